@@ -1,0 +1,43 @@
+package agent
+
+// The capacities of a [Matcher]. They are powers of two and every index is
+// reduced by them, so a query replaced in the middle of a scan cannot send the
+// scan out of bounds.
+const (
+	MaxLiteral = 1 << 12
+	MaxSteps   = 1 << 13
+	MaxRanges  = 1 << 15
+)
+
+// A Matcher is a compiled query. Package query makes one.
+//
+// A value matches if it contains the literal and the automaton, if there is
+// one, accepts some part of it.
+type Matcher struct {
+	MinLen     uint32 // no shorter value matches
+	LiteralLen uint32
+	NumSteps   uint32 // zero if the literal decides alone
+	NumRanges  uint32
+	Start      uint32 // the automaton's first step
+	WholeWord  bool   // no rune of Word may touch the match
+	Word       Class
+	CanStart   [256]bool // the bytes at which a match may start
+	Literal    [MaxLiteral]byte
+	Steps      [MaxSteps]Step
+	Ranges     [MaxRanges]Range
+}
+
+// Find returns the offset at which the first match in the concatenation of
+// parts ends, or -1. It allocates nothing, writes only to its own stack, and
+// takes time linear in the length of the value.
+func (m *Matcher) Find(parts ...string) int {
+	v := join(parts)
+	if v.len < int(m.MinLen) {
+		return -1
+	}
+	end := v.index(View(m.Literal[:min(m.LiteralLen, MaxLiteral)]))
+	if end < 0 || m.NumSteps == 0 {
+		return end
+	}
+	return m.run(&v)
+}

@@ -1,0 +1,82 @@
+package agent
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+)
+
+// ImportPath is the agent's name in a searched program. Delve takes a function
+// whose name starts with "runtime." and a small letter for one of the
+// runtime's private ones, and does not step into it.
+const ImportPath = "runtime.rtsearch/agent"
+
+// The symbols that the linker and the debugger use.
+const (
+	TableSymbol = ImportPath + ".table"
+	StateSymbol = ImportPath + ".state"
+	TrapSymbol  = ImportPath + ".trap"
+)
+
+// MaxTuple is the largest number of results that a probed call can have.
+const MaxTuple = 16
+
+//go:embed automaton.go hit.go index_linked.go matcher.go probe.go state.go value.go
+var linked embed.FS
+
+// Sources returns the files that make the agent of a searched program, by name.
+func Sources() (map[string][]byte, error) {
+	entries, err := linked.ReadDir(".")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{"tuple.go": tupleSource()}
+	for _, entry := range entries {
+		if files[entry.Name()], err = fs.ReadFile(linked, entry.Name()); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// tupleTemplate declares the probe for calls with N results. Go passes several
+// results on only as a call's sole argument, so the site arrives in a second
+// call: Tuple2(f()).Probe(site, 0b01).
+const tupleTemplate = `
+type tuple$N[$TYPES any] struct{ $FIELDS }
+
+func Tuple$N[$TYPES any]($PARAMS) tuple$N[$TYPES] { return tuple$N[$TYPES]{$NAMES} }
+
+func (t tuple$N[$TYPES]) Probe(site, mask uint64) ($TYPES) {
+	if state.Search != 0 {
+		watchMembers(site, mask, $ADDRESSES)
+	}
+	return $MEMBERS
+}
+
+func (t tuple$N[$TYPES]) After(int) ($TYPES) { return $MEMBERS }
+`
+
+func tupleSource() []byte {
+	src := []byte("package agent\n\nimport \"unsafe\"\n")
+	for n := 2; n <= MaxTuple; n++ {
+		each := func(format, separator string) string {
+			items := make([]string, n)
+			for i := range items {
+				items[i] = strings.ReplaceAll(format, "#", fmt.Sprint(i))
+			}
+			return strings.Join(items, separator)
+		}
+		src = append(src, strings.NewReplacer(
+			"$TYPES", each("T#", ", "),
+			"$FIELDS", each("v# T#", "; "),
+			"$PARAMS", each("v# T#", ", "),
+			"$NAMES", each("v#", ", "),
+			"$MEMBERS", each("t.v#", ", "),
+			"$ADDRESSES", each("unsafe.Pointer(&t.v#)", ", "),
+			"$N", fmt.Sprint(n),
+		).Replace(tupleTemplate)...)
+	}
+	return src
+}

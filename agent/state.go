@@ -1,0 +1,58 @@
+package agent
+
+// State is all that a debugger tells the probes. It holds no pointers, so the
+// garbage collector ignores it and its unused pages cost no memory.
+type State struct {
+	// Search numbers the current search. It is zero when there is none.
+	Search uint64
+	// Constants are the constant sites that match. They are judged once, when
+	// the query is set.
+	Constants SiteSet
+	// Muted are the sites whose matches are not wanted.
+	Muted   SiteSet
+	Matcher Matcher
+}
+
+var state State
+
+// table is the program's encoded site table. The linker sets it.
+var table string
+
+// Keep makes the linker keep the table and the trap in a program that has no
+// probe. Every main package calls it.
+//
+//go:noinline
+func Keep() int {
+	if table == "" {
+		watchString(0, table)
+	}
+	return 0
+}
+
+// MaxSites is the capacity of a [SiteSet].
+const MaxSites = 1 << 20
+
+// A SiteSet is a sorted list of site ids.
+type SiteSet struct {
+	Len uint64
+	IDs [MaxSites]uint64
+}
+
+// ceiling returns the least member that is not below id.
+func (s *SiteSet) ceiling(id uint64) (member uint64, ok bool) {
+	n := s.Len
+	lo, hi := uint64(0), n
+	for lo < hi {
+		if mid := (lo + hi) / 2; s.IDs[mid%MaxSites] < id {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return s.IDs[lo%MaxSites], lo < n
+}
+
+func (s *SiteSet) has(id uint64) bool {
+	member, ok := s.ceiling(id)
+	return ok && member == id
+}
