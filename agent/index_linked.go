@@ -7,5 +7,6 @@ package agent
 
 import _ "unsafe" // for go:linkname
 
+//go:noescape
 //go:linkname index internal/stringslite.Index
 func index(s, literal string) int

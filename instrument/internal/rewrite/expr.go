@@ -1,0 +1,208 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+// A region collects the constants of code that is evaluated in full once it begins.
+type region struct {
+	constants []ast.Expr
+	host      ast.Expr // a call that can carry their peek, if there is no slot
+}
+
+// A group collects the string reads among some operands, and the anchors that
+// run before the lazy ones.
+type group struct {
+	*file
+	whole   *region
+	reads   []read
+	anchors []ast.Expr
+}
+
+type read struct {
+	expr    ast.Expr
+	anchors int // how many stand before its end
+}
+
+// region probes the expressions that visit adds to a new group.
+func (f *file) region(start slot, visit func(*group)) (anchors []ast.Expr) {
+	g := &group{file: f, whole: new(region)}
+	visit(g)
+	g.probeReads()
+	f.probeConstants(g.whole, start)
+	return g.anchors
+}
+
+// evaluate probes expressions that make up a region.
+func (f *file) evaluate(start slot, list ...ast.Expr) (anchors []ast.Expr) {
+	return f.region(start, func(g *group) { g.exprs(list...) })
+}
+
+// early probes operands that gc finishes with before it goes on to g's next.
+func (g *group) early(visit func(*group)) {
+	inner := &group{file: g.file, whole: g.whole}
+	visit(inner)
+	inner.probeReads()
+	g.anchors = append(g.anchors, inner.anchors...)
+}
+
+// earlyIf visits list as a group of its own if early is set, or else as part of g.
+func (g *group) earlyIf(early bool, list ...ast.Expr) {
+	if early {
+		g.early(func(g *group) { g.exprs(list...) })
+	} else {
+		g.exprs(list...)
+	}
+}
+
+// exprs visits expressions whose values are used. It skips nil and types.
+func (g *group) exprs(list ...ast.Expr) {
+	for _, e := range list {
+		e = ast.Unparen(e)
+		tv := g.info.Types[e]
+		if _, ok := g.constant(e); ok {
+			g.whole.constants = append(g.whole.constants, e)
+			continue
+		}
+		if !tv.IsValue() && !tv.IsVoid() || tv.Value != nil || isCgoName(e) {
+			continue
+		}
+		g.operands(e)
+		if tuple, ok := tv.Type.(*types.Tuple); ok {
+			g.probeResults(e, tuple)
+		} else if g.isString(e) {
+			g.reads = append(g.reads, read{e, len(g.anchors)})
+		}
+	}
+}
+
+// isCgoName reports whether e is a variable that cgo made up.
+func isCgoName(e ast.Expr) bool {
+	name, ok := e.(*ast.Ident)
+	return ok && strings.HasPrefix(name.Name, "_cgo")
+}
+
+// target visits an expression that is assigned to or has its address taken.
+func (g *group) target(e ast.Expr) {
+	if index, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
+		g.index(index)
+	} else if e != nil {
+		g.operands(ast.Unparen(e))
+	}
+}
+
+// operands visits what e is made of, but not e.
+func (g *group) operands(e ast.Expr) {
+	if g.eager(e) {
+		g.early(func(g *group) { g.children(e) })
+	} else {
+		g.children(e)
+	}
+	if g.changesMemory(e) {
+		g.anchors = append(g.anchors, e)
+		if g.whole.host == nil && g.results(e) == 1 {
+			g.whole.host = e
+		}
+	}
+}
+
+func (g *group) children(e ast.Expr) {
+	switch e := e.(type) {
+	case *ast.FuncLit:
+		g.block(e.Body.List)
+	case *ast.CompositeLit:
+		g.elements(e)
+	case *ast.CallExpr:
+		g.call(e)
+	case *ast.BinaryExpr:
+		g.binary(e)
+	case *ast.IndexExpr:
+		g.index(e)
+	case *ast.SliceExpr:
+		g.exprs(e.X)
+		for _, bound := range []ast.Expr{e.Low, e.High, e.Max} {
+			g.earlyIf(true, bound)
+		}
+	case *ast.SelectorExpr:
+		if g.takesAddress(e) {
+			g.target(e.X)
+		} else {
+			g.exprs(e.X)
+		}
+	case *ast.UnaryExpr:
+		if e.Op == token.AND {
+			g.target(e.X)
+		} else {
+			g.exprs(e.X)
+		}
+	case *ast.StarExpr:
+		g.exprs(e.X)
+	case *ast.TypeAssertExpr:
+		g.exprs(e.X)
+	}
+}
+
+func (g *group) elements(lit *ast.CompositeLit) {
+	isMap := is[*types.Map](g.info.TypeOf(lit))
+	for _, element := range lit.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); !ok {
+			g.exprs(element)
+		} else if g.isFieldName(pair.Key) {
+			g.exprs(pair.Value)
+		} else {
+			g.earlyIf(isMap, pair.Key, pair.Value)
+		}
+	}
+}
+
+func (g *group) index(e *ast.IndexExpr) {
+	g.exprs(e.X)
+	m, isMap := g.info.TypeOf(e.X).Underlying().(*types.Map)
+	g.earlyIf(isMap && passedByAddress(m.Key()), e.Index)
+}
+
+func (g *group) binary(e *ast.BinaryExpr) {
+	switch {
+	case e.Op == token.LAND || e.Op == token.LOR:
+		seen := len(g.anchors)
+		g.earlyIf(true, e.X)
+		// The right side may not run, so the whole stands in for its anchors.
+		if len(g.evaluate(g.within(e.Y), e.Y)) > 0 {
+			g.anchors = append(g.anchors[:seen], e)
+		}
+	case g.isString(e):
+		g.exprs(g.chain(e)...)
+	default:
+		t := g.info.TypeOf(e.X)
+		g.earlyIf(is[*types.Struct](t) || is[*types.Array](t), e.X, e.Y)
+	}
+}
+
+func (g *group) call(e *ast.CallExpr) {
+	operand := g.converted(e)
+	switch bytes := g.bytesOf(e); {
+	case bytes != nil:
+		g.exprs(bytes)
+	case operand != nil && isBytes(g.info.TypeOf(e)) && len(g.chain(operand)) > 1:
+		// gc builds []byte(a + b) without making the string.
+		g.exprs(g.chain(operand)...)
+		g.wrap(e, "Bytes", g.addSite(ast.Unparen(operand), ""))
+	default:
+		g.arguments(e)
+	}
+}
+
+// arguments visits the function and arguments of a call.
+func (g *group) arguments(e *ast.CallExpr) {
+	switch g.builtin(e) {
+	case "Sizeof", "Alignof", "Offsetof": // not constant for a type parameter, yet never evaluated
+		return
+	}
+	g.exprs(e.Fun)
+	for i, arg := range e.Args {
+		g.earlyIf(g.boxedByAddress(e, i), arg)
+	}
+}

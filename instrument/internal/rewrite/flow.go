@@ -1,0 +1,158 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// A flow is what SSA knows about the values of a package.
+type flow struct {
+	types       *types.Package
+	values      map[ast.Expr]ssa.Value
+	written     map[ssa.Value]bool         // the values of expressions other than names
+	firstRead   map[ssa.Value]token.Pos    // of each value that a variable holds
+	handedTo    map[*ssa.Function][]string // the packages that get each function as an argument
+	embedded    map[types.Object]bool      // the variables that //go:embed fills
+	initialises bool                       // the package has code to run before main
+}
+
+func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, info *types.Info) *flow {
+	program := ssa.NewProgram(fset, ssa.GlobalDebug|ssa.BuildSerially)
+	for _, imported := range checked.Imports() {
+		program.CreatePackage(imported, nil, nil, true)
+	}
+	built := program.CreatePackage(checked, files, info, false)
+	built.Build()
+
+	fl := &flow{
+		types:       checked,
+		values:      make(map[ast.Expr]ssa.Value),
+		written:     make(map[ssa.Value]bool),
+		firstRead:   make(map[ssa.Value]token.Pos),
+		handedTo:    make(map[*ssa.Function][]string),
+		embedded:    make(map[types.Object]bool),
+		initialises: checked.Name() == "main" || callsAtInit(built),
+	}
+	fl.index(built.Func("init"), info)
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				fl.index(program.FuncValue(info.Defs[decl.Name].(*types.Func)), info)
+			case *ast.GenDecl:
+				fl.indexEmbedded(decl, info)
+			}
+		}
+	}
+	return fl
+}
+
+// callsAtInit reports whether initialising p calls a function or makes a map.
+func callsAtInit(p *ssa.Package) bool {
+	for _, block := range p.Func("init").Blocks {
+		for _, instr := range block.Instrs {
+			switch instr := instr.(type) {
+			case *ssa.MakeMap:
+				return true
+			case *ssa.Call:
+				if callee := instr.Call.StaticCallee(); callee == nil || callee.Name() != "init" {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (fl *flow) index(fn *ssa.Function, info *types.Info) {
+	if fn == nil {
+		return
+	}
+	for _, block := range fn.Blocks {
+		for _, instr := range block.Instrs {
+			switch instr := instr.(type) {
+			case *ssa.DebugRef:
+				fl.indexRef(instr, info)
+			case ssa.CallInstruction:
+				fl.indexCallbacks(instr.Common())
+			}
+		}
+	}
+	for _, inner := range fn.AnonFuncs {
+		fl.index(inner, info)
+	}
+}
+
+func (fl *flow) indexRef(ref *ssa.DebugRef, info *types.Info) {
+	if ref.IsAddr {
+		return
+	}
+	fl.values[ref.Expr] = ref.X
+	if name, ok := ref.Expr.(*ast.Ident); !ok {
+		fl.written[ref.X] = true
+	} else if first, ok := fl.firstRead[ref.X]; info.Types[name].IsValue() && (!ok || name.Pos() < first) {
+		fl.firstRead[ref.X] = name.Pos()
+	}
+}
+
+func (fl *flow) indexCallbacks(call *ssa.CallCommon) {
+	to := packageOf(call.StaticCallee())
+	if to == nil || to == fl.types {
+		return
+	}
+	for _, arg := range call.Args {
+		if named, ok := arg.(*ssa.ChangeType); ok {
+			arg = named.X
+		}
+		if closure, ok := arg.(*ssa.MakeClosure); ok {
+			arg = closure.Fn
+		}
+		if fn, ok := arg.(*ssa.Function); ok {
+			fl.handedTo[fn] = append(fl.handedTo[fn], to.Path())
+		}
+	}
+}
+
+func (fl *flow) indexEmbedded(decl *ast.GenDecl, info *types.Info) {
+	for _, spec := range decl.Specs {
+		if spec, ok := spec.(*ast.ValueSpec); ok && (hasDirective(decl.Doc, "embed") || hasDirective(spec.Doc, "embed")) {
+			fl.embedded[info.Defs[spec.Names[0]]] = true
+		}
+	}
+}
+
+// packageOf returns the package that declares fn, if that is known.
+func packageOf(fn *ssa.Function) *types.Package {
+	switch {
+	case fn == nil:
+		return nil
+	case fn.Object() != nil:
+		return fn.Object().Pkg()
+	case fn.Pkg != nil:
+		return fn.Pkg.Pkg
+	}
+	return nil
+}
+
+// constantIn returns the constant that a variable holds where it is read, or nil.
+func (fl *flow) constantIn(name *ast.Ident) constant.Value {
+	if c, ok := fl.values[name].(*ssa.Const); ok {
+		return c.Value
+	}
+	return nil
+}
+
+// private reports whether no other function can change the variable that name reads.
+func (fl *flow) private(name *ast.Ident) bool {
+	value, known := fl.values[name]
+	load, ok := value.(*ssa.UnOp)
+	if !ok || load.Op != token.MUL || load.Pos() != name.Pos() {
+		return known // SSA keeps it in a register
+	}
+	variable, ok := load.X.(*ssa.Alloc)
+	return ok && !variable.Heap
+}

@@ -1,0 +1,71 @@
+package rewrite
+
+import (
+	"bytes"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"slices"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A pkg is a package being rewritten.
+type pkg struct {
+	Config
+	*flow
+	fset      *token.FileSet
+	files     []*file
+	info      *types.Info
+	agent     string // the name under which the files import the agent
+	firstID   site.ID
+	table     *site.Package
+	originals map[string]*original // by path
+}
+
+// load parses, checks and analyses a package.
+func load(config Config) (*pkg, error) {
+	p := &pkg{
+		Config:    config,
+		fset:      token.NewFileSet(),
+		agent:     "_rtsearch",
+		firstID:   site.FirstID(config.Path),
+		table:     &site.Package{Path: config.Path},
+		originals: make(map[string]*original),
+		info: &types.Info{
+			Types:        make(map[ast.Expr]types.TypeAndValue),
+			Instances:    make(map[*ast.Ident]types.Instance),
+			Defs:         make(map[*ast.Ident]types.Object),
+			Uses:         make(map[*ast.Ident]types.Object),
+			Implicits:    make(map[ast.Node]types.Object),
+			Selections:   make(map[*ast.SelectorExpr]*types.Selection),
+			Scopes:       make(map[ast.Node]*types.Scope),
+			FileVersions: make(map[*ast.File]string),
+		},
+	}
+	var trees []*ast.File
+	for _, path := range config.Files {
+		src, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		tree, err := parser.ParseFile(p.fset, path, src, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		trees = append(trees, tree)
+		p.files = append(p.files, &file{pkg: p, path: path, src: src, syntax: tree, tokens: p.fset.File(tree.FileStart)})
+	}
+	for slices.ContainsFunc(p.files, func(f *file) bool { return bytes.Contains(f.src, []byte(p.agent)) }) {
+		p.agent += "_"
+	}
+	checker := types.Config{GoVersion: config.GoVersion, Importer: config.Importer, Sizes: config.Sizes}
+	checked, err := checker.Check(config.Path, p.fset, trees, p.info)
+	if err != nil {
+		return nil, err
+	}
+	p.flow = analyse(p.fset, checked, trees, p.info)
+	return p, nil
+}

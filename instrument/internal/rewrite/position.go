@@ -1,0 +1,77 @@
+package rewrite
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"go/ast"
+	"go/token"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// maxExpr bounds the text kept for a site, which may hold a whole function.
+const maxExpr = 256
+
+// An original is a file that the user wrote.
+type original struct {
+	src   []byte
+	lines []int // the offset at which each starts
+}
+
+// describe returns a site that says where n is in the user's source.
+func (f *file) describe(n ast.Node) site.Site {
+	text := f.src[f.tokens.Offset(n.Pos()):f.tokens.Offset(n.End())]
+	// The //line directives of cgo and cover lead back to the user's file. The
+	// user's own lead away from it.
+	generated := filepath.Dir(f.path) == f.WorkDir
+	start := f.tokens.PositionFor(n.Pos(), generated)
+	o := f.original(start.Filename)
+	if generated {
+		from, to := o.offset(start), o.offset(f.tokens.Position(n.End()))
+		if 0 <= from && from < to {
+			text = o.src[from:to]
+		}
+	}
+	if start.Line == 1 && bytes.HasPrefix(o.src, []byte(byteOrderMark)) && !generated {
+		start.Column -= len(byteOrderMark)
+	}
+	s := site.Site{File: start.Filename, Line: start.Line, Column: max(start.Column, 1), Width: len(text)}
+	if i := bytes.IndexAny(text, "\r\n"); i >= 0 {
+		s.Width = i
+	}
+	if s.Expr = string(text[:min(len(text), maxExpr)]); len(text) > maxExpr {
+		s.Expr = strings.ToValidUTF8(s.Expr, "") + "…"
+	}
+	return s
+}
+
+// original returns a file of the user's, and lists it in the table. A file that
+// cannot be read is empty.
+func (p *pkg) original(path string) *original {
+	o := p.originals[path]
+	if o == nil {
+		o = new(original)
+		p.originals[path] = o
+		if src, err := os.ReadFile(path); err == nil {
+			p.table.Files = append(p.table.Files, site.File{Path: path, Sum: sha256.Sum256(src)})
+			o.src = src
+			start := 0
+			for line := range bytes.Lines(src) {
+				o.lines = append(o.lines, start)
+				start += len(line)
+			}
+		}
+	}
+	return o
+}
+
+// offset returns the offset of pos, or -1.
+func (o *original) offset(pos token.Position) int {
+	if pos.Line < 1 || pos.Line > len(o.lines) || pos.Column < 1 {
+		return -1
+	}
+	return min(o.lines[pos.Line-1]+pos.Column-1, len(o.src))
+}

@@ -1,0 +1,164 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// The reasons for which a site has no probe.
+const (
+	movesRead   = "a probe would move the read ahead of a call that may change it"
+	discarded   = "the value is discarded"
+	lostTarget  = "the value is stored where it cannot be read back"
+	noRoom      = "the header of the statement has no room for a probe"
+	staticData  = "it is static data in a package that runs no initialiser"
+	noStack     = "the function must not grow the stack"
+	manyResults = "the call has too many results"
+)
+
+// addSite records a site, and returns its id.
+func (f *file) addSite(n ast.Node, unprobed string) site.ID {
+	s := f.describe(n)
+	s.Unprobed = unprobed
+	s.Origin, s.From = f.origin(n)
+	f.table.Sites = append(f.table.Sites, s)
+	return f.firstID + site.ID(len(f.table.Sites)-1)
+}
+
+// wrap passes e through the named probe.
+func (f *file) wrap(e ast.Expr, probe string, id site.ID) {
+	f.splice(e, siteLayer, fmt.Sprintf("%s.%s(%#x, ", f.agent, probe, id), ")")
+}
+
+// probeReads gives each read of a complete group the probe that suits it.
+func (g *group) probeReads() {
+	var peeks []string
+	for _, r := range g.reads {
+		wrapped, probe := r.expr, "Named"
+		if bytes := g.bytesOf(r.expr); bytes != nil {
+			wrapped, probe = bytes, "Bytes"
+		} else if types.Identical(g.info.TypeOf(r.expr), types.Typ[types.String]) {
+			probe = "String"
+		}
+		if r.anchors == len(g.anchors) || g.stable(wrapped) {
+			g.wrap(wrapped, probe, g.addSite(r.expr, ""))
+		} else if peek, ok := g.peekAfterAnchors(r.expr); ok {
+			peeks = append(peeks, peek)
+		} else {
+			g.addSite(r.expr, movesRead)
+		}
+	}
+	if len(peeks) == 0 {
+		return
+	}
+	last, all := g.anchors[len(g.anchors)-1], strings.Join(peeks, "|")
+	if n := g.results(last); n == 1 {
+		g.splice(last, anchorLayer, g.agent+".After(", ", "+all+")")
+	} else {
+		g.splice(last, anchorLayer, fmt.Sprintf("%s.Tuple%d(", g.agent, n), ").After("+all+")")
+	}
+}
+
+// peekAfterAnchors records e as a site, if it can be read again behind g's last anchor.
+func (g *group) peekAfterAnchors(e ast.Expr) (peek string, ok bool) {
+	last := g.anchors[len(g.anchors)-1]
+	if g.results(last) == 0 {
+		return "", false
+	}
+	var parts []string
+	for _, operand := range g.chain(e) {
+		part, ok := g.repeat(operand)
+		if !ok {
+			return "", false
+		}
+		parts = append(parts, part)
+	}
+	peek = g.peek(g.addSite(e, ""), parts...)
+	// If the read panics, it must be on its own line.
+	if own, here := g.tokens.Position(e.Pos()).Line, g.tokens.Position(last.End()).Line; own != here {
+		peek = fmt.Sprintf("/*line :%d:1*/%s/*line :%d:1*/", own, peek, here)
+	}
+	return peek, true
+}
+
+func (f *file) peek(id site.ID, parts ...string) string {
+	return fmt.Sprintf("%s.Peek(%#x, %s)", f.agent, id, strings.Join(parts, ", "))
+}
+
+// peekTarget probes n by reading its value back from the target that it was stored in.
+func (f *file) peekTarget(n ast.Node, target ast.Expr, stored slot) {
+	switch text, ok := f.repeat(target); {
+	case isBlank(target):
+		f.addSite(n, discarded)
+	case !ok || !f.isString(target):
+		f.addSite(n, lostTarget)
+	case stored == nil:
+		f.addSite(n, noRoom)
+	default:
+		stored(f.peek(f.addSite(n, ""), text))
+	}
+}
+
+// probeResults probes the strings among the results of a call.
+func (f *file) probeResults(call ast.Expr, results *types.Tuple) {
+	var first site.ID
+	var mask uint64
+	for i := range results.Len() {
+		if !isString(results.At(i).Type()) {
+			continue
+		}
+		if results.Len() > agent.MaxTuple {
+			f.addSite(call, manyResults)
+			continue
+		}
+		if id := f.addSite(call, ""); mask == 0 {
+			first = id
+		}
+		mask |= 1 << i
+	}
+	if mask != 0 {
+		f.splice(call, siteLayer, fmt.Sprintf("%s.Tuple%d(", f.agent, results.Len()), fmt.Sprintf(").Probe(%#x, %#b)", first, mask))
+	}
+}
+
+// probeConstants probes the constants of a complete region.
+func (f *file) probeConstants(r *region, start slot) {
+	if start == nil && r.host != nil {
+		start = f.hosted(r.host)
+	}
+	if start != nil {
+		f.peekConstants(r.constants, start)
+		return
+	}
+	// With no call in sight, a constant can carry its own peek at no cost.
+	for _, e := range r.constants {
+		if types.Identical(types.Default(f.info.TypeOf(e)), types.Typ[types.String]) {
+			f.peekConstants([]ast.Expr{e}, f.hosted(e))
+		} else {
+			f.addSite(e, noRoom)
+		}
+	}
+}
+
+// hosted returns a slot that runs just before e.
+func (f *file) hosted(e ast.Expr) slot {
+	return func(peek string) { f.splice(e, conditionLayer, f.agent+".Before("+peek+", ", ")") }
+}
+
+func (f *file) peekConstants(constants []ast.Expr, at slot) {
+	if len(constants) == 0 {
+		return
+	}
+	first := f.firstID + site.ID(len(f.table.Sites))
+	for _, e := range constants {
+		index := f.addSite(e, "") - f.firstID
+		s := &f.table.Sites[index]
+		s.Value, s.Constant = f.constant(e)
+	}
+	at(fmt.Sprintf("%s.Const(%#x, %d)", f.agent, first, len(constants)))
+}

@@ -1,0 +1,66 @@
+package rewrite
+
+import (
+	"cmp"
+	"go/ast"
+	"slices"
+	"strings"
+)
+
+// A layer orders splices around the same bytes, from the inside out.
+type layer int
+
+const (
+	siteLayer layer = iota
+	anchorLayer
+	conditionLayer
+	statementLayer
+)
+
+// A splice puts text on both sides of a range of the source. Nothing is ever
+// deleted, and the ranges nest, so splices cannot conflict.
+type splice struct {
+	start, end  int
+	layer       layer
+	open, close string
+}
+
+type splices []splice
+
+func (f *file) splice(n ast.Node, layer layer, open, close string) {
+	f.splices = append(f.splices, splice{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End()), layer, open, close})
+}
+
+// apply returns src with the splices. Of two equal ones, the first is outside.
+func (s splices) apply(src []byte) string {
+	slices.SortStableFunc(s, func(a, b splice) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(b.layer, a.layer))
+	})
+	var (
+		out    strings.Builder
+		copied int
+		opened splices
+	)
+	insert := func(at int, text string) {
+		out.Write(src[copied:at])
+		out.WriteString(text)
+		copied = at
+	}
+	closeUpTo := func(at int) {
+		for len(opened) > 0 && opened[len(opened)-1].end <= at {
+			last := opened[len(opened)-1]
+			insert(last.end, last.close)
+			opened = opened[:len(opened)-1]
+		}
+	}
+	for _, next := range s {
+		closeUpTo(next.start)
+		if next.open != "" {
+			insert(next.start, " "+next.open) // the space is for code such as return(s)
+		}
+		opened = append(opened, next)
+	}
+	closeUpTo(len(src))
+	insert(len(src), "")
+	return out.String()
+}

@@ -1,0 +1,137 @@
+// Package site describes the places in a program's source that rtsearch can
+// watch, and stores that description in the program's binary.
+package site
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+)
+
+// An ID names a site within a program. It joins a hash of the package's path
+// to the site's index, so each package is numbered, and cached, on its own.
+type ID uint64
+
+const indexBits = 24
+
+// MaxPerPackage is the largest number of sites in a package.
+const MaxPerPackage = 1 << indexBits
+
+// FirstID returns the id of the first site of the package with the given path.
+func FirstID(path string) ID {
+	sum := sha256.Sum256([]byte(path))
+	return ID(binary.BigEndian.Uint64(sum[:])) &^ (MaxPerPackage - 1)
+}
+
+// A Site is a string expression that is evaluated at run time.
+type Site struct {
+	File   string // absolute; //line directives do not count
+	Line   int
+	Column int    // in bytes, from 1
+	Width  int    // how many bytes of Line the expression takes
+	Expr   string // its source, cut short if it is long
+
+	// Origin says that the value is made here, or enters the scope here.
+	Origin bool
+	// From lists the packages that the value may come from. If one of them is
+	// out of scope, a [Table] makes the site an origin.
+	From []string
+
+	Constant bool // the site always yields Value
+	Value    string
+
+	// Unprobed says why the site has no probe. It is empty if it has one.
+	Unprobed string
+}
+
+// A File is a source file as it was compiled.
+type File struct {
+	Path string
+	Sum  [sha256.Size]byte
+}
+
+// A Package holds the sites of one package in scope.
+type Package struct {
+	Path    string // as the compiler knows it: "main" for a command
+	Files   []File
+	Sites   []Site // in the order of their ids
+	Failure string // why the package was compiled unchanged, if it was
+}
+
+// A Table holds the sites of a program. It is safe for concurrent use.
+type Table struct {
+	packages []*Package
+	byID     map[ID]*Package
+	sums     map[string][sha256.Size]byte
+}
+
+// NewTable joins packages, which it takes over, into a table.
+func NewTable(packages []*Package) (*Table, error) {
+	t := &Table{packages: packages, byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
+	probed := make(map[string]bool)
+	for _, p := range packages {
+		first := FirstID(p.Path)
+		if other := t.byID[first]; other != nil && other.Path != p.Path {
+			return nil, fmt.Errorf("packages %s and %s have the same site ids; take one out of the scope", other.Path, p.Path)
+		}
+		t.byID[first], probed[p.Path] = p, p.Failure == ""
+		for _, f := range p.Files {
+			t.sums[f.Path] = f.Sum
+		}
+	}
+	for _, s := range t.All() {
+		s.Origin = s.Origin || slices.ContainsFunc(s.From, func(path string) bool { return !probed[path] })
+	}
+	return t, nil
+}
+
+// Packages returns the packages in scope.
+func (t *Table) Packages() []*Package { return t.packages }
+
+// All yields every site, those without a probe too.
+func (t *Table) All() iter.Seq2[ID, *Site] {
+	return func(yield func(ID, *Site) bool) {
+		for _, p := range t.packages {
+			first := FirstID(p.Path)
+			for i := range p.Sites {
+				if !yield(first+ID(i), &p.Sites[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Site returns the site with the given id, or nil.
+func (t *Table) Site(id ID) *Site {
+	index := id % MaxPerPackage
+	if p := t.byID[id-index]; p != nil && int(index) < len(p.Sites) {
+		return &p.Sites[index]
+	}
+	return nil
+}
+
+// Count returns how many sites have a probe, and how many have none.
+func (t *Table) Count() (probed, unprobed int) {
+	for _, s := range t.All() {
+		if s.Unprobed == "" {
+			probed++
+		} else {
+			unprobed++
+		}
+	}
+	return probed, unprobed
+}
+
+// Edited reports whether a file in scope now differs from what was compiled.
+func (t *Table) Edited(path string) bool {
+	sum, ok := t.sums[path]
+	if !ok {
+		return false
+	}
+	src, err := os.ReadFile(path)
+	return err != nil || sha256.Sum256(src) != sum
+}
