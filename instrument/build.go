@@ -1,0 +1,122 @@
+package instrument
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A Binary is a probed executable. It exists until it is closed.
+type Binary struct {
+	Path       string
+	PackageDir string // where the source of its main package, or of its tests, is
+	Table      *site.Table
+
+	folders map[string]string // by the name that -trimpath gives each
+	store   *store
+}
+
+// Build builds the one main package that pattern matches. With no pattern, that
+// is the package in the current folder, or else the module's only one.
+func Build(ctx context.Context, pattern string, options Options) (*Binary, error) {
+	b, err := newBuilder(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	target, argument, err := b.target(ctx, pattern)
+	if err != nil {
+		return nil, err
+	}
+	packages, err := b.dependencies(ctx, argument)
+	if err != nil {
+		return nil, err
+	}
+	inScope, err := b.scope(packages)
+	if err != nil {
+		return nil, err
+	}
+	runner, err := b.probing(packages, inScope)
+	if err != nil {
+		return nil, err
+	}
+	identity := fmt.Sprint(target.Dir, argument, b.runner.Flags, b.Scope, b.Test, b.Optimize)
+	store, err := openStore(identity, b.executableName(target, argument))
+	if err != nil {
+		return nil, err
+	}
+	binary := &Binary{Path: store.private, PackageDir: target.Dir, folders: trimmedFolders(packages), store: store}
+	err = b.follow(func() error { return b.compile(ctx, runner, binary.Path, argument) })
+	if err == nil {
+		store.keep()
+		binary.Table, err = site.ReadBinary(binary.Path)
+	}
+	if err != nil {
+		binary.Close()
+		return nil, err
+	}
+	return binary, nil
+}
+
+// dependencies lists the packages of a build. Their faults are left for the
+// build to report.
+func (b *builder) dependencies(ctx context.Context, patterns ...string) ([]*gocmd.Package, error) {
+	return b.runner.List(ctx, append([]string{"-e", "-deps", fmt.Sprint("-test=", b.Test), "--"}, patterns...)...)
+}
+
+func (b *builder) compile(ctx context.Context, runner gocmd.Runner, output, argument string) (err error) {
+	if b.Test {
+		_, err = runner.Run(ctx, "test", "-c", "-vet=off", "-o", output, argument)
+	} else {
+		_, err = runner.Run(ctx, "build", "-o", output, argument)
+	}
+	return err
+}
+
+var majorVersion = regexp.MustCompile(`/v\d+$`)
+
+// executableName returns the name that the go command would choose, since the
+// program can see it.
+func (b *builder) executableName(target *gocmd.Package, argument string) string {
+	name := path.Base(majorVersion.ReplaceAllString(target.ImportPath, ""))
+	if file, ok := strings.CutSuffix(argument, ".go"); ok && argument != target.ImportPath {
+		name = filepath.Base(file)
+	}
+	if b.Test {
+		name += ".test"
+	}
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return name
+}
+
+// Close removes the executable.
+func (b *Binary) Close() { b.store.close() }
+
+// Source returns where a file is that the debug information names, undoing -trimpath.
+func (b *Binary) Source(name string) string {
+	if folder, ok := b.folders[path.Dir(name)]; ok {
+		return filepath.Join(folder, path.Base(name))
+	}
+	return filepath.FromSlash(name)
+}
+
+func trimmedFolders(packages []*gocmd.Package) map[string]string {
+	folders := make(map[string]string)
+	for _, p := range packages {
+		name := p.Path()
+		if m := p.Module; m != nil && m.Version != "" {
+			name = m.Path + "@" + m.Version + strings.TrimPrefix(name, m.Path)
+		}
+		folders[name] = p.Dir
+	}
+	return folders
+}

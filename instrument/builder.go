@@ -1,0 +1,143 @@
+package instrument
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"go/version"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
+	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
+)
+
+// The Go releases that the embedded Delve can debug.
+const (
+	oldestGo = "go1.25"
+	newestGo = "go1.27"
+)
+
+// A builder runs the go command for one build.
+type builder struct {
+	Options
+	settings gocmd.Settings
+	runner   gocmd.Runner
+	tool     toolexec.Config
+}
+
+func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
+	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
+		return nil, err
+	}
+	if options.Progress == nil {
+		options.Progress = func(string) {}
+	}
+	b := &builder{Options: options}
+	if b.tool.Scratch, err = os.MkdirTemp("", "rtsearch-"); err != nil {
+		return nil, err
+	}
+	if err := b.enter(ctx, options.Dir); err != nil {
+		b.close()
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *builder) close() { _ = os.RemoveAll(b.tool.Scratch) }
+
+// enter makes the go command run in dir.
+func (b *builder) enter(ctx context.Context, dir string) (err error) {
+	// The go command's own temporary files go too, even if it is killed.
+	b.runner = gocmd.Runner{Dir: dir, Env: []string{"GOTMPDIR=" + b.tool.Scratch}}
+	if b.settings, err = b.runner.Settings(ctx); err != nil {
+		return err
+	}
+	if err := checkToolchain(b.settings.GOVERSION, runtime.Version()); err != nil {
+		return err
+	}
+	if b.settings.GOOS != runtime.GOOS || b.settings.GOARCH != runtime.GOARCH {
+		return fmt.Errorf("GOOS and GOARCH select %s/%s, but the program has to run here, on %s/%s",
+			b.settings.GOOS, b.settings.GOARCH, runtime.GOOS, runtime.GOARCH)
+	}
+	if b.settings.Value("mod") == "mod" { // it would write to go.mod and go.sum
+		b.runner.Flags = append(b.runner.Flags, "-mod=readonly")
+	}
+	if b.Tags != "" {
+		b.runner.Flags = append(b.runner.Flags, "-tags="+b.Tags)
+	}
+	if b.LDFlags != "" {
+		b.runner.Flags = append(b.runner.Flags, "-ldflags="+b.LDFlags)
+	}
+	if b.Race {
+		b.runner.Flags = append(b.runner.Flags, "-race")
+	}
+	b.tool.Chain = gocmd.Split(b.settings.Value("toolexec"))
+	return nil
+}
+
+var release = regexp.MustCompile(`go1\.\d+`)
+
+// checkToolchain says why an rtsearch built by one toolchain cannot serve another.
+func checkToolchain(theirs, ours string) error {
+	switch lang := release.FindString(theirs); {
+	case version.Compare(lang, oldestGo) < 0:
+		return fmt.Errorf("%s is too old: rtsearch needs %s or later; upgrade Go, or set GOTOOLCHAIN=%s.0", theirs, oldestGo, oldestGo)
+	case version.Compare(lang, newestGo) > 0:
+		return fmt.Errorf("%s is too new: this rtsearch can debug up to %s; install a newer rtsearch", theirs, newestGo)
+	case version.Compare(lang, release.FindString(ours)) > 0:
+		return fmt.Errorf("rtsearch was built with %s and cannot read %s code; reinstall it: "+
+			"GOTOOLCHAIN=%s go install github.com/rtsearch/rtsearch/cmd/rtsearch@latest", ours, theirs, theirs)
+	}
+	return nil
+}
+
+// probing returns a runner that adds probes to the packages in scope.
+func (b *builder) probing(packages []*gocmd.Package, inScope scope) (gocmd.Runner, error) {
+	r := b.runner
+	self, err := os.Executable()
+	if err != nil {
+		return r, err
+	}
+	marks, err := b.marks(self, packages, inScope)
+	if err != nil {
+		return r, err
+	}
+	quoted, err := gocmd.Quote(self)
+	r.Flags = slices.Concat(r.Flags, marks, []string{"-toolexec=" + quoted + " " + toolArgument})
+	r.Env = slices.Concat(r.Env, []string{b.tool.Environ()})
+	return r, err
+}
+
+// follow reports the packages that get compiled while run runs.
+func (b *builder) follow(run func() error) error {
+	journal, err := os.Create(b.tool.Journal())
+	if err != nil {
+		return err
+	}
+	defer journal.Close()
+	done := make(chan error)
+	go func() { done <- run() }()
+	for lines, tick, running := bufio.NewReader(journal), time.Tick(100*time.Millisecond), true; running; {
+		select {
+		case err = <-done:
+			running = false
+		case <-tick:
+		}
+		for line, _ := lines.ReadString('\n'); line != ""; line, _ = lines.ReadString('\n') {
+			b.Progress(strings.TrimSpace(line))
+		}
+	}
+	switch {
+	case err == nil:
+		return nil
+	case b.runner.Dir != b.Dir: // the paths in the message are relative to it
+		return fmt.Errorf("cannot build in %s: %w", b.runner.Dir, err)
+	}
+	return fmt.Errorf("cannot build: %w", err)
+}

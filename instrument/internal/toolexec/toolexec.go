@@ -1,0 +1,107 @@
+// Package toolexec stands between the go command and its tools. It adds probes
+// to the packages that are marked with [Mark], and their sites to the binary.
+//
+// The go command does not run a tool whose result it has cached. So all that a
+// later step needs of a package, its sites too, is stored in its archive.
+package toolexec
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Mark starts the compiler flag that puts a package in scope. The compiler
+// never sees it, but the go command makes the rest part of the cache key.
+const Mark = "-rtsearch="
+
+const configVariable = "RTSEARCH_TOOLEXEC"
+
+// A Config is what the steps of one build share.
+type Config struct {
+	Scratch string   // a folder that lasts as long as the build
+	Chain   []string // the user's own -toolexec
+}
+
+// Environ returns the environment variable that carries c to [Main].
+func (c Config) Environ() string {
+	encoded, _ := json.Marshal(c) // strings cannot fail
+	return configVariable + "=" + string(encoded)
+}
+
+// Journal names the file to which each compiled package adds a line.
+func (c Config) Journal() string { return filepath.Join(c.Scratch, "journal") }
+
+// Main runs a tool, given as its path and arguments, and returns its exit code.
+func Main(command []string) int {
+	err := run(command)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return exit.ExitCode()
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 2
+	}
+	return 0
+}
+
+func run(command []string) error {
+	var config Config
+	if json.Unmarshal([]byte(os.Getenv(configVariable)), &config) != nil || len(command) == 0 {
+		return errors.New("rtsearch: only the go command of a build by rtsearch can run this")
+	}
+	s := step{Config: config, tool: command[0], args: command[1:]}
+	switch name := strings.TrimSuffix(filepath.Base(s.tool), ".exe"); {
+	case name == "compile" && s.flag("-importcfg") != "":
+		return s.compile()
+	case name == "link" && s.flag("-importcfg") != "":
+		return s.link()
+	}
+	return s.run(os.Stdout, os.Stderr)
+}
+
+// A step is one run of a tool.
+type step struct {
+	Config
+	tool string
+	args []string
+}
+
+func (s step) run(stdout, stderr io.Writer) error {
+	command := slices.Concat(s.Chain, []string{s.tool}, s.args)
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, stdout, stderr
+	return cmd.Run()
+}
+
+func (s step) has(flag string) bool { return slices.Contains(s.args, flag) }
+
+// flag returns the last value of a flag.
+func (s step) flag(name string) string {
+	for i, arg := range slices.Backward(s.args) {
+		if value, ok := strings.CutPrefix(arg, name+"="); ok {
+			return value
+		} else if arg == name && i+1 < len(s.args) {
+			return s.args[i+1]
+		}
+	}
+	return ""
+}
+
+// writeAtomic writes a file that concurrent steps may also be writing.
+func writeAtomic(path string, write func(temporary string) error) error {
+	temporary := fmt.Sprintf("%s.%d", path, os.Getpid())
+	if err := write(temporary); err != nil {
+		return err
+	}
+	err := os.Rename(temporary, path)
+	if _, missing := os.Stat(path); missing == nil { // Windows cannot replace an open file
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,92 @@
+package instrument
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
+	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// Sites compiles the packages that the patterns match, or else the whole
+// module, and returns their sites and those of their imports that are in scope.
+func Sites(ctx context.Context, patterns []string, options Options) (*site.Table, error) {
+	b, err := newBuilder(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	if patterns, err = b.resolve(ctx, patterns); err != nil {
+		return nil, err
+	}
+	packages, err := b.dependencies(ctx, patterns...)
+	if err != nil {
+		return nil, err
+	}
+	if len(packages) == 0 {
+		return nil, fmt.Errorf("there is no package in %s", strings.Join(patterns, " "))
+	}
+	inScope, err := b.scope(packages)
+	if err != nil {
+		return nil, err
+	}
+	runner, err := b.probing(packages, inScope)
+	if err != nil {
+		return nil, err
+	}
+	err = b.follow(func() (err error) {
+		packages, err = runner.List(ctx, append([]string{"-export", "-deps", fmt.Sprint("-test=", b.Test), "--"}, patterns...)...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return storedTable(packages, inScope)
+}
+
+// resolve returns patterns as the go command is to be given them.
+func (b *builder) resolve(ctx context.Context, patterns []string) ([]string, error) {
+	if len(patterns) == 0 {
+		return []string{cmp.Or(b.wholeModule(), ".")}, nil
+	}
+	if len(patterns) > 1 {
+		return patterns, nil
+	}
+	matched, err := b.match(ctx, patterns[0])
+	if err != nil || b.runner.Dir == b.Dir {
+		return patterns, err
+	}
+	patterns = nil
+	for _, p := range matched {
+		patterns = append(patterns, p.ImportPath)
+	}
+	return patterns, nil
+}
+
+func storedTable(packages []*gocmd.Package, inScope scope) (*site.Table, error) {
+	// Of a package and its variants for tests, the fullest counts.
+	byPath := make(map[string]*site.Package)
+	for _, p := range packages {
+		if !inScope[p.Path()] || p.Export == "" || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test") {
+			continue
+		}
+		encoded, err := toolexec.StoredSites(p.Export)
+		if err != nil {
+			return nil, err
+		}
+		sites, err := site.Decode(encoded)
+		if err != nil {
+			return nil, fmt.Errorf("reading the sites of %s: %w", p.Path(), err)
+		}
+		sites.Path = p.Path() // several may be "main"
+		if other := byPath[p.Path()]; other == nil || len(other.Sites) < len(sites.Sites) {
+			byPath[p.Path()] = sites
+		}
+	}
+	return site.NewTable(slices.SortedFunc(maps.Values(byPath), func(a, b *site.Package) int { return cmp.Compare(a.Path, b.Path) }))
+}
