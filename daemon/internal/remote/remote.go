@@ -1,0 +1,110 @@
+// Package remote reads and writes the agent's memory in a stopped program.
+//
+// The program runs on the same kind of machine as this process, so the agent's
+// types have the same layout in both.
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/go-delve/delve/pkg/proc"
+	"github.com/go-delve/delve/service/api"
+	"github.com/go-delve/delve/service/debugger"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// An Agent is the agent of one program.
+type Agent struct {
+	debugger   *debugger.Debugger
+	state      uint64          // the address of its State
+	trap       uint64          // the address of its trap
+	breakpoint *api.Breakpoint // on the trap; nil unless a search is on
+}
+
+// Find locates the agent in a program.
+func Find(d *debugger.Debugger) (*Agent, error) {
+	group, unlock := d.LockTargetGroup()
+	defer unlock()
+	target := group.Selected
+	traps := target.BinInfo().LookupFunc()[agent.TrapSymbol]
+	if len(traps) != 1 {
+		return nil, errors.New("its debug information lacks " + agent.TrapSymbol)
+	}
+	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
+	state, err := scope.EvalExpression(fmt.Sprintf("%q.state", agent.ImportPath), proc.LoadConfig{})
+	if err != nil {
+		return nil, err
+	}
+	return &Agent{debugger: d, state: state.Addr, trap: traps[0].Entry}, nil
+}
+
+// layout is never read. The addresses of its fields give their offsets.
+var layout agent.State
+
+// An edit is a series of writes to a program's State. It stops at the first error.
+type edit struct {
+	memory proc.MemoryReadWriter
+	state  uint64
+	err    error
+}
+
+// set writes values at the place of a field of layout.
+func set[T any](e *edit, field *T, values ...T) {
+	offset := uintptr(unsafe.Pointer(field)) - uintptr(unsafe.Pointer(&layout))
+	if e.err == nil && len(values) > 0 {
+		_, e.err = e.memory.WriteMemory(e.state+uint64(offset), bytesOf(values))
+	}
+}
+
+func setSites(e *edit, field *agent.SiteSet, ids []site.ID) {
+	set(e, &field.Len, uint64(len(ids)))
+	set(e, (*site.ID)(&field.IDs[0]), ids...)
+}
+
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), len(values)*int(unsafe.Sizeof(values[0])))
+}
+
+func (a *Agent) edit(write func(*edit)) error {
+	group, unlock := a.debugger.LockTargetGroup()
+	defer unlock()
+	e := &edit{memory: group.Selected.Memory(), state: a.state}
+	write(e)
+	return e.err
+}
+
+// Arm starts or changes a search. The lists of sites must be sorted.
+func (a *Agent) Arm(search uint64, m *agent.Matcher, constants, muted []site.ID) error {
+	err := a.edit(func(e *edit) {
+		set(e, &layout.Search, search)
+		setSites(e, &layout.Constants, constants)
+		setSites(e, &layout.Muted, muted)
+		// Only the parts in use are written, which spares the program the pages of the rest.
+		head := unsafe.Slice((*byte)(unsafe.Pointer(m)), unsafe.Offsetof(m.Literal)+uintptr(m.LiteralLen))
+		set(e, (*byte)(unsafe.Pointer(&layout.Matcher)), head...)
+		set(e, &layout.Matcher.Steps[0], m.Steps[:m.NumSteps]...)
+		set(e, &layout.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
+	})
+	if err == nil && a.breakpoint == nil {
+		a.breakpoint, err = a.debugger.CreateBreakpoint(&api.Breakpoint{Addr: a.trap}, "", nil, false)
+	}
+	return err
+}
+
+// Disarm ends the search, and leaves no breakpoint.
+func (a *Agent) Disarm() error {
+	if a.breakpoint == nil {
+		return nil
+	}
+	_, err := a.debugger.ClearBreakpoint(a.breakpoint)
+	a.breakpoint = nil
+	return cmp.Or(err, a.edit(func(e *edit) {
+		set(e, &layout.Search, 0)
+		setSites(e, &layout.Constants, nil)
+	}))
+}
