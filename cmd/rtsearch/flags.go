@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/instrument"
+)
+
+func addQueryFlags(flags *pflag.FlagSet, q *query.Query) {
+	flags.BoolVarP(&q.IgnoreCase, "ignore-case", "i", false, "ignore case")
+	flags.BoolVarP(&q.WholeWord, "word", "w", false, "match whole words only")
+	flags.BoolVarP(&q.Regexp, "regexp", "E", false, "TEXT is a Go regular expression")
+}
+
+func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
+	flags.StringArrayVar(&options.Scope, "scope", nil, "also probe the packages that match `PATTERN`; repeatable; 'all' is every one")
+	flags.BoolVar(&options.Test, "test", false, "use PACKAGE's tests instead of its main")
+	flags.StringVar(&options.Tags, "tags", "", "build `TAGS`, as for go build")
+	flags.StringVar(&options.LDFlags, "ldflags", "", "linker `FLAGS`, as for go build")
+	flags.BoolVar(&options.Race, "race", false, "enable the race detector, as for go build")
+}
+
+// A filterFlag is the value of --stop.
+type filterFlag daemon.Filter
+
+func (f *filterFlag) String() string { return string(*f) }
+func (f *filterFlag) Type() string   { return "string" }
+
+func (f *filterFlag) Set(value string) error {
+	switch daemon.Filter(value) {
+	case daemon.Every, daemon.New, daemon.Origin:
+		*f = filterFlag(value)
+		return nil
+	}
+	return errors.New("the choices are every, new and origin")
+}
+
+// outputFlags say where results go, and in what form.
+type outputFlags struct {
+	json bool
+	file string
+}
+
+func (o *outputFlags) add(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.json, "json", false, "write JSON Lines instead of text")
+	flags.StringVarP(&o.file, "output", "o", "", "write the results to `FILE`")
+}
+
+// check reports a file that cannot be written, and leaves it as it is.
+func (o *outputFlags) check() error {
+	if o.file == "" {
+		return nil
+	}
+	f, err := os.OpenFile(o.file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil {
+		return errors.Join(f.Close(), os.Remove(o.file))
+	}
+	if info, failed := os.Stat(o.file); failed == nil && info.IsDir() {
+		return fmt.Errorf("cannot write the results: %s is a folder", o.file)
+	} else if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	return fmt.Errorf("cannot write the results: %w", err)
+}
+
+// report calls write with a report in the chosen form. It empties the file, so
+// it comes after whatever is likely to fail.
+func (o *outputFlags) report(write func(render.Report) error) (err error) {
+	results, notes := os.Stdout, os.Stderr
+	if o.file != "" {
+		if results, err = os.Create(o.file); err != nil {
+			return fmt.Errorf("cannot write the results: %w", err)
+		}
+		notes = results
+	}
+	var report render.Report = render.NewText(results, notes)
+	if o.json {
+		report = render.NewJSON(results)
+	}
+	if err = write(report); report.Err() != nil {
+		err = fmt.Errorf("cannot write the results: %w", report.Err())
+	}
+	if o.file != "" {
+		if failed := results.Close(); failed != nil && err == nil {
+			err = failed
+		}
+	}
+	return err
+}
+
+// progress starts to show how a build is doing. With -o, it may leave nothing on stderr.
+func (o *outputFlags) progress() *render.Progress {
+	return render.StartProgress(os.Stderr, o.file == "")
+}

@@ -1,0 +1,82 @@
+package render
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
+)
+
+// A Progress shows that a long build is alive. A short one shows nothing.
+type Progress struct {
+	stop, stopped chan struct{}
+
+	mu       sync.Mutex
+	compiled int
+	last     string
+}
+
+const eraseLine = "\r\x1b[K"
+
+// StartProgress shows progress on f. A terminal gets one line, which is erased
+// at the end. Anything else gets a line now and then, if lasting is set.
+func StartProgress(f *os.File, lasting bool) *Progress {
+	p := &Progress{stop: make(chan struct{}), stopped: make(chan struct{})}
+	go func() {
+		defer close(p.stopped)
+		switch out := (&sink{w: f}); {
+		case capable(f):
+			if p.repeat(time.Second, func(line string) { out.printf("%s%s", eraseLine, fit(f, line)) }) {
+				out.printf(eraseLine)
+			}
+		case lasting:
+			p.repeat(10*time.Second, func(line string) { out.printf("%s\n", line) })
+		}
+	}()
+	return p
+}
+
+func (p *Progress) repeat(period time.Duration, show func(line string)) (shown bool) {
+	for start, tick := time.Now(), time.Tick(period); ; shown = true {
+		select {
+		case <-p.stop:
+			return shown
+		case <-tick:
+			show(p.describe(time.Since(start).Round(time.Second)))
+		}
+	}
+}
+
+func (p *Progress) describe(elapsed time.Duration) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	line := fmt.Sprint("rtsearch: building, ", elapsed)
+	if p.compiled > 0 {
+		line += fmt.Sprintf(", %s so far (%s)", Count(p.compiled, "package"), Escape(p.last))
+	}
+	return line
+}
+
+// fit keeps a line from wrapping, after which it could not be erased.
+func fit(f *os.File, line string) string {
+	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 1 {
+		return runewidth.Truncate(line, width-1, "…")
+	}
+	return line
+}
+
+// Compiled counts a package.
+func (p *Progress) Compiled(pkg string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.compiled, p.last = p.compiled+1, pkg
+}
+
+// Stop ends the display.
+func (p *Progress) Stop() {
+	close(p.stop)
+	<-p.stopped
+}

@@ -1,0 +1,50 @@
+// Package render writes results for people and for scripts.
+//
+// Whatever comes from the searched program is escaped, be it a value, a line of
+// source or a name, so that it cannot act on a terminal.
+package render
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A Report receives the results of a command.
+type Report interface {
+	// Match reports a match, and whether its file has changed since the build.
+	Match(stop *daemon.Stop, edited bool)
+	// Sites reports the sites with no probe, or all.
+	Sites(table *site.Table, all bool)
+	Warning(message string)
+	NotFound(sites int, advice string)
+	// Exit reports the end of the program, and whether rtsearch caused it.
+	Exit(code int, stopped bool)
+	// Err returns the first failure to write.
+	Err() error
+}
+
+// A sink is a writer that remembers its first error.
+type sink struct {
+	w   io.Writer
+	err error
+}
+
+func (s *sink) printf(format string, args ...any) {
+	if s.err == nil {
+		_, s.err = fmt.Fprintf(s.w, format, args...)
+	}
+}
+
+// Err implements [Report].
+func (s *sink) Err() error { return s.err }
+
+// Count returns a number with its noun: "1 site", "2 sites".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,108 @@
+package render
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+const (
+	maxSource   = 120 // how many bytes of a source line are shown on each side of an expression
+	maxValue    = 68  // the width at which a value is broken, if marks have to line up with it
+	surrounding = 2   // how many lines are shown on each side of a frame's
+)
+
+// expression shows a site's line, with the expression underlined.
+func (t *Text) expression(at *site.Site, edited bool) {
+	lines := readLines(at.File)
+	start, end := at.Column-1, at.Column-1+at.Width
+	if edited || at.Line > len(lines) || end > len(lines[at.Line-1]) {
+		t.flagEdit(at.File)
+		t.printf("  %5d | %s\n", at.Line, source(at.Expr))
+		return
+	}
+	line := lines[at.Line-1]
+	before := strings.TrimLeft(line[:start], " \t")
+	if tail := clip(before, len(before)-maxSource, len(before)); tail != before {
+		before = "…" + tail
+	}
+	before, expr := source(before), source(shorten(line[start:end]))
+	t.printf("  %5d | %s%s%s\n", at.Line, before, t.paint(bold, expr), source(shorten(line[end:])))
+	t.printf("        | %s\n", t.underline(before, expr))
+}
+
+// value shows a match's value, with the text highlighted or else underlined.
+func (t *Text) value(m *daemon.Match) {
+	before, text, after := `"`+bare(m.Value[:m.Start]), bare(m.Value[m.Start:m.End]), bare(m.Value[m.End:])+`"`
+	if m.Offset > 0 {
+		before = "…" + before
+	}
+	if m.Offset+len(m.Value) < m.Length {
+		after += "…"
+	}
+	if len(m.Value) < m.Length {
+		after += fmt.Sprintf(" (at byte %d of %d)", m.Offset+m.Start, m.Length)
+	}
+	if t.palette {
+		t.printf("  value = %s%s%s\n", before, t.paint(highlight, text), after)
+		return
+	}
+	const indent = "          "
+	t.printf("  value = ")
+	if runewidth.StringWidth(before+text) > maxValue && m.Start > 0 {
+		t.printf("%s\" +\n%s", before, indent)
+		before = `"`
+	}
+	if runewidth.StringWidth(before+text+after) > maxValue && m.End < len(m.Value) {
+		t.printf("%s%s\" +\n%s%s\n%[3]s\"%[5]s\n", before, text, indent, t.underline(before, text), after)
+		return
+	}
+	t.printf("%s%s%s\n%s%s\n", before, text, after, indent, t.underline(before, text))
+}
+
+func (t *Text) underline(before, marked string) string {
+	return strings.Repeat(" ", runewidth.StringWidth(before)) + t.paint(green, strings.Repeat("^", max(1, runewidth.StringWidth(marked))))
+}
+
+// excerpt shows a line among its neighbours.
+func (t *Text) excerpt(file string, line int, edited bool) {
+	if edited {
+		t.flagEdit(file)
+	}
+	lines := readLines(file)
+	for n := max(1, line-surrounding); n <= min(len(lines), line+surrounding); n++ {
+		mark, text := " ", source(shorten(lines[n-1]))
+		if n == line {
+			mark, text = ">", t.paint(bold, text)
+		}
+		t.printf("%s\n", strings.TrimRight(fmt.Sprintf("%s %5d | %s", mark, n, text), " "))
+	}
+}
+
+func (t *Text) flagEdit(file string) {
+	t.printf("  %s\n", t.paint(yellow, t.path(file)+" has been edited since the build"))
+}
+
+// readLines returns the lines of a file; none if it cannot be read.
+func readLines(file string) []string {
+	src, _ := os.ReadFile(file)
+	var lines []string
+	for line := range strings.Lines(strings.TrimPrefix(string(src), "\uFEFF")) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
+}
+
+func source(text string) string { return Escape(strings.ReplaceAll(text, "\t", "    ")) }
+
+func shorten(text string) string {
+	if head := clip(text, 0, maxSource); head != text {
+		return head + "…"
+	}
+	return text
+}
