@@ -59,13 +59,21 @@ func (f *file) stmt(s ast.Stmt, before, after slot) {
 		f.cases(s.Body)
 	case *ast.TypeSwitchStmt:
 		f.stmt(s.Init, before, nil)
-		f.stmt(s.Assign, before, nil)
+		f.evaluate(before, switchedValue(s))
 		f.cases(s.Body)
 	case *ast.SelectStmt:
 		for _, clause := range s.Body.List {
 			f.commClause(clause.(*ast.CommClause), before)
 		}
 	}
+}
+
+// switchedValue returns the x of x.(type), which itself has no type.
+func switchedValue(s *ast.TypeSwitchStmt) ast.Expr {
+	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
+		return assign.Rhs[0].(*ast.TypeAssertExpr).X
+	}
+	return s.Assign.(*ast.ExprStmt).X.(*ast.TypeAssertExpr).X
 }
 
 // labelsLoop reports whether a break or continue needs the label to stay on its statement.
