@@ -40,6 +40,8 @@ type Frame struct {
 	Function string `json:"function"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
+
+	depth int // Delve's number for it
 }
 
 // A Match is a value that holds the text.

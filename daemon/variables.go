@@ -56,6 +56,9 @@ func (s *Session) Eval(frame int, expr string) (Variable, error) {
 	}
 	v, err := s.process.Debugger.EvalVariableInScope(s.stop.Goroutine, frame, 0, expr, printed)
 	if err != nil {
+		if strings.Contains(err.Error(), "without using 'call'") { // a command of Delve's own prompt
+			err = errors.New("an expression cannot call the program's functions")
+		}
 		return Variable{}, err
 	}
 	return newVariable(expr, v, api.PrettyShortenType|api.PrettyNewlines), nil
@@ -74,7 +77,7 @@ func (s *Session) physical(frame int) (int, error) {
 	if frame < 0 || frame >= len(s.stop.Stack) {
 		return 0, fmt.Errorf("there is no frame %d; the frames are 0 to %d", frame, len(s.stop.Stack)-1)
 	}
-	return frame + s.stop.hidden, nil
+	return s.stop.Stack[frame].depth, nil
 }
 
 func (s *Session) inspectable() error {

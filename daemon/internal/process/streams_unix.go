@@ -32,7 +32,14 @@ func connect(config *debugger.Config, streams Streams) (reclaim func(), err erro
 		config.Foreground = true // which passes standard input on
 	case err == nil && foreground == own:
 		config.Foreground = true
-		reclaim = func() { _ = unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCSPGRP, own) }
+		modes, err := term.GetState(unix.Stdin)
+		if err != nil {
+			return nil, err
+		}
+		reclaim = func() {
+			_ = unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCSPGRP, own)
+			_ = term.Restore(unix.Stdin, modes) // a program that we kill cannot do it
+		}
 	default: // a background job must not take the terminal
 		config.Stdin = os.DevNull
 	}

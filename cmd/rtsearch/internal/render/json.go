@@ -12,7 +12,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A JSON is a [Report] in JSON Lines. docs/find.md describes its events.
+// A JSON is a [Report] in JSON Lines. docs/json.md describes its events.
 type JSON struct{ sink }
 
 // NewJSON returns a report that writes to w.

@@ -72,22 +72,31 @@ func (t *Text) Frame(frame daemon.Frame, edited bool) {
 func (t *Text) Stack(stop *daemon.Stop, marked int) { t.frames(stop, marked, 0) }
 
 func (t *Text) frames(stop *daemon.Stop, marked, limit int) {
-	shown := stop.Stack
-	if limit > 0 && len(shown) > marked+limit+1 {
-		shown = shown[:marked+limit]
+	from, to := 0, len(stop.Stack)
+	if limit > 0 && marked > 2 {
+		from = marked - 1
+	}
+	if limit > 0 && to > marked+limit+1 {
+		to = marked + limit
 	}
 	t.printf("  goroutine %d\n", stop.Goroutine)
-	for i, frame := range shown {
-		mark := " "
+	t.omitted(from)
+	for i := from; i < to; i++ {
+		frame, mark := stop.Stack[i], " "
 		if i == marked {
 			mark = ">"
 		}
 		t.printf("  %s %2d  %s  %s\n", mark, i, Escape(frame.Function), t.paint(faint, fmt.Sprintf("%s:%d", t.path(frame.File), frame.Line)))
 	}
-	if more := len(stop.Stack) - len(shown); more > 0 {
-		t.printf("        … %d more; 'stack' shows them\n", more)
-	} else if len(shown) == daemon.MaxFrames {
+	t.omitted(len(stop.Stack) - to)
+	if to == daemon.MaxFrames {
 		t.printf("        … deeper frames are not read\n")
+	}
+}
+
+func (t *Text) omitted(frames int) {
+	if frames > 0 {
+		t.printf("        … %d more; 'stack' shows them\n", frames)
 	}
 }
 

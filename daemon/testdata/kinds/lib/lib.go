@@ -1,0 +1,9 @@
+package lib
+
+type Item struct{ Name string }
+
+var Last string
+
+func Echo(s string) string {
+	return s // want s
+}
