@@ -37,12 +37,12 @@ func (s *Session) onGoroutine(target *proc.Target, g *proc.G, reason Reason) *St
 		}
 	}
 	for depth := stop.hidden; depth < len(frames) && len(stop.Stack) < MaxFrames; depth++ {
-		call := frames[depth].Call
+		call := locate(target.BinInfo(), frames[depth].Call)
 		name := functionName(call.Fn)
 		if frames[depth].Err != nil || name == "runtime.goexit" {
 			break
 		}
-		if call.File != wrapperFile {
+		if call.File != wrapperFile || call.Fn == nil || !call.Fn.Trampoline {
 			stop.Stack = append(stop.Stack, Frame{Function: name, File: s.config.Binary.Source(call.File), Line: call.Line, depth: depth})
 		}
 	}
@@ -50,6 +50,18 @@ func (s *Session) onGoroutine(target *proc.Target, g *proc.G, reason Reason) *St
 		stop.Focus = max(0, slices.IndexFunc(stop.Stack, s.inScope))
 	}
 	return stop
+}
+
+// locate finds the line of a call in a package's initialiser. Delve searches for
+// it from the function's first instruction, which there has no line, so it is
+// asked about a function that starts at the call.
+func locate(info *proc.BinaryInfo, call proc.Location) proc.Location {
+	if call.Fn != nil && call.Fn.Name == call.Fn.PackageName()+".init" && call.PC > call.Fn.Entry {
+		rest := *call.Fn
+		rest.Entry = call.PC - 1
+		call.File, call.Line = info.EntryLineForFunc(&rest)
+	}
+	return call
 }
 
 // functionName spells a function as a traceback does, with no shapes of type arguments.

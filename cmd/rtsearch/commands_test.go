@@ -1,0 +1,24 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/rtsearch/rtsearch/agent/query"
+)
+
+func TestParseQuery(t *testing.T) {
+	for line, want := range map[string]query.Query{
+		`out of stock`: {Text: "out of stock"},
+		`-i -w a b`:    {Text: "a b", IgnoreCase: true, WholeWord: true},
+		`-iE "\d+"`:    {Text: `\d+`, IgnoreCase: true, Regexp: true},
+		`" a\n"`:       {Text: " a\n"},
+		`'a b'`:        {Text: "a b"},
+		`-i`:           {Text: "-i"},
+		`--force it`:   {Text: "--force it"},
+		`"-i x"`:       {Text: "-i x"},
+	} {
+		if got := parseQuery(line); got != want {
+			t.Errorf("parseQuery(%q) = %+v, want %+v", line, got, want)
+		}
+	}
+}

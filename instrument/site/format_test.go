@@ -1,0 +1,71 @@
+package site_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// stored is what each table in testdata holds.
+var stored = []*site.Package{
+	{Path: "main", Files: []site.File{{Path: "/app/main.go", Sum: [32]byte{1, 2}}}, Sites: []site.Site{
+		{File: "/app/main.go", Line: 3, Column: 9, Width: 6, Expr: `"a\xff"`, Origin: true, Constant: true, Value: "a\xff"},
+		{File: "/app/main.go", Line: 4, Column: 2, Width: 3, Expr: "f()", From: []string{"main"}, Unprobed: "why"},
+	}},
+	{Path: "example.com/lib", Failure: "how"},
+}
+
+func current(t *testing.T) string {
+	var packages []string
+	for _, p := range stored {
+		encoded, err := site.Encode(p)
+		if err != nil {
+			t.Fatal(err)
+		}
+		packages = append(packages, encoded)
+	}
+	return site.Join(packages)
+}
+
+func readBinary(t *testing.T, contents string) (*site.Table, error) {
+	path := filepath.Join(t.TempDir(), "binary")
+	if err := os.WriteFile(path, []byte("\x7fELF"+contents+"\x00"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return site.ReadBinary(path)
+}
+
+// The files in testdata were written by released code, and must never change.
+func TestEveryVersionOpens(t *testing.T) {
+	tables := map[string]string{"current": current(t), "after a lookalike": "rtsearch.sites/1:x;" + current(t)}
+	for version := 1; version <= site.FormatVersion; version++ {
+		name := fmt.Sprintf("testdata/version%d.txt", version)
+		data, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tables[name] = string(data)
+	}
+	for name, contents := range tables {
+		if table, err := readBinary(t, contents); err != nil || !reflect.DeepEqual(table.Packages(), stored) {
+			t.Errorf("%s: got %+v, %v", name, table, err)
+		}
+	}
+}
+
+func TestUnreadableTables(t *testing.T) {
+	if _, err := readBinary(t, "plain"); !errors.Is(err, site.ErrNoTable) {
+		t.Errorf("a plain binary gives %v", err)
+	}
+	for contents, want := range map[string]string{"rtsearch.sites/99:x;": "needs a newer rtsearch", current(t)[:60]: "damaged"} {
+		if _, err := readBinary(t, contents); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", contents, err, want)
+		}
+	}
+}
