@@ -66,7 +66,7 @@ func View[B ~[]E, E ~byte](b B) string {
 // sites start at site.
 //
 //go:noinline
-func watchMembers(site, mask uint64, members ...unsafe.Pointer) {
+func watchMembers(site, mask uint64, members ...unsafe.Pointer) { //nolint:unused // tupleTemplate calls it
 	for i, member := range members {
 		if mask&(1<<i) != 0 {
 			watchString(site, *(*string)(member))

@@ -39,7 +39,7 @@ func TestSteppingNeverShowsAProbe(t *testing.T) {
 		t.Run(string(direction), func(t *testing.T) {
 			s, _ := inGreet(t)
 			var got []string
-			for range strings.Fields(want) {
+			for range strings.FieldsSeq(want) {
 				stop, err := s.Step(t.Context(), direction)
 				if err != nil || stop.Reason != daemon.Stepped {
 					t.Fatalf("after %q, Step = %+v, %v", got, stop, err)

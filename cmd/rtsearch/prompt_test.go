@@ -111,8 +111,8 @@ func TestPanicPauses(t *testing.T) {
 func TestRestartRebuilds(t *testing.T) {
 	tty := greeter(t, nil, "Ann")
 	source := read(t, tty.cmd.Dir, "main.go")
-	edit := func(old, new string) {
-		if err := os.WriteFile(filepath.Join(tty.cmd.Dir, "main.go"), []byte(strings.ReplaceAll(source, old, new)), 0o666); err != nil {
+	edit := func(from, to string) {
+		if err := os.WriteFile(filepath.Join(tty.cmd.Dir, "main.go"), []byte(strings.ReplaceAll(source, from, to)), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -156,7 +156,7 @@ func (p *Process) Explain(err error) error {
 func (p *Process) Kill() int {
 	if !p.ended {
 		if p.Debugger.Detach(true) != nil {
-			reap(p.pid)
+			_, _ = reap(p.pid)
 		}
 		_ = p.end(killed)
 	}

@@ -27,8 +27,8 @@ type splice struct {
 
 type splices []splice
 
-func (f *file) splice(n ast.Node, layer layer, open, close string) {
-	f.splices = append(f.splices, splice{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End()), layer, open, close})
+func (f *file) splice(n ast.Node, layer layer, before, after string) {
+	f.splices = append(f.splices, splice{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End()), layer, before, after})
 }
 
 // apply returns src with the splices. Of two equal ones, the first is outside.

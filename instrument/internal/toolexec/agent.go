@@ -50,7 +50,7 @@ func (s step) compileAgent(archive string, shared bool) error {
 	}
 	var output bytes.Buffer
 	if err := compile.run(&output, &output); err != nil {
-		return fmt.Errorf("cannot compile the agent with this toolchain: %v: %s", err, &output)
+		return fmt.Errorf("cannot compile the agent with this toolchain: %w: %s", err, &output)
 	}
 	return nil
 }

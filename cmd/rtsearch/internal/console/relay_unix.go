@@ -78,7 +78,10 @@ func (r *relay) start(pause func()) (stop func()) {
 		_, _ = r.waker.Write([]byte{0})
 		<-stopped
 		// The bound is for a child of the program, which is not paused.
-		for i := 0; i < 64 && r.show(); i++ {
+		for range 64 {
+			if !r.show() {
+				break
+			}
 		}
 		if r.midLine {
 			_, _ = os.Stdout.WriteString("\r\n")
