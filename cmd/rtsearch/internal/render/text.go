@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -86,13 +87,18 @@ func (t *Text) frames(stop *daemon.Stop, marked, limit int) {
 		if i == marked {
 			mark = ">"
 		}
-		t.printf("  %s %2d  %s  %s\n", mark, i, Escape(frame.Function), t.paint(faint, fmt.Sprintf("%s:%d", t.path(frame.File), frame.Line)))
+		t.printf("  %s %2d  %s  %s\n", mark, i, Escape(shortName(frame.Function)), t.paint(faint, fmt.Sprintf("%s:%d", t.path(frame.File), frame.Line)))
 	}
 	t.omitted(len(stop.Stack) - to)
 	if to == daemon.MaxFrames {
 		t.printf("        … deeper frames are not read\n")
 	}
 }
+
+var importPath = regexp.MustCompile(`^.*?([^/]+(/v\d+)?\.[^/]*)$`)
+
+// shortName drops the start of a function's import path, which its file repeats.
+func shortName(function string) string { return importPath.ReplaceAllString(function, "$1") }
 
 func (t *Text) omitted(frames int) {
 	if frames > 0 {
