@@ -23,6 +23,27 @@ func Named[S ~string](site uint64, s S) S {
 	return s
 }
 
+// Maybe probes a value of a type parameter, if that stands for a string type.
+func Maybe[T any](site uint64, v T) T {
+	if unsafe.Sizeof(v) == unsafe.Sizeof("") && state.Search != 0 && isString(v) {
+		watchString(site, *(*string)(unsafe.Pointer(&v)))
+	}
+	return v
+}
+
+// isString is reflect.TypeOf(v).Kind() == reflect.String, which the agent cannot import.
+func isString(v any) bool {
+	const kindMask, stringKind = 1<<5 - 1, 24
+	type descriptor struct { // the start of internal/abi.Type
+		_, _    uintptr
+		_       uint32
+		_, _, _ uint8
+		kind    uint8
+	}
+	t := *(**descriptor)(unsafe.Pointer(&v))
+	return t != nil && t.kind&kindMask == stringKind
+}
+
 // Bytes probes the slice on one side of a conversion. Wrapping the string on
 // the other side would force a copy that the compiler can often avoid.
 func Bytes[B ~[]E, E ~byte](site uint64, b B) B {

@@ -15,7 +15,6 @@ const ImportPath = "runtime.rtsearch/agent"
 // The symbols that the linker and the debugger use.
 const (
 	TableSymbol = ImportPath + ".table"
-	StateSymbol = ImportPath + ".state"
 	TrapSymbol  = ImportPath + ".trap"
 )
 

@@ -11,6 +11,7 @@
 //
 //   - An expression is eager if gc evaluates it where it stands, as it does a
 //     call. Any other is lazy, and waits until its value is needed.
+//     Where it is not sure which, a read that depends on the answer has no probe.
 //   - A group is the operands of one eager expression or statement. Its lazy
 //     members are evaluated after all of its eager ones.
 //   - An anchor is an eager expression that may change memory.

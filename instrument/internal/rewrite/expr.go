@@ -24,7 +24,8 @@ type group struct {
 
 type read struct {
 	expr    ast.Expr
-	anchors int // how many stand before its end
+	anchors int  // how many stand before its end
+	unsure  bool // it may run there, or after all of them
 }
 
 // region probes the expressions that visit adds to a new group.
@@ -41,22 +42,24 @@ func (f *file) evaluate(start slot, list ...ast.Expr) (anchors []ast.Expr) {
 	return f.region(start, func(g *group) { g.exprs(list...) })
 }
 
-// early probes operands that gc finishes with before it goes on to g's next.
-func (g *group) early(visit func(*group)) {
+// timed visits operands that gc evaluates at a given time.
+func (g *group) timed(t timing, visit func(*group)) {
+	if t != early {
+		seen := len(g.reads)
+		visit(g)
+		for i := seen; i < len(g.reads) && t == unsure; i++ {
+			g.reads[i].unsure = true
+		}
+		return
+	}
 	inner := &group{file: g.file, whole: g.whole}
 	visit(inner)
 	inner.probeReads()
 	g.anchors = append(g.anchors, inner.anchors...)
 }
 
-// earlyIf visits list as a group of its own if early is set, or else as part of g.
-func (g *group) earlyIf(early bool, list ...ast.Expr) {
-	if early {
-		g.early(func(g *group) { g.exprs(list...) })
-	} else {
-		g.exprs(list...)
-	}
-}
+// exprsAt is like exprs, for a list that gc evaluates at a given time.
+func (g *group) exprsAt(t timing, list ...ast.Expr) { g.timed(t, func(g *group) { g.exprs(list...) }) }
 
 // exprs visits expressions whose values are used. It skips nil and types.
 func (g *group) exprs(list ...ast.Expr) {
@@ -70,12 +73,14 @@ func (g *group) exprs(list ...ast.Expr) {
 		if !tv.IsValue() && !tv.IsVoid() || tv.Value != nil || isCgoName(e) {
 			continue
 		}
-		g.operands(e)
-		if tuple, ok := tv.Type.(*types.Tuple); ok {
-			g.probeResults(e, tuple)
-		} else if g.isString(e) {
-			g.reads = append(g.reads, read{e, len(g.anchors)})
-		}
+		g.timed(g.boxing(e), func(g *group) {
+			g.operands(e)
+			if tuple, ok := tv.Type.(*types.Tuple); ok {
+				g.probeResults(e, tuple)
+			} else if g.isString(e) || mayBeString(tv.Type) {
+				g.reads = append(g.reads, read{expr: e, anchors: len(g.anchors)})
+			}
+		})
 	}
 }
 
@@ -96,11 +101,11 @@ func (g *group) target(e ast.Expr) {
 
 // operands visits what e is made of, but not e.
 func (g *group) operands(e ast.Expr) {
-	if g.eager(e) {
-		g.early(func(g *group) { g.children(e) })
-	} else {
-		g.children(e)
+	t := earlyIf(g.eager(e))
+	if assertion, ok := e.(*ast.TypeAssertExpr); ok {
+		t = g.assertion(assertion)
 	}
+	g.timed(t, func(g *group) { g.children(e) })
 	if g.changesMemory(e) {
 		g.anchors = append(g.anchors, e)
 		if g.whole.host == nil && g.results(e) == 1 {
@@ -112,7 +117,7 @@ func (g *group) operands(e ast.Expr) {
 func (g *group) children(e ast.Expr) {
 	switch e := e.(type) {
 	case *ast.FuncLit:
-		g.block(e.Body.List)
+		g.literals = append(g.literals, e)
 	case *ast.CompositeLit:
 		g.elements(e)
 	case *ast.CallExpr:
@@ -124,7 +129,7 @@ func (g *group) children(e ast.Expr) {
 	case *ast.SliceExpr:
 		g.exprs(e.X)
 		for _, bound := range []ast.Expr{e.Low, e.High, e.Max} {
-			g.earlyIf(true, bound)
+			g.exprsAt(early, bound)
 		}
 	case *ast.SelectorExpr:
 		if g.takesAddress(e) {
@@ -153,22 +158,21 @@ func (g *group) elements(lit *ast.CompositeLit) {
 		} else if g.isFieldName(pair.Key) {
 			g.exprs(pair.Value)
 		} else {
-			g.earlyIf(isMap, pair.Key, pair.Value)
+			g.exprsAt(earlyIf(isMap), pair.Key, pair.Value)
 		}
 	}
 }
 
 func (g *group) index(e *ast.IndexExpr) {
 	g.exprs(e.X)
-	m, isMap := g.info.TypeOf(e.X).Underlying().(*types.Map)
-	g.earlyIf(isMap && passedByAddress(m.Key()), e.Index)
+	g.exprsAt(g.keying(e), e.Index)
 }
 
 func (g *group) binary(e *ast.BinaryExpr) {
 	switch {
 	case e.Op == token.LAND || e.Op == token.LOR:
 		seen := len(g.anchors)
-		g.earlyIf(true, e.X)
+		g.exprsAt(early, e.X)
 		// The right side may not run, so the whole stands in for its anchors.
 		if len(g.evaluate(g.within(e.Y), e.Y)) > 0 {
 			g.anchors = append(g.anchors[:seen], e)
@@ -176,8 +180,11 @@ func (g *group) binary(e *ast.BinaryExpr) {
 	case g.isString(e):
 		g.exprs(g.chain(e)...)
 	default:
-		t := g.info.TypeOf(e.X)
-		g.earlyIf(is[*types.Struct](t) || is[*types.Array](t), e.X, e.Y)
+		if x, y := g.comparing(e.X), g.comparing(e.Y); x == y {
+			g.exprsAt(x, e.X, e.Y)
+		} else { // gc copies one only when it has ordered both
+			g.exprsAt(unsure, e.X, e.Y)
+		}
 	}
 }
 
@@ -202,7 +209,5 @@ func (g *group) arguments(e *ast.CallExpr) {
 		return
 	}
 	g.exprs(e.Fun)
-	for i, arg := range e.Args {
-		g.earlyIf(g.boxedByAddress(e, i), arg)
-	}
+	g.exprs(e.Args...)
 }

@@ -13,11 +13,12 @@ import (
 type flow struct {
 	types       *types.Package
 	values      map[ast.Expr]ssa.Value
-	written     map[ssa.Value]bool         // the values of expressions other than names
-	firstRead   map[ssa.Value]token.Pos    // of each value that a variable holds
-	handedTo    map[*ssa.Function][]string // the packages that get each function as an argument
-	embedded    map[types.Object]bool      // the variables that //go:embed fills
-	initialises bool                       // the package has code to run before main
+	written     map[ssa.Value]bool                // the values of expressions other than names
+	firstRead   map[ssa.Value]token.Pos           // of each value that a variable holds
+	handedTo    map[*ssa.Function][]string        // the packages that get each function as an argument
+	embedded    map[types.Object]bool             // the variables that //go:embed fills
+	uses        map[*ssa.Global][]ssa.Instruction // what Referrers is for other values
+	initialises bool                              // the package has code to run before main
 }
 
 func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, info *types.Info) *flow {
@@ -35,6 +36,7 @@ func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, inf
 		firstRead:   make(map[ssa.Value]token.Pos),
 		handedTo:    make(map[*ssa.Function][]string),
 		embedded:    make(map[types.Object]bool),
+		uses:        make(map[*ssa.Global][]ssa.Instruction),
 		initialises: checked.Name() == "main" || callsAtInit(built),
 	}
 	fl.index(built.Func("init"), info)
@@ -74,6 +76,11 @@ func (fl *flow) index(fn *ssa.Function, info *types.Info) {
 	}
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
+			for _, operand := range instr.Operands(nil) {
+				if global, ok := (*operand).(*ssa.Global); ok {
+					fl.uses[global] = append(fl.uses[global], instr)
+				}
+			}
 			switch instr := instr.(type) {
 			case *ssa.DebugRef:
 				fl.indexRef(instr, info)
@@ -88,7 +95,8 @@ func (fl *flow) index(fn *ssa.Function, info *types.Info) {
 }
 
 func (fl *flow) indexRef(ref *ssa.DebugRef, info *types.Info) {
-	if ref.IsAddr {
+	// An element of a literal is also given the value that is stored for it.
+	if _, boxed := ref.X.(*ssa.MakeInterface); ref.IsAddr || boxed && !is[*types.Interface](info.TypeOf(ref.Expr)) {
 		return
 	}
 	fl.values[ref.Expr] = ref.X
@@ -144,6 +152,25 @@ func (fl *flow) constantIn(name *ast.Ident) constant.Value {
 		return c.Value
 	}
 	return nil
+}
+
+// boxed reports whether the value of e, which is not a name, goes straight into an interface.
+func (fl *flow) boxed(e ast.Expr) (boxed bool) {
+	value := fl.values[e]
+	if value == nil || value.Referrers() == nil {
+		return false
+	}
+	for _, use := range *value.Referrers() {
+		switch use := use.(type) {
+		case *ssa.MakeInterface:
+			boxed = true
+		case *ssa.DebugRef:
+			if _, named := use.Expr.(*ast.Ident); named { // it is the variable that is boxed
+				return false
+			}
+		}
+	}
+	return boxed
 }
 
 // private reports whether no other function can change the variable that name reads.

@@ -11,11 +11,9 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 )
 
-// This file follows cmd/compile/internal/walk/order.go. Taking an eager
-// expression for a lazy one costs at worst a probe, but the reverse changes the
-// program, so doubtful cases are lazy.
+// This file and timing.go follow cmd/compile/internal/walk/order.go.
 
-// eager reports whether gc evaluates e where it stands.
+// eager reports whether gc is sure to evaluate e where it stands.
 func (f *file) eager(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.CallExpr:
@@ -32,8 +30,7 @@ func (f *file) eager(e ast.Expr) bool {
 	case *ast.IndexExpr:
 		return is[*types.Map](f.info.TypeOf(e.X)) && (f.Sanitized || f.bytesOf(e.Index) != nil)
 	case *ast.TypeAssertExpr:
-		t := f.info.TypeOf(e.Type)
-		return is[*types.Slice](t) || is[*types.Interface](t) || basic(t, types.IsString|types.IsNumeric|types.IsBoolean)
+		return f.assertion(e) == early
 	}
 	return false
 }
@@ -45,41 +42,6 @@ func (f *file) changesMemory(e ast.Expr) bool {
 		return isReceive(e)
 	}
 	return f.converted(call) == nil && slices.Contains([]string{"", "append", "copy"}, f.builtin(call))
-}
-
-// passedByAddress reports whether gc copies a map key of type t to a temporary.
-func passedByAddress(t types.Type) bool {
-	return is[*types.Interface](t) || hasTwoParts(t)
-}
-
-// boxedByAddress reports whether gc copies argument i to a temporary, from
-// which to fill an interface.
-func (f *file) boxedByAddress(call *ast.CallExpr, i int) bool {
-	sig, ok := f.info.TypeOf(call.Fun).Underlying().(*types.Signature)
-	if !ok || f.builtin(call) != "" || f.converted(call) != nil || !hasTwoParts(f.info.TypeOf(call.Args[i])) {
-		return false
-	}
-	last := sig.Params().Len() - 1
-	param := sig.Params().At(min(i, last)).Type()
-	if sig.Variadic() && i >= last {
-		param = param.Underlying().(*types.Slice).Elem()
-	}
-	return is[*types.Interface](param)
-}
-
-// hasTwoParts reports whether t is a struct that cannot pass for one of its fields.
-func hasTwoParts(t types.Type) bool {
-	s, ok := t.Underlying().(*types.Struct)
-	if !ok {
-		return false
-	}
-	parts := 0
-	for field := range s.Fields() {
-		if t := field.Type(); !is[*types.Struct](t) && !is[*types.Array](t) && !isTypeParam(t) { // these may be empty
-			parts++
-		}
-	}
-	return parts > 1
 }
 
 // results returns the number of values that an anchor yields, or 0 if they
@@ -143,7 +105,7 @@ func (f *file) repeat(e ast.Expr) (text string, ok bool) {
 		e, conversion = bytes, "View"
 	}
 	text = types.ExprString(e)
-	if !f.repeatable(e) || strings.ContainsAny(text, "\r\n…") {
+	if !f.repeatable(e) || strings.ContainsAny(text, "\r\n…") || strings.Contains(text, "struct{") { // whose tags are lost
 		return "", false
 	}
 	return f.agent + "." + conversion + "(" + text + ")", true
@@ -154,6 +116,11 @@ func (f *file) repeatable(e ast.Expr) bool {
 	if f.info.Types[e].Value != nil {
 		return true
 	}
+	// What gc may have copied early must not have changed since.
+	unchanged := func(e ast.Expr, t timing) bool { return t == late || f.stable(e) }
+	if !unchanged(e, f.boxing(e)) {
+		return false
+	}
 	switch e := e.(type) {
 	case *ast.Ident:
 		return true
@@ -162,11 +129,11 @@ func (f *file) repeatable(e ast.Expr) bool {
 	case *ast.StarExpr:
 		return f.repeatable(e.X)
 	case *ast.IndexExpr:
-		return !f.eager(e) && f.repeatable(e.X) && f.repeatable(e.Index)
+		return !f.eager(e) && f.repeatable(e.X) && f.repeatable(e.Index) && unchanged(e.Index, f.keying(e))
 	case *ast.BinaryExpr:
 		return !f.eager(e) && !f.isString(e) && f.repeatable(e.X) && f.repeatable(e.Y)
 	case *ast.TypeAssertExpr:
-		return f.repeatable(e.X) && (!f.eager(e) || f.stable(e.X))
+		return f.repeatable(e.X) && unchanged(e.X, f.assertion(e))
 	case *ast.CallExpr:
 		if operand := f.converted(e); operand != nil {
 			return !f.eager(e) && !f.copiesSlice(e) && f.repeatable(operand)

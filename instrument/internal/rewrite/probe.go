@@ -44,11 +44,15 @@ func (g *group) probeReads() {
 			wrapped, probe = bytes, "Bytes"
 		} else if types.Identical(g.info.TypeOf(r.expr), types.Typ[types.String]) {
 			probe = "String"
+		} else if !g.isString(r.expr) {
+			probe = "Maybe"
 		}
-		if r.anchors == len(g.anchors) || g.stable(wrapped) {
+		if r.anchors == len(g.anchors) || g.stable(r.expr) {
 			g.wrap(wrapped, probe, g.addSite(r.expr, ""))
-		} else if peek, ok := g.peekAfterAnchors(r.expr); ok {
+		} else if peek, ok := g.peekAfterAnchors(r); ok {
 			peeks = append(peeks, peek)
+		} else if g.stable(wrapped) { // a slice, whose bytes an anchor seldom changes
+			g.wrap(wrapped, probe, g.addSite(r.expr, ""))
 		} else {
 			g.addSite(r.expr, movesRead)
 		}
@@ -64,10 +68,10 @@ func (g *group) probeReads() {
 	}
 }
 
-// peekAfterAnchors records e as a site, if it can be read again behind g's last anchor.
-func (g *group) peekAfterAnchors(e ast.Expr) (peek string, ok bool) {
-	last := g.anchors[len(g.anchors)-1]
-	if g.results(last) == 0 {
+// peekAfterAnchors records a read as a site, if it can be made again behind g's last anchor.
+func (g *group) peekAfterAnchors(r read) (peek string, ok bool) {
+	e, last := r.expr, g.anchors[len(g.anchors)-1]
+	if r.unsure || !g.isString(e) || g.results(last) == 0 {
 		return "", false
 	}
 	var parts []string

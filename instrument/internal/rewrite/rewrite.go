@@ -69,6 +69,8 @@ type file struct {
 	syntax  *ast.File
 	tokens  *token.File
 	splices splices
+
+	literals []*ast.FuncLit // whose bodies have yet to be visited
 }
 
 func (f *file) declarations() {
@@ -79,7 +81,16 @@ func (f *file) declarations() {
 		case *ast.FuncDecl:
 			f.function(decl)
 		}
+		f.bodies()
 	}
+}
+
+// bodies probes the function literals that have been met, and those within them.
+func (f *file) bodies() {
+	for i := 0; i < len(f.literals); i++ {
+		f.block(f.literals[i].Body.List)
+	}
+	f.literals = nil
 }
 
 func (f *file) function(decl *ast.FuncDecl) {
@@ -91,6 +102,7 @@ func (f *file) function(decl *ast.FuncDecl) {
 		defer f.withoutProbes(noStack)()
 	}
 	f.block(decl.Body.List)
+	f.bodies()
 }
 
 // withoutProbes returns a function that takes back the probes added until then.

@@ -148,7 +148,13 @@ func (f *file) variable(decl *ast.GenDecl, spec *ast.ValueSpec, global bool) {
 		}
 		values = append(values, value)
 	}
-	f.region(before, func(g *group) { g.assigned(targets, values, after) })
+	if global && len(values) == len(targets) { // each is an initialiser of its own
+		for _, value := range values {
+			f.evaluate(before, value)
+		}
+	} else {
+		f.region(before, func(g *group) { g.assigned(targets, values, after) })
+	}
 }
 
 func (f *file) rangeStmt(s *ast.RangeStmt, before slot) {

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -34,6 +35,19 @@ var anyString = types.NewInterfaceType(nil, []types.Type{
 
 func isString(t types.Type) bool {
 	return basic(t, types.IsString) || isTypeParam(t) && types.Satisfies(t, anyString)
+}
+
+// mayBeString reports whether t is a type parameter whose constraint names a string type.
+func mayBeString(t types.Type) bool { return isTypeParam(t) && namesString(t.Underlying()) }
+
+func namesString(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Interface:
+		return slices.ContainsFunc(slices.Collect(t.EmbeddedTypes()), namesString)
+	case *types.Union:
+		return slices.ContainsFunc(slices.Collect(t.Terms()), func(term *types.Term) bool { return namesString(term.Type()) })
+	}
+	return isString(t)
 }
 
 func isBytes(t types.Type) bool {

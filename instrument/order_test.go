@@ -1,0 +1,105 @@
+package instrument_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/instrument"
+)
+
+func TestMain(m *testing.M) {
+	instrument.Intercept()
+	os.Exit(m.Run())
+}
+
+// operands read strings through g, in each way that gc orders differently.
+var operands = map[string][]string{
+	"string": {
+		"g.s", "g.list[0]", "g.s + g.list[0]", "g.list[0][1:]", "string(g.bytes)", "g.byName[g.list[0]]",
+		"g.byAny[g.list[0]]", "g.byPair[pair{g.list[0], 1}]", "g.byPair[g.pairs[g.index[g.s]]]", "g.big[g.list[0] + g.s].s",
+		"g.box.(string)", "g.boxes[0].(one).s", "g.boxes[1].(*one).s", "g.boxes[2].([1]string)[0]", "g.boxes[3].(link).to.s",
+		"g.boxes[4].(*struct{ s string `a:\"b\"` }).s", "any(g.links[g.list[0]]).(*one).s",
+	},
+	"bool":      {"g.list[0] == g.s", "pair{g.list[0], 1} == g.pairs[0]", "g.pairs[g.index[g.s]] == g.pairs[0]", "g.box == g.list[0]"},
+	"byte":      {"g.list[0][0]"},
+	"int":       {"g.index[g.list[0]]", "len(g.list[0])"},
+	"one":       {"one{g.list[0]}", "*g.links[g.s]", "one(*g.links[g.list[0]])"},
+	"*one":      {"&one{g.list[0]}", "g.links[g.list[0]]"},
+	"pair":      {"pair{g.list[0], 1}", "g.pairs[g.index[g.s]]"},
+	"[2]string": {"[2]string{g.s, g.list[0]}"},
+	"[]string":  {"[]string{g.list[0]}"},
+}
+
+// contexts evaluate X, of type T, ahead of a call that changes g.
+var contexts = []string{
+	"show(X, change())",
+	"typed[T](X, change())",
+	"show(any(X), change())",
+	"show(func() (T, int) { return X, change() }())",
+	"show(func() (any, int) { return X, change() }())",
+	"v, n := X, change(); show(v, n)",
+	"var v any; v, _ = X, change(); show(v)",
+	"show([]any{X, change()}...)",
+	"show(struct{ v T; n int }{X, change()}.v)",
+	"show(append([]any{}, X, change())...)",
+	"show(map[int]any{0: X, 1: change()}[0])",
+}
+
+func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
+	var cases strings.Builder
+	for typ, list := range operands {
+		for _, operand := range list {
+			for _, context := range contexts {
+				code := strings.NewReplacer("X", operand, "T", typ).Replace(context)
+				fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
+			}
+		}
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/order")); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "cases.go"), []byte("package main\n\nfunc main() {\n"+cases.String()+"}\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for flags, options := range map[string]instrument.Options{
+		"-gcflags=-N -l": {Dir: dir},
+		"-gcflags=":      {Dir: dir, Optimize: true},
+		"-race":          {Dir: dir, Optimize: true, Race: true},
+	} {
+		t.Run(flags, func(t *testing.T) {
+			binary, err := instrument.Build(t.Context(), ".", options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer binary.Close()
+			probed, unprobed := binary.Table.Count()
+			if failure := binary.Table.Packages()[0].Failure; failure != "" || unprobed > probed/4 {
+				t.Errorf("%d sites have a probe, and %d have none: %s", probed, unprobed, failure)
+			}
+			got, want := lines(t, dir, binary.Path), lines(t, dir, "go", "run", flags, ".")
+			if len(got) != len(want) {
+				t.Fatalf("probed, it prints %d lines, want %d", len(got), len(want))
+			}
+			for i := range want {
+				if got[i] != want[i] {
+					t.Errorf("\nprobed: %s\nplain:  %s", got[i], want[i])
+				}
+			}
+		})
+	}
+}
+
+func lines(t *testing.T, dir string, command ...string) []string {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", cmd, err, output)
+	}
+	return strings.Split(string(output), "\n")
+}
