@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/rtsearch/rtsearch/agent"
 )
 
 const (
@@ -63,7 +65,7 @@ func TestPromptSteps(t *testing.T) {
 	tty.do("over", `main.go:25: in main.main`)
 	tty.do("step over", `hello, Ann!\r\nmain.go:20: in main.main`)
 	tty.do("stack", `> +0  main.main`)
-	if screen := string(tty.screen); strings.Contains(screen, "agent") {
+	if screen := string(tty.screen); strings.Contains(screen, agent.ImportPath) {
 		t.Errorf("a probe was shown:\n%s", screen)
 	}
 	tty.send("quit\r")

@@ -4,8 +4,10 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,15 +34,16 @@ func use(...any) {}
 func main() {
 	s := fig() // want fig()
 	constants()
-	variables(s)   // want s
-	elements(s)    // want s
-	operators(s)   // want s
-	conversions(s) // want s
-	channels(s)    // want s
-	calls(s)       // want s
-	generics(s)    // want s
-	statements(s)  // want s
-	entries(s)     // want s
+	variables(s)        // want s
+	elements(s)         // want s
+	operators(s)        // want s
+	conversions(s)      // want s
+	channels(s)         // want s
+	calls(s)            // want s
+	generics(s)         // want s
+	use(lib.Join("ig")) // want +lib.Join("ig")
+	statements(s)       // want s
+	entries(s)          // want s
 }
 
 func constants() {
@@ -143,10 +146,20 @@ func fixed[S ~string]() S {
 
 func first[T any](list []T) T { return list[0] }
 
+func sum[T cmp.Ordered](a, b T) T {
+	return a + b // want +a + b
+}
+
+func tail[T ~string | ~[]byte](v T) T {
+	return v[0:] // want v; v[0:]
+}
+
 func generics(s string) {
-	use(twice(label(s)))    // want s; label(s); twice(label(s))
-	use(fixed[label]())     // want fixed[label]()
-	use(first([]string{s})) // want s; first([]string{s})
+	use(sum("f", "ig"), sum(1, 2)) // want +sum("f", "ig")
+	use(tail(s), tail(letters))    // want s; +tail(s)
+	use(twice(label(s)))           // want s; label(s); twice(label(s))
+	use(fixed[label]())            // want fixed[label]()
+	use(first([]string{s}))        // want s; +first([]string{s})
 }
 
 func statements(s string) {
@@ -166,11 +179,35 @@ func statements(s string) {
 	}
 }
 
+var (
+	option   = flag.String("option", "", "")
+	bound    string
+	settings struct{ Name string }
+)
+
+func decode[T any](data string) (v T) {
+	_ = json.Unmarshal([]byte(data), &v)
+	return v
+}
+
+func fill(b []byte) int { return copy(b, letters) }
+
 func entries(s string) {
-	use(strings.ToLower("FIG")) // want +strings.ToLower("FIG")
-	use(fmt.Sprint("f", "ig"))  // want +fmt.Sprint("f", "ig")
+	const escaped = `{"Name":"f\u0069g"}`
+	flag.StringVar(&bound, "bound", "", "")
+	_ = flag.CommandLine.Parse([]string{"-option", s, "-bound", s}) // want s; s
+	_ = json.Unmarshal([]byte(escaped), &settings)
+	use(*option, bound, settings.Name)   // want +*option; +bound; +settings.Name
+	use(decode[lib.Item](escaped).Name)  // want +decode[lib.Item](escaped).Name
+	for line := range strings.Lines(s) { // want s
+		use(line) // want +line
+	}
+	buffer := make([]byte, 3)
+	use(string(buffer), fill(buffer)) // want +string(buffer)
+	use(strings.ToLower("FIG"))       // want +strings.ToLower("FIG")
+	use(fmt.Sprint("f", "ig"))        // want +fmt.Sprint("f", "ig")
 	var decoded struct{ Name string }
-	_ = json.Unmarshal([]byte(`{"Name":"f\u0069g"}`), &decoded)
+	_ = json.Unmarshal([]byte(escaped), &decoded)
 	use(decoded.Name)                                          // want +decoded.Name
 	_ = slices.ContainsFunc([]string{s}, func(e string) bool { // want s
 		return e == "" // want +e

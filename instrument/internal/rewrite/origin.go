@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -25,6 +26,8 @@ func (f *file) origin(n ast.Node) (always bool, from []string) {
 	}
 	value := f.values[e]
 	switch e := e.(type) {
+	case *ast.BinaryExpr: // of a type parameter
+		return true, nil
 	case *ast.SliceExpr:
 		return false, nil
 	case *ast.Ident:
@@ -71,12 +74,13 @@ func (t *tracer) trace(v ssa.Value) {
 	case *ssa.Call:
 		t.call(v.Common())
 	case *ssa.Parameter:
+		_, loopBody := v.Parent().Syntax().(*ast.RangeStmt) // which an iterator calls
+		t.always = t.always || loopBody
 		t.add(t.handedTo[v.Parent()]...)
 	case *ssa.Global:
-		t.always = t.always || t.embedded[v.Object()]
-		t.add(v.Pkg.Pkg.Path())
+		t.global(v)
 	case *ssa.Alloc:
-		t.variable(v)
+		t.variable(v, *v.Referrers())
 	case *ssa.Field:
 		t.field(v.X, v.X.Type(), v.Field)
 	case *ssa.FieldAddr:
@@ -96,11 +100,33 @@ func (t *tracer) trace(v ssa.Value) {
 func (t *tracer) call(call *ssa.CallCommon) {
 	if builtin, ok := call.Value.(*ssa.Builtin); ok {
 		t.always = t.always || builtin.Name() == "String"
-	} else if from := packageOf(call.StaticCallee()); from != nil {
+	} else if from := packageOf(call.StaticCallee()); from != nil && !opaque(call.StaticCallee()) {
 		t.add(from.Path())
 	} else {
 		t.always = true
 	}
+}
+
+// opaque reports whether a function's result may pass no site, even in scope.
+func opaque(fn *ssa.Function) bool {
+	if generic := fn.Origin(); generic != nil {
+		results := generic.Signature.Results()
+		return results.Len() == 0 || !isString(results.At(0).Type())
+	}
+	return strings.HasPrefix(fn.Name(), "_Cfunc_")
+}
+
+func (t *tracer) global(v *ssa.Global) {
+	if t.add(v.Pkg.Pkg.Path()); v.Pkg.Pkg != t.types {
+		return
+	}
+	stored := slices.ContainsFunc(t.uses[v], func(use ssa.Instruction) bool {
+		_, ok := use.(*ssa.Store)
+		return ok
+	})
+	// A string that the package never sets is the linker's, or //go:embed's.
+	t.always = t.always || t.embedded[v.Object()] || !stored && isString(v.Type().(*types.Pointer).Elem())
+	t.variable(v, t.uses[v])
 }
 
 func (t *tracer) field(container ssa.Value, typ types.Type, i int) {
@@ -114,13 +140,13 @@ func (t *tracer) field(container ssa.Value, typ types.Type, i int) {
 }
 
 // variable looks for who else could have written to the memory at address.
-func (t *tracer) variable(address ssa.Value) {
-	for _, use := range *address.Referrers() {
+func (t *tracer) variable(address ssa.Value, uses []ssa.Instruction) {
+	for _, use := range uses {
 		switch use := use.(type) {
 		case *ssa.MakeInterface: // as for Scan and Unmarshal
 			t.always = true
 		case *ssa.FieldAddr:
-			t.variable(use)
+			t.variable(use, *use.Referrers())
 		case *ssa.Store:
 			if use.Addr == address && !isString(use.Val.Type()) {
 				t.trace(use.Val)

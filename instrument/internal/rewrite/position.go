@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -24,12 +25,16 @@ type original struct {
 // describe returns a site that says where n is in the user's source.
 func (f *file) describe(n ast.Node) site.Site {
 	text := f.src[f.tokens.Offset(n.Pos()):f.tokens.Offset(n.End())]
-	// The //line directives of cgo and cover lead back to the user's file. The
+	// The //line directives of generated files lead back to the user's file. The
 	// user's own lead away from it.
 	generated := filepath.Dir(f.path) == f.WorkDir
 	start := f.tokens.PositionFor(n.Pos(), generated)
 	o := f.original(start.Filename)
-	if generated {
+	if strings.HasSuffix(f.path, ".cover.go") {
+		line := f.src[f.tokens.Offset(f.tokens.LineStart(f.tokens.PositionFor(n.Pos(), false).Line)):f.tokens.Offset(n.Pos())]
+		text = counter.ReplaceAll(text, nil)
+		start.Column = o.column(start.Line, counter.ReplaceAll(line, nil), text)
+	} else if generated {
 		from, to := o.offset(start), o.offset(f.tokens.Position(n.End()))
 		if 0 <= from && from < to {
 			text = o.src[from:to]
@@ -46,6 +51,21 @@ func (f *file) describe(n ast.Node) site.Site {
 		s.Expr = strings.ToValidUTF8(s.Expr, "") + "…"
 	}
 	return s
+}
+
+// counter matches a statement of cover's, which says nothing of the columns that it moves.
+var counter = regexp.MustCompile(`(_cover_atomic_\.\w+\(&)?goCover_[^;]*; ?`)
+
+// column returns where text starts in a line, given what cover has put before it.
+func (o *original) column(line int, before, text []byte) int {
+	at := o.offset(token.Position{Line: line, Column: 1})
+	if at < 0 {
+		return 1
+	}
+	whole, _, _ := bytes.Cut(o.src[at:], []byte("\n"))
+	text, _, _ = bytes.Cut(text, []byte("\n"))
+	// Cover only inserts, so the column is the last one that is not too far right.
+	return max(0, bytes.LastIndex(whole[:min(len(whole), len(before)+len(text)+1)], text)) + 1
 }
 
 // original returns a file of the user's, and lists it in the table. A file that

@@ -1,0 +1,3 @@
+module example.com/unprobed
+
+go 1.25
