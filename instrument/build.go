@@ -13,16 +13,6 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Binary is a probed executable. It exists until it is closed.
-type Binary struct {
-	Path       string
-	PackageDir string // where the source of its main package, or of its tests, is
-	Table      *site.Table
-
-	folders map[string]string // by the name that -trimpath gives each
-	store   *store
-}
-
 // Build builds the one main package that pattern matches. With no pattern, that
 // is the package in the current folder, or else the module's only one.
 func Build(ctx context.Context, pattern string, options Options) (*Binary, error) {
@@ -96,27 +86,4 @@ func (b *builder) executableName(target *gocmd.Package, argument string) string 
 		name += ".exe"
 	}
 	return name
-}
-
-// Close removes the executable.
-func (b *Binary) Close() { b.store.close() }
-
-// Source returns where a file is that the debug information names, undoing -trimpath.
-func (b *Binary) Source(name string) string {
-	if folder, ok := b.folders[path.Dir(name)]; ok {
-		return filepath.Join(folder, path.Base(name))
-	}
-	return filepath.FromSlash(name)
-}
-
-func trimmedFolders(packages []*gocmd.Package) map[string]string {
-	folders := make(map[string]string)
-	for _, p := range packages {
-		name := p.Path()
-		if m := p.Module; m != nil && m.Version != "" {
-			name = m.Path + "@" + m.Version + strings.TrimPrefix(name, m.Path)
-		}
-		folders[name] = p.Dir
-	}
-	return folders
 }

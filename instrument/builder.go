@@ -61,7 +61,7 @@ func (b *builder) enter(ctx context.Context, dir string) (err error) {
 	if err := checkToolchain(b.settings.GOVERSION, runtime.Version()); err != nil {
 		return err
 	}
-	if b.settings.GOOS != runtime.GOOS || b.settings.GOARCH != runtime.GOARCH {
+	if !b.Foreign && (b.settings.GOOS != runtime.GOOS || b.settings.GOARCH != runtime.GOARCH) {
 		return fmt.Errorf("GOOS and GOARCH select %s/%s, but the program has to run here, on %s/%s",
 			b.settings.GOOS, b.settings.GOARCH, runtime.GOOS, runtime.GOARCH)
 	}

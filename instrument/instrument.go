@@ -29,6 +29,7 @@ type Options struct {
 	Scope    []string // patterns of more packages to probe
 	Test     bool     // build the package's tests instead of its main
 	Optimize bool     // leave out the -N -l that a debugger wants
+	Foreign  bool     // GOOS and GOARCH may select another machine
 
 	// As for go build.
 	Tags    string

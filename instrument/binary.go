@@ -1,0 +1,113 @@
+package instrument
+
+import (
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A Binary is a probed executable.
+type Binary struct {
+	Path       string
+	PackageDir string // where the source of its main package, or of its tests, is; empty after [Open]
+	Table      *site.Table
+
+	folders map[string]string // by the name that -trimpath gives each
+	store   *store            // nil after Open
+}
+
+// Open returns a binary that [Binary.Save] wrote.
+func Open(path string) (*Binary, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	table, err := site.ReadBinary(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := buildinfo.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var packages []*gocmd.Package
+	for _, sites := range table.Packages() {
+		if len(sites.Files) == 0 {
+			continue
+		}
+		p := &gocmd.Package{ImportPath: sites.Path, Dir: filepath.Dir(sites.Files[0].Path)}
+		if p.ImportPath == "main" {
+			p.ImportPath = info.Path
+		}
+		for _, m := range info.Deps { // which are sorted, so the longest comes last
+			if strings.HasPrefix(p.ImportPath+"/", m.Path+"/") && m.Version != "(devel)" {
+				p.Module = &gocmd.Module{Path: m.Path, Version: m.Version}
+			}
+		}
+		packages = append(packages, p)
+	}
+	return &Binary{Path: path, Table: table, folders: trimmedFolders(packages)}, nil
+}
+
+// Save copies the executable. As go build does, it replaces only another one.
+func (b *Binary) Save(path string) (err error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 0) {
+		if _, err := buildinfo.ReadFile(path); err != nil {
+			return fmt.Errorf("%s exists, and is not a Go binary", path)
+		}
+	}
+	from, err := os.Open(b.Path)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	// The old one may be running, and so cannot be written to.
+	to, err := os.OpenFile(fmt.Sprintf("%s.%d", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(to.Name())
+	_, err = io.Copy(to, from)
+	if err := errors.Join(err, to.Close()); err != nil {
+		return err
+	}
+	return os.Rename(to.Name(), path)
+}
+
+// Close removes the executable that [Build] made.
+func (b *Binary) Close() {
+	if b.store != nil {
+		b.store.close()
+	}
+}
+
+// Source returns where a file is that the debug information names, undoing -trimpath.
+func (b *Binary) Source(name string) string {
+	if folder, ok := b.folders[path.Dir(name)]; ok {
+		return filepath.Join(folder, path.Base(name))
+	}
+	return filepath.FromSlash(name)
+}
+
+func trimmedFolders(packages []*gocmd.Package) map[string]string {
+	folders := make(map[string]string)
+	for _, p := range packages {
+		name := p.Path()
+		if m := p.Module; m != nil && m.Version != "" {
+			name = m.Path + "@" + m.Version + strings.TrimPrefix(name, m.Path)
+		}
+		folders[name] = p.Dir
+	}
+	return folders
+}
