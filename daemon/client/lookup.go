@@ -1,0 +1,38 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/registry"
+)
+
+// ErrNoDaemon reports that a module has no daemon, or none of a name.
+var ErrNoDaemon = errors.New("no program is running under rtsearch in this module")
+
+// List returns the user's daemons in the module that a folder is in, sorted by name.
+func List(folder string) ([]api.Endpoint, error) { return registry.List(folder) }
+
+// Lookup returns the daemon of a name, or with no name the only one.
+func Lookup(folder, name string) (api.Endpoint, error) {
+	endpoints, err := List(folder)
+	if err != nil { // where no state file can be read, none was written
+		return api.Endpoint{}, fmt.Errorf("%w: %w", ErrNoDaemon, err)
+	}
+	var names []string
+	for _, endpoint := range endpoints {
+		if endpoint.Name == name || name == "" && len(endpoints) == 1 {
+			return endpoint, nil
+		}
+		names = append(names, endpoint.Name)
+	}
+	switch {
+	case len(names) == 0:
+		return api.Endpoint{}, fmt.Errorf("%w; start one with 'rtsearch run'", ErrNoDaemon)
+	case name != "":
+		return api.Endpoint{}, fmt.Errorf("%w as %q; the names are: %s", ErrNoDaemon, name, strings.Join(names, " "))
+	}
+	return api.Endpoint{}, fmt.Errorf("%d programs are running in this module; pick one with --name: %s", len(names), strings.Join(names, " "))
+}

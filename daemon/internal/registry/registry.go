@@ -1,0 +1,184 @@
+// Package registry keeps a state file for each daemon of the user, by which
+// clients find it.
+//
+// A daemon holds a lock beside its file for as long as it lives. A file with no
+// holder is stale, and is removed unread, since its port may be another's now.
+package registry
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+)
+
+// version is that of the state file. Later ones may only add fields.
+const version = 1
+
+type entry struct {
+	Version int `json:"version"`
+	api.Endpoint
+	Roots []string `json:"roots"` // the folders of the modules and workspaces that it belongs to
+}
+
+// folder returns a folder that only the user can read.
+func folder(name string) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "rtsearch", name)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	return dir, os.Chmod(dir, 0o700)
+}
+
+// locked calls use with the entries of live daemons, while no other process can change them.
+func locked(use func(dir string, live []entry) error) error {
+	dir, err := folder("run")
+	if err != nil {
+		return err
+	}
+	all := flock.New(filepath.Join(dir, "lock"))
+	if err := all.Lock(); err != nil {
+		return err
+	}
+	defer all.Close()
+	files, err := os.ReadDir(dir)
+	var live []entry
+	for _, file := range files {
+		base, ok := strings.CutSuffix(filepath.Join(dir, file.Name()), ".json")
+		if !ok {
+			continue
+		}
+		holder := flock.New(base + ".lock")
+		if stale, _ := holder.TryLock(); stale {
+			remove(base, holder)
+			continue
+		}
+		var e entry
+		if data, err := os.ReadFile(base + ".json"); err == nil && json.Unmarshal(data, &e) == nil {
+			live = append(live, e)
+		}
+	}
+	return cmp.Or(err, use(dir, live))
+}
+
+func remove(base string, holder *flock.Flock) {
+	_ = os.Remove(base + ".json")
+	_ = holder.Close()
+	_ = os.Remove(base + ".lock")
+}
+
+// Add makes a daemon known in the modules of some folders. If its name is taken
+// there, that is an error, unless it may be numbered.
+func Add(endpoint *api.Endpoint, numbered bool, folders ...string) (leave func(), _ error) {
+	own := entry{Version: version, Endpoint: *endpoint}
+	for _, dir := range folders {
+		own.Roots = append(own.Roots, roots(dir)...)
+	}
+	err := locked(func(dir string, live []entry) error {
+		taken := func(other entry) bool { return other.Name == own.Name && slices.ContainsFunc(own.Roots, other.has) }
+		for n := 2; slices.ContainsFunc(live, taken); n++ {
+			if !numbered {
+				return &NameError{own.Name}
+			}
+			own.Name = fmt.Sprint(endpoint.Name, "-", n)
+		}
+		base := filepath.Join(dir, rand.Text())
+		holder := flock.New(base + ".lock")
+		data, err := json.Marshal(own)
+		if err := cmp.Or(err, holder.Lock(), os.WriteFile(base+".json", data, 0o600)); err != nil {
+			remove(base, holder)
+			return err
+		}
+		endpoint.Name, leave = own.Name, func() { remove(base, holder) }
+		return nil
+	})
+	return leave, err
+}
+
+// A NameError reports a name that is taken.
+type NameError struct{ name string }
+
+func (e *NameError) Error() string {
+	return fmt.Sprintf("a program named %q is running in this module already", e.name)
+}
+
+func (e entry) has(root string) bool { return slices.Contains(e.Roots, root) }
+
+// List returns the daemons of the module that a folder is in, by name.
+func List(folder string) (endpoints []api.Endpoint, _ error) {
+	root := roots(folder)[0]
+	err := locked(func(_ string, live []entry) error {
+		for _, e := range live {
+			if e.has(root) {
+				endpoints = append(endpoints, e.Endpoint)
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(endpoints, func(a, b api.Endpoint) int { return cmp.Compare(a.Name, b.Name) })
+	return endpoints, err
+}
+
+// roots returns the folders of the module and the workspace around dir, nearest
+// first. With neither, it returns dir.
+func roots(dir string) (found []string) {
+	dir, _ = filepath.Abs(dir)
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = real
+	}
+	has := func(at, file string) bool {
+		_, err := os.Stat(filepath.Join(at, file))
+		return err == nil
+	}
+	for at := dir; ; at = filepath.Dir(at) {
+		if has(at, "go.work") {
+			return append(found, at)
+		} else if found == nil && has(at, "go.mod") {
+			found = append(found, at)
+		}
+		if at == filepath.Dir(at) && found == nil {
+			return []string{dir}
+		} else if at == filepath.Dir(at) {
+			return found
+		}
+	}
+}
+
+// keepLogs is how long a log is kept after its last line.
+const keepLogs = 30 * 24 * time.Hour
+
+// CreateLog creates a file for a program's output, and removes old ones.
+func CreateLog() (*os.File, error) {
+	dir, err := folder("log")
+	if err != nil {
+		return nil, err
+	}
+	err = locked(func(_ string, live []entry) error {
+		files, _ := os.ReadDir(dir)
+		for _, file := range files {
+			// A quiet program's log may be old and in use.
+			if info, err := file.Info(); err == nil && len(live) == 0 && time.Since(info.ModTime()) > keepLogs {
+				_ = os.Remove(filepath.Join(dir, file.Name()))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	name := time.Now().Format("20060102-150405-") + rand.Text()[:4] + ".log"
+	return os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
+}
