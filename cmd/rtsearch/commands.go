@@ -11,9 +11,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
-	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
 // A command is something to type at the prompt.
@@ -32,6 +31,8 @@ func commands() []command {
 		{"new", "", "", "go to the next match on a line not yet shown", with((*prompt).nextMatch, "new")},
 		{"origin", "o", "", "go to the next place where the text is made or enters", with((*prompt).nextMatch, "origin")},
 		{"find", "/", "[-i] [-w] [-E] TEXT", "search for another text from here on", (*prompt).findText},
+		{"mute", "m", "[FILE:LINE]", "pass over the matches of this line, or another", changeMuted(api.MethodMute)},
+		{"unmute", "", "[FILE:LINE]", "undo mute for all lines, or one", changeMuted(api.MethodUnmute)},
 		{"stack", "bt", "", "show the whole stack", (*prompt).showStack},
 		{"frame", "f", "[N]", "choose a frame for locals and print, and show its source", (*prompt).chooseFrame},
 		{"locals", "l", "", "show the frame's parameters and variables", (*prompt).showLocals},
@@ -42,7 +43,7 @@ func commands() []command {
 		{"continue", "c", "", "run on without searching; Ctrl-C pauses", (*prompt).runOn},
 		{"restart", "r", "", "rebuild the program, and search it from the start", (*prompt).restart},
 		{"help", "h", "", "show this list", (*prompt).showHelp},
-		{"quit", "q", "", "end the program; Ctrl-D does the same", (*prompt).quit},
+		{"quit", "q", "", "end the program, or leave one that was attached to; Ctrl-D does the same", (*prompt).quit},
 	}
 }
 
@@ -62,31 +63,23 @@ func lookupCommand(name, argument string) (command, error) {
 	return all[i], nil
 }
 
+// ask performs a method. The prompt sees what comes of it in the state.
+func (p *prompt) ask(ctx context.Context, method string, params any) error {
+	_, err := p.Do(ctx, method, params)
+	return err
+}
+
 func (p *prompt) nextMatch(ctx context.Context, where string) error {
-	filter := p.filter
-	if where != "" {
-		if err := (*filterFlag)(&filter).Set(where); err != nil {
-			return err
-		}
-	}
-	return p.resume(ctx, func(ctx context.Context) (*daemon.Stop, error) { return p.next(ctx, filter) })
+	return p.ask(ctx, api.MethodNext, api.NextParams{Filter: api.Filter(where), Async: true})
 }
 
 func (p *prompt) findText(ctx context.Context, argument string) error {
-	q, err := query.Compile(parseQuery(argument))
-	if err != nil {
-		return err
-	}
-	if err := p.session.Search(q); err != nil {
-		return err
-	}
-	p.compiled = q
-	return p.nextMatch(ctx, "")
+	return p.ask(ctx, api.MethodFind, api.FindParams{Query: parseQuery(argument), NextParams: api.NextParams{Filter: p.filter, Async: true}})
 }
 
 // parseQuery reads flags, and takes the rest of the line as the text. That may
 // be in Go's quotes, which keep it from being trimmed or taken for a flag.
-func parseQuery(line string) (q query.Query) {
+func parseQuery(line string) (q api.Query) {
 	flags := pflag.NewFlagSet("find", pflag.ContinueOnError)
 	addQueryFlags(flags, &q)
 	for {
@@ -96,43 +89,45 @@ func parseQuery(line string) (q query.Query) {
 		}
 		line = strings.TrimSpace(rest)
 	}
-	q.Text = line
 	if unquoted, err := strconv.Unquote(line); err == nil {
-		q.Text = unquoted
+		line = unquoted
 	} else if n := len(line); n > 2 && line[0] == line[n-1] && strings.Contains(`'"`, line[:1]) {
-		q.Text = line[1 : n-1] // as a shell would have it: "\d+"
+		line = line[1 : n-1] // as a shell would have it: "\d+"
 	}
+	q.SetText(line)
 	return q
 }
 
 func (p *prompt) showStack(context.Context, string) error {
-	p.out.Stack(p.stop, p.frame)
+	p.out.Stack(&p.stop.Stack, p.frame)
 	return nil
 }
 
 func (p *prompt) chooseFrame(_ context.Context, number string) error {
 	n, err := strconv.Atoi(cmp.Or(number, strconv.Itoa(p.frame)))
-	if err != nil || n < 0 || n >= len(p.stop.Stack) {
+	if err != nil || n < 0 || n >= len(p.stop.Frames) {
 		return fmt.Errorf("there is no frame %s; 'stack' shows their numbers", cmp.Or(number, "here"))
 	}
 	p.frame = n
-	p.out.Frame(p.stop.Stack[n], p.binary.Table.Edited(p.stop.Stack[n].File))
+	p.out.Frame(p.stop.Frames[n])
 	return nil
 }
 
-func (p *prompt) showLocals(context.Context, string) error {
-	variables, err := p.session.Locals(p.frame)
+func (p *prompt) showLocals(ctx context.Context, _ string) error {
+	var variables []api.Variable
+	err := p.Call(ctx, api.MethodLocals, api.Scope{Frame: &p.frame}, &variables)
 	if err == nil {
 		p.out.Variables(variables...)
 	}
 	return err
 }
 
-func (p *prompt) print(_ context.Context, expr string) error {
+func (p *prompt) print(ctx context.Context, expr string) error {
 	if expr == "" {
 		return errors.New("print needs an expression, such as 'print user.Name'")
 	}
-	v, err := p.session.Eval(p.frame, expr)
+	var v api.Variable
+	err := p.Call(ctx, api.MethodEval, api.EvalParams{Expr: expr, Scope: api.Scope{Frame: &p.frame}}, &v)
 	if err == nil {
 		p.out.Variables(v)
 	}
@@ -140,30 +135,33 @@ func (p *prompt) print(_ context.Context, expr string) error {
 }
 
 func (p *prompt) step(ctx context.Context, argument string) error {
-	direction := cmp.Or(daemon.Direction(argument), daemon.In)
-	return p.resume(ctx, func(ctx context.Context) (*daemon.Stop, error) { return p.session.Step(ctx, direction) })
+	return p.ask(ctx, api.MethodStep, api.StepParams{Direction: cmp.Or(api.Direction(argument), api.In), Async: true})
 }
 
 func (p *prompt) runOn(ctx context.Context, _ string) error {
-	return p.resume(ctx, p.session.Continue)
+	return p.ask(ctx, api.MethodContinue, nil)
 }
 
 func (p *prompt) restart(ctx context.Context, _ string) error {
-	if err := p.build(ctx); err != nil {
-		return err
-	}
-	terminal, err := p.console.NewTerminal()
+	state, err := p.start(ctx, api.MethodRestart, true, &p.output)
 	if err != nil {
 		return err
 	}
-	p.stop, p.frame = &daemon.Stop{Reason: daemon.Paused}, 0
-	if err := p.launch(daemon.Streams{Terminal: terminal}, true); err != nil {
+	return p.release(ctx, state, state.Query, state.Filter)
+}
+
+func changeMuted(method string) action {
+	return func(p *prompt, ctx context.Context, argument string) error {
+		line, err := parseLine(argument)
+		if err != nil {
+			return err
+		}
+		state, err := p.Do(ctx, method, line)
+		if err == nil {
+			p.out.Hint(render.Count(len(state.Muted), "line") + " muted.")
+		}
 		return err
 	}
-	warn(p.out, p.binary.Table)
-	probed, _ := p.binary.Table.Count()
-	p.out.Hint(fmt.Sprintf("Searching %s for %s. Ctrl-C pauses the program.", render.Count(probed, "site"), render.Quote(p.compiled.Text)))
-	return p.nextMatch(ctx, "")
 }
 
 func (p *prompt) showHelp(context.Context, string) error {

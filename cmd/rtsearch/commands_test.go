@@ -3,11 +3,11 @@ package main
 import (
 	"testing"
 
-	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
 func TestParseQuery(t *testing.T) {
-	for line, want := range map[string]query.Query{
+	for line, want := range map[string]api.Query{
 		`out of stock`: {Text: "out of stock"},
 		`-i -w a b`:    {Text: "a b", IgnoreCase: true, WholeWord: true},
 		`-iE "\d+"`:    {Text: `\d+`, IgnoreCase: true, Regexp: true},
@@ -17,7 +17,7 @@ func TestParseQuery(t *testing.T) {
 		`--force it`:   {Text: "--force it"},
 		`"-i x"`:       {Text: "-i x"},
 	} {
-		if got := parseQuery(line); got != want {
+		if got := parseQuery(line); !got.Equal(want) {
 			t.Errorf("parseQuery(%q) = %+v, want %+v", line, got, want)
 		}
 	}

@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-func addQueryFlags(flags *pflag.FlagSet, q *query.Query) {
+func addQueryFlags(flags *pflag.FlagSet, q *api.Query) {
 	flags.BoolVarP(&q.IgnoreCase, "ignore-case", "i", false, "ignore case")
 	flags.BoolVarP(&q.WholeWord, "word", "w", false, "match whole words only")
 	flags.BoolVarP(&q.Regexp, "regexp", "E", false, "TEXT is a Go regular expression")
@@ -27,19 +28,62 @@ func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
 	flags.BoolVar(&options.Race, "race", false, "enable the race detector, as for go build")
 }
 
+// buildFlag returns the name of a build flag that was given, if any was.
+func buildFlag(given *pflag.FlagSet) (name string) {
+	all := new(pflag.FlagSet)
+	addBuildFlags(all, new(instrument.Options))
+	all.VisitAll(func(flag *pflag.Flag) {
+		if given.Changed(flag.Name) {
+			name = flag.Name
+		}
+	})
+	return name
+}
+
+func addNameFlag(flags *pflag.FlagSet, name *string) {
+	flags.StringVar(name, "name", "", "the `NAME` of the program, among the module's several")
+}
+
+// programFlags say what to run.
+type programFlags struct{ config daemon.Config }
+
+func (f *programFlags) add(flags *pflag.FlagSet) {
+	addBuildFlags(flags, &f.config.Options)
+	flags.StringVar(&f.config.Exec, "exec", "", "run `BINARY`, from 'rtsearch build', instead of building")
+	addNameFlag(flags, &f.config.Name)
+}
+
+// takeArgs takes the program's arguments, and returns the command's own.
+func (f *programFlags) takeArgs(cmd *cobra.Command, args []string) []string {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, f.config.Args = args[:dash], args[dash:]
+	}
+	return args
+}
+
+func (f *programFlags) takePackage(flags *pflag.FlagSet, args []string) error {
+	switch {
+	case len(args) > 1:
+		return errors.New("too many arguments: put the program's arguments after --")
+	case f.config.Exec != "" && len(args) > 0:
+		return errors.New("--exec takes the place of PACKAGE; put the program's arguments after --")
+	case f.config.Exec != "" && buildFlag(flags) != "":
+		return fmt.Errorf("--exec builds nothing, so --%s cannot apply", buildFlag(flags))
+	case len(args) == 1:
+		f.config.Package = args[0]
+	}
+	return nil
+}
+
 // A filterFlag is the value of --stop.
-type filterFlag daemon.Filter
+type filterFlag api.Filter
 
 func (f *filterFlag) String() string { return string(*f) }
 func (f *filterFlag) Type() string   { return "string" }
 
 func (f *filterFlag) Set(value string) error {
-	switch daemon.Filter(value) {
-	case daemon.Every, daemon.New, daemon.Origin:
-		*f = filterFlag(value)
-		return nil
-	}
-	return errors.New("the choices are every, new and origin")
+	*f = filterFlag(value)
+	return api.Filter(value).Check()
 }
 
 // outputFlags say where results go, and in what form.

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -22,8 +24,13 @@ const (
 	exitTrouble  = 2
 )
 
-// errNotFound ends a command that has already said what it did not find.
-var errNotFound = errors.New("not found")
+// An exitError ends a command that had no trouble with a code of its own.
+type exitError struct {
+	code    int
+	message string // empty if all has been said
+}
+
+func (e *exitError) Error() string { return e.message }
 
 func main() {
 	instrument.Intercept()
@@ -31,22 +38,23 @@ func main() {
 }
 
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	// A closed pipe has to be an error, or it would end us before we clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	root := newRootCommand()
 	root.SetArgs(args)
-	switch err := root.ExecuteContext(ctx); {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	err := root.ExecuteContext(ctx)
+	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
-	case errors.Is(err, errNotFound):
-		return exitNotFound
-	default:
+	} else if err.Error() != "" {
 		fmt.Fprintln(os.Stderr, "rtsearch:", render.Lines(err.Error()))
-		return exitTrouble
 	}
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		return exit.code
+	}
+	return exitTrouble
 }
 
 func newRootCommand() *cobra.Command {
@@ -55,14 +63,35 @@ func newRootCommand() *cobra.Command {
 		Short: "Ctrl+F for a running Go program",
 		Example: `  rtsearch find "connection refused"
   rtsearch find -i "out of stock" ./cmd/shop -- -addr localhost:8080`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          rejectUnknownCommand,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newFindCommand(), newSitesCommand(), newVersionCommand())
+	root.SetFlagErrorFunc(flagError)
+	root.SetVersionTemplate("{{.Version}}\n")
+	cobra.EnableCommandSorting = false
+	root.AddCommand(newFindCommand(), newRunCommand(), newAttachCommand())
+	root.AddCommand(remoteCommands()...)
+	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newVersionCommand())
 	return root
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && strings.Contains(cmd.Use, "-- ARGS") {
+		return usageError(cmd, "%v; the program's own flags go after --", err)
+	}
+	return usageError(cmd, "%v", err)
+}
+
+func exactly(n int, problem string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != n {
+			return usageError(cmd, "%s", problem)
+		}
+		return nil
+	}
 }
 
 func rejectUnknownCommand(cmd *cobra.Command, args []string) error {

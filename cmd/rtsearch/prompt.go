@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -10,51 +11,113 @@ import (
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/client"
 )
 
-// A prompt lets a person drive a search.
+// A prompt lets a person drive a daemon. It follows the daemon's state, whoever
+// changes that: the terminal is the program's while it runs, and else the prompt's.
 type prompt struct {
 	*search
 	console *console.Console
 	out     *render.Text
 
-	stop   *daemon.Stop
-	frame  int  // the one that locals and print look at
-	done   bool // the user has quit, or the program is over
+	stop   *api.Stop // the last one that was shown
+	frame  int       // the one that locals and print look at
+	done   bool      // the user has quit, or the program is over
 	hinted bool
 }
 
-func newPrompt(s *search, c *console.Console) *prompt {
-	out := render.NewText(os.Stdout, os.Stdout)
-	out.MaxFrames = 8
-	return &prompt{search: s, console: c, out: out}
+// attend runs a program with a prompt. If s has no query, it ends as the program does.
+func attend(ctx context.Context, terminal *console.Console, config daemon.Config, s *search) (err error) {
+	defer terminal.Close()
+	if config.PID == 0 {
+		if config.Streams.Terminal, err = terminal.NewTerminal(); err != nil {
+			return err
+		}
+	}
+	if s.link, err = host(ctx, config); err != nil {
+		return err
+	}
+	defer s.close()
+	p := &prompt{search: s, console: terminal, out: render.NewText(os.Stdout, os.Stdout), stop: new(api.Stop)}
+	p.out.MaxFrames = 8
+	if err := p.run(ctx); err != nil {
+		return err
+	}
+	if p.matches = p.State().Matches; p.query == nil {
+		return farewell(p.out, p.own.Close())
+	}
+	return p.conclude(p.out)
 }
 
 func (p *prompt) run(ctx context.Context) error {
 	// Between commands, Ctrl-C must not end us with the terminal in disorder.
 	_, release := interruptible(ctx)
 	defer release()
-	if err := p.execute(ctx, "restart"); err != nil {
+	if _, err := p.Do(ctx, api.MethodAttend, api.AttendParams{On: true}); err != nil {
+		return err
+	}
+	if err := p.perform(ctx, p.begin); err != nil {
 		return err
 	}
 	for !p.done && ctx.Err() == nil {
-		if !p.hinted {
-			p.out.Hint("Enter: next match.  help: all commands.  quit: end the program.")
-			p.hinted = true
-		}
-		line, err := p.console.ReadLine(ctx)
+		line, err := p.readLine(ctx)
 		if errors.Is(err, io.EOF) || ctx.Err() != nil {
 			break
-		} else if err != nil {
+		} else if err != nil && !errors.Is(err, context.Canceled) {
 			return err
 		}
-		if err := p.execute(ctx, line); err != nil && p.session == nil {
+		err = p.perform(ctx, func(ctx context.Context) error {
+			if err != nil { // another client has moved the program
+				return nil
+			}
+			return p.execute(ctx, line)
+		})
+		if err != nil && p.State().Status == api.Ended {
 			return err
 		} else if err != nil {
 			p.out.Problem(err)
 		}
 	}
-	return p.conclude(p.out, p.stop.Reason == daemon.Exited)
+	return nil
+}
+
+func (p *prompt) begin(ctx context.Context) error {
+	state, err := p.start(ctx, api.MethodStart, true, &p.output)
+	if err != nil {
+		return err
+	}
+	return p.release(ctx, state, p.query, p.filter)
+}
+
+// release lets a program that has just started run.
+func (p *prompt) release(ctx context.Context, state *api.State, q *api.Query, filter api.Filter) (err error) {
+	warn(p.out, state.Program.Warnings)
+	if q == nil {
+		p.out.Hint(fmt.Sprintf("Running %s. Search it with 'rtsearch find TEXT' in another terminal, or pause it here with Ctrl-C.", state.Name))
+		_, err = p.Do(ctx, api.MethodContinue, nil)
+	} else {
+		p.out.Hint(fmt.Sprintf("Searching %s for %s. Ctrl-C pauses the program.", render.Count(state.Program.Sites, "site"), render.Quote(q.Exact())))
+		_, err = p.Do(ctx, api.MethodFind, api.FindParams{Query: *q, NextParams: api.NextParams{Filter: filter, Async: true}})
+	}
+	return err
+}
+
+// readLine reads a command. It is cancelled if the program leaves its stop.
+func (p *prompt) readLine(ctx context.Context) (string, error) {
+	if !p.hinted {
+		p.out.Hint("Enter: next match.  help: all commands.  quit: leave.")
+		p.hinted = true
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	shown := p.stop.Number
+	go func() {
+		defer cancel()
+		_, _ = p.Await(ctx, func(state *api.State) bool { return state.Stop == nil || state.Stop.Number != shown })
+	}()
+	return p.console.ReadLine(ctx)
 }
 
 func (p *prompt) execute(ctx context.Context, line string) error {
@@ -66,30 +129,53 @@ func (p *prompt) execute(ctx context.Context, line string) error {
 	if err != nil {
 		return err
 	}
-	ctx, release := interruptible(ctx)
-	defer release()
 	return command.run(p, ctx, strings.TrimSpace(argument))
 }
 
-// resume gives the terminal to the program until it stops, and shows where.
-func (p *prompt) resume(ctx context.Context, run func(context.Context) (*daemon.Stop, error)) error {
-	ctx, reclaim, err := p.console.Lend(ctx)
-	if err != nil {
+// perform runs an action, and then follows the program to its next stop.
+func (p *prompt) perform(ctx context.Context, action func(context.Context) error) error {
+	untilCtrlC, release := interruptible(ctx)
+	defer release()
+	if err := action(ctx); err != nil || p.done {
 		return err
 	}
-	stop, err := run(ctx)
-	reclaim()
-	if err != nil {
-		return err
+	state := p.State()
+	if state.Stop != nil && state.Stop.Number == p.stop.Number {
+		return nil
 	}
-	p.stop, p.frame = stop, stop.Focus
+	state, err := p.follow(ctx, untilCtrlC)
 	switch {
-	case stop.Reason == daemon.Exited, p.timedOut:
+	case ctx.Err() != nil, p.timedOut, errors.Is(err, client.ErrClosed):
 		p.done = true
-	case stop.Reason == daemon.Matched:
-		p.out.Match(stop, p.binary.Table.Edited(stop.Match.Site.File))
+	case err != nil:
+		return err
+	case state.Stop == nil:
+		if p.done = true; state.Error != "" {
+			return errors.New(state.Error)
+		}
 	default:
-		p.out.Stop(stop, len(stop.Stack) > 0 && p.binary.Table.Edited(stop.Stack[stop.Focus].File))
+		p.stop, p.frame = state.Stop, state.Stop.Focus
+		p.out.Stop(p.stop)
 	}
 	return nil
+}
+
+// follow gives the terminal to the program until it stops.
+func (p *prompt) follow(ctx, untilCtrlC context.Context) (*api.State, error) {
+	untilCtrlC, reclaim, err := p.console.Lend(untilCtrlC)
+	if err != nil {
+		return nil, err
+	}
+	defer reclaim()
+	if p.State().Searching {
+		var cancel context.CancelFunc
+		untilCtrlC, cancel = p.patience(untilCtrlC)
+		defer cancel()
+	}
+	state, err := p.Await(untilCtrlC, (*api.State).Settled)
+	if p.timedOut = errors.Is(err, context.DeadlineExceeded); errors.Is(err, context.Canceled) {
+		_, _ = p.Do(ctx, api.MethodPause, nil) // the program may have just ended
+		return p.Await(ctx, (*api.State).Settled)
+	}
+	return state, err
 }

@@ -5,98 +5,147 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
-	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/spf13/pflag"
+
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
-	"github.com/rtsearch/rtsearch/daemon"
-	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-// A search is a find command at work.
-type search struct {
-	*findFlags
-	compiled *query.Compiled
-	binary   *instrument.Binary
-	session  *daemon.Session // nil between a build and its launch
-
-	matches  int // of all queries and runs
-	timedOut bool
+// searchFlags say which matches to report.
+type searchFlags struct {
+	filter  api.Filter
+	all     bool
+	max     int
+	timeout time.Duration
+	output  outputFlags
 }
 
-// build builds the program. Only if that succeeds does it end the one before.
-func (s *search) build(ctx context.Context) error {
-	progress, options := s.output.progress(), s.options
-	options.Progress = progress.Compiled
-	binary, err := instrument.Build(ctx, s.pattern, options)
-	progress.Stop()
-	if err != nil {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		return err
+func (f *searchFlags) add(flags *pflag.FlagSet) {
+	flags.Var((*filterFlag)(&f.filter), "stop", "`WHERE` to stop: every match (the default), new lines, or the text's origin")
+	flags.BoolVar(&f.all, "all", false, "no prompt: report every match")
+	flags.IntVar(&f.max, "max", 0, "no prompt: report the first `N` matches")
+	flags.DurationVar(&f.timeout, "timeout", 0, "give up after `DURATION` with no match, such as 30s")
+	f.output.add(flags)
+}
+
+func (f *searchFlags) check(flags *pflag.FlagSet) error {
+	switch limited := flags.Changed("max"); {
+	case limited && f.all:
+		return errors.New("--all and --max exclude each other")
+	case limited && f.max < 1:
+		return errors.New("--max must be at least 1")
+	case f.timeout < 0:
+		return errors.New("--timeout cannot be negative")
 	}
-	s.close()
-	s.binary = binary
 	return nil
 }
 
-func (s *search) launch(streams daemon.Streams, attended bool) (err error) {
-	config := daemon.Config{Binary: s.binary, Args: s.args, Streams: streams, Attended: attended}
-	if s.options.Test {
-		config.Dir = s.binary.PackageDir
+// patience returns a context that ends when --timeout says.
+func (f *searchFlags) patience(ctx context.Context) (context.Context, context.CancelFunc) {
+	if f.timeout == 0 {
+		return context.WithCancel(ctx)
 	}
-	if s.session, err = daemon.Launch(config); err != nil {
-		return err
-	}
-	return s.session.Search(s.compiled)
+	return context.WithTimeout(ctx, f.timeout)
 }
 
-func (s *search) close() {
-	if s.session != nil {
-		s.session.Close()
-	}
-	if s.binary != nil {
-		s.binary.Close()
-	}
-	s.session, s.binary = nil, nil
+// A search is a command that waits for matches.
+type search struct {
+	*link
+	*searchFlags
+	query    *api.Query // nil to go on with the daemon's
+	scoped   bool       // --scope was given
+	matches  int
+	timedOut bool
 }
 
-// next waits for a match, for as long as --timeout allows.
-func (s *search) next(ctx context.Context, filter daemon.Filter) (*daemon.Stop, error) {
-	if s.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.timeout)
-		defer cancel()
+// unattended reports matches until there are enough, or the program ends.
+func (s *search) unattended(ctx context.Context, program *api.Program, report render.Report) error {
+	warn(report, program.Warnings)
+	method, params := api.MethodNext, any(api.NextParams{Filter: s.filter})
+	if s.query != nil {
+		method, params = api.MethodFind, api.FindParams{Query: *s.query, NextParams: api.NextParams{Filter: s.filter}}
 	}
-	stop, err := s.session.Next(ctx, filter)
-	if err != nil {
-		return nil, err
-	}
-	if stop.Reason == daemon.Matched {
+	for report.Err() == nil && (s.all || s.matches < max(s.max, 1)) {
+		state, err := s.await(ctx, method, params)
+		if err != nil {
+			return err
+		} else if state == nil {
+			if s.own == nil { // a match would now pause it with nobody to notice
+				_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil)
+			}
+			break
+		} else if !s.answers(state) {
+			if state.Status != api.Ended {
+				return s.displaced(state)
+			}
+			break
+		}
 		s.matches++
+		report.Match(state.Stop)
+		method, params = api.MethodNext, api.NextParams{Filter: s.filter}
 	}
-	s.timedOut = stop.Reason == daemon.Paused && errors.Is(ctx.Err(), context.DeadlineExceeded)
-	return stop, nil
+	return s.conclude(report)
 }
 
-// conclude ends the program, unless it has exited, and says how the search went.
-func (s *search) conclude(report render.Report, exited bool) (err error) {
-	code := s.session.Close()
-	if s.matches == 0 {
-		probed, _ := s.binary.Table.Count()
-		report.NotFound(probed, s.advice())
-		err = errNotFound
+// await performs a search. It returns no state if it gives up.
+func (s *search) await(ctx context.Context, method string, params any) (*api.State, error) {
+	ctx, cancel := s.patience(ctx)
+	defer cancel()
+	state, err := s.Do(ctx, method, params)
+	// To give up would end the program, which another client is looking at.
+	if err == nil && s.own != nil && !s.answers(state) {
+		after := state.Seq
+		state, err = s.Await(ctx, func(now *api.State) bool { return now.Status == api.Ended || now.Seq > after && s.answers(now) })
 	}
-	report.Exit(code, !exited)
-	return err
+	if err != nil && ctx.Err() != nil {
+		s.timedOut = errors.Is(ctx.Err(), context.DeadlineExceeded)
+		return nil, nil
+	}
+	return state, err
+}
+
+// answers reports whether a state is at a match of this search.
+func (s *search) answers(state *api.State) bool {
+	return state.Stop != nil && state.Stop.Match != nil && (s.query == nil || state.Query != nil && s.query.Equal(*state.Query))
+}
+
+// displaced says what has come between a search and its match.
+func (s *search) displaced(state *api.State) error {
+	cause := "another client has changed the search"
+	if state.Stop != nil {
+		cause = "the program is paused for another reason (" + string(state.Stop.Reason) + "); 'rtsearch stack' shows where"
+	}
+	if s.matches > 0 {
+		return &exitError{0, cause}
+	}
+	return &exitError{exitNotFound, cause}
+}
+
+// conclude ends a program of this command's own, and says how the search went.
+func (s *search) conclude(report render.Report) (err error) {
+	state := s.State()
+	if s.own != nil {
+		state = new(s.own.Close())
+	}
+	if s.matches == 0 && state.Query != nil {
+		report.NotFound(state.Program.Sites, s.advice(state))
+	}
+	if state.Exit != nil {
+		report.Exit(state.Exit)
+	}
+	if s.matches == 0 {
+		return &exitError{code: exitNotFound}
+	}
+	return nil
 }
 
 // advice says what was searched in vain, and what to try next.
-func (s *search) advice() string {
+func (s *search) advice(state *api.State) string {
 	var b strings.Builder
-	probed, unprobed := s.binary.Table.Count()
-	fmt.Fprintf(&b, "%s was not found at %s in %s", render.Quote(s.compiled.Text),
-		render.Count(probed, "site"), render.Count(len(s.binary.Table.Packages()), "package"))
+	q, program := state.Query, state.Program
+	fmt.Fprintf(&b, "%s was not found at %s in %s", render.Quote(q.Exact()), render.Count(program.Sites, "site"), render.Count(program.Packages, "package"))
 	if s.timedOut {
 		fmt.Fprintf(&b, " within %v", s.timeout)
 	}
@@ -105,15 +154,22 @@ func (s *search) advice() string {
 		applies bool
 		text    string
 	}{
-		{!s.compiled.IgnoreCase, "-i, to ignore case"},
-		{s.compiled.WholeWord, "without -w, to match inside words"},
-		{s.filter == daemon.Origin, "--stop every, to see more than origins"},
-		{len(s.options.Scope) == 0, "--scope PATTERN or --scope all, to search dependencies too"},
-		{unprobed > 0, "'rtsearch sites', to see the " + render.Count(unprobed, "site") + " with no probe"},
+		{!q.IgnoreCase, "-i, to ignore case"},
+		{q.WholeWord, "without -w, to match inside words"},
+		{state.Filter == api.Origin, "--stop every, to see more than origins"},
+		{len(state.Muted) > 0, "'unmute', to search the muted lines too"},
+		{!s.scoped, "--scope PATTERN or --scope all, to search dependencies too"},
+		{program.Unprobed > 0, "'rtsearch sites', to see the " + render.Count(program.Unprobed, "site") + " with no probe"},
 	} {
 		if tip.applies {
 			b.WriteString("\n  - " + tip.text)
 		}
 	}
 	return b.String()
+}
+
+func warn(report render.Report, warnings []string) {
+	for _, warning := range warnings {
+		report.Warning(warning)
+	}
 }

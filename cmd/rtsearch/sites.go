@@ -7,7 +7,6 @@ import (
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 func newSitesCommand() *cobra.Command {
@@ -37,7 +36,7 @@ probe, with the reason. PACKAGES defaults to the whole module.`,
 				return err
 			}
 			return output.report(func(report render.Report) error {
-				warn(report, table)
+				warn(report, table.Warnings())
 				report.Sites(table, all)
 				return nil
 			})
@@ -48,13 +47,4 @@ probe, with the reason. PACKAGES defaults to the whole module.`,
 	addBuildFlags(cmd.Flags(), &options)
 	output.add(cmd.Flags())
 	return cmd
-}
-
-// warn reports the packages that were compiled unchanged.
-func warn(report render.Report, table *site.Table) {
-	for _, p := range table.Packages() {
-		if p.Failure != "" {
-			report.Warning("package " + p.Path + " has no probes: " + p.Failure)
-		}
-	}
 }

@@ -14,16 +14,14 @@ func newVersionCommand() *cobra.Command {
 		Short: "Print the versions of rtsearch, and of the Go and Delve in it",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			own, delve := versions()
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "rtsearch %s (%s %s/%s, Delve %s)\n",
-				own, runtime.Version(), runtime.GOOS, runtime.GOARCH, delve)
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), version())
 			return err
 		},
 	}
 }
 
-func versions() (own, delve string) {
-	own, delve = "unknown", "unknown"
+func version() string {
+	own, delve := "unknown", "unknown"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		own = info.Main.Version
 		for _, module := range info.Deps {
@@ -32,5 +30,5 @@ func versions() (own, delve string) {
 			}
 		}
 	}
-	return own, delve
+	return fmt.Sprintf("rtsearch %s (%s %s/%s, Delve %s)", own, runtime.Version(), runtime.GOOS, runtime.GOARCH, delve)
 }

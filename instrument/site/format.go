@@ -18,7 +18,8 @@ import (
 //	rtsearch.sites/VERSION:PACKAGE,PACKAGE,...;
 //
 // Each PACKAGE is a [Package] in gob, gzip and base64. The form is plain text
-// because it passes through the linker's command line.
+// because it passes through the linker's command line. The version also stands
+// for the layout of the agent's memory in the same binary.
 const FormatVersion = 1
 
 const magic = "rtsearch.sites/"

@@ -15,8 +15,8 @@ import (
 // stored is what each table in testdata holds.
 var stored = []*site.Package{
 	{Path: "main", Files: []site.File{{Path: "/app/main.go", Sum: [32]byte{1, 2}}}, Sites: []site.Site{
-		{File: "/app/main.go", Line: 3, Column: 9, Width: 6, Expr: `"a\xff"`, Origin: true, Constant: true, Value: "a\xff"},
-		{File: "/app/main.go", Line: 4, Column: 2, Width: 3, Expr: "f()", From: []string{"main"}, Unprobed: "why"},
+		{File: "/app/main.go", Line: 3, Column: 9, EndLine: 3, EndColumn: 16, Expr: `"a\xff"`, Origin: true, Constant: true, Value: "a\xff"},
+		{File: "/app/main.go", Line: 4, Column: 2, EndLine: 5, EndColumn: 2, Expr: "f()", From: []string{"main"}, Unprobed: "why"},
 	}},
 	{Path: "example.com/lib", Failure: "how"},
 }

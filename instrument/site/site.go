@@ -28,11 +28,11 @@ func FirstID(path string) ID {
 
 // A Site is a string expression that is evaluated at run time.
 type Site struct {
-	File   string // absolute; //line directives do not count
-	Line   int
-	Column int    // in bytes, from 1
-	Width  int    // how many bytes of Line the expression takes
-	Expr   string // its source, cut short if it is long
+	File               string // absolute; //line directives do not count
+	Line               int
+	Column             int    // in bytes, from 1
+	EndLine, EndColumn int    // just past its last byte
+	Expr               string // its source, cut short if it is long
 
 	// Origin says that the value is made here, or enters the scope here.
 	Origin bool
@@ -124,6 +124,16 @@ func (t *Table) Count() (probed, unprobed int) {
 		}
 	}
 	return probed, unprobed
+}
+
+// Warnings names the packages that were compiled unchanged, and why.
+func (t *Table) Warnings() (warnings []string) {
+	for _, p := range t.packages {
+		if p.Failure != "" {
+			warnings = append(warnings, "package "+p.Path+" has no probes: "+p.Failure)
+		}
+	}
+	return warnings
 }
 
 // Edited reports whether a file in scope now differs from what was compiled.

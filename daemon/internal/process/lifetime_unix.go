@@ -10,10 +10,15 @@ import (
 	"syscall"
 )
 
-// watch starts a shell that kills the program's process group if this process
-// dies first, even by SIGKILL. It notices that by the end of its input.
-func watch(pid int) (dismiss func()) {
-	shell := exec.Command("/bin/sh", "-c", `read dismissed || kill -s KILL -- "-$0" "$0"`, strconv.Itoa(pid))
+// watch starts a shell that acts if this process dies first, even by SIGKILL. It
+// notices that by the end of its input. It kills the process group of a program
+// that was launched, and wakes one that was attached to.
+func watch(pid int, attached bool) (dismiss func()) {
+	script := `read dismissed || kill -s KILL -- "-$0" "$0"`
+	if attached {
+		script = `read dismissed || kill -s CONT "$0"`
+	}
+	shell := exec.Command("/bin/sh", "-c", script, strconv.Itoa(pid))
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	input, err := shell.StdinPipe()
 	if err != nil || shell.Start() != nil {
@@ -24,6 +29,9 @@ func watch(pid int) (dismiss func()) {
 		_ = shell.Wait()
 	}
 }
+
+// wake discards any SIGSTOP of the debugger's that the program has yet to receive.
+func wake(pid int) { _ = syscall.Kill(pid, syscall.SIGCONT) }
 
 // reap kills the program, unless it is ending by itself, and collects its
 // status. It fails if Delve has collected that already.

@@ -1,5 +1,5 @@
-// Package process starts, resumes and ends a program under Delve, and makes
-// sure that the program does not outlive this process.
+// Package process starts, resumes and ends a program under Delve. A program that
+// it launches does not outlive this process, and one that it attaches to does.
 package process
 
 import (
@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
-	"github.com/go-delve/delve/service/api"
+	delve "github.com/go-delve/delve/service/api"
 	"github.com/go-delve/delve/service/debugger"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
 // Streams say where a program's input and output go. By default it has those of
@@ -21,8 +24,12 @@ type Streams struct {
 	// Terminal names a pseudo-terminal that takes the place of standard input, and
 	// of each output that would go to a terminal.
 	Terminal string
-	// Stdout, if set, takes the place of standard output. It stays the caller's.
-	Stdout *os.File
+	// Stdout and Stderr, if set, take the place of the outputs. They stay the caller's.
+	Stdout, Stderr *os.File
+	// Foreground gives the program the terminal of standard output, even if standard input is elsewhere.
+	Foreground bool
+	// NoInput gives the program an empty standard input.
+	NoInput bool
 }
 
 // An Exit is the error of an operation during which the program ended. It holds
@@ -42,16 +49,26 @@ type Process struct {
 
 	group   *proc.TargetGroup
 	pid     int
-	release func() // undoes what Launch arranged around the program
-	ended   bool
-	exit    Exit
+	release func() // undoes what was arranged around the program
+
+	attached, started, ended bool
+	exit                     api.Exit
 }
 
 // Launch starts a program, and holds it before its first instruction.
-func Launch(command []string, dir string, streams Streams) (*Process, error) {
+func Launch(command []string, dir string, streams Streams) (_ *Process, err error) {
 	config := &debugger.Config{Backend: "default", WorkingDir: dir}
-	reclaim, err := connect(config, streams)
-	if err != nil {
+	for output, f := range map[*proc.OutputRedirect]*os.File{&config.Stdout: streams.Stdout, &config.Stderr: streams.Stderr} {
+		if f != nil {
+			if *output, err = redirect(f); err != nil {
+				return nil, err
+			}
+		}
+	}
+	reclaim := func() {}
+	if streams.NoInput {
+		config.Stdin = os.DevNull
+	} else if reclaim, err = connect(config, streams); err != nil {
 		return nil, err
 	}
 	d, err := debugger.New(config, command)
@@ -59,20 +76,30 @@ func Launch(command []string, dir string, streams Streams) (*Process, error) {
 		reclaim()
 		return nil, launchError(err)
 	}
-	group, unlock := d.LockTargetGroup()
-	unlock()
-	p := &Process{Debugger: d, group: group, pid: d.ProcessPid()}
-	dismiss := watch(p.pid)
+	p := newProcess(d)
+	if streams.Foreground {
+		reclaim = foreground(p.pid, reclaim)
+	}
+	dismiss := watch(p.pid, false)
 	p.release = func() { dismiss(); reclaim() }
 	return p, nil
 }
+
+func newProcess(d *debugger.Debugger) *Process {
+	group, unlock := d.LockTargetGroup()
+	group.KeepSteppingBreakpoints = proc.HaltKeepsSteppingBreakpoints
+	unlock()
+	return &Process{Debugger: d, group: group, pid: d.ProcessPid()}
+}
+
+var errForbidden = errors.New("ptrace is forbidden here, so the program cannot be paused; " +
+	"give a container --cap-add=SYS_PTRACE, set kernel.yama.ptrace_scope to 0 or 1, and leave any other debugger")
 
 func launchError(err error) error {
 	// Delve keeps only the text of the cause.
 	for _, refusal := range []syscall.Errno{syscall.EPERM, syscall.ENOSYS} {
 		if strings.HasSuffix(err.Error(), refusal.Error()) {
-			return errors.New("ptrace is forbidden here, so the program cannot be paused; " +
-				"give a container --cap-add=SYS_PTRACE, set kernel.yama.ptrace_scope to 0 or 1, and leave any other debugger")
+			return errForbidden
 		}
 	}
 	return err
@@ -81,9 +108,32 @@ func launchError(err error) error {
 // Ended reports whether the program has ended.
 func (p *Process) Ended() bool { return p.ended }
 
+// Killed reports whether something else has killed the program while it was
+// stopped. If so, it collects the status.
+func (p *Process) Killed() bool {
+	if p.ended || !dying(p.pid) {
+		return false
+	}
+	_, _ = reap(p.pid)
+	p.end(api.Exit{Code: int(killed)})
+	return true
+}
+
+// Started reports whether the program is past its first instruction.
+func (p *Process) Started() bool { return p.started }
+
+// Lock gives access to the stopped program.
+func (p *Process) Lock() (_ *proc.Target, unlock func()) {
+	group, unlock := p.Debugger.LockTargetGroup()
+	return group.Selected, unlock
+}
+
+// Stepping reports whether Delve is in the middle of a step.
+func (p *Process) Stepping() bool { return !p.ended && p.group.HasSteppingBreakpoints() }
+
 // Select chooses the goroutine that steps.
 func (p *Process) Select(goroutine int64) error {
-	_, err := p.Debugger.Command(&api.DebuggerCommand{Name: api.SwitchGoroutine, GoroutineID: goroutine}, nil, nil, nil)
+	_, err := p.Debugger.Command(&delve.DebuggerCommand{Name: delve.SwitchGoroutine, GoroutineID: goroutine}, nil, nil, nil)
 	return err
 }
 
@@ -91,11 +141,20 @@ func (p *Process) Select(goroutine int64) error {
 // program stops. It pauses the program when ctx is done.
 func (p *Process) Run(ctx context.Context, command string) error {
 	if p.ended {
-		return p.exit
+		return Exit(p.exit.Code)
 	}
-	if ctx.Err() != nil {
-		return nil
+	p.started = true
+	err := p.run(ctx, command)
+	if lost, ok := errors.AsType[lostError](err); ok {
+		return p.Explain(lost.error)
 	}
+	return err
+}
+
+// A lostError is a failure that leaves the debugger with no hold on the program.
+type lostError struct{ error }
+
+func (p *Process) run(ctx context.Context, command string) error {
 	// Delve forgets a request to stop that comes before the program has resumed.
 	resumed, stopped, asked := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	withdraw := context.AfterFunc(ctx, func() {
@@ -106,15 +165,16 @@ func (p *Process) Run(ctx context.Context, command string) error {
 		case <-stopped:
 		}
 	})
-	state, err := p.Debugger.Command(&api.DebuggerCommand{Name: command}, resumed, nil, nil)
+	state, err := p.Debugger.Command(&delve.DebuggerCommand{Name: command}, resumed, nil, nil)
 	if close(stopped); !withdraw() {
 		<-asked
 	}
 	switch {
 	case err != nil && !isClosed(resumed) && !gone(err):
 		return err
-	case err != nil:
-		return p.Explain(err)
+	case err != nil && !p.conditionFailed():
+		return lostError{err}
+	case err != nil: // the caller finds it at the breakpoint
 	case state.Exited:
 		// Delve guesses the status if the program ends just as a signal arrives.
 		exit, known := reap(p.pid)
@@ -123,11 +183,13 @@ func (p *Process) Run(ctx context.Context, command string) error {
 				exit = signalled - exit
 			}
 		}
-		return p.end(exit)
-	case state.NextInProgress: // something else stopped the program during a step
-		return p.Debugger.CancelNext()
+		return p.exited(exit)
 	}
 	return nil
+}
+
+func (p *Process) conditionFailed() bool {
+	return slices.ContainsFunc(p.group.ThreadList(), func(t proc.Thread) bool { return t.Breakpoint().CondError != nil })
 }
 
 func gone(err error) bool { return strings.Contains(err.Error(), syscall.ESRCH.Error()) }
@@ -141,30 +203,39 @@ func isClosed(c <-chan struct{}) bool {
 	}
 }
 
-// Explain ends a program that the debugger has lost hold of. That happens if one
+// Explain lets go of a program that the debugger has lost hold of. That happens if one
 // thread exits while the others are being stopped, and then the result is an [Exit].
 func (p *Process) Explain(err error) error {
-	exit, known := reap(p.pid)
-	if !known || exit == killed && !gone(err) {
-		p.Kill()
-		return fmt.Errorf("the debugger lost the program: %w", err)
+	if !p.attached || dying(p.pid) {
+		if exit, known := reap(p.pid); known && (exit != killed || gone(err) || p.attached) {
+			return p.exited(exit)
+		}
 	}
-	return p.end(exit)
+	p.Close()
+	return fmt.Errorf("the debugger lost the program: %w", err)
 }
 
-// Kill ends the program, if it has not ended, and returns its exit code.
-func (p *Process) Kill() int {
-	if !p.ended {
+// Close ends a program that was launched, and leaves one that was attached to.
+func (p *Process) Close() api.Exit {
+	switch {
+	case p.ended:
+	case p.attached:
+		p.detach()
+	default:
 		if p.Debugger.Detach(true) != nil {
 			_, _ = reap(p.pid)
 		}
-		_ = p.end(killed)
+		p.end(api.Exit{Code: int(killed), Stopped: true})
 	}
-	return int(p.exit)
+	return p.exit
 }
 
-func (p *Process) end(exit Exit) error {
+func (p *Process) exited(exit Exit) error {
+	p.end(api.Exit{Code: int(exit)})
+	return exit
+}
+
+func (p *Process) end(exit api.Exit) {
 	p.ended, p.exit = true, exit
 	p.release()
-	return exit
 }

@@ -5,6 +5,7 @@ package process
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime"
 
 	"github.com/go-delve/delve/pkg/proc"
@@ -13,18 +14,13 @@ import (
 	"golang.org/x/term"
 )
 
-// connect sets the program's streams. It returns a function that takes this
-// process's terminal back.
+// connect gives the program its terminal. It returns a function that takes the
+// terminal back as it was.
 func connect(config *debugger.Config, streams Streams) (reclaim func(), err error) {
 	reclaim = func() {}
-	if streams.Stdout != nil {
-		if config.Stdout, err = redirect(streams.Stdout); err != nil {
-			return nil, err
-		}
-	}
 	if streams.Terminal != "" {
 		useTerminal(config, streams)
-		return reclaim, nil
+		return keepModes(streams.Terminal)
 	}
 	own := unix.Getpgrp()
 	switch foreground, err := unix.IoctlGetInt(unix.Stdin, unix.TIOCGPGRP); {
@@ -32,13 +28,13 @@ func connect(config *debugger.Config, streams Streams) (reclaim func(), err erro
 		config.Foreground = true // which passes standard input on
 	case err == nil && foreground == own:
 		config.Foreground = true
-		modes, err := term.GetState(unix.Stdin)
+		restore, err := keepModes("/dev/tty")
 		if err != nil {
 			return nil, err
 		}
 		reclaim = func() {
 			_ = unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCSPGRP, own)
-			_ = term.Restore(unix.Stdin, modes) // a program that we kill cannot do it
+			restore()
 		}
 	default: // a background job must not take the terminal
 		config.Stdin = os.DevNull
@@ -46,8 +42,45 @@ func connect(config *debugger.Config, streams Streams) (reclaim func(), err erro
 	return reclaim, nil
 }
 
+// foreground lets a program read /dev/tty and get Ctrl-C. Delve sees to that only
+// if standard input is the terminal.
+func foreground(pid int, reclaim func()) func() {
+	own := unix.Getpgrp()
+	if now, err := unix.IoctlGetInt(unix.Stdout, unix.TIOCGPGRP); err != nil || now != own {
+		return reclaim
+	}
+	restore, err := keepModes("/dev/tty")
+	if err != nil {
+		return reclaim
+	}
+	signal.Ignore(unix.SIGTTOU) // which would stop us from taking it back
+	_ = unix.IoctlSetPointerInt(unix.Stdout, unix.TIOCSPGRP, pid)
+	return func() {
+		_ = unix.IoctlSetPointerInt(unix.Stdout, unix.TIOCSPGRP, own)
+		restore()
+		reclaim()
+	}
+}
+
+// keepModes saves a terminal's modes, which a program that we kill cannot restore.
+func keepModes(path string) (restore func(), _ error) {
+	terminal, err := os.OpenFile(path, os.O_RDWR|unix.O_NOCTTY, 0)
+	if err != nil {
+		return nil, err
+	}
+	modes, err := term.GetState(int(terminal.Fd()))
+	if err != nil {
+		terminal.Close()
+		return nil, err
+	}
+	return func() {
+		_ = term.Restore(int(terminal.Fd()), modes)
+		terminal.Close()
+	}, nil
+}
+
 func useTerminal(config *debugger.Config, streams Streams) {
-	stdout, stderr := streams.Stdout == nil && isTerminal(os.Stdout), isTerminal(os.Stderr)
+	stdout, stderr := streams.Stdout == nil && isTerminal(os.Stdout), streams.Stderr == nil && isTerminal(os.Stderr)
 	if stdout && stderr {
 		config.TTY = streams.Terminal // only so does it become the controlling terminal
 		return

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 	"unsafe"
 
 	"github.com/go-delve/delve/pkg/proc"
@@ -78,6 +79,18 @@ func (a *Agent) edit(write func(*edit)) error {
 	return e.err
 }
 
+// Reset ends any search that an earlier debugger left on. It returns a number
+// above that of each such search.
+func (a *Agent) Reset() (search uint64, _ error) { return uint64(time.Now().UnixNano()), a.edit(idle) }
+
+func idle(e *edit) {
+	set(e, &layout.Search, 0)
+	setSites(e, &layout.Constants, nil)
+}
+
+// Traps reports whether an address is that of the trap.
+func (a *Agent) Traps(address uint64) bool { return address == a.trap }
+
 // Arm starts or changes a search. The lists of sites must be sorted.
 func (a *Agent) Arm(search uint64, m *agent.Matcher, constants, muted []site.ID) error {
 	err := a.edit(func(e *edit) {
@@ -103,8 +116,5 @@ func (a *Agent) Disarm() error {
 	}
 	_, err := a.debugger.ClearBreakpoint(a.breakpoint)
 	a.breakpoint = nil
-	return cmp.Or(err, a.edit(func(e *edit) {
-		set(e, &layout.Search, 0)
-		setSites(e, &layout.Constants, nil)
-	}))
+	return cmp.Or(err, a.edit(idle))
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -14,12 +15,16 @@ func main() {
 	if how == "deadlock" {
 		select {}
 	}
+	var reads atomic.Int64
 	for range 4 {
 		go func() {
 			for {
-				runtime.KeepAlive(len(os.Args[0]))
+				reads.Add(int64(min(1, len(os.Args[0]))))
 			}
 		}()
+	}
+	for reads.Load() < 20 {
+		runtime.Gosched()
 	}
 	switch how {
 	case "exit":

@@ -43,9 +43,10 @@ func (f *file) describe(n ast.Node) site.Site {
 	if start.Line == 1 && bytes.HasPrefix(o.src, []byte(byteOrderMark)) && !generated {
 		start.Column -= len(byteOrderMark)
 	}
-	s := site.Site{File: start.Filename, Line: start.Line, Column: max(start.Column, 1), Width: len(text)}
-	if i := bytes.IndexAny(text, "\r\n"); i >= 0 {
-		s.Width = i
+	s := site.Site{File: start.Filename, Line: start.Line, Column: max(start.Column, 1)}
+	s.EndLine, s.EndColumn = s.Line+bytes.Count(text, []byte("\n")), s.Column+len(text)
+	if s.EndLine > s.Line {
+		s.EndColumn = len(text) - bytes.LastIndexByte(text, '\n')
 	}
 	if s.Expr = string(text[:min(len(text), maxExpr)]); len(text) > maxExpr {
 		s.Expr = strings.ToValidUTF8(s.Expr, "") + "…"

@@ -27,6 +27,7 @@ const (
 // A Console is the user's terminal.
 type Console struct {
 	keyboard *os.File
+	keys     keys
 	editor   *term.Terminal
 	relay    *relay // nil if the program has no terminal of its own
 }
@@ -43,10 +44,11 @@ func Open() (_ *Console, ok bool) {
 			return nil, false
 		}
 	}
+	c.keys.from = c.keyboard
 	c.editor = term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{&keys{from: c.keyboard}, os.Stdout}, prompt)
+	}{&c.keys, os.Stdout}, prompt)
 	c.editor.History = history{c.editor.History}
 	return c, true
 }
@@ -61,14 +63,12 @@ func (c *Console) Close() {
 	}
 }
 
-// NewTerminal replaces the program's terminal, and returns the path of the new
-// one. The path is empty if the program is to use this process's streams.
+// NewTerminal makes the program's terminal, and returns its path. The path is
+// empty if the program is to use this process's streams.
 func (c *Console) NewTerminal() (path string, err error) {
-	c.Close()
-	if c.keyboard != os.Stdin {
-		return "", nil
+	if c.keyboard == os.Stdin {
+		c.relay, path, err = newRelay()
 	}
-	c.relay, path, err = newRelay()
 	return path, err
 }
 
@@ -87,8 +87,8 @@ func (c *Console) Lend(ctx context.Context) (_ context.Context, reclaim func(), 
 	return ctx, func() { stop(); restore(); pause() }, nil
 }
 
-// ReadLine shows the prompt and reads a line, or returns [io.EOF]. Once ctx is
-// done, the console can only be closed.
+// ReadLine shows the prompt and reads a line, or returns [io.EOF]. When ctx is
+// done, it drops what has been typed.
 func (c *Console) ReadLine(ctx context.Context) (string, error) {
 	restore, err := c.raw()
 	if err != nil {
@@ -98,25 +98,15 @@ func (c *Console) ReadLine(ctx context.Context) (string, error) {
 	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
 		_ = c.editor.SetSize(width, height) // ReadLine meets the same failure
 	}
-	type result struct {
-		line string
-		err  error
-	}
-	read := make(chan result, 1)
-	go func() {
-		line, err := c.editor.ReadLine()
-		read <- result{line, err}
-	}()
-	var r result
-	select {
-	case r = <-read:
-	case <-ctx.Done():
-		r.err = ctx.Err()
-	}
-	if r.err != nil {
+	c.keys.ctx = ctx
+	line, err := c.editor.ReadLine()
+	if c.keys.withdrawn {
+		c.keys.withdrawn = false
+		return "", ctx.Err()
+	} else if err != nil {
 		_, _ = os.Stdout.WriteString("\r\n")
 	}
-	return r.line, r.err
+	return line, err
 }
 
 func (c *Console) raw() (restore func(), _ error) {
@@ -130,9 +120,16 @@ func (c *Console) raw() (restore func(), _ error) {
 
 // keys feeds the line editor one key at a time, so that what is typed ahead is
 // left for the program. Ctrl-C clears the line, where the editor would quit.
-type keys struct{ from io.Reader }
+type keys struct {
+	from      *os.File
+	ctx       context.Context
+	withdrawn bool // the line was ended for ctx's sake
+}
 
 func (k *keys) Read(p []byte) (int, error) {
+	if k.withdrawn = !readable(k.ctx, k.from); k.withdrawn {
+		return copy(p, []byte{ctrlE, ctrlU, '\r'}), nil
+	}
 	n, err := k.from.Read(p[:1])
 	if n == 1 && p[0] == ctrlC {
 		n = copy(p, []byte{ctrlE, ctrlU})

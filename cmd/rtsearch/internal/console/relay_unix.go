@@ -14,8 +14,6 @@ import (
 	"golang.org/x/term"
 )
 
-const keyboardPath = "/dev/tty"
-
 // A relay joins the user's terminal to the program's.
 type relay struct {
 	master, slave *os.File // the slave stays open, so the master never hangs up

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -18,36 +18,59 @@ type JSON struct{ sink }
 // NewJSON returns a report that writes to w.
 func NewJSON(w io.Writer) *JSON { return &JSON{sink{w: w}} }
 
-type siteFields struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-	Expr   string `json:"expr"`
-	Type   string `json:"type"`
-	Origin bool   `json:"origin"`
-}
-
-func fieldsOf(s *site.Site) siteFields {
-	return siteFields{s.File, s.Line, s.Column, s.Expr, "string", s.Origin}
-}
-
 // Match implements [Report].
-func (j *JSON) Match(stop *daemon.Stop, edited bool) {
-	m, function := stop.Match, ""
-	if len(stop.Stack) > 0 {
-		function = stop.Stack[0].Function
+func (j *JSON) Match(stop *api.Stop) {
+	var function string
+	if len(stop.Frames) > 0 {
+		function = stop.Frames[0].Function
 	}
 	j.emit(struct {
 		Event string `json:"event"`
-		siteFields
-		Function  string         `json:"function"`
-		Value     string         `json:"value"`
-		Offset    int            `json:"offset"`
-		Length    int            `json:"length"`
-		Edited    bool           `json:"edited,omitempty"`
-		Goroutine int64          `json:"goroutine"`
-		Stack     []daemon.Frame `json:"stack"`
-	}{"match", fieldsOf(m.Site), function, m.Value, m.Offset + m.Start, m.Length, edited, stop.Goroutine, stop.Stack})
+		*api.Match
+		Function  string      `json:"function"`
+		Goroutine int64       `json:"goroutine"`
+		Stack     []api.Frame `json:"stack"`
+	}{"match", stop.Match, function, stop.Goroutine, stop.Frames})
+}
+
+// Stack implements [Report].
+func (j *JSON) Stack(stack *api.Stack, _ int) {
+	j.emit(struct {
+		Event string `json:"event"`
+		*api.Stack
+	}{"stack", stack})
+}
+
+// Variables implements [Report].
+func (j *JSON) Variables(variables ...api.Variable) {
+	for _, v := range variables {
+		j.emit(struct {
+			Event string `json:"event"`
+			api.Variable
+		}{"value", v})
+	}
+}
+
+// Listening implements [Report].
+func (j *JSON) Listening(endpoint api.Endpoint, state *api.State) {
+	var pid int
+	if state.Program != nil {
+		pid = state.Program.PID
+	}
+	j.emit(struct {
+		Event string `json:"event"`
+		api.Endpoint
+		Program int    `json:"program,omitempty"`
+		Log     string `json:"log,omitempty"`
+	}{"listening", endpoint, pid, state.Log})
+}
+
+// Status implements [Report].
+func (j *JSON) Status(state *api.State) {
+	j.emit(struct {
+		Event string `json:"event"`
+		*api.State
+	}{"status", state})
 }
 
 // Sites implements [Report]. It always reports all.
@@ -57,10 +80,15 @@ func (j *JSON) Sites(table *site.Table, _ bool) {
 			j.emit(struct {
 				Event   string `json:"event"`
 				Package string `json:"package"`
-				siteFields
-				Probed bool   `json:"probed"`
-				Reason string `json:"reason,omitempty"`
-			}{"site", p.Path, fieldsOf(&s), s.Unprobed == "", s.Unprobed})
+				File    string `json:"file"`
+				Line    int    `json:"line"`
+				Column  int    `json:"column"`
+				Expr    string `json:"expr"`
+				Type    string `json:"type"`
+				Origin  bool   `json:"origin"`
+				Probed  bool   `json:"probed"`
+				Reason  string `json:"reason,omitempty"`
+			}{"site", p.Path, s.File, s.Line, s.Column, s.Expr, "string", s.Origin, s.Unprobed == "", s.Unprobed})
 		}
 	}
 }
@@ -83,12 +111,11 @@ func (j *JSON) NotFound(sites int, advice string) {
 }
 
 // Exit implements [Report].
-func (j *JSON) Exit(code int, stopped bool) {
+func (j *JSON) Exit(exit *api.Exit) {
 	j.emit(struct {
-		Event   string `json:"event"`
-		Code    int    `json:"code"`
-		Stopped bool   `json:"stopped,omitempty"`
-	}{"exit", code, stopped})
+		Event string `json:"event"`
+		*api.Exit
+	}{"exit", exit})
 }
 
 func (j *JSON) emit(event any) {

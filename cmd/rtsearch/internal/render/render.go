@@ -8,20 +8,24 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A Report receives the results of a command.
 type Report interface {
-	// Match reports a match, and whether its file has changed since the build.
-	Match(stop *daemon.Stop, edited bool)
+	Match(stop *api.Stop)
+	// Stack reports a whole stack, with one frame marked.
+	Stack(stack *api.Stack, marked int)
+	Variables(variables ...api.Variable)
+	// Listening reports a daemon that has just started.
+	Listening(endpoint api.Endpoint, state *api.State)
+	Status(state *api.State)
 	// Sites reports the sites with no probe, or all.
 	Sites(table *site.Table, all bool)
 	Warning(message string)
 	NotFound(sites int, advice string)
-	// Exit reports the end of the program, and whether rtsearch caused it.
-	Exit(code int, stopped bool)
+	Exit(exit *api.Exit)
 	// Err returns the first failure to write.
 	Err() error
 }

@@ -41,6 +41,6 @@ func (t *Text) Sites(table *site.Table, all bool) {
 
 func inSourceOrder(p *site.Package) []site.Site {
 	return slices.SortedStableFunc(slices.Values(p.Sites), func(a, b site.Site) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(b.Width, a.Width))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(b.EndLine, a.EndLine), cmp.Compare(b.EndColumn, a.EndColumn))
 	})
 }

@@ -7,8 +7,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/rtsearch/rtsearch/daemon"
-	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
 const (
@@ -17,12 +16,17 @@ const (
 	surrounding = 2   // how many lines are shown on each side of a frame's
 )
 
-// expression shows a site's line, with the expression underlined.
-func (t *Text) expression(at *site.Site, edited bool) {
+// expression shows a match's line, with the expression underlined.
+func (t *Text) expression(at *api.Match) {
 	lines := readLines(at.File)
-	start, end := at.Column-1, at.Column-1+at.Width
-	if edited || at.Line > len(lines) || end > len(lines[at.Line-1]) {
-		t.flagEdit(at.File)
+	start, end := at.Column-1, at.EndColumn-1
+	if at.EndLine > at.Line && at.Line <= len(lines) {
+		end = len(lines[at.Line-1])
+	}
+	if at.Edited || at.Line > len(lines) || end > len(lines[at.Line-1]) || start > end {
+		if at.Edited {
+			t.flagEdit(at.File)
+		}
 		t.printf("  %5d | %s\n", at.Line, source(at.Expr))
 		return
 	}
@@ -37,16 +41,17 @@ func (t *Text) expression(at *site.Site, edited bool) {
 }
 
 // value shows a match's value, with the text highlighted or else underlined.
-func (t *Text) value(m *daemon.Match) {
-	before, text, after := `"`+bare(m.Value[:m.Start]), bare(m.Value[m.Start:m.End]), bare(m.Value[m.End:])+`"`
-	if m.Offset > 0 {
+func (t *Text) value(m *api.Match) {
+	value, skipped := m.Exact(), m.Offset-m.Start
+	before, text, after := `"`+bare(value[:m.Start]), bare(value[m.Start:m.End]), bare(value[m.End:])+`"`
+	if skipped > 0 {
 		before = "…" + before
 	}
-	if m.Offset+len(m.Value) < m.Length {
+	if skipped+len(value) < m.Length {
 		after += "…"
 	}
-	if len(m.Value) < m.Length {
-		after += fmt.Sprintf(" (at byte %d of %d)", m.Offset+m.Start, m.Length)
+	if len(value) < m.Length {
+		after += fmt.Sprintf(" (at byte %d of %d)", m.Offset, m.Length)
 	}
 	if t.palette {
 		t.printf("  value = %s%s%s\n", before, t.paint(highlight, text), after)
@@ -58,7 +63,7 @@ func (t *Text) value(m *daemon.Match) {
 		t.printf("%s\" +\n%s", before, indent)
 		before = `"`
 	}
-	if runewidth.StringWidth(before+text+after) > maxValue && m.End < len(m.Value) {
+	if runewidth.StringWidth(before+text+after) > maxValue && m.End < len(value) {
 		t.printf("%s%s\" +\n%s%s\n%[3]s\"%[5]s\n", before, text, indent, t.underline(before, text), after)
 		return
 	}
@@ -85,7 +90,11 @@ func (t *Text) excerpt(file string, line int, edited bool) {
 }
 
 func (t *Text) flagEdit(file string) {
-	t.printf("  %s\n", t.paint(yellow, t.path(file)+" has been edited since the build"))
+	problem := " has been edited since the build"
+	if _, err := os.Stat(file); err != nil {
+		problem = " is not on this machine"
+	}
+	t.printf("  %s\n", t.paint(yellow, t.path(file)+problem))
 }
 
 // readLines returns the lines of a file; none if it cannot be read.

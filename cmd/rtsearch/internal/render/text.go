@@ -9,7 +9,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
 // A Text is a [Report] for people.
@@ -30,67 +30,75 @@ func NewText(results, notes *os.File) *Text {
 }
 
 // Match implements [Report].
-func (t *Text) Match(stop *daemon.Stop, edited bool) {
-	at := stop.Match.Site
+func (t *Text) Match(stop *api.Stop) {
+	at := stop.Match
 	heading := "match"
-	if len(stop.Stack) > 0 {
-		heading += " in " + Escape(stop.Stack[0].Function)
+	if len(stop.Frames) > 0 {
+		heading += " in " + Escape(stop.Frames[0].Function)
 	}
 	if at.Origin {
 		heading += " " + t.paint(green, "(origin)")
 	}
 	t.printf("%s %s\n", t.paint(bold, fmt.Sprintf("%s:%d:%d:", t.path(at.File), at.Line, at.Column)), heading)
-	t.expression(at, edited)
+	t.expression(at)
 	t.value(stop.Match)
-	t.frames(stop, 0, t.MaxFrames)
+	if stop.Past {
+		t.printf("  %s\n", t.paint(yellow, "this goroutine has moved on since, during a step"))
+	}
+	t.frames(&stop.Stack, 0, t.MaxFrames)
 	t.printf("\n")
 }
 
-// Stop shows where the program stands, for a reason other than a match.
-func (t *Text) Stop(stop *daemon.Stop, edited bool) {
+// Stop shows where the program stands.
+func (t *Text) Stop(stop *api.Stop) {
 	switch stop.Reason {
-	case daemon.Panicked:
+	case api.AtMatch:
+		t.Match(stop)
+		return
+	case api.AtBreakpoint:
+		t.printf("%s\n", strings.TrimSpace("At a breakpoint. "+Escape(stop.Message)))
+	case api.AtPanic:
 		t.printf("%s\n", t.paint(yellow, Lines(stop.Message)))
-	case daemon.Paused:
+	case api.AtPause, api.AtEntry:
 		t.printf("Paused.\n")
 	}
-	if len(stop.Stack) == 0 {
+	if len(stop.Frames) == 0 {
 		return
 	}
-	t.Frame(stop.Stack[stop.Focus], edited)
-	if stop.Reason != daemon.Stepped {
-		t.frames(stop, stop.Focus, t.MaxFrames)
+	t.Frame(stop.Frames[stop.Focus])
+	if stop.Reason != api.AtStep {
+		t.frames(&stop.Stack, stop.Focus, t.MaxFrames)
 	}
 }
 
 // Frame shows the place of a frame, with the source around it.
-func (t *Text) Frame(frame daemon.Frame, edited bool) {
+func (t *Text) Frame(frame api.Frame) {
 	t.printf("%s in %s\n", t.paint(bold, fmt.Sprintf("%s:%d:", t.path(frame.File), frame.Line)), Escape(frame.Function))
-	t.excerpt(frame.File, frame.Line, edited)
+	t.excerpt(frame.File, frame.Line, frame.Edited)
 }
 
-// Stack shows a whole stack, with one frame marked.
-func (t *Text) Stack(stop *daemon.Stop, marked int) { t.frames(stop, marked, 0) }
+// Stack implements [Report].
+func (t *Text) Stack(stack *api.Stack, marked int) { t.frames(stack, marked, 0) }
 
-func (t *Text) frames(stop *daemon.Stop, marked, limit int) {
-	from, to := 0, len(stop.Stack)
+func (t *Text) frames(stack *api.Stack, marked, limit int) {
+	from, to := 0, len(stack.Frames)
 	if limit > 0 && marked > 2 {
 		from = marked - 1
 	}
 	if limit > 0 && to > marked+limit+1 {
 		to = marked + limit
 	}
-	t.printf("  goroutine %d\n", stop.Goroutine)
+	t.printf("  goroutine %d\n", stack.Goroutine)
 	t.omitted(from)
 	for i := from; i < to; i++ {
-		frame, mark := stop.Stack[i], " "
+		frame, mark := stack.Frames[i], " "
 		if i == marked {
 			mark = ">"
 		}
 		t.printf("  %s %2d  %s  %s\n", mark, i, Escape(shortName(frame.Function)), t.paint(faint, fmt.Sprintf("%s:%d", t.path(frame.File), frame.Line)))
 	}
-	t.omitted(len(stop.Stack) - to)
-	if to == daemon.MaxFrames {
+	t.omitted(len(stack.Frames) - to)
+	if to == api.MaxFrames {
 		t.printf("        … deeper frames are not read\n")
 	}
 }
@@ -106,8 +114,8 @@ func (t *Text) omitted(frames int) {
 	}
 }
 
-// Variables shows names with their values.
-func (t *Text) Variables(variables ...daemon.Variable) {
+// Variables implements [Report].
+func (t *Text) Variables(variables ...api.Variable) {
 	if len(variables) == 0 {
 		t.printf("This frame has no variables.\n")
 	}
@@ -146,9 +154,11 @@ func (t *Text) Warning(message string) { t.notes.printf("rtsearch: warning: %s\n
 func (t *Text) NotFound(_ int, advice string) { t.notes.printf("rtsearch: %s\n", Lines(advice)) }
 
 // Exit implements [Report].
-func (t *Text) Exit(code int, stopped bool) {
-	if !stopped {
-		t.notes.printf("rtsearch: the program ended with exit code %d\n", code)
+func (t *Text) Exit(exit *api.Exit) {
+	if exit.Detached {
+		t.notes.printf("rtsearch: the program runs on by itself\n")
+	} else if !exit.Stopped {
+		t.notes.printf("rtsearch: the program ended with exit code %d\n", exit.Code)
 	}
 }
 

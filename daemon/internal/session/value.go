@@ -1,4 +1,4 @@
-package daemon
+package session
 
 import (
 	"io"
@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/remote"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -16,8 +17,12 @@ const (
 	maxSearch = 32 << 10 // how much is read on each side of the text's end
 )
 
-func newMatch(at *site.Site, hit remote.Hit, q *query.Compiled) (*Match, error) {
-	m := &Match{Site: at, Value: at.Value, Length: len(at.Value)}
+func newMatch(at *site.Site, hit remote.Hit, q *query.Compiled) (*api.Match, error) {
+	m := &api.Match{
+		File: at.File, Line: at.Line, Column: at.Column, EndLine: at.EndLine, EndColumn: at.EndColumn,
+		Expr: at.Expr, Type: "string", Origin: at.Origin,
+		Value: at.Value, Length: len(at.Value),
+	}
 	if !at.Constant {
 		m.Offset, m.Length = max(0, hit.End-maxSearch), hit.Value.Len()
 		var text strings.Builder
@@ -32,16 +37,15 @@ func newMatch(at *site.Site, hit remote.Hit, q *query.Compiled) (*Match, error) 
 		m.End = min(hit.End-m.Offset, len(m.Value))
 		m.Start = max(0, m.End-query.MaxText)
 	}
-	if m.Length > maxWhole {
+	if m.Offset += m.Start; m.Length > maxWhole {
 		m.End = min(m.End, m.Start+query.MaxText)
-		m.cut(runeStart(m.Value, m.Start-margin), runeStart(m.Value, m.End+margin))
+		from, to := runeStart(m.Value, m.Start-margin), runeStart(m.Value, m.End+margin)
+		m.Value, m.Start, m.End = strings.Clone(m.Value[from:to]), m.Start-from, m.End-from
+	}
+	if !utf8.ValidString(m.Value) {
+		m.Bytes = []byte(m.Value)
 	}
 	return m, nil
-}
-
-func (m *Match) cut(from, to int) {
-	m.Value = strings.Clone(m.Value[from:to])
-	m.Start, m.End, m.Offset = m.Start-from, m.End-from, m.Offset+from
 }
 
 // runeStart returns the nearest offset in s, up to i, that splits no rune.

@@ -1,4 +1,4 @@
-package daemon
+package session
 
 import (
 	"context"
@@ -7,21 +7,12 @@ import (
 	"slices"
 
 	"github.com/go-delve/delve/pkg/proc"
-	"github.com/go-delve/delve/service/api"
+	delve "github.com/go-delve/delve/service/api"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/site"
-)
-
-// A Filter says at which matches to stop.
-type Filter string
-
-// The filters.
-const (
-	Every  Filter = "every"  // each evaluation that matches
-	New    Filter = "new"    // only on lines that have not been reported
-	Origin Filter = "origin" // only where the text is made, or enters the scope
 )
 
 // A search is a query and what it has found.
@@ -29,23 +20,27 @@ type search struct {
 	number    uint64
 	query     *query.Compiled
 	constants []site.ID // those that match, sorted
-	reported  map[line]bool
+	reported  map[api.Line]bool
+	history   *history
 	queue     []*Stop // matches that have not been handed out
 
 	armed  bool // the agent has all of this search
-	filter Filter
-	muted  []site.ID // sorted; the agent no longer traps there, since filter refused them
+	filter api.Filter
+	muted  []site.ID // sorted; the agent no longer traps there, since they were not wanted
 }
 
-type line struct {
-	file   string
-	number int
-}
-
-// Search replaces the query. It does not resume the program.
+// Search replaces the query, or with nil clears it. It does not resume the
+// program. The same query again changes nothing, and so loses no queued match.
 func (s *Session) Search(q *query.Compiled) error {
-	next := &search{number: 1, query: q, reported: make(map[line]bool)}
-	for id, candidate := range s.config.Binary.Table.All() {
+	if q == nil {
+		defer func() { s.search = nil }()
+		return s.Disarm()
+	} else if s.search != nil && s.search.query.Query == q.Query {
+		return nil
+	}
+	s.searches++
+	next := &search{number: s.searches, query: q, reported: make(map[api.Line]bool)}
+	for id, candidate := range s.binary.Table.All() {
 		if candidate.Constant && q.Match(candidate.Value) {
 			next.constants = append(next.constants, id)
 		}
@@ -54,35 +49,46 @@ func (s *Session) Search(q *query.Compiled) error {
 		return fmt.Errorf("the text is in more than %d constants; search for a longer one", agent.MaxSites)
 	}
 	slices.Sort(next.constants)
-	if err := s.disarm(); err != nil {
-		return err
+	if !s.process.Started() {
+		next.history = new(history)
 	}
-	if s.search != nil {
-		next.number += s.search.number
+	if err := s.Disarm(); err != nil {
+		return err
 	}
 	s.search = next
 	return nil
 }
 
+// Mute sets whether the matches of a line are passed over.
+func (s *Session) Mute(line api.Line, muted bool) {
+	if s.muted[line] = muted; !muted && s.search != nil {
+		s.search.muted, s.search.armed = nil, false
+	}
+}
+
 // Next returns the next match that filter accepts, or whatever else stops the
 // program first.
-func (s *Session) Next(ctx context.Context, filter Filter) (*Stop, error) {
+func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 	if s.search == nil {
 		return nil, errors.New("there is no text to search for")
 	}
-	for {
+	if err := s.cancelStep(); err != nil {
+		return nil, err
+	}
+	for ctx.Err() == nil {
 		match, err := s.dequeue(filter)
 		if match != nil || err != nil {
 			return s.handOut(match, err)
 		}
-		if stop, err := s.run(ctx, api.Continue); stop != nil || err != nil {
+		if stop, err := s.run(ctx, delve.Continue); stop != nil || err != nil {
 			return s.handOut(stop, err)
 		}
 	}
+	return nil, nil
 }
 
 // dequeue returns a queued match. If there is none, it readies the agent to find more.
-func (s *Session) dequeue(filter Filter) (*Stop, error) {
+func (s *Session) dequeue(filter api.Filter) (*Stop, error) {
 	search := s.search
 	if search.filter != filter {
 		search.filter, search.muted, search.armed = filter, nil, false
@@ -90,8 +96,8 @@ func (s *Session) dequeue(filter Filter) (*Stop, error) {
 	for len(search.queue) > 0 {
 		next := search.queue[0]
 		search.queue = search.queue[1:]
-		if at := next.Match.Site; search.wants(at) {
-			search.reported[line{at.File, at.Line}] = true
+		if line := (api.Line{File: next.Match.File, Line: next.Match.Line}); s.wants(line, next.Match.Origin) {
+			search.reported[line] = true
 			return next, nil
 		}
 	}
@@ -102,22 +108,26 @@ func (s *Session) dequeue(filter Filter) (*Stop, error) {
 	return nil, s.agent.Arm(search.number, search.query.Matcher(), search.constants, search.muted)
 }
 
-func (search *search) wants(at *site.Site) bool {
-	switch search.filter {
-	case New:
-		return !search.reported[line{at.File, at.Line}]
-	case Origin:
-		return at.Origin
+func (s *Session) wants(line api.Line, origin bool) bool {
+	switch {
+	case s.muted[line]:
+		return false
+	case s.search.filter == api.New:
+		return !s.search.reported[line]
+	case s.search.filter == api.Origin:
+		return origin
 	}
 	return true
 }
 
-// disarm lets the program run freely. Queued matches become past ones.
-func (s *Session) disarm() error {
+// Disarm lets the program run freely. Queued matches become past ones.
+func (s *Session) Disarm() error {
 	if s.search == nil || s.process.Ended() {
 		return nil
 	}
-	s.search.armed = false
+	if s.search.armed = false; s.process.Started() {
+		s.search.history = nil // it would have a gap
+	}
 	for _, queued := range s.search.queue {
 		queued.Past = true
 	}
@@ -135,21 +145,26 @@ func (s *Session) collect(target *proc.Target) error {
 		return err
 	}
 	for _, hit := range hits {
-		at := s.config.Binary.Table.Site(hit.Site)
+		at := s.binary.Table.Site(hit.Site)
 		if at == nil {
 			return fmt.Errorf("the program reports site %#x, which is not in its table", hit.Site)
 		}
-		if !search.wants(at) {
+		match, err := newMatch(at, hit, search.query)
+		if err != nil {
+			return err
+		}
+		match.Origin = search.history.enters(match) || match.Origin
+		if !s.wants(api.Line{File: at.File, Line: at.Line}, match.Origin) {
 			search.mute(hit.Site)
 			continue
 		}
-		stop := s.onThread(target, hit.Thread, Matched)
-		if stop.Match, err = newMatch(at, hit, search.query); err != nil {
-			return err
-		}
+		stop := s.onThread(target, hit.Thread, api.AtMatch)
+		stop.Match = match
 		// The table knows the physical line, whatever //line directives say.
-		if stop.Focus = 0; len(stop.Stack) > 0 {
-			stop.Stack[0].File, stop.Stack[0].Line = at.File, at.Line
+		stop.Focus, stop.Match.Edited = 0, s.sources.edited(at.File)
+		if len(stop.Frames) > 0 {
+			top := &stop.Frames[0]
+			top.File, top.Line, top.Edited = at.File, at.Line, stop.Match.Edited
 		}
 		search.queue = append(search.queue, stop)
 	}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/instrument"
+)
+
+func newBuildCommand() *cobra.Command {
+	var path string
+	options := instrument.Options{Optimize: true, Foreign: true}
+	cmd := &cobra.Command{
+		Use:   "build [flags] -o BINARY [PACKAGE]",
+		Short: "Build a probed binary, which also runs on its own",
+		Long: `Build compiles PACKAGE with probes, and optimised. The binary runs like any other.
+Search it with 'rtsearch attach PID', or with the --exec flag of find and run.`,
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if path == "" || len(args) > 1 {
+				return usageError(cmd, "build takes -o BINARY, and at most one package")
+			}
+			ctx, release := interruptible(cmd.Context())
+			defer release()
+			progress := render.StartProgress(os.Stderr, true)
+			options.Progress = progress.Compiled
+			binary, err := instrument.Build(ctx, append(args, "")[0], options)
+			if progress.Stop(); err != nil && ctx.Err() != nil {
+				return context.Cause(ctx)
+			} else if err != nil {
+				return err
+			}
+			defer binary.Close()
+			warn(render.NewText(os.Stdout, os.Stderr), binary.Table.Warnings())
+			return binary.Save(path)
+		},
+	}
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVarP(&path, "output", "o", "", "write the binary to `BINARY`")
+	addBuildFlags(cmd.Flags(), &options)
+	return cmd
+}

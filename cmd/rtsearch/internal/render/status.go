@@ -1,0 +1,59 @@
+package render
+
+import (
+	"fmt"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+)
+
+// Listening implements [Report].
+func (t *Text) Listening(endpoint api.Endpoint, state *api.State) {
+	what := "will start when it is searched"
+	if state.Program != nil {
+		what = fmt.Sprint("is running as process ", state.Program.PID)
+	}
+	t.notes.printf("rtsearch: %s %s; search it with 'rtsearch find TEXT'\n", Escape(endpoint.Name), what)
+	if state.Log != "" && (state.Program == nil || !state.Program.Attached) {
+		t.notes.printf("rtsearch: its output goes to %s\n", Escape(state.Log))
+	}
+}
+
+// Status implements [Report].
+func (t *Text) Status(state *api.State) {
+	t.printf("%s: %s\n", t.paint(bold, Escape(state.Name)), t.activity(state))
+	row := func(name, value string) { t.printf("  %-8s %s\n", name, value) }
+	if p := state.Program; p != nil && state.Status != api.Ended {
+		row("process", fmt.Sprintf("%d, with %s in %s", p.PID, Count(p.Sites, "site"), Count(p.Packages, "package")))
+	}
+	if q := state.Query; q != nil {
+		var flags string
+		for i, set := range []bool{q.IgnoreCase, q.WholeWord, q.Regexp} {
+			if set {
+				flags += []string{"-i ", "-w ", "-E "}[i]
+			}
+		}
+		row("query", flags+Quote(q.Exact()))
+	}
+	for _, line := range state.Muted {
+		row("muted", fmt.Sprintf("%s:%d", t.path(line.File), line.Line))
+	}
+	if state.Log != "" {
+		row("log", Escape(state.Log))
+	}
+	if state.Error != "" {
+		row("error", Lines(state.Error))
+	}
+}
+
+func (t *Text) activity(state *api.State) string {
+	switch stop := state.Stop; {
+	case stop != nil && len(stop.Frames) > 0:
+		at := stop.Frames[stop.Focus]
+		return fmt.Sprintf("paused (%s) at %s:%d", stop.Reason, t.path(at.File), at.Line)
+	case state.Exit != nil:
+		return fmt.Sprint("ended with exit code ", state.Exit.Code)
+	case state.Searching:
+		return string(state.Status) + ", and searching"
+	}
+	return string(state.Status)
+}

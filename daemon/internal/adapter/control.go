@@ -1,0 +1,198 @@
+package adapter
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/google/go-dap"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/engine"
+	"github.com/rtsearch/rtsearch/daemon/internal/session"
+)
+
+// arguments are those of "launch" and "attach".
+type arguments struct {
+	Query       *api.Query `json:"query"`
+	Filter      api.Filter `json:"filter"`
+	StopOnEntry bool       `json:"stopOnEntry"`
+}
+
+func (a *adapter) initialize(client map[string]any) (any, error) {
+	if client["linesStartAt1"] == false || client["pathFormat"] == "uri" {
+		return nil, errors.New("rtsearch needs lines that start at 1, and paths that are not URIs")
+	}
+	a.client.ColumnsStartAt1 = client["columnsStartAt1"] != false
+	a.client.SupportsVariableType = client["supportsVariableType"] == true
+	a.client.SupportsVariablePaging = client["supportsVariablePaging"] == true
+	return Capabilities(), nil
+}
+
+// launch joins the daemon's program. If there is none, it starts one, and holds
+// it until the client has set its breakpoints.
+func (a *adapter) launch(r request) (any, error) {
+	if err := r.decode(&a.arguments); err != nil {
+		return nil, err
+	}
+	if q := a.arguments.Query; q != nil {
+		if _, err := q.Compile(); err != nil {
+			return nil, err
+		}
+	}
+	if err := errors.Join(a.arguments.Filter.Check(), a.caller.Attend(true)); err != nil {
+		return nil, err
+	}
+	a.launched = r.Command == "launch"
+	reply, err := a.engine.Start(api.StartParams{Paused: true}, false)
+	if err != nil {
+		return nil, err
+	}
+	a.started = reply.Outcome != nil
+	return deferred(func() (any, error) {
+		state, err := a.await(reply)
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range state.Program.Warnings {
+			a.event("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + warning + "\n"})
+		}
+		return followed{then: func() { a.event("initialized", struct{}{}) }}, nil
+	}), nil
+}
+
+func (a *adapter) await(reply engine.Reply) (api.State, error) {
+	if reply.Outcome == nil {
+		return reply.State, nil
+	}
+	return reply.Outcome.Wait(a.gone)
+}
+
+func (a *adapter) configurationDone(request) (_ any, err error) {
+	held := a.started && !a.arguments.StopOnEntry && a.engine.State().Status == api.Paused
+	if q := a.arguments.Query; q != nil {
+		_, err = a.engine.Find(*q, a.arguments.Filter)
+	} else if held {
+		_, err = a.engine.Continue()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return followed{then: func() {
+		a.unsubscribe()
+		a.unsubscribe = a.engine.Subscribe((&translator{adapter: a}).notify)
+	}}, nil
+}
+
+func (a *adapter) restart(request) (any, error) {
+	reply, err := a.engine.Start(api.StartParams{Paused: a.arguments.StopOnEntry}, true)
+	if err != nil {
+		return nil, err
+	}
+	return deferred(func() (any, error) {
+		_, err := a.await(reply)
+		return nil, err
+	}), nil
+}
+
+func (a *adapter) disconnect(options struct {
+	TerminateDebuggee *bool
+	SuspendDebuggee   bool
+}) (any, error) {
+	terminate := a.launched
+	if options.TerminateDebuggee != nil {
+		terminate = *options.TerminateDebuggee
+	}
+	if terminate {
+		a.engine.Stop()
+		return nil, nil
+	}
+	a.withdraw()
+	if !options.SuspendDebuggee {
+		_, _ = a.engine.Continue() // there may be no program
+	}
+	return nil, nil
+}
+
+// withdraw takes back all that could stop the program for this client.
+func (a *adapter) withdraw() {
+	_ = a.caller.Attend(false) // these fail only if the engine has ended
+	_ = a.engine.Adjust(func(s *session.Session) error {
+		a.clearBreakpoints(s)
+		return nil
+	})
+}
+
+func (a *adapter) runOn(request) (any, error) {
+	_, err := a.engine.Continue()
+	return dap.ContinueResponseBody{AllThreadsContinued: true}, err
+}
+
+func (a *adapter) pause(request) (any, error) {
+	_, err := a.engine.Pause()
+	return nil, err
+}
+
+func step(direction api.Direction) handler {
+	return taking(func(a *adapter, arguments dap.NextArguments) (any, error) {
+		_, err := a.engine.Step(api.StepParams{Direction: direction, Goroutine: int64(arguments.ThreadId)})
+		return nil, err
+	})
+}
+
+func (a *adapter) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsArguments) (any, error) {
+	return nil, a.caller.Attend(slices.Contains(arguments.Filters, panicFilter))
+}
+
+func (a *adapter) exceptionInfo(request) (any, error) {
+	stop := a.engine.State().Stop
+	if stop == nil || stop.Reason != api.AtPanic {
+		return nil, errors.New("the program is not at a panic")
+	}
+	return dap.ExceptionInfoResponseBody{ExceptionId: panicFilter, Description: stop.Message, BreakMode: "unhandled"}, nil
+}
+
+// A translator turns the engine's states into events.
+type translator struct {
+	*adapter
+	last api.State
+}
+
+// anyThread stands for the program where no goroutine is known.
+const anyThread = 1
+
+func (t *translator) notify(_ string, params any) {
+	state, ok := params.(api.State)
+	if !ok {
+		return
+	}
+	switch {
+	case state.Status == api.Ended && t.last.Status != api.Ended:
+		if state.Error != "" {
+			t.event("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + state.Error + "\n"})
+		}
+		if state.Exit != nil && !state.Exit.Detached {
+			t.event("exited", dap.ExitedEventBody{ExitCode: state.Exit.Code})
+		}
+		t.event("terminated", struct{}{})
+	case state.Stop == t.last.Stop:
+	case state.Stop == nil:
+		t.event("continued", dap.ContinuedEventBody{ThreadId: max(anyThread, int(t.last.Stop.Goroutine)), AllThreadsContinued: true})
+	default:
+		t.event("stopped", stopped(state.Stop))
+	}
+	t.last = state
+}
+
+func stopped(stop *api.Stop) dap.StoppedEventBody {
+	body := dap.StoppedEventBody{Reason: string(stop.Reason), Text: stop.Message, ThreadId: max(anyThread, int(stop.Goroutine)), AllThreadsStopped: true}
+	switch stop.Reason {
+	case api.AtPanic:
+		body.Reason = "exception"
+	case api.AtMatch:
+		body.Description, body.Text = "Paused on a match", strconv.Quote(stop.Match.Value)
+	case api.AtBreakpoint:
+		body.HitBreakpointIds = []int{stop.Breakpoint}
+	}
+	return body
+}

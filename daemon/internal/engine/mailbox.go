@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+	"sync"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+)
+
+var errEnded = api.Errorf(api.CodeState, "the daemon has ended")
+
+// A mailbox carries operations to the goroutine that owns the program.
+type mailbox struct {
+	mu     sync.Mutex
+	queue  []letter
+	ring   context.CancelFunc
+	closed bool
+}
+
+type letter struct {
+	operation func() error
+	answer    chan error
+}
+
+// do waits until the owner has run an operation.
+func (m *mailbox) do(operation func() error) error {
+	l := letter{operation, make(chan error, 1)}
+	m.mu.Lock()
+	if m.closed {
+		l.answer <- errEnded
+	} else if m.queue = append(m.queue, l); m.ring != nil {
+		m.ring()
+	}
+	m.mu.Unlock()
+	return <-l.answer
+}
+
+// drain runs the operations that are waiting. It returns a context that is done
+// when there are more.
+func (m *mailbox) drain() context.Context {
+	m.mu.Lock()
+	queue := m.queue
+	ctx, ring := context.WithCancel(context.Background())
+	m.queue, m.ring = nil, ring
+	m.mu.Unlock()
+	for _, l := range queue {
+		l.answer <- l.operation()
+	}
+	return ctx
+}
+
+func (m *mailbox) close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, l := range m.queue {
+		l.answer <- errEnded
+	}
+	m.queue, m.closed = nil, true
+}
+
+// do runs an operation on the owning goroutine, with the program stopped.
+func (e *Engine) do(operation func() error) error {
+	return e.mail.do(func() error {
+		if !e.quit && e.starting == nil && e.session != nil && e.session.Killed() {
+			e.end(nil)
+		}
+		if e.quit {
+			return errEnded
+		}
+		return operation()
+	})
+}

@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/process"
+	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A Program says where a process comes from. The first of PID, Exec and Package that is set counts.
+type Program struct {
+	PID     int    // a running process to attach to
+	Exec    string // a probed binary to run
+	Package string // a pattern, as for [instrument.Build]
+	Options instrument.Options
+
+	Args    []string
+	Streams process.Streams
+}
+
+// A start is a request for a new program.
+type start struct {
+	before  api.State // what holds again if it fails
+	cancel  context.CancelCauseFunc
+	ctx     context.Context
+	outcome *Outcome
+}
+
+var errCancelled = errors.New("the build was cancelled")
+
+// beginStart asks for a new program, unless one is on its way.
+func (e *Engine) beginStart() {
+	if e.starting == nil {
+		e.starting = &start{before: e.State(), outcome: newOutcome()}
+		e.starting.ctx, e.starting.cancel = context.WithCancelCause(context.Background())
+	}
+}
+
+// start builds the program. Only if that succeeds does it end the one before.
+func (e *Engine) start() {
+	binary, err := e.build(e.starting.ctx)
+	attempt := e.starting
+	e.starting = nil
+	attempt.cancel(nil)
+	if err == nil {
+		e.release()
+		if err = e.launch(binary); err != nil && e.session == nil {
+			binary.Close()
+		}
+	}
+	switch {
+	case err == nil:
+		e.publish(func(s *api.State) {
+			if s.Program = describe(e.session, binary.Table, e.config.PID != 0); e.motion != nil {
+				s.Status = api.Running
+			}
+		})
+		if e.motion == nil {
+			e.settle(e.session.Pause())
+		}
+	case e.session == nil || e.quit || binary != nil:
+		e.end(err)
+	default:
+		e.resumeOld(attempt.before, err)
+	}
+	attempt.outcome.resolve(e.State(), err)
+}
+
+// resumeOld goes back to the program that a failed build was to replace.
+func (e *Engine) resumeOld(before api.State, failure error) {
+	failed := e.motion
+	if e.motion = nil; before.Status == api.Running {
+		if e.motion = (&motion{outcome: newOutcome()}); before.Searching && e.query != nil {
+			e.motion.kind, e.motion.filter = searching, before.Filter
+		}
+	}
+	failed.finish(e.publish(func(s *api.State) { s.Status, s.Stop, s.Error = before.Status, before.Stop, failure.Error() }), failure)
+}
+
+// build answers the mail meanwhile. The program stays stopped, since Delve would
+// take the go command's exit status.
+func (e *Engine) build(ctx context.Context) (binary *instrument.Binary, err error) {
+	built := make(chan struct{})
+	go func() {
+		defer close(built)
+		binary, err = e.obtain(ctx)
+	}()
+	for {
+		select {
+		case <-e.mail.drain().Done():
+			continue
+		case <-built:
+		}
+		if ctx.Err() == nil {
+			return binary, err
+		} else if err == nil {
+			binary.Close()
+		}
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (e *Engine) obtain(ctx context.Context) (*instrument.Binary, error) {
+	path, name := e.config.Exec, e.config.Exec
+	if pid := e.config.PID; pid != 0 {
+		var err error
+		if path, err = process.Executable(pid); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("there is no process %d", pid)
+		} else if errors.Is(err, fs.ErrPermission) {
+			return nil, fmt.Errorf("cannot attach to process %d: it belongs to another user", pid)
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot attach to process %d: %w", pid, err)
+		}
+		name = fmt.Sprint("process ", pid)
+	}
+	if path != "" {
+		binary, err := instrument.Open(path)
+		if errors.Is(err, site.ErrNoTable) {
+			err = fmt.Errorf("%s has no probes; build it with 'rtsearch build -o BINARY', and run that", name)
+		}
+		return binary, err
+	}
+	options, compiled := e.config.Options, 0
+	options.Progress = func(pkg string) {
+		compiled++
+		e.view.progress(api.Progress{Compiled: compiled, Package: pkg})
+	}
+	return instrument.Build(ctx, e.config.Package, options)
+}
+
+// launch starts a session, and gives it all that outlasts a program.
+func (e *Engine) launch(binary *instrument.Binary) (err error) {
+	var p *process.Process
+	if e.config.PID != 0 {
+		p, err = process.Attach(e.config.PID)
+	} else {
+		var dir string
+		if e.config.Options.Test {
+			dir = binary.PackageDir
+		}
+		if info, err := os.Stdin.Stat(); err == nil && info.Mode().IsRegular() && !e.config.Streams.NoInput {
+			_, _ = os.Stdin.Seek(e.input, io.SeekStart) // a restart reads it again
+		}
+		p, err = process.Launch(append([]string{binary.Path}, e.config.Args...), dir, e.config.Streams)
+	}
+	if err != nil {
+		return err
+	}
+	if e.session, err = session.New(p, binary); err != nil {
+		return err
+	}
+	e.binary = binary
+	for _, line := range e.State().Muted {
+		e.session.Mute(line, true)
+	}
+	for hook := range e.hooks {
+		(*hook)(e.session)
+	}
+	return errors.Join(e.session.Attend(e.attendees > 0), e.session.Search(e.query))
+}
+
+func describe(s *session.Session, table *site.Table, attached bool) *api.Program {
+	p := &api.Program{PID: s.Debugger().ProcessPid(), Attached: attached, Packages: len(table.Packages()), Warnings: table.Warnings()}
+	p.Sites, p.Unprobed = table.Count()
+	return p
+}
