@@ -48,6 +48,7 @@ type Process struct {
 	Debugger *debugger.Debugger
 
 	group   *proc.TargetGroup
+	stopper proc.TargetGroup // a copy, for other goroutines: Delve writes to the original as the program runs
 	pid     int
 	release func() // undoes what was arranged around the program
 
@@ -89,7 +90,7 @@ func newProcess(d *debugger.Debugger) *Process {
 	group, unlock := d.LockTargetGroup()
 	group.KeepSteppingBreakpoints = proc.HaltKeepsSteppingBreakpoints
 	unlock()
-	return &Process{Debugger: d, group: group, pid: d.ProcessPid()}
+	return &Process{Debugger: d, group: group, stopper: *group, pid: d.ProcessPid()}
 }
 
 var errForbidden = errors.New("ptrace is forbidden here, so the program cannot be paused; " +
@@ -161,7 +162,9 @@ func (p *Process) run(ctx context.Context, command string) error {
 		defer close(asked)
 		select {
 		case <-resumed:
-			_ = p.group.RequestManualStop() // fails only if the program has ended
+			if !isClosed(stopped) {
+				_ = p.stopper.RequestManualStop() // fails only if the program has ended
+			}
 		case <-stopped:
 		}
 	})
