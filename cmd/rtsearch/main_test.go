@@ -43,6 +43,13 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOPROXY", "off")
 			env.Setenv("GOFLAGS", "-buildvcs=false")
 			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
+			env.Defer(func() { // a script that fails may leave a daemon
+				for _, pid := range processes(env.Getenv("TMPDIR")) {
+					if p, err := os.FindProcess(pid); err == nil {
+						_ = p.Kill()
+					}
+				}
+			})
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "tidy": tidy},
@@ -83,21 +90,23 @@ func isolate(t *testing.T, cmd *exec.Cmd) {
 func leftovers(tmp, cache string) error {
 	temporary, _ := filepath.Glob(filepath.Join(tmp, "*"))
 	binaries, _ := filepath.Glob(filepath.Join(cache, "rtsearch", "bin", "run-*"))
-	if all := slices.Concat(temporary, binaries, processes(tmp)); len(all) > 0 {
-		return fmt.Errorf("left behind: %q", all)
+	states, _ := filepath.Glob(filepath.Join(cache, "rtsearch", "run", "*.*"))
+	if files, pids := slices.Concat(temporary, binaries, states), processes(tmp); len(files)+len(pids) > 0 {
+		return fmt.Errorf("left behind: files %q, and processes %v", files, pids)
 	}
 	return nil
 }
 
 // processes lists the live processes that were given a temporary folder.
-func processes(tmp string) (found []string) {
+func processes(tmp string) (pids []int) {
 	environments, _ := filepath.Glob("/proc/[0-9]*/environ")
 	for _, file := range environments {
 		if env, _ := os.ReadFile(file); slices.Contains(strings.Split(string(env), "\x00"), "TMPDIR="+tmp) {
-			found = append(found, filepath.Dir(file))
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			pids = append(pids, pid)
 		}
 	}
-	return found
+	return pids
 }
 
 // copyOf returns a fresh copy of a folder.

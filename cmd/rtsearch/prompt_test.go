@@ -173,3 +173,87 @@ func TestTerminationLeavesNothing(t *testing.T) {
 	}
 	tty.exits(0)
 }
+
+// beside runs a command as if in another terminal.
+func (t *terminal) beside(args ...string) {
+	cmd := exec.Command("rtsearch", args...)
+	cmd.Dir, cmd.Env = t.cmd.Dir, t.cmd.Env
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := cmd.Wait(); err != nil {
+			t.Errorf("%v: %v", cmd, err)
+		}
+	})
+}
+
+func TestPromptFollowsOtherClients(t *testing.T) {
+	tty := greeter(t, nil, "Ann")
+	tty.do("Ann", `main.go:21:11: match`)
+	tty.send("half a comm")
+	tty.expect("half a comm")
+	tty.beside("next")
+	tty.answer(`main.go:22:6: match`)
+	tty.do("print name", `name = "Ann"`)
+
+	// The terminal goes back to the program.
+	tty.beside("continue")
+	tty.expect(`hello, Ann!\r\nname\? `)
+	tty.send("Bob\r")
+	tty.expect(`hello, Bob!\r\nname\? `)
+	tty.beside("stop")
+	tty.exits(0)
+}
+
+func TestRunAtATerminal(t *testing.T) {
+	t.Parallel()
+	tty := start(t, copyOf(t, "testdata/greeter"), nil, "run")
+	tty.expect(`name\? `)
+	tty.send(ctrlC)
+	tty.answer(`Paused`)
+	tty.do("next", `no text to search for`)
+	tty.do("/Ann\rAnn", `main.go:21:11: match`)
+	tty.do("mute main.go:22", `1 line muted`)
+	tty.do("", `main.go:25:21: match`)
+	tty.send("continue\rnobody\r")
+	tty.answer(`panic: there is nobody`)
+	tty.send("continue\r")
+	tty.exits(2)
+}
+
+func TestRestartReadsAFileAgain(t *testing.T) {
+	tty := greeter(t, func(cmd *exec.Cmd) {
+		input := filepath.Join(cmd.Dir, "input")
+		_ = os.WriteFile(input, []byte("Ann\n"), 0o666)
+		cmd.Stdin, _ = os.Open(input)
+	}, "Ann")
+	tty.answer(`main.go:21:11: match`)
+	tty.do("restart", `main.go:21:11: match`)
+	tty.send("quit\r")
+	tty.exits(0)
+}
+
+func TestProgramWithRedirectedInputHasTheTerminal(t *testing.T) {
+	t.Parallel()
+	tty := start(t, "testdata/password", func(cmd *exec.Cmd) { cmd.Stdin = nil }, "find", "--all", "secret")
+	tty.expect(`password\? `)
+	tty.send("secret\r")
+	tty.expect(`match in main.main`)
+	tty.expect(`waiting`)
+	tty.send(ctrlC)
+	tty.expect(`goodbye`)
+	tty.exits(0)
+}
+
+func TestInterruptReachesTheProgram(t *testing.T) {
+	t.Parallel()
+	tty := start(t, "testdata/password", nil, "find", "--all", "secret")
+	tty.send("secret\r")
+	tty.expect(`waiting`)
+	if err := tty.cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	tty.expect(`goodbye`)
+	tty.exits(0)
+}

@@ -236,9 +236,13 @@ func (e *Engine) Attend(change int) error {
 		if e.attendees += change; e.session == nil {
 			return nil
 		}
-		return e.session.Attend(e.attendees > 0)
+		return e.session.Attend(e.attended())
 	})
 }
+
+// attended reports whether to pause at a panic. That takes breakpoints, which a
+// SIGKILL of ours would leave in a program that we did not launch.
+func (e *Engine) attended() bool { return e.attendees > 0 && e.config.PID == 0 }
 
 // Stop ends the engine. It ends a program that was launched, and leaves one that was attached to.
 func (e *Engine) Stop() api.State {

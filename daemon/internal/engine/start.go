@@ -164,7 +164,7 @@ func (e *Engine) launch(binary *instrument.Binary) (err error) {
 	for hook := range e.hooks {
 		(*hook)(e.session)
 	}
-	return errors.Join(e.session.Attend(e.attendees > 0), e.session.Search(e.query))
+	return errors.Join(e.session.Attend(e.attended()), e.session.Search(e.query))
 }
 
 func describe(s *session.Session, table *site.Table, attached bool) *api.Program {

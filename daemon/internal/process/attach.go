@@ -1,14 +1,13 @@
 package process
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
+	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
-	delve "github.com/go-delve/delve/service/api"
 	"github.com/go-delve/delve/service/debugger"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -23,8 +22,7 @@ func Attach(pid int) (*Process, error) {
 	}
 	p := newProcess(d)
 	p.attached, p.started, p.release = true, true, watch(pid, true)
-	// Delve watches for plugins with breakpoints, which would outlive a SIGKILL of ours.
-	if err := p.clear(proc.PluginOpenBreakpoint); err != nil {
+	if err := errors.Join(p.forgetPlugins(), p.ignoreStops()); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -45,13 +43,14 @@ func attachError(pid int, err error, ptraceScope, tracer string) error {
 	return errForbidden
 }
 
-// clear removes all breakpoints of some kinds.
-func (p *Process) clear(kinds proc.BreakpointKind) error {
+// forgetPlugins removes the breakpoints with which Delve watches for plugins. They
+// would outlive a SIGKILL of ours.
+func (p *Process) forgetPlugins() error {
 	target, unlock := p.Lock()
 	defer unlock()
 	for address, breakpoint := range target.Breakpoints().M {
 		for _, part := range breakpoint.Breaklets {
-			if part.Kind&kinds != 0 {
+			if part.Kind == proc.PluginOpenBreakpoint {
 				part.Kind = proc.UserBreakpoint // the only kind that Delve clears on request
 				if err := target.ClearBreakpoint(address); err != nil {
 					return err
@@ -65,12 +64,7 @@ func (p *Process) clear(kinds proc.BreakpointKind) error {
 
 // detach leaves the program running, with nothing of the debugger's in it.
 func (p *Process) detach() {
-	if p.Debugger.CancelNext() == nil && p.clear(proc.UserBreakpoint) == nil {
-		p.drain()
-	}
-	if p.ended {
-		return
-	}
+	_ = p.Debugger.CancelNext() // Detach clears only the other breakpoints
 	exit := api.Exit{Detached: true}
 	if p.Debugger.Detach(false) != nil && dying(p.pid) {
 		exit = api.Exit{Code: -1}
@@ -79,21 +73,13 @@ func (p *Process) detach() {
 	p.end(exit)
 }
 
-// drain runs the program until no SIGTRAP is on its way. Delve stops a program
-// with that signal. If a breakpoint stops it first, the signal stays pending, and
-// would end the program once no debugger is there to take it.
-func (p *Process) drain() {
-	for tries := 0; tries < 100 && !p.ended && trapPending(p.pid); tries++ {
-		ctx, taken := context.WithCancel(context.Background())
-		go func() {
-			defer taken()
-			for ctx.Err() == nil && trapPending(p.pid) {
-				runtime.Gosched()
-			}
-		}()
-		err := p.run(ctx, delve.Continue)
-		if taken(); err != nil {
-			return
-		}
-	}
+// ignoreStops makes the program ignore a SIGTRAP that a process sends. Delve stops
+// it with that signal. One that is still on its way when the debugger goes would
+// end the program, and after a SIGKILL of ours nobody could take it back.
+func (p *Process) ignoreStops() error {
+	target, unlock := p.Lock()
+	defer unlock()
+	const ignored = "runtime.sig.ignored[0]"
+	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
+	return scope.SetVariable(ignored, fmt.Sprintf("%s | %d", ignored, 1<<syscall.SIGTRAP))
 }

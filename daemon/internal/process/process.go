@@ -145,17 +145,6 @@ func (p *Process) Run(ctx context.Context, command string) error {
 		return Exit(p.exit.Code)
 	}
 	p.started = true
-	err := p.run(ctx, command)
-	if lost, ok := errors.AsType[lostError](err); ok {
-		return p.Explain(lost.error)
-	}
-	return err
-}
-
-// A lostError is a failure that leaves the debugger with no hold on the program.
-type lostError struct{ error }
-
-func (p *Process) run(ctx context.Context, command string) error {
 	// Delve forgets a request to stop that comes before the program has resumed.
 	resumed, stopped, asked := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	withdraw := context.AfterFunc(ctx, func() {
@@ -176,7 +165,7 @@ func (p *Process) run(ctx context.Context, command string) error {
 	case err != nil && !isClosed(resumed) && !gone(err):
 		return err
 	case err != nil && !p.conditionFailed():
-		return lostError{err}
+		return p.Explain(err)
 	case err != nil: // the caller finds it at the breakpoint
 	case state.Exited:
 		// Delve guesses the status if the program ends just as a signal arrives.

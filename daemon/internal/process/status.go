@@ -16,14 +16,8 @@ func status(pid int, field string) string {
 	return strings.TrimSpace(value)
 }
 
-func pending(pid int, signal syscall.Signal) bool {
-	mask, _ := strconv.ParseUint(status(pid, "ShdPnd"), 16, 64)
-	return mask&(1<<(signal-1)) != 0
-}
-
-func trapPending(pid int) bool { return pending(pid, syscall.SIGTRAP) }
-
 // dying reports whether a process has ended, or is about to.
 func dying(pid int) bool {
-	return strings.HasPrefix(status(pid, "State"), "Z") || pending(pid, syscall.SIGKILL)
+	pending, _ := strconv.ParseUint(status(pid, "ShdPnd"), 16, 64)
+	return strings.HasPrefix(status(pid, "State"), "Z") || pending&(1<<(syscall.SIGKILL-1)) != 0
 }

@@ -41,9 +41,11 @@ func (a *Agent) Take(target *proc.Target, search uint64) (hits []Hit, _ error) {
 	threads := target.ThreadList()
 	slices.SortFunc(threads, func(a, b proc.Thread) int { return a.ThreadID() - b.ThreadID() })
 	for _, thread := range threads {
-		if at := thread.Breakpoint().Breakpoint; at == nil || at.Addr != a.trap {
+		at := thread.Breakpoint().Breakpoint
+		if at == nil || at.Addr != a.trap {
 			continue
 		}
+		clear(at.Logical.HitCount) // Delve counts by goroutine for ever, and copies that at each stop
 		address, err := argument(target, thread)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -64,7 +65,7 @@ func (s *Session) Eval(scope api.Scope, expr string) (api.Variable, error) {
 
 func newVariable(name string, v *proc.Variable, flags delve.PrettyFlags) api.Variable {
 	converted := delve.ConvertVar(v)
-	return api.Variable{Name: name, Type: converted.Type, Value: converted.StringWithOptions("", "", flags)}
+	return api.Variable{Name: name, Type: cmp.Or(converted.Type, v.Kind.String()), Value: converted.StringWithOptions("", "", flags)}
 }
 
 // loopBody ends the name of the function that holds the body of a range over a function.

@@ -1,0 +1,34 @@
+// Echo answers each line, while other goroutines keep handling the last one.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"plugin"
+	"runtime"
+	"sync/atomic"
+)
+
+var last atomic.Pointer[string]
+
+func main() {
+	if len(os.Args) > 1 {
+		fmt.Println(any(plugin.Open)) // never run, but a debugger watches it
+	}
+	last.Store(new(string))
+	for range 2 {
+		go func() {
+			for {
+				runtime.KeepAlive(len(*last.Load()))
+				runtime.Gosched()
+			}
+		}()
+	}
+	fmt.Println("ready")
+	for in := bufio.NewScanner(os.Stdin); in.Scan(); {
+		line := in.Text()
+		last.Store(&line)
+		fmt.Println(line)
+	}
+}
