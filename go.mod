@@ -2,6 +2,9 @@ module github.com/rtsearch/rtsearch
 
 go 1.26.0
 
+// Some npm packages hold Go files.
+ignore node_modules
+
 require (
 	github.com/creack/pty v1.1.24
 	github.com/go-delve/delve v1.27.2

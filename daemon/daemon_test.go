@@ -65,13 +65,14 @@ func TestSearchStartsResumesOrLeavesRunning(t *testing.T) {
 	u.do(api.MethodClear, nil)
 	u.do(api.MethodAttend, api.AttendParams{On: true})
 	u.refused(api.MethodEval, api.EvalParams{Expr: "1"}, api.CodeState, "running")
-	last := u.do(api.MethodFind, watch("absent"))
+	u.do(api.MethodFind, watch("absent"))
 	for _, state := range seen.states[running.Seq:] {
 		if state.Status != api.Running {
 			t.Errorf("state %d is %s", state.Seq, state.Status)
 		}
 	}
-	if last = u.do(api.MethodFind, find("tick 5")); last.Stop.Match.Value[:6] != "tick 5" || last.Program.PID != first.Program.PID {
+	last := u.do(api.MethodFind, find("tick 5"))
+	if last.Stop.Match.Value[:6] != "tick 5" || last.Program.PID != first.Program.PID {
 		t.Errorf("the state is %+v, want a match in the same process", last)
 	}
 

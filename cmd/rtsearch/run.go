@@ -40,7 +40,7 @@ pauses it and gives a prompt. The exit code is the program's.`,
 	}
 	f.addOwn(cmd)
 	cmd.Flags().BoolVar(&f.config.Linger, "lazy", false, "start the program only when a client asks, and stay when it ends")
-	f.programFlags.add(cmd.Flags())
+	f.add(cmd.Flags())
 	return cmd
 }
 

@@ -136,8 +136,8 @@ func List(folder string) (endpoints []api.Endpoint, _ error) {
 // first. With neither, it returns dir.
 func roots(dir string) (found []string) {
 	dir, _ = filepath.Abs(dir)
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
 	}
 	has := func(at, file string) bool {
 		_, err := os.Stat(filepath.Join(at, file))

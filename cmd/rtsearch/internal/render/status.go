@@ -26,13 +26,13 @@ func (t *Text) Status(state *api.State) {
 		row("process", fmt.Sprintf("%d, with %s in %s", p.PID, Count(p.Sites, "site"), Count(p.Packages, "package")))
 	}
 	if q := state.Query; q != nil {
-		var flags string
-		for i, set := range []bool{q.IgnoreCase, q.WholeWord, q.Regexp} {
+		flag := func(set bool, name string) string {
 			if set {
-				flags += []string{"-i ", "-w ", "-E "}[i]
+				return name + " "
 			}
+			return ""
 		}
-		row("query", flags+Quote(q.Exact()))
+		row("query", flag(q.IgnoreCase, "-i")+flag(q.WholeWord, "-w")+flag(q.Regexp, "-E")+Quote(q.Exact()))
 	}
 	for _, line := range state.Muted {
 		row("muted", fmt.Sprintf("%s:%d", t.path(line.File), line.Line))
