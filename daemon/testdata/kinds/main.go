@@ -147,7 +147,7 @@ func fixed[S ~string]() S {
 func first[T any](list []T) T { return list[0] }
 
 func sum[T cmp.Ordered](a, b T) T {
-	return a + b // want +a + b
+	return a + b + b // want +a + b + b
 }
 
 func tail[T ~string | ~[]byte](v T) T {

@@ -177,7 +177,7 @@ func (g *group) binary(e *ast.BinaryExpr) {
 		if len(g.evaluate(g.within(e.Y), e.Y)) > 0 {
 			g.anchors = append(g.anchors[:seen], e)
 		}
-	case g.isString(e):
+	case g.concatenates(e):
 		g.exprs(g.chain(e)...)
 	default:
 		if x, y := g.comparing(e.X), g.comparing(e.Y); x == y {

@@ -26,8 +26,6 @@ func (f *file) origin(n ast.Node) (always bool, from []string) {
 	}
 	value := f.values[e]
 	switch e := e.(type) {
-	case *ast.BinaryExpr: // of a type parameter
-		return true, nil
 	case *ast.SliceExpr:
 		return false, nil
 	case *ast.Ident:

@@ -134,12 +134,17 @@ func (f *file) bytesOf(e ast.Expr) ast.Expr {
 	return f.bytesOf(operand)
 }
 
+// concatenates reports whether e is, or for some type argument is, a sum of strings.
+func (f *file) concatenates(e *ast.BinaryExpr) bool {
+	return f.isString(e) || mayBeString(f.info.TypeOf(e))
+}
+
 // chain returns the operands of a chain of concatenations, or else e alone.
 func (f *file) chain(e ast.Expr) []ast.Expr { return f.appendChain(nil, e) }
 
 func (f *file) appendChain(operands []ast.Expr, e ast.Expr) []ast.Expr {
 	sum, ok := ast.Unparen(e).(*ast.BinaryExpr)
-	if !ok || !f.isString(sum) || f.info.Types[sum].Value != nil {
+	if !ok || !f.concatenates(sum) || f.info.Types[sum].Value != nil {
 		return append(operands, e)
 	}
 	return f.appendChain(f.appendChain(operands, sum.X), sum.Y)
