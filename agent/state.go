@@ -3,6 +3,8 @@ package agent
 // State is all that a debugger tells the probes. It holds no pointers, so the
 // garbage collector ignores it and its unused pages cost no memory.
 type State struct {
+	// Debugger is a mark of the debugger's own. If it is gone, the process runs another program.
+	Debugger uint64
 	// Search numbers the current search. It is zero when there is none.
 	Search uint64
 	// Constants are the constant sites that match. They are judged once, when

@@ -106,5 +106,7 @@ func BenchmarkMemory(b *testing.B) {
 	late := heap()
 	b.ReportMetric(early, "MB-at-5000")
 	b.ReportMetric(late, "MB-at-50000")
-	b.ReportMetric(late/early, "growth")
+	if b.ReportMetric(late/early, "growth"); late/early > 1.02 {
+		b.Error("the heap grows")
+	}
 }

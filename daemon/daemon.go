@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -18,33 +17,10 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/adapter"
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
-	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/registry"
 	"github.com/rtsearch/rtsearch/daemon/internal/rpc"
 	"github.com/rtsearch/rtsearch/daemon/internal/socket"
 )
-
-type (
-	// A Program says what to build and run, or to attach to.
-	Program = engine.Program
-	// Streams say where a program's input and output go.
-	Streams = process.Streams
-)
-
-// A Config describes a daemon.
-type Config struct {
-	Program
-	// Name tells it from the module's other daemons. By default it is that of the
-	// program's folder or binary, with a number if that is taken.
-	Name string
-	// Log is what the state names as the place of the program's output.
-	Log string
-	// Linger keeps it when the program ends or fails to start. A search starts another.
-	Linger bool
-	// Solitary lets it work, through [Daemon.Dial] alone, where it cannot listen
-	// or has no place for a state file.
-	Solitary bool
-}
 
 // A Daemon serves one program. It starts the program when a client asks.
 type Daemon struct {
@@ -69,7 +45,7 @@ func Listen(config Config) (*Daemon, error) {
 	} else if err != nil {
 		d.Endpoint.URL, leave = "ws://127.0.0.1:1"+api.Path, func() {}
 	}
-	d.engine = engine.New(engine.Config{Program: config.Program, Name: d.Endpoint.Name, Log: config.Log, Linger: config.Linger, Leaving: leave})
+	d.engine = engine.New(engine.Config{Program: config.internal(), Name: d.Endpoint.Name, Log: config.Log, Linger: config.Linger, Leaving: leave})
 
 	mux := http.NewServeMux()
 	mux.Handle("/", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -103,37 +79,6 @@ func (d *Daemon) announce(config Config) (_ net.Listener, leave func(), _ error)
 		return nil, nil, err
 	}
 	return listener, leave, nil
-}
-
-// packageFolder returns the folder that the pattern names, or else the one that it is relative to.
-func (c Config) packageFolder() string {
-	dir := strings.TrimSuffix(c.Package, "/...")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(c.Options.Dir, dir)
-	}
-	if _, err := os.Stat(dir); err != nil {
-		dir = c.Options.Dir
-	}
-	dir, _ = filepath.Abs(dir)
-	return dir
-}
-
-func (c Config) name() string {
-	path := c.Package
-	switch {
-	case c.Name != "":
-		return c.Name
-	case c.PID != 0:
-		path, _ = process.Executable(c.PID)
-		if target, err := os.Readlink(path); err == nil {
-			path = strings.TrimSuffix(target, " (deleted)")
-		}
-	case c.Exec != "":
-		path = c.Exec
-	case strings.Trim(filepath.Base(path), ".") == "":
-		path = c.packageFolder()
-	}
-	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".go"), ".exe")
 }
 
 func (d *Daemon) handler(serve func(*engine.Engine, *socket.Conn)) http.HandlerFunc {

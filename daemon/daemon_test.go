@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -80,10 +81,10 @@ func TestSearchStartsResumesOrLeavesRunning(t *testing.T) {
 	if p, err := os.FindProcess(last.Program.PID); err != nil || p.Kill() != nil {
 		t.Fatal("cannot kill the program")
 	}
-	again := u.do(api.MethodNext, nil)
-	if again.Status == api.Ended { // it was resumed before the signal took effect
-		again = u.do(api.MethodNext, nil)
+	if _, err := u.Await(t.Context(), func(s *api.State) bool { return s.Status == api.Ended }); err != nil {
+		t.Fatal(err)
 	}
+	again := u.do(api.MethodNext, nil)
 	if again.Stop == nil || again.Program.PID == first.Program.PID {
 		t.Errorf("the state is %+v, want a match in a new process", again)
 	}
@@ -113,6 +114,40 @@ func TestWaitingEndsWhenAnotherClientTakesOver(t *testing.T) {
 		if want, got := other.do(method, params), <-answer; !reflect.DeepEqual(got, want) {
 			t.Errorf("after %s, the search ends with %+v, want %+v", method, got, want)
 		}
+	}
+}
+
+func TestSearchLastsWhileAnyoneWaits(t *testing.T) {
+	d := listen(t, program("busy", "0"))
+	watcher := dial(t, d, client.Dialer{})
+	watcher.do(api.MethodStart, nil)
+	waiters := []user{dial(t, d, client.Dialer{}), dial(t, d, client.Dialer{})}
+	impatient, giveUp := context.WithCancel(t.Context())
+	giveUp()
+	for _, u := range waiters {
+		_, _ = u.Do(impatient, api.MethodFind, find("absent"))
+	}
+	for i, u := range waiters {
+		u.Close()
+		if state := watcher.do(api.MethodStatus, nil); state.Searching != (i == 0) || state.Status != api.Running {
+			t.Errorf("when %d of 2 have left, the state is %+v", i+1, state)
+		}
+	}
+}
+
+func TestStopDuringARestart(t *testing.T) {
+	for range 10 {
+		d := listen(t, program("busy", "0"))
+		u, other := dial(t, d, client.Dialer{}), dial(t, d, client.Dialer{})
+		u.do(api.MethodStart, nil)
+		var asking sync.WaitGroup
+		asking.Go(func() { _, _ = other.Do(t.Context(), api.MethodRestart, nil) })
+		state := u.do(api.MethodStop, nil)
+		asking.Wait()
+		if left, _ := client.List("testdata"); state.Status != api.Ended || state.Error != "" || len(left) > 0 {
+			t.Fatalf("the state is %+v, and the daemons are %v", state, left)
+		}
+		d.Close()
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -161,21 +163,30 @@ func (a *apiActor) act(ctx context.Context, d *daemon.Daemon, operation string, 
 		operation = api.MethodLocals
 	}
 	err = a.Call(ctx, operation, params, new(any))
-	// Another client may have come between, and a goroutine in the runtime may have no next line.
-	if refusal, ok := errors.AsType[*api.Error](err); ok && (refusal.Code == api.CodeState || operation == "step" || operation == api.MethodLocals) {
+	if err != nil && excusable.MatchString(err.Error()) {
 		return nil
 	}
 	return err
 }
+
+// excusable matches the refusals that come of another client's having been quicker,
+// or of a step in a goroutine that stands in the runtime.
+var excusable = regexp.MustCompile(`not paused|no text to search|has moved on|no goroutine|no frame|not reached any Go code|symbol value for n$|nothing to stepout to`)
 
 type stoppedEvent struct {
 	Reason   string
 	ThreadID int64
 }
 
+type dapMessage struct {
+	Command, Event, Message string
+	Success                 bool
+	Body                    json.RawMessage
+}
+
 type dapActor struct {
 	ws        *websocket.Conn
-	responses chan string
+	responses chan dapMessage
 	closed    chan struct{}
 
 	mu      sync.Mutex
@@ -195,7 +206,7 @@ func (a *dapActor) act(ctx context.Context, d *daemon.Daemon, operation string, 
 		if a.ws, err = (client.Dialer{}).DialDAP(ctx, d.Endpoint); err != nil {
 			return err
 		}
-		a.responses, a.closed = make(chan string, 1), make(chan struct{})
+		a.responses, a.closed = make(chan dapMessage, 1), make(chan struct{})
 		go a.read()
 		return errors.Join(a.ask(ctx, "initialize", nil), a.ask(ctx, "attach", nil), a.ask(ctx, "configurationDone", nil))
 	case "find":
@@ -210,15 +221,15 @@ func (a *dapActor) act(ctx context.Context, d *daemon.Daemon, operation string, 
 	return a.ask(ctx, operation, thread)
 }
 
-// ask waits for a response, which may be a refusal.
+// ask waits for a response.
 func (a *dapActor) ask(ctx context.Context, command string, arguments any) error {
 	if err := a.ws.WriteJSON(map[string]any{"seq": 1, "type": "request", "command": command, "arguments": arguments}); err != nil {
 		return err
 	}
 	select {
-	case answered := <-a.responses:
-		if answered != command {
-			return errors.New("the response is to " + answered)
+	case r := <-a.responses:
+		if r.Command != command || !r.Success && !excusable.MatchString(r.Message) {
+			return fmt.Errorf("%s gives %+v", command, r)
 		}
 		return nil
 	case <-a.closed:
@@ -231,14 +242,11 @@ func (a *dapActor) ask(ctx context.Context, command string, arguments any) error
 func (a *dapActor) read() {
 	defer close(a.closed)
 	for {
-		var m struct {
-			Command, Event string
-			Body           json.RawMessage
-		}
+		var m dapMessage
 		if a.ws.ReadJSON(&m) != nil {
 			return
 		} else if m.Command != "" {
-			a.responses <- m.Command
+			a.responses <- m
 		} else if m.Event == "stopped" {
 			a.mu.Lock()
 			_ = json.Unmarshal(m.Body, &a.stopped)

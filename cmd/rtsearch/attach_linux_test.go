@@ -174,7 +174,7 @@ func TestAttachedProgramOutlivesTheDaemon(t *testing.T) {
 		"paused":            {{"pause"}},
 		"while it searches": {{"find", "plum"}, {"mute"}},
 	}
-	for _, signal := range []syscall.Signal{0, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGKILL} {
+	for _, signal := range []syscall.Signal{0, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGKILL} {
 		for situation, commands := range situations {
 			if signal == syscall.SIGKILL && (situation == "at a match" || situation == "while it searches") {
 				continue // the limit that docs/daemon.md states
@@ -241,7 +241,7 @@ func TestAttach(t *testing.T) {
 	for range 2 { // a program that has been left can be attached to again
 		w.detach("attach", e.pid())
 		w.fails("is debugging it already", "rtsearch", "attach", e.pid())
-		if output := w.run("find", "plum"); !strings.Contains(output, "main.go:23:27: match in main.main.func1") || strings.Contains(output, agent.ImportPath) {
+		if output := w.run("find", "plum"); !strings.Contains(output, "main.go:25:27: match in main.main.func1") || strings.Contains(output, agent.ImportPath) {
 			t.Errorf("find says:\n%s", output)
 		}
 		w.run("stop")
@@ -258,6 +258,42 @@ func TestAttach(t *testing.T) {
 	e.input.Close()
 	if last, _ := events.ReadString('\n'); last != `{"event":"exit","code":0}`+"\n" || attach.Wait() != nil || e.Wait() != nil {
 		t.Errorf("attach ends with %q and %v, and the program with %v", last, attach.ProcessState, e.ProcessState)
+	}
+}
+
+func TestAttachedProgramThatExecsIsNotWrittenTo(t *testing.T) {
+	w := newWorkplace(t, "testdata/echo")
+	binary, successor := filepath.Join(t.TempDir(), "echo"), filepath.Join(t.TempDir(), "successor")
+	w.run("build", "-o", binary)
+	if output, err := w.command("go", "build", "-o", successor).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	e := w.echo(binary)
+	w.detach("attach", e.pid())
+	c := w.dial()
+	w.do(c, api.MethodFind, api.FindParams{Query: api.Query{Text: "absent"}, NextParams: api.NextParams{Async: true}})
+	_, _ = fmt.Fprintln(e.input, "exec", successor)
+	if line, _ := e.output.ReadString('\n'); line != "ready\n" {
+		t.Fatalf("the program says %q", line)
+	}
+	_, _ = c.Do(t.Context(), api.MethodPause, nil)
+	if <-c.Done(); !strings.Contains(c.State().Error, "replaced itself") {
+		t.Errorf("the last state is %+v", c.State())
+	}
+	e.binary = successor
+	e.unharmed(t)
+}
+
+func TestResultsWithTheTokenArePrivate(t *testing.T) {
+	w := newWorkplace(t, "testdata/echo")
+	results := filepath.Join(t.TempDir(), "results")
+	if err := os.WriteFile(results, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	w.run("run", "--detach", "--lazy", "--json", "-o", results)
+	w.run("stop")
+	if info, err := os.Stat(results); err != nil || info.Mode().Perm() != 0o600 || !strings.Contains(read(t, results), "token") {
+		t.Errorf("the results are %v, %v", info.Mode(), err)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/stdio"
 )
 
 func newDAPCommand() *cobra.Command {
@@ -16,7 +16,7 @@ func newDAPCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, release := interruptible(cmd.Context())
 			defer release()
-			return daemon.ServeDAP(ctx, os.Stdin, os.Stdout)
+			return stdio.Serve(ctx, os.Stdin, os.Stdout)
 		},
 	}
 }

@@ -39,7 +39,7 @@ func (f *runFlags) startDetached(ctx context.Context) (err error) {
 	defer l.close()
 	state, err := f.begin(ctx, l)
 	if err == nil {
-		err = f.output.report(func(report render.Report) error {
+		err = f.output.reportSecret(func(report render.Report) error {
 			announce(report, endpoint, state)
 			return nil
 		})

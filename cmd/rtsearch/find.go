@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
-	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
 )
@@ -136,12 +134,4 @@ func (s *search) run(ctx context.Context) error {
 	}
 	defer release()
 	return s.output.report(func(report render.Report) error { return s.unattended(ctx, state.Program, report) })
-}
-
-// divert sets the streams of a program with no prompt. It keeps its output out of the results.
-func (o *outputFlags) divert(config daemon.Config) daemon.Config {
-	if config.Streams.Foreground = true; o.json && o.file == "" {
-		config.Streams.Stdout = os.Stderr
-	}
-	return config
 }

@@ -37,8 +37,15 @@ func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
+// endings would end us with no chance to leave an attached program whole. A fault
+// of our own is not affected by this.
+var endings = []os.Signal{
+	syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT,
+	syscall.SIGTRAP, syscall.SIGILL, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV,
+}
+
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	// A closed pipe has to be an error, or it would end us before we clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

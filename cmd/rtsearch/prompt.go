@@ -45,7 +45,8 @@ func attend(ctx context.Context, terminal *console.Console, config daemon.Config
 	if err := p.run(ctx); err != nil {
 		return err
 	}
-	if p.matches = p.State().Matches; p.query == nil {
+	p.matches = p.State().Matches
+	if p.query == nil {
 		return farewell(p.out, p.own.Close())
 	}
 	return p.conclude(p.out)
@@ -150,7 +151,8 @@ func (p *prompt) perform(ctx context.Context, action func(context.Context) error
 	case err != nil:
 		return err
 	case state.Stop == nil:
-		if p.done = true; state.Error != "" {
+		p.done = true
+		if state.Error != "" {
 			return errors.New(state.Error)
 		}
 	default:
@@ -173,7 +175,8 @@ func (p *prompt) follow(ctx, untilCtrlC context.Context) (*api.State, error) {
 		defer cancel()
 	}
 	state, err := p.Await(untilCtrlC, (*api.State).Settled)
-	if p.timedOut = errors.Is(err, context.DeadlineExceeded); errors.Is(err, context.Canceled) {
+	p.timedOut = errors.Is(err, context.DeadlineExceeded)
+	if errors.Is(err, context.Canceled) {
 		_, _ = p.Do(ctx, api.MethodPause, nil) // the program may have just ended
 		return p.Await(ctx, (*api.State).Settled)
 	}

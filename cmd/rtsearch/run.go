@@ -100,7 +100,7 @@ func (f *runFlags) run(ctx context.Context) error {
 		ctx, release = interruptible(ctx)
 	}
 	defer release()
-	return f.output.report(func(report render.Report) error {
+	return f.output.reportSecret(func(report render.Report) error {
 		announce(report, l.own.Endpoint, state)
 		select {
 		case <-ctx.Done():

@@ -72,8 +72,10 @@ func (s *search) unattended(ctx context.Context, program *api.Program, report re
 		if err != nil {
 			return err
 		} else if state == nil {
-			if s.own == nil { // a match would now pause it with nobody to notice
-				_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil)
+			// To leave turns the search off, unless a match has just come.
+			if s.Close(); s.answers(s.State()) {
+				s.matches++
+				report.Match(s.State().Stop)
 			}
 			break
 		} else if !s.answers(state) {

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -75,9 +76,12 @@ func (d Dialer) open(ctx context.Context, url, token string) (*websocket.Conn, e
 	return ws, nil
 }
 
-// Close ends the connection. The daemon and its program go on.
+// Close ends the connection. The daemon and its program go on, but a search that
+// only this client was waiting for is turned off.
 func (c *Client) Close() {
-	_ = c.ws.Close()
+	const patience = 5 * time.Second
+	defer time.AfterFunc(patience, func() { _ = c.ws.Close() }).Stop()
+	_ = c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, ""), time.Now().Add(patience))
 	<-c.closed
 }
 
@@ -86,6 +90,7 @@ func (c *Client) Done() <-chan struct{} { return c.closed }
 
 func (c *Client) read(notify func(string, json.RawMessage)) {
 	defer close(c.closed)
+	defer c.ws.Close()
 	for {
 		var m api.Message
 		if c.ws.ReadJSON(&m) != nil {

@@ -92,9 +92,10 @@ test("breakpoints, steps and evaluation around matches", { timeout }, async (t) 
 
 test("a panic, a bad condition and a restart, under -trimpath", { timeout }, async (t) => {
   const editor = new Editor(t, { GOFLAGS: "-trimpath -buildvcs=false" });
-  await editor.begin("launch", { args: ["panic"], stopOnEntry: true });
+  await editor.begin("launch", { args: ["panic"], stopOnEntry: true, query: { text: "absent" } });
   await editor.until("entry", "configurationDone");
-  await editor.breakAt({ line: 21, condition: "missing > 0" });
+  await editor.breakAt({ line: 17 });
+  const [{ id }] = await editor.breakAt({ line: 21, condition: "missing > 0" });
   assert.match((await editor.until("breakpoint", "continue")).text, /missing/);
 
   await editor.until("exception", "continue");
@@ -103,7 +104,8 @@ test("a panic, a bad condition and a restart, under -trimpath", { timeout }, asy
   assert.deepEqual([focus.source.path, focus.line], [source, 23]);
 
   await editor.until("entry", "restart");
-  assert.equal((await editor.until("breakpoint", "continue")).line, 21);
+  const again = await editor.until("breakpoint", "continue");
+  assert.deepEqual([again.line, again.hitBreakpointIds], [21, [id]]);
   await editor.disconnectRequest();
   await editor.exited;
 });
@@ -131,6 +133,21 @@ test("an editor shares a running program with the terminal", { timeout }, async 
   await editor.disconnectRequest();
   await editor.exited;
   assert.equal(command("pause").stop.reason, "pause");
+});
+
+test("an editor that goes resumes only a stop of its own", { timeout }, async (t) => {
+  detach(t, "--", "wait");
+  const visit = async (act) => {
+    const editor = new Editor(t);
+    await editor.begin("attach", {});
+    await editor.configurationDoneRequest();
+    await act(editor);
+    editor.adapter.stdin.end();
+    await editor.exited;
+    return command("status").status;
+  };
+  assert.equal(await visit((editor) => Promise.all([once(editor, "stopped"), editor.breakAt({ line: 26 })])), "running");
+  assert.equal(await visit(() => command("pause")), "paused");
 });
 
 test("failures are answered", { timeout }, async (t) => {

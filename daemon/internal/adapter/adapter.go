@@ -31,7 +31,6 @@ func Capabilities() dap.Capabilities {
 		SupportsDelayedStackTraceLoading:  true,
 		SupportsEvaluateForHovers:         true,
 		SupportsClipboardContext:          true,
-		SupportsSetVariable:               true,
 		SupportsExceptionInfoRequest:      true,
 		SupportsRestartRequest:            true,
 		SupportTerminateDebuggee:          true,
@@ -52,13 +51,18 @@ type adapter struct {
 
 	client      dap.InitializeRequestArguments
 	arguments   arguments
-	launched    bool // and not attached
-	started     bool // the program, which waits for this client
+	launched    bool   // and not attached
+	started     bool   // the program, which waits for this client
+	order       uint64 // the last that this client gave, as the engine counts them
+	suspend     bool   // leave the program paused
 	unsubscribe func()
 
 	// These are used only on the engine's goroutine.
 	delve       *delve
 	breakpoints map[string]breakpointList // by source
+	lastID      int
+
+	ids sync.Map // from Delve's id of a breakpoint to ours, which outlasts a restart
 
 	sending sync.Mutex
 	seq     int
@@ -104,7 +108,6 @@ var handlers = map[string]handler{
 	"stackTrace":              taking((*adapter).stackTrace),
 	"scopes":                  taking((*adapter).scopes),
 	"variables":               (*adapter).forward,
-	"setVariable":             (*adapter).forward,
 	"evaluate":                taking((*adapter).evaluate),
 	"exceptionInfo":           (*adapter).exceptionInfo,
 }
@@ -131,7 +134,11 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 		}
 		// A response comes before the events that its request causes.
 		a.hold(true)
+		orders := e.Orders()
 		body, err := a.handle(r)
+		if now := e.Orders(); now != orders {
+			a.order = now
+		}
 		a.respond(r, body, err)
 		if a.hold(false); r.Command == "disconnect" {
 			break

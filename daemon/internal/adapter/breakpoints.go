@@ -1,6 +1,8 @@
 package adapter
 
 import (
+	"cmp"
+
 	"github.com/google/go-dap"
 
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
@@ -10,6 +12,8 @@ import (
 type breakpointList struct {
 	Source      *dap.Source      `json:"source,omitempty"`
 	Breakpoints []map[string]any `json:"breakpoints"`
+
+	firstID int
 }
 
 func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
@@ -19,6 +23,8 @@ func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 		if list.Source != nil {
 			key = list.Source.Path
 		}
+		list.firstID = a.lastID + 1
+		a.lastID += len(list.Breakpoints)
 		a.breakpoints[key] = list
 		body, err = a.apply(s, list)
 		return err
@@ -26,31 +32,39 @@ func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 	return body, err
 }
 
-func (a *adapter) apply(s *session.Session, list breakpointList) (body dap.SetBreakpointsResponseBody, _ error) {
-	if s == nil { // they are set when a program starts
-		body.Breakpoints = make([]dap.Breakpoint, len(list.Breakpoints))
-		return body, nil
-	}
+func (a *adapter) apply(s *session.Session, list breakpointList) (body dap.SetBreakpointsResponseBody, err error) {
 	for _, breakpoint := range list.Breakpoints {
 		delete(breakpoint, "logMessage") // which only Delve's own run control could print
 	}
-	source := list.Source
-	if source == nil {
-		return body, a.ask(s, "setFunctionBreakpoints", list, &body)
+	switch {
+	case s == nil: // they are set when a program starts
+		body.Breakpoints = make([]dap.Breakpoint, len(list.Breakpoints))
+	case list.Source == nil:
+		err = a.ask(s, "setFunctionBreakpoints", list, &body)
+	default:
+		compiled := breakpointList{Source: &dap.Source{Path: s.CompiledName(list.Source.Path)}, Breakpoints: list.Breakpoints}
+		err = a.ask(s, "setBreakpoints", compiled, &body)
 	}
-	list.Source = &dap.Source{Path: s.CompiledName(source.Path)}
-	err := a.ask(s, "setBreakpoints", list, &body)
 	for i := range body.Breakpoints {
-		body.Breakpoints[i].Source = source
+		breakpoint := &body.Breakpoints[i]
+		if breakpoint.Verified {
+			a.ids.Store(breakpoint.Id, list.firstID+i)
+		}
+		breakpoint.Id, breakpoint.Source = list.firstID+i, cmp.Or(list.Source, breakpoint.Source)
 	}
 	return body, err
 }
 
 // restoreBreakpoints gives a new program the client's breakpoints.
 func (a *adapter) restoreBreakpoints(s *session.Session) {
+	a.ids.Clear()
 	for _, list := range a.breakpoints {
-		if _, err := a.apply(s, list); err != nil {
+		body, err := a.apply(s, list)
+		if err != nil {
 			a.event("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + err.Error() + "\n"})
+		}
+		for _, breakpoint := range body.Breakpoints {
+			a.event("breakpoint", dap.BreakpointEventBody{Reason: "changed", Breakpoint: breakpoint})
 		}
 	}
 }

@@ -69,10 +69,12 @@ func (a *adapter) await(reply engine.Reply) (api.State, error) {
 }
 
 func (a *adapter) configurationDone(request) (_ any, err error) {
-	held := a.started && !a.arguments.StopOnEntry && a.engine.State().Status == api.Paused
-	if q := a.arguments.Query; q != nil {
+	switch q, held := a.arguments.Query, a.started && a.engine.State().Status == api.Paused; {
+	case q != nil && held && a.arguments.StopOnEntry:
+		err = a.engine.Prepare(*q, a.arguments.Filter)
+	case q != nil:
 		_, err = a.engine.Find(*q, a.arguments.Filter)
-	} else if held {
+	case held && !a.arguments.StopOnEntry:
 		_, err = a.engine.Continue()
 	}
 	if err != nil {
@@ -107,20 +109,26 @@ func (a *adapter) disconnect(options struct {
 		a.engine.Stop()
 		return nil, nil
 	}
+	a.suspend = options.SuspendDebuggee
 	a.withdraw()
-	if !options.SuspendDebuggee {
-		_, _ = a.engine.Continue() // there may be no program
-	}
 	return nil, nil
 }
 
-// withdraw takes back all that could stop the program for this client.
+// withdraw takes back all that stops the program, or could, for this client.
 func (a *adapter) withdraw() {
 	_ = a.caller.Attend(false) // these fail only if the engine has ended
 	_ = a.engine.Adjust(func(s *session.Session) error {
 		a.clearBreakpoints(s)
 		return nil
 	})
+	var own []int
+	for id := range a.ids.Range {
+		own = append(own, id.(int))
+	}
+	a.ids.Clear()
+	if !a.suspend && (a.order > 0 || len(own) > 0) {
+		a.engine.Release(a.order, own)
+	}
 }
 
 func (a *adapter) runOn(request) (any, error) {
@@ -179,12 +187,12 @@ func (t *translator) notify(_ string, params any) {
 	case state.Stop == nil:
 		t.event("continued", dap.ContinuedEventBody{ThreadId: max(anyThread, int(t.last.Stop.Goroutine)), AllThreadsContinued: true})
 	default:
-		t.event("stopped", stopped(state.Stop))
+		t.event("stopped", t.stopped(state.Stop))
 	}
 	t.last = state
 }
 
-func stopped(stop *api.Stop) dap.StoppedEventBody {
+func (a *adapter) stopped(stop *api.Stop) dap.StoppedEventBody {
 	body := dap.StoppedEventBody{Reason: string(stop.Reason), Text: stop.Message, ThreadId: max(anyThread, int(stop.Goroutine)), AllThreadsStopped: true}
 	switch stop.Reason {
 	case api.AtPanic:
@@ -192,7 +200,9 @@ func stopped(stop *api.Stop) dap.StoppedEventBody {
 	case api.AtMatch:
 		body.Description, body.Text = "Paused on a match", strconv.Quote(stop.Match.Value)
 	case api.AtBreakpoint:
-		body.HitBreakpointIds = []int{stop.Breakpoint}
+		if id, own := a.ids.Load(stop.Breakpoint); own {
+			body.HitBreakpointIds = []int{id.(int)}
+		}
 	}
 	return body
 }

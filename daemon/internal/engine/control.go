@@ -27,11 +27,14 @@ func (e *Engine) control(operation func() (*Outcome, error)) (r Reply, _ error) 
 // steer makes m the motion, and publishes that with any other change.
 func (e *Engine) steer(m *motion, change func(*api.State)) *Outcome {
 	replaced := e.motion
-	if e.motion = m; m != nil && m.outcome == nil {
+	e.motion = m
+	e.orders.Add(1)
+	if m != nil && m.outcome == nil {
 		m.outcome = newOutcome()
 	}
 	state := e.publish(func(s *api.State) {
-		if s.Status, s.Stop, s.Exit, s.Error = api.Running, nil, nil, ""; e.starting != nil {
+		s.Status, s.Stop, s.Exit, s.Error = api.Running, nil, nil, ""
+		if e.starting != nil {
 			s.Status = api.Building
 		}
 		if change != nil {
@@ -74,22 +77,40 @@ func (e *Engine) Start(params api.StartParams, again bool) (Reply, error) {
 // Find sets the query, and searches: it starts the program if there is none,
 // resumes it if it is paused, and leaves it running if it is running.
 func (e *Engine) Find(q api.Query, filter api.Filter) (Reply, error) {
-	compiled, err := q.Compile()
-	if filter = cmp.Or(filter, api.Every); err != nil {
-		return Reply{}, err
-	} else if err := filter.Check(); err != nil {
-		return Reply{}, err
-	}
 	return e.control(func() (*Outcome, error) {
-		if e.session != nil {
-			if err := e.session.Search(compiled); err != nil {
-				return nil, err
-			}
+		old := e.State().Query
+		change, err := e.setQuery(q, filter)
+		if err != nil {
+			return nil, err
 		}
-		same := e.query != nil && e.query.Query == compiled.Query
-		e.query = compiled
-		return e.search(filter, same, func(s *api.State) { s.Query, s.Filter = &q, filter }), nil
+		return e.search(cmp.Or(filter, api.Every), old != nil && old.Equal(q), change), nil
 	})
+}
+
+// Prepare sets the query of a paused program, for a later [Engine.Next].
+func (e *Engine) Prepare(q api.Query, filter api.Filter) error {
+	return e.Inspect(func(*session.Session) error {
+		change, err := e.setQuery(q, filter)
+		if err == nil {
+			e.publish(change)
+		}
+		return err
+	})
+}
+
+// setQuery returns the change that it makes to the state.
+func (e *Engine) setQuery(q api.Query, filter api.Filter) (func(*api.State), error) {
+	compiled, err := q.Compile()
+	if err := cmp.Or(err, filter.Check()); err != nil {
+		return nil, err
+	}
+	if e.session != nil {
+		if err := e.session.Search(compiled); err != nil {
+			return nil, err
+		}
+	}
+	e.query = compiled
+	return func(s *api.State) { s.Query, s.Filter = &q, cmp.Or(filter, api.Every) }, nil
 }
 
 // Next searches on, as Find does.
@@ -113,7 +134,9 @@ func (e *Engine) search(filter api.Filter, join bool, change func(*api.State)) *
 	if join && e.motion != nil && e.motion.kind == searching {
 		m.outcome = e.motion.outcome
 	}
-	return e.steer(m, change)
+	outcome := e.steer(m, change)
+	outcome.claims++
+	return outcome
 }
 
 // Clear removes the query. A running program runs on, and a paused one stays.
@@ -139,18 +162,45 @@ var errNoProgram = api.Errorf(api.CodeState, "the program is not running")
 
 // Continue lets the program run without searching.
 func (e *Engine) Continue() (Reply, error) {
-	return e.control(func() (*Outcome, error) {
-		if e.session == nil && e.starting == nil {
-			return nil, errNoProgram
+	return e.control(func() (*Outcome, error) { return nil, e.runFree() })
+}
+
+func (e *Engine) runFree() error {
+	if e.session == nil && e.starting == nil {
+		return errNoProgram
+	}
+	if e.motion == nil || e.motion.kind != free {
+		e.steer(new(motion), nil)
+	}
+	if e.session == nil {
+		return nil
+	}
+	// Until the search is off, a SIGKILL of the daemon would leave a breakpoint.
+	return e.session.Disarm()
+}
+
+// Abandon says that a request no longer waits for its outcome. A search that
+// nobody wants is turned off, or a match would pause the program unnoticed.
+func (e *Engine) Abandon(o *Outcome) {
+	_ = e.do(func() error { // nobody is left to tell
+		o.claims--
+		if o.claims == 0 && e.motion != nil && e.motion.outcome == o {
+			return e.runFree()
 		}
-		if e.motion == nil || e.motion.kind != free {
-			e.steer(new(motion), nil)
+		return nil
+	})
+}
+
+// Orders counts the operations that have moved or paused the program.
+func (e *Engine) Orders() uint64 { return e.orders.Load() }
+
+// Release lets the program run on, if the given order was the last or it is at one of some breakpoints.
+func (e *Engine) Release(order uint64, breakpoints []int) {
+	_ = e.do(func() error { // nobody is left to tell
+		if stop := e.State().Stop; order == e.Orders() || stop != nil && slices.Contains(breakpoints, stop.Breakpoint) {
+			return e.runFree()
 		}
-		// Until the search is off, a SIGKILL of the daemon would leave a breakpoint.
-		if e.session != nil {
-			return nil, e.session.Disarm()
-		}
-		return nil, nil
+		return nil
 	})
 }
 
@@ -164,6 +214,7 @@ func (e *Engine) Pause() (Reply, error) {
 		case e.session == nil:
 			return nil, errNoProgram
 		case e.motion != nil:
+			e.orders.Add(1)
 			e.settle(e.session.Pause())
 		}
 		return nil, nil
@@ -183,71 +234,11 @@ func (e *Engine) Step(params api.StepParams) (Reply, error) {
 	})
 }
 
-// Mute makes searches pass over a line.
-func (e *Engine) Mute(line api.Line) (Reply, error) {
-	return e.control(func() (_ *Outcome, err error) {
-		state := e.State()
-		switch {
-		case e.session == nil:
-			return nil, errNoProgram
-		case line != api.Line{}:
-			if line, err = e.session.SiteLine(line); err != nil {
-				return nil, err
-			}
-		case state.Stop == nil || state.Stop.Match == nil:
-			return nil, api.Errorf(api.CodeState, "the program is not at a match; name the line to mute")
-		default:
-			line = api.Line{File: state.Stop.Match.File, Line: state.Stop.Match.Line}
-		}
-		if !slices.Contains(state.Muted, line) {
-			e.session.Mute(line, true)
-			e.publish(func(s *api.State) { s.Muted = append(slices.Clip(s.Muted), line) })
-		}
-		return nil, nil
-	})
-}
-
-// Unmute undoes Mute, for one line or for all.
-func (e *Engine) Unmute(line api.Line) (Reply, error) {
-	return e.control(func() (*Outcome, error) {
-		all, muted := line == api.Line{}, e.State().Muted
-		if !all && e.session != nil && !slices.Contains(muted, line) {
-			line, _ = e.session.SiteLine(line)
-		}
-		if !all && !slices.Contains(muted, line) {
-			return nil, api.Errorf(api.CodeInvalidParams, "%s:%d is not muted", line.File, line.Line)
-		}
-		var kept []api.Line
-		for _, other := range muted {
-			if !all && other != line {
-				kept = append(kept, other)
-			} else if e.session != nil {
-				e.session.Mute(other, false)
-			}
-		}
-		e.publish(func(s *api.State) { s.Muted = kept })
-		return nil, nil
-	})
-}
-
-// Attend counts the clients that have a person at them.
-func (e *Engine) Attend(change int) error {
-	return e.do(func() error {
-		if e.attendees += change; e.session == nil {
-			return nil
-		}
-		return e.session.Attend(e.attended())
-	})
-}
-
-// attended reports whether to pause at a panic. That takes breakpoints, which a
-// SIGKILL of ours would leave in a program that we did not launch.
-func (e *Engine) attended() bool { return e.attendees > 0 && e.config.PID == 0 }
-
 // Stop ends the engine. It ends a program that was launched, and leaves one that was attached to.
 func (e *Engine) Stop() api.State {
 	_ = e.do(func() error { // which fails only if that has been done
-		if e.quit = true; e.starting != nil {
+		e.quit = true
+		if e.starting != nil {
 			e.starting.cancel(errCancelled)
 		} else {
 			e.end(nil)
@@ -256,38 +247,4 @@ func (e *Engine) Stop() api.State {
 	})
 	<-e.done
 	return e.State()
-}
-
-func (e *Engine) paused() error {
-	if status := e.State().Status; status == api.Running || status == api.Building {
-		return api.Errorf(api.CodeState, "the program is %s, and not paused", status)
-	} else if status != api.Paused {
-		return errNoProgram
-	}
-	return nil
-}
-
-// Inspect calls look while the program is paused. It must not resume the program.
-func (e *Engine) Inspect(look func(*session.Session) error) error {
-	return e.do(func() error {
-		if err := e.paused(); err != nil {
-			return err
-		}
-		return look(e.session)
-	})
-}
-
-// Adjust calls change with the program stopped, which no client sees. The
-// session is nil if there is no program.
-func (e *Engine) Adjust(change func(*session.Session) error) error {
-	return e.do(func() error { return change(e.session) })
-}
-
-// A Hook is called for each new program, before it runs.
-type Hook func(*session.Session)
-
-// OnLaunch adds a hook.
-func (e *Engine) OnLaunch(hook Hook) (remove func()) {
-	_ = e.do(func() error { e.hooks[&hook] = true; return nil })
-	return func() { _ = e.do(func() error { delete(e.hooks, &hook); return nil }) }
 }

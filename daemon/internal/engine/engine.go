@@ -11,6 +11,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync/atomic"
+	"time"
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -33,6 +35,7 @@ type Engine struct {
 	mail   mailbox
 	view   view
 	done   chan struct{}
+	orders atomic.Uint64 // counts the operations that have moved or paused the program
 
 	// The rest belongs to the owning goroutine.
 	binary    *instrument.Binary
@@ -80,15 +83,31 @@ func (e *Engine) loop() {
 	defer e.release() // even a panic leaves an attached program whole
 	for {
 		switch ctx := e.mail.drain(); {
+		case e.starting != nil: // even a cancelled start has an outcome to give
+			e.start()
 		case e.quit:
 			return
-		case e.starting != nil:
-			e.start()
 		case e.motion != nil:
 			e.move(ctx)
 		default:
-			<-ctx.Done()
+			e.rest(ctx)
 		}
+	}
+}
+
+// rest waits for mail. It looks in on a paused program, whose parent cannot see
+// it die until the debugger has.
+func (e *Engine) rest(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(200 * time.Millisecond):
+		e.checkAlive()
+	}
+}
+
+func (e *Engine) checkAlive() {
+	if e.starting == nil && e.session != nil && e.session.Killed() {
+		e.end(nil)
 	}
 }
 
@@ -126,7 +145,8 @@ func (e *Engine) settle(stop *session.Stop, err error) {
 		published, finished := stop.Stop, e.motion
 		published.Number, e.motion = e.stops, nil
 		finished.finish(e.publish(func(s *api.State) {
-			if s.Status, s.Stop = api.Paused, &published; published.Match != nil {
+			s.Status, s.Stop = api.Paused, &published
+			if published.Match != nil {
 				s.Matches++
 			}
 		}), nil)
@@ -136,11 +156,13 @@ func (e *Engine) settle(stop *session.Stop, err error) {
 // end publishes that there is no program any more, and why if that is a failure.
 func (e *Engine) end(failure error) {
 	exit, finished := e.release(), e.motion
-	if e.motion, e.quit = nil, e.quit || !e.config.Linger; e.quit {
+	e.motion, e.quit = nil, e.quit || !e.config.Linger
+	if e.quit {
 		e.config.Leaving()
 	}
 	finished.finish(e.publish(func(s *api.State) {
-		if s.Status, s.Stop = api.Ended, nil; exit != nil {
+		s.Status, s.Stop = api.Ended, nil
+		if exit != nil {
 			s.Exit = exit
 		}
 		if failure != nil {

@@ -28,7 +28,10 @@ func (m *mailbox) do(operation func() error) error {
 	m.mu.Lock()
 	if m.closed {
 		l.answer <- errEnded
-	} else if m.queue = append(m.queue, l); m.ring != nil {
+	} else {
+		m.queue = append(m.queue, l)
+	}
+	if m.ring != nil {
 		m.ring()
 	}
 	m.mu.Unlock()
@@ -61,9 +64,7 @@ func (m *mailbox) close() {
 // do runs an operation on the owning goroutine, with the program stopped.
 func (e *Engine) do(operation func() error) error {
 	return e.mail.do(func() error {
-		if !e.quit && e.starting == nil && e.session != nil && e.session.Killed() {
-			e.end(nil)
-		}
+		e.checkAlive()
 		if e.quit {
 			return errEnded
 		}

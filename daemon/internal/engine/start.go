@@ -15,15 +15,13 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Program says where a process comes from. The first of PID, Exec and Package that is set counts.
+// A Program is a daemon.Program, which describes it.
 type Program struct {
-	PID     int    // a running process to attach to
-	Exec    string // a probed binary to run
-	Package string // a pattern, as for [instrument.Build]
-	Options instrument.Options
-
-	Args    []string
-	Streams process.Streams
+	PID           int
+	Exec, Package string
+	Options       instrument.Options
+	Args          []string
+	Streams       process.Streams
 }
 
 // A start is a request for a new program.
@@ -59,14 +57,17 @@ func (e *Engine) start() {
 	switch {
 	case err == nil:
 		e.publish(func(s *api.State) {
-			if s.Program = describe(e.session, binary.Table, e.config.PID != 0); e.motion != nil {
+			s.Program = describe(e.session, binary.Table, e.config.PID != 0)
+			if e.motion != nil {
 				s.Status = api.Running
 			}
 		})
 		if e.motion == nil {
 			e.settle(e.session.Pause())
 		}
-	case e.session == nil || e.quit || binary != nil:
+	case e.quit:
+		e.end(nil)
+	case e.session == nil || binary != nil:
 		e.end(err)
 	default:
 		e.resumeOld(attempt.before, err)
@@ -77,8 +78,10 @@ func (e *Engine) start() {
 // resumeOld goes back to the program that a failed build was to replace.
 func (e *Engine) resumeOld(before api.State, failure error) {
 	failed := e.motion
-	if e.motion = nil; before.Status == api.Running {
-		if e.motion = (&motion{outcome: newOutcome()}); before.Searching && e.query != nil {
+	e.motion = nil
+	if before.Status == api.Running {
+		e.motion = &motion{outcome: newOutcome()}
+		if before.Searching && e.query != nil {
 			e.motion.kind, e.motion.filter = searching, before.Filter
 		}
 	}

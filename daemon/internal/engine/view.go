@@ -76,6 +76,8 @@ type Outcome struct {
 	known chan struct{}
 	state api.State
 	err   error
+
+	claims int // of a search: the requests for it that have not been abandoned
 }
 
 func newOutcome() *Outcome { return &Outcome{known: make(chan struct{})} }
@@ -91,6 +93,6 @@ func (o *Outcome) Wait(ctx context.Context) (api.State, error) {
 	case <-o.known:
 		return o.state, o.err
 	case <-ctx.Done():
-		return api.State{}, ctx.Err()
+		return api.State{}, context.Cause(ctx)
 	}
 }

@@ -83,3 +83,18 @@ func (p *Process) ignoreStops() error {
 	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
 	return scope.SetVariable(ignored, fmt.Sprintf("%s | %d", ignored, 1<<syscall.SIGTRAP))
 }
+
+// Disown forgets the breakpoints of a process that now runs another program, into
+// which Delve would write the old code. If the process was attached to, Disown
+// leaves it, and returns the cause.
+func (p *Process) Disown(cause error) error {
+	target, unlock := p.Lock()
+	clear(target.Breakpoints().M)
+	clear(target.Breakpoints().Logical)
+	unlock()
+	if !p.attached {
+		return nil
+	}
+	p.detach()
+	return cause
+}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -25,6 +26,8 @@ type Agent struct {
 	state      uint64          // the address of its State
 	trap       uint64          // the address of its trap
 	breakpoint *api.Breakpoint // on the trap; nil unless a search is on
+	mark       uint64
+	replaced   bool
 }
 
 // Find locates the agent in a program.
@@ -72,6 +75,9 @@ func bytesOf[T any](values []T) []byte {
 }
 
 func (a *Agent) edit(write func(*edit)) error {
+	if a.replaced {
+		return ErrReplaced
+	}
 	group, unlock := a.debugger.LockTargetGroup()
 	defer unlock()
 	e := &edit{memory: group.Selected.Memory(), state: a.state}
@@ -81,7 +87,26 @@ func (a *Agent) edit(write func(*edit)) error {
 
 // Reset ends any search that an earlier debugger left on. It returns a number
 // above that of each such search.
-func (a *Agent) Reset() (search uint64, _ error) { return uint64(time.Now().UnixNano()), a.edit(idle) }
+func (a *Agent) Reset() (search uint64, _ error) {
+	a.mark = uint64(time.Now().UnixNano())
+	return a.mark, a.edit(func(e *edit) {
+		set(e, &layout.Debugger, a.mark)
+		idle(e)
+	})
+}
+
+// ErrReplaced reports that the agent is no longer in its process.
+var ErrReplaced = errors.New("the program has replaced itself with exec, and the new one cannot be searched")
+
+// Replaced reports whether the process has called exec. From then on, nothing is written to it.
+func (a *Agent) Replaced(target *proc.Target) bool {
+	mark := make([]uint64, 1)
+	_, err := target.Memory().ReadMemory(bytesOf(mark), a.state+uint64(unsafe.Offsetof(layout.Debugger)))
+	if err == nil && mark[0] != a.mark || errors.Is(err, syscall.EFAULT) || errors.Is(err, syscall.EIO) {
+		a.replaced, a.breakpoint = true, nil
+	}
+	return a.replaced
+}
 
 func idle(e *edit) {
 	set(e, &layout.Search, 0)

@@ -69,7 +69,9 @@ func (c *Caller) Call(name string, params json.RawMessage) Answer {
 func (c *Caller) Attend(on bool) error {
 	if on == c.attending {
 		return nil
-	} else if c.attending = on; on {
+	}
+	c.attending = on
+	if on {
 		return c.Engine.Attend(+1)
 	}
 	return c.Engine.Attend(-1)
@@ -100,7 +102,13 @@ func control[P any](operation func(*engine.Engine, P) (engine.Reply, error)) met
 		if err != nil || reply.Outcome == nil || c.Async {
 			return now(reply.State, err)
 		}
-		return func(ctx context.Context) (any, error) { return reply.Outcome.Wait(ctx) }
+		return func(ctx context.Context) (any, error) {
+			state, err := reply.Outcome.Wait(ctx)
+			if err != nil && ctx.Err() != nil {
+				c.Engine.Abandon(reply.Outcome)
+			}
+			return state, err
+		}
 	})
 }
 

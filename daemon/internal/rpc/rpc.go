@@ -46,24 +46,21 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 
 	gone, leave := context.WithCancel(context.Background())
 	defer leave()
+	impatient, refuse := context.WithCancelCause(gone)
+	refuse(api.Errorf(api.CodeFailed, "%d requests are waiting already", maxWaiting))
 	var answering sync.WaitGroup
 	waiting := make(chan struct{}, maxWaiting)
 	for data := range conn.Messages(e.Done()) {
+		requests, batch := perform(caller, data)
 		select {
 		case waiting <- struct{}{}:
+			answering.Go(func() {
+				reply(gone, conn, requests, batch)
+				<-waiting
+			})
 		default:
-			conn.Send(failure(null, api.Errorf(api.CodeInvalidRequest, "more than %d requests are waiting", maxWaiting)))
-			continue
+			reply(impatient, conn, requests, batch)
 		}
-		requests, batch := perform(caller, data)
-		answering.Go(func() {
-			defer func() { <-waiting }()
-			if responses := respond(gone, requests); batch && len(responses) > 0 {
-				conn.Send(responses)
-			} else if len(responses) > 0 {
-				conn.Send(responses[0])
-			}
-		})
 	}
 	select {
 	case <-e.Done(): // so every outcome is known
@@ -99,7 +96,8 @@ func perform(caller *Caller, data []byte) (requests []request, batch bool) {
 	return requests, batch
 }
 
-func respond(ctx context.Context, requests []request) (responses []response) {
+func reply(ctx context.Context, conn *socket.Conn, requests []request, batch bool) {
+	var responses []response
 	for _, r := range requests {
 		if r.id == nil {
 			continue
@@ -110,7 +108,11 @@ func respond(ctx context.Context, requests []request) (responses []response) {
 			responses = append(responses, response{Version: api.JSONRPC, ID: r.id, Result: result})
 		}
 	}
-	return responses
+	if batch && len(responses) > 0 {
+		conn.Send(responses)
+	} else if len(responses) > 0 {
+		conn.Send(responses[0])
+	}
 }
 
 func failure(id json.RawMessage, err error) response {

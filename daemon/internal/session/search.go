@@ -61,7 +61,8 @@ func (s *Session) Search(q *query.Compiled) error {
 
 // Mute sets whether the matches of a line are passed over.
 func (s *Session) Mute(line api.Line, muted bool) {
-	if s.muted[line] = muted; !muted && s.search != nil {
+	s.muted[line] = muted
+	if !muted && s.search != nil {
 		s.search.muted, s.search.armed = nil, false
 	}
 }
@@ -104,8 +105,9 @@ func (s *Session) dequeue(filter api.Filter) (*Stop, error) {
 	if search.armed || s.process.Ended() {
 		return nil, nil
 	}
-	search.armed = true
-	return nil, s.agent.Arm(search.number, search.query.Matcher(), search.constants, search.muted)
+	err := s.agent.Arm(search.number, search.query.Matcher(), search.constants, search.muted)
+	search.armed = err == nil
+	return nil, err
 }
 
 func (s *Session) wants(line api.Line, origin bool) bool {
@@ -125,7 +127,8 @@ func (s *Session) Disarm() error {
 	if s.search == nil || s.process.Ended() {
 		return nil
 	}
-	if s.search.armed = false; s.process.Started() {
+	s.search.armed = false
+	if s.process.Started() {
 		s.search.history = nil // it would have a gap
 	}
 	for _, queued := range s.search.queue {

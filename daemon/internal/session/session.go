@@ -144,6 +144,9 @@ func (s *Session) run(ctx context.Context, command string) (*Stop, error) {
 	if err := s.process.Run(ctx, command); err != nil {
 		return nil, err
 	}
+	if s.replaced() {
+		return nil, s.process.Disown(remote.ErrReplaced)
+	}
 	stop, err := s.inspect()
 	if err != nil {
 		return nil, s.process.Explain(err)
@@ -151,6 +154,16 @@ func (s *Session) run(ctx context.Context, command string) (*Stop, error) {
 		err = s.cancelStep()
 	}
 	return stop, err
+}
+
+func (s *Session) replaced() bool {
+	target, unlock := s.process.Lock()
+	defer unlock()
+	replaced := s.agent.Replaced(target)
+	if replaced && s.search != nil {
+		s.search.armed = false
+	}
+	return replaced
 }
 
 // inspect looks at a program that has just stopped.

@@ -64,6 +64,8 @@ func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
 		return nil, err
 	}
 	ws.SetReadLimit(api.MaxMessage)
+	// The answer to a close comes last, so a client knows that its leaving has taken effect.
+	ws.SetCloseHandler(func(int, string) error { return nil })
 	c := &Conn{ws: ws, wake: make(chan struct{}, 1), flushed: make(chan struct{})}
 	go c.write() // until Close, or a failure
 	return c, nil

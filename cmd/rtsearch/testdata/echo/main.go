@@ -7,7 +7,9 @@ import (
 	"os"
 	"plugin"
 	"runtime"
+	"strings"
 	"sync/atomic"
+	"syscall"
 )
 
 var last atomic.Pointer[string]
@@ -28,6 +30,9 @@ func main() {
 	fmt.Println("ready")
 	for in := bufio.NewScanner(os.Stdin); in.Scan(); {
 		line := in.Text()
+		if path, ok := strings.CutPrefix(line, "exec "); ok {
+			syscall.Exec(path, []string{path}, nil)
+		}
 		last.Store(&line)
 		fmt.Println(line)
 	}
