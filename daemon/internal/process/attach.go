@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -15,6 +17,30 @@ import (
 
 // Attach takes over a running process, and stops it.
 func Attach(pid int) (*Process, error) {
+	for range 20 {
+		p, err := attach(pid)
+		if err != nil || p.holdsAllThreads() {
+			return p, err
+		}
+		p.Close()
+	}
+	return nil, fmt.Errorf("cannot attach to process %d: it starts threads too quickly", pid)
+}
+
+// holdsAllThreads reports whether the debugger has every thread. Delve lists them
+// once, and misses one that starts meanwhile, which would die at a breakpoint.
+func (p *Process) holdsAllThreads() bool {
+	target, unlock := p.Lock()
+	defer unlock()
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", p.pid))
+	return !slices.ContainsFunc(threads, func(thread os.DirEntry) bool {
+		id, _ := strconv.Atoi(thread.Name())
+		_, held := target.FindThread(id)
+		return !held
+	})
+}
+
+func attach(pid int) (*Process, error) {
 	d, err := debugger.New(&debugger.Config{Backend: "default", AttachPid: pid}, nil)
 	if err != nil {
 		setting, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
