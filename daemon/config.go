@@ -48,9 +48,18 @@ func (p Program) internal() engine.Program {
 	return engine.Program{PID: p.PID, Exec: p.Exec, Package: p.Package, Options: p.Options, Args: p.Args, Streams: process.Streams(p.Streams)}
 }
 
-// packageFolder returns the folder that the pattern names, or else the one that it is relative to.
+// packageFolder returns the folder that the pattern names or the binary was built
+// from, or else the one that the pattern is relative to.
 func (c Config) packageFolder() string {
-	dir := strings.TrimSuffix(c.Package, "/...")
+	dir, executable := strings.TrimSuffix(c.Package, "/..."), c.Exec
+	if c.PID != 0 {
+		executable, _ = process.Executable(c.PID) // the start reports what is wrong
+	}
+	if executable != "" {
+		if binary, err := instrument.Open(executable); err == nil {
+			dir = binary.PackageDir
+		}
+	}
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(c.Options.Dir, dir)
 	}

@@ -17,7 +17,7 @@ import (
 // A Binary is a probed executable.
 type Binary struct {
 	Path       string
-	PackageDir string // where the source of its main package, or of its tests, is; empty after [Open]
+	PackageDir string // where the source of its main package, or of its tests, was at the build
 	Table      *site.Table
 
 	folders map[string]string // by the name that -trimpath gives each
@@ -38,6 +38,7 @@ func Open(path string) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
+	b := &Binary{Path: path, Table: table}
 	var packages []*gocmd.Package
 	for _, sites := range table.Packages() {
 		if len(sites.Files) == 0 {
@@ -45,7 +46,7 @@ func Open(path string) (*Binary, error) {
 		}
 		p := &gocmd.Package{ImportPath: sites.Path, Dir: filepath.Dir(sites.Files[0].Path)}
 		if p.ImportPath == "main" {
-			p.ImportPath = info.Path
+			p.ImportPath, b.PackageDir = info.Path, p.Dir
 		}
 		for _, m := range info.Deps { // which are sorted, so the longest comes last
 			if strings.HasPrefix(p.ImportPath+"/", m.Path+"/") && m.Version != "(devel)" {
@@ -54,7 +55,8 @@ func Open(path string) (*Binary, error) {
 		}
 		packages = append(packages, p)
 	}
-	return &Binary{Path: path, Table: table, folders: trimmedFolders(packages)}, nil
+	b.folders = trimmedFolders(packages)
+	return b, nil
 }
 
 // Save copies the executable. As go build does, it replaces only another one.

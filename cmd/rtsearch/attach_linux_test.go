@@ -238,8 +238,9 @@ func TestAttach(t *testing.T) {
 	e := w.echo(binary)
 	e.answers(t, "plum")
 	w.fails("ptrace", "without-ptrace", "rtsearch", "attach", e.pid())
-	for range 2 { // a program that has been left can be attached to again
-		w.detach("attach", e.pid())
+	// A program that has been left can be attached to again, and from any folder.
+	for _, dir := range []string{w.template.Dir, t.TempDir()} {
+		workplace{t, &exec.Cmd{Dir: dir, Env: w.template.Env}}.detach("attach", e.pid())
 		w.fails("is debugging it already", "rtsearch", "attach", e.pid())
 		if output := w.run("find", "plum"); !strings.Contains(output, "main.go:25:27: match in main.main.func1") || strings.Contains(output, agent.ImportPath) {
 			t.Errorf("find says:\n%s", output)
@@ -311,5 +312,32 @@ func TestLaunchedProgramEndsWithTheDaemon(t *testing.T) {
 			w.kill(signal, l.Daemon, l.Program)
 			w.fails("no program is running", "rtsearch", "status")
 		}
+	}
+}
+
+func TestCtrlCReachesAPausedProgram(t *testing.T) {
+	t.Parallel()
+	tty := start(t, "testdata/password", nil, "run", "--json")
+	tty.send("secret\r")
+	tty.expect(`waiting`)
+	workplace{t, tty.cmd}.run("pause")
+	tty.send(ctrlC)
+	tty.expect(`goodbye`)
+	tty.exits(0)
+}
+
+func TestAttachMissesNoThread(t *testing.T) {
+	w := newWorkplace(t, "testdata/threads")
+	binary := filepath.Join(t.TempDir(), "threads")
+	w.run("build", "-o", binary)
+	for range 5 {
+		e := w.echo(binary)
+		l := w.detach("attach", e.pid())
+		threads, _ := filepath.Glob("/proc/" + e.pid() + "/task/*/status")
+		untraced := slices.DeleteFunc(threads, func(status string) bool { return !strings.Contains(read(t, status), "TracerPid:\t0\n") })
+		if len(untraced) > 0 {
+			t.Errorf("%d threads are not traced", len(untraced))
+		}
+		w.kill(syscall.SIGKILL, l.Daemon)
 	}
 }

@@ -73,7 +73,7 @@ func (o *outputFlags) write(secret bool, write func(render.Report) error) (err e
 		err = fmt.Errorf("cannot write the results: %w", report.Err())
 	}
 	if o.file != "" {
-		if failed := results.Close(); failed != nil && err == nil {
+		if failed := results.Close(); failed != nil {
 			err = failed
 		}
 	}

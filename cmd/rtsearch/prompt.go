@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,6 +50,7 @@ func attend(ctx context.Context, terminal *console.Console, config daemon.Config
 	if p.query == nil {
 		return farewell(p.out, p.own.Close())
 	}
+	p.query = cmp.Or(p.State().Query, p.query)
 	return p.conclude(p.out)
 }
 
@@ -70,7 +72,8 @@ func (p *prompt) run(ctx context.Context) error {
 			return err
 		}
 		err = p.perform(ctx, func(ctx context.Context) error {
-			if err != nil { // another client has moved the program
+			if err != nil {
+				p.out.Hint("Another client has moved the program on.")
 				return nil
 			}
 			return p.execute(ctx, line)

@@ -257,3 +257,12 @@ func TestInterruptReachesTheProgram(t *testing.T) {
 	tty.expect(`goodbye`)
 	tty.exits(0)
 }
+
+func TestBackgroundJobHasNoPrompt(t *testing.T) {
+	t.Parallel()
+	tty := start(t, "testdata/greeter", func(cmd *exec.Cmd) {
+		cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-mc", "rtsearch run & wait $!"}
+	})
+	tty.expect(`name\? (?s:.*)exit code 0`)
+	tty.exits(0)
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func (s *search) unattended(ctx context.Context, program *api.Program, report re
 		method, params = api.MethodFind, api.FindParams{Query: *s.query, NextParams: api.NextParams{Filter: s.filter}}
 	}
 	for report.Err() == nil && (s.all || s.matches < max(s.max, 1)) {
-		state, err := s.await(ctx, method, params)
+		state, err := s.await(ctx, method, params, report)
 		if err != nil {
 			return err
 		} else if state == nil {
@@ -88,16 +89,22 @@ func (s *search) unattended(ctx context.Context, program *api.Program, report re
 		report.Match(state.Stop)
 		method, params = api.MethodNext, api.NextParams{Filter: s.filter}
 	}
+	if report.Err() != nil && s.own == nil && (s.all || s.max > 1) { // as under head
+		_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil) // nobody is left to tell
+	}
 	return s.conclude(report)
 }
 
 // await performs a search. It returns no state if it gives up.
-func (s *search) await(ctx context.Context, method string, params any) (*api.State, error) {
+func (s *search) await(ctx context.Context, method string, params any, report render.Report) (*api.State, error) {
 	ctx, cancel := s.patience(ctx)
 	defer cancel()
 	state, err := s.Do(ctx, method, params)
 	// To give up would end the program, which another client is looking at.
 	if err == nil && s.own != nil && !s.answers(state) {
+		if state.Status != api.Ended {
+			report.Warning("another client has taken over; matches are reported here when it searches for " + render.Quote(s.query.Exact()))
+		}
 		after := state.Seq
 		state, err = s.Await(ctx, func(now *api.State) bool { return now.Status == api.Ended || now.Seq > after && s.answers(now) })
 	}
@@ -126,27 +133,31 @@ func (s *search) displaced(state *api.State) error {
 }
 
 // conclude ends a program of this command's own, and says how the search went.
-func (s *search) conclude(report render.Report) (err error) {
+func (s *search) conclude(report render.Report) error {
 	state := s.State()
 	if s.own != nil {
 		state = new(s.own.Close())
 	}
-	if s.matches == 0 && state.Query != nil {
-		report.NotFound(state.Program.Sites, s.advice(state))
+	if q := cmp.Or(s.query, state.Query); s.matches == 0 && q != nil {
+		report.NotFound(state.Program.Sites, s.advice(q, state))
 	}
 	if state.Exit != nil {
 		report.Exit(state.Exit)
 	}
+	result := new(exitError)
 	if s.matches == 0 {
-		return &exitError{code: exitNotFound}
+		result.code = exitNotFound
 	}
-	return nil
+	if state.Exit != nil && state.Log != "" && !state.Program.Attached { // which status can no longer name
+		result.message = "its output is in " + state.Log
+	}
+	return result
 }
 
 // advice says what was searched in vain, and what to try next.
-func (s *search) advice(state *api.State) string {
+func (s *search) advice(q *api.Query, state *api.State) string {
 	var b strings.Builder
-	q, program := state.Query, state.Program
+	program := state.Program
 	fmt.Fprintf(&b, "%s was not found at %s in %s", render.Quote(q.Exact()), render.Count(program.Sites, "site"), render.Count(program.Packages, "package"))
 	if s.timedOut {
 		fmt.Fprintf(&b, " within %v", s.timeout)
@@ -160,7 +171,8 @@ func (s *search) advice(state *api.State) string {
 		{q.WholeWord, "without -w, to match inside words"},
 		{state.Filter == api.Origin, "--stop every, to see more than origins"},
 		{len(state.Muted) > 0, "'unmute', to search the muted lines too"},
-		{!s.scoped, "--scope PATTERN or --scope all, to search dependencies too"},
+		{s.own == nil, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
+		{s.own != nil && !s.scoped, "--scope PATTERN or --scope all, to search dependencies too"},
 		{program.Unprobed > 0, "'rtsearch sites', to see the " + render.Count(program.Unprobed, "site") + " with no probe"},
 	} {
 		if tip.applies {

@@ -113,7 +113,7 @@ const (
 // Check reports a filter that does not exist. The empty one stands for the default.
 func (f Filter) Check() error {
 	if f != "" && f != Every && f != New && f != Origin {
-		return Errorf(CodeInvalidParams, "the choices are every, new and origin")
+		return Errorf(CodeInvalidParams, "there is no filter %q; the choices are every, new and origin", string(f))
 	}
 	return nil
 }

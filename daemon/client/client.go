@@ -22,6 +22,9 @@ import (
 // ErrClosed is the error of a call on a connection that has ended.
 var ErrClosed = errors.New("the daemon has gone")
 
+// patience is how long a daemon has to say hello, or goodbye.
+const patience = 10 * time.Second
+
 // A Dialer connects to daemons. The zero value works.
 type Dialer struct {
 	// Notify, if set, gets each notification in order. While it runs, the client
@@ -46,7 +49,7 @@ type Client struct {
 
 // Dial connects to a daemon, and waits for its state.
 func (d Dialer) Dial(ctx context.Context, endpoint api.Endpoint) (*Client, error) {
-	ws, err := d.open(ctx, endpoint.URL, endpoint.Token)
+	ws, err := d.open(ctx, endpoint.URL, endpoint)
 	if err != nil {
 		return nil, err
 	}
@@ -61,15 +64,17 @@ func (d Dialer) Dial(ctx context.Context, endpoint api.Endpoint) (*Client, error
 
 // DialDAP opens the daemon's websocket for DAP. Each message holds one of DAP's, with no header.
 func (d Dialer) DialDAP(ctx context.Context, endpoint api.Endpoint) (*websocket.Conn, error) {
-	return d.open(ctx, strings.TrimSuffix(endpoint.URL, api.Path)+api.DAPPath, endpoint.Token)
+	return d.open(ctx, strings.TrimSuffix(endpoint.URL, api.Path)+api.DAPPath, endpoint)
 }
 
-func (d Dialer) open(ctx context.Context, url, token string) (*websocket.Conn, error) {
-	dialer := websocket.Dialer{NetDialContext: d.NetDial}
-	ws, refusal, err := dialer.DialContext(ctx, url, http.Header{"Authorization": {"Bearer " + token}})
+func (d Dialer) open(ctx context.Context, url string, endpoint api.Endpoint) (*websocket.Conn, error) {
+	dialer := websocket.Dialer{NetDialContext: d.NetDial, HandshakeTimeout: patience}
+	ws, refusal, err := dialer.DialContext(ctx, url, http.Header{"Authorization": {"Bearer " + endpoint.Token}})
 	if errors.Is(err, websocket.ErrBadHandshake) {
 		reason, _ := io.ReadAll(refusal.Body)
 		return nil, fmt.Errorf("the daemon refuses the connection: %s", strings.TrimSpace(string(reason)))
+	} else if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return nil, fmt.Errorf("the daemon, process %d, does not answer; it may be suspended", endpoint.Daemon)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot reach the daemon: %w", err)
 	}
@@ -79,7 +84,6 @@ func (d Dialer) open(ctx context.Context, url, token string) (*websocket.Conn, e
 // Close ends the connection. The daemon and its program go on, but a search that
 // only this client was waiting for is turned off.
 func (c *Client) Close() {
-	const patience = 5 * time.Second
 	defer time.AfterFunc(patience, func() { _ = c.ws.Close() }).Stop()
 	_ = c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, ""), time.Now().Add(patience))
 	<-c.closed

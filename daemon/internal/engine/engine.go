@@ -95,13 +95,16 @@ func (e *Engine) loop() {
 	}
 }
 
-// rest waits for mail. It looks in on a paused program, whose parent cannot see
-// it die until the debugger has.
+// rest waits for mail. It looks in on a paused program: its parent cannot see it
+// die until the debugger has, and Ctrl-C at its terminal would seem to do nothing.
 func (e *Engine) rest(ctx context.Context) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(200 * time.Millisecond):
 		e.checkAlive()
+		if e.session != nil && e.config.Streams.Foreground && e.session.Interrupted() {
+			e.steer(new(motion), nil)
+		}
 	}
 }
 

@@ -16,8 +16,17 @@ func status(pid int, field string) string {
 	return strings.TrimSpace(value)
 }
 
+func pending(pid int, signal syscall.Signal) bool {
+	mask, _ := strconv.ParseUint(status(pid, "ShdPnd"), 16, 64)
+	return mask&(1<<(signal-1)) != 0
+}
+
+// Interrupted reports whether Ctrl-C or Ctrl-\ has come for a stopped program.
+func (p *Process) Interrupted() bool {
+	return pending(p.pid, syscall.SIGINT) || pending(p.pid, syscall.SIGQUIT)
+}
+
 // dying reports whether a process has ended, or is about to.
 func dying(pid int) bool {
-	pending, _ := strconv.ParseUint(status(pid, "ShdPnd"), 16, 64)
-	return strings.HasPrefix(status(pid, "State"), "Z") || pending&(1<<(syscall.SIGKILL-1)) != 0
+	return strings.HasPrefix(status(pid, "State"), "Z") || pending(pid, syscall.SIGKILL)
 }

@@ -86,6 +86,9 @@ func taking[P any](perform func(*Caller, P) Answer) method {
 	return func(c *Caller, raw json.RawMessage) Answer {
 		var params P
 		if len(raw) > 0 && string(raw) != "[]" {
+			if raw[0] == '[' {
+				return now(nil, api.Errorf(api.CodeInvalidParams, "parameters go by name, in an object"))
+			}
 			decoder := json.NewDecoder(bytes.NewReader(raw))
 			decoder.DisallowUnknownFields() // a misspelt option would be ignored in silence
 			if err := decoder.Decode(&params); err != nil {

@@ -82,6 +82,9 @@ func (s *Session) Close() api.Exit {
 // Killed reports whether something else has killed the program while it was stopped.
 func (s *Session) Killed() bool { return s.process.Killed() }
 
+// Interrupted reports whether Ctrl-C has come for the program while it was stopped.
+func (s *Session) Interrupted() bool { return s.process.Interrupted() }
+
 // Ended reports whether the program has ended, or the debugger has lost it.
 func (s *Session) Ended() bool { return s.process.Ended() }
 

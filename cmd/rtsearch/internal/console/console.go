@@ -32,9 +32,10 @@ type Console struct {
 	relay    *relay // nil if the program has no terminal of its own
 }
 
-// Open returns the console, if standard output is a terminal with a keyboard.
+// Open returns the console, if standard output is a terminal with a keyboard,
+// and this process is not a background job.
 func Open() (_ *Console, ok bool) {
-	if !isTerminal(os.Stdout) {
+	if !isTerminal(os.Stdout) || background() {
 		return nil, false
 	}
 	c := &Console{keyboard: os.Stdin}

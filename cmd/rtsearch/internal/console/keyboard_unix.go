@@ -30,3 +30,9 @@ func readable(ctx context.Context, keyboard *os.File) bool {
 	}
 	return ctx.Err() == nil
 }
+
+// background reports whether a read of the terminal would stop this process.
+func background() bool {
+	foreground, err := unix.IoctlGetInt(unix.Stdout, unix.TIOCGPGRP)
+	return err == nil && foreground != unix.Getpgrp()
+}

@@ -16,3 +16,5 @@ type relay struct{}
 func newRelay() (_ *relay, path string, _ error) { return nil, "", nil }
 func (*relay) start(func()) (stop func())        { return func() {} }
 func (*relay) close()                            {}
+
+func background() bool { return false }
