@@ -44,7 +44,7 @@ func attach(pid int) (*Process, error) {
 	d, err := debugger.New(&debugger.Config{Backend: "default", AttachPid: pid}, nil)
 	if err != nil {
 		setting, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
-		return nil, attachError(pid, err, strings.TrimSpace(string(setting)), status(pid, "TracerPid"))
+		return nil, attachError(pid, err, strings.TrimSpace(string(setting)), readStatus(pid).field("TracerPid"))
 	}
 	p := newProcess(d)
 	p.attached, p.started, p.release = true, true, watch(pid, true)
