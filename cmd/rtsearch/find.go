@@ -126,12 +126,7 @@ func (s *search) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var release context.CancelFunc
-	if s.own != nil {
-		ctx, release = forwardInterrupt(ctx, state.Program.PID)
-	} else {
-		ctx, release = interruptible(ctx)
-	}
+	ctx, release := s.interruptible(ctx, state.Program)
 	defer release()
 	return s.output.report(func(report render.Report) error { return s.unattended(ctx, state.Program, report) })
 }

@@ -68,9 +68,12 @@ func (l *link) start(ctx context.Context, method string, paused bool, output *ou
 	return state, err
 }
 
-// forwardInterrupt passes the first Ctrl-C on to a program, which has a process
-// group of its own. The second ends the context.
-func forwardInterrupt(ctx context.Context, pid int) (context.Context, context.CancelFunc) {
+// interruptible returns a context that Ctrl-C ends. A program that this process has
+// launched gets the first Ctrl-C instead, since it has a process group of its own.
+func (l *link) interruptible(ctx context.Context, program *api.Program) (context.Context, context.CancelFunc) {
+	if l.own == nil || program == nil || program.Attached {
+		return interruptible(ctx)
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	interrupts := make(chan os.Signal, 2)
 	signal.Notify(interrupts, os.Interrupt)
@@ -82,7 +85,7 @@ func forwardInterrupt(ctx context.Context, pid int) (context.Context, context.Ca
 				return
 			case <-interrupts:
 			}
-			if program, err := os.FindProcess(pid); !first || err != nil || program.Signal(os.Interrupt) != nil {
+			if p, err := os.FindProcess(program.PID); !first || err != nil || p.Signal(os.Interrupt) != nil {
 				return
 			}
 		}

@@ -93,12 +93,7 @@ func (f *runFlags) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var release context.CancelFunc
-	if state.Program != nil && !state.Program.Attached {
-		ctx, release = forwardInterrupt(ctx, state.Program.PID)
-	} else {
-		ctx, release = interruptible(ctx)
-	}
+	ctx, release := l.interruptible(ctx, state.Program)
 	defer release()
 	return f.output.reportSecret(func(report render.Report) error {
 		announce(report, l.own.Endpoint, state)
