@@ -29,11 +29,7 @@ func Build(ctx context.Context, pattern string, options Options) (*Binary, error
 	if err != nil {
 		return nil, err
 	}
-	inScope, err := b.scope(packages)
-	if err != nil {
-		return nil, err
-	}
-	runner, err := b.probing(packages, inScope)
+	runner, _, err := b.probing(packages)
 	if err != nil {
 		return nil, err
 	}

@@ -97,21 +97,25 @@ func checkToolchain(theirs, ours string) error {
 	return nil
 }
 
-// probing returns a runner that adds probes to the packages in scope.
-func (b *builder) probing(packages []*gocmd.Package, inScope scope) (gocmd.Runner, error) {
+// probing chooses the scope of a build, and returns a runner that adds probes to it.
+func (b *builder) probing(packages []*gocmd.Package) (gocmd.Runner, scope, error) {
 	r := b.runner
+	inScope, err := b.scope(packages)
+	if err != nil {
+		return r, nil, err
+	}
 	self, err := os.Executable()
 	if err != nil {
-		return r, err
+		return r, nil, err
 	}
 	marks, err := b.marks(self, packages, inScope)
 	if err != nil {
-		return r, err
+		return r, nil, err
 	}
 	quoted, err := gocmd.Quote(self)
 	r.Flags = slices.Concat(r.Flags, marks, []string{"-toolexec=" + quoted + " " + toolArgument})
 	r.Env = slices.Concat(r.Env, []string{b.tool.Environ()})
-	return r, err
+	return r, inScope, err
 }
 
 // follow reports the packages that get compiled while run runs.

@@ -31,11 +31,7 @@ func Sites(ctx context.Context, patterns []string, options Options) (*site.Table
 	if len(packages) == 0 {
 		return nil, fmt.Errorf("there is no package in %s", strings.Join(patterns, " "))
 	}
-	inScope, err := b.scope(packages)
-	if err != nil {
-		return nil, err
-	}
-	runner, err := b.probing(packages, inScope)
+	runner, inScope, err := b.probing(packages)
 	if err != nil {
 		return nil, err
 	}
