@@ -151,6 +151,21 @@ func TestStopDuringARestart(t *testing.T) {
 	}
 }
 
+func TestDaemonEndsWithItsOwner(t *testing.T) {
+	d := listen(t, program("busy", "0"))
+	owner, guest, witness := dial(t, d, client.Dialer{}), dial(t, d, client.Dialer{}), dial(t, d, client.Dialer{})
+	owner.do(api.MethodOwn, nil)
+	guest.do(api.MethodStart, nil)
+	guest.Close()
+	if state := witness.do(api.MethodPause, nil); state.Status != api.Paused {
+		t.Fatalf("after a guest has left, the state is %+v", state)
+	}
+	owner.Close()
+	if <-witness.Done(); witness.State().Exit == nil || !witness.State().Exit.Stopped {
+		t.Errorf("after the owner has left, the state is %+v", witness.State())
+	}
+}
+
 func TestMute(t *testing.T) {
 	u := dial(t, listen(t, program("step", "plum")), client.Dialer{})
 	file, _ := filepath.Abs("testdata/step/main.go")

@@ -20,6 +20,8 @@ type findFlags struct {
 	programFlags
 	query api.Query
 	texts []string // of -e
+
+	onlyCheck bool
 }
 
 func newFindCommand() *cobra.Command {
@@ -51,6 +53,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 	flags.SortFlags = false
 	addQueryFlags(flags, &f.query)
 	flags.StringArrayVarP(&f.texts, "text", "e", nil, "search for `TEXT`, which may start with -")
+	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
 	return cmd
@@ -71,7 +74,7 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 
 func (f *findFlags) run(cmd *cobra.Command) error {
 	ctx := cmd.Context()
-	if _, err := f.query.Compile(); err != nil {
+	if _, err := f.query.Compile(); err != nil || f.onlyCheck {
 		return err
 	} else if err := f.output.check(); err != nil {
 		return err

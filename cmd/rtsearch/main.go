@@ -70,7 +70,7 @@ func newRootCommand() *cobra.Command {
 		Short: "Ctrl+F for a running Go program",
 		Example: `  rtsearch find "connection refused"
   rtsearch find -i "out of stock" ./cmd/shop -- -addr localhost:8080`,
-		Version:       version(),
+		Version:       readVersions().String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          rejectUnknownCommand,
@@ -81,7 +81,7 @@ func newRootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(newFindCommand(), newRunCommand(), newAttachCommand())
 	root.AddCommand(remoteCommands()...)
-	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newVersionCommand())
+	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newEndpointsCommand(), newVersionCommand())
 	return root
 }
 

@@ -16,6 +16,10 @@ const (
 	DAPPath = Path + "/dap"
 )
 
+// Revision grows by one with each release that adds to the protocol or to the
+// commands that editors run, so that they can tell an rtsearch that is too old.
+const Revision = 1
+
 // MaxMessage is the size in bytes of the largest message that a client may send.
 const MaxMessage = 1 << 20
 
@@ -44,6 +48,7 @@ const (
 	MethodLocals   = "locals" // [Scope]
 	MethodEval     = "eval"   // [EvalParams]
 	MethodAttend   = "attend" // [AttendParams]
+	MethodOwn      = "own"
 	MethodStop     = "stop"
 )
 

@@ -15,6 +15,9 @@ var ErrNoDaemon = errors.New("no program is running under rtsearch in this modul
 // List returns the user's daemons in the module that a folder is in, sorted by name.
 func List(folder string) ([]api.Endpoint, error) { return registry.List(folder) }
 
+// ListTree is like [List], but adds the daemons of all modules below the folder.
+func ListTree(folder string) ([]api.Endpoint, error) { return registry.ListTree(folder) }
+
 // Lookup returns the daemon of a name, or with no name the only one.
 func Lookup(folder, name string) (api.Endpoint, error) {
 	endpoints, err := List(folder)

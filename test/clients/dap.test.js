@@ -150,6 +150,14 @@ test("an editor that goes resumes only a stop of its own", { timeout }, async (t
   assert.equal(await visit(() => command("pause")), "paused");
 });
 
+test("the query can change until the configuration is done", { timeout }, async (t) => {
+  const editor = new Editor(t);
+  await editor.begin("launch", { args: ["exit"], query: { text: "plum no. 1", regexp: true } });
+  const stop = await editor.until("match", "configurationDone", { query: { text: "plum no. 2" } });
+  assert.equal(stop.text, '"plum no. 2"');
+  assert.deepEqual(command("status").query, { text: "plum no. 2" });
+});
+
 test("failures are answered", { timeout }, async (t) => {
   const editor = new Editor(t);
   await editor.initializeRequest();

@@ -151,6 +151,7 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 	}
 	a.later.Wait()
 	unhook()
+	a.caller.Leave()
 	a.withdraw()
 	a.unsubscribe()
 	a.delve.close()

@@ -68,7 +68,13 @@ func (a *adapter) await(reply engine.Reply) (api.State, error) {
 	return reply.Outcome.Wait(a.gone)
 }
 
-func (a *adapter) configurationDone(request) (_ any, err error) {
+func (a *adapter) configurationDone(r request) (_ any, err error) {
+	var late arguments // a user can think of another text during the build
+	if err := r.decode(&late); err != nil {
+		return nil, err
+	} else if late.Query != nil {
+		a.arguments.Query, a.arguments.Filter = late.Query, late.Filter
+	}
 	switch q, held := a.arguments.Query, a.started && a.engine.State().Status == api.Paused; {
 	case q != nil && held && a.arguments.StopOnEntry:
 		err = a.engine.Prepare(*q, a.arguments.Filter)

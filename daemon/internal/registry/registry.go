@@ -117,11 +117,24 @@ func (e *NameError) Error() string {
 func (e entry) has(root string) bool { return slices.Contains(e.Roots, root) }
 
 // List returns the daemons of the module that a folder is in, by name.
-func List(folder string) (endpoints []api.Endpoint, _ error) {
+func List(folder string) ([]api.Endpoint, error) {
 	root := roots(folder)[0]
+	return list(func(other string) bool { return other == root })
+}
+
+// ListTree is like [List], but adds those of all modules below the folder.
+func ListTree(folder string) ([]api.Endpoint, error) {
+	root, top := roots(folder)[0], physical(folder)
+	return list(func(other string) bool {
+		below, err := filepath.Rel(top, other)
+		return other == root || err == nil && filepath.IsLocal(below)
+	})
+}
+
+func list(wanted func(root string) bool) (endpoints []api.Endpoint, _ error) {
 	err := locked(func(_ string, live []entry) error {
 		for _, e := range live {
-			if e.has(root) {
+			if slices.ContainsFunc(e.Roots, wanted) {
 				endpoints = append(endpoints, e.Endpoint)
 			}
 		}
@@ -131,13 +144,18 @@ func List(folder string) (endpoints []api.Endpoint, _ error) {
 	return endpoints, err
 }
 
+func physical(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
 // roots returns the folders of the module and the workspace around dir, nearest
 // first. With neither, it returns dir.
 func roots(dir string) (found []string) {
-	dir, _ = filepath.Abs(dir)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = physical(dir)
 	has := func(at, file string) bool {
 		_, err := os.Stat(filepath.Join(at, file))
 		return err == nil

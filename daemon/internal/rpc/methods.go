@@ -15,7 +15,7 @@ type Caller struct {
 	Engine *engine.Engine
 	Async  bool // answer at once, whatever the parameters say
 
-	attending bool
+	attending, owning bool
 }
 
 // An Answer gives the result of a method that has taken effect. It may have to wait.
@@ -55,6 +55,10 @@ var methods = map[string]method{
 		err := c.Attend(p.On)
 		return now(c.Engine.State(), err)
 	}),
+	api.MethodOwn: taking(func(c *Caller, _ struct{}) Answer {
+		c.owning = true
+		return now(c.Engine.State(), nil)
+	}),
 }
 
 // Call performs a method.
@@ -65,7 +69,7 @@ func (c *Caller) Call(name string, params json.RawMessage) Answer {
 	return now(nil, api.Errorf(api.CodeUnknownMethod, "there is no method %q", name))
 }
 
-// Attend says whether a person is at the client. It must be off when the client has gone.
+// Attend says whether a person is at the client.
 func (c *Caller) Attend(on bool) error {
 	if on == c.attending {
 		return nil
@@ -75,6 +79,14 @@ func (c *Caller) Attend(on bool) error {
 		return c.Engine.Attend(+1)
 	}
 	return c.Engine.Attend(-1)
+}
+
+// Leave must be called when the client has gone.
+func (c *Caller) Leave() {
+	if c.owning {
+		c.Engine.Stop()
+	}
+	_ = c.Attend(false) // nobody is left to tell
 }
 
 func now(result any, err error) Answer {

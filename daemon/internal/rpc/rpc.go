@@ -41,7 +41,7 @@ var null = json.RawMessage("null")
 // effect in the order in which they come, and each is answered when it is done.
 func Serve(e *engine.Engine, conn *socket.Conn) {
 	caller := &Caller{Engine: e}
-	defer caller.Attend(false) //nolint:errcheck // nobody is left to tell
+	defer caller.Leave()
 	defer e.Subscribe(func(method string, params any) { conn.Send(notification{api.JSONRPC, method, params}) })()
 
 	gone, leave := context.WithCancel(context.Background())
