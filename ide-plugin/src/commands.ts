@@ -1,0 +1,148 @@
+import * as vscode from "vscode";
+import type { Filter, Line, Query } from "./api";
+import type { Choice, Chooser } from "./choose";
+import { type Debugger, sameProgram } from "./debugger";
+import { FindBox, type History, type Option } from "./find-box";
+import { basedOn, configurations, isGoLaunch } from "./launch-json";
+import { lineOf, type Row } from "./matches-view";
+import { rangeOf } from "./place";
+import type { Session } from "./session";
+import type { Sessions } from "./sessions";
+import { withoutLinks } from "./text";
+import { Tool } from "./tool";
+import { Trouble } from "./trouble";
+
+/** What the keys, menus and buttons do. */
+export class Commands {
+  private box?: FindBox;
+  /** A program is being chosen. A key that is pressed twice must not start two. */
+  private choosing = false;
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly history: History,
+    private readonly chooser: Chooser,
+    private readonly launcher: Debugger,
+  ) {}
+
+  async find(): Promise<void> {
+    const tool = await Tool.find();
+    const search = { query: await this.ask(tool), filter: "every" } as const;
+    await (this.sessions.live?.find(search) ?? this.start(search.query, search.filter, () => this.usualProgram(tool)));
+  }
+
+  async findIn(): Promise<void> {
+    const tool = await Tool.find();
+    const choice = await this.chooser.program(tool, true);
+    await this.start(await this.ask(tool), "every", () => choice);
+  }
+
+  async next(filter: Filter): Promise<void> {
+    const query = this.sessions.current?.query ?? this.history.queries[0] ?? (await this.ask(await Tool.find()));
+    const last = this.sessions.current?.debug;
+    const program = async (): Promise<Choice> =>
+      last?.configuration.request === "launch" ? sameProgram(last) : this.usualProgram(await Tool.find());
+    await (this.sessions.live?.next({ query, filter }) ?? this.start(query, filter, program));
+  }
+
+  async stop(): Promise<void> {
+    await this.running().stopSearching();
+  }
+
+  /** Mutes the line of a row in the Matches view, or else that of the cursor, which a match has put on itself. */
+  async mute(row?: Row): Promise<void> {
+    const session = this.running();
+    const line = row ? lineOf(row) : (cursorLine() ?? (session.shown && lineOf(session.shown)));
+    if (!line) {
+      throw new Trouble("Put the cursor on the line to mute, in a Go file.");
+    }
+    await session.call("mute", line);
+  }
+
+  async unmute(row?: Row): Promise<void> {
+    await this.running().call("unmute", row && lineOf(row));
+  }
+
+  flip(option: Option): void {
+    this.box?.flip(option);
+  }
+
+  recall(step: 1 | -1): void {
+    this.box?.recall(step);
+  }
+
+  private running(): Session {
+    if (!this.sessions.live) {
+      throw new Trouble("No program is being searched. Start with Find in Runtime.");
+    }
+    return this.sessions.live;
+  }
+
+  private async ask(tool: Tool): Promise<Query> {
+    const box = (this.box = new FindBox(tool, this.history.queries, this.selection()));
+    await vscode.commands.executeCommand("setContext", "rtsearch.asking", true);
+    try {
+      const query = await box.ask();
+      this.history.add(query);
+      return query;
+    } finally {
+      if (this.box === box) {
+        this.box = undefined;
+        await vscode.commands.executeCommand("setContext", "rtsearch.asking", false);
+      }
+    }
+  }
+
+  /** Returns the text that the user has selected. An expression that a match has selected does not count. */
+  private selection(): string | undefined {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor || editor.selection.isEmpty || !editor.selection.isSingleLine) {
+      return undefined;
+    }
+    const { lastShown } = this.sessions;
+    return lastShown && rangeOf(lastShown, editor.document)?.isEqual(editor.selection)
+      ? undefined
+      : editor.document.getText(editor.selection);
+  }
+
+  private async start(query: Query, filter: Filter, choose: () => Choice | Promise<Choice>): Promise<void> {
+    if (this.choosing) {
+      return;
+    }
+    this.choosing = true;
+    const choice = await Promise.resolve(choose()).finally(() => (this.choosing = false));
+    await this.launcher.start(choice, { query, filter });
+  }
+
+  private async usualProgram(tool: Tool): Promise<Choice> {
+    const debug = vscode.debug.activeDebugSession;
+    if (debug && isGoLaunch(debug.configuration)) {
+      // A second copy would fight the first for its ports and files.
+      const [restart, another] = ["Restart It", "Leave It Running"];
+      const message = `${debug.name} is running under the Go debugger, which cannot search. Restart it under rtsearch?`;
+      const answer = await vscode.window.showInformationMessage(
+        withoutLinks(message),
+        { modal: true },
+        restart,
+        another,
+      );
+      if (!answer) {
+        throw new vscode.CancellationError();
+      } else if (answer === restart) {
+        await vscode.debug.stopDebugging(debug);
+        const { name } = debug.configuration;
+        if (configurations(debug.workspaceFolder).some((config) => isGoLaunch(config) && config.name === name)) {
+          return { config: basedOn(name), folder: debug.workspaceFolder };
+        }
+      }
+    }
+    return this.chooser.program(tool);
+  }
+}
+
+function cursorLine(): Line | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.languageId === "go"
+    ? { file: editor.document.fileName, line: editor.selection.start.line + 1 }
+    : undefined;
+}

@@ -1,0 +1,93 @@
+// Says what has become of a search, and what to do about it.
+
+import { existsSync } from "node:fs";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { open } from "./place";
+import type { News, Session } from "./session";
+import type { Sessions } from "./sessions";
+import { count, quote, sentence } from "./text";
+import { type Actions, running, tell } from "./trouble";
+
+export function announce(sessions: Sessions): vscode.Disposable {
+  const output = vscode.window.createOutputChannel("rtsearch");
+  const listener = sessions.onNews(([session, news]) => {
+    switch (news.kind) {
+      case "failed":
+        failed(session, news.message, output);
+        break;
+      case "ended":
+        ended(session, news);
+        break;
+      case "lost":
+        tell(
+          "Error",
+          `The rtsearch daemon of ${session.state.name} has died. Its terminal may say why. Search again to start a new one.`,
+          {
+            "Search Again": running("rtsearch.findNext"),
+          },
+        );
+    }
+  });
+  return vscode.Disposable.from(output, listener);
+}
+
+function failed(session: Session, message: string, output: vscode.OutputChannel): void {
+  const [first = "", ...rest] = message
+    .replace(/^cannot build: /, "")
+    .trim()
+    .split("\n");
+  const actions: Actions = {};
+  const [, written, line, column] = /^(.+?):(\d+)(?::(\d+))?: /.exec(first) ?? [];
+  const file =
+    written && session.folders.map((folder) => path.resolve(folder, written)).find((file) => existsSync(file));
+  if (file) {
+    actions["Go to the Error"] = () => open({ file, line: Number(line), column: Number(column ?? 1) });
+  }
+  if (rest.length > 0) {
+    output.replace(`${[first, ...rest].join("\n")}\n`);
+    actions["Show All"] = () => {
+      output.show();
+    };
+  }
+  if (message.startsWith("cannot build: ")) {
+    tell("Error", `${session.state.name} does not compile. Mend this, and search again: ${first}`, actions);
+  } else if (message !== "the build was cancelled") {
+    const choice = { "Choose Another Program": running("rtsearch.findIn") };
+    tell(
+      "Error",
+      `${session.state.name} cannot be started. ${sentence(first)}`,
+      file ? actions : { ...actions, ...choice },
+    );
+  }
+}
+
+function ended({ state, matchCount }: Session, { exit, searching }: Extract<News, { kind: "ended" }>): void {
+  const { query, name } = state;
+  if (!query || exit.stopped || exit.detached) {
+    return;
+  }
+  const how = `${name} ended${exit.code === 0 ? "" : ` with exit code ${exit.code}`}`;
+  const again = { "Search Again": running("rtsearch.findNext") };
+  if (matchCount > 0 && searching) {
+    tell("Information", `${how}, after ${count(matchCount, "match", "matches")} of ${quote(query.text)}.`, again);
+  } else if (matchCount === 0 && !searching) {
+    tell(
+      "Warning",
+      `${how} with the search off. Continue runs without searching; Find Next in Runtime runs and searches.`,
+      again,
+    );
+  } else if (matchCount === 0) {
+    const tips = [
+      ...(exit.code === 0 ? [] : ["See its terminal for why it failed."]),
+      "Try a shorter piece of the text, since a library may have put it together.",
+      ...(query.ignoreCase ? [] : ["Or turn off Match Case."]),
+      ...(query.wholeWord ? ["Or turn off Match Whole Word."] : []),
+      ...(state.muted?.length ? ["Muted lines were passed over."] : []),
+      'To search dependencies too, give a "scope" in launch.json.',
+    ];
+    tell("Warning", `${how}, and ${quote(query.text)} was not found. ${tips.join(" ")}`, {
+      "Change the Text": running("rtsearch.find"),
+    });
+  }
+}
