@@ -16,30 +16,28 @@ export interface Observer {
   left(): void;
 }
 
+/**
+ * These wait for a build, so they are answered here, at once: until then VS Code shows
+ * no Stop button. Their failure goes to the observer, which can say what to do about it.
+ */
+const building = ["launch", "attach", "restart"];
+
 /** Passes DAP between VS Code and a daemon. */
 export class Adapter implements vscode.DebugAdapter {
   private readonly messages = new vscode.EventEmitter<DAP.ProtocolMessage>();
   private readonly unanswered = new Map<number, DAP.Request>();
+  private socket?: WebSocket;
   readonly onDidSendMessage = this.messages.event;
 
-  private constructor(
-    private readonly socket: WebSocket,
-    private readonly observer: Observer,
-  ) {
-    socket.on("message", (data: Buffer) => {
-      this.receive(JSON.parse(data.toString()) as DAP.ProtocolMessage);
-    });
-    socket.on("close", () => {
-      this.abandon();
-      this.messages.fire({ seq: 0, type: "event", event: "terminated" } as DAP.Event);
-    });
-  }
+  constructor(private readonly observer: Observer) {}
 
-  static async connect(endpoint: Endpoint, observer: Observer): Promise<Adapter> {
-    const { socket, opened } = dial(endpoint, "/dap");
-    const adapter = new Adapter(socket, observer);
-    await opened;
-    return adapter;
+  async connect(endpoint: Endpoint): Promise<void> {
+    this.socket = await dial(endpoint, "/dap", (message) => this.receive(message as DAP.ProtocolMessage));
+    this.socket.on("close", () => {
+      this.socket = undefined;
+      this.unanswered.forEach((request) => this.answer(request, false));
+      this.terminate();
+    });
   }
 
   handleMessage(request: DAP.Request): void {
@@ -49,60 +47,54 @@ export class Adapter implements vscode.DebugAdapter {
       this.observer.leaving();
     }
     this.unanswered.set(request.seq, request);
-    if (this.socket.readyState === this.socket.CLOSED) {
-      this.abandon();
-    } else {
-      this.socket.send(JSON.stringify(request));
+    this.socket?.send(JSON.stringify(request));
+    if (!this.socket || building.includes(request.command)) {
+      this.answer(request, !!this.socket);
     }
   }
 
   private receive(message: DAP.ProtocolMessage): void {
-    if (message.type === "response") {
-      this.inspect(message as DAP.Response);
-    } else if ((message as DAP.Event).event === "output") {
-      const { body } = message as DAP.OutputEvent;
-      body.output = withoutLinks(body.output); // it may become a notification
-    }
-    this.messages.fire(message);
-  }
-
-  private inspect(response: DAP.Response): void {
-    this.unanswered.delete(response.request_seq);
-    if (response.command === "configurationDone") {
+    const response = message as DAP.Response;
+    if (message.type !== "response") {
+      const { event, body } = message as DAP.OutputEvent;
+      if (event === "output") {
+        body.output = withoutLinks(body.output); // it may become a notification
+      }
+    } else if (response.command === "configurationDone" && response.success) {
       this.observer.configured();
-    }
-    if (!response.success && ["launch", "attach", "restart", "configurationDone"].includes(response.command)) {
-      // The observer's message can say what to do, so VS Code shows none. It would
-      // show a failed restart anyway, after which the old program simply goes on.
+    } else if (!response.success && [...building, "configurationDone"].includes(response.command)) {
       this.observer.failed(response.message ?? "");
-      Object.assign(response, silent, { success: response.command === "restart" });
+      if (response.command !== "restart") {
+        this.terminate(); // after a restart, the old program goes on
+      }
+    }
+    if (message.type !== "response" || this.unanswered.delete(response.request_seq)) {
+      this.messages.fire(message);
     }
   }
 
-  /** Answers for a daemon that has gone, so that VS Code waits for nothing. */
-  private abandon(): void {
-    for (const { seq, command } of this.unanswered.values()) {
-      const response: DAP.Response = {
-        seq: 0,
-        type: "response",
-        request_seq: seq,
-        command,
-        success: command === "disconnect",
-        ...silent,
-      };
-      this.messages.fire(response);
-    }
-    this.unanswered.clear();
+  /** Answers in the daemon's place. A failure says that it has gone. */
+  private answer({ seq, command }: DAP.Request, success: boolean): void {
+    this.unanswered.delete(seq);
+    const response: DAP.Response = {
+      seq: 0,
+      type: "response",
+      request_seq: seq,
+      command,
+      success: success || command === "disconnect",
+    };
+    const message = "the program has ended";
+    const failure = { message, body: { error: { id: 1, format: message, showUser: false } } };
+    this.messages.fire(response.success ? response : { ...response, ...failure });
+  }
+
+  private terminate(): void {
+    this.messages.fire({ seq: 0, type: "event", event: "terminated" } as DAP.Event);
   }
 
   dispose(): void {
     this.messages.dispose();
-    this.socket.close();
+    this.socket?.close();
     this.observer.left();
   }
 }
-
-const silent = {
-  message: "the program has ended",
-  body: { error: { id: 1, format: "the program has ended", showUser: false } },
-};

@@ -73,9 +73,8 @@ export interface Progress {
 
 /** The parameters of each method. */
 export interface Methods {
-  own: undefined;
-  find: Query & { filter: Filter; async: true };
-  next: { filter: Filter; async: true };
+  find: Query & { filter: Filter };
+  next: { filter: Filter };
   clear: undefined;
   mute: Line;
   unmute: Line | undefined;

@@ -1,26 +1,26 @@
+// The websockets of a daemon.
+
 import { once } from "node:events";
-import { createJSONRPCErrorResponse, JSONRPCClient, type JSONRPCResponse } from "json-rpc-2.0";
 import WebSocket from "ws";
-import type { Endpoint, Methods, Progress, State } from "./api";
+import type { Endpoint, Progress, State } from "./api";
 
 /** How long a daemon may take over what it answers at once. */
-const patience = 10_000;
+export const patience = 10_000;
 
-function silence(endpoint: Endpoint): string {
-  return `The rtsearch daemon of ${endpoint.name} (process ${endpoint.daemon}) does not answer. Stop it, and search again.`;
+export function silence({ name, daemon }: Endpoint): Error {
+  return new Error(`The rtsearch daemon of ${name} (process ${daemon}) does not answer. Stop it, and search again.`);
 }
 
-/** Opens one of a daemon's websockets. Listen to it before the next await, or messages are lost. */
-export function dial(endpoint: Endpoint, path = ""): { socket: WebSocket; opened: Promise<unknown> } {
+/** Opens a websocket. A message can come before that has resolved. */
+export async function dial(endpoint: Endpoint, path: string, receive: (message: unknown) => void): Promise<WebSocket> {
   const socket = new WebSocket(endpoint.url + path, {
     headers: { Authorization: `Bearer ${endpoint.token}` },
     handshakeTimeout: patience,
   });
   socket.on("error", () => undefined); // "close" follows
-  const opened = once(socket, "open").catch((cause: unknown) => {
-    throw new Error(silence(endpoint), { cause });
-  });
-  return { socket, opened };
+  socket.on("message", (data: Buffer) => receive(JSON.parse(data.toString())));
+  await once(socket, "open").catch(() => Promise.reject(silence(endpoint)));
+  return socket;
 }
 
 export interface Listener {
@@ -29,48 +29,19 @@ export interface Listener {
   closed(): void;
 }
 
-type Notification = { method: "state"; params: State } | { method: "progress"; params: Progress };
-
-/** A connection to a daemon's API. */
-export class Daemon {
-  private readonly rpc: JSONRPCClient;
-
-  private constructor(
-    private readonly endpoint: Endpoint,
-    private readonly socket: WebSocket,
-  ) {
-    this.rpc = new JSONRPCClient((request) => {
-      socket.send(JSON.stringify(request));
-    });
+/** Follows a daemon's state. If it is owned, it ends when the returned socket closes. */
+export async function follow(endpoint: Endpoint, own: boolean, listener: Listener): Promise<WebSocket> {
+  const socket = await dial(endpoint, "", (message) => {
+    const { method, params } = message as { method: string; params: unknown };
+    if (method === "state") {
+      listener.state(params as State);
+    } else if (method === "progress") {
+      listener.progress(params as Progress);
+    }
+  });
+  socket.on("close", () => listener.closed());
+  if (own) {
+    socket.send(JSON.stringify({ jsonrpc: "2.0", method: "own" }));
   }
-
-  static async connect(endpoint: Endpoint, listener: Listener): Promise<Daemon> {
-    const { socket, opened } = dial(endpoint);
-    const daemon = new Daemon(endpoint, socket);
-    socket.on("message", (data: Buffer) => {
-      const message = JSON.parse(data.toString()) as Notification | JSONRPCResponse;
-      if ("id" in message) {
-        daemon.rpc.receive(message);
-      } else if (message.method === "state") {
-        listener.state(message.params);
-      } else if ((message.method as string) === "progress") {
-        listener.progress(message.params);
-      }
-    });
-    await opened;
-    socket.on("close", () => {
-      daemon.rpc.rejectAllPendingRequests("the rtsearch daemon has ended");
-      listener.closed();
-    });
-    return daemon;
-  }
-
-  async call<M extends keyof Methods>(method: M, params: Methods[M]): Promise<void> {
-    const impatient = this.rpc.timeout(patience, (id) => createJSONRPCErrorResponse(id, 0, silence(this.endpoint)));
-    await impatient.request(method, params);
-  }
-
-  close(): void {
-    this.socket.close();
-  }
+  return socket;
 }

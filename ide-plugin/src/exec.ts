@@ -17,7 +17,9 @@ export function requireTrust(): void {
 export function exec(command: string, args: string[], cwd?: string): Promise<string> {
   return new Promise((resolve, reject) => {
     requireTrust();
-    const options = { cwd, maxBuffer: Infinity, timeout: 60_000, windowsHide: true };
+    // Without PWD, the go command would name files by the targets of symbolic links.
+    const env = { ...process.env, PWD: cwd ?? process.env.PWD };
+    const options = { cwd, env, maxBuffer: Infinity, timeout: 60_000, windowsHide: true };
     execFile(command, args, options, (error, stdout, stderr) => {
       if (!error) {
         resolve(stdout);

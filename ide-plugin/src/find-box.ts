@@ -69,7 +69,11 @@ export class FindBox {
     const { box } = this;
     return new Promise<Query>((resolve, reject) => {
       box.onDidChangeValue(() => void this.check(false));
-      box.onDidTriggerButton(() => void this.check(false));
+      box.onDidTriggerButton(() => {
+        void this.check(false);
+        // A click leaves the focus on the toggle, where Enter would flip it back. This moves it to the text.
+        box.valueSelection = [box.value.length, box.value.length];
+      });
       box.onDidAccept(async () => {
         const { query } = this;
         if (await this.check(true)) {
@@ -132,7 +136,7 @@ export class FindBox {
     const turn = ++this.checks;
     const problem = final || (query.regexp && query.text) ? await this.tool.check(query).catch(messageOf) : undefined;
     if (turn === this.checks) {
-      const advice = problem?.startsWith("bad pattern") ? " Mend it, or turn off Use Regular Expression." : "";
+      const advice = problem?.startsWith("bad pattern") ? " Fix it, or turn off Use Regular Expression." : "";
       this.box.validationMessage = problem && withoutIcons(withoutLinks(sentence(problem))) + advice;
     }
     return problem === undefined;

@@ -22,6 +22,8 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
   private readonly listener: vscode.Disposable;
   private listed: Found[] = [];
   private mutes = "";
+  /** VS Code adds the view collapsed, so the first match opens it. After that it is the user's choice. */
+  private introduced = false;
 
   constructor(private readonly sessions: Sessions) {
     this.view = vscode.window.createTreeView("rtsearch.matches", { treeDataProvider: this });
@@ -45,7 +47,8 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
       [this.listed, this.mutes] = [matches, mutes];
       this.changes.fire(undefined);
     }
-    if (changed && latest && this.view.visible) {
+    if (changed && latest && (this.view.visible || !this.introduced)) {
+      this.introduced = true;
       this.view.reveal(latest).then(undefined, () => undefined); // the list may have changed again
     }
   }
@@ -73,7 +76,7 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     const muted = this.sessions.current?.isMuted(match);
     const marks = [...(match.origin ? ["origin"] : []), ...(muted ? ["muted"] : [])];
     const icon = match.origin
-      ? new vscode.ThemeIcon("star-full", new vscode.ThemeColor("charts.orange"))
+      ? new vscode.ThemeIcon("star-full", new vscode.ThemeColor("rtsearch.matchBorder"))
       : new vscode.ThemeIcon("circle-small-filled");
     return {
       id: `${String(this.sessions.current?.state.program?.pid)} ${row.number}`,

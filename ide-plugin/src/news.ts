@@ -51,7 +51,7 @@ function failed(session: Session, message: string, output: vscode.OutputChannel)
     };
   }
   if (message.startsWith("cannot build: ")) {
-    tell("Error", `${session.state.name} does not compile. Mend this, and search again: ${first}`, actions);
+    tell("Error", `${session.state.name} does not compile. Fix this, and search again: ${first}`, actions);
   } else if (message !== "the build was cancelled") {
     const choice = { "Choose Another Program": running("rtsearch.findIn") };
     tell(

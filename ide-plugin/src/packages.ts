@@ -82,7 +82,7 @@ export async function allRunnable(): Promise<Runnable[]> {
     ...sorted.filter((p) => p.tests).map((p) => ({ program: p.folder, test: true })),
   ];
   if (runnable.length === 0 && refusal instanceof Refusal) {
-    throw new Trouble(`The packages cannot be listed. Mend this, and search again: ${refusal.message}`);
+    throw new Trouble(`The packages cannot be listed. Fix this, and search again: ${refusal.message}`);
   }
   return runnable;
 }

@@ -1,7 +1,9 @@
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
+import type WebSocket from "ws";
 import { Adapter } from "./adapter";
 import * as api from "./api";
-import { Daemon } from "./daemon";
+import { follow, patience, silence } from "./daemon";
 import type { Hosted } from "./terminal";
 
 /** A stop at a match. */
@@ -34,12 +36,13 @@ export class Session {
   /** False once the debug session is over, or about to be. */
   live = true;
 
-  private daemon?: Daemon;
+  private endpoint?: api.Endpoint;
+  private states?: WebSocket;
   private hosted?: Hosted;
   private adapter?: Adapter;
   /** The program is held until VS Code has set its breakpoints, and only then can it be searched. */
-  private phase: "starting" | "configuring" | "ready" = "starting";
-  private ready: Promise<void>;
+  private started = false;
+  private readonly ready: Promise<void>;
   private becomeReady!: () => void;
 
   constructor(
@@ -55,11 +58,9 @@ export class Session {
 
   /** A daemon that is hosted here ends with this session, or with this process. */
   async connect(endpoint: api.Endpoint, hosted?: Hosted): Promise<Adapter> {
-    this.hosted = hosted;
-    this.daemon = await Daemon.connect(endpoint, {
-      state: (state) => {
-        this.update(state);
-      },
+    [this.endpoint, this.hosted] = [endpoint, hosted];
+    this.states = await follow(endpoint, !!hosted, {
+      state: (state) => this.update(state),
       progress: ({ compiled }) => {
         this.compiled = compiled;
         this.notify(this);
@@ -70,33 +71,23 @@ export class Session {
         this.notify(this, lost ? { kind: "lost" } : undefined);
       },
     });
-    if (hosted) {
-      await this.daemon.call("own", undefined);
-    }
-    this.adapter = await Adapter.connect(endpoint, {
+    const adapter = new Adapter({
       configuring: () => {
-        this.phase = "configuring";
+        this.started = true;
         return this.first;
       },
-      configured: () => {
-        this.phase = "ready";
-        this.becomeReady();
-      },
-      failed: (message) => {
-        if (this.live) {
-          this.notify(this, { kind: "failed", message });
-        }
-      },
+      configured: () => this.becomeReady(),
+      failed: (message) => this.notify(this, this.live ? { kind: "failed", message } : undefined),
       leaving: () => (this.live = false),
-      left: () => {
-        this.close();
-      },
+      left: () => this.close(),
     });
+    await adapter.connect(endpoint);
+    this.adapter = adapter;
     if (!this.live) {
       this.close();
       throw new vscode.CancellationError();
     }
-    return this.adapter;
+    return adapter;
   }
 
   private update(state: api.State): void {
@@ -141,19 +132,19 @@ export class Session {
   }
 
   async find(search: api.Search): Promise<void> {
-    if (this.phase === "starting") {
+    if (!this.started) {
       this.first = search;
       this.query = search.query;
       this.notify(this);
     } else {
-      await this.call("find", { ...search.query, filter: search.filter, async: true });
+      await this.call("find", { ...search.query, filter: search.filter });
     }
   }
 
   /** Goes on with the daemon's query, which may be another client's. If it has none, with the given one. */
   async next(search: api.Search): Promise<void> {
-    if (this.phase !== "starting" && this.state.query) {
-      await this.call("next", { filter: search.filter, async: true });
+    if (this.started && this.state.query) {
+      await this.call("next", { filter: search.filter });
     } else {
       await this.find(search);
     }
@@ -165,10 +156,13 @@ export class Session {
     await this.call("clear", undefined);
   }
 
+  /** Goes by DAP, so that a daemon that was joined undoes the search when the debug session leaves. */
   async call<M extends keyof api.Methods>(method: M, params: api.Methods[M]): Promise<void> {
     await this.ready;
-    if (this.live) {
-      await this.daemon?.call(method, params);
+    const { debug, endpoint } = this;
+    if (this.live && debug && endpoint) {
+      const overdue = delay(patience).then(() => Promise.reject(silence(endpoint)));
+      await Promise.race([debug.customRequest(`rtsearch/${method}`, params), overdue]);
     }
   }
 
@@ -178,7 +172,7 @@ export class Session {
     this.live = false;
     this.becomeReady();
     adapter?.dispose();
-    this.daemon?.close();
+    this.states?.close();
     void hosted?.reap();
     this.notify(this);
   }

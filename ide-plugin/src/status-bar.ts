@@ -26,7 +26,7 @@ function describe({ state, query, compiled, matchCount }: Session): Status {
   } else if (state.searching) {
     return { icon: "search", text: `Searching for ${text}`, action: "find" };
   } else if (state.stop?.match && matchCount > 0) {
-    return { icon: "debug-pause", text: `Paused at match ${matchCount} of ${text}`, action: resume };
+    return { icon: "debug-pause", text: `Paused at match ${matchCount}: ${text}`, action: resume };
   } else if (state.stop) {
     return { icon: "debug-pause", text: "Paused", action: resume };
   }

@@ -52,7 +52,7 @@ export async function host(tool: Tool, line: CommandLine, folder?: vscode.Worksp
     if (!ended.aborted) {
       execution.terminate();
     }
-    throw new Trouble("rtsearch could not start. Its terminal says why: mend that, and search again.");
+    throw new Trouble("rtsearch could not start. Its terminal says why: fix that, and search again.");
   } finally {
     await fs.rm(scratch, { recursive: true }).catch(() => undefined); // Windows keeps an open file
   }

@@ -17,7 +17,7 @@ test("from a cold start to stop", async (t, server) => {
   await window.type("Ann");
   await window.pausedAt("main.greet", "main.go", 11);
   await window.highlight('"hello, "+name', '"hello, Ann"');
-  await window.status('Paused at match 1 of "hello, Ann"');
+  await window.status('Paused at match 1: "hello, Ann"');
   await window.$(".debug-variables .monaco-list-row", /name.*"Ann"/).waitFor();
   assert.doesNotMatch(await window.$(".debug-call-stack").innerText(), /agent|probe/i);
 

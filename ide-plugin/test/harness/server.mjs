@@ -21,7 +21,7 @@ const programs = {
 const missing = Object.keys(programs).filter((name) => !programs[name]);
 
 /** Why the tests in an editor cannot run, if so. */
-export const skip = missing.length > 0 && `not installed: ${missing.join(", ")}; scripts/test says how to get it`;
+export const skip = missing.length > 0 && `not installed: ${missing.join(", ")}; scripts/test installs what it can`;
 if (skip && process.env.CI === "true") {
   throw new Error(skip);
 }

@@ -4,21 +4,27 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { plugin } from "./server.mjs";
 
-export const keys = { find: "Control+Shift+Alt+F", next: "Control+Shift+Alt+N" };
+export const keys = { find: "Control+Shift+Alt+F", next: "Control+Shift+Alt+M" };
 
 const patience = Number(process.env.RTSEARCH_PATIENCE ?? 90_000); // a cold build on a busy machine
 
-/** Copies a folder of testdata, and adds files to it. An object is written as JSON. */
+/** Copies a folder of testdata, and adds files to it. */
 export function project(server, name, files = {}) {
   const folder = join(mkdtempSync(join(server.scratch, "p-")), name);
   cpSync(join(plugin, "test/testdata", name), folder, { recursive: true });
+  write(folder, files);
+  return folder;
+}
+
+/** Writes files, by their names. An object is written as JSON. */
+export function write(folder, files) {
   for (const [file, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
     writeFileSync(join(folder, file), typeof content === "string" ? content : JSON.stringify(content));
   }
-  return folder;
 }
 
 export class Window {
@@ -114,13 +120,10 @@ export class Window {
     return this.$(`.quick-input-widget [aria-label^="${name}"]:visible`);
   }
 
-  async find(text, ...toggles) {
+  async find(text) {
     await this.box();
     await this.input.fill(text);
-    for (const name of toggles) {
-      await this.toggle(name).click();
-    }
-    await this.input.press("Enter");
+    await this.press("Enter");
     await this.toggle("Match Case").waitFor({ state: "hidden" });
   }
 
@@ -133,7 +136,8 @@ export class Window {
   }
 
   status(text) {
-    return this.statusItem.filter({ hasText: text }).waitFor();
+    const pattern = typeof text === "string" ? new RegExp(text.replace(/[()+]/g, "\\$&")) : text; // a string would ignore case
+    return this.statusItem.filter({ hasText: pattern }).waitFor();
   }
 
   toolbar(name) {
@@ -264,7 +268,7 @@ export class Window {
     /* global requestAnimationFrame */
     for (const deadline = Date.now() + patience; !(await holds());) {
       assert.ok(Date.now() < deadline, `gave up waiting for ${what}`);
-      await this.page.evaluate(() => new Promise(requestAnimationFrame));
+      await (this.page.isClosed() ? setImmediate() : this.page.evaluate(() => new Promise(requestAnimationFrame)));
     }
   }
 }

@@ -1,0 +1,5 @@
+//go:build deluxe
+
+package main
+
+func init() { edition = "deluxe" }

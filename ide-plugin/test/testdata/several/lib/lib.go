@@ -1,0 +1,5 @@
+package lib
+
+func Title(s string) string {
+	return "== " + s
+}
