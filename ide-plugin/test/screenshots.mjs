@@ -12,7 +12,6 @@ for (const [theme, name] of Object.entries({ dark: "Dark Modern", light: "Light 
     settings: {
       "workbench.colorTheme": name,
       "remote.autoForwardPorts": false,
-      "debug.toolBarLocation": "floating",
       "window.commandCenter": false,
     },
   });
@@ -30,7 +29,7 @@ for (const [theme, name] of Object.entries({ dark: "Dark Modern", light: "Light 
         animations: "disabled",
       });
     await window.ready();
-    await window.openFile("shop.go", 30);
+    await window.openFile("locale.go", 30);
 
     await window.box();
     await window.input.fill("Only (3 left");
@@ -54,7 +53,7 @@ for (const [theme, name] of Object.entries({ dark: "Dark Modern", light: "Light 
     await window.$(".pane-header", "Breakpoints").click();
     await window.press(keys.next);
     await window.pausedAt("Availability", "locale.go", 57);
-    await window.$(".debug-variables .monaco-list-row", "Product").waitFor();
+    await window.$(".debug-variables .monaco-list-row", "kettle").waitFor();
     await window.page.mouse.move(700, 700);
     await shoot("match");
     await window.command("rtsearch: Mute This Line");
