@@ -50,9 +50,12 @@ func run(args []string) int {
 	// A closed pipe has to be an error, or it would end us before we clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	root := newRootCommand()
-	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
+	args, err := expandArgFile(args)
+	if err == nil {
+		root := newRootCommand()
+		root.SetArgs(args)
+		err = root.ExecuteContext(ctx)
+	}
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	} else if err.Error() != "" {

@@ -14,8 +14,6 @@ export interface CommandLine {
   args: string[];
   cwd: string;
   env: Environment;
-  /** The folder of the package, if the configuration names one. */
-  packageFolder?: string;
 }
 
 /** Relative paths start at root. */
@@ -44,7 +42,6 @@ export function commandLine(settings: Settings, root: string): CommandLine {
     args: ["--lazy", ...naming, ...flags, target.argument, "--", ...words(settings, "args")],
     cwd: cwd ?? target.folder ?? root,
     env,
-    packageFolder: target.folder,
   };
 }
 

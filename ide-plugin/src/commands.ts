@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import type { Filter, Line, Query } from "./api";
+import type { Filter, Line, Query, Search } from "./api";
 import type { Choice, Chooser } from "./choose";
 import { type Debugger, sameProgram } from "./debugger";
+import { requireTrust } from "./exec";
 import { FindBox, type History, type Option } from "./find-box";
 import { basedOn, configurations, isGoLaunch } from "./launch-json";
 import { lineOf, type Row } from "./matches-view";
@@ -26,23 +27,26 @@ export class Commands {
   ) {}
 
   async find(): Promise<void> {
-    const tool = await Tool.find();
-    const search = { query: await this.ask(tool), filter: "every" } as const;
-    await (this.sessions.live?.find(search) ?? this.start(search.query, search.filter, () => this.usualProgram(tool)));
+    const search = { query: await this.ask(), filter: "every" } as const;
+    await (this.sessions.live?.find(search) ?? this.start(search, () => this.usualProgram()));
   }
 
   async findIn(): Promise<void> {
-    const tool = await Tool.find();
-    const choice = await this.chooser.program(tool, true);
-    await this.start(await this.ask(tool), "every", () => choice);
+    const query = await this.ask();
+    await this.start({ query, filter: "every" }, async () => this.chooser.program(await Tool.find(), true));
   }
 
-  async next(filter: Filter): Promise<void> {
-    const query = this.sessions.current?.query ?? this.history.queries[0] ?? (await this.ask(await Tool.find()));
-    const last = this.sessions.current?.debug;
-    const program = async (): Promise<Choice> =>
-      last?.configuration.request === "launch" ? sameProgram(last) : this.usualProgram(await Tool.find());
-    await (this.sessions.live?.next({ query, filter }) ?? this.start(query, filter, program));
+  async next(filter: Filter, session = this.sessions.current): Promise<void> {
+    requireTrust();
+    const search = { query: session?.query ?? this.history.queries[0] ?? (await this.ask()), filter };
+    const last = session?.debug;
+    if (session?.live) {
+      await session.next(search);
+    } else {
+      await this.start(search, () =>
+        last?.configuration.request === "launch" ? sameProgram(last) : this.usualProgram(),
+      );
+    }
   }
 
   async stop(): Promise<void> {
@@ -78,9 +82,10 @@ export class Commands {
     return this.sessions.live;
   }
 
-  private async ask(tool: Tool): Promise<Query> {
-    const box = (this.box = new FindBox(tool, this.history.queries, this.selection()));
-    await vscode.commands.executeCommand("setContext", "rtsearch.asking", true);
+  private async ask(): Promise<Query> {
+    requireTrust();
+    const box = (this.box = new FindBox(Tool.find(), this.history.queries, this.selection()));
+    void vscode.commands.executeCommand("setContext", "rtsearch.asking", true);
     try {
       const query = await box.ask();
       this.history.add(query);
@@ -105,16 +110,17 @@ export class Commands {
       : editor.document.getText(editor.selection);
   }
 
-  private async start(query: Query, filter: Filter, choose: () => Choice | Promise<Choice>): Promise<void> {
+  private async start(search: Search, choose: () => Choice | Promise<Choice>): Promise<void> {
     if (this.choosing) {
       return;
     }
     this.choosing = true;
     const choice = await Promise.resolve(choose()).finally(() => (this.choosing = false));
-    await this.launcher.start(choice, { query, filter });
+    await this.launcher.start(choice, search);
   }
 
-  private async usualProgram(tool: Tool): Promise<Choice> {
+  private async usualProgram(): Promise<Choice> {
+    const tool = await Tool.find();
     const debug = vscode.debug.activeDebugSession;
     if (debug && isGoLaunch(debug.configuration)) {
       // A second copy would fight the first for its ports and files.

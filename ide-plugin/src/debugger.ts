@@ -5,8 +5,8 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import type { Endpoint, Search } from "./api";
 import type { Choice, Chooser } from "./choose";
-import { commandLine, text, workingFolder } from "./command-line";
-import { configurations, debugType, inherit, openLaunchJSON, settleMode } from "./launch-json";
+import { commandLine, type Settings, text, workingFolder } from "./command-line";
+import { basedOn, configurations, debugType, inherit, openLaunchJSON, settleMode } from "./launch-json";
 import type { Session } from "./session";
 import type { Sessions } from "./sessions";
 import { host, isHosted } from "./terminal";
@@ -81,7 +81,7 @@ export class Debugger implements vscode.DebugConfigurationProvider, vscode.Debug
         );
       }
       const line = reading(config, () => commandLine(config, rootOf(folder)));
-      session.folders = [line.cwd, line.packageFolder ?? line.cwd];
+      session.cwd = line.cwd;
       const hosted = await host(tool, line, folder);
       return new vscode.DebugAdapterInlineImplementation(await session.connect(hosted.endpoint, hosted));
     } catch (error) {
@@ -111,14 +111,14 @@ export class Debugger implements vscode.DebugConfigurationProvider, vscode.Debug
 
 /** Returns the program of an earlier session. Its launch.json is read afresh, but which file is open by now does not count. */
 export function sameProgram({ configuration: old, workspaceFolder: folder }: vscode.DebugSession): Choice {
-  const fresh = configurations(folder).find((config) => config.type === debugType && config.name === old.name);
-  const followsEditor = !fresh?.program || String(fresh.program).includes("${");
-  const pinned = followsEditor && {
-    program: old.program as unknown,
-    mode: old.mode as unknown,
-    test: (fresh?.test ?? old.test) as unknown,
-  };
-  return { folder, config: fresh ? { ...fresh, ...pinned } : old };
+  const own = configurations(folder).find((config) => config.type === debugType && config.name === old.name);
+  const fresh = own ?? (typeof old.from === "string" ? basedOn(old.from) : undefined);
+  if (!fresh) {
+    return { folder, config: old };
+  }
+  const followsEditor = /^$|\$\{(file|relativeFile)/.test(String(inherit(fresh, folder).program ?? ""));
+  const { program, mode, test } = old as Settings;
+  return { folder, config: followsEditor ? { test, ...fresh, program, mode } : fresh };
 }
 
 function rootOf(folder: Folder): string {

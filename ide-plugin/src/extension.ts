@@ -6,6 +6,7 @@ import { History } from "./find-box";
 import { highlight } from "./highlight";
 import { MatchesView, type Row } from "./matches-view";
 import { announce } from "./news";
+import type { Session } from "./session";
 import { Sessions } from "./sessions";
 import { statusBar } from "./status-bar";
 import { report } from "./trouble";
@@ -17,19 +18,20 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands = new Commands(sessions, new History(context.workspaceState), chooser, launcher);
   const view = new MatchesView(sessions);
 
-  // Other menus pass other things, so only the view's own commands look at the argument.
-  const handlers: Record<string, (row: Row) => unknown> = {
+  // Other menus pass other things, so only commands with one caller look at the argument.
+  const handlers: Record<string, (argument: never) => unknown> = {
     find: () => commands.find(),
     findIn: () => commands.findIn(),
     findNext: () => commands.next("every"),
     findNextLine: () => commands.next("new"),
     findNextOrigin: () => commands.next("origin"),
+    again: (session: Session) => commands.next("every", session),
     stop: () => commands.stop(),
     mute: () => commands.mute(),
     unmute: () => commands.unmute(),
-    reveal: (row) => view.reveal(row),
-    muteRow: (row) => commands.mute(row),
-    unmuteRow: (row) => commands.unmute(row),
+    reveal: (row: Row) => view.reveal(row),
+    muteRow: (row: Row) => commands.mute(row),
+    unmuteRow: (row: Row) => commands.unmute(row),
     "box.matchCase": () => commands.flip("matchCase"),
     "box.wholeWord": () => commands.flip("wholeWord"),
     "box.regexp": () => commands.flip("regexp"),
@@ -39,8 +41,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     ...Object.entries(handlers).map(([name, handle]) =>
-      vscode.commands.registerCommand(`rtsearch.${name}`, (row: Row) =>
-        Promise.resolve(row).then(handle).then(undefined, report),
+      vscode.commands.registerCommand(`rtsearch.${name}`, (argument: unknown) =>
+        Promise.resolve(argument as never)
+          .then(handle)
+          .then(undefined, report),
       ),
     ),
     launcher.register(),

@@ -49,7 +49,8 @@ export class FindBox {
   private checks = 0;
 
   constructor(
-    private readonly tool: Tool,
+    /** It is still being looked for: keys that are typed meanwhile would go into the editor. */
+    private readonly tool: Promise<Tool>,
     history: Query[],
     selection?: string,
   ) {
@@ -83,6 +84,7 @@ export class FindBox {
       box.onDidHide(() => {
         reject(new vscode.CancellationError());
       });
+      this.tool.catch(reject);
       box.show();
     }).finally(() => {
       box.dispose();
@@ -134,7 +136,10 @@ export class FindBox {
   private async check(final: boolean): Promise<boolean> {
     const { query } = this;
     const turn = ++this.checks;
-    const problem = final || (query.regexp && query.text) ? await this.tool.check(query).catch(messageOf) : undefined;
+    const problem =
+      final || (query.regexp && query.text)
+        ? await this.tool.then((tool) => tool.check(query)).catch(messageOf)
+        : undefined;
     if (turn === this.checks) {
       const advice = problem?.startsWith("bad pattern") ? " Fix it, or turn off Use Regular Expression." : "";
       this.box.validationMessage = problem && withoutIcons(withoutLinks(sentence(problem))) + advice;

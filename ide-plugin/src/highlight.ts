@@ -54,6 +54,17 @@ export function highlight(sessions: Sessions): vscode.Disposable {
     value,
     muted,
     sessions.onDidChange(paint),
+    vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
+      // With no program to move on, it is the user who leaves a match that was clicked.
+      if (
+        kind !== undefined &&
+        kind !== vscode.TextEditorSelectionChangeKind.Command &&
+        !sessions.live &&
+        sessions.current?.shown
+      ) {
+        sessions.current.show(undefined);
+      }
+    }),
     vscode.window.onDidChangeVisibleTextEditors(paint),
   );
 }

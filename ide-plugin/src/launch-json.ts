@@ -35,13 +35,12 @@ export function inherit(
   folder: vscode.WorkspaceFolder | undefined,
 ): vscode.DebugConfiguration {
   const settings = vscode.workspace.getConfiguration("go", folder);
-  const { from, ...rest } = own;
-  const base = from === undefined ? undefined : goLaunch(from, folder);
+  const base = own.from === undefined ? undefined : goLaunch(own.from, folder);
   const config: vscode.DebugConfiguration = {
     internalConsoleOptions: "neverOpen", // it would hide the program's terminal
     toolsEnvVars: settings.get<unknown>("toolsEnvVars"),
     ...base,
-    ...rest,
+    ...own,
   };
   if (isObject(base?.env) && isObject(own.env)) {
     config.env = { ...base.env, ...own.env };

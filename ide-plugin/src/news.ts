@@ -24,7 +24,7 @@ export function announce(sessions: Sessions): vscode.Disposable {
           "Error",
           `The rtsearch daemon of ${session.state.name} has died. Its terminal may say why. Search again to start a new one.`,
           {
-            "Search Again": running("rtsearch.findNext"),
+            "Search Again": running("rtsearch.again", session),
           },
         );
     }
@@ -33,14 +33,12 @@ export function announce(sessions: Sessions): vscode.Disposable {
 }
 
 function failed(session: Session, message: string, output: vscode.OutputChannel): void {
-  const [first = "", ...rest] = message
-    .replace(/^cannot build: /, "")
-    .trim()
-    .split("\n");
+  // The paths in a compiler's errors start at the folder that the message names, or else at the daemon's.
+  const [heading = "", folder = session.cwd] = /^cannot build(?: in (.+?))?: /.exec(message) ?? [];
+  const [first = "", ...rest] = message.slice(heading.length).trim().split("\n");
   const actions: Actions = {};
   const [, written, line, column] = /^(.+?):(\d+)(?::(\d+))?: /.exec(first) ?? [];
-  const file =
-    written && session.folders.map((folder) => path.resolve(folder, written)).find((file) => existsSync(file));
+  const file = written && folder && existsSync(path.resolve(folder, written)) && path.resolve(folder, written);
   if (file) {
     actions["Go to the Error"] = () => open({ file, line: Number(line), column: Number(column ?? 1) });
   }
@@ -50,7 +48,7 @@ function failed(session: Session, message: string, output: vscode.OutputChannel)
       output.show();
     };
   }
-  if (message.startsWith("cannot build: ")) {
+  if (heading) {
     tell("Error", `${session.state.name} does not compile. Fix this, and search again: ${first}`, actions);
   } else if (message !== "the build was cancelled") {
     const choice = { "Choose Another Program": running("rtsearch.findIn") };
@@ -62,16 +60,17 @@ function failed(session: Session, message: string, output: vscode.OutputChannel)
   }
 }
 
-function ended({ state, matchCount }: Session, { exit, searching }: Extract<News, { kind: "ended" }>): void {
+function ended(session: Session, { exit, searching }: Extract<News, { kind: "ended" }>): void {
+  const { state, matchCount, panicked } = session;
   const { query, name } = state;
   if (!query || exit.stopped || exit.detached) {
     return;
   }
   const how = `${name} ended${exit.code === 0 ? "" : ` with exit code ${exit.code}`}`;
-  const again = { "Search Again": running("rtsearch.findNext") };
+  const again = { "Search Again": running("rtsearch.again", session) };
   if (matchCount > 0 && searching) {
     tell("Information", `${how}, after ${count(matchCount, "match", "matches")} of ${quote(query.text)}.`, again);
-  } else if (matchCount === 0 && !searching) {
+  } else if (matchCount === 0 && !searching && !panicked) {
     tell(
       "Warning",
       `${how} with the search off. Continue runs without searching; Find Next in Runtime runs and searches.`,

@@ -31,8 +31,9 @@ export class Session {
   /** The match that is highlighted. */
   shown?: Found;
   debug?: vscode.DebugSession;
-  /** Where the paths in a compiler's errors may start. */
-  folders: string[] = [];
+  /** Where the daemon was started, if that was here. */
+  cwd?: string;
+  panicked = false;
   /** False once the debug session is over, or about to be. */
   live = true;
 
@@ -93,7 +94,7 @@ export class Session {
   private update(state: api.State): void {
     const before = this.state;
     this.state = state;
-    const newQuery = state.query && !(before.query && api.sameQuery(before.query, state.query));
+    const newQuery = state.query && !(this.query && api.sameQuery(this.query, state.query));
     if (newQuery || state.program?.pid !== before.program?.pid) {
       this.query = state.query ?? this.query;
       this.matches = [];
@@ -102,6 +103,7 @@ export class Session {
     if (state.status !== "building") {
       this.compiled = 0;
     }
+    this.panicked = state.stop?.reason === "panic" || (this.panicked && state.status !== "building");
     if (state.stop?.number !== before.stop?.number) {
       this.shown = state.stop?.match && this.record(state.stop as Found);
     }
@@ -153,7 +155,9 @@ export class Session {
   async stopSearching(): Promise<void> {
     this.first = undefined;
     this.show(undefined);
-    await this.call("clear", undefined);
+    if (this.started) {
+      await this.call("clear", undefined);
+    }
   }
 
   /** Goes by DAP, so that a daemon that was joined undoes the search when the debug session leaves. */

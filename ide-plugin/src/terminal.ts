@@ -15,11 +15,11 @@ import { Trouble } from "./trouble";
 
 /** The names of the tasks that run. A task reuses the terminal of an ended one of its name. */
 const taken = new Set<string>();
-const daemons = new Map<number, AbortSignal>();
+const daemons = new Set<number>();
 
 /** Reports whether a daemon was started here. */
 export function isHosted(endpoint: Endpoint): boolean {
-  return daemons.get(endpoint.daemon)?.aborted === false;
+  return daemons.has(endpoint.daemon);
 }
 
 export interface Hosted {
@@ -29,33 +29,40 @@ export interface Hosted {
 }
 
 export async function host(tool: Tool, line: CommandLine, folder?: vscode.WorkspaceFolder): Promise<Hosted> {
-  // Only the user can enter this folder, which keeps the token private.
+  // Only the user can enter this folder, which keeps the token and the environment private.
   const scratch = await fs.mkdtemp(path.join(tmpdir(), "rtsearch-"));
-  const results = path.join(scratch, "results.json");
-  const args = [line.subcommand, "--json", "--output", results, ...line.args];
-  const { started, ended } = execute(
-    line.name,
-    new vscode.ProcessExecution(tool.path, args, { cwd: line.cwd, env: line.env }),
-    folder,
-  );
+  const [request, results] = [path.join(scratch, "line.json"), path.join(scratch, "results.json")];
+  const remove = (): Promise<void> => fs.rm(scratch, { recursive: true, force: true }).catch(() => undefined);
   try {
+    // In a task's own arguments and environment, VS Code would substitute ${...} a second time.
+    const args = [line.subcommand, "--json", "--output", results, ...line.args];
+    await fs.writeFile(request, JSON.stringify({ args, cwd: line.cwd, env: line.env }));
+    const { started, ended } = execute(line.name, new vscode.ProcessExecution(tool.path, [`@${request}`]), folder);
+    ended.addEventListener("abort", () => void remove()); // until then, Windows keeps the open file
     const execution = await started;
-    for (const deadline = Date.now() + 60_000; !ended.aborted && Date.now() < deadline;) {
-      await delay(20); // polled, since an editor often uses up all file watchers
-      const [listening, ...rest] = (await fs.readFile(results, "utf8").catch(() => "")).split("\n");
-      if (listening && rest.length > 0) {
-        const endpoint = JSON.parse(listening) as Endpoint;
-        daemons.set(endpoint.daemon, ended);
-        return { endpoint, reap: () => reap(endpoint.daemon, ended) };
-      }
-    }
-    if (!ended.aborted) {
+    const endpoint = await listening(results, ended);
+    if (!endpoint) {
       execution.terminate();
+      throw new Trouble("rtsearch could not start. Its terminal says why: fix that, and search again.");
     }
-    throw new Trouble("rtsearch could not start. Its terminal says why: fix that, and search again.");
+    daemons.add(endpoint.daemon);
+    ended.addEventListener("abort", () => daemons.delete(endpoint.daemon));
+    return { endpoint, reap: () => reap(endpoint.daemon, ended) };
   } finally {
-    await fs.rm(scratch, { recursive: true }).catch(() => undefined); // Windows keeps an open file
+    await remove();
   }
+}
+
+/** Waits for a daemon's first line. It polls, since an editor often uses up all file watchers. */
+async function listening(results: string, ended: AbortSignal): Promise<Endpoint | undefined> {
+  for (const deadline = Date.now() + 60_000; !ended.aborted && Date.now() < deadline;) {
+    await delay(20);
+    const [first, ...rest] = (await fs.readFile(results, "utf8").catch(() => "")).split("\n");
+    if (first && rest.length > 0) {
+      return JSON.parse(first) as Endpoint;
+    }
+  }
+  return undefined;
 }
 
 function execute(

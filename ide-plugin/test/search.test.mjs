@@ -60,8 +60,7 @@ test("the input box", async (t, server) => {
   await window.stop();
 
   // The history outlasts the window.
-  await window.command("Developer: Reload Window");
-  await window.page.waitForEvent("load");
+  await Promise.all([window.page.waitForEvent("load"), window.command("Developer: Reload Window")]);
   await window.ready();
   await window.command("View: Close All Editors");
   await window.box();
@@ -104,6 +103,8 @@ test("filters, muting and the Matches view", async (t, server) => {
     await window.press(keys.next);
     await at(n, line);
   }
+  await window.matchRows.last().locator('[aria-label="Mute Line"]').click();
+  await window.expect(() => window.rtsearch("status").muted.map(({ line }) => line), [21, 22]);
   await window.command("rtsearch: Unmute All Lines");
   await window.expect(() => window.rtsearch("status").muted ?? [], []);
 
@@ -123,7 +124,7 @@ test("filters, muting and the Matches view", async (t, server) => {
   await window.highlight("", "");
   await window.expect(() => window.rtsearch("status").query ?? "none", "none");
   await window.press(keys.next);
-  await at(1, 11);
+  await at(9, 11);
   await window.highlight('"hello, "+name', '"hello, Abe"');
 
   // The watch and the console are VS Code's own.

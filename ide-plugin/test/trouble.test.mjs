@@ -89,6 +89,7 @@ test("during a build, the text can change, and Stop works", async (t, server) =>
   touch();
   await window.find("quit");
   let writer = await compiling();
+  await window.command("rtsearch: Stop Searching");
   await window.find("terminal:");
   writer.end("\n");
   await window.pausedAt("main.main", "main.go", 18);

@@ -40,7 +40,7 @@ const settings = {
 
 export class Server {
   /** With trust, folders are untrusted until the user says otherwise. */
-  static async start({ trust = false, extensions = [], settings: more = {} } = {}) {
+  static async start({ trust = false, settings: more = {} } = {}) {
     const server = new Server();
     const scratch = (server.scratch = realpathSync(mkdtempSync(join(tmpdir(), "rtsearch-test-"))));
     const go = (...args) => execFileSync("go", args, { cwd: join(plugin, ".."), encoding: "utf8" }).trim();
@@ -65,8 +65,10 @@ export class Server {
     writeFileSync(join(scratch, "user/User/settings.json"), JSON.stringify({ ...settings, ...more }));
 
     const folders = ["--user-data-dir", join(scratch, "user"), "--extensions-dir", join(scratch, "extensions")];
-    const installs = [join(plugin, "rtsearch.vsix"), ...extensions].flatMap((file) => ["--install-extension", file]);
-    execFileSync(programs["code-server"], [...folders, ...installs], { env: server.env, stdio: "pipe" });
+    execFileSync(programs["code-server"], [...folders, "--install-extension", join(plugin, "rtsearch.vsix")], {
+      env: server.env,
+      stdio: "pipe",
+    });
 
     const quiet = [
       "--disable-telemetry",
@@ -83,6 +85,10 @@ export class Server {
         stdio: ["ignore", "pipe", "ignore"],
       },
     );
+    // It has a process group of its own, which nothing else would end.
+    const kill = () => process.kill(-server.process.pid, "SIGKILL");
+    process.once("exit", kill).once("SIGINT", () => process.exit(130));
+    server.process.once("exit", () => process.off("exit", kill)).unref();
     for await (const line of createInterface(server.process.stdout)) {
       if ((server.url = /listening on (http\S+)/.exec(line)?.[1])) {
         break;
@@ -91,7 +97,7 @@ export class Server {
     if (!server.url) {
       throw new Error("code-server ended before it listened");
     }
-    server.process.stdout.resume();
+    server.process.stdout.resume().unref();
     server.browser = await chromium.launch({
       executablePath: programs.chromium,
       args: ["--disable-gpu", "--disable-quic"],
@@ -101,6 +107,7 @@ export class Server {
 
   async stop() {
     await this.browser.close();
+    this.process.ref();
     const ended = once(this.process, "exit");
     process.kill(-this.process.pid, "SIGKILL");
     await ended;
