@@ -39,10 +39,11 @@ const (
 	noWordBoundary
 )
 
-// run follows all of the automaton's paths through v at once.
-func (m *Matcher) run(v *value) int {
+// run follows all of the automaton's paths through v at once, from start on. It passes
+// over the matches that end by seam, where a text of its own begins.
+func (m *Matcher) run(v *value, start, seam int) int {
 	// Most values end here, before the sets below are cleared.
-	i := m.skip(v, 0)
+	i := m.skip(v, start)
 	if i == v.len && m.MinLen > 0 {
 		return -1
 	}
@@ -62,14 +63,18 @@ func (m *Matcher) run(v *value) int {
 			}
 			switch step := &m.Steps[id%MaxSteps]; step.Op {
 			case Accept:
-				if !m.WholeWord || !m.contains(&m.Word, r) {
+				if (i > seam || seam == 0) && (!m.WholeWord || !m.contains(&m.Word, r)) {
 					return i
 				}
 			case Fork:
 				now.add(step.Next)
 				now.add(step.Arg)
 			case Assert:
-				if step.Arg&^conditions(before, r) == 0 {
+				holding := conditions(before, r)
+				if i == seam {
+					holding |= beginText | beginLine
+				}
+				if step.Arg&^holding == 0 {
 					now.add(step.Next)
 				}
 			case Consume:

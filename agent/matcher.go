@@ -32,12 +32,27 @@ type Matcher struct {
 // takes time linear in the length of the value.
 func (m *Matcher) Find(parts ...string) int {
 	v := join(parts)
-	if v.len < int(m.MinLen) {
+	return m.findPast(&v, 0, 0)
+}
+
+// findPast finds a match that ends past seam, and starts at most reach before it.
+// The seam lies in v's first part, or at its end.
+func (m *Matcher) findPast(v *value, seam, reach int) int {
+	literal := View(m.Literal[:min(m.LiteralLen, MaxLiteral)])
+	if m.NumSteps == 0 {
+		reach = max(0, len(literal)-1)
+	}
+	start := max(0, seam-reach)
+	rest := value{first: v.first[start:], rest: v.rest, len: v.len - start}
+	if rest.len < int(m.MinLen) {
 		return -1
 	}
-	end := v.index(View(m.Literal[:min(m.LiteralLen, MaxLiteral)]))
-	if end < 0 || m.NumSteps == 0 {
-		return end
+	end := rest.index(literal)
+	switch {
+	case end < 0:
+		return -1
+	case m.NumSteps == 0:
+		return start + end
 	}
-	return m.run(&v)
+	return m.run(v, start, seam)
 }

@@ -5,6 +5,9 @@ import "unsafe"
 // Text lets inserted code name the string type where "string" is shadowed.
 type Text = string
 
+// Any does the same for the empty interface.
+type Any = any
+
 // The wrapping probes return their operand, and stand where it stood.
 
 // String probes s.
@@ -31,20 +34,15 @@ func Maybe[T any](site uint64, v T) T {
 	return v
 }
 
-// isString is reflect.TypeOf(v).Kind() == reflect.String, which the agent cannot import.
-func isString(v any) bool {
-	const kindMask, stringKind = 1<<5 - 1, 24
-	type descriptor struct { // the start of internal/abi.Type
-		_, _    uintptr
-		_       uint32
-		_, _, _ uint8
-		kind    uint8
+// Boxed probes the string or the bytes that an interface holds, if any.
+func Boxed[T any](site uint64, v T) T {
+	if state.Search != 0 {
+		watchBoxed(site, v)
 	}
-	t := *(**descriptor)(unsafe.Pointer(&v))
-	return t != nil && t.kind&kindMask == stringKind
+	return v
 }
 
-// Bytes probes the slice on one side of a conversion. Wrapping the string on
+// Bytes probes a slice. It serves for a conversion too: wrapping the string on
 // the other side would force a copy that the compiler can often avoid.
 func Bytes[B ~[]E, E ~byte](site uint64, b B) B {
 	if state.Search != 0 {
@@ -59,10 +57,29 @@ func Bytes[B ~[]E, E ~byte](site uint64, b B) B {
 // Peek probes the concatenation of parts, without making it.
 func Peek(site uint64, parts ...string) int {
 	if state.Search != 0 {
-		watch(site, parts)
+		watch(site, parts, 0)
 	}
 	return 0
 }
+
+// PeekBoxed is like [Boxed].
+func PeekBoxed(site uint64, v any) int {
+	if state.Search != 0 {
+		watchBoxed(site, v)
+	}
+	return 0
+}
+
+// PeekGrown probes a buffer for the matches that end past its old length.
+func PeekGrown(site uint64, buffer string, old int) int {
+	if state.Search != 0 && old < len(buffer) {
+		watch(site, unsafe.Slice(&buffer, 1), old)
+	}
+	return 0
+}
+
+// Len lets inserted code measure a text where "len" is shadowed.
+func Len(s string) int { return len(s) }
 
 // Const probes the n constants whose sites start at first.
 func Const(first, n uint64) int {
@@ -83,15 +100,21 @@ func View[B ~[]E, E ~byte](b B) string {
 	return *(*string)(unsafe.Pointer(&b))
 }
 
-// watchMembers probes the members of a tuple that mask marks as strings. Their
-// sites start at site.
-//
-//go:noinline
-func watchMembers(site, mask uint64, members ...unsafe.Pointer) { //nolint:unused // tupleTemplate calls it
-	for i, member := range members {
-		if mask&(1<<i) != 0 {
-			watchString(site, *(*string)(member))
-			site++
-		}
+// watchMember probes a member of a tuple as two bits of a mask say, and returns the next site.
+func watchMember[T any](site, kind uint64, member *T) uint64 { //nolint:unused // tupleTemplate calls it
+	switch kind & 3 {
+	case TextMember:
+		watchString(site, *(*string)(unsafe.Pointer(member)))
+	case BoxedMember:
+		watchBoxed(site, *member)
+	default:
+		return site
 	}
+	return site + 1
 }
+
+// The kinds of a tuple's members that have a probe.
+const (
+	TextMember  = 1 // a string, or a slice of bytes
+	BoxedMember = 2
+)

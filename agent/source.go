@@ -15,13 +15,16 @@ const ImportPath = "runtime.rtsearch/agent"
 // The symbols that the linker and the debugger use.
 const (
 	TableSymbol = ImportPath + ".table"
+	ScopeSymbol = ImportPath + ".scope"
+	CallsSymbol = ImportPath + ".probedCalls"
 	TrapSymbol  = ImportPath + ".trap"
 )
 
 // MaxTuple is the largest number of results that a probed call can have.
 const MaxTuple = 16
 
-//go:embed automaton.go hit.go index_linked.go matcher.go probe.go state.go value.go
+//go:embed arena.go automaton.go box.go call.go hit.go hook.go matcher.go probe.go
+//go:embed runtime_linked.go state.go stream.go trace.go trail.go value.go
 var linked embed.FS
 
 // Sources returns the files that make the agent of a searched program, by name.
@@ -49,16 +52,19 @@ func Tuple$N[$TYPES any]($PARAMS) tuple$N[$TYPES] { return tuple$N[$TYPES]{$NAME
 
 func (t tuple$N[$TYPES]) Probe(site, mask uint64) ($TYPES) {
 	if state.Search != 0 {
-		watchMembers(site, mask, $ADDRESSES)
+		t.watch(site, mask)
 	}
 	return $MEMBERS
 }
+
+//go:noinline
+func (t tuple$N[$TYPES]) watch(site, mask uint64) { $WATCHES }
 
 func (t tuple$N[$TYPES]) After(int) ($TYPES) { return $MEMBERS }
 `
 
 func tupleSource() []byte {
-	src := []byte("package agent\n\nimport \"unsafe\"\n")
+	src := []byte("package agent\n")
 	for n := 2; n <= MaxTuple; n++ {
 		each := func(format, separator string) string {
 			items := make([]string, n)
@@ -73,7 +79,7 @@ func tupleSource() []byte {
 			"$PARAMS", each("v# T#", ", "),
 			"$NAMES", each("v#", ", "),
 			"$MEMBERS", each("t.v#", ", "),
-			"$ADDRESSES", each("unsafe.Pointer(&t.v#)", ", "),
+			"$WATCHES", each("site = watchMember(site, mask>>(2*#), &t.v#)", "; "),
 			"$N", fmt.Sprint(n),
 		).Replace(tupleTemplate)...)
 	}

@@ -13,6 +13,9 @@ type State struct {
 	// Muted are the sites whose matches are not wanted.
 	Muted   SiteSet
 	Matcher Matcher
+	// Reach is how far before a piece of a stream a match that ends in it can
+	// start. The binaries of version 1 lack it.
+	Reach uint64
 }
 
 var state State

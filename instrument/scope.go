@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 )
 
@@ -62,9 +63,13 @@ func runtimePackages(packages []*gocmd.Package) scope {
 	return barred
 }
 
-// marks returns the -gcflags that put packages in scope.
+// marks returns the -gcflags that put packages in scope, and that ask for hooks.
 func (b *builder) marks(self string, packages []*gocmd.Package, inScope scope) ([]string, error) {
 	key, err := b.key(self, packages, inScope)
+	if err != nil {
+		return nil, err
+	}
+	hookKey, err := hook.Key()
 	if err != nil {
 		return nil, err
 	}
@@ -75,10 +80,17 @@ func (b *builder) marks(self string, packages []*gocmd.Package, inScope scope) (
 	theirs := b.settings.CompilerFlags(b.runner.Dir)
 	flags := make(map[string]string)
 	for _, p := range packages {
-		if !inScope[p.Path()] {
+		var marks string
+		if p.Standard && hook.Changes(p.Path()) {
+			marks = " " + toolexec.HookMark + hookKey
+		}
+		if inScope[p.Path()] {
+			marks += ours
+		}
+		if marks == "" {
 			flags[p.Path()] = ""
 		} else if _, variant := flags[p.Path()]; !variant {
-			flags[p.Path()] = strings.TrimSpace(theirs(p) + ours)
+			flags[p.Path()] = strings.TrimSpace(theirs(p) + marks)
 		}
 	}
 	var marks []string

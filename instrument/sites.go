@@ -68,12 +68,14 @@ func storedTable(packages []*gocmd.Package, inScope scope) (*site.Table, error) 
 	// Of a package and its variants for tests, the fullest counts.
 	byPath := make(map[string]*site.Package)
 	for _, p := range packages {
-		if !inScope[p.Path()] || p.Export == "" || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test") {
+		if p.Export == "" || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test") {
 			continue
 		}
 		encoded, err := toolexec.StoredSites(p.Export)
 		if err != nil {
 			return nil, err
+		} else if encoded == "" && !inScope[p.Path()] {
+			continue
 		}
 		sites, err := site.Decode(encoded)
 		if err != nil {

@@ -174,3 +174,26 @@ func minRunes(re *syntax.Regexp) (n int) {
 	}
 	return n
 }
+
+// loopBytes is how much of a repetition is followed from one piece of a stream into the next.
+const loopBytes = 256
+
+// maxBytes returns the length of the longest match of re, which must be simplified.
+func maxBytes(re *syntax.Regexp) (n int) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return len(re.Rune) * utf8.UTFMax // another case of a letter may be longer
+	case syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return utf8.UTFMax
+	case syntax.OpStar, syntax.OpPlus:
+		return max(loopBytes, maxBytes(re.Sub[0]))
+	}
+	for _, sub := range re.Sub {
+		if re.Op == syntax.OpConcat {
+			n += maxBytes(sub)
+		} else {
+			n = max(n, maxBytes(sub))
+		}
+	}
+	return n
+}

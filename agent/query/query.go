@@ -31,6 +31,7 @@ type Query struct {
 type Compiled struct {
 	Query
 	matcher *agent.Matcher
+	reach   int
 	locator *regexp.Regexp // its first group is the match; nil for a plain text
 }
 
@@ -44,7 +45,7 @@ func Compile(q Query) (*Compiled, error) {
 		return nil, fmt.Errorf("the text is %d bytes long and the limit is %d; search for a part of it", len(q.Text), MaxText)
 	case !q.IgnoreCase && !q.WholeWord && !q.Regexp:
 		c.matcher.LiteralLen = uint32(copy(c.matcher.Literal[:], q.Text))
-		c.matcher.MinLen = c.matcher.LiteralLen
+		c.matcher.MinLen, c.reach = c.matcher.LiteralLen, len(q.Text)
 		return c, nil
 	case !utf8.ValidString(q.Text):
 		return nil, errors.New("the text is not valid UTF-8, so it can only be searched for exactly")
@@ -73,6 +74,7 @@ func (c *Compiled) compilePattern() error {
 	if err := build(c.matcher, tree.Simplify(), c.WholeWord); err != nil {
 		return err
 	}
+	c.reach = min(maxBytes(tree.Simplify()), MaxText)
 	pattern := "(" + tree.String() + ")"
 	if c.WholeWord {
 		pattern = `(?:^|[^` + wordRunes + `])` + pattern + `(?:$|[^` + wordRunes + `])`
@@ -83,6 +85,10 @@ func (c *Compiled) compilePattern() error {
 
 // Matcher returns the query in the agent's form. Callers must not change it.
 func (c *Compiled) Matcher() *agent.Matcher { return c.matcher }
+
+// Reach returns how many bytes of a match can lie before the piece of a stream that
+// completes it. For a pattern of no fixed length, it is a limit.
+func (c *Compiled) Reach() int { return c.reach }
 
 // Match reports whether s holds a match.
 func (c *Compiled) Match(s string) bool { return c.matcher.Find(s) >= 0 }

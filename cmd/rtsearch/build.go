@@ -23,14 +23,8 @@ Search it with 'rtsearch attach PID', or with the --exec flag of find and run.`,
 			if path == "" || len(args) > 1 {
 				return usageError(cmd, "build takes -o BINARY, and at most one package")
 			}
-			ctx, release := interruptible(cmd.Context())
-			defer release()
-			progress := render.StartProgress(os.Stderr, true)
-			options.Progress = progress.Compiled
-			binary, err := instrument.Build(ctx, append(args, "")[0], options)
-			if progress.Stop(); err != nil && ctx.Err() != nil {
-				return context.Cause(ctx)
-			} else if err != nil {
+			binary, err := buildWithProgress(cmd.Context(), append(args, "")[0], options, new(outputFlags))
+			if err != nil {
 				return err
 			}
 			defer binary.Close()
@@ -42,4 +36,18 @@ Search it with 'rtsearch attach PID', or with the --exec flag of find and run.`,
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the binary to `BINARY`")
 	addBuildFlags(cmd.Flags(), &options)
 	return cmd
+}
+
+// buildWithProgress builds with no daemon. Ctrl-C cancels it.
+func buildWithProgress(ctx context.Context, pattern string, options instrument.Options, output *outputFlags) (*instrument.Binary, error) {
+	ctx, release := interruptible(ctx)
+	defer release()
+	progress := output.progress()
+	defer progress.Stop()
+	options.Progress = progress.Compiled
+	binary, err := instrument.Build(ctx, pattern, options)
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return binary, err
 }

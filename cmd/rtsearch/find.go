@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
@@ -29,9 +30,10 @@ func newFindCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "find [flags] TEXT [PACKAGE] [-- ARGS]",
 		Short: "Pause a program where TEXT appears",
-		Long: `Find builds PACKAGE with a probe on every string expression, runs it with ARGS, and
-pauses it on each expression that holds TEXT. At a terminal, a match gives a prompt.
-Elsewhere, and with --json or -o, find reports the first match and ends the program.
+		Long: `Find builds PACKAGE with probes, and runs it with ARGS. It pauses it on each expression
+that holds TEXT, and on each call during which a library makes, sends or receives it.
+At a terminal, a match gives a prompt. Elsewhere, and with --json or -o, find reports
+the first match and ends the program.
 
 With no PACKAGE, find searches the program that rtsearch is running in this module, and
 leaves it paused at the match. If there is none, PACKAGE is the current folder, or the
@@ -50,13 +52,17 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
-	addQueryFlags(flags, &f.query)
-	flags.StringArrayVarP(&f.texts, "text", "e", nil, "search for `TEXT`, which may start with -")
+	f.addQuery(flags)
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
 	return cmd
+}
+
+func (f *findFlags) addQuery(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	addQueryFlags(flags, &f.query)
+	flags.StringArrayVarP(&f.texts, "text", "e", nil, "search for `TEXT`, which may start with -")
 }
 
 func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
@@ -91,7 +97,11 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 		}
 	}
 	f.config.Solitary = true
-	err := f.locally(ctx, s)
+	return f.explain(f.locally(ctx, s))
+}
+
+// explain rewords the failure of a build that was given a word of the text for a package.
+func (f *findFlags) explain(err error) error {
 	if word := f.config.Package; err != nil && !strings.ContainsAny(word, "./") && strings.Contains(err.Error(), word+" is not in std") {
 		return fmt.Errorf("there is no package %q; quote a text that has spaces, and start a folder with ./", word)
 	}

@@ -46,9 +46,14 @@ func addNameFlag(flags *pflag.FlagSet, name *string) {
 type programFlags struct{ config daemon.Config }
 
 func (f *programFlags) add(flags *pflag.FlagSet) {
+	f.addProgram(flags)
+	addNameFlag(flags, &f.config.Name)
+}
+
+// addProgram is for a program with no daemon, which needs no name.
+func (f *programFlags) addProgram(flags *pflag.FlagSet) {
 	addBuildFlags(flags, &f.config.Options)
 	flags.StringVar(&f.config.Exec, "exec", "", "run `BINARY`, from 'rtsearch build', instead of building")
-	addNameFlag(flags, &f.config.Name)
 }
 
 // takeArgs takes the program's arguments, and returns the command's own.

@@ -82,7 +82,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetVersionTemplate("{{.Version}}\n")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newFindCommand(), newRunCommand(), newAttachCommand())
+	root.AddCommand(newFindCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
 	root.AddCommand(remoteCommands()...)
 	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newEndpointsCommand(), newVersionCommand())
 	return root

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -156,30 +154,15 @@ func (s *search) conclude(report render.Report) error {
 
 // advice says what was searched in vain, and what to try next.
 func (s *search) advice(q *api.Query, state *api.State) string {
-	var b strings.Builder
-	program := state.Program
-	fmt.Fprintf(&b, "%s was not found at %s in %s", render.Quote(q.Exact()), render.Count(program.Sites, "site"), render.Count(program.Packages, "package"))
+	p := state.Program
+	vain := vainSearch{
+		query: q, filter: state.Filter, sites: p.Sites, unprobed: p.Unprobed, packages: p.Packages,
+		muted: len(state.Muted) > 0, own: s.own != nil, scoped: s.scoped,
+	}
 	if s.timedOut {
-		fmt.Fprintf(&b, " within %v", s.timeout)
+		vain.timeout = s.timeout
 	}
-	b.WriteString(". Try:\n  - a shorter piece of it: a library such as fmt may have put it together")
-	for _, tip := range []struct {
-		applies bool
-		text    string
-	}{
-		{!q.IgnoreCase, "-i, to ignore case"},
-		{q.WholeWord, "without -w, to match inside words"},
-		{state.Filter == api.Origin, "--stop every, to see more than origins"},
-		{len(state.Muted) > 0, "'unmute', to search the muted lines too"},
-		{s.own == nil, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
-		{s.own != nil && !s.scoped, "--scope PATTERN or --scope all, to search dependencies too"},
-		{program.Unprobed > 0, "'rtsearch sites', to see the " + render.Count(program.Unprobed, "site") + " with no probe"},
-	} {
-		if tip.applies {
-			b.WriteString("\n  - " + tip.text)
-		}
-	}
-	return b.String()
+	return vain.advice()
 }
 
 func warn(report render.Report, warnings []string) {

@@ -18,7 +18,7 @@ const (
 
 // Revision grows by one with each release that adds to the protocol or to the
 // commands that editors run, so that they can tell an rtsearch that is too old.
-const Revision = 1
+const Revision = 2
 
 // MaxMessage is the size in bytes of the largest message that a client may send.
 const MaxMessage = 1 << 20

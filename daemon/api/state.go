@@ -1,5 +1,7 @@
 package api
 
+import "github.com/rtsearch/rtsearch/instrument/match"
+
 // A Status says what the program is doing.
 type Status string
 
@@ -94,45 +96,13 @@ type Stack struct {
 }
 
 // MaxFrames bounds the length of a stack.
-const MaxFrames = 200
+const MaxFrames = match.MaxFrames
 
 // A Frame is a call in progress.
-type Frame struct {
-	Function string `json:"function"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	Edited   bool   `json:"edited,omitempty"` // File is in scope, and has changed since the build
-}
+type Frame = match.Frame
 
-// A Match is an expression whose value holds the text.
-type Match struct {
-	File      string `json:"file"`
-	Line      int    `json:"line"`
-	Column    int    `json:"column"` // in bytes, from 1
-	EndLine   int    `json:"endLine"`
-	EndColumn int    `json:"endColumn"` // just past its last byte
-	Expr      string `json:"expr"`
-	Type      string `json:"type"`
-	Origin    bool   `json:"origin"`
-	Edited    bool   `json:"edited,omitempty"`
-
-	// Value is the whole value, or a window around the text if the value is long.
-	Value string `json:"value"`
-	Bytes []byte `json:"bytes,omitempty"` // Value exactly, if it is not UTF-8
-	Start int    `json:"start"`           // the bounds of the text in Value, in bytes
-	End   int    `json:"end"`
-
-	Offset int `json:"offset"` // where the text starts in the whole value
-	Length int `json:"length"` // of the whole value
-}
-
-// Exact returns Value as the program has it, even after a trip through JSON.
-func (m *Match) Exact() string {
-	if m.Bytes != nil {
-		return string(m.Bytes)
-	}
-	return m.Value
-}
+// A Match is a place where the text appears, and the value that holds it.
+type Match = match.Match
 
 // A Variable is a value in Go's syntax, cut short if it is large.
 type Variable struct {

@@ -20,7 +20,9 @@ import (
 // Each PACKAGE is a [Package] in gob, gzip and base64. The form is plain text
 // because it passes through the linker's command line. The version also stands
 // for the layout of the agent's memory in the same binary.
-const FormatVersion = 1
+//
+// Version 2 adds sites that are not strings, calls, and what hooks and traces need of the agent.
+const FormatVersion = 2
 
 const magic = "rtsearch.sites/"
 
@@ -61,21 +63,36 @@ func ReadBinary(path string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	t, err := Read(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+// Read returns the table whose stored form is somewhere in data.
+func Read(data []byte) (*Table, error) {
 	// The program's own data may start like a table.
 	problem := ErrNoTable
 	for _, at := range header.FindAllSubmatchIndex(data, -1) {
-		if version := string(data[at[2]:at[3]]); version != strconv.Itoa(FormatVersion) {
-			problem = fmt.Errorf("its site table has version %s, which needs a newer rtsearch", version)
+		version, err := strconv.Atoi(string(data[at[2]:at[3]]))
+		if err != nil || version > FormatVersion {
+			problem = fmt.Errorf("its site table has version %s, which needs a newer rtsearch", data[at[2]:at[3]])
 			continue
 		}
 		body, _, _ := bytes.Cut(data[at[1]:], []byte(";"))
 		packages, err := decodeAll(string(body))
-		if err == nil {
-			return NewTable(packages)
+		if err != nil {
+			problem = fmt.Errorf("its site table is damaged: %w", err)
+			continue
 		}
-		problem = fmt.Errorf("its site table is damaged: %w", err)
+		t, err := NewTable(packages)
+		if err == nil {
+			t.Version = version
+		}
+		return t, err
 	}
-	return nil, fmt.Errorf("%s: %w", path, problem)
+	return nil, problem
 }
 
 func decodeAll(body string) (packages []*Package, _ error) {

@@ -3,12 +3,17 @@
 package site
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
+	"sync"
+
+	"github.com/rtsearch/rtsearch/agent"
 )
 
 // An ID names a site within a program. It joins a hash of the package's path
@@ -26,13 +31,27 @@ func FirstID(path string) ID {
 	return ID(binary.BigEndian.Uint64(sum[:])) &^ (MaxPerPackage - 1)
 }
 
-// A Site is a string expression that is evaluated at run time.
+// NamePrefix starts each name that probes add to a program.
+const NamePrefix = "_rtsearch"
+
+// A Type says how a site holds its text.
+type Type string
+
+// The types of site.
+const (
+	String    Type = "string"
+	Bytes     Type = "bytes"
+	Interface Type = "interface" // which holds a string or bytes
+)
+
+// A Site is an expression that is evaluated at run time, and may hold a text.
 type Site struct {
 	File               string // absolute; //line directives do not count
 	Line               int
 	Column             int    // in bytes, from 1
 	EndLine, EndColumn int    // just past its last byte
 	Expr               string // its source, cut short if it is long
+	Type               Type
 
 	// Origin says that the value is made here, or enters the scope here.
 	Origin bool
@@ -58,31 +77,49 @@ type Package struct {
 	Path    string // as the compiler knows it: "main" for a command
 	Files   []File
 	Sites   []Site // in the order of their ids
+	Calls   []Call
 	Failure string // why the package was compiled unchanged, if it was
+
+	// Unhooked has a warning for each hook that the package should have, and has not.
+	Unhooked []string
+	// Library says that the package is not in scope, and is stored for those warnings alone.
+	Library bool
 }
 
 // A Table holds the sites of a program. It is safe for concurrent use.
 type Table struct {
+	// Version is the [FormatVersion] of the rtsearch that built the program.
+	Version int
+
 	packages []*Package
+	unhooked []string
+	folders  map[string]bool
+	calls    func() map[frameLine][]*Call
 	byID     map[ID]*Package
 	sums     map[string][sha256.Size]byte
 }
 
 // NewTable joins packages, which it takes over, into a table.
 func NewTable(packages []*Package) (*Table, error) {
-	t := &Table{packages: packages, byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
+	t := &Table{Version: FormatVersion, folders: make(map[string]bool), byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
+	t.calls = sync.OnceValue(t.indexCalls)
 	probed := make(map[string]bool)
 	for _, p := range packages {
+		if t.unhooked = append(t.unhooked, p.Unhooked...); p.Library {
+			continue
+		}
+		t.packages = append(t.packages, p)
 		first := FirstID(p.Path)
 		if other := t.byID[first]; other != nil && other.Path != p.Path {
 			return nil, fmt.Errorf("packages %s and %s have the same site ids; take one out of the scope", other.Path, p.Path)
 		}
 		t.byID[first], probed[p.Path] = p, p.Failure == ""
 		for _, f := range p.Files {
-			t.sums[f.Path] = f.Sum
+			t.sums[f.Path], t.folders[filepath.Dir(f.Path)] = f.Sum, true
 		}
 	}
 	for _, s := range t.All() {
+		s.Type = cmp.Or(s.Type, String) // version 1 has no other
 		s.Origin = s.Origin || slices.ContainsFunc(s.From, func(path string) bool { return !probed[path] })
 	}
 	return t, nil
@@ -114,6 +151,20 @@ func (t *Table) Site(id ID) *Site {
 	return nil
 }
 
+// Constants returns the constant sites whose value matches, sorted, as the agent needs them.
+func (t *Table) Constants(matches func(string) bool) (ids []ID, _ error) {
+	for id, s := range t.All() {
+		if s.Constant && matches(s.Value) {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) > agent.MaxSites {
+		return nil, fmt.Errorf("the text is in more than %d constants; search for a longer one", agent.MaxSites)
+	}
+	slices.Sort(ids)
+	return ids, nil
+}
+
 // Count returns how many sites have a probe, and how many have none.
 func (t *Table) Count() (probed, unprobed int) {
 	for _, s := range t.All() {
@@ -126,8 +177,9 @@ func (t *Table) Count() (probed, unprobed int) {
 	return probed, unprobed
 }
 
-// Warnings names the packages that were compiled unchanged, and why.
-func (t *Table) Warnings() (warnings []string) {
+// Warnings names the packages that were compiled unchanged and the hooks that were left out, and says why.
+func (t *Table) Warnings() []string {
+	warnings := slices.Clone(t.unhooked)
 	for _, p := range t.packages {
 		if p.Failure != "" {
 			warnings = append(warnings, "package "+p.Path+" has no probes: "+p.Failure)

@@ -107,7 +107,7 @@ var handlers = map[string]handler{
 	"threads":                 (*adapter).threads,
 	"stackTrace":              taking((*adapter).stackTrace),
 	"scopes":                  taking((*adapter).scopes),
-	"variables":               (*adapter).forward,
+	"variables":               (*adapter).variables,
 	"evaluate":                taking((*adapter).evaluate),
 	"exceptionInfo":           (*adapter).exceptionInfo,
 }

@@ -6,12 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"net"
+	"slices"
+	"strings"
 
 	"github.com/go-delve/delve/service"
 	delvedap "github.com/go-delve/delve/service/dap"
 	"github.com/google/go-dap"
 
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A delve is a session of Delve's DAP server on our debugger. It never resumes
@@ -85,9 +88,10 @@ func (d *delve) close() {
 	}
 }
 
-// forward lets Delve answer a request about a paused program.
-func (a *adapter) forward(r request) (any, error) {
-	var body json.RawMessage
+// variables lets Delve answer, and leaves out those that probes have added.
+func (a *adapter) variables(r request) (any, error) {
+	var body dap.VariablesResponseBody
 	err := a.engine.Inspect(func(s *session.Session) error { return a.ask(s, r.Command, r.Arguments, &body) })
+	body.Variables = slices.DeleteFunc(body.Variables, func(v dap.Variable) bool { return strings.HasPrefix(v.Name, site.NamePrefix) })
 	return body, err
 }

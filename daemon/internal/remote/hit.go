@@ -9,15 +9,14 @@ import (
 	"github.com/go-delve/delve/pkg/proc"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A Hit is a match that a thread has brought to the trap.
 type Hit struct {
 	Thread proc.Thread
-	Site   site.ID
-	End    int // the offset in Value at which the match ends
-	Value  Text
+	match.Hit
 }
 
 // A span is a slice or string in the program. Its address means nothing here, and
@@ -27,13 +26,18 @@ type span struct {
 	len     int
 }
 
-// rawHit has the layout of [agent.Hit], up to the length of its last field.
+// rawHit has the layout of [agent.Hit].
 type rawHit struct {
 	search, site, end, taken uint64
 	parts                    span
+	_                        int // their capacity
+	seam, hook, after        uint64
 }
 
-var _ [unsafe.Offsetof(agent.Hit{}.Parts)]byte = [unsafe.Offsetof(rawHit{}.parts)]byte{}
+var _ [unsafe.Sizeof(agent.Hit{})]byte = [unsafe.Sizeof(rawHit{})]byte{}
+
+// maxWindow is how much of a value is read on each side of the end of its match.
+const maxWindow = 32 << 10
 
 // Take returns the hits of a search that no earlier call has returned. The
 // caller holds the debugger's lock.
@@ -51,7 +55,11 @@ func (a *Agent) Take(target *proc.Target, search uint64) (hits []Hit, _ error) {
 			return nil, err
 		}
 		memory, raw := target.Memory(), make([]rawHit, 1)
-		if _, err := memory.ReadMemory(bytesOf(raw), address); err != nil {
+		size := unsafe.Sizeof(rawHit{})
+		if a.version < 2 {
+			size = unsafe.Offsetof(rawHit{}.seam)
+		}
+		if _, err := memory.ReadMemory(bytesOf(raw)[:size], address); err != nil {
 			return nil, err
 		}
 		h := raw[0]
@@ -61,13 +69,20 @@ func (a *Agent) Take(target *proc.Target, search uint64) (hits []Hit, _ error) {
 		if _, err := memory.WriteMemory(address+uint64(unsafe.Offsetof(h.taken)), []byte{1}); err != nil {
 			return nil, err
 		}
-		value := Text{memory: memory, parts: make([]span, h.parts.len)}
+		value := text{memory: memory, parts: make([]span, h.parts.len)}
 		if h.parts.len > 0 {
 			if _, err := memory.ReadMemory(bytesOf(value.parts), uint64(h.parts.address)); err != nil {
 				return nil, err
 			}
 		}
-		hits = append(hits, Hit{Thread: thread, Site: site.ID(h.site), End: int(h.end), Value: value})
+		hit := match.Hit{
+			Site: site.ID(h.site), After: site.ID(h.after), Hook: agent.Hook(h.hook),
+			End: int(h.end), Seam: int(h.seam), Length: value.Len(), Offset: max(0, int(h.end)-maxWindow),
+		}
+		if hit.Window, err = value.read(hit.Offset, min(hit.Length, hit.End+maxWindow)); err != nil {
+			hit.Window, _ = value.read(hit.Offset, hit.End) // a mapped file may end before its slice does
+		}
+		hits = append(hits, Hit{thread, hit})
 	}
 	return hits, nil
 }
@@ -88,22 +103,28 @@ func argument(target *proc.Target, thread proc.Thread) (uint64, error) {
 	return h.Children[0].Addr, nil
 }
 
-// A Text is a value in the program's memory. It is valid until the program resumes.
-type Text struct {
+// A text is a value in the program's memory.
+type text struct {
 	memory proc.MemoryReader
 	parts  []span
 }
 
 // Len returns the length of the text in bytes.
-func (t Text) Len() (n int) {
+func (t text) Len() (n int) {
 	for _, part := range t.parts {
 		n += part.len
 	}
 	return n
 }
 
+func (t text) read(from, to int) (string, error) {
+	part := make([]byte, max(0, to-from))
+	n, err := t.ReadAt(part, int64(from))
+	return string(part[:n]), err
+}
+
 // ReadAt implements [io.ReaderAt].
-func (t Text) ReadAt(p []byte, offset int64) (n int, _ error) {
+func (t text) ReadAt(p []byte, offset int64) (n int, _ error) {
 	skip := int(offset)
 	for _, part := range t.parts {
 		if size := min(part.len-skip, len(p)-n); size > 0 {

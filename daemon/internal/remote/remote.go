@@ -17,6 +17,7 @@ import (
 	"github.com/go-delve/delve/service/debugger"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -26,12 +27,13 @@ type Agent struct {
 	state      uint64          // the address of its State
 	trap       uint64          // the address of its trap
 	breakpoint *api.Breakpoint // on the trap; nil unless a search is on
+	version    int
 	mark       uint64
 	replaced   bool
 }
 
-// Find locates the agent in a program.
-func Find(d *debugger.Debugger) (*Agent, error) {
+// Find locates the agent in a program, given the version of its site table.
+func Find(d *debugger.Debugger, version int) (*Agent, error) {
 	group, unlock := d.LockTargetGroup()
 	defer unlock()
 	target := group.Selected
@@ -44,7 +46,7 @@ func Find(d *debugger.Debugger) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Agent{debugger: d, state: state.Addr, trap: traps[0].Entry}, nil
+	return &Agent{debugger: d, version: version, state: state.Addr, trap: traps[0].Entry}, nil
 }
 
 // layout is never read. The addresses of its fields give their offsets.
@@ -117,7 +119,8 @@ func idle(e *edit) {
 func (a *Agent) Traps(address uint64) bool { return address == a.trap }
 
 // Arm starts or changes a search. The lists of sites must be sorted.
-func (a *Agent) Arm(search uint64, m *agent.Matcher, constants, muted []site.ID) error {
+func (a *Agent) Arm(search uint64, q *query.Compiled, constants, muted []site.ID) error {
+	m := q.Matcher()
 	err := a.edit(func(e *edit) {
 		set(e, &layout.Search, search)
 		setSites(e, &layout.Constants, constants)
@@ -127,6 +130,9 @@ func (a *Agent) Arm(search uint64, m *agent.Matcher, constants, muted []site.ID)
 		set(e, (*byte)(unsafe.Pointer(&layout.Matcher)), head...)
 		set(e, &layout.Matcher.Steps[0], m.Steps[:m.NumSteps]...)
 		set(e, &layout.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
+		if a.version >= 2 {
+			set(e, &layout.Reach, uint64(q.Reach()))
+		}
 	})
 	if err == nil && a.breakpoint == nil {
 		a.breakpoint, err = a.debugger.CreateBreakpoint(&api.Breakpoint{Addr: a.trap}, "", nil, false)

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/go-delve/delve/pkg/proc"
@@ -12,6 +11,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -21,7 +21,7 @@ type search struct {
 	query     *query.Compiled
 	constants []site.ID // those that match, sorted
 	reported  map[api.Line]bool
-	history   *history
+	history   *match.History
 	queue     []*Stop // matches that have not been handed out
 
 	armed  bool // the agent has all of this search
@@ -39,18 +39,13 @@ func (s *Session) Search(q *query.Compiled) error {
 		return nil
 	}
 	s.searches++
-	next := &search{number: s.searches, query: q, reported: make(map[api.Line]bool)}
-	for id, candidate := range s.binary.Table.All() {
-		if candidate.Constant && q.Match(candidate.Value) {
-			next.constants = append(next.constants, id)
-		}
+	constants, err := s.binary.Table.Constants(q.Match)
+	if err != nil {
+		return err
 	}
-	if len(next.constants) > agent.MaxSites {
-		return fmt.Errorf("the text is in more than %d constants; search for a longer one", agent.MaxSites)
-	}
-	slices.Sort(next.constants)
+	next := &search{number: s.searches, query: q, constants: constants, reported: make(map[api.Line]bool)}
 	if !s.process.Started() {
-		next.history = new(history)
+		next.history = new(match.History)
 	}
 	if err := s.Disarm(); err != nil {
 		return err
@@ -77,9 +72,8 @@ func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 		return nil, err
 	}
 	for ctx.Err() == nil {
-		match, err := s.dequeue(filter)
-		if match != nil || err != nil {
-			return s.handOut(match, err)
+		if stop, err := s.dequeue(filter); stop != nil || err != nil {
+			return s.handOut(stop, err)
 		}
 		if stop, err := s.run(ctx, delve.Continue); stop != nil || err != nil {
 			return s.handOut(stop, err)
@@ -105,7 +99,7 @@ func (s *Session) dequeue(filter api.Filter) (*Stop, error) {
 	if search.armed || s.process.Ended() {
 		return nil, nil
 	}
-	err := s.agent.Arm(search.number, search.query.Matcher(), search.constants, search.muted)
+	err := s.agent.Arm(search.number, search.query, search.constants, search.muted)
 	search.armed = err == nil
 	return nil, err
 }
@@ -148,26 +142,19 @@ func (s *Session) collect(target *proc.Target) error {
 		return err
 	}
 	for _, hit := range hits {
-		at := s.binary.Table.Site(hit.Site)
-		if at == nil {
-			return fmt.Errorf("the program reports site %#x, which is not in its table", hit.Site)
-		}
-		match, err := newMatch(at, hit, search.query)
+		stop := s.onThread(target, hit.Thread, api.AtMatch)
+		m, library, err := match.New(s.binary.Table, search.query, hit.Hit, stop.Frames)
 		if err != nil {
 			return err
 		}
-		match.Origin = search.history.enters(match) || match.Origin
-		if !s.wants(api.Line{File: at.File, Line: at.Line}, match.Origin) {
+		if search.history.Add(m); !s.wants(api.Line{File: m.File, Line: m.Line}, m.Origin) {
 			search.mute(hit.Site)
 			continue
 		}
-		stop := s.onThread(target, hit.Thread, api.AtMatch)
-		stop.Match = match
-		// The table knows the physical line, whatever //line directives say.
-		stop.Focus, stop.Match.Edited = 0, s.sources.edited(at.File)
-		if len(stop.Frames) > 0 {
-			top := &stop.Frames[0]
-			top.File, top.Line, top.Edited = at.File, at.Line, stop.Match.Edited
+		stop.Match, stop.Focus, stop.inLibrary = m, 0, library > 0
+		stop.Frames, stop.Depths = stop.Frames[library:], stop.Depths[library:]
+		if m.Edited = s.sources.edited(m.File); len(stop.Frames) > 0 {
+			stop.Frames[0].Edited = m.Edited
 		}
 		search.queue = append(search.queue, stop)
 	}

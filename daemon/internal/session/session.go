@@ -49,6 +49,8 @@ type Stop struct {
 	api.Stop
 	Depths []int // Delve's number for each frame
 	hidden int   // how many of the agent's frames lie above the first
+	// inLibrary says that the frames of a library, in which a hook has matched, were left out too.
+	inLibrary bool
 }
 
 // New takes over a process that runs binary. If it fails, it ends or leaves the process.
@@ -60,7 +62,7 @@ func New(p *process.Process, binary *instrument.Binary) (_ *Session, err error) 
 		muted:   make(map[api.Line]bool),
 		stop:    &Stop{Stop: api.Stop{Reason: api.AtEntry}},
 	}
-	if s.agent, err = remote.Find(p.Debugger); err == nil {
+	if s.agent, err = remote.Find(p.Debugger, binary.Table.Version); err == nil {
 		s.searches, err = s.agent.Reset()
 	}
 	if err == nil {

@@ -11,7 +11,6 @@ import (
 // sources are the files in scope.
 type sources struct {
 	table   *site.Table
-	folders map[string]bool
 	checked map[string]verdict
 }
 
@@ -22,20 +21,14 @@ type verdict struct {
 }
 
 func newSources(table *site.Table) *sources {
-	s := &sources{table: table, folders: make(map[string]bool), checked: make(map[string]verdict)}
-	for _, pkg := range table.Packages() {
-		for _, file := range pkg.Files {
-			s.folders[filepath.Dir(file.Path)] = true
-		}
-	}
-	return s
+	return &sources{table: table, checked: make(map[string]verdict)}
 }
 
-func (s *sources) inScope(frame api.Frame) bool { return s.folders[filepath.Dir(frame.File)] }
+func (s *sources) inScope(frame api.Frame) bool { return s.table.InScope(frame.File) }
 
 // edited reports whether a file in scope now differs from what was compiled.
 func (s *sources) edited(path string) bool {
-	if !s.folders[filepath.Dir(path)] {
+	if !s.table.InScope(path) {
 		return false
 	}
 	info, err := os.Stat(path)
@@ -63,14 +56,27 @@ func (s *Session) CompiledName(path string) string {
 	return path
 }
 
-// SiteLine returns a line as its matches name it, if it has a site.
+// SiteLine returns a line as its matches name it, if it can have any.
 func (s *Session) SiteLine(line api.Line) (api.Line, error) {
-	for _, at := range s.binary.Table.All() {
-		if at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && sameFile(at.File, line.File) {
-			return api.Line{File: at.File, Line: at.Line}, nil
+	if m := s.stop.Match; m != nil && m.Line == line.Line && sameFile(m.File, line.File) { // which may be in a library
+		return api.Line{File: m.File, Line: m.Line}, nil
+	}
+	is := func(at *site.Site) bool {
+		return at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && sameFile(at.File, line.File)
+	}
+	for _, p := range s.binary.Table.Packages() {
+		for _, at := range p.Sites {
+			if is(&at) {
+				return api.Line{File: at.File, Line: at.Line}, nil
+			}
+		}
+		for _, call := range p.Calls {
+			if is(&call.Site) {
+				return api.Line{File: call.File, Line: call.Line}, nil
+			}
 		}
 	}
-	return line, api.Errorf(api.CodeInvalidParams, "no string expression in scope starts on %s:%d", line.File, line.Line)
+	return line, api.Errorf(api.CodeInvalidParams, "no site or call in scope starts on %s:%d", line.File, line.Line)
 }
 
 func sameFile(a, b string) bool {

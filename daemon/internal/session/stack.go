@@ -9,6 +9,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
 // maxAgentFrames bounds how deep a probe calls.
@@ -64,15 +65,11 @@ func locate(info *proc.BinaryInfo, call proc.Location) proc.Location {
 	return call
 }
 
-// functionName spells a function as a traceback does, with no shapes of type arguments.
 func functionName(fn *proc.Function) string {
 	if fn == nil {
 		return "?"
 	}
-	if open, end := strings.Index(fn.Name, "["), strings.LastIndex(fn.Name, "]"); 0 <= open && open < end {
-		return fn.Name[:open] + "[...]" + fn.Name[end+1:]
-	}
-	return fn.Name
+	return match.FunctionName(fn.Name)
 }
 
 func inAgent(frame proc.Stackframe) bool {

@@ -33,7 +33,7 @@ func (s *Session) BeginStep(goroutine int64, direction api.Direction) error {
 	if s.stop.Reason == api.AtPanic {
 		return errors.New("the program is crashing, and has no next line")
 	}
-	s.step = &step{goroutine: from.Goroutine, command: command, toScope: from.Focus > 0}
+	s.step = &step{goroutine: from.Goroutine, command: command, toScope: from.Focus > 0 || from.inLibrary}
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	delve "github.com/go-delve/delve/service/api"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // How much of a value is read for a list of variables, and for one alone.
@@ -39,7 +40,7 @@ func (s *Session) Locals(scope api.Scope) ([]api.Variable, error) {
 		for _, v := range slices.Concat(parameters, locals) {
 			shadowed := v.Flags&proc.VariableShadowed != 0 || slices.ContainsFunc(variables, func(inner api.Variable) bool { return inner.Name == v.Name })
 			// The compiler's own variables have names that Go code cannot spell.
-			if !shadowed && strings.IndexAny(v.Name, ".~#") != 0 {
+			if !shadowed && strings.IndexAny(v.Name, ".~#") != 0 && !strings.HasPrefix(v.Name, site.NamePrefix) {
 				variables = append(variables, newVariable(v.Name, v, delve.PrettyShortenType))
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A region collects the constants of code that is evaluated in full once it begins.
@@ -13,7 +15,7 @@ type region struct {
 	host      ast.Expr // a call that can carry their peek, if there is no slot
 }
 
-// A group collects the string reads among some operands, and the anchors that
+// A group collects the reads of text among some operands, and the anchors that
 // run before the lazy ones.
 type group struct {
 	*file
@@ -64,24 +66,33 @@ func (g *group) exprsAt(t timing, list ...ast.Expr) { g.timed(t, func(g *group) 
 // exprs visits expressions whose values are used. It skips nil and types.
 func (g *group) exprs(list ...ast.Expr) {
 	for _, e := range list {
-		e = ast.Unparen(e)
-		tv := g.info.Types[e]
-		if _, ok := g.constant(e); ok {
-			g.whole.constants = append(g.whole.constants, e)
-			continue
-		}
-		if !tv.IsValue() && !tv.IsVoid() || tv.Value != nil || isCgoName(e) {
-			continue
-		}
-		g.timed(g.boxing(e), func(g *group) {
-			g.operands(e)
-			if tuple, ok := tv.Type.(*types.Tuple); ok {
-				g.probeResults(e, tuple)
-			} else if g.isString(e) || mayBeString(tv.Type) {
-				g.reads = append(g.reads, read{expr: e, anchors: len(g.anchors)})
-			}
-		})
+		g.expr(e, "")
 	}
+}
+
+// container visits an expression that, if it is bytes, is only indexed, measured or
+// filled. That is no site: a loop over it would scan all of it at each turn.
+func (g *group) container(e ast.Expr) { g.expr(e, site.Bytes) }
+
+// expr visits an expression, which is no site if it is of a certain type.
+func (g *group) expr(e ast.Expr, except site.Type) {
+	e = ast.Unparen(e)
+	tv := g.info.Types[e]
+	if _, ok := g.constant(e); ok {
+		g.whole.constants = append(g.whole.constants, e)
+		return
+	}
+	if !tv.IsValue() && !tv.IsVoid() || tv.Value != nil || isCgoName(e) {
+		return
+	}
+	g.timed(g.boxing(e), func(g *group) {
+		g.operands(e)
+		if tuple, ok := tv.Type.(*types.Tuple); ok {
+			g.probeResults(e, tuple)
+		} else if kind := g.kind(e); kind != "" && (kind != except || g.callsFunction(e)) {
+			g.reads = append(g.reads, read{expr: e, anchors: len(g.anchors)})
+		}
+	})
 }
 
 // isCgoName reports whether e is a variable that cgo made up.
@@ -127,7 +138,7 @@ func (g *group) children(e ast.Expr) {
 	case *ast.IndexExpr:
 		g.index(e)
 	case *ast.SliceExpr:
-		g.exprs(e.X)
+		g.container(e.X)
 		for _, bound := range []ast.Expr{e.Low, e.High, e.Max} {
 			g.exprsAt(early, bound)
 		}
@@ -135,7 +146,7 @@ func (g *group) children(e ast.Expr) {
 		if g.takesAddress(e) {
 			g.target(e.X)
 		} else {
-			g.exprs(e.X)
+			g.expr(e.X, site.Interface) // gc could no longer tell which method is called
 		}
 	case *ast.UnaryExpr:
 		if e.Op == token.AND {
@@ -164,7 +175,7 @@ func (g *group) elements(lit *ast.CompositeLit) {
 }
 
 func (g *group) index(e *ast.IndexExpr) {
-	g.exprs(e.X)
+	g.container(e.X)
 	g.exprsAt(g.keying(e), e.Index)
 }
 
@@ -179,6 +190,9 @@ func (g *group) binary(e *ast.BinaryExpr) {
 		}
 	case g.concatenates(e):
 		g.exprs(g.chain(e)...)
+	case isBytes(g.info.TypeOf(e.X)) || isBytes(g.info.TypeOf(e.Y)): // which is compared with nil
+		g.container(e.X)
+		g.container(e.Y)
 	default:
 		if x, y := g.comparing(e.X), g.comparing(e.Y); x == y {
 			g.exprsAt(x, e.X, e.Y)
@@ -192,11 +206,11 @@ func (g *group) call(e *ast.CallExpr) {
 	operand := g.converted(e)
 	switch bytes := g.bytesOf(e); {
 	case bytes != nil:
-		g.exprs(bytes)
+		g.container(bytes) // the conversion is the site
 	case operand != nil && isBytes(g.info.TypeOf(e)) && len(g.chain(operand)) > 1:
 		// gc builds []byte(a + b) without making the string.
 		g.exprs(g.chain(operand)...)
-		g.wrap(e, "Bytes", g.addSite(ast.Unparen(operand), ""))
+		g.wrap(e, "Bytes", g.addSite(ast.Unparen(operand), site.String, ""))
 	default:
 		g.arguments(e)
 	}
@@ -207,7 +221,14 @@ func (g *group) arguments(e *ast.CallExpr) {
 	switch g.builtin(e) {
 	case "Sizeof", "Alignof", "Offsetof": // not constant for a type parameter, yet never evaluated
 		return
+	case "append", "copy", "clear", "len", "cap", "SliceData":
+		g.container(e.Args[0])
+		g.exprs(e.Args[1:]...)
+		return
 	}
 	g.exprs(e.Fun)
 	g.exprs(e.Args...)
+	if g.callsFunction(e) {
+		g.addCall(e)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -23,6 +24,9 @@ type pkg struct {
 	firstID   site.ID
 	table     *site.Package
 	originals map[string]*original // by path
+	callIndex map[ast.Node]int     // into table.Calls
+	holdsText map[*types.Interface]bool
+	textTypes func() []types.Type
 }
 
 // load parses, checks and analyses a package.
@@ -30,10 +34,12 @@ func load(config Config) (*pkg, error) {
 	p := &pkg{
 		Config:    config,
 		fset:      token.NewFileSet(),
-		agent:     "_rtsearch",
+		agent:     site.NamePrefix,
 		firstID:   site.FirstID(config.Path),
 		table:     &site.Package{Path: config.Path},
 		originals: make(map[string]*original),
+		callIndex: make(map[ast.Node]int),
+		holdsText: make(map[*types.Interface]bool),
 		info: &types.Info{
 			Types:        make(map[ast.Expr]types.TypeAndValue),
 			Instances:    make(map[*ast.Ident]types.Instance),
@@ -67,5 +73,6 @@ func load(config Config) (*pkg, error) {
 		return nil, err
 	}
 	p.flow = analyse(p.fset, checked, trees, p.info)
+	p.textTypes = sync.OnceValue(p.findTextTypes)
 	return p, nil
 }

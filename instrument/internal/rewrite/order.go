@@ -94,7 +94,7 @@ func (f *file) copiesSlice(e ast.Expr) bool {
 	return operand != nil && !f.isString(operand) && !basic(f.info.TypeOf(operand), types.IsNumeric)
 }
 
-// repeat returns source text, on one line, that reads the string e again with
+// repeat returns source text, on one line, that reads the text e again with
 // no effect or allocation.
 func (f *file) repeat(e ast.Expr) (text string, ok bool) {
 	if value, ok := f.constant(e); ok {
@@ -103,6 +103,10 @@ func (f *file) repeat(e ast.Expr) (text string, ok bool) {
 	conversion := "Text"
 	if bytes := f.bytesOf(e); bytes != nil {
 		e, conversion = bytes, "View"
+	} else if isBytes(f.info.TypeOf(e)) {
+		conversion = "View"
+	} else if is[*types.Interface](f.info.TypeOf(e)) {
+		conversion = "Any"
 	}
 	text = types.ExprString(e)
 	if !f.repeatable(e) || strings.ContainsAny(text, "\r\n…") || strings.Contains(text, "struct{") { // whose tags are lost

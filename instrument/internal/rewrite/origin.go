@@ -18,7 +18,7 @@ func (f *file) origin(n ast.Node) (always bool, from []string) {
 		return true, nil // s += x
 	}
 	e = ast.Unparen(e)
-	if f.info.Types[e].Value != nil || len(f.chain(e)) > 1 || f.bytesOf(e) != nil {
+	if f.info.Types[e].Value != nil || len(f.chain(e)) > 1 || f.bytesOf(e) != nil || f.builtin(e) == "append" {
 		return true, nil
 	}
 	if operand := f.converted(e); operand != nil {

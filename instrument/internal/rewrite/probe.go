@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -22,12 +24,26 @@ const (
 )
 
 // addSite records a site, and returns its id.
-func (f *file) addSite(n ast.Node, unprobed string) site.ID {
+func (f *file) addSite(n ast.Node, kind site.Type, unprobed string) site.ID {
 	s := f.describe(n)
-	s.Unprobed = unprobed
+	s.Type, s.Unprobed = kind, unprobed
+	if i, ok := f.callIndex[n]; ok && kind != site.Interface && unprobed == "" {
+		f.table.Calls[i].Probed = true
+	}
 	s.Origin, s.From = f.origin(n)
 	f.table.Sites = append(f.table.Sites, s)
 	return f.firstID + site.ID(len(f.table.Sites)-1)
+}
+
+// addCall records a call, for the hooks that it may reach.
+func (f *file) addCall(e *ast.CallExpr) {
+	at := f.tokens.Position(e.Lparen)
+	call := site.Call{Site: f.describe(e), FrameFile: at.Filename, FrameLine: at.Line}
+	if callee, ok := typeutil.Callee(f.info, e).(*types.Func); ok {
+		call.Name = callee.Name()
+	}
+	f.callIndex[e] = len(f.table.Calls)
+	f.table.Calls = append(f.table.Calls, call)
 }
 
 // wrap passes e through the named probe.
@@ -39,8 +55,12 @@ func (f *file) wrap(e ast.Expr, probe string, id site.ID) {
 func (g *group) probeReads() {
 	var peeks []string
 	for _, r := range g.reads {
-		wrapped, probe := r.expr, "Named"
-		if bytes := g.bytesOf(r.expr); bytes != nil {
+		wrapped, probe, kind := r.expr, "Named", g.kind(r.expr)
+		if kind == site.Interface {
+			probe = "Boxed"
+		} else if kind == site.Bytes {
+			probe = "Bytes"
+		} else if bytes := g.bytesOf(r.expr); bytes != nil {
 			wrapped, probe = bytes, "Bytes"
 		} else if types.Identical(g.info.TypeOf(r.expr), types.Typ[types.String]) {
 			probe = "String"
@@ -48,13 +68,13 @@ func (g *group) probeReads() {
 			probe = "Maybe"
 		}
 		if r.anchors == len(g.anchors) || g.stable(r.expr) {
-			g.wrap(wrapped, probe, g.addSite(r.expr, ""))
+			g.wrap(wrapped, probe, g.addSite(r.expr, kind, ""))
 		} else if peek, ok := g.peekAfterAnchors(r); ok {
 			peeks = append(peeks, peek)
 		} else if g.stable(wrapped) { // a slice, whose bytes an anchor seldom changes
-			g.wrap(wrapped, probe, g.addSite(r.expr, ""))
+			g.wrap(wrapped, probe, g.addSite(r.expr, kind, ""))
 		} else {
-			g.addSite(r.expr, movesRead)
+			g.addSite(r.expr, kind, movesRead)
 		}
 	}
 	if len(peeks) == 0 {
@@ -71,7 +91,7 @@ func (g *group) probeReads() {
 // peekAfterAnchors records a read as a site, if it can be made again behind g's last anchor.
 func (g *group) peekAfterAnchors(r read) (peek string, ok bool) {
 	e, last := r.expr, g.anchors[len(g.anchors)-1]
-	if r.unsure || !g.isString(e) || g.results(last) == 0 {
+	if r.unsure || !g.canPeek(e) || g.results(last) == 0 {
 		return "", false
 	}
 	var parts []string
@@ -82,7 +102,7 @@ func (g *group) peekAfterAnchors(r read) (peek string, ok bool) {
 		}
 		parts = append(parts, part)
 	}
-	peek = g.peek(g.addSite(e, ""), parts...)
+	peek = g.peek(g.kind(e), g.addSite(e, g.kind(e), ""), parts...)
 	// If the read panics, it must be on its own line.
 	if own, here := g.tokens.Position(e.Pos()).Line, g.tokens.Position(last.End()).Line; own != here {
 		peek = fmt.Sprintf("/*line :%d:1*/%s/*line :%d:1*/", own, peek, here)
@@ -90,40 +110,59 @@ func (g *group) peekAfterAnchors(r read) (peek string, ok bool) {
 	return peek, true
 }
 
-func (f *file) peek(id site.ID, parts ...string) string {
+// canPeek reports whether e is a text whatever any type arguments are.
+func (f *file) canPeek(e ast.Expr) bool {
+	kind := f.kindOf(f.typeOf(e))
+	return f.isString(e) || kind == site.Bytes || kind == site.Interface
+}
+
+func (f *file) peek(kind site.Type, id site.ID, parts ...string) string {
+	if kind == site.Interface {
+		return fmt.Sprintf("%s.PeekBoxed(%#x, %s)", f.agent, id, parts[0])
+	}
 	return fmt.Sprintf("%s.Peek(%#x, %s)", f.agent, id, strings.Join(parts, ", "))
 }
 
 // peekTarget probes n by reading its value back from the target that it was stored in.
 func (f *file) peekTarget(n ast.Node, target ast.Expr, stored slot) {
+	kind := site.String
+	if e, ok := n.(ast.Expr); ok {
+		kind = f.kindOf(f.typeOf(e))
+	}
 	switch text, ok := f.repeat(target); {
 	case isBlank(target):
-		f.addSite(n, discarded)
-	case !ok || !f.isString(target):
-		f.addSite(n, lostTarget)
+		f.addSite(n, kind, discarded)
+	case !ok || !f.canPeek(target):
+		f.addSite(n, kind, lostTarget)
 	case stored == nil:
-		f.addSite(n, noRoom)
+		f.addSite(n, kind, noRoom)
 	default:
-		stored(f.peek(f.addSite(n, ""), text))
+		stored(f.peek(f.kindOf(f.typeOf(target)), f.addSite(n, kind, ""), text))
 	}
 }
 
-// probeResults probes the strings among the results of a call.
+// probeResults probes the texts among the results of a call.
 func (f *file) probeResults(call ast.Expr, results *types.Tuple) {
 	var first site.ID
 	var mask uint64
 	for i := range results.Len() {
-		if !isString(results.At(i).Type()) {
+		t := results.At(i).Type()
+		kind := f.kindOf(t)
+		if kind == "" || kind == site.String && !isString(t) {
 			continue
 		}
 		if results.Len() > agent.MaxTuple {
-			f.addSite(call, manyResults)
+			f.addSite(call, kind, manyResults)
 			continue
 		}
-		if id := f.addSite(call, ""); mask == 0 {
+		if id := f.addSite(call, kind, ""); mask == 0 {
 			first = id
 		}
-		mask |= 1 << i
+		if kind == site.Interface {
+			mask |= agent.BoxedMember << (2 * i)
+		} else {
+			mask |= agent.TextMember << (2 * i)
+		}
 	}
 	if mask != 0 {
 		f.splice(call, siteLayer, fmt.Sprintf("%s.Tuple%d(", f.agent, results.Len()), fmt.Sprintf(").Probe(%#x, %#b)", first, mask))
@@ -144,7 +183,7 @@ func (f *file) probeConstants(r *region, start slot) {
 		if types.Identical(types.Default(f.info.TypeOf(e)), types.Typ[types.String]) {
 			f.peekConstants([]ast.Expr{e}, f.hosted(e))
 		} else {
-			f.addSite(e, noRoom)
+			f.addSite(e, site.String, noRoom)
 		}
 	}
 }
@@ -160,7 +199,7 @@ func (f *file) peekConstants(constants []ast.Expr, at slot) {
 	}
 	first := f.firstID + site.ID(len(f.table.Sites))
 	for _, e := range constants {
-		index := f.addSite(e, "") - f.firstID
+		index := f.addSite(e, site.String, "") - f.firstID
 		s := &f.table.Sites[index]
 		s.Value, s.Constant = f.constant(e)
 	}

@@ -26,6 +26,8 @@ type Config struct {
 
 	// ImportsInit reports whether an imported package has to be initialised.
 	ImportsInit func() bool
+	// InScope reports whether an imported package has probes.
+	InScope func(path string) bool
 }
 
 // A Result is a probed package.
@@ -71,6 +73,7 @@ type file struct {
 	splices splices
 
 	literals []*ast.FuncLit // whose bodies have yet to be visited
+	listed   ast.Stmt       // the latest that stands in a list, and so could be a block
 }
 
 func (f *file) declarations() {
@@ -107,8 +110,11 @@ func (f *file) function(decl *ast.FuncDecl) {
 
 // withoutProbes returns a function that takes back the probes added until then.
 func (f *file) withoutProbes(reason string) (end func()) {
-	sites, splices := len(f.table.Sites), len(f.splices)
+	sites, calls, splices := len(f.table.Sites), len(f.table.Calls), len(f.splices)
 	return func() {
+		for i := calls; i < len(f.table.Calls); i++ {
+			f.table.Calls[i].Probed = false
+		}
 		f.splices = f.splices[:splices]
 		for i := sites; i < len(f.table.Sites); i++ {
 			f.table.Sites[i].Unprobed = reason

@@ -1,14 +1,18 @@
 package rewrite
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 func (f *file) block(list []ast.Stmt) {
 	for _, s := range list {
+		f.listed = s
 		f.stmt(s, f.before(s), f.after(s))
 	}
 }
@@ -97,11 +101,37 @@ func (f *file) assignment(s *ast.AssignStmt, before, after slot) {
 			f.peekTarget(s, s.Lhs[0], after)
 		case len(s.Lhs) == 1 && f.builtin(value) == "append":
 			// As an anchor it would no longer grow its slice in place.
-			g.arguments(ast.Unparen(value).(*ast.CallExpr))
+			call := ast.Unparen(value).(*ast.CallExpr)
+			if g.arguments(call); isBytes(f.info.TypeOf(call)) {
+				f.peekAppended(s, call, after)
+			}
+		case len(s.Lhs) == 1 && f.reslicesField(s.Lhs[0], value):
+			g.container(value)
+			f.peekTarget(ast.Unparen(value), s.Lhs[0], after)
 		default:
 			g.assigned(s.Lhs, s.Rhs, after)
 		}
 	})
+}
+
+// reslicesField reports whether an assignment is like p.buf = p.buf[n:]. Only in
+// that very form does gc know that the bytes do not escape.
+func (f *file) reslicesField(target, value ast.Expr) bool {
+	_, variable := ast.Unparen(target).(*ast.Ident)
+	_, slice := ast.Unparen(value).(*ast.SliceExpr)
+	return slice && !variable && isBytes(f.info.TypeOf(value))
+}
+
+// peekAppended probes the result of an append that is assigned. Where a buffer grows in
+// place, only a match in its new end counts, so a loop does not scan it again and again.
+func (f *file) peekAppended(s *ast.AssignStmt, call *ast.CallExpr, after slot) {
+	buffer, ok := f.repeat(s.Lhs[0])
+	if old, _ := f.repeat(call.Args[0]); !ok || old != buffer || s.Tok != token.ASSIGN || f.listed != s {
+		f.peekTarget(call, s.Lhs[0], after)
+		return
+	}
+	id, length := f.addSite(call, site.Bytes, ""), f.agent+"n"
+	f.splice(s, conditionLayer, fmt.Sprintf("{ %s := %s.Len(%s); ", length, f.agent, buffer), fmt.Sprintf("; %s.PeekGrown(%#x, %s, %s) }", f.agent, id, buffer, length))
 }
 
 // assigned visits the values of an assignment or declaration.
@@ -113,7 +143,7 @@ func (g *group) assigned(targets, values []ast.Expr, after slot) {
 	}
 	// The form v, ok = x cannot pass through a function.
 	g.operands(value)
-	if g.isString(value) {
+	if g.canPeek(value) {
 		g.peekTarget(value, targets[0], after)
 	}
 }
@@ -159,7 +189,7 @@ func (f *file) variable(decl *ast.GenDecl, spec *ast.ValueSpec, global bool) {
 
 func (f *file) rangeStmt(s *ast.RangeStmt, before slot) {
 	if f.evaluatesRange(s) {
-		f.evaluate(before, s.X)
+		f.region(before, func(g *group) { g.container(s.X) })
 	}
 	f.region(f.atStart(s.Body.Lbrace, s.Body), func(g *group) {
 		g.target(s.Key)
@@ -203,7 +233,7 @@ func (f *file) commClause(clause *ast.CommClause, entry slot) {
 	receive := func(e, target ast.Expr) {
 		e = ast.Unparen(e)
 		f.evaluate(entry, e.(*ast.UnaryExpr).X)
-		if f.isString(e) {
+		if f.canPeek(e) {
 			f.peekTarget(e, target, chosen)
 		}
 	}

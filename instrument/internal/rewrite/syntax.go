@@ -55,13 +55,7 @@ func isBytes(t types.Type) bool {
 }
 
 // isString reports whether the value of e is a string, leaving aside an "ok".
-func (f *file) isString(e ast.Expr) bool {
-	t := f.info.TypeOf(e)
-	if pair, ok := t.(*types.Tuple); ok && f.info.Types[e].HasOk() {
-		t = pair.At(0).Type()
-	}
-	return isString(t)
-}
+func (f *file) isString(e ast.Expr) bool { return isString(f.typeOf(e)) }
 
 func (f *file) isBoolean(e ast.Expr) bool {
 	return f.info.Types[e].IsValue() && basic(f.info.TypeOf(e), types.IsBoolean)
@@ -86,7 +80,7 @@ func (f *file) isFieldName(e ast.Expr) bool {
 // takesAddress reports whether e selects a method whose receiver is a pointer.
 func (f *file) takesAddress(e *ast.SelectorExpr) bool {
 	s := f.info.Selections[e]
-	return s != nil && s.Kind() == types.MethodVal && f.isString(e.X) &&
+	return s != nil && s.Kind() == types.MethodVal && (f.isString(e.X) || isBytes(f.info.TypeOf(e.X))) &&
 		is[*types.Pointer](s.Obj().(*types.Func).Signature().Recv().Type())
 }
 
@@ -112,6 +106,12 @@ func (f *file) builtin(e ast.Expr) string {
 		}
 	}
 	return ""
+}
+
+// callsFunction reports whether e is a call, and neither a conversion nor built in.
+func (f *file) callsFunction(e ast.Expr) bool {
+	_, call := ast.Unparen(e).(*ast.CallExpr)
+	return call && f.converted(e) == nil && f.builtin(e) == ""
 }
 
 // converted returns the operand of e, if e is a conversion.

@@ -14,10 +14,11 @@ import (
 // A compiled package is a Unix archive. The linker skips a member whose name is
 // shorter than 16 bytes and does not end like that of an object file.
 const (
-	sitesMember  = "rtsearch.sites"
-	archiveMagic = "!<arch>\n"
-	headerFormat = "%-16s%-12d%-6d%-6d%-8o%-10d`\n"
-	headerSize   = 60
+	sitesMember   = "rtsearch.sites"
+	summaryMember = "rtsearch.calls"
+	archiveMagic  = "!<arch>\n"
+	headerFormat  = "%-16s%-12d%-6d%-6d%-8o%-10d`\n"
+	headerSize    = 60
 )
 
 func storeSites(archive string, p *site.Package) error {
@@ -25,13 +26,23 @@ func storeSites(archive string, p *site.Package) error {
 	if err != nil {
 		return err
 	}
-	padding := strings.Repeat("\x00", len(encoded)%2)
-	return appendFile(archive, fmt.Appendf(nil, headerFormat+"%s%s", sitesMember, 0, 0, 0, 0o644, len(encoded), encoded, padding))
+	members := member(sitesMember, encoded)
+	if summary := site.Summarize(p); len(p.Files) > 0 {
+		members += member(summaryMember, summary.Symbol+"|"+summary.ProbedCalls)
+	}
+	return appendFile(archive, []byte(members))
+}
+
+func member(name, data string) string {
+	return fmt.Sprintf(headerFormat, name, 0, 0, 0, 0o644, len(data)) + data + strings.Repeat("\x00", len(data)%2)
 }
 
 // StoredSites returns the encoded sites in a compiled package, or "" if the
-// package is not in scope.
-func StoredSites(archive string) (string, error) {
+// package is not in scope and lacks no hook.
+func StoredSites(archive string) (string, error) { return readMember(archive, sitesMember) }
+
+// readMember returns "" for one that is not there.
+func readMember(archive, name string) (string, error) {
 	f, err := os.Open(archive)
 	if err != nil {
 		return "", err
@@ -49,7 +60,7 @@ func StoredSites(archive string) (string, error) {
 			return "", fmt.Errorf("%s is not a compiled package", archive)
 		}
 		offset += headerSize
-		if strings.TrimSpace(string(header[:16])) == sitesMember {
+		if strings.TrimSpace(string(header[:16])) == name {
 			encoded := make([]byte, size)
 			_, err := f.ReadAt(encoded, offset)
 			return string(encoded), err

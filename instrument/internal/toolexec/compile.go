@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -22,10 +23,11 @@ import (
 // firstGeneric is the oldest language version in which the probes compile.
 const firstGeneric = "go1.18"
 
-// A compilation is a step that compiles a package in scope.
+// A compilation is a step that compiles a package in scope, or one with hooks.
 type compilation struct {
 	step             // its args are the flags alone
 	files   []string // absolute
+	added   []string // files of our own
 	workDir string
 	imports *importConfig
 }
@@ -34,24 +36,47 @@ func (s step) compile() error {
 	if err := appendFile(s.Journal(), []byte(s.flag("-p")+"\n")); err != nil {
 		return err
 	}
-	marked := len(s.args)
-	s.args = slices.DeleteFunc(s.args, func(arg string) bool { return strings.HasPrefix(arg, Mark) })
-	if len(s.args) == marked {
+	probes, hooks := s.take(Mark), s.take(HookMark)
+	if !probes && !hooks {
 		return s.run(os.Stdout, os.Stderr)
 	}
 	c, err := newCompilation(s)
 	if err != nil {
 		return err
 	}
-	table, failure := c.probed()
-	if failure != nil {
-		// An error of the user's own now comes from the compiler, in its words.
-		if err := c.with(c.files).run(os.Stdout, os.Stderr); err != nil {
-			return err
-		}
-		table = &site.Package{Path: c.flag("-p"), Failure: failure.Error()}
+	table := &site.Package{Path: c.flag("-p"), Library: !probes}
+	if err := c.degrade(table, probes, hooks); err != nil || table.Library && len(table.Unhooked) == 0 {
+		return err
 	}
 	return storeSites(c.flag("-o"), table)
+}
+
+// take removes a mark, and reports whether it was there.
+func (s *step) take(mark string) bool {
+	before := len(s.args)
+	s.args = slices.DeleteFunc(s.args, func(arg string) bool { return strings.HasPrefix(arg, mark) })
+	return len(s.args) < before
+}
+
+// degrade compiles the package with as many of its changes as will compile, and fills in table.
+func (c *compilation) degrade(table *site.Package, probes, hooks bool) error {
+	if probes {
+		probed, err := c.probed(hooks)
+		if err == nil {
+			*table = *probed
+			return nil
+		}
+		table.Failure = err.Error()
+	}
+	if hooks {
+		var err error
+		if table.Unhooked, err = c.changed(make(map[string][]byte), true); err == nil {
+			return nil
+		}
+		table.Unhooked = []string{"package " + table.Path + " has no hooks: " + err.Error()}
+	}
+	// An error of the user's own now comes from the compiler, in its words.
+	return c.with(c.files).run(os.Stdout, os.Stderr)
 }
 
 func newCompilation(s step) (_ *compilation, err error) {
@@ -72,27 +97,38 @@ func newCompilation(s step) (_ *compilation, err error) {
 		return nil, err
 	}
 	c.args = append(c.args, "-importcfg", withAgent)
-	if s.flag("-p") == "main" {
-		keep := fmt.Sprintf("package main\n\nimport _rtsearch_agent %q\n\nvar _ = _rtsearch_agent.Keep()\n", agent.ImportPath)
-		err = os.WriteFile(c.keepFile(), []byte(keep), 0o666)
+	for name, src := range addedFiles(s.flag("-p")) {
+		path := filepath.Join(c.workDir, "_rtsearch_"+name)
+		if err := os.WriteFile(path, src, 0o666); err != nil {
+			return nil, err
+		}
+		c.added = append(c.added, path)
 	}
-	return c, err
+	slices.Sort(c.added)
+	return c, nil
 }
 
-func (c *compilation) keepFile() string { return filepath.Join(c.workDir, "_rtsearch.go") }
+// addedFiles returns the files that a package gets, whatever else fails.
+func addedFiles(pkg string) map[string][]byte {
+	switch pkg {
+	case "main":
+		const keep = "package main\n\nimport _rtsearch_agent %q\n\nvar _ = _rtsearch_agent.Keep()\n"
+		return map[string][]byte{"keep.go": fmt.Appendf(nil, keep, agent.ImportPath)}
+	case "runtime":
+		return hook.RuntimeFiles(cmp.Or(os.Getenv("GOOS"), runtime.GOOS))
+	}
+	return nil
+}
 
 // with returns the step that compiles files.
 func (c *compilation) with(files []string, flags ...string) step {
 	s := c.step
-	s.args = slices.Concat(s.args, flags, files)
-	if c.flag("-p") == "main" {
-		s.args = append(s.args, c.keepFile())
-	}
+	s.args = slices.Concat(s.args, flags, files, c.added)
 	return s
 }
 
 // probed compiles the package with probes, and returns its sites.
-func (c *compilation) probed() (*site.Package, error) {
+func (c *compilation) probed(hooks bool) (*site.Package, error) {
 	lang := c.flag("-lang")
 	result, err := rewrite.Package(rewrite.Config{
 		Path:        c.flag("-p"),
@@ -103,31 +139,67 @@ func (c *compilation) probed() (*site.Package, error) {
 		Sizes:       types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)),
 		Standard:    c.has("-std"),
 		Sanitized:   c.has("-race") || c.has("-msan") || c.has("-asan"),
+		InScope:     c.inScope,
 		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
 	})
 	if err != nil {
 		return nil, err
 	}
+	var flags []string
+	if lang != "" && version.Compare(lang, firstGeneric) < 0 {
+		flags = []string{"-lang=" + firstGeneric}
+	}
+	result.Table.Unhooked, err = c.changed(result.Sources, hooks, flags...)
+	return result.Table, err
+}
+
+// changed compiles the package with new sources for some of its files, and perhaps with hooks too.
+func (c *compilation) changed(sources map[string][]byte, hooks bool, flags ...string) (unhooked []string, _ error) {
+	if hooks {
+		var err error
+		if unhooked, err = c.addHooks(sources); err != nil {
+			return nil, err
+		}
+	}
 	files := slices.Clone(c.files)
 	for i, file := range files {
-		if src, changed := result.Sources[file]; changed {
+		if src, changed := sources[file]; changed {
 			files[i] = filepath.Join(c.workDir, fmt.Sprintf("probed%d_%s", i, filepath.Base(file)))
 			if err := os.WriteFile(files[i], src, 0o666); err != nil {
 				return nil, err
 			}
 		}
 	}
-	var flags []string
-	if lang != "" && version.Compare(lang, firstGeneric) < 0 {
-		flags = []string{"-lang=" + firstGeneric}
-	}
 	var output bytes.Buffer
 	if err := c.with(files, flags...).run(&output, &output); err != nil {
 		message, _, _ := strings.Cut(output.String(), "\n")
-		return nil, errors.New("its probes do not compile: " + cmp.Or(message, err.Error()))
+		return nil, errors.New("they do not compile: " + cmp.Or(message, err.Error()))
 	}
-	_, err = output.WriteTo(os.Stdout)
-	return result.Table, err
+	_, err := output.WriteTo(os.Stdout)
+	return unhooked, err
+}
+
+// addHooks adds to the sources that have changed so far.
+func (c *compilation) addHooks(changed map[string][]byte) (unhooked []string, err error) {
+	all := maps.Clone(changed)
+	for _, file := range c.files {
+		if all[file] == nil {
+			if all[file], err = os.ReadFile(file); err != nil {
+				return nil, err
+			}
+		}
+	}
+	files, unhooked := hook.Apply(c.flag("-p"), cmp.Or(c.flag("-goversion"), runtime.Version()), all)
+	for _, file := range files {
+		changed[file] = all[file]
+	}
+	return unhooked, nil
+}
+
+// inScope reports whether an imported package has probes.
+func (c *compilation) inScope(path string) bool {
+	summary, _ := readMember(c.imports.archives[path], summaryMember)
+	return summary != ""
 }
 
 // initialises reports whether the package in an archive has code to run before main.

@@ -1,11 +1,13 @@
 package toolexec
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -21,18 +23,27 @@ func (s step) link() error {
 		return err
 	}
 	var packages []string
+	scope, calls := []byte("|"), []byte("|")
 	for _, path := range slices.Sorted(maps.Keys(imports.archives)) {
 		encoded, err := StoredSites(imports.archives[path])
 		if err != nil {
 			return err
+		} else if encoded == "" {
+			continue
 		}
-		if encoded != "" {
-			packages = append(packages, encoded)
+		packages = append(packages, encoded)
+		summary, err := readMember(imports.archives[path], summaryMember)
+		if err != nil {
+			return err
+		} else if symbol, _, ok := strings.Cut(summary, "|"); ok {
+			scope, calls = append(scope, symbol+"|"...), append(calls, summary+"|"...)
 		}
 	}
 	// The table is too long for a command line.
 	table := filepath.Join(filepath.Dir(withAgent), "rtsearch.args")
-	if err := os.WriteFile(table, []byte("-X="+agent.TableSymbol+"="+site.Join(packages)+"\n"), 0o666); err != nil {
+	flags := fmt.Appendf(nil, "-X=%s=%s\n-X=%s=%s\n-X=%s=%s\n",
+		agent.TableSymbol, site.Join(packages), agent.ScopeSymbol, scope, agent.CallsSymbol, calls)
+	if err := os.WriteFile(table, flags, 0o666); err != nil {
 		return err
 	}
 	// These come after the user's flags, and so overrule them.

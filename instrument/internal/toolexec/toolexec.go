@@ -1,5 +1,6 @@
 // Package toolexec stands between the go command and its tools. It adds probes
-// to the packages that are marked with [Mark], and their sites to the binary.
+// to the packages that are marked with [Mark], hooks to those marked with
+// [HookMark], and their sites to the binary.
 //
 // The go command does not run a tool whose result it has cached. So all that a
 // later step needs of a package, its sites too, is stored in its archive.
@@ -20,6 +21,9 @@ import (
 // Mark starts the compiler flag that puts a package in scope. The compiler
 // never sees it, but the go command makes the rest part of the cache key.
 const Mark = "-rtsearch="
+
+// HookMark is like [Mark], for a package of the standard library that gets hooks.
+const HookMark = "-rtsearch.hooks="
 
 const configVariable = "RTSEARCH_TOOLEXEC"
 

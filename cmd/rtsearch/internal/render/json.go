@@ -88,7 +88,7 @@ func (j *JSON) Sites(table *site.Table, _ bool) {
 				Origin  bool   `json:"origin"`
 				Probed  bool   `json:"probed"`
 				Reason  string `json:"reason,omitempty"`
-			}{"site", p.Path, s.File, s.Line, s.Column, s.Expr, "string", s.Origin, s.Unprobed == "", s.Unprobed})
+			}{"site", p.Path, s.File, s.Line, s.Column, s.Expr, string(s.Type), s.Origin, s.Unprobed == "", s.Unprobed})
 		}
 	}
 }

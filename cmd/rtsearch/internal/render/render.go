@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -23,6 +25,10 @@ type Report interface {
 	Status(state *api.State)
 	// Sites reports the sites with no probe, or all.
 	Sites(table *site.Table, all bool)
+	// Tracing starts a trace or a merged one, Seen reports a step as it comes, and Route all at the end.
+	Tracing(q query.Query)
+	Seen(step *trace.Step)
+	Route(route *trace.Route)
 	Warning(message string)
 	NotFound(sites int, advice string)
 	Exit(exit *api.Exit)

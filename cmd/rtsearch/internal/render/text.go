@@ -31,22 +31,29 @@ func NewText(results, notes *os.File) *Text {
 
 // Match implements [Report].
 func (t *Text) Match(stop *api.Stop) {
-	at := stop.Match
-	heading := "match"
+	var function string
 	if len(stop.Frames) > 0 {
-		heading += " in " + Escape(stop.Frames[0].Function)
+		function = stop.Frames[0].Function
 	}
-	if at.Origin {
-		heading += " " + t.paint(green, "(origin)")
-	}
-	t.printf("%s %s\n", t.paint(bold, fmt.Sprintf("%s:%d:%d:", t.path(at.File), at.Line, at.Column)), heading)
-	t.expression(at)
+	t.heading(stop.Match, function)
+	t.expression(stop.Match)
 	t.value(stop.Match)
 	if stop.Past {
 		t.printf("  %s\n", t.paint(yellow, "this goroutine has moved on since, during a step"))
 	}
 	t.frames(&stop.Stack, 0, t.MaxFrames)
 	t.printf("\n")
+}
+
+func (t *Text) heading(at *api.Match, function string) {
+	heading := "match"
+	if function != "" {
+		heading += " in " + Escape(function)
+	}
+	if heading += via(at); at.Origin {
+		heading += " " + t.paint(green, "(origin)")
+	}
+	t.printf("%s %s\n", t.paint(bold, fmt.Sprintf("%s:%d:%d:", t.path(at.File), at.Line, at.Column)), heading)
 }
 
 // Stop shows where the program stands.
@@ -91,16 +98,20 @@ func (t *Text) frames(stack *api.Stack, marked, limit int) {
 	t.printf("  goroutine %d\n", stack.Goroutine)
 	t.omitted(from)
 	for i := from; i < to; i++ {
-		frame, mark := stack.Frames[i], " "
+		mark := " "
 		if i == marked {
 			mark = ">"
 		}
-		t.printf("  %s %2d  %s  %s\n", mark, i, Escape(shortName(frame.Function)), t.paint(faint, fmt.Sprintf("%s:%d", t.path(frame.File), frame.Line)))
+		t.frame(mark, i, stack.Frames[i])
 	}
 	t.omitted(len(stack.Frames) - to)
 	if to == api.MaxFrames {
 		t.printf("        … deeper frames are not read\n")
 	}
+}
+
+func (t *Text) frame(mark string, depth int, frame api.Frame) {
+	t.printf("  %s %2d  %s  %s\n", mark, depth, Escape(shortName(frame.Function)), t.paint(faint, fmt.Sprintf("%s:%d", t.path(frame.File), frame.Line)))
 }
 
 var importPath = regexp.MustCompile(`^.*?([^/]+(/v\d+)?\.[^/]*)$`)

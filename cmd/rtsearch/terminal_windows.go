@@ -10,3 +10,6 @@ import (
 func background() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
+
+// inForeground reports whether a console sends its Ctrl-C to this process and its children.
+func inForeground() bool { return true }

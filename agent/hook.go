@@ -1,0 +1,114 @@
+package agent
+
+import "unsafe"
+
+// A Hook names a place in the standard library that shows its text to the agent.
+// It is a number, shifted left by [RoleBits], and a role.
+type Hook uint64
+
+// RoleBits is how many bits of a [Hook] hold its role.
+const RoleBits = 3
+
+// The roles of hooks.
+const (
+	// Makes puts a text together in memory. That counts only during a call from
+	// the scope, and not if a probe will see the result of that call.
+	Makes Hook = iota + 1
+	// Fails makes the text of an error, which no probe can see.
+	Fails
+	// Reads brings a text in. That does not count if a probe will see the result of the call.
+	Reads
+	// Writes sends a text out.
+	Writes
+	// Relays passes on what an earlier hook has seen. It is never reported, and
+	// nor are the hooks below it.
+	Relays
+)
+
+// Role returns what h does.
+func (h Hook) Role() Hook { return h & (1<<RoleBits - 1) }
+
+// Searching lets a hook cost little when there is no search.
+func Searching() bool { return state.Search != 0 }
+
+// Whole shows a complete text.
+func (h Hook) Whole(text string) { h.see(0, "", text) }
+
+// Value shows the text in v, if there is one.
+func (h Hook) Value(v any) {
+	if text, ok := unbox(v); ok {
+		h.see(0, "", text)
+	}
+}
+
+// Grow shows a piece that is being added to what a buffer holds.
+func (h Hook) Grow(held, piece string) { h.see(0, held, piece) }
+
+// Piece shows the next piece of a stream.
+func (h Hook) Piece(s Stream, piece string) { h.see(s, "", piece) }
+
+// A Read is a call of an io.Reader's method. It stands around the results:
+//
+//	return n, err        return h.Read(s, p).Done(n, err)
+type Read struct {
+	hook   Hook
+	stream Stream
+	buffer []byte
+}
+
+// Read describes a read into buffer.
+func (h Hook) Read(s Stream, buffer []byte) Read { return Read{h, s, buffer} }
+
+// Done shows what was read, and returns its arguments.
+func (r Read) Done(n int, err error) (int, error) {
+	if state.Search != 0 {
+		r.hook.see(r.stream, "", View(r.buffer[:max(0, min(n, len(r.buffer)))]))
+		if err != nil {
+			r.stream.forget(Reads)
+		}
+	}
+	return n, err
+}
+
+//go:noinline
+func (h Hook) see(s Stream, held, piece string) {
+	if piece == "" {
+		return
+	}
+	g := guard{was: panicOnFault(true)}
+	defer g.end()
+	switch {
+	case s == 0:
+		h.scan(s, held, piece)
+	case tailLen() <= shortTail:
+		var tail [shortTail]byte
+		h.scan(s, s.advance(h.Role(), piece, tail[:]), piece)
+	default:
+		h.seeWithLongTail(s, piece)
+	}
+	g.passed = true
+}
+
+// seeWithLongTail spares most searches a large frame.
+//
+//go:noinline
+func (h Hook) seeWithLongTail(s Stream, piece string) {
+	var tail [maxTail]byte
+	h.scan(s, s.advance(h.Role(), piece, tail[:]), piece)
+}
+
+func (h Hook) scan(s Stream, before, piece string) {
+	search, parts := state.Search, [...]string{before, piece}
+	v := value{first: before, rest: unsafe.Slice(&parts[1], 1), len: len(before) + len(piece)}
+	end := state.Matcher.findPast(&v, len(before), int(state.Reach))
+	if end < 0 {
+		return
+	}
+	c, role := enclosingCall(h), h.Role()
+	if role == Makes && !c.inScope || c.probed && (role == Makes || role == Reads) {
+		return
+	}
+	if after, first := ownTrail().passHook(h, s, c); first && role != Relays {
+		report(&Hit{Search: search, Site: c.id, End: uint64(end), Parts: parts[:], Seam: uint64(len(before)), Hook: h, After: after})
+	}
+}

@@ -1,0 +1,38 @@
+package agent
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// This is all that the agent needs of the runtime. A searched program has
+// runtime_linked.go instead, which does the same with no import or allocation.
+
+func index(s, literal string) int { return strings.Index(s, literal) }
+
+// goroutine returns the id of the calling goroutine.
+func goroutine() (id uint64) {
+	_, _ = fmt.Sscanf(string(debug.Stack()), "goroutine %d", &id)
+	return id
+}
+
+// callers fills pcs with the calls in progress, inlined ones too, innermost first.
+func callers(pcs []uintptr) int { return runtime.Callers(1, pcs) }
+
+func frame(pc uintptr) (function, file string, line int) {
+	f, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+	return f.Function, f.File, f.Line
+}
+
+func panicOnFault(on bool) (was bool) { return debug.SetPanicOnFault(on) }
+
+func now() int64 { return time.Now().UnixNano() }
+
+// add returns the sum. Adding zero is how the agent loads a shared word in order.
+func add(word *uint64, n uint64) uint64 { return atomic.AddUint64(word, n) }
+
+func swap(word *uint64, old, next uint64) bool { return atomic.CompareAndSwapUint64(word, old, next) }

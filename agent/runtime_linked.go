@@ -1,0 +1,37 @@
+//go:build ignore
+
+// This file replaces runtime.go in a searched program. It stays out of rtsearch
+// itself, which is linked with the check of linknames on. The functions whose
+// names start with rtsearch_ are added to the runtime by package hook.
+
+package agent
+
+import _ "unsafe" // for go:linkname
+
+//go:noescape
+//go:linkname index internal/stringslite.Index
+func index(s, literal string) int
+
+//go:linkname goroutine runtime.rtsearch_goroutine
+func goroutine() uint64
+
+//go:noescape
+//go:linkname callers runtime.rtsearch_callers
+func callers(pcs []uintptr) int
+
+//go:linkname frame runtime.rtsearch_frame
+func frame(pc uintptr) (function, file string, line int)
+
+//go:linkname panicOnFault runtime.rtsearch_panicOnFault
+func panicOnFault(on bool) (was bool)
+
+//go:linkname now runtime.rtsearch_now
+func now() int64
+
+//go:noescape
+//go:linkname add runtime.rtsearch_add
+func add(word *uint64, n uint64) uint64
+
+//go:noescape
+//go:linkname swap runtime.rtsearch_swap
+func swap(word *uint64, old, next uint64) bool

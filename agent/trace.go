@@ -1,0 +1,120 @@
+package agent
+
+import "unsafe"
+
+// tracer is this process's part in a trace.
+var tracer member
+
+type member struct {
+	arena            *Arena // nil unless it has joined
+	program, process uint64
+}
+
+// Join starts to trace this process. The runtime calls it before any initialiser,
+// and again, for a while, until it returns true.
+func Join(a *Arena, name string) (done bool) {
+	if state.Debugger != 0 {
+		return true
+	} else if tracer.process == 0 {
+		tracer.process, tracer.program = add(&a.Processes, 1), announce(a, name)
+	}
+	if tracer.program == MaxPrograms {
+		add(&a.Lost, 1)
+		return true
+	}
+	p := &a.Programs[tracer.program]
+	if add(&p.Phase, 0) != Judged {
+		return false
+	}
+	state.Constants.Len = uint64(copy(state.Constants.IDs[:], Slice[uint64](a, p.Constants)))
+	state.Matcher, state.Reach = a.Matcher, a.Reach
+	tracer.arena, state.Search = a, 1
+	return true
+}
+
+// announce returns the index of this process's program.
+func announce(a *Arena, name string) uint64 {
+	hash := mixText(0, table) | 1
+	for i := range uint64(MaxPrograms) {
+		p := &a.Programs[i]
+		if swap(&p.Hash, 0, hash) {
+			p.Name, p.Table = a.store(name), a.store(table)
+			add(&p.Phase, Announced)
+		}
+		if p.Hash == hash {
+			return i
+		}
+	}
+	return MaxPrograms
+}
+
+// count adds a hit to the entry of its site.
+func (m *member) count(h *Hit) {
+	a, key := m.arena, mix(m.program, h.Site)|1<<63
+	who := m.process<<GoroutineBits | goroutine()%(1<<GoroutineBits)
+	for i := key; ; i++ {
+		i %= uint64(len(a.Entries))
+		e := &a.Entries[i]
+		if e.Key == 0 && a.Listed >= MaxEntries { // which leaves half of the table free
+			add(&a.Lost, 1)
+			return
+		}
+		first := e.Key == 0 && swap(&e.Key, 0, key)
+		if e.Key != key {
+			continue
+		}
+		add(&e.Count, 1)
+		e.meet(who)
+		if first {
+			m.list(i, h, who)
+		}
+		return
+	}
+}
+
+func (e *Entry) meet(who uint64) {
+	for i := range e.Goroutines {
+		if known := &e.Goroutines[i]; *known == 0 && swap(known, 0, who) || *known == who {
+			return
+		}
+	}
+}
+
+// context is how much of a value is kept on each side of a match, at least.
+const context = 1024
+
+// list describes the first hit of an entry, and shows the entry to the tracer.
+//
+//go:noinline
+func (m *member) list(entry uint64, h *Hit, who uint64) {
+	a := m.arena
+	turn := add(&a.Listed, 1) - 1
+	r := Record{Program: m.program, Goroutine: who, Time: now(), Site: h.Site, After: h.After, Hook: h.Hook, End: h.End, Seam: h.Seam}
+
+	v, end := join(h.Parts), int(h.End)
+	from := max(0, end-int(state.Reach)-context)
+	r.Length, r.Offset, r.Window = uint64(v.len), uint64(from), a.Allocate(uintptr(min(v.len, end+context)-from))
+	window := Slice[byte](a, r.Window)
+	for i := range window {
+		window[i] = v.at(from + i)
+	}
+
+	var buffer [MaxFrames]uintptr
+	pcs := withoutAgent(buffer[:callers(buffer[:])])
+	r.Frames = a.Allocate(uintptr(len(pcs)) * unsafe.Sizeof(Frame{}))
+	frames := Slice[Frame](a, r.Frames)
+	for i := range frames {
+		function, file, line := frame(pcs[i])
+		frames[i] = Frame{a.store(function), a.store(file), uint64(line)}
+	}
+
+	// This comes last, so that it fails if anything before it has.
+	if s := a.Allocate(unsafe.Sizeof(r)); s.Len > 0 && turn < MaxEntries {
+		Slice[Record](a, s)[0], a.Entries[entry].First = r, s
+	} else {
+		add(&a.Lost, 1)
+	}
+	if turn < MaxEntries {
+		add(&a.Order[turn], entry+1)
+	}
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/diagnose/trace"
+)
+
+func newMergeCommand() *cobra.Command {
+	var (
+		output outputFlags
+		page   pageFlag
+	)
+	cmd := &cobra.Command{
+		Use:   "merge [flags] FILE...",
+		Short: "Join the traces of several programs into one route",
+		Long: `Merge reads what 'rtsearch trace --json' has written, and orders the steps by the clock.
+With one FILE, it shows that trace again.`,
+		Example: `  rtsearch trace --json -o web.json zq-marmalade ./cmd/web
+  rtsearch trace --json -o worker.json zq-marmalade ./cmd/worker
+  rtsearch merge --html route.html web.json worker.json`,
+		DisableFlagsInUseLine: true,
+	}
+	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		if len(files) == 0 {
+			return usageError(cmd, "there is no trace to merge")
+		}
+		route, err := merge(files)
+		if err := errors.Join(err, page.check(&output)); err != nil {
+			return err
+		}
+		return output.report(func(report render.Report) error {
+			report.Tracing(route.Query)
+			warn(report, route.Warnings)
+			report.Route(route)
+			if err := page.write(route); err != nil || len(route.Steps) > 0 {
+				return err
+			}
+			return &exitError{exitNotFound, "none of these traces has a match"}
+		})
+	}
+	page.add(cmd.Flags())
+	output.add(cmd.Flags())
+	return cmd
+}
+
+func merge(files []string) (*trace.Route, error) {
+	var routes []*trace.Route
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		route, err := trace.Read(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		routes = append(routes, route)
+	}
+	return trace.Merge(routes...)
+}
+
+// A pageFlag is the value of --html.
+type pageFlag struct{ file string }
+
+func (p *pageFlag) add(flags *pflag.FlagSet) {
+	flags.StringVar(&p.file, "html", "", "also write the route to `FILE`, as a page")
+}
+
+func (p *pageFlag) check(output *outputFlags) error {
+	if p.file != "" && filepath.Clean(p.file) == filepath.Clean(output.file) {
+		return errors.New("--html and -o name the same file")
+	}
+	return (&outputFlags{file: p.file}).check()
+}
+
+func (p *pageFlag) write(route *trace.Route) error {
+	if p.file == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := route.WriteHTML(&page); err != nil {
+		return err
+	}
+	return os.WriteFile(p.file, page.Bytes(), 0o666)
+}

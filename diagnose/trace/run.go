@@ -1,0 +1,138 @@
+package trace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/instrument"
+)
+
+// A Config says what to trace.
+type Config struct {
+	Binary *instrument.Binary
+	Query  *query.Compiled
+	Args   []string
+	Dir    string // the folder to run in; the current one if empty
+
+	// The program's streams. One that is nil is the null device.
+	Stdin, Stdout, Stderr *os.File
+	// Signals are passed on to the program.
+	Signals <-chan os.Signal
+
+	// OnlyOrigins leaves all other steps out.
+	OnlyOrigins bool
+	// MaxSteps, if set, ends the program when there are so many.
+	MaxSteps int
+	// Patience, if set, ends the program when there has been no new step for so long.
+	Patience time.Duration
+	// Seen, if set, is told of each step at once. That has no count or change yet.
+	Seen func(*Step)
+}
+
+// An Exit says how a traced program ended.
+type Exit struct {
+	Code     int  // 128 plus the number of the signal that ended it
+	Stopped  bool // the trace ended it
+	TimedOut bool // for want of patience
+}
+
+// firstTraceable is the first version of the site table whose binaries can be traced.
+const firstTraceable = 2
+
+// Run runs a program to its end, or kills it when ctx is done. Either way it returns the route so far.
+func Run(ctx context.Context, config Config) (*Route, Exit, error) {
+	if config.Binary.Table.Version < firstTraceable {
+		return nil, Exit{}, fmt.Errorf("%s can be searched with find, but to trace it, build it again with this rtsearch", config.Binary.Path)
+	}
+	arena, path, release, err := newArena()
+	if err != nil {
+		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)
+	}
+	defer release()
+	copy(arena.Magic[:], agent.ArenaMagic)
+	arena.Matcher, arena.Reach = *config.Query.Matcher(), uint64(config.Query.Reach())
+
+	cmd := exec.Command(config.Binary.Path, config.Args...)
+	cmd.Dir, cmd.SysProcAttr = config.Dir, dependent()
+	cmd.Env = append(cmd.Environ(), agent.TraceVariable+"="+path)
+	if config.Stdin != nil {
+		cmd.Stdin = config.Stdin
+	}
+	if config.Stdout != nil {
+		cmd.Stdout = config.Stdout
+	}
+	if config.Stderr != nil {
+		cmd.Stderr = config.Stderr
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, Exit{}, err
+	}
+	t := &tracer{Config: config, reader: reader{arena: arena, query: config.Query, binary: config.Binary}, kept: make(map[place]bool)}
+	exit := t.follow(ctx, cmd)
+	if t.collect(true); len(t.programs) == 0 && exit.Code == 0 {
+		return nil, exit, errors.New("the program has run, but did not join the trace; one that is setuid or setgid cannot")
+	}
+	return t.route(func(s *Step) bool { return t.kept[s.place()] }), exit, nil
+}
+
+type tracer struct {
+	Config
+	reader
+	kept map[place]bool
+}
+
+// pollPeriod is how long a new binary waits to be admitted, and a new step to be shown.
+const pollPeriod = 10 * time.Millisecond
+
+func (t *tracer) follow(ctx context.Context, cmd *exec.Cmd) (exit Exit) {
+	ended := make(chan error)
+	go func() { ended <- cmd.Wait() }()
+	for latest, tick := time.Now(), time.Tick(pollPeriod); ; {
+		select {
+		case <-ended:
+			status := cmd.ProcessState.Sys().(syscall.WaitStatus)
+			if exit.Code = status.ExitStatus(); status.Signaled() {
+				exit.Code = 128 + int(status.Signal())
+			}
+			exit.Stopped = exit.Stopped && status.Signaled() // it may have been quicker
+			return exit
+		case signal := <-t.Signals:
+			exit.Stopped = exit.Stopped || signal == os.Kill
+			_ = cmd.Process.Signal(signal) // which fails only if it has ended
+		case <-tick:
+		}
+		if t.collect(false) {
+			latest = time.Now()
+		}
+		exit.TimedOut = exit.TimedOut || t.Patience > 0 && time.Since(latest) > t.Patience
+		if exit.TimedOut || t.full() || ctx.Err() != nil {
+			exit.Stopped = true
+			_ = cmd.Process.Kill()
+		}
+	}
+}
+
+func (t *tracer) full() bool { return t.MaxSteps > 0 && len(t.kept) >= t.MaxSteps }
+
+// collect reads what is new in the arena, and reports whether that had a step.
+func (t *tracer) collect(final bool) (found bool) {
+	for t.admit(); !t.full(); {
+		s := t.next(final)
+		if s == nil {
+			break
+		} else if t.kept[s.place()] || t.OnlyOrigins && !s.Origin {
+			continue
+		}
+		if t.kept[s.place()], found = true, true; t.Seen != nil {
+			t.Seen(s)
+		}
+	}
+	return found
+}

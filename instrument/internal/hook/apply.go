@@ -1,0 +1,177 @@
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent"
+)
+
+const agentName = "_rtsearch_hook"
+
+// Apply adds its hooks to a package, whose sources, by path, may have probes already.
+// It replaces those that change. It returns a warning for each hook that does not fit.
+func Apply(pkg, release string, sources map[string][]byte) (changed, warnings []string) {
+	problems := make(map[int]error)
+	for i, h := range Table {
+		if h.Package == pkg && h.In(release) {
+			problems[i] = errors.New("there is no such function")
+		}
+	}
+	for path, src := range sources {
+		f := &file{path: path, src: src}
+		for i := range problems {
+			if decl := f.find(Table[i].Func); decl != nil {
+				problems[i] = f.add(i, decl)
+			}
+		}
+		if len(f.edits) > 0 {
+			sources[path], changed = f.render(), append(changed, path)
+		}
+	}
+	for _, i := range slices.Sorted(maps.Keys(problems)) {
+		if problems[i] != nil {
+			warnings = append(warnings, fmt.Sprintf("the hook on %s.%s does not fit %s, so its text is not seen: %v", pkg, Table[i].Func, release, problems[i]))
+		}
+	}
+	return changed, warnings
+}
+
+type file struct {
+	path   string
+	src    []byte
+	syntax *ast.File // nil until it is needed
+	edits  []edit
+}
+
+type edit struct {
+	at   token.Pos
+	text string
+}
+
+// find returns the declaration of a function, or nil.
+func (f *file) find(name string) *ast.FuncDecl {
+	if !bytes.Contains(f.src, []byte(" "+name[strings.LastIndex(name, ".")+1:]+"(")) {
+		return nil
+	} else if f.syntax == nil {
+		f.syntax, _ = parser.ParseFile(token.NewFileSet(), f.path, f.src, parser.SkipObjectResolution) // the compiler will object
+	}
+	for _, decl := range f.syntax.Decls {
+		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && nameOf(decl) == name {
+			return decl
+		}
+	}
+	return nil
+}
+
+func nameOf(decl *ast.FuncDecl) string {
+	if decl.Recv == nil {
+		return decl.Name.Name
+	}
+	receiver := types.ExprString(decl.Recv.List[0].Type)
+	if strings.HasPrefix(receiver, "*") {
+		receiver = "(" + receiver + ")"
+	}
+	return receiver + "." + decl.Name.Name
+}
+
+// add adds Table[i] to a function.
+func (f *file) add(i int, decl *ast.FuncDecl) error {
+	h := Table[i]
+	code, err := expand(h.code, agent.Hook(i)<<agent.RoleBits|h.role, decl)
+	if err != nil {
+		return err
+	}
+	statement, edits := "if "+agentName+".Searching() { "+code+" }; ", len(f.edits)
+	switch h.place {
+	case atStart:
+		f.insert(decl.Body.Lbrace+1, statement)
+	case atEnd:
+		f.insert(decl.Body.Rbrace, statement)
+	case beforeCall:
+		if at := slices.IndexFunc(decl.Body.List, func(s ast.Stmt) bool { return calls(s, h.call) }); at >= 0 {
+			f.insert(decl.Body.List[at].Pos(), statement)
+		}
+	case aroundResults:
+		f.wrapResults(decl, code)
+	}
+	if len(f.edits) == edits {
+		return errors.New("its place in the function is gone")
+	}
+	return nil
+}
+
+func (f *file) insert(at token.Pos, text string) { f.edits = append(f.edits, edit{at, text}) }
+
+var placeholder = regexp.MustCompile(`\$(\d|agent|hook)`)
+
+func expand(code string, id agent.Hook, decl *ast.FuncDecl) (_ string, err error) {
+	operands := append([]string{"_"}, names(decl.Type.Params)...)
+	copy(operands, names(decl.Recv))
+	return placeholder.ReplaceAllStringFunc(code, func(name string) string {
+		switch n, _ := strconv.Atoi(name[1:]); {
+		case name == "$agent":
+			return agentName
+		case name == "$hook":
+			return fmt.Sprintf("%s.Hook(%d)", agentName, id)
+		case n < len(operands) && operands[n] != "_":
+			return operands[n]
+		}
+		err = errors.New("its parameters have changed")
+		return name
+	}), err
+}
+
+func names(fields *ast.FieldList) (list []string) {
+	for _, field := range cmp.Or(fields, new(ast.FieldList)).List {
+		for _, name := range field.Names {
+			list = append(list, name.Name)
+		}
+	}
+	return list
+}
+
+func calls(s ast.Stmt, function string) bool {
+	for n := range ast.Preorder(s) {
+		if call, ok := n.(*ast.CallExpr); ok && types.ExprString(call.Fun) == function {
+			return true
+		}
+	}
+	return false
+}
+
+// wrapResults passes all that a function returns through a call.
+func (f *file) wrapResults(decl *ast.FuncDecl, function string) {
+	ast.Inspect(decl.Body, func(n ast.Node) bool {
+		if r, ok := n.(*ast.ReturnStmt); ok && len(r.Results) == 0 {
+			f.insert(r.End(), " "+function+"("+strings.Join(names(decl.Type.Results), ", ")+")")
+		} else if ok {
+			f.insert(r.Results[0].Pos(), " "+function+"(")
+			f.insert(r.End(), ")")
+		}
+		_, literal := n.(*ast.FuncLit)
+		return !literal
+	})
+}
+
+func (f *file) render() []byte {
+	f.insert(f.syntax.Name.End(), "; import "+agentName+" "+strconv.Quote(agent.ImportPath))
+	slices.SortStableFunc(f.edits, func(a, b edit) int { return cmp.Compare(a.at, b.at) })
+	out, copied := []byte("//line "+f.path+":1:1\n"), 0 // a probed file has one too, which wins
+	for _, e := range f.edits {
+		at := int(e.at - f.syntax.FileStart)
+		out, copied = append(append(out, f.src[copied:at]...), e.text...), at
+	}
+	return append(out, f.src[copied:]...)
+}

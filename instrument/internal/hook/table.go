@@ -1,0 +1,141 @@
+package hook
+
+import "github.com/rtsearch/rtsearch/agent"
+
+// A Hook is code that is added to a function of the standard library.
+type Hook struct {
+	Package string
+	Func    string // as a traceback names it
+	// The first and the last release that have the function, if not all do.
+	Since, Until string
+
+	action
+}
+
+// An action says what a hook does, and where in its function. In its code, $0 is
+// the receiver, $1 the first parameter, $hook the [agent.Hook] and $agent the package.
+type action struct {
+	role agent.Hook
+	code string
+
+	place place
+	call  string // for beforeCall, what is called
+}
+
+type place int
+
+const (
+	atStart place = iota
+	atEnd
+	beforeCall
+	aroundResults
+)
+
+const self = "$agent.StreamOf($0)"
+
+// view makes a string of bytes, with no copy.
+func view(bytes string) string { return "$agent.View(" + bytes + ")" }
+
+func writes(text string) action {
+	return action{role: agent.Writes, code: "$hook.Piece(" + self + ", " + text + ")"}
+}
+
+func grows(held, text string) action {
+	return action{role: agent.Makes, code: "$hook.Grow(" + view(held) + ", " + text + ")"}
+}
+
+func reads(stream string) action {
+	return action{role: agent.Reads, code: "$hook.Read(" + stream + ", $1).Done", place: aroundResults}
+}
+
+func shows(role agent.Hook, text, call string) action {
+	return action{role: role, code: "$hook.Whole(" + text + ")", place: beforeCall, call: call}
+}
+
+// wide leaves out the runes that WriteRune passes on to WriteByte.
+func wide(a action) action {
+	a.code = "if uint32($1) >= 0x80 { " + a.code + " }"
+	return a
+}
+
+// declines turns down a copy that the kernel would make, where no hook could see it.
+// The caller then reads and writes, as it does on other systems.
+func declines(results string) action { return action{code: "return " + results} }
+
+var (
+	formats  = action{role: agent.Makes, code: "$hook.Whole(" + view("$0.buf") + ")", place: atEnd}
+	responds = action{role: agent.Writes, code: writes(view("$2")).code + "; " + writes("$3").code} // one of them is empty
+	ends     = action{code: self + ".End()"}
+)
+
+const (
+	oneByte = "string([]byte{$1})"
+	oneRune = "string($1)"
+	unread  = "$0.buf[$0.off:]"
+	http2   = "net/http/internal/http2"
+)
+
+// Table lists all hooks. Templates and encoders need none: they write to one of these.
+var Table = []Hook{
+	{Package: "fmt", Func: "(*pp).doPrintf", action: formats},
+	{Package: "fmt", Func: "(*pp).doPrint", action: formats},
+	{Package: "fmt", Func: "(*pp).doPrintln", action: formats},
+	{Package: "fmt", Func: "Errorf", Until: "go1.25", action: shows(agent.Fails, view("p.buf"), "p.free")},
+	{Package: "fmt", Func: "errorf", Since: "go1.26", action: shows(agent.Fails, view("p.buf"), "p.free")},
+
+	{Package: "log", Func: "(*Logger).output", action: shows(agent.Writes, view("*buf"), "l.out.Write")},
+	{Package: "log/slog", Func: "(*commonHandler).handle", action: shows(agent.Writes, view("*state.buf"), "h.w.Write")},
+
+	{Package: "bytes", Func: "(*Buffer).Write", action: grows(unread, view("$1"))},
+	{Package: "bytes", Func: "(*Buffer).WriteString", action: grows(unread, "$1")},
+	{Package: "bytes", Func: "(*Buffer).WriteByte", action: grows(unread, oneByte)},
+	{Package: "bytes", Func: "(*Buffer).WriteRune", action: wide(grows(unread, oneRune))},
+	{Package: "strings", Func: "(*Builder).Write", action: grows("$0.buf", view("$1"))},
+	{Package: "strings", Func: "(*Builder).WriteString", action: grows("$0.buf", "$1")},
+	{Package: "strings", Func: "(*Builder).WriteByte", action: grows("$0.buf", oneByte)},
+	{Package: "strings", Func: "(*Builder).WriteRune", action: grows("$0.buf", oneRune)},
+
+	{Package: "bufio", Func: "(*Writer).Write", action: writes(view("$1"))},
+	{Package: "bufio", Func: "(*Writer).WriteString", action: writes("$1")},
+	{Package: "bufio", Func: "(*Writer).WriteByte", action: writes(oneByte)},
+	{Package: "bufio", Func: "(*Writer).WriteRune", action: wide(writes(oneRune))},
+	{Package: "bufio", Func: "(*Writer).Flush", action: action{role: agent.Relays, code: writes(view("$0.buf[:$0.n]")).code}},
+	{Package: "bufio", Func: "(*Writer).Reset", action: ends},
+
+	{Package: "os", Func: "(*File).Write", action: writes(view("$1"))},
+	{Package: "os", Func: "(*File).WriteAt", action: writes(view("$1"))},
+	{Package: "os", Func: "(*File).Read", action: reads(self)},
+	{Package: "os", Func: "(*File).pread", action: reads(self)},
+	{Package: "os", Func: "(*File).Seek", action: ends},
+	{Package: "os", Func: "(*File).Close", action: ends},
+	{Package: "os", Func: "(*File).readFrom", action: declines("0, false, nil")},
+	{Package: "os", Func: "(*File).writeTo", action: declines("0, false, nil")},
+	{Package: "embed", Func: "(*openFile).Read", action: reads(self)},
+	{Package: "embed", Func: "FS.ReadFile", action: shows(agent.Reads, "ofile.f.data", "[]byte")},
+
+	{Package: "compress/flate", Func: "(*Writer).Write", action: writes(view("$1"))},
+	{Package: "compress/flate", Func: "(*Writer).Reset", action: ends},
+	{Package: "compress/gzip", Func: "(*Reader).Read", action: reads(self)},
+
+	{Package: "net", Func: "(*conn).Write", action: writes(view("$1"))},
+	{Package: "net", Func: "(*conn).Close", action: ends},
+	{Package: "net", Func: "sendFile", action: declines("0, nil, false")},
+	{Package: "net", Func: "spliceFrom", action: declines("0, nil, false")},
+	{Package: "net", Func: "spliceTo", action: declines("0, nil, false")},
+	{Package: "crypto/tls", Func: "(*Conn).Write", action: writes(view("$1"))},
+	{Package: "crypto/tls", Func: "(*Conn).Close", action: ends},
+
+	{Package: "net/http", Func: "(*response).write", action: responds},
+	{Package: "net/http", Func: "(*response).finishRequest", action: ends},
+	{Package: "net/http", Func: "(*body).Read", action: reads(self)},
+	{Package: "net/http", Func: "(*http2responseWriter).write", Until: "go1.26", action: responds},
+	{Package: "net/http", Func: "(*http2responseWriter).handlerDone", Until: "go1.26", action: ends},
+	{Package: "net/http", Func: "(*http2requestBody).Read", Until: "go1.26", action: reads(self)},
+	{Package: "net/http", Func: "http2transportResponseBody.Read", Until: "go1.26", action: reads("$agent.StreamOf($0.cs)")},
+	{Package: http2, Func: "(*responseWriter).write", Since: "go1.27", action: responds},
+	{Package: http2, Func: "(*responseWriter).handlerDone", Since: "go1.27", action: ends},
+	{Package: http2, Func: "(*requestBody).Read", Since: "go1.27", action: reads(self)},
+	{Package: http2, Func: "transportResponseBody.Read", Since: "go1.27", action: reads("$agent.StreamOf($0.cs)")},
+
+	{Package: "database/sql", Func: "(*Rows).scanLocked", action: action{role: agent.Reads, code: "for _, v := range $0.lastcols { $hook.Value(v) }"}},
+}
