@@ -1,13 +1,39 @@
 package agent
 
-// The linker sets these two, in a form that a text search can look things up in.
-var (
-	// scope lists the packages in scope, as their symbols begin: "|main|a.b/c%2ed|".
-	scope string
-	// probedCalls lists the calls whose result is a text with a probe, by package,
-	// line and name: "|main|:12:Sprintf::14:Join:|".
-	probedCalls string
-)
+// keys is all that the agent knows of the scope: a sorted list of hashes, each in
+// [KeyLen] hex digits. The linker sets it. It has the [FileKey] of each file in scope,
+// and the [CallKey] of each call there whose result is a text with a probe.
+var keys string
+
+// KeyLen is the length of a key in hex.
+const KeyLen = 16
+
+// FileKey hashes the name that a file has in a stack.
+func FileKey(file string) uint64 { return mixText(0, file) }
+
+// CallKey hashes the place of a call, and the bare name of its function or method.
+func CallKey(fileKey uint64, line int, name string) uint64 {
+	return mixText(mix(fileKey, uint64(line)), name)
+}
+
+func known(key uint64) bool {
+	var digits [KeyLen]byte
+	for i := range digits {
+		digits[i] = "0123456789abcdef"[key>>(60-4*i)%16]
+	}
+	for lo, hi := 0, len(keys)/KeyLen; lo < hi; {
+		mid := (lo + hi) / 2
+		switch other := keys[mid*KeyLen:][:KeyLen]; {
+		case other < View(digits[:]):
+			lo = mid + 1
+		case other > View(digits[:]):
+			hi = mid
+		default:
+			return true
+		}
+	}
+	return false
+}
 
 // MaxFrames bounds how far the agent looks into a stack.
 const MaxFrames = 224
@@ -18,25 +44,29 @@ type call struct {
 	caller  uintptr // where the hooked function itself was called
 	inScope bool    // false if there is no such call, and id stands for the goroutine's task
 	probed  bool    // a probe will see its result
+	relayed bool    // the hook runs below the relay that was given
 }
 
 //go:noinline
-func enclosingCall(h Hook) call {
+func enclosingCall(relay uintptr) (c call) {
 	var buffer [MaxFrames]uintptr
 	pcs := withoutAgent(buffer[:callers(buffer[:])])
 	if len(pcs) < 2 {
-		return call{id: mix(0, uint64(h))}
+		return c
 	}
+	c.caller = pcs[1]
 	callee, _, _ := frame(pcs[0])
-	for _, pc := range pcs[1:] {
-		function, _, line := frame(pc)
-		if pkg := packageOf(function); section(scope, pkg) >= 0 {
-			id := mixText(mix(mixText(0, function), uint64(line)), callee)
-			return call{id: id, caller: pcs[1], inScope: true, probed: isProbed(pkg, line, baseName(callee))}
+	for i, pc := range pcs[1:] {
+		// A file tells more than a function: one that is inlined lends its closures the caller's name.
+		function, file, line := frame(pc)
+		c.relayed = c.relayed || i > 0 && pc == relay
+		if key := FileKey(file); known(key) {
+			c.id = CallKey(key, line, baseName(callee))
+			c.inScope, c.probed = true, known(c.id)
+			return c
 		}
 		callee = function
 	}
-	c := call{caller: pcs[1]}
 	for _, pc := range pcs[max(0, len(pcs)-3):] { // the last is the same for all goroutines
 		c.id = mix(c.id, uint64(pc))
 	}
@@ -54,19 +84,6 @@ func withoutAgent(pcs []uintptr) []uintptr {
 	return pcs
 }
 
-// packageOf returns "a.b/c" for "a.b/c.(*T[d.e/f.G]).M".
-func packageOf(function string) string {
-	end := 0
-	for i := 0; i < len(function) && function[i] != '['; i++ {
-		if function[i] == '/' {
-			end = 0
-		} else if function[i] == '.' && end == 0 {
-			end = i
-		}
-	}
-	return function[:end]
-}
-
 // baseName returns "M" for "a.(*T).M", and "F" for "a.F[b.C]".
 func baseName(function string) string {
 	if open := index(function, "["); open >= 0 && function[len(function)-1] == ']' {
@@ -77,35 +94,4 @@ func baseName(function string) string {
 		start--
 	}
 	return function[start:]
-}
-
-// section returns the offset in a list just past "|name|", or -1.
-func section(list, name string) int {
-	for at := 0; name != ""; {
-		i := index(list[at:], name)
-		if i < 0 {
-			break
-		}
-		if at += i + len(name); at < len(list) && list[at] == '|' && list[at-len(name)-1] == '|' {
-			return at + 1
-		}
-	}
-	return -1
-}
-
-func isProbed(pkg string, line int, name string) bool {
-	start := section(probedCalls, pkg)
-	if start < 0 {
-		return false
-	}
-	calls := probedCalls[start:]
-	var key [128]byte
-	at := 20
-	for ; line > 0; line /= 10 {
-		key[at-1] = byte('0' + line%10)
-		at--
-	}
-	end := 21 + copy(key[21:len(key)-1], name)
-	key[at-1], key[20], key[end] = ':', ':', ':'
-	return index(calls[:max(0, index(calls, "|"))], View(key[at-1:end+1])) >= 0
 }

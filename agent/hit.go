@@ -93,7 +93,7 @@ func report(h *Hit) bool {
 
 // mix adds a word to a hash. Zeros give zero.
 func mix(hash, word uint64) uint64 {
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15
+	hash = (hash*0xff51afd7ed558ccd ^ word) * 0x9e3779b97f4a7c15
 	return hash ^ hash>>32
 }
 

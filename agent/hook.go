@@ -20,9 +20,6 @@ const (
 	Reads
 	// Writes sends a text out.
 	Writes
-	// Relays passes on what an earlier hook has seen. It is never reported, and
-	// nor are the hooks below it.
-	Relays
 )
 
 // Role returns what h does.
@@ -104,11 +101,33 @@ func (h Hook) scan(s Stream, before, piece string) {
 	if end < 0 {
 		return
 	}
-	c, role := enclosingCall(h), h.Role()
-	if role == Makes && !c.inScope || c.probed && (role == Makes || role == Reads) {
+	if s != 0 {
+		s.markMatch(h.Role())
+	}
+	t, role := ownTrail(), h.Role()
+	c := enclosingCall(t.relay)
+	if c.relayed || role == Makes && !c.inScope || c.probed && (role == Makes || role == Reads) {
 		return
 	}
-	if after, first := ownTrail().passHook(h, s, c); first && role != Relays {
+	if after, first := t.passHook(h, s, c); first {
 		report(&Hit{Search: search, Site: c.id, End: uint64(end), Parts: parts[:], Seam: uint64(len(before)), Hook: h, After: after})
+	}
+}
+
+// Relay says that a writer is about to pass on what it has kept in a buffer of some size.
+// If a match may be in that, the hooks below see it for the second time, and keep quiet.
+//
+//go:noinline
+func (s Stream) Relay(size int) {
+	t, matched := ownTrail(), s.matchedWithin(size)
+	if !matched && t.relay == 0 {
+		return
+	}
+	switch c := enclosingCall(t.relay); {
+	case c.relayed:
+	case matched:
+		t.relay = c.caller
+	default:
+		t.relay = 0
 	}
 }

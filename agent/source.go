@@ -15,8 +15,7 @@ const ImportPath = "runtime.rtsearch/agent"
 // The symbols that the linker and the debugger use.
 const (
 	TableSymbol = ImportPath + ".table"
-	ScopeSymbol = ImportPath + ".scope"
-	CallsSymbol = ImportPath + ".probedCalls"
+	KeysSymbol  = ImportPath + ".keys"
 	TrapSymbol  = ImportPath + ".trap"
 )
 

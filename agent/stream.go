@@ -10,15 +10,15 @@ func StreamOf[T any](object *T) Stream { return Stream(uintptr(unsafe.Pointer(ob
 
 // End forgets a stream, whose address may soon be another's.
 func (s Stream) End() {
-	for role := Reads; role <= Relays; role++ {
-		s.forget(role)
-	}
+	s.forget(Reads)
+	s.forget(Writes)
 }
 
 const (
 	maxTail   = MaxLiteral + runeLen
 	shortTail = 320
 	runeLen   = 4
+	never     = 1 << 30
 )
 
 // A tail is the end of what has gone through a stream in one direction. Streams
@@ -28,6 +28,8 @@ type tail struct {
 	search uint64
 	stream Stream
 	role   Hook
+	latest int // the length of the last piece
+	quiet  int // how much has come between the last piece with a match and the last of all
 	len    int
 	text   [maxTail]byte
 }
@@ -52,7 +54,7 @@ func (s Stream) lock(role Hook) *tail {
 
 // advance adds a piece to a stream. It returns what came before, in buffer.
 func (s Stream) advance(role Hook, piece string, buffer []byte) (before string) {
-	keep := tailLen()
+	keep, size := tailLen(), len(piece)
 	piece = piece[max(0, len(piece)-keep):]
 	_, _ = piece[0], piece[len(piece)-1] // any fault comes before the lock
 	t := s.lock(role)
@@ -60,14 +62,34 @@ func (s Stream) advance(role Hook, piece string, buffer []byte) (before string) 
 		return ""
 	}
 	if t.stream != s || t.role != role || t.search != state.Search {
-		t.stream, t.role, t.search, t.len = s, role, state.Search, 0
+		t.stream, t.role, t.search, t.len, t.latest, t.quiet = s, role, state.Search, 0, 0, never
 	}
+	t.latest, t.quiet = min(size, never/2), min(t.quiet+t.latest, never)
 	old := t.text[:t.len]
 	before = View(buffer[:copy(buffer, old[max(0, len(old)-len(buffer)):])])
 	kept := copy(t.text[:], old[max(0, len(old)+len(piece)-keep):])
 	t.len = kept + copy(t.text[kept:], piece)
 	swap(&t.busy, 1, 0)
 	return before
+}
+
+// markMatch notes that the last piece had a match.
+func (s Stream) markMatch(role Hook) {
+	if t := s.lock(role); t != nil {
+		if t.stream == s {
+			t.latest, t.quiet = 0, 0
+		}
+		swap(&t.busy, 1, 0)
+	}
+}
+
+// matchedWithin reports whether a match may lie in the last n bytes that a writer has taken in.
+func (s Stream) matchedWithin(n int) (matched bool) {
+	if t := s.lock(Writes); t != nil {
+		matched = t.stream == s && t.search == state.Search && t.quiet < n
+		swap(&t.busy, 1, 0)
+	}
+	return matched
 }
 
 func (s Stream) forget(role Hook) {

@@ -13,6 +13,8 @@ type trail struct {
 	leader uintptr   // the caller of the first hook in that call
 	layers [8]uint64 // hashes of the hooks since
 	n      int
+
+	relay uintptr // the caller of a writer that passes on a match
 }
 
 // Goroutines that collide here may repeat a match, or leave out a repetition.
@@ -38,9 +40,6 @@ func (t *trail) passHook(h Hook, s Stream, c call) (after uint64, first bool) {
 	n := min(t.n, len(t.layers))
 	switch {
 	case t.call != c.id:
-	case h.Role() == Relays:
-		t.n = 0 // those below it will see the text again
-		return 0, false
 	case c.caller != t.leader && n < len(t.layers) && !contains(t.layers[:n], layer):
 		t.layers[n], t.n = layer, n+1
 		return 0, false

@@ -172,7 +172,7 @@ func TestMute(t *testing.T) {
 	line := func(state *api.State) int { return state.Stop.Match.Line }
 	u.do(api.MethodStart, api.StartParams{Paused: true})
 	u.refused(api.MethodMute, nil, api.CodeState, "not at a match")
-	u.refused(api.MethodMute, api.Line{File: file, Line: 2}, api.CodeInvalidParams, "no string expression")
+	u.refused(api.MethodMute, api.Line{File: file, Line: 2}, api.CodeInvalidParams, "no site or call")
 	u.refused(api.MethodUnmute, api.Line{File: file, Line: 12}, api.CodeInvalidParams, "not muted")
 	u.do(api.MethodMute, api.Line{File: file, Line: 12})
 	if got := line(u.do(api.MethodFind, find("hello plum"))); got != 13 {

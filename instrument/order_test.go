@@ -16,15 +16,17 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// operands read strings through g, in each way that gc orders differently.
+// operands read texts through g, in each way that gc orders differently.
 var operands = map[string][]string{
 	"string": {
 		"g.s", "g.list[0]", "g.s + g.list[0]", "g.list[0][1:]", "string(g.bytes)", "g.byName[g.list[0]]",
-		"g.byAny[g.list[0]]", "g.byPair[pair{g.list[0], 1}]", "g.byPair[g.pairs[g.index[g.s]]]", "g.big[g.list[0] + g.s].s",
+		"g.byAny[g.list[0]]", "g.byAny[g.box]", "g.byPair[pair{g.list[0], 1}]", "g.byPair[g.pairs[g.index[g.s]]]", "g.big[g.list[0] + g.s].s",
 		"g.box.(string)", "g.boxes[0].(one).s", "g.boxes[1].(*one).s", "g.boxes[2].([1]string)[0]", "g.boxes[3].(link).to.s",
 		"g.boxes[4].(*struct{ s string `a:\"b\"` }).s", "any(g.links[g.list[0]]).(*one).s",
 	},
-	"bool":      {"g.list[0] == g.s", "pair{g.list[0], 1} == g.pairs[0]", "g.pairs[g.index[g.s]] == g.pairs[0]", "g.box == g.list[0]"},
+	"bool":      {"g.list[0] == g.s", "pair{g.list[0], 1} == g.pairs[0]", "g.pairs[g.index[g.s]] == g.pairs[0]", "g.box == g.list[0]", "g.box == g.boxes[6]", "g.pairs[0] == g.box"},
+	"[]byte":    {"g.bytes", "g.bytes[1:]", "g.chunks[0]", "g.chunks[g.index[g.s]]", "append(g.bytes, 'x')", "g.boxes[5].([]byte)"},
+	"any":       {"g.box", "g.boxes[g.index[g.s]+5]", "g.anyByName[g.list[0]]", "g.named"},
 	"byte":      {"g.list[0][0]"},
 	"int":       {"g.index[g.list[0]]", "len(g.list[0])"},
 	"one":       {"one{g.list[0]}", "*g.links[g.s]", "one(*g.links[g.list[0]])"},

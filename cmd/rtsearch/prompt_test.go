@@ -31,7 +31,9 @@ func greeter(t *testing.T, adjust func(*exec.Cmd), args ...string) *terminal {
 
 func TestPromptWalksThroughMatches(t *testing.T) {
 	tty := greeter(t, nil, "Ann")
-	tty.do("Ann", `main.go:21:11: match in main.main \(origin\)`, `name := in.Text\(\)\r\n +\| +\^{9}\r`, `value = "Ann"`)
+	tty.do("Ann", `main.go:20:27: match in main.main via bufio.\(\*Scanner\).Scan \(origin\)`, `> +0  main.main .*\n +1  runtime.main`)
+	tty.do("locals", `in = \*bufio.Scanner`)
+	tty.do("", `main.go:21:11: match in main.main \(origin\)`, `name := in.Text\(\)\r\n +\| +\^{9}\r`, `value = "Ann"`)
 	tty.do("", `main.go:22:6: match`)
 	tty.do("origin", `main.go:10:10: match in main.greet \(origin\)`)
 	tty.do("new", `main.go:11:15: match`)
@@ -84,7 +86,7 @@ func TestPromptEditsLinesAndSurvivesMistakes(t *testing.T) {
 	tty.do("6 * 7"+ctrlA+"p ", `6 \* 7 = 42`)
 	tty.do(up+"\x7f8", `6 \* 8 = 48`)
 	tty.do("quit"+ctrlC+"p 1", `1 = 1`)
-	tty.do("", `main.go:22:6: match`)
+	tty.do("over", `main.go:21: in main.main`) // from the line of the match, and not the read below it
 	tty.send(ctrlD)
 	tty.exits(0)
 }
@@ -121,12 +123,12 @@ func TestRestartRebuilds(t *testing.T) {
 	tty.do("Ann")
 	edit(`"!"`, `missing`)
 	tty.do("restart", `main.go:15:13: undefined: missing`)
-	tty.do("", `main.go:22:6: match`, `main.go has been edited since the build`)
+	tty.do("", `main.go:21:11: match`, `main.go has been edited since the build`)
 
 	edit("name? ", "who? ")
 	tty.send("restart\r")
 	tty.expect(`who\? `)
-	if text := tty.do("Ann", `main.go:21:11: match`); strings.Contains(text, "edited") {
+	if text := tty.do("Ann", `main.go:20:27: match`); strings.Contains(text, "edited") {
 		t.Errorf("the new build is flagged:\n%s", text)
 	}
 	tty.send("quit\r")
@@ -142,7 +144,7 @@ func TestPromptWithPipedInput(t *testing.T) {
 	if _, err := io.WriteString(input, "Ann\n"); err != nil {
 		t.Fatal(err)
 	}
-	tty.answer(`value = "Ann"`)
+	tty.answer(`value = "Ann\\n"`)
 	tty.send("continue\r")
 	tty.expect(`hello, Ann!\r\nname\? `)
 	tty.send(ctrlC)
@@ -161,7 +163,7 @@ func TestColourAtATerminal(t *testing.T) {
 func TestProgramOwnsTheTerminalWithNoPrompt(t *testing.T) {
 	tty := greeter(t, nil, "--max", "1", "Ann")
 	tty.send("Ann\r")
-	tty.expect(`main.go:21:11: match`)
+	tty.expect(`main.go:20:27: match`)
 	tty.exits(0)
 }
 
@@ -190,7 +192,8 @@ func (t *terminal) beside(args ...string) {
 
 func TestPromptFollowsOtherClients(t *testing.T) {
 	tty := greeter(t, nil, "Ann")
-	tty.do("Ann", `main.go:21:11: match`)
+	tty.do("Ann", `main.go:20:27: match`)
+	tty.do("", `main.go:21:11: match`)
 	tty.send("half a comm")
 	tty.expect("half a comm")
 	tty.beside("next")
@@ -213,7 +216,8 @@ func TestRunAtATerminal(t *testing.T) {
 	tty.send(ctrlC)
 	tty.answer(`Paused`)
 	tty.do("next", `no text to search for`)
-	tty.do("/Ann\rAnn", `main.go:21:11: match`)
+	tty.do("/Ann\rAnn", `main.go:20:27: match`)
+	tty.do("", `main.go:21:11: match`)
 	tty.do("mute main.go:22", `1 line muted`)
 	tty.do("", `main.go:25:21: match`)
 	tty.send("continue\rnobody\r")
@@ -228,8 +232,8 @@ func TestRestartReadsAFileAgain(t *testing.T) {
 		_ = os.WriteFile(input, []byte("Ann\n"), 0o666)
 		cmd.Stdin, _ = os.Open(input)
 	}, "Ann")
-	tty.answer(`main.go:21:11: match`)
-	tty.do("restart", `main.go:21:11: match`)
+	tty.answer(`main.go:20:27: match`)
+	tty.do("restart", `main.go:20:27: match`)
 	tty.send("quit\r")
 	tty.exits(0)
 }
@@ -264,5 +268,16 @@ func TestBackgroundJobHasNoPrompt(t *testing.T) {
 		cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-mc", "rtsearch run & wait $!"}
 	})
 	tty.expect(`name\? (?s:.*)exit code 0`)
+	tty.exits(0)
+}
+
+func TestCtrlCEndsATrace(t *testing.T) {
+	t.Parallel()
+	tty := start(t, "testdata/password", nil, "trace", "secret")
+	tty.expect(`password\? `)
+	tty.send("secret\r")
+	tty.expect(`seen at main.go:15:`)
+	tty.send(ctrlC)
+	tty.expect(`goodbye(?s:.*)The route of "secret"(?s:.*)ended with exit code 0`)
 	tty.exits(0)
 }

@@ -134,7 +134,7 @@ func (r *reader) source(p *program, function, file string) string {
 		return file
 	}
 	for _, pkg := range p.table.Packages() {
-		if len(pkg.Files) > 0 && strings.HasPrefix(function, site.Symbol(pkg.Path)+".") {
+		if len(pkg.Files) > 0 && strings.HasPrefix(strings.ReplaceAll(function, "%2e", "."), pkg.Path+".") {
 			return filepath.Join(filepath.Dir(pkg.Files[0].Path), filepath.Base(file))
 		}
 	}

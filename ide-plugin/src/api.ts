@@ -39,6 +39,7 @@ export interface Match extends Line {
   endLine: number;
   endColumn: number;
   expr: string;
+  via?: string;
   origin: boolean;
   value: string;
   bytes?: string;

@@ -79,7 +79,7 @@ function ended(session: Session, { exit, searching }: Extract<News, { kind: "end
   } else if (matchCount === 0) {
     const tips = [
       ...(exit.code === 0 ? [] : ["See its terminal for why it failed."]),
-      "Try a shorter piece of the text, since a library may have put it together.",
+      "Try a shorter piece of the text, since there may be markup or escapes in between.",
       ...(query.ignoreCase ? [] : ["Or turn off Match Case."]),
       ...(query.wholeWord ? ["Or turn off Match Whole Word."] : []),
       ...(state.muted?.length ? ["Muted lines were passed over."] : []),

@@ -1,11 +1,8 @@
 package site
 
 import (
-	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // A Call is a call in scope that may lead to a hook. The text that a hook sees
@@ -50,25 +47,3 @@ func (t *Table) Calls(file string, line int) []*Call { return t.calls()[frameLin
 
 // InScope reports whether a file lies in the folder of a package in scope.
 func (t *Table) InScope(file string) bool { return t.folders[filepath.Dir(file)] }
-
-// A Summary is what the agent knows of a package, in the forms of its variables
-// scope and probedCalls. It has no other way to tell where a hook was called from.
-type Summary struct{ Symbol, ProbedCalls string }
-
-// Summarize returns the summary of a package in scope.
-func Summarize(p *Package) Summary {
-	var calls strings.Builder
-	for _, call := range p.Calls {
-		if call.Probed && call.Name != "" {
-			fmt.Fprintf(&calls, ":%d:%s:", call.FrameLine, call.Name)
-		}
-	}
-	return Summary{Symbol(p.Path), calls.String()}
-}
-
-// Symbol returns how the names of a package's functions begin. The dots in the
-// last element are escaped, since they would seem to end the path.
-func Symbol(pkg string) string {
-	folder, name := path.Split(pkg)
-	return folder + strings.ReplaceAll(name, ".", "%2e")
-}

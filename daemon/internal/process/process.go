@@ -46,6 +46,9 @@ const (
 // A Process is a program under Delve.
 type Process struct {
 	Debugger *debugger.Debugger
+	// Replaced, if set, returns an error if the process has called exec. Delve may
+	// then fail in any way, since it takes the new program for the old one.
+	Replaced func() error
 
 	group   *proc.TargetGroup
 	stopper proc.TargetGroup // a copy, for other goroutines: Delve writes to the original as the program runs
@@ -198,6 +201,13 @@ func isClosed(c <-chan struct{}) bool {
 // Explain lets go of a program that the debugger has lost hold of. That happens if one
 // thread exits while the others are being stopped, and then the result is an [Exit].
 func (p *Process) Explain(err error) error {
+	if p.Replaced != nil && !dying(p.pid) {
+		if cause := p.Replaced(); cause != nil {
+			if err = cause; p.Disown(cause) != nil {
+				return cause
+			}
+		}
+	}
 	if !p.attached || dying(p.pid) {
 		if exit, known := reap(p.pid); known && (exit != killed || gone(err) || p.attached) {
 			return p.exited(exit)

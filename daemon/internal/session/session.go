@@ -72,6 +72,7 @@ func New(p *process.Process, binary *instrument.Binary) (_ *Session, err error) 
 		p.Close()
 		return nil, fmt.Errorf("cannot reach the probes in the program: %w", err)
 	}
+	p.Replaced = s.replaced
 	return s, nil
 }
 
@@ -149,8 +150,8 @@ func (s *Session) run(ctx context.Context, command string) (*Stop, error) {
 	if err := s.process.Run(ctx, command); err != nil {
 		return nil, err
 	}
-	if s.replaced() {
-		return nil, s.process.Disown(remote.ErrReplaced)
+	if cause := s.replaced(); cause != nil {
+		return nil, s.process.Disown(cause)
 	}
 	stop, err := s.inspect()
 	if err != nil {
@@ -161,14 +162,15 @@ func (s *Session) run(ctx context.Context, command string) (*Stop, error) {
 	return stop, err
 }
 
-func (s *Session) replaced() bool {
+func (s *Session) replaced() error {
 	target, unlock := s.process.Lock()
 	defer unlock()
-	replaced := s.agent.Replaced(target)
-	if replaced && s.search != nil {
+	if !s.agent.Replaced(target) {
+		return nil
+	} else if s.search != nil {
 		s.search.armed = false
 	}
-	return replaced
+	return remote.ErrReplaced
 }
 
 // inspect looks at a program that has just stopped.

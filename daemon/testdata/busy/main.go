@@ -18,10 +18,8 @@ func main() {
 	for g := range 8 {
 		done.Go(func() {
 			start.Wait()
-			var text []byte
 			for n := 0; n < limit || limit == 0; n++ {
-				text = fmt.Appendf(text[:0], "%cick %d %d", 't', g, n)
-				consume(string(text))
+				consume(fmt.Sprintf("%cick %d %d", 't', g, n))
 			}
 		})
 	}

@@ -79,8 +79,8 @@ func elements(s string) {
 	v, ok := table[s]                // want s; table[s]
 	use(ok, &v)
 	var box any = s       // want s
-	use(box.(string))     // want box.(string)
-	w, ok := box.(string) // want box.(string)
+	use(box.(string))     // want box; box.(string)
+	w, ok := box.(string) // want box; box.(string)
 	use(ok, &w)
 	delete(table, s) // want s
 }
@@ -156,7 +156,7 @@ func tail[T ~string | ~[]byte](v T) T {
 
 func generics(s string) {
 	use(sum("f", "ig"), sum(1, 2)) // want +sum("f", "ig")
-	use(tail(s), tail(letters))    // want s; +tail(s)
+	use(tail(s), tail(letters))    // want s; +tail(s); letters; +tail(letters)
 	use(twice(label(s)))           // want s; label(s); twice(label(s))
 	use(fixed[label]())            // want fixed[label]()
 	use(first([]string{s}))        // want s; +first([]string{s})
@@ -190,7 +190,7 @@ func decode[T any](data string) (v T) {
 	return v
 }
 
-func fill(b []byte) int { return copy(b, letters) }
+func fill(b []byte) int { return copy(b, letters) } // want letters
 
 func entries(s string) {
 	const escaped = `{"Name":"f\u0069g"}`

@@ -99,7 +99,7 @@ var Table = []Hook{
 	{Package: "bufio", Func: "(*Writer).WriteString", action: writes("$1")},
 	{Package: "bufio", Func: "(*Writer).WriteByte", action: writes(oneByte)},
 	{Package: "bufio", Func: "(*Writer).WriteRune", action: wide(writes(oneRune))},
-	{Package: "bufio", Func: "(*Writer).Flush", action: action{role: agent.Relays, code: writes(view("$0.buf[:$0.n]")).code}},
+	{Package: "bufio", Func: "(*Writer).Flush", action: action{code: self + ".Relay(len($0.buf))"}},
 	{Package: "bufio", Func: "(*Writer).Reset", action: ends},
 
 	{Package: "os", Func: "(*File).Write", action: writes(view("$1"))},

@@ -14,23 +14,19 @@ import (
 // A compiled package is a Unix archive. The linker skips a member whose name is
 // shorter than 16 bytes and does not end like that of an object file.
 const (
-	sitesMember   = "rtsearch.sites"
-	summaryMember = "rtsearch.calls"
-	archiveMagic  = "!<arch>\n"
-	headerFormat  = "%-16s%-12d%-6d%-6d%-8o%-10d`\n"
-	headerSize    = 60
+	sitesMember  = "rtsearch.sites"
+	keysMember   = "rtsearch.keys"
+	archiveMagic = "!<arch>\n"
+	headerFormat = "%-16s%-12d%-6d%-6d%-8o%-10d`\n"
+	headerSize   = 60
 )
 
-func storeSites(archive string, p *site.Package) error {
+func storeSites(archive string, p *site.Package, keys string) error {
 	encoded, err := site.Encode(p)
 	if err != nil {
 		return err
 	}
-	members := member(sitesMember, encoded)
-	if summary := site.Summarize(p); len(p.Files) > 0 {
-		members += member(summaryMember, summary.Symbol+"|"+summary.ProbedCalls)
-	}
-	return appendFile(archive, []byte(members))
+	return appendFile(archive, []byte(member(sitesMember, encoded)+member(keysMember, keys)))
 }
 
 func member(name, data string) string {

@@ -48,7 +48,7 @@ func (s step) compile() error {
 	if err := c.degrade(table, probes, hooks); err != nil || table.Library && len(table.Unhooked) == 0 {
 		return err
 	}
-	return storeSites(c.flag("-o"), table)
+	return storeSites(c.flag("-o"), table, keysOf(table, c.flag("-trimpath")))
 }
 
 // take removes a mark, and reports whether it was there.
@@ -198,8 +198,8 @@ func (c *compilation) addHooks(changed map[string][]byte) (unhooked []string, er
 
 // inScope reports whether an imported package has probes.
 func (c *compilation) inScope(path string) bool {
-	summary, _ := readMember(c.imports.archives[path], summaryMember)
-	return summary != ""
+	sites, _ := StoredSites(c.imports.archives[path])
+	return sites != ""
 }
 
 // initialises reports whether the package in an archive has code to run before main.

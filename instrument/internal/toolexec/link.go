@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -22,8 +21,7 @@ func (s step) link() error {
 	if err != nil {
 		return err
 	}
-	var packages []string
-	scope, calls := []byte("|"), []byte("|")
+	var packages, keys []string
 	for _, path := range slices.Sorted(maps.Keys(imports.archives)) {
 		encoded, err := StoredSites(imports.archives[path])
 		if err != nil {
@@ -32,17 +30,15 @@ func (s step) link() error {
 			continue
 		}
 		packages = append(packages, encoded)
-		summary, err := readMember(imports.archives[path], summaryMember)
+		own, err := readMember(imports.archives[path], keysMember)
 		if err != nil {
 			return err
-		} else if symbol, _, ok := strings.Cut(summary, "|"); ok {
-			scope, calls = append(scope, symbol+"|"...), append(calls, summary+"|"...)
 		}
+		keys = append(keys, splitKeys(own)...)
 	}
 	// The table is too long for a command line.
 	table := filepath.Join(filepath.Dir(withAgent), "rtsearch.args")
-	flags := fmt.Appendf(nil, "-X=%s=%s\n-X=%s=%s\n-X=%s=%s\n",
-		agent.TableSymbol, site.Join(packages), agent.ScopeSymbol, scope, agent.CallsSymbol, calls)
+	flags := fmt.Appendf(nil, "-X=%s=%s\n-X=%s=%s\n", agent.TableSymbol, site.Join(packages), agent.KeysSymbol, joinKeys(keys))
 	if err := os.WriteFile(table, flags, 0o666); err != nil {
 		return err
 	}

@@ -16,19 +16,26 @@ type (
 	}
 )
 
+type name string
+
+func (n name) String() string { return string(n) }
+
 type world struct {
-	s      string
-	list   []string
-	bytes  []byte
-	pairs  []pair
-	box    any
-	boxes  []any
-	index  map[string]int
-	links  map[string]*one
-	byName map[string]string
-	byAny  map[any]string
-	byPair map[pair]string
-	big    map[string]big
+	s         string
+	list      []string
+	bytes     []byte
+	pairs     []pair
+	chunks    [][]byte
+	named     fmt.Stringer
+	anyByName map[string]any
+	box       any
+	boxes     []any
+	index     map[string]int
+	links     map[string]*one
+	byName    map[string]string
+	byAny     map[any]string
+	byPair    map[pair]string
+	big       map[string]big
 }
 
 var g world
@@ -38,7 +45,8 @@ func newWorld(s string) world {
 		s: s, list: []string{s}, bytes: []byte(s), pairs: []pair{{"old", 1}, {"new", 1}}, box: s,
 		boxes: []any{one{s}, &one{s}, [1]string{s}, link{&one{s}}, &struct {
 			s string `a:"b"`
-		}{s}},
+		}{s}, []byte(s), s},
+		chunks: [][]byte{[]byte(s), []byte(s + s)}, named: name(s), anyByName: map[string]any{"old": "1", "new": "2"},
 		index:  map[string]int{"old": 0, "new": 1},
 		links:  map[string]*one{"old": {"1"}, "new": {"2"}},
 		byName: map[string]string{"old": "1", "new": "2"},

@@ -17,7 +17,7 @@ func (t *Text) Tracing(query.Query) {}
 
 // Seen implements [Report].
 func (t *Text) Seen(s *trace.Step) {
-	t.notes.printf("rtsearch: seen at %s:%d, in %s%s\n", t.path(s.File), s.Line, Escape(shortName(s.Function)), via(&s.Match))
+	t.notes.printf("rtsearch: seen at %s:%d:%d, in %s%s\n", t.path(s.File), s.Line, s.Column, Escape(shortName(s.Function)), via(&s.Match))
 }
 
 // Route implements [Report].

@@ -1,0 +1,7 @@
+package main
+
+import "os"
+
+func main() {
+	println(os.Args[1], "a plum of its own")
+}

@@ -1,0 +1,48 @@
+// Life handles a text, and then does as its argument says.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+func main() {
+	text := strings.ToLower("PLUM") // the origin
+	switch os.Args[1] {
+	case "panic":
+		panic(len(text))
+	case "exit":
+		os.Exit(3)
+	case "kill":
+		syscall.Kill(os.Getpid(), syscall.SIGKILL)
+	case "wait":
+		time.Sleep(time.Hour)
+	case "crowd":
+		var all sync.WaitGroup
+		for range 50 {
+			all.Go(func() {
+				for range 20000 {
+					keep(text)
+				}
+			})
+		}
+		all.Wait()
+	case "children":
+		exec.Command(os.Args[0], "exit").Run()
+		exec.Command(os.Args[2], "<"+text+">").Run()
+	case "unreadable":
+		page := os.Getpagesize()
+		mapped, _ := syscall.Mmap(-1, 0, 2*page, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+		defer func() { fmt.Println(size(mapped), recover()) }()
+		panic("own")
+	}
+}
+
+func keep(string) {}
+
+func size(b []byte) int { return len(b) }

@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import which from "which";
+import { cwd, rtsearch } from "./setup.js";
+
+const executablePath = which.sync("chromium", { nothrow: true }) ?? which.sync("chromium-browser", { nothrow: true });
+const skip = !executablePath && process.env.CI !== "true" && "Chromium is not installed";
+
+test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
+  const [file, binary, text] = [join(cwd, "route.html"), join(cwd, "<u>markup"), '</title><b>"plum'];
+  const options = { cwd: fileURLToPath(new URL("testdata/markup", import.meta.url)), stdio: "pipe" };
+  execFileSync(rtsearch, ["build", "-o", binary], options);
+  execFileSync(rtsearch, ["trace", "--html", file, "--exec", binary, text, "--", text], options);
+
+  const browser = await chromium.launch({ executablePath });
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  const happened = [];
+  page.on("request", (request) => happened.push(request.url()));
+  page.on("dialog", (dialog) => happened.push(dialog.message()) && dialog.dismiss());
+  page.on("console", (message) => happened.push(message.text()));
+  await page.goto(pathToFileURL(file).href);
+
+  // All of it is text, and it loads nothing.
+  assert.equal(await page.title(), `Route of ${JSON.stringify(text)}`);
+  assert.equal(await page.locator("script, img, i, u, section h1, code b").count(), 0);
+  assert.deepEqual(await page.locator(".lane").allInnerTexts(), ["<u>markup process 1", "<u>markup process 2"]);
+  const joined = page.locator("#step-2");
+  assert.equal(
+    await joined.locator(".value").innerText(),
+    String.raw`"</script><img src=x onerror=alert(1)></title><b>\"plum</pre><h1>\u202e"`,
+  );
+  assert.equal(await joined.locator(".value mark").innerText(), String.raw`</title><b>\"plum`);
+  assert.match(await joined.locator("pre").first().innerText(), /\/\/ <\/pre><script>alert\(2\)<\/script>/);
+  assert.match(await joined.locator("pre mark").first().innerText(), /^"<\/script>.* \+ os.Args\[1\] \+ .*\\u202e"$/);
+
+  // The diagram has a node for each step, below the one before and in its process's lane.
+  const nodes = await Promise.all((await page.locator(".node").all()).map((node) => node.boundingBox()));
+  assert.equal(nodes.length, await page.locator("section").count());
+  assert.equal(await page.locator(".arrow").count(), nodes.length - 1);
+  assert.ok(nodes.every(({ y }, i) => i === 0 || y > nodes[i - 1].y + nodes[i - 1].height));
+  assert.ok(nodes.at(-1).x >= nodes[0].x + nodes[0].width);
+
+  await page.locator(".node").last().click();
+  await page.locator("section:target summary").click();
+  assert.match(await page.locator("section:target").innerText(), /via fmt.Printf[^]*main.main .*main.go:17\n/);
+  assert.deepEqual(happened, [pathToFileURL(file).href]);
+});
