@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 //go:embed page.html
@@ -89,11 +90,12 @@ func valueParts(s *Step, margin int) marked {
 	bare := func(text string) string { quoted := strconv.Quote(text); return quoted[1 : len(quoted)-1] }
 	value, skipped := s.Exact(), s.Offset-s.Start
 	before, after := value[:s.Start], value[s.End:]
-	if len(before) > margin {
-		before = strings.ToValidUTF8(before[len(before)-margin:], "")
+	before, after = before[max(0, len(before)-margin):], after[:min(len(after), margin)]
+	for len(before) < s.Start && before != "" && (!utf8.RuneStart(before[0]) || len(bare(before)) > 3*margin/2) {
+		before = before[1:] // or escapes would push the text out of sight
 	}
-	if len(after) > margin {
-		after = strings.ToValidUTF8(after[:margin], "")
+	for s.End+len(after) < len(value) && after != "" && !utf8.RuneStart(value[s.End+len(after)]) {
+		after = after[:len(after)-1]
 	}
 	m := marked{`"` + bare(before), bare(value[s.Start:s.End]), bare(after) + `"`}
 	if skipped > 0 || len(before) < s.Start {
