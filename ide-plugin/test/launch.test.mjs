@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { withServer } from "./harness/server.mjs";
-import { keys, project, Window } from "./harness/window.mjs";
+import { keys, project, Window, write } from "./harness/window.mjs";
 
 const test = withServer();
 
@@ -87,28 +87,48 @@ test("a configuration of the Go extension", async (t, server) => {
     envFile: "${workspaceFolder}/.env",
     buildFlags: "-tags deluxe -ldflags='-X main.stamp=v7' -trimpath",
   };
-  const files = { ".env": "COLOUR=grey\nSHAPE=round#1\n" };
+  const files = { ".env": "COLOUR=grey\nSHAPE=#\\${env:HOME}\n" };
   const window = await Window.during(t, server, project(server, "several", { ...files, ...launch(go) }));
   await window.find("== ho");
   await window.highlight('"== " + s', '"== hoho"');
   await window.terminal('args=["one" "two three"]');
-  await window.terminal("env=blue,round#1");
+  await window.terminal("env=blue,#${env:HOME}");
   await window.terminal("cwd=report edition=deluxe stamp=v7");
   await window.stop();
 
-  const own = {
+  // Find Next sees a change to it.
+  const configure = async (...configurations) => {
+    write(window.folder, launch(...configurations, { ...go, name: configurations.at(-1).args[0], mode: "exec" }));
+    await window.command("Debug: Select and Start Debugging");
+    await window.$(".quick-input-list .monaco-list-row", configurations.at(-1).args[0]).waitFor();
+    await window.press("Escape");
+  };
+  await configure({ ...go, args: ["changed"] });
+  await window.press(keys.next);
+  await window.terminal('args=["changed"]');
+  await window.status("Paused");
+
+  // A second program runs beside it.
+  await configure(go, {
     name: "Own",
     type: "rtsearch",
     request: "launch",
-    from: "Go report",
+    from: go.name,
     args: ["four"],
     env: { SHAPE: "flat" },
-  };
-  const second = await Window.during(t, server, project(server, "several", { ...files, ...launch(go, own) }));
-  await second.find("== ho");
-  await second.terminal('args=["four"]');
-  await second.terminal("env=blue,flat");
-  await second.stop();
+  });
+  await window.command("rtsearch: Find in Runtime of Another Program...");
+  await window.toggle("Match Case").waitFor();
+  await window.input.fill("flat");
+  await window.press("Enter");
+  await window.pick("Own");
+  await window.highlight('os.Getenv("SHAPE")', '"flat"');
+  await window.toolbar("Continue");
+  await window.terminal('args=["four"]');
+  await window.terminal("env=blue,flat");
+  await window.toolbar("Stop");
+  await window.status('Paused at match 1: "== ho"');
+  await window.stop();
 });
 
 test("a daemon from a terminal is joined, and left running", async (t, server) => {
