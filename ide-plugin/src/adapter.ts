@@ -60,6 +60,11 @@ export class Adapter implements vscode.DebugAdapter {
       if (event === "output") {
         body.output = withoutLinks(body.output); // it may become a notification
       }
+    } else if (response.command === "stackTrace" && response.success) {
+      // VS Code would select the expression, and keys that were meant for the program would replace it.
+      for (const frame of (response as DAP.StackTraceResponse).body.stackFrames) {
+        frame.endLine = frame.endColumn = undefined;
+      }
     } else if (response.command === "configurationDone" && response.success) {
       this.observer.configured();
     } else if (!response.success && [...building, "configurationDone"].includes(response.command)) {

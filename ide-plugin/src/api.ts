@@ -40,6 +40,7 @@ export interface Match extends Line {
   endColumn: number;
   expr: string;
   origin: boolean;
+  edited?: boolean;
   value: string;
   bytes?: string;
   start: number;

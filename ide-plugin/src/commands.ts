@@ -6,7 +6,6 @@ import { requireTrust } from "./exec";
 import { FindBox, type History, type Option } from "./find-box";
 import { basedOn, configurations, isGoLaunch } from "./launch-json";
 import { lineOf, type Row } from "./matches-view";
-import { rangeOf } from "./place";
 import type { Session } from "./session";
 import type { Sessions } from "./sessions";
 import { withoutLinks } from "./text";
@@ -26,9 +25,10 @@ export class Commands {
     private readonly launcher: Debugger,
   ) {}
 
-  async find(): Promise<void> {
+  async find(given?: Session): Promise<void> {
     const search = { query: await this.ask(), filter: "every" } as const;
-    await (this.sessions.live?.find(search) ?? this.start(search, () => this.usualProgram()));
+    const session = given ?? this.sessions.current;
+    await (session?.live ? session.find(search) : this.start(search, () => this.usualProgram()));
   }
 
   async findIn(): Promise<void> {
@@ -84,7 +84,7 @@ export class Commands {
 
   private async ask(): Promise<Query> {
     requireTrust();
-    const box = (this.box = new FindBox(Tool.find(), this.history.queries, this.selection()));
+    const box = (this.box = new FindBox(Tool.find(), this.history.queries, selectedText()));
     void vscode.commands.executeCommand("setContext", "rtsearch.asking", true);
     try {
       const query = await box.ask();
@@ -96,18 +96,6 @@ export class Commands {
         await vscode.commands.executeCommand("setContext", "rtsearch.asking", false);
       }
     }
-  }
-
-  /** Returns the text that the user has selected. An expression that a match has selected does not count. */
-  private selection(): string | undefined {
-    const editor = vscode.window.activeTextEditor;
-    if (!editor || editor.selection.isEmpty || !editor.selection.isSingleLine) {
-      return undefined;
-    }
-    const { lastShown } = this.sessions;
-    return lastShown && rangeOf(lastShown, editor.document)?.isEqual(editor.selection)
-      ? undefined
-      : editor.document.getText(editor.selection);
   }
 
   private async start(search: Search, choose: () => Choice | Promise<Choice>): Promise<void> {
@@ -144,6 +132,13 @@ export class Commands {
     }
     return this.chooser.program(tool);
   }
+}
+
+function selectedText(): string | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.selection.isSingleLine && !editor.selection.isEmpty
+    ? editor.document.getText(editor.selection)
+    : undefined;
 }
 
 function cursorLine(): Line | undefined {

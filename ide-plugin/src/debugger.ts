@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import type { Endpoint, Search } from "./api";
 import type { Choice, Chooser } from "./choose";
 import { commandLine, type Settings, text, workingFolder } from "./command-line";
-import { basedOn, configurations, debugType, inherit, openLaunchJSON, settleMode } from "./launch-json";
+import { basedOn, checkFields, configurations, debugType, inherit, openLaunchJSON, settleMode } from "./launch-json";
 import type { Session } from "./session";
 import type { Sessions } from "./sessions";
 import { host, isHosted } from "./terminal";
@@ -52,6 +52,7 @@ export class Debugger implements vscode.DebugConfigurationProvider, vscode.Debug
 
   async resolveDebugConfiguration(folder: Folder, given: Config): Promise<Config | undefined> {
     try {
+      checkFields(given);
       const config = inherit(given.request ? given : { type: debugType, request: "launch", name: "" }, folder);
       if (config.request !== "launch" || config.program || config.exec) {
         return config;

@@ -12,6 +12,7 @@ const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);
 /** Marks the expression of a match, with its value beside it, and the lines that are muted. */
 export function highlight(sessions: Sessions): vscode.Disposable {
   const expression = vscode.window.createTextEditorDecorationType({
+    backgroundColor: color("rtsearch.matchBackground"),
     outline: "1px solid",
     outlineColor: color("rtsearch.matchBorder"),
     overviewRulerColor: color("editorOverviewRuler.findMatchForeground"),

@@ -2,7 +2,8 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { running, Trouble } from "./trouble";
+import manifest from "../package.json";
+import { running, tell, Trouble } from "./trouble";
 
 export const debugType = "rtsearch";
 
@@ -27,6 +28,24 @@ export function isGoLaunch(config: vscode.DebugConfiguration): boolean {
 /** Returns a configuration that takes all its settings from one of the Go extension's. */
 export function basedOn(name: string): vscode.DebugConfiguration {
   return { type: debugType, request: "launch", name, from: name };
+}
+
+/** The fields that VS Code gives every configuration, and those that this extension adds to its own. */
+const common =
+  /^(__.*|name|type|request|noDebug|presentation|preLaunchTask|postDebugTask|internalConsoleOptions|debugServer|suppressMultipleSessionWarning|serverReadyAction|linux|osx|windows|mode|toolsEnvVars)$/;
+
+/** A misspelt "program" would otherwise run another one in silence. */
+export function checkFields(config: vscode.DebugConfiguration): void {
+  const { launch, attach } = manifest.contributes.debuggers[0]?.configurationAttributes ?? {};
+  const known = (config.request === "attach" ? attach : launch)?.properties ?? {};
+  const unknown = Object.keys(config).find((key) => !(key in known) && !common.test(key));
+  if (unknown) {
+    tell(
+      "Warning",
+      `The launch configuration "${config.name}" has a field "${unknown}", which rtsearch ignores.`,
+      openLaunchJSON,
+    );
+  }
 }
 
 /** Fills in what a configuration takes from elsewhere. Its variables are substituted after this. */

@@ -22,14 +22,12 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
   private readonly listener: vscode.Disposable;
   private listed: Found[] = [];
   private mutes = "";
-  /** VS Code adds the view collapsed, so the first match opens it. After that it is the user's choice. */
+  /** VS Code adds the view collapsed, so the first search opens it. After that it is the user's choice. */
   private introduced = false;
 
   constructor(private readonly sessions: Sessions) {
     this.view = vscode.window.createTreeView("rtsearch.matches", { treeDataProvider: this });
-    this.listener = sessions.onDidChange(() => {
-      this.refresh();
-    });
+    this.listener = sessions.onDidChange(() => this.refresh());
   }
 
   private refresh(): void {
@@ -40,6 +38,10 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
       matchCount > matches.length
         ? `The last ${matches.length} of ${count(matchCount, "match", "matches")}`
         : undefined;
+    if (session?.state.searching && !this.introduced) {
+      this.introduced = true;
+      void vscode.commands.executeCommand("rtsearch.matches.focus", { preserveFocus: true });
+    }
     const mutes = JSON.stringify(session?.state.muted);
     const latest = matches.at(-1);
     const changed = latest !== this.listed.at(-1);
@@ -47,8 +49,7 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
       [this.listed, this.mutes] = [matches, mutes];
       this.changes.fire(undefined);
     }
-    if (changed && latest && (this.view.visible || !this.introduced)) {
-      this.introduced = true;
+    if (changed && latest && this.view.visible) {
       this.view.reveal(latest).then(undefined, () => undefined); // the list may have changed again
     }
   }

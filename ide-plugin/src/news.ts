@@ -3,7 +3,9 @@
 import { existsSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { open } from "./place";
+import type { Match } from "./api";
+import { openLaunchJSON } from "./launch-json";
+import { isFile, open, rangeOf } from "./place";
 import type { News, Session } from "./session";
 import type { Sessions } from "./sessions";
 import { count, quote, sentence } from "./text";
@@ -11,6 +13,7 @@ import { type Actions, running, tell } from "./trouble";
 
 export function announce(sessions: Sessions): vscode.Disposable {
   const output = vscode.window.createOutputChannel("rtsearch");
+  let warned: number | undefined; // of an edit, for this process
   const listener = sessions.onNews(([session, news]) => {
     switch (news.kind) {
       case "failed":
@@ -19,17 +22,29 @@ export function announce(sessions: Sessions): vscode.Disposable {
       case "ended":
         ended(session, news);
         break;
+      case "match":
+        if (isStale(news.match) && warned !== session.state.program?.pid) {
+          warned = session.state.program?.pid;
+          const message = `${path.basename(news.match.file)} has changed since the build, so its lines may be off. Restart to build again.`;
+          tell("Warning", message, { Restart: running("workbench.action.debug.restart") });
+        }
+        break;
       case "lost":
         tell(
           "Error",
           `The rtsearch daemon of ${session.state.name} has died. Its terminal may say why. Search again to start a new one.`,
           {
-            "Search Again": running("rtsearch.again", session),
+            "Search Again": running("rtsearch.findNextInSession", session),
           },
         );
     }
   });
   return vscode.Disposable.from(output, listener);
+}
+
+function isStale(match: Match): boolean {
+  const document = vscode.workspace.textDocuments.find((document) => isFile(document, match.file));
+  return document ? !rangeOf(match, document) : !!match.edited;
 }
 
 function failed(session: Session, message: string, output: vscode.OutputChannel): void {
@@ -49,12 +64,19 @@ function failed(session: Session, message: string, output: vscode.OutputChannel)
     };
   }
   if (heading) {
-    tell("Error", `${session.state.name} does not compile. Fix this, and search again: ${first}`, actions);
-  } else if (message !== "the build was cancelled") {
-    const choice = { "Choose Another Program": running("rtsearch.findIn") };
     tell(
       "Error",
-      `${session.state.name} cannot be started. ${sentence(first)}`,
+      `${session.state.name} does not compile. Fix this, and search again: ${file ? vscode.workspace.asRelativePath(file) + first.slice(written.length) : first}`,
+      actions,
+    );
+  } else if (message !== "the build was cancelled") {
+    const choice = { "Choose Another Program": running("rtsearch.findIn"), ...openLaunchJSON };
+    const cause = first
+      .replace("add --test", 'open a test file, or set "test" in launch.json')
+      .replace(/^--scope/, "the scope");
+    tell(
+      "Error",
+      `${session.state.name} cannot be started. ${sentence(cause)}`,
       file ? actions : { ...actions, ...choice },
     );
   }
@@ -67,10 +89,12 @@ function ended(session: Session, { exit, searching }: Extract<News, { kind: "end
     return;
   }
   const how = `${name} ended${exit.code === 0 ? "" : ` with exit code ${exit.code}`}`;
-  const again = { "Search Again": running("rtsearch.again", session) };
+  const again = { "Search Again": running("rtsearch.findNextInSession", session) };
   if (matchCount > 0 && searching) {
     tell("Information", `${how}, after ${count(matchCount, "match", "matches")} of ${quote(query.text)}.`, again);
-  } else if (matchCount === 0 && !searching && !panicked) {
+  } else if (matchCount === 0 && panicked) {
+    tell("Warning", `${name} crashed before ${quote(query.text)} was found. Its terminal has the traceback.`, again);
+  } else if (matchCount === 0 && !searching) {
     tell(
       "Warning",
       `${how} with the search off. Continue runs without searching; Find Next in Runtime runs and searches.`,

@@ -81,7 +81,10 @@ export async function allRunnable(): Promise<Runnable[]> {
     ...sorted.filter((p) => p.name === "main").map((p) => ({ program: p.folder, test: false })),
     ...sorted.filter((p) => p.tests).map((p) => ({ program: p.folder, test: true })),
   ];
-  if (runnable.length === 0 && refusal instanceof Refusal) {
+  const [lone] = runnable.length === 0 && modules.length === 0 ? await vscode.workspace.findFiles("main.go") : [];
+  if (lone) {
+    return [{ program: lone.fsPath, test: false }];
+  } else if (runnable.length === 0 && refusal instanceof Refusal) {
     throw new Trouble(`The packages cannot be listed. Fix this, and search again: ${refusal.message}`);
   }
   return runnable;

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Match } from "./api";
+import type { Line, Match } from "./api";
 
 /** Returns where a match's expression is in a document, unless that has been edited away from there. */
 export function rangeOf(match: Match, document: vscode.TextDocument): vscode.Range | undefined {
@@ -18,13 +18,11 @@ export function isFile(document: vscode.TextDocument, file: string): boolean {
   return document.uri.toString() === vscode.Uri.file(file).toString();
 }
 
-/** Opens a file at a line, and selects the expression of a match. */
-export async function open(
-  place: { file: string; line: number; column?: number } | Match,
-  preserveFocus = false,
-): Promise<void> {
+/** Opens a file, with the cursor at a place. */
+export async function open(place: (Line & { column?: number }) | Match, preserveFocus = false): Promise<void> {
   const document = await vscode.workspace.openTextDocument(vscode.Uri.file(place.file));
-  const start = new vscode.Position(Math.max(place.line - 1, 0), Math.max((place.column ?? 1) - 1, 0));
-  const selection = ("expr" in place ? rangeOf(place, document) : undefined) ?? new vscode.Range(start, start);
-  await vscode.window.showTextDocument(document, { selection, preserveFocus });
+  const start =
+    ("expr" in place ? rangeOf(place, document)?.start : undefined) ??
+    new vscode.Position(Math.max(place.line - 1, 0), Math.max((place.column ?? 1) - 1, 0));
+  await vscode.window.showTextDocument(document, { selection: new vscode.Range(start, start), preserveFocus });
 }

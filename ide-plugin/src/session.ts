@@ -16,6 +16,7 @@ const maxListed = 1000;
 export type News =
   | { kind: "failed"; message: string }
   | { kind: "ended"; exit: NonNullable<api.State["exit"]>; searching: boolean }
+  | { kind: "match"; match: api.Match }
   | { kind: "lost" };
 
 /** One debug session, as its daemon describes it. It outlasts the daemon, for the sake of its matches. */
@@ -106,6 +107,7 @@ export class Session {
     this.panicked = state.stop?.reason === "panic" || (this.panicked && state.status !== "building");
     if (state.stop?.number !== before.stop?.number) {
       this.shown = state.stop?.match && this.record(state.stop as Found);
+      this.notify(this, this.shown && { kind: "match", match: this.shown.match });
     }
     const ended = state.status === "ended" && before.status !== "ended" && before.status !== "idle";
     this.notify(

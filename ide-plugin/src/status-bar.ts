@@ -11,8 +11,8 @@ interface Status {
 }
 
 const actions = {
-  find: { command: "rtsearch.find", hint: "Click to search for another text." },
-  next: { command: "rtsearch.findNext", hint: "Click to go to the next match." },
+  find: { command: "rtsearch.findInSession", hint: "Click to search for another text." },
+  next: { command: "rtsearch.findNextInSession", hint: "Click to go to the next match." },
 };
 
 function describe({ state, query, compiled, matchCount }: Session): Status {
@@ -25,7 +25,7 @@ function describe({ state, query, compiled, matchCount }: Session): Status {
       : { icon: "loading~spin", text: `Building ${state.name}${progress}`, action: "find" };
   } else if (state.searching) {
     return { icon: "search", text: `Searching for ${text}`, action: "find" };
-  } else if (state.stop?.match && matchCount > 0) {
+  } else if (state.stop?.match && state.query && matchCount > 0) {
     return { icon: "debug-pause", text: `Paused at match ${matchCount}: ${text}`, action: resume };
   } else if (state.stop) {
     return { icon: "debug-pause", text: "Paused", action: resume };
@@ -33,22 +33,27 @@ function describe({ state, query, compiled, matchCount }: Session): Status {
   return { icon: "search-stop", text: "Running, not searching", action: resume };
 }
 
-/** Shows what the current session is doing. */
+/** Shows what each program is doing. */
 export function statusBar(sessions: Sessions): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left, 25);
-  item.name = "Find in Runtime";
+  const items: vscode.StatusBarItem[] = [];
   const listener = sessions.onDidChange(() => {
-    const session = sessions.live;
-    if (!session || session.state.status === "ended") {
-      item.hide();
-      return;
-    }
-    const { icon, text, action } = describe(session);
-    const sites = session.state.program ? `, with probes on ${count(session.state.program.sites, "expression")}` : "";
-    item.text = `$(${icon}) ${withoutIcons(text)}`;
-    item.tooltip = withoutIcons(`${session.state.name}${sites}. ${actions[action].hint}`);
-    item.command = actions[action].command;
-    item.show();
+    const shown = sessions.running.filter(({ state }) => state.status !== "ended");
+    vscode.Disposable.from(...items.splice(shown.length)).dispose();
+    shown.forEach((session, i) => {
+      const item = (items[i] ??= vscode.window.createStatusBarItem(
+        `status${i}`,
+        vscode.StatusBarAlignment.Left,
+        25 - i,
+      ));
+      const { icon, text, action } = describe(session);
+      const { name, program } = session.state;
+      const sites = program ? `, with probes on ${count(program.sites, "expression")}` : "";
+      item.name = "Find in Runtime";
+      item.text = `$(${icon}) ${withoutIcons(shown.length > 1 ? `${name}: ${text}` : text)}`;
+      item.tooltip = withoutIcons(`${name}${sites}. ${actions[action].hint}`);
+      item.command = { title: "", command: actions[action].command, arguments: [session] };
+      item.show();
+    });
   });
-  return vscode.Disposable.from(item, listener);
+  return new vscode.Disposable(() => void vscode.Disposable.from(listener, ...items).dispose());
 }

@@ -122,12 +122,14 @@ test("a configuration of the Go extension", async (t, server) => {
   await window.input.fill("flat");
   await window.press("Enter");
   await window.pick("Own");
+  // VS Code keeps its focus on the one that was paused first, and so do the commands.
+  await window.status('report-2: Paused at match 1: "flat"');
+  await window.highlight('"== " + s', '"== hoho"');
+  await window.toolbar("Stop");
   await window.highlight('os.Getenv("SHAPE")', '"flat"');
   await window.toolbar("Continue");
   await window.terminal('args=["four"]');
   await window.terminal("env=blue,flat");
-  await window.toolbar("Stop");
-  await window.status('Paused at match 1: "== ho"');
   await window.stop();
 });
 

@@ -46,8 +46,8 @@ test("the input box", async (t, server) => {
   await window.pausedAt("main.main", "main.go", 20);
   assert.equal(window.rtsearch("status").stop.match.start, 9);
 
-  // The expression that the match has selected is not what the user wants to search for.
-  await window.$('[id="status.editor.selection"]', "Ln 20, Col 49 (12 selected)").waitFor();
+  // A match selects nothing, which stray keys could replace.
+  await window.$('[id="status.editor.selection"]', /Ln 20, Col 37\s*$/).waitFor();
   await window.box();
   await holds("A(n+)");
   await window.press("ArrowUp");
@@ -103,7 +103,9 @@ test("filters, muting and the Matches view", async (t, server) => {
     await window.press(keys.next);
     await at(n, line);
   }
-  await window.matchRows.last().locator('[aria-label="Mute Line"]').click();
+  const last = window.matchRows.filter({ hasText: 'main.go:22"hello, Ada"' });
+  await last.hover();
+  await last.locator('[aria-label="Mute Line"]').click();
   await window.expect(() => window.rtsearch("status").muted.map(({ line }) => line), [21, 22]);
   await window.command("rtsearch: Unmute All Lines");
   await window.expect(() => window.rtsearch("status").muted ?? [], []);

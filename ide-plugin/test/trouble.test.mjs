@@ -40,7 +40,7 @@ test("a compile error, and a program that ends with no match", async (t, server)
   const window = await Window.during(t, server, folder);
   await window.find("unheard of");
   await click(
-    await window.message("greeter does not compile. Fix this, and search again: ./extra.go:3:9: undefined: missing"),
+    await window.message("greeter does not compile. Fix this, and search again: extra.go:3:9: undefined: missing"),
     "Go to the Error",
   );
   await window.cursorAt("extra.go", 3);
@@ -106,10 +106,18 @@ test("during a build, the text can change, and Stop works", async (t, server) =>
   assert.equal(await window.$(".notification-toast").count(), 0);
 });
 
-test("a daemon that dies or hangs", async (t, server) => {
+test("a file that is edited, and a daemon that dies or hangs", async (t, server) => {
   const window = await Window.during(t, server, project(server, "greeter"));
   await window.find("terminal:");
   await window.pausedAt("main.main", "main.go", 18);
+  await window.$(".view-line", "package").click();
+  await window.press("Enter");
+  await window.find("quit");
+  await window.type("Ann");
+  await window.message("main.go has changed since the build");
+  await window.command("File: Revert File");
+  await window.find("terminal:");
+  await window.status('Searching for "terminal:"');
   let processes = window.processes();
   process.kill(processes[0], "SIGKILL");
   const message = await window.message("The rtsearch daemon of greeter has died");
@@ -159,7 +167,10 @@ test("a bad configuration", async (t, server) => {
       /No program is running under rtsearch in .*"rtsearch run"/,
     ],
   ];
-  const files = { ".vscode/launch.json": { configurations: cases.map(([configuration]) => configuration) } };
+  const misspelt = { ...own, name: "fifth", program: "cmd/other", agrs: [] };
+  const files = {
+    ".vscode/launch.json": { configurations: [...cases.map(([configuration]) => configuration), misspelt] },
+  };
   const window = await Window.during(t, server, project(server, "several", files));
   for (const [{ name }, problem] of cases) {
     await window.command("Debug: Select and Start Debugging");
@@ -169,4 +180,7 @@ test("a bad configuration", async (t, server) => {
     assert.equal(await window.$(".monaco-dialog-box, .notification-toast").count(), 1);
     await window.dismiss();
   }
+  await window.command("Debug: Select and Start Debugging");
+  await window.pick("fifth");
+  await window.message('"fifth" has a field "agrs", which rtsearch ignores');
 });

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -35,6 +36,10 @@ func (a *adapter) threads(request) (any, error) {
 		}
 		if !listed && len(stop.Frames) > 0 { // it is beyond Delve's limit, or has ended
 			body.Threads = append(body.Threads, dap.Thread{Id: int(stop.Goroutine), Name: fmt.Sprintf("[Go %d] %s", stop.Goroutine, stop.Frames[0].Function)})
+		}
+		// An editor shows only the first few.
+		if i := slices.IndexFunc(body.Threads, func(t dap.Thread) bool { return int64(t.Id) == stop.Goroutine }); i > 0 {
+			body.Threads = slices.Concat(body.Threads[i:i+1], body.Threads[:i], body.Threads[i+1:])
 		}
 		return nil
 	})

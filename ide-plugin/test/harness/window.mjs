@@ -84,11 +84,13 @@ export class Window {
       .first();
     await this.until(`the command ${title}`, async () => {
       await this.press("F1");
-      await this.input.fill(`>${title}`);
-      const found = await row.waitFor({ timeout: 1500 }).then(
-        () => true,
-        () => false,
-      );
+      const found = await this.input
+        .fill(`>${title}`, { timeout: 1500 })
+        .then(() => row.waitFor({ timeout: 1500 }))
+        .then(
+          () => true,
+          () => false,
+        );
       return found || this.press("Escape");
     });
     return row;
@@ -132,7 +134,7 @@ export class Window {
   }
 
   get statusItem() {
-    return this.$('[id="rtsearch.rtsearch.status"]');
+    return this.$('[id^="rtsearch.rtsearch.status"]');
   }
 
   status(text) {
