@@ -98,10 +98,16 @@ test("a configuration of the Go extension", async (t, server) => {
 
   // Find Next sees a change to it.
   const configure = async (...configurations) => {
-    write(window.folder, launch(...configurations, { ...go, name: configurations.at(-1).args[0], mode: "exec" }));
-    await window.command("Debug: Select and Start Debugging");
-    await window.$(".quick-input-list .monaco-list-row", configurations.at(-1).args[0]).waitFor();
-    await window.press("Escape");
+    // VS Code has read the file when it offers the one that is added here.
+    const name = configurations.at(-1).args[0];
+    write(window.folder, launch(...configurations, { ...go, name, mode: "exec" }));
+    await window.until(name, async () => {
+      await window.command("Debug: Select and Start Debugging");
+      await window.$(".quick-input-list .monaco-list-row", go.name).waitFor();
+      const offered = await window.$(".quick-input-list .monaco-list-row", name).count();
+      await window.press("Escape");
+      return offered;
+    });
   };
   await configure({ ...go, args: ["changed"] });
   await window.press(keys.next);
@@ -126,6 +132,7 @@ test("a configuration of the Go extension", async (t, server) => {
   await window.status('report-2: Paused at match 1: "flat"');
   await window.highlight('"== " + s', '"== hoho"');
   await window.toolbar("Stop");
+  await window.matchRows.filter({ hasText: '"flat"' }).click();
   await window.highlight('os.Getenv("SHAPE")', '"flat"');
   await window.toolbar("Continue");
   await window.terminal('args=["four"]');
