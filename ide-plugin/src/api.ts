@@ -41,6 +41,7 @@ export interface Match extends Line {
   expr: string;
   via?: string;
   origin: boolean;
+  edited?: boolean;
   value: string;
   bytes?: string;
   start: number;
