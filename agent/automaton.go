@@ -53,18 +53,28 @@ func (m *Matcher) run(v *value, start, seam int) int {
 
 	for before := v.runeBefore(i); ; {
 		r, size := v.runeAt(i)
-		if !m.WholeWord || !m.contains(&m.Word, before) {
+		mayStart := !m.WholeWord || !m.contains(&m.Word, before)
+		if mayStart {
 			now.add(uint16(m.Start))
 		}
-		alive := false
+		alive, restarted := false, false
 		for id, ok := now.take(); ok; id, ok = now.take() {
 			if !seen.add(id) {
 				continue
 			}
 			switch step := &m.Steps[id%MaxSteps]; step.Op {
 			case Accept:
-				if (i > seam || seam == 0) && (!m.WholeWord || !m.contains(&m.Word, r)) {
+				if m.WholeWord && m.contains(&m.Word, r) || restarted {
+					continue
+				} else if i > seam || seam == 0 {
 					return i
+				}
+				// It has been reported, and must not match again by growing.
+				clear(now)
+				clear(next)
+				clear(seen)
+				if restarted = true; mayStart {
+					now.add(uint16(m.Start))
 				}
 			case Fork:
 				now.add(step.Next)

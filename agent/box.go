@@ -39,8 +39,6 @@ func (b box) text() (text string, ok bool) {
 
 func unbox(v any) (text string, ok bool) { return (*box)(unsafe.Pointer(&v)).text() }
 
-func isString(v any) bool { return (*box)(unsafe.Pointer(&v)).typ.is(stringKind) }
-
 //go:noinline
 func watchBoxed(site uint64, v any) {
 	if text, ok := unbox(v); ok {

@@ -44,6 +44,8 @@ type call struct {
 	caller  uintptr // where the hooked function itself was called
 	inScope bool    // false if there is no such call, and id stands for the goroutine's task
 	probed  bool    // a probe will see its result
+	ahead   bool    // a bufio.Reader is reading, maybe more than the call returns
+	peek    bool    // and the call returns only a little
 	relayed bool    // the hook runs below the relay that was given
 }
 
@@ -62,10 +64,11 @@ func enclosingCall(relay uintptr) (c call) {
 		c.relayed = c.relayed || i > 0 && pc == relay
 		if key := FileKey(file); known(key) {
 			c.id = CallKey(key, line, baseName(callee))
-			c.inScope, c.probed = true, known(c.id)
+			c.inScope, c.probed = true, known(c.id) || known(CallKey(key, line, "")) // which is a function value
+			c.peek = baseName(callee) == "Peek"
 			return c
 		}
-		callee = function
+		callee, c.ahead = function, c.ahead || function == "bufio.(*Reader).fill"
 	}
 	for _, pc := range pcs[max(0, len(pcs)-3):] { // the last is the same for all goroutines
 		c.id = mix(c.id, uint64(pc))

@@ -47,17 +47,33 @@ func watch(site uint64, parts []string, seam int) {
 
 // A guard keeps a program alive whose value points at memory that cannot be
 // read, as a slice of a mapped file may. The program need never read it itself.
-type guard struct{ was, passed bool }
+// An arena faults in the same way when its disk is full.
+type guard struct {
+	was, passed bool
+	lost        *uint64 // if set, counts the faults
+}
 
 func (g *guard) end() {
-	if panicOnFault(g.was); !g.passed {
-		_ = recover()
+	if panicOnFault(g.was); !g.passed && recover() != nil && g.lost != nil {
+		add(g.lost, 1)
 	}
 }
 
 //go:noinline
 func watchString(site uint64, s string) {
-	watch(site, unsafe.Slice(&s, 1), 0)
+	watch(site, unsafe.Slice(hide(&s), 1), 0)
+}
+
+//go:noinline
+func watchParts(site uint64, parts []string, seam int) { watch(site, *hide(&parts), seam) }
+
+// hide returns p, in a way that the compiler does not follow. It would otherwise take a
+// value for changed by the runtime's search, and copy the bytes of a []byte(s).
+//
+//go:nosplit
+func hide[T any](p *T) *T {
+	address := uintptr(unsafe.Pointer(p))
+	return *(**T)(unsafe.Pointer(&address))
 }
 
 // watchConstants reports each of the n sites from first on that matches.

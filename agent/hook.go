@@ -18,6 +18,8 @@ const (
 	Fails
 	// Reads brings a text in. That does not count if a probe will see the result of the call.
 	Reads
+	// Unpacks is like Reads, for a text that may just have been read as it is.
+	Unpacks
 	// Writes sends a text out.
 	Writes
 )
@@ -41,6 +43,13 @@ func (h Hook) Value(v any) {
 // Grow shows a piece that is being added to what a buffer holds.
 func (h Hook) Grow(held, piece string) { h.see(0, held, piece) }
 
+// Field shows a header as it will be sent: "Key: value".
+func (h Hook) Field(key, value string) {
+	var start [128]byte
+	n := copy(start[:len(start)-2], key)
+	h.see(0, View(start[:n+copy(start[n:], ": ")]), value)
+}
+
 // Piece shows the next piece of a stream.
 func (h Hook) Piece(s Stream, piece string) { h.see(s, "", piece) }
 
@@ -61,7 +70,7 @@ func (r Read) Done(n int, err error) (int, error) {
 	if state.Search != 0 {
 		r.hook.see(r.stream, "", View(r.buffer[:max(0, min(n, len(r.buffer)))]))
 		if err != nil {
-			r.stream.forget(Reads)
+			r.stream.forget(r.hook.Role())
 		}
 	}
 	return n, err
@@ -106,7 +115,10 @@ func (h Hook) scan(s Stream, before, piece string) {
 	}
 	t, role := ownTrail(), h.Role()
 	c := enclosingCall(t.relay)
-	if c.relayed || role == Makes && !c.inScope || c.probed && (role == Makes || role == Reads) {
+	if c.ahead && (c.peek || index(piece[:max(0, end-len(before))], "\n") >= 0) {
+		c.probed = false // a later call takes that part from the buffer, where no hook sees it
+	}
+	if c.relayed || role == Makes && !c.inScope || c.probed && role != Fails && role != Writes {
 		return
 	}
 	if after, first := t.passHook(h, s, c); first {
@@ -116,10 +128,14 @@ func (h Hook) scan(s Stream, before, piece string) {
 
 // Relay says that a writer is about to pass on what it has kept in a buffer of some size.
 // If a match may be in that, the hooks below see it for the second time, and keep quiet.
-//
+func (s Stream) Relay(size int) { relay(s.matchedWithin(size)) }
+
+// Repeat says the same of a function that passes on only what hooks have seen.
+func Repeat() { relay(true) }
+
 //go:noinline
-func (s Stream) Relay(size int) {
-	t, matched := ownTrail(), s.matchedWithin(size)
+func relay(matched bool) {
+	t := ownTrail()
 	if !matched && t.relay == 0 {
 		return
 	}

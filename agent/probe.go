@@ -26,10 +26,10 @@ func Named[S ~string](site uint64, s S) S {
 	return s
 }
 
-// Maybe probes a value of a type parameter, if that stands for a string type.
+// Maybe probes a value of a type parameter, if that stands for a string or bytes.
 func Maybe[T any](site uint64, v T) T {
-	if unsafe.Sizeof(v) == unsafe.Sizeof("") && state.Search != 0 && isString(v) {
-		watchString(site, *(*string)(unsafe.Pointer(&v)))
+	if state.Search != 0 {
+		watchBoxed(site, v)
 	}
 	return v
 }
@@ -57,7 +57,7 @@ func Bytes[B ~[]E, E ~byte](site uint64, b B) B {
 // Peek probes the concatenation of parts, without making it.
 func Peek(site uint64, parts ...string) int {
 	if state.Search != 0 {
-		watch(site, parts, 0)
+		watchParts(site, parts, 0)
 	}
 	return 0
 }
@@ -73,7 +73,7 @@ func PeekBoxed(site uint64, v any) int {
 // PeekGrown probes a buffer for the matches that end past its old length.
 func PeekGrown(site uint64, buffer string, old int) int {
 	if state.Search != 0 && old < len(buffer) {
-		watch(site, unsafe.Slice(&buffer, 1), old)
+		watchParts(site, unsafe.Slice(&buffer, 1), old)
 	}
 	return 0
 }

@@ -8,6 +8,12 @@ type Stream uintptr
 // StreamOf returns the stream of an object.
 func StreamOf[T any](object *T) Stream { return Stream(uintptr(unsafe.Pointer(object))) }
 
+// To returns the stream of a writer that wraps another. Such a one is seldom closed,
+// and the next that has its address is told apart by what it wraps.
+func (s Stream) To(inner any) Stream {
+	return Stream(mix(uint64(s), uint64(uintptr((*box)(unsafe.Pointer(&inner)).value))))
+}
+
 // End forgets a stream, whose address may soon be another's.
 func (s Stream) End() {
 	s.forget(Reads)

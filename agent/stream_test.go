@@ -23,17 +23,30 @@ func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		atEnd := regexp.MustCompile("(?i:" + q.Text + ")$")
-		stream, whole := agent.Stream(8), ""
+		stream, whole, lastEnd := agent.Stream(8), "", 0
 		defer stream.End()
 		for _, piece := range rapid.SliceOfN(rapid.StringMatching(`a|b|[ab]{1,5}|(ab){20,60}`), 0, 12).Draw(t, "pieces") {
-			want := false
+			// A match that overlaps one of an earlier piece may be left out.
+			may, must, fresh := false, false, lastEnd
 			for _, c := range piece {
-				whole += string(c)
-				want = want || atEnd.MatchString(whole)
+				if whole += string(c); atEnd.MatchString(whole) {
+					may, must, lastEnd = true, must || atEnd.MatchString(whole[fresh:]), len(whole)
+				}
 			}
-			if got := agent.Completes(stream, compiled.Matcher(), compiled.Reach(), piece); got != want {
-				t.Fatalf("at the end of %q, the piece %q completes a match: %t, want %t", whole, piece, got, want)
+			if got := agent.Completes(stream, compiled.Matcher(), compiled.Reach(), piece); got && !may || must && !got {
+				t.Fatalf("at the end of %q, the piece %q completes a match: %t", whole, piece, got)
 			}
 		}
 	})
+}
+
+func TestMatchIsNotFoundAgainForHavingGrown(t *testing.T) {
+	compiled, _ := query.Compile(query.Query{Text: "user=[^ ]+", Regexp: true})
+	stream := agent.Stream(8)
+	defer stream.End()
+	for i, piece := range []string{"user=4\n", "innocent\nuser", "=", "5"} {
+		if got := agent.Completes(stream, compiled.Matcher(), compiled.Reach(), piece); got != (i%3 == 0) {
+			t.Errorf("%q completes a match: %t", piece, got)
+		}
+	}
 }

@@ -15,20 +15,29 @@ type member struct {
 func Join(a *Arena, name string) (done bool) {
 	if state.Debugger != 0 {
 		return true
-	} else if tracer.process == 0 {
-		tracer.process, tracer.program = add(&a.Processes, 1), announce(a, name)
 	}
-	if tracer.program == MaxPrograms {
+	g := guard{was: panicOnFault(true), lost: &a.Lost}
+	defer g.end()
+	done = true // if it does not get through
+	done, g.passed = tracer.join(a, name), true
+	return done
+}
+
+func (m *member) join(a *Arena, name string) (done bool) {
+	if m.process == 0 {
+		m.process, m.program = add(&a.Processes, 1), announce(a, name)
+	}
+	if m.program == MaxPrograms {
 		add(&a.Lost, 1)
 		return true
 	}
-	p := &a.Programs[tracer.program]
+	p := &a.Programs[m.program]
 	if add(&p.Phase, 0) != Judged {
 		return false
 	}
 	state.Constants.Len = uint64(copy(state.Constants.IDs[:], Slice[uint64](a, p.Constants)))
 	state.Matcher, state.Reach = a.Matcher, a.Reach
-	tracer.arena, state.Search = a, 1
+	m.arena, state.Search = a, 1
 	return true
 }
 
@@ -50,6 +59,13 @@ func announce(a *Arena, name string) uint64 {
 
 // count adds a hit to the entry of its site.
 func (m *member) count(h *Hit) {
+	g := guard{was: panicOnFault(true), lost: &m.arena.Lost}
+	defer g.end()
+	m.enter(h)
+	g.passed = true
+}
+
+func (m *member) enter(h *Hit) {
 	a, key := m.arena, mix(m.program, h.Site)|1<<63
 	who := m.process<<GoroutineBits | goroutine()%(1<<GoroutineBits)
 	for i := key; ; i++ {

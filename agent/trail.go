@@ -39,7 +39,7 @@ func (t *trail) passHook(h Hook, s Stream, c call) (after uint64, first bool) {
 	}
 	n := min(t.n, len(t.layers))
 	switch {
-	case t.call != c.id:
+	case t.call != c.id, h.Role() == Reads: // with which a text begins
 	case c.caller != t.leader && n < len(t.layers) && !contains(t.layers[:n], layer):
 		t.layers[n], t.n = layer, n+1
 		return 0, false

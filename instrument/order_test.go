@@ -51,6 +51,15 @@ var contexts = []string{
 	"show(map[int]any{0: X, 1: change()}[0])",
 }
 
+// statements store what a probe reads back.
+var statements = []string{
+	"g.chunks = nil; g.chunks[0] = append(g.chunks[0], []byte{byte(change())}...); show(g.chunks)",
+	"g.bytes = append(g.bytes, byte(change())); show(g.bytes)",
+	"g.chunks[len(g.chunks[0])-3] = g.chunks[1][1:]; show(g.chunks)",
+	"g.list[len(g.list[0])-3] += `x`; show(g.list)",
+	"g.chunks[0], g.chunks[1] = g.chunks[1], g.chunks[0][change():]; show(g.chunks)",
+}
+
 func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	var cases strings.Builder
 	for typ, list := range operands {
@@ -60,6 +69,9 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 				fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
 			}
 		}
+	}
+	for _, code := range statements {
+		fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
 	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/order")); err != nil {

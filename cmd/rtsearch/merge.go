@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -32,6 +33,9 @@ With one FILE, it shows that trace again.`,
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if len(files) == 0 {
 			return usageError(cmd, "there is no trace to merge")
+		}
+		if !output.json && isTrace(output.file) {
+			return fmt.Errorf("-o would overwrite the trace %s with text", output.file)
 		}
 		route, err := merge(files)
 		if err := errors.Join(err, page.check(&output)); err != nil {
@@ -78,8 +82,21 @@ func (p *pageFlag) add(flags *pflag.FlagSet) {
 func (p *pageFlag) check(output *outputFlags) error {
 	if p.file != "" && filepath.Clean(p.file) == filepath.Clean(output.file) {
 		return errors.New("--html and -o name the same file")
+	} else if strings.HasPrefix(p.file, "-") {
+		return errors.New("--html takes the name of a file")
+	} else if isTrace(p.file) { // the name of the page was forgotten
+		return fmt.Errorf("--html would overwrite the trace %s", p.file)
 	}
 	return (&outputFlags{file: p.file}).check()
+}
+
+func isTrace(file string) bool {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	data, _ := os.ReadFile(file)
+	_, err := trace.Read(bytes.NewReader(data))
+	return err == nil
 }
 
 func (p *pageFlag) write(route *trace.Route) error {

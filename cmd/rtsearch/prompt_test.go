@@ -57,6 +57,15 @@ func TestPromptWalksThroughMatches(t *testing.T) {
 	tty.exits(0)
 }
 
+func TestStepFromALibraryGoesToTheNextLine(t *testing.T) {
+	t.Parallel()
+	tty := start(t, copyOf(t, "testdata/cases/printf"), nil, "find", "total: 42")
+	tty.answer(`main.go:11:2: match in main.main via fmt.Printf`)
+	tty.do("over", `main.go:12: in main.main`)
+	tty.send("quit\r")
+	tty.exits(0)
+}
+
 func TestPromptSteps(t *testing.T) {
 	tty := greeter(t, nil, "hello, Ann")
 	tty.do("Ann", `main.go:10:10: match`)
@@ -128,7 +137,7 @@ func TestRestartRebuilds(t *testing.T) {
 	edit("name? ", "who? ")
 	tty.send("restart\r")
 	tty.expect(`who\? `)
-	if text := tty.do("Ann", `main.go:20:27: match`); strings.Contains(text, "edited") {
+	if text := tty.do("Ann", `main.go:20:26: match`); strings.Contains(text, "edited") {
 		t.Errorf("the new build is flagged:\n%s", text)
 	}
 	tty.send("quit\r")

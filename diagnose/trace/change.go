@@ -13,20 +13,24 @@ func describeChanges(steps []*Step) {
 		text   string
 		length int
 	}
-	last := make(map[value]int) // the index of the last step with each
+	first := make(map[value]int) // the index of the first step with each
+	var previous value
 	for i, s := range steps {
 		v := value{s.Exact(), s.Length}
-		switch same, known := last[v]; {
+		same, known := first[v]
+		switch {
 		case i == 0:
 			s.Change = ""
-		case known && same == i-1:
+		case v == previous:
 			s.Change = "unchanged"
 		case known:
 			s.Change = fmt.Sprint("as at step ", same+1)
 		default:
 			s.Change = difference(steps[i-1], s)
 		}
-		last[v] = i
+		if previous = v; !known {
+			first[v] = i
+		}
 	}
 }
 
@@ -34,7 +38,7 @@ func describeChanges(steps []*Step) {
 func difference(from, to *Step) string {
 	a, b := from.Exact(), to.Exact()
 	if len(a) < from.Length || len(b) < to.Length {
-		return fmt.Sprintf("now in %d bytes, from %d", to.Length, from.Length)
+		return fmt.Sprintf("%d bytes long, where the one before was %d", to.Length, from.Length)
 	}
 	var changes []string
 	if was, is := a[from.Start:from.End], b[to.Start:to.End]; was != is {

@@ -11,7 +11,7 @@ import (
 )
 
 // FormatVersion numbers the stored form of a route: JSON Lines that start with a
-// "trace" event, and have a "match" for each step. docs/json.md describes them.
+// "trace" event, and later have a "route" event and a "match" for each step. docs/json.md describes them.
 const FormatVersion = 1
 
 type header struct {
@@ -46,28 +46,29 @@ func Read(from io.Reader) (*Route, error) {
 	if h.Bytes != nil {
 		r.Query.Text = string(h.Bytes)
 	}
-	pending := false // a place has been seen, and the route has yet to come
+	steps := -1 // until the route comes
 	for n := 2; ; n++ {
 		var event struct {
 			Event, Message string
+			Steps          int
 			Step
 		}
 		switch err := decoder.Decode(&event); {
-		case errors.Is(err, io.EOF) && pending:
-			return nil, errors.New("that trace has not finished; end its program first")
+		case errors.Is(err, io.EOF) && steps != len(r.Steps):
+			return nil, errors.New("that trace has not finished, or was cut short")
 		case errors.Is(err, io.EOF):
 			return r, nil
 		case err != nil:
 			return nil, fmt.Errorf("event %d is damaged: %w", n, err)
-		case event.Event == "seen":
-			pending = true
+		case event.Event == "route":
+			steps = event.Steps
 		case event.Event == "warning":
 			r.Warnings = append(r.Warnings, event.Message)
 		case event.Event != "match":
 		case event.Start < 0 || event.Start > event.End || event.End > len(event.Exact()) || event.Line < 1 || event.Column < 1:
 			return nil, fmt.Errorf("event %d is damaged: its positions do not fit", n)
 		default:
-			r.Steps, pending = append(r.Steps, &event.Step), false
+			r.Steps = append(r.Steps, &event.Step)
 		}
 	}
 }

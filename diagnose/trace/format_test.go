@@ -3,6 +3,7 @@ package trace_test
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/diagnose/trace"
@@ -21,8 +22,8 @@ func TestEveryVersionOpens(t *testing.T) {
 			t.Fatalf("version %d gives %+v, %v", version, route, err)
 		}
 		s := route.Steps[1]
-		got := fmt.Sprint(trace.Spell(route.Query), " ", s.Expr, " ", s.Via, " ", []byte(s.Exact()), " ", s.Who(), " ", s.Stack[0], " ", s.Source.Lines[2], " ", s.Time.Year())
-		if want := `-i "a" fmt.Print(s) fmt.Print [65 255] 2 times, on goroutine 1 {main.main /app/main.go 8 false} 		fmt.Print(s) 2026`; got != want {
+		got := fmt.Sprint(trace.Spell(route.Query), " ", s.Expr, " ", s.Via, " ", strconv.Quote(s.Exact()), " ", s.Who(), " ", s.Stack[0], " ", s.Source.Lines[2], " ", s.Time.Year())
+		if want := `-i "a" fmt.Print(s) fmt.Print "A\xff" 2 times, on goroutine 1 {main.main /app/main.go 8 false} 		fmt.Print(s) 2026`; got != want {
 			t.Errorf("version %d gives\n%s, want\n%s", version, got, want)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
+	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
 // scripts/test runs this with each release of Go. A hook that does not fit gives a warning, which fails it.
@@ -29,12 +30,12 @@ func TestHooks(t *testing.T) {
 			}
 			found, outside := make(map[string][]string), 0
 			for _, s := range route.Steps {
-				if s.Value[s.Start:s.End] != "fig 42" || s.Stack[0].File != s.File || s.Stack[0].Line != s.Line {
+				if s.Value[s.Start:s.End] != "fig 42" || s.Via == "html/template.(*Template).Execute" && strings.Contains(s.Value, "\n") || s.Stack[0].File != s.File || s.Stack[0].Line != s.Line {
 					t.Errorf("this step is not at the text: %+v", s)
 				}
-				if place := fmt.Sprint(filepath.Base(s.File), ":", s.Line); binary.Table.InScope(s.File) {
+				if place := fmt.Sprint(filepath.Base(s.File), ":", s.Line); !s.Outside {
 					found[place] = append(found[place], label(s))
-				} else if outside++; !strings.HasPrefix(s.Stack[len(s.Stack)-1].Function, "net/http") {
+				} else if outside++; !slices.ContainsFunc(s.Stack, sendsRequest) {
 					t.Errorf("%s is outside the program, and not in the HTTP client: %+v", place, s)
 				}
 			}
@@ -44,6 +45,10 @@ func TestHooks(t *testing.T) {
 			compare(t, found)
 		})
 	}
+}
+
+func sendsRequest(f match.Frame) bool {
+	return strings.HasSuffix(f.Function, ".writeLoop") || strings.HasSuffix(f.Function, ".doRequest")
 }
 
 func label(s *trace.Step) string {

@@ -156,7 +156,7 @@ func (r *reader) route(keep func(*Step) bool) *Route {
 		}
 	}
 	if lost := atomic.LoadUint64(&r.arena.Lost); lost > 0 {
-		r.warnings = append(r.warnings, fmt.Sprintf("the trace is full, and lacks %d matches or processes; search for a longer text", lost))
+		r.warnings = append(r.warnings, fmt.Sprintf("the trace or its disk is full, and lacks %d matches or processes; search for a longer text, or set TMPDIR", lost))
 	}
 	return newRoute(r.query.Query, slices.DeleteFunc(r.steps, func(s *Step) bool { return !keep(s) }), r.warnings)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -148,13 +149,13 @@ func Merge(routes ...*Route) (*Route, error) {
 
 // Spell returns a query as its flags and a Go literal.
 func Spell(q query.Query) string {
-	var flags string
+	var words []string
 	for i, on := range []bool{q.IgnoreCase, q.WholeWord, q.Regexp} {
 		if on {
-			flags += []string{"-i ", "-w ", "-E "}[i]
+			words = append(words, []string{"-i", "-w", "-E"}[i])
 		}
 	}
-	return flags + fmt.Sprintf("%q", q.Text)
+	return strings.Join(append(words, strconv.Quote(q.Text)), " ")
 }
 
 // Who says how often a step matched, and on which goroutines.

@@ -92,8 +92,11 @@ type tracer struct {
 const pollPeriod = 10 * time.Millisecond
 
 func (t *tracer) follow(ctx context.Context, cmd *exec.Cmd) (exit Exit) {
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // its state says how
+		close(ended)
+	}()
 	for latest, tick := time.Now(), time.Tick(pollPeriod); ; {
 		select {
 		case <-ended:

@@ -71,6 +71,13 @@ func TestChildrenAreIncluded(t *testing.T) {
 	}
 }
 
+func TestHeaderIsSeenAsItWillBeSent(t *testing.T) {
+	route, _ := run(t, query.Query{Text: "X-Fruit: plum"}, trace.Config{Binary: build(t, "life"), Args: []string{"header"}})
+	if len(route.Steps) != 1 || route.Steps[0].Via != "net/textproto.MIMEHeader.Set" || route.Steps[0].Function != "main.main" {
+		t.Errorf("the route is %+v", route.Steps)
+	}
+}
+
 func TestUnreadableMemoryIsPassedOver(t *testing.T) {
 	output, err := os.Create(filepath.Join(t.TempDir(), "output"))
 	if err != nil {

@@ -36,6 +36,8 @@ type Match struct {
 
 	// Via names the library function that Expr calls, if it was a hook that saw the text.
 	Via string `json:"via,omitempty"`
+	// Outside says that the hook had no frame in scope on its stack.
+	Outside bool `json:"outside,omitempty"`
 
 	// Value is the whole value, or a window around the text if the value is long.
 	Value string `json:"value"`
@@ -83,6 +85,7 @@ func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match
 	m = &Match{
 		File: at.File, Line: at.Line, Column: at.Column, EndLine: at.EndLine, EndColumn: at.EndColumn,
 		Expr: at.Expr, Type: string(at.Type), Origin: at.Origin, Via: via,
+		Outside: via != "" && !inScope(table, stack[library]),
 	}
 	m.setValue(q, hit)
 	if len(stack) > 0 { // the table knows the physical line, whatever //line directives say
@@ -91,11 +94,10 @@ func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match
 	return m, library, nil
 }
 
-// credit finds the call in scope that led to a hook. With none, it takes the hooked function.
+// credit finds the call in scope that led to a hook. With none, it takes that of the hooked function.
 func credit(table *site.Table, hit Hit, stack []Frame) (_ *site.Site, via string, library int) {
-	library = 1 + slices.IndexFunc(stack[1:], func(f Frame) bool {
-		return table.InScope(f.File) || len(table.Calls(f.File, f.Line)) > 0
-	})
+	library = 1 + slices.IndexFunc(stack[1:], func(f Frame) bool { return inScope(table, f) })
+	library = min(max(library, 1), len(stack)-1)
 	frame, via := stack[library], stack[max(0, library-1)].Function
 	argument := table.Site(hit.After)
 	var at site.Site
@@ -107,6 +109,10 @@ func credit(table *site.Table, hit Hit, stack []Frame) (_ *site.Site, via string
 	// A call that was handed the text only passes it on.
 	at.Type, at.Origin = site.Bytes, hit.Hook.Role() == agent.Reads || argument == nil || !at.Holds(argument)
 	return &at, via, library
+}
+
+func inScope(table *site.Table, f Frame) bool {
+	return table.InScope(f.File) || len(table.Calls(f.File, f.Line)) > 0
 }
 
 // pick returns the likeliest of a line's calls to be that of a function, or nil.
@@ -130,7 +136,7 @@ func pick(calls []*site.Call, function string, argument *site.Site) (best *site.
 	return best
 }
 
-// wholeLine stands in where no call is known, as in a library or where a deferred call runs.
+// wholeLine stands in where no call is known, as in a library.
 func wholeLine(frame Frame) site.Site {
 	src, _ := os.ReadFile(frame.File) // without it, the range is empty
 	var line string

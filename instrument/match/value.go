@@ -17,9 +17,17 @@ func (m *Match) setValue(q *query.Compiled, hit Hit) {
 	m.Value, m.Length = hit.Window, hit.Length
 	m.Start, m.End = locate(q, hit, seam)
 	m.Offset = hit.Offset + m.Start
-	if hit.Hook != 0 && m.Start >= seam { // the earlier pieces have no part in it
-		m.Value, m.Start, m.End = m.Value[seam:], m.Start-seam, m.End-seam
-		m.Offset, m.Length = m.Offset-hit.Seam, m.Length-hit.Seam
+	if hit.Hook != 0 {
+		// Of the earlier pieces, only the line where the text starts has a part in it.
+		from, dropped := seam, hit.Seam
+		if m.Start < seam {
+			from = strings.LastIndexByte(m.Value[:m.Start], '\n') + 1
+			if dropped = hit.Offset + from; from == 0 {
+				dropped = 0
+			}
+		}
+		m.Value, m.Start, m.End = m.Value[from:], m.Start-from, m.End-from
+		m.Offset, m.Length = m.Offset-dropped, m.Length-dropped
 	}
 	if m.Length > maxWhole {
 		m.End = min(m.End, m.Start+query.MaxText)

@@ -14,9 +14,10 @@ var stepCommands = map[api.Direction]string{api.In: delve.Step, api.Over: delve.
 // A step is up to three series of Delve's: out to the user's line, the one that
 // was asked for, and out of any probe where that ends.
 type step struct {
-	goroutine int64
-	command   string // empty once it has been given
-	toScope   bool   // the goroutine is in a library, below the frame in focus
+	goroutine   int64
+	command     string // empty once it has been given
+	toScope     bool   // the goroutine is in a library, below the frame in focus
+	first, last int    // the lines of the call that it is in
 }
 
 // BeginStep readies a step from the frame in focus, for [Session.Step] to take.
@@ -34,6 +35,11 @@ func (s *Session) BeginStep(goroutine int64, direction api.Direction) error {
 		return errors.New("the program is crashing, and has no next line")
 	}
 	s.step = &step{goroutine: from.Goroutine, command: command, toScope: from.Focus > 0 || from.inLibrary}
+	if m := from.Match; from.inLibrary {
+		s.step.first, s.step.last = m.Line, m.EndLine
+	} else if s.step.toScope {
+		s.step.first, s.step.last = from.Frames[from.Focus].Line, from.Frames[from.Focus].Line
+	}
 	return nil
 }
 
@@ -67,6 +73,12 @@ func (s *Session) Step(ctx context.Context) (*Stop, error) {
 func (s *Session) nextCommand(here *Stop) (command string) {
 	if here.hidden > 0 || s.step.toScope && len(here.Frames) > 0 && !s.sources.inScope(here.Frames[0]) {
 		return delve.StepOut
+	}
+	// A call that ends its statement returns to the next line, which was the goal.
+	if step := s.step; step.toScope && step.command != delve.StepOut && len(here.Frames) > 0 {
+		if line := here.Frames[0].Line; line < step.first || line > step.last {
+			return ""
+		}
 	}
 	command, s.step.command, s.step.toScope = s.step.command, "", false
 	return command

@@ -151,7 +151,7 @@ func sum[T cmp.Ordered](a, b T) T {
 }
 
 func tail[T ~string | ~[]byte](v T) T {
-	return v[0:] // want v; v[0:]
+	return v[0:] // want v; v[0:]; v; v[0:]
 }
 
 func generics(s string) {

@@ -36,8 +36,16 @@ const self = "$agent.StreamOf($0)"
 // view makes a string of bytes, with no copy.
 func view(bytes string) string { return "$agent.View(" + bytes + ")" }
 
-func writes(text string) action {
-	return action{role: agent.Writes, code: "$hook.Piece(" + self + ", " + text + ")"}
+// buffered is the stream of a bufio.Writer.
+const buffered = self + ".To($0.wr)"
+
+// scattered stands for the pieces of a file that are not in any order, and so are not joined.
+const scattered = "0"
+
+func writes(text string) action { return writesTo(self, text) }
+
+func writesTo(stream, text string) action {
+	return action{role: agent.Writes, code: "$hook.Piece(" + stream + ", " + text + ")"}
 }
 
 func grows(held, text string) action {
@@ -65,6 +73,9 @@ func declines(results string) action { return action{code: "return " + results} 
 var (
 	formats  = action{role: agent.Makes, code: "$hook.Whole(" + view("$0.buf") + ")", place: atEnd}
 	responds = action{role: agent.Writes, code: writes(view("$2")).code + "; " + writes("$3").code} // one of them is empty
+	unpacks  = action{role: agent.Unpacks, code: reads(self).code, place: aroundResults}
+	repeats  = action{code: "$agent.Repeat()"}
+	heads    = action{role: agent.Makes, code: "$hook.Field(CanonicalMIMEHeaderKey($1), $2)"}
 	ends     = action{code: self + ".End()"}
 )
 
@@ -95,29 +106,32 @@ var Table = []Hook{
 	{Package: "strings", Func: "(*Builder).WriteByte", action: grows("$0.buf", oneByte)},
 	{Package: "strings", Func: "(*Builder).WriteRune", action: grows("$0.buf", oneRune)},
 
-	{Package: "bufio", Func: "(*Writer).Write", action: writes(view("$1"))},
-	{Package: "bufio", Func: "(*Writer).WriteString", action: writes("$1")},
-	{Package: "bufio", Func: "(*Writer).WriteByte", action: writes(oneByte)},
-	{Package: "bufio", Func: "(*Writer).WriteRune", action: wide(writes(oneRune))},
-	{Package: "bufio", Func: "(*Writer).Flush", action: action{code: self + ".Relay(len($0.buf))"}},
-	{Package: "bufio", Func: "(*Writer).Reset", action: ends},
+	{Package: "bufio", Func: "(*Writer).Write", action: writesTo(buffered, view("$1"))},
+	{Package: "bufio", Func: "(*Writer).WriteString", action: writesTo(buffered, "$1")},
+	{Package: "bufio", Func: "(*Writer).WriteByte", action: writesTo(buffered, oneByte)},
+	{Package: "bufio", Func: "(*Writer).WriteRune", action: wide(writesTo(buffered, oneRune))},
+	{Package: "bufio", Func: "(*Writer).Flush", action: action{code: buffered + ".Relay(len($0.buf))"}},
+	{Package: "bufio", Func: "(*Writer).Reset", action: action{code: buffered + ".End()"}},
 
 	{Package: "os", Func: "(*File).Write", action: writes(view("$1"))},
-	{Package: "os", Func: "(*File).WriteAt", action: writes(view("$1"))},
+	{Package: "os", Func: "(*File).WriteAt", action: writesTo(scattered, view("$1"))},
 	{Package: "os", Func: "(*File).Read", action: reads(self)},
-	{Package: "os", Func: "(*File).pread", action: reads(self)},
+	{Package: "os", Func: "(*File).pread", action: reads(scattered)},
 	{Package: "os", Func: "(*File).Seek", action: ends},
 	{Package: "os", Func: "(*File).Close", action: ends},
 	{Package: "os", Func: "(*File).readFrom", action: declines("0, false, nil")},
 	{Package: "os", Func: "(*File).writeTo", action: declines("0, false, nil")},
 	{Package: "embed", Func: "(*openFile).Read", action: reads(self)},
+	{Package: "embed", Func: "(*openFile).Close", action: ends},
 	{Package: "embed", Func: "FS.ReadFile", action: shows(agent.Reads, "ofile.f.data", "[]byte")},
 
 	{Package: "compress/flate", Func: "(*Writer).Write", action: writes(view("$1"))},
 	{Package: "compress/flate", Func: "(*Writer).Reset", action: ends},
-	{Package: "compress/gzip", Func: "(*Reader).Read", action: reads(self)},
+	{Package: "compress/flate", Func: "(*Writer).Close", action: ends},
+	{Package: "compress/gzip", Func: "(*Reader).Read", action: unpacks},
 
 	{Package: "net", Func: "(*conn).Write", action: writes(view("$1"))},
+	{Package: "net", Func: "(*conn).writeBuffers", action: action{role: agent.Writes, code: "for _, b := range *$1 { " + writes(view("b")).code + " }"}},
 	{Package: "net", Func: "(*conn).Close", action: ends},
 	{Package: "net", Func: "sendFile", action: declines("0, nil, false")},
 	{Package: "net", Func: "spliceFrom", action: declines("0, nil, false")},
@@ -125,15 +139,20 @@ var Table = []Hook{
 	{Package: "crypto/tls", Func: "(*Conn).Write", action: writes(view("$1"))},
 	{Package: "crypto/tls", Func: "(*Conn).Close", action: ends},
 
+	{Package: "net/textproto", Func: "MIMEHeader.Set", action: heads},
+	{Package: "net/textproto", Func: "MIMEHeader.Add", action: heads},
 	{Package: "net/http", Func: "(*response).write", action: responds},
 	{Package: "net/http", Func: "(*response).finishRequest", action: ends},
 	{Package: "net/http", Func: "(*body).Read", action: reads(self)},
+	{Package: "net/http", Func: "(*body).Close", action: ends},
 	{Package: "net/http", Func: "(*http2responseWriter).write", Until: "go1.26", action: responds},
 	{Package: "net/http", Func: "(*http2responseWriter).handlerDone", Until: "go1.26", action: ends},
+	{Package: "net/http", Func: "(*http2writeData).writeFrame", Until: "go1.26", action: repeats},
 	{Package: "net/http", Func: "(*http2requestBody).Read", Until: "go1.26", action: reads(self)},
 	{Package: "net/http", Func: "http2transportResponseBody.Read", Until: "go1.26", action: reads("$agent.StreamOf($0.cs)")},
 	{Package: http2, Func: "(*responseWriter).write", Since: "go1.27", action: responds},
 	{Package: http2, Func: "(*responseWriter).handlerDone", Since: "go1.27", action: ends},
+	{Package: http2, Func: "(*writeData).writeFrame", Since: "go1.27", action: repeats},
 	{Package: http2, Func: "(*requestBody).Read", Since: "go1.27", action: reads(self)},
 	{Package: http2, Func: "transportResponseBody.Read", Since: "go1.27", action: reads("$agent.StreamOf($0.cs)")},
 

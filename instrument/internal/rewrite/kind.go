@@ -12,7 +12,7 @@ func (p *pkg) kindOf(t types.Type) site.Type {
 	switch {
 	case isString(t) || mayBeString(t):
 		return site.String
-	case isBytes(t):
+	case isBytes(t) || mayBe(t, isBytes):
 		return site.Bytes
 	case is[*types.Interface](t) && p.mayHoldText(t.Underlying().(*types.Interface)):
 		return site.Interface

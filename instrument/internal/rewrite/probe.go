@@ -58,7 +58,7 @@ func (g *group) probeReads() {
 		wrapped, probe, kind := r.expr, "Named", g.kind(r.expr)
 		if kind == site.Interface {
 			probe = "Boxed"
-		} else if kind == site.Bytes {
+		} else if isBytes(g.info.TypeOf(r.expr)) {
 			probe = "Bytes"
 		} else if bytes := g.bytesOf(r.expr); bytes != nil {
 			wrapped, probe = bytes, "Bytes"
@@ -113,7 +113,7 @@ func (g *group) peekAfterAnchors(r read) (peek string, ok bool) {
 // canPeek reports whether e is a text whatever any type arguments are.
 func (f *file) canPeek(e ast.Expr) bool {
 	kind := f.kindOf(f.typeOf(e))
-	return f.isString(e) || kind == site.Bytes || kind == site.Interface
+	return f.isString(e) || isBytes(f.typeOf(e)) || kind == site.Interface
 }
 
 func (f *file) peek(kind site.Type, id site.ID, parts ...string) string {
@@ -129,7 +129,7 @@ func (f *file) peekTarget(n ast.Node, target ast.Expr, stored slot) {
 	if e, ok := n.(ast.Expr); ok {
 		kind = f.kindOf(f.typeOf(e))
 	}
-	switch text, ok := f.repeat(target); {
+	switch text, ok := f.readBack(target); {
 	case isBlank(target):
 		f.addSite(n, kind, discarded)
 	case !ok || !f.canPeek(target):
@@ -148,7 +148,7 @@ func (f *file) probeResults(call ast.Expr, results *types.Tuple) {
 	for i := range results.Len() {
 		t := results.At(i).Type()
 		kind := f.kindOf(t)
-		if kind == "" || kind == site.String && !isString(t) {
+		if kind == "" || isTypeParam(t) && !isString(t) {
 			continue
 		}
 		if results.Len() > agent.MaxTuple {

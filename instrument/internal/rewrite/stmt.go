@@ -1,13 +1,10 @@
 package rewrite
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 func (f *file) block(list []ast.Stmt) {
@@ -88,64 +85,6 @@ func (f *file) labelsLoop(s *ast.LabeledStmt) bool {
 		}
 	}
 	return false
-}
-
-func (f *file) assignment(s *ast.AssignStmt, before, after slot) {
-	f.region(before, func(g *group) {
-		for _, target := range s.Lhs {
-			g.target(target)
-		}
-		switch value := s.Rhs[0]; {
-		case s.Tok == token.ADD_ASSIGN && f.isString(s.Lhs[0]):
-			g.exprs(f.chain(value)...)
-			f.peekTarget(s, s.Lhs[0], after)
-		case len(s.Lhs) == 1 && f.builtin(value) == "append":
-			// As an anchor it would no longer grow its slice in place.
-			call := ast.Unparen(value).(*ast.CallExpr)
-			if g.arguments(call); isBytes(f.info.TypeOf(call)) {
-				f.peekAppended(s, call, after)
-			}
-		case len(s.Lhs) == 1 && f.reslicesField(s.Lhs[0], value):
-			g.container(value)
-			f.peekTarget(ast.Unparen(value), s.Lhs[0], after)
-		default:
-			g.assigned(s.Lhs, s.Rhs, after)
-		}
-	})
-}
-
-// reslicesField reports whether an assignment is like p.buf = p.buf[n:]. Only in
-// that very form does gc know that the bytes do not escape.
-func (f *file) reslicesField(target, value ast.Expr) bool {
-	_, variable := ast.Unparen(target).(*ast.Ident)
-	_, slice := ast.Unparen(value).(*ast.SliceExpr)
-	return slice && !variable && isBytes(f.info.TypeOf(value))
-}
-
-// peekAppended probes the result of an append that is assigned. Where a buffer grows in
-// place, only a match in its new end counts, so a loop does not scan it again and again.
-func (f *file) peekAppended(s *ast.AssignStmt, call *ast.CallExpr, after slot) {
-	buffer, ok := f.repeat(s.Lhs[0])
-	if old, _ := f.repeat(call.Args[0]); !ok || old != buffer || s.Tok != token.ASSIGN || f.listed != s {
-		f.peekTarget(call, s.Lhs[0], after)
-		return
-	}
-	id, length := f.addSite(call, site.Bytes, ""), f.agent+"n"
-	f.splice(s, conditionLayer, fmt.Sprintf("{ %s := %s.Len(%s); ", length, f.agent, buffer), fmt.Sprintf("; %s.PeekGrown(%#x, %s, %s) }", f.agent, id, buffer, length))
-}
-
-// assigned visits the values of an assignment or declaration.
-func (g *group) assigned(targets, values []ast.Expr, after slot) {
-	value := ast.Unparen(values[0])
-	if _, call := value.(*ast.CallExpr); call || len(targets) == len(values) {
-		g.exprs(values...)
-		return
-	}
-	// The form v, ok = x cannot pass through a function.
-	g.operands(value)
-	if g.canPeek(value) {
-		g.peekTarget(value, targets[0], after)
-	}
 }
 
 func (f *file) variables(decl *ast.GenDecl, global bool) {

@@ -38,16 +38,21 @@ func isString(t types.Type) bool {
 }
 
 // mayBeString reports whether t is a type parameter whose constraint names a string type.
-func mayBeString(t types.Type) bool { return isTypeParam(t) && namesString(t.Underlying()) }
+func mayBeString(t types.Type) bool { return mayBe(t, isString) }
 
-func namesString(t types.Type) bool {
+// mayBe reports whether t is a type parameter whose constraint names a type of some kind.
+func mayBe(t types.Type, kind func(types.Type) bool) bool {
+	return isTypeParam(t) && names(t.Underlying(), kind)
+}
+
+func names(t types.Type, kind func(types.Type) bool) bool {
 	switch t := t.Underlying().(type) {
 	case *types.Interface:
-		return slices.ContainsFunc(slices.Collect(t.EmbeddedTypes()), namesString)
+		return slices.ContainsFunc(slices.Collect(t.EmbeddedTypes()), func(t types.Type) bool { return names(t, kind) })
 	case *types.Union:
-		return slices.ContainsFunc(slices.Collect(t.Terms()), func(term *types.Term) bool { return namesString(term.Type()) })
+		return slices.ContainsFunc(slices.Collect(t.Terms()), func(term *types.Term) bool { return names(term.Type(), kind) })
 	}
-	return isString(t)
+	return kind(t)
 }
 
 func isBytes(t types.Type) bool {

@@ -17,7 +17,7 @@ func keysOf(p *site.Package, trimpath string) string {
 	add := func(key uint64) { keys = append(keys, fmt.Sprintf("%0*x", agent.KeyLen, key)) }
 	for _, call := range p.Calls {
 		file := agent.FileKey(filepath.ToSlash(trimmed(call.FrameFile, trimpath)))
-		if add(file); call.Probed && call.Name != "" {
+		if add(file); call.Probed {
 			add(agent.CallKey(file, call.FrameLine, call.Name))
 		}
 	}

@@ -41,6 +41,10 @@ func (t *Text) Route(r *trace.Route) {
 			t.printf(", in %s (process %d)", Escape(s.Program), s.Process)
 		}
 		t.printf("\n")
+		if i > 0 && len(s.Stack) > 1 && len(r.Steps[i-1].Stack) > 1 && slices.Equal(s.Stack[1:], r.Steps[i-1].Stack[1:]) {
+			t.printf("  with the same callers\n\n")
+			continue
+		}
 		for depth, frame := range s.Stack[:min(len(s.Stack), routeFrames)] {
 			t.frame(" ", depth, frame)
 		}
@@ -72,6 +76,10 @@ func (j *JSON) Seen(s *trace.Step) {
 
 // Route implements [Report].
 func (j *JSON) Route(r *trace.Route) {
+	j.emit(struct {
+		Event string `json:"event"`
+		Steps int    `json:"steps"`
+	}{"route", len(r.Steps)})
 	for _, s := range r.Steps {
 		j.emit(struct {
 			Event string `json:"event"`

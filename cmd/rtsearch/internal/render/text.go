@@ -54,6 +54,9 @@ func (t *Text) heading(at *api.Match, function string) {
 		heading += " " + t.paint(green, "(origin)")
 	}
 	t.printf("%s %s\n", t.paint(bold, fmt.Sprintf("%s:%d:%d:", t.path(at.File), at.Line, at.Column)), heading)
+	if at.Outside {
+		t.printf("  %s\n", t.paint(yellow, "no code in scope is on this stack; a shorter piece of the text may lead to some"))
+	}
 }
 
 // Stop shows where the program stands.

@@ -49,8 +49,10 @@ func formats() {
 	err := fmt.Errorf("fig %d", n)                               // want +fmt.Errorf
 	fmt.Println(errors.Join(err))                                // want +fmt.Println
 	fmt.Println(len(strings.ToLower("FIG 42")), fmt.Sprint(n))   // want +strings.ToLower("FIG 42")
-	defer fmt.Println("fig", n)
-} // want +fmt.Println
+	format := fmt.Sprint
+	format(fig, n)              // want +format(fig, n)
+	defer fmt.Println("fig", n) // want +fmt.Println
+}
 
 func logs() {
 	log.New(os.Stdout, "", 0).Printf("fig %d", n)                       // want +log.(*Logger).Printf
@@ -108,6 +110,13 @@ func streams(path string) {
 		fmt.Fprint(w, fig, n) // want +fmt.Fprint 2
 		w.Flush()
 	}
+	// Neither do other writers at one address join their pieces, nor do writes at different places.
+	for i, piece := range []string{fig, "42"} {
+		w := bufio.NewWriter([]io.Writer{os.Stdout, os.Stderr}[i])
+		w.WriteString(piece)
+		w.Flush()
+		f.WriteAt([]byte(piece), int64(200-100*i))
+	}
 	f.Close()
 
 	f, _ = os.Open(path)
@@ -117,6 +126,10 @@ func streams(path string) {
 	f.ReadAt(make([]byte, 6), 0) // want +os.(*File).ReadAt
 	f.Seek(0, io.SeekStart)
 	bufio.NewScanner(f).Scan() // want +bufio.(*Scanner).Scan
+	f.Seek(0, io.SeekStart)
+	bufio.NewReader(f).Peek(1) // want +bufio.(*Reader).Peek
+	f.Seek(0, io.SeekStart)
+	bufio.NewReader(f).ReadString('!') // want +bufio.NewReader(f).ReadString('!')
 	f.Seek(0, io.SeekStart)
 	copied, _ := os.Create(path + "2")
 	io.Copy(copied, f) // want +io.Copy
@@ -144,6 +157,10 @@ func pair(v any) (int, any) {
 	return 0, v // want v
 }
 
+func generic[B ~[]byte](b B) {
+	_ = b // want b
+}
+
 func values() {
 	b := []byte(fig)
 	b = append(b, '4', '2') // want +append(b, '4', '2')
@@ -155,6 +172,7 @@ func values() {
 	}
 	c := b[:6]                         // want b[:6]
 	var boxed any = c                  // want c
+	generic(c)                         // want c
 	pair(boxed)                        // want boxed; pair(boxed)
 	var named fmt.Stringer = secret(b) // want +secret(b)
 	_ = named                          // want named

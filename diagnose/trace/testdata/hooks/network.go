@@ -32,15 +32,21 @@ func network() {
 	secure := httptest.NewUnstartedServer(http.HandlerFunc(serve))
 	secure.EnableHTTP2 = true
 	secure.StartTLS()
+	post(secure)
 
-	encrypted, _ := tls.Dial("tcp", secure.Listener.Addr().String(), &tls.Config{InsecureSkipVerify: true})
+	sink, _ := tls.Listen("tcp", "127.0.0.1:0", secure.TLS)
+	go func() {
+		conn, _ := sink.Accept()
+		io.Copy(io.Discard, conn)
+	}()
+	encrypted, _ := tls.Dial("tcp", sink.Addr().String(), &tls.Config{InsecureSkipVerify: true})
 	encrypted.Write([]byte(fig))
 	encrypted.Write([]byte("42")) // want +crypto/tls.(*Conn).Write
 	encrypted.Close()
-	post(secure)
 
 	listener, _ := net.Listen("tcp", "127.0.0.1:0")
 	conn, _ := net.Dial("tcp", listener.Addr().String())
 	conn.Write([]byte(fig))
-	conn.Write([]byte("42")) // want +net.(*conn).Write
+	conn.Write([]byte("42"))                                // want +net.(*conn).Write
+	(&net.Buffers{[]byte(fig), []byte("42")}).WriteTo(conn) // want +net.(*Buffers).WriteTo
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"fmt"
+	"net/textproto"
 	"os"
 	"os/exec"
 	"strings"
@@ -35,6 +36,8 @@ func main() {
 	case "children":
 		exec.Command(os.Args[0], "exit").Run()
 		exec.Command(os.Args[2], "<"+text+">").Run()
+	case "header":
+		textproto.MIMEHeader{}.Set("x-fruit", text)
 	case "unreadable":
 		page := os.Getpagesize()
 		mapped, _ := syscall.Mmap(-1, 0, 2*page, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
