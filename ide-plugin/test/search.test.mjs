@@ -47,7 +47,7 @@ test("the input box", async (t, server) => {
   assert.equal(window.rtsearch("status").stop.match.start, 9);
 
   // A match selects nothing, which stray keys could replace.
-  await window.$('[id="status.editor.selection"]', /Ln 20, Col 37\s*$/).waitFor();
+  await window.$('[id="status.editor.selection"]', /Ln 20, Col 21\s*$/).waitFor();
   await window.box();
   await holds("A(n+)");
   await window.press("ArrowUp");
@@ -96,9 +96,10 @@ test("filters, muting and the Matches view", async (t, server) => {
   );
   for (const [n, line] of [
     [5, 22],
-    [6, 11],
-    [7, 13],
-    [8, 22],
+    [6, 22],
+    [7, 11],
+    [8, 13],
+    [9, 22],
   ]) {
     await window.press(keys.next);
     await at(n, line);
@@ -126,8 +127,8 @@ test("filters, muting and the Matches view", async (t, server) => {
   await window.highlight("", "");
   await window.expect(() => window.rtsearch("status").query ?? "none", "none");
   await window.press(keys.next);
-  await at(9, 11);
-  await window.highlight('"hello, "+name', '"hello, Abe"');
+  await at(10, 22);
+  await window.highlight("fmt.Println(reply)", '"hello, Ada\\n"');
 
   // The watch and the console are VS Code's own.
   await window.command("Debug Console: Focus on Debug Console View");

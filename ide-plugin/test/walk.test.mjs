@@ -52,8 +52,8 @@ test("from a cold start to stop", async (t, server) => {
   await window.status('Searching for "Dee"');
   await window.type("Dee");
   await window.pausedAt("main.main", "main.go", 20);
-  await window.highlight("lines.Text()", '"Dee"');
-  await window.matches('main.go:20origin · "Dee"');
+  await window.highlight("lines.Scan()", '"Dee\\n"');
+  await window.matches('main.go:20origin · "Dee\\n"');
   assert.deepEqual(window.processes(), processes);
 
   await window.stop();
