@@ -18,7 +18,7 @@ func newSitesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sites [flags] [PACKAGES]",
 		Short: "Show what is probed; what is not, and why",
-		Long: `Sites counts the string expressions of each package, and lists those that have no
+		Long: `Sites counts the expressions of each package that may hold a text, and lists those with no
 probe, with the reason. PACKAGES defaults to the whole module.`,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, patterns []string) error {
