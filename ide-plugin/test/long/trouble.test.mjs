@@ -5,8 +5,8 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, createWriteStream, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { once } from "node:events";
 import { join } from "node:path";
-import { withServer } from "./harness/server.mjs";
-import { keys, project, Window, write } from "./harness/window.mjs";
+import { withServer } from "../harness/server.mjs";
+import { keys, project, Window, write } from "../harness/window.mjs";
 
 const test = withServer();
 
