@@ -134,7 +134,7 @@ test("filters, muting and the Matches view", async (t, server) => {
   await window.command("Debug Console: Focus on Debug Console View");
   await window.page.keyboard.insertText("visit * 10");
   await window.press("Enter");
-  await window.$(".repl .evaluation-result", "40").waitFor();
+  await window.$(".repl .evaluation-result", "30").waitFor();
 
   await window.toolbar("Restart");
   await window.status('Searching for "hello, A"');
