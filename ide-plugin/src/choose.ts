@@ -22,7 +22,7 @@ interface Kind {
   items: () => Item[] | Promise<Item[]>;
 }
 
-const lastKey = "lastChoice";
+const lastKey = "lastChoice.1"; // with the version of its format
 
 export class Chooser {
   constructor(private readonly memory: vscode.Memento) {}

@@ -4,7 +4,7 @@ import { sentence, withoutIcons, withoutLinks } from "./text";
 import type { Tool } from "./tool";
 import { messageOf } from "./trouble";
 
-const historyKey = "history";
+const historyKey = "history.1"; // with the version of its format
 const maxHistory = 50;
 
 /** The queries of this workspace, latest first. */
