@@ -136,9 +136,9 @@ test("filters, muting and the Matches view", async (t, server) => {
   await window.press("Enter");
   await window.$(".repl .evaluation-result", "30").waitFor();
 
+  // A new run has a new list. It reads the line that the old one has left.
   await window.toolbar("Restart");
-  await window.status('Searching for "hello, A"');
-  await window.matches();
+  await window.matches('main.go:11origin · "hello, Abe"');
   await window.stop();
 });
 
