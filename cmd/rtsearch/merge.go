@@ -59,17 +59,25 @@ With one FILE, it shows that trace again.`,
 func merge(files []string) (*trace.Route, error) {
 	var routes []*trace.Route
 	for _, file := range files {
-		data, err := os.ReadFile(file)
+		route, err := readTrace(file)
 		if err != nil {
 			return nil, err
-		}
-		route, err := trace.Read(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 		routes = append(routes, route)
 	}
 	return trace.Merge(routes...)
+}
+
+func readTrace(file string) (*trace.Route, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	route, err := trace.Read(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return route, nil
 }
 
 // A pageFlag is the value of --html.
@@ -94,8 +102,7 @@ func isTrace(file string) bool {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	data, _ := os.ReadFile(file)
-	_, err := trace.Read(bytes.NewReader(data))
+	_, err := readTrace(file)
 	return err == nil
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -85,16 +86,13 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 	defer cancel()
 	config := trace.Config{
 		Binary: binary, Query: q, Args: f.config.Args,
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Signals: interrupts(ctx),
+		Stdin: os.Stdin, Stdout: cmp.Or(f.output.divert(f.config).Streams.Stdout, os.Stdout), Stderr: os.Stderr, Signals: interrupts(ctx),
 		OnlyOrigins: f.filter == api.Origin, MaxSteps: f.max, Patience: f.timeout,
 		Seen: func(s *trace.Step) {
 			if report.Seen(s); report.Err() != nil { // as under head
 				cancel()
 			}
 		},
-	}
-	if f.output.json && f.output.file == "" {
-		config.Stdout = os.Stderr
 	}
 	if f.config.Options.Test {
 		config.Dir = binary.PackageDir

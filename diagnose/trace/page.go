@@ -9,20 +9,24 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
 //go:embed page.html
 var pageSource string
 
-var page = template.Must(template.New("page").Funcs(template.FuncMap{
-	"base":    filepath.Base,
-	"short":   path.Base,
-	"spell":   Spell,
-	"visible": visible,
-	"source":  sourceLines,
-	"value":   valueParts,
-}).Parse(pageSource))
+// page is parsed on demand, since rtsearch also starts for each step of a build.
+var page = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"base":    filepath.Base,
+		"short":   path.Base,
+		"spell":   Spell,
+		"visible": visible,
+		"source":  sourceLines,
+		"value":   valueParts,
+	}).Parse(pageSource))
+})
 
 // A node is a step in the diagram, where each process has a lane.
 type node struct {
@@ -56,7 +60,7 @@ func (r *Route) WriteHTML(w io.Writer) error {
 		}
 		nodes = append(nodes, n)
 	}
-	return page.Execute(w, struct {
+	return page().Execute(w, struct {
 		*Route
 		Lanes []lane
 		Nodes []node
@@ -76,9 +80,10 @@ type marked struct{ Before, Mark, After string }
 func visible(text string) string {
 	var b strings.Builder
 	for _, r := range text {
-		if quoted := strconv.QuoteRune(r); strconv.IsGraphic(r) || r == '\t' {
+		if strconv.IsGraphic(r) || r == '\t' {
 			b.WriteRune(r)
 		} else {
+			quoted := strconv.QuoteRune(r)
 			b.WriteString(quoted[1 : len(quoted)-1])
 		}
 	}

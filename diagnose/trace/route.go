@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/instrument/match"
 )
@@ -41,7 +42,7 @@ type Step struct {
 }
 
 // MaxGoroutines bounds the goroutines that a step lists.
-const MaxGoroutines = 12
+const MaxGoroutines = len(agent.Entry{}.Goroutines)
 
 // A Goroutine is one of a route's.
 type Goroutine struct {
