@@ -32,6 +32,8 @@ type Arena struct {
 	Order    [MaxEntries]uint64 // one more than the index of each entry; zero until it is complete
 	Entries  [2 * MaxEntries]Entry
 	Heap     [HeapSize]byte
+
+	Shortcuts Shortcuts // binaries before version 3 do not map this
 }
 
 // A Span is a part of an arena's heap.

@@ -39,12 +39,16 @@ const (
 	noWordBoundary
 )
 
-// run follows all of the automaton's paths through v at once, from start on. It passes
-// over the matches that end by seam, where a text of its own begins.
-func (m *Matcher) run(v *value, start, seam int) int {
+// run follows all of the automaton's paths through v at once that start between the offsets
+// first and last. It passes over the matches that end by seam, where a text of its own begins.
+func (m *Matcher) run(v *value, c *Shortcuts, first, last, seam int) int {
 	// Most values end here, before the sets below are cleared.
-	i := m.skip(v, start)
-	if i == v.len && m.MinLen > 0 {
+	starts := skipper{Matcher: m, last: last, row: -1}
+	if c != nil && len(v.rest) == 0 && last == v.len {
+		starts.shortcuts = c
+	}
+	i := starts.next(v, first)
+	if i > last || i == v.len && m.MinLen > 0 {
 		return -1
 	}
 	var sets [3][MaxSteps / 64]uint64
@@ -53,7 +57,7 @@ func (m *Matcher) run(v *value, start, seam int) int {
 
 	for before := v.runeBefore(i); ; {
 		r, size := v.runeAt(i)
-		mayStart := !m.WholeWord || !m.contains(&m.Word, before)
+		mayStart := i <= last && (!m.WholeWord || !m.contains(&m.Word, before))
 		if mayStart {
 			now.add(uint16(m.Start))
 		}
@@ -100,18 +104,12 @@ func (m *Matcher) run(v *value, start, seam int) int {
 		clear(seen)
 		now, next, before = next, now, r
 		if i += size; !alive {
-			i = m.skip(v, i)
+			if i = starts.next(v, i); i > last {
+				return -1
+			}
 			before = v.runeBefore(i)
 		}
 	}
-}
-
-// skip returns the first offset from i on at which a match may start.
-func (m *Matcher) skip(v *value, i int) int {
-	for i < v.len && !m.CanStart[v.at(i)] {
-		i++
-	}
-	return i
 }
 
 func (m *Matcher) contains(c *Class, r rune) bool {

@@ -30,18 +30,14 @@ type box struct {
 }
 
 // text returns the string or the bytes in b. It calls none of their methods.
-func (b box) text() (text string, ok bool) {
-	if b.typ.is(stringKind) || b.typ.is(sliceKind) && b.typ.element.is(uint8Kind) {
-		return *(*string)(b.value), true // a slice starts as a string does
+func (b box) text() (text string, from Source, ok bool) {
+	switch {
+	case b.typ.is(stringKind):
+		return *(*string)(b.value), HeldString, true
+	case b.typ.is(sliceKind) && b.typ.element.is(uint8Kind):
+		return *(*string)(b.value), HeldBytes, true // a slice starts as a string does
 	}
-	return "", false
+	return "", 0, false
 }
 
-func unbox(v any) (text string, ok bool) { return (*box)(unsafe.Pointer(&v)).text() }
-
-//go:noinline
-func watchBoxed(site uint64, v any) {
-	if text, ok := unbox(v); ok {
-		watchString(site, text)
-	}
-}
+func unbox(v any) (text string, from Source, ok bool) { return (*box)(unsafe.Pointer(&v)).text() }

@@ -1,7 +1,5 @@
 package agent
 
-import "unsafe"
-
 // A Hit is a match, as the debugger finds it on the stack of the goroutine that
 // made it. Each goroutine has its own, so hits that collide need no lock.
 type Hit struct {
@@ -26,72 +24,8 @@ func trap(h *Hit) bool {
 	return h.Taken != 0
 }
 
-// watch reports the concatenation of parts if it has a match that ends past seam.
-func watch(site uint64, parts []string, seam int) {
-	v := join(parts)
-	if v.len < int(state.Matcher.MinLen) {
-		return
-	}
-	g := guard{was: panicOnFault(true)}
-	defer g.end()
-	// The debugger may replace the query at any instruction. A verdict that
-	// straddles two searches is void, so it is made again.
-	for search := state.Search; search != 0; search = state.Search {
-		end := state.Matcher.findPast(&v, seam, int(state.Reach))
-		if end >= 0 && reportSite(Hit{Search: search, Site: site, End: uint64(end), Parts: parts, Seam: uint64(seam)}) || search == state.Search {
-			break
-		}
-	}
-	g.passed = true
-}
-
-// A guard keeps a program alive whose value points at memory that cannot be
-// read, as a slice of a mapped file may. The program need never read it itself.
-// An arena faults in the same way when its disk is full.
-type guard struct {
-	was, passed bool
-	lost        *uint64 // if set, counts the faults
-}
-
-func (g *guard) end() {
-	if panicOnFault(g.was); !g.passed && recover() != nil && g.lost != nil {
-		add(g.lost, 1)
-	}
-}
-
-//go:noinline
-func watchString(site uint64, s string) {
-	watch(site, unsafe.Slice(hide(&s), 1), 0)
-}
-
-//go:noinline
-func watchParts(site uint64, parts []string, seam int) { watch(site, *hide(&parts), seam) }
-
-// hide returns p, in a way that the compiler does not follow. It would otherwise take a
-// value for changed by the runtime's search, and copy the bytes of a []byte(s).
-//
-//go:nosplit
-func hide[T any](p *T) *T {
-	address := uintptr(unsafe.Pointer(p))
-	return *(**T)(unsafe.Pointer(&address))
-}
-
-// watchConstants reports each of the n sites from first on that matches.
-//
-//go:noinline
-func watchConstants(first, n uint64) {
-	for site := first; ; site++ {
-		search := state.Search
-		next, ok := state.Constants.ceiling(site)
-		if !ok || next >= first+n {
-			return
-		}
-		site = next
-		reportSite(Hit{Search: search, Site: site})
-	}
-}
-
 func reportSite(h Hit) (taken bool) {
+	sight()
 	ownTrail().passSite(h.Site)
 	return report(&h)
 }

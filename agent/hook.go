@@ -27,21 +27,41 @@ const (
 // Role returns what h does.
 func (h Hook) Role() Hook { return h & (1<<RoleBits - 1) }
 
-// Searching lets a hook cost little when there is no search.
-func Searching() bool { return state.Search != 0 }
-
 // Whole shows a complete text.
-func (h Hook) Whole(text string) { h.see(0, "", text) }
+func (h Hook) Whole(text string) { free[0] = h.sift("", text) }
 
 // Value shows the text in v, if there is one.
 func (h Hook) Value(v any) {
-	if text, ok := unbox(v); ok {
+	if text, _, ok := unbox(v); ok {
 		h.see(0, "", text)
 	}
 }
 
 // Grow shows a piece that is being added to what a buffer holds.
-func (h Hook) Grow(held, piece string) { h.see(0, held, piece) }
+func (h Hook) Grow(held, piece string) { free[0] = h.sift(held, piece) }
+
+// GrowByte is like Grow. It takes what is held as bytes, which costs the inliner less.
+func (h Hook) GrowByte(held []byte, c byte) { free[0] = h.siftByte(View(held), c) }
+
+// sift needs no guard, since the hooked function is about to read the piece too.
+//
+//go:noinline
+func (h Hook) sift(held, piece string) nothing {
+	if state.Shortcuts.Ending.passesPast(held, piece) {
+		h.see(0, held, piece)
+	}
+	return nothing{}
+}
+
+func (h Hook) siftByte(held string, c byte) nothing {
+	if state.Shortcuts.mayEndWith(c) {
+		free[0] = h.seeByte(held, c)
+	}
+	return nothing{}
+}
+
+//go:noinline
+func (h Hook) seeByte(held string, c byte) nothing { return h.sift(held, View([]byte{c})) }
 
 // Field shows a header as it will be sent: "Key: value".
 func (h Hook) Field(key, value string) {
@@ -103,14 +123,22 @@ func (h Hook) seeWithLongTail(s Stream, piece string) {
 	h.scan(s, s.advance(h.Role(), piece, tail[:]), piece)
 }
 
+// completion returns where a match ends that a piece completes, or -1.
+func completion(before, piece string) int {
+	c, reach := &state.Shortcuts, int(state.Reach)
+	if !c.Ending.passesPast(before, piece) || !c.Sieve.passesPast(before, piece) && c.Sieve.find(before[max(0, len(before)-reach):]) < 0 {
+		return -1
+	}
+	return state.Matcher.findPast(&value{first: before, rest: unsafe.Slice(&piece, 1), len: len(before) + len(piece)}, c, len(before), reach)
+}
+
 func (h Hook) scan(s Stream, before, piece string) {
 	search, parts := state.Search, [...]string{before, piece}
-	v := value{first: before, rest: unsafe.Slice(&parts[1], 1), len: len(before) + len(piece)}
-	end := state.Matcher.findPast(&v, len(before), int(state.Reach))
+	end := completion(before, piece)
 	if end < 0 {
 		return
 	}
-	if s != 0 {
+	if sight(); s != 0 {
 		s.markMatch(h.Role())
 	}
 	t, role := ownTrail(), h.Role()

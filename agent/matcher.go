@@ -32,12 +32,12 @@ type Matcher struct {
 // takes time linear in the length of the value.
 func (m *Matcher) Find(parts ...string) int {
 	v := join(parts)
-	return m.findPast(&v, 0, 0)
+	return m.findPast(&v, nil, 0, 0)
 }
 
 // findPast finds a match that ends past seam, and starts at most reach before it.
-// The seam lies in v's first part, or at its end.
-func (m *Matcher) findPast(v *value, seam, reach int) int {
+// The seam lies in v's first part, or at its end. c may be nil.
+func (m *Matcher) findPast(v *value, c *Shortcuts, seam, reach int) int {
 	literal := View(m.Literal[:min(m.LiteralLen, MaxLiteral)])
 	if m.NumSteps == 0 {
 		reach = max(0, len(literal)-1)
@@ -54,5 +54,19 @@ func (m *Matcher) findPast(v *value, seam, reach int) int {
 	case m.NumSteps == 0:
 		return start + end
 	}
-	return m.run(v, start, seam)
+	return m.run(v, c, start, v.len, seam)
+}
+
+// findBetween finds a match in s that starts between the offsets first and last.
+func (m *Matcher) findBetween(s string, c *Shortcuts, first, last int) int {
+	literal := View(m.Literal[:min(m.LiteralLen, MaxLiteral)])
+	if m.NumSteps == 0 || last == len(s) {
+		switch i := index(s[first:min(len(s), last+len(literal))], literal); {
+		case i < 0:
+			return -1
+		case m.NumSteps == 0:
+			return first + i + len(literal)
+		}
+	}
+	return m.run(&value{first: s, len: len(s)}, c, first, last, 0)
 }

@@ -8,86 +8,105 @@ type Text = string
 // Any does the same for the empty interface.
 type Any = any
 
+// A Source says how a text comes to its site, and so how far a [memo] of it can be trusted.
+type Source uint8
+
+// The sources of a text.
+const (
+	HeldString Source = iota // a string that the program has had for a while
+	HeldBytes
+	Entering // bytes from a function out of scope, which may have written to them
+	Made     // a copy of bytes, or a string that shares them
+)
+
 // The wrapping probes return their operand, and stand where it stood.
 
 // String probes s.
 func String(site uint64, s string) string {
-	if state.Search != 0 {
-		watchString(site, s)
-	}
+	free[0] = look(site, HeldString, s)
 	return s
 }
 
 // Named probes a value of a named string type, or of a type parameter.
-func Named[S ~string](site uint64, s S) S {
-	if state.Search != 0 {
-		watchString(site, string(s))
-	}
+func Named[S ~string](site uint64, s S) S { return S(String(site, string(s))) }
+
+// Aliased probes a string that package unsafe has made.
+func Aliased[S ~string](site uint64, s S) S {
+	PeekText(site, Made, string(s))
 	return s
 }
 
-// Maybe probes a value of a type parameter, if that stands for a string or bytes.
-func Maybe[T any](site uint64, v T) T {
-	if state.Search != 0 {
-		watchBoxed(site, v)
-	}
-	return v
+// Buffer probes a slice. It serves for a conversion too: wrapping the string on
+// the other side would force a copy that the compiler can often avoid.
+func Buffer(site uint64, from Source, b []byte) []byte {
+	free[0] = look(site, from, View(b))
+	return b
+}
+
+// NamedBuffer is like [Buffer], for any other type.
+func NamedBuffer[B ~[]E, E ~byte](site uint64, from Source, b B) B {
+	PeekText(site, from, View(b))
+	return b
+}
+
+// Bytes is [NamedBuffer] for [HeldBytes].
+func Bytes[B ~[]E, E ~byte](site uint64, b B) B { return NamedBuffer(site, HeldBytes, b) }
+
+// Filled is no probe. It tells the agent that a reader is about to write to b.
+func Filled(b []byte) []byte {
+	free[0] = refill(View(b))
+	return b
 }
 
 // Boxed probes the string or the bytes that an interface holds, if any.
 func Boxed[T any](site uint64, v T) T {
-	if state.Search != 0 {
-		watchBoxed(site, v)
-	}
+	PeekBoxed(site, v)
 	return v
 }
 
-// Bytes probes a slice. It serves for a conversion too: wrapping the string on
-// the other side would force a copy that the compiler can often avoid.
-func Bytes[B ~[]E, E ~byte](site uint64, b B) B {
-	if state.Search != 0 {
-		watchString(site, View(b))
+// Maybe probes a value of a type parameter, if that stands for a string or bytes.
+func Maybe[T any](site uint64, v T) T {
+	if Searching() { // which spares an idle program the making of an interface
+		PeekBoxed(site, v)
 	}
-	return b
+	return v
 }
 
 // The peeking probes leave their expression as it is written, and run beside
 // it. They return 0, so that several can be joined by | in any integer context.
 
+// PeekText probes s.
+func PeekText(site uint64, from Source, s string) int {
+	free[0] = look(site, from, s)
+	return 0
+}
+
 // Peek probes the concatenation of parts, without making it.
 func Peek(site uint64, parts ...string) int {
-	if state.Search != 0 {
-		watchParts(site, parts, 0)
-	}
+	free[0] = lookAtParts(site, parts)
 	return 0
 }
 
 // PeekBoxed is like [Boxed].
 func PeekBoxed(site uint64, v any) int {
-	if state.Search != 0 {
-		watchBoxed(site, v)
-	}
+	free[0] = lookInBox(site, v)
 	return 0
 }
 
 // PeekGrown probes a buffer for the matches that end past its old length.
 func PeekGrown(site uint64, buffer string, old int) int {
-	if state.Search != 0 && old < len(buffer) {
-		watchParts(site, unsafe.Slice(&buffer, 1), old)
-	}
+	free[0] = lookPast(site, buffer, old)
+	return 0
+}
+
+// Const probes the n constants whose sites start at first.
+func Const(first, n uint64) int {
+	free[0] = lookAtConstants(first, n)
 	return 0
 }
 
 // Len lets inserted code measure a text where "len" is shadowed.
 func Len(s string) int { return len(s) }
-
-// Const probes the n constants whose sites start at first.
-func Const(first, n uint64) int {
-	if state.Constants.Len != 0 {
-		watchConstants(first, n)
-	}
-	return 0
-}
 
 // Before returns v. The peeks in its first argument run before v is evaluated.
 func Before[T any](_ int, v T) T { return v }
@@ -99,22 +118,3 @@ func After[T any](v T, _ int) T { return v }
 func View[B ~[]E, E ~byte](b B) string {
 	return *(*string)(unsafe.Pointer(&b))
 }
-
-// watchMember probes a member of a tuple as two bits of a mask say, and returns the next site.
-func watchMember[T any](site, kind uint64, member *T) uint64 { //nolint:unused // tupleTemplate calls it
-	switch kind & 3 {
-	case TextMember:
-		watchString(site, *(*string)(unsafe.Pointer(member)))
-	case BoxedMember:
-		watchBoxed(site, *member)
-	default:
-		return site
-	}
-	return site + 1
-}
-
-// The kinds of a tuple's members that have a probe.
-const (
-	TextMember  = 1 // a string, or a slice of bytes
-	BoxedMember = 2
-)

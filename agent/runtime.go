@@ -14,6 +14,8 @@ import (
 
 func index(s, literal string) int { return strings.Index(s, literal) }
 
+func indexByte(s string, c byte) int { return strings.IndexByte(s, c) }
+
 // goroutine returns the id of the calling goroutine.
 func goroutine() (id uint64) {
 	_, _ = fmt.Sscanf(string(debug.Stack()), "goroutine %d", &id)
@@ -36,3 +38,14 @@ func now() int64 { return time.Now().UnixNano() }
 func add(word *uint64, n uint64) uint64 { return atomic.AddUint64(word, n) }
 
 func swap(word *uint64, old, next uint64) bool { return atomic.CompareAndSwapUint64(word, old, next) }
+
+// owns reports whether an address is in the heap, or a range around it in the binary.
+func owns(_, _, _ uintptr) bool { return false }
+
+// collections returns a number that the garbage collector changes before it frees anything.
+func collections() *uint32 { return &collected }
+
+var collected uint32
+
+// onStack reports whether s lies on the goroutine's stack.
+func onStack(string) bool { return false }

@@ -12,6 +12,10 @@ import _ "unsafe" // for go:linkname
 //go:linkname index internal/stringslite.Index
 func index(s, literal string) int
 
+//go:noescape
+//go:linkname indexByte internal/stringslite.IndexByte
+func indexByte(s string, c byte) int
+
 //go:linkname goroutine runtime.rtsearch_goroutine
 func goroutine() uint64
 
@@ -35,3 +39,13 @@ func add(word *uint64, n uint64) uint64
 //go:noescape
 //go:linkname swap runtime.rtsearch_swap
 func swap(word *uint64, old, next uint64) bool
+
+//go:linkname owns runtime.rtsearch_owns
+func owns(address, from, to uintptr) bool
+
+//go:linkname collections runtime.rtsearch_collections
+func collections() *uint32
+
+//go:noescape
+//go:linkname onStack runtime.rtsearch_onStack
+func onStack(s string) bool

@@ -19,11 +19,17 @@ const (
 	TrapSymbol  = ImportPath + ".trap"
 )
 
+// CoverConfig is for the compiler's -coveragecfg flag. It has the agent's variable free taken
+// for one of cmd/cover's, in a mode that adds no code.
+const CoverConfig = `{"PkgIdVar": "free", "CounterPrefix": "-", "CounterMode": "testmain",
+	"CounterGranularity": "perblock", "MetaHash": "00000000000000000000000000000000"}`
+
 // MaxTuple is the largest number of results that a probed call can have.
 const MaxTuple = 16
 
-//go:embed arena.go automaton.go box.go call.go hit.go hook.go matcher.go probe.go
-//go:embed runtime_linked.go state.go stream.go trace.go trail.go value.go
+//go:embed arena.go automaton.go box.go call.go findings.go gate.go guard.go hit.go hook.go matcher.go member.go
+//go:embed memo.go probe.go runtime_linked.go sieve.go skipper.go state.go stream.go token.go
+//go:embed trace.go trail.go value.go verdict.go watch.go
 var linked embed.FS
 
 // Sources returns the files that make the agent of a searched program, by name.
@@ -50,20 +56,21 @@ type tuple$N[$TYPES any] struct{ $FIELDS }
 func Tuple$N[$TYPES any]($PARAMS) tuple$N[$TYPES] { return tuple$N[$TYPES]{$NAMES} }
 
 func (t tuple$N[$TYPES]) Probe(site, mask uint64) ($TYPES) {
-	if state.Search != 0 {
-		t.watch(site, mask)
-	}
+	probe$N(site, mask, $ADDRESSES)
 	return $MEMBERS
 }
 
-//go:noinline
-func (t tuple$N[$TYPES]) watch(site, mask uint64) { $WATCHES }
+func probe$N(site, mask uint64, $NAMES unsafe.Pointer) {
+	if state.Search != 0 {
+		free[0] = watchMembers(site, mask, $NAMES)
+	}
+}
 
 func (t tuple$N[$TYPES]) After(int) ($TYPES) { return $MEMBERS }
 `
 
 func tupleSource() []byte {
-	src := []byte("package agent\n")
+	src := []byte("package agent\n\nimport \"unsafe\"\n")
 	for n := 2; n <= MaxTuple; n++ {
 		each := func(format, separator string) string {
 			items := make([]string, n)
@@ -78,7 +85,7 @@ func tupleSource() []byte {
 			"$PARAMS", each("v# T#", ", "),
 			"$NAMES", each("v#", ", "),
 			"$MEMBERS", each("t.v#", ", "),
-			"$WATCHES", each("site = watchMember(site, mask>>(2*#), &t.v#)", "; "),
+			"$ADDRESSES", each("unsafe.Pointer(&t.v#)", ", "),
 			"$N", fmt.Sprint(n),
 		).Replace(tupleTemplate)...)
 	}

@@ -16,6 +16,8 @@ type State struct {
 	// Reach is how far before a piece of a stream a match that ends in it can
 	// start. The binaries of version 1 lack it.
 	Reach uint64
+	// Shortcuts came with version 3, as did the variable shortest.
+	Shortcuts Shortcuts
 }
 
 var state State
@@ -29,7 +31,7 @@ var table string
 //go:noinline
 func Keep() int {
 	if table == "" {
-		watchString(0, table)
+		String(0, table)
 	}
 	return 0
 }

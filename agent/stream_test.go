@@ -18,10 +18,7 @@ func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 			{Text: "a"}, {Text: "aab"}, {Text: long}, {Text: "AAB", IgnoreCase: true}, {Text: long, IgnoreCase: true},
 			{Text: "b[ab]{3}b|aaaa", Regexp: true}, {Text: "ba+b", Regexp: true},
 		}).Draw(t, "query")
-		compiled, err := query.Compile(q)
-		if err != nil {
-			t.Fatal(err)
-		}
+		arm(t, q)
 		atEnd := regexp.MustCompile("(?i:" + q.Text + ")$")
 		stream, whole, lastEnd := agent.Stream(8), "", 0
 		defer stream.End()
@@ -33,7 +30,7 @@ func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 					may, must, lastEnd = true, must || atEnd.MatchString(whole[fresh:]), len(whole)
 				}
 			}
-			if got := agent.Completes(stream, compiled.Matcher(), compiled.Reach(), piece); got && !may || must && !got {
+			if got := agent.Completes(stream, piece); got && !may || must && !got {
 				t.Fatalf("at the end of %q, the piece %q completes a match: %t", whole, piece, got)
 			}
 		}
@@ -41,11 +38,11 @@ func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 }
 
 func TestMatchIsNotFoundAgainForHavingGrown(t *testing.T) {
-	compiled, _ := query.Compile(query.Query{Text: "user=[^ ]+", Regexp: true})
+	arm(t, query.Query{Text: "user=[^ ]+", Regexp: true})
 	stream := agent.Stream(8)
 	defer stream.End()
 	for i, piece := range []string{"user=4\n", "innocent\nuser", "=", "5"} {
-		if got := agent.Completes(stream, compiled.Matcher(), compiled.Reach(), piece); got != (i%3 == 0) {
+		if got := agent.Completes(stream, piece); got != (i%3 == 0) {
 			t.Errorf("%q completes a match: %t", piece, got)
 		}
 	}

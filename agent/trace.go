@@ -36,8 +36,8 @@ func (m *member) join(a *Arena, name string) (done bool) {
 		return false
 	}
 	state.Constants.Len = uint64(copy(state.Constants.IDs[:], Slice[uint64](a, p.Constants)))
-	state.Matcher, state.Reach = a.Matcher, a.Reach
-	m.arena, state.Search = a, 1
+	state.Matcher, state.Reach, state.Shortcuts = a.Matcher, a.Reach, a.Shortcuts
+	m.arena, state.Search, shortest = a, 1, int(a.Matcher.MinLen)
 	return true
 }
 

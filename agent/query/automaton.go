@@ -127,22 +127,32 @@ func (b *builder) markStarts(id uint16, seen []bool) {
 		b.markStarts(step.Next, seen)
 	case agent.Accept, agent.Consume:
 		for c := range b.m.CanStart {
-			consumes := step.Class.From < step.Class.To
-			if c < utf8.RuneSelf {
-				consumes = step.Class.ASCII[c/64]&(1<<(c%64)) != 0
-			}
-			b.m.CanStart[c] = b.m.CanStart[c] || consumes || step.Op == agent.Accept
+			b.m.CanStart[c] = b.m.CanStart[c] || consumes(step, c) || step.Op == agent.Accept
 		}
 	}
+}
+
+// consumes reports whether a byte may be part of a rune that a step consumes.
+func consumes(step agent.Step, c int) bool {
+	if c < utf8.RuneSelf {
+		return step.Class.ASCII[c/64]&(1<<(c%64)) != 0
+	}
+	return step.Class.From < step.Class.To
+}
+
+// consumed returns the bytes that any step of an automaton may consume.
+func consumed(m *agent.Matcher) (inside [256]bool) {
+	for c := range inside {
+		inside[c] = slices.ContainsFunc(m.Steps[:m.NumSteps], func(step agent.Step) bool { return consumes(step, c) })
+	}
+	return inside
 }
 
 // requiredLiteral returns a text that every match of re contains.
 func requiredLiteral(re *syntax.Regexp) (longest string) {
 	switch re.Op {
 	case syntax.OpLiteral:
-		// RuneError also matches any invalid byte, and a surrogate nothing.
-		inexact := func(r rune) bool { return r == utf8.RuneError || !utf8.ValidRune(r) }
-		if re.Flags&syntax.FoldCase == 0 && !slices.ContainsFunc(re.Rune, inexact) {
+		if re.Flags&syntax.FoldCase == 0 && !slices.ContainsFunc(re.Rune, func(r rune) bool { return !exact(r) }) {
 			return string(re.Rune)
 		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
@@ -154,6 +164,9 @@ func requiredLiteral(re *syntax.Regexp) (longest string) {
 	}
 	return longest
 }
+
+// exact reports whether r matches only its own encoding. RuneError also matches any invalid byte, and a surrogate nothing.
+func exact(r rune) bool { return r != utf8.RuneError && utf8.ValidRune(r) }
 
 // minRunes returns the length of the shortest match of re.
 func minRunes(re *syntax.Regexp) (n int) {
@@ -196,4 +209,16 @@ func maxBytes(re *syntax.Regexp) (n int) {
 		}
 	}
 	return n
+}
+
+// longest is like maxBytes, but is zero for a pattern that has a loop.
+func longest(re *syntax.Regexp) int {
+	var loops func(*syntax.Regexp) bool
+	loops = func(re *syntax.Regexp) bool {
+		return re.Op == syntax.OpStar || re.Op == syntax.OpPlus || slices.ContainsFunc(re.Sub, loops)
+	}
+	if loops(re) {
+		return 0
+	}
+	return maxBytes(re)
 }

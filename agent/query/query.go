@@ -25,14 +25,19 @@ type Query struct {
 	IgnoreCase bool // by Unicode simple case folding
 	WholeWord  bool // no letter, mark, digit or underscore touches the match
 	Regexp     bool // Text is a pattern in the syntax of package regexp
+
+	// NoShortcuts has each text scanned in full at each read. That finds even what
+	// is written into a long value in place, and can be very slow.
+	NoShortcuts bool
 }
 
 // A Compiled query is safe for concurrent use.
 type Compiled struct {
 	Query
-	matcher *agent.Matcher
-	reach   int
-	locator *regexp.Regexp // its first group is the match; nil for a plain text
+	matcher   *agent.Matcher
+	shortcuts agent.Shortcuts
+	reach     int
+	locator   *regexp.Regexp // its first group is the match; nil for a plain text
 }
 
 // Compile checks and compiles q.
@@ -46,6 +51,7 @@ func Compile(q Query) (*Compiled, error) {
 	case !q.IgnoreCase && !q.WholeWord && !q.Regexp:
 		c.matcher.LiteralLen = uint32(copy(c.matcher.Literal[:], q.Text))
 		c.matcher.MinLen, c.reach = c.matcher.LiteralLen, len(q.Text)
+		c.setShortcuts(literalRow(q.Text), literalRow(q.Text), rareInText(q.Text), len(q.Text))
 		return c, nil
 	case !utf8.ValidString(q.Text):
 		return nil, errors.New("the text is not valid UTF-8, so it can only be searched for exactly")
@@ -75,6 +81,8 @@ func (c *Compiled) compilePattern() error {
 		return err
 	}
 	c.reach = min(maxBytes(tree.Simplify()), MaxText)
+	best, ending := patternRows(tree.Simplify(), c.WholeWord)
+	c.setShortcuts(best, ending, rareInPattern(tree.Simplify()), longest(tree.Simplify()))
 	pattern := "(" + tree.String() + ")"
 	if c.WholeWord {
 		pattern = `(?:^|[^` + wordRunes + `])` + pattern + `(?:$|[^` + wordRunes + `])`
@@ -82,6 +90,22 @@ func (c *Compiled) compilePattern() error {
 	c.locator, err = regexp.Compile(pattern)
 	return err
 }
+
+func (c *Compiled) setShortcuts(best, ending row, rare choice, longest int) {
+	if c.NoShortcuts {
+		return
+	}
+	c.shortcuts = agent.Shortcuts{
+		On: true, Longest: uint32(longest), Inside: consumed(c.matcher),
+		Sieve: best.sieve(), Ending: ending.sieve(), Last: uint16(1 << len(ending) >> 1),
+	}
+	if rare.odds() <= maxOdds {
+		c.shortcuts.NumRare = uint8(copy(c.shortcuts.Rare[:], rare))
+	}
+}
+
+// Shortcuts returns what spares most texts from the matcher. Callers must not change it.
+func (c *Compiled) Shortcuts() *agent.Shortcuts { return &c.shortcuts }
 
 // Matcher returns the query in the agent's form. Callers must not change it.
 func (c *Compiled) Matcher() *agent.Matcher { return c.matcher }

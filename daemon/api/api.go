@@ -18,7 +18,7 @@ const (
 
 // Revision grows by one with each release that adds to the protocol or to the
 // commands that editors run, so that they can tell an rtsearch that is too old.
-const Revision = 2
+const Revision = 3
 
 // MaxMessage is the size in bytes of the largest message that a client may send.
 const MaxMessage = 1 << 20
@@ -72,6 +72,8 @@ type Query struct {
 	IgnoreCase bool   `json:"ignoreCase,omitempty"`
 	WholeWord  bool   `json:"wholeWord,omitempty"`
 	Regexp     bool   `json:"regexp,omitempty"`
+	// NoShortcuts is --exact: each text is scanned in full at each read.
+	NoShortcuts bool `json:"exact,omitempty"`
 }
 
 // SetText sets the text, be it UTF-8 or not.
@@ -90,7 +92,7 @@ func (q *Query) Exact() string {
 }
 
 func (q *Query) plain() query.Query {
-	return query.Query{Text: q.Exact(), IgnoreCase: q.IgnoreCase, WholeWord: q.WholeWord, Regexp: q.Regexp}
+	return query.Query{Text: q.Exact(), IgnoreCase: q.IgnoreCase, WholeWord: q.WholeWord, Regexp: q.Regexp, NoShortcuts: q.NoShortcuts}
 }
 
 // Equal reports whether two queries are the same.

@@ -57,7 +57,7 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	}
 	defer release()
 	copy(arena.Magic[:], agent.ArenaMagic)
-	arena.Matcher, arena.Reach = *config.Query.Matcher(), uint64(config.Query.Reach())
+	arena.Matcher, arena.Reach, arena.Shortcuts = *config.Query.Matcher(), uint64(config.Query.Reach()), *config.Query.Shortcuts()
 
 	cmd := exec.Command(config.Binary.Path, config.Args...)
 	cmd.Dir, cmd.SysProcAttr = config.Dir, dependent()

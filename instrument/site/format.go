@@ -22,7 +22,8 @@ import (
 // for the layout of the agent's memory in the same binary.
 //
 // Version 2 adds sites that are not strings, calls, and what hooks and traces need of the agent.
-const FormatVersion = 2
+// Version 3 adds the agent's shortcuts.
+const FormatVersion = 3
 
 const magic = "rtsearch.sites/"
 

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"syscall"
 	"time"
 	"unsafe"
@@ -25,6 +26,7 @@ import (
 type Agent struct {
 	debugger   *debugger.Debugger
 	state      uint64          // the address of its State
+	shortest   uint64          // and of that variable, from version 3 on
 	trap       uint64          // the address of its trap
 	breakpoint *api.Breakpoint // on the trap; nil unless a search is on
 	version    int
@@ -42,11 +44,19 @@ func Find(d *debugger.Debugger, version int) (*Agent, error) {
 		return nil, errors.New("its debug information lacks " + agent.TrapSymbol)
 	}
 	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
-	state, err := scope.EvalExpression(fmt.Sprintf("%q.state", agent.ImportPath), proc.LoadConfig{})
-	if err != nil {
-		return nil, err
+	a := &Agent{debugger: d, version: version, trap: traps[0].Entry}
+	variables := map[string]*uint64{"state": &a.state}
+	if version >= 3 {
+		variables["shortest"] = &a.shortest
 	}
-	return &Agent{debugger: d, version: version, state: state.Addr, trap: traps[0].Entry}, nil
+	for name, address := range variables {
+		variable, err := scope.EvalExpression(fmt.Sprintf("%q.%s", agent.ImportPath, name), proc.LoadConfig{})
+		if err != nil {
+			return nil, err
+		}
+		*address = variable.Addr
+	}
+	return a, nil
 }
 
 // layout is never read. The addresses of its fields give their offsets.
@@ -54,9 +64,9 @@ var layout agent.State
 
 // An edit is a series of writes to a program's State. It stops at the first error.
 type edit struct {
-	memory proc.MemoryReadWriter
-	state  uint64
-	err    error
+	memory          proc.MemoryReadWriter
+	state, shortest uint64
+	err             error
 }
 
 // set writes values at the place of a field of layout.
@@ -64,6 +74,13 @@ func set[T any](e *edit, field *T, values ...T) {
 	offset := uintptr(unsafe.Pointer(field)) - uintptr(unsafe.Pointer(&layout))
 	if e.err == nil && len(values) > 0 {
 		_, e.err = e.memory.WriteMemory(e.state+uint64(offset), bytesOf(values))
+	}
+}
+
+// setShortest lets the probes pass over all shorter texts.
+func (e *edit) setShortest(n int) {
+	if e.err == nil && e.shortest != 0 {
+		_, e.err = e.memory.WriteMemory(e.shortest, bytesOf([]int{n}))
 	}
 }
 
@@ -82,7 +99,7 @@ func (a *Agent) edit(write func(*edit)) error {
 	}
 	group, unlock := a.debugger.LockTargetGroup()
 	defer unlock()
-	e := &edit{memory: group.Selected.Memory(), state: a.state}
+	e := &edit{memory: group.Selected.Memory(), state: a.state, shortest: a.shortest}
 	write(e)
 	return e.err
 }
@@ -112,6 +129,7 @@ func (a *Agent) Replaced(target *proc.Target) bool {
 
 func idle(e *edit) {
 	set(e, &layout.Search, 0)
+	e.setShortest(math.MaxInt)
 	setSites(e, &layout.Constants, nil)
 }
 
@@ -132,6 +150,10 @@ func (a *Agent) Arm(search uint64, q *query.Compiled, constants, muted []site.ID
 		set(e, &layout.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
 		if a.version >= 2 {
 			set(e, &layout.Reach, uint64(q.Reach()))
+		}
+		if a.version >= 3 {
+			set(e, &layout.Shortcuts, *q.Shortcuts())
+			e.setShortest(int(m.MinLen))
 		}
 	})
 	if err == nil && a.breakpoint == nil {

@@ -52,6 +52,10 @@ func grows(held, text string) action {
 	return action{role: agent.Makes, code: "$hook.Grow(" + view(held) + ", " + text + ")"}
 }
 
+func growsByte(held string) action {
+	return action{role: agent.Makes, code: "$hook.GrowByte(" + held + ", $1)"}
+}
+
 func reads(stream string) action {
 	return action{role: agent.Reads, code: "$hook.Read(" + stream + ", $1).Done", place: aroundResults}
 }
@@ -99,11 +103,11 @@ var Table = []Hook{
 
 	{Package: "bytes", Func: "(*Buffer).Write", action: grows(unread, view("$1"))},
 	{Package: "bytes", Func: "(*Buffer).WriteString", action: grows(unread, "$1")},
-	{Package: "bytes", Func: "(*Buffer).WriteByte", action: grows(unread, oneByte)},
+	{Package: "bytes", Func: "(*Buffer).WriteByte", action: growsByte(unread)},
 	{Package: "bytes", Func: "(*Buffer).WriteRune", action: wide(grows(unread, oneRune))},
 	{Package: "strings", Func: "(*Builder).Write", action: grows("$0.buf", view("$1"))},
 	{Package: "strings", Func: "(*Builder).WriteString", action: grows("$0.buf", "$1")},
-	{Package: "strings", Func: "(*Builder).WriteByte", action: grows("$0.buf", oneByte)},
+	{Package: "strings", Func: "(*Builder).WriteByte", action: growsByte("$0.buf")},
 	{Package: "strings", Func: "(*Builder).WriteRune", action: grows("$0.buf", oneRune)},
 
 	{Package: "bufio", Func: "(*Writer).Write", action: writesTo(buffered, view("$1"))},

@@ -41,8 +41,10 @@ func (f *file) assignment(s *ast.AssignStmt, before, after slot) {
 // assigned visits the values of an assignment or declaration.
 func (g *group) assigned(targets, values []ast.Expr, after slot) {
 	value := ast.Unparen(values[0])
-	if _, call := value.(*ast.CallExpr); call || len(targets) == len(values) {
-		g.exprs(values...)
+	if call, ok := value.(*ast.CallExpr); ok || len(targets) == len(values) {
+		if !ok || !g.peekResults(call, targets, after) {
+			g.exprs(values...)
+		}
 		return
 	}
 	// The form v, ok = x cannot pass through a function.
@@ -52,7 +54,7 @@ func (g *group) assigned(targets, values []ast.Expr, after slot) {
 	}
 }
 
-// rearranges reports whether an assignment only moves bytes or interfaces about within
+// rearranges reports whether an assignment only moves texts about within
 // what one variable holds, as p.a, p.b = p.b, p.a[1:] does. Only while it is written
 // so does gc know that nothing escapes.
 func (f *file) rearranges(s *ast.AssignStmt) bool {
@@ -68,7 +70,7 @@ func (f *file) rearranges(s *ast.AssignStmt) bool {
 			return false
 		}
 	}
-	return f.canPeek(s.Rhs[0]) && !isString(t)
+	return f.canPeek(s.Rhs[0])
 }
 
 // root returns the variable of which e is a field, an element or a slice, or nil.

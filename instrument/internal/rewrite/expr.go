@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -28,6 +29,7 @@ type read struct {
 	expr    ast.Expr
 	anchors int  // how many stand before its end
 	unsure  bool // it may run there, or after all of them
+	indexed bool // or measured
 }
 
 // region probes the expressions that visit adds to a new group.
@@ -90,7 +92,7 @@ func (g *group) expr(e ast.Expr, except site.Type) {
 		if tuple, ok := tv.Type.(*types.Tuple); ok {
 			g.probeResults(e, tuple)
 		} else if kind := g.kind(e); kind != "" && (kind != except || g.callsFunction(e)) {
-			g.reads = append(g.reads, read{expr: e, anchors: len(g.anchors)})
+			g.reads = append(g.reads, read{expr: e, anchors: len(g.anchors), indexed: except == site.Bytes})
 		}
 	})
 }
@@ -194,6 +196,7 @@ func (g *group) binary(e *ast.BinaryExpr) {
 		g.container(e.X)
 		g.container(e.Y)
 	default:
+		g.compare(e.X, e.Y)
 		if x, y := g.comparing(e.X), g.comparing(e.Y); x == y {
 			g.exprsAt(x, e.X, e.Y)
 		} else { // gc copies one only when it has ordered both
@@ -210,7 +213,7 @@ func (g *group) call(e *ast.CallExpr) {
 	case operand != nil && isBytes(g.info.TypeOf(e)) && len(g.chain(operand)) > 1:
 		// gc builds []byte(a + b) without making the string.
 		g.exprs(g.chain(operand)...)
-		g.wrap(e, "Bytes", g.addSite(ast.Unparen(operand), site.String, ""))
+		g.wrapBytes(e, agent.Made, g.addSite(ast.Unparen(operand), site.String, ""))
 	default:
 		g.arguments(e)
 	}
@@ -227,7 +230,17 @@ func (g *group) arguments(e *ast.CallExpr) {
 		return
 	}
 	g.exprs(e.Fun)
-	g.exprs(e.Args...)
+	filled := g.filled(e)
+	for i, arg := range e.Args {
+		if arg == filled || g.accesses(e, i) {
+			g.container(arg)
+		} else {
+			g.exprs(arg)
+		}
+		if arg == filled && (g.stable(arg) || i == len(e.Args)-1) {
+			g.splice(arg, conditionLayer, g.agent+".Filled(", ")")
+		}
+	}
 	if g.callsFunction(e) {
 		g.addCall(e)
 	}

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -12,6 +13,9 @@ import (
 // A flow is what SSA knows about the values of a package.
 type flow struct {
 	types       *types.Package
+	program     *ssa.Program
+	accessors   map[*ssa.Parameter]bool // the answers of accessed
+	confined    map[*ssa.Alloc]bool     // and of confined
 	values      map[ast.Expr]ssa.Value
 	written     map[ssa.Value]bool                // the values of expressions other than names
 	firstRead   map[ssa.Value]token.Pos           // of each value that a variable holds
@@ -31,6 +35,9 @@ func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, inf
 
 	fl := &flow{
 		types:       checked,
+		program:     program,
+		accessors:   make(map[*ssa.Parameter]bool),
+		confined:    make(map[*ssa.Alloc]bool),
 		values:      make(map[ast.Expr]ssa.Value),
 		written:     make(map[ssa.Value]bool),
 		firstRead:   make(map[ssa.Value]token.Pos),
@@ -182,4 +189,37 @@ func (fl *flow) private(name *ast.Ident) bool {
 	}
 	variable, ok := load.X.(*ssa.Alloc)
 	return ok && !variable.Heap
+}
+
+// assignedHereOnly is like private, but allows for closures that only read the variable.
+func (fl *flow) assignedHereOnly(name *ast.Ident) bool {
+	if fl.private(name) {
+		return true
+	}
+	load, ok := fl.values[name].(*ssa.UnOp)
+	if !ok {
+		return false
+	}
+	variable, ok := load.X.(*ssa.Alloc)
+	if _, known := fl.confined[variable]; ok && !known {
+		fl.confined[variable] = confined(variable, true)
+	}
+	return ok && fl.confined[variable]
+}
+
+// confined reports whether a variable is only read and captured, or perhaps assigned by its name.
+func confined(address ssa.Value, assignable bool) bool {
+	return !slices.ContainsFunc(*address.Referrers(), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.UnOp:
+			return false
+		case *ssa.DebugRef: // with & there would be no other trace of the pointer in p := &s; *p = x
+			return !isName(use.Expr)
+		case *ssa.Store:
+			return use.Addr != address || !assignable
+		case *ssa.MakeClosure:
+			return !confined(use.Fn.(*ssa.Function).FreeVars[slices.Index(use.Bindings, address)], false)
+		}
+		return true
+	})
 }

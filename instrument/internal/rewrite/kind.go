@@ -48,7 +48,7 @@ func (p *pkg) findTextTypes() (found []types.Type) {
 				}
 			}
 		}
-		if len(declared) > 0 && (from == p.types || p.InScope(from.Path())) {
+		if len(declared) > 0 && (from == p.types || p.inScope(from.Path())) {
 			found = append(found, declared...)
 		}
 	}

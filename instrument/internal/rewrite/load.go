@@ -27,6 +27,8 @@ type pkg struct {
 	callIndex map[ast.Node]int     // into table.Calls
 	holdsText map[*types.Interface]bool
 	textTypes func() []types.Type
+	scope     map[string]bool   // the answers of InScope
+	compared  map[ast.Expr]bool // the conversions to a string that are only compared
 }
 
 // load parses, checks and analyses a package.
@@ -40,6 +42,8 @@ func load(config Config) (*pkg, error) {
 		originals: make(map[string]*original),
 		callIndex: make(map[ast.Node]int),
 		holdsText: make(map[*types.Interface]bool),
+		scope:     make(map[string]bool),
+		compared:  make(map[ast.Expr]bool),
 		info: &types.Info{
 			Types:        make(map[ast.Expr]types.TypeAndValue),
 			Instances:    make(map[*ast.Ident]types.Instance),

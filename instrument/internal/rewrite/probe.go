@@ -51,30 +51,57 @@ func (f *file) wrap(e ast.Expr, probe string, id site.ID) {
 	f.splice(e, siteLayer, fmt.Sprintf("%s.%s(%#x, ", f.agent, probe, id), ")")
 }
 
+func (f *file) wrapBytes(e ast.Expr, from agent.Source, id site.ID) {
+	probe := "NamedBuffer"
+	if f.isPlainBytes(e) { // a generic function takes longer to compile, and to run unoptimised
+		probe = "Buffer"
+	}
+	f.splice(e, siteLayer, fmt.Sprintf("%s.%s(%#x, %d, ", f.agent, probe, id, from), ")")
+}
+
+func (f *file) wrapJudged(e ast.Expr, probe string, id site.ID, j judgement) {
+	j.used = true
+	f.splice(e, siteLayer, fmt.Sprintf("%s.%s(%#x, &%s, ", f.agent, probe, id, j.name), ")")
+}
+
+// wrapRead records a read as a site, and passes it through the probe for its type.
+func (f *file) wrapRead(r read) {
+	e, t, kind := r.expr, f.info.TypeOf(r.expr), f.kind(r.expr)
+	j, judged := f.judgements[e]
+	switch id, from := f.addSite(e, kind, ""), f.source(e, t); {
+	case kind == site.Interface:
+		f.wrap(e, "Boxed", id)
+	case isBytes(t):
+		f.wrapBytes(e, from, id)
+	case f.bytesOf(e) != nil:
+		f.wrapBytes(f.bytesOf(e), from, id)
+	case !isString(t) && judged && !j.part && r.indexed && isName(e):
+		f.wrapJudged(e, "Indexed", id, j)
+	case !isString(t):
+		f.wrap(e, "Maybe", id)
+	case from == agent.Made:
+		f.wrap(e, "Aliased", id)
+	case judged:
+		f.wrapJudged(e, j.probe(t), id, j)
+	case types.Identical(t, types.Typ[types.String]):
+		f.wrap(e, "String", id)
+	default:
+		f.wrap(e, "Named", id)
+	}
+}
+
 // probeReads gives each read of a complete group the probe that suits it.
 func (g *group) probeReads() {
 	var peeks []string
 	for _, r := range g.reads {
-		wrapped, probe, kind := r.expr, "Named", g.kind(r.expr)
-		if kind == site.Interface {
-			probe = "Boxed"
-		} else if isBytes(g.info.TypeOf(r.expr)) {
-			probe = "Bytes"
-		} else if bytes := g.bytesOf(r.expr); bytes != nil {
-			wrapped, probe = bytes, "Bytes"
-		} else if types.Identical(g.info.TypeOf(r.expr), types.Typ[types.String]) {
-			probe = "String"
-		} else if !g.isString(r.expr) {
-			probe = "Maybe"
-		}
 		if r.anchors == len(g.anchors) || g.stable(r.expr) {
-			g.wrap(wrapped, probe, g.addSite(r.expr, kind, ""))
+			g.wrapRead(r)
 		} else if peek, ok := g.peekAfterAnchors(r); ok {
 			peeks = append(peeks, peek)
-		} else if g.stable(wrapped) { // a slice, whose bytes an anchor seldom changes
-			g.wrap(wrapped, probe, g.addSite(r.expr, kind, ""))
+		} else if bytes := g.bytesOf(r.expr); bytes != nil && g.stable(bytes) { // whose contents an anchor seldom changes
+			g.wrapRead(r)
 		} else {
-			g.addSite(r.expr, kind, movesRead)
+			g.addSite(r.expr, g.kind(r.expr), movesRead)
 		}
 	}
 	if len(peeks) == 0 {
@@ -102,7 +129,7 @@ func (g *group) peekAfterAnchors(r read) (peek string, ok bool) {
 		}
 		parts = append(parts, part)
 	}
-	peek = g.peek(g.kind(e), g.addSite(e, g.kind(e), ""), parts...)
+	peek = g.peek(g.kind(e), g.addSite(e, g.kind(e), ""), g.source(e, g.typeOf(e)), parts...)
 	// If the read panics, it must be on its own line.
 	if own, here := g.tokens.Position(e.Pos()).Line, g.tokens.Position(last.End()).Line; own != here {
 		peek = fmt.Sprintf("/*line :%d:1*/%s/*line :%d:1*/", own, peek, here)
@@ -116,18 +143,21 @@ func (f *file) canPeek(e ast.Expr) bool {
 	return f.isString(e) || isBytes(f.typeOf(e)) || kind == site.Interface
 }
 
-func (f *file) peek(kind site.Type, id site.ID, parts ...string) string {
-	if kind == site.Interface {
+func (f *file) peek(kind site.Type, id site.ID, from agent.Source, parts ...string) string {
+	switch {
+	case kind == site.Interface:
 		return fmt.Sprintf("%s.PeekBoxed(%#x, %s)", f.agent, id, parts[0])
+	case len(parts) == 1:
+		return fmt.Sprintf("%s.PeekText(%#x, %d, %s)", f.agent, id, from, parts[0])
 	}
 	return fmt.Sprintf("%s.Peek(%#x, %s)", f.agent, id, strings.Join(parts, ", "))
 }
 
 // peekTarget probes n by reading its value back from the target that it was stored in.
 func (f *file) peekTarget(n ast.Node, target ast.Expr, stored slot) {
-	kind := site.String
+	kind, from := site.String, agent.HeldString
 	if e, ok := n.(ast.Expr); ok {
-		kind = f.kindOf(f.typeOf(e))
+		kind, from = f.kindOf(f.typeOf(e)), f.source(e, f.typeOf(e))
 	}
 	switch text, ok := f.readBack(target); {
 	case isBlank(target):
@@ -137,35 +167,7 @@ func (f *file) peekTarget(n ast.Node, target ast.Expr, stored slot) {
 	case stored == nil:
 		f.addSite(n, kind, noRoom)
 	default:
-		stored(f.peek(f.kindOf(f.typeOf(target)), f.addSite(n, kind, ""), text))
-	}
-}
-
-// probeResults probes the texts among the results of a call.
-func (f *file) probeResults(call ast.Expr, results *types.Tuple) {
-	var first site.ID
-	var mask uint64
-	for i := range results.Len() {
-		t := results.At(i).Type()
-		kind := f.kindOf(t)
-		if kind == "" || isTypeParam(t) && !isString(t) {
-			continue
-		}
-		if results.Len() > agent.MaxTuple {
-			f.addSite(call, kind, manyResults)
-			continue
-		}
-		if id := f.addSite(call, kind, ""); mask == 0 {
-			first = id
-		}
-		if kind == site.Interface {
-			mask |= agent.BoxedMember << (2 * i)
-		} else {
-			mask |= agent.TextMember << (2 * i)
-		}
-	}
-	if mask != 0 {
-		f.splice(call, siteLayer, fmt.Sprintf("%s.Tuple%d(", f.agent, results.Len()), fmt.Sprintf(").Probe(%#x, %#b)", first, mask))
+		stored(f.peek(f.kindOf(f.typeOf(target)), f.addSite(n, kind, ""), from, text))
 	}
 }
 

@@ -74,6 +74,8 @@ type file struct {
 
 	literals []*ast.FuncLit // whose bodies have yet to be visited
 	listed   ast.Stmt       // the latest that stands in a list, and so could be a block
+
+	judgements map[ast.Expr]judgement // those of the current function
 }
 
 func (f *file) declarations() {
@@ -91,7 +93,7 @@ func (f *file) declarations() {
 // bodies probes the function literals that have been met, and those within them.
 func (f *file) bodies() {
 	for i := 0; i < len(f.literals); i++ {
-		f.block(f.literals[i].Body.List)
+		f.body(f.literals[i].Body)
 	}
 	f.literals = nil
 }
@@ -104,7 +106,7 @@ func (f *file) function(decl *ast.FuncDecl) {
 	if f.Standard && (hasDirective(decl.Doc, "nosplit") || hasDirective(decl.Doc, "norace")) {
 		defer f.withoutProbes(noStack)()
 	}
-	f.block(decl.Body.List)
+	f.body(decl.Body)
 	f.bodies()
 }
 

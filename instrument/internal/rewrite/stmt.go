@@ -56,6 +56,7 @@ func (f *file) stmt(s ast.Stmt, before, after slot) {
 		f.rangeStmt(s, before)
 	case *ast.SwitchStmt:
 		f.stmt(s.Init, before, nil)
+		f.compare(s.Tag)
 		f.evaluate(before, s.Tag)
 		f.cases(s.Body)
 	case *ast.TypeSwitchStmt:
@@ -134,7 +135,11 @@ func (f *file) rangeStmt(s *ast.RangeStmt, before slot) {
 		g.target(s.Key)
 		g.target(s.Value)
 	})
-	f.block(s.Body.List)
+	if f.callsBack(s) {
+		f.body(s.Body)
+	} else {
+		f.block(s.Body.List)
+	}
 }
 
 // evaluatesRange reports whether s needs more of its operand than a constant length.

@@ -71,6 +71,11 @@ func isBlank(e ast.Expr) bool {
 	return ok && name.Name == "_"
 }
 
+func isName(e ast.Expr) bool {
+	_, ok := e.(*ast.Ident)
+	return ok
+}
+
 func isReceive(n ast.Node) bool {
 	e, ok := n.(*ast.UnaryExpr)
 	return ok && e.Op == token.ARROW

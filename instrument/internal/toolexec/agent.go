@@ -39,7 +39,11 @@ func (s step) compileAgent(archive string, shared bool) error {
 		tool: filepath.Join(filepath.Dir(s.tool), "compile"+filepath.Ext(s.tool)),
 		args: []string{"-o", archive, "-p", agent.ImportPath, "-trimpath", dir + "=>" + agent.ImportPath, "-pack"},
 	}
-	if shared {
+	cover := filepath.Join(dir, "cover.json")
+	if err := os.WriteFile(cover, []byte(agent.CoverConfig), 0o666); err != nil {
+		return err
+	}
+	if compile.args = append(compile.args, "-coveragecfg", cover); shared {
 		compile.args = append(compile.args, "-shared")
 	}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {

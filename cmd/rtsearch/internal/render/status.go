@@ -32,7 +32,7 @@ func (t *Text) Status(state *api.State) {
 			}
 			return ""
 		}
-		row("query", flag(q.IgnoreCase, "-i")+flag(q.WholeWord, "-w")+flag(q.Regexp, "-E")+Quote(q.Exact()))
+		row("query", flag(q.IgnoreCase, "-i")+flag(q.WholeWord, "-w")+flag(q.Regexp, "-E")+flag(q.NoShortcuts, "--exact")+Quote(q.Exact()))
 	}
 	for _, line := range state.Muted {
 		row("muted", fmt.Sprintf("%s:%d", t.path(line.File), line.Line))

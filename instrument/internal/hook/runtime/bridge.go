@@ -58,3 +58,14 @@ func rtsearch_now() int64 {
 func rtsearch_add(word *uint64, n uint64) uint64 { return atomic.Xadd64(word, int64(n)) }
 
 func rtsearch_swap(word *uint64, old, next uint64) bool { return atomic.Cas64(word, old, next) }
+
+func rtsearch_owns(address, from, to uintptr) bool {
+	return spanOf(address) != nil || firstmoduledata.text <= from && to <= firstmoduledata.end
+}
+
+func rtsearch_collections() *uint32 { return &mheap_.sweepgen }
+
+func rtsearch_onStack(s string) bool {
+	stack, address := &getg().stack, uintptr(stringStructOf(&s).str)
+	return stack.lo <= address && address < stack.hi
+}

@@ -1,0 +1,88 @@
+package agent
+
+// Findings are what a stage has found in a part of memory. They hold for any text there,
+// because only near its ends does a text differ from the memory around it: in what ^, $
+// and \b mean, and in the runes that it cuts in two.
+type findings struct {
+	clear   extent  // nothing lies in it, except perhaps near its ends
+	witness uintptr // where the last thing that was found ends
+}
+
+// search returns where something ends that a stage finds in s, or -1. It relies on what is known
+// of the first bytes of s, and so takes a time that does not grow with the length of s.
+func (f *findings) search(s string, known int, by stage) int {
+	text := extentOf(s)
+	if text.from < f.witness && f.witness <= text.to {
+		at := int(f.witness - text.from)
+		if end := by.find(s, by.earliest(s, at), at); end >= 0 {
+			return end
+		}
+	}
+	// What is still unknown starts before head, or from resume on.
+	head, resume := 0, 0
+	if from, to := max(f.clear.from, text.from), min(f.clear.to, text.from+uintptr(max(0, known))); from+2*runeLen < to {
+		head, resume = int(from-text.from)+runeLen, by.earliest(s, int(to-text.from)-runeLen)
+	}
+	end := -1
+	if resume <= head {
+		resume, f.clear = 0, extent{text.from, text.from}
+	} else {
+		end = by.find(s, 0, head)
+	}
+	if end < 0 {
+		f.clear.from = min(f.clear.from, text.from)
+		if end = by.find(s, resume, len(s)); end < 0 {
+			f.clear.to = max(f.clear.to, text.to)
+		} else {
+			f.clear.to = text.from + uintptr(max(0, end-1))
+		}
+	}
+	if end >= 0 {
+		f.witness = text.from + uintptr(end)
+	}
+	return end
+}
+
+// A stage is a way to search. The first is quicker, and mostly settles it.
+type stage bool
+
+const sifting, matching stage = false, true
+
+// find returns where something ends that starts between the offsets first and last, or -1.
+func (by stage) find(s string, first, last int) int {
+	if by == matching {
+		return state.Matcher.findBetween(s, &state.Shortcuts, first, last)
+	}
+	sieve := &state.Shortcuts.Sieve
+	if end := sieve.find(s[first:min(len(s), last+int(sieve.Width))]); end >= 0 {
+		return first + end
+	}
+	return -1
+}
+
+// earliest returns an offset before which nothing starts that reaches as far as end.
+func (by stage) earliest(s string, end int) int {
+	if by == sifting {
+		return max(0, end-int(state.Shortcuts.Sieve.Width))
+	}
+	return state.Shortcuts.earliest(s, end, end)
+}
+
+// earliest is that of the stage, but looks back no further than limit for a pattern with no bound.
+func (c *Shortcuts) earliest(s string, end, limit int) int {
+	start := max(0, end-int(c.Longest))
+	for c.Longest == 0 && start > max(0, end-limit) && c.Inside[s[start-1]] {
+		start--
+	}
+	for back := 0; back < runeLen && back <= start && start < len(s); back++ {
+		if continues := s[start-back]>>6 == 0b10; !continues {
+			return start - back
+		}
+	}
+	return start
+}
+
+// verifiable reports whether the match that ends at an offset is short enough to look at again.
+func (c *Shortcuts) verifiable(s string, end int) bool {
+	return c.Longest != 0 || end-c.earliest(s, end, tailRescan) < tailRescan
+}
