@@ -73,6 +73,24 @@ func (h Hook) Field(key, value string) {
 // Piece shows the next piece of a stream.
 func (h Hook) Piece(s Stream, piece string) { h.see(s, "", piece) }
 
+// Sent shows the n bytes that the kernel has just sent from a file, by reading them again.
+func (h Hook) Sent(s Stream, from any, n *int64) {
+	file, ok := from.(interface {
+		Seek(offset int64, whence int) (int64, error)
+		ReadAt(p []byte, offset int64) (int, error)
+	})
+	if !ok || *n == 0 {
+		return
+	}
+	const current = 1
+	var buffer [16 << 10]byte
+	end, err := file.Seek(0, current)
+	for at, size := end-*n, 0; at < end && err == nil; at += int64(size) {
+		size, err = file.ReadAt(hide(&buffer)[:min(end-at, int64(len(buffer)))], at)
+		h.Piece(s, View(buffer[:size]))
+	}
+}
+
 // A Read is a call of an io.Reader's method. It stands around the results:
 //
 //	return n, err        return h.Read(s, p).Done(n, err)

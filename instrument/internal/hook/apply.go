@@ -114,7 +114,7 @@ func (f *file) add(i int, decl *ast.FuncDecl) error {
 
 func (f *file) insert(at token.Pos, text string) { f.edits = append(f.edits, edit{at, text}) }
 
-var placeholder = regexp.MustCompile(`\$(\d|agent|hook)`)
+var placeholder = regexp.MustCompile(`\$(\d|agent|hook|result)`)
 
 func expand(code string, id agent.Hook, decl *ast.FuncDecl) (_ string, err error) {
 	operands := append([]string{"_"}, names(decl.Type.Params)...)
@@ -125,7 +125,9 @@ func expand(code string, id agent.Hook, decl *ast.FuncDecl) (_ string, err error
 			return agentName
 		case name == "$hook":
 			return fmt.Sprintf("%s.Hook(%d)", agentName, id)
-		case n < len(operands) && operands[n] != "_":
+		case name == "$result" && len(names(decl.Type.Results)) > 0:
+			return names(decl.Type.Results)[0]
+		case name != "$result" && n < len(operands) && operands[n] != "_":
 			return operands[n]
 		}
 		err = errors.New("its parameters have changed")

@@ -13,7 +13,7 @@ type Hook struct {
 }
 
 // An action says what a hook does, and where in its function. In its code, $0 is
-// the receiver, $1 the first parameter, $hook the [agent.Hook] and $agent the package.
+// the receiver, $1 the first parameter, $result the first result, $hook the [agent.Hook] and $agent the package.
 type action struct {
 	role agent.Hook
 	code string
@@ -78,6 +78,7 @@ var (
 	formats  = action{role: agent.Makes, code: "$hook.Whole(" + view("$0.buf") + ")", place: atEnd}
 	responds = action{role: agent.Writes, code: writes(view("$2")).code + "; " + writes("$3").code} // one of them is empty
 	unpacks  = action{role: agent.Unpacks, code: reads(self).code, place: aroundResults}
+	resends  = action{role: agent.Writes, code: "file := $2; if part, ok := file.(*io.LimitedReader); ok { file = part.R }; defer $hook.Sent($agent.StreamOf($1), file, &$result)"}
 	repeats  = action{code: "$agent.Repeat()"}
 	heads    = action{role: agent.Makes, code: "$hook.Field(CanonicalMIMEHeaderKey($1), $2)"}
 	ends     = action{code: self + ".End()"}
@@ -134,10 +135,10 @@ var Table = []Hook{
 	{Package: "compress/flate", Func: "(*Writer).Close", action: ends},
 	{Package: "compress/gzip", Func: "(*Reader).Read", action: unpacks},
 
-	{Package: "net", Func: "(*conn).Write", action: writes(view("$1"))},
-	{Package: "net", Func: "(*conn).writeBuffers", action: action{role: agent.Writes, code: "for _, b := range *$1 { " + writes(view("b")).code + " }"}},
-	{Package: "net", Func: "(*conn).Close", action: ends},
-	{Package: "net", Func: "sendFile", action: declines("0, nil, false")},
+	{Package: "net", Func: "(*netFD).Write", action: writes(view("$1"))},
+	{Package: "net", Func: "(*netFD).writeBuffers", action: action{role: agent.Writes, code: "for _, b := range *$1 { " + writes(view("b")).code + " }"}},
+	{Package: "net", Func: "(*netFD).Close", action: ends},
+	{Package: "net", Func: "sendFile", action: resends},
 	{Package: "net", Func: "spliceFrom", action: declines("0, nil, false")},
 	{Package: "net", Func: "spliceTo", action: declines("0, nil, false")},
 	{Package: "crypto/tls", Func: "(*Conn).Write", action: writes(view("$1"))},

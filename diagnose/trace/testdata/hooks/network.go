@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 )
 
@@ -49,4 +50,14 @@ func network() {
 	conn.Write([]byte(fig))
 	conn.Write([]byte("42"))                                // want +net.(*conn).Write
 	(&net.Buffers{[]byte(fig), []byte("42")}).WriteTo(conn) // want +net.(*Buffers).WriteTo
+
+	// The kernel sends these.
+	file, _ := os.CreateTemp("", "")
+	defer os.Remove(file.Name())
+	file.WriteAt([]byte(fig), 16<<10-4)
+	file.WriteAt([]byte("42"), 16<<10)
+	io.Copy(conn, file) // want +io.Copy
+	file.Seek(16<<10-4, io.SeekStart)
+	io.CopyN(conn, file, 5)
+	io.CopyN(conn, file, 1) // want +io.CopyN
 }
