@@ -22,11 +22,16 @@ type flow struct {
 	handedTo    map[*ssa.Function][]string        // the packages that get each function as an argument
 	embedded    map[types.Object]bool             // the variables that //go:embed fills
 	uses        map[*ssa.Global][]ssa.Instruction // what Referrers is for other values
+	provenances map[ssa.Value]provenance          // of the variables that have been traced
 	initialises bool                              // the package has code to run before main
 }
 
 func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, info *types.Info) *flow {
-	program := ssa.NewProgram(fset, ssa.GlobalDebug|ssa.BuildSerially)
+	mode := ssa.GlobalDebug | ssa.BuildSerially
+	if slices.ContainsFunc(files, hasGiant) {
+		mode |= ssa.NaiveForm
+	}
+	program := ssa.NewProgram(fset, mode)
 	for _, imported := range checked.Imports() {
 		program.CreatePackage(imported, nil, nil, true)
 	}
@@ -44,6 +49,7 @@ func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, inf
 		handedTo:    make(map[*ssa.Function][]string),
 		embedded:    make(map[types.Object]bool),
 		uses:        make(map[*ssa.Global][]ssa.Instruction),
+		provenances: make(map[ssa.Value]provenance),
 		initialises: checked.Name() == "main" || callsAtInit(built),
 	}
 	fl.index(built.Func("init"), info)
@@ -58,6 +64,29 @@ func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, inf
 		}
 	}
 	return fl
+}
+
+// hasGiant reports whether a file has a function whose variables take too long to put in
+// registers, which costs their number times that of the branches. A generated parser can
+// have one. Left in memory, a variable tells less about the origin of its value.
+func hasGiant(file *ast.File) bool {
+	const limit = 1 << 23 // about a second
+	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+		var variables, branches int64
+		for n := range ast.Preorder(decl) {
+			switch n := n.(type) {
+			case *ast.AssignStmt:
+				if n.Tok == token.DEFINE {
+					variables += int64(len(n.Lhs))
+				}
+			case *ast.DeclStmt:
+				variables++
+			case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt:
+				branches++
+			}
+		}
+		return variables*branches > limit
+	})
 }
 
 // callsAtInit reports whether initialising p calls a function or makes a map.

@@ -39,7 +39,7 @@ func (f *file) origin(n ast.Node) (always bool, from []string) {
 			return false, nil
 		}
 	}
-	t := tracer{flow: f.flow, seen: make(map[ssa.Value]bool)}
+	t := f.newTracer()
 	t.trace(value)
 	if t.always {
 		return true, nil
@@ -51,9 +51,17 @@ func (f *file) origin(n ast.Node) (always bool, from []string) {
 type tracer struct {
 	*flow
 	seen   map[ssa.Value]bool
+	within bool // it is finding the provenance of a variable
+	provenance
+}
+
+// A provenance is the result of a tracer.
+type provenance struct {
 	always bool
 	from   []string
 }
+
+func (fl *flow) newTracer() *tracer { return &tracer{flow: fl, seen: make(map[ssa.Value]bool)} }
 
 func (t *tracer) add(paths ...string) {
 	for _, path := range paths {
@@ -68,6 +76,24 @@ func (t *tracer) trace(v ssa.Value) {
 		return
 	}
 	t.seen[v] = true
+	p, known := t.provenances[v]
+	switch v.(type) {
+	case *ssa.Global, *ssa.Alloc, *ssa.Phi: // which many sites may share, and may take long
+		if !known && !t.within {
+			inner := t.newTracer()
+			inner.within = true
+			inner.trace(v)
+			t.provenances[v], p, known = inner.provenance, inner.provenance, true
+		}
+	}
+	if !known {
+		t.step(v)
+	} else if t.add(p.from...); p.always {
+		t.always = true
+	}
+}
+
+func (t *tracer) step(v ssa.Value) {
 	switch v := v.(type) {
 	case *ssa.Call:
 		t.call(v.Common())
