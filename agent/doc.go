@@ -10,6 +10,9 @@
 // allocation, and never block. So any package can call them, and the program's
 // order of initialisation and its deadlock detection stay as they were.
 //
+// A text meets the cheapest test first: its length (gate.go), its variable's [Verdict], and
+// the query's [Shortcuts]. Few come as far as the [Matcher]. A long one has a [memo].
+//
 // The agent's [State] says what to search for. A debugger writes it while every
 // thread is stopped, and takes each match at a breakpoint. With no debugger,
 // [Join] fills it before the program starts, and matches go into an [Arena].

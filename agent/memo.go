@@ -28,19 +28,12 @@ type memo struct {
 	rows    findings  // of the sieve
 	matches findings
 
-	last      extent // the last text that had to be searched
-	end       int    // and where its match ends, if it has one
-	sightings uint64 // as they were at the last full scan
-	scans     int    // how many of those there have been since a sighting
-	debt      int64  // how many bytes have been scanned again on a mere hint
+	last  extent  // the last text that had to be searched
+	end   int     // and where its match ends, if it has one
+	stamp Verdict // the state's, at the last full scan
+	scans int     // how many of those there have been with that stamp
+	debt  int64   // how many bytes have been scanned again on a mere hint
 }
-
-// sightings changes with each match anywhere. A text that is copied into a
-// buffer has mostly passed a probe or a hook just before.
-var sightings uint64
-
-// sight leaves the lower half to the number of a search; see [current].
-func sight() { sightings += 1 << 32 }
 
 // The memos are in sets. Their keys are kept apart, so that a set's share one line of the cache.
 const memoSets, memoWays = 1 << 11, 4
@@ -124,7 +117,7 @@ func recall(s string, from Source) int {
 	}
 	debt := m.debt
 	if !m.holds(s, from, epoch) {
-		m = memo{key: key, epoch: epoch, sightings: sightings, scans: m.scans + 1, debt: m.debt}
+		m = memo{key: key, epoch: epoch, stamp: state.Stamp, scans: m.scans + 1, debt: m.debt}
 	} else if text := extentOf(s); m.debt == debt && text == m.last && m.end < 0 {
 		if m.end == noRow {
 			keepToken(s, token)
@@ -157,7 +150,7 @@ func (m *memo) holds(s string, from Source, epoch uint64) bool {
 	case m.epoch != epoch:
 		m.scans = 0
 		return false
-	case m.sightings != sightings:
+	case m.stamp != state.Stamp: // a text that is copied into a buffer has mostly just passed a probe or a hook
 		m.scans = 0
 	case changed == 0 && from != Entering && m.scans >= 2: // the first read may be that of what will write to it
 		return true

@@ -16,8 +16,11 @@ type State struct {
 	// Reach is how far before a piece of a stream a match that ends in it can
 	// start. The binaries of version 1 lack it.
 	Reach uint64
-	// Shortcuts came with version 3, as did the variable shortest.
+
+	// The rest came with version 3, as did the variable shortest.
 	Shortcuts Shortcuts
+	// Stamp is set to Search, and then changes with each match.
+	Stamp Verdict
 }
 
 var state State

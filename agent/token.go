@@ -17,7 +17,7 @@ func tokenPlace(s string) *uint64 { return &tokens[uint32(address(s)+uintptr(len
 func tokenOf(s string) uint64 {
 	last := uintptr(len(s) - wordLen)
 	return uint64(address(s))*0x9e3779b97f4a7c15 + uint64(last)*0xff51afd7ed558ccd +
-		uint64(current())*0xc4ceb9fe1a85ec53 + (forgotten<<32|uint64(*cycle))*0xbf58476d1ce4e5b9 +
+		uint64(state.Stamp)*0xc4ceb9fe1a85ec53 + (forgotten<<32|uint64(*cycle))*0xbf58476d1ce4e5b9 +
 		wordAt(s, 0)*0x94d049bb133111eb + wordAt(s, last/2)*0xd6e8feb86659fd93 + wordAt(s, last)*0xa0761d6478bd642f
 }
 

@@ -37,7 +37,7 @@ func (m *member) join(a *Arena, name string) (done bool) {
 	}
 	state.Constants.Len = uint64(copy(state.Constants.IDs[:], Slice[uint64](a, p.Constants)))
 	state.Matcher, state.Reach, state.Shortcuts = a.Matcher, a.Reach, a.Shortcuts
-	m.arena, state.Search, shortest = a, 1, int(a.Matcher.MinLen)
+	m.arena, state.Search, state.Stamp, shortest = a, 1, 1, int(a.Matcher.MinLen)
 	return true
 }
 

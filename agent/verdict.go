@@ -1,12 +1,12 @@
 package agent
 
 // A Verdict is a variable that the rewriter adds beside one of the program's strings. It
-// notes that no part of the string can match. The zero value says nothing.
+// notes that no part of the string can match, and holds while it equals the state's stamp.
 type Verdict uint64
 
-// current returns the only verdict that holds. Each search has its own. So has each
-// sighting, for the sake of a string that package unsafe has made of a buffer.
-func current() Verdict { return Verdict(state.Search + sightings) }
+// sight voids all verdicts, for the sake of a string that package unsafe has made of a buffer.
+// It leaves the lower half to the number of the search.
+func sight() { state.Stamp += 1 << 32 }
 
 // Once probes the value of the variable that v stands beside.
 func Once(site uint64, v *Verdict, s string) string {
@@ -35,34 +35,29 @@ func Indexed[T any](site uint64, v *Verdict, x T) T {
 	return x
 }
 
-func (v *Verdict) open() bool { return state.Search != 0 && *v != current() }
+func (v *Verdict) open() bool { return *v != state.Stamp }
 
 func judgeBoxed(site uint64, v *Verdict, x any) { free[0] = settleBoxed(site, v, x) }
 
+// The verdict comes first, so that a loop costs no more in a search than with none.
+
 func lookOnce(site uint64, v *Verdict, s string) nothing {
-	if len(s) >= shortest {
-		free[0] = v.settleUnlessDone(site, s)
+	if *v != state.Stamp && len(s) >= shortest {
+		free[0] = v.settle(site, s)
 	}
 	return nothing{}
 }
 
 func lookAtPart(site uint64, v *Verdict, s string) nothing {
-	if len(s) >= shortest && *v != current() {
+	if *v != state.Stamp && len(s) >= shortest {
 		free[0] = watchText(site, HeldString, s)
-	}
-	return nothing{}
-}
-
-func (v *Verdict) settleUnlessDone(site uint64, s string) nothing {
-	if *v != current() {
-		free[0] = v.settle(site, s)
 	}
 	return nothing{}
 }
 
 //go:noinline
 func (v *Verdict) settle(site uint64, s string) nothing {
-	if now := current(); len(s) < vectorLen && readable(s) && state.Shortcuts.Sieve.misses(s) || passOver(site, HeldString, s) {
+	if now := state.Stamp; len(s) < vectorLen && readable(s) && state.Shortcuts.Sieve.misses(s) || passOver(site, HeldString, s) {
 		*v = now
 	}
 	return nothing{}
@@ -73,6 +68,6 @@ func settleBoxed(site uint64, v *Verdict, x any) nothing {
 	if text, from, ok := unbox(x); ok && from == HeldString && len(text) >= shortest {
 		return v.settle(site, text)
 	}
-	*v = current()
+	*v = state.Stamp
 	return nothing{}
 }

@@ -77,10 +77,11 @@ func set[T any](e *edit, field *T, values ...T) {
 	}
 }
 
-// setShortest lets the probes pass over all shorter texts.
-func (e *edit) setShortest(n int) {
+// open sets what a probe looks at first: the length of the shortest match, and the stamp of a search.
+func (e *edit) open(shortest int, search uint64) {
 	if e.err == nil && e.shortest != 0 {
-		_, e.err = e.memory.WriteMemory(e.shortest, bytesOf([]int{n}))
+		_, e.err = e.memory.WriteMemory(e.shortest, bytesOf([]int{shortest}))
+		set(e, &layout.Stamp, agent.Verdict(search))
 	}
 }
 
@@ -129,7 +130,7 @@ func (a *Agent) Replaced(target *proc.Target) bool {
 
 func idle(e *edit) {
 	set(e, &layout.Search, 0)
-	e.setShortest(math.MaxInt)
+	e.open(math.MaxInt, 0)
 	setSites(e, &layout.Constants, nil)
 }
 
@@ -153,7 +154,7 @@ func (a *Agent) Arm(search uint64, q *query.Compiled, constants, muted []site.ID
 		}
 		if a.version >= 3 {
 			set(e, &layout.Shortcuts, *q.Shortcuts())
-			e.setShortest(int(m.MinLen))
+			e.open(int(m.MinLen), search)
 		}
 	})
 	if err == nil && a.breakpoint == nil {
