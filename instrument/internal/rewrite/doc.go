@@ -27,8 +27,11 @@
 //
 //	log("a", "b")          Const(7, 2); log("a", "b")
 //
+// The reads of one string variable share a verdict, so that a loop over its bytes
+// scans it once; see verdict.go.
+//
 // A site that none of these forms can serve is recorded with the reason.
 //
-// SSA tells which reads a call could change, which variables hold a constant,
-// and where each value comes from.
+// SSA tells which reads a call could change, which variables hold a constant or
+// can have a verdict, which functions only index their bytes, and where each value comes from.
 package rewrite

@@ -36,6 +36,7 @@ func (s step) compile() error {
 	if err := appendFile(s.Journal(), []byte(s.flag("-p")+"\n")); err != nil {
 		return err
 	}
+	s.args = append(s.startingHeap(), s.args...)
 	probes, hooks := s.take(Mark), s.take(HookMark)
 	if !probes && !hooks {
 		return s.run(os.Stdout, os.Stderr)
@@ -49,6 +50,15 @@ func (s step) compile() error {
 		return err
 	}
 	return storeSites(c.flag("-o"), table, keysOf(table, c.flag("-trimpath")))
+}
+
+// startingHeap returns a flag that spares the compiler most of its garbage collections, and so
+// a tenth of its time. The compiler does that by itself only where it has several cores.
+func (s step) startingHeap() []string {
+	if version.Compare(s.flag("-goversion"), "go1.26") < 0 || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	return []string{"-d=gcstart=256"}
 }
 
 // take removes a mark, and reports whether it was there.

@@ -42,6 +42,9 @@ func (s step) link() error {
 	if err := os.WriteFile(table, flags, 0o666); err != nil {
 		return err
 	}
+	if s.Debug { // to pack and unpack it takes a third of the time to the first match
+		s.args = slices.Insert(s.args, len(s.args)-1, "-compressdwarf=false")
+	}
 	// These come after the user's flags, and so overrule them.
 	s.args = slices.Insert(s.args, len(s.args)-1, "-importcfg", withAgent, "@"+table, "-s=false", "-w=false", "-checklinkname=0")
 	return s.run(os.Stdout, os.Stderr)

@@ -31,6 +31,7 @@ const configVariable = "RTSEARCH_TOOLEXEC"
 type Config struct {
 	Scratch string   // a folder that lasts as long as the build
 	Chain   []string // the user's own -toolexec
+	Debug   bool     // the binary is made for a debugger that is about to load it
 }
 
 // Environ returns the environment variable that carries c to [Main].
