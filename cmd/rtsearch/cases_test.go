@@ -23,6 +23,8 @@ type searchCase struct {
 	Dir      string // where to run
 	Stderr   string // a part of it
 	LDFlags  string // for a second run, whose output is want_ldflags.txt
+	// TraceOnly is for millions of matches.
+	TraceOnly bool `json:"trace_only"`
 }
 
 func TestCases(t *testing.T) {
@@ -40,7 +42,9 @@ func TestCases(t *testing.T) {
 			t.Log(c.About)
 			root := copyOf(t, filepath.Dir(file))
 			freeze(t, root)
-			c.check(t, root, "find", "--all")
+			if !c.TraceOnly {
+				c.check(t, root, "find", "--all")
+			}
 			c.check(t, root, "trace")
 		})
 	}

@@ -30,7 +30,7 @@ func commands() []command {
 		{"next", "n", "[every|new|origin]", "go to the next match; Enter does the same", (*prompt).nextMatch},
 		{"new", "", "", "go to the next match on a line not yet shown", with((*prompt).nextMatch, "new")},
 		{"origin", "o", "", "go to the next place where the text is made or enters", with((*prompt).nextMatch, "origin")},
-		{"find", "/", "[-i] [-w] [-E] TEXT", "search for another text from here on", (*prompt).findText},
+		{"find", "/", "[-iwE] [--exact] TEXT", "search for another text from here on", (*prompt).findText},
 		{"mute", "m", "[FILE:LINE]", "pass over the matches of this line, or another", changeMuted(api.MethodMute)},
 		{"unmute", "", "[FILE:LINE]", "undo mute for all lines, or one", changeMuted(api.MethodUnmute)},
 		{"stack", "bt", "", "show the whole stack", (*prompt).showStack},
@@ -84,7 +84,8 @@ func parseQuery(line string) (q api.Query) {
 	addQueryFlags(flags, &q)
 	for {
 		word, rest, _ := strings.Cut(line, " ")
-		if rest == "" || len(word) < 2 || word[0] != '-' || strings.Trim(word[1:], "iwE") != "" || flags.Parse([]string{word}) != nil {
+		flag := word == "--exact" || len(word) > 1 && word[0] == '-' && strings.Trim(word[1:], "iwE") == ""
+		if rest == "" || !flag || flags.Parse([]string{word}) != nil {
 			break
 		}
 		line = strings.TrimSpace(rest)

@@ -15,6 +15,7 @@ func TestParseQuery(t *testing.T) {
 		`'a b'`:        {Text: "a b"},
 		`-i`:           {Text: "-i"},
 		`--force it`:   {Text: "--force it"},
+		`--exact -i x`: {Text: "x", IgnoreCase: true, NoShortcuts: true},
 		`"-i x"`:       {Text: "-i x"},
 	} {
 		if got := parseQuery(line); !got.Equal(want) {

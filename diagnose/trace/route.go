@@ -100,6 +100,7 @@ func (s *Step) place() place {
 
 // newRoute joins the steps that have the same place, and says how each value came about.
 func newRoute(q query.Query, steps []*Step, warnings []string) *Route {
+	q.NoShortcuts = false // which says how to search, and not what for
 	r, known := &Route{Query: q, Warnings: warnings}, make(map[place]*Step)
 	for _, s := range steps {
 		first := known[s.place()]

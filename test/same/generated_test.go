@@ -3,13 +3,11 @@ package same
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/agent/query"
-	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
@@ -36,11 +34,7 @@ func TestGenerated(t *testing.T) {
 			}
 			binary, want := build(t, ".", instrument.Options{Dir: dir, Optimize: optimize}), runPlain(t, dir, "./plain")
 			for _, q := range []query.Query{{Text: "k7"}, {Text: `^(up|te?xt)|t.$`, Regexp: true}} {
-				got, route := runTraced(t, binary, q)
-				compareOutput(t, source, got, want)
-				q.NoShortcuts = true
-				_, exact := runTraced(t, binary, q)
-				compareCounts(t, counts(route), counts(exact))
+				compareOutput(t, source, compareWithExact(t, binary, q), want)
 			}
 		})
 	}
@@ -61,25 +55,4 @@ func compareOutput(t *testing.T, source string, got, want outcome) {
 		}
 	}
 	t.Fatalf("probed: exit code %d, %s\nplain: exit code %d, %s", got.exit, got.stderr, want.exit, want.stderr)
-}
-
-func counts(route *trace.Route) map[string]uint64 {
-	bySite := make(map[string]uint64)
-	for _, s := range route.Steps {
-		bySite[fmt.Sprintf("%d:%d: %s", s.Line, s.Column, s.Expr)] += s.Count
-	}
-	return bySite
-}
-
-func compareCounts(t *testing.T, got, exact map[string]uint64) {
-	if len(exact) == 0 {
-		t.Error("nothing has matched")
-	}
-	all := maps.Clone(got)
-	maps.Copy(all, exact)
-	for site := range all {
-		if got[site] != exact[site] {
-			t.Errorf("%s has %d matches, but %d with --exact", site, got[site], exact[site])
-		}
-	}
 }
