@@ -65,9 +65,10 @@ func (v *Verdict) settle(site uint64, s string) nothing {
 
 //go:noinline
 func settleBoxed(site uint64, v *Verdict, x any) nothing {
+	now := state.Stamp
 	if text, from, ok := unbox(x); ok && from == HeldString && len(text) >= shortest {
 		return v.settle(site, text)
 	}
-	*v = state.Stamp
+	*v = now
 	return nothing{}
 }
