@@ -30,8 +30,8 @@ func SiftsByte(c byte) bool { return !state.Shortcuts.mayEndWith(c) }
 
 // Remembers reports whether a read of s would find its memo to hold.
 func Remembers(s string) bool {
-	m := *place(memoKey(address(s), level(len(s))))
-	return m.seal == m.hash() && m.holds(s, HeldBytes, epoch())
+	m := *slot(memoKey(address(s), level(len(s))))
+	return m.seal == m.hash() && m.holds(s, HeldBytes, epochOf(s))
 }
 
 // Sight is what a match anywhere does.

@@ -11,13 +11,10 @@ type findings struct {
 // search returns where something ends that a stage finds in s, or -1. It relies on what is known
 // of the first bytes of s, and so takes a time that does not grow with the length of s.
 func (f *findings) search(s string, known int, by stage) int {
-	text := extentOf(s)
-	if text.from < f.witness && f.witness <= text.to {
-		at := int(f.witness - text.from)
-		if end := by.find(s, by.earliest(s, at), at); end >= 0 {
-			return end
-		}
+	if end := f.recheck(s, by); end >= 0 {
+		return end
 	}
+	text := extentOf(s)
 	// What is still unknown starts before head, or from resume on.
 	head, resume := 0, 0
 	if from, to := max(f.clear.from, text.from), min(f.clear.to, text.from+uintptr(max(0, known))); from+2*runeLen < to {
@@ -43,6 +40,14 @@ func (f *findings) search(s string, known int, by stage) int {
 	return end
 }
 
+// recheck looks in s where the last thing was found.
+func (f *findings) recheck(s string, by stage) int {
+	if at := f.witness - address(s); at-1 < uintptr(len(s)) && by.verifiable(s, int(at)) {
+		return by.find(s, by.earliest(s, int(at)), int(at))
+	}
+	return -1
+}
+
 // A stage is a way to search. The first is quicker, and mostly settles it.
 type stage bool
 
@@ -54,7 +59,7 @@ func (by stage) find(s string, first, last int) int {
 		return state.Matcher.findBetween(s, &state.Shortcuts, first, last)
 	}
 	sieve := &state.Shortcuts.Sieve
-	if end := sieve.find(s[first:min(len(s), last+int(sieve.Width))]); end >= 0 {
+	if end := sieve.findInLong(s[first:min(len(s), last+int(sieve.Width))]); end >= 0 {
 		return first + end
 	}
 	return -1
@@ -82,7 +87,8 @@ func (c *Shortcuts) earliest(s string, end, limit int) int {
 	return start
 }
 
-// verifiable reports whether the match that ends at an offset is short enough to look at again.
-func (c *Shortcuts) verifiable(s string, end int) bool {
-	return c.Longest != 0 || end-c.earliest(s, end, tailRescan) < tailRescan
+// verifiable reports whether what ends at an offset is short enough to look at again.
+func (by stage) verifiable(s string, end int) bool {
+	c := &state.Shortcuts
+	return by == sifting || c.Longest != 0 || end-c.earliest(s, end, tailRescan) < tailRescan
 }

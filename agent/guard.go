@@ -31,7 +31,8 @@ func readable(s string) bool {
 }
 
 func noteReadable(s string) {
-	if region := address(s) >> regionBits; !readable(s) && owns(address(s), region<<regionBits, (region+1)<<regionBits) {
-		regions[region%uintptr(len(regions))] = ^region
+	const within = 1<<regionBits - 1
+	if at := address(s); !readable(s) && (inHeap(at) || inBinary(at&^within) && inBinary(at|within)) {
+		regions[at>>regionBits%uintptr(len(regions))] = ^(at >> regionBits)
 	}
 }

@@ -30,7 +30,7 @@ func TestLayoutIsThatOfEveryVersion(t *testing.T) {
 			"; CanStart [256]bool; Literal [4096]uint8; Steps [8192]{Op uint8; Next uint16; Arg uint16; Class " + class + "}; Ranges [32768]{Lo int32; Hi int32}}"
 		sites     = "{Len uint64; IDs [1048576]uint64}"
 		span      = "{At uint64; Len uint64}"
-		sieve     = "{Width uint32; Places [256]uint16}"
+		sieve     = "{Width uint32; Places [256]uint16; Reach uint8; Only uint8}"
 		shortcuts = "; Shortcuts {On bool; Longest uint32; Inside [256]bool; Sieve " + sieve + "; Ending " + sieve + "; Last uint16; NumRare uint8; Rare [2]uint8}"
 	)
 	for typ, byVersion := range map[reflect.Type][]string{

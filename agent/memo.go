@@ -6,7 +6,7 @@ import "unsafe"
 // the text scanned each time. So the agent keeps memos of what it has found in memory.
 //
 // A memo is void when the query changes, and when the garbage collector may have freed
-// its memory. No memo is made of a stack, whose memory is reused at any time.
+// its memory.
 //
 // Nothing tells the agent of a write, so a memo is also given up at each hint of one:
 // see [memo.holds]. What is left is the limit that docs/speed.md describes.
@@ -44,8 +44,13 @@ var (
 	evicted  uint64
 )
 
-// epoch is a hash of the search and the garbage collector's cycle.
-func epoch() uint64 { return mix(state.Search, uint64(*collections())) }
+// epochOf is a hash of the search and, for a text in the heap, of the garbage collector's cycle.
+func epochOf(s string) uint64 {
+	if inHeap(address(s)) {
+		return mix(state.Search, uint64(*collections()))
+	}
+	return state.Search
+}
 
 // level returns the exponent of the largest power of two that is not above n.
 func level(n int) (k uint) {
@@ -60,8 +65,8 @@ func level(n int) (k uint) {
 // memoKey is the same only for texts that overlap.
 func memoKey(start uintptr, level uint) uint64 { return mix(0, uint64(start>>level)<<6|uint64(level)) }
 
-// place returns where the memo with a key is, or else where it is to be.
-func place(key uint64) *memo {
+// slot returns where the memo with a key is, or else where it is to be.
+func slot(key uint64) *memo {
 	keys := &memoKeys[key%memoSets]
 	for way := range keys {
 		if keys[way] == key {
@@ -105,57 +110,70 @@ func (m *memo) hash() (hash uint64) {
 
 // recall returns where a match in a long text ends, or less than zero.
 func recall(s string, from Source) int {
-	if onStack(s) {
-		var scratch memo
-		return scratch.search(s)
+	epoch := epochOf(s)
+	if onStack(s) { // whose memory is used again at any time
+		epoch, from = mix(epoch, goroutine()), max(from, Entering)
 	}
-	key, epoch := memoKey(address(s), level(len(s))), epoch()
-	shared, token := place(key), tokenOf(s)
+	text, key := extentOf(s), memoKey(address(s), level(len(s)))
+	shared, place := slot(key), hashPlace(text)
 	m := *shared
 	if m.key != key || m.seal != m.hash() {
 		m = memo{key: key}
+	} else if end := m.matches.recheck(s, matching); end >= 0 { // which needs no trust
+		return end
 	}
 	debt := m.debt
-	if !m.holds(s, from, epoch) {
+	switch {
+	case !m.holds(s, from, epoch):
 		m = memo{key: key, epoch: epoch, stamp: state.Stamp, scans: m.scans + 1, debt: m.debt}
-	} else if text := extentOf(s); m.debt == debt && text == m.last && m.end < 0 {
-		if m.end == noRow {
-			keepToken(s, token)
-		}
+	case m.debt != debt:
+	case text.to == m.seen.to && m.rows.clear.covers(text):
+		keepToken(s, place)
+		return noRow
+	case text == m.last && m.end < 0:
 		return m.end
-	} else if m.debt == debt && text.to == m.seen.to && m.rows.clear.covers(text) {
-		return noRow // with no write, for which goroutines would contend
 	}
 	end := m.search(s)
+	if from == Aliasing && end > 0 {
+		forget(s, end-1)
+	}
 	m.seal = m.hash()
 	*shared = m
 	return end
 }
 
-// A hint of a write costs a scan only until there have been this many in vain, or this
-// many bytes if that is more. From then on, each read pays some of that debt back.
+// Hints of a write are followed until they have cost this many scans, or this many bytes if
+// that is more. From then on, each read pays some of that debt back.
 const (
 	maxRescans = 256
 	maxDebt    = 64 << 20
 	repayment  = 64
+
+	stringShare = 32 // a string, which only package unsafe can change, gets this much less
 )
 
 // holds reports whether m can be trusted for s.
 func (m *memo) holds(s string, from Source, epoch uint64) bool {
 	changed, compared := m.compare(s)
+	text := extentOf(s)
+	remainder := m.seen.from < text.from && text.to == m.seen.to
 	switch {
 	case 2*changed > compared: // to fill it again has cost as much as a scan will
 		m.scans, m.debt = 0, 0
 		return false
-	case m.epoch != epoch:
+	case m.epoch != epoch, from == Aliasing && !remainder:
 		m.scans = 0
 		return false
 	case m.stamp != state.Stamp: // a text that is copied into a buffer has mostly just passed a probe or a hook
 		m.scans = 0
-	case changed == 0 && from != Entering && m.scans >= 2: // the first read may be that of what will write to it
+	case changed == 0 && (from < Entering || from == Entering && remainder) && m.scans >= 2: // the first read may be that of what will write to it
 		return true
 	}
-	if m.debt >= max(maxDebt, maxRescans*int64(len(s))) {
+	limit := max(maxDebt, maxRescans*int64(len(s)))
+	if from == HeldString {
+		limit /= stringShare
+	}
+	if m.debt >= limit {
 		m.debt -= repayment
 		return true
 	}
@@ -195,7 +213,7 @@ const tailRescan = 256
 // search returns where a match in s ends, or less than zero, and adds what it learns to m.
 func (m *memo) search(s string) int {
 	text, known := extentOf(s), len(s)
-	if text == m.last && m.end > 0 && !state.Shortcuts.verifiable(s, m.end) {
+	if text == m.last && m.end > 0 && !matching.verifiable(s, m.end) {
 		return m.end
 	}
 	if text.to != m.seen.to {

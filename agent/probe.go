@@ -16,7 +16,8 @@ const (
 	HeldString Source = iota // a string that the program has had for a while
 	HeldBytes
 	Entering // bytes from a function out of scope, which may have written to them
-	Made     // a copy of bytes, or a string that shares them
+	Aliasing // a string that package unsafe has just made of bytes
+	Made     // a copy of bytes
 )
 
 // The wrapping probes return their operand, and stand where it stood.
@@ -32,7 +33,7 @@ func Named[S ~string](site uint64, s S) S { return S(String(site, string(s))) }
 
 // Aliased probes a string that package unsafe has made.
 func Aliased[S ~string](site uint64, s S) S {
-	PeekText(site, Made, string(s))
+	PeekText(site, Aliasing, string(s))
 	return s
 }
 
@@ -50,6 +51,8 @@ func NamedBuffer[B ~[]E, E ~byte](site uint64, from Source, b B) B {
 }
 
 // Bytes is [NamedBuffer] for [HeldBytes].
+//
+// Deprecated: The rewriter no longer inserts it.
 func Bytes[B ~[]E, E ~byte](site uint64, b B) B { return NamedBuffer(site, HeldBytes, b) }
 
 // Filled is no probe. It tells the agent that a reader is about to write to b.

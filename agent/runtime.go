@@ -39,8 +39,11 @@ func add(word *uint64, n uint64) uint64 { return atomic.AddUint64(word, n) }
 
 func swap(word *uint64, old, next uint64) bool { return atomic.CompareAndSwapUint64(word, old, next) }
 
-// owns reports whether an address is in the heap, or a range around it in the binary.
-func owns(_, _, _ uintptr) bool { return false }
+// inHeap reports whether an address is in the heap or on a stack.
+func inHeap(uintptr) bool { return true }
+
+// inBinary reports whether an address is in the code or data of the binary.
+func inBinary(uintptr) bool { return false }
 
 // collections returns a number that the garbage collector changes before it frees anything.
 func collections() *uint32 { return &collected }

@@ -40,8 +40,11 @@ func add(word *uint64, n uint64) uint64
 //go:linkname swap runtime.rtsearch_swap
 func swap(word *uint64, old, next uint64) bool
 
-//go:linkname owns runtime.rtsearch_owns
-func owns(address, from, to uintptr) bool
+//go:linkname inHeap runtime.rtsearch_inHeap
+func inHeap(address uintptr) bool
+
+//go:linkname inBinary runtime.rtsearch_inBinary
+func inBinary(address uintptr) bool
 
 //go:linkname collections runtime.rtsearch_collections
 func collections() *uint32

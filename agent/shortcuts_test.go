@@ -108,15 +108,16 @@ func TestMemoIsGivenUpAtAHintOfAWrite(t *testing.T) {
 		from  agent.Source
 		found bool
 	}{
-		"none, which is the limit": {hint: func(b []byte) []byte { return b }},
-		"a new query":              {hint: func(b []byte) []byte { arm(t, query.Query{Text: needle}); return b }, found: true},
-		"a collection":             {hint: func(b []byte) []byte { agent.Collect(); return b }, found: true},
-		"a match elsewhere":        {hint: func(b []byte) []byte { agent.Sight(); return b }, found: true},
-		"a read":                   {hint: agent.Filled, found: true},
-		"another start":            {hint: func(b []byte) []byte { b[0]++; return b }, found: true},
-		"an end just behind it":    {hint: func(b []byte) []byte { return b[:7100] }, found: true},
-		"bytes that enter":         {hint: func(b []byte) []byte { return b }, from: agent.Entering, found: true},
-		"a string made of them":    {hint: func(b []byte) []byte { return b }, from: agent.Made, found: true},
+		"none, which is the limit":  {hint: func(b []byte) []byte { return b }},
+		"a new query":               {hint: func(b []byte) []byte { arm(t, query.Query{Text: needle}); return b }, found: true},
+		"a collection":              {hint: func(b []byte) []byte { agent.Collect(); return b }, found: true},
+		"a match elsewhere":         {hint: func(b []byte) []byte { agent.Sight(); return b }, found: true},
+		"a read":                    {hint: agent.Filled, found: true},
+		"another start":             {hint: func(b []byte) []byte { b[0]++; return b }, found: true},
+		"an end just behind it":     {hint: func(b []byte) []byte { return b[:7100] }, found: true},
+		"bytes that enter":          {hint: func(b []byte) []byte { return b }, from: agent.Entering, found: true},
+		"a string made of them":     {hint: func(b []byte) []byte { return b }, from: agent.Made, found: true},
+		"a string that shares them": {hint: func(b []byte) []byte { return b }, from: agent.Aliasing, found: true},
 	} {
 		arm(t, query.Query{Text: needle})
 		buffer := bytes.Repeat([]byte{'x'}, 8000)
@@ -146,7 +147,7 @@ func TestHintsInVainCostLinearTime(t *testing.T) {
 		if agent.Sight(); !agent.Remembers(text) {
 			scans++
 		}
-		agent.Judge(agent.HeldString, text)
+		agent.Judge(agent.HeldBytes, text)
 	}
 	if scans < 100 || scans > 300 {
 		t.Errorf("there were %d scans", scans)

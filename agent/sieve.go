@@ -31,6 +31,10 @@ const MaxWidth = 16
 type Sieve struct {
 	Width  uint32      // of the row; with zero, every text passes
 	Places [256]uint16 // for each byte, a bit for each place in the row that it can have
+
+	// If Reach is not zero, one byte alone can have the place that so many bytes of the row reach to.
+	Reach uint8
+	Only  byte
 }
 
 // find returns the offset at which the first row in s ends, or -1.
@@ -55,6 +59,24 @@ func (f *Sieve) find(s string) int {
 			at--
 		}
 		last = at + 1
+	}
+	return -1
+}
+
+// findInLong is like find. It has the runtime look for one byte, as long as that turns out to be rare.
+func (f *Sieve) findInLong(s string) int {
+	width, reach, from := int(f.Width), int(f.Reach), 0
+	for tries := 0; 0 < reach && reach <= width && len(s)-from > 2*vectorLen && tries*2*vectorLen <= from+8*vectorLen; tries++ {
+		i := indexByte((*hide(&s))[from+reach-1:], f.Only)
+		if from += i; i < 0 || from+width > len(s) {
+			return -1
+		} else if f.find(s[from:from+width]) >= 0 {
+			return from + width
+		}
+		from++
+	}
+	if end := f.find(s[from:]); end >= 0 {
+		return from + end
 	}
 	return -1
 }
@@ -92,7 +114,7 @@ func (f *Sieve) passesPast(held, piece string) bool {
 
 // passesParts reports whether a value of several parts may hold a row.
 func (f *Sieve) passesParts(v *value) bool {
-	passes, held := f.find(v.first) >= 0, v.first
+	passes, held := f.findInLong(v.first) >= 0, v.first
 	for _, part := range v.rest {
 		if passes = passes || f.passesPast(held, part); part != "" {
 			held = part

@@ -11,7 +11,7 @@ type skipper struct {
 // next returns the first offset from i on at which a match may start, or one past the last.
 func (s *skipper) next(v *value, i int) int {
 	if c := s.shortcuts; c != nil && i > s.row {
-		end := c.Sieve.find(v.first[i:])
+		end := c.Sieve.findInLong(v.first[i:])
 		if end < 0 {
 			return s.last + 1
 		}

@@ -19,7 +19,7 @@ type State struct {
 
 	// The rest came with version 3, as did the variable shortest.
 	Shortcuts Shortcuts
-	// Stamp is set to Search, and then changes with each match.
+	// Stamp is zero with no search. Otherwise it is new each time that one is armed, and after each match.
 	Stamp Verdict
 }
 

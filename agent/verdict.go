@@ -5,7 +5,7 @@ package agent
 type Verdict uint64
 
 // sight voids all verdicts, for the sake of a string that package unsafe has made of a buffer.
-// It leaves the lower half to the number of the search.
+// Its step keeps the stamp apart from any that a debugger will choose.
 func sight() { state.Stamp += 1 << 32 }
 
 // Once probes the value of the variable that v stands beside.

@@ -24,16 +24,16 @@ func passOver(site uint64, from Source, s string) bool {
 	switch c := &state.Shortcuts; {
 	case !readable(s):
 	case len(s) >= longText:
-		if from < Entering && *tokenPlace(s) == tokenOf(s) {
+		if from < Aliasing && hasToken(s, from) {
 			return true
 		}
 	case len(s) >= vectorLen && c.lacksRare(s):
 		return true
 	case len(s) >= longString && from == HeldString:
-		if token := tokenOf(s); *tokenPlace(s) == token {
+		if place := hashPlace(extentOf(s)); hasToken(s, from) {
 			return true
 		} else if c.Sieve.find(s) < 0 {
-			keepToken(s, token)
+			keepToken(s, place)
 			return true
 		}
 	case c.Sieve.find(s) < 0:
@@ -57,8 +57,7 @@ func watchParts(site uint64, parts []string) nothing {
 
 //go:noinline
 func watchGrown(site uint64, buffer string, old int) nothing {
-	// What has just been written can be read.
-	if old < len(buffer) && state.Shortcuts.Ending.passesPast(buffer[:old], buffer[old:]) {
+	if uint(old) < uint(len(buffer)) && (!readable(buffer) || state.Shortcuts.Ending.passesPast(buffer[:old], buffer[old:])) {
 		parts := [...]string{buffer}
 		watch(site, Made, hide(&parts)[:], old)
 	}
@@ -114,15 +113,15 @@ const noRow = -2
 
 // judge returns where a match in v ends, or less than zero.
 func judge(v *value, from Source, seam int) (end int) {
-	if state.Shortcuts.On && seam == 0 {
-		if noteReadable(v.first); len(v.rest) == 0 && from != Made && v.len >= longText {
+	if noteReadable(v.first); state.Shortcuts.On && seam == 0 {
+		if len(v.rest) == 0 && from != Made && v.len >= longText {
 			return recall(v.first, from)
 		} else if !state.Shortcuts.Sieve.passesParts(v) {
 			return noRow
 		}
 	}
 	end = state.Matcher.findPast(v, &state.Shortcuts, seam, int(state.Reach))
-	if from == Made && 0 < end && end <= len(v.first) {
+	if from >= Aliasing && 0 < end && end <= len(v.first) {
 		forget(v.first, end-1)
 	}
 	return end

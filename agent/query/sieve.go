@@ -27,10 +27,15 @@ type row []byteSet
 func (r row) sieve() agent.Sieve {
 	sieve := agent.Sieve{Width: uint32(len(r))}
 	for distance, set := range r {
+		var members []byte
 		for c := range sieve.Places {
 			if set.has(c) {
 				sieve.Places[c] |= 1 << (len(r) - 1 - distance)
+				members = append(members, byte(c))
 			}
+		}
+		if len(members) == 1 && (sieve.Reach == 0 || odds(members[0]) < odds(sieve.Only)) {
+			sieve.Reach, sieve.Only = uint8(len(r)-distance), members[0]
 		}
 	}
 	return sieve

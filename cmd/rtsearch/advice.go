@@ -39,7 +39,7 @@ func (s vainSearch) advice() string {
 		{s.muted, "'unmute', to search the muted lines too"},
 		{!s.own, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
 		{s.own && !s.scoped, "--scope PATTERN or --scope all, to search dependencies too"},
-		{!s.query.NoShortcuts, "--exact, if the program writes it into a long buffer byte by byte"},
+		{!s.query.NoShortcuts, "--exact, if the program puts it together in place, in a long buffer"},
 		{s.unprobed > 0, "'rtsearch sites', to see the " + render.Count(s.unprobed, "site") + " with no probe"},
 	} {
 		if tip.applies {

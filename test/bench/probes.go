@@ -69,7 +69,7 @@ func (b *bench) scale() {
 		subjects = append(subjects, b.trace(query, b.probedWork()))
 	}
 	heading("Loop, 10 MB / 1 MB", "Plain", "Literal", "-i", "-E", "Plain, 10 MB", "Literal, 10 MB")
-	for _, loop := range []string{"index", "cut", "cut-bytes", "grow", "found"} {
+	for _, loop := range []string{"index", "cut", "cut-bytes", "read", "grow", "found"} {
 		cells, times := []any{loop}, []any{}
 		for _, s := range subjects {
 			medians, ratios := compare(3, func() time.Duration { return s.ask(loop, small) }, func() time.Duration { return s.ask(loop, large) })

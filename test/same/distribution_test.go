@@ -13,7 +13,9 @@ import (
 var every = flag.Int("every", 50, "take every `N`th program of the distribution's suite")
 
 // inspecting are the programs that look at something that any inserted call changes.
-var inspecting = map[string]string{}
+var inspecting = map[string]string{
+	"noinit.go": "it counts the functions that initialise its package, and the probes of its variables need one",
+}
 
 // TestDistribution runs the programs of the Go distribution's own test folder.
 func TestDistribution(t *testing.T) {

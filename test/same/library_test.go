@@ -11,9 +11,6 @@ import (
 
 var libraries = flag.Bool("libraries", false, "run the tests of the standard library")
 
-// outlined are the tests that count allocations, and fail only because a function is no longer inlined.
-var outlined = map[string]string{}
-
 var verdictLine = regexp.MustCompile(`(?m)^--- (PASS|FAIL|SKIP): (\S+)`)
 
 // TestLibraries runs the short tests of packages that work on text, each with itself in scope.
@@ -33,7 +30,7 @@ func TestLibraries(t *testing.T) {
 			got, want := verdicts(probed), verdicts(runPlain(t, binary.PackageDir, "go", "test", "-short", "-v", "-vet=off", "."))
 			differences := 0
 			for name := range want {
-				if _, listed := outlined[pkg+"."+name]; got[name] != want[name] && !listed {
+				if got[name] != want[name] {
 					t.Errorf("%s: probed %q, plain %q", name, got[name], want[name])
 					differences++
 				}

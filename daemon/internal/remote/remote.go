@@ -77,11 +77,11 @@ func set[T any](e *edit, field *T, values ...T) {
 	}
 }
 
-// open sets what a probe looks at first: the length of the shortest match, and the stamp of a search.
-func (e *edit) open(shortest int, search uint64) {
+// open sets what a probe looks at first: the length of the shortest match, and the stamp.
+func (e *edit) open(shortest int, stamp uint64) {
 	if e.err == nil && e.shortest != 0 {
 		_, e.err = e.memory.WriteMemory(e.shortest, bytesOf([]int{shortest}))
-		set(e, &layout.Stamp, agent.Verdict(search))
+		set(e, &layout.Stamp, agent.Verdict(stamp))
 	}
 }
 
@@ -154,7 +154,7 @@ func (a *Agent) Arm(search uint64, q *query.Compiled, constants, muted []site.ID
 		}
 		if a.version >= 3 {
 			set(e, &layout.Shortcuts, *q.Shortcuts())
-			e.open(int(m.MinLen), search)
+			e.open(int(m.MinLen), uint64(time.Now().UnixNano())) // a search may be armed more than once
 		}
 	})
 	if err == nil && a.breakpoint == nil {

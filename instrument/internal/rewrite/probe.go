@@ -79,7 +79,7 @@ func (f *file) wrapRead(r read) {
 		f.wrapJudged(e, "Indexed", id, j)
 	case !isString(t):
 		f.wrap(e, "Maybe", id)
-	case from == agent.Made:
+	case from == agent.Aliasing:
 		f.wrap(e, "Aliased", id)
 	case judged:
 		f.wrapJudged(e, j.probe(t), id, j)

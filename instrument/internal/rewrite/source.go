@@ -17,8 +17,10 @@ func (f *file) source(e ast.Expr, t types.Type) agent.Source {
 	switch {
 	case f.compared[e]: // which copies nothing
 		return agent.HeldBytes
-	case f.bytesOf(e) != nil, f.aliases(e):
+	case f.bytesOf(e) != nil:
 		return agent.Made
+	case f.aliases(e):
+		return agent.Aliasing
 	case !isBytes(t):
 		return agent.HeldString
 	case call == nil || f.converted(e) != nil:
@@ -84,7 +86,8 @@ func (f *file) filled(call *ast.CallExpr) ast.Expr {
 	method, results := callee.Signature().Recv() != nil, callee.Signature().Results()
 	reads := method && slices.Contains([]string{"Read", "ReadAt", "ReadFrom", "ReadFromUDP"}, callee.Name()) ||
 		!method && slices.Contains([]string{"io.ReadFull", "io.ReadAtLeast", "syscall.Read"}, callee.FullName())
-	if i := slices.IndexFunc(call.Args, f.isPlainBytes); reads && i >= 0 && results.Len() > 1 && basic(results.At(0).Type(), types.IsInteger) {
+	counts := reads && results.Len() > 1 && basic(results.At(0).Type(), types.IsInteger) && results.At(results.Len()-1).Type().String() == "error"
+	if i := slices.IndexFunc(call.Args, f.isPlainBytes); counts && i >= 0 {
 		return call.Args[i]
 	}
 	return nil

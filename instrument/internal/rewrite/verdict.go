@@ -160,6 +160,8 @@ func (p *planner) mention(v *verdict, name *ast.Ident, stack []ast.Node) {
 		}
 	case *ast.SliceExpr:
 		p.parts[parent] = name
+	case *ast.UnaryExpr: // SSA sees through p := &s; *p = t, but that assignment has no reset
+		v.barred = true
 	case *ast.Field: // of a function type
 		return
 	}
@@ -203,7 +205,9 @@ func (p *planner) assign(v *verdict, name *ast.Ident, stack []ast.Node, value as
 		at--
 	}
 	_, labelled := stack[at].(*ast.LabeledStmt) // which a goto enters behind any reset
-	if v.barred = v.barred || labelled || !declares && stack[at] != w.by || value != nil && p.aliases(value); !declares || p.jumps || repeats(stack[:at], 0) {
+	inHeader := !declares && stack[at] != w.by
+	v.barred = v.barred || labelled || inHeader || value != nil && p.aliases(value)
+	if inLoop := p.jumps || repeats(stack[:at], token.NoPos); !declares || inLoop {
 		w.reset = p.before(stack[at].(ast.Stmt))
 	}
 	p.write(v, w)

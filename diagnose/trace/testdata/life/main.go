@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"unsafe"
 	"time"
 )
 
@@ -41,6 +42,11 @@ func main() {
 	case "unreadable":
 		page := os.Getpagesize()
 		mapped, _ := syscall.Mmap(-1, 0, 2*page, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+		for _, address := range []uintptr{1 << 12, ^uintptr(0) - 64} {
+			for range 2 { // the second time, the agent knows the region
+				keep(unsafe.String(*(**byte)(unsafe.Pointer(&address)), 24))
+			}
+		}
 		defer func() { fmt.Println(size(mapped), recover()) }()
 		panic("own")
 	}

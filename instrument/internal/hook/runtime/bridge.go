@@ -59,8 +59,10 @@ func rtsearch_add(word *uint64, n uint64) uint64 { return atomic.Xadd64(word, in
 
 func rtsearch_swap(word *uint64, old, next uint64) bool { return atomic.Cas64(word, old, next) }
 
-func rtsearch_owns(address, from, to uintptr) bool {
-	return spanOf(address) != nil || firstmoduledata.text <= from && to <= firstmoduledata.end
+func rtsearch_inHeap(address uintptr) bool { return spanOf(address) != nil }
+
+func rtsearch_inBinary(address uintptr) bool {
+	return firstmoduledata.text <= address && address < firstmoduledata.end
 }
 
 func rtsearch_collections() *uint32 { return &mheap_.sweepgen }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // These loops read a long text again and again. Their size is its length.
@@ -51,7 +53,30 @@ func cutByteLines(size int) func() {
 	data := bytes.Repeat([]byte(line), size/len(line))
 	return func() {
 		for rest := data; len(rest) > 0; total++ {
+			total += len(unsafe.String(&rest[0], len(rest)))
 			_, rest, _ = bytes.Cut(rest, []byte("\n"))
+		}
+	}
+}
+
+// readLines cuts the lines out of a buffer on the stack, and out of that of a bufio.Reader.
+func readLines(size int) func() {
+	text := strings.Repeat(line, size/len(line))
+	cut := func(data []byte) int {
+		total++
+		return max(1, bytes.IndexByte(data, '\n')+1)
+	}
+	return func() {
+		buffer, r := make([]byte, 64<<10), strings.NewReader(text)
+		for n, _ := r.Read(buffer); n > 0; n, _ = r.Read(buffer) {
+			for rest := buffer[:n]; len(rest) > 0; {
+				rest = rest[cut(rest):]
+			}
+		}
+		buffered := bufio.NewReaderSize(strings.NewReader(text), 64<<10)
+		for _, err := buffered.Peek(1); err == nil; _, err = buffered.Peek(1) {
+			rest, _ := buffered.Peek(buffered.Buffered())
+			must(buffered.Discard(cut(rest)))
 		}
 	}
 }

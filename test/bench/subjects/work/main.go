@@ -16,7 +16,7 @@ type workload func(size int) func()
 
 var workloads = map[string]workload{
 	"go/printer": formatGo, "html/template": renderPage, "encoding/json": recodeJSON, "yq": queryYAML,
-	"index": indexBytes, "cut": cutLines, "cut-bytes": cutByteLines, "grow": growBuffers, "found": indexFound,
+	"index": indexBytes, "cut": cutLines, "cut-bytes": cutByteLines, "read": readLines, "grow": growBuffers, "found": indexFound,
 	"matches": matchAlways,
 }
 

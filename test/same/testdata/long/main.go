@@ -56,6 +56,40 @@ func onStack(round, depth int) {
 	useBytes(buffer[:])
 }
 
+// cutOnStack cuts a buffer down in each of many calls, which all have it at one address.
+func cutOnStack(round int) {
+	var buffer [size]byte
+	plant(buffer[:], round)
+	for rest := buffer[:]; len(rest) > 0; rest = rest[256:] {
+		useBytes(rest)
+	}
+}
+
+func sameFrame() {
+	for round := range rounds {
+		cutOnStack(round)
+	}
+}
+
+func peeked() {
+	r := bufio.NewReaderSize(new(source), size)
+	for _, err := r.Peek(1); err == nil; _, err = r.Peek(1) {
+		rest, _ := r.Peek(r.Buffered())
+		useBytes(rest)
+		r.Discard(256)
+	}
+}
+
+func aliasedOnce() {
+	buffer := filler(size)
+	s := unsafe.String(&buffer[0], size)
+	for round := range rounds {
+		copy(buffer[size/5:], " sloe-"+strconv.Itoa(41+round/(rounds-1))+" ")
+		use(s)
+		use(s)
+	}
+}
+
 func movingStack() {
 	for round := range rounds {
 		var group sync.WaitGroup
@@ -150,6 +184,23 @@ func cut() {
 	}
 }
 
+// variables get their texts with no match on the way, so only a reset can void their verdicts.
+func variables() {
+	texts := strings.FieldsFunc(strings.Map(func(r rune) rune { return r ^ 1 }, "onuihof!rmnd,53!onuihof"), func(r rune) bool { return r == ' ' })
+	var assigned, pointed string
+	for _, declared := range texts {
+		total += len(declared) + len(declared) + len(declared)
+	}
+	for _, assigned = range texts {
+		total += len(assigned) + len(assigned[1:])
+	}
+	for i := range texts {
+		for _, *&pointed = range texts[i : i+1] {
+			total += len(pointed)
+		}
+	}
+}
+
 func shared() {
 	text := strings.Repeat("x", size/2) + " sloe-" + strconv.Itoa(42) + " " + strings.Repeat("x", size/2)
 	var group sync.WaitGroup
@@ -164,7 +215,7 @@ func shared() {
 }
 
 func main() {
-	for _, f := range []func(){reusedAddress, movingStack, growingBuilder, aliased, read, scanned, appended, copied, cut, shared} {
+	for _, f := range []func(){reusedAddress, movingStack, sameFrame, peeked, aliasedOnce, growingBuilder, aliased, read, scanned, appended, copied, cut, variables, shared} {
 		f()
 	}
 }
