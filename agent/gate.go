@@ -50,7 +50,7 @@ func lookPast(site uint64, buffer string, old int) nothing {
 }
 
 func lookAtConstants(first, n uint64) nothing {
-	if state.Constants.Len != 0 {
+	if state.Blocks[first>>blockShift%numBlocks] {
 		free[0] = watchConstants(first, n)
 	}
 	return nothing{}

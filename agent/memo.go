@@ -30,6 +30,7 @@ type memo struct {
 
 	last  extent  // the last text that had to be searched
 	end   int     // and where its match ends, if it has one
+	proof uint64  // a hash of the bytes there
 	stamp Verdict // the state's, at the last full scan
 	scans int     // how many of those there have been with that stamp
 	debt  int64   // how many bytes have been scanned again on a mere hint
@@ -119,7 +120,11 @@ func recall(s string, from Source) int {
 	m := *shared
 	if m.key != key || m.seal != m.hash() {
 		m = memo{key: key}
+	} else if text == m.last && m.end > 0 && m.proof == proofAt(s, m.end) {
+		return m.end
 	} else if end := m.matches.recheck(s, matching); end >= 0 { // which needs no trust
+		m.last, m.end, m.proof = text, end, proofAt(s, end)
+		m.storeIn(shared)
 		return end
 	}
 	debt := m.debt
@@ -137,9 +142,13 @@ func recall(s string, from Source) int {
 	if from == Aliasing && end > 0 {
 		forget(s, end-1)
 	}
-	m.seal = m.hash()
-	*shared = m
+	m.storeIn(shared)
 	return end
+}
+
+func (m *memo) storeIn(shared *memo) {
+	m.seal = m.hash()
+	*shared = *m
 }
 
 // Hints of a write are followed until they have cost this many scans, or this many bytes if
@@ -213,9 +222,6 @@ const tailRescan = 256
 // search returns where a match in s ends, or less than zero, and adds what it learns to m.
 func (m *memo) search(s string) int {
 	text, known := extentOf(s), len(s)
-	if text == m.last && m.end > 0 && !matching.verifiable(s, m.end) {
-		return m.end
-	}
 	if text.to != m.seen.to {
 		known = int(min(text.to, max(text.from, m.seen.to))-text.from) - tailRescan
 	}
@@ -229,8 +235,20 @@ func (m *memo) search(s string) int {
 	}
 	if m.last, m.end = text, noRow; m.rows.search(s, known, sifting) >= 0 {
 		m.end = m.matches.search(s, known, matching)
+		m.proof = proofAt(s, m.end)
 	}
 	return m.end
+}
+
+// proofAt hashes the search and the bytes around the end of a match, which is quicker than to run a pattern on them.
+func proofAt(s string, end int) uint64 {
+	const size = 8 * wordLen
+	hash := state.Search
+	from := min(max(0, end+runeLen-size), len(s)-size)
+	for offset := from; offset < from+size; offset += wordLen {
+		hash = hash*0x9e3779b97f4a7c15 + wordAt(s, uintptr(offset))
+	}
+	return hash
 }
 
 func (e extent) covers(inner extent) bool { return e.from <= inner.from && inner.to <= e.to }

@@ -13,7 +13,7 @@ import _ "unsafe" // for go:linkname
 func index(s, literal string) int
 
 //go:noescape
-//go:linkname indexByte internal/stringslite.IndexByte
+//go:linkname indexByte internal/bytealg.IndexByteString
 func indexByte(s string, c byte) int
 
 //go:linkname goroutine runtime.rtsearch_goroutine

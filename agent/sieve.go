@@ -104,12 +104,14 @@ func (f *Sieve) findByte(s string, width int) int {
 	return -1
 }
 
-// joins reports whether one byte can follow another in a row.
-func (f *Sieve) joins(before, after byte) bool { return f.Places[before]<<1&f.Places[after] != 0 }
-
 // passesPast reports whether a row may end in a piece that follows what is held.
 func (f *Sieve) passesPast(held, piece string) bool {
-	return held != "" && piece != "" && f.joins(held[len(held)-1], piece[0]) || !f.misses(piece) && f.find(piece) >= 0
+	return f.straddles(held, piece) || len(piece) >= int(f.Width) && f.findInLong(piece) >= 0
+}
+
+// straddles reports whether a row may run from the end of one text into another.
+func (f *Sieve) straddles(before, after string) bool {
+	return before != "" && after != "" && f.Places[before[len(before)-1]]<<1&f.Places[after[0]] != 0
 }
 
 // passesParts reports whether a value of several parts may hold a row.

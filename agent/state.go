@@ -21,6 +21,8 @@ type State struct {
 	Shortcuts Shortcuts
 	// Stamp is zero with no search. Otherwise it is new each time that one is armed, and after each match.
 	Stamp Verdict
+	// Blocks has those of Constants, so that the probes of other packages need not search them.
+	Blocks Blocks
 }
 
 var state State
@@ -38,6 +40,17 @@ func Keep() int {
 	}
 	return 0
 }
+
+// Blocks says which blocks of sites hold one of some set. Several packages may share a block.
+type Blocks [numBlocks]bool
+
+const (
+	numBlocks  = 1 << 12
+	blockShift = 24 // the ids of a package's sites differ only below this bit
+)
+
+// Add adds the block of a site.
+func (b *Blocks) Add(site uint64) { b[site>>blockShift%numBlocks] = true }
 
 // MaxSites is the capacity of a [SiteSet].
 const MaxSites = 1 << 20

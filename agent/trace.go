@@ -36,6 +36,9 @@ func (m *member) join(a *Arena, name string) (done bool) {
 		return false
 	}
 	state.Constants.Len = uint64(copy(state.Constants.IDs[:], Slice[uint64](a, p.Constants)))
+	for _, site := range state.Constants.IDs[:state.Constants.Len] {
+		state.Blocks.Add(site)
+	}
 	state.Matcher, state.Reach, state.Shortcuts = a.Matcher, a.Reach, a.Shortcuts
 	m.arena, state.Search, state.Stamp, shortest = a, 1, 1, int(a.Matcher.MinLen)
 	return true

@@ -23,7 +23,7 @@ var (
 	rtsearch = flag.String("rtsearch", "", "the `command` to measure; by default it is built from this tree")
 	rounds   = flag.Int("rounds", 31, "how often each variant of a workload takes its turn")
 	literal  = flag.String("text", "sloe-42", "the absent `text` that the workloads are searched for")
-	pattern  = flag.String("pattern", `sloe-\d+|order [a-z]+ failed`, "the absent `pattern`")
+	pattern  = flag.String("pattern", `sloe-\d{2}|order [a-z]+ failed`, "the absent `pattern`")
 	noCaddy  = flag.Bool("nocaddy", false, "leave Caddy out of the section probes")
 )
 

@@ -77,12 +77,18 @@ func set[T any](e *edit, field *T, values ...T) {
 	}
 }
 
-// open sets what a probe looks at first: the length of the shortest match, and the stamp.
-func (e *edit) open(shortest int, stamp uint64) {
-	if e.err == nil && e.shortest != 0 {
-		_, e.err = e.memory.WriteMemory(e.shortest, bytesOf([]int{shortest}))
-		set(e, &layout.Stamp, agent.Verdict(stamp))
+// open sets what the probes of version 3 look at first.
+func (e *edit) open(shortest int, stamp uint64, constants []site.ID) {
+	if e.err != nil || e.shortest == 0 {
+		return
 	}
+	var blocks agent.Blocks
+	for _, id := range constants {
+		blocks.Add(uint64(id))
+	}
+	_, e.err = e.memory.WriteMemory(e.shortest, bytesOf([]int{shortest}))
+	set(e, &layout.Stamp, agent.Verdict(stamp))
+	set(e, &layout.Blocks, blocks)
 }
 
 func setSites(e *edit, field *agent.SiteSet, ids []site.ID) {
@@ -130,7 +136,7 @@ func (a *Agent) Replaced(target *proc.Target) bool {
 
 func idle(e *edit) {
 	set(e, &layout.Search, 0)
-	e.open(math.MaxInt, 0)
+	e.open(math.MaxInt, 0, nil)
 	setSites(e, &layout.Constants, nil)
 }
 
@@ -154,7 +160,7 @@ func (a *Agent) Arm(search uint64, q *query.Compiled, constants, muted []site.ID
 		}
 		if a.version >= 3 {
 			set(e, &layout.Shortcuts, *q.Shortcuts())
-			e.open(int(m.MinLen), uint64(time.Now().UnixNano())) // a search may be armed more than once
+			e.open(int(m.MinLen), uint64(time.Now().UnixNano()), constants) // a search may be armed more than once
 		}
 	})
 	if err == nil && a.breakpoint == nil {
