@@ -47,7 +47,7 @@ func (h Hook) GrowByte(held []byte, c byte) { free[0] = h.siftByte(View(held), c
 //
 //go:noinline
 func (h Hook) sift(held, piece string) nothing {
-	if f := &state.Shortcuts.Ending; f.straddles(held, piece) || (len(piece) >= vectorLen || !f.misses(piece)) && f.findInLong(piece) >= 0 {
+	if state.Shortcuts.Ending.passesPast(held, piece) {
 		h.see(0, held, piece)
 	}
 	return nothing{}

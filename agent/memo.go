@@ -1,12 +1,9 @@
 package agent
 
-import "unsafe"
-
 // A loop that reads a long text at each turn would take the square of its length, were
 // the text scanned each time. So the agent keeps memos of what it has found in memory.
 //
-// A memo is void when the query changes, and when the garbage collector may have freed
-// its memory.
+// A memo is void when the query changes, and when the garbage collector may have freed its memory.
 //
 // Nothing tells the agent of a write, so a memo is also given up at each hint of one:
 // see [memo.holds]. What is left is the limit that docs/speed.md describes.
@@ -16,6 +13,8 @@ type extent struct{ from, to uintptr }
 
 func extentOf(s string) extent { return extent{address(s), address(s) + uintptr(len(s))} }
 
+func (e extent) covers(inner extent) bool { return e.from <= inner.from && inner.to <= e.to }
+
 // A memo serves the texts that are about as long as each other, and start near each other.
 // So a text that shrinks or grows needs a new one only when it has halved or doubled.
 type memo struct {
@@ -23,7 +22,7 @@ type memo struct {
 	key   uint64
 	epoch uint64
 
-	seen    extent    // all that its texts have covered
+	seen    extent    // the last text that reached beyond the one before
 	samples [4]uint64 // words from there, evenly spaced
 	rows    findings  // of the sieve
 	matches findings
@@ -34,79 +33,6 @@ type memo struct {
 	stamp Verdict // the state's, at the last full scan
 	scans int     // how many of those there have been with that stamp
 	debt  int64   // how many bytes have been scanned again on a mere hint
-}
-
-// The memos are in sets. Their keys are kept apart, so that a set's share one line of the cache.
-const memoSets, memoWays = 1 << 11, 4
-
-var (
-	memoKeys [memoSets][memoWays]uint64
-	memos    [memoSets][memoWays]memo
-	evicted  uint64
-)
-
-// epochOf is a hash of the search and, for a text in the heap, of the garbage collector's cycle.
-func epochOf(s string) uint64 {
-	if inHeap(address(s)) {
-		return mix(state.Search, uint64(*collections()))
-	}
-	return state.Search
-}
-
-// level returns the exponent of the largest power of two that is not above n.
-func level(n int) (k uint) {
-	for _, step := range [...]uint{32, 16, 8, 4, 2, 1} {
-		if n>>(k+step) != 0 {
-			k += step
-		}
-	}
-	return k
-}
-
-// memoKey is the same only for texts that overlap.
-func memoKey(start uintptr, level uint) uint64 { return mix(0, uint64(start>>level)<<6|uint64(level)) }
-
-// slot returns where the memo with a key is, or else where it is to be.
-func slot(key uint64) *memo {
-	keys := &memoKeys[key%memoSets]
-	for way := range keys {
-		if keys[way] == key {
-			return &memos[key%memoSets][way]
-		}
-	}
-	// By chance, so that a few texts cannot drive each other out for ever.
-	evicted++
-	way := mix(key, evicted) % memoWays
-	keys[way] = key
-	return &memos[key%memoSets][way]
-}
-
-// forget voids the memos that may cover s[i], of texts that are no longer than s.
-//
-//go:noinline
-func forget(s string, i int) nothing {
-	at := address(s) + uintptr(i)
-	for k := level(longText); len(s)>>k != 0; k++ {
-		for back := range uintptr(3) {
-			key := memoKey(at-back<<k, k)
-			for way, other := range &memoKeys[key%memoSets] {
-				if m := &memos[key%memoSets][way]; other == key && at < m.seen.to {
-					m.seal++
-					forgotten++
-				}
-			}
-		}
-	}
-	return nothing{}
-}
-
-func (m *memo) hash() (hash uint64) {
-	words, factor := (*[unsafe.Sizeof(*m) / wordLen]uint64)(unsafe.Pointer(m)), uint64(0x9e3779b97f4a7c15)
-	for _, word := range words[1:] {
-		hash += word * factor
-		factor += 0xff51afd7ed558ccc
-	}
-	return hash
 }
 
 // recall returns where a match in a long text ends, or less than zero.
@@ -120,10 +46,10 @@ func recall(s string, from Source) int {
 	m := *shared
 	if m.key != key || m.seal != m.hash() {
 		m = memo{key: key}
-	} else if text == m.last && m.end > 0 && m.proof == proofAt(s, m.end) {
+	} else if text == m.last && m.end > 0 && from != Aliasing && m.proof == proofAt(s, m.end, epoch) {
 		return m.end
 	} else if end := m.matches.recheck(s, matching); end >= 0 { // which needs no trust
-		m.last, m.end, m.proof = text, end, proofAt(s, end)
+		m.last, m.end, m.proof = text, end, proofAt(s, end, epoch)
 		m.storeIn(shared)
 		return end
 	}
@@ -146,75 +72,6 @@ func recall(s string, from Source) int {
 	return end
 }
 
-func (m *memo) storeIn(shared *memo) {
-	m.seal = m.hash()
-	*shared = *m
-}
-
-// Hints of a write are followed until they have cost this many scans, or this many bytes if
-// that is more. From then on, each read pays some of that debt back.
-const (
-	maxRescans = 256
-	maxDebt    = 64 << 20
-	repayment  = 64
-
-	stringShare = 32 // a string, which only package unsafe can change, gets this much less
-)
-
-// holds reports whether m can be trusted for s.
-func (m *memo) holds(s string, from Source, epoch uint64) bool {
-	changed, compared := m.compare(s)
-	text := extentOf(s)
-	remainder := m.seen.from < text.from && text.to == m.seen.to
-	switch {
-	case 2*changed > compared: // to fill it again has cost as much as a scan will
-		m.scans, m.debt = 0, 0
-		return false
-	case m.epoch != epoch, from == Aliasing && !remainder:
-		m.scans = 0
-		return false
-	case m.stamp != state.Stamp: // a text that is copied into a buffer has mostly just passed a probe or a hook
-		m.scans = 0
-	case changed == 0 && (from < Entering || from == Entering && remainder) && m.scans >= 2: // the first read may be that of what will write to it
-		return true
-	}
-	limit := max(maxDebt, maxRescans*int64(len(s)))
-	if from == HeldString {
-		limit /= stringShare
-	}
-	if m.debt >= limit {
-		m.debt -= repayment
-		return true
-	}
-	m.debt += int64(len(s))
-	return false
-}
-
-const wordLen = 8
-
-// sampled returns the offset in s of a sample, and whether it lies in s at all.
-func (m *memo) sampled(i int, s string) (offset uintptr, ok bool) {
-	offset = m.seen.from + (m.seen.to-m.seen.from-wordLen)*uintptr(i)/uintptr(len(m.samples)-1) - address(s)
-	return offset, offset <= uintptr(len(s)-wordLen)
-}
-
-func wordAt(s string, offset uintptr) uint64 {
-	s = s[offset:][:wordLen]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
-func (m *memo) compare(s string) (changed, compared int) {
-	for i, sample := range m.samples {
-		if offset, ok := m.sampled(i, s); ok {
-			if compared++; wordAt(s, offset) != sample {
-				changed++
-			}
-		}
-	}
-	return changed, compared
-}
-
 // tailRescan is how much is scanned again at the end of a text that ends in a new place.
 // That is where a buffer that was cut back has been written to.
 const tailRescan = 256
@@ -235,20 +92,18 @@ func (m *memo) search(s string) int {
 	}
 	if m.last, m.end = text, noRow; m.rows.search(s, known, sifting) >= 0 {
 		m.end = m.matches.search(s, known, matching)
-		m.proof = proofAt(s, m.end)
+		m.proof = proofAt(s, m.end, m.epoch)
 	}
 	return m.end
 }
 
-// proofAt hashes the search and the bytes around the end of a match, which is quicker than to run a pattern on them.
-func proofAt(s string, end int) uint64 {
+// proofAt hashes the bytes around the end of a match, which is quicker than to run a pattern on them.
+func proofAt(s string, end int, epoch uint64) uint64 {
 	const size = 8 * wordLen
-	hash := state.Search
+	hash := epoch
 	from := min(max(0, end+runeLen-size), len(s)-size)
 	for offset := from; offset < from+size; offset += wordLen {
 		hash = hash*0x9e3779b97f4a7c15 + wordAt(s, uintptr(offset))
 	}
 	return hash
 }
-
-func (e extent) covers(inner extent) bool { return e.from <= inner.from && inner.to <= e.to }

@@ -106,7 +106,7 @@ func (f *Sieve) findByte(s string, width int) int {
 
 // passesPast reports whether a row may end in a piece that follows what is held.
 func (f *Sieve) passesPast(held, piece string) bool {
-	return f.straddles(held, piece) || len(piece) >= int(f.Width) && f.findInLong(piece) >= 0
+	return f.straddles(held, piece) || (len(piece) >= vectorLen || !f.misses(piece)) && f.findInLong(piece) >= 0
 }
 
 // straddles reports whether a row may run from the end of one text into another.

@@ -4,7 +4,7 @@ package agent
 // notes that no part of the string can match, and holds while it equals the state's stamp.
 type Verdict uint64
 
-// sight voids all verdicts, for the sake of a string that package unsafe has made of a buffer.
+// sight notes a match. Its text may be about to be copied into a buffer, so verdicts and tokens are void, and memos in doubt.
 // Its step keeps the stamp apart from any that a debugger will choose.
 func sight() { state.Stamp += 1 << 32 }
 

@@ -57,11 +57,7 @@ func watchParts(site uint64, parts []string) nothing {
 
 //go:noinline
 func watchGrown(site uint64, buffer string, old int) nothing {
-	if uint(old) >= uint(len(buffer)) {
-		return nothing{}
-	}
-	f, held, piece := &state.Shortcuts.Ending, buffer[:old], buffer[old:]
-	if !readable(buffer) || f.straddles(held, piece) || (len(piece) >= vectorLen || !f.misses(piece)) && f.findInLong(piece) >= 0 {
+	if uint(old) < uint(len(buffer)) && (!readable(buffer) || state.Shortcuts.Ending.passesPast(buffer[:old], buffer[old:])) {
 		parts := [...]string{buffer}
 		watch(site, Made, hide(&parts)[:], old)
 	}
