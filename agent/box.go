@@ -32,6 +32,7 @@ type box struct {
 // text returns the string or the bytes in b. It calls none of their methods.
 func (b box) text() (text string, from Source, ok bool) {
 	switch {
+	case b.value == nil: // package reflect makes such a one, to ask about a type alone
 	case b.typ.is(stringKind):
 		return *(*string)(b.value), HeldString, true
 	case b.typ.is(sliceKind) && b.typ.element.is(uint8Kind):

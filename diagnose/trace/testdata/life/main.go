@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"unsafe"
 	"time"
+	"unsafe"
 )
 
 func main() {
@@ -46,6 +46,11 @@ func main() {
 			for range 2 { // the second time, the agent knows the region
 				keep(unsafe.String(*(**byte)(unsafe.Pointer(&address)), 24))
 			}
+		}
+		typeAlone := any(os.Args[0])
+		(*[2]unsafe.Pointer)(unsafe.Pointer(&typeAlone))[1] = nil
+		if typeAlone == nil {
+			return
 		}
 		defer func() { fmt.Println(size(mapped), recover()) }()
 		panic("own")
