@@ -97,7 +97,14 @@ export class Window {
   }
 
   async command(title) {
-    await (await this.palette(title)).click();
+    // The palette closes if something else takes the focus, as a terminal does when its task ends.
+    await this.until(`a click on ${title}`, async () => {
+      const row = await this.palette(title);
+      return row.click({ timeout: 10_000 }).then(
+        () => true,
+        () => false,
+      );
+    });
   }
 
   async openFile(file, line = 1) {

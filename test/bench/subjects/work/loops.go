@@ -13,6 +13,7 @@ import (
 // line has most of the text that is searched for.
 const line = "sloe-4 s\n"
 
+// total gives the loops an effect.
 var total int
 
 type lexer struct {

@@ -36,6 +36,7 @@ func main() {
 		start := time.Now()
 		work()
 		fmt.Println(time.Since(start).Nanoseconds())
+		runtime.KeepAlive(total)
 	}
 }
 
