@@ -1,12 +1,14 @@
 package instrument
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
@@ -21,11 +23,7 @@ func Build(ctx context.Context, pattern string, options Options) (*Binary, error
 		return nil, err
 	}
 	defer b.close()
-	target, argument, err := b.target(ctx, pattern)
-	if err != nil {
-		return nil, err
-	}
-	packages, err := b.dependencies(ctx, argument)
+	target, argument, packages, err := b.load(ctx, pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +47,21 @@ func Build(ctx context.Context, pattern string, options Options) (*Binary, error
 		return nil, err
 	}
 	return binary, nil
+}
+
+// load returns the target, an argument that names it, and all packages of its build.
+func (b *builder) load(ctx context.Context, pattern string) (target *gocmd.Package, argument string, all []*gocmd.Package, err error) {
+	// Each run of the go command loads the module graph again. The usual pattern needs just one.
+	if folder := cmp.Or(pattern, "."); gocmd.IsFolder(folder) && !strings.Contains(folder, "...") && !strings.HasSuffix(folder, ".go") {
+		all, _ = b.dependencies(ctx, folder) // the other way explains any fault
+		if i := slices.IndexFunc(all, func(p *gocmd.Package) bool { return !p.DepOnly }); i >= 0 && b.runnable(all[i]) {
+			return all[i], all[i].ImportPath, all, nil
+		}
+	}
+	if target, argument, err = b.target(ctx, pattern); err == nil {
+		all, err = b.dependencies(ctx, argument)
+	}
+	return target, argument, all, err
 }
 
 // dependencies lists the packages of a build. Their faults are left for the

@@ -1,12 +1,17 @@
 package site
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"math"
 	"os"
 	"regexp"
 	"strconv"
@@ -22,7 +27,7 @@ import (
 // for the layout of the agent's memory in the same binary.
 //
 // Version 2 adds sites that are not strings, calls, and what hooks and traces need of the agent.
-// Version 3 adds the agent's shortcuts.
+// Version 3 adds the agent's shortcuts, and statements.
 const FormatVersion = 3
 
 const magic = "rtsearch.sites/"
@@ -55,34 +60,43 @@ func Join(packages []string) string {
 	return magic + strconv.Itoa(FormatVersion) + ":" + strings.Join(packages, ",") + ";"
 }
 
-var header = regexp.MustCompile(regexp.QuoteMeta(magic) + `(\d+):`)
-
 // ReadBinary returns the table of a probed binary. It finds the table by its
 // first bytes, and so works for any format of executable.
 func ReadBinary(path string) (*Table, error) {
-	data, err := os.ReadFile(path)
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	t, err := Read(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	defer f.Close()
+	t, err := scan(f)
+	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	return t, nil
+	return t, err
 }
 
 // Read returns the table whose stored form is somewhere in data.
-func Read(data []byte) (*Table, error) {
-	// The program's own data may start like a table.
+func Read(data []byte) (*Table, error) { return scan(bytes.NewReader(data)) }
+
+var header = regexp.MustCompile(`^(\d+):`)
+
+// scan reads no further than the table. Most of a binary comes after it.
+func scan(r io.Reader) (*Table, error) {
+	candidates := bufio.NewScanner(r)
+	candidates.Buffer(make([]byte, 1<<20), math.MaxInt)
+	candidates.Split(nextCandidate)
 	problem := ErrNoTable
-	for _, at := range header.FindAllSubmatchIndex(data, -1) {
-		version, err := strconv.Atoi(string(data[at[2]:at[3]]))
-		if err != nil || version > FormatVersion {
-			problem = fmt.Errorf("its site table has version %s, which needs a newer rtsearch", data[at[2]:at[3]])
+	for candidates.Scan() { // the program's own data may start like a table
+		start := header.FindSubmatch(candidates.Bytes())
+		if start == nil {
 			continue
 		}
-		body, _, _ := bytes.Cut(data[at[1]:], []byte(";"))
-		packages, err := decodeAll(string(body))
+		version, err := strconv.Atoi(string(start[1]))
+		if err != nil || version > FormatVersion {
+			problem = fmt.Errorf("its site table has version %s, which needs a newer rtsearch", start[1])
+			continue
+		}
+		packages, err := decodeAll(string(candidates.Bytes()[len(start[0]):]))
 		if err != nil {
 			problem = fmt.Errorf("its site table is damaged: %w", err)
 			continue
@@ -93,7 +107,20 @@ func Read(data []byte) (*Table, error) {
 		}
 		return t, err
 	}
-	return nil, problem
+	return nil, cmp.Or(candidates.Err(), problem)
+}
+
+// nextCandidate yields what lies between the magic and the next semicolon.
+func nextCandidate(data []byte, atEOF bool) (advance int, token []byte, _ error) {
+	at := bytes.Index(data, []byte(magic))
+	if at < 0 {
+		return max(0, len(data)-len(magic)), nil, nil
+	}
+	token, _, whole := bytes.Cut(data[at+len(magic):], []byte(";"))
+	if !whole && !atEOF {
+		return at, nil, nil
+	}
+	return at + len(magic), token, nil
 }
 
 func decodeAll(body string) (packages []*Package, _ error) {
