@@ -35,7 +35,7 @@ func TestLayoutIsThatOfEveryVersion(t *testing.T) {
 	)
 	for typ, byVersion := range map[reflect.Type][]string{
 		reflect.TypeFor[Hit]():   {"Search uint64; Site uint64; End uint64; Taken uint64; Parts slice", "; Seam uint64; Hook uint64; After uint64"},
-		reflect.TypeFor[State](): {"Debugger uint64; Search uint64; Constants " + sites + "; Muted " + sites + "; Matcher " + matcher, "; Reach uint64", shortcuts + "; Stamp uint64; Blocks [4096]bool"},
+		reflect.TypeFor[State](): {"Debugger uint64; Search uint64; Constants " + sites + "; Muted " + sites + "; Matcher " + matcher, "; Reach uint64", shortcuts + "; Stamp uint64; Blocks [4096]bool; Commands bool"},
 		reflect.TypeFor[Arena](): {"", "Magic [16]uint8; Reach uint64; Matcher " + matcher + "; Processes uint64; Listed uint64; Used uint64; Lost uint64" +
 			"; Programs [256]{Hash uint64; Phase uint64; Name " + span + "; Table " + span + "; Constants " + span + "}; Order [262144]uint64" +
 			"; Entries [524288]{Key uint64; Count uint64; First " + span + "; Goroutines [12]uint64}; Heap [268435456]uint8", shortcuts},

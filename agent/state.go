@@ -23,6 +23,8 @@ type State struct {
 	Stamp Verdict
 	// Blocks has those of Constants, so that the probes of other packages need not search them.
 	Blocks Blocks
+	// Commands says that a [Command] can match, and not only the expressions that it is made of.
+	Commands bool
 }
 
 var state State

@@ -29,6 +29,11 @@ type Query struct {
 	// NoShortcuts has each text scanned in full at each read. That finds even what
 	// is written into a long value in place, and can be very slow.
 	NoShortcuts bool
+
+	// File and Line, if set, are the only place where a match counts, which a debugger
+	// has to see to. Text can then be empty, and the query matches no value.
+	File string
+	Line int
 }
 
 // A Compiled query is safe for concurrent use.
@@ -44,6 +49,10 @@ type Compiled struct {
 func Compile(q Query) (*Compiled, error) {
 	c := &Compiled{Query: q, matcher: new(agent.Matcher)}
 	switch {
+	case (q.File != "") != (q.Line > 0):
+		return nil, errors.New("a place needs both a file and a line from 1 on")
+	case q.Text == "" && q.File != "":
+		return c, nil
 	case q.Text == "":
 		return nil, errors.New("the text to search for is empty")
 	case len(q.Text) > MaxText:
@@ -115,7 +124,7 @@ func (c *Compiled) Matcher() *agent.Matcher { return c.matcher }
 func (c *Compiled) Reach() int { return c.reach }
 
 // Match reports whether s holds a match.
-func (c *Compiled) Match(s string) bool { return c.matcher.Find(s) >= 0 }
+func (c *Compiled) Match(s string) bool { return c.Text != "" && c.matcher.Find(s) >= 0 }
 
 // Locate returns the bounds of the leftmost match in s.
 func (c *Compiled) Locate(s string) (start, end int, ok bool) {

@@ -24,9 +24,19 @@ type vainSearch struct {
 // advice says what was searched, and what to try next.
 func (s vainSearch) advice() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s was not found at %s in %s", render.Quote(s.query.Exact()), render.Count(s.sites, "site"), render.Count(s.packages, "package"))
+	switch at, text := s.query.At, s.query.Exact(); {
+	case text == "":
+		fmt.Fprintf(&b, "%s:%d was not reached", at.File, at.Line)
+	case at.Line != 0:
+		fmt.Fprintf(&b, "%s was not found on %s:%d", render.Quote(text), at.File, at.Line)
+	default:
+		fmt.Fprintf(&b, "%s was not found at %s in %s", render.Quote(text), render.Count(s.sites, "site"), render.Count(s.packages, "package"))
+	}
 	if s.timeout > 0 {
 		fmt.Fprintf(&b, " within %v", s.timeout)
+	}
+	if s.query.At.Line != 0 {
+		return b.String()
 	}
 	b.WriteString(". Try:\n  - a shorter piece of it: there may be colours, markup or escapes in between")
 	for _, tip := range []struct {

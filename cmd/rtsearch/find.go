@@ -53,6 +53,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
+	flags.Var((*lineFlag)(&f.query.At), "at", "stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
@@ -69,6 +70,8 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 	switch args = append(f.texts, f.takeArgs(cmd, args)...); {
 	case len(f.texts) > 1:
 		return errors.New("-e takes one text; for several, use -E 'one|other'")
+	case len(args) == 0 && f.query.At.Line != 0:
+		args = []string{""}
 	case len(args) == 0:
 		return errors.New("there is no text to search for")
 	case len(args) > 2:

@@ -89,3 +89,17 @@ func (f *filterFlag) Set(value string) error {
 	*f = filterFlag(value)
 	return api.Filter(value).Check()
 }
+
+// A lineFlag is the value of --at.
+type lineFlag api.Line
+
+func (f *lineFlag) String() string { return "" }
+func (f *lineFlag) Type() string   { return "string" }
+
+func (f *lineFlag) Set(value string) error {
+	line, err := parseLine(value)
+	if *f = lineFlag(line); err == nil && value == "" {
+		err = errors.New("it takes FILE:LINE")
+	}
+	return err
+}

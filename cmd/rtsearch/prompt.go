@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
@@ -102,10 +103,21 @@ func (p *prompt) release(ctx context.Context, state *api.State, q *api.Query, fi
 		p.out.Hint(fmt.Sprintf("Running %s. Search it with 'rtsearch find TEXT' in another terminal, or pause it here with Ctrl-C.", state.Name))
 		_, err = p.Do(ctx, api.MethodContinue, nil)
 	} else {
-		p.out.Hint(fmt.Sprintf("Searching %s for %s. Ctrl-C pauses the program.", render.Count(state.Program.Sites, "site"), render.Quote(q.Exact())))
+		p.out.Hint(searching(q, state.Program.Sites) + ". Ctrl-C pauses the program.")
 		_, err = p.Do(ctx, api.MethodFind, api.FindParams{Query: *q, NextParams: api.NextParams{Filter: filter, Async: true}})
 	}
 	return err
+}
+
+func searching(q *api.Query, sites int) string {
+	where := render.Count(sites, "site")
+	if q.At.Line != 0 {
+		where = fmt.Sprintf("%s:%d", filepath.Base(q.At.File), q.At.Line)
+	}
+	if q.Exact() == "" {
+		return "Running to " + where
+	}
+	return "Searching " + where + " for " + render.Quote(q.Exact())
 }
 
 // readLine reads a command. It is cancelled if the program leaves its stop.

@@ -74,6 +74,8 @@ type Query struct {
 	Regexp     bool   `json:"regexp,omitempty"`
 	// NoShortcuts is --exact: each text is scanned in full at each read.
 	NoShortcuts bool `json:"exact,omitempty"`
+	// At is --at: the only line on which a match counts. With no text, each time that it is reached is one.
+	At Line `json:"at,omitzero"`
 }
 
 // SetText sets the text, be it UTF-8 or not.
@@ -92,7 +94,10 @@ func (q *Query) Exact() string {
 }
 
 func (q *Query) plain() query.Query {
-	return query.Query{Text: q.Exact(), IgnoreCase: q.IgnoreCase, WholeWord: q.WholeWord, Regexp: q.Regexp, NoShortcuts: q.NoShortcuts}
+	return query.Query{
+		Text: q.Exact(), IgnoreCase: q.IgnoreCase, WholeWord: q.WholeWord, Regexp: q.Regexp, NoShortcuts: q.NoShortcuts,
+		File: q.At.File, Line: q.At.Line,
+	}
 }
 
 // Equal reports whether two queries are the same.

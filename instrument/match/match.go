@@ -100,16 +100,32 @@ func credit(table *site.Table, hit Hit, stack []Frame) (_ *site.Site, via string
 	library = min(max(library, 1), len(stack)-1)
 	frame, via := stack[library], stack[max(0, library-1)].Function
 	argument := table.Site(hit.After)
-	var at site.Site
-	if call := pick(table.Calls(frame.File, frame.Line), via, argument); call != nil {
-		at = call.Site
-	} else {
-		at = wholeLine(frame)
-	}
+	at := callAt(table, frame, via, argument)
 	// A call that was handed the text only passes it on.
 	at.Type, at.Origin = site.Bytes, hit.Hook.Role() == agent.Reads || argument == nil || !at.Holds(argument)
 	return &at, via, library
 }
+
+// Call returns the place of the call that a frame makes to a function.
+func Call(table *site.Table, frame Frame, function string) site.Site {
+	return callAt(table, frame, function, nil)
+}
+
+func callAt(table *site.Table, frame Frame, function string, argument *site.Site) site.Site {
+	if call := pick(table.Calls(frame.File, frame.Line), function, argument); call != nil {
+		return call.Site
+	}
+	return wholeLine(frame)
+}
+
+// AtLine describes a line that a search with no text has reached.
+func AtLine(frame Frame) *Match {
+	at := wholeLine(frame)
+	return &Match{File: at.File, Line: at.Line, Column: at.Column, EndLine: at.EndLine, EndColumn: at.EndColumn, Expr: at.Expr, Type: Statement}
+}
+
+// Statement is the type of a match that has no value.
+const Statement = "statement"
 
 func inScope(table *site.Table, f Frame) bool {
 	return table.InScope(f.File) || len(table.Calls(f.File, f.Line)) > 0

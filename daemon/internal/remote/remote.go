@@ -160,6 +160,7 @@ func (a *Agent) Arm(search uint64, q *query.Compiled, constants, muted []site.ID
 		}
 		if a.version >= 3 {
 			set(e, &layout.Shortcuts, *q.Shortcuts())
+			set(e, &layout.Commands, q.File != "")
 			e.open(int(m.MinLen), uint64(time.Now().UnixNano()), constants) // a search may be armed more than once
 		}
 	})

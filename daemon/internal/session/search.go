@@ -22,7 +22,9 @@ type search struct {
 	constants []site.ID // those that match, sorted
 	reported  map[api.Line]bool
 	history   *match.History
-	queue     []*Stop // matches that have not been handed out
+	queue     []*Stop   // matches that have not been handed out
+	only      api.Line  // the line of the query, if it has one, as its matches name it
+	tripwire  *tripwire // nil unless the query has no text
 
 	armed  bool // the agent has all of this search
 	filter api.Filter
@@ -44,6 +46,9 @@ func (s *Session) Search(q *query.Compiled) error {
 		return err
 	}
 	next := &search{number: s.searches, query: q, constants: constants, reported: make(map[api.Line]bool)}
+	if err := s.confine(next); err != nil {
+		return err
+	}
 	if !s.process.Started() {
 		next.history = new(match.History)
 	}
@@ -99,14 +104,19 @@ func (s *Session) dequeue(filter api.Filter) (*Stop, error) {
 	if search.armed || s.process.Ended() {
 		return nil, nil
 	}
-	err := s.agent.Arm(search.number, search.query, search.constants, search.muted)
+	var err error
+	if search.tripwire != nil {
+		err = search.tripwire.set(s.process.Debugger)
+	} else {
+		err = s.agent.Arm(search.number, search.query, search.constants, search.muted)
+	}
 	search.armed = err == nil
 	return nil, err
 }
 
 func (s *Session) wants(line api.Line, origin bool) bool {
 	switch {
-	case s.muted[line]:
+	case s.muted[line], s.search.only.Line != 0 && line != s.search.only:
 		return false
 	case s.search.filter == api.New:
 		return !s.search.reported[line]
@@ -128,6 +138,9 @@ func (s *Session) Disarm() error {
 	for _, queued := range s.search.queue {
 		queued.Past = true
 	}
+	if s.search.tripwire != nil {
+		return s.search.tripwire.clear(s.process.Debugger)
+	}
 	return s.agent.Disarm()
 }
 
@@ -135,6 +148,9 @@ func (s *Session) Disarm() error {
 func (s *Session) collect(target *proc.Target) error {
 	search := s.search
 	if search == nil || !search.armed {
+		return nil
+	} else if search.tripwire != nil {
+		s.collectArrivals(target)
 		return nil
 	}
 	hits, err := s.agent.Take(target, search.number)

@@ -183,7 +183,7 @@ func (s *Session) inspect() (*Stop, error) {
 	var stop *Stop
 	for _, thread := range target.ThreadList() {
 		state := thread.Breakpoint()
-		if !state.Active || state.Breakpoint == nil || state.Logical == nil || s.agent.Traps(state.Addr) {
+		if !state.Active || state.Breakpoint == nil || state.Logical == nil || s.agent.Traps(state.Addr) || state.Logical.Name == tripwireName {
 			continue
 		}
 		switch name := state.Logical.Name; {

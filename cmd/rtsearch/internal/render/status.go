@@ -33,6 +33,9 @@ func (t *Text) Status(state *api.State) {
 			return ""
 		}
 		row("query", flag(q.IgnoreCase, "-i")+flag(q.WholeWord, "-w")+flag(q.Regexp, "-E")+flag(q.NoShortcuts, "--exact")+Quote(q.Exact()))
+		if q.At.Line != 0 {
+			row("only at", fmt.Sprintf("%s:%d", t.path(q.At.File), q.At.Line))
+		}
 	}
 	for _, line := range state.Muted {
 		row("muted", fmt.Sprintf("%s:%d", t.path(line.File), line.Line))

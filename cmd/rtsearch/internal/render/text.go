@@ -10,6 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
 // A Text is a [Report] for people.
@@ -37,7 +38,9 @@ func (t *Text) Match(stop *api.Stop) {
 	}
 	t.heading(stop.Match, function)
 	t.expression(stop.Match)
-	t.value(stop.Match)
+	if stop.Match.Type != match.Statement {
+		t.value(stop.Match)
+	}
 	if stop.Past {
 		t.printf("  %s\n", t.paint(yellow, "this goroutine has moved on since, during a step"))
 	}
