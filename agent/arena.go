@@ -1,7 +1,5 @@
 package agent
 
-import "unsafe"
-
 // TraceVariable is the environment variable that names the file of an [Arena].
 const TraceVariable = "RTSEARCH_TRACE"
 
@@ -35,9 +33,6 @@ type Arena struct {
 
 	Shortcuts Shortcuts // binaries before version 3 do not map this
 }
-
-// A Span is a part of an arena's heap.
-type Span struct{ At, Len uint64 }
 
 // A Program is a binary, of which one process or more have joined. They wait for the
 // tracer to judge its constants, since only the tracer can decode its table.
@@ -85,22 +80,10 @@ type Frame struct {
 }
 
 // Allocate returns room in the heap, or an empty span.
-func (a *Arena) Allocate(size uintptr) Span {
-	aligned := uint64(size+7) &^ 7
-	if end := add(&a.Used, aligned); end <= HeapSize {
-		return Span{end - aligned, uint64(size)}
-	}
-	return Span{}
-}
+func (a *Arena) Allocate(size uintptr) Span { return allocate(&a.Used, HeapSize, size) }
 
 // Slice returns the values in a span; none if that lies outside the heap.
-func Slice[T any](a *Arena, s Span) []T {
-	if s.At >= HeapSize || s.Len > HeapSize-s.At {
-		return nil
-	}
-	var value T
-	return unsafe.Slice((*T)(unsafe.Pointer(&a.Heap[s.At])), s.Len/uint64(unsafe.Sizeof(value)))
-}
+func Slice[T any](a *Arena, s Span) []T { return values[T](a.Heap[:], s) }
 
 func (a *Arena) store(text string) Span {
 	s := a.Allocate(uintptr(len(text)))

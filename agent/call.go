@@ -47,6 +47,9 @@ type call struct {
 	ahead   bool    // a bufio.Reader is reading, maybe more than the call returns
 	peek    bool    // and the call returns only a little
 	relayed bool    // the hook runs below the relay that was given
+
+	file, callee string // if it is in scope
+	line         int
 }
 
 //go:noinline
@@ -65,7 +68,7 @@ func enclosingCall(relay uintptr) (c call) {
 		if key := FileKey(file); known(key) {
 			c.id = CallKey(key, line, baseName(callee))
 			c.inScope, c.probed = true, known(c.id) || known(CallKey(key, line, "")) // which is a function value
-			c.peek = baseName(callee) == "Peek"
+			c.peek, c.file, c.line, c.callee = baseName(callee) == "Peek", file, line, callee
 			return c
 		}
 		callee, c.ahead = function, c.ahead || function == "bufio.(*Reader).fill"

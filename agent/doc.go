@@ -16,4 +16,6 @@
 // The agent's [State] says what to search for. A debugger writes it while every
 // thread is stopped, and takes each match at a breakpoint. With no debugger,
 // [Join] fills it before the program starts, and matches go into an [Arena].
+//
+// In a test binary with probes on its statements, [JoinLedger] starts to record what each test does.
 package agent

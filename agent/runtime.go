@@ -52,3 +52,6 @@ var collected uint32
 
 // onStack reports whether s lies on the goroutine's stack.
 func onStack(string) bool { return false }
+
+// ownBadge returns that of the calling goroutine.
+func ownBadge() *badge { return new(badge) }

@@ -52,3 +52,6 @@ func collections() *uint32
 //go:noescape
 //go:linkname onStack runtime.rtsearch_onStack
 func onStack(s string) bool
+
+//go:linkname ownBadge runtime.rtsearch_ownBadge
+func ownBadge() *badge

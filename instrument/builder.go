@@ -104,18 +104,24 @@ func (b *builder) probing(packages []*gocmd.Package) (gocmd.Runner, scope, error
 	if err != nil {
 		return r, nil, err
 	}
-	self, err := os.Executable()
+	marks, err := b.marks(packages, inScope)
 	if err != nil {
 		return r, nil, err
 	}
-	marks, err := b.marks(self, packages, inScope)
-	if err != nil {
-		return r, nil, err
-	}
-	quoted, err := gocmd.Quote(self)
-	r.Flags = slices.Concat(r.Flags, marks, []string{"-toolexec=" + quoted + " " + toolArgument})
+	self, err := toolCommand()
+	r.Flags = slices.Concat(r.Flags, marks, []string{"-toolexec=" + self})
 	r.Env = slices.Concat(r.Env, []string{b.tool.Environ()})
 	return r, inScope, err
+}
+
+// toolCommand returns the command line that leads to [Intercept].
+func toolCommand() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	quoted, err := gocmd.Quote(self)
+	return quoted + " " + toolArgument, err
 }
 
 // follow reports the packages that get compiled while run runs.

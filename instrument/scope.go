@@ -64,8 +64,8 @@ func runtimePackages(packages []*gocmd.Package) scope {
 }
 
 // marks returns the -gcflags that put packages in scope, and that ask for hooks.
-func (b *builder) marks(self string, packages []*gocmd.Package, inScope scope) ([]string, error) {
-	key, err := b.key(self, packages, inScope)
+func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, error) {
+	key, err := b.key(packages, inScope)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (b *builder) marks(self string, packages []*gocmd.Package, inScope scope) (
 	flags := make(map[string]string)
 	for _, p := range packages {
 		var marks string
-		if p.Standard && hook.Changes(p.Path()) {
+		if hook.Changes(p.Path()) {
 			marks = " " + toolexec.HookMark + hookKey
 		}
 		if inScope[p.Path()] {
@@ -102,7 +102,11 @@ func (b *builder) marks(self string, packages []*gocmd.Package, inScope scope) (
 }
 
 // key hashes what decides a probed package's contents, beyond what the go command knows.
-func (b *builder) key(self string, packages []*gocmd.Package, inScope scope) (string, error) {
+func (b *builder) key(packages []*gocmd.Package, inScope scope) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
 	f, err := os.Open(self)
 	if err != nil {
 		return "", err
@@ -112,6 +116,7 @@ func (b *builder) key(self string, packages []*gocmd.Package, inScope scope) (st
 	if _, err := io.Copy(hash, f); err != nil {
 		return "", err
 	}
+	fmt.Fprintln(hash, b.tool.Statements)
 	// Sites have absolute paths, which -trimpath takes out of the go command's key.
 	if b.settings.Value("trimpath") != "" {
 		roots := make(map[string]bool)

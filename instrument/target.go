@@ -87,16 +87,20 @@ func (b *builder) wholeModule() string {
 func (b *builder) names(packages []*gocmd.Package) string {
 	var names []string
 	for _, p := range packages {
-		switch rel, err := filepath.Rel(b.Dir, p.Dir); {
-		case err != nil || p.Module == nil || !p.Module.Main:
-			names = append(names, p.ImportPath)
-		case gocmd.IsFolder(rel):
-			names = append(names, filepath.ToSlash(rel))
-		default:
-			names = append(names, "./"+filepath.ToSlash(rel))
-		}
+		names = append(names, b.name(p))
 	}
 	return strings.Join(names, " ")
+}
+
+func (b *builder) name(p *gocmd.Package) string {
+	rel, err := filepath.Rel(b.Dir, p.Dir)
+	switch {
+	case err != nil || p.Module == nil || !p.Module.Main:
+		return p.ImportPath
+	case gocmd.IsFolder(rel):
+		return filepath.ToSlash(rel)
+	}
+	return "./" + filepath.ToSlash(rel)
 }
 
 func loadError(p *gocmd.Package) error {

@@ -74,10 +74,14 @@ type File struct {
 
 // A Package holds the sites of one package in scope.
 type Package struct {
-	Path    string // as the compiler knows it: "main" for a command
-	Files   []File
-	Sites   []Site // in the order of their ids
-	Calls   []Call
+	Path  string // as the compiler knows it: "main" for a command
+	Files []File
+	Sites []Site // in the order of their ids
+	Calls []Call
+	// Statements take the place of Sites in a build that records tests. They have only a place and
+	// a source, which ends where a block of other statements starts.
+	Statements []Site
+
 	Failure string // why the package was compiled unchanged, if it was
 
 	// Unhooked has a warning for each hook that the package should have, and has not.

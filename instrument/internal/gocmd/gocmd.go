@@ -51,12 +51,12 @@ func essence(output string) string {
 
 // Settings are the values of go env that bear on a build.
 type Settings struct {
-	GOVERSION, GOFLAGS, GOMOD, GOWORK, GOOS, GOARCH string
+	GOVERSION, GOFLAGS, GOMOD, GOWORK, GOOS, GOARCH, GOROOT string
 }
 
 // Settings returns the settings in r's folder, which may select a toolchain.
 func (r Runner) Settings(ctx context.Context) (s Settings, _ error) {
-	out, err := Runner{Dir: r.Dir}.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH")
+	out, err := Runner{Dir: r.Dir}.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT")
 	if err != nil {
 		return s, err
 	}

@@ -32,8 +32,13 @@ func Apply(pkg, release string, sources map[string][]byte) (changed, warnings []
 	for path, src := range sources {
 		f := &file{path: path, src: src}
 		for i := range problems {
-			if decl := f.find(Table[i].Func); decl != nil {
-				problems[i] = f.add(i, decl)
+			if h := Table[i]; h.place != lastField {
+				if decl := f.find(h.Func); decl != nil {
+					problems[i] = f.add(i, decl)
+				}
+			} else if fields := f.findStruct(h.Func); fields != nil {
+				f.insert(fields.Closing, h.code)
+				problems[i] = nil
 			}
 		}
 		if len(f.edits) > 0 {
@@ -42,7 +47,7 @@ func Apply(pkg, release string, sources map[string][]byte) (changed, warnings []
 	}
 	for _, i := range slices.Sorted(maps.Keys(problems)) {
 		if problems[i] != nil {
-			warnings = append(warnings, fmt.Sprintf("the hook on %s.%s does not fit %s, so its text is not seen: %v", pkg, Table[i].Func, release, problems[i]))
+			warnings = append(warnings, fmt.Sprintf("the hook on %s.%s does not fit %s, so what passes there is not seen: %v", pkg, Table[i].Func, release, problems[i]))
 		}
 	}
 	return changed, warnings
@@ -60,16 +65,33 @@ type edit struct {
 	text string
 }
 
-// find returns the declaration of a function, or nil.
-func (f *file) find(name string) *ast.FuncDecl {
-	if !bytes.Contains(f.src, []byte(" "+name[strings.LastIndex(name, ".")+1:]+"(")) {
+// declarations spares a file the parser unless it holds some text.
+func (f *file) declarations(text string) []ast.Decl {
+	if !bytes.Contains(f.src, []byte(text)) {
 		return nil
 	} else if f.syntax == nil {
 		f.syntax, _ = parser.ParseFile(token.NewFileSet(), f.path, f.src, parser.SkipObjectResolution) // the compiler will object
 	}
-	for _, decl := range f.syntax.Decls {
+	return f.syntax.Decls
+}
+
+// find returns the declaration of a function, or nil.
+func (f *file) find(name string) *ast.FuncDecl {
+	for _, decl := range f.declarations(" " + name[strings.LastIndex(name, ".")+1:] + "(") {
 		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && nameOf(decl) == name {
 			return decl
+		}
+	}
+	return nil
+}
+
+// findStruct returns the fields of a type, or nil.
+func (f *file) findStruct(name string) *ast.FieldList {
+	for _, decl := range f.declarations("type " + name + " struct") {
+		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.TYPE && len(decl.Specs) == 1 {
+			if spec := decl.Specs[0].(*ast.TypeSpec); spec.Name.Name == name {
+				return spec.Type.(*ast.StructType).Fields
+			}
 		}
 	}
 	return nil
@@ -89,19 +111,28 @@ func nameOf(decl *ast.FuncDecl) string {
 // add adds Table[i] to a function.
 func (f *file) add(i int, decl *ast.FuncDecl) error {
 	h := Table[i]
+	if h.place != aroundResults {
+		h.code = "if " + cmp.Or(h.when, "$agent.Searching()") + " { " + h.code + " }; "
+	}
 	code, err := expand(h.code, agent.Hook(i)<<agent.RoleBits|h.role, decl)
 	if err != nil {
 		return err
 	}
-	statement, edits := "if "+agentName+".Searching() { "+code+" }; ", len(f.edits)
+	edits := len(f.edits)
 	switch h.place {
 	case atStart:
-		f.insert(decl.Body.Lbrace+1, statement)
+		f.insert(decl.Body.Lbrace+1, code)
 	case atEnd:
-		f.insert(decl.Body.Rbrace, statement)
+		f.insert(decl.Body.Rbrace, code)
+	case beforeEach:
+		for n := range ast.Preorder(decl.Body) {
+			if _, ok := n.(ast.Stmt); ok && bytes.HasPrefix(f.src[n.Pos()-f.syntax.FileStart:], []byte(h.call)) {
+				f.insert(n.Pos(), code)
+			}
+		}
 	case beforeCall:
 		if at := slices.IndexFunc(decl.Body.List, func(s ast.Stmt) bool { return calls(s, h.call) }); at >= 0 {
-			f.insert(decl.Body.List[at].Pos(), statement)
+			f.insert(decl.Body.List[at].Pos(), code)
 		}
 	case aroundResults:
 		f.wrapResults(decl, code)
@@ -168,7 +199,9 @@ func (f *file) wrapResults(decl *ast.FuncDecl, function string) {
 }
 
 func (f *file) render() []byte {
-	f.insert(f.syntax.Name.End(), "; import "+agentName+" "+strconv.Quote(agent.ImportPath))
+	if slices.ContainsFunc(f.edits, func(e edit) bool { return strings.Contains(e.text, agentName) }) {
+		f.insert(f.syntax.Name.End(), "; import "+agentName+" "+strconv.Quote(agent.ImportPath))
+	}
 	slices.SortStableFunc(f.edits, func(a, b edit) int { return cmp.Compare(a.at, b.at) })
 	out, copied := []byte("//line "+f.path+":1:1\n"), 0 // a probed file has one too, which wins
 	for _, e := range f.edits {

@@ -1,14 +1,15 @@
-// Package hook adds code to the standard library, where it makes, sends and
-// receives the text that no expression of a program ever holds. [Table] says where.
+// Package hook adds code to the standard library and to pgx: where they handle the text
+// that no expression of a program ever holds, and where tests and goroutines start. [Table] says where.
 //
 // As with probes, text is only inserted, and no line moves:
 //
 //	func (f *File) Write(b []byte) (n int, err error) { if Searching() { Hook(7).Piece(StreamOf(f), View(b)) };
 //
-// The runtime gets no hook, but files that lend the agent what only it has.
+// Some packages also get files. Those of the runtime lend the agent what only it has.
 package hook
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"fmt"
@@ -16,17 +17,18 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rtsearch/rtsearch/agent"
 )
 
-//go:embed apply.go hook.go table.go runtime
+//go:embed action.go added apply.go commands.go hook.go table.go tests.go
 var source embed.FS
 
-// Changes reports whether a package has hooks in any release, or is the runtime.
+// Changes reports whether a package has hooks in any release.
 func Changes(pkg string) bool {
-	return pkg == "runtime" || slices.ContainsFunc(Table, func(h Hook) bool { return h.Package == pkg })
+	return slices.ContainsFunc(Table, func(h Hook) bool { return h.Package == pkg })
 }
 
 // In reports whether a hook is meant for a release of Go, such as "go1.26.3".
@@ -35,15 +37,24 @@ func (h Hook) In(release string) bool {
 	return (h.Since == "" || version.Compare(lang, h.Since) >= 0) && (h.Until == "" || version.Compare(lang, h.Until) <= 0)
 }
 
-// RuntimeFiles returns the files to add to the runtime, by name.
-func RuntimeFiles(goos string) map[string][]byte {
-	names := []string{"bridge.go"}
-	if goos == "linux" || goos == "darwin" {
-		names = append(names, "join.go")
+// AddedFiles returns the files to add to a package with hooks, by name.
+func AddedFiles(pkg, goos string) map[string][]byte {
+	var names []string
+	ownName := pkg[strings.LastIndex(pkg, "/")+1:]
+	switch {
+	case pkg == "runtime" && (goos == "linux" || goos == "darwin"):
+		names = []string{"bridge.go", "badge.go", "join.go"}
+	case pkg == "runtime":
+		names = []string{"bridge.go", "badge.go"}
+	case pkg == "database/sql":
+		names = []string{"arguments.go"}
+	case strings.Contains(pkg, "/pgx/"):
+		names, ownName = []string{"arguments.go"}, "pgx"
 	}
 	files := make(map[string][]byte)
 	for _, name := range names {
-		files[name], _ = source.ReadFile("runtime/" + name) // it is embedded
+		src, _ := source.ReadFile("added/" + name) // it is embedded
+		files[name] = bytes.Replace(src, []byte("\npackage sql\n"), []byte("\npackage "+ownName+"\n"), 1)
 	}
 	return files
 }

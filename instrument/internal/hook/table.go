@@ -1,34 +1,9 @@
 package hook
 
-import "github.com/rtsearch/rtsearch/agent"
+import (
+	"slices"
 
-// A Hook is code that is added to a function of the standard library.
-type Hook struct {
-	Package string
-	Func    string // as a traceback names it
-	// The first and the last release that have the function, if not all do.
-	Since, Until string
-
-	action
-}
-
-// An action says what a hook does, and where in its function. In its code, $0 is
-// the receiver, $1 the first parameter, $result the first result, $hook the [agent.Hook] and $agent the package.
-type action struct {
-	role agent.Hook
-	code string
-
-	place place
-	call  string // for beforeCall, what is called
-}
-
-type place int
-
-const (
-	atStart place = iota
-	atEnd
-	beforeCall
-	aroundResults
+	"github.com/rtsearch/rtsearch/agent"
 )
 
 const self = "$agent.StreamOf($0)"
@@ -91,8 +66,11 @@ const (
 	http2   = "net/http/internal/http2"
 )
 
-// Table lists all hooks. Templates and encoders need none: they write to one of these.
-var Table = []Hook{
+// Table lists all hooks.
+var Table = slices.Concat(texts, commands, pgx("github.com/jackc/pgx/v4"), pgx("github.com/jackc/pgx/v5"), tests)
+
+// texts are the hooks that a search needs. Templates and encoders need none: they write to one of these.
+var texts = []Hook{
 	{Package: "fmt", Func: "(*pp).doPrintf", action: formats},
 	{Package: "fmt", Func: "(*pp).doPrint", action: formats},
 	{Package: "fmt", Func: "(*pp).doPrintln", action: formats},

@@ -30,6 +30,8 @@
 // The reads of one string variable share a verdict, so that a loop over its bytes
 // scans it once; see verdict.go.
 //
+// A build that records tests has probes on its statements instead; see reach.go.
+//
 // A site that none of these forms can serve is recorded with the reason.
 //
 // SSA tells which reads a call could change, which variables hold a constant or

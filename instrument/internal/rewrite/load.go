@@ -76,7 +76,9 @@ func load(config Config) (*pkg, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.flow = analyse(p.fset, checked, trees, p.info)
+	if !config.Statements {
+		p.flow = analyse(p.fset, checked, trees, p.info)
+	}
 	p.textTypes = sync.OnceValue(p.findTextTypes)
 	return p, nil
 }

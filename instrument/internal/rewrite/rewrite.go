@@ -24,6 +24,9 @@ type Config struct {
 	Standard  bool // it is part of the standard library
 	Sanitized bool // it is compiled with -race, -msan or -asan
 
+	// Statements asks for probes on statements, and none on texts.
+	Statements bool
+
 	// ImportsInit reports whether an imported package has to be initialised.
 	ImportsInit func() bool
 	// InScope reports whether an imported package has probes.
@@ -52,12 +55,16 @@ func Package(config Config) (result *Result, err error) {
 		if name := filepath.Base(f.path); strings.HasPrefix(name, "_cgo_") || name == "_testmain.go" {
 			continue
 		}
-		f.declarations()
+		if config.Statements {
+			f.probeStatements()
+		} else {
+			f.declarations()
+		}
 		if len(f.splices) > 0 {
 			result.Sources[f.path] = f.render()
 		}
 	}
-	if len(p.table.Sites) > site.MaxPerPackage {
+	if len(p.table.Sites)+len(p.table.Statements) > site.MaxPerPackage {
 		return nil, fmt.Errorf("it has more than %d sites", site.MaxPerPackage)
 	}
 	return result, nil
@@ -102,12 +109,16 @@ func (f *file) function(decl *ast.FuncDecl) {
 	if decl.Body == nil {
 		return
 	}
-	// The standard library marks so what runs after a fork or on a system stack.
-	if f.Standard && (hasDirective(decl.Doc, "nosplit") || hasDirective(decl.Doc, "norace")) {
+	if f.lacksStack(decl) {
 		defer f.withoutProbes(noStack)()
 	}
 	f.body(decl.Body)
 	f.bodies()
+}
+
+// lacksStack reports whether the standard library marks a function as running after a fork or on a system stack.
+func (f *file) lacksStack(decl *ast.FuncDecl) bool {
+	return f.Standard && (hasDirective(decl.Doc, "nosplit") || hasDirective(decl.Doc, "norace"))
 }
 
 // withoutProbes returns a function that takes back the probes added until then.

@@ -120,12 +120,11 @@ func newCompilation(s step) (_ *compilation, err error) {
 
 // addedFiles returns the files that a package gets, whatever else fails.
 func addedFiles(pkg string) map[string][]byte {
-	switch pkg {
-	case "main":
+	if pkg == "main" {
 		const keep = "package main\n\nimport _rtsearch_agent %q\n\nvar _ = _rtsearch_agent.Keep()\n"
 		return map[string][]byte{"keep.go": fmt.Appendf(nil, keep, agent.ImportPath)}
-	case "runtime":
-		return hook.RuntimeFiles(cmp.Or(os.Getenv("GOOS"), runtime.GOOS))
+	} else if hook.Changes(pkg) {
+		return hook.AddedFiles(pkg, cmp.Or(os.Getenv("GOOS"), runtime.GOOS))
 	}
 	return nil
 }
@@ -149,6 +148,7 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		Sizes:       types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)),
 		Standard:    c.has("-std"),
 		Sanitized:   c.has("-race") || c.has("-msan") || c.has("-asan"),
+		Statements:  c.Statements,
 		InScope:     c.inScope,
 		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
 	})

@@ -46,6 +46,8 @@ func (s step) link() error {
 		s.args = slices.Insert(s.args, len(s.args)-1, "-compressdwarf=false")
 	}
 	// These come after the user's flags, and so overrule them.
-	s.args = slices.Insert(s.args, len(s.args)-1, "-importcfg", withAgent, "@"+table, "-s=false", "-w=false", "-checklinkname=0")
+	if s.args = slices.Insert(s.args, len(s.args)-1, "-importcfg", withAgent, "@"+table, "-checklinkname=0"); !s.Statements {
+		s.args = slices.Insert(s.args, len(s.args)-1, "-s=false", "-w=false")
+	}
 	return s.run(os.Stdout, os.Stderr)
 }

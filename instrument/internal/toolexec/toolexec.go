@@ -22,8 +22,11 @@ import (
 // never sees it, but the go command makes the rest part of the cache key.
 const Mark = "-rtsearch="
 
-// HookMark is like [Mark], for a package of the standard library that gets hooks.
+// HookMark is like [Mark], for a library that gets hooks.
 const HookMark = "-rtsearch.hooks="
+
+// KeepArgument, before a test binary, has [Main] keep that for [Config.Kept].
+const KeepArgument = "-keep"
 
 const configVariable = "RTSEARCH_TOOLEXEC"
 
@@ -32,6 +35,8 @@ type Config struct {
 	Scratch string   // a folder that lasts as long as the build
 	Chain   []string // the user's own -toolexec
 	Debug   bool     // the binary is made for a debugger that is about to load it
+
+	Statements bool // the probes are on statements, and not on texts
 }
 
 // Environ returns the environment variable that carries c to [Main].
@@ -59,6 +64,9 @@ func run(command []string) error {
 	var config Config
 	if json.Unmarshal([]byte(os.Getenv(configVariable)), &config) != nil || len(command) == 0 {
 		return errors.New("rtsearch: only the go command of a build by rtsearch can run this")
+	}
+	if command[0] == KeepArgument && len(command) > 1 {
+		return config.keep(command[1], command[2:])
 	}
 	s := step{Config: config, tool: command[0], args: command[1:]}
 	switch name := strings.TrimSuffix(filepath.Base(s.tool), ".exe"); {

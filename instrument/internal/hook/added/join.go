@@ -12,23 +12,37 @@ import (
 )
 
 func init() {
-	path := gogetenv(rtsearch_agent.TraceVariable)
-	if path == "" || isSecureMode() || len(argslice) == 0 {
+	if isSecureMode() || len(argslice) == 0 {
 		return
+	}
+	if ledger := rtsearch_map(rtsearch_agent.LedgerVariable, rtsearch_agent.LedgerMagic, unsafe.Sizeof(rtsearch_agent.Ledger{})); ledger != nil {
+		rtsearch_culprit = rtsearch_agent.JoinLedger((*rtsearch_agent.Ledger)(ledger))
+	}
+	arena := rtsearch_map(rtsearch_agent.TraceVariable, rtsearch_agent.ArenaMagic, unsafe.Sizeof(rtsearch_agent.Arena{}))
+	const patience = 30e9 // a tracer that was killed never answers
+	for start := nanotime(); arena != nil && !rtsearch_agent.Join((*rtsearch_agent.Arena)(arena), argslice[0]) && nanotime()-start < patience; {
+		usleep(500)
+	}
+}
+
+// rtsearch_map maps the file that an environment variable names, or returns nil.
+func rtsearch_map(variable, magic string, size uintptr) unsafe.Pointer {
+	path := gogetenv(variable)
+	if path == "" {
+		return nil
 	}
 	const readWrite, readable, writable, shared = 2, 1, 2, 1 // on both systems
 	fd := open(unsafe.StringData(path+"\x00"), readWrite, 0)
 	if fd < 0 {
-		return // the trace is over
+		return nil // the run is over
 	}
 	defer closefd(fd)
-	var magic [len(rtsearch_agent.ArenaMagic)]byte
-	if read(fd, noescape(unsafe.Pointer(&magic)), int32(len(magic))); string(magic[:]) != rtsearch_agent.ArenaMagic {
-		return
+	var start [16]byte
+	if read(fd, noescape(unsafe.Pointer(&start)), int32(len(start))); string(start[:]) != magic {
+		return nil
 	}
-	arena, errno := mmap(nil, unsafe.Sizeof(rtsearch_agent.Arena{}), readable|writable, shared, fd, 0)
-	const patience = 30e9 // a tracer that was killed never answers
-	for start := nanotime(); errno == 0 && !rtsearch_agent.Join((*rtsearch_agent.Arena)(arena), argslice[0]) && nanotime()-start < patience; {
-		usleep(500)
+	if memory, errno := mmap(nil, size, readable|writable, shared, fd, 0); errno == 0 {
+		return memory
 	}
+	return nil
 }

@@ -1,0 +1,100 @@
+package agent
+
+// This file says which test a goroutine works for. It starts with that of its creator.
+
+// A badge is the agent's part of a goroutine.
+type badge struct {
+	test   uint32
+	sender uint32 // the test of the goroutine whose value it has last taken from a channel
+}
+
+// Owner returns the test that the calling goroutine works for.
+func Owner() uint32 { return uint32(recorder.ledger.Credited(uint64(ownBadge().test))) }
+
+// Adopt makes the calling goroutine work for a test.
+func Adopt(test uint32) { ownBadge().test = test }
+
+// BeginTest notes a test that the calling goroutine starts to run. It returns
+// zero for one that counts as a part of another, as under testing.RunTests.
+func BeginTest(parent uint32, name string) (test uint32) {
+	l := recorder.ledger
+	if recorder.guest || parent == 0 && ownBadge().test != 0 {
+		return 0
+	}
+	t := Test{Name: l.store(name), Reached: l.Allocate(uintptr(l.RowSize)), Parent: uint64(parent), Goroutine: goroutine()}
+	index := add(&l.LastTest, 1)
+	if index >= MaxTests || t.Reached.Len < l.RowSize {
+		add(&l.Lost, 1)
+		return 0
+	}
+	l.Tests[index], test = t, uint32(index)
+	Adopt(test)
+	SetPhase(test, TestRunning)
+	return test
+}
+
+// SetPhase notes that a test runs, waits or has ended.
+func SetPhase(test uint32, phase uint64) {
+	if test == 0 {
+		return
+	}
+	l := recorder.ledger
+	t, share := &l.Tests[test], uint64(test)<<countBits|1
+	if t.Phase == TestRunning {
+		add(&l.Tests[t.Parent].Running, -share)
+	}
+	if t.Phase = phase; phase == TestRunning {
+		add(&l.Tests[t.Parent].Running, share)
+	}
+	add(&l.Changes, 1)
+}
+
+// EndTest notes a verdict.
+func EndTest(test uint32, failed, skipped bool) {
+	switch {
+	case test == 0:
+		return
+	case failed:
+		SetPhase(test, TestFailed)
+	case skipped:
+		SetPhase(test, TestSkipped)
+	default:
+		SetPhase(test, TestPassed)
+	}
+	Adopt(0) // an example has borrowed the main goroutine
+}
+
+// Skips reports whether a test is not to run.
+func Skips(name string) bool { return !recorder.guest && recorder.ledger.Skipped.has(NameKey(name)) }
+
+// Exiting notes which test calls os.Exit.
+func Exiting() {
+	if l := recorder.ledger; !recorder.guest {
+		l.Culprit, l.Exited = uint64(ownBadge().test), 1
+	}
+}
+
+// handovers holds the tests of the requests that are on their way: the
+// hash of a request, and below that one more than its test.
+var handovers [1 << 14]uint64
+
+const handoverBits = 24
+
+func handover(client string, stream uint32) (place *uint64, key uint64) {
+	key = mixText(uint64(stream), client)
+	return &handovers[key%uint64(len(handovers))], key >> handoverBits << handoverBits
+}
+
+// Give notes that the caller's test sends a request, from an address.
+func Give(client string, stream uint32) {
+	place, key := handover(client, stream)
+	*place = key | uint64(Owner()+1)
+}
+
+// Take makes the calling goroutine work for the test that has sent a request, if any has.
+func Take(client string, stream uint32) {
+	place, key := handover(client, stream)
+	if given := *place; given>>handoverBits<<handoverBits == key && swap(place, given, 0) {
+		Adopt(uint32(given-key) - 1)
+	}
+}
