@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
@@ -51,7 +48,7 @@ With one FILE, it shows that trace again.`,
 			return &exitError{exitNotFound, "none of these traces has a match"}
 		})
 	}
-	page.add(cmd.Flags())
+	page.add(cmd.Flags(), "route")
 	output.add(cmd.Flags())
 	return cmd
 }
@@ -78,41 +75,4 @@ func readTrace(file string) (*trace.Route, error) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return route, nil
-}
-
-// A pageFlag is the value of --html.
-type pageFlag struct{ file string }
-
-func (p *pageFlag) add(flags *pflag.FlagSet) {
-	flags.StringVar(&p.file, "html", "", "also write the route to `FILE`, as a page")
-}
-
-func (p *pageFlag) check(output *outputFlags) error {
-	if p.file != "" && filepath.Clean(p.file) == filepath.Clean(output.file) {
-		return errors.New("--html and -o name the same file")
-	} else if strings.HasPrefix(p.file, "-") {
-		return errors.New("--html takes the name of a file")
-	} else if isTrace(p.file) { // the name of the page was forgotten
-		return fmt.Errorf("--html would overwrite the trace %s", p.file)
-	}
-	return (&outputFlags{file: p.file}).check()
-}
-
-func isTrace(file string) bool {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	_, err := readTrace(file)
-	return err == nil
-}
-
-func (p *pageFlag) write(route *trace.Route) error {
-	if p.file == "" {
-		return nil
-	}
-	var page bytes.Buffer
-	if err := route.WriteHTML(&page); err != nil {
-		return err
-	}
-	return os.WriteFile(p.file, page.Bytes(), 0o666)
 }

@@ -45,7 +45,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
-	f.page.add(flags)
+	f.page.add(flags, "route")
 	f.searchFlags.add(flags)
 	f.addProgram(flags)
 	flags.Lookup("stop").Usage = "with `origin`, show only where the text is made or comes in"

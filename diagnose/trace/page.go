@@ -9,23 +9,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/page"
 )
 
 //go:embed page.html
 var pageSource string
 
-// page is parsed on demand, since rtsearch also starts for each step of a build.
-var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"base":    filepath.Base,
-		"short":   path.Base,
-		"spell":   Spell,
-		"visible": visible,
-		"source":  sourceLines,
-		"value":   valueParts,
-	}).Parse(pageSource))
+var routePage = page.Parse(pageSource, template.FuncMap{
+	"base":   filepath.Base,
+	"short":  path.Base,
+	"spell":  Spell,
+	"source": sourceLines,
+	"value":  valueParts,
 })
 
 // A node is a step in the diagram, where each process has a lane.
@@ -60,7 +57,7 @@ func (r *Route) WriteHTML(w io.Writer) error {
 		}
 		nodes = append(nodes, n)
 	}
-	return page().Execute(w, struct {
+	return routePage().Execute(w, struct {
 		*Route
 		Lanes []lane
 		Nodes []node
@@ -75,20 +72,6 @@ func (n node) ArrowRow() int { return n.Row - 1 }
 
 // marked is a text, of which the middle stands out.
 type marked struct{ Before, Mark, After string }
-
-// visible escapes what a browser would not show, or would obey, such as a change of direction.
-func visible(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if strconv.IsGraphic(r) || r == '\t' {
-			b.WriteRune(r)
-		} else {
-			quoted := strconv.QuoteRune(r)
-			b.WriteString(quoted[1 : len(quoted)-1])
-		}
-	}
-	return b.String()
-}
 
 // valueParts returns a Go literal for a step's value, with so many bytes on each side of the text at most.
 func valueParts(s *Step, margin int) marked {
@@ -119,7 +102,7 @@ type sourceLine struct {
 
 func sourceLines(s *Step) (lines []sourceLine) {
 	if len(s.Source.Lines) == 0 {
-		return []sourceLine{{s.Line, marked{Mark: visible(s.Expr)}}}
+		return []sourceLine{{s.Line, marked{Mark: page.Visible(s.Expr)}}}
 	}
 	for i, text := range s.Source.Lines {
 		n, from, to := s.Source.Line+i, 0, 0
@@ -133,7 +116,7 @@ func sourceLines(s *Step) (lines []sourceLine) {
 			to = min(s.EndColumn-1, len(text))
 		}
 		to = max(from, to)
-		lines = append(lines, sourceLine{n, marked{visible(text[:from]), visible(text[from:to]), visible(text[to:])}})
+		lines = append(lines, sourceLine{n, marked{page.Visible(text[:from]), page.Visible(text[from:to]), page.Visible(text[to:])}})
 	}
 	return lines
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"syscall"
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
@@ -51,7 +51,7 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	if config.Binary.Table.Version < firstTraceable {
 		return nil, Exit{}, fmt.Errorf("%s can be searched with find, but to trace it, build it again with this rtsearch", config.Binary.Path)
 	}
-	arena, path, release, err := newArena()
+	arena, path, release, err := child.Share[agent.Arena]()
 	if err != nil {
 		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)
 	}
@@ -60,7 +60,7 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	arena.Matcher, arena.Reach, arena.Shortcuts = *config.Query.Matcher(), uint64(config.Query.Reach()), *config.Query.Shortcuts()
 
 	cmd := exec.Command(config.Binary.Path, config.Args...)
-	cmd.Dir, cmd.SysProcAttr = config.Dir, dependent()
+	cmd.Dir, cmd.SysProcAttr = config.Dir, child.Dependent()
 	cmd.Env = append(cmd.Environ(), agent.TraceVariable+"="+path)
 	if config.Stdin != nil {
 		cmd.Stdin = config.Stdin
@@ -100,11 +100,8 @@ func (t *tracer) follow(ctx context.Context, cmd *exec.Cmd) (exit Exit) {
 	for latest, tick := time.Now(), time.Tick(pollPeriod); ; {
 		select {
 		case <-ended:
-			status := cmd.ProcessState.Sys().(syscall.WaitStatus)
-			if exit.Code = status.ExitStatus(); status.Signaled() {
-				exit.Code = 128 + int(status.Signal())
-			}
-			exit.Stopped = exit.Stopped && status.Signaled() // it may have been quicker
+			code, signaled := child.ExitCode(cmd.ProcessState)
+			exit.Code, exit.Stopped = code, exit.Stopped && signaled // it may have been quicker
 			return exit
 		case signal := <-t.Signals:
 			exit.Stopped = exit.Stopped || signal == os.Kill

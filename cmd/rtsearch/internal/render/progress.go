@@ -10,12 +10,13 @@ import (
 	"golang.org/x/term"
 )
 
-// A Progress shows that a long build is alive. A short one shows nothing.
+// A Progress shows that a long build, or run of tests, is alive. A short one shows nothing.
 type Progress struct {
 	stop, stopped chan struct{}
 
 	mu       sync.Mutex
 	compiled int
+	tested   int
 	last     string
 }
 
@@ -53,6 +54,9 @@ func (p *Progress) repeat(period time.Duration, show func(line string)) (shown b
 func (p *Progress) describe(elapsed time.Duration) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.tested > 0 {
+		return fmt.Sprintf("rtsearch: testing, %v, %s so far (%s)", elapsed, Count(p.tested, "test"), Escape(p.last))
+	}
 	line := fmt.Sprint("rtsearch: building, ", elapsed)
 	if p.compiled > 0 {
 		line += fmt.Sprintf(", %s so far (%s)", Count(p.compiled, "package"), Escape(p.last))
@@ -73,6 +77,13 @@ func (p *Progress) Compiled(pkg string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.compiled, p.last = p.compiled+1, pkg
+}
+
+// Tested counts tests of a package.
+func (p *Progress) Tested(pkg string, tests int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.tested, p.last = p.tested+tests, pkg
 }
 
 // Stop ends the display.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/diagnose/localize"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -29,6 +30,8 @@ type Report interface {
 	Tracing(q query.Query)
 	Seen(step *trace.Step)
 	Route(route *trace.Route)
+	// Ranking reports what goes with failing tests, and its warnings. As text, it has only the first rows.
+	Ranking(report *localize.Report, top int)
 	Warning(message string)
 	NotFound(sites int, advice string)
 	Exit(exit *api.Exit)

@@ -1,0 +1,145 @@
+package localize
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rtsearch/rtsearch/agent/query"
+)
+
+// findArgs returns the arguments of an rtsearch that pauses on a row, in its witness.
+func (s *spectrum) findArgs(w *row) []string {
+	args := []string{"find", "--test"}
+	for _, scope := range s.Options.Scope {
+		args = append(args, "--scope", scope)
+	}
+	if s.Options.Tags != "" {
+		args = append(args, "--tags", s.Options.Tags)
+	}
+	if s.Options.LDFlags != "" {
+		args = append(args, "--ldflags", s.Options.LDFlags)
+	}
+	if s.Options.Race {
+		args = append(args, "--race")
+	}
+	dir, _ := filepath.Abs(s.Options.Dir) // without it, the path stays absolute
+	args = append(args, "--at", fmt.Sprint(relative(dir, w.file), ":", w.line))
+	var q query.Query
+	if w.shape != nil {
+		q = distinguish(w.shape.Fixed, s.rivals(w))
+	}
+	if q.Regexp {
+		args = append(args, "-E")
+	}
+	if strings.HasPrefix(q.Text, "-") {
+		args = append(args, "-e")
+	}
+	binary := w.witness.from.Binary
+	return slices.Concat(args, []string{q.Text, binary.Pattern, "--"}, binary.Args, s.Args, []string{"-test.run", runPattern(w.witness.Name)})
+}
+
+// rivals returns the other commands that the witness of a row sends from its line.
+func (s *spectrum) rivals(w *row) (texts []string) {
+	const most = 200
+	for _, c := range w.witness.did.Commands() {
+		if c.Call != nil && c.Call.File == w.file && c.Call.Line == w.line && s.shape(w.witness, c).Key != w.shape.Key {
+			if texts = append(texts, c.Text); len(texts) == most {
+				break
+			}
+		}
+	}
+	return texts
+}
+
+// The lengths of a text that is worth showing for a command, in bytes.
+const shortestText, longestText = 12, 100
+
+// distinguish returns a query that finds a command, given its fixed parts, and none of its rivals.
+// The query is printable, and on one line.
+func distinguish(fixed, rivals []string) query.Query {
+	var candidates []string
+	for _, part := range fixed {
+		for line := range strings.FieldsFuncSeq(part, func(r rune) bool { return !strconv.IsPrint(r) || r == utf8.RuneError }) {
+			candidates = append(candidates, windows(strings.TrimSpace(line))...)
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b string) int { return cmp.Compare(min(len(b), longestText/2), min(len(a), longestText/2)) })
+	for _, text := range candidates {
+		if (len(text) >= shortestText || text == fixed[0] && len(fixed) == 1) && !slices.ContainsFunc(rivals, func(rival string) bool { return strings.Contains(rival, text) }) {
+			return query.Query{Text: text}
+		}
+	}
+	var parts []string
+	for _, part := range fixed {
+		parts = append(parts, quoteMeta(part))
+	}
+	whole := query.Query{Text: "(?s)^" + strings.Join(parts, ".*") + "$", Regexp: true}
+	if _, err := query.Compile(whole); err != nil && len(candidates) > 0 { // it is too long
+		return query.Query{Text: candidates[0]}
+	} else if err != nil {
+		return query.Query{}
+	}
+	return whole
+}
+
+// windows cuts a long line into texts that overlap, at spaces where it can.
+func windows(line string) (texts []string) {
+	cut := func(at int) int {
+		if space := strings.LastIndexByte(line[:at], ' '); space > at/2 {
+			return space
+		}
+		for !utf8.RuneStart(line[at]) {
+			at--
+		}
+		return at
+	}
+	for len(line) > longestText {
+		texts = append(texts, line[:cut(longestText)])
+		line = strings.TrimSpace(line[cut(longestText/2):])
+	}
+	return append(texts, line)
+}
+
+// quoteMeta returns a printable pattern for a text.
+func quoteMeta(text string) string {
+	var pattern strings.Builder
+	for _, r := range text {
+		switch {
+		case r == utf8.RuneError:
+			pattern.WriteByte('.')
+		case strconv.IsPrint(r):
+			pattern.WriteString(regexp.QuoteMeta(string(r)))
+		case r < utf8.RuneSelf && unicode.IsSpace(r):
+			pattern.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		default:
+			fmt.Fprintf(&pattern, `\x{%x}`, r)
+		}
+	}
+	return pattern.String()
+}
+
+// runPattern returns the value of -test.run that selects one test.
+func runPattern(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:,+-][\w./:,+=@-]*$`)
+
+// commandLine quotes arguments for a POSIX shell.
+func commandLine(args []string) string {
+	words := []string{"rtsearch"}
+	for _, arg := range args {
+		if !plainWord.MatchString(arg) {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,105 @@
+package localize
+
+import (
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sqltext"
+	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+)
+
+// A shape is a command without what differs from test to test, or from run to run.
+type shape struct {
+	kind Kind
+	sqltext.Command
+}
+
+func shapeOf(c *suite.Command, folder string) *shape {
+	switch c.Medium {
+	case agent.Database:
+		return &shape{SQL, sqltext.Normalize(c.Text, sqltext.DialectOf(c.Driver))}
+	case agent.Web:
+		return &shape{Request, requestShape(c.Text)}
+	}
+	return &shape{Path, pathShape(c.Text, folder)}
+}
+
+var (
+	localPort  = regexp.MustCompile(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
+	identifier = regexp.MustCompile(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
+	randomPart = regexp.MustCompile(`\d{6,}`)
+)
+
+// blanks cuts a text around the bounds of its parts that vary, and puts a * in their places.
+func blanks(text string, varying [][]int) (c sqltext.Command) {
+	from := 0
+	for _, bounds := range varying {
+		c.Fixed, from = append(c.Fixed, text[from:bounds[0]]), bounds[1]
+	}
+	c.Fixed = append(c.Fixed, text[from:])
+	c.Text = strings.Join(c.Fixed, "*")
+	c.Key = c.Text
+	return c
+}
+
+// segments returns the bounds of the parts of a path, from an offset on, that satisfy varies.
+func segments(path string, from int, varies func(segment string) bool) (bounds [][]int) {
+	for segment := range strings.SplitSeq(path[from:], "/") {
+		if varies(segment) {
+			bounds = append(bounds, []int{from, from + len(segment)})
+		}
+		from += len(segment) + 1
+	}
+	return bounds
+}
+
+// requestShape takes out a test server's port, the ids in the path, and the values of the query.
+func requestShape(request string) sqltext.Command {
+	resource, query, hasQuery := strings.Cut(request, "?")
+	var varying [][]int
+	from := 0
+	if port := localPort.FindStringSubmatchIndex(resource); port != nil {
+		varying, from = append(varying, port[2:]), port[3]
+	}
+	c := blanks(resource, append(varying, segments(resource, from, identifier.MatchString)...))
+	if !hasQuery {
+		return c
+	}
+	values, _ := url.ParseQuery(query) // which returns all that it can read
+	var keys []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		keys = append(keys, url.QueryEscape(key)+"=*")
+	}
+	c.Text += "?" + strings.Join(keys, "&")
+	c.Fixed[len(c.Fixed)-1] += "?"
+	c.Key, c.Fixed = c.Text, append(c.Fixed, "")
+	return c
+}
+
+// pathShape takes out the names that os.MkdirTemp, os.CreateTemp and a test's TempDir make up.
+func pathShape(path, folder string) sqltext.Command {
+	var varying [][]int
+	from := 0
+	if within, ok := strings.CutPrefix(path, folder+"/"); ok {
+		from = len(path) - len(within)
+	} else if below, ok := strings.CutPrefix(path, filepath.Clean(os.TempDir())+"/"); ok {
+		if made := temporary.FindString(below); made != "" {
+			from = len(path) - len(below)
+			varying = append(varying, []int{from, from + len(strings.TrimSuffix(made, "/"))})
+			from += len(made)
+		}
+	}
+	for _, bounds := range randomPart.FindAllStringIndex(path[from:], -1) {
+		varying = append(varying, []int{from + bounds[0], from + bounds[1]})
+	}
+	return blanks(path, varying)
+}
+
+// temporary matches the two folders of a TempDir, the first of which has the test's name.
+var temporary = regexp.MustCompile(`^[^/]*\d/\d{3}(/|$)`)
