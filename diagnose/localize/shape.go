@@ -33,7 +33,8 @@ func shapeOf(c *suite.Command, folder string) *shape {
 var (
 	localPort  = regexp.MustCompile(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
 	identifier = regexp.MustCompile(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
-	randomPart = regexp.MustCompile(`\d{6,}`)
+	randomPart = regexp.MustCompile(`\d{5,}`)
+	temporary  = regexp.MustCompile(`^[^/]*\d/\d{3}(/|$)`) // the folders of a TempDir, the first of which has the test's name
 )
 
 // blanks cuts a text around the bounds of its parts that vary, and puts a * in their places.
@@ -84,22 +85,19 @@ func requestShape(request string) sqltext.Command {
 
 // pathShape takes out the names that os.MkdirTemp, os.CreateTemp and a test's TempDir make up.
 func pathShape(path, folder string) sqltext.Command {
+	below, ok := strings.CutPrefix(path, filepath.Clean(os.TempDir())+"/")
+	if !ok || strings.HasPrefix(path, folder+"/") {
+		return blanks(path, nil)
+	}
 	var varying [][]int
-	from := 0
-	if within, ok := strings.CutPrefix(path, folder+"/"); ok {
-		from = len(path) - len(within)
-	} else if below, ok := strings.CutPrefix(path, filepath.Clean(os.TempDir())+"/"); ok {
-		if made := temporary.FindString(below); made != "" {
-			from = len(path) - len(below)
-			varying = append(varying, []int{from, from + len(strings.TrimSuffix(made, "/"))})
-			from += len(made)
-		}
+	from := len(path) - len(below)
+	if made := temporary.FindString(below); made != "" {
+		varying, from = append(varying, []int{from, from + len(strings.TrimSuffix(made, "/"))}), from+len(made)
 	}
 	for _, bounds := range randomPart.FindAllStringIndex(path[from:], -1) {
 		varying = append(varying, []int{from + bounds[0], from + bounds[1]})
 	}
-	return blanks(path, varying)
+	c := blanks(path, varying)
+	c.Fixed = slices.Replace(c.Fixed, 0, 1, "", c.Fixed[0][len(path)-len(below):]) // another shell may have another TMPDIR
+	return c
 }
-
-// temporary matches the two folders of a TempDir, the first of which has the test's name.
-var temporary = regexp.MustCompile(`^[^/]*\d/\d{3}(/|$)`)

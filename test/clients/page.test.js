@@ -10,12 +10,8 @@ import { cwd, rtsearch } from "./setup.js";
 const executablePath = which.sync("chromium", { nothrow: true }) ?? which.sync("chromium-browser", { nothrow: true });
 const skip = !executablePath && process.env.CI !== "true" && "Chromium is not installed";
 
-test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
-  const [file, binary, text] = [join(cwd, "route.html"), join(cwd, "<u>markup"), '</title><b>"plum'];
-  const options = { cwd: fileURLToPath(new URL("testdata/markup", import.meta.url)), stdio: "pipe" };
-  execFileSync(rtsearch, ["build", "-o", binary], options);
-  execFileSync(rtsearch, ["trace", "--html", file, "--exec", binary, text, "--", text], options);
-
+// open shows a file, and lists all that it loads, alerts and logs.
+async function open(t, file) {
   const browser = await chromium.launch({ executablePath });
   t.after(() => browser.close());
   const page = await browser.newPage();
@@ -24,6 +20,16 @@ test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
   page.on("dialog", (dialog) => happened.push(dialog.message()) && dialog.dismiss());
   page.on("console", (message) => happened.push(message.text()));
   await page.goto(pathToFileURL(file).href);
+  return { page, happened };
+}
+
+test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
+  const [file, binary, text] = [join(cwd, "route.html"), join(cwd, "<u>markup"), '</title><b>"plum'];
+  const options = { cwd: fileURLToPath(new URL("testdata/markup", import.meta.url)), stdio: "pipe" };
+  execFileSync(rtsearch, ["build", "-o", binary], options);
+  execFileSync(rtsearch, ["trace", "--html", file, "--exec", binary, text, "--", text], options);
+
+  const { page, happened } = await open(t, file);
 
   // All of it is text, and it loads nothing.
   assert.equal(await page.title(), `Route of ${JSON.stringify(text)}`);
@@ -48,5 +54,36 @@ test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
   await page.locator(".node").last().click();
   await page.locator("section:target summary").click();
   assert.match(await page.locator("section:target").innerText(), /via fmt.Printf[^]*main.main .*main.go:17\n/);
+  assert.deepEqual(happened, [pathToFileURL(file).href]);
+});
+
+test("the page of a ranking", { skip, timeout: 180_000 }, async (t) => {
+  const file = join(cwd, "ranking.html");
+  const options = { cwd: fileURLToPath(new URL("testdata/ranking", import.meta.url)), stdio: "pipe" };
+  const text = execFileSync(rtsearch, ["localize", "--html", file], options).toString();
+  const { page, happened } = await open(t, file);
+
+  // All of it is text, on the page and in the terminal.
+  assert.equal(await page.locator("script, img, u").count(), 0);
+  assert.ok(!text.includes("\x1b") && !text.includes("\u202e"));
+  const first = page.locator(".ranking li").first();
+  await first.locator("summary").click();
+  assert.match(await first.innerText(), /^1\s+1\.00\s+sql ranking\.go:12\s[^]*\(fails\): "<u>value\\x1b"/);
+  assert.ok(text.includes((await first.locator(".command").innerText()) + "\n"));
+
+  // Of the two columns, only one goes with the failure.
+  assert.deepEqual(await first.locator("mark").allInnerTexts(), [
+    String.raw`"</code><img src=x onerror=alert(2)>\u202e"1.00`,
+  ]);
+  assert.deepEqual(await first.locator(".column").allInnerTexts(), ["name"]);
+
+  // A row leads to its line, under which stands what it has sent. Each score has a colour of its own.
+  await first.locator("a").click();
+  assert.match(await page.locator(":target").innerText(), /^12\s+1\.00\s+db\.Exec.*<script>alert\(1\)<\/script>$/);
+  assert.match(await page.locator(":target ~ .cold").innerText(), /^0\.00\s+SELECT name FROM t WHERE id = \?$/);
+  const colours = await page
+    .locator(".sheet div:not(.sent)")
+    .evaluateAll((lines) => lines.map((line) => line.ownerDocument.defaultView.getComputedStyle(line).backgroundColor));
+  assert.equal(new Set([6, 7, 10, 12].map((line) => colours[line - 1])).size, 4);
   assert.deepEqual(happened, [pathToFileURL(file).href]);
 });
