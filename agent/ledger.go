@@ -43,7 +43,7 @@ type Unit struct {
 // A Test is one run of a test, a subtest or an example.
 type Test struct {
 	Name      Span
-	Reached   Span // a bit for each statement, in words of 64
+	Reached   Span // a bit for each statement
 	Parent    uint64
 	Goroutine uint64
 	Phase     uint64
@@ -118,11 +118,12 @@ func JoinLedger(l *Ledger) (culprit *uint64) {
 	if recorder.guest = !swap(&l.Program, 0, hash); l.Program != hash {
 		return nil
 	}
-	if recorder.ledger = l; recorder.guest {
-		return &ignored
+	if recorder.ledger, culprit = l, &ignored; !recorder.guest {
+		l.Tests[0].Goroutine, l.Tests[0].Reached, culprit = goroutine(), l.Allocate(uintptr(l.RowSize)), &l.Culprit
 	}
-	l.Tests[0].Goroutine, l.Tests[0].Reached = goroutine(), l.Allocate(uintptr(l.RowSize))
-	return &l.Culprit
+	direct(l, 0)
+	ownBadge().row = Rows[0]
+	return culprit
 }
 
 var ignored uint64

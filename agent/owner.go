@@ -5,14 +5,19 @@ package agent
 // A badge is the agent's part of a goroutine.
 type badge struct {
 	test   uint32
-	sender uint32 // the test of the goroutine whose value it has last taken from a channel
+	sender uint32  // the test of the goroutine whose value it has last taken from a channel
+	row    uintptr // from [Rows]
 }
 
 // Owner returns the test that the calling goroutine works for.
 func Owner() uint32 { return uint32(recorder.ledger.Credited(uint64(ownBadge().test))) }
 
 // Adopt makes the calling goroutine work for a test.
-func Adopt(test uint32) { ownBadge().test = test }
+func Adopt(test uint32) {
+	if own := ownBadge(); !recorder.guest {
+		own.test, own.row = test, Rows[test]
+	}
+}
 
 // BeginTest notes a test that the calling goroutine starts to run. It returns
 // zero for one that counts as a part of another, as under testing.RunTests.
@@ -28,8 +33,8 @@ func BeginTest(parent uint32, name string) (test uint32) {
 		return 0
 	}
 	l.Tests[index], test = t, uint32(index)
-	Adopt(test)
 	SetPhase(test, TestRunning)
+	Adopt(test)
 	return test
 }
 
@@ -46,6 +51,10 @@ func SetPhase(test uint32, phase uint64) {
 	if t.Phase = phase; phase == TestRunning {
 		add(&l.Tests[t.Parent].Running, share)
 	}
+	for above := uint64(test); above != 0; above = l.Tests[above].Parent {
+		direct(l, above)
+	}
+	direct(l, 0)
 	add(&l.Changes, 1)
 }
 

@@ -2,50 +2,42 @@ package agent
 
 import "unsafe"
 
-// A Row has a bit for each statement of a package, which says whether one test has run it.
-// Each function looks up that of its caller's test once:
+// Rows holds, for each test, the address of the [Test.Reached] that its goroutines write to.
+// The runtime copies that into a goroutine each time that it resumes. The probe of a statement
+// is in the runtime too, where it needs no call to find it:
 //
-//	func f() { var row Row; Enter(&row, unit); Reach(row, 7); g(); Reach(row, 8); h() }
-type Row *[1 << blockShift / 64]uint64
+//	setBit(goroutine.row + offset, statement)
+var Rows [MaxTests]uintptr
 
-// Enter finds the row of a package, given the id of its first site.
-func Enter(row *Row, unit uint64) { free[0] = findRow(row, unit) }
+// Index lets inserted code name the type of a statement's number.
+type Index = uintptr
 
-// Receive is like [Enter], for a loop that has just taken its next job from a channel.
-// Its goroutine now works for the test that has sent that.
-func Receive(row *Row, unit uint64) { free[0] = followSender(row, unit) }
+// nowhere is the row of a process that has no ledger.
+var nowhere [1 << blockShift / 8]byte
 
-// Reach probes a statement.
-func Reach(row Row, statement uint32) { free[0] = reach(row, statement) }
-
-func reach(row Row, statement uint32) nothing {
-	if row != nil && row[statement/64]&(1<<(statement%64)) == 0 {
-		free[0] = setBit(&row[statement/64], 1<<(statement%64))
-	}
-	return nothing{}
-}
-
-//go:noinline
-func setBit(word *uint64, bit uint64) nothing {
-	for old := *word; !swap(word, old, old|bit); {
-		old = add(word, 0)
-	}
-	return nothing{}
-}
-
-//go:noinline
-func findRow(row *Row, unit uint64) nothing {
+// Offset returns that of a package in each row, given the id of its first site. It comes before the package's probes.
+func Offset(first uint64) uintptr {
 	if l := recorder.ledger; l != nil {
-		at := l.Tests[l.Credited(uint64(ownBadge().test))].Reached.At + l.Unit(unit).Offset
-		*row = Row(unsafe.Pointer(&l.Heap[at%LedgerHeap]))
+		return uintptr(l.Unit(first).Offset)
 	}
-	return nothing{}
+	return uintptr(unsafe.Pointer(&nowhere)) // from a row at zero
 }
 
-//go:noinline
-func followSender(row *Row, unit uint64) nothing {
-	if l, own := recorder.ledger, ownBadge(); l != nil && own.sender != 0 && l.Tests[own.test].Goroutine != goroutine() {
-		own.test = own.sender
+// direct leads the goroutines of a test to the row of the one that they work for.
+func direct(l *Ledger, test uint64) {
+	// Another goroutine may begin or end a test meanwhile.
+	for credited := uint64(MaxTests); credited != l.Credited(test); add(&l.Used, 0) {
+		credited = l.Credited(test)
+		Rows[test] = uintptr(unsafe.Pointer(&l.Heap[l.Tests[credited].Reached.At]))
 	}
-	return findRow(row, unit)
+}
+
+// Receive is for a loop that has just taken its next job from a channel. Its
+// goroutine now works for the test that has sent that, unless it runs a test itself.
+//
+//go:noinline
+func Receive() {
+	if l, own := recorder.ledger, ownBadge(); l != nil && own.sender != 0 && l.Tests[own.test].Goroutine != goroutine() {
+		Adopt(own.sender)
+	}
 }

@@ -39,6 +39,7 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 		options.Progress = func(string) {}
 	}
 	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize}}
+	b.tool.Agents, _ = storeRoot() // which is only a shortcut
 	if b.tool.Scratch, err = os.MkdirTemp("", "rtsearch-"); err != nil {
 		return nil, err
 	}
@@ -99,19 +100,25 @@ func checkToolchain(theirs, ours string) error {
 
 // probing chooses the scope of a build, and returns a runner that adds probes to it.
 func (b *builder) probing(packages []*gocmd.Package) (gocmd.Runner, scope, error) {
-	r := b.runner
 	inScope, err := b.scope(packages)
 	if err != nil {
-		return r, nil, err
+		return b.runner, nil, err
 	}
 	marks, err := b.marks(packages, inScope)
 	if err != nil {
-		return r, nil, err
+		return b.runner, nil, err
 	}
+	r, err := b.marked(marks)
+	return r, inScope, err
+}
+
+// marked returns a runner whose tools act on some marks.
+func (b *builder) marked(marks []string) (gocmd.Runner, error) {
+	r := b.runner
 	self, err := toolCommand()
 	r.Flags = slices.Concat(r.Flags, marks, []string{"-toolexec=" + self})
 	r.Env = slices.Concat(r.Env, []string{b.tool.Environ()})
-	return r, inScope, err
+	return r, err
 }
 
 // toolCommand returns the command line that leads to [Intercept].

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,7 +70,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	hookKey, err := hook.Key()
+	hooks, err := hookMark()
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +83,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	for _, p := range packages {
 		var marks string
 		if hook.Changes(p.Path()) {
-			marks = " " + toolexec.HookMark + hookKey
+			marks = hooks
 		}
 		if inScope[p.Path()] {
 			marks += ours
@@ -101,6 +102,11 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	return marks, nil
 }
 
+func hookMark() (string, error) {
+	key, err := hook.Key()
+	return " " + toolexec.HookMark + key, err
+}
+
 // key hashes what decides a probed package's contents, beyond what the go command knows.
 func (b *builder) key(packages []*gocmd.Package, inScope scope) (string, error) {
 	self, err := os.Executable()
@@ -116,7 +122,9 @@ func (b *builder) key(packages []*gocmd.Package, inScope scope) (string, error) 
 	if _, err := io.Copy(hash, f); err != nil {
 		return "", err
 	}
-	fmt.Fprintln(hash, b.tool.Statements)
+	if b.tool.Runtime != "" { // the go command names it by its contents
+		fmt.Fprintln(hash, filepath.Base(b.tool.Runtime))
+	}
 	// Sites have absolute paths, which -trimpath takes out of the go command's key.
 	if b.settings.Value("trimpath") != "" {
 		roots := make(map[string]bool)

@@ -34,13 +34,19 @@ func openStore(identity, name string) (*store, error) {
 	return s, nil
 }
 
-func (s *store) privateDir(identity string) (string, error) {
+// storeRoot returns the folder of all that is kept from build to build.
+func storeRoot() (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
 	root := filepath.Join(cache, "rtsearch", "bin")
-	if err := os.MkdirAll(root, 0o700); err != nil {
+	return root, os.MkdirAll(root, 0o700)
+}
+
+func (s *store) privateDir(identity string) (string, error) {
+	root, err := storeRoot()
+	if err != nil {
 		return "", err
 	}
 	trim(root)

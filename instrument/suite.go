@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -52,12 +54,11 @@ func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Sui
 			b.close()
 		}
 	}()
-	b.tool.Statements = true
 	named := cmp.Or(strings.Join(patterns, " "), "this module")
 	if patterns, err = b.resolve(ctx, patterns); err != nil {
 		return nil, err
 	}
-	packages, err := b.dependencies(ctx, patterns...)
+	packages, err := b.prepareTests(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +75,40 @@ func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Sui
 	return b.suite(tested, trimmedFolders(packages))
 }
 
+// prepareTests lists the packages of a build, and meanwhile compiles the runtime for their probes.
+func (b *builder) prepareTests(ctx context.Context, patterns []string) (packages []*gocmd.Package, _ error) {
+	// With either, a binary could get another runtime than its probes were compiled with.
+	b.runner.Flags = append(b.runner.Flags, "-cover=false", "-pgo=off")
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		packages, err = b.dependencies(ctx, patterns...)
+		return err
+	})
+	archive, err := b.compileRuntime(ctx)
+	if err := cmp.Or(listing.Wait(), err); err != nil {
+		return nil, err
+	}
+	b.tool.Runtime = archive
+	return packages, nil
+}
+
+func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) {
+	hooks, err := hookMark()
+	if err != nil {
+		return "", err
+	}
+	theirs := b.settings.CompilerFlags(b.runner.Dir)(&gocmd.Package{ImportPath: "runtime", Standard: true, DepOnly: true})
+	runner, err := b.marked([]string{"-gcflags=runtime=" + strings.TrimSpace(theirs+hooks)})
+	if err != nil {
+		return "", err
+	}
+	listed, err := runner.List(ctx, "-export", "runtime")
+	if err != nil {
+		return "", fmt.Errorf("cannot build: %w", err)
+	}
+	return listed[0].Export, nil
+}
+
 func (b *builder) compileTests(ctx context.Context, packages []*gocmd.Package, patterns []string) error {
 	runner, _, err := b.probing(packages)
 	if err != nil {
@@ -83,7 +118,7 @@ func (b *builder) compileTests(ctx context.Context, packages []*gocmd.Package, p
 	if err != nil {
 		return err
 	}
-	flags := []string{"-vet=off", "-count=1", "-json=false", "-cover=false", "-exec=" + self + " " + toolexec.KeepArgument}
+	flags := []string{"-vet=off", "-count=1", "-json=false", "-exec=" + self + " " + toolexec.KeepArgument}
 	return b.follow(func() error {
 		_, err := runner.Run(ctx, "test", append(flags, patterns...)...)
 		return err

@@ -66,9 +66,10 @@ func TestFindCommandPausesOnItsRow(t *testing.T) {
 	} {
 		t.Run(string(test.kind), func(t *testing.T) {
 			t.Parallel()
-			rows := events[localize.Suspect](t, nil, "suspect", "rtsearch localize --json ./"+test.subject)
+			env := []string{"GOTMPDIR=" + t.TempDir()} // for the folders of a test that find ends
+			rows := events[localize.Suspect](t, env, "suspect", "rtsearch localize --json ./"+test.subject)
 			row := rows[slices.IndexFunc(rows, func(s localize.Suspect) bool { return s.Kind == test.kind })]
-			if got := pause(t, nil, row); !strings.HasSuffix(got, test.want) {
+			if got := pause(t, env, row); !strings.HasSuffix(got, test.want) {
 				t.Errorf("%s\npauses on %q, want %q", row.Find, got, test.want)
 			}
 		})

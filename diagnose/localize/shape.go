@@ -86,6 +86,9 @@ func requestShape(request string) sqltext.Command {
 // pathShape takes out the names that os.MkdirTemp, os.CreateTemp and a test's TempDir make up.
 func pathShape(path, folder string) sqltext.Command {
 	below, ok := strings.CutPrefix(path, filepath.Clean(os.TempDir())+"/")
+	if tests := os.Getenv("GOTMPDIR"); tests != "" && strings.HasPrefix(path, filepath.Clean(tests)+"/") {
+		below, ok = path[len(filepath.Clean(tests))+1:], true
+	}
 	if !ok || strings.HasPrefix(path, folder+"/") {
 		return blanks(path, nil)
 	}

@@ -32,7 +32,7 @@ func newLayout(binary *instrument.Binary) (*layout, error) {
 		for i := range p.Statements {
 			l.statements = append(l.statements, &p.Statements[i])
 		}
-		l.statements = append(l.statements, make([]*site.Site, 64-len(l.statements)%64)...)
+		l.statements = append(l.statements, make([]*site.Site, 8-len(l.statements)%8)...)
 	}
 	if len(l.units) > agent.MaxUnits {
 		return nil, fmt.Errorf("there are more than %d packages in scope", agent.MaxUnits)
@@ -67,8 +67,8 @@ func (l *layout) read(ledger *agent.Ledger) []*Test {
 		if stored.Phase == 0 {
 			continue
 		}
-		t := &Test{Name: text(stored.Name), Verdict: verdicts[stored.Phase], reached: make([]uint64, len(l.statements)/64)}
-		copy(t.reached, agent.Entries[uint64](ledger, stored.Reached))
+		t := &Test{Name: text(stored.Name), Verdict: verdicts[stored.Phase], reached: make([]byte, len(l.statements)/8)}
+		copy(t.reached, agent.Entries[byte](ledger, stored.Reached))
 		if tests[i] = t; stored.Parent < uint64(i) && tests[stored.Parent] != nil {
 			t.parent = tests[stored.Parent]
 			t.parent.children = append(t.parent.children, t)

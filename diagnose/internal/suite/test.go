@@ -36,7 +36,7 @@ type Test struct {
 
 	parent   *Test // of the same process; nil at the top
 	children []*Test
-	reached  []uint64 // a bit for each of [Result.Statements]
+	reached  []byte // a bit for each of [Result.Statements]
 	commands []*Command
 }
 
@@ -63,7 +63,7 @@ func (t *Test) kin(yield func(*Test) bool) {
 
 // Reached yields the index in [Result.Statements] of each statement that ran for t.
 func (t *Test) Reached() iter.Seq[int] {
-	all := make([]uint64, len(t.reached))
+	all := make([]byte, len(t.reached))
 	for member := range t.kin {
 		for i, word := range member.reached {
 			all[i] |= word
@@ -72,7 +72,7 @@ func (t *Test) Reached() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i, word := range all {
 			for ; word != 0; word &= word - 1 {
-				if !yield(64*i + bits.TrailingZeros64(word)) {
+				if !yield(8*i + bits.TrailingZeros8(word)) {
 					return
 				}
 			}

@@ -7,18 +7,23 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent"
 )
 
 // probeStatements gives each statement a probe that notes which tests run it:
 //
-//	func f() { g() }        func f() { var row Row; Enter(&row, unit); Reach(row, 7); g() }
+//	g()        free[0] = reach(7); g()
+//
+// As in the agent, the compiler takes free for a variable of cmd/cover's. So the probes cost its inliner nothing.
 func (f *file) probeStatements() {
 	ast.Inspect(f.syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
-			return !f.lacksStack(n) && f.enter(n.Body)
+			return !f.lacksStack(n)
 		case *ast.FuncLit:
-			return f.enter(n.Body)
+			return !f.byCgo(n.Body)
 		case *ast.BlockStmt:
 			f.reachAll(n.List)
 		case *ast.CaseClause:
@@ -33,7 +38,7 @@ func (f *file) probeStatements() {
 			f.followJobs(n)
 		case *ast.RangeStmt:
 			if is[*types.Chan](f.info.TypeOf(n.X)) {
-				f.insertAt(n.Body.Lbrace+1, f.findRow("Receive"))
+				f.insertAt(n.Body.Lbrace+1, f.receive())
 			}
 		case *ast.CallExpr:
 			if f.callsFunction(n) {
@@ -56,38 +61,41 @@ func (f *file) insertAt(at token.Pos, code string) {
 	f.splices = append(f.splices, splice{start: offset, end: offset, open: code})
 }
 
-func (f *file) from(at token.Pos) []byte { return f.src[f.tokens.Offset(at):] }
+// byCgo reports whether a block is that of a function which cgo has put around a call.
+func (f *file) byCgo(body *ast.BlockStmt) bool {
+	return len(body.List) > 0 && bytes.HasPrefix(f.src[f.tokens.Offset(body.List[0].Pos()):], []byte("_cgo"))
+}
 
-// enter declares the row of a function, unless cgo has written that.
-func (f *file) enter(body *ast.BlockStmt) bool {
-	if body == nil || len(body.List) == 0 || bytes.HasPrefix(f.from(body.List[0].Pos()), []byte("_cgo")) {
-		return false
+// reachSource declares what the probes of a package use. It stays on one line, and names nothing that a program can shadow.
+const reachSource = `;var $_free [1]struct{}; var $_offset = $.Offset(FIRST);` +
+	`func $_reach(i $.Index) struct{} { $_free[0] = $_runtime.Rtsearch_set($_runtime.Rtsearch_row()+$_offset+i/8, 1<<(i%8)); return struct{}{} };` +
+	`func $_receive() { $.Receive() }`
+
+// declareReach puts that ahead of the package's own variables, whose order it then leaves as it is.
+func (f *file) declareReach() {
+	at := f.syntax.Name.End()
+	f.insertAt(at, fmt.Sprintf(`; import %s %q; import %[1]s_runtime "runtime"`, f.agent, agent.ImportPath))
+	for _, decl := range f.syntax.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
+			at = decl.End()
+		}
 	}
-	f.insertAt(body.Lbrace+1, fmt.Sprintf("var %s_row %[1]s.Row; %s", f.agent, f.findRow("Enter")))
-	return true
+	f.insertAt(at, strings.NewReplacer("$", f.agent, "FIRST", fmt.Sprintf("%#x", f.firstID)).Replace(reachSource))
 }
 
-func (f *file) findRow(function string) string {
-	return fmt.Sprintf("%s.%s(&%[1]s_row, %#[3]x);", f.agent, function, f.firstID)
-}
+func (f *file) receive() string { return f.agent + "_receive();" }
 
-// followJobs lets a loop that serves one test after another find the row of each.
+// followJobs lets a loop that serves one test after another work for each.
 func (f *file) followJobs(loop *ast.ForStmt) {
 	if len(loop.Body.List) == 0 {
 		return
-	}
-	switch first := loop.Body.List[0].(type) {
-	case *ast.SelectStmt:
-		for _, clause := range first.Body.List {
+	} else if first := loop.Body.List[0]; takesJob(first) {
+		f.insertAt(first.End(), ";"+f.receive())
+	} else if choice, ok := first.(*ast.SelectStmt); ok {
+		for _, clause := range choice.Body.List {
 			if clause := clause.(*ast.CommClause); takesJob(clause.Comm) {
-				f.insertAt(clause.Colon+1, f.findRow("Receive"))
+				f.insertAt(clause.Colon+1, f.receive())
 			}
-		}
-	default:
-		if takesJob(first) {
-			f.insertAt(first.End(), ";"+f.findRow("Receive"))
-		} else if _, assigns := first.(*ast.AssignStmt); assigns && loop.Cond == nil { // as from Accept or Read
-			f.insertAt(first.End(), ";"+f.findRow("Enter"))
 		}
 	}
 }
@@ -105,14 +113,14 @@ func (f *file) reachAll(list []ast.Stmt) {
 				at = s.Pos()
 			}
 		}
-		if f.acts(s) {
+		if acts(s) {
 			f.insertAt(at, f.reach(s))
 		}
 	}
 }
 
-// acts reports whether s is the user's, and does anything by itself.
-func (f *file) acts(s ast.Stmt) bool {
+// acts reports whether s does anything by itself.
+func acts(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.BlockStmt, *ast.EmptyStmt, *ast.CaseClause, *ast.CommClause:
 		return false
@@ -120,7 +128,7 @@ func (f *file) acts(s ast.Stmt) bool {
 		decl := s.Decl.(*ast.GenDecl)
 		return decl.Tok == token.VAR && slices.ContainsFunc(decl.Specs, func(spec ast.Spec) bool { return len(spec.(*ast.ValueSpec).Values) > 0 })
 	}
-	return !bytes.HasPrefix(f.from(s.Pos()), []byte("goCover_")) && !bytes.HasPrefix(f.from(s.Pos()), []byte("_cover_atomic_"))
+	return true
 }
 
 // reach records a statement, and returns its probe.
@@ -128,11 +136,11 @@ func (f *file) reach(s ast.Stmt) string {
 	own := stretch{s.Pos(), s.End()}
 	ast.Inspect(s, func(n ast.Node) bool {
 		block, ok := n.(*ast.BlockStmt)
-		if ok && !(len(block.List) > 0 && bytes.HasPrefix(f.from(block.List[0].Pos()), []byte("_cgo"))) {
+		if ok && !f.byCgo(block) {
 			own.to = min(own.to, block.Lbrace+1)
 		}
 		return !ok && n != nil && n.Pos() < own.to
 	})
 	f.table.Statements = append(f.table.Statements, f.describe(own))
-	return fmt.Sprintf("%s.Reach(%[1]s_row, %d);", f.agent, len(f.table.Statements)-1)
+	return fmt.Sprintf("%s_free[0] = %[1]s_reach(%d);", f.agent, len(f.table.Statements)-1)
 }

@@ -37,6 +37,9 @@ type Config struct {
 type Result struct {
 	Sources map[string][]byte // the files that changed, by their old path
 	Table   *site.Package
+	// Free, for statements, is the variable that the compiler is to take for one of cmd/cover's.
+	// The sources then import the runtime.
+	Free string
 }
 
 // Package adds probes to a package.
@@ -55,10 +58,11 @@ func Package(config Config) (result *Result, err error) {
 		if name := filepath.Base(f.path); strings.HasPrefix(name, "_cgo_") || name == "_testmain.go" {
 			continue
 		}
-		if config.Statements {
-			f.probeStatements()
-		} else {
+		if !config.Statements {
 			f.declarations()
+		} else if f.probeStatements(); result.Free == "" {
+			f.declareReach()
+			result.Free = p.agent + "_free"
 		}
 		if len(f.splices) > 0 {
 			result.Sources[f.path] = f.render()
@@ -148,7 +152,9 @@ func hasDirective(doc *ast.CommentGroup, name string) bool {
 
 // render returns the new source. No line moves, and the header keeps the file's name.
 func (f *file) render() []byte {
-	f.splice(f.syntax.Name, statementLayer, "", "; import "+f.agent+" "+strconv.Quote(agent.ImportPath))
+	if !f.Statements {
+		f.splice(f.syntax.Name, statementLayer, "", "; import "+f.agent+" "+strconv.Quote(agent.ImportPath))
+	}
 	probed := strings.TrimPrefix(f.splices.apply(f.src), byteOrderMark)
 	return []byte("//line " + f.path + ":1:1\n" + probed)
 }

@@ -2,25 +2,68 @@ package toolexec
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 )
 
 // addAgent writes a copy of imports that includes the agent, and returns its path.
 func (s step) addAgent(imports *importConfig, shared bool) (string, error) {
 	archive := filepath.Join(s.Scratch, fmt.Sprintf("agent-%t.a", shared))
 	if _, err := os.Stat(archive); err != nil {
-		if err := writeAtomic(archive, func(path string) error { return s.compileAgent(path, shared) }); err != nil {
+		if err := writeAtomic(archive, func(path string) error { return s.obtainAgent(path, shared) }); err != nil {
 			return "", err
 		}
 	}
-	path := s.flag("-importcfg") + ".rtsearch"
-	return path, os.WriteFile(path, fmt.Appendf(nil, "%s\npackagefile %s=%s\n", imports.text, agent.ImportPath, archive), 0o666)
+	path, text := s.flag("-importcfg")+".rtsearch", fmt.Appendf(nil, "%s\npackagefile %s=%s\n", imports.text, agent.ImportPath, archive)
+	if s.Runtime != "" && imports.archives["runtime"] == "" {
+		text = fmt.Appendf(text, "packagefile runtime=%s\n", s.Runtime)
+	}
+	return path, os.WriteFile(path, text, 0o666)
+}
+
+// obtainAgent takes the agent of an earlier build, if there is one. Each link would otherwise wait for the compiler.
+func (s step) obtainAgent(archive string, shared bool) error {
+	key, err := hook.Key()
+	compiler, missing := os.Stat(s.compiler())
+	if err != nil || missing != nil || s.Agents == "" {
+		return s.compileAgent(archive, shared)
+	}
+	settings := slices.DeleteFunc(os.Environ(), func(v string) bool { return !strings.HasPrefix(v, "GO") || strings.HasPrefix(v, "GOTMPDIR=") })
+	identity := fmt.Append(nil, key, agent.CoverConfig, s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), shared, settings)
+	kept := filepath.Join(s.Agents, fmt.Sprintf("agent-%.12x", sha256.Sum256(identity)))
+	if copyFile(archive, kept) == nil {
+		return nil
+	} else if err := s.compileAgent(archive, shared); err != nil {
+		return err
+	}
+	_ = writeAtomic(kept, func(path string) error { return copyFile(path, archive) }) // it is only a shortcut
+	return nil
+}
+
+func copyFile(to, from string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o666)
+}
+
+func (s step) compiler() string {
+	return filepath.Join(filepath.Dir(s.tool), "compile"+filepath.Ext(s.tool))
+}
+
+// coverFlag returns a flag that has the compiler take a variable for one of cmd/cover's.
+func coverFlag(dir, variable string) (string, error) {
+	path := filepath.Join(dir, "rtsearch-cover.json")
+	return "-coveragecfg=" + path, os.WriteFile(path, []byte(strings.Replace(agent.CoverConfig, "free", variable, 1)), 0o666)
 }
 
 // compileAgent must give the same bytes in every build, because the linker
@@ -36,14 +79,14 @@ func (s step) compileAgent(archive string, shared bool) error {
 		return err
 	}
 	compile := step{
-		tool: filepath.Join(filepath.Dir(s.tool), "compile"+filepath.Ext(s.tool)),
+		tool: s.compiler(),
 		args: []string{"-o", archive, "-p", agent.ImportPath, "-trimpath", dir + "=>" + agent.ImportPath, "-pack"},
 	}
-	cover := filepath.Join(dir, "cover.json")
-	if err := os.WriteFile(cover, []byte(agent.CoverConfig), 0o666); err != nil {
+	cover, err := coverFlag(dir, "free")
+	if err != nil {
 		return err
 	}
-	if compile.args = append(compile.args, "-coveragecfg", cover); shared {
+	if compile.args = append(compile.args, cover); shared {
 		compile.args = append(compile.args, "-shared")
 	}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {

@@ -148,7 +148,7 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		Sizes:       types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)),
 		Standard:    c.has("-std"),
 		Sanitized:   c.has("-race") || c.has("-msan") || c.has("-asan"),
-		Statements:  c.Statements,
+		Statements:  c.Runtime != "",
 		InScope:     c.inScope,
 		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
 	})
@@ -158,6 +158,13 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 	var flags []string
 	if lang != "" && version.Compare(lang, firstGeneric) < 0 {
 		flags = []string{"-lang=" + firstGeneric}
+	}
+	if result.Free != "" && c.flag("-p") != "main" { // which would have to report its coverage
+		cover, err := coverFlag(c.workDir, result.Free)
+		if err != nil {
+			return nil, err
+		}
+		flags = append(flags, cover)
 	}
 	result.Table.Unhooked, err = c.changed(result.Sources, hooks, flags...)
 	return result.Table, err

@@ -46,7 +46,7 @@ func (s step) link() error {
 		s.args = slices.Insert(s.args, len(s.args)-1, "-compressdwarf=false")
 	}
 	// These come after the user's flags, and so overrule them.
-	if s.args = slices.Insert(s.args, len(s.args)-1, "-importcfg", withAgent, "@"+table, "-checklinkname=0"); !s.Statements {
+	if s.args = slices.Insert(s.args, len(s.args)-1, "-importcfg", withAgent, "@"+table, "-checklinkname=0"); s.Runtime == "" {
 		s.args = slices.Insert(s.args, len(s.args)-1, "-s=false", "-w=false")
 	}
 	return s.run(os.Stdout, os.Stderr)

@@ -36,7 +36,11 @@ type Config struct {
 	Chain   []string // the user's own -toolexec
 	Debug   bool     // the binary is made for a debugger that is about to load it
 
-	Statements bool // the probes are on statements, and not on texts
+	// Runtime is set if the probes are on statements, and not on texts. It is the
+	// compiled runtime, which those probes need even in a package that does not import it.
+	Runtime string
+	// Agents is a folder that keeps compiled agents from build to build, or is empty.
+	Agents string
 }
 
 // Environ returns the environment variable that carries c to [Main].

@@ -4,15 +4,39 @@
 
 package runtime
 
-import "unsafe"
+import (
+	"internal/runtime/atomic"
+	"unsafe"
+
+	rtsearch_agent "runtime.rtsearch/agent"
+)
 
 // rtsearch_badge is the agent's badge. A hook makes it a field of g.
-type rtsearch_badge struct{ test, sender uint32 }
+type rtsearch_badge struct {
+	test, sender uint32
+	row          uintptr
+}
 
 // rtsearch_culprit is nil unless tests are recorded.
 var rtsearch_culprit *uint64
 
 func rtsearch_ownBadge() *rtsearch_badge { return &getg().rtsearch }
+
+//go:nosplit
+func rtsearch_resume(g *g) {
+	g.rtsearch.row = rtsearch_agent.Rows[g.rtsearch.test%rtsearch_agent.MaxTests]
+}
+
+// These two make the probe of a statement. Each is small enough to be inlined even into a very large function.
+
+func Rtsearch_row() uintptr { return getg().rtsearch.row }
+
+func Rtsearch_set(at uintptr, bit uint8) struct{} {
+	if *(*uint8)(unsafe.Pointer(at))&bit == 0 {
+		atomic.Or8((*uint8)(unsafe.Pointer(at)), bit)
+	}
+	return struct{}{}
+}
 
 //go:nosplit
 func rtsearch_blame() {
