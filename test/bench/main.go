@@ -39,6 +39,7 @@ var sections = []section{
 	{"rewrite", (*bench).rewrite},
 	{"example", (*bench).example},
 	{"builds", (*bench).builds},
+	{"localize", (*bench).localize},
 }
 
 // A bench is one run of the command. Whatever fails panics, so that it still cleans up.
