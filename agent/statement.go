@@ -9,9 +9,6 @@ import "unsafe"
 //	setBit(goroutine.row + offset, statement)
 var Rows [MaxTests]uintptr
 
-// Index lets inserted code name the type of a statement's number.
-type Index = uintptr
-
 // nowhere is the row of a process that has no ledger.
 var nowhere [1 << blockShift / 8]byte
 

@@ -31,6 +31,9 @@ type Options struct {
 	Optimize bool     // leave out the -N -l that a debugger wants
 	Foreign  bool     // GOOS and GOARCH may select another machine
 
+	// TestFiles, for [BuildSuite], has the statements of _test.go files probed too.
+	TestFiles bool
+
 	// As for go build.
 	Tags    string
 	LDFlags string

@@ -86,7 +86,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
-	config.Formula = cmp.Or(config.Formula, Ochiai)
+	config.Formula, config.Options.TestFiles = cmp.Or(config.Formula, Ochiai), config.IncludeTests
 	built, err := instrument.BuildSuite(ctx, config.Patterns, config.Options)
 	if err != nil {
 		return nil, err

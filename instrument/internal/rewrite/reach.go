@@ -14,10 +14,11 @@ import (
 
 // probeStatements gives each statement a probe that notes which tests run it:
 //
-//	g()        free[0] = reach(7); g()
+//	g()        free[0] = runtime.set(runtime.row()+offset+2, 1<<7); g()
 //
 // As in the agent, the compiler takes free for a variable of cmd/cover's. So the probes cost its inliner nothing.
 func (f *file) probeStatements() {
+	before := len(f.table.Statements)
 	ast.Inspect(f.syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
@@ -31,7 +32,7 @@ func (f *file) probeStatements() {
 		case *ast.CommClause:
 			f.reachAll(n.Body)
 		case *ast.IfStmt:
-			if chained, ok := n.Else.(*ast.IfStmt); ok {
+			if chained, ok := n.Else.(*ast.IfStmt); ok && f.acts(chained) {
 				f.splice(chained, statementLayer, "{"+f.reach(chained), "}")
 			}
 		case *ast.ForStmt:
@@ -47,6 +48,9 @@ func (f *file) probeStatements() {
 		}
 		return true
 	})
+	if len(f.table.Statements) > before {
+		f.insertAt(f.syntax.Name.End(), "; import "+f.agent+`_runtime "runtime"`)
+	}
 }
 
 // A stretch is a part of a node.
@@ -66,15 +70,13 @@ func (f *file) byCgo(body *ast.BlockStmt) bool {
 	return len(body.List) > 0 && bytes.HasPrefix(f.src[f.tokens.Offset(body.List[0].Pos()):], []byte("_cgo"))
 }
 
-// reachSource declares what the probes of a package use. It stays on one line, and names nothing that a program can shadow.
-const reachSource = `;var $_free [1]struct{}; var $_offset = $.Offset(FIRST);` +
-	`func $_reach(i $.Index) struct{} { $_free[0] = $_runtime.Rtsearch_set($_runtime.Rtsearch_row()+$_offset+i/8, 1<<(i%8)); return struct{}{} };` +
-	`func $_receive() { $.Receive() }`
+// reachSource declares what the probes of a package use.
+const reachSource = `; var $_free [1]struct{}; var $_offset = $.Offset(FIRST); func $_receive() { $.Receive() }`
 
 // declareReach puts that ahead of the package's own variables, whose order it then leaves as it is.
 func (f *file) declareReach() {
 	at := f.syntax.Name.End()
-	f.insertAt(at, fmt.Sprintf(`; import %s %q; import %[1]s_runtime "runtime"`, f.agent, agent.ImportPath))
+	f.insertAt(at, fmt.Sprintf("; import %s %q", f.agent, agent.ImportPath))
 	for _, decl := range f.syntax.Decls {
 		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
 			at = decl.End()
@@ -113,14 +115,17 @@ func (f *file) reachAll(list []ast.Stmt) {
 				at = s.Pos()
 			}
 		}
-		if acts(s) {
+		if f.acts(s) {
 			f.insertAt(at, f.reach(s))
 		}
 	}
 }
 
-// acts reports whether s does anything by itself.
-func acts(s ast.Stmt) bool {
+// acts reports whether s is wanted, and does anything by itself.
+func (f *file) acts(s ast.Stmt) bool {
+	if !f.TestFiles && strings.HasSuffix(f.path, "_test.go") {
+		return false
+	}
 	switch s := s.(type) {
 	case *ast.BlockStmt, *ast.EmptyStmt, *ast.CaseClause, *ast.CommClause:
 		return false
@@ -142,5 +147,6 @@ func (f *file) reach(s ast.Stmt) string {
 		return !ok && n != nil && n.Pos() < own.to
 	})
 	f.table.Statements = append(f.table.Statements, f.describe(own))
-	return fmt.Sprintf("%s_free[0] = %[1]s_reach(%d);", f.agent, len(f.table.Statements)-1)
+	i := len(f.table.Statements) - 1
+	return fmt.Sprintf("%s_free[0] = %[1]s_runtime.Rtsearch_set(%[1]s_runtime.Rtsearch_row()+%[1]s_offset+%d, %d);", f.agent, i/8, 1<<(i%8))
 }

@@ -24,8 +24,8 @@ type Config struct {
 	Standard  bool // it is part of the standard library
 	Sanitized bool // it is compiled with -race, -msan or -asan
 
-	// Statements asks for probes on statements, and none on texts.
-	Statements bool
+	// Statements asks for probes on statements, and none on texts. With TestFiles, those get them too.
+	Statements, TestFiles bool
 
 	// ImportsInit reports whether an imported package has to be initialised.
 	ImportsInit func() bool
