@@ -90,7 +90,7 @@ func (t token) key() string {
 func shorten(tokens []token) (kept []token) {
 	for i := 0; i < len(tokens); i++ {
 		kept = append(kept, tokens[i])
-		if !tokens[i].is("values") && !(tokens[i].is("(", "[") && i > 0 && tokens[i-1].is("in", "array")) {
+		if list := tokens[i].is("values") || tokens[i].is("(", "[") && i > 0 && tokens[i-1].is("in", "array"); !list {
 			continue
 		}
 		member := firstMember(tokens[i+1:])

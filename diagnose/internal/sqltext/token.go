@@ -140,7 +140,8 @@ var kinds = map[sqllexer.TokenType]kind{
 // scanWord joins a prefix, such as the X of X'1F', to its string.
 func (d Dialect) scanWord(text string, n int) (kind, int) {
 	prefix := strings.ToLower(text[:n])
-	if !strings.HasPrefix(text[n:], "'") || !(n == 1 && strings.Contains("benx", prefix) || d == MySQL && prefix[0] == '_') {
+	known := n == 1 && strings.Contains("benx", prefix) || d == MySQL && prefix[0] == '_'
+	if !known || !strings.HasPrefix(text[n:], "'") {
 		return word, n
 	}
 	if prefix == "e" {

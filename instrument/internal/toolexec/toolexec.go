@@ -25,7 +25,7 @@ const Mark = "-rtsearch="
 // HookMark is like [Mark], for a library that gets hooks.
 const HookMark = "-rtsearch.hooks="
 
-// KeepArgument, before a test binary, has [Main] keep that for [Config.Kept].
+// KeepArgument has [Main] keep the test binary that follows it, for [Config.Kept].
 const KeepArgument = "-keep"
 
 const configVariable = "RTSEARCH_TOOLEXEC"
