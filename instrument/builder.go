@@ -38,7 +38,7 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
-	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestFiles: options.TestFiles}}
+	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode}}
 	b.tool.Agents, _ = storeRoot() // which is only a shortcut
 	if b.tool.Scratch, err = os.MkdirTemp("", "rtsearch-"); err != nil {
 		return nil, err

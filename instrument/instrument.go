@@ -31,8 +31,8 @@ type Options struct {
 	Optimize bool     // leave out the -N -l that a debugger wants
 	Foreign  bool     // GOOS and GOARCH may select another machine
 
-	// TestFiles, for [BuildSuite], has the statements of _test.go files probed too.
-	TestFiles bool
+	// TestCode, for [BuildSuite], has _test.go files probed too, and functions that take a *testing.T.
+	TestCode bool
 
 	// As for go build.
 	Tags    string

@@ -123,7 +123,7 @@ func (b *builder) key(packages []*gocmd.Package, inScope scope) (string, error) 
 		return "", err
 	}
 	if b.tool.Runtime != "" { // the go command names it by its contents
-		fmt.Fprintln(hash, filepath.Base(b.tool.Runtime), b.tool.TestFiles)
+		fmt.Fprintln(hash, filepath.Base(b.tool.Runtime), b.tool.TestCode)
 	}
 	// Sites have absolute paths, which -trimpath takes out of the go command's key.
 	if b.settings.Value("trimpath") != "" {

@@ -49,7 +49,7 @@ The exit code is 0 if there is a ranking, 1 if there is nothing to rank, and 2 o
 	flags.SortFlags = false
 	flags.StringVar((*string)(&f.config.Formula), "formula", string(localize.Ochiai), "score by `NAME`: ochiai or tarantula")
 	flags.IntVar(&f.top, "top", 10, "show the first `N` rows as text; 0 is all that a failing test reaches")
-	flags.BoolVar(&f.config.IncludeTests, "include-tests", false, "rank what is in _test.go files too")
+	flags.BoolVar(&f.config.IncludeTests, "include-tests", false, "rank _test.go files and test helpers too")
 	flags.StringVar((*string)(&f.config.Rerun), "rerun", string(localize.RerunFailed), "`WHICH` tests run twice, to flag the flaky: failed, all or none")
 	flags.DurationVar(&f.config.Timeout, "timeout", time.Minute, "a test has hung after `DURATION` in which none begins or ends; 0 is never")
 	flags.IntVarP(&f.config.Parallel, "parallel", "p", 0, "test `N` packages at once, as for go test -p")
@@ -93,7 +93,7 @@ func nothingRanked(r *localize.Report) error {
 	case r.Failed == 0:
 		return &exitError{exitNotFound, fmt.Sprintf("no test fails (%d passed), so there is nothing to rank", r.Passed)}
 	case len(r.Suspects) == 0 || r.Suspects[0].Failed == 0:
-		return &exitError{exitNotFound, "the failing tests reach no statement outside _test.go files; try --include-tests, or --scope for dependencies"}
+		return &exitError{exitNotFound, "the failing tests reach no statement outside test code; try --include-tests, or --scope for dependencies"}
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ type Config struct {
 
 	Formula      Formula // [Ochiai] by default
 	Rerun        Rerun   // [RerunFailed] by default
-	IncludeTests bool    // rank what is in _test.go files too
+	IncludeTests bool    // rank _test.go files too, and functions that take a *testing.T
 
 	Timeout  time.Duration // a test has hung when none begins or ends for so long; zero is never
 	Parallel int           // how many packages are tested at once; by default as under go test
@@ -86,7 +86,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
-	config.Formula, config.Options.TestFiles = cmp.Or(config.Formula, Ochiai), config.IncludeTests
+	config.Formula, config.Options.TestCode = cmp.Or(config.Formula, Ochiai), config.IncludeTests
 	built, err := instrument.BuildSuite(ctx, config.Patterns, config.Options)
 	if err != nil {
 		return nil, err

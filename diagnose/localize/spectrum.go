@@ -116,7 +116,7 @@ func (s *spectrum) list(results []*suite.Result) (runs []*run) {
 }
 
 func (s *spectrum) ranks(at *site.Site) bool {
-	return at != nil && (s.IncludeTests || !strings.HasSuffix(at.File, "_test.go"))
+	return at != nil && at.Unprobed == "" && (s.IncludeTests || !strings.HasSuffix(at.File, "_test.go"))
 }
 
 func (s *spectrum) row(at *site.Site, kind Kind, key, text string) *row {

@@ -21,6 +21,7 @@ const (
 	staticData  = "it is static data in a package that runs no initialiser"
 	noStack     = "the function must not grow the stack"
 	manyResults = "the call has too many results"
+	testCode    = "it is test code"
 )
 
 // addSite records a site, and returns its id.

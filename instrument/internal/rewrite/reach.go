@@ -19,10 +19,31 @@ import (
 // As in the agent, the compiler takes free for a variable of cmd/cover's. So the probes cost its inliner nothing.
 func (f *file) probeStatements() {
 	before := len(f.table.Statements)
-	ast.Inspect(f.syntax, func(n ast.Node) bool {
+	for _, decl := range f.syntax.Decls {
+		if function, ok := decl.(*ast.FuncDecl); !ok || !f.lacksStack(function) {
+			f.unranked = !f.TestCode && f.isTestCode(decl)
+			f.probeDeclaration(decl)
+		}
+	}
+	if len(f.table.Statements) > before {
+		f.insertAt(f.syntax.Name.End(), "; import "+f.agent+`_runtime "runtime"`)
+	}
+}
+
+// isTestCode reports whether a declaration is a part of the tests, or a helper that takes a *testing.T or the like.
+func (f *file) isTestCode(decl ast.Decl) bool {
+	if strings.HasSuffix(f.path, "_test.go") || f.Path == "testing" {
+		return true
+	}
+	function, ok := decl.(*ast.FuncDecl)
+	return ok && slices.ContainsFunc(function.Type.Params.List, func(parameter *ast.Field) bool {
+		return strings.HasPrefix(strings.TrimPrefix(types.Unalias(f.info.TypeOf(parameter.Type)).String(), "*"), "testing.")
+	})
+}
+
+func (f *file) probeDeclaration(decl ast.Decl) {
+	ast.Inspect(decl, func(n ast.Node) bool {
 		switch n := n.(type) {
-		case *ast.FuncDecl:
-			return !f.lacksStack(n)
 		case *ast.FuncLit:
 			return !f.byCgo(n.Body)
 		case *ast.BlockStmt:
@@ -44,13 +65,13 @@ func (f *file) probeStatements() {
 		case *ast.CallExpr:
 			if f.callsFunction(n) {
 				f.addCall(n)
+				if f.unranked {
+					f.table.Calls[len(f.table.Calls)-1].Unprobed = testCode
+				}
 			}
 		}
 		return true
 	})
-	if len(f.table.Statements) > before {
-		f.insertAt(f.syntax.Name.End(), "; import "+f.agent+`_runtime "runtime"`)
-	}
 }
 
 // A stretch is a part of a node.
@@ -123,7 +144,7 @@ func (f *file) reachAll(list []ast.Stmt) {
 
 // acts reports whether s is wanted, and does anything by itself.
 func (f *file) acts(s ast.Stmt) bool {
-	if !f.TestFiles && strings.HasSuffix(f.path, "_test.go") {
+	if f.unranked {
 		return false
 	}
 	switch s := s.(type) {

@@ -24,8 +24,8 @@ type Config struct {
 	Standard  bool // it is part of the standard library
 	Sanitized bool // it is compiled with -race, -msan or -asan
 
-	// Statements asks for probes on statements, and none on texts. With TestFiles, those get them too.
-	Statements, TestFiles bool
+	// Statements asks for probes on statements, and none on texts. With TestCode, that gets them too.
+	Statements, TestCode bool
 
 	// ImportsInit reports whether an imported package has to be initialised.
 	ImportsInit func() bool
@@ -87,6 +87,7 @@ type file struct {
 	listed   ast.Stmt       // the latest that stands in a list, and so could be a block
 
 	judgements map[ast.Expr]judgement // those of the current function
+	unranked   bool                   // the current declaration is test code, whose statements get no probe
 }
 
 func (f *file) declarations() {

@@ -149,7 +149,7 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		Standard:    c.has("-std"),
 		Sanitized:   c.has("-race") || c.has("-msan") || c.has("-asan"),
 		Statements:  c.Runtime != "",
-		TestFiles:   c.TestFiles,
+		TestCode:    c.TestCode,
 		InScope:     c.inScope,
 		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
 	})

@@ -38,8 +38,8 @@ type Config struct {
 
 	// Runtime is set if the probes are on statements, and not on texts. It is the
 	// compiled runtime, which those probes need even in a package that does not import it.
-	Runtime   string
-	TestFiles bool // their statements get probes too
+	Runtime  string
+	TestCode bool // its statements get probes too
 	// Agents is a folder that keeps compiled agents from build to build, or is empty.
 	Agents string
 }

@@ -3,8 +3,6 @@ package outside
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"testing"
 )
 
@@ -25,8 +23,7 @@ func TestGet(t *testing.T) {
 func TestLoad(t *testing.T) {
 	for _, name := range []string{"settings.json", "settings.json", "settings.jsn", "settings.jsn"} {
 		t.Run(name, func(t *testing.T) {
-			folder := t.TempDir()
-			if os.WriteFile(filepath.Join(folder, "settings.json"), nil, 0o666) != nil || !Load(folder, name) {
+			if !Load(prepare(t), name) {
 				t.Fail()
 			}
 		})
