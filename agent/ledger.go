@@ -18,8 +18,9 @@ const (
 type Ledger struct {
 	Magic   [len(LedgerMagic)]byte
 	Units   [2 * MaxUnits]Unit
-	RowSize uint64  // of [Test.Reached], in bytes
-	Skipped SiteSet // the [NameKey] of each test that is not to run
+	RowSize uint64           // of [Test.Reached], in bytes
+	Skipped SiteSet          // the [NameKey] of a test, for each time that it is not to run
+	Spent   [MaxSites]uint64 // for the first of equal keys, how often it has been asked for
 
 	Program  uint64 // the hash of the table of the process that joined first
 	Used     uint64 // how much of Heap has been handed out
@@ -115,12 +116,16 @@ func Recording() bool { return recorder.ledger != nil }
 // to note the test whose goroutine crashes, or nil if the ledger is that of another binary.
 func JoinLedger(l *Ledger) (culprit *uint64) {
 	hash := mixText(0, table) | 1
-	if recorder.guest = !swap(&l.Program, 0, hash); l.Program != hash {
+	switch {
+	case swap(&l.Program, 0, hash):
+		l.Tests[0].Goroutine, l.Tests[0].Reached = goroutine(), l.Allocate(uintptr(l.RowSize))
+		culprit = &l.Culprit
+	case l.Program == hash:
+		recorder.guest, culprit = true, &ignored
+	default:
 		return nil
 	}
-	if recorder.ledger, culprit = l, &ignored; !recorder.guest {
-		l.Tests[0].Goroutine, l.Tests[0].Reached, culprit = goroutine(), l.Allocate(uintptr(l.RowSize)), &l.Culprit
-	}
+	recorder.ledger = l
 	direct(l, 0)
 	ownBadge().row = Rows[0]
 	return culprit

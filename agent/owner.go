@@ -5,6 +5,7 @@ package agent
 // A badge is the agent's part of a goroutine.
 type badge struct {
 	test   uint32
+	home   uint32  // the one that it works for between the jobs of others
 	sender uint32  // the test of the goroutine whose value it has last taken from a channel
 	row    uintptr // from [Rows]
 }
@@ -15,7 +16,7 @@ func Owner() uint32 { return uint32(recorder.ledger.Credited(uint64(ownBadge().t
 // Adopt makes the calling goroutine work for a test.
 func Adopt(test uint32) {
 	if own := ownBadge(); !recorder.guest {
-		own.test, own.row = test, Rows[test]
+		own.test, own.home, own.row = test, test, Rows[test]
 	}
 }
 
@@ -74,7 +75,14 @@ func EndTest(test uint32, failed, skipped bool) {
 }
 
 // Skips reports whether a test is not to run.
-func Skips(name string) bool { return !recorder.guest && recorder.ledger.Skipped.has(NameKey(name)) }
+func Skips(name string) bool {
+	l, key := recorder.ledger, NameKey(name)
+	if recorder.guest || !l.Skipped.has(key) {
+		return false
+	}
+	first := l.Skipped.rank(key)
+	return first+add(&l.Spent[first], 1) <= l.Skipped.rank(key+1)
+}
 
 // Exiting notes which test calls os.Exit.
 func Exiting() {

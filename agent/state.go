@@ -65,8 +65,13 @@ type SiteSet struct {
 
 // ceiling returns the least member that is not below id.
 func (s *SiteSet) ceiling(id uint64) (member uint64, ok bool) {
-	n := s.Len
-	lo, hi := uint64(0), n
+	i := s.rank(id)
+	return s.IDs[i%MaxSites], i < s.Len
+}
+
+// rank returns how many members are below id.
+func (s *SiteSet) rank(id uint64) uint64 {
+	lo, hi := uint64(0), s.Len
 	for lo < hi {
 		if mid := (lo + hi) / 2; s.IDs[mid%MaxSites] < id {
 			lo = mid + 1
@@ -74,7 +79,7 @@ func (s *SiteSet) ceiling(id uint64) (member uint64, ok bool) {
 			hi = mid
 		}
 	}
-	return s.IDs[lo%MaxSites], lo < n
+	return lo
 }
 
 func (s *SiteSet) has(id uint64) bool {

@@ -34,7 +34,12 @@ func direct(l *Ledger, test uint64) {
 //
 //go:noinline
 func Receive() {
-	if l, own := recorder.ledger, ownBadge(); l != nil && own.sender != 0 && l.Tests[own.test].Goroutine != goroutine() {
-		Adopt(own.sender)
+	l, own := recorder.ledger, ownBadge()
+	if l == nil || l.Tests[own.test].Goroutine == goroutine() {
+		return
 	}
+	if own.test = own.sender; own.sender == 0 { // a timer, or a goroutine of no test
+		own.test = own.home
+	}
+	own.row = Rows[own.test]
 }

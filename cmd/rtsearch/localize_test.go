@@ -76,12 +76,26 @@ func TestFindCommandPausesOnItsRow(t *testing.T) {
 	}
 }
 
+func TestFindCommandPausesOnAStatementWithNoCode(t *testing.T) {
+	t.Parallel()
+	var paused []string
+	for _, s := range events[localize.Suspect](t, nil, "suspect", "rtsearch localize --json ./forms") {
+		if slices.Contains([]string{"for {", "switch {", "fallthrough"}, s.Text) {
+			paused = append(paused, events[api.Match](t, nil, "match", strings.Replace(s.Find, " find ", " find --json ", 1))[0].Expr)
+		}
+	}
+	want := []string{"for", "case total == 1:", "total++"}
+	if !slices.EqualFunc(paused, want, strings.HasPrefix) {
+		t.Errorf("it pauses on %q, want %q", paused, want)
+	}
+}
+
 func TestLocalizeOnPostgreSQL(t *testing.T) {
 	t.Parallel()
 	env := []string{"DATABASE_URL=" + startPostgreSQL(t)}
 	rows := events[localize.Suspect](t, env, "suspect", "rtsearch localize --json ./postgres")
 	lines := strings.Split(read(t, subjects, "postgres", "postgres.go"), "\n")
-	for _, way := range []string{"sql", "prepared", "pool", "named", "batch", "gorm"} {
+	for _, way := range []string{"sql", "prepared", "pool", "named", "batch", "v4", "gorm"} {
 		var own []localize.Suspect
 		var got []string
 		for _, s := range rows {

@@ -14,6 +14,9 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 )
 
+// linesToCode says how far below some statements, as gofmt lays them out, the program can be paused on its way through them.
+var linesToCode = map[string]int{"switch {": 1, "fallthrough": 2}
+
 // findArgs returns the arguments of an rtsearch that pauses on a row, in its witness.
 func (s *spectrum) findArgs(w *row) []string {
 	args := []string{"find", "--test"}
@@ -30,10 +33,10 @@ func (s *spectrum) findArgs(w *row) []string {
 		args = append(args, "--race")
 	}
 	dir, _ := filepath.Abs(s.Options.Dir) // without it, the path stays absolute
-	args = append(args, "--at", fmt.Sprint(relative(dir, w.file), ":", w.line))
+	args = append(args, "--at", fmt.Sprint(relative(dir, w.file), ":", w.line+linesToCode[w.Text]))
 	var q query.Query
 	if w.shape != nil {
-		q = distinguish(w.shape.Fixed, s.rivals(w))
+		q = distinguish(w.command.Text, w.shape.Fixed, s.rivals(w))
 	}
 	if q.Regexp {
 		args = append(args, "-E")
@@ -42,7 +45,7 @@ func (s *spectrum) findArgs(w *row) []string {
 		args = append(args, "-e")
 	}
 	binary := w.witness.from.Binary
-	return slices.Concat(args, []string{q.Text, binary.Pattern, "--"}, binary.Args, s.Args, []string{"-test.run", runPattern(w.witness.Name)})
+	return slices.Concat(args, []string{q.Text, binary.Pattern, "--"}, binary.Args, s.Args, []string{"-test.run", w.witness.did.Pattern()})
 }
 
 // rivals returns the other commands that the witness of a row sends from its line.
@@ -63,7 +66,7 @@ const shortestText, longestText = 12, 100
 
 // distinguish returns a query that finds a command, given its fixed parts, and none of its rivals.
 // The query is printable, and on one line.
-func distinguish(fixed, rivals []string) query.Query {
+func distinguish(command string, fixed, rivals []string) query.Query {
 	var candidates []string
 	for _, part := range fixed {
 		for line := range strings.FieldsFuncSeq(part, func(r rune) bool { return !strconv.IsPrint(r) || r == utf8.RuneError }) {
@@ -80,13 +83,14 @@ func distinguish(fixed, rivals []string) query.Query {
 	for _, part := range fixed {
 		parts = append(parts, quoteMeta(part))
 	}
-	whole := query.Query{Text: "(?s)^" + strings.Join(parts, ".*") + "$", Regexp: true}
-	if _, err := query.Compile(whole); err != nil && len(candidates) > 0 { // it is too long
-		return query.Query{Text: candidates[0]}
-	} else if err != nil {
-		return query.Query{}
+	// What may stand between the parts, from the most to the least that another run can change.
+	for _, pattern := range []string{strings.Join(parts, ".*"), strings.Join(parts, `(?:[^\s'/]|'[^']*')*`), quoteMeta(command)} {
+		q, err := query.Compile(query.Query{Text: "(?s)^" + pattern + "$", Regexp: true})
+		if err == nil && q.Match(command) && !slices.ContainsFunc(rivals, q.Match) {
+			return q.Query
+		}
 	}
-	return whole
+	return query.Query{Text: append(candidates, "")[0]} // it is too long for a pattern
 }
 
 // windows cuts a long line into texts that overlap, at spaces where it can.
@@ -123,11 +127,6 @@ func quoteMeta(text string) string {
 		}
 	}
 	return pattern.String()
-}
-
-// runPattern returns the value of -test.run that selects one test.
-func runPattern(name string) string {
-	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:,+-][\w./:,+=@-]*$`)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/diagnose/localize"
@@ -59,18 +60,18 @@ func TestFormsOfStatement(t *testing.T) { checkLines(t, "forms", run(t, "forms",
 
 // scripts/test runs this with each release of Go.
 func TestHooksCreditTheRightTest(t *testing.T) {
-	checkLines(t, "owners", run(t, "owners", localize.Config{Rerun: localize.RerunNone}))
+	checkLines(t, "owners", run(t, "owners", localize.Config{Rerun: localize.RerunNone}, "no test has passed"))
 }
 
 func TestCrashCostsNoOtherTest(t *testing.T) {
-	report := run(t, "crashes", localize.Config{})
+	report := run(t, "crashes", localize.Config{}, "the subtests of TestNewNames have new names")
 	checkLines(t, "crashes", report)
 	got := make(map[string]string)
 	for _, test := range report.Tests {
-		got[test.Name] = test.Verdict + test.Rerun
+		got[strings.TrimRight(test.Name, "0123456789")] += test.Verdict + test.Rerun
 	}
 	want := map[string]string{
-		"TestBefore": "failed", "TestSkipped": "skipped", "TestExit": "exited", "TestExitZero": "exited",
+		"TestBefore": "failedpassed", "TestNewNames/": "panicked", "TestTable/again": "panicked", "TestSkipped": "skipped", "TestExit": "exited", "TestExitZero": "exited",
 		"TestPanic": "panicked", "TestGoroutine": "panicked", "TestFatal": "panicked", "TestOverflow": "panicked", "TestDeadlock": "panicked",
 		"TestTable/first": "failed", "TestTable/second": "panicked", "TestTable/third": "failed", "TestParent": "failed", "TestParent/fine": "passed",
 		"TestParallel/killed": "panicked", "TestParallel/bystander": "failed", "TestLate": "panicked", "TestVictim": "failed",

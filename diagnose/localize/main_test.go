@@ -17,8 +17,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// run ranks a package of testdata.
-func run(t *testing.T, name string, config localize.Config) *localize.Report {
+// run ranks a package of testdata, and checks how each warning starts.
+func run(t *testing.T, name string, config localize.Config, warnings ...string) *localize.Report {
 	t.Helper()
 	t.Parallel()
 	config.Patterns, config.Options.Dir, config.Args = []string{"./" + name}, "testdata", []string{"-test.parallel=4"}
@@ -26,10 +26,8 @@ func run(t *testing.T, name string, config localize.Config) *localize.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, warning := range report.Warnings {
-		if report.Passed > 0 || !strings.HasPrefix(warning, "no test has passed") {
-			t.Errorf("warning: %s", warning)
-		}
+	if !slices.EqualFunc(report.Warnings, warnings, strings.HasPrefix) {
+		t.Errorf("the warnings are %q, want %q", report.Warnings, warnings)
 	}
 	return report
 }

@@ -39,10 +39,11 @@ func TestQueryTellsACommandFromItsRivals(t *testing.T) {
 		{"SELECT a FROM t", "SELECT a FROM t", "SELECT a FROM t WHERE b"},
 		{"SELECT a FROM t WHERE b = 1 AND c", "SELECT a FROM t WHERE b = 'x' AND c", "SELECT a FROM t WHERE b = 1 OR c"},
 		{"SELECT a\n\tFROM t\x1b\xff", "SELECT a\n\tFROM t\x1b\xff", "SELECT a\n\tFROM u"},
+		{"DELETE FROM t WHERE x = 1", "DELETE FROM t WHERE x = 'a b'", "DELETE FROM t WHERE x = 1 AND y = 2"},
 		{"/* 17 */ COMMIT", "/* 18 */ COMMIT", "BEGIN"},
 		{long + "x FROM t", long + "x FROM t", long + "y FROM t"},
 	} {
-		q, err := query.Compile(distinguish(shapeOf(&suite.Command{Medium: agent.Database, Text: texts[0]}, "").Fixed, texts[2:]))
+		q, err := query.Compile(distinguish(texts[0], shapeOf(&suite.Command{Medium: agent.Database, Text: texts[0]}, "").Fixed, texts[2:]))
 		if err != nil {
 			t.Fatal(err)
 		}

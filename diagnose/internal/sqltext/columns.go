@@ -30,15 +30,13 @@ func set(words string) map[string]bool {
 var (
 	// These are never a bare name.
 	startsExpressions = set("where having on by values limit using")
-	startsTables      = set("from join into update table copy references")
+	startsTables      = set("from join into update table references")
 	beforeOperand     = set("and or when then else case is in like ilike between distinct all any some exists both leading trailing for check default")
 	afterOperand      = set("as collate over null true false end current_date current_time current_timestamp current_user localtime localtimestamp " +
 		"union intersect except primary foreign unique constraint delete")
 
 	// These are keywords where an operator is due, and may be names elsewhere.
 	operators = set("offset regexp rlike glob match div mod xor escape to zone placing")
-	// The word before each of these is a keyword too.
-	seconds = set("by preceding following row")
 	// The first argument of these functions is a unit.
 	takesUnit = set("extract timestampadd timestampdiff")
 )
@@ -48,20 +46,23 @@ type level struct {
 	clause   clause
 	function string // whose arguments it holds
 	item     int    // the first token of the present item of a list
+	filters  bool   // the clause is a WHERE or an ON, which cannot see the aliases of its own results
+	joins    bool   // it is an ON, after which a comma leads to the next table
 	resumes  bool   // an operand is due after it, as after DISTINCT ON (a)
 }
 
 type finder struct {
 	tokens  []token
 	levels  []level
-	due     bool  // an operand comes next
-	found   []int // the columns, among the tokens
-	aliases map[string]bool
+	due     bool           // an operand comes next
+	found   []int          // the columns, among the tokens
+	aliases map[string]int // the depth of each
+	certain map[int]bool   // the columns that are no aliases, whatever their names
 }
 
 // findColumns returns the indexes of those among some tokens, which have no space or comment.
 func findColumns(tokens []token) []int {
-	f := &finder{tokens: tokens, levels: make([]level, 1), aliases: make(map[string]bool)}
+	f := &finder{tokens: tokens, levels: make([]level, 1), aliases: make(map[string]int), certain: make(map[int]bool)}
 	for i, t := range tokens {
 		switch {
 		case t.kind == symbol:
@@ -72,7 +73,7 @@ func findColumns(tokens []token) []int {
 			f.name(i)
 		}
 	}
-	return slices.DeleteFunc(f.found, func(i int) bool { return f.aliases[tokens[i].name()] && !f.at(i-1).is(".") })
+	return slices.DeleteFunc(f.found, func(i int) bool { return f.aliases[tokens[i].name()] > 0 && !f.certain[i] })
 }
 
 func (f *finder) at(i int) token {
@@ -96,6 +97,9 @@ func (f *finder) symbol(i int) {
 		f.levels, f.due = make([]level, 1), false
 	case t.is(","):
 		f.level().item, f.due = i, true
+		if f.level().joins {
+			f.level().clause = tables
+		}
 	case t.is("*"): // all columns, or a product
 		f.due = !f.due
 	case t.is("::"):
@@ -106,7 +110,7 @@ func (f *finder) symbol(i int) {
 }
 
 func (f *finder) open(i int) {
-	before, inner := f.at(i-1), level{clause: min(f.level().clause, expressions), item: i}
+	before, inner := f.at(i-1), level{clause: min(f.level().clause, expressions), item: i, filters: f.level().filters}
 	if before.isName() && !isReserved(before) && !before.is("index", "lateral") {
 		if inner.function = before.name(); inner.clause == tables {
 			inner.clause = expressions // the columns of a table, or the arguments of a function
@@ -127,24 +131,26 @@ func isReserved(t token) bool {
 func (f *finder) keyword(i int) bool {
 	t, before, next, l := f.tokens[i], f.at(i-1), f.at(i+1), f.level()
 	w := t.name()
-	begin := func(c clause) { l.clause, l.item, f.due = c, i, true }
+	begin := func(c clause) {
+		l.filters, l.joins = t.is("where", "on"), t.is("on") && l.clause == tables
+		l.clause, l.item, f.due = c, i, true
+	}
 	switch {
 	case t.is("select", "returning"):
 		l.function = ""
 		begin(results)
 	case t.is("not"):
-	case next.kind == word && seconds[next.name()]:
+	case next.is("by"), t.is("unbounded", "current") && next.is("preceding", "following", "row"):
 		f.due = false
 	case t.is("from") && (l.function != "" || before.is("distinct")), t.is("values") && f.due && l.clause == expressions:
 		f.due = true
 	case t.is("update") && before.is("key"), t.is("set") && l.clause != other:
 		begin(expressions)
-	case t.is("using") && !next.is("("), t.is("with") && (i == 0 || before.is("(", ";", "as") || l.clause == other), startsTables[w]:
+	case t.is("copy") && (i == 0 || before.is(";")), t.is("using") && !next.is("("), t.is("with") && (i == 0 || before.is("(", ";", "as") || l.clause == other), startsTables[w]:
 		begin(tables)
 	case startsExpressions[w]:
-		if begin(expressions); t.is("on") && next.is("conflict", "duplicate", "constraint") {
-			f.due = false
-		}
+		begin(expressions)
+		f.due = !t.is("on") || !next.is("conflict", "duplicate", "constraint")
 	case beforeOperand[w], operators[w] && !f.due:
 		f.due = true
 	case afterOperand[w]:
@@ -163,13 +169,14 @@ func (f *finder) name(i int) {
 		return
 	case l.clause < expressions || next.is("(") || next.kind == literal && t.kind == word: // as in DATE '2020-01-01'
 	case f.due:
-		f.found = append(f.found, i)
+		depth := f.aliases[t.name()]
+		f.found, f.certain[i] = append(f.found, i), f.at(i-1).is(".") || l.filters && 0 < depth && depth <= len(f.levels)
 	case l.clause == results && !f.at(i-1).is("::", "over", "collate"):
 		// With "sum(price) AS price", the name is still a column.
 		from, _ := slices.BinarySearch(f.found, l.item)
 		if !slices.ContainsFunc(f.found[from:], func(j int) bool { return f.tokens[j].name() == t.name() }) &&
 			(f.at(i-1).is("as") || f.at(i-1).kind != literal && !f.at(i-2).is("::")) {
-			f.aliases[t.name()] = true
+			f.aliases[t.name()] = len(f.levels)
 		}
 	}
 	f.due = false

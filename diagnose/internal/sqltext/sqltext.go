@@ -104,8 +104,9 @@ func shorten(tokens []token) (kept []token) {
 
 // firstMember returns the value, or the row of values, that starts a list.
 func firstMember(list []token) []token {
+	const longest = 1000 // which keeps parentheses that never close from taking quadratic time
 	depth := 0
-	for i, t := range list {
+	for i, t := range list[:min(len(list), longest)] {
 		switch {
 		case t.is("("):
 			depth++

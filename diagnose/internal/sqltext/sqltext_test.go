@@ -36,6 +36,10 @@ var columnCases = map[Dialect][]string{
 		"SELECT {a} FROM t UNION ALL SELECT {b} FROM u; DELETE FROM v",
 		"SELECT {größe}, {count}, {offset}, {interval}, t.{order} FROM t",
 		"CREATE TABLE t ({id} INTEGER PRIMARY KEY, {name} varchar(?) NOT NULL)",
+		"SELECT {id}, {copy} FROM t WHERE {following} = ? AND {row} = ?",
+		"UPDATE t SET {following} = {following} + ?, {n} = ?",
+		"SELECT {x} AS status FROM t JOIN u ON {a} = {b}, v WHERE {status} = ? ORDER BY status",
+		"SELECT {a} FROM (SELECT {b} AS c FROM t) x WHERE c > ?",
 		"PRAGMA table_info(t)",
 		"SET search_path = app",
 

@@ -104,6 +104,8 @@ func (d Dialect) scan(text string) (kind, int) {
 		return scanQuoted(text, first)
 	case first == '[' && d == SQLite:
 		return scanQuoted(text, ']')
+	case strings.IndexByte("+*=<>!&|^%~?:", first) >= 0, first == '-' && !strings.HasPrefix(text, "--"):
+		return symbol, symbolLen(text)
 	case first == '.' && len(text) > 1 && isDigit(text[1]):
 		return literal, 1 + len(lex(text[1:], sqllexer.DBMSPostgres).Value)
 	}
@@ -116,7 +118,7 @@ func (d Dialect) scan(text string) (kind, int) {
 	if kind == parameter && text[0] == '@' && d == MySQL {
 		kind = variable
 	}
-	if !known || text[0] == '+' || text[0] == '-' && kind != comment {
+	if !known {
 		return symbol, symbolLen(text)
 	}
 	return kind, len(t.Value)

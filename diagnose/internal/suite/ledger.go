@@ -59,9 +59,13 @@ var verdicts = map[uint64]Verdict{agent.TestPassed: Passed, agent.TestFailed: Fa
 
 // read returns the tests in a ledger, by their index there. Each that has not begun is nil, as is the first.
 // The program can write to all of the ledger, so no number in it is trusted as an index.
-func (l *layout) read(ledger *agent.Ledger) []*Test {
+func (l *layout) read(ledger *agent.Ledger, skipped []string) []*Test {
 	text := func(s agent.Span) string { return string(agent.Entries[byte](ledger, s)) }
 	tests := make([]*Test, min(ledger.LastTest+1, agent.MaxTests))
+	turns := make(map[string]int)
+	for _, name := range skipped {
+		turns[name]++
+	}
 	for i := range tests {
 		stored := &ledger.Tests[i]
 		if stored.Phase == 0 {
@@ -69,9 +73,11 @@ func (l *layout) read(ledger *agent.Ledger) []*Test {
 		}
 		t := &Test{Name: text(stored.Name), Verdict: verdicts[stored.Phase], reached: make([]byte, len(l.statements)/8)}
 		copy(t.reached, agent.Entries[byte](ledger, stored.Reached))
-		if tests[i] = t; stored.Parent < uint64(i) && tests[stored.Parent] != nil {
+		tests[i], t.id = t, identity{t.Name, turns[t.Name]}
+		turns[t.Name]++
+		if stored.Parent < uint64(i) && tests[stored.Parent] != nil {
 			t.parent = tests[stored.Parent]
-			t.parent.children = append(t.parent.children, t)
+			t.parent.children, t.id.turn = append(t.parent.children, t), t.parent.id.turn
 		}
 	}
 	const size = uint64(unsafe.Sizeof(agent.Command{}))

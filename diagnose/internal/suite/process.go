@@ -52,7 +52,7 @@ func (r *runner) start(ctx context.Context, skipped []string, args ...string) (*
 	if err != nil {
 		return nil, err
 	}
-	tests := r.layout.read(ledger)
+	tests := r.layout.read(ledger, skipped)
 	p := &process{output: excerpt(output), lost: ledger.Lost, ending: Panicked}
 	p.code, _ = child.ExitCode(cmd.ProcessState)
 	if hung {

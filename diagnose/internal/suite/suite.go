@@ -10,7 +10,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -79,96 +78,20 @@ func (r *runner) run(ctx context.Context) (_ *Result, err error) {
 	return result, err
 }
 
-// A record holds one run of each test that has ended.
-type record struct {
-	tests  []*Test
-	byName map[string]*Test
-}
-
-func (rec *record) add(t *Test) {
-	first := rec.byName[t.Name]
-	switch {
-	case t.Verdict == "":
-	case first == nil:
-		rec.tests, rec.byName[t.Name] = append(rec.tests, t), t
-	case first.Verdict == Passed && t.Verdict.Failing(), first.Verdict.Failing() && t.Verdict == Passed:
-		first.Changed = t.Verdict
-	}
-}
-
-// complete runs all tests but some to their end, in as many processes as that takes.
-func (r *runner) complete(ctx context.Context, skipped []string) (*record, error) {
-	rec := &record{byName: make(map[string]*Test)}
-	var args []string
-	for {
-		p, err := r.start(ctx, skipped, args...)
-		if err != nil {
-			return nil, err
-		}
-		alone, before := args != nil, len(skipped)
-		switch args = nil; {
-		case len(p.suspects) > 1 && !alone:
-			args = []string{"-test.parallel=1"} // which leaves one suspect
-		case len(p.suspects) > 0:
-			p.suspects[0].Verdict = p.ending
-		case alone:
-			r.warn("the tests of %s crashed or hung while several ran in parallel, but not one at a time", r.binary.ImportPath)
-		}
-		for _, t := range p.tests {
-			// A subtest may count on what those before it have done, so they run again.
-			if rec.add(t); (t.Verdict.fatal() || t.Verdict != "" && t.parent == nil) && !slices.Contains(skipped[:before], t.Name) {
-				skipped = append(skipped, t.Name)
-			}
-		}
-		if p.lost > 0 {
-			r.warn("there was no room to record %d tests or commands of %s; name fewer with -- -test.run", p.lost, r.binary.ImportPath)
-		}
-		// An example that panics has its verdict before it ends the process.
-		crashed := len(p.suspects) > 0 || p.ending == Panicked && p.code != 0 && slices.ContainsFunc(p.tests, isFailedExample)
-		if !crashed || len(skipped) == before && args == nil {
-			return rec, r.check(p, rec)
-		}
-	}
-}
-
-func isFailedExample(t *Test) bool {
-	return t.Verdict == Failed && strings.HasPrefix(t.Name, "Example")
-}
-
 func (r *runner) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
 }
 
-// check reports a last process that has failed for no fault of a test.
-func (r *runner) check(p *process, rec *record) error {
-	failing := func(t *Test) bool { return t.Verdict.Failing() }
-	if p.code == 0 || p.ending == Exited && slices.ContainsFunc(p.tests, failing) {
-		return nil
-	}
-	if problem, _, ok := strings.Cut(p.output, "\nUsage of "); ok && len(p.tests) == 0 {
-		return fmt.Errorf("the tests of %s refuse their arguments: %s; the flags of go test start with -test. here, as in -test.short", r.binary.ImportPath, problem)
-	}
-	how, when := fmt.Sprint("ended with exit code ", p.code), "outside any test"
-	if p.ending == Hung {
-		how = fmt.Sprint("hung for ", r.Timeout)
-	}
-	if len(rec.tests) == 0 {
-		when = "before any test"
-	}
-	r.warn("the tests of %s %s %s%s", r.binary.ImportPath, how, when, quoted(p.output))
-	return nil
-}
-
 // counted leaves out the tests whose subtests tell all.
 func counted(rec *record) []*Test {
-	ran, failed := make(map[string]bool), make(map[string]bool) // by the names of the tests above
+	ran, failed := make(map[identity]bool), make(map[identity]bool) // of the tests above
 	for _, t := range rec.tests {
 		for above := t.parent; above != nil && t.Verdict != Skipped; above = above.parent {
-			ran[above.Name], failed[above.Name] = true, failed[above.Name] || t.Verdict.Failing()
+			ran[above.id], failed[above.id] = true, failed[above.id] || t.Verdict.Failing()
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(rec.tests), func(t *Test) bool {
-		return ran[t.Name] && !t.Verdict.fatal() && (!t.Verdict.Failing() || failed[t.Name])
+		return ran[t.id] && !t.Verdict.fatal() && (!t.Verdict.Failing() || failed[t.id])
 	})
 }
 

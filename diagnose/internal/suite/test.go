@@ -3,6 +3,8 @@ package suite
 import (
 	"iter"
 	"math/bits"
+	"regexp"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -34,10 +36,23 @@ type Test struct {
 	// Changed is the verdict of another run, if one of the two has failed and the other has passed.
 	Changed Verdict
 
+	id       identity
 	parent   *Test // of the same process; nil at the top
 	children []*Test
 	reached  []byte // a bit for each of [Result.Statements]
 	commands []*Command
+}
+
+// An identity is the same for the runs of one test in different processes. Two
+// tests of one process can have the same name, as when TestMain runs them all twice.
+type identity struct {
+	name string
+	turn int // of its top-level test
+}
+
+// Pattern returns the value of -test.run that selects t.
+func (t *Test) Pattern() string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name), "/", "$/^") + "$"
 }
 
 // A Command is SQL that a test has sent, a request that it has made, or a path that it has opened.

@@ -31,13 +31,20 @@ func queriesDB(db, sql, arguments string) action {
 	return queries("driver", sql, arguments).after("var driver any = " + db + ".connector; if c, ok := driver.(dsnConnector); ok { driver = c.driver }")
 }
 
+// runsStmt leaves out a statement that only holds an error, as from a transaction that is over.
+func runsStmt() action {
+	a := queriesDB("$0.db", "$0.query", "$2")
+	a.when += " && $0.db != nil"
+	return a
+}
+
 // commands are the hooks on what a program asks of the world outside.
 var commands = []Hook{
 	{Package: "database/sql", Func: "(*DB).prepareDC", action: queriesDB("$0", "$5", noArguments)},
 	{Package: "database/sql", Func: "(*DB).execDC", action: queriesDB("$0", "$4", "$5")},
 	{Package: "database/sql", Func: "(*DB).queryDC", action: queriesDB("$0", "$5", "$6")},
-	{Package: "database/sql", Func: "(*Stmt).ExecContext", action: queriesDB("$0.db", "$0.query", "$2")},
-	{Package: "database/sql", Func: "(*Stmt).QueryContext", action: queriesDB("$0.db", "$0.query", "$2")},
+	{Package: "database/sql", Func: "(*Stmt).ExecContext", action: runsStmt()},
+	{Package: "database/sql", Func: "(*Stmt).QueryContext", action: runsStmt()},
 
 	{Package: "net/http", Func: "send", action: requests("$1")}, // which sees those that a test's own transport answers
 	{Package: "net/http", Func: "(*Transport).roundTrip", action: requests("$1")},

@@ -52,7 +52,7 @@ var tests = []Hook{
 	{Package: "runtime", Func: "fatalthrow", action: inRuntime("rtsearch_blame()")},
 
 	{Package: "runtime", Func: "g", action: field("rtsearch rtsearch_badge")},
-	{Package: "runtime", Func: "newproc1", action: inRuntime("newg.rtsearch = rtsearch_badge{test: $2.rtsearch.test}; rtsearch_resume(newg)").before("newg.parentGoid =")},
+	{Package: "runtime", Func: "newproc1", action: inRuntime("newg.rtsearch = rtsearch_badge{test: $2.rtsearch.test, home: $2.rtsearch.test}; rtsearch_resume(newg)").before("newg.parentGoid =")},
 	{Package: "runtime", Func: "execute", action: inRuntime("rtsearch_resume($1)")},
 	{Package: "runtime", Func: "exitsyscall", action: inRuntime("rtsearch_resume(getg())")},
 	{Package: "time", Func: "AfterFunc", action: records("test, inner := $agent.Owner(), $2; $2 = func() { $agent.Adopt(test); inner() }")},

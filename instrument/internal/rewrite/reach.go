@@ -150,6 +150,8 @@ func (f *file) acts(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.BlockStmt, *ast.EmptyStmt, *ast.CaseClause, *ast.CommClause:
 		return false
+	case *ast.AssignStmt: // but for "_ = x", which only quiets the compiler
+		return len(s.Lhs) > 1 || !isBlank(s.Lhs[0]) || !isName(s.Rhs[0])
 	case *ast.DeclStmt:
 		decl := s.Decl.(*ast.GenDecl)
 		return decl.Tok == token.VAR && slices.ContainsFunc(decl.Specs, func(spec ast.Spec) bool { return len(spec.(*ast.ValueSpec).Values) > 0 })

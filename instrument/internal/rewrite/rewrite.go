@@ -58,9 +58,12 @@ func Package(config Config) (result *Result, err error) {
 		if name := filepath.Base(f.path); strings.HasPrefix(name, "_cgo_") || name == "_testmain.go" {
 			continue
 		}
-		if !config.Statements {
+		if config.Statements {
+			f.probeStatements()
+		} else {
 			f.declarations()
-		} else if f.probeStatements(); result.Free == "" {
+		}
+		if config.Statements && result.Free == "" {
 			f.declareReach()
 			result.Free = p.agent + "_free"
 		}

@@ -2,6 +2,7 @@ package crashes
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"runtime/debug"
 	"sync"
@@ -34,6 +35,7 @@ func TestTable(t *testing.T) {
 	ready := false
 	t.Run("first", func(t *testing.T) { Visit("First"); ready = true; t.Fail() })
 	t.Run("second", func(t *testing.T) { Visit("Second"); panic("second") })
+	t.Run("again", func(t *testing.T) { panic("again") })
 	t.Run("third", func(t *testing.T) {
 		if t.Fail(); ready {
 			Visit("Third")
@@ -44,6 +46,10 @@ func TestTable(t *testing.T) {
 func TestParent(t *testing.T) {
 	t.Run("fine", func(*testing.T) {})
 	t.Fail()
+}
+
+func TestNewNames(t *testing.T) {
+	t.Run(fmt.Sprint(os.Getpid()), func(*testing.T) { panic("named anew") })
 }
 
 // A signal tells nothing of which goroutine is to blame.

@@ -7,3 +7,5 @@ func Test(t *testing.T) {
 		t.Error("this is the right result")
 	}
 }
+
+func TestNothing(*testing.T) {}

@@ -51,6 +51,8 @@ func Visit(way string) {
 		sink.Add(1) // want TestParallel/2
 	case "Late":
 		sink.Add(1) // want TestLate
+	case "Relayed":
+		sink.Add(1) // want TestRelayed
 	case "Raw":
 		sink.Add(1) // want TestRawServer
 	case "Child":

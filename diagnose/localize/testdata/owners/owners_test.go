@@ -41,6 +41,8 @@ func TestMain(m *testing.M) {
 		Visit(strings.TrimSpace(way))
 		conn.Close()
 	}()
+	go Range(relayed)
+	go func() { relayed <- <-inbox }()
 	go Range(queues["Range"])
 	go Select(queues["Select"], nil)
 	go Receive(queues["Receive"])
@@ -104,6 +106,22 @@ func TestAfterLate(t *testing.T) {
 	t.Fail()
 	late <- true
 	<-late
+}
+
+var inbox, relayed = make(chan Job), make(chan Job)
+
+func TestDirect(t *testing.T) {
+	t.Fail()
+	job := Job{"", make(chan struct{})}
+	relayed <- job
+	<-job.Done
+}
+
+func TestRelayed(t *testing.T) {
+	t.Fail()
+	job := Job{"Relayed", make(chan struct{})}
+	inbox <- job
+	<-job.Done
 }
 
 func TestRawServer(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"os"
 
+	pgx4 "github.com/jackc/pgx/v4"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"gorm.io/driver/postgres"
@@ -41,6 +42,9 @@ var Ways = map[string]func(user string, id int) int{
 		db := must(sql.Open("pgx", url))
 		defer db.Close()
 		statement := must(db.Prepare(query(user)))
+		over := must(db.Begin())
+		over.Rollback()
+		over.Stmt(statement).Exec()                        // which has no database
 		return *must(&n, statement.QueryRow(&id).Scan(&n)) // prepared
 	},
 	"pool": func(user string, id int) (n int) {
@@ -60,6 +64,11 @@ var Ways = map[string]func(user string, id int) int{
 		batch := new(pgx.Batch)
 		batch.Queue(query(user), id).QueryRow(func(row pgx.Row) error { return row.Scan(&n) }) // batch
 		return *must(&n, conn.SendBatch(ctx, batch).Close())
+	},
+	"v4": func(user string, id int) (n int) {
+		conn := must(pgx4.Connect(ctx, url))
+		defer conn.Close(ctx)
+		return *must(&n, conn.QueryRow(ctx, query(user), id).Scan(&n)) // v4
 	},
 	"gorm": func(user string, id int) int {
 		db := must(gorm.Open(postgres.Open(url)))

@@ -13,8 +13,8 @@ import (
 
 // rtsearch_badge is the agent's badge. A hook makes it a field of g.
 type rtsearch_badge struct {
-	test, sender uint32
-	row          uintptr
+	test, home, sender uint32
+	row                uintptr
 }
 
 // rtsearch_culprit is nil unless tests are recorded.

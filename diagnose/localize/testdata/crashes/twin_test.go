@@ -1,0 +1,6 @@
+package crashes_test
+
+import "testing"
+
+// The other package has a test of this name, which fails.
+func TestBefore(*testing.T) {}
