@@ -27,13 +27,16 @@ type Ledger struct {
 	Lost     uint64 // how many tests and commands there was no room for
 	Changes  uint64 // how often a test has begun, waited or ended
 	Commands uint64 // one more than the place in Heap of the last [Command]
-	Culprit  uint64 // the test whose goroutine has ended the process
+	Culprit  uint64 // the test whose goroutine has ended the process, or [Deadlock]
 	Exited   uint64 // not zero if that was by os.Exit
 
 	LastTest uint64
 	Tests    [MaxTests]Test // the first stands for the code outside any test
 	Heap     [LedgerHeap]byte
 }
+
+// Deadlock stands for no test, when the runtime has found all goroutines asleep.
+const Deadlock = MaxTests
 
 // A Unit is a package in scope.
 type Unit struct {

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
 // linesToCode says how far below some statements, as gofmt lays them out, the program can be paused on its way through them.
@@ -34,9 +35,10 @@ func (s *spectrum) findArgs(w *row) []string {
 	}
 	dir, _ := filepath.Abs(s.Options.Dir) // without it, the path stays absolute
 	args = append(args, "--at", fmt.Sprint(relative(dir, w.file), ":", w.line+linesToCode[w.Text]))
+	elders := s.elders(w)
 	var q query.Query
 	if w.shape != nil {
-		q = distinguish(w.command.Text, w.shape.Fixed, s.rivals(w))
+		q = distinguish(w.command.Text, w.shape.Fixed, s.rivals(w, append(elders, w.witness.did)))
 	}
 	if q.Regexp {
 		args = append(args, "-E")
@@ -45,16 +47,34 @@ func (s *spectrum) findArgs(w *row) []string {
 		args = append(args, "-e")
 	}
 	binary := w.witness.from.Binary
-	return slices.Concat(args, []string{q.Text, binary.Pattern, "--"}, binary.Args, s.Args, []string{"-test.run", w.witness.did.Pattern()})
+	return slices.Concat(args, []string{q.Text, binary.Pattern, "--"}, binary.Args, s.Args, []string{"-test.run", w.witness.did.Pattern(elders...)})
 }
 
-// rivals returns the other commands that the witness of a row sends from its line.
-func (s *spectrum) rivals(w *row) (texts []string) {
+// maxElders is the most subtests that are taken for the steps of one story. More are the cases of a table.
+const maxElders = 8
+
+// elders returns the subtests to run before the witness of a row. None of them would pause there itself.
+func (s *spectrum) elders(w *row) []*suite.Test {
+	all := w.witness.did.Elders(maxElders)
+	return slices.DeleteFunc(all, func(t *suite.Test) bool {
+		if w.shape == nil {
+			return t.Reaches(w.statement)
+		}
+		return slices.ContainsFunc(t.Commands(), func(c *suite.Command) bool { return w.sharesLine(c) && s.shape(w.witness, c).Key == w.shape.Key })
+	})
+}
+
+func (w *row) sharesLine(c *suite.Command) bool {
+	return c.Call != nil && c.Call.File == w.file && c.Call.Line == w.line
+}
+
+// rivals returns the other commands that some tests send from the line of a row.
+func (s *spectrum) rivals(w *row, tests []*suite.Test) (texts []string) {
 	const most = 200
-	for _, c := range w.witness.did.Commands() {
-		if c.Call != nil && c.Call.File == w.file && c.Call.Line == w.line && s.shape(w.witness, c).Key != w.shape.Key {
-			if texts = append(texts, c.Text); len(texts) == most {
-				break
+	for _, t := range tests {
+		for _, c := range t.Commands() {
+			if len(texts) < most && w.sharesLine(c) && s.shape(w.witness, c).Key != w.shape.Key {
+				texts = append(texts, c.Text)
 			}
 		}
 	}

@@ -72,7 +72,7 @@ func TestCrashCostsNoOtherTest(t *testing.T) {
 	}
 	want := map[string]string{
 		"TestBefore": "failedpassed", "TestNewNames/": "panicked", "TestTable/again": "panicked", "TestSkipped": "skipped", "TestExit": "exited", "TestExitZero": "exited",
-		"TestPanic": "panicked", "TestGoroutine": "panicked", "TestFatal": "panicked", "TestOverflow": "panicked", "TestDeadlock": "panicked",
+		"TestPanic": "panicked", "TestGoroutine": "panicked", "TestFatal": "panicked", "TestOverflow": "panicked", "TestDeadlock": "hung",
 		"TestTable/first": "failed", "TestTable/second": "panicked", "TestTable/third": "failed", "TestParent": "failed", "TestParent/fine": "passed",
 		"TestParallel/killed": "panicked", "TestParallel/bystander": "failed", "TestLate": "panicked", "TestVictim": "failed",
 		"Example_panics": "failed", "Example_after": "failed",

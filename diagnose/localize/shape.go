@@ -62,6 +62,7 @@ func segments(path string, from int, varies func(segment string) bool) (bounds [
 
 // requestShape takes out a test server's port, the ids in the path, and the values of the query.
 func requestShape(request string) sqltext.Command {
+	request, _, hasFragment := strings.Cut(request, "#")
 	resource, query, hasQuery := strings.Cut(request, "?")
 	var varying [][]int
 	from := 0
@@ -69,6 +70,9 @@ func requestShape(request string) sqltext.Command {
 		varying, from = append(varying, port[2:]), port[3]
 	}
 	c := blanks(resource, append(varying, segments(resource, from, identifier.MatchString)...))
+	if hasFragment && !hasQuery {
+		c.Fixed = append(c.Fixed, "")
+	}
 	if !hasQuery {
 		return c
 	}

@@ -20,6 +20,7 @@ func TestShapes(t *testing.T) {
 	}{
 		{agent.Web, "GET https://example.com:8443/v2/users/7/a7", "GET https://example.com:8443/v2/users/*/a7"},
 		{agent.Web, "PUT http://[::1]:39211/123e4567-e89b-12d3-a456-426614174000?x&%zz", "PUT http://[::1]:*/*?x=*"},
+		{agent.Web, "GET http://example.com/7#top?a", "GET http://example.com/*"},
 		{agent.Web, " ", " "},
 		{agent.FileSystem, "testdata/1.txt", "testdata/1.txt"},
 		{agent.FileSystem, "/scratch/TestA_b123/002/c", "/scratch/*/c"},

@@ -35,8 +35,9 @@ type identity struct {
 type row struct {
 	Suspect
 	identity
-	last    *run // the last test that was counted
-	witness *run // the failing test to pause in
+	last      *run // the last test that was counted
+	witness   *run // the failing test to pause in
+	statement int  // its number for the statement
 	// The first command that was counted, and so the witness's.
 	command *suite.Command
 	shape   *shape
@@ -146,8 +147,8 @@ func (s *spectrum) addStatements(r *run, known []*row) {
 		if at := r.from.Statements[i]; known[i] == nil && s.ranks(at) {
 			known[i] = s.row(at, Statement, "", at.Expr)
 		}
-		if known[i] != nil {
-			known[i].count(r)
+		if w := known[i]; w != nil && w.count(r) && w.witness == r {
+			w.statement = i
 		}
 	}
 }

@@ -2,6 +2,8 @@ package session
 
 import (
 	"fmt"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 
@@ -15,9 +17,8 @@ import (
 
 // A tripwire is the breakpoint of a search for a line, with no text.
 type tripwire struct {
-	file       string // as the debug information names it
-	line       int
-	breakpoint *delve.Breakpoint // nil unless it is set
+	physical, compiled api.Line
+	breakpoint         *delve.Breakpoint // nil unless it is set
 }
 
 const tripwireName = "rtsearchAt"
@@ -36,24 +37,31 @@ func (s *Session) confine(search *search) (err error) {
 		search.only, err = s.SiteLine(at)
 		return err
 	}
-	file := s.CompiledName(at.File)
-	target, unlock := s.process.Lock()
-	defer unlock()
-	for line := at.Line; line <= at.Line+maxHeading; line++ { // "for {", for one, has no code
-		if _, err := proc.FindFileLocation(target, file, line); err == nil {
-			search.tripwire = &tripwire{file: file, line: line}
+	lines := token.NewFileSet()
+	_, _ = parser.ParseFile(lines, at.File, nil, parser.SkipObjectResolution)                                   // only for its //line directives
+	for file, n := lines.File(1), at.Line; file != nil && n <= min(at.Line+maxHeading, file.LineCount()); n++ { // "for {", for one, has no code
+		named := file.Position(file.LineStart(n))
+		if compiled := (api.Line{File: s.CompiledName(named.Filename), Line: named.Line}); s.hasCode(compiled) {
+			search.tripwire = &tripwire{physical: api.Line{File: at.File, Line: n}, compiled: compiled}
 			return nil
 		}
 	}
 	return api.Errorf(api.CodeInvalidParams, "the program has no code at %s:%d", at.File, at.Line)
 }
 
+func (s *Session) hasCode(compiled api.Line) bool {
+	target, unlock := s.process.Lock()
+	defer unlock()
+	_, err := proc.FindFileLocation(target, compiled.File, compiled.Line)
+	return err == nil
+}
+
 func (t *tripwire) set(d *debugger.Debugger) (err error) {
 	if t.breakpoint != nil {
 		return nil
 	}
-	if t.breakpoint, err = d.CreateBreakpoint(&delve.Breakpoint{Name: tripwireName, File: t.file, Line: t.line}, "", nil, false); err != nil {
-		return fmt.Errorf("cannot pause at %s:%d: %w", filepath.Base(t.file), t.line, err)
+	if t.breakpoint, err = d.CreateBreakpoint(&delve.Breakpoint{Name: tripwireName, File: t.compiled.File, Line: t.compiled.Line}, "", nil, false); err != nil {
+		return fmt.Errorf("cannot pause at %s:%d: %w", filepath.Base(t.physical.File), t.physical.Line, err)
 	}
 	return nil
 }
@@ -73,6 +81,8 @@ func (s *Session) collectArrivals(target *proc.Target) {
 			continue
 		}
 		if stop := s.onThread(target, thread, api.AtMatch); len(stop.Frames) > 0 {
+			at := s.search.tripwire.physical
+			stop.Frames[0].File, stop.Frames[0].Line = at.File, at.Line
 			stop.Match, stop.Focus = match.AtLine(stop.Frames[0]), 0
 			stop.Match.Edited = stop.Frames[0].Edited
 			s.search.queue = append(s.search.queue, stop)

@@ -111,7 +111,7 @@ func (r *runner) check(p *process, rec *record) error {
 	}
 	how, when := fmt.Sprint("ended with exit code ", p.code), "outside any test"
 	if p.ending == Hung {
-		how = fmt.Sprint("hung for ", r.Timeout)
+		how = "hung"
 	}
 	if len(rec.tests) == 0 {
 		when = "before any test"

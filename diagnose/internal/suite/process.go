@@ -52,6 +52,7 @@ func (r *runner) start(ctx context.Context, skipped []string, args ...string) (*
 	if err != nil {
 		return nil, err
 	}
+	hung = hung || ledger.Culprit == agent.Deadlock
 	tests := r.layout.read(ledger, skipped)
 	p := &process{output: excerpt(output), lost: ledger.Lost, ending: Panicked}
 	p.code, _ = child.ExitCode(cmd.ProcessState)

@@ -3,7 +3,9 @@ package suite
 import (
 	"iter"
 	"math/bits"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
@@ -50,9 +52,32 @@ type identity struct {
 	turn int // of its top-level test
 }
 
-// Pattern returns the value of -test.run that selects t.
-func (t *Test) Pattern() string {
-	return "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name), "/", "$/^") + "$"
+// Pattern returns the value of -test.run that selects t, and some of its siblings.
+func (t *Test) Pattern(siblings ...*Test) string {
+	parts := strings.Split(regexp.QuoteMeta(t.Name), "/")
+	if last := len(parts) - 1; len(siblings) > 0 {
+		var names []string
+		for _, s := range siblings {
+			names = append(names, regexp.QuoteMeta(path.Base(s.Name)))
+		}
+		parts[last] = "(" + strings.Join(append(names, parts[last]), "|") + ")"
+	}
+	return "^" + strings.Join(parts, "$/^") + "$"
+}
+
+// Elders returns the subtests of t's parent that have run before it and left the process alive.
+// It may count on them. If there are more than so many, it returns none.
+func (t *Test) Elders(most int) (elders []*Test) {
+	if t.parent == nil {
+		return nil
+	}
+	first := t.parent.children[:min(len(t.parent.children), most+1)]
+	for _, s := range first[:max(0, slices.Index(first, t))] {
+		if (s.Verdict == Passed || s.Verdict == Failed) && path.Dir(s.Name) == path.Dir(t.Name) {
+			elders = append(elders, s)
+		}
+	}
+	return elders
 }
 
 // A Command is SQL that a test has sent, a request that it has made, or a path that it has opened.
@@ -93,6 +118,16 @@ func (t *Test) Reached() iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// Reaches reports whether a statement ran for t.
+func (t *Test) Reaches(statement int) bool {
+	for member := range t.kin {
+		if member.reached[statement/8]&(1<<(statement%8)) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Commands returns those that were sent for t. Some may come more than once.

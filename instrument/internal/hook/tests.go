@@ -50,6 +50,7 @@ var tests = []Hook{
 	{Package: "os", Func: "Exit", action: records("$agent.Exiting()")},
 	{Package: "runtime", Func: "fatalpanic", action: inRuntime("rtsearch_blame()")},
 	{Package: "runtime", Func: "fatalthrow", action: inRuntime("rtsearch_blame()")},
+	{Package: "runtime", Func: "checkdead", action: inRuntime("*rtsearch_culprit = $agent.Deadlock").before(`fatal("all goroutines are asleep`)},
 
 	{Package: "runtime", Func: "g", action: field("rtsearch rtsearch_badge")},
 	{Package: "runtime", Func: "newproc1", action: inRuntime("newg.rtsearch = rtsearch_badge{test: $2.rtsearch.test, home: $2.rtsearch.test}; rtsearch_resume(newg)").before("newg.parentGoid =")},

@@ -50,7 +50,7 @@ var Ways = map[string]func(user string, id int) int{
 	"pool": func(user string, id int) (n int) {
 		pool := must(pgxpool.New(ctx, url))
 		defer pool.Close()
-		return *must(&n, pool.QueryRow(ctx, query(user), id).Scan(&n)) // pool
+		return *must(&n, pool.QueryRow(ctx, query(user), pgx.QueryExecModeExec, id).Scan(&n)) // pool
 	},
 	"named": func(user string, id int) (n int) {
 		conn := must(pgx.Connect(ctx, url))

@@ -14,15 +14,18 @@ import (
 // rtsearch_details returns the Details of an agent.Command.
 func rtsearch_details(driver interface{}, arguments []interface{}) string {
 	const most = 20
-	details := "\x00"
+	var pkg string
 	if t := reflect.TypeOf(driver); t != nil && t.Kind() == reflect.Ptr {
-		details = t.Elem().PkgPath() + details
+		pkg = t.Elem().PkgPath()
 	} else if t != nil {
-		details = t.PkgPath() + details
+		pkg = t.PkgPath()
 	}
+	details := pkg + "\x00"
 	for i, argument := range arguments {
 		if i == most {
 			return details + "…\x00"
+		} else if t := reflect.TypeOf(argument); t != nil && t.PkgPath() == pkg && len(t.Name()) > 5 && t.Name()[:5] == "Query" {
+			continue // an option of pgx, such as a QueryExecMode
 		}
 		details += rtsearch_spell(reflect.ValueOf(argument), 3) + "\x00"
 	}
