@@ -1,9 +1,12 @@
 package session
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"go/parser"
 	"go/token"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -27,21 +30,26 @@ const tripwireName = "rtsearchAt"
 const maxHeading = 8
 
 // confine keeps a search to the line of its query, if that has one.
-func (s *Session) confine(search *search) (err error) {
+func (s *Session) confine(search *search) error {
 	at := api.Line{File: search.query.File, Line: search.query.Line}
 	if at.Line == 0 {
 		return nil
-	} else if _, err := os.Stat(at.File); err != nil {
+	}
+	src, err := os.ReadFile(at.File)
+	if errors.Is(err, fs.ErrNotExist) {
 		return api.Errorf(api.CodeInvalidParams, "there is no file %s", at.File)
+	} else if err != nil {
+		return api.Errorf(api.CodeInvalidParams, "%v", err)
 	} else if search.query.Text != "" {
 		search.only, err = s.SiteLine(at)
 		return err
 	}
 	lines := token.NewFileSet()
-	_, _ = parser.ParseFile(lines, at.File, nil, parser.SkipObjectResolution)                                   // only for its //line directives
+	// This is only for the //line directives. With no name, it leaves a relative one as the compiler does.
+	_, _ = parser.ParseFile(lines, "", src, parser.SkipObjectResolution)
 	for file, n := lines.File(1), at.Line; file != nil && n <= min(at.Line+maxHeading, file.LineCount()); n++ { // "for {", for one, has no code
 		named := file.Position(file.LineStart(n))
-		if compiled := (api.Line{File: s.CompiledName(named.Filename), Line: named.Line}); s.hasCode(compiled) {
+		if compiled := (api.Line{File: s.CompiledName(cmp.Or(named.Filename, at.File)), Line: named.Line}); s.hasCode(compiled) {
 			search.tripwire = &tripwire{physical: api.Line{File: at.File, Line: n}, compiled: compiled}
 			return nil
 		}

@@ -96,3 +96,15 @@ func (o *original) offset(pos token.Position) int {
 	}
 	return min(o.lines[pos.Line-1]+pos.Column-1, len(o.src))
 }
+
+// frameName returns the name that a stack has for a file. The parser has joined
+// one from a //line directive to the folder, which the compiler does not.
+func (f *file) frameName(parsed string) string {
+	if f.frameNames[parsed] == "" {
+		f.frameNames[parsed] = parsed
+		if rel, err := filepath.Rel(filepath.Dir(f.path), parsed); err == nil && parsed != f.path && bytes.Contains(f.src, []byte("line "+rel+":")) {
+			f.frameNames[parsed] = rel
+		}
+	}
+	return f.frameNames[parsed]
+}

@@ -86,6 +86,8 @@ type file struct {
 	tokens  *token.File
 	splices splices
 
+	frameNames map[string]string // the answers of frameName
+
 	literals []*ast.FuncLit // whose bodies have yet to be visited
 	listed   ast.Stmt       // the latest that stands in a list, and so could be a block
 
