@@ -58,7 +58,7 @@ func TestRequestsAndPaths(t *testing.T) {
 
 func TestFormsOfStatement(t *testing.T) { checkLines(t, "forms", run(t, "forms", localize.Config{})) }
 
-// scripts/test runs this with each release of Go.
+// .ci/run runs this with each release of Go.
 func TestHooksCreditTheRightTest(t *testing.T) {
 	checkLines(t, "owners", run(t, "owners", localize.Config{Rerun: localize.RerunNone}, "no test has passed"))
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
-// scripts/test runs this with each release of Go. A hook that does not fit gives a warning, which fails it.
+// .ci/run runs this with each release of Go. A hook that does not fit gives a warning, which fails it.
 func TestHooks(t *testing.T) {
 	if toolchain, _ := exec.Command("go", "env", "GOVERSION").Output(); strings.TrimSpace(string(toolchain)) != runtime.Version() {
 		t.Fatalf("this test was built by %s, and would check %s", runtime.Version(), toolchain)
