@@ -33,8 +33,9 @@ func startPostgreSQL(t *testing.T) string {
 	owner := new(syscall.SysProcAttr)
 	if os.Getuid() == 0 { // which PostgreSQL refuses
 		const nobody = 65534
-		owner.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
-		if err := os.Chown(dir, nobody, nobody); err != nil {
+		// The group stays, for a machine whose folders are closed to others.
+		owner.Credential = &syscall.Credential{Uid: nobody, Gid: uint32(os.Getgid())}
+		if err := os.Chown(dir, nobody, -1); err != nil {
 			t.Fatal(err)
 		}
 	}
