@@ -85,8 +85,4 @@ func (a *Arena) Allocate(size uintptr) Span { return allocate(&a.Used, HeapSize,
 // Slice returns the values in a span; none if that lies outside the heap.
 func Slice[T any](a *Arena, s Span) []T { return values[T](a.Heap[:], s) }
 
-func (a *Arena) store(text string) Span {
-	s := a.Allocate(uintptr(len(text)))
-	copy(Slice[byte](a, s), text)
-	return s
-}
+func (a *Arena) store(text string) Span { return keep(a.Heap[:], &a.Used, text) }

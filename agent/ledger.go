@@ -100,11 +100,7 @@ func (l *Ledger) Allocate(size uintptr) Span { return allocate(&l.Used, LedgerHe
 // Entries returns the values in a span; none if that lies outside the heap.
 func Entries[T any](l *Ledger, s Span) []T { return values[T](l.Heap[:], s) }
 
-func (l *Ledger) store(text string) Span {
-	s := l.Allocate(uintptr(len(text)))
-	copy(Entries[byte](l, s), text)
-	return s
-}
+func (l *Ledger) store(text string) Span { return keep(l.Heap[:], &l.Used, text) }
 
 // recorder is this process's part in a run of tests.
 var recorder struct {

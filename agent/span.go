@@ -13,6 +13,13 @@ func allocate(used *uint64, capacity uint64, size uintptr) Span {
 	return Span{}
 }
 
+// keep copies a text into a heap, if there is room.
+func keep(heap []byte, used *uint64, text string) Span {
+	s := allocate(used, uint64(len(heap)), uintptr(len(text)))
+	copy(values[byte](heap, s), text)
+	return s
+}
+
 func values[T any](heap []byte, s Span) []T {
 	if size := uint64(len(heap)); s.At >= size || s.Len > size-s.At {
 		return nil

@@ -13,10 +13,8 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
-
-// linesToCode says how far below some statements, as gofmt lays them out, the program can be paused on its way through them.
-var linesToCode = map[string]int{"switch {": 1, "fallthrough": 2}
 
 // findArgs returns the arguments of an rtsearch that pauses on a row, in its witness.
 func (s *spectrum) findArgs(w *row) []string {
@@ -34,7 +32,7 @@ func (s *spectrum) findArgs(w *row) []string {
 		args = append(args, "--race")
 	}
 	dir, _ := filepath.Abs(s.Options.Dir) // without it, the path stays absolute
-	args = append(args, "--at", fmt.Sprint(relative(dir, w.file), ":", w.line+linesToCode[w.Text]))
+	args = append(args, "--at", fmt.Sprint(source.Name(dir, w.file), ":", w.line))
 	elders := s.elders(w)
 	var q query.Query
 	if w.shape != nil {
@@ -149,16 +147,16 @@ func quoteMeta(text string) string {
 	return pattern.String()
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:,+-][\w./:,+=@-]*$`)
-
 // commandLine quotes arguments for a POSIX shell.
 func commandLine(args []string) string {
 	words := []string{"rtsearch"}
 	for _, arg := range args {
-		if !plainWord.MatchString(arg) {
+		if !plainWord().MatchString(arg) {
 			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
 		words = append(words, arg)
 	}
 	return strings.Join(words, " ")
 }
+
+var plainWord = lazily(`^[\w./:,+-][\w./:,+=@-]*$`)

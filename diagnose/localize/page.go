@@ -6,11 +6,11 @@ import (
 	"html/template"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/page"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 //go:embed page.html
@@ -73,7 +73,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	byFile := make(map[string]*sheet)
 	for _, s := range r.Suspects {
 		if byFile[s.File] == nil && s.Score > 0 && len(sheets) < maxPageFiles {
-			byFile[s.File] = &sheet{Name: relative(dir, s.File), Index: len(sheets), Best: s.Score, Lines: readLines(s.File)}
+			byFile[s.File] = &sheet{Name: source.Name(dir, s.File), Index: len(sheets), Best: s.Score, Lines: readLines(s.File)}
 			sheets = append(sheets, byFile[s.File])
 		}
 		if sheet := byFile[s.File]; sheet != nil {
@@ -83,7 +83,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	rank := func(suspects []*Suspect) (shown ranking) {
 		for _, s := range suspects {
 			if s.Score > 0 && len(shown.Rows) < maxPageRows {
-				shown.Rows = append(shown.Rows, pageRow{s, relative(dir, s.File), byFile[s.File]})
+				shown.Rows = append(shown.Rows, pageRow{s, source.Name(dir, s.File), byFile[s.File]})
 			} else {
 				shown.More++
 			}
@@ -98,17 +98,9 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}{r, slices.DeleteFunc(slices.Clone(r.Tests), func(t *Test) bool { return !t.Failing && t.Rerun == "" }), rank(r.Suspects), rank(r.Columns), sheets})
 }
 
-func relative(dir, file string) string {
-	if rel, err := filepath.Rel(dir, file); err == nil && len(rel) < len(file) {
-		return rel
-	}
-	return file
-}
-
 func readLines(file string) (lines []sheetLine) {
-	src, _ := os.ReadFile(file) // without it, the sheet is empty
-	for text := range strings.Lines(strings.TrimPrefix(string(src), "\uFEFF")) {
-		lines = append(lines, sheetLine{Number: len(lines) + 1, Text: strings.TrimRight(text, "\r\n")})
+	for i, text := range source.ReadLines(file) {
+		lines = append(lines, sheetLine{Number: i + 1, Text: text})
 	}
 	return lines
 }

@@ -8,10 +8,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/diagnose/internal/sqltext"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
 // A shape is a command without what differs from test to test, or from run to run.
@@ -31,11 +32,16 @@ func shapeOf(c *suite.Command, folder string) *shape {
 }
 
 var (
-	localPort  = regexp.MustCompile(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
-	identifier = regexp.MustCompile(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
-	randomPart = regexp.MustCompile(`\d{5,}`)
-	temporary  = regexp.MustCompile(`^[^/]*\d/\d{3}(/|$)`) // the folders of a TempDir, the first of which has the test's name
+	localPort  = lazily(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
+	identifier = lazily(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
+	randomPart = lazily(`\d{5,}`)
+	temporary  = lazily(`^[^/]*\d/\d{3}(/|$)`) // the folders of a TempDir, the first of which has the test's name
 )
+
+// lazily spares each step of a build the compiling of a pattern.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // blanks cuts a text around the bounds of its parts that vary, and puts a * in their places.
 func blanks(text string, varying [][]int) (c sqltext.Command) {
@@ -49,10 +55,10 @@ func blanks(text string, varying [][]int) (c sqltext.Command) {
 	return c
 }
 
-// segments returns the bounds of the parts of a path, from an offset on, that satisfy varies.
-func segments(path string, from int, varies func(segment string) bool) (bounds [][]int) {
+// identifiers returns the bounds of the parts of a path, from an offset on, that are ids.
+func identifiers(path string, from int) (bounds [][]int) {
 	for segment := range strings.SplitSeq(path[from:], "/") {
-		if varies(segment) {
+		if identifier().MatchString(segment) {
 			bounds = append(bounds, []int{from, from + len(segment)})
 		}
 		from += len(segment) + 1
@@ -66,10 +72,10 @@ func requestShape(request string) sqltext.Command {
 	resource, query, hasQuery := strings.Cut(request, "?")
 	var varying [][]int
 	from := 0
-	if port := localPort.FindStringSubmatchIndex(resource); port != nil {
+	if port := localPort().FindStringSubmatchIndex(resource); port != nil {
 		varying, from = append(varying, port[2:]), port[3]
 	}
-	c := blanks(resource, append(varying, segments(resource, from, identifier.MatchString)...))
+	c := blanks(resource, append(varying, identifiers(resource, from)...))
 	if hasFragment && !hasQuery {
 		c.Fixed = append(c.Fixed, "")
 	}
@@ -98,10 +104,10 @@ func pathShape(path, folder string) sqltext.Command {
 	}
 	var varying [][]int
 	from := len(path) - len(below)
-	if made := temporary.FindString(below); made != "" {
+	if made := temporary().FindString(below); made != "" {
 		varying, from = append(varying, []int{from, from + len(strings.TrimSuffix(made, "/"))}), from+len(made)
 	}
-	for _, bounds := range randomPart.FindAllStringIndex(path[from:], -1) {
+	for _, bounds := range randomPart().FindAllStringIndex(path[from:], -1) {
 		varying = append(varying, []int{from + bounds[0], from + bounds[1]})
 	}
 	c := blanks(path, varying)

@@ -3,10 +3,8 @@
 package trace
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +13,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A Route lists the places where a text was seen.
@@ -58,14 +57,13 @@ type Excerpt struct {
 
 func excerpt(m *match.Match) (e Excerpt) {
 	const around, maxLines, maxLength = 2, 12, 1000
-	src, err := os.ReadFile(m.File)
-	if err != nil || m.Edited {
+	lines := source.ReadLines(m.File)
+	if len(lines) == 0 || m.Edited {
 		return e
 	}
 	e.Line = max(1, m.Line-around)
-	lines := bytes.SplitN(bytes.TrimPrefix(src, []byte("\uFEFF")), []byte("\n"), m.EndLine+around+1)
 	for _, line := range lines[min(e.Line-1, len(lines)):min(len(lines), m.EndLine+around, e.Line+maxLines-1)] {
-		e.Lines = append(e.Lines, strings.ToValidUTF8(strings.TrimRight(string(line[:min(len(line), maxLength)]), "\r"), "?"))
+		e.Lines = append(e.Lines, strings.ToValidUTF8(line[:min(len(line), maxLength)], "?"))
 	}
 	return e
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -30,24 +31,25 @@ const tripwireName = "rtsearchAt"
 const maxHeading = 8
 
 // confine keeps a search to the line of its query, if that has one.
-func (s *Session) confine(search *search) error {
+func (s *Session) confine(search *search) (err error) {
 	at := api.Line{File: search.query.File, Line: search.query.Line}
 	if at.Line == 0 {
 		return nil
-	}
-	src, err := os.ReadFile(at.File)
-	if errors.Is(err, fs.ErrNotExist) {
+	} else if _, err := os.Stat(at.File); errors.Is(err, fs.ErrNotExist) {
 		return api.Errorf(api.CodeInvalidParams, "there is no file %s", at.File)
-	} else if err != nil {
-		return api.Errorf(api.CodeInvalidParams, "%v", err)
 	} else if search.query.Text != "" {
 		search.only, err = s.SiteLine(at)
 		return err
 	}
+	src, err := os.ReadFile(at.File)
+	if err != nil {
+		return api.Errorf(api.CodeInvalidParams, "%v", err)
+	}
 	lines := token.NewFileSet()
-	// This is only for the //line directives. With no name, it leaves a relative one as the compiler does.
-	_, _ = parser.ParseFile(lines, "", src, parser.SkipObjectResolution)
-	for file, n := lines.File(1), at.Line; file != nil && n <= min(at.Line+maxHeading, file.LineCount()); n++ { // "for {", for one, has no code
+	// With no name, the parser leaves a relative //line directive as the compiler does.
+	tree, _ := parser.ParseFile(lines, "", src, parser.SkipObjectResolution)
+	file := lines.File(1)
+	for n := passage(file, tree, at.Line); n <= min(at.Line+maxHeading, file.LineCount()); n++ { // "for {", for one, has no code
 		named := file.Position(file.LineStart(n))
 		if compiled := (api.Line{File: s.CompiledName(cmp.Or(named.Filename, at.File)), Line: named.Line}); s.hasCode(compiled) {
 			search.tripwire = &tripwire{physical: api.Line{File: at.File, Line: n}, compiled: compiled}
@@ -55,6 +57,32 @@ func (s *Session) confine(search *search) error {
 		}
 	}
 	return api.Errorf(api.CodeInvalidParams, "the program has no code at %s:%d", at.File, at.Line)
+}
+
+// passage returns a line, unless that holds a "switch {" or a "fallthrough". The program
+// can go through those with no code of theirs, so it returns where it goes from there.
+func passage(file *token.File, tree *ast.File, line int) int {
+	lineOf := func(n ast.Node) int { return file.PositionFor(n.Pos(), false).Line }
+	for n := range ast.Preorder(tree) {
+		choice, ok := n.(*ast.SwitchStmt)
+		if !ok {
+			continue
+		}
+		falls := false
+		for i, clause := range choice.Body.List {
+			body := clause.(*ast.CaseClause).Body
+			if i == 0 && choice.Init == nil && choice.Tag == nil && lineOf(choice) == line {
+				return lineOf(clause)
+			} else if len(body) == 0 {
+				continue
+			} else if falls {
+				return lineOf(body[0])
+			}
+			last, ok := body[len(body)-1].(*ast.BranchStmt)
+			falls = ok && last.Tok == token.FALLTHROUGH && lineOf(last) == line
+		}
+	}
+	return line
 }
 
 func (s *Session) hasCode(compiled api.Line) bool {

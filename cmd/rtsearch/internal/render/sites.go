@@ -25,7 +25,7 @@ func (t *Text) Sites(table *site.Table, all bool) {
 				origins++
 			}
 			if all || s.Unprobed != "" {
-				t.printf("%s:%d:%d: %s%s\n", t.path(s.File), s.Line, s.Column, source(s.Expr), note)
+				t.printf("%s:%d:%d: %s%s\n", t.path(s.File), s.Line, s.Column, code(s.Expr), note)
 				listed = true
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 
 // expression shows a match's line, with the expression underlined.
 func (t *Text) expression(at *api.Match) {
-	lines := readLines(at.File)
+	lines := source.ReadLines(at.File)
 	start, end := at.Column-1, at.EndColumn-1
 	if at.EndLine > at.Line && at.Line <= len(lines) {
 		end = len(lines[at.Line-1])
@@ -27,7 +28,7 @@ func (t *Text) expression(at *api.Match) {
 		if at.Edited {
 			t.flagEdit(at.File)
 		}
-		t.printf("  %5d | %s\n", at.Line, source(at.Expr))
+		t.printf("  %5d | %s\n", at.Line, code(at.Expr))
 		return
 	}
 	line := lines[at.Line-1]
@@ -35,8 +36,8 @@ func (t *Text) expression(at *api.Match) {
 	if tail := clip(before, len(before)-maxSource, len(before)); tail != before {
 		before = "…" + tail
 	}
-	before, expr := source(before), source(shorten(line[start:end]))
-	t.printf("  %5d | %s%s%s\n", at.Line, before, t.paint(bold, expr), source(shorten(line[end:])))
+	before, expr := code(before), code(shorten(line[start:end]))
+	t.printf("  %5d | %s%s%s\n", at.Line, before, t.paint(bold, expr), code(shorten(line[end:])))
 	t.printf("        | %s\n", t.underline(before, expr))
 }
 
@@ -79,9 +80,9 @@ func (t *Text) excerpt(file string, line int, edited bool) {
 	if edited {
 		t.flagEdit(file)
 	}
-	lines := readLines(file)
+	lines := source.ReadLines(file)
 	for n := max(1, line-surrounding); n <= min(len(lines), line+surrounding); n++ {
-		mark, text := " ", source(shorten(lines[n-1]))
+		mark, text := " ", code(shorten(lines[n-1]))
 		if n == line {
 			mark, text = ">", t.paint(bold, text)
 		}
@@ -97,17 +98,7 @@ func (t *Text) flagEdit(file string) {
 	t.printf("  %s\n", t.paint(yellow, t.path(file)+problem))
 }
 
-// readLines returns the lines of a file; none if it cannot be read.
-func readLines(file string) []string {
-	src, _ := os.ReadFile(file)
-	var lines []string
-	for line := range strings.Lines(strings.TrimPrefix(string(src), "\uFEFF")) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines
-}
-
-func source(text string) string { return Escape(strings.ReplaceAll(text, "\t", "    ")) }
+func code(text string) string { return Escape(strings.ReplaceAll(text, "\t", "    ")) }
 
 func shorten(text string) string {
 	if head := clip(text, 0, maxSource); head != text {

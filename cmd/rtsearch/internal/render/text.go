@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A Text is a [Report] for people.
@@ -180,9 +180,4 @@ func (t *Text) Exit(exit *api.Exit) {
 }
 
 // path returns a file's name, relative if it is in or near the current folder.
-func (t *Text) path(file string) string {
-	if rel, err := filepath.Rel(t.dir, file); err == nil && len(rel) < len(file) && strings.Count(rel, "..") <= 2 {
-		file = rel
-	}
-	return Escape(file)
-}
+func (t *Text) path(file string) string { return Escape(source.Name(t.dir, file)) }
