@@ -29,7 +29,7 @@ type Command struct {
 const MaxCommand = 64 << 10
 
 // Listening lets a hook cost little when nobody wants commands.
-func Listening() bool { return Recording() || state.Commands && Searching() }
+func Listening() bool { return Recording() && !recorder.ledger.Hasty || state.Commands && Searching() }
 
 // noted holds hashes of recent commands, so that a loop takes no room.
 var noted [1 << 16]uint64

@@ -21,6 +21,7 @@ type Ledger struct {
 	RowSize uint64           // of [Test.Reached], in bytes
 	Skipped SiteSet          // the [NameKey] of a test, for each time that it is not to run
 	Spent   [MaxSites]uint64 // for the first of equal keys, how often it has been asked for
+	Hasty   bool             // no test is to begin once one has failed, and no command is wanted
 
 	Program  uint64 // the hash of the table of the process that joined first
 	Used     uint64 // how much of Heap has been handed out
@@ -29,6 +30,8 @@ type Ledger struct {
 	Commands uint64 // one more than the place in Heap of the last [Command]
 	Culprit  uint64 // the test whose goroutine has ended the process, or [Deadlock]
 	Exited   uint64 // not zero if that was by os.Exit
+	Failures uint64 // how many tests have failed
+	Replaced uint64 // how many commands a mutant has replaced
 
 	LastTest uint64
 	Tests    [MaxTests]Test // the first stands for the code outside any test
@@ -51,6 +54,8 @@ type Test struct {
 	Parent    uint64
 	Goroutine uint64
 	Phase     uint64
+	Began     int64 // by the clock of the process, in nanoseconds
+	Ended     int64
 	// Running holds the number of its subtests that are running, and
 	// above [countBits] their sum. If there is one, that is which.
 	Running uint64

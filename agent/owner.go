@@ -27,7 +27,7 @@ func BeginTest(parent uint32, name string) (test uint32) {
 	if recorder.guest || parent == 0 && ownBadge().test != 0 {
 		return 0
 	}
-	t := Test{Name: l.store(name), Reached: l.Allocate(uintptr(l.RowSize)), Parent: uint64(parent), Goroutine: goroutine()}
+	t := Test{Name: l.store(name), Reached: l.Allocate(uintptr(l.RowSize)), Parent: uint64(parent), Goroutine: goroutine(), Began: now()}
 	index := add(&l.LastTest, 1)
 	if index >= MaxTests || t.Reached.Len < l.RowSize {
 		add(&l.Lost, 1)
@@ -65,19 +65,26 @@ func EndTest(test uint32, failed, skipped bool) {
 	case test == 0:
 		return
 	case failed:
+		add(&recorder.ledger.Failures, 1)
 		SetPhase(test, TestFailed)
 	case skipped:
 		SetPhase(test, TestSkipped)
 	default:
 		SetPhase(test, TestPassed)
 	}
+	recorder.ledger.Tests[test].Ended = now()
 	Adopt(0) // an example has borrowed the main goroutine
 }
 
 // Skips reports whether a test is not to run.
 func Skips(name string) bool {
 	l, key := recorder.ledger, NameKey(name)
-	if recorder.guest || !l.Skipped.has(key) {
+	switch {
+	case recorder.guest:
+		return false
+	case l.Hasty && add(&l.Failures, 0) > 0:
+		return true
+	case !l.Skipped.has(key):
 		return false
 	}
 	first := l.Skipped.rank(key)

@@ -34,6 +34,8 @@ func panicOnFault(on bool) (was bool) { return debug.SetPanicOnFault(on) }
 
 func now() int64 { return time.Now().UnixNano() }
 
+func sleep(nanoseconds int64) { time.Sleep(time.Duration(nanoseconds)) }
+
 // add returns the sum. Adding zero is how the agent loads a shared word in order.
 func add(word *uint64, n uint64) uint64 { return atomic.AddUint64(word, n) }
 

@@ -32,6 +32,9 @@ func panicOnFault(on bool) (was bool)
 //go:linkname now runtime.rtsearch_now
 func now() int64
 
+//go:linkname sleep time.Sleep
+func sleep(nanoseconds int64)
+
 //go:noescape
 //go:linkname add runtime.rtsearch_add
 func add(word *uint64, n uint64) uint64

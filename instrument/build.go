@@ -67,7 +67,11 @@ func (b *builder) load(ctx context.Context, pattern string) (target *gocmd.Packa
 // dependencies lists the packages of a build. Their faults are left for the
 // build to report.
 func (b *builder) dependencies(ctx context.Context, patterns ...string) ([]*gocmd.Package, error) {
-	return b.runner.List(ctx, append([]string{"-e", "-deps", fmt.Sprint("-test=", b.Test), "--"}, patterns...)...)
+	flags := []string{"-e", "-deps", fmt.Sprint("-test=", b.Test)}
+	if b.mutate {
+		flags = append(flags, gocmd.AssetFields)
+	}
+	return b.runner.List(ctx, slices.Concat(flags, []string{"--"}, patterns)...)
 }
 
 func (b *builder) compile(ctx context.Context, runner gocmd.Runner, output, argument string) (err error) {

@@ -29,6 +29,7 @@ type builder struct {
 	settings gocmd.Settings
 	runner   gocmd.Runner
 	tool     toolexec.Config
+	mutate   bool // the packages that are named get mutants
 }
 
 func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
@@ -39,6 +40,9 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 		options.Progress = func(string) {}
 	}
 	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode}}
+	if options.Mutant != nil {
+		b.tool.Edited, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
+	}
 	b.tool.Agents, _ = storeRoot() // which is only a shortcut
 	if b.tool.Scratch, err = os.MkdirTemp("", "rtsearch-"); err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // toolArgument is the first argument of a run as the go command's -toolexec.
@@ -33,6 +34,9 @@ type Options struct {
 
 	// TestCode, for [BuildSuite], has _test.go files probed too, and functions that take a *testing.T.
 	TestCode bool
+
+	// Mutant, for [Build], is compiled in as if its edits had been made.
+	Mutant *site.Mutant
 
 	// As for go build.
 	Tags    string

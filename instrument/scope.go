@@ -14,6 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A scope is a set of import paths.
@@ -79,7 +80,10 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 		ours = " -N -l" + ours
 	}
 	theirs := b.settings.CompilerFlags(b.runner.Dir)
-	flags := make(map[string]string)
+	flags, mutated := make(map[string]string), make(scope)
+	for _, p := range named(packages) {
+		mutated[p.Path()] = b.mutate
+	}
 	for _, p := range packages {
 		var marks string
 		if hook.Changes(p.Path()) {
@@ -87,6 +91,12 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 		}
 		if inScope[p.Path()] {
 			marks += ours
+		}
+		if inScope[p.Path()] && mutated[p.Path()] {
+			marks += " " + toolexec.MutantMark
+		}
+		if inScope[p.Path()] && b.Mutant != nil && p.Dir == filepath.Dir(b.Mutant.File) {
+			marks += " " + toolexec.EditMark + site.MutantID(b.Mutant.File, b.Mutant.Edits)
 		}
 		if marks == "" {
 			flags[p.Path()] = ""

@@ -27,6 +27,7 @@ type Suite struct {
 	Packages []*TestBinary // by import path
 	Env      []string      // what go test adds to their environment
 	Parallel int           // how many go test would run at once
+	Mutation *Mutation     // nil unless it comes from [BuildMutants]
 
 	scratch string
 }
@@ -43,7 +44,11 @@ type TestBinary struct {
 func (s *Suite) Close() { _ = os.RemoveAll(s.scratch) }
 
 // BuildSuite builds the tests of the packages that the patterns match, or else of the whole module.
-func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Suite, err error) {
+func BuildSuite(ctx context.Context, patterns []string, options Options) (*Suite, error) {
+	return buildSuite(ctx, patterns, options, false)
+}
+
+func buildSuite(ctx context.Context, patterns []string, options Options, mutate bool) (_ *Suite, err error) {
 	options.Test, options.Optimize = true, true
 	b, err := newBuilder(ctx, options)
 	if err != nil {
@@ -54,7 +59,8 @@ func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Sui
 			b.close()
 		}
 	}()
-	named := cmp.Or(strings.Join(patterns, " "), "this module")
+	b.mutate = mutate
+	wanted := cmp.Or(strings.Join(patterns, " "), "this module")
 	if patterns, err = b.resolve(ctx, patterns); err != nil {
 		return nil, err
 	}
@@ -62,17 +68,32 @@ func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Sui
 	if err != nil {
 		return nil, err
 	}
-	tested := slices.DeleteFunc(slices.Clone(packages), func(p *gocmd.Package) bool { return p.DepOnly || p.Path() != p.ImportPath })
+	tested := named(packages)
 	if i := slices.IndexFunc(tested, func(p *gocmd.Package) bool { return p.Name == "" && p.Error != nil }); i >= 0 {
 		return nil, loadError(tested[i])
 	}
 	if tested = slices.DeleteFunc(tested, func(p *gocmd.Package) bool { return !b.runnable(p) }); len(tested) == 0 {
-		return nil, fmt.Errorf("%w in %s", ErrNoTests, named)
+		return nil, fmt.Errorf("%w in %s", ErrNoTests, wanted)
 	}
-	if err := b.compileTests(ctx, packages, patterns); err != nil {
+	runner, _, err := b.probing(packages)
+	if err != nil {
 		return nil, err
 	}
-	return b.suite(tested, trimmedFolders(packages))
+	if err := b.compileTests(ctx, runner, patterns); err != nil {
+		return nil, err
+	}
+	s, err := b.suite(tested, trimmedFolders(packages))
+	if err == nil && mutate {
+		s.Mutation, err = b.mutation(ctx, runner, s, packages)
+	}
+	return s, err
+}
+
+// named returns the packages that the patterns match, without their variants for tests.
+func named(packages []*gocmd.Package) []*gocmd.Package {
+	return slices.DeleteFunc(slices.Clone(packages), func(p *gocmd.Package) bool {
+		return p.DepOnly || p.Path() != p.ImportPath || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test")
+	})
 }
 
 // prepareTests lists the packages of a build, and meanwhile compiles the runtime for their probes.
@@ -109,11 +130,7 @@ func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) 
 	return listed[0].Export, nil
 }
 
-func (b *builder) compileTests(ctx context.Context, packages []*gocmd.Package, patterns []string) error {
-	runner, _, err := b.probing(packages)
-	if err != nil {
-		return err
-	}
+func (b *builder) compileTests(ctx context.Context, runner gocmd.Runner, patterns []string) error {
 	self, err := toolCommand()
 	if err != nil {
 		return err

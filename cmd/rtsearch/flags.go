@@ -28,9 +28,14 @@ func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
 }
 
 // buildFlag returns the name of a build flag that was given, if any was.
-func buildFlag(given *pflag.FlagSet) (name string) {
+func buildFlag(given *pflag.FlagSet) string {
+	return changedAmong(given, func(all *pflag.FlagSet) { addBuildFlags(all, new(instrument.Options)) })
+}
+
+// changedAmong returns the name of a flag that was given, among those that a function adds.
+func changedAmong(given *pflag.FlagSet, add func(*pflag.FlagSet)) (name string) {
 	all := new(pflag.FlagSet)
-	addBuildFlags(all, new(instrument.Options))
+	add(all)
 	all.VisitAll(func(flag *pflag.Flag) {
 		if given.Changed(flag.Name) {
 			name = flag.Name

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 func newMergeCommand() *cobra.Command {
@@ -58,6 +60,9 @@ func merge(files []string) (*trace.Route, error) {
 	for _, file := range files {
 		route, err := readTrace(file)
 		if err != nil {
+			if holds(file, readMutants) {
+				err = fmt.Errorf("%s holds mutants; use 'rtsearch mutate --merge'", file)
+			}
 			return nil, err
 		}
 		routes = append(routes, route)
@@ -65,14 +70,16 @@ func merge(files []string) (*trace.Route, error) {
 	return trace.Merge(routes...)
 }
 
-func readTrace(file string) (*trace.Route, error) {
+func readTrace(file string) (*trace.Route, error) { return readStored(file, trace.Read) }
+
+func readStored[T any](file string, read func(io.Reader) (*T, error)) (*T, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	route, err := trace.Read(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	stored, err := read(bytes.NewReader(bytes.TrimPrefix(data, []byte(source.ByteOrderMark))))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	return route, nil
+	return stored, nil
 }

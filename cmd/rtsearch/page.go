@@ -30,21 +30,29 @@ func (p *pageFlag) check(output *outputFlags) error {
 	return (&outputFlags{file: p.file}).check()
 }
 
-func isTrace(file string) bool {
+func isTrace(file string) bool { return holds(file, readTrace) }
+
+// holds reports whether a file can be read in some format. It does not wait on a pipe.
+func holds[T any](file string, read func(string) (T, error)) bool {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	_, err := readTrace(file)
+	_, err := read(file)
 	return err == nil
 }
 
 func (p *pageFlag) write(result interface{ WriteHTML(io.Writer) error }) error {
-	if p.file == "" {
+	return writeWhole(p.file, result.WriteHTML)
+}
+
+// writeWhole writes a file, if one is named. It leaves the old one unless write succeeds.
+func writeWhole(file string, write func(io.Writer) error) error {
+	if file == "" {
 		return nil
 	}
-	var page bytes.Buffer
-	if err := result.WriteHTML(&page); err != nil {
+	var whole bytes.Buffer
+	if err := write(&whole); err != nil {
 		return err
 	}
-	return os.WriteFile(p.file, page.Bytes(), 0o666)
+	return os.WriteFile(file, whole.Bytes(), 0o666)
 }

@@ -82,6 +82,11 @@ type Package struct {
 	// a source, which ends where a block of other statements starts.
 	Statements []Site
 
+	// These come with Statements, in a build for mutation.
+	Mutants   []Mutant
+	Functions []Function
+	Rest      [sha256.Size]byte // the sum of all other declarations, and of the signatures of methods
+
 	Failure string // why the package was compiled unchanged, if it was
 
 	// Unhooked has a warning for each hook that the package should have, and has not.

@@ -28,8 +28,8 @@ func (rec *record) add(t *Test) {
 }
 
 // take adds the tests of a process.
-func (rec *record) take(p *process) {
-	for _, t := range p.tests {
+func (rec *record) take(p *Process) {
+	for _, t := range p.Tests {
 		rec.add(t)
 		// A subtest may count on what those before it have done, so they run again.
 		if t.Verdict.fatal() || t.Verdict != "" && t.parent == nil {
@@ -43,11 +43,11 @@ func (r *runner) complete(ctx context.Context, skipped []string) (*record, error
 	rec := &record{byID: make(map[identity]*Test), skipped: skipped, crashes: make(map[string][]*Test)}
 	for {
 		p, err := r.start(ctx, rec.skipped)
-		if err == nil && len(p.suspects) > 1 {
+		if err == nil && len(p.Suspects) > 1 {
 			rec.take(p)
 			p, err = r.startSerial(ctx, rec.skipped)
 		}
-		if err == nil && len(p.suspects) > 0 {
+		if err == nil && len(p.Suspects) > 0 {
 			err = r.blame(ctx, rec, p)
 		}
 		if err != nil {
@@ -63,20 +63,24 @@ func (r *runner) complete(ctx context.Context, skipped []string) (*record, error
 	}
 }
 
+func (r *runner) start(ctx context.Context, skipped []string, args ...string) (*Process, error) {
+	return r.Try(ctx, Trial{Args: slices.Concat(r.Args, args), Skipped: skipped, Timeout: r.Timeout, Progress: r.Progress})
+}
+
 // startSerial runs one test at a time, which leaves one suspect.
-func (r *runner) startSerial(ctx context.Context, skipped []string) (*process, error) {
+func (r *runner) startSerial(ctx context.Context, skipped []string) (*Process, error) {
 	p, err := r.start(ctx, skipped, "-test.parallel=1")
-	if err == nil && len(p.suspects) == 0 {
+	if err == nil && len(p.Suspects) == 0 {
 		r.warn("the tests of %s crashed or hung while several ran in parallel, but not one at a time", r.binary.ImportPath)
 	}
 	return p, err
 }
 
 // blame gives the first suspect of a process its verdict.
-func (r *runner) blame(ctx context.Context, rec *record, p *process) error {
-	culprit := p.suspects[0]
+func (r *runner) blame(ctx context.Context, rec *record, p *Process) error {
+	culprit := p.Suspects[0]
 	top := culprit.top()
-	culprit.Verdict = p.ending
+	culprit.Verdict = p.Ending
 	earlier := rec.crashes[top.Name]
 	rec.crashes[top.Name] = append(earlier, culprit)
 	// A subtest whose name is new in each run cannot be skipped. To ask costs a process, so it gets ever rarer.
@@ -85,37 +89,37 @@ func (r *runner) blame(ctx context.Context, rec *record, p *process) error {
 	}
 	last := earlier[len(earlier)-1]
 	alone, err := r.start(ctx, nil, "-test.run="+last.Pattern())
-	if err != nil || slices.ContainsFunc(alone.tests, func(t *Test) bool { return t.Name == last.Name }) {
+	if err != nil || slices.ContainsFunc(alone.Tests, func(t *Test) bool { return t.Name == last.Name }) {
 		return err
 	}
 	r.warn("the subtests of %s have new names in each run, so those after %s are left out", top.Name, last.Name)
-	p.tests = slices.DeleteFunc(p.tests, func(t *Test) bool { return t.top() == top })
+	p.Tests = slices.DeleteFunc(p.Tests, func(t *Test) bool { return t.top() == top })
 	rec.skipped = append(rec.skipped, top.Name)
 	return nil
 }
 
 // cutShort reports whether a test has ended the process. An example that panics has its verdict before that.
-func (p *process) cutShort() bool {
+func (p *Process) cutShort() bool {
 	failedExample := func(t *Test) bool { return t.Verdict == Failed && strings.HasPrefix(t.Name, "Example") }
-	return len(p.suspects) > 0 || p.ending == Panicked && p.code != 0 && slices.ContainsFunc(p.tests, failedExample)
+	return len(p.Suspects) > 0 || p.Ending == Panicked && p.Code != 0 && slices.ContainsFunc(p.Tests, failedExample)
 }
 
 // check reports a last process that has failed for no fault of a test.
-func (r *runner) check(p *process, rec *record) error {
+func (r *runner) check(p *Process, rec *record) error {
 	failing := func(t *Test) bool { return t.Verdict.Failing() }
-	if p.code == 0 || p.ending == Exited && slices.ContainsFunc(p.tests, failing) {
+	if p.Code == 0 || p.Ending == Exited && slices.ContainsFunc(p.Tests, failing) {
 		return nil
 	}
-	if problem, _, ok := strings.Cut(p.output, "\nUsage of "); ok && len(p.tests) == 0 {
-		return fmt.Errorf("the tests of %s refuse their arguments: %s; the flags of go test start with -test. here, as in -test.short", r.binary.ImportPath, problem)
+	if err := r.Refusal(p); err != nil {
+		return err
 	}
-	how, when := fmt.Sprint("ended with exit code ", p.code), "outside any test"
-	if p.ending == Hung {
+	how, when := fmt.Sprint("ended with exit code ", p.Code), "outside any test"
+	if p.Ending == Hung {
 		how = "hung"
 	}
 	if len(rec.tests) == 0 {
 		when = "before any test"
 	}
-	r.warn("the tests of %s %s %s%s", r.binary.ImportPath, how, when, quoted(p.output))
+	r.warn("the tests of %s %s %s%s", r.binary.ImportPath, how, when, Quoted(p.Output))
 	return nil
 }

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,29 +14,70 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A process is one run of a test binary, which has ended.
-type process struct {
-	tests    []*Test // in the order in which they began
-	suspects []*Test // those that may have ended it, if it did not end by itself
-	ending   Verdict // what they have done
-	code     int
-	output   string // a part of it
+// A Tester runs the binary of one package. It is safe for concurrent use.
+type Tester struct {
+	binary *instrument.TestBinary
+	env    []string
+	layout *layout
+}
+
+// NewTester returns that of a package of a suite.
+func NewTester(s *instrument.Suite, binary *instrument.TestBinary) (*Tester, error) {
+	layout, err := newLayout(&binary.Binary)
+	return &Tester{binary, s.Env, layout}, err
+}
+
+// Statements returns those that [Test.Reached] numbers. Some are nil, and never reached.
+func (t *Tester) Statements() []*site.Site { return t.layout.statements }
+
+// Offset returns the number of the first statement of a package.
+func (t *Tester) Offset(p *site.Package) int { return t.layout.offsets[p] }
+
+// A Trial says how to run a binary once.
+type Trial struct {
+	Args, Env []string
+	Dir       string   // by default that of the package
+	Skipped   []string // the names of tests
+	Hasty     bool     // begin no test once one has failed, and record no command
+
+	// Zero is no limit.
+	Timeout time.Duration // with no test beginning or ending
+	Memory  uint64        // in bytes, with its children and its output
+
+	Progress func(pkg string, tests int) // as in a [Config]
+}
+
+// A Process is one run of a test binary, which has ended.
+type Process struct {
+	Tests    []*Test // in the order in which they began
+	Outside  *Test   // stands for TestMain and the initialisers
+	Suspects []*Test // those that may have ended it, if it did not end by itself
+	Ending   Verdict // what they have done
+	Code     int
+	Output   string // a part of it
+
+	Peak     uint64 // the most memory that it was seen with, under a limit
+	Starved  bool   // it has met the limit
+	Replaced bool   // a mutant has replaced a command
 	lost     uint64
 }
 
 // pollPeriod is how often a process is asked for its progress.
 const pollPeriod = 100 * time.Millisecond
 
-// start runs the binary once.
-func (r *runner) start(ctx context.Context, skipped []string, args ...string) (*process, error) {
+// Try runs the binary once.
+func (t *Tester) Try(ctx context.Context, trial Trial) (*Process, error) {
 	ledger, path, release, err := child.Share[agent.Ledger]()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make room for the record of the tests: %w", err)
 	}
 	defer release()
-	r.layout.open(ledger, skipped)
+	t.layout.open(ledger, trial.Skipped)
+	ledger.Hasty = trial.Hasty
 
 	// Not a pipe, which the processes that a test leaves behind would keep open.
 	output, err := os.CreateTemp("", "rtsearch-output-")
@@ -45,35 +87,34 @@ func (r *runner) start(ctx context.Context, skipped []string, args ...string) (*
 	defer output.Close()
 	_ = os.Remove(output.Name())
 
-	cmd := exec.Command(r.binary.Path, slices.Concat(r.binary.Args, r.Args, args)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = r.binary.PackageDir, output, output
-	cmd.Env = slices.Concat(cmd.Environ(), r.env, []string{agent.LedgerVariable + "=" + path})
-	hung, err := r.await(ctx, cmd, ledger)
-	if err != nil {
+	cmd := exec.Command(t.binary.Path, slices.Concat(t.binary.Args, trial.Args)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = cmp.Or(trial.Dir, t.binary.PackageDir), output, output
+	cmd.Env = slices.Concat(cmd.Environ(), t.env, trial.Env, []string{agent.LedgerVariable + "=" + path})
+	p, start := &Process{Ending: Panicked}, time.Now()
+	if err := t.await(ctx, cmd, trial, ledger, p); err != nil {
 		return nil, err
 	}
-	hung = hung || ledger.Culprit == agent.Deadlock
-	tests := r.layout.read(ledger, skipped)
-	p := &process{output: excerpt(output), lost: ledger.Lost, ending: Panicked}
-	p.code, _ = child.ExitCode(cmd.ProcessState)
-	if hung {
-		p.ending = Hung
-	} else if ledger.Exited != 0 {
-		p.ending = Exited
+	p.Output, p.lost, p.Replaced = excerpt(output), ledger.Lost, ledger.Replaced > 0
+	p.Code, _ = child.ExitCode(cmd.ProcessState)
+	if ledger.Culprit == agent.Deadlock {
+		p.Ending = Hung
+	} else if ledger.Exited != 0 && p.Ending != Hung {
+		p.Ending = Exited
 	}
 	if ledger.Program == 0 {
-		return nil, fmt.Errorf("the tests of %s did not start (exit code %d)%s", r.binary.ImportPath, p.code, quoted(p.output))
+		return nil, fmt.Errorf("the tests of %s did not start (exit code %d)%s", t.binary.ImportPath, p.Code, Quoted(p.Output))
 	}
-	p.suspects = suspects(ledger, tests, hung)
-	p.tests = slices.DeleteFunc(tests, func(t *Test) bool { return t == nil })
+	tests, outside := t.layout.read(ledger, trial.Skipped, time.Since(start))
+	p.Suspects, p.Outside = suspects(ledger, tests, p.Ending == Hung), outside
+	p.Tests = slices.DeleteFunc(tests, func(t *Test) bool { return t == nil })
 	return p, nil
 }
 
-// await runs a command, and kills it if no test begins or ends for too long.
-func (r *runner) await(ctx context.Context, cmd *exec.Cmd, ledger *agent.Ledger) (hung bool, _ error) {
+// await runs a command, and kills it at a limit.
+func (t *Tester) await(ctx context.Context, cmd *exec.Cmd, trial Trial, ledger *agent.Ledger, p *Process) error {
 	kill := child.Group(cmd)
 	if err := cmd.Start(); err != nil {
-		return false, err
+		return err
 	}
 	defer kill()
 	ended := make(chan struct{})
@@ -91,15 +132,34 @@ func (r *runner) await(ctx context.Context, cmd *exec.Cmd, ledger *agent.Ledger)
 		if now := atomic.LoadUint64(&ledger.Changes); now != changes {
 			changes, latest = now, time.Now()
 		}
-		if now := atomic.LoadUint64(&ledger.LastTest); now > begun && r.Progress != nil {
-			r.Progress(r.binary.ImportPath, int(now-begun))
+		if now := atomic.LoadUint64(&ledger.LastTest); now > begun && trial.Progress != nil {
+			trial.Progress(t.binary.ImportPath, int(now-begun))
 			begun = now
 		}
-		if hung = hung || running && r.Timeout > 0 && time.Since(latest) > r.Timeout; hung || ctx.Err() != nil {
+		if !running {
+			break
+		}
+		if info, err := cmd.Stdout.(*os.File).Stat(); err == nil && trial.Memory > 0 {
+			p.Peak = max(p.Peak, child.Resident(cmd.Process)+uint64(info.Size()))
+			p.Starved = p.Peak > trial.Memory
+		}
+		if trial.Timeout > 0 && time.Since(latest) > trial.Timeout {
+			p.Ending = Hung
+		}
+		if p.Ending == Hung || p.Starved || ctx.Err() != nil {
+			child.KillFamily(cmd.Process)
 			kill()
 		}
 	}
-	return hung, context.Cause(ctx)
+	return context.Cause(ctx)
+}
+
+// Refusal reports a process that has not taken its arguments.
+func (t *Tester) Refusal(p *Process) error {
+	if problem, _, ok := strings.Cut(p.Output, "\nUsage of "); ok && len(p.Tests) == 0 {
+		return fmt.Errorf("the tests of %s refuse their arguments: %s; the flags of go test start with -test. here, as in -test.short", t.binary.ImportPath, problem)
+	}
+	return nil
 }
 
 // suspects returns the test whose goroutine has ended a process, or else those that were at work.
@@ -137,8 +197,8 @@ func excerpt(f *os.File) string {
 	return read(0, size) + "\n…\n" + read(info.Size()-size, size)
 }
 
-// quoted returns the end of a message that shows a program's output.
-func quoted(output string) string {
+// Quoted returns the end of a message that shows a program's output.
+func Quoted(output string) string {
 	if output == "" {
 		return ""
 	}

@@ -46,8 +46,10 @@ func Run(ctx context.Context, s *instrument.Suite, config Config) ([]*Result, er
 	group.SetLimit(cmp.Or(config.Parallel, s.Parallel))
 	for i, binary := range s.Packages {
 		group.Go(func() (err error) {
-			r := &runner{Config: config, binary: binary, env: s.Env}
-			results[i], err = r.run(ctx)
+			r := &runner{Config: config}
+			if r.Tester, err = NewTester(s, binary); err == nil {
+				results[i], err = r.run(ctx)
+			}
 			return err
 		})
 	}
@@ -57,21 +59,16 @@ func Run(ctx context.Context, s *instrument.Suite, config Config) ([]*Result, er
 // A runner runs the tests of one package.
 type runner struct {
 	Config
-	binary   *instrument.TestBinary
-	env      []string
-	layout   *layout
+	*Tester
 	warnings []string
 }
 
-func (r *runner) run(ctx context.Context) (_ *Result, err error) {
-	if r.layout, err = newLayout(&r.binary.Binary); err != nil {
-		return nil, err
-	}
+func (r *runner) run(ctx context.Context) (*Result, error) {
 	all, err := r.complete(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Binary: r.binary, Statements: r.layout.statements, Tests: counted(all), Warnings: slices.Concat(r.binary.Table.Warnings(), r.warnings)}
+	result := &Result{Binary: r.binary, Statements: r.Statements(), Tests: counted(all), Warnings: slices.Concat(r.binary.Table.Warnings(), r.warnings)}
 	if r.Rerun != nil {
 		err = r.rerun(ctx, all, result.Tests)
 	}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -37,6 +38,7 @@ type Test struct {
 	Verdict Verdict
 	// Changed is the verdict of another run, if one of the two has failed and the other has passed.
 	Changed Verdict
+	Took    time.Duration
 
 	id       identity
 	parent   *Test // of the same process; nil at the top
@@ -137,6 +139,9 @@ func (t *Test) Commands() (all []*Command) {
 	}
 	return all
 }
+
+// IsTop reports whether t is no subtest.
+func (t *Test) IsTop() bool { return t.parent == nil }
 
 func (t *Test) top() *Test {
 	for t.parent != nil {

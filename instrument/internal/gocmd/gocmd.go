@@ -70,7 +70,12 @@ type Package struct {
 	Imports, TestGoFiles, XTestGoFiles  []string
 	Module                              *Module
 	Error                               *struct{ Pos, Err string }
+
+	EmbedFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles []string // with [AssetFields]
 }
+
+// AssetFields is a flag of [Runner.List], for the files of a package that are not plain Go.
+const AssetFields = "-json=EmbedFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles"
 
 // A Module is the module of a [Package].
 type Module struct {

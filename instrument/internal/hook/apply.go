@@ -31,7 +31,7 @@ func Apply(pkg, release string, sources map[string][]byte) (changed, warnings []
 	}
 	for path, src := range sources {
 		f := &file{path: path, src: src}
-		for i := range problems {
+		for _, i := range slices.Sorted(maps.Keys(problems)) { // hooks at one place run in the order of the table
 			if h := Table[i]; h.place != lastField {
 				if decl := f.find(h.Func); decl != nil {
 					problems[i] = f.add(i, decl)

@@ -20,6 +20,7 @@ type pkg struct {
 	fset      *token.FileSet
 	files     []*file
 	info      *types.Info
+	checked   *types.Package
 	agent     string // the name under which the files import the agent
 	firstID   site.ID
 	table     *site.Package
@@ -28,6 +29,7 @@ type pkg struct {
 	holdsText map[*types.Interface]bool
 	textTypes func() []types.Type
 	scope     map[string]bool   // the answers of InScope
+	reached   map[ast.Node]int  // the place of each in table.Statements
 	compared  map[ast.Expr]bool // the conversions to a string that are only compared
 }
 
@@ -43,6 +45,7 @@ func load(config Config) (*pkg, error) {
 		callIndex: make(map[ast.Node]int),
 		holdsText: make(map[*types.Interface]bool),
 		scope:     make(map[string]bool),
+		reached:   make(map[ast.Node]int),
 		compared:  make(map[ast.Expr]bool),
 		info: &types.Info{
 			Types:        make(map[ast.Expr]types.TypeAndValue),
@@ -72,12 +75,12 @@ func load(config Config) (*pkg, error) {
 		p.agent += "_"
 	}
 	checker := types.Config{GoVersion: config.GoVersion, Importer: config.Importer, Sizes: config.Sizes}
-	checked, err := checker.Check(config.Path, p.fset, trees, p.info)
-	if err != nil {
+	var err error
+	if p.checked, err = checker.Check(config.Path, p.fset, trees, p.info); err != nil {
 		return nil, err
 	}
 	if !config.Statements {
-		p.flow = analyse(p.fset, checked, trees, p.info)
+		p.flow = analyse(p.fset, p.checked, trees, p.info)
 	}
 	p.textTypes = sync.OnceValue(p.findTextTypes)
 	return p, nil

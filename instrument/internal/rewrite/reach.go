@@ -22,7 +22,10 @@ func (f *file) probeStatements() {
 	for _, decl := range f.syntax.Decls {
 		if function, ok := decl.(*ast.FuncDecl); !ok || !f.lacksStack(function) {
 			f.unranked = !f.TestCode && f.isTestCode(decl)
-			f.probeDeclaration(decl)
+			first := len(f.table.Statements)
+			if f.probeDeclaration(decl); f.TestCode {
+				f.sum(decl, first)
+			}
 		}
 	}
 	if len(f.table.Statements) > before {
@@ -30,9 +33,11 @@ func (f *file) probeStatements() {
 	}
 }
 
+func (f *file) isTestFile() bool { return strings.HasSuffix(f.path, "_test.go") || f.Path == "testing" }
+
 // isTestCode reports whether a declaration is a part of the tests, or a helper that takes a *testing.T or the like.
 func (f *file) isTestCode(decl ast.Decl) bool {
-	if strings.HasSuffix(f.path, "_test.go") || f.Path == "testing" {
+	if f.isTestFile() {
 		return true
 	}
 	function, ok := decl.(*ast.FuncDecl)
@@ -171,5 +176,6 @@ func (f *file) reach(s ast.Stmt) string {
 	})
 	f.table.Statements = append(f.table.Statements, f.describe(own))
 	i := len(f.table.Statements) - 1
+	f.reached[s] = i
 	return fmt.Sprintf("%s_free[0] = %[1]s_runtime.Rtsearch_set(%[1]s_runtime.Rtsearch_row()+%[1]s_offset+%d, %d);", f.agent, i/8, 1<<(i%8))
 }

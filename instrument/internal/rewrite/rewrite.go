@@ -13,6 +13,9 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
+// FirstGeneric is the oldest language version in which the probes compile.
+const FirstGeneric = "go1.18"
+
 // A Config describes a package as the compiler is about to see it.
 type Config struct {
 	Path      string
@@ -26,6 +29,8 @@ type Config struct {
 
 	// Statements asks for probes on statements, and none on texts. With TestCode, that gets them too.
 	Statements, TestCode bool
+	// Mutate, with both of those, asks for mutants too. It is the import path, which their ids depend on.
+	Mutate string
 
 	// ImportsInit reports whether an imported package has to be initialised.
 	ImportsInit func() bool
@@ -69,6 +74,11 @@ func Package(config Config) (result *Result, err error) {
 		}
 		if len(f.splices) > 0 {
 			result.Sources[f.path] = f.render()
+		}
+	}
+	if config.Mutate != "" {
+		if err := p.plant(result.Sources); err != nil {
+			return nil, err
 		}
 	}
 	if len(p.table.Sites)+len(p.table.Statements) > site.MaxPerPackage {

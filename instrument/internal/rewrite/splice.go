@@ -17,24 +17,29 @@ const (
 	statementLayer
 )
 
-// A splice puts text on both sides of a range of the source. Nothing is ever
-// deleted, and the ranges nest, so splices cannot conflict.
+// A splice puts text on both sides of a range of the source. The ranges
+// nest, and none lies in one that is dropped, so splices cannot conflict.
 type splice struct {
 	start, end  int
 	layer       layer
 	open, close string
+	dropped     bool
 }
 
 type splices []splice
 
 func (f *file) splice(n ast.Node, layer layer, before, after string) {
-	f.splices = append(f.splices, splice{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End()), layer, before, after})
+	f.splices = append(f.splices, splice{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End()), layer, before, after, false})
 }
 
-// apply returns src with the splices. Of two equal ones, the first is outside.
+func (f *file) drop(n ast.Node) {
+	f.splices = append(f.splices, splice{start: f.tokens.Offset(n.Pos()), end: f.tokens.Offset(n.End()), dropped: true})
+}
+
+// apply returns src with the splices. Of two equal ones, the first is outside. An empty one comes before all that start there.
 func (s splices) apply(src []byte) string {
 	slices.SortStableFunc(s, func(a, b splice) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(b.layer, a.layer))
+		return cmp.Or(cmp.Compare(a.start, b.start), min(a.end-a.start, 1)-min(b.end-b.start, 1), cmp.Compare(b.end, a.end), cmp.Compare(b.layer, a.layer))
 	})
 	var (
 		out    strings.Builder
@@ -57,6 +62,10 @@ func (s splices) apply(src []byte) string {
 		closeUpTo(next.start)
 		if next.open != "" {
 			insert(next.start, " "+next.open) // the space is for code such as return(s)
+		}
+		if next.dropped {
+			insert(next.start, "")
+			copied = next.end
 		}
 		opened = append(opened, next)
 	}

@@ -20,9 +20,6 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// firstGeneric is the oldest language version in which the probes compile.
-const firstGeneric = "go1.18"
-
 // A compilation is a step that compiles a package in scope, or one with hooks.
 type compilation struct {
 	step             // its args are the flags alone
@@ -30,6 +27,8 @@ type compilation struct {
 	added   []string // files of our own
 	workDir string
 	imports *importConfig
+	probing *importConfig // those, and what probes need
+	mutate  string        // the import path, if it gets mutants
 }
 
 func (s step) compile() error {
@@ -41,9 +40,15 @@ func (s step) compile() error {
 	if !probes && !hooks {
 		return s.run(os.Stdout, os.Stderr)
 	}
+	mutants, edited := s.take(MutantMark), s.take(EditMark)
 	c, err := newCompilation(s)
+	if err == nil && edited {
+		err = c.edit()
+	}
 	if err != nil {
 		return err
+	} else if mutants {
+		c.mutate, _, _ = strings.Cut(os.Getenv("TOOLEXEC_IMPORTPATH"), " ") // before the name of a variant
 	}
 	table := &site.Package{Path: c.flag("-p"), Library: !probes}
 	if err := c.degrade(table, probes, hooks); err != nil || table.Library && len(table.Unhooked) == 0 {
@@ -106,6 +111,9 @@ func newCompilation(s step) (_ *compilation, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.probing, err = readImportConfig(withAgent); err != nil {
+		return nil, err
+	}
 	c.args = append(c.args, "-importcfg", withAgent)
 	for name, src := range addedFiles(s.flag("-p")) {
 		path := filepath.Join(c.workDir, "_rtsearch_"+name)
@@ -144,12 +152,13 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		Files:       c.files,
 		WorkDir:     c.workDir,
 		GoVersion:   lang,
-		Importer:    c.imports.importer(),
+		Importer:    c.probing.importer(),
 		Sizes:       types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)),
 		Standard:    c.has("-std"),
 		Sanitized:   c.has("-race") || c.has("-msan") || c.has("-asan"),
 		Statements:  c.Runtime != "",
 		TestCode:    c.TestCode,
+		Mutate:      c.mutate,
 		InScope:     c.inScope,
 		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
 	})
@@ -157,8 +166,8 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		return nil, err
 	}
 	var flags []string
-	if lang != "" && version.Compare(lang, firstGeneric) < 0 {
-		flags = []string{"-lang=" + firstGeneric}
+	if lang != "" && version.Compare(lang, rewrite.FirstGeneric) < 0 {
+		flags = []string{"-lang=" + rewrite.FirstGeneric}
 	}
 	if result.Free != "" && c.flag("-p") != "main" { // which would have to report its coverage
 		cover, err := coverFlag(c.workDir, result.Free)

@@ -16,6 +16,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // Mark starts the compiler flag that puts a package in scope. The compiler
@@ -24,6 +26,12 @@ const Mark = "-rtsearch="
 
 // HookMark is like [Mark], for a library that gets hooks.
 const HookMark = "-rtsearch.hooks="
+
+// These go with [Mark], for a package that gets mutants, and for the one with the edits of the [Config].
+const (
+	MutantMark = "-rtsearch.mutants"
+	EditMark   = "-rtsearch.edit="
+)
 
 // KeepArgument has [Main] keep the test binary that follows it, for [Config.Kept].
 const KeepArgument = "-keep"
@@ -39,14 +47,16 @@ type Config struct {
 	// Runtime is set if the probes are on statements, and not on texts. It is the
 	// compiled runtime, which those probes need even in a package that does not import it.
 	Runtime  string
-	TestCode bool // its statements get probes too
+	TestCode bool   // its statements get probes too
+	Edited   string // a file that is compiled with Edits
+	Edits    []site.Edit
 	// Agents is a folder that keeps compiled agents from build to build, or is empty.
 	Agents string
 }
 
 // Environ returns the environment variable that carries c to [Main].
 func (c Config) Environ() string {
-	encoded, _ := json.Marshal(c) // strings cannot fail
+	encoded, _ := json.Marshal(c) // plain data cannot fail
 	return configVariable + "=" + string(encoded)
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
+
+	"github.com/rtsearch/rtsearch/diagnose/mutate"
 )
 
 // A Progress shows that a long build, or run of tests, is alive. A short one shows nothing.
@@ -18,6 +20,7 @@ type Progress struct {
 	compiled int
 	tested   int
 	last     string
+	mutants  *mutate.Progress
 }
 
 const eraseLine = "\r\x1b[K"
@@ -54,6 +57,13 @@ func (p *Progress) repeat(period time.Duration, show func(line string)) (shown b
 func (p *Progress) describe(elapsed time.Duration) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if m := p.mutants; m != nil {
+		line := fmt.Sprintf("rtsearch: mutating, %v, %d of %d tried, %d survived", elapsed, m.Done, m.Total, m.Survived)
+		if m.Left > 0 {
+			line += fmt.Sprintf(", about %v left", m.Left.Truncate(time.Second)+time.Second)
+		}
+		return line
+	}
 	if p.tested > 0 {
 		return fmt.Sprintf("rtsearch: testing, %v, %s so far (%s)", elapsed, Count(p.tested, "test"), Escape(p.last))
 	}
@@ -84,6 +94,13 @@ func (p *Progress) Tested(pkg string, tests int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.tested, p.last = p.tested+tests, pkg
+}
+
+// Mutated counts mutants.
+func (p *Progress) Mutated(mutants mutate.Progress) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.mutants = &mutants
 }
 
 // Stop ends the display.

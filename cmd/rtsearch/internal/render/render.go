@@ -11,6 +11,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/localize"
+	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -32,6 +33,8 @@ type Report interface {
 	Route(route *trace.Route)
 	// Ranking reports what goes with failing tests, and its warnings. As text, it has only the first rows.
 	Ranking(report *localize.Report, top int)
+	// Mutants reports what tests have made of faults, and its warnings. As text, it has the first survivors, or else every mutant.
+	Mutants(report *mutate.Report, top int, every bool)
 	Warning(message string)
 	NotFound(sites int, advice string)
 	Exit(exit *api.Exit)

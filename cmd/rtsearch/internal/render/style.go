@@ -12,6 +12,7 @@ type style string
 const (
 	bold      style = "1"
 	faint     style = "2"
+	red       style = "31"
 	green     style = "32"
 	yellow    style = "33"
 	highlight style = "1;7"

@@ -1,0 +1,161 @@
+package mutate
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// FormatVersion numbers the stored form of a report: JSON Lines that start with a
+// "mutate" event and end with a "score". docs/json.md describes them.
+const FormatVersion = 1
+
+type header struct {
+	Event   string `json:"event"`
+	Version int    `json:"version"`
+	Root    string `json:"root"`
+	Seed    int64  `json:"seed"`
+	Shard   Shard  `json:"shard,omitzero"`
+	Plan    string `json:"plan"`
+}
+
+// Events yields the lines of the stored form, for encoding/json.
+func (r *Report) Events() iter.Seq[any] {
+	type (
+		warning struct {
+			Event   string `json:"event"`
+			Message string `json:"message"`
+		}
+		source struct {
+			Event string `json:"event"`
+			Path  string `json:"path"`
+			Text  string `json:"text"`
+		}
+		mutant struct {
+			Event string `json:"event"`
+			*Mutant
+			Patch string `json:"patch,omitempty"`
+		}
+		score struct {
+			Event   string  `json:"event"`
+			Score   float64 `json:"score"`
+			Mutants int     `json:"mutants"`
+			Tally
+		}
+	)
+	events := []any{header{"mutate", FormatVersion, r.Root, r.Seed, r.Shard, r.Plan}}
+	for _, message := range r.Warnings {
+		events = append(events, warning{"warning", message})
+	}
+	for _, path := range slices.Sorted(maps.Keys(r.Sources)) {
+		events = append(events, source{"source", path, r.Sources[path]})
+	}
+	for _, m := range r.Mutants {
+		event := mutant{Event: "mutant", Mutant: m}
+		if m.Status == Survived || m.Witness != nil {
+			event.Patch = r.Patch(m)
+		}
+		events = append(events, event)
+	}
+	tally := Count(r.Mutants)
+	return slices.Values(append(events, score{"score", tally.Score(), len(r.Mutants), tally}))
+}
+
+// ErrNoReport reports a file that is something else.
+var ErrNoReport = errors.New("it is not what 'rtsearch mutate --json' writes")
+
+// Read reads a stored report. It passes over the events that are no part of one.
+func Read(from io.Reader) (*Report, error) {
+	decoder := json.NewDecoder(from)
+	var h header
+	if err := decoder.Decode(&h); err != nil || h.Event != "mutate" {
+		return nil, ErrNoReport
+	} else if h.Version > FormatVersion {
+		return nil, fmt.Errorf("it has version %d, which needs a newer rtsearch", h.Version)
+	}
+	r := &Report{Root: h.Root, Seed: h.Seed, Shard: h.Shard, Plan: h.Plan, Sources: make(map[string]string)}
+	count := -1 // until the score comes
+	for n := 2; ; n++ {
+		var event struct {
+			Event, Message, Text string
+			Mutants              int
+			Mutant
+		}
+		switch err := decoder.Decode(&event); {
+		case errors.Is(err, io.EOF) && count != len(r.Mutants):
+			return nil, errors.New("that run has not finished, or its results were cut short")
+		case errors.Is(err, io.EOF):
+			return r, nil
+		case err != nil:
+			return nil, fmt.Errorf("event %d is damaged: %w", n, err)
+		case event.Event == "mutate":
+			return nil, errors.New("it holds several runs; give each a file of its own")
+		case event.Event == "warning":
+			r.Warnings = append(r.Warnings, event.Message)
+		case event.Event == "source":
+			r.Sources[event.Path] = event.Text
+		case event.Event == "score":
+			count = event.Mutants
+		case event.Event != "mutant":
+		case !r.fits(&event.Mutant):
+			return nil, fmt.Errorf("event %d is damaged: its status or its positions do not fit", n)
+		default:
+			r.Mutants = append(r.Mutants, &event.Mutant)
+		}
+	}
+}
+
+// fits reports whether a mutant that has been read can be shown.
+func (r *Report) fits(m *Mutant) bool {
+	src, end := r.Sources[m.Path], 0
+	for _, e := range slices.SortedFunc(slices.Values(m.Edits), site.Edit.Compare) {
+		if e.Start < end || e.End < e.Start {
+			return false
+		}
+		end = e.End
+	}
+	return src != "" && end <= len(src) && stryker[m.Status] != "" && (m.Edits == nil || len(m.Edits) > 0) && (m.Commands == nil || len(m.Commands) > 0) &&
+		1 <= m.Line && m.Line <= m.EndLine && m.EndLine <= strings.Count(src, "\n")+1 && m.Column >= 1 && m.EndColumn >= 1
+}
+
+// Merge joins all shards of one run. Given one whole report, it returns that.
+func Merge(reports ...*Report) (*Report, error) {
+	if len(reports) == 0 {
+		return nil, errors.New("there is nothing to merge")
+	}
+	first := reports[0]
+	whole := &Report{Root: first.Root, Seed: first.Seed, Plan: first.Plan, Sources: make(map[string]string)}
+	seen := make(map[int]bool)
+	for _, r := range reports {
+		switch {
+		case r.Shard.Count != first.Shard.Count || r.Shard.Count == 0 && len(reports) > 1:
+			return nil, errors.New("these are not the shards of one run: each needs --shard I/N, with the same N")
+		case r.Plan != first.Plan:
+			return nil, fmt.Errorf("shards %v and %v have other sources, or chose other mutants", first.Shard, r.Shard)
+		case seen[r.Shard.Index]:
+			return nil, fmt.Errorf("shard %v is given twice", r.Shard)
+		}
+		seen[r.Shard.Index], whole.Mutants = true, append(whole.Mutants, r.Mutants...)
+		maps.Copy(whole.Sources, r.Sources)
+		for _, warning := range r.Warnings {
+			whole.warn("%s", warning)
+		}
+	}
+	for i := 1; i <= first.Shard.Count; i++ {
+		if !seen[i] {
+			return nil, fmt.Errorf("shard %v is missing, and the score would be wrong without it", Shard{i, first.Shard.Count})
+		}
+	}
+	if slices.ContainsFunc(whole.Mutants, func(m *Mutant) bool { return !whole.fits(m) }) {
+		return nil, errors.New("the shards have other sources")
+	}
+	whole.finish(whole.Mutants)
+	return whole, nil
+}

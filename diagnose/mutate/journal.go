@@ -1,0 +1,84 @@
+package mutate
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// journalVersion is a part of the file's name. A journal only saves time, so one of another version is left alone.
+const journalVersion = 1
+
+// A journal keeps each result as it comes, in a line of JSON. The last line of a mutant counts.
+type journal struct {
+	file    *os.File
+	entries map[string]entry // those of earlier runs
+	err     error            // the first
+}
+
+// An entry is a result, and what it depends on.
+type entry struct {
+	ID string `json:"id"`
+	Result
+	Basis digest   `json:"basis"`
+	Also  []digest `json:"also,omitempty"` // the functions that only the mutant leads to
+
+	// For a mutant that is noticed: by the tests of which package, up to which, and whether none was skipped.
+	Package string `json:"package,omitempty"`
+	Last    string `json:"last,omitempty"`
+	Whole   bool   `json:"whole,omitempty"`
+}
+
+func (c *campaign) openJournal() *journal {
+	j := &journal{entries: make(map[string]entry)}
+	dir := c.Cache
+	if dir == "" {
+		dir, j.err = os.UserCacheDir()
+		dir = filepath.Join(dir, "rtsearch", "mutate", site.MutantID(c.Root))
+	}
+	if j.err == nil && !c.List {
+		j.err = cmp.Or(os.MkdirAll(dir, 0o700), j.open(filepath.Join(dir, fmt.Sprintf("results-%d.jsonl", journalVersion))))
+	}
+	return j
+}
+
+func (j *journal) open(path string) (err error) {
+	data, _ := os.ReadFile(path) // there may be none yet
+	lines := make(map[string][]byte)
+	size := 0
+	for line := range bytes.Lines(data) {
+		var e entry
+		if json.Unmarshal(line, &e) == nil && slices.Contains([]Status{Killed, TimedOut, Survived, NotCovered}, e.Status) { // a run that was killed may have left half a line
+			size += len(line) - len(lines[e.ID])
+			j.entries[e.ID], lines[e.ID] = e, line
+		}
+	}
+	if len(data) > 2*size { // to lose what another run adds meanwhile costs only time
+		data = nil
+		for _, line := range lines {
+			data = append(append(data, bytes.TrimSpace(line)...), '\n')
+		}
+		next := fmt.Sprint(path, ".", os.Getpid())
+		if err := cmp.Or(os.WriteFile(next, data, 0o600), os.Rename(next, path)); err != nil {
+			return err
+		}
+	}
+	if j.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil && len(data) > 0 && data[len(data)-1] != '\n' {
+		_, err = j.file.WriteString("\n")
+	}
+	return err
+}
+
+func (j *journal) add(e entry) {
+	if j.err == nil {
+		j.err = json.NewEncoder(j.file).Encode(e)
+	}
+}
+
+func (j *journal) close() { _ = j.file.Close() } // each write has been checked

@@ -1,0 +1,151 @@
+// Package mutate plants faults in a program, and reports those that its tests do not notice.
+//
+// The tests are built once, with every mutant in them and off. A baseline, with none on, tells which
+// tests reach each mutant and how long they take. Then each mutant is switched on for a run of those tests.
+//
+// The operators of the platform follow "Enabling Mutant Generation for Open- and Closed-Source Android Apps".
+package mutate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A Config says which mutants to try, and how.
+type Config struct {
+	Patterns []string // of the packages to mutate, and whose tests to run; by default the whole module
+	Options  instrument.Options
+	Args     []string // for each test binary
+
+	// Each of these that is set narrows the choice of mutants.
+	IDs       []string        // or how they start; their results are never reused
+	Operators []site.Operator // the only ones
+	Skipped   []site.Operator
+	Since     string // a git revision; only the lines that differ from where it and HEAD have parted
+	Sample    int    // so many, at random
+	Shard     Shard
+
+	Seed     int64 // decides the sample, and the order
+	Parallel int   // how many mutants are tried at once; by default as go test -p
+
+	// A run can take this long for a test, and this much memory, beyond what the baseline suggests.
+	Timeout time.Duration // [DefaultTimeout] if zero
+	Memory  uint64        // [DefaultMemory] if zero
+
+	AllTests bool   // run all tests of a package, if one of them reaches the mutant
+	InPlace  bool   // run the tests in their own folders, and not in copies
+	List     bool   // stop after the baseline
+	Fresh    bool   // reuse no result
+	Cache    string // the folder in which results are kept; by default one in the user's cache
+
+	// These are told of the baseline's tests, and of each result. Calls of the first can overlap.
+	Testing  func(pkg string, tests int)
+	Progress func(Progress)
+}
+
+// The limits that a run has at least.
+const (
+	DefaultTimeout = 3 * time.Second
+	DefaultMemory  = 1 << 30
+)
+
+// A Shard is one of so many parts of the mutants, counted from 1. The zero value is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+func (s Shard) String() string { return fmt.Sprint(s.Index, "/", s.Count) }
+
+// A Progress counts the mutants that have to be run.
+type Progress struct {
+	Done, Total, Survived int
+	Left                  time.Duration // an estimate; zero if there is none yet
+}
+
+// Check reports a setting that cannot be used.
+func (c *Config) Check() error {
+	for _, op := range slices.Concat(c.Operators, c.Skipped) {
+		if !slices.ContainsFunc(site.Operators, func(known site.Operator) bool { return covers(op, known) }) {
+			return fmt.Errorf("there is no operator %q; the choices are %s", op, site.Operators)
+		}
+	}
+	for _, id := range c.IDs {
+		if ok, _ := regexp.MatchString(`^[0-9a-f]{4,12}$`, id); !ok {
+			return fmt.Errorf("%q is not the id of a mutant, nor four or more of its first digits", id)
+		}
+	}
+	switch {
+	case c.Shard != Shard{} && (c.Shard.Index < 1 || c.Shard.Index > c.Shard.Count):
+		return fmt.Errorf("there is no shard %v; they count from 1 to N", c.Shard)
+	case c.Sample < 0:
+		return fmt.Errorf("cannot sample %d mutants", c.Sample)
+	case c.Parallel < 0:
+		return fmt.Errorf("cannot try %d mutants at once", c.Parallel)
+	case c.Timeout < 0:
+		return fmt.Errorf("a timeout of %v is negative", c.Timeout)
+	}
+	return nil
+}
+
+// ErrRed reports tests that fail with no mutant.
+var ErrRed = errors.New("the tests fail with no mutant")
+
+// A campaign is one call of [Run].
+type campaign struct {
+	Config
+	*instrument.Mutation
+	report   *Report
+	subjects []*subject
+	benches  chan *bench // those that are free
+}
+
+// Run builds the tests, and tries mutants. If it is interrupted, the next run starts where it has stopped.
+// If there are no test files, the error is an [instrument.ErrNoTests].
+func Run(ctx context.Context, config Config) (*Report, error) {
+	if err := config.Check(); err != nil {
+		return nil, err
+	}
+	changed, err := changesSince(ctx, config.Options.Dir, config.Since)
+	if err != nil {
+		return nil, err
+	}
+	built, err := instrument.BuildMutants(ctx, config.Patterns, config.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer built.Close()
+	config.Timeout, config.Memory = cmp.Or(config.Timeout, DefaultTimeout), cmp.Or(config.Memory, DefaultMemory)
+	config.Parallel = cmp.Or(config.Parallel, built.Parallel)
+	c := &campaign{Config: config, Mutation: built.Mutation}
+	c.report = &Report{Root: c.Root, Seed: c.Seed, Shard: c.Shard, Sources: make(map[string]string)}
+	closeBenches, err := c.openBenches()
+	if err != nil {
+		return nil, err
+	}
+	defer closeBenches()
+	planted, err := c.sourceMutants() // now, before the user can edit much
+	if err != nil {
+		return nil, err
+	}
+	if err := c.baseline(ctx, built); err != nil {
+		return nil, err
+	}
+	chosen, err := c.choose(append(planted, c.commandMutants(planted)...), changed)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.judgeAll(ctx, chosen); err != nil {
+		return nil, err
+	}
+	c.report.finish(chosen)
+	return c.report, nil
+}

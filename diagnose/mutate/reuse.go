@@ -1,0 +1,129 @@
+package mutate
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+)
+
+// A result holds for as long as all that its run has used is the same: the functions that it has
+// executed, the tests among them, all declarations that are no functions, the files that it has
+// opened in the tree, and the settings of the build. So a new test leaves most results as they are.
+
+// A digest is the start of a SHA-256.
+type digest uint64
+
+func shorten(sum [sha256.Size]byte) digest { return digest(binary.BigEndian.Uint64(sum[:])) }
+
+func sumOf(values ...any) digest { return shorten(sha256.Sum256(fmt.Appendln(nil, values...))) }
+
+// sumUp gives a subject and its tests their sums.
+func (c *campaign) sumUp(s *subject, b *bench) {
+	files := make(map[string]digest)
+	sumFile := func(file string) digest {
+		if _, known := files[file]; !known {
+			files[file] = sumOfFile(file)
+		}
+		return files[file]
+	}
+	for _, t := range append([]*test{s.outside}, s.tests...) {
+		opened := make(map[string]digest)
+		for _, run := range t.runs {
+			for _, command := range run.Commands() {
+				file := command.Text
+				if !filepath.IsAbs(file) {
+					file = filepath.Join(s.binary.PackageDir, file)
+				}
+				if file, ok := b.original(file); ok && command.Medium == agent.FileSystem && sumFile(file) != 0 {
+					opened[c.path(file)] = sumFile(file)
+				}
+			}
+		}
+		t.sum = sumOf(t.name, slices.Sorted(maps.Keys(t.executed)), opened)
+	}
+	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, s.outside.sum}
+	for _, p := range s.binary.Table.Packages() {
+		parts = append(parts, p.Rest)
+		for _, file := range c.Assets[p.Path] {
+			parts = append(parts, c.path(file), sumFile(file))
+		}
+	}
+	s.sum = sumOf(parts...)
+}
+
+// sumOfFile returns zero for one that is not there, as when a test has made it.
+func sumOfFile(file string) digest {
+	switch info, err := os.Stat(file); {
+	case err != nil:
+		return 0
+	case info.IsDir():
+		entries, _ := os.ReadDir(file)
+		return sumOf(entries)
+	case !info.Mode().IsRegular() || info.Size() > maxCopied:
+		return sumOf(info.Size(), info.ModTime().UnixNano())
+	}
+	data, _ := os.ReadFile(file)
+	return shorten(sha256.Sum256(data))
+}
+
+// relied returns the tests of a package that a result relies on.
+func (c *campaign) relied(r reach, e entry) []*test {
+	tests := c.selected(r)
+	if e.Package == "" {
+		return tests
+	} else if e.Whole {
+		tests = r.subject.tests
+	}
+	return tests[:1+slices.IndexFunc(tests, func(t *test) bool { return t.name == e.Last })]
+}
+
+// basis sums up what the baseline says that a result has used.
+func (c *campaign) basis(m *Mutant, e entry) digest {
+	parts := []any{m.ID, m.Commands}
+	for _, r := range m.reach {
+		if e.Package == "" || e.Package == r.binary.ImportPath {
+			parts = append(parts, r.sum)
+			for _, t := range c.relied(r, e) {
+				parts = append(parts, t.sum)
+			}
+		}
+	}
+	return sumOf(parts...)
+}
+
+// beyond returns the functions that a mutant has led to, and that some tests do not run without it.
+func (s *subject) beyond(p *suite.Process, tests []*test) (functions []digest) {
+	seen := make(map[digest]bool)
+	for _, run := range append([]*suite.Test{p.Outside}, p.Tests...) {
+		if !run.IsTop() {
+			continue
+		}
+		for i := range run.Reached() {
+			if f := s.functions[i]; f != 0 && !seen[f] && !s.outside.executed[f] {
+				if seen[f] = true; !slices.ContainsFunc(tests, func(t *test) bool { return t.executed[f] }) {
+					functions = append(functions, f)
+				}
+			}
+		}
+	}
+	return functions
+}
+
+// reuse gives a mutant its last result, if that still holds.
+func (c *campaign) reuse(j *journal, m *Mutant) bool {
+	e, known := j.entries[m.ID]
+	gone := func(f digest) bool {
+		return !slices.ContainsFunc(m.reach, func(r reach) bool { return slices.Contains(r.functions, f) })
+	}
+	if m.Reused = known && e.Basis == c.basis(m, e) && !slices.ContainsFunc(e.Also, gone); m.Reused {
+		m.Result = e.Result
+	}
+	return m.Reused
+}
