@@ -24,6 +24,7 @@ var (
 	rounds   = flag.Int("rounds", 31, "how often each variant of a workload takes its turn")
 	literal  = flag.String("text", "sloe-42", "the absent `text` that the workloads are searched for")
 	pattern  = flag.String("pattern", `sloe-\d{2}|order [a-z]+ failed`, "the absent `pattern`")
+	sample   = flag.Int("sample", 300, "how many mutants of each module the section mutate also tries as real edits")
 	noCaddy  = flag.Bool("nocaddy", false, "leave Caddy out of the section probes")
 )
 
@@ -40,6 +41,9 @@ var sections = []section{
 	{"example", (*bench).example},
 	{"builds", (*bench).builds},
 	{"localize", (*bench).localize},
+	{"mutate", (*bench).mutate},
+	{"gremlins", (*bench).gremlins},
+	{"study", (*bench).study},
 }
 
 // A bench is one run of the command. Whatever fails panics, so that it still cleans up.
