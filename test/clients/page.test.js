@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import Ajv from "ajv";
+import addFormats from "ajv-formats";
 import { chromium } from "playwright-core";
 import which from "which";
 import { cwd, rtsearch } from "./setup.js";
@@ -85,5 +89,36 @@ test("the page of a ranking", { skip, timeout: 180_000 }, async (t) => {
     .locator(".sheet div:not(.sent)")
     .evaluateAll((lines) => lines.map((line) => line.ownerDocument.defaultView.getComputedStyle(line).backgroundColor));
   assert.equal(new Set([6, 7, 10, 12].map((line) => colours[line - 1])).size, 4);
+  assert.deepEqual(happened, [pathToFileURL(file).href]);
+});
+
+test("the reports of mutants", { skip, timeout: 180_000 }, async (t) => {
+  const [file, stryker] = [join(cwd, "mutants.html"), join(cwd, "stryker.json")];
+  const options = { cwd: fileURLToPath(new URL("testdata/mutants", import.meta.url)), stdio: "pipe" };
+  const text = execFileSync(rtsearch, ["mutate", "--html", file, "--stryker", stryker], options).toString();
+
+  // Stryker's schema takes the JSON, and a location is one for JavaScript.
+  const schema = createRequire(import.meta.url)("mutation-testing-report-schema/mutation-testing-report-schema.json");
+  const validate = addFormats(new Ajv()).compile(schema);
+  const report = JSON.parse(readFileSync(stryker, "utf8"));
+  assert.ok(validate(report), JSON.stringify(validate.errors));
+  const { source, mutants } = report.files["mutants.go"];
+  const { location, replacement, status } = mutants.find((mutant) => mutant.mutatorName === "boundary");
+  const old = source.split("\n")[location.start.line - 1].slice(location.start.column - 1, location.end.column - 1);
+  assert.deepEqual([old, replacement, status], [">", ">=", "Survived"]);
+  assert.deepEqual(new Set(mutants.map((mutant) => mutant.status)), new Set(["Killed", "Survived", "NoCoverage"]));
+
+  // All of it is text, on the page and in the terminal.
+  const { page, happened } = await open(t, file);
+  assert.equal(await page.locator("script, img, u").count(), 0);
+  assert.ok(!text.includes("\x1b") && !text.includes("\u202e"));
+  assert.ok(text.includes(`Score ${await page.locator("p b").first().innerText()} of`));
+
+  // Survivors show at once, and the other mutants of a line on a click.
+  assert.equal(await page.locator(".mutant:visible").count(), text.match(/ {2}survived$/gm).length);
+  assert.deepEqual(await page.locator(".alive", { hasText: "boundary" }).locator(".come mark").allInnerTexts(), ["= 9"]);
+  await page.locator("summary.killed").click();
+  assert.match(await page.locator("summary.killed + .mutant").innerText(), /killed by Test\/<u>[^]*\+\s+return ""/);
+  assert.equal(await page.locator(".line.not-covered i").first().innerText(), "10");
   assert.deepEqual(happened, [pathToFileURL(file).href]);
 });

@@ -1,0 +1,135 @@
+package mutate_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/diagnose/mutate"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+var removals = []site.Operator{site.StatementRemoved}
+
+func TestVerdicts(t *testing.T) {
+	m := newModule(t)
+	log := filepath.Join(m.cache, "log")
+	report := m.run("verdicts", mutate.Config{Operators: removals, Memory: 200 << 20, Parallel: 1, Args: []string{"-log", log}})
+	m.checkLines(report)
+
+	// The tests have noted each time that they began, and with which mutant.
+	began, _ := os.ReadFile(log)
+	i := slices.IndexFunc(report.Mutants, func(m *mutate.Mutant) bool { return m.KilledBy == "./verdicts:TestSecond/sub" })
+	var got []string
+	for line := range strings.Lines(string(began)) {
+		if name, ok := strings.CutPrefix(strings.TrimSpace(line), report.Mutants[i].ID+" "); ok {
+			got = append(got, name)
+		} else if pid, ok := strings.CutPrefix(strings.TrimSpace(line), "child "); ok {
+			if stat, _ := os.ReadFile("/proc/" + pid + "/cmdline"); len(stat) > 0 {
+				t.Errorf("process %s is left", pid)
+			}
+		}
+	}
+	if !slices.Equal(got, []string{"TestFirst", "TestSecond"}) || !strings.Contains(string(began), "child ") {
+		t.Errorf("the mutant has run %q, in\n%s", got, began)
+	}
+	if m.read("verdicts/precious.txt") != "kept\n" {
+		t.Error("a mutant has changed the user's file")
+	}
+}
+
+func TestHiddenState(t *testing.T) {
+	m := newModule(t)
+	for all, want := range map[bool]string{false: "survived", true: "killed by TestUses"} {
+		if got := m.run("cached", mutate.Config{Operators: removals, AllTests: all}).Mutants[0].Verdict(); got != want {
+			t.Errorf("with all tests %t: %s, want %s", all, got, want)
+		}
+	}
+}
+
+func TestTestsThatDisturbEachOtherTakeTurns(t *testing.T) {
+	m := newModule(t)
+	m.checkLines(m.run("shared", mutate.Config{Operators: removals, Parallel: 2, Args: []string{"-dir", m.cache}}, "the tests of example.com/subjects/shared fail when"))
+}
+
+func TestSQLFromConfiguration(t *testing.T) {
+	m := newModule(t)
+	var got []string
+	for _, mutant := range m.run("configured", mutate.Config{Operators: []site.Operator{"sql"}}).Mutants {
+		got = append(got, fmt.Sprintf("%d %d %s: %s", mutant.Line, len(mutant.Commands), mutant.Detail, mutant.Status))
+	}
+	want := []string{
+		"12 0 DELETE becomes DEETE: killed", // which is not made a second time, of the command
+		"17 1 SELECT becomes SEECT: not-covered",
+		"17 2 SELECT becomes SEECT: killed",
+		"17 2 id = ? becomes id <> ?: killed",
+		"17 2 id = ? is dropped: killed",
+		"17 2 id becomes name: killed",
+		"17 2 name becomes sold: killed",
+		"17 2 sold = ? becomes sold <> ?: killed",
+		"17 2 sold = ? is dropped: survived",
+		"17 2 sold becomes id: killed",
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+// tried names the functions whose mutants have been run, and marks the survivors.
+func tried(report *mutate.Report) string {
+	var names []string
+	for _, m := range report.Mutants {
+		if !m.Reused && m.Status == mutate.Survived {
+			names = append(names, m.Function+"!")
+		} else if !m.Reused && m.Status != mutate.NotCovered {
+			names = append(names, m.Function)
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+func TestReuse(t *testing.T) {
+	m := newModule(t)
+	config := mutate.Config{Operators: []site.Operator{site.Boundary}}
+	for _, step := range []struct{ name, path, old, next, want string }{
+		{"at first", "reuse.go", "", "", "Adult Small! Quota"},
+		{"a comment", "reuse.go", "func Adult", "// Adult moves down.\nfunc Adult", ""},
+		{"a new test", "reuse_test.go", "func TestQuota", "func TestTen(t *testing.T) { expect(t, !Small(10)) }\n\nfunc TestQuota", "Small"},
+		{"a weaker test", "reuse_test.go", "Adult(18)", "Adult(19)", "Adult!"},
+		{"what only the mutant runs", "reuse.go", `return "over"`, `return "fine"`, "Quota!"},
+		{"a file that a test reads", "ten.txt", "10", "9", "Quota!"},
+		{"a constant", "reuse.go", "age = 18", "age = 19", "Adult Small Quota!"},
+	} {
+		m.replace("reuse/"+step.path, step.old, step.next)
+		if got := tried(m.run("reuse", config)); got != step.want {
+			t.Errorf("%s: tried %q, want %q", step.name, got, step.want)
+		}
+	}
+}
+
+func TestResume(t *testing.T) {
+	m := newModule(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	_, err := mutate.Run(ctx, m.config("reuse", mutate.Config{Parallel: 1, Progress: func(p mutate.Progress) {
+		if p.Done == 3 && p.Left > 0 {
+			interrupt()
+		}
+	}}))
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	journal, _ := filepath.Glob(filepath.Join(m.cache, "*"))
+	kept, _ := os.ReadFile(journal[0])
+	m.check(os.WriteFile(journal[0], append(kept, `{"id":"half`...), 0o666))
+	resumed := mutate.Count(m.run("reuse", mutate.Config{}).Mutants)
+	again := mutate.Count(m.run("reuse", mutate.Config{}).Mutants)
+	fresh := mutate.Count(m.run("reuse", mutate.Config{Fresh: true}).Mutants)
+	if resumed.Reused != 3 || again.Reused != again.Killed+again.Survived || fresh.Reused != 0 || resumed.Killed != fresh.Killed || resumed.Survived != fresh.Survived {
+		t.Errorf("resumed %+v, again %+v, and fresh %+v", resumed, again, fresh)
+	}
+}

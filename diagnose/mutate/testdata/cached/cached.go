@@ -1,0 +1,5 @@
+package cached
+
+var Value int
+
+func Fill() { Value = 1 }

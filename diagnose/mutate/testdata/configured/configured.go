@@ -1,0 +1,24 @@
+package configured
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+)
+
+// Clear has its SQL in the source.
+func Clear(db *sql.DB) error {
+	_, err := db.Exec(
+		"DELETE FROM items")
+	return err
+}
+
+func Ask(db *sql.DB, file string, value any) (answer string, err error) {
+	err = db.QueryRow(fmt.Sprintf(read(file), value)).Scan(&answer)
+	return answer, err
+}
+
+func read(file string) string {
+	text, _ := os.ReadFile(file)
+	return string(text)
+}

@@ -1,0 +1,1 @@
+SELECT name FROM items WHERE sold = 0 AND id = %d

@@ -1,0 +1,22 @@
+package reuse
+
+import (
+	"os"
+	"strconv"
+	"testing"
+)
+
+func expect(t *testing.T, ok bool) {
+	if !ok {
+		t.Fail()
+	}
+}
+
+func TestAdult(t *testing.T) { expect(t, Adult(18)) }
+func TestSmall(t *testing.T) { expect(t, Small(1)) }
+
+func TestQuota(t *testing.T) {
+	text, _ := os.ReadFile("ten.txt")
+	n, _ := strconv.Atoi(string(text))
+	expect(t, Quota(n) == "fine")
+}

@@ -1,0 +1,6 @@
+package shared
+
+func Work(n int) {
+	n++ // want survived
+	n-- // want survived
+}

@@ -1,0 +1,70 @@
+package verdicts
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"testing"
+)
+
+var log = flag.String("log", "", "")
+
+func note(words ...any) {
+	f, _ := os.OpenFile(*log, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+	fmt.Fprintln(f, words...)
+	f.Close()
+}
+
+func begin(t *testing.T) { note(os.Getenv("RTSEARCH_MUTANT"), t.Name()) }
+
+func expect(t *testing.T, ok bool) {
+	if !ok {
+		t.Fail()
+	}
+}
+
+func TestTable(t *testing.T) { begin(t); expect(t, table[1] == 1) }
+func TestFirst(t *testing.T) { begin(t); Add() }
+
+func TestSecond(t *testing.T) {
+	begin(t)
+	Add()
+	t.Run("sub", func(t *testing.T) { expect(t, Count > 0) })
+}
+
+func TestThird(t *testing.T) { begin(t); Add() }
+
+func TestSpin(t *testing.T) {
+	child := exec.Command("tail", "-f", os.DevNull)
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	child.Start()
+	note("child", child.Process.Pid)
+	Spin()
+	child.Process.Kill()
+}
+
+func TestLock(t *testing.T)  { mu := new(sync.Mutex); Lock(mu); Lock(mu) }
+func TestEat(t *testing.T)   { Eat() }
+func TestCrash(t *testing.T) { Crash() }
+func TestExit(t *testing.T)  { Exit() }
+func TestReady(t *testing.T) { Ready = true }
+func TestLoad(t *testing.T)  { expect(t, Load()) }
+
+func TestTidy(t *testing.T) {
+	Tidy()
+	_, err := os.Stat("precious.txt")
+	expect(t, err == nil)
+}
+
+func TestChild(t *testing.T) {
+	if code := 3; os.Getenv("CHILD") != "" {
+		InChild(&code)
+		os.Exit(code)
+	}
+	child := exec.Command(os.Args[0], "-test.run=TestChild")
+	child.Env = append(os.Environ(), "CHILD=1")
+	expect(t, child.Run() == nil)
+}

@@ -1,0 +1,157 @@
+package operator
+
+import (
+	"fmt"
+	"go/ast"
+	"go/build"
+	stdimporter "go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+var imports = stdimporter.Default()
+
+// find checks a package, and returns the faults of its first file.
+func find(sources ...[]byte) ([]*Fault, error) {
+	p := &Package{ImportPath: "p", Fset: token.NewFileSet(), Info: &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, Instances: map[*ast.Ident]types.Instance{},
+	}}
+	files, err := check(p, sources)
+	if err != nil {
+		return nil, err
+	}
+	return p.Faults(files[0], sources[0]), nil
+}
+
+func check(p *Package, sources [][]byte) (files []*ast.File, err error) {
+	for _, src := range sources {
+		file, err := parser.ParseFile(p.Fset, "p.go", src, parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	p.Types, err = (&types.Config{Importer: imports}).Check("p", p.Fset, files, p.Info)
+	return files, err
+}
+
+// mustFind also checks that each fault compiles, and gives a file of its own.
+func mustFind(t *testing.T, sources ...[]byte) []*Fault {
+	t.Helper()
+	faults, err := find(sources...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[string]bool{string(sources[0]): true}
+	for _, f := range faults {
+		edited := site.Apply(sources[0], f.Edits)
+		if _, err := check(&Package{Fset: token.NewFileSet()}, append([][]byte{edited}, sources[1:]...)); err != nil || seen[string(edited)] || seen[f.ID] {
+			t.Errorf("%s in %s, %+v, is a duplicate or does not compile: %v", f.Operator, f.Function, f.Edits, err)
+		}
+		seen[string(edited)], seen[f.ID] = true, true
+	}
+	return faults
+}
+
+func read(t *testing.T, path ...string) []byte {
+	src, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return src
+}
+
+// A comment "// want" lists all mutants of its line. After an operator may come a colon, and a part of the new text.
+func TestWanted(t *testing.T) {
+	unseen := slices.Clone(site.Operators)
+	for _, name := range []string{"platform.go", "classic.go"} {
+		src := read(t, "testdata", name)
+		got := make(map[int][]string)
+		for _, f := range mustFind(t, src) {
+			line := strings.Count(string(src[:f.Edits[0].Start]), "\n")
+			got[line] = append(got[line], fmt.Sprintf("%s:%s", f.Operator, f.Edits[0].Text))
+		}
+		for i, line := range strings.Split(string(src), "\n") {
+			_, list, ok := strings.Cut(line, "// want ")
+			if !ok {
+				continue
+			}
+			left := slices.Clone(got[i])
+			for want := range strings.SplitSeq(strings.TrimSuffix(list, "none"), "; ") {
+				op, part, _ := strings.Cut(want, ":")
+				unseen = slices.DeleteFunc(unseen, func(o site.Operator) bool { return string(o) == op })
+				if n := slices.IndexFunc(left, func(g string) bool { return strings.HasPrefix(g, op+":") && strings.Contains(g[len(op):], part) }); n >= 0 {
+					left = slices.Delete(left, n, n+1)
+				} else if want != "" {
+					t.Errorf("%s:%d lacks %s", name, i+1, want)
+				}
+			}
+			if len(left) > 0 {
+				t.Errorf("%s:%d also has %q", name, i+1, left)
+			}
+		}
+		mustFind(t, []byte("\uFEFF"+strings.ReplaceAll(string(src), "\n", "\r\n")))
+	}
+	if len(unseen) > 0 {
+		t.Errorf("no line wants %s", unseen)
+	}
+}
+
+func TestEditsOfTheStandardLibraryCompile(t *testing.T) {
+	for _, path := range []string{"encoding/csv", "net/http/cgi"} {
+		p, err := build.Import(path, "", 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var sources [][]byte
+		for _, name := range p.GoFiles {
+			sources = append(sources, read(t, p.Dir, name))
+		}
+		if n := len(mustFind(t, sources...)); n < 100 {
+			t.Errorf("%s has only %d faults", path, n)
+		}
+	}
+}
+
+func TestIDsOutlastOtherEdits(t *testing.T) {
+	src := string(read(t, "testdata", "classic.go"))
+	edited := strings.NewReplacer("package classic\n", "package classic\n\n// A comment.\n", "\ttotal := 0\n", "\tprintln(n + 1)\n\ttotal := 0\n", "i < n", "i  <  n").Replace(src)
+	edited += "\nfunc another(a, b int) int { return a + b }\n"
+	before, _ := find([]byte(src))
+	after, err := find([]byte(edited))
+	if err != nil || len(after) <= len(before) {
+		t.Fatalf("there are %d faults, and then %d: %v", len(before), len(after), err)
+	}
+	for _, f := range before {
+		if !slices.ContainsFunc(after, func(g *Fault) bool { return g.ID == f.ID && g.Operator == f.Operator && g.Function == f.Function }) {
+			t.Errorf("%s in %s has another id", f.Operator, f.Function)
+		}
+	}
+}
+
+func TestDocsHaveEachOperator(t *testing.T) {
+	ours, theirs, _ := strings.Cut(string(read(t, "../../../docs/operators.md")), "| Theirs |")
+	for _, op := range site.Operators {
+		if !strings.Contains(ours, "\n| `"+string(op)+"` |") {
+			t.Errorf("%s has no row", op)
+		}
+	}
+	for _, name := range regexp.MustCompile("`([a-z]+-[a-z-]+)`").FindAllStringSubmatch(theirs, -1) {
+		if !slices.Contains(site.Operators, site.Operator(name[1])) {
+			t.Errorf("there is no operator %s", name[1])
+		}
+	}
+	if n := strings.Count(theirs, "\n| "); n != 38 {
+		t.Errorf("the table has %d of the paper's 38", n)
+	}
+}
