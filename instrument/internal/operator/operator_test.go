@@ -108,7 +108,7 @@ func TestWanted(t *testing.T) {
 }
 
 func TestEditsOfTheStandardLibraryCompile(t *testing.T) {
-	for _, path := range []string{"encoding/csv", "net/http/cgi"} {
+	for _, path := range []string{"encoding/csv", "net/http/fcgi"} {
 		p, err := build.Import(path, "", 0)
 		if err != nil {
 			t.Fatal(err)

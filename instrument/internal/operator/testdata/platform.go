@@ -77,7 +77,7 @@ func outside(ctx context.Context, name string, n int) (io.Closer, error) {
 	f, _ := system.Open(name)                            // want invalid-path:name+"\x00"
 	_, cancel := context.WithTimeout(ctx, time.Duration(n)) // want timeout-lengthened:100*time.Duration(n)
 	time.Sleep(time.Second)                              // want statement-removed
-	_, _ = time.Now().Format("15:04"), cancel            // want invalid-date:.AddDate(-100; invalid-date:"2006-02-01"
+	_, _ = time.Now().Format("15:04"), cancel            // want statement-removed:_ = cancel; invalid-date:.AddDate(-100; invalid-date:"2006-02-01"
 	_ = make([]byte, 0, n)                               // want statement-removed; oversized-allocation:n+1<<50
 	home := "https://example.com"                        // want invalid-url:"://example.com"
 	time, errors := 1, 2
