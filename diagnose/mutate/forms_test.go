@@ -45,7 +45,7 @@ func TestMutantsDoWhatTheirEditsWould(t *testing.T) {
 	}
 	plain := fmt.Sprintf("package forms\nimport \"fmt\"\n%s\nfunc init() { Edited = func() {\n%s} }\n", program, calls)
 	m.check(os.WriteFile(filepath.Join(m.dir, "forms", "edited.go"), []byte(plain), 0o666))
-	goTest := exec.Command("go", "test", "-vet=off", "-run=Edited")
+	goTest := exec.Command("go", "test", "-vet=off", "-timeout=1m", "-run=Edited")
 	goTest.Dir = filepath.Join(m.dir, "forms")
 	output, err := goTest.CombinedOutput()
 	wants := strings.Split(string(output), "\f")

@@ -2,7 +2,6 @@ package mutate
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -215,7 +214,7 @@ func (c *campaign) verdict(s *subject, p *suite.Process) Result {
 		case len(p.Tests) == 0:
 			r.Trivial, r.Reason = true, "trivial, it crashes at start-up"
 		case p.Ending == suite.Exited:
-			r.Reason = fmt.Sprint("it exits with ", p.Code)
+			r.Reason = "it calls os.Exit"
 		default:
 			r.Reason = "it crashes"
 		}

@@ -63,7 +63,7 @@ func Values(n int) any {
 	c <- n + 1
 	c <- 0
 	select {
-	case c <- n + 2: // left out
+	case never <- n + 2: // left out
 	case got := <-c:
 		see(got + 1)
 	}
@@ -73,7 +73,7 @@ func Values(n int) any {
 
 func Jumps(n int) any {
 again:
-	x := n + 1
+	x := n + step()
 	if n = x; n < 3 && fuel() {
 		goto again
 	}

@@ -11,6 +11,7 @@ var (
 	Edited func()
 	seen   string
 	turns  int
+	never  chan int
 )
 
 func describe(f func(int) any) string {
@@ -32,6 +33,7 @@ type (
 
 func see(values ...any)                { seen += fmt.Sprintln(values...) }
 func fuel() bool                       { turns--; return turns > 0 || 1/(turns+20) > 1 }
+func step() int                        { fuel(); return 1 }
 func bump(p *int, by int) int          { *p += by; return *p }
 func split(n int) (int, int)           { return n / 2, n % 2 }
 func swap(p pair, n int) pair          { return pair{p.b, p.a + n} }

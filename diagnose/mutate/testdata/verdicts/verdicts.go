@@ -51,7 +51,7 @@ func Crash() int {
 
 func Exit() {
 	quit := true
-	quit = false // want killed by ./verdicts:TestExit: it crashes
+	quit = false // want killed by ./verdicts:TestExit: it calls os.Exit
 	if quit {
 		os.Exit(0)
 	}
