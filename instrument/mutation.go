@@ -6,7 +6,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -28,6 +30,17 @@ type Mutation struct {
 func BuildMutants(ctx context.Context, patterns []string, options Options) (*Suite, error) {
 	options.TestCode = true
 	return buildSuite(ctx, patterns, options, true)
+}
+
+// linked returns the variables of a package that the linker's -X sets.
+func (b *builder) linked(p *gocmd.Package) (names []string) {
+	flags := strings.Join(append(b.settings.Values("ldflags"), b.LDFlags), " ")
+	for _, groups := range regexp.MustCompile(`-X[=\s]+['"]?(\S+?)\.([\pL\pN_]+)=`).FindAllStringSubmatch(flags, -1) {
+		if groups[1] == p.Path() || groups[1] == "main" && p.Name == "main" {
+			names = append(names, groups[2])
+		}
+	}
+	return names
 }
 
 func (b *builder) mutation(ctx context.Context, runner gocmd.Runner, s *Suite, packages []*gocmd.Package) (*Mutation, error) {

@@ -93,7 +93,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 			marks += ours
 		}
 		if inScope[p.Path()] && mutated[p.Path()] {
-			marks += " " + toolexec.MutantMark
+			marks += " " + toolexec.MutantMark + strings.Join(b.linked(p), ",")
 		}
 		if inScope[p.Path()] && b.Mutant != nil && p.Dir == filepath.Dir(b.Mutant.File) {
 			marks += " " + toolexec.EditMark + site.MutantID(b.Mutant.File, b.Mutant.Edits)

@@ -42,7 +42,7 @@ func (f *file) isAssigned(e ast.Expr) bool {
 	case *ast.ParenExpr:
 		return f.isAssigned(parent)
 	case *ast.AssignStmt:
-		return slices.Contains(parent.Lhs, e)
+		return slices.Contains(parent.Lhs, e) && (parent.Tok == token.ASSIGN || parent.Tok == token.DEFINE)
 	case *ast.RangeStmt:
 		return parent.X != e
 	}

@@ -50,7 +50,7 @@ func (f *file) constant(e ast.Expr) {
 		return
 	}
 	switch role := f.roleOf(e); {
-	case role == settled:
+	case role == settled || f.isIndexed(e):
 	case role == query || sqltext.Resembles(text):
 		for _, wrong := range sqltext.Faults(text, sqltext.Unknown) {
 			if fault := f.editValue(site.Operator(wrong.Kind), e, wrong.Start, wrong.End, wrong.Text); fault != nil {
@@ -63,6 +63,17 @@ func (f *file) constant(e ast.Expr) {
 		wrong := strings.Join(append([]string{"wrong text"}, verbs().FindAllString(text, -1)...), " ")
 		f.replace(site.WrongText, e, strconv.Quote(wrong+text[len(strings.TrimRight(text, "\n")):]))
 	}
+}
+
+// isIndexed reports whether the compiler may check an index against the length of e.
+func (f *file) isIndexed(e ast.Expr) bool {
+	switch parent := f.parents[e].(type) {
+	case *ast.IndexExpr:
+		return parent.X == e
+	case *ast.SliceExpr:
+		return true
+	}
+	return false
 }
 
 var verbs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+#\d.*\[\]]*[a-zA-Z]`) })

@@ -132,7 +132,7 @@ func (f *file) hostIn(s ast.Stmt, part, parent ast.Node) *host {
 		}
 		return operand(s.Tag)
 	case *ast.RangeStmt:
-		if part != s.X {
+		if part != s.X || s.Value == nil && isArray(f.info.TypeOf(s.X)) { // which Go may not evaluate
 			return nil
 		}
 		return operand(s.X)
@@ -149,6 +149,15 @@ func (f *file) hostIn(s ast.Stmt, part, parent ast.Node) *host {
 		}
 	}
 	return newHost(statementForm, s)
+}
+
+// isArray reports whether t is one, or points to one.
+func isArray(t types.Type) bool {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	_, ok := t.Underlying().(*types.Array)
+	return ok
 }
 
 func valuesFor[E ast.Expr](info *types.Info, names []E, values []ast.Expr) *host {

@@ -24,6 +24,7 @@ import (
 const (
 	noHost    = "no switch fits there"
 	tooLong   = "its statement is too long to be copied for each of its mutants"
+	linked    = "the linker sets its variable"
 	illTyped  = "it does not compile beside the original"
 	maxCopied = 256 << 10 // bytes for each host
 )
@@ -98,6 +99,9 @@ func (p *planter) house(faults []*operator.Fault) (all []*planting) {
 		if h == nil {
 			m.Unplanted = noHost
 			continue
+		} else if p.isLinked(fault.Path) {
+			m.Unplanted = linked
+			continue
 		}
 		at := place{h.form, h.from, h.to}
 		if hosts[at] == nil {
@@ -110,6 +114,12 @@ func (p *planter) house(faults []*operator.Fault) (all []*planting) {
 		}
 	}
 	return all
+}
+
+// isLinked reports whether a path is in the value of a variable that -X sets. That value has to stay a constant.
+func (p *planter) isLinked(path []ast.Node) bool {
+	spec, ok := path[len(path)-2].(*ast.ValueSpec)
+	return ok && slices.ContainsFunc(spec.Names, func(name *ast.Ident) bool { return slices.Contains(p.Linked, name.Name) })
 }
 
 func (f *file) statementOf(path []ast.Node) int {
@@ -182,7 +192,8 @@ type problem struct {
 func (p *planter) uproot(src []byte, problem problem) (dropped bool) {
 	var blamed, all []*planting
 	for _, h := range p.hosts {
-		if all = append(all, h.mutants...); p.tokens.Position(h.from).Line <= problem.line && problem.line <= p.tokens.Position(h.to).Line {
+		all = append(all, h.mutants...)
+		if p.tokens.Position(h.from).Line <= problem.line && problem.line <= p.tokens.Position(h.to).Line {
 			blamed = append(blamed, h.mutants...)
 		}
 	}

@@ -31,6 +31,7 @@ type Config struct {
 	Statements, TestCode bool
 	// Mutate, with both of those, asks for mutants too. It is the import path, which their ids depend on.
 	Mutate string
+	Linked []string // the names of its variables that the linker's -X sets
 
 	// ImportsInit reports whether an imported package has to be initialised.
 	ImportsInit func() bool

@@ -29,6 +29,7 @@ type compilation struct {
 	imports *importConfig
 	probing *importConfig // those, and what probes need
 	mutate  string        // the import path, if it gets mutants
+	linked  []string      // its variables that the linker sets
 }
 
 func (s step) compile() error {
@@ -40,6 +41,7 @@ func (s step) compile() error {
 	if !probes && !hooks {
 		return s.run(os.Stdout, os.Stderr)
 	}
+	linked := s.marked(MutantMark)
 	mutants, edited := s.take(MutantMark), s.take(EditMark)
 	c, err := newCompilation(s)
 	if err == nil && edited {
@@ -49,6 +51,7 @@ func (s step) compile() error {
 		return err
 	} else if mutants {
 		c.mutate, _, _ = strings.Cut(os.Getenv("TOOLEXEC_IMPORTPATH"), " ") // before the name of a variant
+		c.linked = strings.Split(linked, ",")
 	}
 	table := &site.Package{Path: c.flag("-p"), Library: !probes}
 	if err := c.degrade(table, probes, hooks); err != nil || table.Library && len(table.Unhooked) == 0 {
@@ -64,6 +67,16 @@ func (s step) startingHeap() []string {
 		return nil
 	}
 	return []string{"-d=gcstart=256"}
+}
+
+// marked returns what follows a mark.
+func (s *step) marked(mark string) string {
+	for _, arg := range s.args {
+		if value, ok := strings.CutPrefix(arg, mark); ok {
+			return value
+		}
+	}
+	return ""
 }
 
 // take removes a mark, and reports whether it was there.
@@ -159,6 +172,7 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		Statements:  c.Runtime != "",
 		TestCode:    c.TestCode,
 		Mutate:      c.mutate,
+		Linked:      c.linked,
 		InScope:     c.inScope,
 		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
 	})

@@ -29,7 +29,7 @@ const HookMark = "-rtsearch.hooks="
 
 // These go with [Mark], for a package that gets mutants, and for the one with the edits of the [Config].
 const (
-	MutantMark = "-rtsearch.mutants"
+	MutantMark = "-rtsearch.mutants=" // and the variables that the linker sets, with commas between
 	EditMark   = "-rtsearch.edit="
 )
 

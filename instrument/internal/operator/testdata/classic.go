@@ -59,4 +59,11 @@ outer:
 	return Count("", "") // want return-value:0; changed-argument:"_"; changed-argument:"_"
 }
 
+func lengths(a int) (n byte) {
+	sum := 0
+	sum += a                           // want statement-removed:_ = sum; arithmetic
+	n = "two words and a lot more"[20] // want statement-removed
+	return
+}
+
 func tight(a, b int) int { return a+-b } // want return-value; arithmetic:- ; arithmetic:b
