@@ -7,11 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
@@ -63,95 +61,42 @@ The exit code is 0 if the run has ended, 1 if its score is below --threshold, an
 	return cmd
 }
 
-// addRun adds the flags that a merge has no use for.
-func (f *mutateFlags) addRun(flags *pflag.FlagSet) {
-	c := &f.config
-	flags.StringVar(&c.Since, "diff", "", "only the lines that have changed since the git revision `REF`")
-	flags.StringSliceVar(&f.operators, "operators", nil, "only these `NAMES`, with commas between; sql is all that start so")
-	flags.StringSliceVar(&f.skipped, "skip-operators", nil, "all but these `NAMES`")
-	flags.IntVar(&c.Sample, "sample", 0, "only `N` mutants, at random")
-	flags.Int64Var(&c.Seed, "seed", 1, "the `NUMBER` that decides the sample and the order")
-	flags.Var((*shardFlag)(&c.Shard), "shard", "only part `I/N`, counted from 1; --merge joins them")
-	flags.StringSliceVar(&c.IDs, "id", nil, "try the mutant `ID` again, and show the output of its tests; repeatable")
-	flags.StringVar(&f.debug, "debug", "", "pause on the mutant `ID` in the debugger")
-	flags.BoolVar(&c.List, "list", false, "list the mutants, and try none")
-	flags.BoolVar(&c.Fresh, "fresh", false, "reuse no result")
-	flags.StringVar(&c.Cache, "cache", "", "keep the results in `FOLDER`, not in the user's cache")
-	flags.BoolVar(&c.AllTests, "all-tests", false, "run all tests of a package if one reaches the mutant")
-	flags.BoolVar(&c.InPlace, "in-place", false, "run the tests in their own folders, not in copies")
-	flags.DurationVar(&c.Timeout, "timeout", mutate.DefaultTimeout, "a test has this `DURATION`, and three times its usual time")
-	c.Memory = mutate.DefaultMemory
-	flags.Var((*megabytesFlag)(&c.Memory), "memory", "a run has so many `MB`, and three times its usual memory")
-	flags.IntVarP(&c.Parallel, "parallel", "p", 0, "try `N` mutants at once; by default one for each core")
-	addBuildFlags(flags, &c.Options)
-	flags.Lookup("test").Hidden, flags.Lookup("scope").Hidden = true, true // they change no result
-}
-
-func (f *mutateFlags) addReport(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.merge, "merge", false, "run nothing: the arguments are files of --json, one for each shard")
-	flags.Float64Var(&f.threshold, "threshold", 0, "exit with 1 if the tests notice fewer than `PERCENT` of the mutants")
-	flags.IntVar(&f.top, "top", 0, "show only `N` survivors as text")
-	f.page.add(flags, "scores and the source")
-	flags.StringVar(&f.stryker, "stryker", "", "also write the results to `FILE`, as Stryker's mutation-testing report")
-	f.output.add(flags)
-}
-
-func (f *mutateFlags) parse(cmd *cobra.Command, args []string) error {
-	c := &f.config
-	if c.Patterns = args; cmd.ArgsLenAtDash() >= 0 {
-		c.Patterns, c.Args = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
-	}
-	for _, name := range f.operators {
-		c.Operators = append(c.Operators, site.Operator(name))
-	}
-	for _, name := range f.skipped {
-		c.Skipped = append(c.Skipped, site.Operator(name))
-	}
-	given := func(names ...string) string {
-		return append(slices.DeleteFunc(names, func(name string) bool { return !cmd.Flags().Changed(name) }), "")[0]
-	}
-	for _, name := range []string{"diff", "id", "debug", "operators", "cache", "stryker"} { // as from a variable that is not set
-		if value := cmd.Flags().Lookup(name).Value.String(); given(name) != "" && (value == "" || value == "[]") {
-			return fmt.Errorf("--%s is empty", name)
-		}
-	}
-	switch other := given("id", "list", "threshold", "html", "stryker", "diff", "operators", "skip-operators", "sample", "shard"); {
-	case f.merge && changedAmong(cmd.Flags(), new(mutateFlags).addRun) != "":
-		return fmt.Errorf("--merge runs nothing, so --%s cannot apply", changedAmong(cmd.Flags(), new(mutateFlags).addRun))
-	case f.merge && len(c.Args) > 0:
-		return errors.New("--merge runs nothing, so ARGS cannot apply")
-	case f.merge && len(c.Patterns) == 0:
-		return errors.New("there are no results to merge")
-	case f.debug != "" && other != "":
-		return fmt.Errorf("--debug and --%s exclude each other", other)
-	case c.List && given("threshold") != "":
-		return errors.New("--list tries no mutant, so --threshold cannot apply")
-	case !(0 <= f.threshold && f.threshold <= 100):
-		return errors.New("--threshold is a percentage, from 0 to 100")
-	case f.top < 0:
-		return errors.New("--top cannot be negative")
-	case given("sample") != "" && c.Sample < 1:
-		return errors.New("--sample must be at least 1")
-	case c.Timeout == 0:
-		return errors.New("--timeout cannot be 0, since a mutant may loop for ever")
-	case f.debug != "":
-		c.IDs, c.List = []string{f.debug}, true
-	}
-	return c.Check()
-}
-
 // checkFiles reports an output that cannot be written, or that would destroy another file of this run.
 func (f *mutateFlags) checkFiles() error {
 	stryker := &outputFlags{file: f.stryker}
 	outputs := slices.DeleteFunc([]string{f.output.file, f.page.file, f.stryker}, func(file string) bool { return file == "" })
 	for i, file := range outputs {
-		if slices.ContainsFunc(outputs[:i], func(other string) bool { return filepath.Clean(other) == filepath.Clean(file) }) {
+		same := func(other string) bool { return sameFile(file, other) }
+		switch {
+		case isGoFile(file):
+			return fmt.Errorf("%s is Go source, which would be overwritten", file)
+		case slices.ContainsFunc(outputs[:i], same):
 			return fmt.Errorf("%s is named for two reports", file)
-		} else if (f.merge && slices.Contains(f.config.Patterns, file) || file != f.output.file) && holds(file, readMutants) {
+		case (f.merge && slices.ContainsFunc(f.config.Patterns, same) || file != f.output.file) && holds(file, readMutants):
 			return fmt.Errorf("%s holds results, which would be overwritten", file)
 		}
 	}
 	return errors.Join(f.output.check(), f.page.check(&f.output), stryker.check())
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// checkScore compares that with the threshold.
+func (f *mutateFlags) checkScore(results *mutate.Report) error {
+	switch tally := mutate.Count(results.Mutants); {
+	case f.threshold == 0:
+	case tally.Pending > 0:
+		return errors.New("these results are of --list, so --threshold cannot apply")
+	case results.Partial:
+		return errors.New("the score leaves out a package that has no mutants, so --threshold cannot apply; name the other packages")
+	case tally.Score() < f.threshold:
+		return &exitError{exitNotFound, fmt.Sprintf("the score is %.1f%%, which is below the threshold of %v%%", tally.Score(), f.threshold)}
+	}
+	return nil
 }
 
 func (f *mutateFlags) run(cmd *cobra.Command) error {
@@ -170,10 +115,7 @@ func (f *mutateFlags) run(cmd *cobra.Command) error {
 	}
 	return f.output.report(func(report render.Report) error {
 		report.Mutants(results, f.top, len(f.config.IDs) > 0)
-		if score := mutate.Count(results.Mutants).Score(); score < f.threshold {
-			return &exitError{exitNotFound, fmt.Sprintf("the score is %.1f%%, which is below the threshold of %v%%", score, f.threshold)}
-		}
-		return nil
+		return f.checkScore(results)
 	})
 }
 
@@ -194,8 +136,13 @@ func (f *mutateFlags) results(ctx context.Context) (*mutate.Report, error) {
 	progress := f.output.progress()
 	f.config.Options.Progress, f.config.Testing, f.config.Progress = progress.Compiled, progress.Tested, progress.Mutated
 	results, err := mutate.Run(ctx, f.config)
-	if progress.Stop(); ctx.Err() != nil {
-		return nil, fmt.Errorf("%w; the results so far are kept, and the same command without --fresh goes on from them", context.Cause(ctx))
+	progress.Stop()
+	if ctx.Err() != nil {
+		command := "the same command"
+		if f.config.Fresh {
+			command += " without --fresh"
+		}
+		return nil, fmt.Errorf("%w; the results so far are kept, and %s goes on from them", context.Cause(ctx), command)
 	}
 	return results, err
 }
@@ -226,31 +173,4 @@ func (f *mutateFlags) pause(cmd *cobra.Command, results *mutate.Report) error {
 		}
 	}
 	return find.run(cmd)
-}
-
-// A shardFlag is the value of --shard.
-type shardFlag mutate.Shard
-
-func (f *shardFlag) String() string { return "" }
-func (f *shardFlag) Type() string   { return "string" }
-
-func (f *shardFlag) Set(value string) error {
-	if _, err := fmt.Sscanf(value+"\n", "%d/%d\n", &f.Index, &f.Count); err != nil || f.Count < 1 {
-		return errors.New("it takes I/N, such as 1/4")
-	}
-	return nil
-}
-
-// A megabytesFlag is the value of --memory, in bytes.
-type megabytesFlag uint64
-
-func (f *megabytesFlag) String() string { return fmt.Sprint(uint64(*f >> 20)) }
-func (f *megabytesFlag) Type() string   { return "int" }
-
-func (f *megabytesFlag) Set(value string) error {
-	n, err := strconv.ParseUint(value, 10, 32)
-	if *f = megabytesFlag(n << 20); err != nil || n == 0 {
-		return errors.New("it takes a number of megabytes, such as 2048")
-	}
-	return nil
 }

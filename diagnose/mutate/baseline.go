@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -25,14 +25,16 @@ type subject struct {
 	tests   []*test // no subtests: one may check what another has done, and so they run together
 	outside *test
 	peak    uint64
+	missed  string // as in its inputs
 
 	reachedBy [][]*test // for each statement
 	functions []digest  // for each statement, that of its function; zero if it is in none
 	sum       digest    // of all that no test reaches by itself
 
-	alone    sync.Mutex // held during a run, if two would disturb each other
-	solitary bool
-	controls sync.Map // by the tests that ran: a func() (bool, error) that says if they pass with no mutant
+	turn     sync.RWMutex // held during a run
+	solitary bool         // two runs would disturb each other
+	controls controls
+	last     *Mutant // of those that it has to try
 }
 
 // A test is one at the top, with its subtests. If it runs twice, as with -test.count, it is still one.
@@ -68,6 +70,11 @@ func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error 
 	} else if !slices.ContainsFunc(c.subjects, func(s *subject) bool { return len(s.tests) > 0 }) {
 		return errors.New("no test has run")
 	}
+	for _, s := range c.subjects {
+		if s.missed != "" {
+			c.report.warn("the tests of %s look for %s, which their copy of the module lacks; if they do less without it, use --in-place", s.binary.ImportPath, s.missed)
+		}
+	}
 	return nil
 }
 
@@ -79,8 +86,8 @@ func (c *campaign) trial() suite.Trial {
 func (c *campaign) observe(ctx context.Context, s *subject) error {
 	b, release := c.borrow()
 	defer release()
-	trial := c.trial()
-	trial.Progress = c.Testing
+	trial, log := c.trial(), filepath.Join(b.scratch, fmt.Sprint("log", sumOf(s.binary.ImportPath)))
+	trial.Progress, trial.Args = c.Testing, append([]string{"-test.testlogfile=" + log}, trial.Args...)
 	p, err := b.try(ctx, s, trial)
 	if err != nil {
 		return err
@@ -100,7 +107,12 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 		t.runs, t.took = append(t.runs, run), max(t.took, run.Took)
 	}
 	s.index()
-	c.sumUp(s, b)
+	if err := b.tidy(); err != nil {
+		return err
+	}
+	in := b.readInputs(log, b.folder(s.binary.PackageDir))
+	s.missed = in.missed
+	c.sumUp(s, b, in)
 	return nil
 }
 
@@ -151,29 +163,4 @@ func (c *campaign) red(ctx context.Context, b *bench, s *subject, p *suite.Proce
 	}
 	what := cmp.Or(strings.Join(names, ", "), fmt.Sprint("exit code ", p.Code))
 	return fmt.Errorf("%w: in %s, %s; %s%s", ErrRed, s.binary.ImportPath, what, advice, suite.Quoted(p.Output))
-}
-
-// rehearse runs the tests of a package beside themselves. If they share a port or a
-// database they fail then, and would seem to kill mutants. So those take turns.
-func (c *campaign) rehearse(ctx context.Context, s *subject) error {
-	var (
-		group  errgroup.Group
-		failed atomic.Bool
-	)
-	for range min(c.Parallel, 4) {
-		group.Go(func() error {
-			b, release := c.borrow()
-			defer release()
-			p, err := b.try(ctx, s, c.limited(s, s.tests))
-			if err == nil && p.Code != 0 {
-				failed.Store(true)
-			}
-			return err
-		})
-	}
-	err := group.Wait()
-	if s.solitary = failed.Load(); s.solitary {
-		c.report.warn("the tests of %s fail when they run several times at once, so they take turns; if they are flaky instead, some kills are false", s.binary.ImportPath)
-	}
-	return err
 }

@@ -2,9 +2,7 @@ package mutate
 
 import (
 	"context"
-	"errors"
-	"io"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +16,7 @@ import (
 type bench struct {
 	scratch    string // holds those of all benches
 	root, copy string // the same if the tests run in place
-	entries    int    // in the copy; zero until it is made
+	tree       []*node
 }
 
 // openBenches makes one for each worker. Their copies wait until they are needed.
@@ -27,12 +25,19 @@ func (c *campaign) openBenches() (remove func(), _ error) {
 	if err == nil {
 		scratch, err = filepath.Abs(scratch)
 	}
+	if err == nil {
+		scratch, err = filepath.EvalSymlinks(scratch) // as the tests will name it
+	}
 	if err != nil {
 		return nil, err
 	}
+	var tree []*node
+	if !c.InPlace {
+		tree = list(c.Root, c.Root, scratch)
+	}
 	c.benches = make(chan *bench, c.Parallel)
 	for i := range c.Parallel {
-		b := &bench{scratch: scratch, root: c.Root, copy: c.Root}
+		b := &bench{scratch: scratch, root: c.Root, copy: c.Root, tree: tree}
 		if !c.InPlace {
 			b.copy = filepath.Join(scratch, "tree"+strconv.Itoa(i), filepath.Base(c.Root))
 		}
@@ -49,35 +54,33 @@ func (c *campaign) borrow() (_ *bench, release func()) {
 
 // folder returns the bench's own for one of the user's.
 func (b *bench) folder(dir string) string {
-	if rel, err := filepath.Rel(b.root, dir); err == nil && filepath.IsLocal(rel) {
-		return filepath.Join(b.copy, rel)
+	if own, ok := rebase(dir, b.root, b.copy); ok {
+		return own
 	}
 	return dir
 }
 
 // original undoes folder, and reports whether the file is in the tree.
 func (b *bench) original(file string) (string, bool) {
-	for _, root := range []string{b.copy, b.root} {
-		if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
-			return filepath.Join(b.root, rel), true
-		}
+	if !within(file, b.scratch) {
+		return file, within(file, b.root)
 	}
-	return "", false
+	theirs, ok := rebase(file, b.copy, b.root)
+	return theirs, ok && b.copy != b.root
 }
 
-// smallTree is the number of entries up to which all of a copy is checked before each run, and not just the package.
-const smallTree = 1000
+// tidy undoes what the last run has done to the copy.
+func (b *bench) tidy() error {
+	if b.copy == b.root {
+		return nil
+	} else if err := restore(b.copy, b.tree); err != nil {
+		return fmt.Errorf("cannot copy %s: %w; --in-place needs no copy", b.root, err)
+	}
+	return nil
+}
 
 func (b *bench) try(ctx context.Context, s *subject, trial suite.Trial) (*suite.Process, error) {
-	var err error
-	switch trial.Dir = b.folder(s.binary.PackageDir); {
-	case trial.Dir == s.binary.PackageDir:
-	case b.entries <= smallTree:
-		b.entries, err = b.mirror(b.root, b.copy)
-	default:
-		_, err = b.mirror(s.binary.PackageDir, trial.Dir)
-	}
-	if err != nil {
+	if err := b.tidy(); err != nil {
 		return nil, err
 	}
 	temporary, err := os.MkdirTemp(b.scratch, "")
@@ -85,94 +88,6 @@ func (b *bench) try(ctx context.Context, s *subject, trial suite.Trial) (*suite.
 		return nil, err
 	}
 	defer removeAll(temporary)
-	trial.Env = append(slices.Clip(trial.Env), "TMPDIR="+temporary)
+	trial.Dir, trial.Env = b.folder(s.binary.PackageDir), append(slices.Clip(trial.Env), "TMPDIR="+temporary)
 	return s.Try(ctx, trial)
-}
-
-// maxCopied is the size above which a file is linked to.
-const maxCopied = 64 << 20
-
-// mirror makes one folder like another, and returns how many entries that has. It copies only what differs.
-func (b *bench) mirror(from, to string) (entries int, _ error) {
-	wanted, _ := os.ReadDir(from) // the tests could not read it either
-	wanted = slices.DeleteFunc(wanted, func(e fs.DirEntry) bool {
-		return slices.Contains([]string{".git", ".hg", ".jj", ".svn"}, e.Name()) || filepath.Join(from, e.Name()) == b.scratch
-	})
-	if info, err := os.Lstat(to); err != nil || !info.IsDir() || info.Mode().Perm()&0o700 != 0o700 {
-		removeAll(to)
-		if err := os.MkdirAll(to, 0o777); err != nil {
-			return 0, err
-		}
-	}
-	present, _ := os.ReadDir(to)
-	names := make(map[string]bool)
-	for _, e := range wanted {
-		source, target, below := filepath.Join(from, e.Name()), filepath.Join(to, e.Name()), 0
-		info, err := e.Info()
-		switch names[e.Name()] = true; {
-		case err != nil:
-			continue // it is gone
-		case e.IsDir() && e.Name() != "node_modules":
-			below, err = b.mirror(source, target)
-		case info.Mode().IsRegular() && info.Size() <= maxCopied:
-			err = copyFile(source, target, info)
-		default:
-			err = b.link(source, target)
-		}
-		if entries += 1 + below; err != nil {
-			return 0, err
-		}
-	}
-	for _, e := range present {
-		if !names[e.Name()] {
-			removeAll(filepath.Join(to, e.Name()))
-		}
-	}
-	return entries, nil
-}
-
-// link leads to the original, or if that is a link itself, to where that leads.
-func (b *bench) link(source, target string) error {
-	if to, err := os.Readlink(source); err == nil && !filepath.IsAbs(to) {
-		if _, inside := b.original(filepath.Join(filepath.Dir(source), to)); inside {
-			source = to
-		}
-	}
-	if to, err := os.Readlink(target); err == nil && to == source {
-		return nil
-	}
-	removeAll(target)
-	return os.Symlink(source, target)
-}
-
-func copyFile(source, target string, info fs.FileInfo) error {
-	if old, err := os.Lstat(target); err == nil && old.Mode() == info.Mode() && old.Size() == info.Size() && old.ModTime().Equal(info.ModTime()) {
-		return nil
-	}
-	removeAll(target)
-	from, err := os.Open(source)
-	if err != nil {
-		return nil // the tests could not read it either
-	}
-	defer from.Close()
-	to, err := os.Create(target)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Chmod(info.Mode()), to.Close(), os.Chtimes(target, info.ModTime(), info.ModTime()))
-}
-
-// removeAll also takes the folders that a test has locked. What is left is only litter.
-func removeAll(path string) {
-	if os.RemoveAll(path) == nil {
-		return
-	}
-	_ = filepath.WalkDir(path, func(path string, e fs.DirEntry, _ error) error {
-		if e != nil && e.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(path)
 }

@@ -44,7 +44,7 @@ func changesSince(ctx context.Context, dir, revision string) (changes, error) {
 		return strings.TrimSuffix(string(output), "\n")
 	}
 	dir = git("rev-parse", "--show-toplevel")
-	base := git("merge-base", "--end-of-options", revision, "HEAD")
+	base := git("merge-base", "--end-of-options", strings.TrimSuffix(revision, "...HEAD"), "HEAD")
 	if failure != nil {
 		return nil, failure
 	}

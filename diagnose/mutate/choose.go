@@ -75,7 +75,7 @@ func (c *campaign) byID(all []*Mutant) (chosen []*Mutant, _ error) {
 	return chosen, nil
 }
 
-// plan sums up the mutants of the source, and their files. What SQL is sent can differ from machine to machine.
+// plan sums up the mutants of the source, their files, and which tests run. What SQL is sent can differ from machine to machine.
 func (c *campaign) plan(mutants []*Mutant) string {
 	var ids []string
 	sums := make(map[string]digest)
@@ -88,5 +88,5 @@ func (c *campaign) plan(mutants []*Mutant) string {
 		}
 	}
 	slices.Sort(ids)
-	return site.MutantID(ids, sums)
+	return site.MutantID(ids, sums, c.Args, c.AllTests)
 }

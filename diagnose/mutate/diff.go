@@ -19,7 +19,11 @@ func (r *Report) Patch(m *Mutant) string {
 	}
 	src := r.Sources[m.Path]
 	edits := append([]site.Edit{tidy(src, m.Edits[0])}, m.Edits[1:]...)
-	_, patch, _ := bytes.Cut(diff.Diff("a/"+m.Path, []byte(src), "b/"+m.Path, site.Apply([]byte(src), edits)), []byte("\n"))
+	name := m.Path
+	if strings.Contains(name, " ") {
+		name += "\t" // or patch takes the space for its end
+	}
+	_, patch, _ := bytes.Cut(diff.Diff("a/"+name, []byte(src), "b/"+name, site.Apply([]byte(src), edits)), []byte("\n"))
 	return string(patch)
 }
 

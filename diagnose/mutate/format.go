@@ -24,6 +24,7 @@ type header struct {
 	Seed    int64  `json:"seed"`
 	Shard   Shard  `json:"shard,omitzero"`
 	Plan    string `json:"plan"`
+	Partial bool   `json:"partial,omitempty"`
 }
 
 // Events yields the lines of the stored form, for encoding/json.
@@ -50,7 +51,7 @@ func (r *Report) Events() iter.Seq[any] {
 			Tally
 		}
 	)
-	events := []any{header{"mutate", FormatVersion, r.Root, r.Seed, r.Shard, r.Plan}}
+	events := []any{header{"mutate", FormatVersion, r.Root, r.Seed, r.Shard, r.Plan, r.Partial}}
 	for _, message := range r.Warnings {
 		events = append(events, warning{"warning", message})
 	}
@@ -80,7 +81,7 @@ func Read(from io.Reader) (*Report, error) {
 	} else if h.Version > FormatVersion {
 		return nil, fmt.Errorf("it has version %d, which needs a newer rtsearch", h.Version)
 	}
-	r := &Report{Root: h.Root, Seed: h.Seed, Shard: h.Shard, Plan: h.Plan, Sources: make(map[string]string)}
+	r := &Report{Root: h.Root, Seed: h.Seed, Shard: h.Shard, Plan: h.Plan, Partial: h.Partial, Sources: make(map[string]string)}
 	count := -1 // until the score comes
 	for n := 2; ; n++ {
 		var event struct {
@@ -138,11 +139,12 @@ func Merge(reports ...*Report) (*Report, error) {
 		case r.Shard.Count != first.Shard.Count || r.Shard.Count == 0 && len(reports) > 1:
 			return nil, errors.New("these are not the shards of one run: each needs --shard I/N, with the same N")
 		case r.Plan != first.Plan:
-			return nil, fmt.Errorf("shards %v and %v have other sources, or chose other mutants", first.Shard, r.Shard)
+			return nil, fmt.Errorf("shards %v and %v have other sources, or ran with other flags", first.Shard, r.Shard)
 		case seen[r.Shard.Index]:
 			return nil, fmt.Errorf("shard %v is given twice", r.Shard)
 		}
 		seen[r.Shard.Index], whole.Mutants = true, append(whole.Mutants, r.Mutants...)
+		whole.Partial = whole.Partial || r.Partial
 		maps.Copy(whole.Sources, r.Sources)
 		for _, warning := range r.Warnings {
 			whole.warn("%s", warning)

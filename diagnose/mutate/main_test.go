@@ -64,7 +64,12 @@ func (m module) replace(path, old, next string) {
 	if !strings.Contains(m.read(path), old) {
 		m.Fatalf("%s lacks %q", path, old)
 	}
-	m.check(os.WriteFile(filepath.Join(m.dir, path), []byte(strings.Replace(m.read(path), old, next, 1)), 0o666))
+	m.write(path, strings.Replace(m.read(path), old, next, 1))
+}
+
+func (m module) write(path, text string) {
+	m.Helper()
+	m.check(os.WriteFile(filepath.Join(m.dir, path), []byte(text), 0o666))
 }
 
 // checkLines compares the verdicts on each line with its comment: "// want", and a list of them in the report's order.

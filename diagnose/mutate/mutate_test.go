@@ -57,6 +57,30 @@ func TestTestsThatDisturbEachOtherTakeTurns(t *testing.T) {
 	m.checkLines(m.run("shared", mutate.Config{Operators: removals, Parallel: 2, Args: []string{"-dir", m.cache}}, "the tests of example.com/subjects/shared fail when"))
 }
 
+func TestKillsBesideALoopingMutantAreTriedAgain(t *testing.T) {
+	m := newModule(t)
+	config := mutate.Config{Operators: removals, Parallel: 2, Seed: 5, Args: []string{"-dir", m.cache}} // with that seed, the survivor is last
+	m.checkLines(m.run("held", config, "the tests of example.com/subjects/held fail when"))
+}
+
+func TestSurroundings(t *testing.T) {
+	m := newModule(t)
+	kept := []string{"go.sum", "node_modules/kept", "../beside"}
+	m.check(os.Mkdir(filepath.Join(m.dir, "node_modules"), 0o777))
+	m.write(kept[1], "kept")
+	m.write(kept[2], "kept")
+	m.check(os.Symlink(filepath.Join(m.dir, kept[0]), filepath.Join(m.dir, "files", "absolute")))
+	m.check(os.Symlink("../../module/go.sum", filepath.Join(m.dir, "files", "relative")))
+	config := mutate.Config{Operators: []site.Operator{site.StatementRemoved, site.InvalidURL, site.Arithmetic}, Parallel: 1}
+	config.Options.LDFlags = "-s -X 'example.com/subjects/files.Server=set'"
+	m.checkLines(m.run("files", config, "the tests of example.com/subjects/files look for "+filepath.Join(m.dir, kept[2])))
+	for _, path := range kept {
+		if m.read(path) == "" {
+			t.Errorf("a mutant has changed the user's %s", path)
+		}
+	}
+}
+
 func TestSQLFromConfiguration(t *testing.T) {
 	m := newModule(t)
 	var got []string
@@ -74,6 +98,9 @@ func TestSQLFromConfiguration(t *testing.T) {
 		"17 2 sold = ? becomes sold <> ?: killed",
 		"17 2 sold = ? is dropped: survived",
 		"17 2 sold becomes id: killed",
+		"24 0 SELECT becomes SEECT: killed",
+		"24 0 id > %d becomes id >= %d: killed",
+		"24 0 id > %d is dropped: killed",
 	}
 	if slices.Sort(got); !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
@@ -97,15 +124,22 @@ func TestReuse(t *testing.T) {
 	m := newModule(t)
 	config := mutate.Config{Operators: []site.Operator{site.Boundary}}
 	for _, step := range []struct{ name, path, old, next, want string }{
-		{"at first", "reuse.go", "", "", "Adult Small! Quota"},
+		{"at first", "unused", "", "", "Adult Small! Quota"},
 		{"a comment", "reuse.go", "func Adult", "// Adult moves down.\nfunc Adult", ""},
 		{"a new test", "reuse_test.go", "func TestQuota", "func TestTen(t *testing.T) { expect(t, !Small(10)) }\n\nfunc TestQuota", "Small"},
 		{"a weaker test", "reuse_test.go", "Adult(18)", "Adult(19)", "Adult!"},
 		{"what only the mutant runs", "reuse.go", `return "over"`, `return "fine"`, "Quota!"},
 		{"a file that a test reads", "ten.txt", "10", "9", "Quota!"},
 		{"a constant", "reuse.go", "age = 18", "age = 19", "Adult Small Quota!"},
+		{"a file that is looked for", "flag", "", "", "Adult Small Quota!"},
+		{"a file in another folder", "../configured/name.sql", "name", "id", "Adult Small Quota!"},
+		{"the language version", "../go.mod", "\ngo ", "\ngodebug panicnil=1\ngo ", "Adult Small Quota!"},
 	} {
-		m.replace("reuse/"+step.path, step.old, step.next)
+		if step.old != "" {
+			m.replace("reuse/"+step.path, step.old, step.next)
+		} else {
+			m.write("reuse/"+step.path, "")
+		}
 		if got := tried(m.run("reuse", config)); got != step.want {
 			t.Errorf("%s: tried %q, want %q", step.name, got, step.want)
 		}

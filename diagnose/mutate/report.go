@@ -19,6 +19,8 @@ type Report struct {
 	Shard Shard
 	// Plan is the same for the shards of one run. It sums up the mutants of them all, and their sources.
 	Plan string
+	// Partial says that a package could not be given its mutants. A warning names it.
+	Partial bool
 
 	Mutants  []*Mutant         // in the order of the source
 	Sources  map[string]string // by [Mutant.Path]

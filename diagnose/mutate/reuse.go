@@ -25,7 +25,7 @@ func shorten(sum [sha256.Size]byte) digest { return digest(binary.BigEndian.Uint
 func sumOf(values ...any) digest { return shorten(sha256.Sum256(fmt.Appendln(nil, values...))) }
 
 // sumUp gives a subject and its tests their sums.
-func (c *campaign) sumUp(s *subject, b *bench) {
+func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
 	files := make(map[string]digest)
 	sumFile := func(file string) digest {
 		if _, known := files[file]; !known {
@@ -43,12 +43,21 @@ func (c *campaign) sumUp(s *subject, b *bench) {
 				}
 				if file, ok := b.original(file); ok && command.Medium == agent.FileSystem && sumFile(file) != 0 {
 					opened[c.path(file)] = sumFile(file)
+					delete(in.files, file)
 				}
 			}
 		}
 		t.sum = sumOf(t.name, slices.Sorted(maps.Keys(t.executed)), opened)
 	}
-	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, s.outside.sum}
+	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, c.InPlace, s.outside.sum, in.variables}
+	in.files[filepath.Join(c.Root, "go.mod")], in.files[filepath.Join(c.Root, "go.work")] = true, true
+	for _, file := range slices.Sorted(maps.Keys(in.files)) { // which no test is known to have opened
+		if info, err := os.Stat(file); err == nil && info.IsDir() && !in.files[file] {
+			parts = append(parts, c.path(file))
+		} else if err == nil {
+			parts = append(parts, c.path(file), sumFile(file))
+		}
+	}
 	for _, p := range s.binary.Table.Packages() {
 		parts = append(parts, p.Rest)
 		for _, file := range c.Assets[p.Path] {
@@ -58,6 +67,9 @@ func (c *campaign) sumUp(s *subject, b *bench) {
 	s.sum = sumOf(parts...)
 }
 
+// maxRead is the size above which a file is known by its time.
+const maxRead = 64 << 20
+
 // sumOfFile returns zero for one that is not there, as when a test has made it.
 func sumOfFile(file string) digest {
 	switch info, err := os.Stat(file); {
@@ -66,7 +78,7 @@ func sumOfFile(file string) digest {
 	case info.IsDir():
 		entries, _ := os.ReadDir(file)
 		return sumOf(entries)
-	case !info.Mode().IsRegular() || info.Size() > maxCopied:
+	case !info.Mode().IsRegular() || info.Size() > maxRead:
 		return sumOf(info.Size(), info.ModTime().UnixNano())
 	}
 	data, _ := os.ReadFile(file)
@@ -107,7 +119,8 @@ func (s *subject) beyond(p *suite.Process, tests []*test) (functions []digest) {
 		}
 		for i := range run.Reached() {
 			if f := s.functions[i]; f != 0 && !seen[f] && !s.outside.executed[f] {
-				if seen[f] = true; !slices.ContainsFunc(tests, func(t *test) bool { return t.executed[f] }) {
+				seen[f] = true
+				if !slices.ContainsFunc(tests, func(t *test) bool { return t.executed[f] }) {
 					functions = append(functions, f)
 				}
 			}
@@ -122,7 +135,8 @@ func (c *campaign) reuse(j *journal, m *Mutant) bool {
 	gone := func(f digest) bool {
 		return !slices.ContainsFunc(m.reach, func(r reach) bool { return slices.Contains(r.functions, f) })
 	}
-	if m.Reused = known && e.Basis == c.basis(m, e) && !slices.ContainsFunc(e.Also, gone); m.Reused {
+	m.Reused = known && e.Basis == c.basis(m, e) && !slices.ContainsFunc(e.Also, gone)
+	if m.Reused {
 		m.Result = e.Result
 	}
 	return m.Reused

@@ -31,7 +31,8 @@ func (r *Report) WriteStryker(w io.Writer) error {
 				"location":    object{"start": position(m.Line, m.Column), "end": position(m.EndLine, m.EndColumn)},
 				"description": cmp.Or(m.Detail, string(m.Operator)),
 			}
-			if mutants = append(mutants, mutant); m.Edits != nil {
+			mutants = append(mutants, mutant)
+			if m.Edits != nil {
 				mutant["replacement"] = m.Edits[0].Text
 			} else if m.Commands != nil {
 				mutant["replacement"] = m.Commands[0].Mutated

@@ -116,7 +116,7 @@ test("the reports of mutants", { skip, timeout: 180_000 }, async (t) => {
 
   // Survivors show at once, and the other mutants of a line on a click.
   assert.equal(await page.locator(".mutant:visible").count(), text.match(/ {2}survived$/gm).length);
-  assert.deepEqual(await page.locator(".alive", { hasText: "boundary" }).locator(".come mark").allInnerTexts(), ["= 9"]);
+  assert.deepEqual(await page.locator(".alive", { hasText: "boundary" }).locator(".come mark").allInnerTexts(), ["="]);
   await page.locator("summary.killed").click();
   assert.match(await page.locator("summary.killed + .mutant").innerText(), /killed by Test\/<u>[^]*\+\s+return ""/);
   assert.equal(await page.locator(".line.not-covered i").first().innerText(), "10");

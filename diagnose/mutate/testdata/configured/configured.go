@@ -18,6 +18,13 @@ func Ask(db *sql.DB, file string, value any) (answer string, err error) {
 	return answer, err
 }
 
+// Count has a format, whose faults are not made again either.
+func Count(db *sql.DB, table string) (n int) {
+	db.QueryRow(
+		fmt.Sprintf("SELECT count(*) FROM %s WHERE id > %d", table, 1)).Scan(&n)
+	return n
+}
+
 func read(file string) string {
 	text, _ := os.ReadFile(file)
 	return string(text)

@@ -15,7 +15,7 @@ func Test(t *testing.T) {
 	Ask(db, "echo.sql", os.Getpid())
 	a, _ := Ask(db, "name.sql", 1)
 	b, _ := Ask(db, "name.sql", 2)
-	if a+b != "ab" || Clear(db) != nil {
+	if a+b != "ab" || Count(db, "items") != 1 || Clear(db) != nil {
 		t.Fail()
 	}
 }

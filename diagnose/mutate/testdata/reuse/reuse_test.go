@@ -15,6 +15,13 @@ func expect(t *testing.T, ok bool) {
 func TestAdult(t *testing.T) { expect(t, Adult(18)) }
 func TestSmall(t *testing.T) { expect(t, Small(1)) }
 
+func TestElsewhere(t *testing.T) {
+	os.Stat("flag")
+	os.Getenv("REUSE")
+	t.Chdir("../configured")
+	os.ReadFile("name.sql")
+}
+
 func TestQuota(t *testing.T) {
 	text, _ := os.ReadFile("ten.txt")
 	n, _ := strconv.Atoi(string(text))

@@ -1,0 +1,21 @@
+package files
+
+import (
+	"os"
+	"testing"
+)
+
+func Test(t *testing.T) {
+	os.Stat("../../beside")
+	paths := []string{"../go.sum", "absolute", "relative", "../node_modules/kept"}
+	Spoil(paths)
+	Rest(1)
+	for _, path := range paths[:3] {
+		if text, _ := os.ReadFile(path); len(text) == 0 {
+			t.Error(path)
+		}
+	}
+	if Server != "set" || Width(nil) != 3 {
+		t.Fail()
+	}
+}

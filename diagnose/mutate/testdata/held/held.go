@@ -1,0 +1,8 @@
+package held
+
+func Work() (right, stuck bool) {
+	stuck = true  // want survived
+	right = true  // want killed by Test
+	stuck = false // want timed out in Test
+	return
+}
