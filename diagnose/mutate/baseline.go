@@ -92,7 +92,7 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 	if err != nil {
 		return err
 	} else if p.Code != 0 {
-		return c.red(ctx, b, s, p)
+		return c.red(ctx, s, p)
 	}
 	s.outside, s.peak = &test{runs: []*suite.Test{p.Outside}, took: p.Outside.Took}, p.Peak
 	byName := make(map[string]*test)
@@ -139,7 +139,7 @@ func (s *subject) index() {
 }
 
 // red explains a baseline that has failed.
-func (c *campaign) red(ctx context.Context, b *bench, s *subject, p *suite.Process) error {
+func (c *campaign) red(ctx context.Context, s *subject, p *suite.Process) error {
 	if err := s.Refusal(p); err != nil {
 		return err
 	}

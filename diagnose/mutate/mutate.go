@@ -11,8 +11,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/instrument"
@@ -79,7 +79,7 @@ func (c *Config) Check() error {
 		}
 	}
 	for _, id := range c.IDs {
-		if ok, _ := regexp.MatchString(`^[0-9a-f]{4,12}$`, id); !ok {
+		if len(id) < 4 || len(id) > 12 || strings.Trim(id, "0123456789abcdef") != "" {
 			return fmt.Errorf("%q is not the id of a mutant, nor four or more of its first digits", id)
 		}
 	}
