@@ -46,6 +46,7 @@ type call struct {
 	probed  bool    // a probe will see its result
 	ahead   bool    // a bufio.Reader is reading, maybe more than the call returns
 	peek    bool    // and the call returns only a little
+	once    bool    // a library is setting itself up
 	relayed bool    // the hook runs below the relay that was given
 
 	file, callee string // if it is in scope
@@ -72,6 +73,7 @@ func enclosingCall(relay uintptr) (c call) {
 			return c
 		}
 		callee, c.ahead = function, c.ahead || function == "bufio.(*Reader).fill"
+		c.once = c.once || function == "sync.(*Once).doSlow"
 	}
 	for _, pc := range pcs[max(0, len(pcs)-3):] { // the last is the same for all goroutines
 		c.id = mix(c.id, uint64(pc))

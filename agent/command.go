@@ -10,6 +10,10 @@ const (
 	Database   Medium = iota + 1 // it is SQL
 	Web                          // it is a method, a space and a URL
 	FileSystem                   // it is a path
+
+	// Only monkeys know of these.
+	Network
+	Clock
 )
 
 // A Command is a text with which a test has asked for something outside the program.

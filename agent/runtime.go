@@ -57,3 +57,15 @@ func onStack(string) bool { return false }
 
 // ownBadge returns that of the calling goroutine.
 func ownBadge() *badge { return new(badge) }
+
+// ownRequest returns the number of the order that the calling goroutine works on.
+func ownRequest() *uint32 { return new(uint32) }
+
+// emit writes to the pipe of events, all in one piece.
+func emit([]byte) {}
+
+// panicking returns the message of the calling goroutine's panic, if it is in one.
+func panicking() (message string, ok bool) { return "", false }
+
+// traceback returns that of all goroutines.
+func traceback() string { return string(debug.Stack()) }

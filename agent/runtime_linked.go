@@ -58,3 +58,17 @@ func onStack(s string) bool
 
 //go:linkname ownBadge runtime.rtsearch_ownBadge
 func ownBadge() *badge
+
+// Only a build for monkeys has, and reaches, the rest.
+
+//go:linkname ownRequest runtime.rtsearch_ownRequest
+func ownRequest() *uint32
+
+//go:linkname emit runtime.rtsearch_emit
+func emit(record []byte)
+
+//go:linkname panicking runtime.rtsearch_panicking
+func panicking() (message string, ok bool)
+
+//go:linkname traceback runtime.rtsearch_traceback
+func traceback() string

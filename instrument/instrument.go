@@ -35,6 +35,9 @@ type Options struct {
 	// TestCode, for [BuildSuite], has _test.go files probed too, and functions that take a *testing.T.
 	TestCode bool
 
+	// Monkey adds the hooks that package monkey needs. They keep the program from reaching other machines.
+	Monkey bool
+
 	// Mutant, for [Build], is compiled in as if its edits had been made.
 	Mutant *site.Mutant
 

@@ -71,7 +71,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	hooks, err := hookMark()
+	hooks, err := b.hookMark()
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	}
 	for _, p := range packages {
 		var marks string
-		if hook.Changes(p.Path()) {
+		if hook.Changes(p.Path(), b.Monkey) {
 			marks = hooks
 		}
 		if inScope[p.Path()] {
@@ -112,8 +112,11 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	return marks, nil
 }
 
-func hookMark() (string, error) {
+func (b *builder) hookMark() (string, error) {
 	key, err := hook.Key()
+	if b.Monkey {
+		key += "+monkey"
+	}
 	return " " + toolexec.HookMark + key, err
 }
 

@@ -114,7 +114,7 @@ func (b *builder) prepareTests(ctx context.Context, patterns []string) (packages
 }
 
 func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) {
-	hooks, err := hookMark()
+	hooks, err := b.hookMark()
 	if err != nil {
 		return "", err
 	}

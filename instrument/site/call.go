@@ -3,6 +3,8 @@ package site
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/rtsearch/rtsearch/agent"
 )
 
 // A Call is a call in scope that may lead to a hook. The text that a hook sees
@@ -16,6 +18,9 @@ type Call struct {
 	FrameLine int
 
 	Probed bool // a result of it is a string or bytes, and has a probe
+
+	// Medium is set if it calls a function of the standard library or of pgx that is known to go there.
+	Medium agent.Medium
 }
 
 // Holds reports whether another site lies within s.

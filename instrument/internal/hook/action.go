@@ -10,6 +10,7 @@ type Hook struct {
 	Since, Until string
 
 	action
+	monkey bool // only a build for monkeys has it
 }
 
 // An action says what a hook does, and where in its function. In its code, $0 is

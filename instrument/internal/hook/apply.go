@@ -22,10 +22,10 @@ const agentName = "_rtsearch_hook"
 
 // Apply adds its hooks to a package, whose sources, by path, may have probes already.
 // It replaces those that change. It returns a warning for each hook that does not fit.
-func Apply(pkg, release string, sources map[string][]byte) (changed, warnings []string) {
+func Apply(pkg, release string, monkey bool, sources map[string][]byte) (changed, warnings []string) {
 	problems := make(map[int]error)
 	for i, h := range Table {
-		if h.Package == pkg && h.In(release) {
+		if h.Package == pkg && h.In(release) && (monkey || !h.monkey) {
 			problems[i] = errors.New("there is no such function")
 		}
 	}

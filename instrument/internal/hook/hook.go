@@ -5,6 +5,8 @@
 //
 //	func (f *File) Write(b []byte) (n int, err error) { if Searching() { Hook(7).Piece(StreamOf(f), View(b)) };
 //
+// A build for monkeys has more hooks, which can change what a function does.
+//
 // Some packages also get files. Those of the runtime lend the agent what only it has.
 package hook
 
@@ -23,12 +25,12 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 )
 
-//go:embed action.go added apply.go commands.go hook.go table.go tests.go
+//go:embed action.go added apply.go commands.go hook.go monkey.go table.go tests.go
 var source embed.FS
 
 // Changes reports whether a package has hooks in any release.
-func Changes(pkg string) bool {
-	return slices.ContainsFunc(Table, func(h Hook) bool { return h.Package == pkg })
+func Changes(pkg string, monkey bool) bool {
+	return slices.ContainsFunc(Table, func(h Hook) bool { return h.Package == pkg && (monkey || !h.monkey) })
 }
 
 // In reports whether a hook is meant for a release of Go, such as "go1.26.3".
@@ -38,7 +40,7 @@ func (h Hook) In(release string) bool {
 }
 
 // AddedFiles returns the files to add to a package with hooks, by name.
-func AddedFiles(pkg, goos string) map[string][]byte {
+func AddedFiles(pkg, goos string, monkey bool) map[string][]byte {
 	var names []string
 	ownName := pkg[strings.LastIndex(pkg, "/")+1:]
 	switch {
@@ -50,6 +52,9 @@ func AddedFiles(pkg, goos string) map[string][]byte {
 		names = []string{"arguments.go"}
 	case strings.Contains(pkg, "/pgx/"):
 		names, ownName = []string{"arguments.go"}, "pgx"
+	}
+	if monkey && slices.Contains([]string{"runtime", "os", "net", "net/http", "encoding/json"}, pkg) {
+		names = append(names, "monkey_"+ownName+".go")
 	}
 	files := make(map[string][]byte)
 	for _, name := range names {

@@ -15,7 +15,7 @@ func TestHookThatDoesNotFitGivesAWarning(t *testing.T) {
 		"func (l Logger) output() { l.out.Write(*buf) }":   "there is no such function",
 	} {
 		sources := map[string][]byte{"log.go": []byte("package log\n" + src)}
-		changed, warnings := hook.Apply("log", "go1.26.1", sources)
+		changed, warnings := hook.Apply("log", "go1.26.1", false, sources)
 		if got := strings.Join(warnings, ""); (got == "") != (want == "") || !strings.HasSuffix(got, want) || len(changed)+len(warnings) != 1 {
 			t.Errorf("%s: changes %q, and warns %q; want %q", src, changed, got, want)
 		}

@@ -41,7 +41,7 @@ func (f *file) addCall(e *ast.CallExpr) {
 	at := f.tokens.Position(e.Lparen)
 	call := site.Call{Site: f.describe(e), FrameFile: f.frameName(at.Filename), FrameLine: at.Line}
 	if callee, ok := typeutil.Callee(f.info, e).(*types.Func); ok {
-		call.Name = callee.Name()
+		call.Name, call.Medium = callee.Name(), mediumOf(callee)
 	}
 	f.callIndex[e] = len(f.table.Calls)
 	f.table.Calls = append(f.table.Calls, call)

@@ -128,7 +128,7 @@ func newCompilation(s step) (_ *compilation, err error) {
 		return nil, err
 	}
 	c.args = append(c.args, "-importcfg", withAgent)
-	for name, src := range addedFiles(s.flag("-p")) {
+	for name, src := range s.addedFiles(s.flag("-p")) {
 		path := filepath.Join(c.workDir, "_rtsearch_"+name)
 		if err := os.WriteFile(path, src, 0o666); err != nil {
 			return nil, err
@@ -140,12 +140,12 @@ func newCompilation(s step) (_ *compilation, err error) {
 }
 
 // addedFiles returns the files that a package gets, whatever else fails.
-func addedFiles(pkg string) map[string][]byte {
+func (s step) addedFiles(pkg string) map[string][]byte {
 	if pkg == "main" {
 		const keep = "package main\n\nimport _rtsearch_agent %q\n\nvar _ = _rtsearch_agent.Keep()\n"
 		return map[string][]byte{"keep.go": fmt.Appendf(nil, keep, agent.ImportPath)}
-	} else if hook.Changes(pkg) {
-		return hook.AddedFiles(pkg, cmp.Or(os.Getenv("GOOS"), runtime.GOOS))
+	} else if hook.Changes(pkg, s.Monkey) {
+		return hook.AddedFiles(pkg, cmp.Or(os.Getenv("GOOS"), runtime.GOOS), s.Monkey)
 	}
 	return nil
 }
@@ -230,7 +230,7 @@ func (c *compilation) addHooks(changed map[string][]byte) (unhooked []string, er
 			}
 		}
 	}
-	files, unhooked := hook.Apply(c.flag("-p"), cmp.Or(c.flag("-goversion"), runtime.Version()), all)
+	files, unhooked := hook.Apply(c.flag("-p"), cmp.Or(c.flag("-goversion"), runtime.Version()), c.Monkey, all)
 	for _, file := range files {
 		changed[file] = all[file]
 	}

@@ -43,6 +43,7 @@ type Config struct {
 	Scratch string   // a folder that lasts as long as the build
 	Chain   []string // the user's own -toolexec
 	Debug   bool     // the binary is made for a debugger that is about to load it
+	Monkey  bool     // it gets the hooks for monkeys too
 
 	// Runtime is set if the probes are on statements, and not on texts. It is the
 	// compiled runtime, which those probes need even in a package that does not import it.

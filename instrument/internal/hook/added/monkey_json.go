@@ -1,0 +1,58 @@
+//go:build ignore
+
+// This file is added to encoding/json, in a build for monkeys.
+
+package json
+
+import (
+	"encoding"
+	"reflect"
+	"strconv"
+	"strings"
+
+	rtsearch_agent "runtime.rtsearch/agent"
+)
+
+// rtsearch_asks tells what JSON would fit a variable. The monkey fills in the strings.
+func rtsearch_asks(v any) {
+	if t := reflect.TypeOf(v); t != nil && rtsearch_agent.Working() {
+		rtsearch_agent.Asks("json", rtsearch_sample(t, 4))
+	}
+}
+
+func rtsearch_sample(t reflect.Type, depth int) string {
+	switch kind := t.Kind(); {
+	case depth == 0:
+	case t.String() == "time.Time":
+		return `"2024-01-02T03:04:05Z"`
+	case kind == reflect.Pointer && t.Elem().Kind() != reflect.Pointer:
+		return rtsearch_sample(t.Elem(), depth)
+	case kind == reflect.String, kind == reflect.Interface, reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return `""`
+	case kind == reflect.Bool:
+		return "true"
+	case kind <= reflect.Float64:
+		return "1"
+	case kind == reflect.Slice, kind == reflect.Array:
+		return "[" + rtsearch_sample(t.Elem(), depth-1) + "]"
+	case kind == reflect.Map:
+		return `{"1":` + rtsearch_sample(t.Elem(), depth-1) + "}"
+	case kind == reflect.Struct:
+		var members []string
+		for _, field := range reflect.VisibleFields(t) {
+			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if !field.IsExported() || name == "-" || field.Anonymous && name == "" {
+				continue
+			} else if name == "" {
+				name = field.Name
+			}
+			value := rtsearch_sample(field.Type, depth-1)
+			if strings.Contains(options, "string") {
+				value = strconv.Quote(value)
+			}
+			members = append(members, strconv.Quote(name)+":"+value)
+		}
+		return "{" + strings.Join(members, ",") + "}"
+	}
+	return "null"
+}

@@ -1,0 +1,127 @@
+//go:build ignore
+
+// This file is added to package net, in a build for monkeys. It keeps the program on this machine.
+
+package net
+
+import (
+	"internal/stringslite"
+	"sync"
+	"syscall"
+
+	rtsearch_agent "runtime.rtsearch/agent"
+)
+
+// rtsearch_ports maps the network and the port that a listener has asked for to the address that it has.
+var rtsearch_ports sync.Map
+
+type rtsearch_port struct {
+	network string
+	port    int
+}
+
+// rtsearch_move returns a free port of the loopback interface, for any address to listen on.
+func rtsearch_move(network string) sockaddr {
+	ip := IPv4(127, 0, 0, 1)
+	if stringslite.HasSuffix(network, "6") {
+		ip = IPv6loopback
+	}
+	switch stringslite.TrimSuffix(stringslite.TrimSuffix(network, "4"), "6") {
+	case "tcp":
+		return &TCPAddr{IP: ip}
+	case "udp":
+		return &UDPAddr{IP: ip}
+	}
+	return &IPAddr{IP: ip}
+}
+
+func rtsearch_moved(asked sockaddr, fd *netFD) {
+	if fd == nil {
+		return
+	}
+	_, port := rtsearch_split(asked)
+	if port != 0 {
+		rtsearch_ports.Store(rtsearch_port{asked.Network(), port}, fd.laddr)
+	}
+	if asked.Network() == "tcp" {
+		rtsearch_agent.Tell(rtsearch_agent.Moved, (&TCPAddr{Port: port}).String(), fd.laddr.String())
+	}
+}
+
+func rtsearch_split(address sockaddr) (IP, int) {
+	switch a := address.(type) {
+	case *TCPAddr:
+		if a != nil {
+			return a.IP, a.Port
+		}
+	case *UDPAddr:
+		if a != nil {
+			return a.IP, a.Port
+		}
+	case *IPAddr:
+		if a != nil {
+			return a.IP, 0
+		}
+	}
+	return nil, 0
+}
+
+const rtsearch_refusal = rtsearch_agent.Failure("rtsearch monkey refuses other hosts; see its flag --allow")
+
+// rtsearch_dials returns where to connect. The program's own port is that of this instance, and not of one that runs outside.
+func rtsearch_dials(to sockaddr) (sockaddr, error) {
+	ip, port := rtsearch_split(to)
+	if ip == nil || ip.IsLoopback() || ip.IsUnspecified() {
+		if own, ok := rtsearch_ports.Load(rtsearch_port{to.Network(), port}); ok {
+			return own.(sockaddr), nil
+		}
+		return to, nil
+	}
+	if hosts, _ := syscall.Getenv(rtsearch_agent.HostsVariable); stringslite.Index(hosts, "="+ip.String()+",") >= 0 {
+		return to, nil
+	} else if to.Network() == "tcp" { // the resolver connects with UDP only to see which addresses have a route
+		rtsearch_agent.Tell(rtsearch_agent.Refused, ip.String())
+	}
+	return nil, rtsearch_refusal
+}
+
+// rtsearch_lookup answers for a name that is not this machine's, since a query would leave the machine too.
+func rtsearch_lookup(name string) (found []IPAddr, _ error) {
+	if static, _ := lookupStaticHost(name); len(static) > 0 || name == "" || name == "localhost" || ParseIP(name) != nil {
+		return nil, nil
+	}
+	hosts, _ := syscall.Getenv(rtsearch_agent.HostsVariable)
+	for _, pair := range splitAtBytes(hosts, ",") {
+		if host, address, _ := stringslite.Cut(pair, "="); stringsEqualFold(host, stringslite.TrimSuffix(name, ".")) {
+			found = append(found, IPAddr{IP: ParseIP(address)})
+		}
+	}
+	if found == nil {
+		rtsearch_agent.Tell(rtsearch_agent.Refused, name)
+		return nil, rtsearch_unknown(name)
+	}
+	return found, nil
+}
+
+func rtsearch_lookupHost(name string) (addresses []string, _ error) {
+	found, err := rtsearch_lookup(name)
+	for _, address := range found {
+		addresses = append(addresses, address.String())
+	}
+	return addresses, err
+}
+
+func rtsearch_unknown(name string) error {
+	return &DNSError{Err: rtsearch_refusal.Error(), Name: name, IsNotFound: true}
+}
+
+// These are for net/http, which does not import syscall.
+const Rtsearch_reset, Rtsearch_refused = syscall.ECONNRESET, syscall.ECONNREFUSED
+
+// rtsearch_fault returns the error of an operation that is to fail, or nil.
+func rtsearch_fault(op, text string, errno syscall.Errno) error {
+	if rtsearch_agent.Calls(rtsearch_agent.Network, text) == "" {
+		return nil
+	}
+	return &OpError{Op: op, Net: "tcp", Err: errno}
+}
