@@ -13,6 +13,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/shell"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
@@ -147,16 +148,4 @@ func quoteMeta(text string) string {
 	return pattern.String()
 }
 
-// commandLine quotes arguments for a POSIX shell.
-func commandLine(args []string) string {
-	words := []string{"rtsearch"}
-	for _, arg := range args {
-		if !plainWord().MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		words = append(words, arg)
-	}
-	return strings.Join(words, " ")
-}
-
-var plainWord = lazily(`^[\w./:,+-][\w./:,+=@-]*$`)
+func commandLine(args []string) string { return "rtsearch " + shell.Join(args...) }
