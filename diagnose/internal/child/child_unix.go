@@ -35,6 +35,14 @@ func Share[T any]() (shared *T, path string, release func(), err error) {
 	return (*T)(unsafe.Pointer(&memory[0])), path, func() { _, _ = os.Remove(path), unix.Munmap(memory) }, nil
 }
 
+// Pipe makes a named pipe, and opens both of its ends.
+func Pipe(path string) (*os.File, error) {
+	if err := unix.Mkfifo(path, 0o600); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, os.O_RDWR, 0)
+}
+
 // Group makes a dependent command lead a process group. Once it has started, kill ends all of that.
 func Group(cmd *exec.Cmd) (kill func()) {
 	cmd.SysProcAttr = Dependent()

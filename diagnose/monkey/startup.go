@@ -1,0 +1,132 @@
+package monkey
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/instrument/match"
+)
+
+// move notes the port that a listener has asked for, unless that is any, or one that the program has found to be free.
+func (in *instance) move(port, address string) {
+	for earlier := range in.asked {
+		if strings.HasSuffix(earlier, port) {
+			port = ":0"
+		}
+	}
+	in.asked[address] = strings.TrimSuffix(port, ":0")
+}
+
+func (in *instance) addServer(address string, secure bool) {
+	host, _, _ := net.SplitHostPort(address)
+	if ip := net.ParseIP(host); ip == nil || !ip.IsLoopback() { // a Unix socket, or one that it has inherited
+		return
+	}
+	name := in.asked[address]
+	for n := 1; name == "" || in.servers[name] != ""; n++ {
+		name = fmt.Sprint("#", n)
+	}
+	in.servers[name] = "http://" + address
+	if secure {
+		in.servers[name] = "https://" + address
+	}
+}
+
+// awaitServers returns once it serves on all ports that other instances have, and on one at least.
+func (in *instance) awaitServers(ctx context.Context, wanted []string) error {
+	err := in.await(ctx, in.Startup, func() bool {
+		return len(in.servers) > 0 && !slices.ContainsFunc(wanted, func(name string) bool { return in.servers[name] == "" })
+	})
+	switch {
+	case in.dead && in.cmd != nil:
+		code, _ := child.ExitCode(in.cmd.ProcessState)
+		return &startError{fmt.Sprintf("the program has ended with exit code %d before it served HTTP", code), in.hint(), in.excerpt()}
+	case errors.Is(err, errLate) && len(in.servers) > 0:
+		in.forgetServers(in.servers)
+		return nil
+	case errors.Is(err, errLate):
+		return &startError{fmt.Sprintf("the program has not served HTTP on a TCP port, with net/http, within %v", in.Startup), "--startup gives it longer, and --test takes a program that is no web service", in.excerpt()}
+	}
+	return err
+}
+
+// A startError reports a program that has not come up.
+type startError struct{ problem, hint, output string }
+
+func (e *startError) Error() string {
+	return strings.TrimSuffix(e.problem+"; "+e.hint, "; ") + suite.Quoted(e.output)
+}
+
+func (in *instance) hint() string {
+	if hosts := in.refusals(); len(hosts) > 0 {
+		return "it was kept from " + strings.Join(hosts, ", ") + ", which --allow lets it reach"
+	}
+	return ""
+}
+
+// awaitStartup returns once the program has started all of its servers, of which the first may only be for metrics.
+func (s *session) awaitStartup(ctx context.Context) error {
+	for start, pause := time.Now(), time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
+		if err := s.awaitServers(ctx, nil); err != nil {
+			return err
+		} else if s.cmd == nil || s.isSpent(restless) {
+			return s.awaitServers(ctx, s.serverNames())
+		}
+		traceback, err := s.dump(ctx, slices.Min(slices.Collect(maps.Keys(s.servers))))
+		if err != nil {
+			return err
+		} else if s.isAtRest(s.traceback(traceback)) {
+			return s.awaitServers(ctx, s.serverNames())
+		} else if time.Since(start) > s.Startup/3 {
+			s.spend(restless)
+		}
+		if err := s.await(ctx, pause, func() bool { return false }); ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
+// restless stands for a program that is never at rest. Its instances wait for the servers that the first has had by then.
+const restless = "restless"
+
+// isAtRest reports whether main serves or waits for its end, and no other code in scope has work to do.
+func (c *campaign) isAtRest(all []goroutine) (rests bool) {
+	for _, g := range all {
+		first := slices.IndexFunc(g.frames, c.inScope)
+		switch {
+		case g.id == "1":
+			serves := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return f.Function == "net/http.(*Server).Serve" })
+			works := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return strings.HasPrefix(f.Function, "database/sql.") })
+			rests = serves || !works && waiting.MatchString(g.state)
+		case first >= 0 && strings.HasPrefix(g.state, "runn"):
+			return false
+		}
+	}
+	return rests
+}
+
+var waiting = regexp.MustCompile(`^(chan |select|sync\.WaitGroup)`)
+
+// dump returns the traceback of all goroutines, or "" if a server does not answer.
+func (s *session) dump(ctx context.Context, server string) (string, error) {
+	if s.servers[server] == "" {
+		return "", nil
+	}
+	t, err := s.begin(ctx, &Request{Server: server, Method: "GET", Path: "/", Fault: &Fault{Kind: agent.Dump}})
+	if err != nil {
+		return "", err
+	} else if err := s.await(ctx, s.Timeout, func() bool { return t.answered }); ctx.Err() != nil {
+		return "", err
+	}
+	return t.dump, nil
+}

@@ -1,0 +1,5 @@
+login:
+  page: /login
+  fields: {user: ann, password: secret}
+skip:
+  - POST /wipe

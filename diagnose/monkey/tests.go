@@ -1,0 +1,237 @@
+package monkey
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/match"
+)
+
+// testInducers are those whose faults make a call fail.
+var testInducers = []Inducer{Reply, Network, Database, Files}
+
+func isTest(file string) bool {
+	return strings.HasSuffix(file, "_test.go") || strings.HasSuffix(file, "_testmain.go")
+}
+
+// A test is one at the top.
+type test struct {
+	*campaign // with its binary
+	pkg       *instrument.TestBinary
+	env       []string
+	name      string
+	took      time.Duration
+	faults    []*Fault
+}
+
+func (c *campaign) buildTests(ctx context.Context) (all []*test, remove func(), _ error) {
+	built, err := instrument.BuildSuite(ctx, c.Patterns, c.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, pkg := range built.Packages {
+		own := *c
+		if err := own.adopt(&pkg.Binary); err != nil {
+			built.Close()
+			return nil, nil, err
+		}
+		all = append(all, &test{campaign: &own, pkg: pkg, env: built.Env})
+	}
+	c.start = time.Now()
+	return all, built.Close, nil
+}
+
+// provokeTests runs each test, and again for each way in which each of its calls can fail. The tests of a package take turns.
+func (c *campaign) provokeTests(ctx context.Context) (*Report, error) {
+	packages, remove, err := c.buildTests(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+	limited, stop := context.WithTimeout(ctx, c.Budget)
+	defer stop()
+	var group errgroup.Group
+	group.SetLimit(c.Parallel)
+	for _, pkg := range packages {
+		group.Go(func() error { return pkg.provoke(limited) })
+	}
+	err = group.Wait()
+	if err != nil && limited.Err() == nil && !errors.Is(err, errSpent) {
+		return nil, err
+	} else if c.summary.Complete = err == nil; err == nil && c.summary.Monkeys == 0 {
+		return nil, errors.New("no test has passed" + suite.Quoted(strings.Join(c.warnings, "\n")))
+	}
+	return c.report(), nil
+}
+
+// provoke takes the tests of a package. It tries one test for each fault first, and then the others.
+func (t *test) provoke(ctx context.Context) error {
+	names, err := t.list(ctx)
+	if err != nil {
+		return err
+	}
+	var later []func() error
+	seen := make(map[Fault]bool)
+	for _, name := range names {
+		one := *t
+		one.name = name
+		if err := one.observe(ctx); err != nil {
+			return err
+		}
+		for _, fault := range one.faults {
+			if seen[*fault] {
+				later = append(later, func() error { return one.inflict(ctx, fault) })
+			} else if err := one.inflict(ctx, fault); err != nil {
+				return err
+			}
+			seen[*fault] = true
+		}
+	}
+	for _, inflict := range later {
+		if err := inflict(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var testName = regexp.MustCompile(`(?m)^(?:Test|Example|Fuzz)[\pL\pN_]*$`)
+
+// list returns the names of the tests that the arguments choose.
+func (t *test) list(ctx context.Context) ([]string, error) {
+	in, _, err := t.run(ctx, nil, t.Startup, "-test.list="+cmp.Or(strings.Split(t.flag("run"), "/")[0], "."))
+	if err != nil {
+		return nil, err
+	}
+	defer in.close()
+	if !in.dead || !in.cmd.ProcessState.Success() {
+		problem, _, _ := strings.Cut(in.tail(1<<20), "\nUsage of ")
+		return nil, fmt.Errorf("cannot list the tests of %s%s", t.pkg.ImportPath, suite.Quoted(strings.TrimSpace(problem[max(0, len(problem)-2000):])))
+	}
+	return testName.FindAllString(in.tail(16<<20), -1), nil
+}
+
+// flag returns the value that the arguments give one of the tests' own.
+func (t *test) flag(name string) (value string) {
+	args := slices.Concat(t.pkg.Args, t.Args, []string{""})
+	for i, arg := range args[:len(args)-1] {
+		if flag, given, joined := strings.Cut(strings.TrimLeft(arg, "-"), "="); flag == "test."+name && joined {
+			value = given
+		} else if flag == "test."+name {
+			value = args[i+1]
+		}
+	}
+	return value
+}
+
+// only returns the flag that runs this test alone, with the subtests that the arguments choose.
+func (t *test) only() string {
+	if _, subtests, ok := strings.Cut(t.flag("run"), "/"); ok {
+		return "-test.run=^" + t.name + "$/" + subtests
+	}
+	return "-test.run=^" + t.name + "$"
+}
+
+// run returns an instance that has ended, or is late.
+func (t *test) run(ctx context.Context, fault *Fault, limit time.Duration, args ...string) (*instance, *transaction, error) {
+	in, err := t.newInstance()
+	if err != nil {
+		return nil, nil, err
+	}
+	whole := &transaction{goroutines: make(map[string]int)}
+	in.open[1] = whole
+	cmd := exec.Command(t.pkg.Path, slices.Concat(t.pkg.Args, t.Args, args, []string{"-test.timeout=" + limit.String()})...)
+	cmd.Dir = t.pkg.PackageDir
+	if err = in.launch(cmd, append(slices.Clip(t.env), agent.OrderVariable+"="+fault.order(1))...); err == nil {
+		err = in.await(ctx, limit+t.Startup, func() bool { return false })
+	}
+	if err != nil && !errors.Is(err, errLate) && !errors.Is(err, errGreedy) {
+		in.close()
+		return nil, nil, err
+	}
+	return in, whole, nil
+}
+
+// observe runs a test with no fault, to learn which it can have.
+func (t *test) observe(ctx context.Context) error {
+	start := time.Now()
+	in, whole, err := t.run(ctx, nil, t.Budget, t.only())
+	if err != nil {
+		return err
+	}
+	defer in.close()
+	if !in.dead || !in.cmd.ProcessState.Success() {
+		t.warn("%s of %s fails by itself, and is left out", t.name, t.pkg.ImportPath)
+		return nil
+	}
+	t.took = time.Since(start)
+	t.countMonkey()
+	t.cover(nil, whole)
+	calls := slices.DeleteFunc(whole.calls, func(c call) bool { return isTest(c.file) })
+	for _, inducer := range testInducers {
+		if len(t.Inducers) == 0 || slices.Contains(t.Inducers, inducer) {
+			t.faults = append(t.faults, t.campaign.faults(inducer, calls)...)
+		}
+	}
+	for _, expected := range whole.panics {
+		t.spend(expected)
+	}
+	return nil
+}
+
+func (t *test) inflict(ctx context.Context, fault *Fault) error {
+	if t.isSpent(fault.String()) {
+		return nil
+	} else if err := t.count(); err != nil {
+		return err
+	}
+	crash, _, err := t.suffer(ctx, fault)
+	if crash == nil || !t.claim(crash) {
+		return err
+	} else if crash.Kind == Hang {
+		t.spend(fault.String())
+	}
+	again, _, err := t.suffer(ctx, fault)
+	crash.Replays = again != nil && again.ID == crash.ID
+	t.keep(crash)
+	return err
+}
+
+// suffer runs the test with a fault. It is right for it to fail then, and for its own code to crash or to wait.
+func (t *test) suffer(ctx context.Context, fault *Fault) (_ *Crash, struck bool, _ error) {
+	limit := t.Timeout + 3*t.took + agent.Delay
+	in, whole, err := t.run(ctx, fault, limit, t.only())
+	if err != nil {
+		return nil, false, err
+	}
+	defer in.close()
+	t.cover(fault, whole)
+	crash := whole.crash
+	if crash == nil && in.dead && !in.cmd.ProcessState.Success() {
+		crash = in.death()
+	}
+	if crash != nil && strings.HasPrefix(crash.Message, "test timed out after") {
+		crash = t.hang("the test has not ended in time", in.tail(4<<20), func(g goroutine) bool {
+			runsTest := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return f.Function == "testing.tRunner" })
+			first := slices.IndexFunc(g.frames, t.inScope)
+			return runsTest && first >= 0 && !isTest(g.frames[first].File)
+		})
+	}
+	if crash == nil || !whole.struck || isTest(crash.File) || !t.binary.Table.InScope(crash.File) {
+		return nil, whole.struck, nil
+	}
+	crash.Cause, crash.Package, crash.Test = fault, t.pkg.Pattern, t.name
+	return crash, true, nil
+}
