@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -166,11 +165,8 @@ func (f *mutateFlags) pause(cmd *cobra.Command, results *mutate.Report) error {
 	} else {
 		find.query.SetText(m.Commands[0].Mutated)
 	}
-	for _, variable := range m.Environ() {
-		name, value, _ := strings.Cut(variable, "=")
-		if err := os.Setenv(name, value); err != nil {
-			return err
-		}
+	if err := setenv(m.Environ()); err != nil {
+		return err
 	}
 	return find.run(cmd)
 }

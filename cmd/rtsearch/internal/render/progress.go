@@ -9,6 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
+	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
 )
 
@@ -21,6 +22,7 @@ type Progress struct {
 	tested   int
 	last     string
 	mutants  *mutate.Progress
+	monkeys  *monkey.Progress
 }
 
 const eraseLine = "\r\x1b[K"
@@ -64,6 +66,13 @@ func (p *Progress) describe(elapsed time.Duration) string {
 		}
 		return line
 	}
+	if m := p.monkeys; m != nil {
+		noun := "request"
+		if m.Tests {
+			noun = "run"
+		}
+		return fmt.Sprintf("rtsearch: provoking, %v, %s so far, %s", elapsed, Count(m.Requests, noun), crashes(m.Crashes))
+	}
 	if p.tested > 0 {
 		return fmt.Sprintf("rtsearch: testing, %v, %s so far (%s)", elapsed, Count(p.tested, "test"), Escape(p.last))
 	}
@@ -101,6 +110,13 @@ func (p *Progress) Mutated(mutants mutate.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.mutants = &mutants
+}
+
+// Provoked counts what monkeys do.
+func (p *Progress) Provoked(monkeys monkey.Progress) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.monkeys = &monkeys
 }
 
 // Stop ends the display.

@@ -11,6 +11,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/localize"
+	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -35,6 +36,8 @@ type Report interface {
 	Ranking(report *localize.Report, top int)
 	// Mutants reports what tests have made of faults, and its warnings. As text, it has the first survivors, or else every mutant.
 	Mutants(report *mutate.Report, top int, every bool)
+	// Crashes reports what monkeys have found, and its warnings.
+	Crashes(report *monkey.Report)
 	Warning(message string)
 	NotFound(sites int, advice string)
 	Exit(exit *api.Exit)
