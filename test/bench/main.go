@@ -44,6 +44,7 @@ var sections = []section{
 	{"mutate", (*bench).mutate},
 	{"gremlins", (*bench).gremlins},
 	{"study", (*bench).study},
+	{"monkey", (*bench).monkey},
 }
 
 // A bench is one run of the command. Whatever fails panics, so that it still cleans up.
