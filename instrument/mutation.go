@@ -6,12 +6,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // A Mutation is what a [Suite] with mutants has besides its binaries.
@@ -32,10 +32,12 @@ func BuildMutants(ctx context.Context, patterns []string, options Options) (*Sui
 	return buildSuite(ctx, patterns, options, true)
 }
 
+var setting = lazy.Regexp(`-X[=\s]+['"]?(\S+?)\.([\pL\pN_]+)=`)
+
 // linked returns the variables of a package that the linker's -X sets.
 func (b *builder) linked(p *gocmd.Package) (names []string) {
 	flags := strings.Join(append(b.settings.Values("ldflags"), b.LDFlags), " ")
-	for _, groups := range regexp.MustCompile(`-X[=\s]+['"]?(\S+?)\.([\pL\pN_]+)=`).FindAllStringSubmatch(flags, -1) {
+	for _, groups := range setting().FindAllStringSubmatch(flags, -1) {
 		if groups[1] == p.Path() || groups[1] == "main" && p.Name == "main" {
 			names = append(names, groups[2])
 		}

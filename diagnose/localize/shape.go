@@ -5,13 +5,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
@@ -32,16 +31,11 @@ func shapeOf(c *suite.Command, folder string) *shape {
 }
 
 var (
-	localPort  = lazily(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
-	identifier = lazily(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
-	randomPart = lazily(`\d{5,}`)
-	temporary  = lazily(`^[^/]*\d/\d{3}(/|$)`) // the folders of a TempDir, the first of which has the test's name
+	localPort  = lazy.Regexp(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
+	identifier = lazy.Regexp(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
+	randomPart = lazy.Regexp(`\d{5,}`)
+	temporary  = lazy.Regexp(`^[^/]*\d/\d{3}(/|$)`) // the folders of a TempDir, the first of which has the test's name
 )
-
-// lazily spares each step of a build the compiling of a pattern.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // blanks cuts a text around the bounds of its parts that vary, and puts a * in their places.
 func blanks(text string, varying [][]int) (c sqltext.Command) {

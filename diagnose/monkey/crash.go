@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // crash describes one. Its place is the first frame in scope, or else the first outside the runtime.
@@ -36,7 +36,7 @@ func (c *campaign) crash(kind Kind, message string, stack []match.Frame) *Crash 
 }
 
 // closure matches the end of the name of one. Its start depends on where its maker was inlined.
-var closure = regexp.MustCompile(`(\.(func|gowrap)?\d+)+$`)
+var closure = lazy.Regexp(`(\.(func|gowrap)?\d+)+$`)
 
 // bucketOf names the place of a crash, in a way that does not depend on the machine.
 func (c *campaign) bucketOf(crash *Crash) string {
@@ -49,7 +49,7 @@ func (c *campaign) bucketOf(crash *Crash) string {
 				}
 			}
 		}
-		return file + path.Ext("."+closure.ReplaceAllString(function, ""))
+		return file + path.Ext("."+closure().ReplaceAllString(function, ""))
 	}
 	switch {
 	case crash.Kind == Hang: // a loop is on another line each time
@@ -98,7 +98,7 @@ func (c *campaign) recovered(e event) *Crash {
 		return strings.HasSuffix(f.Function, ".ServeHTTP") || strings.HasSuffix(f.Function, ".(*Context).Next")
 	}
 	caller := at + 1
-	for caller < len(found.Stack) && closure.MatchString(catcher) && closure.MatchString(found.Stack[caller].Function) { // middleware may call the next as a function
+	for caller < len(found.Stack) && closure().MatchString(catcher) && closure().MatchString(found.Stack[caller].Function) { // middleware may call the next as a function
 		caller++
 	}
 	if slices.ContainsFunc(found.Stack[:min(caller+1, len(found.Stack))], callsHandler) || catcher == "testing.tRunner" || accident && c.inScope(found.Stack[at]) {
@@ -108,9 +108,9 @@ func (c *campaign) recovered(e event) *Crash {
 }
 
 var (
-	lastWords      = regexp.MustCompile(`(?m)^(panic|fatal error): (.*?)(?: \[recovered.*\])?$`)
-	goroutineStart = regexp.MustCompile(`(?m)^goroutine (\d+) [^[]*\[(.*)\]:\n`)
-	frameLines     = regexp.MustCompile(`(?m)^(\S.*)\(.*\)\n\t(.+):(\d+)(?: \+0x| fp=|$)`)
+	lastWords      = lazy.Regexp(`(?m)^(panic|fatal error): (.*?)(?: \[recovered.*\])?$`)
+	goroutineStart = lazy.Regexp(`(?m)^goroutine (\d+) [^[]*\[(.*)\]:\n`)
+	frameLines     = lazy.Regexp(`(?m)^(\S.*)\(.*\)\n\t(.+):(\d+)(?: \+0x| fp=|$)`)
 )
 
 // death describes how the process has ended.
@@ -123,7 +123,7 @@ func (in *instance) death() *Crash {
 		access, _, _ := strings.Cut(race, "\n\n")
 		return in.crash(Fatal, "data race", in.block(strings.NewReplacer("\n      ", "\n\t", "\n  ", "\n").Replace(access)))
 	}
-	if all := lastWords.FindAllStringSubmatchIndex(output, -1); all != nil {
+	if all := lastWords().FindAllStringSubmatchIndex(output, -1); all != nil {
 		at := all[len(all)-1]
 		if stacks := in.traceback(output[at[0]:]); len(stacks) > 0 {
 			kind := map[string]Kind{"panic": Panic, "fatal error": Fatal}[output[at[2]:at[3]]]
@@ -145,7 +145,7 @@ type goroutine struct {
 
 // traceback reads what the runtime prints. The parsers that there are stop at the frames that it now leaves out.
 func (c *campaign) traceback(text string) (all []goroutine) {
-	for _, at := range goroutineStart.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range goroutineStart().FindAllStringSubmatchIndex(text, -1) {
 		g := goroutine{id: text[at[2]:at[3]], state: text[at[4]:at[5]]}
 		block, _, _ := strings.Cut(text[at[1]:], "\n\n")
 		block, _, _ = strings.Cut(block, "\ncreated by ")
@@ -156,7 +156,7 @@ func (c *campaign) traceback(text string) (all []goroutine) {
 }
 
 func (c *campaign) block(text string) (frames []match.Frame) {
-	for _, groups := range frameLines.FindAllStringSubmatch(text, -1) {
+	for _, groups := range frameLines().FindAllStringSubmatch(text, -1) {
 		frames = append(frames, c.frames(groups[1:])...)
 	}
 	return frames

@@ -3,11 +3,11 @@ package monkey
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // An endpoint is one request that stands for all with the same handler and the same names of inputs.
@@ -46,11 +46,11 @@ const (
 	removing
 )
 
-var removal = regexp.MustCompile(`(?i)delete|remove|destroy|flush|purge|revoke|unlink|log.?out|sign.?out|shutdown|quit`)
+var removal = lazy.Regexp(`(?i)delete|remove|destroy|flush|purge|revoke|unlink|log.?out|sign.?out|shutdown|quit`)
 
 func harmOf(r *Request) harm {
 	switch {
-	case r.Method == "DELETE" || removal.MatchString(r.Path):
+	case r.Method == "DELETE" || removal().MatchString(r.Path):
 		return removing
 	case r.isSafe():
 		return reading
@@ -202,7 +202,7 @@ func (m *monkey) complete(r *Request, keys []key) *Request {
 		case k.part == "file" && !r.isSafe():
 			next.Multipart = true
 			add(File, k.name)
-		case k.part == "header" && isToken(k.name) && tokenName.MatchString(k.name):
+		case k.part == "header" && isToken(k.name) && tokenName().MatchString(k.name):
 			add(Header, k.name)
 		case k.part == "form":
 			add(Form, k.name)

@@ -134,7 +134,7 @@ func (l *Login) value(name string) (string, bool) {
 		return value, true
 	}
 	for other, value := range l.Fields {
-		if secret.MatchString(name) && secret.MatchString(other) {
+		if secret().MatchString(name) && secret().MatchString(other) {
 			return value, true
 		}
 	}

@@ -6,9 +6,10 @@ import (
 	"iter"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // samples has a value for each type of a control. A name that ends in one gets it too.
@@ -22,14 +23,14 @@ var samples = []struct{ kind, value string }{
 	{"password", "Monkey-2024!"},
 }
 
-var secret = regexp.MustCompile(`(?i)passw|confirmation`)
+var secret = lazy.Regexp(`(?i)passw|confirmation`)
 
 // sample returns a value that an input is likely to take. Most take "1": it is a word, a number and a truth.
 func (c *campaign) sample(name, kind string) Text {
 	if value, ok := c.Guide.given(name); ok {
 		return Text(value)
 	}
-	if secret.MatchString(name) {
+	if secret().MatchString(name) {
 		kind = "password"
 	}
 	for _, s := range samples {
@@ -122,7 +123,7 @@ func (m *monkey) inputsOf(e *endpoint) []Field {
 // isSpared reports whether a change of an input would only lock the monkey out.
 func (c *campaign) isSpared(name string) bool {
 	_, logsIn := c.Guide.Login.value(name)
-	return logsIn || tokenName.MatchString(name)
+	return logsIn || tokenName().MatchString(name)
 }
 
 // isToken reports whether a text can name a header.

@@ -44,11 +44,11 @@ func (t *transaction) tokens() (found []Field) {
 		return nil
 	}
 	for n := range t.document().Descendants() {
-		if name := attribute(n, "name"); tokenName.MatchString(name) {
+		if name := attribute(n, "name"); tokenName().MatchString(name) {
 			found = append(found, Field{Name: name, Value: Text(cmp.Or(attribute(n, "value"), attribute(n, "content")))})
 		}
 		for _, a := range n.Attr {
-			if tokenName.MatchString(a.Key) {
+			if tokenName().MatchString(a.Key) {
 				found = append(found, Field{Name: a.Key, Value: Text(a.Val)})
 			}
 		}

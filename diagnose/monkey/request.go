@@ -180,7 +180,7 @@ const fileName = "monkey.txt"
 func (r *Request) curl(scheme string) string {
 	r = r.with(nil)
 	for i, f := range r.Fields {
-		if tokenName.MatchString(f.Name) {
+		if tokenName().MatchString(f.Name) {
 			r.Fields[i].Value = "TOKEN"
 		}
 	}

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // A router is one of an instance.
@@ -55,7 +56,7 @@ func (r *Route) parts() (method, path string) {
 }
 
 // wildcard matches those of net/http, chi and gin.
-var wildcard = regexp.MustCompile(`\{([^{}:.]*)(?:[^{}]|\{[^{}]*\})*\}|[:*](\w*)`)
+var wildcard = lazy.Regexp(`\{([^{}:.]*)(?:[^{}]|\{[^{}]*\})*\}|[:*](\w*)`)
 
 // isSubtree reports whether it takes all paths that start in some way.
 func (r *Route) isSubtree() bool {
@@ -67,8 +68,8 @@ func (r *Route) isSubtree() bool {
 // fill returns a path that it would match.
 func (r *Route) fill(value func(wildcard string) string) string {
 	_, path := r.parts()
-	return wildcard.ReplaceAllStringFunc(path, func(text string) string {
-		if groups := wildcard.FindStringSubmatch(text); text != "{$}" && text != "*" {
+	return wildcard().ReplaceAllStringFunc(path, func(text string) string {
+		if groups := wildcard().FindStringSubmatch(text); text != "{$}" && text != "*" {
 			return url.PathEscape(value(groups[1] + groups[2]))
 		}
 		return ""
@@ -102,8 +103,8 @@ func (r *Route) wildcards(path string) iter.Seq2[int, string] {
 		}
 		for i, segment := range strings.Split(path, "/") {
 			name, n := "", i-start
-			if n >= 0 && n < len(own) && own[n] != "{$}" && wildcard.MatchString(own[n]) {
-				groups := wildcard.FindStringSubmatch(own[n])
+			if n >= 0 && n < len(own) && own[n] != "{$}" && wildcard().MatchString(own[n]) {
+				groups := wildcard().FindStringSubmatch(own[n])
 				name = groups[1] + groups[2]
 			}
 			if name == "" && isID(segment) && (r == nil || n < 0 || r.isSubtree() && n >= len(own)-1) {

@@ -9,10 +9,11 @@ import (
 	"maps"
 	"net/http"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // A session is a client of one instance, with what a browser would keep.
@@ -69,7 +70,7 @@ func (s *session) close() {
 	s.instance.close()
 }
 
-var tokenName = regexp.MustCompile(`(?i)csrf|xsrf|authenticity.?token|verification.?token`)
+var tokenName = lazy.Regexp(`(?i)csrf|xsrf|authenticity.?token|verification.?token`)
 
 // prepare gives a request the cookies and the tokens of now.
 func (s *session) prepare(ctx context.Context, r *Request) (*http.Request, error) {
@@ -81,7 +82,7 @@ func (s *session) prepare(ctx context.Context, r *Request) (*http.Request, error
 	for i, f := range r.Fields {
 		if token, ok := s.tokens[f.Name]; ok && f.Name != "" {
 			r.Fields[i].Value = token
-		} else if token, ok := s.tokens[""]; ok && tokenName.MatchString(f.Name) {
+		} else if token, ok := s.tokens[""]; ok && tokenName().MatchString(f.Name) {
 			r.Fields[i].Value = token
 		}
 		switch f.In {
@@ -126,7 +127,7 @@ func (s *session) learn(r *Request, t *transaction) {
 			delete(s.cookies, c.Name)
 		default:
 			s.cookies[c.Name], s.stale = c.Value, s.stale || s.cookies[c.Name] != c.Value
-			if s.source == nil && tokenName.MatchString(c.Name) {
+			if s.source == nil && tokenName().MatchString(c.Name) {
 				s.tokens[""] = Text(c.Value)
 			}
 		}
@@ -142,7 +143,7 @@ func (s *session) learn(r *Request, t *transaction) {
 
 // send is like exchange. It renews the login and the tokens if another request has ended those.
 func (s *session) send(ctx context.Context, r *Request) (*transaction, error) {
-	hasToken := s.source != nil && slices.ContainsFunc(r.Fields, func(f Field) bool { return tokenName.MatchString(f.Name) })
+	hasToken := s.source != nil && slices.ContainsFunc(r.Fields, func(f Field) bool { return tokenName().MatchString(f.Name) })
 	if hasToken && s.stale {
 		if t, err := s.exchange(ctx, s.source); err != nil || t.crash != nil {
 			return t, err

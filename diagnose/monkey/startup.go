@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"net"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // move notes the port that a listener has asked for, unless that is any, or one that the program has found to be free.
@@ -107,7 +107,7 @@ func (c *campaign) isAtRest(all []goroutine) (rests bool) {
 		case g.id == "1":
 			serves := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return f.Function == "net/http.(*Server).Serve" })
 			works := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return strings.HasPrefix(f.Function, "database/sql.") })
-			rests = serves || !works && waiting.MatchString(g.state)
+			rests = serves || !works && waiting().MatchString(g.state)
 		case first >= 0 && strings.HasPrefix(g.state, "runn"):
 			return false
 		}
@@ -115,7 +115,7 @@ func (c *campaign) isAtRest(all []goroutine) (rests bool) {
 	return rests
 }
 
-var waiting = regexp.MustCompile(`^(chan |select|sync\.WaitGroup)`)
+var waiting = lazy.Regexp(`^(chan |select|sync\.WaitGroup)`)
 
 // dump returns the traceback of all goroutines, or "" if a server does not answer.
 func (s *session) dump(ctx context.Context, server string) (string, error) {

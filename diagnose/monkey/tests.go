@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // testInducers are those whose faults make a call fail.
@@ -107,7 +107,7 @@ func (t *test) provoke(ctx context.Context) error {
 	return nil
 }
 
-var testName = regexp.MustCompile(`(?m)^(?:Test|Example|Fuzz)[\pL\pN_]*$`)
+var testName = lazy.Regexp(`(?m)^(?:Test|Example|Fuzz)[\pL\pN_]*$`)
 
 // list returns the names of the tests that the arguments choose.
 func (t *test) list(ctx context.Context) ([]string, error) {
@@ -120,7 +120,7 @@ func (t *test) list(ctx context.Context) ([]string, error) {
 		problem, _, _ := strings.Cut(in.tail(1<<20), "\nUsage of ")
 		return nil, fmt.Errorf("cannot list the tests of %s%s", t.pkg.ImportPath, suite.Quoted(strings.TrimSpace(problem[max(0, len(problem)-2000):])))
 	}
-	return testName.FindAllString(in.tail(16<<20), -1), nil
+	return testName().FindAllString(in.tail(16<<20), -1), nil
 }
 
 // flag returns the value that the arguments give one of the tests' own.

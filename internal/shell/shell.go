@@ -3,14 +3,14 @@ package shell
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./:,+-][\w./:,+=@-]*$`) })
+var plainWord = lazy.Regexp(`^[\w./:,+-][\w./:,+=@-]*$`)
 
 // escape spells out the bytes that could not be shown, or pasted.
 func escape(word string) string {

@@ -4,13 +4,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
@@ -76,7 +75,7 @@ func (f *file) isIndexed(e ast.Expr) bool {
 	return false
 }
 
-var verbs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+#\d.*\[\]]*[a-zA-Z]`) })
+var verbs = lazy.Regexp(`%[-+#\d.*\[\]]*[a-zA-Z]`)
 
 func isURL(text string) bool {
 	return (strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")) && !strings.Contains(text, " ")
