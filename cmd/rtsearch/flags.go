@@ -44,6 +44,16 @@ func changedAmong(given *pflag.FlagSet, add func(*pflag.FlagSet)) (name string) 
 	return name
 }
 
+// checkFilled reports one of some flags that was given an empty value, as from a variable that is not set.
+func checkFilled(flags *pflag.FlagSet, names ...string) error {
+	for _, name := range names {
+		if value := flags.Lookup(name).Value.String(); flags.Changed(name) && (value == "" || value == "[]") {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	return nil
+}
+
 func addNameFlag(flags *pflag.FlagSet, name *string) {
 	flags.StringVar(name, "name", "", "the `NAME` of the program, among the module's several")
 }
@@ -64,10 +74,16 @@ func (f *programFlags) addProgram(flags *pflag.FlagSet) {
 
 // takeArgs takes the program's arguments, and returns the command's own.
 func (f *programFlags) takeArgs(cmd *cobra.Command, args []string) []string {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, f.config.Args = args[:dash], args[dash:]
-	}
+	args, f.config.Args = splitArgs(cmd, args)
 	return args
+}
+
+// splitArgs returns those before any --, and those after it.
+func splitArgs(cmd *cobra.Command, args []string) (own, theirs []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
 }
 
 func (f *programFlags) takePackage(flags *pflag.FlagSet, args []string) error {

@@ -34,9 +34,7 @@ The exit code is 0 if there is a ranking, 1 if there is nothing to rank, and 2 o
   rtsearch localize --html suspects.html ./store/... -- -test.short`,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if f.config.Patterns = args; cmd.ArgsLenAtDash() >= 0 {
-				f.config.Patterns, f.config.Args = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
-			}
+			f.config.Patterns, f.config.Args = splitArgs(cmd, args)
 			if f.top < 0 {
 				return usageError(cmd, "--top cannot be negative")
 			} else if err := f.config.Check(); err != nil {

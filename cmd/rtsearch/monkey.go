@@ -89,17 +89,12 @@ func (f *monkeyFlags) addProgram(flags *pflag.FlagSet) {
 
 func (f *monkeyFlags) parse(cmd *cobra.Command, args []string) error {
 	c, flags := &f.config, cmd.Flags()
-	c.Patterns = args
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		c.Patterns, c.Args = args[:dash], args[dash:]
-	}
+	c.Patterns, c.Args = splitArgs(cmd, args)
 	for _, name := range f.inducers {
 		c.Inducers = append(c.Inducers, monkey.Inducer(name))
 	}
-	for _, name := range []string{"guide", "inducers", "replay", "debug"} { // as from a variable that is not set
-		if value := flags.Lookup(name).Value.String(); flags.Changed(name) && (value == "" || value == "[]") {
-			return fmt.Errorf("--%s is empty", name)
-		}
+	if err := checkFilled(flags, "guide", "inducers", "replay", "debug"); err != nil {
+		return err
 	}
 	switch searching := changedAmong(flags, new(monkeyFlags).addSearch); {
 	case f.replay != "" && f.debug != "":

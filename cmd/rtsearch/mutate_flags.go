@@ -50,9 +50,7 @@ func (f *mutateFlags) addReport(flags *pflag.FlagSet) {
 
 func (f *mutateFlags) parse(cmd *cobra.Command, args []string) error {
 	c := &f.config
-	if c.Patterns = args; cmd.ArgsLenAtDash() >= 0 {
-		c.Patterns, c.Args = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
-	}
+	c.Patterns, c.Args = splitArgs(cmd, args)
 	for _, name := range f.operators {
 		c.Operators = append(c.Operators, site.Operator(name))
 	}
@@ -62,10 +60,8 @@ func (f *mutateFlags) parse(cmd *cobra.Command, args []string) error {
 	given := func(names ...string) string {
 		return append(slices.DeleteFunc(names, func(name string) bool { return !cmd.Flags().Changed(name) }), "")[0]
 	}
-	for _, name := range []string{"diff", "id", "debug", "operators", "cache", "stryker"} { // as from a variable that is not set
-		if value := cmd.Flags().Lookup(name).Value.String(); given(name) != "" && (value == "" || value == "[]") {
-			return fmt.Errorf("--%s is empty", name)
-		}
+	if err := checkFilled(cmd.Flags(), "diff", "id", "debug", "operators", "cache", "stryker"); err != nil {
+		return err
 	}
 	switch other := given("id", "list", "threshold", "html", "stryker", "diff", "operators", "skip-operators", "sample", "shard"); {
 	case f.merge && changedAmong(cmd.Flags(), new(mutateFlags).addRun) != "":

@@ -19,8 +19,6 @@ type endpoint struct {
 	induced    bool
 }
 
-func (e *endpoint) works() bool { return e.status != 0 && e.status < 400 }
-
 // An atlas is what a monkey has learnt of the program.
 type atlas struct {
 	queues    [removing + 1][]*Request
@@ -122,11 +120,15 @@ func endpointKey(r *Request, route *Route) string {
 		names = append(names, fmt.Sprint(f.In, f.Name, f.Value == ""))
 	}
 	slices.Sort(names)
-	handler := route.id()
+	return fmt.Sprint(r.Server, handlerOf(r, route), slices.Compact(names), strings.Count(r.JSON, `":`), r.JSON == "")
+}
+
+// handlerOf names the code that answers a request.
+func handlerOf(r *Request, route *Route) string {
 	if route == nil || route.isSubtree() { // which may choose by the rest of the path
-		handler += shape(r.Path)
+		return r.Method + route.id() + shape(r.Path)
 	}
-	return fmt.Sprint(r.Server, r.Method, handler, slices.Compact(names), strings.Count(r.JSON, `":`), r.JSON == "")
+	return r.Method + route.id()
 }
 
 func (m *monkey) run(ctx context.Context, r *Request, depth int) error {
@@ -158,12 +160,11 @@ func (m *monkey) record(ctx context.Context, r *Request, t *transaction, depth i
 			m.variety[t.route.id()]++
 		}
 	}
-	now := &endpoint{transaction: t}
-	if e.tries++; !e.works() || now.works() && len(t.calls) >= len(e.calls) {
+	if e.tries++; !e.works() || t.works() && len(t.calls) >= len(e.calls) {
 		e.request, e.transaction = r.with(nil), t
 		e.request.Prompt = t.status != 0 && !t.endless
 	}
-	if now.works() {
+	if t.works() {
 		m.reached[t.route] = true
 		if harmOf(r) == changing && m.first("setup", name) {
 			m.changed, m.setup = true, append(m.setup, e.request)
@@ -176,7 +177,7 @@ func (m *monkey) record(ctx context.Context, r *Request, t *transaction, depth i
 	if fuller == nil || depth == maxTries || t.endless {
 		return nil
 	}
-	e.superseded = !now.works()
+	e.superseded = !t.works()
 	if sparse := fuller.with(nil); r.JSON == "" { // in case it objects to a member that it does not need
 		if sparse.JSON = m.thinJSON(fuller.JSON); sparse.JSON != "" {
 			if err := m.run(ctx, sparse, depth+1); err != nil {

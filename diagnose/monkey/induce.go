@@ -109,10 +109,7 @@ func (t trial) name() string {
 
 // variants returns the requests that the monkey's inducer makes of one.
 func (m *monkey) variants(e *endpoint, all []*endpoint) (variants []*Request) {
-	r, handler := e.request, e.request.Method+e.route.id()
-	if e.route == nil || e.route.isSubtree() {
-		handler += shape(r.Path)
-	}
+	r, handler := e.request, handlerOf(e.request, e.route)
 	add := func(fault *Fault, meanwhile *Request) {
 		variant := r.with(fault)
 		variant.Meanwhile, variants = meanwhile, append(variants, variant)

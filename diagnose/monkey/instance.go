@@ -226,5 +226,3 @@ func (in *instance) tail(size int64) string {
 	text, _ := io.ReadAll(io.NewSectionReader(in.output, max(0, end-size), size))
 	return string(text)
 }
-
-func (in *instance) excerpt() string { return strings.TrimSpace(in.tail(4 << 10)) }

@@ -43,7 +43,7 @@ func (s *session) submitLogin(ctx context.Context) error {
 		s.source = nil // the login page has no token for those who are in
 		if page, t, err = s.browse(ctx, form); err != nil {
 			return err
-		} else if t.status < 400 && t.status != 0 && login.among(s.links(page, t)) == nil {
+		} else if t.works() && login.among(s.links(page, t)) == nil {
 			return nil
 		}
 		problem = fmt.Sprintf("does not take its fields: %s %s answers with status %d", page.Method, page.Path, t.status)

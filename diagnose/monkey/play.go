@@ -44,16 +44,11 @@ func (c *campaign) play(ctx, lasting context.Context, inducer Inducer, seed uint
 			}
 		}
 	}
-	stages := []harm{changing, removing}
-	if inducer == None { // so that one monkey soon has been everywhere
-		stages = stages[1:]
-		if err := m.explore(ctx, changing); err != nil {
-			return err
-		}
-	}
-	for _, most := range stages {
+	for _, most := range []harm{changing, removing} {
 		if err := m.explore(ctx, most); err != nil {
 			return err
+		} else if inducer == None && most < removing { // so that one monkey soon has been everywhere
+			continue
 		} else if err := m.induce(ctx); err != nil {
 			return err
 		}

@@ -50,26 +50,21 @@ func (in *instance) awaitServers(ctx context.Context, wanted []string) error {
 	switch {
 	case in.dead && in.cmd != nil:
 		code, _ := child.ExitCode(in.cmd.ProcessState)
-		return &startError{fmt.Sprintf("the program has ended with exit code %d before it served HTTP", code), in.hint(), in.excerpt()}
+		return fmt.Errorf("the program has ended with exit code %d before it served HTTP%s%s", code, in.hint(), in.excerpt())
 	case errors.Is(err, errLate) && len(in.servers) > 0:
 		in.forgetServers(in.servers)
 		return nil
 	case errors.Is(err, errLate):
-		return &startError{fmt.Sprintf("the program has not served HTTP on a TCP port, with net/http, within %v", in.Startup), "--startup gives it longer, and --test takes a program that is no web service", in.excerpt()}
+		return fmt.Errorf("the program has not served HTTP on a TCP port, with net/http, within %v; --startup gives it longer, and --test takes a program that is no web service%s", in.Startup, in.excerpt())
 	}
 	return err
 }
 
-// A startError reports a program that has not come up.
-type startError struct{ problem, hint, output string }
-
-func (e *startError) Error() string {
-	return strings.TrimSuffix(e.problem+"; "+e.hint, "; ") + suite.Quoted(e.output)
-}
+func (in *instance) excerpt() string { return suite.Quoted(strings.TrimSpace(in.tail(4 << 10))) }
 
 func (in *instance) hint() string {
 	if hosts := in.refusals(); len(hosts) > 0 {
-		return "it was kept from " + strings.Join(hosts, ", ") + ", which --allow lets it reach"
+		return "; it was kept from " + strings.Join(hosts, ", ") + ", which --allow lets it reach"
 	}
 	return ""
 }

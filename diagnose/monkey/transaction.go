@@ -96,6 +96,8 @@ func (t *transaction) enter(in *instance, address, pattern string) {
 	}
 }
 
+func (t *transaction) works() bool { return t.status != 0 && t.status < 400 }
+
 // handled reports whether the handler has ended, or the server has refused the request by itself.
 func (t *transaction) handled() bool { return t.answered && (t.ended || t.goroutine == "") }
 
