@@ -30,6 +30,7 @@ type subject struct {
 	reachedBy [][]*test // for each statement
 	functions []digest  // for each statement, that of its function; zero if it is in none
 	sum       digest    // of all that no test reaches by itself
+	total     digest    // of that, and of all that any test could reach
 
 	turn     sync.RWMutex // held during a run
 	solitary bool         // two runs would disturb each other

@@ -27,6 +27,7 @@ type entry struct {
 	ID string `json:"id"`
 	Result
 	Basis digest   `json:"basis"`
+	Total digest   `json:"total,omitempty"`
 	Also  []digest `json:"also,omitempty"` // the functions that only the mutant leads to
 
 	// For a mutant that is noticed: by the tests of which package, up to which, and whether none was skipped.

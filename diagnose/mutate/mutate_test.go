@@ -146,6 +146,18 @@ func TestReuse(t *testing.T) {
 	}
 }
 
+func TestReuseWhenTestsTakeOtherPaths(t *testing.T) {
+	m := newModule(t)
+	late := filepath.Join(t.TempDir(), "late") // as the clock, it is not in the module
+	m.replace("reuse/reuse_test.go", "func TestAdult", fmt.Sprintf("func wait() { os.Getpid() }\n\nfunc init() { if _, err := os.Stat(%q); err == nil { wait() } }\n\nfunc TestAdult", late))
+	config := mutate.Config{Operators: []site.Operator{site.Boundary}}
+	first := tried(m.run("reuse", config))
+	m.check(os.WriteFile(late, nil, 0o666))
+	if second := tried(m.run("reuse", config)); first == "" || second != "" {
+		t.Errorf("tried %q, and then %q", first, second)
+	}
+}
+
 func TestResume(t *testing.T) {
 	m := newModule(t)
 	ctx, interrupt := context.WithCancel(t.Context())

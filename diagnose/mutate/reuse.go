@@ -16,6 +16,8 @@ import (
 // A result holds for as long as all that its run has used is the same: the functions that it has
 // executed, the tests among them, all declarations that are no functions, the files that it has
 // opened in the tree, and the settings of the build. So a new test leaves most results as they are.
+//
+// What a test executes can depend on timing. So a result also holds if nothing at all has changed.
 
 // A digest is the start of a SHA-256.
 type digest uint64
@@ -33,6 +35,7 @@ func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
 		}
 		return files[file]
 	}
+	everOpened := make(map[string]digest)
 	for _, t := range append([]*test{s.outside}, s.tests...) {
 		opened := make(map[string]digest)
 		for _, run := range t.runs {
@@ -48,8 +51,9 @@ func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
 			}
 		}
 		t.sum = sumOf(t.name, slices.Sorted(maps.Keys(t.executed)), opened)
+		maps.Copy(everOpened, opened)
 	}
-	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, c.InPlace, s.outside.sum, in.variables}
+	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, c.InPlace, in.variables}
 	in.files[filepath.Join(c.Root, "go.mod")], in.files[filepath.Join(c.Root, "go.work")] = true, true
 	for _, file := range slices.Sorted(maps.Keys(in.files)) { // which no test is known to have opened
 		if info, err := os.Stat(file); err == nil && info.IsDir() && !in.files[file] {
@@ -64,7 +68,7 @@ func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
 			parts = append(parts, c.path(file), sumFile(file))
 		}
 	}
-	s.sum = sumOf(parts...)
+	s.sum, s.total = sumOf(parts, s.outside.sum), sumOf(parts, s.functions, everOpened)
 }
 
 // maxRead is the size above which a file is known by its time.
@@ -110,6 +114,15 @@ func (c *campaign) basis(m *Mutant, e entry) digest {
 	return sumOf(parts...)
 }
 
+// total sums up all that a result could have used.
+func (c *campaign) total(m *Mutant) digest {
+	parts := []any{m.ID, m.Commands, c.AllTests}
+	for _, s := range c.subjects {
+		parts = append(parts, s.total)
+	}
+	return sumOf(parts...)
+}
+
 // beyond returns the functions that a mutant has led to, and that some tests do not run without it.
 func (s *subject) beyond(p *suite.Process, tests []*test) (functions []digest) {
 	seen := make(map[digest]bool)
@@ -135,7 +148,7 @@ func (c *campaign) reuse(j *journal, m *Mutant) bool {
 	gone := func(f digest) bool {
 		return !slices.ContainsFunc(m.reach, func(r reach) bool { return slices.Contains(r.functions, f) })
 	}
-	m.Reused = known && e.Basis == c.basis(m, e) && !slices.ContainsFunc(e.Also, gone)
+	m.Reused = known && (e.Total == c.total(m) || e.Basis == c.basis(m, e) && !slices.ContainsFunc(e.Also, gone))
 	if m.Reused {
 		m.Result = e.Result
 	}

@@ -120,7 +120,7 @@ func (s *schedule) take(m *Mutant, found finding) {
 	if found.doubtful {
 		s.report.warn("the tests of %s have also failed with no mutant, so some of their kills are false", found.Package)
 	} else {
-		found.ID, found.Basis = m.ID, s.basis(m, found.entry)
+		found.ID, found.Basis, found.Total = m.ID, s.basis(m, found.entry), s.total(m)
 		s.journal.add(found.entry)
 	}
 	s.kills[found.Package] = append(s.kills[found.Package], m)
