@@ -209,7 +209,7 @@ func (in *instance) take(e event) {
 	case agent.Registered:
 		in.register(e)
 	case agent.Exited:
-		in.exit = in.crash(Exit, "exit code "+e.field(0), in.frames(e.fields[min(1, len(e.fields)):]))
+		in.exit = in.crash(Exit, "exit code "+e.field(0), in.reader.Frames(e.fields[min(1, len(e.fields)):]))
 	default:
 		if t := in.open[e.order]; t != nil {
 			t.take(in, e)

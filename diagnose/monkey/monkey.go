@@ -9,7 +9,6 @@ package monkey
 import (
 	"cmp"
 	"context"
-	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"net"
@@ -20,6 +19,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
@@ -87,10 +87,10 @@ func (c *Config) Check() error {
 type campaign struct {
 	Config
 	*findings
-	binary  *instrument.Binary
-	command string // the import path of its package main
-	hosts   string // for [agent.HostsVariable]
-	start   time.Time
+	binary *instrument.Binary
+	reader *crash.Reader
+	hosts  string // for [agent.HostsVariable]
+	start  time.Time
 }
 
 func newCampaign(ctx context.Context, config Config) (*campaign, error) {
@@ -136,11 +136,11 @@ func (c *campaign) adopt(binary *instrument.Binary) error {
 		}
 		c.warn("%s", warning)
 	}
-	info, err := buildinfo.ReadFile(binary.Path)
+	reader, err := crash.NewReader(binary)
 	if err != nil {
 		return err
 	}
-	c.binary, c.command = binary, strings.TrimSuffix(info.Path, ".test")
+	c.binary, c.reader = binary, reader
 	c.noteCalls()
 	return nil
 }

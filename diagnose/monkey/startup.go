@@ -80,7 +80,7 @@ func (s *session) awaitStartup(ctx context.Context) error {
 		traceback, err := s.dump(ctx, slices.Min(slices.Collect(maps.Keys(s.servers))))
 		if err != nil {
 			return err
-		} else if s.isAtRest(s.traceback(traceback)) {
+		} else if s.isAtRest(s.reader.Traceback(traceback)) {
 			return s.awaitServers(ctx, s.serverNames())
 		} else if time.Since(start) > s.Startup/3 {
 			s.spend(restless)
@@ -97,13 +97,13 @@ const restless = "restless"
 // isAtRest reports whether main serves or waits for its end, and no other code in scope has work to do.
 func (c *campaign) isAtRest(all []goroutine) (rests bool) {
 	for _, g := range all {
-		first := slices.IndexFunc(g.frames, c.inScope)
+		first := slices.IndexFunc(g.Frames, c.inScope)
 		switch {
-		case g.id == "1":
-			serves := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return f.Function == "net/http.(*Server).Serve" })
-			works := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return strings.HasPrefix(f.Function, "database/sql.") })
-			rests = serves || !works && waiting().MatchString(g.state)
-		case first >= 0 && strings.HasPrefix(g.state, "runn"):
+		case g.ID == "1":
+			serves := slices.ContainsFunc(g.Frames, func(f match.Frame) bool { return f.Function == "net/http.(*Server).Serve" })
+			works := slices.ContainsFunc(g.Frames, func(f match.Frame) bool { return strings.HasPrefix(f.Function, "database/sql.") })
+			rests = serves || !works && waiting().MatchString(g.State)
+		case first >= 0 && strings.HasPrefix(g.State, "runn"):
 			return false
 		}
 	}

@@ -224,9 +224,9 @@ func (t *test) suffer(ctx context.Context, fault *Fault) (_ *Crash, struck bool,
 	}
 	if crash != nil && strings.HasPrefix(crash.Message, "test timed out after") {
 		crash = t.hang("the test has not ended in time", in.tail(4<<20), func(g goroutine) bool {
-			runsTest := slices.ContainsFunc(g.frames, func(f match.Frame) bool { return f.Function == "testing.tRunner" })
-			first := slices.IndexFunc(g.frames, t.inScope)
-			return runsTest && first >= 0 && !isTest(g.frames[first].File)
+			runsTest := slices.ContainsFunc(g.Frames, func(f match.Frame) bool { return f.Function == "testing.tRunner" })
+			first := slices.IndexFunc(g.Frames, t.inScope)
+			return runsTest && first >= 0 && !isTest(g.Frames[first].File)
 		})
 	}
 	if crash == nil || !whole.struck || isTest(crash.File) || !t.binary.Table.InScope(crash.File) {

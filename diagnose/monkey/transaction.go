@@ -268,7 +268,7 @@ func (s *session) examine(ctx context.Context, t *transaction, r *Request, cause
 	case s.dead:
 		t.crash = s.death()
 	case !t.endless:
-		t.crash = s.hang(message, traceback, func(g goroutine) bool { return g.id == t.goroutine })
+		t.crash = s.hang(message, traceback, func(g goroutine) bool { return g.ID == t.goroutine })
 	}
 	return nil
 }
