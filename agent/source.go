@@ -29,7 +29,7 @@ const MaxTuple = 16
 
 //go:embed arena.go automaton.go box.go call.go findings.go gate.go guard.go hit.go hook.go matcher.go member.go
 //go:embed memo.go memotable.go probe.go runtime_linked.go sieve.go skipper.go state.go stream.go token.go
-//go:embed command.go fault.go ledger.go mutant.go order.go owner.go span.go statement.go
+//go:embed branch.go command.go fault.go ledger.go logbook.go mutant.go order.go owner.go span.go statement.go
 //go:embed trace.go trail.go trust.go value.go verdict.go watch.go
 var linked embed.FS
 

@@ -39,7 +39,7 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
-	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode, Monkey: options.Monkey}}
+	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode, Monkey: options.Monkey, Branches: options.Branches}}
 	if options.Mutant != nil {
 		b.tool.Edited, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
 	}

@@ -38,6 +38,9 @@ type Options struct {
 	// Monkey adds the hooks that package monkey needs. They keep the program from reaching other machines.
 	Monkey bool
 
+	// Branches, for [Build], adds probes to conditions, as package explain needs.
+	Branches bool
+
 	// Mutant, for [Build], is compiled in as if its edits had been made.
 	Mutant *site.Mutant
 

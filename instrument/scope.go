@@ -138,6 +138,9 @@ func (b *builder) key(packages []*gocmd.Package, inScope scope) (string, error) 
 	if b.tool.Runtime != "" { // the go command names it by its contents
 		fmt.Fprintln(hash, filepath.Base(b.tool.Runtime), b.tool.TestCode)
 	}
+	if b.Branches {
+		fmt.Fprintln(hash, "branches")
+	}
 	// Sites have absolute paths, which -trimpath takes out of the go command's key.
 	if b.settings.Value("trimpath") != "" {
 		roots := make(map[string]bool)

@@ -27,7 +27,7 @@ import (
 // for the layout of the agent's memory in the same binary.
 //
 // Version 2 adds sites that are not strings, calls, and what hooks and traces need of the agent.
-// Version 3 adds the agent's shortcuts, statements and mutants.
+// Version 3 adds the agent's shortcuts, statements, mutants and branches.
 const FormatVersion = 3
 
 const magic = "rtsearch.sites/"

@@ -78,6 +78,8 @@ type Package struct {
 	Files []File
 	Sites []Site // in the order of their ids
 	Calls []Call
+	// Branches come with Sites, if the build asks for them.
+	Branches []Branch
 	// Statements take the place of Sites in a build that records tests. They have only a place and
 	// a source, which ends where a block of other statements starts.
 	Statements []Site

@@ -31,7 +31,7 @@
 // scans it once; see verdict.go.
 //
 // A build that records tests has probes on its statements instead; see reach.go.
-// It can have mutants too; see host.go.
+// It can have mutants too; see host.go. Conditions can have probes beside the texts; see branch.go.
 //
 // A site that none of these forms can serve is recorded with the reason.
 //

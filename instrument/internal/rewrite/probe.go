@@ -49,7 +49,12 @@ func (f *file) addCall(e *ast.CallExpr) {
 
 // wrap passes e through the named probe.
 func (f *file) wrap(e ast.Expr, probe string, id site.ID) {
-	f.splice(e, siteLayer, fmt.Sprintf("%s.%s(%#x, ", f.agent, probe, id), ")")
+	f.splice(e, siteLayer, f.callOf(probe, id), ")")
+}
+
+// callOf returns the start of a call of the named probe.
+func (f *file) callOf(probe string, id site.ID) string {
+	return fmt.Sprintf("%s.%s(%#x, ", f.agent, probe, id)
 }
 
 func (f *file) wrapBytes(e ast.Expr, from agent.Source, id site.ID) {

@@ -27,6 +27,8 @@ type Config struct {
 	Standard  bool // it is part of the standard library
 	Sanitized bool // it is compiled with -race, -msan or -asan
 
+	Branches bool // conditions get probes, beside texts
+
 	// Statements asks for probes on statements, and none on texts. With TestCode, that gets them too.
 	Statements, TestCode bool
 	// Mutate, with both of those, asks for mutants too. It is the import path, which their ids depend on.
@@ -68,6 +70,9 @@ func Package(config Config) (result *Result, err error) {
 			f.probeStatements()
 		} else {
 			f.declarations()
+		}
+		if config.Branches && !config.Statements {
+			f.probeBranches()
 		}
 		if config.Statements && result.Free == "" {
 			f.declareReach()

@@ -13,6 +13,7 @@ type layer int
 const (
 	siteLayer layer = iota
 	anchorLayer
+	branchLayer
 	conditionLayer
 	statementLayer
 )
@@ -32,8 +33,10 @@ func (f *file) splice(n ast.Node, layer layer, before, after string) {
 	f.splices = append(f.splices, splice{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End()), layer, before, after, false})
 }
 
-func (f *file) drop(n ast.Node) {
-	f.splices = append(f.splices, splice{start: f.tokens.Offset(n.Pos()), end: f.tokens.Offset(n.End()), dropped: true})
+func (f *file) drop(n ast.Node) { f.replace(n, "") }
+
+func (f *file) replace(n ast.Node, text string) {
+	f.splices = append(f.splices, splice{start: f.tokens.Offset(n.Pos()), end: f.tokens.Offset(n.End()), open: text, dropped: true})
 }
 
 // apply returns src with the splices. Of two equal ones, the first is outside. An empty one comes before all that start there.

@@ -171,6 +171,7 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		Sanitized:   c.has("-race") || c.has("-msan") || c.has("-asan"),
 		Statements:  c.Runtime != "",
 		TestCode:    c.TestCode,
+		Branches:    c.Branches,
 		Mutate:      c.mutate,
 		Linked:      c.linked,
 		InScope:     c.inScope,

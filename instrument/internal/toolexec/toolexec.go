@@ -40,10 +40,11 @@ const configVariable = "RTSEARCH_TOOLEXEC"
 
 // A Config is what the steps of one build share.
 type Config struct {
-	Scratch string   // a folder that lasts as long as the build
-	Chain   []string // the user's own -toolexec
-	Debug   bool     // the binary is made for a debugger that is about to load it
-	Monkey  bool     // it gets the hooks for monkeys too
+	Scratch  string   // a folder that lasts as long as the build
+	Chain    []string // the user's own -toolexec
+	Debug    bool     // the binary is made for a debugger that is about to load it
+	Monkey   bool     // it gets the hooks for monkeys too
+	Branches bool     // and probes on conditions
 
 	// Runtime is set if the probes are on statements, and not on texts. It is the
 	// compiled runtime, which those probes need even in a package that does not import it.

@@ -19,6 +19,9 @@ func init() {
 	if ledger := rtsearch_map(rtsearch_agent.LedgerVariable, rtsearch_agent.LedgerMagic, unsafe.Sizeof(rtsearch_agent.Ledger{})); ledger != nil {
 		rtsearch_culprit = rtsearch_agent.JoinLedger((*rtsearch_agent.Ledger)(ledger))
 	}
+	if logbook := rtsearch_map(rtsearch_agent.LogbookVariable, rtsearch_agent.LogbookMagic, unsafe.Sizeof(rtsearch_agent.Logbook{})); logbook != nil {
+		rtsearch_agent.JoinLogbook((*rtsearch_agent.Logbook)(logbook))
+	}
 	arena := rtsearch_map(rtsearch_agent.TraceVariable, rtsearch_agent.ArenaMagic, unsafe.Sizeof(rtsearch_agent.Arena{}))
 	const patience = 30e9 // a tracer that was killed never answers
 	for start := nanotime(); arena != nil && !rtsearch_agent.Join((*rtsearch_agent.Arena)(arena), argslice[0]) && nanotime()-start < patience; {
