@@ -84,7 +84,7 @@ func newRootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(newFindCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
 	root.AddCommand(remoteCommands()...)
-	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand())
+	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())
 	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newEndpointsCommand(), newVersionCommand())
 	return root
 }

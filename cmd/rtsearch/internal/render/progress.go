@@ -9,6 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
+	"github.com/rtsearch/rtsearch/diagnose/explain"
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
 )
@@ -23,6 +24,7 @@ type Progress struct {
 	last     string
 	mutants  *mutate.Progress
 	monkeys  *monkey.Progress
+	inputs   *explain.Progress
 }
 
 const eraseLine = "\r\x1b[K"
@@ -73,6 +75,9 @@ func (p *Progress) describe(elapsed time.Duration) string {
 		}
 		return fmt.Sprintf("rtsearch: provoking, %v, %s so far, %s", elapsed, Count(m.Requests, noun), crashes(m.Crashes))
 	}
+	if i := p.inputs; i != nil {
+		return fmt.Sprintf("rtsearch: %s, %v, %s so far", i.Stage, elapsed, Count(i.Runs, "run"))
+	}
 	if p.tested > 0 {
 		return fmt.Sprintf("rtsearch: testing, %v, %s so far (%s)", elapsed, Count(p.tested, "test"), Escape(p.last))
 	}
@@ -117,6 +122,13 @@ func (p *Progress) Provoked(monkeys monkey.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.monkeys = &monkeys
+}
+
+// Explained counts the runs of explain.
+func (p *Progress) Explained(inputs explain.Progress) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.inputs = &inputs
 }
 
 // Stop ends the display.

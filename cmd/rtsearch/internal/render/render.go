@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/diagnose/explain"
 	"github.com/rtsearch/rtsearch/diagnose/localize"
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
@@ -38,6 +39,8 @@ type Report interface {
 	Mutants(report *mutate.Report, top int, every bool)
 	// Crashes reports what monkeys have found, and its warnings.
 	Crashes(report *monkey.Report)
+	// Explanation reports the class of a failing input, and its warnings.
+	Explanation(report *explain.Report)
 	Warning(message string)
 	NotFound(sites int, advice string)
 	Exit(exit *api.Exit)

@@ -1,0 +1,131 @@
+// Package explain generalises one failing input to a condition that the failing inputs share.
+//
+// It has the idea of "Finding the Weakest Characterization of Erroneous Inputs",
+// but tests its conditions by running the program, and proves nothing:
+//
+//   - It shrinks the input to a seed (shrink.go), and widens each part of that for as long as it fails (widen.go).
+//   - An input that matches and passes narrows the condition (narrow.go).
+//   - One that fails and does not match extends it, or adds another way to fail (refine.go).
+//   - What the program compares its input with leads to such inputs (explore.go).
+//   - In the end, inputs that have had no part in all that score it (score.go).
+package explain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/instrument"
+)
+
+// The defaults of a [Config].
+const (
+	DefaultBudget  = 45 * time.Second
+	DefaultTimeout = 3 * time.Second
+	DefaultMemory  = 2 << 30
+)
+
+// A Config says what to explain. A setting that is zero has its default.
+type Config struct {
+	Input   *Input
+	Package string // for an entry of a fuzz test, by default the one that it lies in
+	Options instrument.Options
+	Args    []string
+	// Match, if set, makes it the failure that a text appears. Otherwise that is how the input ends the program.
+	Match *query.Compiled
+
+	Budget   time.Duration // not counting the build
+	Timeout  time.Duration // a run that takes longer hangs
+	Memory   uint64        // of a run, in bytes, with its children and its output
+	Parallel int           // by default the number of cores
+	Seed     int64
+
+	Progress func(Progress)
+}
+
+// A Progress says how far the work is.
+type Progress struct {
+	Stage string // "checking", "shrinking", "generalising" or "scoring"
+	Runs  int
+}
+
+// Run builds a program, and explains its failure. When ctx is done, it reports the best answer so far.
+func Run(ctx context.Context, config Config) (*Report, error) {
+	config.Budget, config.Timeout = cmp.Or(config.Budget, DefaultBudget), cmp.Or(config.Timeout, DefaultTimeout)
+	config.Memory, config.Parallel = cmp.Or(config.Memory, DefaultMemory), cmp.Or(config.Parallel, runtime.GOMAXPROCS(0))
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	options := config.Options
+	options.Branches, options.Optimize = true, true
+	binary, err := instrument.Build(ctx, config.Package, options)
+	if err != nil {
+		return nil, err
+	}
+	defer binary.Close()
+	p, err := openProgram(&config, binary)
+	if err != nil {
+		return nil, err
+	}
+	defer p.close()
+
+	start := time.Now()
+	l := newLab(p)
+	report := &Report{Version: FormatVersion, Warnings: binary.Table.Warnings(), lab: l}
+	if err := l.explain(ctx, report); err != nil {
+		return nil, err
+	}
+	report.Runs, report.Seconds = l.runs, time.Since(start).Round(time.Millisecond).Seconds()
+	return report, nil
+}
+
+func (c *Config) check() error {
+	switch {
+	case c.Input == nil:
+		return errors.New("there is no input")
+	case c.Budget < 0 || c.Timeout < 0 || c.Parallel < 0:
+		return errors.New("a limit is negative")
+	case len(c.Input.Text) > maxInput:
+		return fmt.Errorf("the input has %d bytes, and the limit is %d", len(c.Input.Text), maxInput)
+	case c.Input.entry != nil:
+		c.Options.Test, c.Package = true, cmp.Or(c.Package, c.Input.entry.folder)
+	}
+	return nil
+}
+
+// grace is how long the scoring takes after an interruption.
+const grace = 2 * time.Second
+
+func (l *lab) explain(ctx context.Context, report *Report) error {
+	if err := l.establish(ctx, report); err != nil || report.Verdict != "" {
+		return err
+	}
+	start := time.Now()
+	stage := func(name string, share time.Duration) context.CancelFunc {
+		limited, stop := context.WithDeadline(ctx, start.Add(l.Budget*share/100))
+		l.ctx, l.stage = limited, name
+		return stop
+	}
+	defer stage("shrinking", 70)()
+	smallest, seed := l.shrink(l.Input.Text, nil)
+	report.setSmallest(smallest)
+
+	defer stage("generalising", 85)()
+	s := newSearch(l, seed)
+	s.refine()
+	report.Complete = !l.ended()
+
+	defer stage("scoring", 100)()
+	if ctx.Err() != nil {
+		var stop context.CancelFunc
+		l.ctx, stop = context.WithTimeout(context.WithoutCancel(ctx), grace)
+		defer stop()
+	}
+	report.Pause = l.pause(smallest)
+	s.conclude(report)
+	return l.err
+}

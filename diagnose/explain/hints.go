@@ -1,0 +1,153 @@
+package explain
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
+)
+
+// hints are what the program has been seen to compare something with.
+type hints struct {
+	tokens  []string
+	numbers []int64
+	noted   map[any]bool
+}
+
+const maxHints = 1000
+
+func (h *hints) addToken(text string) {
+	if text != "" && !h.noted[text] && len(h.tokens) < maxHints {
+		h.tokens, h.noted[text] = append(h.tokens, text), true
+	}
+}
+
+func (h *hints) addNumber(n int64) {
+	if !h.noted[n] && len(h.numbers) < maxHints {
+		h.numbers, h.noted[n] = append(h.numbers, n), true
+	}
+}
+
+// wanted returns what the operands of a step could be compared with: its constants, and an operand that stays the same.
+func (s step) wanted() (texts []string, numbers []int64) {
+	texts, numbers = slices.Clone(s.Texts), slices.Clone(s.Numbers)
+	for _, sample := range s.samples {
+		if s.isTag() {
+			break
+		} else if s.hasNumbers() && !slices.Contains(numbers, sample.Numbers[1]) {
+			numbers = append(numbers, sample.Numbers[1])
+		} else if s.hasTexts() && !slices.Contains(texts, operand(sample, 1)) {
+			texts = append(texts, operand(sample, 1))
+		}
+	}
+	return texts, numbers
+}
+
+// learn takes the hints of a detailed run.
+func (s *search) learn(r *run) {
+	for _, step := range r.path.steps {
+		texts, numbers := step.wanted()
+		for _, text := range texts {
+			if s.Match == nil || !s.Match.Match(text) { // the text would appear because it is in the input
+				s.addToken(text)
+			}
+		}
+		for _, n := range numbers {
+			s.addNumber(n)
+		}
+		for _, n := range step.Numbers {
+			if n > 1<<7 && n <= utf8.MaxRune && utf8.ValidRune(rune(n)) || n >= '\t' && n < 1<<7 {
+				s.addToken(string(rune(n)))
+			}
+		}
+	}
+	s.sampler.Tokens, s.sampler.Classes, s.sampler.Longest = s.tokens, s.classes(""), s.longest()
+}
+
+// longest returns the length of a run of characters that passes all likely bounds.
+func (h *hints) longest() int {
+	longest := 300
+	for _, n := range h.numbers {
+		if n < 5000 {
+			longest = max(longest, int(n)+16)
+		}
+	}
+	return longest
+}
+
+// classes divides the symbols so that the program is likely to treat those of each class alike. Each of own has its own.
+func (s *search) classes(own string) []pattern.Set {
+	all := s.symbols()
+	classes := []pattern.Set{all}
+	split := func(by pattern.Set) {
+		for i, class := range classes {
+			if inside := class.Within(by); inside != class && inside != (pattern.Set{}) {
+				classes[i], classes = inside, append(classes, class.Without(by))
+			}
+		}
+	}
+	for _, span := range []string{"09", "af", "az", "AF", "AZ", "\v\f", " ~", "\x00\x7f"} {
+		split(pattern.Span(span[0], span[1]))
+	}
+	singles := s.Read("\x00\t\n\r \xff" + own)
+	if !s.isSlow() {
+		singles = append(singles, pattern.Span('!', '~').Without(pattern.Digits.With(pattern.Lower).With(pattern.Upper)).Members()...)
+	}
+	for _, text := range s.tokens {
+		if symbols := s.Read(text); len(symbols) == 1 {
+			singles = append(singles, symbols[0])
+		}
+	}
+	if s.Binary {
+		for _, n := range s.numbers {
+			if n >= 0 && n < 256 {
+				singles = append(singles, pattern.Symbol(n))
+			}
+		}
+	} else {
+		singles = append(singles, all.Without(pattern.Span(0, pattern.Invalid)).Members()...)
+	}
+	for _, single := range singles {
+		split(pattern.Of(single))
+	}
+	return classes
+}
+
+// symbols returns those that an input can have.
+func (s *search) symbols() pattern.Set {
+	if s.Input.Channel == Argument {
+		return s.All().Without(pattern.Of(0))
+	}
+	return s.All()
+}
+
+// admitted returns the symbols among some for which a test says yes. It asks about the ends of each class, and halves one whose ends differ.
+func (s *search) admitted(among pattern.Set, own string, test func(characters []string) []bool) (set pattern.Set) {
+	var open [][]pattern.Symbol
+	for _, class := range s.classes(own) {
+		if members := class.Within(among).Members(); members != nil {
+			open = append(open, members)
+		}
+	}
+	for len(open) > 0 {
+		var ends []string
+		for _, members := range open {
+			last := s.Spellings(members[len(members)-1])
+			ends = append(ends, s.Spell(members[0]), last[len(last)-1])
+		}
+		var halves [][]pattern.Symbol
+		verdicts := test(ends)
+		for i, members := range open {
+			if verdicts[2*i] && verdicts[2*i+1] {
+				set = set.With(pattern.Of(members...))
+			} else if verdicts[2*i] != verdicts[2*i+1] && len(members) > 1 {
+				halves = append(halves, members[:len(members)/2], members[len(members)/2:])
+			}
+		}
+		open = halves
+	}
+	if set.Len() > s.symbols().Len()/2 { // what cannot be in an input is not worth a mention
+		set = set.With(s.All().Without(s.symbols()))
+	}
+	return set
+}

@@ -1,0 +1,116 @@
+package pattern
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+var text = Text([]rune("ü"))
+
+func run(set Set, least, most int) *Node {
+	return &Node{Set: set, Min: least, Max: most, Example: text.Spell(append(set.Members(), 0)[0])}
+}
+
+func literal(s string) (nodes Sequence) {
+	for _, symbol := range text.Read(s) {
+		nodes = append(nodes, run(Of(symbol), 1, 1))
+	}
+	return nodes
+}
+
+func number(low, high int64) *Node {
+	n := &Number{Ranges: []Range{{big.NewInt(low), big.NewInt(high)}}}
+	if high < 0 {
+		n.Ranges[0].High = nil
+	}
+	return &Node{Number: n, Min: 1, Max: 1, Example: n.Spell(n.Ranges[0].Low)}
+}
+
+func drawSequence(t *rapid.T, depth int) (s Sequence) {
+	sets := []Set{text.All(), text.All(), Digits, Of('a'), Of('-'), Of('a', '0'), Of(Invalid), Of(firstRune, ']'), text.All().Without(Of('a')), {}}
+	for range rapid.IntRange(0, 3).Draw(t, "nodes") {
+		counts := rapid.SampledFrom([][2]int{{0, Many}, {0, Many}, {1, 1}, {1, 1}, {0, 1}, {1, Many}, {2, 3}}).Draw(t, "counts")
+		n := run(rapid.SampledFrom(sets).Draw(t, "set"), counts[0], counts[1])
+		if kind := rapid.IntRange(0, 5).Draw(t, "kind"); kind == 0 {
+			low := rapid.Int64Range(0, 120).Draw(t, "low")
+			n = number(low, rapid.SampledFrom([]int64{-1, low, low + 7, low + 1900}).Draw(t, "high"))
+			n.Number.Zeros = rapid.Bool().Draw(t, "zeros")
+		} else if kind < 3 && depth > 0 || n.Set == (Set{}) && n.Min > 0 {
+			for range rapid.IntRange(1, 2).Draw(t, "options") {
+				n.Options = append(n.Options, drawSequence(t, depth-1))
+			}
+		}
+		s = append(s, n)
+	}
+	return s
+}
+
+func TestAllFormsAgree(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := Condition{drawSequence(t, 2), drawSequence(t, 1)}[:rapid.IntRange(1, 2).Draw(t, "ways")]
+		simple := text.Simplify(c)
+		plain, simplified := regexp.MustCompile(text.Regexp(c)), regexp.MustCompile(text.Regexp(simple))
+		sampler := Sampler{text, rand.New(rand.NewPCG(1, 1)), []Set{Digits, Of('a')}, []string{"a0"}, 5}
+		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "0", "1", "99", "-", "\n", "\xff", "ü", "é"}), 0, 6)
+		for range 30 {
+			sample := sampler.Sample(c[0])
+			if !plain.MatchString(sample) {
+				t.Fatalf("%s does not match its sample %q", plain, sample)
+			}
+			for _, input := range []string{sample, sample[:len(sample)/2], strings.Join(pieces.Draw(t, "input"), "")} {
+				want, symbols := plain.MatchString(input), text.Read(input)
+				if c.Matches(symbols) != want || simple.Matches(symbols) != want || simplified.MatchString(input) != want {
+					t.Fatalf("%s and %s: on %q, not all give %t", plain, simplified, input, want)
+				}
+			}
+		}
+	})
+}
+
+func TestNumbers(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		low := rapid.Int64Range(0, 1<<40).Draw(t, "low")
+		high := low + rapid.Int64Range(0, 1<<50).Draw(t, "size")
+		n := number(low, high)
+		n.Number.Width = rapid.SampledFrom([]int{0, 17}).Draw(t, "width")
+		re := regexp.MustCompile(text.Regexp(Condition{{n}}))
+		for _, v := range []int64{max(0, low-1), low, high, high + 1, rapid.Int64Range(0, 2*high).Draw(t, "value")} {
+			input := n.Number.Spell(big.NewInt(v))
+			if want := low <= v && v <= high; re.MatchString(input) != want || (Sequence{n}).Matches([]byte(input)) != want {
+				t.Fatalf("%s on %s, want %t", re, input, want)
+			}
+		}
+	})
+}
+
+func TestCountsBeyondThoseOfRegexp(t *testing.T) {
+	re := regexp.MustCompile(text.Regexp(Condition{{Group(append(literal("a"), run(Digits, 0, 100)), 25, 25), run(Of('b'), 1500, 2600)}}))
+	for n, want := range map[int]bool{1499: false, 1500: true, 2600: true, 2601: false} {
+		if re.MatchString(strings.Repeat("a1", 25)+strings.Repeat("b", n)) != want {
+			t.Errorf("%s with %d: want %t", re, n, want)
+		}
+	}
+}
+
+func TestWords(t *testing.T) {
+	anything := func() *Node { return run(text.All(), 0, Many) }
+	lines := run(Of('\n'), 0, Many)
+	lines.Options = []Sequence{{anything(), run(Of('\n'), 1, Many)}}
+	for want, s := range map[string]Sequence{
+		`is empty`: {Gap()},
+		`starts with "id=", then 9 or more digits`:                          append(literal("id="), run(Digits, 9, Many), anything()),
+		`contains a byte of invalid UTF-8`:                                  {anything(), run(Of(Invalid), 1, Many), anything()},
+		`ends with "no" in any case, then a number from 5 to 10`:            {anything(), run(Of('n', 'N'), 1, 1), run(Of('o', 'O'), 1, 1), number(5, 10)},
+		`contains "#"; at the start or after "\n"`:                          {lines, literal("#")[0], anything()},
+		`is up to 2 of (",", then any number of characters other than ",")`: {Group(append(literal(","), run(text.All().Without(Of(',')), 0, Many)), 0, 2)},
+	} {
+		if got := text.Words(text.Simplify(Condition{s})[0]); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -1,0 +1,196 @@
+package explain
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
+	"github.com/rtsearch/rtsearch/internal/lazy"
+)
+
+// validate narrows a way until its samples all fail. It returns nil if that takes too long.
+func (s *search) validate(way pattern.Sequence) pattern.Sequence {
+	const maxRounds, cleanRounds = 60, 3
+	for round, clean := 0, 0; round < maxRounds; round++ {
+		s.examine(s.samples(pattern.Condition{way}, s.batch()), false)
+		if s.ended() {
+			return way
+		} else if narrowed := s.narrow(way); narrowed != nil {
+			way, clean = narrowed, 0
+		} else if clean++; clean == cleanRounds {
+			return way
+		}
+	}
+	return nil
+}
+
+// narrow returns a way that no longer matches one of the inputs that are known to pass, or nil if it matches none.
+func (s *search) narrow(way pattern.Sequence) pattern.Sequence {
+	wrong := matching(pattern.Condition{way}, slices.Concat(s.refuting, s.passing), 50)
+	slices.SortStableFunc(wrong, func(a, b *example) int { return len(a.input) - len(b.input) })
+	for len(wrong) > 0 && !s.confirms(wrong[0].input, false) {
+		if s.ended() {
+			return nil
+		}
+		s.forget(wrong[0])
+		wrong = wrong[1:]
+	}
+	if len(wrong) == 0 {
+		return nil
+	}
+	n := narrower{search: s, way: way, alike: make(map[pattern.Symbol]pattern.Set)}
+	_, n.input = (&shrinker{lab: s.lab, input: wrong[0].input, which: n.refute}).shrink()
+	least := s.example(n.input, false)
+	s.refuting, wrong, n.symbols = append(s.refuting, least), append(wrong, least), least.read
+
+	// The best repair loses the fewest failing inputs for each passing one that it is rid of.
+	right := matching(pattern.Condition{way}, s.failing, 200)
+	best, lowest := n.freeze(), math.Inf(1)
+	for _, repaired := range append(n.repairs(), best) {
+		if c := (pattern.Condition{repaired}); !c.Matches(n.symbols) {
+			lost, mended := len(right)-count(c, right), len(wrong)-count(c, wrong)
+			if cost := float64(lost+1) / float64(mended); cost < lowest {
+				best, lowest = repaired, cost
+			}
+		}
+	}
+	return best
+}
+
+// A narrower has a least input that a way matches, and that passes.
+type narrower struct {
+	*search
+	way     pattern.Sequence
+	input   string
+	symbols []pattern.Symbol
+	alike   map[pattern.Symbol]pattern.Set // the answers of culprits
+}
+
+// refute says which inputs match and pass.
+func (n *narrower) refute(inputs []string) []bool {
+	matches := make([]bool, len(inputs))
+	for i, input := range inputs {
+		matches[i] = n.way.Matches(n.Read(input))
+	}
+	for i, fails := range n.among(inputs, slices.Clone(matches)) {
+		matches[i] = matches[i] && !fails && n.isKnown(inputs[i])
+	}
+	return matches
+}
+
+// edited returns a copy of a way with a change to one node, or with -1 to all.
+func edited(way pattern.Sequence, index int, change func(*pattern.Node)) pattern.Sequence {
+	way = way.Clone()
+	for i, node := range slices.Collect(way.All()) {
+		if i == index || index < 0 {
+			change(node)
+		}
+	}
+	return way
+}
+
+var digitRun = lazy.Regexp(`\d+`)
+
+// repairs returns ways that lack one thing each.
+func (n *narrower) repairs() (ways []pattern.Sequence) {
+	present := pattern.Of(n.symbols...)
+	for i, node := range slices.Collect(n.way.All()) {
+		ways = append(ways, n.bans(i, node.Set.Within(present))...)
+		for j := range node.Options {
+			if node.Min == 0 {
+				ways = append(ways, edited(n.way, i, func(node *pattern.Node) { node.Options = slices.Delete(node.Options, j, j+1) }))
+			}
+		}
+		capped := func(most int) pattern.Sequence {
+			return edited(n.way, i, func(node *pattern.Node) { node.Max = most })
+		}
+		if node.Max > node.Min && !capped(node.Min).Matches(n.symbols) {
+			spare := sort.Search(min(node.Max-node.Min, len(n.symbols)), func(spare int) bool { return capped(node.Min + spare).Matches(n.symbols) })
+			ways = append(ways, capped(node.Min+spare-1))
+		}
+		if node.Number != nil {
+			ways = append(ways, n.renumbered(i)...)
+		}
+	}
+	return append(ways, n.bans(-1, present)...)
+}
+
+// bans returns a way for each of some symbols whose loss to a node is enough.
+func (n *narrower) bans(index int, symbols pattern.Set) (ways []pattern.Sequence) {
+	ban := func(set pattern.Set) pattern.Sequence {
+		return edited(n.way, index, func(node *pattern.Node) {
+			if node.Min > 0 { // it needs its witness
+				node.Set = node.Set.Without(set.Without(pattern.Of(n.Read(node.Example)...)))
+			} else {
+				node.Set = node.Set.Without(set)
+			}
+		})
+	}
+	for symbol := range symbols.All() {
+		if !ban(pattern.Of(symbol)).Matches(n.symbols) {
+			ways = append(ways, ban(n.culprits(symbol)))
+		}
+	}
+	return ways
+}
+
+// culprits returns a symbol of the input, and those that refute the way as well in its place.
+func (n *narrower) culprits(symbol pattern.Symbol) pattern.Set {
+	if _, known := n.alike[symbol]; !known {
+		n.alike[symbol] = pattern.Of(symbol).With(n.admitted(n.search.symbols(), n.Spell(symbol), func(characters []string) []bool {
+			var inputs []string
+			for _, character := range characters {
+				parts := n.Split(n.input)
+				for i := range parts {
+					if n.symbols[i] == symbol {
+						parts[i] = character
+					}
+				}
+				inputs = append(inputs, strings.Join(parts, ""))
+			}
+			return n.refute(inputs)
+		}))
+	}
+	return n.alike[symbol]
+}
+
+// renumbered returns a way whose number has no leading zeros, and one whose number has been measured again.
+func (n *narrower) renumbered(index int) []pattern.Sequence {
+	for _, digits := range digitRun().FindAllString(n.input, 4) {
+		if value, err := strconv.ParseInt(digits, 10, 64); err == nil && !n.noted[value] {
+			n.numbers, n.noted[value] = slices.Insert(n.numbers, 0, value), true
+		}
+	}
+	again := n.way.Clone()
+	widener{n.search, again}.measure(slices.Collect(again.All())[index])
+	return []pattern.Sequence{again, edited(n.way, index, func(node *pattern.Node) {
+		node.Number = new(*node.Number)
+		node.Number.Zeros = false
+	})}
+}
+
+// freeze is for when no one change is enough. It leaves the way just its witness, and then gives back each node that does no harm.
+func (n *narrower) freeze() pattern.Sequence {
+	way := n.way.Clone()
+	var nodes []*pattern.Node
+	var saved []pattern.Node
+	for node := range way.All() {
+		nodes, saved = append(nodes, node), append(saved, *node)
+		if node.Max = node.Min; node.Number != nil {
+			literal, _ := n.parseNode(n.Split(node.Example), true)
+			node.Number = literal.Number
+		} else if node.IsPlain() {
+			node.Set = pattern.Of(n.Read(node.Example)...)
+		}
+	}
+	for i, node := range nodes {
+		frozen := *node
+		if *node = saved[i]; way.Matches(n.symbols) {
+			*node = frozen
+		}
+	}
+	return way
+}

@@ -1,0 +1,141 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
+)
+
+// A widener generalises the nodes of one way to fail. It changes one place of a
+// witness at a time, so the result may match inputs that pass.
+type widener struct {
+	*search
+	way pattern.Sequence
+}
+
+// generalise returns the way that a seed stands for.
+func (s *search) generalise(seed string) pattern.Sequence {
+	w := widener{s, s.parse(s.Split(seed), true)}
+	w.widen(w.way)
+	return w.way
+}
+
+// widen takes a part of the way that has just been parsed. A node only gets what
+// those before it have not covered, so the order decides which of several forms it takes.
+func (w widener) widen(part pattern.Sequence) {
+	for n := range part.All() {
+		if n.Number != nil {
+			w.widenNumber(n)
+		} else if n.Example != "" {
+			w.widenSet(n, "")
+		}
+	}
+	var runs, gaps []*pattern.Node
+	for n := range part.All() {
+		if n.IsGap() {
+			gaps = append(gaps, n)
+		} else if n.IsPlain() || n.Min > 1 {
+			w.widenCount(n)
+		}
+		if n.IsPlain() && n.Min > 1 && n.Set != w.All() {
+			runs = append(runs, n)
+		}
+	}
+	w.widenGap(gaps[len(gaps)-1])
+	for _, gap := range gaps[:len(gaps)-1] {
+		w.widenGap(gap)
+	}
+	for _, n := range runs {
+		w.loosen(n)
+	}
+}
+
+// try says which of some texts fail in the place of a node, each repeated so often.
+func (w widener) try(n *pattern.Node, texts []string, times int) []bool {
+	var inputs []string
+	for _, text := range texts {
+		inputs = append(inputs, w.way.Witness(n, strings.Repeat(text, times)))
+	}
+	return w.whichFail(inputs)
+}
+
+func (w widener) covers(n *pattern.Node, text string) bool {
+	return w.way.Matches(w.Read(w.way.Witness(n, text)))
+}
+
+// uncovered returns the symbols of a set that would be new in the place of a node.
+func (w widener) uncovered(n *pattern.Node, set pattern.Set) (fresh pattern.Set) {
+	for _, class := range w.classes("") {
+		if class = class.Within(set); class.Len() > 0 && !w.covers(n, w.Spell(class.Members()[0])) {
+			fresh = fresh.With(class)
+		}
+	}
+	return fresh
+}
+
+// widenSet adds the symbols that can replace those of a node. It asks about each of some by itself.
+func (w widener) widenSet(n *pattern.Node, own string) {
+	own += n.Example + strings.Map(unicode.SimpleFold, n.Example)
+	n.Set = n.Set.With(w.admitted(w.symbols(), own, func(characters []string) []bool { return w.try(n, characters, max(1, n.Min)) }))
+}
+
+func (w widener) widenCount(n *pattern.Node) {
+	if piece := n.Piece(); !w.covers(n, strings.Repeat(piece, n.Min+1)) {
+		n.Max = w.most(n, piece, n.Min)
+	}
+}
+
+// most returns how often a piece can stand in the place of a node, given a count at which that fails.
+func (w widener) most(n *pattern.Node, piece string, least int) int {
+	fails := func(count int) bool { return w.try(n, []string{piece}, count)[0] }
+	low, high := least, least+1
+	for enough := 2*least + w.longest()/len(piece); fails(high); low, high = high, min(enough, high+3*(high-least)) {
+		if high >= enough {
+			return pattern.Many
+		}
+	}
+	for high-low > 1 {
+		if middle := (low + high) / 2; fails(middle) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+// widenGap gives a gap the symbols of which it takes any number, and behind it those of which it takes a few.
+func (w widener) widenGap(gap *pattern.Node) {
+	times := func(count int) func([]string) []bool {
+		return func(characters []string) []bool { return w.try(gap, characters, count) }
+	}
+	once := w.admitted(w.symbols(), "", times(1))
+	fresh := w.uncovered(gap, once)
+	if fresh.Len() == 0 {
+		return
+	}
+	copies := max(1, len(w.way.Witness(gap, "~"))-len(w.way.Witness(gap, "")))
+	free := w.admitted(once, "", times(max(16, w.longest()/copies)))
+	if free.Within(fresh).Len() > 0 {
+		gap.Set = free
+	}
+	limited := fresh.Without(free)
+	if limited.Len() == 0 {
+		return
+	}
+	example := w.Spell(limited.Members()[limited.Len()/2])
+	most := min(w.most(gap, example, 1), w.longest())
+	few := &pattern.Node{Set: w.admitted(limited, example, times(most)).With(pattern.Of(w.Read(example)...)), Min: 1, Max: 1, Example: example}
+	*gap = *pattern.Group(pattern.Sequence{new(*gap), pattern.Group(pattern.Sequence{few, new(*gap)}, 0, most)}, 1, 1)
+}
+
+// loosen lets other characters stand between those of a run, if they can. What counts is then their number.
+func (w widener) loosen(n *pattern.Node) {
+	run, gap := *n, pattern.Gap()
+	*n = *pattern.Group(pattern.Sequence{{Set: run.Set, Min: 1, Max: 1, Example: run.Example}, gap}, run.Min, run.Max)
+	if w.widenGap(gap); run.Set.Covers(gap.Set) && !slices.ContainsFunc(gap.Options, func(s pattern.Sequence) bool { return !run.Set.Covers(s[0].Set) }) {
+		*n = run
+	}
+}
