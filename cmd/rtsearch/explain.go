@@ -66,7 +66,7 @@ func (f *explainFlags) add(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.Timeout, "timeout", explain.DefaultTimeout, "a run hangs after `DURATION`")
 	c.Memory = explain.DefaultMemory
 	flags.Var((*megabytesFlag)(&c.Memory), "memory", "a run has so many `MB`")
-	flags.IntVarP(&c.Parallel, "parallel", "p", 0, "make `N` runs at once (default the number of cores)")
+	flags.IntVarP(&c.Parallel, "parallel", "p", 0, "make `N` runs at once (default twice the number of cores)")
 	flags.Int64Var(&c.Seed, "seed", 1, "the `NUMBER` that decides the random inputs")
 	addBuildFlags(flags, &c.Options)
 	f.output.add(flags)

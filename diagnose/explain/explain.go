@@ -41,7 +41,7 @@ type Config struct {
 	Budget   time.Duration // not counting the build
 	Timeout  time.Duration // a run that takes longer hangs
 	Memory   uint64        // of a run, in bytes, with its children and its output
-	Parallel int           // by default the number of cores
+	Parallel int           // by default twice the number of cores, since a process sleeps as it crashes
 	Seed     int64
 
 	Progress func(Progress)
@@ -56,7 +56,7 @@ type Progress struct {
 // Run builds a program, and explains its failure. When ctx is done, it reports the best answer so far.
 func Run(ctx context.Context, config Config) (*Report, error) {
 	config.Budget, config.Timeout = cmp.Or(config.Budget, DefaultBudget), cmp.Or(config.Timeout, DefaultTimeout)
-	config.Memory, config.Parallel = cmp.Or(config.Memory, DefaultMemory), cmp.Or(config.Parallel, runtime.GOMAXPROCS(0))
+	config.Memory, config.Parallel = cmp.Or(config.Memory, DefaultMemory), cmp.Or(config.Parallel, 2*runtime.GOMAXPROCS(0))
 	if err := config.check(); err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func (w widener) insert(gap *pattern.Node, chunk string, seed []pattern.Symbol) 
 	// A seed has what it needs to differ from the way, which is more than it needs to fail.
 	var spare []*pattern.Node
 	for _, n := range option {
-		if n.IsPlain() && n.Min == 1 && len(option) > 3 && w.try(n, []string{""}, 1)[0] {
+		if n.IsPlain() && n.Min == 1 && n.Set.Len() > 1 && len(option) > 3 && w.try(n, []string{""}, 1)[0] {
 			spare = append(spare, n)
 		}
 	}

@@ -13,8 +13,9 @@ const maxRanges = 3
 
 // widenNumber finds the values for which some digits fail. If that does not depend on their value, it makes them characters.
 func (w widener) widenNumber(n *pattern.Node) {
-	digits := n.Example
-	if !slices.Contains(w.try(n, []string{"0", "5", "9"}, len(digits)), false) || !w.measure(n) {
+	digits, zeros := n.Example, strings.Repeat("0", len(n.Example)-1)
+	others := []string{zeros + "0", zeros + "1", "1" + zeros, "5" + zeros, strings.Repeat("9", len(digits))}
+	if !slices.Contains(w.try(n, others, 1), false) || !w.measure(n) {
 		inner := w.parse(w.Split(digits), false)
 		*n = *pattern.Group(inner[1:len(inner)-1], 1, 1)
 	}

@@ -19,6 +19,59 @@ func (s *search) parse(parts []string, numbers bool) pattern.Sequence {
 	return nodes
 }
 
+// parseSeed is like parse, but notices a text that can be anywhere in the longest run. What matters is then the length of both.
+func (s *search) parseSeed(parts []string) pattern.Sequence {
+	from, to := 0, 0
+	for at := 0; at < len(parts); {
+		end := runEnd(parts, at, parts[at])
+		if end-at > to-from {
+			from, to = at, end
+		}
+		at = end
+	}
+	for size := 1; size <= maxPeriod && to-from >= minRepeats; size++ {
+		for _, at := range []int{to, from - size} {
+			if at >= 0 && at+size <= len(parts) {
+				if nodes := s.parseAround(parts, at, at+size, parts[from]); nodes != nil {
+					return nodes
+				}
+			}
+		}
+	}
+	return s.parse(parts, true)
+}
+
+func runEnd(parts []string, at int, filler string) int {
+	for at < len(parts) && parts[at] == filler {
+		at++
+	}
+	return at
+}
+
+// parseAround returns nil unless some parts can move through the filler around them.
+func (s *search) parseAround(parts []string, from, to int, filler string) pattern.Sequence {
+	start, end, text := from, runEnd(parts, to, filler), strings.Join(parts[from:to], "")
+	for start > 0 && parts[start-1] == filler {
+		start--
+	}
+	count := end - start - (to - from)
+	moved := func(before int) string {
+		return strings.Join(parts[:start], "") + strings.Repeat(filler, before) + text + strings.Repeat(filler, count-before) + strings.Join(parts[end:], "")
+	}
+	if parts[from] == filler || parts[to-1] == filler || count > pattern.MaxFloated || !s.allFail(moved(1), moved(count/2), moved(count-1)) {
+		return nil
+	}
+	before, after := slices.Clone(parts[:start]), slices.Clone(parts[end:])
+	first, last := s.fails(moved(0)), s.fails(moved(count))
+	if !first {
+		before, count = append(before, filler), count-1
+	}
+	if !last {
+		after, count = append([]string{filler}, after...), count-1
+	}
+	return slices.Concat(s.parse(before, true), pattern.Sequence{s.Floated(filler, count, text)}, s.parse(after, true))
+}
+
 const (
 	maxDigits  = 21 // more are no number, but a length
 	maxPeriod  = 16

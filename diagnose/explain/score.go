@@ -19,6 +19,7 @@ const (
 // conclude fills in the report.
 func (s *search) conclude(report *Report) {
 	s.prune()
+	s.tighten()
 	if len(s.condition) == 0 && s.ctx.Err() == nil && !report.Complete {
 		s.condition = pattern.Condition{s.parse(s.Split(s.seed), false)}
 	}
@@ -47,34 +48,6 @@ func (s *search) conclude(report *Report) {
 	if !simple.Matches(s.Read(s.Input.Text)) {
 		report.Warnings = append(report.Warnings, "the condition holds for the smallest input, but not for the one that was given")
 	}
-}
-
-// prune drops the ways that add next to nothing, unless they take a turn of their own.
-func (s *search) prune() {
-	natural := slices.DeleteFunc(slices.Clone(s.failing), func(e *example) bool { return !e.natural })
-	for i := len(s.condition) - 1; i >= 0 && len(s.condition) > 1; i-- {
-		rest := slices.Delete(slices.Clone(s.condition), i, i+1)
-		needed := func(input string) bool { return s.condition.Matches(s.Read(input)) && !rest.Matches(s.Read(input)) }
-		if 200*(count(s.condition, natural)-count(rest, natural)) >= len(natural) || needed(s.seed) || needed(s.Input.Text) {
-			continue
-		}
-		own := s.turnsOf(s.condition[i])
-		for _, way := range rest {
-			for t := range s.turnsOf(way) {
-				delete(own, t)
-			}
-		}
-		if len(own) == 0 {
-			s.condition = rest
-		}
-	}
-}
-
-func (s *search) turnsOf(way pattern.Sequence) map[turn]bool {
-	if r := s.inspect(way.Witness(nil, "")); r != nil {
-		return r.path.turns()
-	}
-	return nil
 }
 
 // score runs inputs that have not been run before. Samples of the condition and mutants give

@@ -17,7 +17,7 @@ type widener struct {
 
 // generalise returns the way that a seed stands for.
 func (s *search) generalise(seed string) pattern.Sequence {
-	w := widener{s, s.parse(s.Split(seed), true)}
+	w := widener{s, s.parseSeed(s.Split(seed))}
 	w.widen(w.way)
 	return w.way
 }
@@ -66,8 +66,8 @@ func (w widener) covers(n *pattern.Node, text string) bool {
 }
 
 // uncovered returns the symbols of a set that would be new in the place of a node.
-func (w widener) uncovered(n *pattern.Node, set pattern.Set) (fresh pattern.Set) {
-	for _, class := range w.classes("") {
+func (w widener) uncovered(n *pattern.Node, set pattern.Set, own string) (fresh pattern.Set) {
+	for _, class := range w.classes(own) {
 		if class = class.Within(set); class.Len() > 0 && !w.covers(n, w.Spell(class.Members()[0])) {
 			fresh = fresh.With(class)
 		}
@@ -78,7 +78,10 @@ func (w widener) uncovered(n *pattern.Node, set pattern.Set) (fresh pattern.Set)
 // widenSet adds the symbols that can replace those of a node. It asks about each of some by itself.
 func (w widener) widenSet(n *pattern.Node, own string) {
 	own += n.Example + strings.Map(unicode.SimpleFold, n.Example)
-	n.Set = n.Set.With(w.admitted(w.symbols(), own, func(characters []string) []bool { return w.try(n, characters, max(1, n.Min)) }))
+	set := w.admitted(w.symbols(), own, func(characters []string) []bool { return w.try(n, characters, max(1, n.Min)) })
+	if n.Min > 1 || w.uncovered(n, set.Without(n.Set), own).Len() > 0 {
+		n.Set = n.Set.With(set)
+	}
 }
 
 func (w widener) widenCount(n *pattern.Node) {
@@ -112,7 +115,7 @@ func (w widener) widenGap(gap *pattern.Node) {
 		return func(characters []string) []bool { return w.try(gap, characters, count) }
 	}
 	once := w.admitted(w.symbols(), "", times(1))
-	fresh := w.uncovered(gap, once)
+	fresh := w.uncovered(gap, once, "")
 	if fresh.Len() == 0 {
 		return
 	}

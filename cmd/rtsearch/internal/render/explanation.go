@@ -61,7 +61,9 @@ func (t *Text) condition(r *explain.Report) {
 		}
 		t.printf("%s %s\n", t.paint(bold, lead), Escape(words))
 	}
-	if r.Pattern != "" {
+	if len(r.Pattern) > 400 {
+		t.printf("  As a regular expression that takes %d characters; --json has it.\n", len(r.Pattern))
+	} else if r.Pattern != "" {
 		t.printf("  %s\n", t.paint(green, Escape(r.Pattern)))
 	}
 	if r.Binary {

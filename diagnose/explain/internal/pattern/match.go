@@ -12,7 +12,7 @@ func (c Condition) Matches(input []Symbol) bool {
 
 // Matches reports whether s matches all of an input.
 func (s Sequence) Matches(input []Symbol) bool {
-	ends := s.ends(input, places{0})
+	ends := newScan(input).sequence(s, places{0})
 	return len(ends) > 0 && ends[len(ends)-1] == len(input)
 }
 
@@ -25,57 +25,82 @@ func union(a, b places) places {
 	} else if len(b) == 0 {
 		return a
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
 }
 
-// ends returns where a match can end that begins at one of starts.
-func (s Sequence) ends(input []Symbol, starts places) places {
-	for _, n := range s {
+// A scan is one match under way.
+type scan struct {
+	input []Symbol
+	// seen has the places at which each gap has been. The same follows it
+	// each time, so to come there again adds nothing, unless pieces are being counted.
+	seen map[*Node][]bool
+}
+
+func newScan(input []Symbol) scan { return scan{input, make(map[*Node][]bool)} }
+
+// sequence returns where a match can end that begins at one of starts.
+func (s scan) sequence(nodes Sequence, starts places) places {
+	for _, n := range nodes {
 		if len(starts) > 0 {
-			starts = n.ends(input, starts)
+			starts = s.node(n, starts)
 		}
 	}
 	return starts
 }
 
-func (n *Node) ends(input []Symbol, starts places) (ends places) {
+func (s scan) node(n *Node, starts places) (ends places) {
 	switch {
 	case n.Number != nil:
-		return n.Number.ends(input, starts)
+		return n.Number.ends(s.input, starts)
+	case n.Float != "":
+		return n.floatEnds(s.input, starts)
+	case n.IsGap():
+		return s.gap(n, starts)
 	case n.IsPlain():
-		return n.Set.ends(input, starts, n.Min, n.Max)
+		return n.Set.ends(s.input, starts, n.Min, n.Max)
 	}
-	for i := 0; i < n.Min && len(starts) > 0; i++ {
-		starts = n.step(input, starts, 1)
-	}
-	stride := 1
-	if n.Max == Many {
-		stride = Many
-	}
-	// To come to a place again, with fewer pieces to spare, adds nothing.
-	seen := make([]bool, len(input)+1)
-	for count := n.Min; len(starts) > 0; count++ {
-		var fresh places
-		for _, at := range starts {
-			if !seen[at] {
-				seen[at], fresh = true, append(fresh, at)
-			}
+	for count := 0; len(starts) > 0 && count <= n.Min+len(s.input); count++ {
+		if count == n.Min && n.Max == Many {
+			return newScan(s.input).gap(n, starts)
+		} else if count >= n.Min {
+			ends = union(ends, starts)
 		}
-		if ends, starts = append(ends, fresh...), nil; count < n.Max {
-			starts = n.step(input, fresh, stride)
+		if count == n.Max {
+			break
+		} else if n.Max > 1 {
+			s = newScan(s.input)
 		}
+		starts = union(n.Set.ends(s.input, starts, 1, 1), s.options(n, starts))
 	}
-	slices.Sort(ends)
 	return ends
 }
 
-// step takes one option, or up to so many symbols.
-func (n *Node) step(input []Symbol, starts places, most int) places {
-	ends := n.Set.ends(input, starts, 1, most)
+func (s scan) options(n *Node, starts places) (ends places) {
 	for _, option := range n.Options {
-		ends = union(ends, option.ends(input, starts))
+		ends = union(ends, s.sequence(option, starts))
 	}
 	return ends
+}
+
+// gap takes any number of pieces.
+func (s scan) gap(n *Node, starts places) (ends places) {
+	if n.Set == (Set{}) && n.IsPlain() {
+		return starts
+	} else if s.seen[n] == nil {
+		s.seen[n] = make([]bool, len(s.input)+1)
+	}
+	for seen := s.seen[n]; len(starts) > 0; {
+		before := len(ends)
+		for _, at := range starts {
+			for more := true; more && !seen[at]; at++ {
+				seen[at], ends, more = true, append(ends, at), at < len(s.input) && n.Set.Has(s.input[at])
+			}
+		}
+		starts = s.options(n, ends[before:len(ends):len(ends)])
+	}
+	return slices.Sorted(slices.Values(ends))
 }
 
 func (set Set) ends(input []Symbol, starts places, least, most int) (ends places) {

@@ -22,6 +22,8 @@ type Node struct {
 	Options  []Sequence
 	Min, Max int
 	Number   *Number
+	Float    string // a text that stands anywhere among the symbols, and does not count as a piece
+	floating []Symbol
 	Example  string // of a piece; empty if the first option gives that
 }
 
@@ -40,7 +42,7 @@ func Group(s Sequence, least, most int) *Node {
 func (n *Node) IsGap() bool { return n.Min == 0 && n.Max == Many }
 
 // IsPlain reports whether each piece of n is a symbol.
-func (n *Node) IsPlain() bool { return n.Number == nil && len(n.Options) == 0 }
+func (n *Node) IsPlain() bool { return n.Number == nil && len(n.Options) == 0 && n.Float == "" }
 
 // Clone returns a deep copy.
 func (s Sequence) Clone() Sequence {
@@ -91,6 +93,7 @@ func (s Sequence) Witness(target *Node, text string) string {
 		case n.Min > 0:
 			b.WriteString(strings.Repeat(n.Piece(), n.Min))
 		}
+		b.WriteString(n.Float)
 	}
 	return b.String()
 }

@@ -32,7 +32,7 @@ func number(low, high int64) *Node {
 }
 
 func drawSequence(t *rapid.T, depth int) (s Sequence) {
-	sets := []Set{text.All(), text.All(), Digits, Of('a'), Of('-'), Of('a', '0'), Of(Invalid), Of(firstRune, ']'), text.All().Without(Of('a')), {}}
+	sets := []Set{text.All(), text.All(), Digits, Of('a'), Of('-'), Of('a', '0'), Of(Invalid), Of(firstRune, ']'), text.All().Without(Of('a')), text.All().Without(Of(Other)), {}}
 	for range rapid.IntRange(0, 3).Draw(t, "nodes") {
 		counts := rapid.SampledFrom([][2]int{{0, Many}, {0, Many}, {1, 1}, {1, 1}, {0, 1}, {1, Many}, {2, 3}}).Draw(t, "counts")
 		n := run(rapid.SampledFrom(sets).Draw(t, "set"), counts[0], counts[1])
@@ -40,6 +40,8 @@ func drawSequence(t *rapid.T, depth int) (s Sequence) {
 			low := rapid.Int64Range(0, 120).Draw(t, "low")
 			n = number(low, rapid.SampledFrom([]int64{-1, low, low + 7, low + 1900}).Draw(t, "high"))
 			n.Number.Zeros = rapid.Bool().Draw(t, "zeros")
+		} else if kind == 5 && n.Min > 0 && n.Set != (Set{}) {
+			n.Float, n.floating = "-a", []Symbol("-a")
 		} else if kind < 3 && depth > 0 || n.Set == (Set{}) && n.Min > 0 {
 			for range rapid.IntRange(1, 2).Draw(t, "options") {
 				n.Options = append(n.Options, drawSequence(t, depth-1))
@@ -56,7 +58,7 @@ func TestAllFormsAgree(t *testing.T) {
 		simple := text.Simplify(c)
 		plain, simplified := regexp.MustCompile(text.Regexp(c)), regexp.MustCompile(text.Regexp(simple))
 		sampler := Sampler{text, rand.New(rand.NewPCG(1, 1)), []Set{Digits, Of('a')}, []string{"a0"}, 5}
-		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "0", "1", "99", "-", "\n", "\xff", "ü", "é"}), 0, 6)
+		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "0", "1", "99", "-", "\n", "\xff", "ü", "世"}), 0, 6)
 		for range 30 {
 			sample := sampler.Sample(c[0])
 			if !plain.MatchString(sample) {

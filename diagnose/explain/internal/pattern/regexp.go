@@ -31,6 +31,9 @@ func (a *Alphabet) sequence(s Sequence) string {
 		if n.Number != nil {
 			b.WriteString(n.Number.regexp())
 			continue
+		} else if n.Float != "" {
+			b.WriteString(a.floatRegexp(n))
+			continue
 		}
 		var options []string
 		if n.Set != (Set{}) || n.IsPlain() {
@@ -99,7 +102,7 @@ func (a *Alphabet) rune(s Symbol) rune {
 }
 
 func (a *Alphabet) class(set Set) string {
-	negated := set.Has(Other) && !a.Binary || set.Len() > 128 || set == Set{}
+	negated := set.Has(Other) && !a.Binary || set.Len() > 128 && a.Binary
 	switch {
 	case set == a.All():
 		return "."

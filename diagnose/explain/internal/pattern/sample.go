@@ -31,17 +31,27 @@ func (p *Sampler) write(b *strings.Builder, s Sequence, boldness float64, longes
 		} else if bold {
 			count += p.spare(n, longest)
 		}
-		for count > 0 {
-			switch {
-			case len(n.Options) > 0 && (n.Set == Set{} || p.Random.IntN(3) == 0):
-				p.write(b, n.Options[p.Random.IntN(len(n.Options))], boldness, min(longest/2, 40))
-				count--
-			case bold:
-				count -= p.writeSymbols(b, n.Set, count)
-			default:
-				b.WriteString(n.Example)
-				count--
-			}
+		if n.Float != "" {
+			before := p.Random.IntN(count + 1)
+			p.writePieces(b, n, before, bold, boldness, longest)
+			b.WriteString(n.Float)
+			count -= before
+		}
+		p.writePieces(b, n, count, bold, boldness, longest)
+	}
+}
+
+func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, bold bool, boldness float64, longest int) {
+	for count > 0 {
+		switch {
+		case len(n.Options) > 0 && (n.Set == Set{} || p.Random.IntN(3) == 0):
+			p.write(b, n.Options[p.Random.IntN(len(n.Options))], boldness, min(longest/3, 40))
+			count--
+		case bold:
+			count -= p.writeSymbols(b, n.Set, count)
+		default:
+			b.WriteString(n.Example)
+			count--
 		}
 	}
 }

@@ -46,7 +46,7 @@ func absorbs(left, right *Node) bool {
 // symbols returns all that a match can hold.
 func (n *Node) symbols() (all Set) {
 	for inner := range (Sequence{n}).All() {
-		if all = all.With(inner.Set); inner.Number != nil {
+		if all = all.With(inner.Set).With(Of(inner.floating...)); inner.Number != nil {
 			all = all.With(Digits)
 		}
 	}
@@ -98,7 +98,7 @@ func (a *Alphabet) unfoldGap(gap *Node) Sequence {
 	}
 	// An option that takes all before it, or all after it, need only come once.
 	option, rest := options[0], Sequence{{Set: gap.Set, Max: Many}}
-	if len(option) == 2 && option[0].Min+option[1].Min == 1 && slices.ContainsFunc(option, func(n *Node) bool { return n.Min == 1 && n.Set.Covers(gap.Set) }) || gap.Set == (Set{}) {
+	if len(option) == 2 && option[0].Min+option[1].Min == 1 && slices.ContainsFunc(option, func(n *Node) bool { return n.IsPlain() && n.Min == 1 && n.Set.Covers(gap.Set) }) || gap.Set == (Set{}) {
 		rest = nil
 	}
 	switch {

@@ -95,6 +95,12 @@ func (a *Alphabet) phrase(n *Node) string {
 		return n.Number.words()
 	case a.isAnything(n):
 		return "anything"
+	case n.Float != "":
+		_, many := a.nouns(n.Set)
+		return amount(n, many) + " with " + quote(n.Float) + " among them"
+	case nesting(n) > 0:
+		pair := n.Options[0]
+		return fmt.Sprintf("anything in which %s and %s pair up, nested up to %d deep", a.phrase(pair[0]), a.phrase(pair[2]), nesting(n))
 	case n.IsPlain():
 		one, many := a.nouns(n.Set)
 		if n.Max == 1 {
@@ -114,6 +120,22 @@ func (a *Alphabet) phrase(n *Node) string {
 		return strings.Repeat("perhaps ", 1-n.Min) + "(" + strings.Join(options, "; or ") + ")"
 	}
 	return amount(n, "of ("+strings.Join(options, "; or ")+")")
+}
+
+// nesting returns how deep brackets can be in a gap that takes all else, or 0 if it is no such gap.
+func nesting(gap *Node) int {
+	if !gap.IsGap() || len(gap.Options) != 1 || len(gap.Options[0]) != 3 || !gap.Set.Has(Other) {
+		return 0
+	}
+	open, inner, end := gap.Options[0][0], gap.Options[0][1], gap.Options[0][2]
+	if !open.IsPlain() || !end.IsPlain() || open.Min*end.Min != 1 || open.Set == end.Set || !inner.IsGap() || !gap.Set.With(open.Set).With(end.Set).Covers(Span(0, Other)) {
+		return 0
+	} else if inner.IsPlain() && inner.Set == gap.Set {
+		return 1
+	} else if depth := nesting(inner); depth > 0 && inner.Set == gap.Set {
+		return depth + 1
+	}
+	return 0
 }
 
 func amount(n *Node, noun string) string {
