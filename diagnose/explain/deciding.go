@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
@@ -127,6 +128,8 @@ func (s step) operands() (literals []string) {
 	for i := 0; i < 2 && len(s.samples) > 0 && !s.mixed; i++ {
 		last := s.samples[len(s.samples)-1]
 		switch {
+		case s.Kind == site.ComparesNumber && strings.Contains(s.Expr, "'") && uint64(last.Numbers[i]) < utf8.RuneSelf:
+			literals = append(literals, strconv.QuoteRune(rune(last.Numbers[i])))
 		case s.Kind == site.ComparesNumber:
 			literals = append(literals, strconv.FormatInt(last.Numbers[i], 10))
 		case last.Numbers[i] > agent.MaxOperand:

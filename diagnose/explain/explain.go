@@ -101,10 +101,10 @@ func (c *Config) check() error {
 const grace = 2 * time.Second
 
 func (l *lab) explain(ctx context.Context, report *Report) error {
+	start := time.Now()
 	if err := l.establish(ctx, report); err != nil || report.Verdict != "" {
 		return err
 	}
-	start := time.Now()
 	stage := func(name string, share time.Duration) context.CancelFunc {
 		limited, stop := context.WithDeadline(ctx, start.Add(l.Budget*share/100))
 		l.ctx, l.stage = limited, name
@@ -112,6 +112,9 @@ func (l *lab) explain(ctx context.Context, report *Report) error {
 	}
 	defer stage("shrinking", 70)()
 	smallest, seed := l.shrink(l.Input.Text, nil)
+	if l.isOnlySlow(smallest) {
+		smallest, seed = l.shrink(l.Input.Text, nil)
+	}
 	report.setSmallest(smallest)
 
 	defer stage("generalising", 85)()

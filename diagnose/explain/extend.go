@@ -1,36 +1,42 @@
 package explain
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
 )
 
-// extend returns a copy of a way that also matches a seed, if that differs from its matches in just one place. Otherwise it returns nil.
-func (s *search) extend(way pattern.Sequence, seed string) pattern.Sequence {
-	symbols, nodes := s.Read(seed), slices.Collect(way.All())
-	for i, node := range nodes {
-		if !node.IsPlain() || node.Min == 0 || !edited(way, i, func(n *pattern.Node) { n.Set = s.All() }).Matches(symbols) {
-			continue
-		}
+// extensions yields copies of a way that also match a seed which differs from its matches in just one place.
+func (s *search) extensions(way pattern.Sequence, seed *example) iter.Seq[pattern.Sequence] {
+	nodes := slices.Collect(way.All())
+	copyAt := func(i int) (widener, *pattern.Node) {
 		w := widener{s, way.Clone()}
-		if w.widenSet(slices.Collect(w.way.All())[i], seed); w.way.Matches(symbols) {
-			return w.way
-		}
+		return w, slices.Collect(w.way.All())[i]
 	}
-	for _, chunk := range s.chunks(way, seed) {
+	return func(yield func(pattern.Sequence) bool) {
 		for i, node := range nodes {
-			if !node.IsGap() {
-				continue
+			if node.IsPlain() && node.Min > 0 && edited(way, i, func(n *pattern.Node) { n.Set = s.All() }).Matches(seed.read) {
+				w, node := copyAt(i)
+				if node.Set = node.Set.With(w.substitutes(node, seed.input)); w.way.Matches(seed.read) && !yield(w.way) {
+					return
+				}
 			}
-			w := widener{s, way.Clone()}
-			if w.insert(slices.Collect(w.way.All())[i], chunk, symbols) {
-				return w.way
+		}
+		for _, chunk := range s.chunks(way, seed.input) {
+			for i, node := range nodes {
+				if !node.IsGap() || s.ended() {
+					continue
+				} else if w, gap := copyAt(i); w.insert(gap, chunk, seed.read) {
+					if !yield(w.way) {
+						return
+					}
+					break // other gaps are much like this one
+				}
 			}
 		}
 	}
-	return nil
 }
 
 // chunks returns the shortest few stretches of a seed without which a way would match it.
@@ -57,8 +63,25 @@ func (w widener) insert(gap *pattern.Node, chunk string, seed []pattern.Symbol) 
 	if gap.Options = append(gap.Options, option); !w.way.Matches(seed) || !w.try(gap, []string{chunk}, 1)[0] {
 		return false
 	}
-	if !w.try(gap, []string{chunk}, 3)[0] {
-		*gap = *pattern.Group(pattern.Sequence{&before, pattern.Group(option, 0, 1), pattern.Sequence{&before}.Clone()[0]}, 1, 1)
+	// It may only come once, or only before or after the rest of the gap.
+	var rest string
+	for _, filler := range fillers {
+		if rest == "" && before.Set.Covers(pattern.Of(w.Read(filler)...)) {
+			rest = filler
+		}
+	}
+	verdicts := w.try(gap, []string{strings.Repeat(chunk, 3), rest + chunk, chunk + rest}, 1)
+	if repeats, follows, leads := verdicts[0], verdicts[1], verdicts[2]; !repeats || !follows || !leads {
+		parts := pattern.Sequence{pattern.Group(option, 0, []int{1, pattern.Many}[one(repeats)])}
+		if follows || !leads {
+			parts = slices.Insert(parts, 0, pattern.Sequence{&before}.Clone()[0])
+		}
+		if leads || !follows {
+			parts = append(parts, &before)
+		}
+		if *gap = *pattern.Group(parts, 1, 1); !w.way.Matches(seed) {
+			return false
+		}
 	}
 	w.widen(option)
 	// A seed has what it needs to differ from the way, which is more than it needs to fail.

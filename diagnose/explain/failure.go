@@ -59,6 +59,8 @@ func (f *Failure) same(other *Failure) bool {
 	return f.Kind == crash.Hang || f.ID == other.ID && f.code == other.code && (f.ID != "" || f.File == other.File && f.Line == other.Line)
 }
 
+func hangs(f *Failure) bool { return f != nil && f.Kind == crash.Hang }
+
 func (f *Failure) String() string {
 	if f.Kind == crash.Exit {
 		return f.Message
@@ -140,20 +142,37 @@ func (l *lab) repeat(input string) (total, failed int) {
 	return total, failed
 }
 
+// isOnlySlow reports whether an input that has met the short limits of a hang ends within the whole timeout. If so, those are lifted.
+func (l *lab) isOnlySlow(input string) bool {
+	if !hangs(l.failure) || l.ended() {
+		return false
+	}
+	timeout, steps := l.timeout, l.steps
+	if l.timeout, l.steps = l.Timeout, 0; l.confirms(input, false) {
+		clear(l.known)
+		return true
+	}
+	l.timeout, l.steps = timeout, steps
+	return false
+}
+
 // calibrate compares the first run with those of bland inputs, to choose a limit of time, and the matches that count.
 func (l *lab) calibrate(first *run) {
 	quickest, counts, ended := first.took, make(map[string]int), 0
+	var steps uint64
 	for _, r := range l.runAll(bland, false) {
 		if r != nil {
-			quickest, ended = min(quickest, r.took), ended+1
+			if quickest, ended = min(quickest, r.took), ended+1; !hangs(r.ending) {
+				steps = max(steps, r.steps)
+			}
 			for _, m := range r.matches {
 				counts[m.ID]++
 			}
 		}
 	}
 	// Thousands of runs cannot each wait for the whole timeout.
-	if l.timeout = min(l.Timeout, 200*time.Millisecond+10*first.took); l.Match == nil && first.ending.Kind == crash.Hang {
-		l.timeout = min(l.Timeout, 10*time.Millisecond+8*quickest)
+	if l.timeout = min(l.Timeout, 200*time.Millisecond+10*first.took); l.Match == nil && hangs(first.ending) {
+		l.timeout, l.steps = min(l.Timeout, 10*time.Millisecond+8*quickest), 100_000+20*steps
 	}
 	if l.Match == nil {
 		return

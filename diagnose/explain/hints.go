@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
@@ -43,6 +44,16 @@ func (s step) wanted() (texts []string, numbers []int64) {
 	return texts, numbers
 }
 
+// characters returns the constants of a turn that are likely to be some.
+func (t turn) characters() (found []string) {
+	for _, n := range t.Numbers {
+		if n >= '\t' && (n < utf8.RuneSelf || n <= utf8.MaxRune && strings.ContainsRune(t.Expr, rune(n))) {
+			found = append(found, string(rune(n)))
+		}
+	}
+	return found
+}
+
 // learn takes the hints of a detailed run.
 func (s *search) learn(r *run) {
 	for _, step := range r.path.steps {
@@ -55,10 +66,8 @@ func (s *search) learn(r *run) {
 		for _, n := range numbers {
 			s.addNumber(n)
 		}
-		for _, n := range step.Numbers {
-			if n > 1<<7 && n <= utf8.MaxRune && utf8.ValidRune(rune(n)) || n >= '\t' && n < 1<<7 {
-				s.addToken(string(rune(n)))
-			}
+		for _, character := range step.characters() {
+			s.addToken(character)
 		}
 	}
 	s.sampler.Tokens, s.sampler.Classes, s.sampler.Longest = s.tokens, s.classes(""), s.longest()

@@ -22,7 +22,8 @@ type lab struct {
 	usual   map[string]bool // the matches that do not count
 	printed bool            // the text of a match is in the output
 	timeout time.Duration
-	width   int // how many run at once
+	steps   uint64 // if set, how many branches a short input may evaluate
+	width   int    // how many run at once
 
 	runs    int
 	spent   time.Duration
@@ -51,16 +52,13 @@ func (l *lab) isSlow() bool { return l.spent*5000/time.Duration(max(1, l.runs*l.
 
 // runAll returns nil for an input that it has not run.
 func (l *lab) runAll(inputs []string, detailed bool) []*run {
-	runs, timeout := make([]*run, len(inputs)), l.timeout
-	if l.failure == nil {
-		timeout = l.Timeout
-	}
+	runs := make([]*run, len(inputs))
 	var group errgroup.Group
 	group.SetLimit(l.width)
 	for i, input := range inputs {
 		if !l.ended() {
 			group.Go(func() (err error) {
-				if runs[i], err = l.run(l.ctx, trial{input, timeout, detailed}); errors.Is(err, errUndeliverable) && l.failure != nil {
+				if runs[i], err = l.run(l.ctx, trial{input, l.timeout, l.steps * uint64(1+len(input)/100), detailed}); errors.Is(err, errUndeliverable) && input != l.Input.Text {
 					return nil
 				}
 				return err

@@ -11,14 +11,15 @@ import (
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// validate narrows a way until its samples all fail. It returns nil if that takes too long.
-func (s *search) validate(way pattern.Sequence) pattern.Sequence {
+// validate narrows a way until its samples all fail. It returns nil if that takes too long, or loses its seed.
+// It can afford to lose what some other ways match.
+func (s *search) validate(way pattern.Sequence, others pattern.Condition, seed *example) pattern.Sequence {
 	const maxRounds, cleanRounds = 60, 3
-	for round, clean := 0, 0; round < maxRounds; round++ {
+	for round, clean := 0, 0; round < maxRounds && (seed == nil || way.Matches(seed.read)); round++ {
 		s.examine(s.samples(pattern.Condition{way}, s.batch()), false)
 		if s.ended() {
 			return way
-		} else if narrowed := s.narrow(way); narrowed != nil {
+		} else if narrowed := s.narrow(way, others); narrowed != nil {
 			way, clean = narrowed, 0
 		} else if clean++; clean == cleanRounds {
 			return way
@@ -28,7 +29,7 @@ func (s *search) validate(way pattern.Sequence) pattern.Sequence {
 }
 
 // narrow returns a way that no longer matches one of the inputs that are known to pass, or nil if it matches none.
-func (s *search) narrow(way pattern.Sequence) pattern.Sequence {
+func (s *search) narrow(way pattern.Sequence, others pattern.Condition) pattern.Sequence {
 	wrong := matching(pattern.Condition{way}, slices.Concat(s.refuting, s.passing), 50)
 	slices.SortStableFunc(wrong, func(a, b *example) int { return len(a.input) - len(b.input) })
 	for len(wrong) > 0 && !s.confirms(wrong[0].input, false) {
@@ -46,19 +47,25 @@ func (s *search) narrow(way pattern.Sequence) pattern.Sequence {
 	least := s.example(n.input, false)
 	s.refuting, wrong, n.symbols = append(s.refuting, least), append(wrong, least), least.read
 
-	// The best repair loses the fewest failing inputs for each passing one that it is rid of.
-	right := matching(pattern.Condition{way}, s.failing, 200)
+	// The best repair loses the fewest failing inputs for each passing one that it is rid of. A seed stands for many.
+	own := func(examples []*example) []*example {
+		return slices.DeleteFunc(matching(pattern.Condition{way}, examples, 250), func(e *example) bool { return others.Matches(e.read) })
+	}
+	right, seeds := own(s.failing), own(s.seeds)
 	best, lowest := n.freeze(), math.Inf(1)
 	for _, repaired := range append(n.repairs(), best) {
 		if c := (pattern.Condition{repaired}); !c.Matches(n.symbols) {
-			lost, mended := len(right)-count(c, right), len(wrong)-count(c, wrong)
-			if cost := float64(lost+1) / float64(mended); cost < lowest {
+			lost, mended := len(right)-count(c, right)+(len(seeds)-count(c, seeds))*(1+len(right)), len(wrong)-count(c, wrong)
+			growth := max(0, size(repaired)-size(way)) // which has to earn its place
+			if cost := float64(lost+1+growth*(1+len(right)/100)) / float64(mended); cost < lowest {
 				best, lowest = repaired, cost
 			}
 		}
 	}
 	return best
 }
+
+func size(way pattern.Sequence) int { return len(slices.Collect(way.All())) }
 
 // A narrower has a least input that a way matches, and that passes.
 type narrower struct {
@@ -113,6 +120,8 @@ func (n *narrower) repairs() (ways []pattern.Sequence) {
 		}
 		if node.Number != nil {
 			ways = append(ways, n.renumbered(i)...)
+		} else if node.Max == pattern.Many && node.IsPlain() {
+			ways = append(ways, n.splits(i, node.Set.Within(present))...)
 		}
 	}
 	return append(ways, n.bans(-1, present)...)
@@ -131,7 +140,26 @@ func (n *narrower) bans(index int, symbols pattern.Set) (ways []pattern.Sequence
 	}
 	for symbol := range symbols.All() {
 		if !ban(pattern.Of(symbol)).Matches(n.symbols) {
-			ways = append(ways, ban(n.culprits(symbol)))
+			ways = append(ways, n.restored(ban(n.culprits(symbol))))
+		}
+	}
+	return ways
+}
+
+// splits returns ways in which a run takes two of some symbols in just one order, as it would blanks and then letters.
+func (n *narrower) splits(index int, symbols pattern.Set) (ways []pattern.Sequence) {
+	split := func(late, early pattern.Set) pattern.Sequence {
+		return edited(n.way, index, func(run *pattern.Node) {
+			first, second := new(*run), pattern.Gap()
+			first.Set, second.Set = run.Set.Without(late).With(pattern.Of(n.Read(run.Example)...)), run.Set.Without(early)
+			*run = *pattern.Group(pattern.Sequence{first, second}, 1, 1)
+		})
+	}
+	for late := range symbols.All() {
+		for early := range symbols.All() {
+			if late != early && symbols.Len() <= 4 && !split(pattern.Of(late), pattern.Of(early)).Matches(n.symbols) {
+				ways = append(ways, split(n.culprits(late), n.culprits(early).Without(n.culprits(late)).With(pattern.Of(early))))
+			}
 		}
 	}
 	return ways
@@ -172,13 +200,10 @@ func (n *narrower) renumbered(index int) []pattern.Sequence {
 	})}
 }
 
-// freeze is for when no one change is enough. It leaves the way just its witness, and then gives back each node that does no harm.
+// freeze is for when no one change is enough. It starts from just the witness.
 func (n *narrower) freeze() pattern.Sequence {
 	way := n.way.Clone()
-	var nodes []*pattern.Node
-	var saved []pattern.Node
 	for node := range way.All() {
-		nodes, saved = append(nodes, node), append(saved, *node)
 		if node.Max = node.Min; node.Number != nil {
 			literal, _ := n.parseNode(n.Split(node.Example), true)
 			node.Number = literal.Number
@@ -186,10 +211,18 @@ func (n *narrower) freeze() pattern.Sequence {
 			node.Set = pattern.Of(n.Read(node.Example)...)
 		}
 	}
-	for i, node := range nodes {
-		frozen := *node
-		if *node = saved[i]; way.Matches(n.symbols) {
-			*node = frozen
+	return n.restored(way)
+}
+
+// restored takes a copy of the way with narrower nodes, and undoes each change that the input does not need.
+func (n *narrower) restored(way pattern.Sequence) pattern.Sequence {
+	originals := slices.Collect(n.way.All())
+	for i, node := range slices.Collect(way.All()) {
+		narrow, was := *node, originals[i]
+		if narrow.Set == was.Set && narrow.Max == was.Max && narrow.Number == was.Number {
+			continue
+		} else if node.Set, node.Max, node.Number = was.Set, was.Max, was.Number; way.Matches(n.symbols) {
+			*node = narrow
 		}
 	}
 	return way

@@ -66,6 +66,9 @@ func (w widener) measure(n *pattern.Node) bool {
 	if r := number.Ranges[0]; len(number.Ranges) == 1 && r.High != nil && r.Low.Cmp(r.High) == 0 && (!number.Zeros || w.try(n, []string{"1" + n.Example}, 1)[0]) {
 		return false // it is a part of a word
 	}
+	if last := number.Ranges[len(number.Ranges)-1].High; last != nil && last.Cmp(big.NewInt(9)) <= 0 && !number.Zeros && number.Width == 0 {
+		return false // it is one character
+	}
 	n.Number = number
 	return true
 }

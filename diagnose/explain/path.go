@@ -47,6 +47,13 @@ func readPath(l *agent.Logbook, table *site.Table, detailed bool) path {
 	return p
 }
 
+func evaluations(l *agent.Logbook) (n uint64) {
+	for i := range min(l.Len, agent.MaxBranches) {
+		n += l.Branches[i].Counts[0] + l.Branches[i].Counts[1]
+	}
+	return n
+}
+
 func (p path) turns() map[turn]bool {
 	turns := make(map[turn]bool)
 	for _, s := range p.steps {

@@ -99,7 +99,8 @@ func (p *program) close() {
 type trial struct {
 	input    string
 	timeout  time.Duration
-	detailed bool // it wants operands, the output, and the place of a hang
+	steps    uint64 // if set, it hangs too once it has evaluated more branches
+	detailed bool   // it wants operands, the output, and the place of a hang
 }
 
 // A run is one that has ended.
@@ -108,6 +109,7 @@ type run struct {
 	matches []*Failure // in the order first seen, each with its site for an id
 	path    path
 	took    time.Duration
+	steps   uint64
 	output  string
 }
 
@@ -135,7 +137,7 @@ func (p *program) run(ctx context.Context, t trial) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{took: time.Since(start), path: readPath(s.logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
+	r := &run{took: time.Since(start), steps: evaluations(s.logbook), path: readPath(s.logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
 	code, signaled := child.ExitCode(cmd.ProcessState)
 	if code != 0 && limit == "" || t.detailed {
 		r.output = tail(s.output)
@@ -164,6 +166,10 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 		close(ended)
 	}()
 	timeout, tick := time.After(t.timeout), time.Tick(pollPeriod)
+	var count <-chan time.Time
+	if t.steps > 0 {
+		count = time.Tick(time.Millisecond)
+	}
 	for limit == "" && ctx.Err() == nil {
 		select {
 		case <-ended:
@@ -172,6 +178,10 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 		case <-ctx.Done():
 		case <-timeout:
 			limit = crash.Hang
+		case <-count:
+			if evaluations(s.logbook) > t.steps {
+				limit = crash.Hang
+			}
 		case <-tick:
 			s.lookout.admit()
 			if info, err := s.output.Stat(); err == nil && child.Resident(cmd.Process)+uint64(info.Size()) > p.Memory {

@@ -22,9 +22,9 @@ type search struct {
 	condition pattern.Condition
 	deciding  []step
 
-	failing, passing []*example      // a sample of each
-	refuting         []*example      // the least passing ones that have narrowed a way
-	tried            map[string]bool // the seeds
+	failing, passing []*example // a sample of each
+	refuting         []*example // the least passing ones that have narrowed a way
+	seeds            []*example // and the least failing ones that have been generalised
 }
 
 // An example is an input that has been run.
@@ -36,11 +36,11 @@ type example struct {
 }
 
 func newSearch(l *lab, seed string) *search {
-	s := &search{lab: l, seed: seed, random: rand.New(rand.NewPCG(uint64(l.Seed), 0)), tried: make(map[string]bool)}
+	s := &search{lab: l, seed: seed, random: rand.New(rand.NewPCG(uint64(l.Seed), 0))}
 	s.noted = make(map[any]bool)
 	runes := []rune(seed)
 	for t := range l.tallies {
-		runes = append(runes, []rune(strings.Join(t.Texts, ""))...)
+		runes = append(runes, []rune(strings.Join(slices.Concat(t.Texts, t.characters()), ""))...)
 	}
 	slices.Sort(runes)
 	s.Alphabet = pattern.Text(slices.DeleteFunc(runes, func(r rune) bool { return r == 'é' })) // which is filler
@@ -128,9 +128,10 @@ func count(c pattern.Condition, examples []*example) int {
 // refine makes the condition, and improves it until nothing has changed for a while.
 func (s *search) refine() {
 	const patience = 20 // batches
+	s.seeds = append(s.seeds, s.example(s.seed, true))
 	s.study(s.seed)
 	s.study(s.Input.Text)
-	s.adopt(-1, s.generalise(s.seed))
+	s.adopt(-1, s.generalise(s.seed), s.seeds[0])
 	s.examine([]string{s.Input.Text}, true)
 	s.cover(s.example(s.Input.Text, true))
 	for quiet := 0; quiet < patience && !s.ended(); quiet++ {
@@ -149,8 +150,8 @@ func (s *search) refine() {
 // revalidate narrows the ways that match an input which has since been seen to pass.
 func (s *search) revalidate() (changed bool) {
 	for i, way := range s.condition {
-		if narrowed := s.narrow(way); narrowed != nil {
-			s.condition[i], changed = s.validate(narrowed), true
+		if narrowed := s.narrow(way, s.apart(i)); narrowed != nil {
+			s.condition[i], changed = s.validate(narrowed, s.apart(i), nil), true
 		}
 	}
 	s.condition = slices.DeleteFunc(s.condition, func(way pattern.Sequence) bool { return way == nil })
@@ -173,7 +174,10 @@ func (s *search) uncoveredExample() (chosen *example) {
 	return chosen
 }
 
-const maxWays = 8
+const (
+	maxWays     = 8
+	maxAttempts = 4 // to extend those, before a seed gets a way of its own
+)
 
 // cover tries to make the condition hold for an input that fails, and reports whether it has changed.
 func (s *search) cover(e *example) bool {
@@ -189,18 +193,22 @@ func (s *search) cover(e *example) bool {
 		return false
 	}
 	_, seed := s.shrink(e.input, uncovered)
-	if s.tried[seed] || s.ended() {
+	if slices.ContainsFunc(s.seeds, func(e *example) bool { return e.input == seed }) || s.ended() {
 		return false
 	}
-	s.tried[seed] = true
+	least, attempts := s.example(seed, true), 0
+	s.seeds, s.failing = append(s.seeds, least), append(s.failing, least)
 	s.study(seed)
-	s.failing = append(s.failing, s.example(seed, true))
-	for i, way := range s.condition {
-		if extended := s.extend(way, seed); extended != nil && s.adopt(i, extended) {
-			return true
+	for i := 0; i < len(s.condition) && attempts < maxAttempts; i++ {
+		for extended := range s.extensions(s.condition[i], least) {
+			if s.adopt(i, extended, least) {
+				return true
+			} else if attempts++; attempts == maxAttempts {
+				break
+			}
 		}
 	}
-	return len(s.condition) < maxWays && s.adopt(-1, s.generalise(seed))
+	return len(s.condition) < maxWays && s.adopt(-1, s.generalise(seed), least)
 }
 
 // widthwise has a character of ASCII for each byte of each rune beyond it.
@@ -214,24 +222,34 @@ func widthwise(input string) string {
 	return strings.Join(parts, "")
 }
 
-// adopt validates a way, and puts it in the place of another, or with -1 beside them, if that covers more.
-func (s *search) adopt(index int, way pattern.Sequence) bool {
-	if way = s.validate(way); way == nil || s.ended() && len(s.condition) > 0 {
+// apart returns the ways but one, or with -1 all.
+func (s *search) apart(index int) (others pattern.Condition) {
+	for i, way := range s.condition {
+		if i != index && way != nil {
+			others = append(others, way)
+		}
+	}
+	return others
+}
+
+// adopt validates a way, and adds it if that covers more. Unless the index is -1, it is meant to replace that one.
+func (s *search) adopt(index int, way pattern.Sequence, seed *example) bool {
+	if way = s.validate(way, s.apart(index), seed); way == nil || s.ended() && len(s.condition) > 0 {
 		return false
 	}
 	next := append(slices.Clone(s.condition), way)
-	if index >= 0 {
-		next = slices.Delete(next, index, index+1)
-	}
 	if len(s.condition) > 0 && count(next, s.failing) <= count(s.condition, s.failing) {
 		return false
 	}
 	for i := len(next) - 2; i >= 0; i-- { // the new way may have made an old one needless
 		rest := slices.Delete(slices.Clone(next), i, i+1)
-		own := append(s.samples(next[i:i+1], 100), next[i].Witness(nil, ""))
-		if !slices.ContainsFunc(own, func(input string) bool { return !rest.Matches(s.Read(input)) }) {
+		lost := func(input string) bool { return !rest.Matches(s.Read(input)) }
+		if !lost(next[i].Witness(nil, "")) && len(slices.DeleteFunc(s.samples(next[i:i+1], 200), func(input string) bool { return !lost(input) })) <= 2*one(i == index) {
 			next = rest
 		}
+	}
+	if len(next) > maxWays {
+		return false
 	}
 	s.condition = next
 	return true

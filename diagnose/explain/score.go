@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
-	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 )
 
 // What a condition has to reach to be shown at all, and to count as the explanation.
@@ -65,7 +64,7 @@ func (s *search) score(simple pattern.Condition, report *Report) {
 			matches := simple.Matches(s.Read(inputs[i]))
 			if !s.isKnown(inputs[i]) {
 				continue
-			} else if matches != fails && s.failure.Kind == crash.Hang && !s.confirms(inputs[i], fails) {
+			} else if matches != fails && hangs(s.failure) && !s.confirms(inputs[i], fails) {
 				fails = !fails
 			}
 			if matches {

@@ -10,7 +10,7 @@ import (
 func (s *search) prune() {
 	natural := slices.DeleteFunc(slices.Clone(s.failing), func(e *example) bool { return !e.natural })
 	for i := len(s.condition) - 1; i >= 0 && len(s.condition) > 1; i-- {
-		rest := slices.Delete(slices.Clone(s.condition), i, i+1)
+		rest := s.apart(i)
 		needed := func(input string) bool { return s.condition.Matches(s.Read(input)) && !rest.Matches(s.Read(input)) }
 		if 50*(count(s.condition, natural)-count(rest, natural)) >= len(natural) || needed(s.seed) || needed(s.Input.Text) {
 			continue
@@ -34,8 +34,13 @@ func (s *search) turnsOf(way pattern.Sequence) map[turn]bool {
 	return nil
 }
 
-// tighten takes from each node what the others match as well. That is only for the reader.
+// tighten puts the main way first, and takes from each node what the others match as well. That is only for the reader.
 func (s *search) tighten() {
+	shares := make(map[*pattern.Node]int)
+	for _, way := range s.condition {
+		shares[way[0]] = count(pattern.Condition{way}, s.failing) + len(s.failing)*one(way.Matches(s.Read(s.Input.Text)))
+	}
+	slices.SortStableFunc(s.condition, func(a, b pattern.Sequence) int { return shares[b[0]] - shares[a[0]] })
 	for i := range s.condition {
 		var matches []*example
 		for _, input := range s.samples(s.condition[i:i+1], 500) {
@@ -52,6 +57,11 @@ func (s *search) tighten() {
 			}
 			if n.Max > n.Min && (n.Min == 1 || !n.IsPlain()) && !n.IsGap() || n.Min > 1 && n.Min < minRepeats {
 				try(func() { n.Max = n.Min })
+			}
+			for c := range n.Set.All() { // one that stands alone costs a mention
+				if n.IsGap() && !n.Set.Has(pattern.Other) && !n.Set.Has(c-1) && !n.Set.Has(c+1) {
+					try(func() { n.Set = n.Set.Without(pattern.Of(c)) })
+				}
 			}
 			for j := len(n.Options) - 1; j >= 0 && n.IsGap(); j-- {
 				try(func() { n.Options = slices.Delete(slices.Clone(n.Options), j, j+1) })

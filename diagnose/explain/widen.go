@@ -29,7 +29,7 @@ func (w widener) widen(part pattern.Sequence) {
 		if n.Number != nil {
 			w.widenNumber(n)
 		} else if n.Example != "" {
-			w.widenSet(n, "")
+			w.widenSet(n)
 		}
 	}
 	var runs, gaps []*pattern.Node
@@ -65,21 +65,33 @@ func (w widener) covers(n *pattern.Node, text string) bool {
 	return w.way.Matches(w.Read(w.way.Witness(n, text)))
 }
 
-// uncovered returns the symbols of a set that would be new in the place of a node.
-func (w widener) uncovered(n *pattern.Node, set pattern.Set, own string) (fresh pattern.Set) {
+// isBroad reports whether a set is better described by what it lacks.
+func (w widener) isBroad(set pattern.Set) bool { return set.Len() > w.All().Len()*2/3 }
+
+// uncovered returns the symbols of a set for which a test says that they add something.
+func (w widener) uncovered(set pattern.Set, own string, covered func(character string) bool) (fresh pattern.Set) {
 	for _, class := range w.classes(own) {
-		if class = class.Within(set); class.Len() > 0 && !w.covers(n, w.Spell(class.Members()[0])) {
+		if class = class.Within(set); class.Len() > 0 && !covered(w.Spell(class.Members()[0])) {
 			fresh = fresh.With(class)
 		}
 	}
 	return fresh
 }
 
-// widenSet adds the symbols that can replace those of a node. It asks about each of some by itself.
-func (w widener) widenSet(n *pattern.Node, own string) {
+// substitutes returns the symbols that can replace those of a node. It asks about each of some by itself.
+func (w widener) substitutes(n *pattern.Node, own string) pattern.Set {
 	own += n.Example + strings.Map(unicode.SimpleFold, n.Example)
-	set := w.admitted(w.symbols(), own, func(characters []string) []bool { return w.try(n, characters, max(1, n.Min)) })
-	if n.Min > 1 || w.uncovered(n, set.Without(n.Set), own).Len() > 0 {
+	return w.admitted(w.symbols(), own, func(characters []string) []bool { return w.try(n, characters, max(1, n.Min)) })
+}
+
+// widenSet leaves out the substitutes that are known to fail anyway, which shows nothing about this place.
+func (w widener) widenSet(n *pattern.Node) {
+	set := w.substitutes(n, "")
+	fresh := w.uncovered(set, n.Example, func(character string) bool {
+		input := w.Read(w.way.Witness(n, strings.Repeat(character, n.Min)))
+		return w.way.Matches(input) || w.condition.Matches(input)
+	})
+	if n.Set = n.Set.With(fresh); w.isBroad(fresh) {
 		n.Set = n.Set.With(set)
 	}
 }
@@ -115,14 +127,17 @@ func (w widener) widenGap(gap *pattern.Node) {
 		return func(characters []string) []bool { return w.try(gap, characters, count) }
 	}
 	once := w.admitted(w.symbols(), "", times(1))
-	fresh := w.uncovered(gap, once, "")
+	fresh := w.uncovered(once, "", func(character string) bool { return w.covers(gap, character) })
 	if fresh.Len() == 0 {
 		return
 	}
 	copies := max(1, len(w.way.Witness(gap, "~"))-len(w.way.Witness(gap, "")))
 	free := w.admitted(once, "", times(max(16, w.longest()/copies)))
-	if free.Within(fresh).Len() > 0 {
+	if gap.Set = free.Within(fresh); w.isBroad(gap.Set) {
 		gap.Set = free
+	} else if gap.Set.Len() > 0 { // one that was covered by itself may not be beside the others
+		other := w.Spell(gap.Set.Members()[0])
+		gap.Set = gap.Set.With(w.uncovered(free.Without(fresh), "", func(character string) bool { return w.covers(gap, other+character+other) }))
 	}
 	limited := fresh.Without(free)
 	if limited.Len() == 0 {

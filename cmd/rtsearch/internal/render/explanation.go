@@ -82,7 +82,14 @@ func (t *Text) deciding(branches []*explain.Branch) {
 	}
 	seen := map[explain.Class]string{explain.FailingOnly: "failing runs only", explain.PassingOnly: "passing runs only", explain.Both: "runs of both kinds"}
 	t.printf("%s\n", t.paint(bold, "Deciding branches:"))
-	for _, b := range branches {
+	for i, b := range branches {
+		if i == 0 || b.File != branches[i-1].File || b.Line != branches[i-1].Line {
+			t.printf("  %s:%d", t.path(b.File), b.Line)
+			if lines := source.ReadLines(b.File); b.Line <= len(lines) {
+				t.printf("  %s", code(shorten(strings.TrimSpace(lines[b.Line-1]))))
+			}
+			t.printf("\n")
+		}
 		outcome := fmt.Sprint("is ", b.Outcome)
 		if strings.HasSuffix(b.Expr, ":") {
 			outcome = "is taken"
@@ -90,10 +97,7 @@ func (t *Text) deciding(branches []*explain.Branch) {
 		if b.Operands != nil {
 			outcome += " for " + Escape(strings.Join(b.Operands, " and "))
 		}
-		t.printf("  %s:%d%s  %s\n", t.path(b.File), b.Line, oneLine(b.Expr), t.paint(faint, outcome+", on "+seen[b.Class]))
-		if lines := source.ReadLines(b.File); b.Line <= len(lines) {
-			t.printf("  %5d | %s\n", b.Line, code(shorten(strings.TrimSpace(lines[b.Line-1]))))
-		}
+		t.printf("    %s  %s\n", oneLine(b.Expr), t.paint(faint, outcome+", on "+seen[b.Class]))
 	}
 	t.printf("\n")
 }

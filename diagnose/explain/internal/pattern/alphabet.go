@@ -77,7 +77,7 @@ func (a *Alphabet) Spellings(s Symbol) []string {
 	case a.Binary || s < Invalid:
 		return []string{string([]byte{s})}
 	case s == Invalid: // none of which starts a rune, whatever follows
-		return []string{"\xff", "\x80", "\xc0"}
+		return []string{"\xff", "\xc0", "\x80"}
 	case s > Other:
 		return []string{string(a.runes[s-firstRune])}
 	}

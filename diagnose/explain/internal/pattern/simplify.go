@@ -87,7 +87,9 @@ func (a *Alphabet) unfoldGap(gap *Node) Sequence {
 		for len(option) > 0 && spare(option[len(option)-1]) {
 			option = option[:len(option)-1]
 		}
-		if !gap.Set.Covers(Group(option, 1, 1).symbols()) {
+		if len(option) == 1 && option[0].IsPlain() && option[0].Min <= 1 && option[0].Max > 0 {
+			gap.Set = gap.Set.With(option[0].Set)
+		} else if !gap.Set.Covers(Group(option, 1, 1).symbols()) {
 			options = append(options, option)
 		}
 	}

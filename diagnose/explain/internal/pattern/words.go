@@ -161,7 +161,8 @@ func (a *Alphabet) nouns(set Set) (one, many string) {
 	named := map[Set]string{
 		a.All(): unit + "#", Digits: "digit#", Lower: "small letter#", Upper: "capital letter#", Lower.With(Upper): "letter#",
 		Digits.With(Lower).With(Upper): "letter# or digit#", Digits.With(Span('a', 'f')).With(Span('A', 'F')): "hex digit#",
-		Span('\t', '\r').With(Of(' ')): "blank#", ascii: "character# of ASCII", a.All().Without(ascii): unit + "# beyond ASCII",
+		Span('\t', '\r').With(Of(' ')): "blank#", Of(' ', '\t', '\n', '\r'): "blank# of JSON",
+		ascii: "character# of ASCII", a.All().Without(ascii): unit + "# beyond ASCII",
 	}
 	if !a.Binary {
 		named[Of(Invalid)], named[ascii.With(Of(Invalid))] = "byte# of invalid UTF-8", "character# of one byte"
