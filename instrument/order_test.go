@@ -51,6 +51,12 @@ var contexts = []string{
 	"show(map[int]any{0: X, 1: change()}[0])",
 }
 
+// conditions compare with a call that changes g.
+var conditions = []string{
+	"g.s == g.list[change()*0]", "g.list[0] <= g.s + string(rune(change()))[:0]", "len(g.list[0]) > change() + 3", "g.list[0][0] == byte(change()) + 'o'",
+	"g.index[g.s] == change()", "string(g.bytes) != g.list[change()*0]", "g.box == g.boxes[change()*0+6]",
+}
+
 // statements store what a probe reads back.
 var statements = []string{
 	"g.chunks = nil; g.chunks[0] = append(g.chunks[0], []byte{byte(change())}...); show(g.chunks)",
@@ -73,6 +79,12 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	for _, code := range statements {
 		fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
 	}
+	for _, condition := range conditions {
+		for _, context := range []string{"if C { show(1) }", "ok := C; show(ok)", "show(func() bool { return g.s != `` && C }())", "switch { case C: show(1) }"} {
+			code := strings.Replace(context, "C", condition, 1)
+			fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
+		}
+	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/order")); err != nil {
 		t.Fatal(err)
@@ -83,6 +95,7 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	for flags, options := range map[string]instrument.Options{
 		"-gcflags=-N -l": {Dir: dir},
 		"-gcflags=":      {Dir: dir, Optimize: true},
+		"-gcflags=-e":    {Dir: dir, Optimize: true, Branches: true},
 		"-race":          {Dir: dir, Optimize: true, Race: true},
 	} {
 		t.Run(flags, func(t *testing.T) {

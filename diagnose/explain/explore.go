@@ -50,7 +50,7 @@ func (s *search) isUndecided(step step) bool {
 // propose returns changes of an input that put what a step wants where its operand has come from.
 func (s *search) propose(input string, step step) (inputs []string) {
 	texts, numbers := step.wanted()
-	texts = slices.DeleteFunc(texts, func(text string) bool { return s.Match != nil && s.Match.Match(text) })
+	texts = slices.DeleteFunc(texts, s.isSought)
 	for _, text := range texts {
 		inputs = append(inputs, text, text+input, input+text)
 	}

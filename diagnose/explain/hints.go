@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -59,7 +61,7 @@ func (s *search) learn(r *run) {
 	for _, step := range r.path.steps {
 		texts, numbers := step.wanted()
 		for _, text := range texts {
-			if s.Match == nil || !s.Match.Match(text) { // the text would appear because it is in the input
+			if !s.isSought(text) {
 				s.addToken(text)
 			}
 		}
@@ -72,6 +74,34 @@ func (s *search) learn(r *run) {
 	}
 	s.sampler.Tokens, s.sampler.Classes, s.sampler.Longest = s.tokens, s.classes(""), s.longest()
 }
+
+// learnNearby takes the constants that stand nearest to the failure and to the branches
+// that have been evaluated. They can matter with no branch behind them, as in s[:strings.Index(s, "</b>")].
+func (s *search) learnNearby() {
+	const most, longest, farthest = 40, 24, 30
+	lines := map[string][]int{s.failure.File: {s.failure.Line}}
+	for t := range s.tallies {
+		lines[t.File] = append(lines[t.File], t.Line)
+	}
+	distances := make(map[string]int)
+	for _, c := range s.binary.Table.All() {
+		if !c.Constant || len(c.Value) > longest || s.isSought(c.Value) {
+			continue
+		}
+		for _, line := range lines[c.File] {
+			if distance := 1 + max(line-c.Line, c.Line-line); distance <= cmp.Or(distances[c.Value], farthest) {
+				distances[c.Value] = distance
+			}
+		}
+	}
+	texts := slices.SortedFunc(maps.Keys(distances), func(a, b string) int { return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b)) })
+	for _, text := range texts[:min(len(texts), most)] {
+		s.addToken(text)
+	}
+}
+
+// isSought reports whether a text would be a match just by being in the input.
+func (s *search) isSought(text string) bool { return s.Match != nil && s.Match.Match(text) }
 
 // longest returns the length of a run of characters that passes all likely bounds.
 func (h *hints) longest() int {

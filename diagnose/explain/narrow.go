@@ -15,6 +15,7 @@ import (
 // It can afford to lose what some other ways match.
 func (s *search) validate(way pattern.Sequence, others pattern.Condition, seed *example) pattern.Sequence {
 	const maxRounds, cleanRounds = 60, 3
+	s.examine(s.challenges(way), false)
 	for round, clean := 0, 0; round < maxRounds && (seed == nil || way.Matches(seed.read)); round++ {
 		s.examine(s.samples(pattern.Condition{way}, s.batch()), false)
 		if s.ended() {
@@ -26,6 +27,21 @@ func (s *search) validate(way pattern.Sequence, others pattern.Condition, seed *
 		}
 	}
 	return nil
+}
+
+// challenges returns matches of a way that each have one of the program's words in one place. Random ones could miss that.
+func (s *search) challenges(way pattern.Sequence) (inputs []string) {
+	for n := range way.All() {
+		for _, word := range s.tokens {
+			if symbols := s.Read(word); len(symbols) > 1 && n.Max >= len(symbols) && n.Set.Covers(pattern.Of(symbols...)) {
+				rest := strings.Repeat(n.Example, max(0, n.Min-len(symbols)))
+				inputs = append(inputs, way.Witness(n, word+rest), way.Witness(n, rest+word))
+			}
+		}
+	}
+	inputs = s.fresh(inputs)
+	s.random.Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
+	return inputs[:min(len(inputs), s.batch())]
 }
 
 // narrow returns a way that no longer matches one of the inputs that are known to pass, or nil if it matches none.
@@ -101,7 +117,7 @@ func edited(way pattern.Sequence, index int, change func(*pattern.Node)) pattern
 
 var digitRun = lazy.Regexp(`\d+`)
 
-// repairs returns ways that lack one thing each.
+// repairs returns ways that lack one thing each. Of two that seem to lose as much, the first loses less.
 func (n *narrower) repairs() (ways []pattern.Sequence) {
 	present := pattern.Of(n.symbols...)
 	for i, node := range slices.Collect(n.way.All()) {
@@ -114,14 +130,14 @@ func (n *narrower) repairs() (ways []pattern.Sequence) {
 		capped := func(most int) pattern.Sequence {
 			return edited(n.way, i, func(node *pattern.Node) { node.Max = most })
 		}
-		if node.Max > node.Min && !capped(node.Min).Matches(n.symbols) {
+		if node.Max > node.Min && node.Except == nil && !capped(node.Min).Matches(n.symbols) {
 			spare := sort.Search(min(node.Max-node.Min, len(n.symbols)), func(spare int) bool { return capped(node.Min + spare).Matches(n.symbols) })
 			ways = append(ways, capped(node.Min+spare-1))
 		}
 		if node.Number != nil {
 			ways = append(ways, n.renumbered(i)...)
 		} else if node.Max == pattern.Many && node.IsPlain() {
-			ways = append(ways, n.splits(i, node.Set.Within(present))...)
+			ways = slices.Concat(n.avoidances(i), ways, n.splits(i, node.Set.Within(present)))
 		}
 	}
 	return append(ways, n.bans(-1, present)...)
@@ -141,6 +157,16 @@ func (n *narrower) bans(index int, symbols pattern.Set) (ways []pattern.Sequence
 	for symbol := range symbols.All() {
 		if !ban(pattern.Of(symbol)).Matches(n.symbols) {
 			ways = append(ways, n.restored(ban(n.culprits(symbol))))
+		}
+	}
+	return ways
+}
+
+// avoidances returns ways in which a run does not spell one of the words that the program looks for.
+func (n *narrower) avoidances(index int) (ways []pattern.Sequence) {
+	for _, word := range n.tokens {
+		if len(word) > 1 && strings.Contains(n.input, word) {
+			ways = append(ways, edited(n.way, index, func(run *pattern.Node) { run.Avoid(n.Read(word)) }))
 		}
 	}
 	return ways

@@ -130,6 +130,7 @@ func (s *search) refine() {
 	const patience = 20 // batches
 	s.seeds = append(s.seeds, s.example(s.seed, true))
 	s.study(s.seed)
+	s.learnNearby()
 	s.study(s.Input.Text)
 	s.adopt(-1, s.generalise(s.seed), s.seeds[0])
 	s.examine([]string{s.Input.Text}, true)
@@ -138,6 +139,9 @@ func (s *search) refine() {
 		turns := len(s.tallies)
 		s.examine(s.explore(s.batch()), true)
 		s.examine(s.samples(s.condition, s.batch()/5), false)
+		if len(s.condition) > 0 && quiet%4 == 3 { // there may be new words
+			s.examine(s.challenges(pick(s, s.condition)), false)
+		}
 		narrowed := s.revalidate()
 		if extended := s.cover(s.uncoveredExample()); narrowed || extended || len(s.tallies) > turns {
 			quiet = 0

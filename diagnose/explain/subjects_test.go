@@ -93,6 +93,9 @@ var known = []struct {
 	{"header", "Host: example.test\nAccept: */*\nbroken line\nDate: today\n\nbody", upTo(5, seq(oneOf(seq(word, ": ", noise), seq(word, ":", word), noise, ""), "\n")), false},
 	{"date", "2031-14-09", seq(digit, digit, digit, oneOf(digit, digit, digit, ""), "-", oneOf("0", "1", digit), digit, oneOf("-", "-", "-", "/"), digit, digit), false},
 	{"total", "a.very.long.name.indeed@mail.department.example.test", seq(noise, noise, noise, oneOf("@", "@", "."), noise, noise, noise), false},
+	{"section", "# config\nhost = db\n[main\nuser = ann\n", upTo(5, seq(oneOf(seq(word, " = ", noise), seq("[", word, "]"), seq("[", word), seq("# ", noise), word, ""), "\n")), false},
+	{"query", "item=kettle&qty=400&gift=1", seq(oneOf("", "qty=3&"), upTo(4, seq(oneOf("qty", "qty", word), "=", oneOf(below(300), below(1e5), word), "&")), oneOf("", "qty=999")), false},
+	{"keyword", "<p>Only <b>3 left</p>\n", upTo(7, oneOf("<b>", "<b>", "</b>", "<i>", "</i>", noise)), false},
 	{"binary", "\x89IMG\xf3\x10\x00\x00\x01 pixels", seq(oneOf("\x89IMG", "\x89IMG", "\x88IMG", "IMG"), upTo(8, anyByte)), false},
 }
 

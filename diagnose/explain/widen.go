@@ -50,6 +50,12 @@ func (w widener) widen(part pattern.Sequence) {
 	for _, n := range runs {
 		w.loosen(n)
 	}
+	for i, n := range part { // a literal that also repeats would hide a word from the gap beside it
+		beside := part[max(0, i-1):min(i+2, len(part))]
+		if n.Min == 1 && n.Set.Len() == 1 && slices.ContainsFunc(beside, func(gap *pattern.Node) bool { return gap.IsGap() && gap.Set.Covers(n.Set) }) {
+			n.Max = 1
+		}
+	}
 }
 
 // try says which of some texts fail in the place of a node, each repeated so often.

@@ -10,6 +10,7 @@ import (
 )
 
 var (
+	branches  = flag.Bool("branches", false, "add probes on branches, to the distribution's programs too")
 	libraries = flag.Bool("libraries", false, "run the tests of the standard library")
 	scope     = flag.String("scope", "", "more `patterns` to probe in those, such as all")
 )
@@ -25,7 +26,7 @@ func TestLibraries(t *testing.T) {
 		text/template html/template go/types net/url net/http database/sql log/slog`) {
 		t.Run(pkg, func(t *testing.T) {
 			t.Parallel()
-			binary := build(t, pkg, instrument.Options{Dir: t.TempDir(), Scope: strings.Fields(*scope), Test: true, Optimize: true})
+			binary := build(t, pkg, instrument.Options{Dir: t.TempDir(), Scope: strings.Fields(*scope), Test: true, Optimize: true, Branches: *branches})
 			probed, route := runTraced(t, binary, common, "-test.short", "-test.v")
 			if len(route.Steps) == 0 {
 				t.Error("nothing has matched")

@@ -56,6 +56,8 @@ func (s scan) node(n *Node, starts places) (ends places) {
 		return n.Number.ends(s.input, starts)
 	case n.Float != "":
 		return n.floatEnds(s.input, starts)
+	case n.Except != nil:
+		return n.exceptEnds(s.input, starts)
 	case n.IsGap():
 		return s.gap(n, starts)
 	case n.IsPlain():

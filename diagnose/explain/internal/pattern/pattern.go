@@ -24,7 +24,8 @@ type Node struct {
 	Number   *Number
 	Float    string // a text that stands anywhere among the symbols, and does not count as a piece
 	floating []Symbol
-	Example  string // of a piece; empty if the first option gives that
+	Except   []Symbol // a word that the symbols do not spell; see [Node.Avoid]
+	Example  string   // of a piece; empty if the first option gives that
 }
 
 // A Sequence matches its nodes in turn.
@@ -39,10 +40,12 @@ func Group(s Sequence, least, most int) *Node {
 }
 
 // IsGap reports whether n takes any number of pieces.
-func (n *Node) IsGap() bool { return n.Min == 0 && n.Max == Many }
+func (n *Node) IsGap() bool { return n.Min == 0 && n.Max == Many && n.Except == nil }
 
 // IsPlain reports whether each piece of n is a symbol.
-func (n *Node) IsPlain() bool { return n.Number == nil && len(n.Options) == 0 && n.Float == "" }
+func (n *Node) IsPlain() bool {
+	return n.Number == nil && len(n.Options) == 0 && n.Float == "" && n.Except == nil
+}
 
 // Clone returns a deep copy.
 func (s Sequence) Clone() Sequence {

@@ -42,6 +42,8 @@ func drawSequence(t *rapid.T, depth int) (s Sequence) {
 			n.Number.Zeros = rapid.Bool().Draw(t, "zeros")
 		} else if kind == 5 && n.Min > 0 && n.Set != (Set{}) {
 			n.Float, n.floating = "-a", []Symbol("-a")
+		} else if kind == 4 && n.Max == Many && n.Set != (Set{}) {
+			n.Avoid([]Symbol(rapid.SampledFrom([]string{"a0", "99a", "-a0"}).Draw(t, "word")))
 		} else if kind < 3 && depth > 0 || n.Set == (Set{}) && n.Min > 0 {
 			for range rapid.IntRange(1, 2).Draw(t, "options") {
 				n.Options = append(n.Options, drawSequence(t, depth-1))

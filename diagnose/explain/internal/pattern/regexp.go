@@ -31,6 +31,9 @@ func (a *Alphabet) sequence(s Sequence) string {
 		if n.Number != nil {
 			b.WriteString(n.Number.regexp())
 			continue
+		} else if n.Except != nil {
+			b.WriteString(a.sequence(n.spelledOut()))
+			continue
 		} else if n.Float != "" {
 			b.WriteString(a.floatRegexp(n))
 			continue

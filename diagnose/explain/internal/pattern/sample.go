@@ -31,7 +31,12 @@ func (p *Sampler) write(b *strings.Builder, s Sequence, boldness float64, longes
 		} else if bold {
 			count += p.spare(n, longest)
 		}
-		if n.Float != "" {
+		if n.Except != nil {
+			var text strings.Builder
+			p.writePieces(&text, n, count, bold, boldness, longest)
+			b.WriteString(p.avoiding(n, text.String()))
+			continue
+		} else if n.Float != "" {
 			before := p.Random.IntN(count + 1)
 			p.writePieces(b, n, before, bold, boldness, longest)
 			b.WriteString(n.Float)

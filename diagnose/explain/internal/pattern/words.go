@@ -98,6 +98,12 @@ func (a *Alphabet) phrase(n *Node) string {
 	case n.Float != "":
 		_, many := a.nouns(n.Set)
 		return amount(n, many) + " with " + quote(n.Float) + " among them"
+	case n.Except != nil:
+		word := ""
+		for _, s := range n.Except {
+			word += a.Spell(s)
+		}
+		return a.phrase(&Node{Set: n.Set, Max: Many}) + " without " + quote(word)
 	case nesting(n) > 0:
 		pair := n.Options[0]
 		return fmt.Sprintf("anything in which %s and %s pair up, nested up to %d deep", a.phrase(pair[0]), a.phrase(pair[2]), nesting(n))

@@ -14,6 +14,7 @@ var All = map[string]func(string){
 	"few": few, "many": many, "quote": quote, "range": inRange, "index": index, "zero": zero,
 	"depth": depth, "unopened": unopened, "utf8": invalid, "causes": causes, "both": both, "percent": percent,
 	"command": command, "header": header, "date": date, "total": total, "binary": chunk, "checksum": checksum,
+	"section": section, "query": query, "keyword": keyword,
 }
 
 var sink any
@@ -222,6 +223,35 @@ func total(s string) {
 func chunk(s string) {
 	if len(s) >= 6 && s[:4] == "\x89IMG" {
 		sink = make([]byte, 0xbfff-int(binary.BigEndian.Uint16([]byte(s[4:]))))
+	}
+}
+
+// A line opens a section and does not close it, and those before it are valid.
+func section(s string) {
+	for line := range strings.Lines(s) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+			sink = line[1:strings.Index(line, "]")]
+		} else if line != "" && line[0] != '#' && !strings.Contains(line, "=") {
+			return
+		}
+	}
+}
+
+// A parameter "qty" is a number above 150.
+func query(s string) {
+	var stock [151]int
+	for _, parameter := range strings.Split(s, "&") {
+		key, value, _ := strings.Cut(parameter, "=")
+		if n, err := strconv.ParseUint(value, 10, 16); key == "qty" && err == nil {
+			stock[n]++
+		}
+	}
+}
+
+// It contains "<b>", and no "</b>" after the first.
+func keyword(s string) {
+	if _, rest, ok := strings.Cut(s, "<b>"); ok {
+		sink = rest[:strings.Index(rest, "</b>")]
 	}
 }
 

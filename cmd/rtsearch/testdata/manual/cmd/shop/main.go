@@ -1,0 +1,8 @@
+package main
+
+import "time"
+
+func main() {
+	println("open")
+	time.Sleep(time.Hour)
+}

@@ -1,0 +1,8 @@
+package main
+
+import "os"
+
+func main() {
+	job, _ := os.ReadFile("queue")
+	println(string(job))
+}
