@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -133,6 +134,7 @@ func (f *explainFlags) run(ctx context.Context) error {
 			if err := results.WriteTest(f.test); err != nil {
 				return fmt.Errorf("cannot write the test: %w", err)
 			}
+			fmt.Fprintln(os.Stderr, "rtsearch: the regression test is in", render.Escape(f.test))
 		}
 		if results.Pattern == "" {
 			return &exitError{code: exitNotFound}
@@ -144,6 +146,7 @@ func (f *explainFlags) run(ctx context.Context) error {
 func (f *explainFlags) results(ctx context.Context) (*explain.Report, error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends it at once
 	progress := f.output.progress()
 	defer progress.Stop()
 	f.config.Options.Progress, f.config.Progress = progress.Compiled, progress.Explained

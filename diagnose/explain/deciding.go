@@ -107,7 +107,7 @@ func (s *search) branches() (all []*Branch) {
 		}
 		step, decides := deciding[t]
 		b := &Branch{
-			File: t.File, Line: t.Line, Column: t.Column, Expr: t.Expr, Outcome: t.outcome,
+			File: t.File, Line: t.Line, Column: t.Column, Expr: t.Expr, Case: t.Kind == site.Case, Outcome: t.outcome,
 			Class: Both, Failed: s.tallies[t].failed, Passed: s.tallies[t].passed, Deciding: decides, Operands: step.operands(),
 		}
 		if b.Passed == 0 {

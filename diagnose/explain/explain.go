@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent/query"
@@ -87,6 +88,10 @@ func (c *Config) check() error {
 	switch {
 	case c.Input == nil:
 		return errors.New("there is no input")
+	case !slices.Contains([]Channel{Stdin, File, Argument, Fuzz}, c.Input.Channel):
+		return fmt.Errorf("there is no channel %q", c.Input.Channel)
+	case c.Input.Channel == Fuzz && c.Input.entry == nil:
+		return errors.New("an entry of a fuzz test has to come from ReadInput")
 	case c.Budget < 0 || c.Timeout < 0 || c.Parallel < 0:
 		return errors.New("a limit is negative")
 	case len(c.Input.Text) > maxInput:
@@ -97,7 +102,7 @@ func (c *Config) check() error {
 	return nil
 }
 
-// grace is how long the scoring takes after an interruption.
+// grace is how long the scoring goes on after an interruption.
 const grace = 2 * time.Second
 
 func (l *lab) explain(ctx context.Context, report *Report) error {
@@ -105,29 +110,28 @@ func (l *lab) explain(ctx context.Context, report *Report) error {
 	if err := l.establish(ctx, report); err != nil || report.Verdict != "" {
 		return err
 	}
-	stage := func(name string, share time.Duration) context.CancelFunc {
-		limited, stop := context.WithDeadline(ctx, start.Add(l.Budget*share/100))
-		l.ctx, l.stage = limited, name
-		return stop
-	}
-	defer stage("shrinking", 70)()
+	// Each stage has to end by a share of the budget, so that the next has time too.
+	shrinking, stop := context.WithDeadline(ctx, start.Add(l.Budget*70/100))
+	defer stop()
+	l.ctx, l.stage = shrinking, "shrinking"
 	smallest, seed := l.shrink(l.Input.Text, nil)
 	if l.isOnlySlow(smallest) {
 		smallest, seed = l.shrink(l.Input.Text, nil)
 	}
 	report.setSmallest(smallest)
+	shrunk := !l.ended()
 
-	defer stage("generalising", 85)()
+	generalising, stop := context.WithDeadline(ctx, start.Add(l.Budget*85/100))
+	defer stop()
+	l.ctx, l.stage = generalising, "generalising"
 	s := newSearch(l, seed)
 	s.refine()
-	report.Complete = !l.ended()
+	report.Complete = shrunk && !l.ended()
 
-	defer stage("scoring", 100)()
-	if ctx.Err() != nil {
-		var stop context.CancelFunc
-		l.ctx, stop = context.WithTimeout(context.WithoutCancel(ctx), grace)
-		defer stop()
-	}
+	scoring, end := context.WithDeadline(context.WithoutCancel(ctx), start.Add(l.Budget))
+	defer end()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, end) })()
+	l.ctx, l.stage = scoring, "scoring"
 	report.Pause = l.pause(smallest)
 	s.conclude(report)
 	return l.err

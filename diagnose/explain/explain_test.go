@@ -41,7 +41,7 @@ func TestAnotherFailureIsNoPartOfTheCondition(t *testing.T) {
 	if report.Pattern != `(?s)^[^?]*![^?]*$` || report.Failure.Message != "exit code 3" || !report.Complete || report.Precision != 1 || report.Recall != 1 {
 		t.Errorf("got %+v", report)
 	}
-	if !slices.ContainsFunc(report.NearMisses, func(m explain.NearMiss) bool { return m.Input == "" }) || !strings.HasSuffix(report.Pause, "rtsearch find --at=testdata/endings/main.go:20 '' ./testdata/endings -- exit") {
+	if !slices.ContainsFunc(report.NearMisses, func(m explain.NearMiss) bool { return m.Input == "" }) || !strings.HasSuffix(report.Pause, "rtsearch find --at=testdata/endings/main.go:23 '' ./testdata/endings -- exit") {
 		t.Errorf("the near misses are %q, and the command is %s", report.NearMisses, report.Pause)
 	}
 	classes := make(map[string]explain.Class)
@@ -56,7 +56,7 @@ func TestAnotherFailureIsNoPartOfTheCondition(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for name, want := range map[string]explain.Failure{"loop": {Kind: "hang", Line: 23}, "child": {Kind: "hang", Line: 26}, "memory": {Kind: "memory"}} {
+	for name, want := range map[string]explain.Failure{"loop": {Kind: "hang", Line: 26}, "child": {Kind: "hang", Line: 29}, "memory": {Kind: "memory"}} {
 		t.Run(name, func(t *testing.T) {
 			config := failing("Hello, world!\n", name)
 			if config.Memory = 100 << 20; name != "memory" {
@@ -67,6 +67,20 @@ func TestLimits(t *testing.T) {
 				t.Errorf("got %+v, with %+v", report, f)
 			}
 		})
+	}
+}
+
+func TestSlowInputDoesNotHang(t *testing.T) {
+	config := failing("!", "slow")
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	config.Progress = func(p explain.Progress) {
+		if p.Runs > 900 {
+			interrupt()
+		}
+	}
+	if report, err := explain.Run(ctx, config); err != nil || !holds(report)("a!") || holds(report)("#") {
+		t.Errorf("got %+v, %v", report, err)
 	}
 }
 
@@ -94,6 +108,13 @@ func TestInterruptionKeepsTheBestAnswer(t *testing.T) {
 	report, err := explain.Run(ctx, config)
 	if err != nil || report.Complete || report.Pattern != `(?s)^id=\d{9,}.*$` {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestInputOfSomeMegabytes(t *testing.T) {
+	report := explainSubject(t, "digits", "id=1234567890123 "+strings.Repeat("The quick brown fox.\n", 300_000))
+	if report.Pattern != `(?s)^id=\d{9,}.*$` || len(report.Smallest) != 12 {
+		t.Errorf("got %s, with %d bytes: %s", report.Pattern, len(report.Smallest), report.Message)
 	}
 }
 

@@ -15,7 +15,7 @@ type explorer struct {
 	proposals []string // what their branches suggest, the latest last
 }
 
-// maxExplored bounds the inputs that are changed at random. A longer one is cut.
+// maxExplored bounds the inputs that are changed, and the seeds.
 const maxExplored = 1 << 17
 
 // study runs an input in detail, for its hints and for the inputs that would take its branches the other way.
@@ -24,12 +24,17 @@ func (s *search) study(input string) {
 	if r == nil {
 		return
 	}
-	s.learn(r)
+	if s.learn(r); len(input) > maxExplored {
+		return
+	}
 	s.corpus = append(s.corpus, input)
 	var proposals []string
-	for _, step := range r.path.steps {
-		if s.isUndecided(step) {
-			proposals = append(proposals, s.propose(input, step)...)
+	room := 16 << 20 // in bytes
+	for _, step := range slices.Backward(r.path.steps) {
+		if room > 0 && s.isUndecided(step) {
+			for _, proposal := range s.propose(input, step) {
+				proposals, room = append(proposals, proposal), room-len(proposal)
+			}
 		}
 	}
 	// An index can be out of range with no branch before it.
@@ -51,6 +56,9 @@ func (s *search) isUndecided(step step) bool {
 func (s *search) propose(input string, step step) (inputs []string) {
 	texts, numbers := step.wanted()
 	texts = slices.DeleteFunc(texts, s.isSought)
+	if most := 1 + maxExplored/(1+len(input)); max(len(texts), len(numbers)) > most { // each proposal is a copy
+		texts, numbers = texts[:min(len(texts), most)], numbers[:min(len(numbers), most)]
+	}
 	for _, text := range texts {
 		inputs = append(inputs, text, text+input, input+text)
 	}

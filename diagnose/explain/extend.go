@@ -72,7 +72,10 @@ func (w widener) insert(gap *pattern.Node, chunk string, seed []pattern.Symbol) 
 	}
 	verdicts := w.try(gap, []string{strings.Repeat(chunk, 3), rest + chunk, chunk + rest}, 1)
 	if repeats, follows, leads := verdicts[0], verdicts[1], verdicts[2]; !repeats || !follows || !leads {
-		parts := pattern.Sequence{pattern.Group(option, 0, []int{1, pattern.Many}[one(repeats)])}
+		parts := pattern.Sequence{pattern.Group(option, 0, 1)}
+		if repeats {
+			parts[0].Max = pattern.Many
+		}
 		if follows || !leads {
 			parts = slices.Insert(parts, 0, pattern.Sequence{&before}.Clone()[0])
 		}

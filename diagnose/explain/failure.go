@@ -26,11 +26,13 @@ const (
 var testLog = lazy.Regexp(`(?m)^ +([^\s:]+\.go):(\d+): (.*)$`)
 
 // ending describes how a process has ended, or returns nil if it has gone well.
-func (p *program) ending(limit string, code int, signaled bool, output string) *Failure {
+func (p *program) ending(t trial, limit string, code int, signaled bool, output string) *Failure {
 	var c *crash.Crash
 	switch {
 	case limit == starved:
 		return &Failure{Kind: starved, Message: fmt.Sprintf("it takes more than %d MB", p.Memory>>20)}
+	case limit == crash.Hang && (t.timeout < p.Timeout || t.steps > 0):
+		return &Failure{Kind: crash.Hang, Message: "it takes much longer than others"}
 	case limit == crash.Hang:
 		inScope := func(f match.Frame) bool { return p.binary.Table.InScope(f.File) }
 		c = p.crashes.Stuck(fmt.Sprint("it has not ended in ", p.Timeout), output, func(g crash.Goroutine) bool { return slices.ContainsFunc(g.Frames, inScope) })
@@ -39,6 +41,9 @@ func (p *program) ending(limit string, code int, signaled bool, output string) *
 	case code != 1: // with which a program may only have logged a panic that it has caught
 		c = p.crashes.Find(output)
 	}
+	if c != nil && c.Line == 0 { // as in an empty loop
+		c.File = ""
+	}
 	if c != nil {
 		return &Failure{Kind: c.Kind, Message: c.Message, ID: c.ID, Function: c.Function, File: c.File, Line: c.Line, code: code}
 	} else if logs := testLog().FindAllStringSubmatch(output, -1); p.Options.Test && logs != nil {
@@ -46,7 +51,7 @@ func (p *program) ending(limit string, code int, signaled bool, output string) *
 		line, _ := strconv.Atoi(last[2])
 		return &Failure{Kind: failedTest, Message: last[3], File: filepath.Join(p.binary.PackageDir, last[1]), Line: line, code: code}
 	} else if signaled {
-		return &Failure{Kind: crash.Exit, Message: fmt.Sprint("signal ", code-128), code: code}
+		return &Failure{Kind: crash.Exit, Message: fmt.Sprint("signal ", code-128), code: code, signaled: true}
 	}
 	return &Failure{Kind: crash.Exit, Message: fmt.Sprint("exit code ", code), code: code}
 }
@@ -58,8 +63,6 @@ func (f *Failure) same(other *Failure) bool {
 	}
 	return f.Kind == crash.Hang || f.ID == other.ID && f.code == other.code && (f.ID != "" || f.File == other.File && f.Line == other.Line)
 }
-
-func hangs(f *Failure) bool { return f != nil && f.Kind == crash.Hang }
 
 func (f *Failure) String() string {
 	if f.Kind == crash.Exit {
@@ -96,10 +99,9 @@ func (l *lab) establish(ctx context.Context, report *Report) error {
 	total, failed := l.repeat(l.Input.Text)
 	if failed < total && l.width > 1 {
 		l.width = 1
-		if total, failed = l.repeat(l.Input.Text); failed == total && total >= maxRepeats {
-			report.Warnings = append(report.Warnings, "the program's runs disturb each other, so they take turns")
-		} else if failed == total {
-			failed--
+		together := fmt.Sprintf("only %d of %d runs have failed side by side", failed, total)
+		if total, failed = l.repeat(l.Input.Text); failed == total {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("%s, and all of %d alone, so they take turns", together, total))
 		}
 	}
 	if failed < total {
@@ -142,24 +144,13 @@ func (l *lab) repeat(input string) (total, failed int) {
 	return total, failed
 }
 
-// isOnlySlow reports whether an input that has met the short limits of a hang ends within the whole timeout. If so, those are lifted.
-func (l *lab) isOnlySlow(input string) bool {
-	if !hangs(l.failure) || l.ended() {
-		return false
-	}
-	timeout, steps := l.timeout, l.steps
-	if l.timeout, l.steps = l.Timeout, 0; l.confirms(input, false) {
-		clear(l.known)
-		return true
-	}
-	l.timeout, l.steps = timeout, steps
-	return false
-}
-
 // calibrate compares the first run with those of bland inputs, to choose a limit of time, and the matches that count.
 func (l *lab) calibrate(first *run) {
 	quickest, counts, ended := first.took, make(map[string]int), 0
 	var steps uint64
+	if l.timeout = min(l.Timeout, time.Second); !hangs(first.ending) {
+		l.timeout = min(l.Timeout, l.timeout+first.took)
+	}
 	for _, r := range l.runAll(bland, false) {
 		if r != nil {
 			if quickest, ended = min(quickest, r.took), ended+1; !hangs(r.ending) {
@@ -170,9 +161,9 @@ func (l *lab) calibrate(first *run) {
 			}
 		}
 	}
-	// Thousands of runs cannot each wait for the whole timeout.
 	if l.timeout = min(l.Timeout, 200*time.Millisecond+10*first.took); l.Match == nil && hangs(first.ending) {
-		l.timeout, l.steps = min(l.Timeout, 10*time.Millisecond+8*quickest), 100_000+20*steps
+		l.timeout, l.steps = min(l.Timeout, 10*time.Millisecond+8*quickest), manySteps+20*steps
+		l.stalls[first.stall()] = true
 	}
 	if l.Match == nil {
 		return

@@ -72,7 +72,7 @@ func (s *search) learn(r *run) {
 			s.addToken(character)
 		}
 	}
-	s.sampler.Tokens, s.sampler.Classes, s.sampler.Longest = s.tokens, s.classes(""), s.longest()
+	s.sampler.Tokens, s.sampler.Classes = s.tokens, s.classes("")
 }
 
 // learnNearby takes the constants that stand nearest to the failure and to the branches

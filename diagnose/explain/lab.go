@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A lab says which inputs fail, and keeps account of their runs. One goroutine uses it.
@@ -22,8 +24,9 @@ type lab struct {
 	usual   map[string]bool // the matches that do not count
 	printed bool            // the text of a match is in the output
 	timeout time.Duration
-	steps   uint64 // if set, how many branches a short input may evaluate
-	width   int    // how many run at once
+	stalls  map[*site.Branch]bool // whether a run that has met those two at a branch really hangs
+	steps   uint64                // if set, how many branches a short input may evaluate
+	width   int                   // how many run at once
 
 	runs    int
 	spent   time.Duration
@@ -41,7 +44,7 @@ type tally struct {
 func newLab(p *program) *lab {
 	return &lab{
 		program: p, timeout: p.Timeout, width: p.Parallel,
-		usual: make(map[string]bool), known: make(map[[sha256.Size]byte]bool), tallies: make(map[turn]*tally),
+		usual: make(map[string]bool), stalls: make(map[*site.Branch]bool), known: make(map[[sha256.Size]byte]bool), tallies: make(map[turn]*tally),
 	}
 }
 
@@ -49,6 +52,14 @@ func (l *lab) ended() bool { return l.ctx.Err() != nil || l.err != nil }
 
 // isSlow reports whether there is only time for a few thousand runs.
 func (l *lab) isSlow() bool { return l.spent*5000/time.Duration(max(1, l.runs*l.width)) > l.Budget }
+
+// batch is how many inputs are run between two looks at the results.
+func (l *lab) batch() int {
+	if l.isSlow() {
+		return 30
+	}
+	return 150
+}
 
 // runAll returns nil for an input that it has not run.
 func (l *lab) runAll(inputs []string, detailed bool) []*run {
@@ -68,9 +79,10 @@ func (l *lab) runAll(inputs []string, detailed bool) []*run {
 	if err := group.Wait(); l.ctx.Err() == nil && l.err == nil {
 		l.err = err
 	}
-	for _, r := range runs {
+	for i, r := range runs {
 		if r != nil {
 			l.runs, l.spent = l.runs+1, l.spent+r.took
+			l.review(inputs[i], r)
 		}
 	}
 	if l.Progress != nil {
@@ -130,7 +142,7 @@ func (l *lab) record(input string, r *run) {
 			t.magnitudes, novel = t.magnitudes|bit, true
 		}
 	}
-	if novel {
+	if novel && len(input) <= maxExplored {
 		l.novel = append(l.novel, input)
 	}
 }

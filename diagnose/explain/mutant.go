@@ -8,7 +8,7 @@ import (
 
 // mutants returns random changes of the inputs that the exploration has found, half of them of failing ones.
 func (s *search) mutants(n int) (inputs []string) {
-	failing := []string{s.seed, s.Input.Text}
+	failing := []string{s.seed, s.given}
 	for _, e := range s.failing {
 		if e.natural && len(e.input) <= 2*len(s.seed)+200 {
 			failing = append(failing, e.input)
@@ -20,15 +20,15 @@ func (s *search) mutants(n int) (inputs []string) {
 		for range 1 + s.random.IntN(3) {
 			input = s.mutate(input, pick(s, parents))
 		}
-		inputs = append(inputs, input[:min(len(input), max(maxExplored, 2*len(s.seed)))])
+		inputs = append(inputs, input[:min(len(input), 2*maxExplored)])
 	}
 	return inputs
 }
 
 func pick[T any](s *search, choices []T) T { return choices[s.random.IntN(len(choices))] }
 
-// place returns the start of a character, or quite often the start or the end of the input.
-func (s *search) place(input string) int {
+// offset returns the start of a character, or quite often the start or the end of the input.
+func (s *search) offset(input string) int {
 	at := min(max(s.random.IntN(len(input)*3/2+3)-len(input)/4-1, 0), len(input))
 	for n := 0; !s.Binary && n < 3 && 0 < at && at < len(input) && input[at]&0xc0 == 0x80; n++ {
 		at--
@@ -38,11 +38,11 @@ func (s *search) place(input string) int {
 
 // stretch returns a part of an input, which is mostly short.
 func (s *search) stretch(input string) (from, to int) {
-	from = s.place(input)
+	from = s.offset(input)
 	if s.random.IntN(3) == 0 {
-		return from, from + s.place(input[from:])
+		return from, from + s.offset(input[from:])
 	}
-	return from, from + s.place(input[from:min(len(input), from+3)])
+	return from, from + s.offset(input[from:min(len(input), from+3)])
 }
 
 func (s *search) mutate(input, other string) string {

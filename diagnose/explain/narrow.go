@@ -70,7 +70,7 @@ func (s *search) narrow(way pattern.Sequence, others pattern.Condition) pattern.
 	right, seeds := own(s.failing), own(s.seeds)
 	best, lowest := n.freeze(), math.Inf(1)
 	for _, repaired := range append(n.repairs(), best) {
-		if c := (pattern.Condition{repaired}); !c.Matches(n.symbols) {
+		if c := (pattern.Condition{repaired}); !s.ended() && !c.Matches(n.symbols) {
 			lost, mended := len(right)-count(c, right)+(len(seeds)-count(c, seeds))*(1+len(right)), len(wrong)-count(c, wrong)
 			growth := max(0, size(repaired)-size(way)) // which has to earn its place
 			if cost := float64(lost+1+growth*(1+len(right)/100)) / float64(mended); cost < lowest {
@@ -96,7 +96,7 @@ type narrower struct {
 func (n *narrower) refute(inputs []string) []bool {
 	matches := make([]bool, len(inputs))
 	for i, input := range inputs {
-		matches[i] = n.way.Matches(n.Read(input))
+		matches[i] = len(input) <= n.guard && n.way.Matches(n.Read(input))
 	}
 	for i, fails := range n.among(inputs, slices.Clone(matches)) {
 		matches[i] = matches[i] && !fails && n.isKnown(inputs[i])
@@ -121,6 +121,9 @@ var digitRun = lazy.Regexp(`\d+`)
 func (n *narrower) repairs() (ways []pattern.Sequence) {
 	present := pattern.Of(n.symbols...)
 	for i, node := range slices.Collect(n.way.All()) {
+		if n.ended() {
+			return nil
+		}
 		ways = append(ways, n.bans(i, node.Set.Within(present))...)
 		for j := range node.Options {
 			if node.Min == 0 {

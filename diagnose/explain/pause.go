@@ -53,7 +53,7 @@ func (l *lab) stop(smallest string) []string {
 	file, line := l.failure.File, l.failure.Line
 	switch l.failure.Kind {
 	case matched:
-		words := append([]string{"find"}, flags(map[string]bool{"-i": l.Match.IgnoreCase, "-w": l.Match.WholeWord, "-E": l.Match.Regexp})...)
+		words := append([]string{"find"}, flags(map[string]bool{"-i": l.Match.IgnoreCase, "-w": l.Match.WholeWord, "-E": l.Match.Regexp, "--exact": l.Match.NoShortcuts})...)
 		if file != "" {
 			words = append(words, "--at="+l.position(file, line))
 		}

@@ -29,11 +29,11 @@ type program struct {
 
 // A station has what one run at a time needs.
 type station struct {
-	dir     string
-	env     []string
-	output  *os.File // not a pipe, which the processes that a run leaves behind would keep open
-	logbook *agent.Logbook
-	lookout *lookout // nil unless the failure is a match
+	dir, temporary string
+	env            []string
+	output         *os.File // not a pipe, which the processes that a run leaves behind would keep open
+	logbook        *agent.Logbook
+	lookout        *lookout // nil unless the failure is a match
 }
 
 func openProgram(config *Config, binary *instrument.Binary) (_ *program, err error) {
@@ -61,8 +61,8 @@ func (p *program) openStation() (*station, error) {
 	if scratch, err = filepath.Abs(scratch); err != nil {
 		return nil, err
 	}
-	s, temporary := &station{dir: filepath.Join(scratch, "input")}, filepath.Join(scratch, "tmp")
-	if err := errors.Join(os.Mkdir(s.dir, 0o700), os.Mkdir(temporary, 0o700)); err != nil {
+	s := &station{dir: filepath.Join(scratch, "input"), temporary: filepath.Join(scratch, "tmp")}
+	if err := errors.Join(os.Mkdir(s.dir, 0o700), os.Mkdir(s.temporary, 0o700)); err != nil {
 		return nil, err
 	}
 	if s.output, err = os.OpenFile(filepath.Join(scratch, "output"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
@@ -76,7 +76,7 @@ func (p *program) openStation() (*station, error) {
 	copy(logbook.Magic[:], agent.LogbookMagic)
 	s.logbook, p.closers = logbook, append(p.closers, release)
 	// A crash leaves its temporary files behind, and with another GOTRACEBACK it could not be read.
-	s.env = append(os.Environ(), agent.LogbookVariable+"="+path, "TMPDIR="+temporary, "GOTRACEBACK=single")
+	s.env = append(os.Environ(), agent.LogbookVariable+"="+path, "TMPDIR="+s.temporary, "GOTRACEBACK=single")
 	if p.Match != nil {
 		if s.lookout, path, release, err = newLookout(p.Match, p.binary); err != nil {
 			return nil, err
@@ -117,7 +117,7 @@ func (p *program) run(ctx context.Context, t trial) (*run, error) {
 	s := <-p.stations
 	defer func() { p.stations <- s }()
 	args, file, err := p.Input.deliver(t.input, s.dir, p.Args)
-	if err := errors.Join(err, s.output.Truncate(0)); err != nil {
+	if err := errors.Join(err, s.output.Truncate(0), empty(s.temporary)); err != nil {
 		return nil, err
 	}
 	cmd := &exec.Cmd{Path: p.binary.Path, Args: append([]string{p.binary.Path}, args...), Env: s.env, Dir: p.folder(), Stdout: s.output, Stderr: s.output}
@@ -142,8 +142,16 @@ func (p *program) run(ctx context.Context, t trial) (*run, error) {
 	if code != 0 && limit == "" || t.detailed {
 		r.output = tail(s.output)
 	}
-	r.ending = p.ending(limit, code, signaled, r.output)
+	r.ending = p.ending(t, limit, code, signaled, r.output)
 	return r, nil
+}
+
+// empty keeps a run from finding what an earlier one has left in a folder.
+func empty(dir string) error {
+	if left, err := os.ReadDir(dir); err == nil && len(left) == 0 {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700))
 }
 
 // folder returns the one that the program runs in, as under find.

@@ -19,7 +19,9 @@ type search struct {
 	random  *rand.Rand
 
 	seed      string
+	given     string // the input, or if that is too long, the seed again
 	condition pattern.Condition
+	guard     int // see findGuard
 	deciding  []step
 
 	failing, passing []*example // a sample of each
@@ -36,9 +38,12 @@ type example struct {
 }
 
 func newSearch(l *lab, seed string) *search {
-	s := &search{lab: l, seed: seed, random: rand.New(rand.NewPCG(uint64(l.Seed), 0))}
+	s := &search{lab: l, seed: seed, guard: unguarded, random: rand.New(rand.NewPCG(uint64(l.Seed), 0))}
+	if s.given = l.Input.Text; len(s.given) > maxExplored {
+		s.given = seed
+	}
 	s.noted = make(map[any]bool)
-	runes := []rune(seed)
+	runes := []rune(seed[:min(len(seed), maxExplored)])
 	for t := range l.tallies {
 		runes = append(runes, []rune(strings.Join(slices.Concat(t.Texts, t.characters()), ""))...)
 	}
@@ -54,7 +59,7 @@ func newSearch(l *lab, seed string) *search {
 
 // tellsBytesApart reports whether it matters which bytes of invalid UTF-8 the seed has.
 func (s *search) tellsBytesApart() bool {
-	if utf8.ValidString(s.seed) {
+	if utf8.ValidString(s.seed) || len(s.seed) > maxExplored {
 		return false
 	}
 	var inputs []string
@@ -74,25 +79,18 @@ func (s *search) example(input string, natural bool) *example {
 	return &example{input: input, read: s.Read(input), natural: natural}
 }
 
-// batch is how many inputs are run between two looks at the results.
-func (s *search) batch() int {
-	if s.isSlow() {
-		return 30
-	}
-	return 150
-}
-
 func (s *search) samples(c pattern.Condition, n int) (inputs []string) {
+	s.sampler.Longest = max(1, min(s.longest(), s.guard-len(s.seed)))
 	for i := 0; i < n && len(c) > 0; i++ {
 		inputs = append(inputs, s.sampler.Sample(c[i%len(c)]))
 	}
-	return inputs
+	return s.fitting(inputs)
 }
 
 // examine runs inputs, and keeps them as examples.
 func (s *search) examine(inputs []string, natural bool) {
 	const room = 2000
-	inputs = slices.Compact(slices.Sorted(slices.Values(inputs)))
+	inputs = s.fitting(slices.Compact(slices.Sorted(slices.Values(inputs))))
 	s.random.Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
 	for i, fails := range s.whichFail(inputs) {
 		kept := &s.passing
@@ -131,10 +129,15 @@ func (s *search) refine() {
 	s.seeds = append(s.seeds, s.example(s.seed, true))
 	s.study(s.seed)
 	s.learnNearby()
-	s.study(s.Input.Text)
-	s.adopt(-1, s.generalise(s.seed), s.seeds[0])
-	s.examine([]string{s.Input.Text}, true)
-	s.cover(s.example(s.Input.Text, true))
+	s.study(s.given)
+	s.guard = s.findGuard()
+	way := s.generalise(s.seed)
+	if way == nil {
+		return
+	}
+	s.adopt(-1, way, s.seeds[0])
+	s.examine([]string{s.given}, true)
+	s.cover(s.example(s.given, true))
 	for quiet := 0; quiet < patience && !s.ended(); quiet++ {
 		turns := len(s.tallies)
 		s.examine(s.explore(s.batch()), true)
@@ -238,6 +241,9 @@ func (s *search) apart(index int) (others pattern.Condition) {
 
 // adopt validates a way, and adds it if that covers more. Unless the index is -1, it is meant to replace that one.
 func (s *search) adopt(index int, way pattern.Sequence, seed *example) bool {
+	if way == nil {
+		return false
+	}
 	if way = s.validate(way, s.apart(index), seed); way == nil || s.ended() && len(s.condition) > 0 {
 		return false
 	}

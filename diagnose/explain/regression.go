@@ -18,10 +18,10 @@ import (
 // CheckTest says why a regression test could not be written to a file, as far as that is known before the runs.
 func (c *Config) CheckTest(path string) error {
 	_, err := os.Lstat(path)
-	switch dir, missing := os.Stat(filepath.Dir(path)); {
+	switch own := filepath.Join(c.Options.Dir, c.Package); {
 	case err == nil:
 		return fmt.Errorf("%s exists already", path)
-	case missing != nil || !dir.IsDir():
+	case !isFolder(filepath.Dir(path)):
 		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	case c.Input.entry != nil:
 		if dir, _ := filepath.Abs(filepath.Dir(path)); dir != filepath.Dir(c.Input.entry.path(c.Input.entry.folder)) {
@@ -29,6 +29,8 @@ func (c *Config) CheckTest(path string) error {
 		}
 	case c.Options.Test:
 		return errors.New("a regression test runs main, so it cannot be written with --test")
+	case strings.HasPrefix(c.Package, ".") && isFolder(own) && !sameFolder(filepath.Dir(path), own):
+		return fmt.Errorf("it has to be in the program's own folder, %s", c.Package)
 	case !strings.HasSuffix(path, "_test.go"):
 		return fmt.Errorf("%s would be no test, since its name does not end in _test.go", path)
 	}
@@ -67,12 +69,12 @@ func (r *Report) test(path string) ([]byte, error) {
 	case l.Input.entry != nil:
 		return []byte(l.Input.entry.with(r.Smallest)), nil
 	case !sameFolder(dir, l.binary.PackageDir):
-		return nil, fmt.Errorf("the test has to be in the program's own folder, %s", l.binary.PackageDir)
+		return nil, fmt.Errorf("it has to be in the program's own folder, %s", l.binary.PackageDir)
 	case r.Failure.Kind == starved:
 		return nil, errors.New("a test could not limit the program's memory")
 	}
 	data := map[string]any{
-		"Name": "TestInput" + site.MutantID(r.Smallest, l.Args)[:6], "Report": r, "Channel": l.Input.Channel, "Code": r.Failure.code,
+		"Name": "TestInput" + site.MutantID(r.Smallest, filepath.Base(path))[:6], "Report": r, "Channel": l.Input.Channel, "Code": r.Failure.code,
 		"Args": l.Args, "File": filepath.Base(l.Input.Path), "Folder": filepath.ToSlash(folder), "Timeout": l.Timeout.Milliseconds(),
 	}
 	if l.Input.Channel != Stdin {
@@ -86,13 +88,24 @@ func (r *Report) test(path string) ([]byte, error) {
 		if q.WholeWord {
 			text = `(?:^|[^\pL\pM\pN_])(?:` + text + `)(?:$|[^\pL\pM\pN_])`
 		}
-		data["Text"] = "(?m" + strings.Repeat("i", one(q.IgnoreCase)) + ")" + text
+		if q.IgnoreCase {
+			text = "(?i)" + text
+		}
+		data["Text"] = "(?m)" + text // the output holds many values
+	}
+	if r.Failure.signaled {
+		data["Code"] = -1 // as package os has it
 	}
 	var src bytes.Buffer
 	if err := template.Must(template.New("").Parse(regression)).Execute(&src, data); err != nil {
 		return nil, err
 	}
 	return format.Source(src.Bytes())
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func sameFolder(a, b string) bool {

@@ -32,9 +32,10 @@ type Report struct {
 	Bytes    []byte `json:"bytes,omitempty"` // that again, if it is not UTF-8
 
 	// The condition, unless none fits. It has words for each way to fail, which can follow "the input".
-	Words   []string `json:"words,omitempty"`
-	Pattern string   `json:"pattern,omitempty"`
-	Binary  bool     `json:"binary,omitempty"` // the pattern has to see each byte as a rune
+	Words     []string `json:"words,omitempty"`
+	Pattern   string   `json:"pattern,omitempty"`
+	MaxLength int      `json:"maxLength,omitempty"` // in bytes; the pattern has that too, where it can
+	Binary    bool     `json:"binary,omitempty"`    // the pattern has to see each byte as a rune
 
 	Precision float64 `json:"precision"`
 	Recall    float64 `json:"recall"`
@@ -63,8 +64,9 @@ type Failure struct {
 	File     string `json:"file,omitempty"`
 	Line     int    `json:"line,omitempty"`
 
-	code  int  // of the process
-	early bool // it is a match before main
+	code     int // of the process
+	signaled bool
+	early    bool // it is a match before main
 }
 
 // A NearMiss is an input close to a smallest one, and without the failure.
@@ -90,6 +92,7 @@ type Branch struct {
 	Line    int    `json:"line"`
 	Column  int    `json:"column"`
 	Expr    string `json:"expr"`
+	Case    bool   `json:"case,omitempty"` // it is one of a switch, and has been taken
 	Outcome bool   `json:"outcome"`
 	Class   Class  `json:"class"`
 	Failed  int    `json:"failed"` // how many such runs have had it

@@ -19,40 +19,48 @@ const (
 func (s *search) conclude(report *Report) {
 	s.prune()
 	s.tighten()
-	if len(s.condition) == 0 && s.ctx.Err() == nil && !report.Complete {
-		s.condition = pattern.Condition{s.parse(s.Split(s.seed), false)}
-	}
 	s.findDeciding(report)
 	simple := s.Simplify(s.condition)
-	s.score(simple, report)
+	sound := len(simple) > 0 && s.score(simple, report)
 	report.Branches = s.branches()
 
-	measured := fmt.Sprintf("the best one has a precision of %.0f%% and a recall of %.0f%%", 100*report.Precision, 100*report.Recall)
-	switch {
-	case !report.Complete && (report.Matching < 10 || report.Precision < leastPrecision || report.Recall < leastRecall):
-		report.Verdict, report.Message = Unclear, "no simple condition has been found in the time; a larger --budget may find one"
+	switch poor := report.Precision < leastPrecision || report.Recall < leastRecall; {
+	case len(simple) == 0 && report.Complete:
+		report.Verdict, report.Message = Unclear, "no simple condition fits: too much of the input matters"
 		return
-	case report.Precision < leastPrecision || report.Recall < leastRecall:
-		report.Verdict, report.Message = Unclear, "no simple condition fits: "+measured
+	case !sound || poor && !report.Complete:
+		report.Verdict, report.Complete = Unclear, false
+		report.Message = "no simple condition has been found and tested in the time; a larger --budget may find one"
+		return
+	case poor:
+		report.Verdict = Unclear
+		report.Message = fmt.Sprintf("no simple condition fits: the best one has a precision of %.0f%% and a recall of %.0f%%", 100*report.Precision, 100*report.Recall)
 		return
 	case report.Recall < goodRecall:
 		report.Verdict, report.Message = Partial, "this is only a part of the answer: many inputs fail that it does not describe"
 	default:
 		report.Verdict = Explained
 	}
-	report.Pattern, report.Binary = s.Regexp(simple), s.Binary
+	var bounded pattern.Condition
 	for _, way := range simple {
-		report.Words = append(report.Words, s.Words(way))
+		words := s.Words(way)
+		if s.guard != unguarded {
+			words += fmt.Sprintf(", and has at most %d bytes", s.guard)
+			way, report.MaxLength = s.Bounded(way, s.guard), s.guard
+		}
+		report.Words, bounded = append(report.Words, words), append(bounded, way)
 	}
-	if !simple.Matches(s.Read(s.Input.Text)) {
+	report.Pattern, report.Binary = s.Regexp(bounded), s.Binary
+	if !simple.Matches(s.Read(s.given)) {
 		report.Warnings = append(report.Warnings, "the condition holds for the smallest input, but not for the one that was given")
 	}
 }
 
 // score runs inputs that have not been run before. Samples of the condition and mutants give
 // the precision. The recall comes from the mutants alone, which know nothing of the condition.
-func (s *search) score(simple pattern.Condition, report *Report) {
-	const rounds, enough = 40, 500
+// It reports whether there has been time for enough of them.
+func (s *search) score(simple pattern.Condition, report *Report) bool {
+	const rounds, enough, least = 40, 500, 20
 	var right, found int
 	for round := 0; round < rounds && min(report.Matching, report.Failing) < enough && !s.ended(); round++ {
 		mutants := s.fresh(s.mutants(s.batch() * 2 / 3))
@@ -61,7 +69,7 @@ func (s *search) score(simple pattern.Condition, report *Report) {
 			inputs = append(inputs, s.fresh(s.samples(s.condition, s.batch()/3))...)
 		}
 		for i, fails := range s.whichFail(inputs) {
-			matches := simple.Matches(s.Read(inputs[i]))
+			matches := len(inputs[i]) <= s.guard && simple.Matches(s.Read(inputs[i]))
 			if !s.isKnown(inputs[i]) {
 				continue
 			} else if matches != fails && hangs(s.failure) && !s.confirms(inputs[i], fails) {
@@ -75,15 +83,21 @@ func (s *search) score(simple pattern.Condition, report *Report) {
 			}
 		}
 	}
-	// If there are no fresh ones, all that there are have been run.
-	if report.Matching == 0 && len(simple) > 0 {
+	if s.ended() && (report.Matching < least || report.Failing < least/4) {
+		report.Matching, report.Failing = 0, 0
+		return false
+	}
+	if report.Matching == 0 {
+		report.Warnings = append(report.Warnings, "no fresh input matches, so the precision is that of earlier ones")
 		right = count(simple, s.failing)
 		report.Matching = right + count(simple, s.passing)
 	}
 	if report.Failing == 0 {
+		report.Warnings = append(report.Warnings, "no fresh input fails, so the recall is that of earlier ones")
 		report.Failing, found = len(s.failing), count(simple, s.failing)
 	}
 	report.Precision, report.Recall = share(right, report.Matching), share(found, report.Failing)
+	return true
 }
 
 func (s *search) fresh(inputs []string) []string {

@@ -49,6 +49,8 @@ func (l *lab) among(inputs []string, chosen []bool) []bool {
 
 var token = lazy.Regexp(`(?s)[\pL\pN_]+|\s+|.`)
 
+func lines(input string) []string      { return slices.Collect(strings.Lines(input)) }
+func tokens(input string) []string     { return token().FindAllString(input, -1) }
 func characters(input string) []string { return pattern.Text(nil).Split(input) }
 
 func (s *shrinker) shrink() (smallest, seed string) {
@@ -69,15 +71,15 @@ func (s *shrinker) shrink() (smallest, seed string) {
 func (s *shrinker) reduce() {
 	for before := -1; before != len(s.input) && !s.ended(); {
 		before = len(s.input)
-		s.remove(slices.Collect(strings.Lines(s.input)))
-		s.remove(token().FindAllString(s.input, -1))
-		s.remove(characters(s.input))
-		if before == len(s.input) {
+		s.remove(lines)
+		s.remove(tokens)
+		s.remove(characters)
+		if before == len(s.input) && len(s.input) <= maxExplored {
 			s.removeTogether(characters(s.input))
 		}
 		// To cut a rune in two makes another kind of input, which must not take the place of this one.
 		if !utf8.ValidString(s.input) {
-			s.remove((&pattern.Alphabet{Binary: true}).Split(s.input))
+			s.remove((&pattern.Alphabet{Binary: true}).Split)
 		}
 	}
 }
@@ -102,11 +104,15 @@ func without(parts []string, from, to int) string {
 }
 
 // remove takes out ever smaller chunks.
-func (s *shrinker) remove(parts []string) {
+func (s *shrinker) remove(split func(string) []string) {
+	if s.ended() {
+		return
+	}
+	parts := split(s.input)
 	const patience = 100 // so many chunks that all have to stay are filler, which is quicker to shrink once it is uniform
-	for size, vain := len(parts), 0; size > 0 && vain < patience; size /= 2 {
+	for size, vain := len(parts), 0; size > 0 && vain < patience && !s.ended(); size /= 2 {
 		before := len(parts)
-		for at := 0; at < len(parts); {
+		for at := 0; at < len(parts) && !s.ended(); {
 			var starts []int
 			for from := at; from < len(parts) && len(starts) < 4*s.width; from, at = from+size, from+size {
 				if from == 0 || !slices.Equal(parts[from-size:from], parts[from:min(from+size, len(parts))]) {
@@ -144,9 +150,8 @@ func (s *shrinker) removeTogether(parts []string) {
 		}
 	}
 	slices.SortStableFunc(inputs, func(a, b string) int { return len(b) - len(a) })
-	if inputs = slices.Compact(inputs); !s.isSlow() {
-		s.first(min(len(inputs), 400), func(i int) string { return inputs[i] })
-	}
+	inputs = slices.Compact(inputs)
+	s.first(min(len(inputs), 3*s.batch()), func(i int) string { return inputs[i] })
 }
 
 // fillers go from the one that fewest classes have to the one that most do. So a place gets the same as all of its class.

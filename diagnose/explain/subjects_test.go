@@ -96,6 +96,7 @@ var known = []struct {
 	{"section", "# config\nhost = db\n[main\nuser = ann\n", upTo(5, seq(oneOf(seq(word, " = ", noise), seq("[", word, "]"), seq("[", word), seq("# ", noise), word, ""), "\n")), false},
 	{"query", "item=kettle&qty=400&gift=1", seq(oneOf("", "qty=3&"), upTo(4, seq(oneOf("qty", "qty", word), "=", oneOf(below(300), below(1e5), word), "&")), oneOf("", "qty=999")), false},
 	{"keyword", "<p>Only <b>3 left</p>\n", upTo(7, oneOf("<b>", "<b>", "</b>", "<i>", "</i>", noise)), false},
+	{"guard", "100% cotton", upTo(20, oneOf(noise, word, word, "%")), false},
 	{"binary", "\x89IMG\xf3\x10\x00\x00\x01 pixels", seq(oneOf("\x89IMG", "\x89IMG", "\x88IMG", "IMG"), upTo(8, anyByte)), false},
 }
 
@@ -109,7 +110,9 @@ func panics(f func(string), input string) (panicked bool) {
 func holds(report *explain.Report) func(input string) bool {
 	re := regexp.MustCompile(report.Pattern)
 	return func(input string) bool {
-		if report.Binary {
+		if report.MaxLength > 0 && len(input) > report.MaxLength {
+			return false
+		} else if report.Binary {
 			var runes []rune
 			for _, b := range []byte(input) {
 				runes = append(runes, rune(b))

@@ -12,7 +12,7 @@ func (s *search) prune() {
 	for i := len(s.condition) - 1; i >= 0 && len(s.condition) > 1; i-- {
 		rest := s.apart(i)
 		needed := func(input string) bool { return s.condition.Matches(s.Read(input)) && !rest.Matches(s.Read(input)) }
-		if 50*(count(s.condition, natural)-count(rest, natural)) >= len(natural) || needed(s.seed) || needed(s.Input.Text) {
+		if 50*(count(s.condition, natural)-count(rest, natural)) >= len(natural) || needed(s.seed) || needed(s.given) {
 			continue
 		}
 		own := s.turnsOf(s.condition[i])
@@ -38,7 +38,7 @@ func (s *search) turnsOf(way pattern.Sequence) map[turn]bool {
 func (s *search) tighten() {
 	shares := make(map[*pattern.Node]int)
 	for _, way := range s.condition {
-		shares[way[0]] = count(pattern.Condition{way}, s.failing) + len(s.failing)*one(way.Matches(s.Read(s.Input.Text)))
+		shares[way[0]] = count(pattern.Condition{way}, s.failing) + len(s.failing)*one(way.Matches(s.Read(s.given)))
 	}
 	slices.SortStableFunc(s.condition, func(a, b pattern.Sequence) int { return shares[b[0]] - shares[a[0]] })
 	for i := range s.condition {

@@ -15,9 +15,18 @@ type widener struct {
 	way pattern.Sequence
 }
 
-// generalise returns the way that a seed stands for.
+// maxNodes bounds a way. With more, it would be no simple condition, and would not fit in any budget.
+const maxNodes = 400
+
+// generalise returns the way that a seed stands for, or nil.
 func (s *search) generalise(seed string) pattern.Sequence {
+	if s.ended() || len(seed) > maxExplored {
+		return nil
+	}
 	w := widener{s, s.parseSeed(s.Split(seed))}
+	if size(w.way) > maxNodes {
+		return nil
+	}
 	w.widen(w.way)
 	return w.way
 }
@@ -58,17 +67,25 @@ func (w widener) widen(part pattern.Sequence) {
 	}
 }
 
-// try says which of some texts fail in the place of a node, each repeated so often.
+// try says which of some texts fail in the place of a node, each repeated so often, or as the guard allows.
 func (w widener) try(n *pattern.Node, texts []string, times int) []bool {
+	if w.ended() {
+		return make([]bool, len(texts))
+	}
 	var inputs []string
 	for _, text := range texts {
-		inputs = append(inputs, w.way.Witness(n, strings.Repeat(text, times)))
+		input := w.way.Witness(n, strings.Repeat(text, times))
+		if len(input) > w.guard && times > 1 {
+			bare := len(w.way.Witness(n, ""))
+			input = w.way.Witness(n, strings.Repeat(text, max(1, (w.guard-bare)*times/max(1, len(input)-bare))))
+		}
+		inputs = append(inputs, input)
 	}
 	return w.whichFail(inputs)
 }
 
 func (w widener) covers(n *pattern.Node, text string) bool {
-	return w.way.Matches(w.Read(w.way.Witness(n, text)))
+	return w.ended() || w.way.Matches(w.Read(w.way.Witness(n, text)))
 }
 
 // isBroad reports whether a set is better described by what it lacks.
@@ -152,7 +169,11 @@ func (w widener) widenGap(gap *pattern.Node) {
 	example := w.Spell(limited.Members()[limited.Len()/2])
 	most := min(w.most(gap, example, 1), w.longest())
 	few := &pattern.Node{Set: w.admitted(limited, example, times(most)).With(pattern.Of(w.Read(example)...)), Min: 1, Max: 1, Example: example}
-	*gap = *pattern.Group(pattern.Sequence{new(*gap), pattern.Group(pattern.Sequence{few, new(*gap)}, 0, most)}, 1, 1)
+	counted := pattern.Group(pattern.Sequence{few, new(*gap)}, 0, most)
+	if gap.Set.Len() == 0 {
+		counted = &pattern.Node{Set: few.Set, Max: most}
+	}
+	*gap = *pattern.Group(pattern.Sequence{new(*gap), counted}, 1, 1)
 }
 
 // loosen lets other characters stand between those of a run, if they can. What counts is then their number.

@@ -48,7 +48,10 @@ func (t *Text) Explanation(r *explain.Report) {
 }
 
 func sentence(message string) string {
-	return strings.ToUpper(message[:1]) + message[1:] + strings.Repeat(".", 1-min(1, strings.Count(message, "\n")))
+	if !strings.Contains(message, "\n") { // which starts the program's output
+		message += "."
+	}
+	return strings.ToUpper(message[:1]) + message[1:]
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.4g%%", float64(int(share*1000+1e-6))/10) }
@@ -65,6 +68,9 @@ func (t *Text) condition(r *explain.Report) {
 		t.printf("  As a regular expression that takes %d characters; --json has it.\n", len(r.Pattern))
 	} else if r.Pattern != "" {
 		t.printf("  %s\n", t.paint(green, Escape(r.Pattern)))
+	}
+	if r.MaxLength > 0 {
+		t.printf("  and len(input) <= %d\n", r.MaxLength)
 	}
 	if r.Binary {
 		t.printf("  Here each byte counts as one character, as in Latin-1.\n")
@@ -91,11 +97,11 @@ func (t *Text) deciding(branches []*explain.Branch) {
 			t.printf("\n")
 		}
 		outcome := fmt.Sprint("is ", b.Outcome)
-		if strings.HasSuffix(b.Expr, ":") {
+		if b.Case {
 			outcome = "is taken"
 		}
 		if b.Operands != nil {
-			outcome += " for " + Escape(strings.Join(b.Operands, " and "))
+			outcome += " (operands " + Escape(strings.Join(b.Operands, ", ")) + ")"
 		}
 		t.printf("    %s  %s\n", oneLine(b.Expr), t.paint(faint, outcome+", on "+seen[b.Class]))
 	}
@@ -107,7 +113,7 @@ func condensed(input string) string {
 	const long, most = 20, 400
 	var pieces []string
 	start := 0
-	for at := 0; at < len(input); {
+	for at := 0; at < len(input) && at-start <= most && len(pieces) <= most; {
 		size := len(input[at:]) - len(strings.TrimLeft(input[at:], input[at:at+1]))
 		if size >= long && input[at] < 0x80 {
 			if start < at {
@@ -118,7 +124,7 @@ func condensed(input string) string {
 		at += max(1, size)
 	}
 	if start < len(input) || input == "" {
-		pieces = append(pieces, strconv.Quote(input[start:]))
+		pieces = append(pieces, strconv.Quote(clip(input, start, start+most)))
 	}
 	if all := strings.Join(pieces, " + "); len(all) > most {
 		return clip(all, 0, most) + "…"

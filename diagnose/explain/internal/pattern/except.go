@@ -6,17 +6,17 @@ import (
 	"strings"
 )
 
-// Avoid keeps a plain node that has no Max from spelling a word, and reports whether it can.
+// Avoid keeps a plain node that has no Max from spelling a word, if it can.
 // For the sake of the regular expression, that is the longest part of the word whose first symbol does not come again.
-func (n *Node) Avoid(word []Symbol) bool {
+func (n *Node) Avoid(word []Symbol) {
 	var longest []Symbol
 	for i, first := range word {
 		if part, _, _ := bytes.Cut(word[i+1:], []Symbol{first}); len(part)+1 > len(longest) {
 			longest = word[i : i+1+len(part)]
 		}
 	}
-	if len(longest) < 2 || !n.Set.Covers(Of(word...)) {
-		return false
+	if len(longest) < 2 || !n.Set.Covers(Of(word...)) || n.Min > 0 && (n.Example[0] == longest[0] || longest[0] >= Invalid) {
+		return
 	}
 	rest := &Node{Set: n.Set, Max: Many, Except: longest}
 	if n.Min == 0 {
@@ -24,7 +24,6 @@ func (n *Node) Avoid(word []Symbol) bool {
 	} else {
 		*n = *Group(Sequence{{Set: n.Set.Without(Of(longest[0])), Min: n.Min, Max: n.Min, Example: n.Example}, rest}, 1, 1)
 	}
-	return true
 }
 
 func (n *Node) exceptEnds(input []Symbol, starts places) (ends places) {

@@ -30,6 +30,28 @@ func union(a, b places) places {
 	return slices.Compact(both)
 }
 
+// rows are the first and the last of each of some rows of places. They may overlap, or be empty.
+type rows [][2]int
+
+func (r rows) places() (all places) {
+	slices.SortFunc(r, func(a, b [2]int) int { return a[0] - b[0] })
+	next := 0
+	for _, row := range r {
+		for next = max(next, row[0]); next <= row[1]; next++ {
+			all = append(all, next)
+		}
+	}
+	return all
+}
+
+// reach returns where the members end that start at a place.
+func (set Set) reach(input []Symbol, at int) int {
+	for at < len(input) && set.Has(input[at]) {
+		at++
+	}
+	return at
+}
+
 // A scan is one match under way.
 type scan struct {
 	input []Symbol

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
-	"slices"
 	"strings"
 )
 
@@ -21,32 +20,34 @@ type Range struct{ Low, High *big.Int }
 // Spell returns the shortest way to write a value.
 func (n *Number) Spell(value *big.Int) string { return fmt.Sprintf("%0*d", n.Width, value) }
 
-// compare compares digits with no leading zeros to a value.
-func compare(digits []byte, value string) int {
-	if len(digits) != len(value) {
-		return len(digits) - len(value)
-	}
-	return strings.Compare(string(digits), value)
-}
-
-func (n *Number) ends(input []Symbol, starts places) (ends places) {
+// ends relies on each further digit making a value larger, so that a range has its ends in a row.
+func (n *Number) ends(input []Symbol, starts places) places {
+	var found rows
 	for _, r := range n.Ranges {
-		low, high := r.Low.String(), r.High.String()
+		low, high := strings.TrimPrefix(r.Low.String(), "0"), strings.TrimPrefix(r.High.String(), "0")
+		first, reach := 0, 0 // where the zeros end, and the digits
 		for _, start := range starts {
-			for first, end := start, start+1; end <= len(input) && Digits.Has(input[end-1]); end++ {
-				if input[first] == '0' && first < end-1 {
-					first++
-				}
-				if first > start && n.Width == 0 && !n.Zeros || r.High != nil && compare(input[first:end], high) > 0 {
-					break
-				} else if (n.Width == 0 || end-start == n.Width) && compare(input[first:end], low) >= 0 {
-					ends = append(ends, end)
-				}
+			first, reach = Of('0').reach(input, max(first, start)), Digits.reach(input, max(reach, start))
+			from, to := start+max(1, n.Width), reach
+			if n.Width > 0 || !n.Zeros && first > start {
+				to = min(to, from)
 			}
+			if end := first + len(low); low != "" {
+				if end <= reach && string(input[first:end]) < low {
+					end++
+				}
+				from = max(from, end)
+			}
+			if end := first + len(high); r.High != nil {
+				if end <= reach && string(input[first:end]) > high {
+					end--
+				}
+				to = min(to, end)
+			}
+			found = append(found, [2]int{from, to})
 		}
 	}
-	slices.Sort(ends)
-	return slices.Compact(ends)
+	return found.places()
 }
 
 // sample favours small values and the ends of ranges.

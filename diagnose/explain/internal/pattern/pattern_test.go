@@ -101,6 +101,17 @@ func TestCountsBeyondThoseOfRegexp(t *testing.T) {
 	}
 }
 
+// A match that is quadratic in these would take hours.
+func TestLongInputs(t *testing.T) {
+	floated := text.Floated("~", 32, "@")
+	floated.Set, floated.Max = text.All(), Many
+	for filler, n := range map[string]*Node{"7": number(1000, -1), "@": floated} {
+		if s := (Sequence{run(text.All(), 0, Many), n, run(text.All(), 0, Many)}); !s.Matches([]byte(strings.Repeat(filler, 1<<20))) {
+			t.Errorf("no match of %s", filler)
+		}
+	}
+}
+
 func TestWords(t *testing.T) {
 	anything := func() *Node { return run(text.All(), 0, Many) }
 	lines := run(Of('\n'), 0, Many)

@@ -98,12 +98,14 @@ func (a *Alphabet) phrase(n *Node) string {
 	case n.Float != "":
 		_, many := a.nouns(n.Set)
 		return amount(n, many) + " with " + quote(n.Float) + " among them"
+	case n.Except != nil && (n.Max == 0 || !n.Set.Covers(Of(n.Except...))):
+		return a.phrase(&Node{Set: n.Set, Max: n.Max})
 	case n.Except != nil:
-		word := ""
+		var word strings.Builder
 		for _, s := range n.Except {
-			word += a.Spell(s)
+			word.WriteString(a.Spell(s))
 		}
-		return a.phrase(&Node{Set: n.Set, Max: Many}) + " without " + quote(word)
+		return a.phrase(&Node{Set: n.Set, Max: Many}) + " without " + quote(word.String())
 	case nesting(n) > 0:
 		pair := n.Options[0]
 		return fmt.Sprintf("anything in which %s and %s pair up, nested up to %d deep", a.phrase(pair[0]), a.phrase(pair[2]), nesting(n))

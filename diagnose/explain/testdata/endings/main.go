@@ -13,13 +13,16 @@ func main() {
 	input, _ := io.ReadAll(os.Stdin)
 	if bytes.Contains(input, []byte("?")) {
 		panic("another failure")
+	} else if os.Args[1] == "slow" && bytes.Contains(input, []byte("#")) {
+		time.Sleep(300 * time.Millisecond)
+		return
 	} else if !bytes.Contains(input, []byte("!")) {
 		return
 	}
 	switch os.Args[1] {
 	case "exit":
 		os.Exit(3)
-	case "loop":
+	case "loop", "slow":
 		for len(input) > 0 {
 		}
 	case "child":

@@ -14,7 +14,7 @@ var All = map[string]func(string){
 	"few": few, "many": many, "quote": quote, "range": inRange, "index": index, "zero": zero,
 	"depth": depth, "unopened": unopened, "utf8": invalid, "causes": causes, "both": both, "percent": percent,
 	"command": command, "header": header, "date": date, "total": total, "binary": chunk, "checksum": checksum,
-	"section": section, "query": query, "keyword": keyword,
+	"section": section, "query": query, "keyword": keyword, "guard": guard,
 }
 
 var sink any
@@ -252,6 +252,13 @@ func query(s string) {
 func keyword(s string) {
 	if _, rest, ok := strings.Cut(s, "<b>"); ok {
 		sink = rest[:strings.Index(rest, "</b>")]
+	}
+}
+
+// It contains "%", and has at most 60 bytes.
+func guard(s string) {
+	if len(s) <= 60 && strings.Contains(s, "%") {
+		panic("a verb")
 	}
 }
 
