@@ -15,7 +15,9 @@ const maxRanges = 3
 func (w widener) widenNumber(n *pattern.Node) {
 	digits, zeros := n.Example, strings.Repeat("0", len(n.Example)-1)
 	others := []string{zeros + "0", zeros + "1", "1" + zeros, "5" + zeros, strings.Repeat("9", len(digits))}
-	if !slices.Contains(w.try(n, others, 1), false) || !w.measure(n) {
+	long := w.try(n, []string{strings.Repeat("0", 30) + digits, strings.Repeat("9", 30) + digits}, 1)
+	overflows := long[0] && !long[1]
+	if !overflows && !slices.Contains(w.try(n, others, 1), false) || !w.measure(n) {
 		inner := w.parse(w.Split(digits), false)
 		*n = *pattern.Group(inner[1:len(inner)-1], 1, 1)
 	}

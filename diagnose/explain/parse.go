@@ -29,7 +29,7 @@ func (s *search) parseSeed(parts []string) pattern.Sequence {
 		}
 		at = end
 	}
-	for size := 1; size <= maxPeriod && to-from >= minRepeats; size++ {
+	for size := 1; size <= maxPeriod && to-from >= minRepeats && parts[from] != "0"; size++ {
 		for _, at := range []int{to, from - size} {
 			if at >= 0 && at+size <= len(parts) {
 				if nodes := s.parseAround(parts, at, at+size, parts[from]); nodes != nil {

@@ -206,7 +206,7 @@ func (s *search) cover(e *example) bool {
 	least, attempts := s.example(seed, true), 0
 	s.seeds, s.failing = append(s.seeds, least), append(s.failing, least)
 	s.study(seed)
-	for i := 0; i < len(s.condition) && attempts < maxAttempts; i++ {
+	for i := len(s.condition) - 1; i >= 0 && attempts < maxAttempts; i-- {
 		for extended := range s.extensions(s.condition[i], least) {
 			if s.adopt(i, extended, least) {
 				return true
@@ -227,40 +227,4 @@ func widthwise(input string) string {
 		}
 	}
 	return strings.Join(parts, "")
-}
-
-// apart returns the ways but one, or with -1 all.
-func (s *search) apart(index int) (others pattern.Condition) {
-	for i, way := range s.condition {
-		if i != index && way != nil {
-			others = append(others, way)
-		}
-	}
-	return others
-}
-
-// adopt validates a way, and adds it if that covers more. Unless the index is -1, it is meant to replace that one.
-func (s *search) adopt(index int, way pattern.Sequence, seed *example) bool {
-	if way == nil {
-		return false
-	}
-	if way = s.validate(way, s.apart(index), seed); way == nil || s.ended() && len(s.condition) > 0 {
-		return false
-	}
-	next := append(slices.Clone(s.condition), way)
-	if len(s.condition) > 0 && count(next, s.failing) <= count(s.condition, s.failing) {
-		return false
-	}
-	for i := len(next) - 2; i >= 0; i-- { // the new way may have made an old one needless
-		rest := slices.Delete(slices.Clone(next), i, i+1)
-		lost := func(input string) bool { return !rest.Matches(s.Read(input)) }
-		if !lost(next[i].Witness(nil, "")) && len(slices.DeleteFunc(s.samples(next[i:i+1], 200), func(input string) bool { return !lost(input) })) <= 2*one(i == index) {
-			next = rest
-		}
-	}
-	if len(next) > maxWays {
-		return false
-	}
-	s.condition = next
-	return true
 }

@@ -2,11 +2,12 @@ package explain
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
 )
 
-// prune drops the ways that add next to nothing, unless they take a turn of their own.
+// prune drops the ways that add next to nothing, unless they have a turn or a word of their own.
 func (s *search) prune() {
 	natural := slices.DeleteFunc(slices.Clone(s.failing), func(e *example) bool { return !e.natural })
 	for i := len(s.condition) - 1; i >= 0 && len(s.condition) > 1; i-- {
@@ -15,9 +16,9 @@ func (s *search) prune() {
 		if 50*(count(s.condition, natural)-count(rest, natural)) >= len(natural) || needed(s.seed) || needed(s.given) {
 			continue
 		}
-		own := s.turnsOf(s.condition[i])
+		own := s.traits(s.condition[i])
 		for _, way := range rest {
-			for t := range s.turnsOf(way) {
+			for t := range s.traits(way) {
 				delete(own, t)
 			}
 		}
@@ -27,11 +28,20 @@ func (s *search) prune() {
 	}
 }
 
-func (s *search) turnsOf(way pattern.Sequence) map[turn]bool {
-	if r := s.inspect(way.Witness(nil, "")); r != nil {
-		return r.path.turns()
+// traits returns the turns that the witness of a way takes, and the program's words that it has.
+func (s *search) traits(way pattern.Sequence) map[any]bool {
+	witness, traits := way.Witness(nil, ""), make(map[any]bool)
+	if r := s.inspect(witness); r != nil {
+		for _, step := range r.path.steps {
+			traits[step.turn] = true
+		}
 	}
-	return nil
+	for _, word := range s.tokens {
+		if len(word) > 1 && strings.Contains(witness, word) {
+			traits[word] = true
+		}
+	}
+	return traits
 }
 
 // tighten puts the main way first, and takes from each node what the others match as well. That is only for the reader.
