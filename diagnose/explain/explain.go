@@ -1,10 +1,13 @@
 // Package explain generalises one failing input to a condition that the failing inputs share.
 //
+// A *way* to fail is one sequence of a condition, and its *seed* is the least input that it has come from.
+// A *turn* is one outcome of a branch.
+//
 // It has the idea of "Finding the Weakest Characterization of Erroneous Inputs",
 // but tests its conditions by running the program, and proves nothing:
 //
 //   - It shrinks the input to a seed (shrink.go), and widens each part of that for as long as it fails (widen.go).
-//   - An input that matches and passes narrows the condition (narrow.go).
+//   - An input that matches and passes narrows the condition (narrow.go, repair.go).
 //   - One that fails and does not match extends it, or adds another way to fail (refine.go).
 //   - What the program compares its input with leads to such inputs (explore.go).
 //   - In the end, inputs that have had no part in all that score it (score.go).

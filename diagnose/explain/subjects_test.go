@@ -71,7 +71,7 @@ var known = []struct {
 	inputs      grammar
 	sampled     bool
 }{
-	{"digits", "id=4815162342108&user=ann&lang=en\n", seq(oneOf("id=", "id=", "id=", "ID=", "id", " id=", word), upTo(16, digit), oneOf("", noise), ending), true},
+	{"digits", "id=4815162342108&user=ann&lang=en\n", seq(oneOf("id=", "id=", "id=", "ID=", "id", " id=", word), upTo(16, digit), oneOf("", noise), ending), false},
 	{"long", strings.Repeat("The quick brown fox jumps over the lazy dog.\n", 50), upTo(3000, oneOf(printable, letter, "\n")), false},
 	{"value", "# user\nage=31\nname=Wolfeschlegelsteinhausen Sr.\ncity=Bonn\n", upTo(4, seq(oneOf("name", "name", "names", "nick name", word), oneOf("=", "=", ":"), noise, noise, "\n")), true},
 	{"prefix", "  DROP TABLE orders; -- cleanup\n", seq(upTo(2, char(" \t\n")), oneOf("drop", "DROP", "Drop", "dRoP", "select", "dro", word), oneOf(" ", " ", "\t", ""), noise, ending), false},

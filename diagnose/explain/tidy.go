@@ -16,9 +16,13 @@ func (s *search) prune() {
 		if 50*(count(s.condition, natural)-count(rest, natural)) >= len(natural) || needed(s.seed) || needed(s.given) {
 			continue
 		}
-		own := s.traits(s.condition[i])
+		inputs := slices.DeleteFunc(append(s.samples(s.condition[i:i+1], 100), s.condition[i].Witness(nil, "")), func(input string) bool { return !needed(input) })
+		var own map[any]bool
+		if len(inputs) > 0 {
+			own = s.traits(slices.MinFunc(inputs, func(a, b string) int { return len(a) - len(b) }))
+		}
 		for _, way := range rest {
-			for t := range s.traits(way) {
+			for t := range s.traits(way.Witness(nil, "")) {
 				delete(own, t)
 			}
 		}
@@ -28,16 +32,16 @@ func (s *search) prune() {
 	}
 }
 
-// traits returns the turns that the witness of a way takes, and the program's words that it has.
-func (s *search) traits(way pattern.Sequence) map[any]bool {
-	witness, traits := way.Witness(nil, ""), make(map[any]bool)
-	if r := s.inspect(witness); r != nil {
+// traits returns the turns that an input takes, and the program's words that it has.
+func (s *search) traits(input string) map[any]bool {
+	traits := make(map[any]bool)
+	if r := s.inspect(input); r != nil {
 		for _, step := range r.path.steps {
 			traits[step.turn] = true
 		}
 	}
 	for _, word := range s.tokens {
-		if len(word) > 1 && strings.Contains(witness, word) {
+		if len(word) > 1 && strings.Contains(input, word) {
 			traits[word] = true
 		}
 	}
