@@ -29,12 +29,15 @@ func (l *lab) review(input string, r *run) {
 	if l.steps == 0 || !hangs(r.ending) {
 		return
 	}
-	if _, known := l.stalls[r.stall()]; !known {
-		if patient, err := l.run(l.ctx, trial{input: input, timeout: l.Timeout}); err == nil {
-			l.stalls[r.stall()] = hangs(patient.ending)
+	stuck, known := l.stalls[r.stall()]
+	if !known {
+		patient, err := l.run(l.ctx, trial{input: input, timeout: l.Timeout})
+		stuck = err == nil && hangs(patient.ending)
+		if err == nil && (!stuck || patient.stall() == r.stall()) { // or else a busy machine has held it up on its way
+			l.stalls[r.stall()] = stuck
 		}
 	}
-	if !l.stalls[r.stall()] {
+	if !stuck {
 		r.ending = nil
 	}
 }

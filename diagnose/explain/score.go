@@ -28,13 +28,16 @@ func (s *search) conclude(report *Report) {
 	case len(simple) == 0 && report.Complete:
 		report.Verdict, report.Message = Unclear, "no simple condition fits: too much of the input matters"
 		return
-	case !sound || poor && !report.Complete:
+	case !sound:
 		report.Verdict, report.Complete = Unclear, false
 		report.Message = "no simple condition has been found and tested in the time; a larger --budget may find one"
 		return
 	case poor:
 		report.Verdict = Unclear
 		report.Message = fmt.Sprintf("no simple condition fits: the best one has a precision of %.0f%% and a recall of %.0f%%", 100*report.Precision, 100*report.Recall)
+		if !report.Complete {
+			report.Message += "; a larger --budget may find a better one"
+		}
 		return
 	case report.Recall < goodRecall:
 		report.Verdict, report.Message = Partial, "this is only a part of the answer: many inputs fail that it does not describe"

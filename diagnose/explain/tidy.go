@@ -7,7 +7,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
 )
 
-// prune drops the ways that add next to nothing, unless they have a turn or a word of their own.
+// prune drops the ways that add less than 2% of the failing inputs, unless they have a turn or a word of their own.
 func (s *search) prune() {
 	natural := slices.DeleteFunc(slices.Clone(s.failing), func(e *example) bool { return !e.natural })
 	for i := len(s.condition) - 1; i >= 0 && len(s.condition) > 1; i-- {
