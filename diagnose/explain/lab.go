@@ -24,8 +24,8 @@ type lab struct {
 	usual   map[string]bool // the matches that do not count
 	printed bool            // the text of a match is in the output
 	timeout time.Duration
-	stalls  map[*site.Branch]bool // whether a run that has met those two at a branch really hangs
 	steps   uint64                // if set, how many branches a short input may evaluate
+	stalls  map[*site.Branch]bool // whether a run that has met those two at a branch really hangs
 	width   int                   // how many run at once
 
 	runs    int

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
-	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/diagnose/internal/arena"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -31,13 +30,11 @@ func newLookout(q *query.Compiled, binary *instrument.Binary) (_ *lookout, path 
 	if err != nil {
 		return nil, "", nil, err
 	}
-	arena, path, release, err := child.Share[agent.Arena]()
+	shared, path, release, err := arena.Open(q)
 	if err != nil {
 		return nil, "", nil, err
 	}
-	copy(arena.Magic[:], agent.ArenaMagic)
-	arena.Matcher, arena.Reach, arena.Shortcuts = *q.Matcher(), uint64(q.Reach()), *q.Shortcuts()
-	return &lookout{arena: arena, binary: binary, text: q.Text, constants: constants}, path, release, nil
+	return &lookout{arena: shared, binary: binary, text: q.Text, constants: constants}, path, release, nil
 }
 
 // admit lets the programs run that have announced themselves. The first is ours.
@@ -47,8 +44,7 @@ func (l *lookout) admit() {
 		if atomic.LoadUint64(&p.Phase) != agent.Announced {
 			return
 		} else if l.admitted == 0 {
-			p.Constants = l.arena.Allocate(uintptr(len(l.constants)) * unsafe.Sizeof(site.ID(0)))
-			copy(agent.Slice[site.ID](l.arena, p.Constants), l.constants)
+			arena.SetConstants(l.arena, p, l.constants)
 			l.kept = atomic.LoadUint64(&l.arena.Used)
 		}
 		atomic.StoreUint64(&p.Phase, agent.Judged)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -140,7 +139,7 @@ func (p *program) run(ctx context.Context, t trial) (*run, error) {
 	r := &run{took: time.Since(start), steps: evaluations(s.logbook), path: readPath(s.logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
 	code, signaled := child.ExitCode(cmd.ProcessState)
 	if code != 0 && limit == "" || t.detailed {
-		r.output = tail(s.output)
+		r.output = child.Tail(s.output, 1<<20)
 	}
 	r.ending = p.ending(t, limit, code, signaled, r.output)
 	return r, nil
@@ -210,10 +209,3 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 }
 
 const pollPeriod = 25 * time.Millisecond
-
-func tail(f *os.File) string {
-	const size = 1 << 20
-	end, _ := f.Seek(0, io.SeekEnd)
-	text, _ := io.ReadAll(io.NewSectionReader(f, max(0, end-size), size)) // without it, a crash counts as its exit code
-	return string(text)
-}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -222,7 +221,5 @@ func (in *instance) tail(size int64) string {
 	if in.output == nil {
 		return ""
 	}
-	end, _ := in.output.Seek(0, io.SeekEnd) // it is only a help
-	text, _ := io.ReadAll(io.NewSectionReader(in.output, max(0, end-size), size))
-	return string(text)
+	return child.Tail(in.output, size)
 }

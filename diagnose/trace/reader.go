@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/diagnose/internal/arena"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -63,8 +63,7 @@ func (r *reader) judge(p *agent.Program) *program {
 	if err != nil {
 		r.warnings = append(r.warnings, fmt.Sprintf("the constants of %s are not traced: %v", name, err))
 	}
-	p.Constants = r.arena.Allocate(uintptr(len(ids)) * unsafe.Sizeof(site.ID(0)))
-	copy(agent.Slice[site.ID](r.arena, p.Constants), ids)
+	arena.SetConstants(r.arena, p, ids)
 	return &program{name, table}
 }
 

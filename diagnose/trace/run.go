@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/diagnose/internal/arena"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
 )
@@ -51,13 +52,11 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	if config.Binary.Table.Version < firstTraceable {
 		return nil, Exit{}, fmt.Errorf("%s can be searched with find, but to trace it, build it again with this rtsearch", config.Binary.Path)
 	}
-	arena, path, release, err := child.Share[agent.Arena]()
+	shared, path, release, err := arena.Open(config.Query)
 	if err != nil {
 		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)
 	}
 	defer release()
-	copy(arena.Magic[:], agent.ArenaMagic)
-	arena.Matcher, arena.Reach, arena.Shortcuts = *config.Query.Matcher(), uint64(config.Query.Reach()), *config.Query.Shortcuts()
 
 	cmd := exec.Command(config.Binary.Path, config.Args...)
 	cmd.Dir, cmd.SysProcAttr = config.Dir, child.Dependent()
@@ -74,7 +73,7 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, Exit{}, err
 	}
-	t := &tracer{Config: config, reader: reader{arena: arena, query: config.Query, binary: config.Binary}, kept: make(map[place]bool)}
+	t := &tracer{Config: config, reader: reader{arena: shared, query: config.Query, binary: config.Binary}, kept: make(map[place]bool)}
 	exit := t.follow(ctx, cmd)
 	if t.collect(true); len(t.programs) == 0 && exit.Code == 0 {
 		return nil, exit, errors.New("the program has run, but did not join the trace; one that is setuid or setgid cannot")

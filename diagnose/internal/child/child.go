@@ -2,6 +2,7 @@
 package child
 
 import (
+	"io"
 	"os"
 	"syscall"
 )
@@ -13,4 +14,11 @@ func ExitCode(state *os.ProcessState) (code int, signaled bool) {
 		return 128 + int(status.Signal()), true
 	}
 	return status.ExitStatus(), false
+}
+
+// Tail returns the end of the file that a process has written to, as far as that can be read.
+func Tail(output *os.File, size int64) string {
+	end, _ := output.Seek(0, io.SeekEnd)
+	text, _ := io.ReadAll(io.NewSectionReader(output, max(0, end-size), size))
+	return string(text)
 }
