@@ -60,6 +60,9 @@ export class Adapter implements vscode.DebugAdapter {
       if (event === "output") {
         body.output = withoutLinks(body.output); // it may become a notification
       }
+    } else if (response.command === "initialize" && response.success) {
+      // VS Code would fetch the callers 420 ms after the top frame, and select no frame of a stop that comes just then.
+      (response.body as DAP.Capabilities).supportsDelayedStackTraceLoading = false;
     } else if (response.command === "stackTrace" && response.success) {
       // VS Code would select the expression, and keys that were meant for the program would replace it.
       for (const frame of (response as DAP.StackTraceResponse).body.stackFrames) {

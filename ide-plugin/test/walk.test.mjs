@@ -16,6 +16,8 @@ test("from a cold start to stop", async (t, server) => {
   // Before the expression stand characters of two, three and four bytes.
   await window.type("Ann");
   await window.pausedAt("main.greet", "main.go", 11);
+  // The callers come with the top frame. Fetched later, they can leave the next stop with no frame selected.
+  assert.match(await window.$(".debug-call-stack").innerText(), /main\.main/);
   await window.highlight('"hello, "+name', '"hello, Ann"');
   await window.status('Paused at match 1: "hello, Ann"');
   await window.$(".debug-variables .monaco-list-row", /name.*"Ann"/).waitFor();
