@@ -90,15 +90,20 @@ func TestManual(t *testing.T) {
 			shown.Store(groups[1], false)
 		}
 	}
+	ran := 0
 	for _, name := range slices.Sorted(maps.Keys(chapters)) {
 		t.Run(name, func(t *testing.T) {
+			ran++
 			probe := exec.Command("rtsearch")
 			isolate(t, probe)
 			chapters[name](reader{t, shown, root, probe.Env})
 		})
 	}
+	if ran < len(chapters) {
+		return // -run or -skip has left some out
+	}
 	for command, run := range shown.Range {
-		if run == false && !strings.Contains(strings.Join(os.Args, " "), "TestManual/") {
+		if run == false {
 			t.Errorf("no test runs %q", command)
 		}
 	}
