@@ -12,6 +12,7 @@ import (
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/explain"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // explainFlags is an explain command line.
@@ -110,7 +111,7 @@ func (f *explainFlags) prepare() (err error) {
 			return err
 		}
 	}
-	if file := f.output.file; file != "" && (isGoFile(file) || sameFile(file, c.Input.Path) || sameFile(file, f.test)) {
+	if file := f.output.file; file != "" && (isGoFile(file) || source.Same(file, c.Input.Path) || source.Same(file, f.test)) {
 		return fmt.Errorf("%s would be overwritten", file)
 	} else if f.test != "" {
 		if err := c.CheckTest(f.test); err != nil {

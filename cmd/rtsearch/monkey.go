@@ -16,6 +16,7 @@ import (
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/internal/shell"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // monkeyFlags is a monkey command line.
@@ -156,7 +157,7 @@ func (f *monkeyFlags) run(cmd *cobra.Command) error {
 // checkFiles reports an output that cannot be written, or that would destroy an input.
 func (f *monkeyFlags) checkFiles() error {
 	for _, file := range []string{f.output.file, f.page.file} {
-		if file != "" && (isGoFile(file) || sameFile(file, f.guide) || sameFile(file, f.replay)) {
+		if file != "" && (isGoFile(file) || source.Same(file, f.guide) || source.Same(file, f.replay)) {
 			return fmt.Errorf("%s would be overwritten", file)
 		}
 	}

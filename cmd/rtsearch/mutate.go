@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // mutateFlags is a mutate command line.
@@ -65,7 +65,7 @@ func (f *mutateFlags) checkFiles() error {
 	stryker := &outputFlags{file: f.stryker}
 	outputs := slices.DeleteFunc([]string{f.output.file, f.page.file, f.stryker}, func(file string) bool { return file == "" })
 	for i, file := range outputs {
-		same := func(other string) bool { return sameFile(file, other) }
+		same := func(other string) bool { return source.Same(file, other) }
 		switch {
 		case isGoFile(file):
 			return fmt.Errorf("%s is Go source, which would be overwritten", file)
@@ -76,12 +76,6 @@ func (f *mutateFlags) checkFiles() error {
 		}
 	}
 	return errors.Join(f.output.check(), f.page.check(&f.output), stryker.check())
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // checkScore compares that with the threshold.

@@ -13,6 +13,7 @@ import (
 	"text/template"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // CheckTest says why a regression test could not be written to a file, as far as that is known before the runs.
@@ -29,7 +30,7 @@ func (c *Config) CheckTest(path string) error {
 		}
 	case c.Options.Test:
 		return errors.New("a regression test runs main, so it cannot be written with --test")
-	case strings.HasPrefix(c.Package, ".") && isFolder(own) && !sameFolder(filepath.Dir(path), own):
+	case strings.HasPrefix(c.Package, ".") && isFolder(own) && !source.Same(filepath.Dir(path), own):
 		return fmt.Errorf("it has to be in the program's own folder, %s", c.Package)
 	case !strings.HasSuffix(path, "_test.go"):
 		return fmt.Errorf("%s would be no test, since its name does not end in _test.go", path)
@@ -68,7 +69,7 @@ func (r *Report) test(path string) ([]byte, error) {
 		return nil, errors.New("a test could not see the text: the program does not print it, or is a fuzz test")
 	case l.Input.entry != nil:
 		return []byte(l.Input.entry.with(r.Smallest)), nil
-	case !sameFolder(dir, l.binary.PackageDir):
+	case !source.Same(dir, l.binary.PackageDir):
 		return nil, fmt.Errorf("it has to be in the program's own folder, %s", l.binary.PackageDir)
 	case r.Failure.Kind == starved:
 		return nil, errors.New("a test could not limit the program's memory")
@@ -106,10 +107,4 @@ func (r *Report) test(path string) ([]byte, error) {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-func sameFolder(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
 }

@@ -31,3 +31,10 @@ func Name(dir, file string) string {
 	}
 	return file
 }
+
+// Same reports whether two paths name one file or folder, which need not exist yet.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // sources are the files in scope.
@@ -49,7 +50,7 @@ func (s *Session) CompiledName(path string) string {
 	target, unlock := s.process.Lock()
 	defer unlock()
 	for _, name := range target.BinInfo().Sources {
-		if filepath.Base(name) == filepath.Base(path) && sameFile(s.binary.Source(name), path) {
+		if filepath.Base(name) == filepath.Base(path) && source.Same(s.binary.Source(name), path) {
 			return name
 		}
 	}
@@ -58,11 +59,11 @@ func (s *Session) CompiledName(path string) string {
 
 // SiteLine returns a line as its matches name it, if it can have any.
 func (s *Session) SiteLine(line api.Line) (api.Line, error) {
-	if m := s.stop.Match; m != nil && m.Line == line.Line && sameFile(m.File, line.File) { // which may be in a library
+	if m := s.stop.Match; m != nil && m.Line == line.Line && source.Same(m.File, line.File) { // which may be in a library
 		return api.Line{File: m.File, Line: m.Line}, nil
 	}
 	is := func(at *site.Site) bool {
-		return at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && sameFile(at.File, line.File)
+		return at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && source.Same(at.File, line.File)
 	}
 	for _, p := range s.binary.Table.Packages() {
 		for _, at := range p.Sites {
@@ -77,10 +78,4 @@ func (s *Session) SiteLine(line api.Line) (api.Line, error) {
 		}
 	}
 	return line, api.Errorf(api.CodeInvalidParams, "no site or call in scope starts on %s:%d", line.File, line.Line)
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return a == b || os.SameFile(first, second)
 }
