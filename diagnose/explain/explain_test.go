@@ -59,8 +59,9 @@ func TestLimits(t *testing.T) {
 	for name, want := range map[string]explain.Failure{"loop": {Kind: "hang", Line: 26}, "child": {Kind: "hang", Line: 29}, "memory": {Kind: "memory"}} {
 		t.Run(name, func(t *testing.T) {
 			config := failing("Hello, world!\n", name)
-			if config.Memory = 100 << 20; name != "memory" {
-				config.Timeout = time.Second
+			config.Memory, config.Timeout = 100<<20, time.Second
+			if name == "memory" {
+				config.Timeout = 20 * time.Second // a busy machine is slow to hand out pages
 			}
 			report := until(t, "generalising", config)
 			if f := report.Failure; f.Kind != want.Kind || f.Line != want.Line || report.Smallest != "!" || report.Complete {

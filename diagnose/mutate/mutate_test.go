@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -19,7 +20,7 @@ var removals = []site.Operator{site.StatementRemoved}
 func TestVerdicts(t *testing.T) {
 	m := newModule(t)
 	log := filepath.Join(m.cache, "log")
-	report := m.run("verdicts", mutate.Config{Operators: removals, Memory: 200 << 20, Parallel: 1, Args: []string{"-log", log}})
+	report := m.run("verdicts", mutate.Config{Operators: removals, Parallel: 1, Args: []string{"-log", log}})
 	m.checkLines(report)
 
 	// The tests have noted each time that they began, and with which mutant.
@@ -41,6 +42,11 @@ func TestVerdicts(t *testing.T) {
 	if m.read("verdicts/precious.txt") != "kept\n" {
 		t.Error("a mutant has changed the user's file")
 	}
+}
+
+func TestMemoryLimit(t *testing.T) {
+	m := newModule(t)
+	m.checkLines(m.run("greedy", mutate.Config{Operators: removals, Memory: 100 << 20, Timeout: 5 * time.Minute}))
 }
 
 func TestHiddenState(t *testing.T) {

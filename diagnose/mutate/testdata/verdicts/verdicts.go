@@ -36,13 +36,6 @@ func Lock(mu *sync.Mutex) {
 	defer mu.Unlock() // want timed out in ./verdicts:TestLock
 }
 
-func Eat() (all [][]byte) {
-	for n := 0; n < 3; all = append(all, []byte(string(make([]rune, 1<<18)))) {
-		n++ // want killed by ./verdicts:TestEat: it takes too much memory
-	}
-	return all
-}
-
 func Crash() int {
 	var p *int
 	p = new(int) // want killed by ./verdicts:TestCrash: it crashes

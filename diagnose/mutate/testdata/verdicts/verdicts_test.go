@@ -47,7 +47,6 @@ func TestSpin(t *testing.T) {
 }
 
 func TestLock(t *testing.T)  { mu := new(sync.Mutex); Lock(mu); Lock(mu) }
-func TestEat(t *testing.T)   { Eat() }
 func TestCrash(t *testing.T) { Crash() }
 func TestExit(t *testing.T)  { Exit() }
 func TestReady(t *testing.T) { Ready = true }

@@ -1,0 +1,9 @@
+package greedy
+
+import "bytes"
+
+func Eat() []byte {
+	size := 1 << 30
+	size = 1 // want killed by TestEat: it takes too much memory
+	return bytes.Repeat([]byte{1}, size)
+}
