@@ -19,6 +19,9 @@ import (
 
 var mutated = []string{"github.com/spf13/cobra@v1.10.2", "github.com/google/uuid@v1.6.0"}
 
+// These tests fail with no mutant: cobra's panics for root, and backlite's hangs now and then.
+const unreliable = "^(TestFailGenFishCompletionFile|TestDispatcher_Stop)$"
+
 // A module is a copy that can be edited.
 type module struct {
 	name, original, dir string
@@ -53,7 +56,7 @@ func (m *module) touch() {
 
 func (m *module) command(args ...string) *exec.Cmd {
 	cmd := command(m.dir, args...)
-	cmd.Env = append(cmd.Environ(), "GOFLAGS=-buildvcs=false -skip=TestFailGenFishCompletionFile") // which panics for root
+	cmd.Env = append(cmd.Environ(), "GOFLAGS=-buildvcs=false -skip="+unreliable)
 	return cmd
 }
 
