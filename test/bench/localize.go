@@ -25,7 +25,7 @@ func (b *bench) localize() {
 		}
 		edit()
 
-		const skip = "-test.skip=TestFailGenFishCompletionFile" // which panics for root, and so would cut go test short
+		const skip = "-test.skip=" + unreliable // a panic would cut go test short
 		plain := func() time.Duration {
 			start := time.Now()
 			if command(module, "go", "test", "-count=1", "./...", skip).Run() == nil {
