@@ -31,7 +31,7 @@ func Build(ctx context.Context, pattern string, options Options) (*Binary, error
 	if err != nil {
 		return nil, err
 	}
-	identity := fmt.Sprint(target.Dir, argument, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Monkey, b.Branches)
+	identity := fmt.Sprint(target.Dir, argument, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Hooks, b.Branches)
 	store, err := openStore(identity, b.executableName(target, argument))
 	if err != nil {
 		return nil, err

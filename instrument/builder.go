@@ -7,13 +7,13 @@ import (
 	"go/version"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 )
 
@@ -39,7 +39,7 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
-	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode, Monkey: options.Monkey, Branches: options.Branches}}
+	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode, Branches: options.Branches}}
 	if options.Mutant != nil {
 		b.tool.Edited, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
 	}
@@ -66,6 +66,7 @@ func (b *builder) enter(ctx context.Context, dir string) (err error) {
 	if err := checkToolchain(b.settings.GOVERSION, runtime.Version()); err != nil {
 		return err
 	}
+	b.tool.Hooks = hook.Build{GoVersion: b.settings.GOVERSION, GOOS: b.settings.GOOS, Sets: b.Hooks}
 	if !b.Foreign && (b.settings.GOOS != runtime.GOOS || b.settings.GOARCH != runtime.GOARCH) {
 		return fmt.Errorf("GOOS and GOARCH select %s/%s, but the program has to run here, on %s/%s",
 			b.settings.GOOS, b.settings.GOARCH, runtime.GOOS, runtime.GOARCH)
@@ -86,16 +87,14 @@ func (b *builder) enter(ctx context.Context, dir string) (err error) {
 	return nil
 }
 
-var release = regexp.MustCompile(`go1\.\d+`)
-
 // checkToolchain says why an rtsearch built by one toolchain cannot serve another.
 func checkToolchain(theirs, ours string) error {
-	switch lang := release.FindString(theirs); {
+	switch lang := hook.Release(theirs); {
 	case version.Compare(lang, oldestGo) < 0:
 		return fmt.Errorf("%s is too old: rtsearch needs %s or later; upgrade Go, or set GOTOOLCHAIN=%s.0", theirs, oldestGo, oldestGo)
 	case version.Compare(lang, newestGo) > 0:
 		return fmt.Errorf("%s is too new: this rtsearch can debug up to %s; install a newer rtsearch", theirs, newestGo)
-	case version.Compare(lang, release.FindString(ours)) > 0:
+	case version.Compare(lang, hook.Release(ours)) > 0:
 		return fmt.Errorf("rtsearch was built with %s and cannot read %s code; reinstall it: "+
 			"GOTOOLCHAIN=%s go install github.com/rtsearch/rtsearch/cmd/rtsearch@latest", ours, theirs, theirs)
 	}

@@ -35,8 +35,8 @@ type Options struct {
 	// TestCode, for [BuildSuite], has _test.go files probed too, and functions that take a *testing.T.
 	TestCode bool
 
-	// Monkey adds the hooks that package monkey needs. They keep the program from reaching other machines.
-	Monkey bool
+	// Hooks adds groups of hooks that change what the program does. [BuildMutants] adds the ones for mutants itself.
+	Hooks site.HookSet
 
 	// Branches, for [Build], adds probes to conditions, as package explain needs.
 	Branches bool

@@ -29,6 +29,7 @@ type Mutation struct {
 // BuildMutants is like [BuildSuite], and also plants mutants in the packages that the patterns match.
 func BuildMutants(ctx context.Context, patterns []string, options Options) (*Suite, error) {
 	options.TestCode = true
+	options.Hooks |= site.MutantHooks
 	return buildSuite(ctx, patterns, options, true)
 }
 

@@ -71,7 +71,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	hooks, err := b.hookMark()
+	hooksKey, err := hook.Key()
 	if err != nil {
 		return nil, err
 	}
@@ -86,8 +86,8 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	}
 	for _, p := range packages {
 		var marks string
-		if hook.Changes(p.Path(), b.Monkey) {
-			marks = hooks
+		if b.tool.Hooks.Changes(p.Path()) {
+			marks = b.hookMark(hooksKey, p.Path())
 		}
 		if inScope[p.Path()] {
 			marks += ours
@@ -112,12 +112,9 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	return marks, nil
 }
 
-func (b *builder) hookMark() (string, error) {
-	key, err := hook.Key()
-	if b.Monkey {
-		key += "+monkey"
-	}
-	return " " + toolexec.HookMark + key, err
+// hookMark returns the compiler flag that asks for a package's hooks, given the result of [hook.Key].
+func (b *builder) hookMark(key, pkg string) string {
+	return fmt.Sprintf(" %s%s+%d", toolexec.HookMark, key, b.tool.Hooks.SetsIn(pkg))
 }
 
 // key hashes what decides a probed package's contents, beyond what the go command knows.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -114,12 +115,12 @@ func (b *builder) prepareTests(ctx context.Context, patterns []string) (packages
 }
 
 func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) {
-	hooks, err := b.hookMark()
+	hooksKey, err := hook.Key()
 	if err != nil {
 		return "", err
 	}
 	theirs := b.settings.CompilerFlags(b.runner.Dir)(&gocmd.Package{ImportPath: "runtime", Standard: true, DepOnly: true})
-	runner, err := b.marked([]string{"-gcflags=runtime=" + strings.TrimSpace(theirs+hooks)})
+	runner, err := b.marked([]string{"-gcflags=runtime=" + strings.TrimSpace(theirs+b.hookMark(hooksKey, "runtime"))})
 	if err != nil {
 		return "", err
 	}

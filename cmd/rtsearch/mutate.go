@@ -153,6 +153,7 @@ func (f *mutateFlags) pause(cmd *cobra.Command, results *mutate.Report) error {
 	}
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
 	find.config.Package, find.config.Args, find.config.Options = m.Witness.Pattern, m.Witness.Args, f.config.Options
+	find.config.Options.Hooks |= site.MutantHooks
 	find.config.Options.Test, find.query.At.File, find.query.At.Line = true, m.File, m.Line
 	if m.Edits != nil {
 		find.config.Options.Mutant = &site.Mutant{File: m.File, Edits: m.Edits}

@@ -21,6 +21,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A Config says which program to provoke, and how. With Options.Test, that is its tests.
@@ -100,7 +101,7 @@ func newCampaign(ctx context.Context, config Config) (*campaign, error) {
 	c := &campaign{Config: config, findings: newFindings(), hosts: ",", start: time.Now()}
 	c.Parallel, c.Budget, c.Requests = cmp.Or(c.Parallel, DefaultParallel), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.Requests, DefaultRequests)
 	c.Timeout, c.Startup = cmp.Or(c.Timeout, DefaultTimeout), cmp.Or(c.Startup, DefaultStartup)
-	c.Options.Monkey, c.Options.Optimize = true, true
+	c.Options.Hooks, c.Options.Optimize = site.MonkeyHooks|site.IsolationHooks, true
 	for _, host := range c.Allow {
 		addresses, err := net.DefaultResolver.LookupIP(ctx, "ip", host)
 		if err != nil {
@@ -130,10 +131,10 @@ func (c *campaign) build(ctx context.Context) (remove func(), _ error) {
 
 // adopt takes a binary, unless that lacks the hooks that keep it on this machine.
 func (c *campaign) adopt(binary *instrument.Binary) error {
+	if binary.Table.Lacks(site.IsolationHooks) {
+		return fmt.Errorf("cannot keep the program from other hosts: %s", strings.Join(binary.Table.Warnings(), "; "))
+	}
 	for _, warning := range binary.Table.Warnings() {
-		if strings.HasPrefix(warning, "the hook on net.") || strings.HasPrefix(warning, "package net has no hooks") {
-			return fmt.Errorf("cannot keep the program from other hosts: %s", warning)
-		}
 		c.warn("%s", warning)
 	}
 	reader, err := crash.NewReader(binary)

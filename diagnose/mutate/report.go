@@ -90,7 +90,7 @@ type Witness struct {
 	Args    []string
 }
 
-// Environ returns the variables that switch m on. One with commands needs no build of its own: any binary with hooks obeys.
+// Environ returns the variables that switch m on. One with commands needs no build of its own: any binary with [site.MutantHooks] obeys.
 func (m *Mutant) Environ() []string {
 	var pairs strings.Builder
 	for _, c := range m.Commands {

@@ -93,6 +93,8 @@ type Package struct {
 
 	// Unhooked has a warning for each hook that the package should have, and has not.
 	Unhooked []string
+	// Lacks has the groups that those hooks belong to.
+	Lacks HookSet
 	// Library says that the package is not in scope, and is stored for those warnings alone.
 	Library bool
 }
@@ -104,6 +106,7 @@ type Table struct {
 
 	packages []*Package
 	unhooked []string
+	lacking  HookSet
 	folders  map[string]bool
 	calls    func() map[frameLine][]*Call
 	byID     map[ID]*Package
@@ -116,7 +119,9 @@ func NewTable(packages []*Package) (*Table, error) {
 	t.calls = sync.OnceValue(t.indexCalls)
 	probed := make(map[string]bool)
 	for _, p := range packages {
-		if t.unhooked = append(t.unhooked, p.Unhooked...); p.Library {
+		t.unhooked = append(t.unhooked, p.Unhooked...)
+		t.lacking |= p.Lacks
+		if p.Library {
 			continue
 		}
 		t.packages = append(t.packages, p)

@@ -1,6 +1,11 @@
 package hook
 
-import "github.com/rtsearch/rtsearch/agent"
+import (
+	"slices"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
 
 // A Hook is code that is added to a function of a library.
 type Hook struct {
@@ -10,7 +15,16 @@ type Hook struct {
 	Since, Until string
 
 	action
-	monkey bool // only a build for monkeys has it
+	set site.HookSet // the group that a build must ask for; zero if every build has the hook
+}
+
+// inSet joins lists of hooks, and puts them all in a group.
+func inSet(set site.HookSet, lists ...[]Hook) []Hook {
+	hooks := slices.Concat(lists...)
+	for i := range hooks {
+		hooks[i].set = set
+	}
+	return hooks
 }
 
 // An action says what a hook does, and where in its function. In its code, $0 is

@@ -16,16 +16,23 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 const agentName = "_rtsearch_hook"
 
+// A Misfit is a hook that could not be added, because its function is not as expected.
+type Misfit struct {
+	Set     site.HookSet // the hook's group
+	Warning string
+}
+
 // Apply adds its hooks to a package, whose sources, by path, may have probes already.
-// It replaces those that change. It returns a warning for each hook that does not fit.
-func Apply(pkg, release string, monkey bool, sources map[string][]byte) (changed, warnings []string) {
+// It replaces the sources that change, and returns their paths and the hooks that do not fit.
+func (b Build) Apply(pkg string, sources map[string][]byte) (changed []string, misfits []Misfit) {
 	problems := make(map[int]error)
 	for i, h := range Table {
-		if h.Package == pkg && h.In(release) && (monkey || !h.monkey) {
+		if h.Package == pkg && b.has(h) {
 			problems[i] = errors.New("there is no such function")
 		}
 	}
@@ -47,10 +54,11 @@ func Apply(pkg, release string, monkey bool, sources map[string][]byte) (changed
 	}
 	for _, i := range slices.Sorted(maps.Keys(problems)) {
 		if problems[i] != nil {
-			warnings = append(warnings, fmt.Sprintf("the hook on %s.%s does not fit %s, so what passes there is not seen: %v", pkg, Table[i].Func, release, problems[i]))
+			warning := fmt.Sprintf("the hook on %s.%s does not fit %s, so what passes there is not seen: %v", pkg, Table[i].Func, b.GoVersion, problems[i])
+			misfits = append(misfits, Misfit{Table[i].set, warning})
 		}
 	}
-	return changed, warnings
+	return changed, misfits
 }
 
 type file struct {

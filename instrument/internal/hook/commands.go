@@ -38,16 +38,8 @@ func runsStmt() action {
 	return a
 }
 
-// replaces lets a mutant change SQL that is not in the source. It comes before the hook that shows that.
-func replaces(sql string) action {
-	return action{when: "$agent.Replacing()", code: sql + " = $agent.Replace(" + sql + ")"}
-}
-
 // commands are the hooks on what a program asks of the world outside.
 var commands = []Hook{
-	{Package: "database/sql", Func: "(*DB).prepareDC", action: replaces("$5")},
-	{Package: "database/sql", Func: "(*DB).execDC", action: replaces("$4")},
-	{Package: "database/sql", Func: "(*DB).queryDC", action: replaces("$5")},
 	{Package: "database/sql", Func: "(*DB).prepareDC", action: queriesDB("$0", "$5", noArguments)},
 	{Package: "database/sql", Func: "(*DB).execDC", action: queriesDB("$0", "$4", "$5")},
 	{Package: "database/sql", Func: "(*DB).queryDC", action: queriesDB("$0", "$5", "$6")},
@@ -67,10 +59,6 @@ func pgx(path string) []Hook {
 	named := queries("$0", "text", "$3").after("text := $2; if d := $0.preparedStatements[text]; d != nil { text = d.SQL }")
 	const copying = `text := "COPY " + $2.Sanitize() + " ("; for i, name := range $3 { if i > 0 { text += ", " }; text += Identifier{name}.Sanitize() }`
 	return []Hook{
-		{Package: path, Func: "(*Conn).Prepare", action: replaces("$3")},
-		{Package: path, Func: "(*Conn).Exec", action: replaces("$2")},
-		{Package: path, Func: "(*Conn).Query", action: replaces("$2")},
-		{Package: path, Func: "(*Batch).Queue", action: replaces("$1")},
 		{Package: path, Func: "(*Conn).Prepare", action: queries("$0", "$3", noArguments)},
 		{Package: path, Func: "(*Conn).Exec", action: named},
 		{Package: path, Func: "(*Conn).Query", action: named},

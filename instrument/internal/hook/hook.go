@@ -5,17 +5,15 @@
 //
 //	func (f *File) Write(b []byte) (n int, err error) { if Searching() { Hook(7).Piece(StreamOf(f), View(b)) };
 //
-// A build for monkeys has more hooks, which can change what a function does.
+// A [Build] can ask for more hooks, which change what a function does. A build for searching never does.
 //
 // Some packages also get files. Those of the runtime lend the agent what only it has.
 package hook
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"embed"
 	"fmt"
-	"go/version"
 	"io/fs"
 	"maps"
 	"slices"
@@ -25,44 +23,8 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 )
 
-//go:embed action.go added apply.go commands.go hook.go monkey.go table.go tests.go
+//go:embed *.go added
 var source embed.FS
-
-// Changes reports whether a package has hooks in any release.
-func Changes(pkg string, monkey bool) bool {
-	return slices.ContainsFunc(Table, func(h Hook) bool { return h.Package == pkg && (monkey || !h.monkey) })
-}
-
-// In reports whether a hook is meant for a release of Go, such as "go1.26.3".
-func (h Hook) In(release string) bool {
-	lang := version.Lang(release)
-	return (h.Since == "" || version.Compare(lang, h.Since) >= 0) && (h.Until == "" || version.Compare(lang, h.Until) <= 0)
-}
-
-// AddedFiles returns the files to add to a package with hooks, by name.
-func AddedFiles(pkg, goos string, monkey bool) map[string][]byte {
-	var names []string
-	ownName := pkg[strings.LastIndex(pkg, "/")+1:]
-	switch {
-	case pkg == "runtime" && (goos == "linux" || goos == "darwin"):
-		names = []string{"bridge.go", "badge.go", "join.go"}
-	case pkg == "runtime":
-		names = []string{"bridge.go", "badge.go"}
-	case pkg == "database/sql":
-		names = []string{"arguments.go"}
-	case strings.Contains(pkg, "/pgx/"):
-		names, ownName = []string{"arguments.go"}, "pgx"
-	}
-	if monkey && slices.Contains([]string{"runtime", "os", "net", "net/http", "encoding/json"}, pkg) {
-		names = append(names, "monkey_"+ownName+".go")
-	}
-	files := make(map[string][]byte)
-	for _, name := range names {
-		src, _ := source.ReadFile("added/" + name) // it is embedded
-		files[name] = bytes.Replace(src, []byte("\npackage sql\n"), []byte("\npackage "+ownName+"\n"), 1)
-	}
-	return files
-}
 
 // Key hashes all that decides what a hooked package becomes. Most of the standard
 // library is rebuilt when it changes, so it depends on no project, and on no other
@@ -73,7 +35,7 @@ var Key = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	err = fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
 			files["hook/"+path], err = source.ReadFile(path)
 		}
 		return err

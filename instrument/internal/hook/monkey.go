@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // always is for a build that serves no other purpose, and whose guards must not depend on its environment.
@@ -37,13 +38,10 @@ func crashes(what, code string) action {
 }
 
 // provocations are the hooks that only a build for monkeys has.
-var provocations = func() []Hook {
-	hooks := slices.Concat(guards, transactions, routers, keys, faults, pgxFaults("github.com/jackc/pgx/v5", "baseRows"), pgxFaults("github.com/jackc/pgx/v4", "connRows"))
-	for i := range hooks {
-		hooks[i].monkey = true
-	}
-	return hooks
-}()
+var provocations = slices.Concat(
+	inSet(site.IsolationHooks, guards),
+	inSet(site.MonkeyHooks, transactions, routers, keys, faults, pgxFaults("github.com/jackc/pgx/v5", "baseRows"), pgxFaults("github.com/jackc/pgx/v4", "connRows")),
+)
 
 // guards keep the program on this machine.
 var guards = []Hook{

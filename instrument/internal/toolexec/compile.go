@@ -63,7 +63,7 @@ func (s step) compile() error {
 // startingHeap returns a flag that spares the compiler most of its garbage collections, and so
 // a tenth of its time. The compiler does that by itself only where it has several cores.
 func (s step) startingHeap() []string {
-	if version.Compare(s.flag("-goversion"), "go1.26") < 0 || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+	if version.Compare(hook.Release(s.Hooks.GoVersion), "go1.26") < 0 || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
 	return []string{"-d=gcstart=256"}
@@ -97,11 +97,11 @@ func (c *compilation) degrade(table *site.Package, probes, hooks bool) error {
 		table.Failure = err.Error()
 	}
 	if hooks {
-		var err error
-		if table.Unhooked, err = c.changed(make(map[string][]byte), true); err == nil {
+		err := c.changed(table, make(map[string][]byte), true)
+		if err == nil {
 			return nil
 		}
-		table.Unhooked = []string{"package " + table.Path + " has no hooks: " + err.Error()}
+		table.Unhooked, table.Lacks = []string{"package " + table.Path + " has no hooks: " + err.Error()}, c.Hooks.SetsIn(table.Path)
 	}
 	// An error of the user's own now comes from the compiler, in its words.
 	return c.with(c.files).run(os.Stdout, os.Stderr)
@@ -144,10 +144,8 @@ func (s step) addedFiles(pkg string) map[string][]byte {
 	if pkg == "main" {
 		const keep = "package main\n\nimport _rtsearch_agent %q\n\nvar _ = _rtsearch_agent.Keep()\n"
 		return map[string][]byte{"keep.go": fmt.Appendf(nil, keep, agent.ImportPath)}
-	} else if hook.Changes(pkg, s.Monkey) {
-		return hook.AddedFiles(pkg, cmp.Or(os.Getenv("GOOS"), runtime.GOOS), s.Monkey)
 	}
-	return nil
+	return s.Hooks.AddedFiles(pkg)
 }
 
 // with returns the step that compiles files.
@@ -191,16 +189,14 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		}
 		flags = append(flags, cover)
 	}
-	result.Table.Unhooked, err = c.changed(result.Sources, hooks, flags...)
-	return result.Table, err
+	return result.Table, c.changed(result.Table, result.Sources, hooks, flags...)
 }
 
 // changed compiles the package with new sources for some of its files, and perhaps with hooks too.
-func (c *compilation) changed(sources map[string][]byte, hooks bool, flags ...string) (unhooked []string, _ error) {
+func (c *compilation) changed(table *site.Package, sources map[string][]byte, hooks bool, flags ...string) error {
 	if hooks {
-		var err error
-		if unhooked, err = c.addHooks(sources); err != nil {
-			return nil, err
+		if err := c.addHooks(table, sources); err != nil {
+			return err
 		}
 	}
 	files := slices.Clone(c.files)
@@ -208,34 +204,38 @@ func (c *compilation) changed(sources map[string][]byte, hooks bool, flags ...st
 		if src, changed := sources[file]; changed {
 			files[i] = filepath.Join(c.workDir, fmt.Sprintf("probed%d_%s", i, filepath.Base(file)))
 			if err := os.WriteFile(files[i], src, 0o666); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
 	var output bytes.Buffer
 	if err := c.with(files, flags...).run(&output, &output); err != nil {
 		message, _, _ := strings.Cut(output.String(), "\n")
-		return nil, errors.New("they do not compile: " + cmp.Or(message, err.Error()))
+		return errors.New("they do not compile: " + cmp.Or(message, err.Error()))
 	}
 	_, err := output.WriteTo(os.Stdout)
-	return unhooked, err
+	return err
 }
 
-// addHooks adds to the sources that have changed so far.
-func (c *compilation) addHooks(changed map[string][]byte) (unhooked []string, err error) {
+// addHooks adds to the sources that have changed so far, and notes in table the hooks that do not fit.
+func (c *compilation) addHooks(table *site.Package, changed map[string][]byte) (err error) {
 	all := maps.Clone(changed)
 	for _, file := range c.files {
 		if all[file] == nil {
 			if all[file], err = os.ReadFile(file); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	files, unhooked := hook.Apply(c.flag("-p"), cmp.Or(c.flag("-goversion"), runtime.Version()), c.Monkey, all)
+	files, misfits := c.Hooks.Apply(c.flag("-p"), all)
 	for _, file := range files {
 		changed[file] = all[file]
 	}
-	return unhooked, nil
+	for _, m := range misfits {
+		table.Unhooked = append(table.Unhooked, m.Warning)
+		table.Lacks |= m.Set
+	}
+	return nil
 }
 
 // inScope reports whether an imported package has probes.

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -43,8 +44,8 @@ type Config struct {
 	Scratch  string   // a folder that lasts as long as the build
 	Chain    []string // the user's own -toolexec
 	Debug    bool     // the binary is made for a debugger that is about to load it
-	Monkey   bool     // it gets the hooks for monkeys too
-	Branches bool     // and probes on conditions
+	Branches bool     // it gets probes on conditions too
+	Hooks    hook.Build
 
 	// Runtime is set if the probes are on statements, and not on texts. It is the
 	// compiled runtime, which those probes need even in a package that does not import it.

@@ -15,7 +15,6 @@ func init() {
 	if isSecureMode() || len(argslice) == 0 {
 		return
 	}
-	rtsearch_agent.Plant(gogetenv(rtsearch_agent.MutantVariable), gogetenv(rtsearch_agent.ReplaceVariable))
 	if ledger := rtsearch_map(rtsearch_agent.LedgerVariable, rtsearch_agent.LedgerMagic, unsafe.Sizeof(rtsearch_agent.Ledger{})); ledger != nil {
 		rtsearch_culprit = rtsearch_agent.JoinLedger((*rtsearch_agent.Ledger)(ledger))
 	}
