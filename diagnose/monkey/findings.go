@@ -23,7 +23,8 @@ type findings struct {
 	summary   Summary
 	news      int // counts what has been reached or found
 	warnings  []string
-	secure    map[string]bool // by server
+	secure    map[string]bool        // by server
+	reach     map[string]serverReach // by server
 	allRoutes []*Route
 	byID      map[string]*Route
 	calls     map[string]*Call
@@ -38,7 +39,7 @@ type bucket struct {
 }
 
 func newFindings() *findings {
-	return &findings{secure: make(map[string]bool), byID: make(map[string]*Route), calls: make(map[string]*Call), buckets: make(map[string]*bucket)}
+	return &findings{secure: make(map[string]bool), reach: make(map[string]serverReach), byID: make(map[string]*Route), calls: make(map[string]*Call), buckets: make(map[string]*bucket)}
 }
 
 func (f *findings) lock() (unlock func()) {
@@ -222,13 +223,10 @@ func (c *campaign) report() *Report {
 		r.Crashes = append(r.Crashes, b.Crash)
 	}
 	slices.SortFunc(r.Crashes, compareCrashes)
-	r.Routes = slices.DeleteFunc(c.allRoutes, func(r *Route) bool { return r.mount || r.foreign })
+	r.Routes = handlers(c.allRoutes)
 	slices.SortFunc(r.Routes, func(a, b *Route) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Pattern, b.Pattern))
 	})
-	for _, route := range r.Routes {
-		slices.Sort(route.Statuses)
-	}
 	r.Calls = slices.SortedFunc(maps.Values(c.calls), func(a, b *Call) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Expr, b.Expr))
 	})

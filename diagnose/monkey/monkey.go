@@ -179,6 +179,9 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		}
 		c.summary.Complete = whole && c.news == news
 	}
+	if err := c.checkHandlersReached(ctx); err != nil {
+		return nil, err
+	}
 	return c.report(), nil
 }
 

@@ -87,6 +87,7 @@ func (m *monkey) try(ctx context.Context, r *Request) (*transaction, error) {
 	}
 	m.history = append(m.history, r)
 	m.cover(r.Fault, t)
+	m.noteReply(r, t)
 	if t.crash == nil {
 		if t.endless && r.Fault == nil {
 			m.spend(name)

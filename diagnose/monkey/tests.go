@@ -70,8 +70,10 @@ func (c *campaign) provokeTests(ctx context.Context) (*Report, error) {
 	err = group.Wait()
 	if err != nil && limited.Err() == nil && !errors.Is(err, errSpent) {
 		return nil, err
-	} else if c.summary.Complete = err == nil; err == nil && c.summary.Monkeys == 0 {
-		return nil, errors.New("no test has passed" + suite.Quoted(strings.Join(c.warnings, "\n")))
+	}
+	c.summary.Complete = err == nil
+	if err := c.checkTestsTried(ctx); err != nil {
+		return nil, err
 	}
 	return c.report(), nil
 }
@@ -166,13 +168,18 @@ func (t *test) run(ctx context.Context, fault *Fault, limit time.Duration, args 
 
 // observe runs a test with no fault, to learn which it can have.
 func (t *test) observe(ctx context.Context) error {
-	start := time.Now()
-	in, whole, err := t.run(ctx, nil, t.Budget, t.only())
+	// A test runs again for each fault, so one that takes more of the budget is of no use, even if it does end.
+	start, limit := time.Now(), max(t.Budget/4, t.Timeout)
+	in, whole, err := t.run(ctx, nil, limit, t.only())
 	if err != nil {
 		return err
 	}
 	defer in.close()
-	if !in.dead || !in.cmd.ProcessState.Success() {
+	switch passed := in.dead && in.cmd.ProcessState.Success(); {
+	case !passed && time.Since(start) >= limit:
+		t.warn("%s of %s has not ended within %v with no fault, and is left out; if it is only slow, a larger --budget gives it longer", t.name, t.pkg.ImportPath, limit)
+		return nil
+	case !passed:
 		t.warn("%s of %s fails by itself, and is left out", t.name, t.pkg.ImportPath)
 		return nil
 	}

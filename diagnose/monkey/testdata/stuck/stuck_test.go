@@ -1,0 +1,8 @@
+package stuck
+
+import (
+	"testing"
+	"time"
+)
+
+func TestHangs(*testing.T) { time.Sleep(time.Hour) }
