@@ -4,7 +4,7 @@ package agent
 const LedgerVariable = "RTSEARCH_LEDGER"
 
 // LedgerMagic starts a [Ledger]. Its last byte is the version of the layout.
-const LedgerMagic = "rtsearch.ledger1"
+const LedgerMagic = "rtsearch.ledger2"
 
 // The capacities of a [Ledger].
 const (
@@ -56,6 +56,7 @@ type Test struct {
 	Phase     uint64
 	Began     int64 // by the clock of the process, in nanoseconds
 	Ended     int64
+	Sleep     int64 // the length of the latest sleep or timer of its own goroutine
 	// Running holds the number of its subtests that are running, and
 	// above [countBits] their sum. If there is one, that is which.
 	Running uint64

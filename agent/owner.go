@@ -76,6 +76,16 @@ func EndTest(test uint32, failed, skipped bool) {
 	Adopt(0) // an example has borrowed the main goroutine
 }
 
+// NoteSleep records that the calling goroutine is about to wait for some nanoseconds.
+// If it runs a test, the runner then knows that the test's silence is no hang.
+//
+//go:noinline
+func NoteSleep(duration int64) {
+	if t := &recorder.ledger.Tests[ownBadge().test]; !recorder.guest && t.Goroutine == goroutine() {
+		t.Sleep = duration
+	}
+}
+
 // Skips reports whether a test is not to run.
 func Skips(name string) bool {
 	l, key := recorder.ledger, NameKey(name)

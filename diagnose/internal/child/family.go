@@ -1,11 +1,15 @@
 package child
 
-import "os"
+import (
+	"os"
+	"time"
+)
 
 // A process is one of this machine.
 type process struct {
 	id, parent, group int
-	resident          uint64 // bytes
+	resident          uint64        // bytes
+	cpu               time.Duration // that it has used
 }
 
 // family returns a process that leads a group, the rest of that, and all that they have started.
@@ -33,6 +37,14 @@ func Resident(leader *os.Process) (bytes uint64) {
 		bytes += p.resident
 	}
 	return bytes
+}
+
+// CPUTime returns how much of the processor's time the leader of a [Group] has used, with its family.
+func CPUTime(leader *os.Process) (used time.Duration) {
+	for _, p := range family(leader.Pid) {
+		used += p.cpu
+	}
+	return used
 }
 
 // KillFamily ends the leader of a [Group] and its descendants, even those that have left the group.

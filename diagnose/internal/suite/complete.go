@@ -57,7 +57,7 @@ func (r *runner) complete(ctx context.Context, skipped []string) (*record, error
 		if p.lost > 0 {
 			r.warn("there was no room to record %d tests or commands of %s; name fewer with -- -test.run", p.lost, r.binary.ImportPath)
 		}
-		if !p.cutShort() {
+		if !p.CutShort() {
 			return rec, r.check(p, rec)
 		}
 	}
@@ -98,8 +98,8 @@ func (r *runner) blame(ctx context.Context, rec *record, p *Process) error {
 	return nil
 }
 
-// cutShort reports whether a test has ended the process. An example that panics has its verdict before that.
-func (p *Process) cutShort() bool {
+// CutShort reports whether a test has ended the process. An example that panics has its verdict before that.
+func (p *Process) CutShort() bool {
 	failedExample := func(t *Test) bool { return t.Verdict == Failed && strings.HasPrefix(t.Name, "Example") }
 	return len(p.Suspects) > 0 || p.Ending == Panicked && p.Code != 0 && slices.ContainsFunc(p.Tests, failedExample)
 }

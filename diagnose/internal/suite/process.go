@@ -47,6 +47,9 @@ type Trial struct {
 	// Zero is no limit.
 	Timeout time.Duration // with no test beginning or ending
 	Memory  uint64        // in bytes, with its children and its output
+	// Patient applies Timeout to tests whose usual time is not known. It then runs only while they
+	// seem to hang, and not while they reach new statements, compute, or sleep for a set time.
+	Patient bool
 
 	Progress func(pkg string, tests int) // as in a [Config]
 }
@@ -62,12 +65,16 @@ type Process struct {
 
 	Peak     uint64 // the most memory that it was seen with, under a limit
 	Starved  bool   // it has met the limit
+	Stalled  bool   // it was ended at its timeout
 	Replaced bool   // a mutant has replaced a command
 	lost     uint64
 }
 
 // pollPeriod is how often a process is asked for its progress.
 const pollPeriod = 100 * time.Millisecond
+
+// samplePeriod is how often a patient run is asked for its activity. The processor's time is too coarse for a shorter one.
+const samplePeriod = 500 * time.Millisecond
 
 // Try runs the binary once.
 func (t *Tester) Try(ctx context.Context, trial Trial) (*Process, error) {
@@ -123,6 +130,7 @@ func (t *Tester) await(ctx context.Context, cmd *exec.Cmd, trial Trial, ledger *
 		close(ended)
 	}()
 	var changes, begun uint64
+	dog := watchdog{limit: trial.Timeout}
 	for latest, tick, running := time.Now(), time.Tick(pollPeriod), true; running; {
 		select {
 		case <-ended:
@@ -139,11 +147,24 @@ func (t *Tester) await(ctx context.Context, cmd *exec.Cmd, trial Trial, ledger *
 		if !running {
 			break
 		}
-		if info, err := cmd.Stdout.(*os.File).Stat(); err == nil && trial.Memory > 0 {
-			p.Peak = max(p.Peak, child.Resident(cmd.Process)+uint64(info.Size()))
+		var written int64
+		if info, err := cmd.Stdout.(*os.File).Stat(); err == nil {
+			written = info.Size()
+		}
+		if trial.Memory > 0 {
+			p.Peak = max(p.Peak, child.Resident(cmd.Process)+uint64(written))
 			p.Starved = p.Peak > trial.Memory
 		}
-		if trial.Timeout > 0 && time.Since(latest) > trial.Timeout {
+		switch {
+		case trial.Timeout == 0 || p.Stalled:
+		case !trial.Patient:
+			p.Stalled = time.Since(latest) > trial.Timeout
+		case time.Since(dog.last.at) >= samplePeriod:
+			now := readActivity(ledger)
+			now.cpu, now.output = child.CPUTime(cmd.Process), written
+			p.Stalled = dog.hangs(now)
+		}
+		if p.Stalled {
 			p.Ending = Hung
 		}
 		if p.Ending == Hung || p.Starved || ctx.Err() != nil {

@@ -143,6 +143,9 @@ func (t *Test) Commands() (all []*Command) {
 // IsTop reports whether t is no subtest.
 func (t *Test) IsTop() bool { return t.parent == nil }
 
+// TopName returns the name of the top-level test that t is a part of.
+func (t *Test) TopName() string { return t.top().Name }
+
 func (t *Test) top() *Test {
 	for t.parent != nil {
 		t = t.parent

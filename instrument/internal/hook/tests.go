@@ -47,6 +47,9 @@ var tests = []Hook{
 	{Package: "testing", Func: "runExample", action: records("test := $agent.BeginTest(0, $1.Name); defer func() { $agent.EndTest(test, !$result, false) }()")},
 	{Package: "testing", Func: "(*matcher).fullName", action: records("if $agent.Skips($result) { return }").before("matchMutex.Lock()")},
 
+	{Package: "runtime", Func: "timeSleep", action: records("$agent.NoteSleep($1)")},
+	{Package: "time", Func: "NewTimer", action: records("$agent.NoteSleep(int64($1))")},
+
 	{Package: "os", Func: "Exit", action: records("$agent.Exiting()")},
 	{Package: "runtime", Func: "fatalpanic", action: inRuntime("rtsearch_blame()")},
 	{Package: "runtime", Func: "fatalthrow", action: inRuntime("rtsearch_blame()")},
