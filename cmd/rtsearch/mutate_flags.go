@@ -32,6 +32,7 @@ func (f *mutateFlags) addRun(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.AllTests, "all-tests", false, "run all tests of a package if one reaches the mutant")
 	flags.BoolVar(&c.InPlace, "in-place", false, "run the tests in their own folders, not in copies")
 	flags.DurationVar(&c.Timeout, "timeout", mutate.DefaultTimeout, "a test has this `DURATION`, and three times its usual time")
+	flags.DurationVar(&c.BaselineTimeout, "baseline-timeout", 0, "with no mutant, a test hangs if it is idle for `DURATION`; by default 30s, or --timeout if that is longer")
 	c.Memory = mutate.DefaultMemory
 	flags.Var((*megabytesFlag)(&c.Memory), "memory", "a run has so many `MB`, and three times its usual memory")
 	flags.IntVarP(&c.Parallel, "parallel", "p", 0, "try `N` mutants at once; by default one for each core")
@@ -84,6 +85,8 @@ func (f *mutateFlags) parse(cmd *cobra.Command, args []string) error {
 		return errors.New("--sample must be at least 1")
 	case c.Timeout == 0:
 		return errors.New("--timeout cannot be 0, since a mutant may loop for ever")
+	case given("baseline-timeout") != "" && c.BaselineTimeout == 0:
+		return errors.New("--baseline-timeout cannot be 0; give a long one, such as 1h")
 	case f.debug != "":
 		c.IDs, c.List = []string{f.debug}, true
 	}

@@ -1,15 +1,14 @@
 package mutate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,7 +22,8 @@ type subject struct {
 	*suite.Tester
 	binary  *instrument.TestBinary
 	tests   []*test // no subtests: one may check what another has done, and so they run together
-	outside *test
+	byName  map[string]*test
+	outside *test // stands for TestMain and the initialisers
 	peak    uint64
 	missed  string // as in its inputs
 
@@ -45,10 +45,14 @@ type test struct {
 	took     time.Duration
 	executed map[digest]bool // functions
 	sum      digest
+
+	passes atomic.Int64 // how often it has passed, with any mutant or none
+	flaw   atomic.Int32 // the [flaw] that a run has shown
+	barred bool         // its flaw has taken effect, so it kills nothing; this changes only between rounds
 }
 
-// patience is how long a test of the baseline may take. That is the default of go test.
-const patience = 10 * time.Minute
+// outsideName is the name of the test that stands for the code outside all tests.
+const outsideName = "TestMain"
 
 func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error {
 	c.subjects = make([]*subject, len(built.Packages))
@@ -81,7 +85,7 @@ func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error 
 
 // trial returns what all runs share. As under go test, a test that exits with 0 has not passed.
 func (c *campaign) trial() suite.Trial {
-	return suite.Trial{Args: append([]string{"-test.paniconexit0"}, c.Args...), Timeout: patience, Memory: math.MaxUint64}
+	return suite.Trial{Args: append([]string{"-test.paniconexit0"}, c.Args...), Timeout: c.BaselineTimeout, Patient: true, Memory: math.MaxUint64}
 }
 
 func (c *campaign) observe(ctx context.Context, s *subject) error {
@@ -89,13 +93,11 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 	defer release()
 	trial, log := c.trial(), filepath.Join(b.scratch, fmt.Sprint("log", sumOf(s.binary.ImportPath)))
 	trial.Progress, trial.Args = c.Testing, append([]string{"-test.testlogfile=" + log}, trial.Args...)
-	p, err := b.try(ctx, s, trial)
+	p, flaky, err := c.runUntilGreen(ctx, b, s, trial)
 	if err != nil {
 		return err
-	} else if p.Code != 0 {
-		return c.red(ctx, s, p)
 	}
-	s.outside, s.peak = &test{runs: []*suite.Test{p.Outside}, took: p.Outside.Took}, p.Peak
+	s.outside, s.peak = &test{name: outsideName, runs: []*suite.Test{p.Outside}, took: p.Outside.Took}, p.Peak
 	byName := make(map[string]*test)
 	for _, run := range p.Tests {
 		if !run.IsTop() {
@@ -107,6 +109,13 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 		t := byName[run.Name]
 		t.runs, t.took = append(t.runs, run), max(t.took, run.Took)
 	}
+	s.byName = byName
+	s.countPasses(p)
+	for _, t := range s.withOutside() {
+		if flaky[t.name] {
+			t.flaw.Store(int32(intermittent))
+		}
+	}
 	s.index()
 	if err := b.tidy(); err != nil {
 		return err
@@ -116,6 +125,8 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 	c.sumUp(s, b, in)
 	return nil
 }
+
+func (s *subject) withOutside() []*test { return append([]*test{s.outside}, s.tests...) }
 
 // index notes which tests reach each statement, and which functions each test runs.
 func (s *subject) index() {
@@ -127,7 +138,7 @@ func (s *subject) index() {
 			}
 		}
 	}
-	for _, t := range append([]*test{s.outside}, s.tests...) {
+	for _, t := range s.withOutside() {
 		t.executed = make(map[digest]bool)
 		for _, run := range t.runs {
 			for i := range run.Reached() {
@@ -137,31 +148,4 @@ func (s *subject) index() {
 			}
 		}
 	}
-}
-
-// red explains a baseline that has failed.
-func (c *campaign) red(ctx context.Context, s *subject, p *suite.Process) error {
-	if err := s.Refusal(p); err != nil {
-		return err
-	}
-	var names []string
-	for _, t := range p.Tests {
-		if t.IsTop() && t.Verdict.Failing() {
-			names = append(names, t.Name)
-		}
-	}
-	for _, t := range p.Suspects {
-		names = append(names, t.Name)
-	}
-	if names = slices.Compact(names); len(names) > 5 {
-		names = append(names[:5], "…")
-	}
-	advice := "mend that, or leave a test out with -- -test.skip NAME"
-	if !c.InPlace {
-		if own, err := s.Try(ctx, c.trial()); err == nil && own.Code == 0 {
-			advice = "they pass in their own folder; if they need that, and are not just flaky, use --in-place"
-		}
-	}
-	what := cmp.Or(strings.Join(names, ", "), fmt.Sprint("exit code ", p.Code))
-	return fmt.Errorf("%w: in %s, %s; %s%s", ErrRed, s.binary.ImportPath, what, advice, suite.Quoted(p.Output))
 }

@@ -89,5 +89,9 @@ func (b *bench) try(ctx context.Context, s *subject, trial suite.Trial) (*suite.
 	}
 	defer removeAll(temporary)
 	trial.Dir, trial.Env = b.folder(s.binary.PackageDir), append(slices.Clip(trial.Env), "TMPDIR="+temporary)
-	return s.Try(ctx, trial)
+	p, err := s.Try(ctx, trial)
+	if err == nil {
+		s.countPasses(p)
+	}
+	return p, err
 }

@@ -18,6 +18,7 @@ func covers(name, op site.Operator) bool {
 // choose returns the mutants that are wanted, in the order in which to try them.
 // That is at random, so that the first ones tell how long the rest will take.
 func (c *campaign) choose(all []*Mutant, changed changes) ([]*Mutant, error) {
+	c.noteSelection(all)
 	all, err := c.byID(all)
 	if err != nil {
 		return nil, err

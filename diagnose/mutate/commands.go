@@ -19,7 +19,7 @@ func (c *campaign) commandMutants(planted []*Mutant) []*Mutant {
 	g := &gatherer{campaign: c, byID: make(map[string]*Mutant), byText: make(map[string][]*Mutant), sizes: make(map[*Mutant]int)}
 	g.constants = constantsOf(planted)
 	for _, s := range c.subjects {
-		for _, t := range append([]*test{s.outside}, s.tests...) {
+		for _, t := range s.withOutside() {
 			for _, run := range t.runs {
 				for _, command := range run.Commands() {
 					g.add(s, t, command)

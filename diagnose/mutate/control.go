@@ -19,7 +19,7 @@ import (
 type clash struct{ *subject }
 
 func (c clash) Error() string {
-	return "the tests of " + c.binary.ImportPath + " fail when they run several times at once, so they take turns; if they are flaky instead, some kills are false"
+	return "the tests of " + c.binary.ImportPath + " fail when they run several times at once, so they take turns"
 }
 
 // run tries the tests of a package, in their turn if they have to take those.
@@ -45,41 +45,82 @@ func (c *campaign) rehearse(ctx context.Context, s *subject) error {
 		benches = append(benches, b)
 	}
 	var group errgroup.Group
-	for _, b := range benches {
-		group.Go(func() error {
-			p, err := b.try(ctx, s, c.limited(s, s.tests))
-			if err == nil && p.Code != 0 {
-				return clash{s}
-			}
+	runs := make([]*suite.Process, len(benches))
+	for i, b := range benches {
+		group.Go(func() (err error) {
+			runs[i], err = b.try(ctx, s, c.limited(s, trusted(s.tests)))
 			return err
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(runs, s.hasFailed); i >= 0 {
+		return c.examine(ctx, benches[0], s, s.began(runs[i]), runs[i], true)
+	}
+	return nil
 }
 
-// control reports whether some tests pass with no mutant. If they only do alone, the error is a [clash].
-func (c *campaign) control(ctx context.Context, b *bench, s *subject, tests []*test) (bool, error) {
+func keyOf(tests []*test) digest {
 	var names strings.Builder
 	for _, t := range tests {
 		names.WriteString(t.name + " ")
 	}
-	key := sumOf(names.String())
-	if passes, known := s.controls.recall(key); known {
+	return sumOf(names.String())
+}
+
+// control reports whether some tests pass with no mutant, and runs them unless that is known.
+// They are expected to pass if the baseline has run them in the same way. If they do not, or
+// have passed before, the error is a [clash] or [errFlawed].
+func (c *campaign) control(ctx context.Context, b *bench, s *subject, tests []*test, expected bool) (bool, error) {
+	passes, known := s.controls.recall(keyOf(tests))
+	if known && (passes || !expected) {
 		return passes, nil
 	}
-	start, trial := time.Now(), c.limited(s, tests)
-	p, err := s.run(ctx, b, trial, false)
+	return c.runControl(ctx, b, s, tests, expected || passes)
+}
+
+// runControl is like control, but always runs the tests.
+func (c *campaign) runControl(ctx context.Context, b *bench, s *subject, tests []*test, expected bool) (bool, error) {
+	start := time.Now()
+	p, err := s.run(ctx, b, c.limited(s, tests), false)
+	if err == nil && s.hasFailed(p) {
+		err = c.examine(ctx, b, s, tests, p, expected)
+	}
 	if err != nil {
 		return false, err
-	} else if p.Code != 0 && c.Parallel > 1 && !s.solitary {
-		if alone, err := s.run(ctx, b, trial, true); err != nil {
-			return false, err
-		} else if alone.Code == 0 {
-			return false, clash{s}
+	}
+	s.controls.note(keyOf(tests), !s.hasFailed(p), time.Since(start))
+	return !s.hasFailed(p), nil
+}
+
+// examine finds out why some tests have failed with no mutant, by running them with no other run beside them.
+// It returns a [clash], or [errFlawed]. It returns nil if they always fail and were not expected to pass.
+func (c *campaign) examine(ctx context.Context, b *bench, s *subject, tests []*test, failure *suite.Process, expected bool) error {
+	passed, failedAlone := false, c.Parallel == 1 || s.solitary
+	for retries := newRetries(scrutiny); !(passed && failedAlone) && retries.next(); {
+		p, err := s.run(ctx, b, c.limited(s, tests), true)
+		if err != nil {
+			return err
+		}
+		if s.hasFailed(p) {
+			failure, failedAlone = p, true
+		} else {
+			passed = true
+		}
+		if !passed && !expected {
+			return nil
 		}
 	}
-	s.controls.note(key, p.Code == 0, time.Since(start))
-	return p.Code == 0, nil
+	switch {
+	case !failedAlone:
+		return clash{s}
+	case passed:
+		s.culprit(failure).flaw.Store(int32(intermittent))
+	default:
+		s.culprit(failure).flaw.Store(int32(broken))
+	}
+	return errFlawed
 }
 
 // controls remembers which sets of tests pass. Now and then it has one run again, since that can change.
@@ -99,6 +140,13 @@ func (c *controls) recall(key digest) (passes, known bool) {
 	return passes, known && time.Now().Before(c.due)
 }
 
+// forget drops all that is known, since the tests will run in another way.
+func (c *controls) forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.passes = nil
+}
+
 func (c *controls) expire() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -108,7 +156,7 @@ func (c *controls) expire() {
 func (c *controls) note(key digest, passes bool, took time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.passes == nil || c.passes[key] && !passes { // the others may have changed too
+	if c.passes == nil {
 		c.passes = make(map[digest]bool)
 	}
 	c.passes[key], c.due = passes, time.Now().Add(respite*took)

@@ -25,6 +25,8 @@ type header struct {
 	Shard   Shard  `json:"shard,omitzero"`
 	Plan    string `json:"plan"`
 	Partial bool   `json:"partial,omitempty"`
+
+	Selection Selection `json:"selection,omitzero"`
 }
 
 // Events yields the lines of the stored form, for encoding/json.
@@ -44,16 +46,28 @@ func (r *Report) Events() iter.Seq[any] {
 			*Mutant
 			Patch string `json:"patch,omitempty"`
 		}
+		flaky struct {
+			Event string `json:"event"`
+			TestName
+		}
+		untried struct {
+			Event string `json:"event"`
+			Untried
+		}
 		score struct {
 			Event   string  `json:"event"`
 			Score   float64 `json:"score"`
 			Mutants int     `json:"mutants"`
 			Tally
+			Untried int `json:"untried,omitempty"`
 		}
 	)
-	events := []any{header{"mutate", FormatVersion, r.Root, r.Seed, r.Shard, r.Plan, r.Partial}}
+	events := []any{header{"mutate", FormatVersion, r.Root, r.Seed, r.Shard, r.Plan, r.Partial, r.Selection}}
 	for _, message := range r.Warnings {
 		events = append(events, warning{"warning", message})
+	}
+	for _, name := range r.Flaky {
+		events = append(events, flaky{"flaky", name})
 	}
 	for _, path := range slices.Sorted(maps.Keys(r.Sources)) {
 		events = append(events, source{"source", path, r.Sources[path]})
@@ -65,8 +79,11 @@ func (r *Report) Events() iter.Seq[any] {
 		}
 		events = append(events, event)
 	}
+	for _, u := range r.Untried {
+		events = append(events, untried{"untried", u})
+	}
 	tally := Count(r.Mutants)
-	return slices.Values(append(events, score{"score", tally.Score(), len(r.Mutants), tally}))
+	return slices.Values(append(events, score{"score", tally.Score(), len(r.Mutants), tally, r.NumUntried()}))
 }
 
 // ErrNoReport reports a file that is something else.
@@ -81,13 +98,14 @@ func Read(from io.Reader) (*Report, error) {
 	} else if h.Version > FormatVersion {
 		return nil, fmt.Errorf("it has version %d, which needs a newer rtsearch", h.Version)
 	}
-	r := &Report{Root: h.Root, Seed: h.Seed, Shard: h.Shard, Plan: h.Plan, Partial: h.Partial, Sources: make(map[string]string)}
+	r := &Report{Root: h.Root, Seed: h.Seed, Shard: h.Shard, Plan: h.Plan, Partial: h.Partial, Selection: h.Selection, Sources: make(map[string]string)}
 	count := -1 // until the score comes
 	for n := 2; ; n++ {
 		var event struct {
 			Event, Message, Text string
 			Mutants              int
 			Mutant
+			TestName
 		}
 		switch err := decoder.Decode(&event); {
 		case errors.Is(err, io.EOF) && count != len(r.Mutants):
@@ -104,8 +122,12 @@ func Read(from io.Reader) (*Report, error) {
 			r.Sources[event.Path] = event.Text
 		case event.Event == "score":
 			count = event.Mutants
-		case event.Event != "mutant":
-		case !r.fits(&event.Mutant):
+		case event.Event == "flaky":
+			r.Flaky = append(r.Flaky, event.TestName)
+		case event.Event == "untried" && r.holds(event.untried()):
+			r.Untried = append(r.Untried, event.untried())
+		case event.Event != "mutant" && event.Event != "untried":
+		case event.Event == "untried" || !r.fits(&event.Mutant):
 			return nil, fmt.Errorf("event %d is damaged: its status or its positions do not fit", n)
 		default:
 			r.Mutants = append(r.Mutants, &event.Mutant)
@@ -122,8 +144,14 @@ func (r *Report) fits(m *Mutant) bool {
 		}
 		end = e.End
 	}
-	return src != "" && end <= len(src) && stryker[m.Status] != "" && (m.Edits == nil || len(m.Edits) > 0) && (m.Commands == nil || len(m.Commands) > 0) &&
-		1 <= m.Line && m.Line <= m.EndLine && m.EndLine <= strings.Count(src, "\n")+1 && m.Column >= 1 && m.EndColumn >= 1
+	return end <= len(src) && stryker[m.Status] != "" && (m.Edits == nil || len(m.Edits) > 0) && (m.Commands == nil || len(m.Commands) > 0) &&
+		r.holds(m.untried())
+}
+
+// holds reports whether a mutant's position is in the sources.
+func (r *Report) holds(u Untried) bool {
+	src := r.Sources[u.Path]
+	return src != "" && 1 <= u.Line && u.Line <= u.EndLine && u.EndLine <= strings.Count(src, "\n")+1 && u.Column >= 1 && u.EndColumn >= 1
 }
 
 // Merge joins all shards of one run. Given one whole report, it returns that.
@@ -145,6 +173,7 @@ func Merge(reports ...*Report) (*Report, error) {
 		}
 		seen[r.Shard.Index], whole.Mutants = true, append(whole.Mutants, r.Mutants...)
 		whole.Partial = whole.Partial || r.Partial
+		whole.Untried, whole.Flaky = append(whole.Untried, r.Untried...), append(whole.Flaky, r.Flaky...)
 		maps.Copy(whole.Sources, r.Sources)
 		for _, warning := range r.Warnings {
 			whole.warn("%s", warning)
@@ -155,9 +184,14 @@ func Merge(reports ...*Report) (*Report, error) {
 			return nil, fmt.Errorf("shard %v is missing, and the score would be wrong without it", Shard{i, first.Shard.Count})
 		}
 	}
-	if slices.ContainsFunc(whole.Mutants, func(m *Mutant) bool { return !whole.fits(m) }) {
+	if slices.ContainsFunc(whole.Mutants, func(m *Mutant) bool { return !whole.fits(m) }) ||
+		slices.ContainsFunc(whole.Untried, func(u Untried) bool { return !whole.holds(u) }) {
 		return nil, errors.New("the shards have other sources")
 	}
+	if len(first.Selection.flags()) > 0 {
+		whole.Selection = first.Selection
+	}
+	whole.voidFlakyKills()
 	whole.finish(whole.Mutants)
 	return whole, nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // journalVersion is a part of the file's name. A journal only saves time, so one of another version is left alone.
-const journalVersion = 1
+const journalVersion = 2
 
 // A journal keeps each result as it comes, in a line of JSON. The last line of a mutant counts.
 type journal struct {
@@ -22,7 +22,7 @@ type journal struct {
 	err     error            // the first
 }
 
-// An entry is a result, and what it depends on.
+// An entry is a result, or the fact that a test is flaky, and what that depends on.
 type entry struct {
 	ID string `json:"id"`
 	Result
@@ -30,10 +30,11 @@ type entry struct {
 	Total digest   `json:"total,omitempty"`
 	Also  []digest `json:"also,omitempty"` // the functions that only the mutant leads to
 
-	// For a mutant that is noticed: by the tests of which package, up to which, and whether none was skipped.
-	Package string `json:"package,omitempty"`
-	Last    string `json:"last,omitempty"`
-	Whole   bool   `json:"whole,omitempty"`
+	// For a mutant that is noticed: up to which test its run has come, and whether none was skipped.
+	Last  string `json:"last,omitempty"`
+	Whole bool   `json:"whole,omitempty"`
+
+	Flaky bool `json:"flaky,omitempty"` // the entry is about a test, and has no result
 }
 
 func (c *campaign) openJournal() *journal {
@@ -55,7 +56,8 @@ func (j *journal) open(path string) (err error) {
 	size := 0
 	for line := range bytes.Lines(data) {
 		var e entry
-		if json.Unmarshal(line, &e) == nil && slices.Contains([]Status{Killed, TimedOut, Survived, NotCovered}, e.Status) { // a run that was killed may have left half a line
+		// A run that was killed may have left half a line.
+		if json.Unmarshal(line, &e) == nil && (e.Flaky || slices.Contains([]Status{Killed, TimedOut, Survived, NotCovered}, e.Status)) {
 			size += len(line) - len(lines[e.ID])
 			j.entries[e.ID], lines[e.ID] = e, line
 		}

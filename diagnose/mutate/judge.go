@@ -25,9 +25,9 @@ func (r reach) tests() []*test {
 // selected returns the tests to run.
 func (c *campaign) selected(r reach) []*test {
 	if c.AllTests {
-		return r.subject.tests
+		return trusted(r.subject.tests)
 	}
-	return r.tests()
+	return trusted(r.tests())
 }
 
 // limited returns a trial of some tests, within limits that come from the baseline.
@@ -41,70 +41,105 @@ func (c *campaign) limited(s *subject, tests []*test) suite.Trial {
 			trial.Skipped = append(trial.Skipped, slices.Repeat([]string{t.name}, len(t.runs))...)
 		}
 	}
-	trial.Hasty, trial.Timeout, trial.Memory = true, c.Timeout+slack*longest, c.Memory+slack*s.peak
+	trial.Hasty, trial.Patient = true, false
+	trial.Timeout, trial.Memory = c.Timeout+slack*longest, c.Memory+slack*s.peak
 	return trial
 }
 
-// A finding is a result, and how it has come about.
-type finding struct {
-	entry
-	doubtful bool // the tests have failed with no mutant too
-}
-
-// judge runs the tests that reach a mutant, package by package, until one fails.
-func (c *campaign) judge(ctx context.Context, m *Mutant) (found finding, _ error) {
+// judge runs the tests that reach a mutant, package by package, until one kills it.
+func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) {
 	b, release := c.borrow()
 	defer release()
 	found.Status = Survived
-	replaced := false
+	unsent := m.Commands != nil // no run has sent the mutant's command
 	for _, r := range m.reach {
-		p, err := c.challenge(ctx, b, m, r)
+		if len(c.selected(r)) == 0 && r.by[0] != r.outside { // only flaky tests reach it
+			unsent = false
+			continue
+		}
+		d := &duel{campaign: c, bench: b, mutant: m, reach: r}
+		p, err := d.challenge(ctx)
 		if err != nil {
 			return found, err
-		} else if p.Code != 0 {
-			found.entry, found.doubtful = entry{Result: c.verdict(r.subject, p.Process), Package: r.binary.ImportPath, Whole: p.whole}, p.doubtful
+		}
+		if p.killer != nil {
+			found = entry{Result: c.verdict(r.subject, p.Process), Whole: p.whole}
+			found.Killer = r.nameOf(p.killer)
 			if began := r.began(p.Process); len(began) > 0 {
 				found.Last = began[len(began)-1].name
 			}
-			found.Also = r.beyond(p.Process, c.relied(r, found.entry))
+			found.Also = r.beyond(p.Process, c.relied(r, found))
 			return found, nil
 		}
-		replaced = replaced || p.Replaced
+		if p.unrepeated != nil {
+			found.Reason = p.unrepeated.name + " has failed with it, but too rarely to count"
+		}
+		unsent = unsent && !p.Replaced
 		found.Also = append(found.Also, r.beyond(p.Process, c.selected(r))...)
 	}
-	if m.Commands != nil && !replaced {
+	if unsent {
 		found.Result = Result{Status: NotCovered, Reason: "its command is another in each run"}
 	}
 	return found, nil
 }
 
-// An attempt is a run with a mutant.
-type attempt struct {
-	*suite.Process
-	whole    bool // it has taken all tests of the package
-	doubtful bool // they have failed with no mutant too
+// A duel is a mutant against the tests of one package that reach it.
+type duel struct {
+	*campaign
+	bench  *bench
+	mutant *Mutant
+	reach  reach
 }
 
-// challenge runs tests with a mutant. If they fail, and their control does too, all tests of the package decide.
-func (c *campaign) challenge(ctx context.Context, b *bench, m *Mutant, r reach) (attempt, error) {
-	for tests, whole := c.selected(r), false; ; tests, whole = r.subject.tests, true {
-		trial := c.limited(r.subject, tests)
-		trial.Env = m.Environ()
-		if m.Operator == site.BackendSlow || m.Operator == site.HandlerSlow {
-			trial.Timeout += agent.MaxDelays * agent.Delay
+// run runs some tests with the mutant.
+func (d *duel) run(ctx context.Context, tests []*test) (*suite.Process, error) {
+	trial := d.limited(d.reach.subject, tests)
+	trial.Env = d.mutant.Environ()
+	if d.mutant.Operator == site.BackendSlow || d.mutant.Operator == site.HandlerSlow {
+		trial.Timeout += agent.MaxDelays * agent.Delay
+	}
+	return d.reach.run(ctx, d.bench, trial, false)
+}
+
+// An attempt is the run that has decided a duel.
+type attempt struct {
+	*suite.Process
+	killer     *test // nil if the mutant has survived
+	unrepeated *test // one that has failed with the mutant, though not reliably
+	whole      bool  // it has taken all tests of the package
+}
+
+// maxUnrepeated is how many failures of one mutant may fail to be confirmed before it counts as a survivor.
+const maxUnrepeated = 2
+
+// challenge runs the tests until they pass, or a failure is confirmed.
+// If they fail with no mutant too, they may count on a test that was skipped, and so all tests of the package decide.
+func (d *duel) challenge(ctx context.Context) (last attempt, err error) {
+	s, tests := d.reach.subject, d.selected(d.reach)
+	all := trusted(s.tests)
+	for unrepeated := 0; unrepeated < maxUnrepeated; {
+		last.Process, err = d.run(ctx, tests)
+		if err != nil || !s.hasFailed(last.Process) {
+			return last, err
 		}
-		p, err := r.run(ctx, b, trial, false)
-		if err != nil || p.Code == 0 {
-			return attempt{Process: p, whole: whole}, err
+		if d.mutant == s.last { // no later control would show that the latest kills are false
+			s.controls.expire()
 		}
-		if m == r.last { // no later control would show that the latest kills are false
-			r.controls.expire()
-		}
-		passes, err := c.control(ctx, b, r.subject, r.began(p))
-		if passes || err != nil || len(tests) == len(r.subject.tests) {
-			return attempt{p, whole, !passes}, err
+		outcome, err := d.confirm(ctx, last.Process, len(tests) == len(all))
+		switch {
+		case err != nil:
+			return last, err
+		case outcome == confirmed:
+			last.killer = s.culprit(last.Process)
+			return last, nil
+		case outcome == dependent:
+			tests, last.whole = all, true
+		default:
+			last.unrepeated = s.culprit(last.Process)
+			unrepeated++
 		}
 	}
+	return last, nil
 }
 
 // verdict reads a process that has failed.

@@ -2,6 +2,7 @@
 //
 // The tests are built once, with every mutant in them and off. A baseline, with none on, tells which
 // tests reach each mutant and how long they take. Then each mutant is switched on for a run of those tests.
+// A failure is a kill only once it has been confirmed, since tests also fail by chance.
 //
 // The operators of the platform follow "Enabling Mutant Generation for Open- and Closed-Source Android Apps".
 package mutate
@@ -40,6 +41,9 @@ type Config struct {
 	Timeout time.Duration // [DefaultTimeout] if zero
 	Memory  uint64        // [DefaultMemory] if zero
 
+	// A test of the baseline hangs if it is idle for so long. The default is [DefaultBaselineTimeout], or Timeout if that is longer.
+	BaselineTimeout time.Duration
+
 	AllTests bool   // run all tests of a package, if one of them reaches the mutant
 	InPlace  bool   // run the tests in their own folders, and not in copies
 	List     bool   // stop after the baseline
@@ -55,6 +59,8 @@ type Config struct {
 const (
 	DefaultTimeout = 3 * time.Second
 	DefaultMemory  = 1 << 30
+
+	DefaultBaselineTimeout = 30 * time.Second
 )
 
 // A Shard is one of so many parts of the mutants, counted from 1. The zero value is the whole.
@@ -90,8 +96,8 @@ func (c *Config) Check() error {
 		return fmt.Errorf("cannot sample %d mutants", c.Sample)
 	case c.Parallel < 0:
 		return fmt.Errorf("cannot try %d mutants at once", c.Parallel)
-	case c.Timeout < 0:
-		return fmt.Errorf("a timeout of %v is negative", c.Timeout)
+	case min(c.Timeout, c.BaselineTimeout) < 0:
+		return fmt.Errorf("a timeout of %v is negative", min(c.Timeout, c.BaselineTimeout))
 	}
 	return nil
 }
@@ -124,6 +130,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	}
 	defer built.Close()
 	config.Timeout, config.Memory = cmp.Or(config.Timeout, DefaultTimeout), cmp.Or(config.Memory, DefaultMemory)
+	config.BaselineTimeout = cmp.Or(config.BaselineTimeout, max(DefaultBaselineTimeout, config.Timeout))
 	config.Parallel = cmp.Or(config.Parallel, built.Parallel)
 	c := &campaign{Config: config, Mutation: built.Mutation}
 	c.report = &Report{Root: c.Root, Seed: c.Seed, Shard: c.Shard, Sources: make(map[string]string)}

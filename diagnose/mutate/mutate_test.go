@@ -36,7 +36,8 @@ func TestVerdicts(t *testing.T) {
 			}
 		}
 	}
-	if !slices.Equal(got, []string{"TestFirst", "TestSecond"}) || !strings.Contains(string(began), "child ") {
+	// Only the test that has failed runs again, to confirm the kill.
+	if len(got) < 3 || !slices.Equal(slices.Compact(got), []string{"TestFirst", "TestSecond"}) || !strings.Contains(string(began), "child ") {
 		t.Errorf("the mutant has run %q, in\n%s", got, began)
 	}
 	if m.read("verdicts/precious.txt") != "kept\n" {

@@ -21,6 +21,7 @@ type group struct {
 	Path     string
 	Operator site.Operator
 	Mutants  []*Mutant
+	Untried  []Untried // only for a file
 }
 
 // sheets returns the group of each file.
@@ -32,6 +33,9 @@ func (r *Report) sheets() (all []group) {
 		last := &all[len(all)-1]
 		last.Mutants = append(last.Mutants, m)
 	}
+	for i := range all {
+		all[i].Untried = slices.DeleteFunc(slices.Clone(r.Untried), func(u Untried) bool { return u.Path != all[i].Path })
+	}
 	return all
 }
 
@@ -42,10 +46,12 @@ type line struct {
 	Status    Status // the worst
 	Survivors []*Mutant
 	Others    []*Mutant
+	Untried   int
 }
 
 // worstFirst orders the statuses by how much they should worry a reader.
-var worstFirst = []Status{Survived, NotCovered, Pending, TimedOut, Killed, LeftOut, ""}
+// A line is shown as safe only if the tests have noticed every mutant that it has.
+var worstFirst = []Status{Survived, NotCovered, Pending, LeftOut, TimedOut, Killed, ""}
 
 // A view is a report as its page needs it.
 type view struct {
@@ -57,6 +63,10 @@ type view struct {
 func (v view) Lines(file group) (lines []line) {
 	for i, text := range append(source.Lines(v.Sources[file.Path]), "") {
 		lines = append(lines, line{Number: i + 1, Text: text})
+	}
+	for _, u := range file.Untried {
+		lines[u.Line-1].Status = Pending
+		lines[u.Line-1].Untried++
 	}
 	for _, m := range file.Mutants {
 		l := &lines[m.Line-1]

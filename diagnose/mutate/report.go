@@ -22,6 +22,13 @@ type Report struct {
 	// Partial says that a package could not be given its mutants. A warning names it.
 	Partial bool
 
+	// Selection says which mutants were wanted, if not all.
+	Selection Selection
+	// Untried has the mutants that were not wanted or are in another shard, as far as they are in Sources.
+	Untried []Untried
+	// Flaky names the tests that have failed with no mutant, and so kill nothing.
+	Flaky []TestName
+
 	Mutants  []*Mutant         // in the order of the source
 	Sources  map[string]string // by [Mutant.Path]
 	Warnings []string
@@ -71,11 +78,18 @@ type Mutant struct {
 
 // A Result is what a run has shown.
 type Result struct {
-	Status   Status `json:"status"`
-	KilledBy string `json:"killedBy,omitempty"` // the test that has failed, or hung
-	Reason   string `json:"reason,omitempty"`
-	Trivial  bool   `json:"trivial,omitempty"` // it crashes before any test
-	Output   string `json:"output,omitempty"`  // a part of that of the tests, with [Config.IDs]
+	Status   Status   `json:"status"`
+	KilledBy string   `json:"killedBy,omitempty"` // the test that has failed, or hung
+	Killer   TestName `json:"killer,omitzero"`    // the top-level test that KilledBy is, or is a part of
+	Reason   string   `json:"reason,omitempty"`
+	Trivial  bool     `json:"trivial,omitempty"` // it crashes before any test
+	Output   string   `json:"output,omitempty"`  // a part of that of the tests, with [Config.IDs]
+}
+
+// A TestName identifies a top-level test. The name TestMain stands for all code outside the tests.
+type TestName struct {
+	Package string `json:"package"` // its import path
+	Test    string `json:"test"`
 }
 
 // A Replacement is a command of SQL, and the one that a mutant sends in its place.
@@ -157,14 +171,21 @@ func (r *Report) warn(format string, args ...any) {
 	}
 }
 
-// finish takes the mutants, and drops the sources that have none.
+// finish takes the mutants, and drops what it has of the files that have none.
 func (r *Report) finish(mutants []*Mutant) {
 	r.Mutants = slices.SortedFunc(slices.Values(mutants), func(a, b *Mutant) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Operator, b.Operator), cmp.Compare(a.ID, b.ID))
 	})
-	paths := make(map[string]bool)
+	paths, ids := make(map[string]bool), make(map[string]bool)
 	for _, m := range mutants {
-		paths[m.Path] = true
+		paths[m.Path], ids[m.ID] = true, true
 	}
+	r.Untried = slices.DeleteFunc(r.Untried, func(u Untried) bool { return !paths[u.Path] || ids[u.ID] })
+	slices.SortFunc(r.Untried, func(a, b Untried) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.ID, b.ID))
+	})
+	r.Untried = slices.Compact(r.Untried)
+	slices.SortFunc(r.Flaky, func(a, b TestName) int { return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Test, b.Test)) })
+	r.Flaky = slices.Compact(r.Flaky)
 	maps.DeleteFunc(r.Sources, func(path, _ string) bool { return !paths[path] })
 }

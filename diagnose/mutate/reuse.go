@@ -36,7 +36,7 @@ func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
 		return files[file]
 	}
 	everOpened := make(map[string]digest)
-	for _, t := range append([]*test{s.outside}, s.tests...) {
+	for _, t := range s.withOutside() {
 		opened := make(map[string]digest)
 		for _, run := range t.runs {
 			for _, command := range run.Commands() {
@@ -92,10 +92,10 @@ func sumOfFile(file string) digest {
 // relied returns the tests of a package that a result relies on.
 func (c *campaign) relied(r reach, e entry) []*test {
 	tests := c.selected(r)
-	if e.Package == "" {
+	if e.Killer.Package == "" {
 		return tests
 	} else if e.Whole {
-		tests = r.subject.tests
+		tests = trusted(r.subject.tests)
 	}
 	return tests[:1+slices.IndexFunc(tests, func(t *test) bool { return t.name == e.Last })]
 }
@@ -104,8 +104,8 @@ func (c *campaign) relied(r reach, e entry) []*test {
 func (c *campaign) basis(m *Mutant, e entry) digest {
 	parts := []any{m.ID, m.Commands}
 	for _, r := range m.reach {
-		if e.Package == "" || e.Package == r.binary.ImportPath {
-			parts = append(parts, r.sum)
+		if e.Killer.Package == "" || e.Killer.Package == r.binary.ImportPath {
+			parts = append(parts, r.sum, r.outside.barred)
 			for _, t := range c.relied(r, e) {
 				parts = append(parts, t.sum)
 			}
@@ -119,6 +119,11 @@ func (c *campaign) total(m *Mutant) digest {
 	parts := []any{m.ID, m.Commands, c.AllTests}
 	for _, s := range c.subjects {
 		parts = append(parts, s.total)
+		for _, t := range s.withOutside() {
+			if t.barred {
+				parts = append(parts, t.name)
+			}
+		}
 	}
 	return sumOf(parts...)
 }
@@ -143,7 +148,7 @@ func (s *subject) beyond(p *suite.Process, tests []*test) (functions []digest) {
 }
 
 // reuse gives a mutant its last result, if that still holds.
-func (c *campaign) reuse(j *journal, m *Mutant) bool {
+func (c *campaign) reuse(j *journal, m *Mutant) {
 	e, known := j.entries[m.ID]
 	gone := func(f digest) bool {
 		return !slices.ContainsFunc(m.reach, func(r reach) bool { return slices.Contains(r.functions, f) })
@@ -152,5 +157,4 @@ func (c *campaign) reuse(j *journal, m *Mutant) bool {
 	if m.Reused {
 		m.Result = e.Result
 	}
-	return m.Reused
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// A schedule is the mutants that have to be run.
+// A schedule runs the mutants that have no result.
 type schedule struct {
 	*campaign
 	journal *journal
@@ -19,14 +19,15 @@ type schedule struct {
 
 	mu       sync.Mutex
 	progress Progress
-	tried    int                  // which counts a mutant each time
-	kills    map[string][]*Mutant // by the package whose tests have failed
+	tried    int // which counts a mutant each time
 }
 
 // judgeAll gives each mutant its result.
 func (c *campaign) judgeAll(ctx context.Context, mutants []*Mutant) error {
-	s := &schedule{campaign: c, journal: c.openJournal(), kills: make(map[string][]*Mutant)}
+	s := &schedule{campaign: c, journal: c.openJournal(), mutants: mutants}
 	defer s.journal.close()
+	s.recallFlaky()
+	s.barFlawed()
 	for _, m := range mutants {
 		switch {
 		case m.Status == LeftOut:
@@ -34,8 +35,8 @@ func (c *campaign) judgeAll(ctx context.Context, mutants []*Mutant) error {
 			m.Status = NotCovered
 		case c.List:
 			m.Status = Pending
-		case c.Fresh || len(c.IDs) > 0 || !c.reuse(s.journal, m):
-			s.mutants = append(s.mutants, m)
+		case !c.Fresh && len(c.IDs) == 0:
+			c.reuse(s.journal, m)
 		}
 	}
 	for _, subject := range c.subjects {
@@ -45,7 +46,7 @@ func (c *campaign) judgeAll(ctx context.Context, mutants []*Mutant) error {
 			}
 		}
 	}
-	s.start, s.progress.Total = time.Now(), len(s.mutants)
+	s.start = time.Now()
 	err := s.round(ctx)
 	for s.settle(err) {
 		err = s.round(ctx)
@@ -53,39 +54,55 @@ func (c *campaign) judgeAll(ctx context.Context, mutants []*Mutant) error {
 	if s.journal.err != nil {
 		c.report.warn("the results cannot be kept for the next run: %v", s.journal.err)
 	}
+	for _, m := range mutants {
+		m.explainSurvival()
+	}
 	return err
 }
 
 func (s *schedule) needsTwice(subject *subject) bool {
 	needs := func(m *Mutant) bool {
-		return slices.ContainsFunc(m.reach, func(r reach) bool { return r.subject == subject })
+		return m.Status == "" && slices.ContainsFunc(m.reach, func(r reach) bool { return r.subject == subject })
 	}
 	first := slices.IndexFunc(s.mutants, needs)
 	return first >= 0 && slices.ContainsFunc(s.mutants[first+1:], needs)
 }
 
-// settle reports whether err is a clash. If so, those tests take turns from now on, and their kills are void.
+// settle acts on what a round has found out about the tests, and reports whether another round can follow its error.
+// After a clash, those tests take turns, and their kills are void.
 func (s *schedule) settle(err error) bool {
+	s.barFlawed() // whatever the error, or an interrupted run would keep false kills
 	clash, ok := errors.AsType[clash](err)
-	if !ok {
-		return false
+	if ok {
+		clash.solitary = true
+		clash.controls.forget()
+		s.report.warn("%v", clash)
+		s.voidKills(func(m *Mutant) bool { return m.Killer.Package == clash.binary.ImportPath && !m.Reused })
 	}
-	clash.solitary = true
-	s.report.warn("%v", clash)
-	for _, m := range s.kills[clash.binary.ImportPath] {
+	return ok || errors.Is(err, errFlawed)
+}
+
+// voidKills takes the results from some mutants, also in the journal, so that they are tried again.
+func (s *schedule) voidKills(void func(*Mutant) bool) {
+	for _, m := range s.mutants {
+		if !void(m) {
+			continue
+		}
 		s.journal.add(entry{ID: m.ID, Result: m.Result}) // with no basis, it is never reused
-		m.Result = Result{}
-		s.progress.Done--
+		if !m.Reused {
+			s.progress.Done--
+		}
+		m.Result, m.Reused = Result{}, false
 	}
-	return true
 }
 
 // round tries the mutants that have no result, up to the first error.
 func (s *schedule) round(ctx context.Context) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(s.Parallel)
-	s.tell()
 	due := slices.DeleteFunc(slices.Clone(s.mutants), func(m *Mutant) bool { return m.Status != "" })
+	s.progress.Total = s.progress.Done + len(due)
+	s.tell()
 	for _, m := range due {
 		for _, r := range m.reach {
 			r.last = m
@@ -109,21 +126,16 @@ func (s *schedule) round(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// take gives a mutant its result, and keeps that unless it is in doubt.
-func (s *schedule) take(m *Mutant, found finding) {
+// take gives a mutant its result, and keeps that for later runs.
+func (s *schedule) take(m *Mutant, found entry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	m.Result, found.Output = found.Result, ""
 	if len(s.IDs) == 0 {
 		m.Output = ""
 	}
-	if found.doubtful {
-		s.report.warn("the tests of %s have also failed with no mutant, so some of their kills are false", found.Package)
-	} else {
-		found.ID, found.Basis, found.Total = m.ID, s.basis(m, found.entry), s.total(m)
-		s.journal.add(found.entry)
-	}
-	s.kills[found.Package] = append(s.kills[found.Package], m)
+	found.ID, found.Basis, found.Total = m.ID, s.basis(m, found), s.total(m)
+	s.journal.add(found)
 	if m.Status == Survived {
 		s.progress.Survived++
 	}

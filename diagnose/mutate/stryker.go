@@ -38,11 +38,21 @@ func (r *Report) WriteStryker(w io.Writer) error {
 				mutant["replacement"] = m.Commands[0].Mutated
 			}
 		}
+		for _, u := range sheet.Untried {
+			mutants = append(mutants, object{
+				"id": u.ID, "mutatorName": u.Operator, "status": stryker[Pending], "statusReason": r.Extent(),
+				"location": object{"start": position(u.Line, u.Column), "end": position(u.EndLine, u.EndColumn)},
+			})
+		}
 		files[sheet.Path] = object{"language": "go", "source": src, "mutants": mutants}
 	}
-	return json.NewEncoder(w).Encode(object{
+	report := object{
 		"schemaVersion": "2", "projectRoot": r.Root, "files": files,
 		"thresholds": object{"high": 80, "low": 60}, // which only choose the viewer's colours
 		"framework":  object{"name": "rtsearch"},
-	})
+	}
+	if extent := r.Extent(); extent != "" {
+		report["config"] = object{"extent": extent, "selection": r.Selection, "untried": r.NumUntried()} // the schema leaves its content open
+	}
+	return json.NewEncoder(w).Encode(report)
 }

@@ -99,6 +99,9 @@ func (t *Text) tally(r *mutate.Report, n mutate.Tally) {
 		line = fmt.Sprintf("Shard %v. %s", r.Shard, line)
 	}
 	t.printf("%s\n", t.paint(bold, line))
+	if extent := r.Extent(); extent != "" && len(r.Mutants) > 0 {
+		t.printf("%s\n", t.paint(yellow, Escape(extent)))
+	}
 	if n.Reused > 0 {
 		t.printf("Results reused from earlier runs: %d; --fresh runs them again.\n", n.Reused)
 	}
