@@ -122,6 +122,7 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 	}
 	in := b.readInputs(log, b.folder(s.binary.PackageDir))
 	s.missed = in.missed
+	c.addUnlogged(s, in)
 	c.sumUp(s, b, in)
 	return nil
 }

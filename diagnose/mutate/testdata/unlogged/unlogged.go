@@ -1,0 +1,3 @@
+package unlogged
+
+func Large(n int) bool { return n > 10 }
