@@ -23,6 +23,8 @@ type Config struct {
 	// Solitary lets it work, through [Daemon.Dial] alone, where it cannot listen
 	// or has no place for a state file.
 	Solitary bool
+	// Private says that one search starts it for itself. Other searches do not join it.
+	Private bool
 }
 
 // A Program says where a process comes from. The first of PID, Exec and Package that is set counts.
@@ -38,7 +40,7 @@ type Program struct {
 
 // Streams say where a program's input and output go. By default it has those of this process.
 type Streams struct {
-	Terminal       string   // a pseudo-terminal for standard input, and each output that would go to a terminal
+	Terminal       string   // a pseudo-terminal in place of each stream that would be a terminal, and of /dev/tty
 	Stdout, Stderr *os.File // they stay the caller's
 	Foreground     bool     // it gets the terminal of standard output, even if standard input is elsewhere
 	NoInput        bool

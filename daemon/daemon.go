@@ -38,7 +38,7 @@ type Daemon struct {
 // Listen starts a daemon on a loopback port, and makes it known in its module.
 func Listen(config Config) (*Daemon, error) {
 	d := &Daemon{pipes: newPipeListener()}
-	d.Endpoint = api.Endpoint{Name: config.name(), Token: rand.Text(), Daemon: os.Getpid()}
+	d.Endpoint = api.Endpoint{Name: config.name(), Token: rand.Text(), Daemon: os.Getpid(), Private: config.Private}
 	listener, leave, err := d.announce(config)
 	if _, taken := errors.AsType[*registry.NameError](err); taken || err != nil && !config.Solitary {
 		return nil, err

@@ -18,7 +18,7 @@ const (
 
 // Revision grows by one with each release that adds to the protocol or to the
 // commands that editors run, so that they can tell an rtsearch that is too old.
-const Revision = 3
+const Revision = 4
 
 // MaxMessage is the size in bytes of the largest message that a client may send.
 const MaxMessage = 1 << 20
@@ -29,6 +29,8 @@ type Endpoint struct {
 	URL    string `json:"url"`
 	Token  string `json:"token"`
 	Daemon int    `json:"daemon"` // its process id
+	// Private says that a search has started the program for itself, so no other search joins it.
+	Private bool `json:"private,omitempty"`
 }
 
 // The methods. Each answers with a [State], unless its parameters say otherwise.
@@ -42,7 +44,7 @@ const (
 	MethodContinue = "continue"
 	MethodPause    = "pause"
 	MethodStep     = "step"   // [StepParams]
-	MethodMute     = "mute"   // [Line]
+	MethodMute     = "mute"   // [Line] or [MuteParams]
 	MethodUnmute   = "unmute" // [Line]
 	MethodStack    = "stack"  // [Scope]
 	MethodLocals   = "locals" // [Scope]
@@ -63,6 +65,9 @@ const (
 // StartParams say how a program begins.
 type StartParams struct {
 	Paused bool `json:"paused,omitempty"` // hold it before its first instruction
+	// Query and Filter, if Query is set, replace the daemon's for the program that is started.
+	Query  *Query `json:"query,omitempty"`
+	Filter Filter `json:"filter,omitempty"`
 }
 
 // A Query says what to search for. The options combine as those of grep do.
@@ -165,6 +170,14 @@ type StepParams struct {
 type Line struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+}
+
+// MuteParams name a line to mute.
+type MuteParams struct {
+	Line
+	// Source, if set, is the text of the file as an editor has it. The line's number
+	// then counts in that text, and not in the text that was compiled.
+	Source string `json:"source,omitempty"`
 }
 
 // A Scope chooses a frame. A stack answers with a [Stack], and locals with a list of [Variable].

@@ -3,6 +3,7 @@ package client
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -20,11 +21,26 @@ func ListTree(folder string) ([]api.Endpoint, error) { return registry.ListTree(
 
 // Lookup returns the daemon of a name, or with no name the only one.
 func Lookup(folder, name string) (api.Endpoint, error) {
+	return lookup(folder, name, func(api.Endpoint) bool { return false })
+}
+
+// LookupShared is like [Lookup], for a client that brings a search of its own.
+// It never returns a private daemon, whose search that client would take away.
+func LookupShared(folder, name string) (api.Endpoint, error) {
+	endpoint, err := lookup(folder, name, func(e api.Endpoint) bool { return e.Private && e.Name != name })
+	if err == nil && endpoint.Private {
+		return api.Endpoint{}, fmt.Errorf("%s belongs to the search that started it; use 'rtsearch run' for a program that several can search", name)
+	}
+	return endpoint, err
+}
+
+func lookup(folder, name string, skip func(api.Endpoint) bool) (api.Endpoint, error) {
 	endpoints, err := List(folder)
 	if err != nil { // where no state file can be read, none was written
 		return api.Endpoint{}, fmt.Errorf("%w: %w", ErrNoDaemon, err)
 	}
 	var names []string
+	endpoints = slices.DeleteFunc(endpoints, skip)
 	for _, endpoint := range endpoints {
 		if endpoint.Name == name || name == "" && len(endpoints) == 1 {
 			return endpoint, nil

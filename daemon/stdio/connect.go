@@ -44,7 +44,7 @@ func (b *bridge) connect(ctx context.Context, launch bool, arguments json.RawMes
 			return err
 		}
 		b.ws, err = client.Dialer{NetDial: b.own.Dial}.DialDAP(ctx, b.own.Endpoint)
-	} else if endpoint, missing := client.Lookup(".", c.Daemon); missing != nil {
+	} else if endpoint, missing := client.LookupShared(".", c.Daemon); missing != nil {
 		return missing
 	} else {
 		b.ws, err = client.Dialer{}.DialDAP(ctx, endpoint)

@@ -54,11 +54,15 @@ func (a *adapter) launch(r request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, warning := range state.Program.Warnings {
-			a.event("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + warning + "\n"})
-		}
+		a.warn(state.Program)
 		return followed{then: func() { a.event("initialized", struct{}{}) }}, nil
 	}), nil
+}
+
+func (a *adapter) warn(program *api.Program) {
+	for _, warning := range program.Warnings {
+		a.event("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + warning + "\n"})
+	}
 }
 
 func (a *adapter) await(reply engine.Reply) (api.State, error) {
@@ -92,13 +96,20 @@ func (a *adapter) configurationDone(r request) (_ any, err error) {
 	}}, nil
 }
 
-func (a *adapter) restart(request) (any, error) {
-	reply, err := a.engine.Start(api.StartParams{Paused: a.arguments.StopOnEntry}, true)
+func (a *adapter) restart(r request) (any, error) {
+	var search arguments
+	if err := r.decode(&search); err != nil {
+		return nil, err
+	}
+	reply, err := a.engine.Start(api.StartParams{Paused: a.arguments.StopOnEntry, Query: search.Query, Filter: search.Filter}, true)
 	if err != nil {
 		return nil, err
 	}
 	return deferred(func() (any, error) {
-		_, err := a.await(reply)
+		state, err := a.await(reply)
+		if err == nil {
+			a.warn(state.Program)
+		}
 		return nil, err
 	}), nil
 }

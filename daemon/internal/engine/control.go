@@ -55,18 +55,28 @@ func (e *Engine) steer(m *motion, change func(*api.State)) *Outcome {
 func (e *Engine) Start(params api.StartParams, again bool) (Reply, error) {
 	return e.control(func() (*Outcome, error) {
 		switch {
-		case e.starting != nil:
+		case e.starting != nil && params.Query == nil:
 			return e.starting.outcome, nil
 		case e.session != nil && !again:
 			return nil, nil
 		case e.session != nil && e.config.PID != 0:
 			return nil, api.Errorf(api.CodeState, "a program that was attached to cannot be restarted")
 		}
+		var change func(*api.State)
+		filter, join := e.State().Filter, true
+		if q := params.Query; q != nil {
+			old := e.State().Query
+			filter, join = cmp.Or(params.Filter, api.Every), old != nil && old.Equal(*q)
+			var err error
+			if change, err = e.setQuery(*q, filter); err != nil {
+				return nil, err
+			}
+		}
 		e.beginStart()
 		if params.Paused {
-			e.steer(nil, nil)
+			e.steer(nil, change)
 		} else if e.query != nil {
-			e.search(e.State().Filter, true, nil)
+			e.search(filter, join, change)
 		} else {
 			e.steer(new(motion), nil)
 		}
@@ -125,13 +135,14 @@ func (e *Engine) Next(filter api.Filter) (Reply, error) {
 	})
 }
 
-// search makes the program search. With join, whoever is waiting for a match waits on.
+// search makes the program search. With join, whoever is waiting for a match
+// waits on, unless the new filter would accept other matches than theirs.
 func (e *Engine) search(filter api.Filter, join bool, change func(*api.State)) *Outcome {
 	if e.session == nil {
 		e.beginStart()
 	}
 	m := &motion{kind: searching, filter: filter}
-	if join && e.motion != nil && e.motion.kind == searching {
+	if join && e.motion != nil && e.motion.kind == searching && e.motion.filter == filter {
 		m.outcome = e.motion.outcome
 	}
 	outcome := e.steer(m, change)
