@@ -22,6 +22,7 @@ type search struct {
 	constants []site.ID // those that match, sorted
 	reported  map[api.Line]bool
 	history   *match.History
+	passed    int       // how many matches were passed over, but still trapped for the history
 	queue     []*Stop   // matches that have not been handed out
 	only      api.Line  // the line of the query, if it has one, as its matches name it
 	tripwire  *tripwire // nil unless the query has no text
@@ -163,8 +164,9 @@ func (s *Session) collect(target *proc.Target) error {
 		if err != nil {
 			return err
 		}
-		if search.history.Add(m); !s.wants(api.Line{File: m.File, Line: m.Line}, m.Origin) {
-			search.mute(hit.Site)
+		search.history.Add(m)
+		if line := (api.Line{File: m.File, Line: m.Line}); !s.wants(line, m.Origin) {
+			search.passOver(hit.Site, !s.wants(line, true))
 			continue
 		}
 		stop.Match, stop.Focus, stop.inLibrary = m, 0, library > 0
@@ -175,6 +177,24 @@ func (s *Session) collect(target *proc.Target) error {
 		search.queue = append(search.queue, stop)
 	}
 	return nil
+}
+
+// maxPassed bounds the stops that a search makes only to keep its history whole.
+const maxPassed = 256
+
+// passOver deals with a match that is not wanted. If its whole line is not, the
+// history still needs the values that start there, or it would take the next line
+// that holds one for its origin. So the site traps on for a while, and after that
+// the history is given up and only the source says what an origin is.
+func (search *search) passOver(id site.ID, wholeLine bool) {
+	if wholeLine && search.history != nil {
+		search.passed++
+		if search.passed < maxPassed {
+			return
+		}
+		search.history = nil
+	}
+	search.mute(id)
 }
 
 // mute spares the program further stops at a site.
