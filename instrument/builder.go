@@ -15,6 +15,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
+	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
 // The Go releases that the embedded Delve can debug.
@@ -29,6 +30,7 @@ type builder struct {
 	settings gocmd.Settings
 	runner   gocmd.Runner
 	tool     toolexec.Config
+	scratch  *scratch.Folder
 	mutate   bool // the packages that are named get mutants
 }
 
@@ -44,9 +46,10 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 		b.tool.Edited, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
 	}
 	b.tool.Agents, _ = storeRoot() // which is only a shortcut
-	if b.tool.Scratch, err = os.MkdirTemp("", "rtsearch-"); err != nil {
+	if b.scratch, err = scratch.New("build"); err != nil {
 		return nil, err
 	}
+	b.tool.Scratch = b.scratch.Path
 	if err := b.enter(ctx, options.Dir); err != nil {
 		b.close()
 		return nil, err
@@ -54,7 +57,13 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 	return b, nil
 }
 
-func (b *builder) close() { _ = os.RemoveAll(b.tool.Scratch) }
+// close removes the build's temporary files, and makes up for what it has added to the store.
+func (b *builder) close() {
+	b.scratch.Remove()
+	if b.tool.Agents != "" {
+		trimStore(b.tool.Agents)
+	}
+}
 
 // enter makes the go command run in dir.
 func (b *builder) enter(ctx context.Context, dir string) (err error) {

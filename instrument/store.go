@@ -3,55 +3,57 @@ package instrument
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/rtsearch/rtsearch/internal/cache"
+	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// maxIdle is how long an unused binary is kept.
-const maxIdle = 5 * 24 * time.Hour
+// storeLimit bounds all that is kept from build to build.
+var storeLimit = cache.Limit{Size: 512 << 20, Idle: 5 * 24 * time.Hour}
+
+// privatePrefix starts the name of the folder that holds the executable of one build.
+const privatePrefix = "run-"
 
 // A store keeps the last binary of a build, because the go command caches
 // packages but not executables, and links again unless its output is up to date.
 // Each build works on a hard link of its own, so builds cannot disturb each
 // other. The store is only a shortcut, and its failures cost only a link.
 type store struct {
-	private string // this build's executable
+	folder  *scratch.Folder
+	private string // this build's executable, in that folder
 	shared  string // the last one; empty if there is no cache folder
 }
 
 func openStore(identity, name string) (*store, error) {
 	s := new(store)
-	dir, err := s.privateDir(identity)
-	if err != nil {
-		s.shared = ""
-		if dir, err = os.MkdirTemp("", "rtsearch-"); err != nil {
-			return nil, err
-		}
+	root, err := storeRoot()
+	if err == nil {
+		s.folder, err = scratch.NewIn(root, privatePrefix)
 	}
-	s.private = filepath.Join(dir, name)
+	if err == nil {
+		s.shared = filepath.Join(root, fmt.Sprintf("%.12x", sha256.Sum256([]byte(identity))))
+	} else if s.folder, err = scratch.New("run"); err != nil {
+		return nil, err
+	}
+	s.private = filepath.Join(s.folder.Path, name)
 	_ = os.Link(s.shared, s.private)
 	return s, nil
 }
 
 // storeRoot returns the folder of all that is kept from build to build.
 func storeRoot() (string, error) {
-	cache, err := os.UserCacheDir()
+	dir, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	root := filepath.Join(cache, "rtsearch", "bin")
+	root := filepath.Join(dir, "rtsearch", "bin")
 	return root, os.MkdirAll(root, 0o700)
-}
-
-func (s *store) privateDir(identity string) (string, error) {
-	root, err := storeRoot()
-	if err != nil {
-		return "", err
-	}
-	trim(root)
-	s.shared = filepath.Join(root, fmt.Sprintf("%.12x", sha256.Sum256([]byte(identity))))
-	return os.MkdirTemp(root, "run-")
 }
 
 // keep makes this build's executable the last one.
@@ -59,18 +61,33 @@ func (s *store) keep() {
 	if next := s.private + ".next"; s.shared != "" && os.Link(s.private, next) == nil {
 		_ = os.Rename(next, s.shared)
 		_ = os.Remove(next) // Rename leaves it if both are one file
+		cache.Touch(s.shared)
 	}
 }
 
-func (s *store) close() { _ = os.RemoveAll(filepath.Dir(s.private)) }
+func (s *store) close() { s.folder.Remove() }
 
-// trim removes what has not been used for long. The go command touches an
-// output that is up to date.
-func trim(root string) {
-	entries, _ := os.ReadDir(root)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > maxIdle {
-			_ = os.RemoveAll(filepath.Join(root, entry.Name()))
+// trimStore removes the folders of killed processes, and then the binaries that exceed the limit.
+func trimStore(root string) {
+	scratch.Sweep(root, privatePrefix)
+	var private []fs.FileInfo
+	folders, _ := os.ReadDir(root)
+	for _, folder := range folders {
+		if !folder.IsDir() {
+			continue
+		}
+		files, _ := os.ReadDir(filepath.Join(root, folder.Name()))
+		for _, file := range files {
+			if info, err := file.Info(); err == nil {
+				private = append(private, info)
+			}
 		}
 	}
+	storeLimit.Trim(root, func(entry fs.FileInfo) bool {
+		if strings.HasPrefix(entry.Name(), privatePrefix) {
+			// Nothing but its age tells whether a folder with no lock is abandoned.
+			return scratch.HasLock(filepath.Join(root, entry.Name())) || time.Since(entry.ModTime()) < time.Hour
+		}
+		return slices.ContainsFunc(private, func(file fs.FileInfo) bool { return os.SameFile(file, entry) })
+	})
 }

@@ -30,7 +30,7 @@ type Suite struct {
 	Parallel int           // how many go test would run at once
 	Mutation *Mutation     // nil unless it comes from [BuildMutants]
 
-	scratch string
+	builder *builder // which holds the executables
 }
 
 // A TestBinary runs the tests of one package.
@@ -42,7 +42,7 @@ type TestBinary struct {
 }
 
 // Close removes the executables.
-func (s *Suite) Close() { _ = os.RemoveAll(s.scratch) }
+func (s *Suite) Close() { s.builder.close() }
 
 // BuildSuite builds the tests of the packages that the patterns match, or else of the whole module.
 func BuildSuite(ctx context.Context, patterns []string, options Options) (*Suite, error) {
@@ -149,7 +149,7 @@ func (b *builder) suite(tested []*gocmd.Package, folders map[string]string) (*Su
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{scratch: b.tool.Scratch, Parallel: runtime.GOMAXPROCS(0)}
+	s := &Suite{builder: b, Parallel: runtime.GOMAXPROCS(0)}
 	s.Env = []string{"PATH=" + filepath.Join(b.settings.GOROOT, "bin") + string(filepath.ListSeparator) + os.Getenv("PATH")}
 	if n, err := strconv.Atoi(b.settings.Value("p")); err == nil && n > 0 {
 		s.Parallel = n

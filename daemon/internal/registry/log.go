@@ -2,13 +2,16 @@ package registry
 
 import (
 	"crypto/rand"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/rtsearch/rtsearch/internal/cache"
 )
 
-// keepLogs is how long a log is kept after its last line.
-const keepLogs = 30 * 24 * time.Hour
+// logLimit bounds the logs of programs that have ended.
+var logLimit = cache.Limit{Size: 1 << 30, Idle: 30 * 24 * time.Hour}
 
 // CreateLog creates a file for a program's output, and removes old ones.
 func CreateLog() (*os.File, error) {
@@ -17,13 +20,8 @@ func CreateLog() (*os.File, error) {
 		return nil, err
 	}
 	err = locked(func(_ string, live []entry) error {
-		files, _ := os.ReadDir(dir)
-		for _, file := range files {
-			// A quiet program's log may be old and in use.
-			if info, err := file.Info(); err == nil && len(live) == 0 && time.Since(info.ModTime()) > keepLogs {
-				_ = os.Remove(filepath.Join(dir, file.Name()))
-			}
-		}
+		// A quiet program's log may be old and in use.
+		logLimit.Trim(dir, func(fs.FileInfo) bool { return len(live) > 0 })
 		return nil
 	})
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
+	"github.com/rtsearch/rtsearch/internal/cache"
 )
 
 // addAgent writes a copy of imports that includes the agent, and returns its path.
@@ -40,8 +41,10 @@ func (s step) obtainAgent(archive string, shared bool) error {
 	identity := fmt.Append(nil, key, agent.CoverConfig, s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), shared, settings)
 	kept := filepath.Join(s.Agents, fmt.Sprintf("agent-%.12x", sha256.Sum256(identity)))
 	if copyFile(archive, kept) == nil {
+		cache.Touch(kept)
 		return nil
-	} else if err := s.compileAgent(archive, shared); err != nil {
+	}
+	if err := s.compileAgent(archive, shared); err != nil {
 		return err
 	}
 	_ = writeAtomic(kept, func(path string) error { return copyFile(path, archive) }) // it is only a shortcut
