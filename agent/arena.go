@@ -32,9 +32,12 @@ type Arena struct {
 	Heap     [HeapSize]byte
 
 	Shortcuts Shortcuts // binaries before version 3 do not map this
+
+	// Hosts holds, for each of Programs that is a plugin, one more than the index of the program that has loaded it.
+	Hosts [MaxPrograms]uint64
 }
 
-// A Program is a binary, of which one process or more have joined. They wait for the
+// A Program is an executable or a plugin, of which one process or more have joined. They wait for the
 // tracer to judge its constants, since only the tracer can decode its table.
 type Program struct {
 	Hash        uint64 // of its table; zero for a free place

@@ -16,11 +16,25 @@ func CallKey(fileKey uint64, line int, name string) uint64 {
 	return mixText(mix(fileKey, uint64(line)), name)
 }
 
-func known(key uint64) bool {
-	var digits [KeyLen]byte
+func hexKey(key uint64) (digits [KeyLen]byte) {
 	for i := range digits {
 		digits[i] = "0123456789abcdef"[key>>(60-4*i)%16]
 	}
+	return digits
+}
+
+// known reports whether the executable or a plugin has a key.
+func known(key uint64) bool {
+	digits := hexKey(key)
+	for p := plugins; p != nil; p = p.Previous {
+		if hasKey(p.Keys, &digits) {
+			return true
+		}
+	}
+	return hasKey(keys, &digits)
+}
+
+func hasKey(keys string, digits *[KeyLen]byte) bool {
 	for lo, hi := 0, len(keys)/KeyLen; lo < hi; {
 		mid := (lo + hi) / 2
 		switch other := keys[mid*KeyLen:][:KeyLen]; {

@@ -4,7 +4,6 @@ import "unsafe"
 
 // A guard keeps a program alive whose value points at memory that cannot be
 // read, as a slice of a mapped file may. The program need never read it itself.
-// An arena faults in the same way when its disk is full.
 type guard struct {
 	was, passed bool
 	lost        *uint64 // if set, counts the faults

@@ -24,6 +24,11 @@ func trap(h *Hit) bool {
 	return h.Taken != 0
 }
 
+// hostTrap leads to the executable's trap, even from the copy of this code in a plugin.
+var hostTrap = trap
+
+func stopAtTrap(h *Hit) bool { return hostTrap(hide(h)) }
+
 func reportSite(h Hit) (taken bool) {
 	sight()
 	ownTrail().passSite(h.Site)
@@ -38,7 +43,7 @@ func report(h *Hit) bool {
 	}
 	// Whether a hook's match is an origin depends on what came before it.
 	h.Site ^= mix(0, h.After)
-	return !state.Muted.has(h.Site) && trap(h)
+	return !state.Muted.has(h.Site) && stopAtTrap(h)
 }
 
 // mix adds a word to a hash. Zeros give zero.

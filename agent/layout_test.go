@@ -38,7 +38,7 @@ func TestLayoutIsThatOfEveryVersion(t *testing.T) {
 		reflect.TypeFor[State](): {"Debugger uint64; Search uint64; Constants " + sites + "; Muted " + sites + "; Matcher " + matcher, "; Reach uint64", shortcuts + "; Stamp uint64; Blocks [4096]bool; Commands bool"},
 		reflect.TypeFor[Arena](): {"", "Magic [16]uint8; Reach uint64; Matcher " + matcher + "; Processes uint64; Listed uint64; Used uint64; Lost uint64" +
 			"; Programs [256]{Hash uint64; Phase uint64; Name " + span + "; Table " + span + "; Constants " + span + "}; Order [262144]uint64" +
-			"; Entries [524288]{Key uint64; Count uint64; First " + span + "; Goroutines [12]uint64}; Heap [268435456]uint8", shortcuts},
+			"; Entries [524288]{Key uint64; Count uint64; First " + span + "; Goroutines [12]uint64}; Heap [268435456]uint8", shortcuts + "; Hosts [256]uint64"},
 		reflect.TypeFor[Record](): {"", "Program uint64; Goroutine uint64; Time int64; Site uint64; After uint64; Hook uint64" +
 			"; End uint64; Seam uint64; Length uint64; Offset uint64; Window " + span + "; Frames " + span},
 		reflect.TypeFor[Frame](): {"", "Function " + span + "; File " + span + "; Line uint64"},

@@ -55,6 +55,9 @@ var collected uint32
 // onStack reports whether s lies on the goroutine's stack.
 func onStack(string) bool { return false }
 
+// substitute is [Substitute].
+func substitute(path string) string { return path }
+
 // ownBadge returns that of the calling goroutine.
 func ownBadge() *badge { return new(badge) }
 

@@ -56,6 +56,9 @@ func collections() *uint32
 //go:linkname onStack runtime.rtsearch_onStack
 func onStack(s string) bool
 
+//go:linkname substitute runtime.rtsearch_substitute
+func substitute(path string) string
+
 //go:linkname ownBadge runtime.rtsearch_ownBadge
 func ownBadge() *badge
 

@@ -6,51 +6,46 @@ import "unsafe"
 var tracer member
 
 type member struct {
-	arena            *Arena // nil unless it has joined
+	arena            *Arena  // nil unless it has joined
+	faults           *uint64 // the arena's [MappedFile.Faults]
 	program, process uint64
+	nap              func() // waits for half a millisecond
 }
 
-// Join starts to trace this process. The runtime calls it before any initialiser,
-// and again, for a while, until it returns true.
-func Join(a *Arena, name string) (done bool) {
+// Join starts to trace this process. The runtime calls it before any initialiser.
+func Join(file *MappedFile[Arena], name string, nap func()) {
 	if state.Debugger != 0 {
-		return true
+		return
 	}
-	g := guard{was: panicOnFault(true), lost: &a.Lost}
-	defer g.end()
-	done = true // if it does not get through
-	done, g.passed = tracer.join(a, name), true
-	return done
-}
-
-func (m *member) join(a *Arena, name string) (done bool) {
-	if m.process == 0 {
-		m.process, m.program = add(&a.Processes, 1), announce(a, name)
+	a, m := &file.Contents, &tracer
+	m.faults, m.nap, m.process = &file.Faults, nap, add(&a.Processes, 1)
+	m.program = announce(a, name, table, 0)
+	constants, ok := m.await(a, m.program)
+	if !ok {
+		return
 	}
-	if m.program == MaxPrograms {
-		add(&a.Lost, 1)
-		return true
-	}
-	p := &a.Programs[m.program]
-	if add(&p.Phase, 0) != Judged {
-		return false
-	}
-	state.Constants.Len = uint64(copy(state.Constants.IDs[:], Slice[uint64](a, p.Constants)))
+	state.Constants.Len = uint64(copy(state.Constants.IDs[:], constants))
 	for _, site := range state.Constants.IDs[:state.Constants.Len] {
 		state.Blocks.Add(site)
 	}
 	state.Matcher, state.Reach, state.Shortcuts = a.Matcher, a.Reach, a.Shortcuts
 	m.arena, state.Search, state.Stamp, shortest = a, 1, 1, int(a.Matcher.MinLen)
-	return true
 }
 
-// announce returns the index of this process's program.
-func announce(a *Arena, name string) uint64 {
-	hash := mixText(0, table) | 1
+// joinPlugin shows the tracer the table of a plugin, and returns the plugin's constants that match.
+func (m *member) joinPlugin(table, name string) []uint64 {
+	constants, _ := m.await(m.arena, announce(m.arena, name, table, m.program+1))
+	return constants
+}
+
+// announce returns the index of the program with a table, or [MaxPrograms] if
+// there is no room for it. The last argument is the program's entry in [Arena.Hosts].
+func announce(a *Arena, name, table string, host uint64) uint64 {
+	hash := mixText(host, table) | 1
 	for i := range uint64(MaxPrograms) {
 		p := &a.Programs[i]
 		if swap(&p.Hash, 0, hash) {
-			p.Name, p.Table = a.store(name), a.store(table)
+			p.Name, p.Table, a.Hosts[i] = a.store(name), a.store(table), host
 			add(&p.Phase, Announced)
 		}
 		if p.Hash == hash {
@@ -58,6 +53,19 @@ func announce(a *Arena, name string) uint64 {
 		}
 	}
 	return MaxPrograms
+}
+
+// await waits for the tracer to judge a program, and returns the constants that match.
+func (m *member) await(a *Arena, program uint64) (constants []uint64, ok bool) {
+	const patience = 60_000 // naps, or half a minute: a tracer that was killed never answers
+	for naps := 0; program < MaxPrograms && naps < patience; naps++ {
+		if p := &a.Programs[program]; add(&p.Phase, 0) == Judged {
+			return Slice[uint64](a, p.Constants), true
+		}
+		m.nap()
+	}
+	add(&a.Lost, 1)
+	return nil, false
 }
 
 // count adds a hit to the entry of its site.
@@ -133,7 +141,8 @@ func (m *member) list(entry uint64, h *Hit, who uint64) {
 	} else {
 		add(&a.Lost, 1)
 	}
-	if turn < MaxEntries {
+	// After a fault, the tracer may lack a page of what was just written.
+	if turn < MaxEntries && add(m.faults, 0) == 0 {
 		add(&a.Order[turn], entry+1)
 	}
 }

@@ -78,7 +78,7 @@ func watchBoxed(site uint64, v any) nothing {
 func watchConstants(first, n uint64) nothing {
 	for site := first; ; site++ {
 		search := state.Search
-		next, ok := state.Constants.ceiling(site)
+		next, ok := nextConstant(site)
 		if !ok || next >= first+n {
 			return nothing{}
 		}

@@ -34,28 +34,15 @@ func Open(path string) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
-	info, err := buildinfo.ReadFile(path)
-	if err != nil {
-		return nil, err
+	if info, err := buildinfo.ReadFile(path); err == nil && buildSetting(info, "-buildmode") == pluginMode {
+		return nil, fmt.Errorf("%s is a plugin; search the program that loads it", path)
 	}
 	b := &Binary{Path: path, Table: table}
-	var packages []*gocmd.Package
-	for _, sites := range table.Packages() {
-		if len(sites.Files) == 0 {
-			continue
+	for _, p := range table.Packages() {
+		if p.Path == "main" {
+			b.PackageDir = p.Dir
 		}
-		p := &gocmd.Package{ImportPath: sites.Path, Dir: filepath.Dir(sites.Files[0].Path)}
-		if p.ImportPath == "main" {
-			p.ImportPath, b.PackageDir = info.Path, p.Dir
-		}
-		for _, m := range info.Deps { // which are sorted, so the longest comes last
-			if strings.HasPrefix(p.ImportPath+"/", m.Path+"/") && m.Version != "(devel)" {
-				p.Module = &gocmd.Module{Path: m.Path, Version: m.Version}
-			}
-		}
-		packages = append(packages, p)
 	}
-	b.folders = trimmedFolders(packages)
 	return b, nil
 }
 
@@ -99,7 +86,7 @@ func (b *Binary) Source(name string) string {
 	if folder, ok := b.folders[path.Dir(name)]; ok {
 		return filepath.Join(folder, path.Base(name))
 	}
-	return filepath.FromSlash(name)
+	return b.Table.Source(name)
 }
 
 func trimmedFolders(packages []*gocmd.Package) map[string]string {

@@ -18,16 +18,22 @@ import (
 // Build builds the one main package that pattern matches. With no pattern, that
 // is the package in the current folder, or else the module's only one.
 func Build(ctx context.Context, pattern string, options Options) (*Binary, error) {
+	return build(ctx, pattern, options, nil)
+}
+
+// build is like [Build]. If host is set, it builds a plugin that fits it.
+func build(ctx context.Context, pattern string, options Options, host *host) (*Binary, error) {
 	b, err := newBuilder(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer b.close()
+	b.host = host
 	target, argument, packages, err := b.load(ctx, pattern)
 	if err != nil {
 		return nil, err
 	}
-	runner, _, err := b.probing(packages)
+	runner, inScope, err := b.probing(packages)
 	if err != nil {
 		return nil, err
 	}
@@ -41,6 +47,9 @@ func Build(ctx context.Context, pattern string, options Options) (*Binary, error
 	if err == nil {
 		store.keep()
 		binary.Table, err = site.ReadBinary(binary.Path)
+	}
+	if err == nil && !b.Standalone && host == nil {
+		err = b.buildSubstitutes(ctx, binary, packages, inScope)
 	}
 	if err != nil {
 		binary.Close()
@@ -94,6 +103,9 @@ func (b *builder) executableName(target *gocmd.Package, argument string) string 
 	}
 	if b.Test {
 		name += ".test"
+	}
+	if b.mode == pluginMode {
+		name += ".so"
 	}
 	if runtime.GOOS == "windows" {
 		name += ".exe"

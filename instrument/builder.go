@@ -31,7 +31,9 @@ type builder struct {
 	runner   gocmd.Runner
 	tool     toolexec.Config
 	scratch  *scratch.Folder
-	mutate   bool // the packages that are named get mutants
+	mode     string // the build mode
+	host     *host  // set if the build is of a substitute for a plugin
+	mutate   bool   // the packages that are named get mutants
 }
 
 func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
@@ -93,7 +95,8 @@ func (b *builder) enter(ctx context.Context, dir string) (err error) {
 		b.runner.Flags = append(b.runner.Flags, "-race")
 	}
 	b.tool.Chain = gocmd.Split(b.settings.Value("toolexec"))
-	return nil
+	b.tool.Overlay = gocmd.Overlay{Path: b.settings.Value("overlay"), Dir: dir}
+	return b.chooseMode()
 }
 
 // checkToolchain says why an rtsearch built by one toolchain cannot serve another.

@@ -32,6 +32,10 @@ type Options struct {
 	Optimize bool     // leave out the -N -l that a debugger wants
 	Foreign  bool     // GOOS and GOARCH may select another machine
 
+	// Standalone says that the binary is to be saved, and not run where it is built.
+	// It then gets no probed substitutes for the plugins that it may load.
+	Standalone bool
+
 	// TestCode, for [BuildSuite], has _test.go files probed too, and functions that take a *testing.T.
 	TestCode bool
 
@@ -45,9 +49,10 @@ type Options struct {
 	Mutant *site.Mutant
 
 	// As for go build.
-	Tags    string
-	LDFlags string
-	Race    bool
+	BuildMode string
+	Tags      string
+	LDFlags   string
+	Race      bool
 
 	// Progress, if set, is told of each package that is compiled.
 	Progress func(pkg string)

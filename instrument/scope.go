@@ -45,9 +45,12 @@ func (b *builder) scope(packages []*gocmd.Package) (scope, error) {
 				problem = "matches only the runtime, which the probes themselves run on"
 			}
 		}
-		if problem != "" {
+		if problem != "" && b.host == nil { // the pattern may be meant for the host alone
 			return nil, fmt.Errorf("--scope %s %s", pattern, problem)
 		}
+	}
+	if b.host != nil {
+		maps.Copy(inScope, b.host.packages)
 	}
 	return inScope, nil
 }
@@ -75,10 +78,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	ours := " " + toolexec.Mark + key
-	if !b.Optimize {
-		ours = " -N -l" + ours
-	}
+	portable := b.isPortable(packages, inScope)
 	theirs := b.settings.CompilerFlags(b.runner.Dir)
 	flags, mutated := make(map[string]string), make(scope)
 	for _, p := range named(packages) {
@@ -89,8 +89,14 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 		if b.tool.Hooks.Changes(p.Path()) {
 			marks = b.hookMark(hooksKey, p.Path())
 		}
+		if inScope[p.Path()] && !b.Optimize && (p.Name == "main" || !portable) {
+			marks += " -N -l"
+		}
 		if inScope[p.Path()] {
-			marks += ours
+			marks += " " + toolexec.Mark + key
+		}
+		if b.mode == pluginMode && !p.DepOnly {
+			marks += " " + toolexec.PluginMark
 		}
 		if inScope[p.Path()] && mutated[p.Path()] {
 			marks += " " + toolexec.MutantMark + strings.Join(b.linked(p), ",")
@@ -138,6 +144,12 @@ func (b *builder) key(packages []*gocmd.Package, inScope scope) (string, error) 
 	if b.Branches {
 		fmt.Fprintln(hash, "branches")
 	}
+	// The go command's key has the contents of an overlay's files, and sites have their paths too.
+	overlay, err := b.tool.Overlay.Read()
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintln(hash, overlay)
 	// Sites have absolute paths, which -trimpath takes out of the go command's key.
 	if b.settings.Value("trimpath") != "" {
 		roots := make(map[string]bool)

@@ -12,12 +12,14 @@ import (
 
 func newBuildCommand() *cobra.Command {
 	var path string
-	options := instrument.Options{Optimize: true, Foreign: true}
+	options := instrument.Options{Optimize: true, Foreign: true, Standalone: true}
 	cmd := &cobra.Command{
 		Use:   "build [flags] -o BINARY [PACKAGE]",
 		Short: "Build a probed binary, which also runs on its own",
 		Long: `Build compiles PACKAGE with probes, and optimised. The binary runs like any other.
-Search it with 'rtsearch attach PID', or with the --exec flag of find and run.`,
+Search it with 'rtsearch attach PID', or with the --exec flag of find and run.
+
+With --buildmode plugin it makes a plugin, which a probed program can load and is searched in.`,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if path == "" || len(args) > 1 {
@@ -34,6 +36,7 @@ Search it with 'rtsearch attach PID', or with the --exec flag of find and run.`,
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the binary to `BINARY`")
+	cmd.Flags().StringVar(&options.BuildMode, "buildmode", "", "build `MODE`, as for go build: exe, pie or plugin")
 	addBuildFlags(cmd.Flags(), &options)
 	return cmd
 }

@@ -17,7 +17,8 @@ import (
 // A lookout sees where a text appears, in one run after another. It keeps the arena
 // of a trace between them, so that only the first has to wait to be admitted. One that is nil sees nothing.
 type lookout struct {
-	arena     *agent.Arena
+	file      *arena.File
+	arena     *agent.Arena // in that file
 	binary    *instrument.Binary
 	text      string
 	constants []site.ID
@@ -25,16 +26,16 @@ type lookout struct {
 	kept      uint64 // how much of the heap those need
 }
 
-func newLookout(q *query.Compiled, binary *instrument.Binary) (_ *lookout, path string, release func(), _ error) {
+func newLookout(q *query.Compiled, binary *instrument.Binary) (*lookout, error) {
 	constants, err := binary.Table.Constants(q.Match)
 	if err != nil {
-		return nil, "", nil, err
+		return nil, err
 	}
-	shared, path, release, err := arena.Open(q)
+	file, err := arena.Open(q)
 	if err != nil {
-		return nil, "", nil, err
+		return nil, err
 	}
-	return &lookout{arena: shared, binary: binary, text: q.Text, constants: constants}, path, release, nil
+	return &lookout{file: file, arena: file.Contents, binary: binary, text: q.Text, constants: constants}, nil
 }
 
 // admit lets the programs run that have announced themselves. The first is ours.

@@ -14,6 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
+	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
@@ -31,7 +32,7 @@ type station struct {
 	dir, temporary string
 	env            []string
 	output         *os.File // not a pipe, which the processes that a run leaves behind would keep open
-	logbook        *agent.Logbook
+	logbook        *mapped.File[agent.Logbook]
 	lookout        *lookout // nil unless the failure is a match
 }
 
@@ -51,7 +52,7 @@ func openProgram(config *Config, binary *instrument.Binary) (_ *program, err err
 	return p, nil
 }
 
-func (p *program) openStation() (*station, error) {
+func (p *program) openStation() (_ *station, err error) {
 	scratch, err := os.MkdirTemp("", "rtsearch-explain-")
 	if err != nil {
 		return nil, err
@@ -68,19 +69,19 @@ func (p *program) openStation() (*station, error) {
 		return nil, err
 	}
 	p.closers = append(p.closers, func() { _ = s.output.Close() })
-	logbook, path, release, err := child.Share[agent.Logbook]()
-	if err != nil {
+	if s.logbook, err = mapped.Create[agent.Logbook](); err != nil {
 		return nil, err
 	}
-	copy(logbook.Magic[:], agent.LogbookMagic)
-	s.logbook, p.closers = logbook, append(p.closers, release)
+	p.closers = append(p.closers, s.logbook.Close)
+	defer s.logbook.Guard(&err)()
+	copy(s.logbook.Contents.Magic[:], agent.LogbookMagic)
 	// A crash leaves its temporary files behind, and with another GOTRACEBACK it could not be read.
-	s.env = append(os.Environ(), agent.LogbookVariable+"="+path, "TMPDIR="+s.temporary, "GOTRACEBACK=single")
+	s.env = append(os.Environ(), agent.LogbookVariable+"="+s.logbook.Path, "TMPDIR="+s.temporary, "GOTRACEBACK=single")
 	if p.Match != nil {
-		if s.lookout, path, release, err = newLookout(p.Match, p.binary); err != nil {
+		if s.lookout, err = newLookout(p.Match, p.binary); err != nil {
 			return nil, err
 		}
-		s.env, p.closers = append(s.env, agent.TraceVariable+"="+path), append(p.closers, release)
+		s.env, p.closers = append(s.env, agent.TraceVariable+"="+s.lookout.file.Path), append(p.closers, s.lookout.file.Close)
 	}
 	if e := p.Input.entry; e != nil {
 		return s, e.mirror(p.binary.PackageDir, s.dir)
@@ -112,9 +113,13 @@ type run struct {
 	output  string
 }
 
-func (p *program) run(ctx context.Context, t trial) (*run, error) {
+func (p *program) run(ctx context.Context, t trial) (_ *run, err error) {
 	s := <-p.stations
 	defer func() { p.stations <- s }()
+	defer s.logbook.Guard(&err)()
+	if s.lookout != nil {
+		defer s.lookout.file.Guard(&err)()
+	}
 	args, file, err := p.Input.deliver(t.input, s.dir, p.Args)
 	if err := errors.Join(err, s.output.Truncate(0), empty(s.temporary)); err != nil {
 		return nil, err
@@ -130,14 +135,20 @@ func (p *program) run(ctx context.Context, t trial) (*run, error) {
 		defer stdin.Close()
 		cmd.Stdin = stdin
 	}
-	s.logbook.Len, s.logbook.Latest = 0, 0
+	logbook := s.logbook.Contents
+	logbook.Len, logbook.Latest = 0, 0
 	start := time.Now()
 	limit, err := p.await(ctx, cmd, s, t)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{took: time.Since(start), steps: evaluations(s.logbook), path: readPath(s.logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
+	r := &run{took: time.Since(start), steps: evaluations(logbook), path: readPath(logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
 	code, signaled := child.ExitCode(cmd.ProcessState)
+	if code != 0 && limit == "" {
+		if err := s.logbook.CheckRoom(); err != nil {
+			return nil, err
+		}
+	}
 	if code != 0 && limit == "" || t.detailed {
 		r.output = child.Tail(s.output, 1<<20)
 	}
@@ -167,6 +178,7 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}
+	defer kill()
 	ended := make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // its state says how
@@ -180,13 +192,12 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 	for limit == "" && ctx.Err() == nil {
 		select {
 		case <-ended:
-			kill()
 			return "", nil
 		case <-ctx.Done():
 		case <-timeout:
 			limit = crash.Hang
 		case <-count:
-			if evaluations(s.logbook) > t.steps {
+			if evaluations(s.logbook.Contents) > t.steps {
 				limit = crash.Hang
 			}
 		case <-tick:

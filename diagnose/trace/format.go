@@ -51,6 +51,7 @@ func Read(from io.Reader) (*Route, error) {
 		var event struct {
 			Event, Message string
 			Steps          int
+			Incomplete     bool
 			Step
 		}
 		switch err := decoder.Decode(&event); {
@@ -61,7 +62,7 @@ func Read(from io.Reader) (*Route, error) {
 		case err != nil:
 			return nil, fmt.Errorf("event %d is damaged: %w", n, err)
 		case event.Event == "route":
-			steps = event.Steps
+			steps, r.Incomplete = event.Steps, event.Incomplete
 		case event.Event == "warning":
 			r.Warnings = append(r.Warnings, event.Message)
 		case event.Event != "match":

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -19,7 +18,8 @@ import (
 // A reader is the tracer's side of an arena. The programs can write to all of that,
 // so no number in it is trusted as an index.
 type reader struct {
-	arena    *agent.Arena
+	file     *arena.File
+	arena    *agent.Arena // in that file
 	query    *query.Compiled
 	binary   *instrument.Binary
 	programs []*program // by their index in the arena; nil for one that cannot be read
@@ -29,6 +29,7 @@ type reader struct {
 	steps    []*Step
 	entries  []*agent.Entry // one for each step
 	warnings []string
+	gaps     []string // the warnings that say that matches may be missing
 }
 
 type program struct {
@@ -50,18 +51,34 @@ func (r *reader) admit() {
 	}
 }
 
-// judge tells a program which of its constants match.
+// lacks adds a warning that matches may be missing.
+func (r *reader) lacks(format string, args ...any) {
+	r.gaps = append(r.gaps, fmt.Sprintf(format, args...))
+}
+
+// judge tells the next program which of its constants match. A plugin joins the table of its host.
 func (r *reader) judge(p *agent.Program) *program {
+	defer r.file.Guard(new(error))() // route reports a fault
 	name := filepath.Base(r.text(p.Name))
 	table, err := site.Read(agent.Slice[byte](r.arena, p.Table))
+	if host := r.arena.Hosts[len(r.programs)] - 1; err == nil && host < uint64(len(r.programs)) && r.programs[host] != nil {
+		err = r.programs[host].table.Add(table)
+	}
 	if err != nil {
-		r.warnings = append(r.warnings, fmt.Sprintf("%s is not traced: %v", name, err))
+		if r.file.Err() == nil { // which route reports
+			r.lacks("%s is not traced: %v", name, err)
+		}
 		return nil
 	}
-	r.warnings = append(r.warnings, table.Warnings()...)
+	// Only the table of the build has the warnings about substitutes for plugins.
+	for _, warning := range slices.Concat(r.binary.Table.Warnings(), table.Warnings()) {
+		if !slices.Contains(r.warnings, warning) {
+			r.warnings = append(r.warnings, warning)
+		}
+	}
 	ids, err := table.Constants(r.query.Match)
 	if err != nil {
-		r.warnings = append(r.warnings, fmt.Sprintf("the constants of %s are not traced: %v", name, err))
+		r.lacks("the constants of %s are not traced: %v", name, err)
 	}
 	arena.SetConstants(r.arena, p, ids)
 	return &program{name, table}
@@ -70,6 +87,7 @@ func (r *reader) judge(p *agent.Program) *program {
 // next returns a step that has not been returned before, or nil. It waits for one that is
 // being written, to keep the order, unless its process may have been killed meanwhile.
 func (r *reader) next(final bool) *Step {
+	defer r.file.Guard(new(error))() // route reports a fault
 	for r.turn < min(atomic.LoadUint64(&r.arena.Listed), agent.MaxEntries) {
 		index := atomic.LoadUint64(&r.arena.Order[r.turn])
 		if index == 0 && !final {
@@ -101,7 +119,7 @@ func (r *reader) describe(entry *agent.Entry) *Step {
 		Window: r.text(record.Window), Offset: int(record.Offset),
 	}, stack)
 	if err != nil {
-		r.warnings = append(r.warnings, err.Error())
+		r.lacks("%v", err)
 		return nil
 	}
 	r.history.Add(m)
@@ -121,23 +139,13 @@ func (r *reader) stack(p *program, frames agent.Span) []match.Frame {
 	stack := []match.Frame{}
 	for _, f := range agent.Slice[agent.Frame](r.arena, frames) {
 		if function := r.text(f.Function); function != "runtime.goexit" {
-			stack = append(stack, match.Frame{Function: match.FunctionName(function), File: r.source(p, function, r.text(f.File)), Line: int(f.Line)})
+			// Of a binary that was not built for this trace, only the table is known.
+			file := p.table.Source(filepath.ToSlash(r.binary.Source(r.text(f.File))))
+			stack = append(stack, match.Frame{Function: match.FunctionName(function), File: file, Line: int(f.Line)})
 		}
 	}
+	match.Locate(p.table, stack)
 	return stack
-}
-
-// source undoes -trimpath. Of a binary that was not built for this trace, only the table is known.
-func (r *reader) source(p *program, function, file string) string {
-	if file = r.binary.Source(file); filepath.IsAbs(file) {
-		return file
-	}
-	for _, pkg := range p.table.Packages() {
-		if len(pkg.Files) > 0 && strings.HasPrefix(strings.ReplaceAll(function, "%2e", "."), pkg.Path+".") {
-			return filepath.Join(filepath.Dir(pkg.Files[0].Path), filepath.Base(file))
-		}
-	}
-	return file
 }
 
 func goroutine(packed uint64) Goroutine {
@@ -155,7 +163,12 @@ func (r *reader) route(keep func(*Step) bool) *Route {
 		}
 	}
 	if lost := atomic.LoadUint64(&r.arena.Lost); lost > 0 {
-		r.warnings = append(r.warnings, fmt.Sprintf("the trace or its disk is full, and lacks %d matches or processes; search for a longer text, or set TMPDIR", lost))
+		r.lacks("the trace is full, and lacks %d matches or processes; search for a longer text", lost)
 	}
-	return newRoute(r.query.Query, slices.DeleteFunc(r.steps, func(s *Step) bool { return !keep(s) }), r.warnings)
+	if err := r.file.Err(); err != nil {
+		r.lacks("the trace is incomplete: %v", err)
+	}
+	route := newRoute(r.query.Query, slices.DeleteFunc(r.steps, func(s *Step) bool { return !keep(s) }), slices.Concat(r.warnings, r.gaps))
+	route.Incomplete = len(r.gaps) > 0
+	return route
 }

@@ -21,6 +21,8 @@ type Route struct {
 	Query    query.Query
 	Steps    []*Step // in the order first seen
 	Warnings []string
+	// Incomplete says that steps or counts may be missing. A warning says why.
+	Incomplete bool
 }
 
 // A Step is a site, or a call that led to a hook. It has its first match, and counts them all.
@@ -144,7 +146,9 @@ func Merge(routes ...*Route) (*Route, error) {
 		steps, warnings, processes = append(steps, r.Steps...), append(warnings, r.Warnings...), processes+own
 	}
 	slices.SortStableFunc(steps, func(a, b *Step) int { return a.Time.Compare(b.Time) })
-	return newRoute(routes[0].Query, steps, warnings), nil
+	merged := newRoute(routes[0].Query, steps, warnings)
+	merged.Incomplete = slices.ContainsFunc(routes, func(r *Route) bool { return r.Incomplete })
+	return merged, nil
 }
 
 // Spell returns a query as its flags and a Go literal.

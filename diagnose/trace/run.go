@@ -2,10 +2,10 @@ package trace
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent"
@@ -48,19 +48,20 @@ type Exit struct {
 const firstTraceable = 2
 
 // Run runs a program to its end, or kills it when ctx is done. Either way it returns the route so far.
+// A route with no step is complete: if matches may be missing from it, the result is an error.
 func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	if config.Binary.Table.Version < firstTraceable {
 		return nil, Exit{}, fmt.Errorf("%s can be searched with find, but to trace it, build it again with this rtsearch", config.Binary.Path)
 	}
-	shared, path, release, err := arena.Open(config.Query)
+	file, err := arena.Open(config.Query)
 	if err != nil {
 		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)
 	}
-	defer release()
+	defer file.Close()
 
 	cmd := exec.Command(config.Binary.Path, config.Args...)
 	cmd.Dir, cmd.SysProcAttr = config.Dir, child.Dependent()
-	cmd.Env = append(cmd.Environ(), agent.TraceVariable+"="+path)
+	cmd.Env = append(cmd.Environ(), agent.TraceVariable+"="+file.Path)
 	if config.Stdin != nil {
 		cmd.Stdin = config.Stdin
 	}
@@ -73,12 +74,17 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, Exit{}, err
 	}
-	t := &tracer{Config: config, reader: reader{arena: shared, query: config.Query, binary: config.Binary}, kept: make(map[place]bool)}
+	t := &tracer{Config: config, reader: reader{file: file, arena: file.Contents, query: config.Query, binary: config.Binary}, kept: make(map[place]bool)}
 	exit := t.follow(ctx, cmd)
-	if t.collect(true); len(t.programs) == 0 && exit.Code == 0 {
-		return nil, exit, errors.New("the program has run, but did not join the trace; one that is setuid or setgid cannot")
+	t.collect(true)
+	if len(t.programs) == 0 && !exit.Stopped && file.Err() == nil {
+		return nil, exit, fmt.Errorf("the program has ended with exit code %d, and did not join the trace; one that is setuid or setgid cannot", exit.Code)
 	}
-	return t.route(func(s *Step) bool { return t.kept[s.place()] }), exit, nil
+	route := t.route(func(s *Step) bool { return t.kept[s.place()] })
+	if route.Incomplete && len(route.Steps) == 0 {
+		return nil, exit, fmt.Errorf("cannot tell whether the text appeared: %s", strings.Join(t.gaps, "; "))
+	}
+	return route, exit, nil
 }
 
 type tracer struct {

@@ -70,8 +70,8 @@ type Hit struct {
 	Offset int    // where that starts
 }
 
-// New describes a hit, given its stack without the agent's frames. It returns how many
-// frames of libraries lie above that of the match, and corrects the place of that one.
+// New describes a hit, given its stack after [Locate], without the agent's frames. It returns how
+// many frames of libraries lie above that of the match, and corrects the place of that one.
 func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match, library int, _ error) {
 	var at *site.Site
 	var via string
@@ -88,7 +88,7 @@ func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match
 		Outside: via != "" && !inScope(table, stack[library]),
 	}
 	m.setValue(q, hit)
-	if len(stack) > 0 { // the table knows the physical line, whatever //line directives say
+	if len(stack) > 0 {
 		stack[library].File, stack[library].Line = at.File, at.Line
 	}
 	return m, library, nil
@@ -100,19 +100,19 @@ func credit(table *site.Table, hit Hit, stack []Frame) (_ *site.Site, via string
 	library = min(max(library, 1), len(stack)-1)
 	frame, via := stack[library], stack[max(0, library-1)].Function
 	argument := table.Site(hit.After)
-	at := callAt(table, frame, via, argument)
+	at := callAt(table, frame, clue{table.Compiled(frame.position()), via, argument, hit.Window})
 	// A call that was handed the text only passes it on.
 	at.Type, at.Origin = site.Bytes, hit.Hook.Role() == agent.Reads || argument == nil || !at.Holds(argument)
 	return &at, via, library
 }
 
-// Call returns the place of the call that a frame makes to a function.
+// Call returns the place of the call that a frame makes to a function. The frame is as the program has it, before [Locate].
 func Call(table *site.Table, frame Frame, function string) site.Site {
-	return callAt(table, frame, function, nil)
+	return callAt(table, frame, clue{compiled: []site.Position{frame.position()}, function: function})
 }
 
-func callAt(table *site.Table, frame Frame, function string, argument *site.Site) site.Site {
-	if call := pick(table.Calls(frame.File, frame.Line), function, argument); call != nil {
+func callAt(table *site.Table, frame Frame, c clue) site.Site {
+	if call := pick(table, frame, c); call != nil {
 		return call.Site
 	}
 	return wholeLine(frame)
@@ -128,28 +128,7 @@ func AtLine(frame Frame) *Match {
 const Statement = "statement"
 
 func inScope(table *site.Table, f Frame) bool {
-	return table.InScope(f.File) || len(table.Calls(f.File, f.Line)) > 0
-}
-
-// pick returns the likeliest of a line's calls to be that of a function, or nil.
-func pick(calls []*site.Call, function string, argument *site.Site) (best *site.Call) {
-	function = strings.TrimSuffix(function, "[...]")
-	most := -1
-	for _, call := range calls {
-		score := 0
-		if strings.HasSuffix(function, "."+call.Name) {
-			score = 4
-		} else if call.Name == "" {
-			score = 2
-		}
-		if argument != nil && call.Holds(argument) {
-			score++
-		}
-		if score > most {
-			best, most = call, score
-		}
-	}
-	return best
+	return table.InScope(f.File)
 }
 
 // wholeLine stands in where no call is known, as in a library.

@@ -13,7 +13,7 @@ type Call struct {
 	Site        // only its place and its source
 	Name string // of the function or method; empty for a function value
 
-	// Where a stack shows it: at its opening parenthesis, and as //line directives say.
+	// Where a stack shows it: at its opening parenthesis, and as in a [Relocation].
 	FrameFile string
 	FrameLine int
 
@@ -31,16 +31,11 @@ func (s *Site) Holds(other *Site) bool {
 		slices.Compare(place(s.EndLine, s.EndColumn), place(other.EndLine, other.EndColumn)) >= 0
 }
 
-type frameLine struct {
-	file string
-	line int
-}
-
-func (t *Table) indexCalls() map[frameLine][]*Call {
-	calls := make(map[frameLine][]*Call)
+func (t *Table) indexCalls() map[Position][]*Call {
+	calls := make(map[Position][]*Call)
 	for _, p := range t.packages {
 		for i := range p.Calls {
-			at := frameLine{p.Calls[i].FrameFile, p.Calls[i].FrameLine}
+			at := Position{frameKey(p.Calls[i].FrameFile), p.Calls[i].FrameLine}
 			calls[at] = append(calls[at], &p.Calls[i])
 		}
 	}
@@ -48,7 +43,12 @@ func (t *Table) indexCalls() map[frameLine][]*Call {
 }
 
 // Calls returns the calls that a stack shows at a line, in the order of their evaluation.
-func (t *Table) Calls(file string, line int) []*Call { return t.calls()[frameLine{file, line}] }
+func (t *Table) Calls(file string, line int) []*Call {
+	return t.calls()[Position{frameKey(file), line}]
+}
 
-// InScope reports whether a file lies in the folder of a package in scope.
-func (t *Table) InScope(file string) bool { return t.folders[filepath.Dir(file)] }
+// InScope reports whether a file lies in the folder of a package in scope, or is compiled into one through an overlay.
+func (t *Table) InScope(file string) bool {
+	_, compiled := t.sums[file]
+	return compiled || t.folders[filepath.Dir(file)]
+}

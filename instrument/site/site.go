@@ -70,12 +70,18 @@ type Site struct {
 type File struct {
 	Path string
 	Sum  [sha256.Size]byte
+	// Replaces is the file that this one stands in for, under the go command's -overlay. Stacks name that file.
+	Replaces string
 }
 
 // A Package holds the sites of one package in scope.
 type Package struct {
 	Path  string // as the compiler knows it: "main" for a command
 	Files []File
+	// Dir is its folder, and TrimmedDir the name that -trimpath gives that, if any.
+	Dir, TrimmedDir string
+	Relocations     []Relocation
+
 	Sites []Site // in the order of their ids
 	Calls []Call
 	// Branches come with Sites, if the build asks for them.
@@ -99,47 +105,82 @@ type Package struct {
 	Library bool
 }
 
-// A Table holds the sites of a program. It is safe for concurrent use.
+// A Table holds the sites of a program. It is safe for concurrent use, except for [Table.Add] and [Table.Warn].
 type Table struct {
 	// Version is the [FormatVersion] of the rtsearch that built the program.
 	Version int
 
-	packages []*Package
-	unhooked []string
-	lacking  HookSet
-	folders  map[string]bool
-	calls    func() map[frameLine][]*Call
-	byID     map[ID]*Package
-	sums     map[string][sha256.Size]byte
+	packages    []*Package
+	warnings    []string
+	lacking     HookSet
+	folders     map[string]bool
+	trimmed     map[string]string // the folders, by their trimmed names
+	calls       func() map[Position][]*Call
+	relocations func() relocationIndex
+	byID        map[ID]*Package
+	sums        map[string][sha256.Size]byte
 }
 
 // NewTable joins packages, which it takes over, into a table.
 func NewTable(packages []*Package) (*Table, error) {
-	t := &Table{Version: FormatVersion, folders: make(map[string]bool), byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
-	t.calls = sync.OnceValue(t.indexCalls)
+	t := &Table{Version: FormatVersion, folders: make(map[string]bool), trimmed: make(map[string]string), byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
 	probed := make(map[string]bool)
 	for _, p := range packages {
-		t.unhooked = append(t.unhooked, p.Unhooked...)
+		t.warnings = append(t.warnings, p.Unhooked...)
 		t.lacking |= p.Lacks
 		if p.Library {
 			continue
 		}
-		t.packages = append(t.packages, p)
-		first := FirstID(p.Path)
-		if other := t.byID[first]; other != nil && other.Path != p.Path {
-			return nil, fmt.Errorf("packages %s and %s have the same site ids; take one out of the scope", other.Path, p.Path)
+		if err := t.addPackage(p); err != nil {
+			return nil, err
 		}
-		t.byID[first], probed[p.Path] = p, p.Failure == ""
-		for _, f := range p.Files {
-			t.sums[f.Path], t.folders[filepath.Dir(f.Path)] = f.Sum, true
-		}
+		probed[p.Path] = p.Failure == ""
 	}
 	for _, s := range t.All() {
 		s.Type = cmp.Or(s.Type, String) // version 1 has no other
 		s.Origin = s.Origin || slices.ContainsFunc(s.From, func(path string) bool { return !probed[path] })
 	}
+	t.index()
 	return t, nil
 }
+
+// Add adds the packages of a plugin that the table does not have yet.
+func (t *Table) Add(plugin *Table) error {
+	defer t.index()
+	for _, p := range plugin.packages {
+		if shared := t.byID[FirstID(p.Path)]; shared != nil && shared.Path == p.Path {
+			continue
+		}
+		if err := t.addPackage(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Table) addPackage(p *Package) error {
+	first := FirstID(p.Path)
+	if other := t.byID[first]; other != nil && other.Path != p.Path {
+		return fmt.Errorf("packages %s and %s have the same site ids; take one out of the scope", other.Path, p.Path)
+	}
+	t.packages, t.byID[first] = append(t.packages, p), p
+	for _, f := range p.Files {
+		t.sums[f.Path], t.folders[cmp.Or(p.Dir, filepath.Dir(f.Path))] = f.Sum, true
+	}
+	if p.TrimmedDir != "" {
+		t.trimmed[p.TrimmedDir] = p.Dir
+	}
+	return nil
+}
+
+// index has the indexes of the packages made again when they are next needed.
+func (t *Table) index() {
+	t.calls = sync.OnceValue(t.indexCalls)
+	t.relocations = sync.OnceValue(t.indexRelocations)
+}
+
+// Warn adds to the table's [Table.Warnings].
+func (t *Table) Warn(warnings ...string) { t.warnings = append(t.warnings, warnings...) }
 
 // Packages returns the packages in scope.
 func (t *Table) Packages() []*Package { return t.packages }
@@ -195,7 +236,7 @@ func (t *Table) Count() (probed, unprobed int) {
 
 // Warnings names the packages that were compiled unchanged and the hooks that were left out, and says why.
 func (t *Table) Warnings() []string {
-	warnings := slices.Clone(t.unhooked)
+	warnings := slices.Clone(t.warnings)
 	for _, p := range t.packages {
 		if p.Failure != "" {
 			warnings = append(warnings, "package "+p.Path+" has no probes: "+p.Failure)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"syscall"
 	"time"
 	"unsafe"
@@ -32,6 +33,9 @@ type Agent struct {
 	version    int
 	mark       uint64
 	replaced   bool
+
+	plugins      uint64  // the address of its list of plugins, or zero
+	latestPlugin uintptr // the head of that list when it was last read
 }
 
 // Find locates the agent in a program, given the version of its site table.
@@ -40,11 +44,15 @@ func Find(d *debugger.Debugger, version int) (*Agent, error) {
 	defer unlock()
 	target := group.Selected
 	traps := target.BinInfo().LookupFunc()[agent.TrapSymbol]
-	if len(traps) != 1 {
+	// Each plugin has a copy of the trap, which is never called.
+	i := slices.IndexFunc(traps, func(fn *proc.Function) bool {
+		return target.BinInfo().PCToImage(fn.Entry) == target.BinInfo().Images[0]
+	})
+	if i < 0 {
 		return nil, errors.New("its debug information lacks " + agent.TrapSymbol)
 	}
 	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
-	a := &Agent{debugger: d, version: version, trap: traps[0].Entry}
+	a := &Agent{debugger: d, version: version, trap: traps[i].Entry}
 	variables := map[string]*uint64{"state": &a.state}
 	if version >= 3 {
 		variables["shortest"] = &a.shortest
@@ -55,6 +63,10 @@ func Find(d *debugger.Debugger, version int) (*Agent, error) {
 			return nil, err
 		}
 		*address = variable.Addr
+	}
+	// The linker drops this variable from a program that does not use it.
+	if variable, err := scope.EvalExpression(fmt.Sprintf("%q.plugins", agent.ImportPath), proc.LoadConfig{}); err == nil {
+		a.plugins = variable.Addr
 	}
 	return a, nil
 }

@@ -41,6 +41,9 @@ func (s *Session) Search(q *query.Compiled) error {
 	} else if s.search != nil && s.search.query.Query == q.Query {
 		return nil
 	}
+	if err := s.addEarlierPlugins(); err != nil {
+		return err
+	}
 	s.searches++
 	constants, err := s.binary.Table.Constants(q.Match)
 	if err != nil {
@@ -145,8 +148,16 @@ func (s *Session) Disarm() error {
 	return s.agent.Disarm()
 }
 
-// collect queues the match of each thread that stands at the trap.
+// collect takes in what the program has done since it last stopped.
 func (s *Session) collect(target *proc.Target) error {
+	if err := s.collectMatches(target); err != nil {
+		return err
+	}
+	return s.addPlugins(target)
+}
+
+// collectMatches queues the match of each thread that stands at the trap.
+func (s *Session) collectMatches(target *proc.Target) error {
 	search := s.search
 	if search == nil || !search.armed {
 		return nil

@@ -45,8 +45,15 @@ func (s *sources) edited(path string) bool {
 }
 
 // CompiledName returns the name that the debug information has for a file. It
-// can differ through -trimpath, or a symbolic link.
+// can differ through -trimpath, an overlay, or a symbolic link.
 func (s *Session) CompiledName(path string) string {
+	for _, p := range s.binary.Table.Packages() {
+		for _, f := range p.Files {
+			if f.Replaces != "" && source.Same(f.Path, path) {
+				path = f.Replaces
+			}
+		}
+	}
 	target, unlock := s.process.Lock()
 	defer unlock()
 	for _, name := range target.BinInfo().Sources {

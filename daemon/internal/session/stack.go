@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,10 +43,18 @@ func (s *Session) onGoroutine(target *proc.Target, g *proc.G, reason api.Reason)
 			break
 		}
 		if call.File != wrapperFile || call.Fn == nil || !call.Fn.Trampoline {
-			file := s.binary.Source(call.File)
-			stop.Frames = append(stop.Frames, api.Frame{Function: name, File: file, Line: call.Line, Edited: s.sources.edited(file)})
+			stop.Frames = append(stop.Frames, api.Frame{Function: name, File: s.binary.Source(call.File), Line: call.Line})
 			stop.Depths = append(stop.Depths, depth)
 		}
+	}
+	physical := stop.Frames
+	// A breakpoint in the input of a generator, such as a grammar, is shown where the user has set it.
+	if reason == api.AtBreakpoint && len(physical) > 0 && filepath.Ext(physical[0].File) != ".go" {
+		physical = physical[1:]
+	}
+	match.Locate(s.binary.Table, physical)
+	for i := range stop.Frames {
+		stop.Frames[i].Edited = s.sources.edited(stop.Frames[i].File)
 	}
 	if reason != api.AtStep && reason != api.AtBreakpoint {
 		stop.Focus = max(0, slices.IndexFunc(stop.Frames, s.sources.inScope))

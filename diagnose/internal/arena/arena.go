@@ -6,19 +6,36 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
-	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// Open returns a new one for a query, and the value for [agent.TraceVariable].
-func Open(q *query.Compiled) (_ *agent.Arena, path string, release func(), _ error) {
-	a, path, release, err := child.Share[agent.Arena]()
+// A File holds an arena. Its path is the value for [agent.TraceVariable].
+type File = mapped.File[agent.Arena]
+
+// Open returns a new arena for a query.
+func Open(q *query.Compiled) (*File, error) {
+	f, err := mapped.Create[agent.Arena]()
 	if err != nil {
-		return nil, "", nil, err
+		return nil, err
 	}
+	if err := prepare(f, q); err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func prepare(f *File, q *query.Compiled) (err error) {
+	defer f.Guard(&err)()
+	a := f.Contents
 	copy(a.Magic[:], agent.ArenaMagic)
 	a.Matcher, a.Reach, a.Shortcuts = *q.Matcher(), uint64(q.Reach()), *q.Shortcuts()
-	return a, path, release, nil
+	// Writing these gives them room on the disk. A program could otherwise wait for an answer in a page of its own.
+	a.Processes, a.Lost = 0, 0
+	clear(a.Programs[:])
+	clear(a.Hosts[:])
+	return nil
 }
 
 // SetConstants tells a program which of its constants match.

@@ -1,4 +1,4 @@
-// Package child ties a program to this process: by shared memory, and for life.
+// Package child runs a program that cannot outlive this process.
 package child
 
 import (

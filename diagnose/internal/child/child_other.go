@@ -8,11 +8,6 @@ import (
 	"os/exec"
 )
 
-// Share fails here.
-func Share[T any]() (shared *T, path string, release func(), err error) {
-	return nil, "", nil, errors.New("only Linux and macOS can share it with a program")
-}
-
 // Pipe fails here.
 func Pipe(string) (*os.File, error) { return nil, errors.New("only Linux and macOS have them") }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -77,12 +78,14 @@ const pollPeriod = 100 * time.Millisecond
 const samplePeriod = 500 * time.Millisecond
 
 // Try runs the binary once.
-func (t *Tester) Try(ctx context.Context, trial Trial) (*Process, error) {
-	ledger, path, release, err := child.Share[agent.Ledger]()
+func (t *Tester) Try(ctx context.Context, trial Trial) (_ *Process, err error) {
+	file, err := mapped.Create[agent.Ledger]()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make room for the record of the tests: %w", err)
 	}
-	defer release()
+	defer file.Close()
+	defer file.Guard(&err)()
+	ledger := file.Contents
 	t.layout.open(ledger, trial.Skipped)
 	ledger.Hasty = trial.Hasty
 
@@ -96,13 +99,18 @@ func (t *Tester) Try(ctx context.Context, trial Trial) (*Process, error) {
 
 	cmd := exec.Command(t.binary.Path, slices.Concat(t.binary.Args, trial.Args)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = cmp.Or(trial.Dir, t.binary.PackageDir), output, output
-	cmd.Env = slices.Concat(cmd.Environ(), t.env, trial.Env, []string{agent.LedgerVariable + "=" + path})
+	cmd.Env = slices.Concat(cmd.Environ(), t.env, trial.Env, []string{agent.LedgerVariable + "=" + file.Path})
 	p, start := &Process{Ending: Panicked}, time.Now()
 	if err := t.await(ctx, cmd, trial, ledger, p); err != nil {
 		return nil, err
 	}
 	p.Output, p.lost, p.Replaced = excerpt(output), ledger.Lost, ledger.Replaced > 0
 	p.Code, _ = child.ExitCode(cmd.ProcessState)
+	if p.Code != 0 && !p.Starved {
+		if err := file.CheckRoom(); err != nil {
+			return nil, err
+		}
+	}
 	if ledger.Culprit == agent.Deadlock {
 		p.Ending = Hung
 	} else if ledger.Exited != 0 && p.Ending != Hung {

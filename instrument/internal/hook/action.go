@@ -15,7 +15,8 @@ type Hook struct {
 	Since, Until string
 
 	action
-	set site.HookSet // the group that a build must ask for; zero if every build has the hook
+	systems []string     // the values of GOOS that get it; all if empty
+	set     site.HookSet // the group that a build must ask for; zero if every build has the hook
 }
 
 // inSet joins lists of hooks, and puts them all in a group.

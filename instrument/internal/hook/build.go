@@ -27,6 +27,7 @@ func Release(goVersion string) string { return releaseName.FindString(goVersion)
 func (b Build) has(h Hook) bool {
 	release := Release(b.GoVersion)
 	return b.Sets.Has(h.set) &&
+		(h.systems == nil || slices.Contains(h.systems, b.GOOS)) &&
 		(h.Since == "" || version.Compare(release, h.Since) >= 0) &&
 		(h.Until == "" || version.Compare(release, h.Until) <= 0)
 }
@@ -59,7 +60,9 @@ type addedFile struct {
 var addedFiles = []addedFile{
 	{pkg: "runtime", name: "bridge.go"},
 	{pkg: "runtime", name: "badge.go"},
-	{pkg: "runtime", name: "join.go", systems: []string{"linux", "darwin"}},
+	{pkg: "runtime", name: "join.go", systems: unix},
+	{pkg: "runtime", name: "mapped.go", systems: unix},
+	{pkg: "runtime", name: "plugin.go", systems: unix},
 	{pkg: "database/sql", name: "arguments.go"},
 	{pkg: "github.com/jackc/pgx/v4", name: "arguments.go"},
 	{pkg: "github.com/jackc/pgx/v5", name: "arguments.go"},

@@ -69,7 +69,8 @@ func load(config Config) (*pkg, error) {
 			return nil, err
 		}
 		trees = append(trees, tree)
-		p.files = append(p.files, &file{pkg: p, path: path, src: src, syntax: tree, tokens: p.fset.File(tree.FileStart), frameNames: make(map[string]string)})
+		tokens := p.fset.File(tree.FileStart)
+		p.files = append(p.files, &file{pkg: p, path: path, src: src, syntax: tree, tokens: tokens, positions: newPositions(tokens, tree)})
 	}
 	for slices.ContainsFunc(p.files, func(f *file) bool { return bytes.Contains(f.src, []byte(p.agent)) }) {
 		p.agent += "_"

@@ -38,8 +38,8 @@ func (f *file) addSite(n ast.Node, kind site.Type, unprobed string) site.ID {
 
 // addCall records a call, for the hooks that it may reach.
 func (f *file) addCall(e *ast.CallExpr) {
-	at := f.tokens.Position(e.Lparen)
-	call := site.Call{Site: f.describe(e), FrameFile: f.frameName(at.Filename), FrameLine: at.Line}
+	at := f.positions.compiled(e.Lparen)
+	call := site.Call{Site: f.describe(e), FrameFile: f.frameFile(at.File), FrameLine: at.Line}
 	if callee, ok := typeutil.Callee(f.info, e).(*types.Func); ok {
 		call.Name, call.Medium = callee.Name(), mediumOf(callee)
 	}

@@ -35,6 +35,11 @@ type Config struct {
 	Mutate string
 	Linked []string // the names of its variables that the linker's -X sets
 
+	// Overlay has the file that stands in for each one that the go command's -overlay replaces.
+	Overlay map[string]string
+	// FrameFile, if set, returns the name that a stack has for a file, as in [site.Relocation].
+	FrameFile func(name string) string
+
 	// ImportsInit reports whether an imported package has to be initialised.
 	ImportsInit func() bool
 	// InScope reports whether an imported package has probes.
@@ -102,7 +107,7 @@ type file struct {
 	tokens  *token.File
 	splices splices
 
-	frameNames map[string]string // the answers of frameName
+	positions positions
 
 	literals []*ast.FuncLit // whose bodies have yet to be visited
 	listed   ast.Stmt       // the latest that stands in a list, and so could be a block

@@ -16,10 +16,11 @@ import (
 )
 
 // addAgent writes a copy of imports that includes the agent, and returns its path.
-func (s step) addAgent(imports *importConfig, shared bool) (string, error) {
-	archive := filepath.Join(s.Scratch, fmt.Sprintf("agent-%t.a", shared))
+// The agent is compiled with codegen, which is "-shared", "-dynlink" or empty.
+func (s step) addAgent(imports *importConfig, codegen string) (string, error) {
+	archive := filepath.Join(s.Scratch, fmt.Sprintf("agent%s.a", codegen))
 	if _, err := os.Stat(archive); err != nil {
-		if err := writeAtomic(archive, func(path string) error { return s.obtainAgent(path, shared) }); err != nil {
+		if err := writeAtomic(archive, func(path string) error { return s.obtainAgent(path, codegen) }); err != nil {
 			return "", err
 		}
 	}
@@ -31,24 +32,35 @@ func (s step) addAgent(imports *importConfig, shared bool) (string, error) {
 }
 
 // obtainAgent takes the agent of an earlier build, if there is one. Each link would otherwise wait for the compiler.
-func (s step) obtainAgent(archive string, shared bool) error {
+func (s step) obtainAgent(archive string, codegen string) error {
 	key, err := hook.Key()
 	compiler, missing := os.Stat(s.compiler())
 	if err != nil || missing != nil || s.Agents == "" {
-		return s.compileAgent(archive, shared)
+		return s.compileAgent(archive, codegen)
 	}
 	settings := slices.DeleteFunc(os.Environ(), func(v string) bool { return !strings.HasPrefix(v, "GO") || strings.HasPrefix(v, "GOTMPDIR=") })
-	identity := fmt.Append(nil, key, agent.CoverConfig, s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), shared, settings)
+	identity := fmt.Append(nil, key, agent.CoverConfig, s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), codegen, settings)
 	kept := filepath.Join(s.Agents, fmt.Sprintf("agent-%.12x", sha256.Sum256(identity)))
 	if copyFile(archive, kept) == nil {
 		cache.Touch(kept)
 		return nil
 	}
-	if err := s.compileAgent(archive, shared); err != nil {
+	if err := s.compileAgent(archive, codegen); err != nil {
 		return err
 	}
 	_ = writeAtomic(kept, func(path string) error { return copyFile(path, archive) }) // it is only a shortcut
 	return nil
+}
+
+// codegen returns the compiler's flag for the kind of code that the step compiles or links, or "".
+func (s step) codegen() string {
+	switch mode := s.flag("-buildmode"); {
+	case s.has("-dynlink"), mode == "plugin":
+		return "-dynlink"
+	case s.has("-shared"), mode == "pie" && s.Hooks.GOOS != "windows":
+		return "-shared"
+	}
+	return ""
 }
 
 func copyFile(to, from string) error {
@@ -72,7 +84,7 @@ func coverFlag(dir, variable string) (string, error) {
 // compileAgent must give the same bytes in every build, because the linker
 // checks them against those that the cached packages were compiled with. The
 // agent is optimised whatever the program is, and hidden from the race detector.
-func (s step) compileAgent(archive string, shared bool) error {
+func (s step) compileAgent(archive string, codegen string) error {
 	sources, err := agent.Sources()
 	if err != nil {
 		return err
@@ -89,8 +101,9 @@ func (s step) compileAgent(archive string, shared bool) error {
 	if err != nil {
 		return err
 	}
-	if compile.args = append(compile.args, cover); shared {
-		compile.args = append(compile.args, "-shared")
+	compile.args = append(compile.args, cover)
+	if codegen != "" {
+		compile.args = append(compile.args, codegen)
 	}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		compile.args = append(compile.args, filepath.Join(dir, name))

@@ -57,7 +57,7 @@ func (s step) compile() error {
 	if err := c.degrade(table, probes, hooks); err != nil || table.Library && len(table.Unhooked) == 0 {
 		return err
 	}
-	return storeSites(c.flag("-o"), table, keysOf(table, c.flag("-trimpath")))
+	return storeSites(c.flag("-o"), table, keysOf(table, c.trimpath()))
 }
 
 // startingHeap returns a flag that spares the compiler most of its garbage collections, and so
@@ -108,6 +108,10 @@ func (c *compilation) degrade(table *site.Package, probes, hooks bool) error {
 }
 
 func newCompilation(s step) (_ *compilation, err error) {
+	added := s.addedFiles(s.flag("-p"))
+	if s.take(PluginMark) {
+		added = map[string][]byte{"plugin.go": pluginSource()}
+	}
 	c := &compilation{step: s, workDir: filepath.Dir(s.flag("-importcfg"))}
 	for len(c.args) > 0 && strings.HasSuffix(c.args[len(c.args)-1], ".go") {
 		file, err := filepath.Abs(c.args[len(c.args)-1])
@@ -120,7 +124,7 @@ func newCompilation(s step) (_ *compilation, err error) {
 	if c.imports, err = readImportConfig(s.flag("-importcfg")); err != nil {
 		return nil, err
 	}
-	withAgent, err := s.addAgent(c.imports, s.has("-shared"))
+	withAgent, err := s.addAgent(c.imports, s.codegen())
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +132,7 @@ func newCompilation(s step) (_ *compilation, err error) {
 		return nil, err
 	}
 	c.args = append(c.args, "-importcfg", withAgent)
-	for name, src := range s.addedFiles(s.flag("-p")) {
+	for name, src := range added {
 		path := filepath.Join(c.workDir, "_rtsearch_"+name)
 		if err := os.WriteFile(path, src, 0o666); err != nil {
 			return nil, err
@@ -157,6 +161,10 @@ func (c *compilation) with(files []string, flags ...string) step {
 
 // probed compiles the package with probes, and returns its sites.
 func (c *compilation) probed(hooks bool) (*site.Package, error) {
+	overlay, err := c.Overlay.Read()
+	if err != nil {
+		return nil, err
+	}
 	lang := c.flag("-lang")
 	result, err := rewrite.Package(rewrite.Config{
 		Path:        c.flag("-p"),
@@ -172,11 +180,19 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 		Branches:    c.Branches,
 		Mutate:      c.mutate,
 		Linked:      c.linked,
+		Overlay:     overlay,
+		FrameFile:   c.trimpath().frameFile,
 		InScope:     c.inScope,
 		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
 	})
 	if err != nil {
 		return nil, err
+	}
+	if dir, trimmed, ok := c.trimpath().folder(); ok {
+		result.Table.Dir, result.Table.TrimmedDir = dir, trimmed
+	}
+	if c.Runtime == "" {
+		exportSum(result)
 	}
 	var flags []string
 	if lang != "" && version.Compare(lang, rewrite.FirstGeneric) < 0 {

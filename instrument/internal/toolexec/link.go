@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/rtsearch/rtsearch/agent"
@@ -17,7 +16,7 @@ func (s step) link() error {
 	if err != nil {
 		return err
 	}
-	withAgent, err := s.addAgent(imports, s.flag("-buildmode") == "pie" && runtime.GOOS != "windows")
+	withAgent, err := s.addAgent(imports, s.codegen())
 	if err != nil {
 		return err
 	}
@@ -38,7 +37,11 @@ func (s step) link() error {
 	}
 	// The table is too long for a command line.
 	table := filepath.Join(filepath.Dir(withAgent), "rtsearch.args")
-	flags := fmt.Appendf(nil, "-X=%s=%s\n-X=%s=%s\n", agent.TableSymbol, site.Join(packages), agent.KeysSymbol, joinKeys(keys))
+	tableSymbol, keysSymbol := agent.TableSymbol, agent.KeysSymbol
+	if s.flag("-buildmode") == "plugin" { // in which the agent's variables are the host's
+		tableSymbol, keysSymbol = "main."+agent.PluginTableVariable, "main."+agent.PluginKeysVariable
+	}
+	flags := fmt.Appendf(nil, "-X=%s=%s\n-X=%s=%s\n", tableSymbol, site.Join(packages), keysSymbol, joinKeys(keys))
 	if err := os.WriteFile(table, flags, 0o666); err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -34,6 +35,9 @@ const (
 	EditMark   = "-rtsearch.edit="
 )
 
+// PluginMark goes with [Mark], for the main package of a plugin.
+const PluginMark = "-rtsearch.plugin"
+
 // KeepArgument has [Main] keep the test binary that follows it, for [Config.Kept].
 const KeepArgument = "-keep"
 
@@ -46,6 +50,7 @@ type Config struct {
 	Debug    bool     // the binary is made for a debugger that is about to load it
 	Branches bool     // it gets probes on conditions too
 	Hooks    hook.Build
+	Overlay  gocmd.Overlay
 
 	// Runtime is set if the probes are on statements, and not on texts. It is the
 	// compiled runtime, which those probes need even in a package that does not import it.

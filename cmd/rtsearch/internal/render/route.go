@@ -77,9 +77,10 @@ func (j *JSON) Seen(s *trace.Step) {
 // Route implements [Report].
 func (j *JSON) Route(r *trace.Route) {
 	j.emit(struct {
-		Event string `json:"event"`
-		Steps int    `json:"steps"`
-	}{"route", len(r.Steps)})
+		Event      string `json:"event"`
+		Steps      int    `json:"steps"`
+		Incomplete bool   `json:"incomplete,omitempty"`
+	}{"route", len(r.Steps), r.Incomplete})
 	for _, s := range r.Steps {
 		j.emit(struct {
 			Event string `json:"event"`

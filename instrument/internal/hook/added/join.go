@@ -5,47 +5,22 @@
 
 package runtime
 
-import (
-	"unsafe"
-
-	rtsearch_agent "runtime.rtsearch/agent"
-)
+import rtsearch_agent "runtime.rtsearch/agent"
 
 func init() {
 	if isSecureMode() || len(argslice) == 0 {
 		return
 	}
-	if ledger := rtsearch_map(rtsearch_agent.LedgerVariable, rtsearch_agent.LedgerMagic, unsafe.Sizeof(rtsearch_agent.Ledger{})); ledger != nil {
-		rtsearch_culprit = rtsearch_agent.JoinLedger((*rtsearch_agent.Ledger)(ledger))
+	if ledger := rtsearch_map[rtsearch_agent.Ledger](rtsearch_agent.LedgerVariable, rtsearch_agent.LedgerMagic); ledger != nil {
+		rtsearch_culprit = rtsearch_agent.JoinLedger(&ledger.Contents)
 	}
-	if logbook := rtsearch_map(rtsearch_agent.LogbookVariable, rtsearch_agent.LogbookMagic, unsafe.Sizeof(rtsearch_agent.Logbook{})); logbook != nil {
-		rtsearch_agent.JoinLogbook((*rtsearch_agent.Logbook)(logbook))
+	if logbook := rtsearch_map[rtsearch_agent.Logbook](rtsearch_agent.LogbookVariable, rtsearch_agent.LogbookMagic); logbook != nil {
+		rtsearch_agent.JoinLogbook(&logbook.Contents)
 	}
-	arena := rtsearch_map(rtsearch_agent.TraceVariable, rtsearch_agent.ArenaMagic, unsafe.Sizeof(rtsearch_agent.Arena{}))
-	const patience = 30e9 // a tracer that was killed never answers
-	for start := nanotime(); arena != nil && !rtsearch_agent.Join((*rtsearch_agent.Arena)(arena), argslice[0]) && nanotime()-start < patience; {
-		usleep(500)
+	if arena := rtsearch_map[rtsearch_agent.Arena](rtsearch_agent.TraceVariable, rtsearch_agent.ArenaMagic); arena != nil {
+		rtsearch_agent.Join(arena, argslice[0], rtsearch_nap)
 	}
 }
 
-// rtsearch_map maps the file that an environment variable names, or returns nil.
-func rtsearch_map(variable, magic string, size uintptr) unsafe.Pointer {
-	path := gogetenv(variable)
-	if path == "" {
-		return nil
-	}
-	const readWrite, readable, writable, shared = 2, 1, 2, 1 // on both systems
-	fd := open(unsafe.StringData(path+"\x00"), readWrite, 0)
-	if fd < 0 {
-		return nil // the run is over
-	}
-	defer closefd(fd)
-	var start [16]byte
-	if read(fd, noescape(unsafe.Pointer(&start)), int32(len(start))); string(start[:]) != magic {
-		return nil
-	}
-	if memory, errno := mmap(nil, size, readable|writable, shared, fd, 0); errno == 0 {
-		return memory
-	}
-	return nil
-}
+// rtsearch_nap waits without a timer, which the runtime does not have yet while it is initialised.
+func rtsearch_nap() { usleep(500) }

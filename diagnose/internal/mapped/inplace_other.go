@@ -1,0 +1,7 @@
+//go:build !linux
+
+package mapped
+
+import "os"
+
+func overwriteInPlace(*os.File) {}
