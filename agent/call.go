@@ -1,5 +1,7 @@
 package agent
 
+import "unsafe"
+
 // keys is all that the agent knows of the scope: a sorted list of hashes, each in
 // [KeyLen] hex digits. The linker sets it. It has the [FileKey] of each file in scope,
 // and the [CallKey] of each call there whose result is a text with a probe.
@@ -15,6 +17,10 @@ func FileKey(file string) uint64 { return mixText(0, file) }
 func CallKey(fileKey uint64, line int, name string) uint64 {
 	return mixText(mix(fileKey, uint64(line)), name)
 }
+
+// AmbiguousKey returns the key that marks a [CallKey] as shared by calls on several
+// physical lines, which //line directives have given one position.
+func AmbiguousKey(callKey uint64) uint64 { return mix(callKey, 1) }
 
 func hexKey(key uint64) (digits [KeyLen]byte) {
 	for i := range digits {
@@ -83,6 +89,9 @@ func enclosingCall(relay uintptr) (c call) {
 		if key := FileKey(file); known(key) {
 			c.id = CallKey(key, line, baseName(callee))
 			c.inScope, c.probed = true, known(c.id) || known(CallKey(key, line, "")) // which is a function value
+			if known(AmbiguousKey(c.id)) {                                           // the distance is the same in each process of a binary
+				c.id = mix(c.id, uint64(pc-uintptr(unsafe.Pointer(&state))))
+			}
 			c.peek, c.file, c.line, c.callee = baseName(callee) == "Peek", file, line, callee
 			return c
 		}

@@ -22,7 +22,8 @@ func layout(t reflect.Type) string {
 }
 
 // Users keep probed binaries, and a later rtsearch shares memory with them. A field can only be
-// added at the end, with a new site.FormatVersion. Any other change to an arena needs a new ArenaMagic.
+// added at the end, with a new site.FormatVersion. Any change to an arena needs a new ArenaMagic, since
+// its MappedFile has a counter right after it.
 func TestLayoutIsThatOfEveryVersion(t *testing.T) {
 	const (
 		class   = "{ASCII [2]uint64; From uint32; To uint32}"

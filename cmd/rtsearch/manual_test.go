@@ -161,6 +161,11 @@ var chapters = map[string]func(reader){
 		r.run("rtsearch trace --json -o worker.json zq-marmalade ./cmd/worker", 0, ``)
 		r.run("rtsearch merge --html route.html web.json worker.json", 0, `(?s)cmd/web/main.go.*cmd/worker/main.go`)
 	},
+	"plugins": func(r reader) {
+		r.dir = copyOf(r.T, "testdata/pluginhost")
+		r.run("rtsearch build --buildmode plugin -o greet.so ./greet", 0, ``)
+		r.expect("rtsearch build -o host && rtsearch trace --max 1 --exec host welcome </dev/null", 0, `greet.go:10:27: match`)
+	},
 	"localize": func(r reader) {
 		r.run("rtsearch localize ./diagnose/localize/testdata/sales", 0, `1\.  0\.82  sql  diagnose/localize/testdata/sales/sales.go:27`)
 	},

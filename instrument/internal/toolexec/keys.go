@@ -14,11 +14,18 @@ import (
 func keysOf(p *site.Package, names trimpath) string {
 	var keys []string
 	add := func(key uint64) { keys = append(keys, fmt.Sprintf("%0*x", agent.KeyLen, key)) }
+	lines := make(map[uint64]int) // a physical line of each call's key
 	for _, call := range p.Calls {
 		file := agent.FileKey(filepath.ToSlash(names.apply(call.FrameFile)))
-		if add(file); call.Probed {
-			add(agent.CallKey(file, call.FrameLine, call.Name))
+		key := agent.CallKey(file, call.FrameLine, call.Name)
+		add(file)
+		if call.Probed {
+			add(key)
 		}
+		if line, seen := lines[key]; seen && line != call.Line && len(p.Relocations) > 0 {
+			add(agent.AmbiguousKey(key))
+		}
+		lines[key] = call.Line
 	}
 	return joinKeys(keys)
 }
