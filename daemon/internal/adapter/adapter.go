@@ -117,8 +117,7 @@ const customPrefix = "rtsearch/"
 
 // Serve serves one client, until it leaves or the engine ends.
 func Serve(e *engine.Engine, conn *socket.Conn) {
-	gone, leave := context.WithCancel(context.Background())
-	defer leave()
+	gone, leave := context.WithCancelCause(context.Background())
 	a := &adapter{
 		engine: e, conn: conn, caller: rpc.Caller{Engine: e, Async: true}, gone: gone,
 		client:      dap.InitializeRequestArguments{LinesStartAt1: true, ColumnsStartAt1: true},
@@ -144,11 +143,7 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 			break
 		}
 	}
-	select {
-	case <-e.Done(): // so every outcome is known
-	default:
-		leave()
-	}
+	leave(engine.ErrEnded) // which only a client that is still there can hear
 	a.later.Wait()
 	unhook()
 	a.caller.Leave()

@@ -17,6 +17,12 @@ type breakpointList struct {
 }
 
 func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
+	for _, breakpoint := range list.Breakpoints {
+		condition, _ := breakpoint["condition"].(string)
+		if err := session.CheckCost(condition, nil); err != nil {
+			return nil, err
+		}
+	}
 	var body dap.SetBreakpointsResponseBody
 	err := a.engine.Adjust(func(s *session.Session) (err error) {
 		var key string

@@ -91,7 +91,9 @@ func (d *delve) close() {
 // variables lets Delve answer, and leaves out those that probes have added.
 func (a *adapter) variables(r request) (any, error) {
 	var body dap.VariablesResponseBody
-	err := a.engine.Inspect(func(s *session.Session) error { return a.ask(s, r.Command, r.Arguments, &body) })
+	err := a.engine.Inspect(func(s *session.Session) error {
+		return s.Limit(func() error { return a.ask(s, r.Command, r.Arguments, &body) })
+	})
 	body.Variables = slices.DeleteFunc(body.Variables, func(v dap.Variable) bool { return strings.HasPrefix(v.Name, site.NamePrefix) })
 	return body, err
 }

@@ -150,7 +150,17 @@ func (a *adapter) evaluate(arguments dap.EvaluateArguments) (any, error) {
 			}
 			arguments.FrameId = ids[stop.Focus]
 		}
-		return a.ask(s, "evaluate", arguments, &body)
+		preview := func(part string) (string, error) {
+			var answer dap.EvaluateResponseBody
+			err := a.ask(s, "evaluate", dap.EvaluateArguments{Expression: part, FrameId: arguments.FrameId}, &answer)
+			return answer.Result, err
+		}
+		return s.Limit(func() error {
+			if err := session.CheckCost(arguments.Expression, preview); err != nil {
+				return err
+			}
+			return a.ask(s, "evaluate", arguments, &body)
+		})
 	})
 	return body, err
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,6 +37,9 @@ type Engine struct {
 	view   view
 	done   chan struct{}
 	orders atomic.Uint64 // counts the operations that have moved or paused the program
+
+	ending  sync.Once                       // closes done
+	current atomic.Pointer[session.Session] // the session, for [Engine.abandon]
 
 	// The rest belongs to the owning goroutine.
 	binary    *instrument.Binary
@@ -68,6 +72,8 @@ const (
 // New returns an engine that has not started its program.
 func New(config Config) *Engine {
 	e := &Engine{config: config, done: make(chan struct{}), hooks: make(map[*Hook]bool)}
+	e.config.Leaving = sync.OnceFunc(config.Leaving)
+	e.mail.abandoned = make(chan struct{})
 	e.view.state = api.State{Name: config.Name, Status: api.Idle, Daemon: os.Getpid(), Log: config.Log}
 	e.input, _ = os.Stdin.Seek(0, io.SeekCurrent)
 	go e.loop()
@@ -78,10 +84,11 @@ func New(config Config) *Engine {
 func (e *Engine) Done() <-chan struct{} { return e.done }
 
 func (e *Engine) loop() {
-	defer close(e.done)
+	defer e.ending.Do(func() { close(e.done) })
 	defer e.mail.close()
 	defer e.release() // even a panic leaves an attached program whole
 	for {
+		e.current.Store(e.session)
 		switch ctx := e.mail.drain(); {
 		case e.starting != nil: // even a cancelled start has an outcome to give
 			e.start()
@@ -134,6 +141,8 @@ func (e *Engine) settle(stop *session.Stop, err error) {
 		e.end(nil)
 	case err != nil && e.session.Ended():
 		e.end(err)
+	case errors.Is(err, session.ErrReplaced):
+		e.followExec()
 	case err != nil: // the program is still there, wherever that is
 		failed := e.motion
 		e.motion = nil

@@ -7,7 +7,8 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-var errEnded = api.Errorf(api.CodeState, "the daemon has ended")
+// ErrEnded is the error of an operation that comes too late.
+var ErrEnded = api.Errorf(api.CodeState, "the daemon has ended")
 
 // A mailbox carries operations to the goroutine that owns the program.
 type mailbox struct {
@@ -15,6 +16,8 @@ type mailbox struct {
 	queue  []letter
 	ring   context.CancelFunc
 	closed bool
+
+	abandoned chan struct{} // closed if the owner is no longer expected to answer
 }
 
 type letter struct {
@@ -27,7 +30,7 @@ func (m *mailbox) do(operation func() error) error {
 	l := letter{operation, make(chan error, 1)}
 	m.mu.Lock()
 	if m.closed {
-		l.answer <- errEnded
+		l.answer <- ErrEnded
 	} else {
 		m.queue = append(m.queue, l)
 	}
@@ -35,7 +38,18 @@ func (m *mailbox) do(operation func() error) error {
 		m.ring()
 	}
 	m.mu.Unlock()
-	return <-l.answer
+	select {
+	case err := <-l.answer:
+		return err
+	case <-m.abandoned:
+		return ErrEnded
+	}
+}
+
+// abandon fails each operation that has no answer yet, and all later ones.
+func (m *mailbox) abandon() {
+	m.close()
+	close(m.abandoned)
 }
 
 // drain runs the operations that are waiting. It returns a context that is done
@@ -56,7 +70,7 @@ func (m *mailbox) close() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, l := range m.queue {
-		l.answer <- errEnded
+		l.answer <- ErrEnded
 	}
 	m.queue, m.closed = nil, true
 }
@@ -66,7 +80,7 @@ func (e *Engine) do(operation func() error) error {
 	return e.mail.do(func() error {
 		e.checkAlive()
 		if e.quit {
-			return errEnded
+			return ErrEnded
 		}
 		return operation()
 	})

@@ -16,6 +16,7 @@ type view struct {
 	mu        sync.Mutex
 	state     api.State
 	listeners map[*Listener]bool
+	frozen    bool // only publishLast still changes the state
 }
 
 // State returns the present state, without disturbing the program.
@@ -45,6 +46,25 @@ func (e *Engine) Subscribe(l Listener) (cancel func()) {
 func (v *view) publish(change func(*api.State)) api.State {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if v.frozen {
+		return v.state
+	}
+	return v.apply(change)
+}
+
+func (v *view) freeze() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.frozen = true
+}
+
+func (v *view) publishLast(change func(*api.State)) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.apply(change)
+}
+
+func (v *view) apply(change func(*api.State)) api.State {
 	old := v.state
 	change(&v.state)
 	v.state.Seq++
@@ -91,8 +111,12 @@ func (o *Outcome) resolve(state api.State, err error) {
 func (o *Outcome) Wait(ctx context.Context) (api.State, error) {
 	select {
 	case <-o.known:
-		return o.state, o.err
 	case <-ctx.Done():
+	}
+	select {
+	case <-o.known: // even if ctx is done as well
+		return o.state, o.err
+	default:
 		return api.State{}, context.Cause(ctx)
 	}
 }

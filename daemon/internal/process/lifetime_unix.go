@@ -3,57 +3,53 @@
 package process
 
 import (
-	"errors"
+	"io"
 	"os/exec"
 	"runtime"
 	"strconv"
+	"sync"
 	"syscall"
 )
 
-// watch starts a shell that acts if this process dies first, even by SIGKILL. It
-// notices that by the end of its input. It kills the process group of a program
-// that was launched, and wakes one that was attached to.
-func watch(pid int, attached bool) (dismiss func()) {
+// A watcher is a shell that acts if this process dies first, even by SIGKILL. It notices
+// that by the end of its input. On a machine with no shell, the watcher is nil.
+type watcher struct {
+	shell *exec.Cmd
+	input io.WriteCloser
+	once  sync.Once
+}
+
+// watch starts a watcher. It kills the process group of a program that was launched.
+// It tells one that was attached to that its search is over.
+func watch(pid int, attached bool) *watcher {
 	script := `read dismissed || kill -s KILL -- "-$0" "$0"`
-	if attached {
-		script = `read dismissed || kill -s CONT "$0"`
+	if attached && runtime.GOOS == "linux" {
+		script = `read dismissed || kill -s URG "$0"` // which harms no program, even after exec
+	} else if attached {
+		script = `read dismissed || kill -s CONT "$0"` // the debugger may have left it stopped
 	}
 	shell := exec.Command("/bin/sh", "-c", script, strconv.Itoa(pid))
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	input, err := shell.StdinPipe()
 	if err != nil || shell.Start() != nil {
-		return func() {} // a machine with no shell can still search
+		return nil
 	}
-	return func() {
-		_, _ = input.Write([]byte("\n"))
-		_ = shell.Wait()
-	}
+	return &watcher{shell: shell, input: input}
 }
 
-// wake discards any SIGSTOP of the debugger's that the program has yet to receive.
-func wake(pid int) { _ = syscall.Kill(pid, syscall.SIGCONT) }
+// dismiss ends the watcher, which does nothing.
+func (w *watcher) dismiss() { w.end("\n") }
 
-// reap kills the program, unless it is ending by itself, and collects its
-// status. It fails if Delve has collected that already.
-func reap(pid int) (_ Exit, ok bool) {
-	const allThreads = 0x40000000 // Linux's __WALL
-	if runtime.GOOS != "linux" {
-		return 0, false
+// trigger makes the watcher act as if this process had died.
+func (w *watcher) trigger() { w.end("") }
+
+func (w *watcher) end(lastInput string) {
+	if w == nil {
+		return
 	}
-	var status syscall.WaitStatus
-	waited, err := syscall.Wait4(pid, &status, syscall.WNOHANG|allThreads, nil)
-	if err != nil {
-		return 0, false
-	}
-	for waited != pid || status.Stopped() {
-		_ = syscall.Kill(pid, syscall.SIGKILL)
-		// The traced threads have to be collected first.
-		if waited, err = syscall.Wait4(-1, &status, allThreads, nil); err != nil && !errors.Is(err, syscall.EINTR) {
-			return 0, false
-		}
-	}
-	if status.Signaled() {
-		return signalled + Exit(status.Signal()), true
-	}
-	return Exit(status.ExitStatus()), true
+	w.once.Do(func() {
+		_, _ = io.WriteString(w.input, lastInput)
+		w.input.Close()
+		_ = w.shell.Wait()
+	})
 }

@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
+	"sync"
 	"syscall"
+	"time"
 
 	"github.com/go-delve/delve/pkg/proc"
 	delve "github.com/go-delve/delve/service/api"
@@ -43,17 +44,46 @@ const (
 	killed    = Exit(signalled + int(syscall.SIGKILL))
 )
 
+// exitOf converts a status of Delve's, which is negative for a signal.
+func exitOf(status int) Exit {
+	if status < 0 {
+		return signalled - Exit(status)
+	}
+	return Exit(status)
+}
+
+// ErrReplaced reports that the process has called exec, and is stopped in its new program.
+var ErrReplaced = errors.New("the process has called exec")
+
+// A backend is what a system offers beyond Delve's commands.
+type backend interface {
+	// Poll returns a [proc.ErrProcessExited] if the stopped program has been killed.
+	Poll() error
+	// CatchBreakpointCalls sets whether runtime.Breakpoint stops the program, or gives it SIGTRAP.
+	CatchBreakpointCalls(on bool)
+	// SetReadDeadline makes reads of the program's memory fail after a time.
+	SetReadDeadline(time.Time)
+	// Debugger returns Delve for the program that the process runs after exec.
+	Debugger() (*debugger.Debugger, error)
+	// Abandon kills a launched program and releases an attached one, even while another goroutine uses it.
+	Abandon()
+	// Close frees the debug information, once the program has ended or been left.
+	Close() error
+}
+
 // A Process is a program under Delve.
 type Process struct {
 	Debugger *debugger.Debugger
-	// Replaced, if set, returns an error if the process has called exec. Delve may
-	// then fail in any way, since it takes the new program for the old one.
-	Replaced func() error
+	// Replaced, if set, reports whether the process has called exec. Unless the backend
+	// notices that, Delve may fail in any way, since it takes the new program for the old one.
+	Replaced func() bool
 
+	backend backend
 	group   *proc.TargetGroup
 	stopper proc.TargetGroup // a copy, for other goroutines: Delve writes to the original as the program runs
 	pid     int
-	release func() // undoes what was arranged around the program
+	watcher *watcher
+	reclaim func() // takes the terminal back; it may be called more than once
 
 	attached, started, ended bool
 	exit                     api.Exit
@@ -75,36 +105,50 @@ func Launch(command []string, dir string, streams Streams) (_ *Process, err erro
 	} else if reclaim, err = connect(config, streams); err != nil {
 		return nil, err
 	}
-	d, err := debugger.New(config, command)
+	d, backend, err := launch(config, command)
 	if err != nil {
 		reclaim()
 		return nil, launchError(err)
 	}
-	p := newProcess(d)
+	p := &Process{backend: backend}
+	p.use(d)
 	if streams.Foreground {
 		reclaim = foreground(p.pid, reclaim)
 	}
-	dismiss := watch(p.pid, false)
-	p.release = func() { dismiss(); reclaim() }
+	p.watcher, p.reclaim = watch(p.pid, false), sync.OnceFunc(reclaim)
 	return p, nil
 }
 
-func newProcess(d *debugger.Debugger) *Process {
+func (p *Process) use(d *debugger.Debugger) {
 	group, unlock := d.LockTargetGroup()
+	defer unlock()
 	group.KeepSteppingBreakpoints = proc.HaltKeepsSteppingBreakpoints
-	unlock()
-	return &Process{Debugger: d, group: group, stopper: *group, pid: d.ProcessPid()}
+	p.Debugger, p.group, p.stopper = d, group, *group
+	if p.pid == 0 {
+		p.pid = group.Selected.Pid()
+	}
+}
+
+// Reload turns to the new program after [ErrReplaced]. That has not run its first instruction.
+func (p *Process) Reload() error {
+	d, err := p.backend.Debugger()
+	if err != nil {
+		return err
+	}
+	p.use(d)
+	p.started, p.Replaced = false, nil
+	if p.attached {
+		return p.protect()
+	}
+	return nil
 }
 
 var errForbidden = errors.New("ptrace is forbidden here, so the program cannot be paused; " +
 	"give a container --cap-add=SYS_PTRACE, set kernel.yama.ptrace_scope to 0 or 1, and leave any other debugger")
 
 func launchError(err error) error {
-	// Delve keeps only the text of the cause.
-	for _, refusal := range []syscall.Errno{syscall.EPERM, syscall.ENOSYS} {
-		if strings.HasSuffix(err.Error(), refusal.Error()) {
-			return errForbidden
-		}
+	if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.ENOSYS) {
+		return errForbidden
 	}
 	return err
 }
@@ -115,13 +159,24 @@ func (p *Process) Ended() bool { return p.ended }
 // Killed reports whether something else has killed the program while it was
 // stopped. If so, it collects the status.
 func (p *Process) Killed() bool {
-	if p.ended || !dying(p.pid) {
+	if p.ended {
 		return false
 	}
-	_, _ = reap(p.pid)
-	p.end(api.Exit{Code: int(killed)})
-	return true
+	exited, ok := errors.AsType[proc.ErrProcessExited](p.backend.Poll())
+	if ok {
+		p.end(api.Exit{Code: int(exitOf(exited.Status))})
+	}
+	return ok
 }
+
+// Pid returns the id of the process.
+func (p *Process) Pid() int { return p.pid }
+
+// CatchBreakpointCalls sets whether runtime.Breakpoint stops the program. If not, it does what it does in a plain run.
+func (p *Process) CatchBreakpointCalls(on bool) { p.backend.CatchBreakpointCalls(on) }
+
+// SetReadDeadline makes reads of the program's memory fail after a time. The zero time lifts the deadline.
+func (p *Process) SetReadDeadline(deadline time.Time) { p.backend.SetReadDeadline(deadline) }
 
 // Started reports whether the program is past its first instruction.
 func (p *Process) Started() bool { return p.started }
@@ -161,33 +216,28 @@ func (p *Process) Run(ctx context.Context, command string) error {
 		}
 	})
 	state, err := p.Debugger.Command(&delve.DebuggerCommand{Name: command}, resumed, nil, nil)
-	if close(stopped); !withdraw() {
+	close(stopped)
+	if !withdraw() {
 		<-asked
 	}
 	switch {
-	case err != nil && !isClosed(resumed) && !gone(err):
+	case err == nil && state.Exited:
+		return p.exited(exitOf(state.ExitStatus))
+	case err == nil:
+		return nil
+	case isExec(err):
+		return ErrReplaced
+	case !isClosed(resumed): // the program is where it was
 		return err
-	case err != nil && !p.conditionFailed():
-		return p.Explain(err)
-	case err != nil: // the caller finds it at the breakpoint
-	case state.Exited:
-		// Delve guesses the status if the program ends just as a signal arrives.
-		exit, known := reap(p.pid)
-		if !known {
-			if exit = Exit(state.ExitStatus); exit < 0 {
-				exit = signalled - exit
-			}
-		}
-		return p.exited(exit)
+	case p.conditionFailed(): // the caller finds that at the breakpoint
+		return nil
 	}
-	return nil
+	return p.Explain(err)
 }
 
 func (p *Process) conditionFailed() bool {
 	return slices.ContainsFunc(p.group.ThreadList(), func(t proc.Thread) bool { return t.Breakpoint().CondError != nil })
 }
-
-func gone(err error) bool { return strings.Contains(err.Error(), syscall.ESRCH.Error()) }
 
 func isClosed(c <-chan struct{}) bool {
 	select {
@@ -198,20 +248,15 @@ func isClosed(c <-chan struct{}) bool {
 	}
 }
 
-// Explain lets go of a program that the debugger has lost hold of. That happens if one
-// thread exits while the others are being stopped, and then the result is an [Exit].
+// Explain finds out why the debugger has failed on a stopped program. The result is an [Exit]
+// if the program was killed, and [ErrReplaced] after exec. Otherwise the program is
+// lost: Explain ends or leaves it, and says why.
 func (p *Process) Explain(err error) error {
-	if p.Replaced != nil && !dying(p.pid) {
-		if cause := p.Replaced(); cause != nil {
-			if err = cause; p.Disown(cause) != nil {
-				return cause
-			}
-		}
+	if p.Killed() {
+		return Exit(p.exit.Code)
 	}
-	if !p.attached || dying(p.pid) {
-		if exit, known := reap(p.pid); known && (exit != killed || gone(err) || p.attached) {
-			return p.exited(exit)
-		}
+	if p.Replaced != nil && p.Replaced() {
+		return ErrReplaced
 	}
 	p.Close()
 	return fmt.Errorf("the debugger lost the program: %w", err)
@@ -219,17 +264,36 @@ func (p *Process) Explain(err error) error {
 
 // Close ends a program that was launched, and leaves one that was attached to.
 func (p *Process) Close() api.Exit {
-	switch {
-	case p.ended:
-	case p.attached:
-		p.detach()
-	default:
-		if p.Debugger.Detach(true) != nil {
-			_, _ = reap(p.pid)
-		}
-		p.end(api.Exit{Code: int(killed), Stopped: true})
+	if p.ended || p.Killed() {
+		return p.exit
 	}
+	if p.attached {
+		_ = p.Debugger.CancelNext() // Detach clears only the other breakpoints
+	}
+	if err := p.Debugger.Detach(!p.attached); err != nil {
+		if p.Killed() {
+			return p.exit
+		}
+		p.Abandon()
+	}
+	p.end(p.closed())
 	return p.exit
+}
+
+// Abandon has the result of Close, but may be called while another goroutine is stuck in the program.
+func (p *Process) Abandon() api.Exit {
+	p.backend.Abandon()
+	p.watcher.trigger()
+	p.reclaim()
+	return p.closed()
+}
+
+// closed returns the end of a program that was still there when it was closed.
+func (p *Process) closed() api.Exit {
+	if p.attached {
+		return api.Exit{Detached: true}
+	}
+	return api.Exit{Code: int(killed), Stopped: true}
 }
 
 func (p *Process) exited(exit Exit) error {
@@ -239,5 +303,7 @@ func (p *Process) exited(exit Exit) error {
 
 func (p *Process) end(exit api.Exit) {
 	p.ended, p.exit = true, exit
-	p.release()
+	p.watcher.dismiss()
+	p.reclaim()
+	_ = p.backend.Close()
 }

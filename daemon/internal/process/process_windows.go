@@ -37,11 +37,11 @@ func Executable(pid int) (string, error) {
 	return windows.UTF16ToString(name[:]), err
 }
 
-func wake(int) {}
-
 func foreground(_ int, reclaim func()) func() { return reclaim }
 
-// watch has nothing to do: Windows ends a program with its debugger.
-func watch(int, bool) (dismiss func()) { return func() {} }
+// A watcher has nothing to do: Windows ends a program with its debugger.
+type watcher struct{}
 
-func reap(int) (_ Exit, ok bool) { return 0, false }
+func watch(int, bool) *watcher { return nil }
+func (*watcher) dismiss()      {}
+func (*watcher) trigger()      {}

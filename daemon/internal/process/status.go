@@ -32,9 +32,3 @@ func (p *Process) Interrupted() bool {
 	s := readStatus(p.pid)
 	return s.pending(syscall.SIGINT) || s.pending(syscall.SIGQUIT)
 }
-
-// dying reports whether a process has ended, or is about to.
-func dying(pid int) bool {
-	s := readStatus(pid)
-	return strings.HasPrefix(s.field("State"), "Z") || s.pending(syscall.SIGKILL)
-}

@@ -44,8 +44,7 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 	defer caller.Leave()
 	defer e.Subscribe(func(method string, params any) { conn.Send(notification{api.JSONRPC, method, params}) })()
 
-	gone, leave := context.WithCancel(context.Background())
-	defer leave()
+	gone, leave := context.WithCancelCause(context.Background())
 	impatient, refuse := context.WithCancelCause(gone)
 	refuse(api.Errorf(api.CodeFailed, "%d requests are waiting already", maxWaiting))
 	var answering sync.WaitGroup
@@ -62,11 +61,7 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 			reply(impatient, conn, requests, batch)
 		}
 	}
-	select {
-	case <-e.Done(): // so every outcome is known
-	default:
-		leave()
-	}
+	leave(engine.ErrEnded) // which only a client that is still there can hear
 	answering.Wait()
 }
 

@@ -4,9 +4,6 @@
 // match. A breakpoint stays there while a search is on. When the program stops,
 // every thread that stands at the trap has a match, so all are queued, and
 // handed out one by one before the program resumes.
-//
-// Delve collects the status of any child process. So a process has one
-// [Session] at a time, and starts no other child while the program runs.
 package session
 
 import (
@@ -29,13 +26,14 @@ import (
 // The program runs only during a call that takes a context. When that context
 // is done, the call returns no stop. The caller may then repeat the call, and
 // the program goes on as if nothing had happened, or else call [Session.Pause].
-// If the program ends, the error is a [process.Exit].
+// If the program ends, the error is a [process.Exit]. If it calls exec, the error is [ErrReplaced].
 type Session struct {
 	binary   *instrument.Binary
 	process  *process.Process
 	agent    *remote.Agent
 	sources  *sources
 	attended bool
+	replaced bool // the process has called exec, and runs a program with no probes
 
 	searches uint64  // the number of the last search
 	search   *search // nil if there is no query
@@ -72,7 +70,7 @@ func New(p *process.Process, binary *instrument.Binary) (_ *Session, err error) 
 		p.Close()
 		return nil, fmt.Errorf("cannot reach the probes in the program: %w", err)
 	}
-	p.Replaced = s.replaced
+	p.Replaced = s.noticeExec
 	return s, nil
 }
 
@@ -81,6 +79,9 @@ func (s *Session) Close() api.Exit {
 	_ = s.Disarm() // a program that cannot be written to is gone
 	return s.process.Close()
 }
+
+// Abandon has the result of Close. Unlike all else, it may be called while another goroutine is stuck in the session.
+func (s *Session) Abandon() api.Exit { return s.process.Abandon() }
 
 // Killed reports whether something else has killed the program while it was stopped.
 func (s *Session) Killed() bool { return s.process.Killed() }
@@ -97,6 +98,7 @@ func (s *Session) Debugger() *debugger.Debugger { return s.process.Debugger }
 // Attend sets whether the program stops at a panic, and at runtime.Breakpoint.
 func (s *Session) Attend(on bool) error {
 	s.attended = on
+	s.process.CatchBreakpointCalls(on)
 	for _, breakpoint := range s.process.Debugger.Breakpoints(false) {
 		if crashes[breakpoint.Name] != nil && breakpoint.Disabled == on {
 			breakpoint.Disabled = !on
@@ -147,11 +149,22 @@ func (s *Session) handOut(stop *Stop, err error) (*Stop, error) {
 // run gives Delve a command that resumes the program. It returns a stop only for
 // a breakpoint of the user's, or a crash.
 func (s *Session) run(ctx context.Context, command string) (*Stop, error) {
+	stop, err := s.runOnce(ctx, command)
+	if errors.Is(err, process.ErrReplaced) {
+		s.noticeExec()
+		s.process.ForgetBreakpoints()
+		s.replaced, s.step = true, nil
+		return nil, ErrReplaced
+	}
+	return stop, err
+}
+
+func (s *Session) runOnce(ctx context.Context, command string) (*Stop, error) {
 	if err := s.process.Run(ctx, command); err != nil {
 		return nil, err
 	}
-	if cause := s.replaced(); cause != nil {
-		return nil, s.process.Disown(cause)
+	if s.noticeExec() {
+		return nil, process.ErrReplaced
 	}
 	stop, err := s.inspect()
 	if err != nil {
@@ -160,17 +173,6 @@ func (s *Session) run(ctx context.Context, command string) (*Stop, error) {
 		err = s.cancelStep()
 	}
 	return stop, err
-}
-
-func (s *Session) replaced() error {
-	target, unlock := s.process.Lock()
-	defer unlock()
-	if !s.agent.Replaced(target) {
-		return nil
-	} else if s.search != nil {
-		s.search.armed = false
-	}
-	return remote.ErrReplaced
 }
 
 // inspect looks at a program that has just stopped.

@@ -49,7 +49,22 @@ func (s *Session) Locals(scope api.Scope) ([]api.Variable, error) {
 }
 
 // Eval evaluates a Go expression in a frame. It calls none of the program's functions.
-func (s *Session) Eval(scope api.Scope, expr string) (api.Variable, error) {
+func (s *Session) Eval(scope api.Scope, expr string) (v api.Variable, _ error) {
+	preview := func(part string) (string, error) {
+		v, err := s.eval(scope, part)
+		return v.Value, err
+	}
+	err := s.Limit(func() (err error) {
+		if err := CheckCost(expr, preview); err != nil {
+			return err
+		}
+		v, err = s.eval(scope, expr)
+		return err
+	})
+	return v, err
+}
+
+func (s *Session) eval(scope api.Scope, expr string) (api.Variable, error) {
 	goroutine, depths, err := s.frames(scope)
 	for _, depth := range depths {
 		var v *proc.Variable

@@ -1,0 +1,96 @@
+//go:build linux && (amd64 || arm64)
+
+package process
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/go-delve/delve/pkg/proc"
+	"github.com/go-delve/delve/service/debugger"
+
+	"github.com/rtsearch/rtsearch/daemon/internal/ptrace"
+)
+
+// launch starts a program in the folder and with the streams of config. Unlike Delve's own
+// backend, it lets config.TTY be the controlling terminal even if some streams go elsewhere:
+// the terminal takes the place of each stream for which config names nothing else.
+func launch(config *debugger.Config, command []string) (*debugger.Debugger, backend, error) {
+	path, err := filepath.Abs(command[0])
+	if err != nil {
+		return nil, nil, err
+	}
+	cmd := exec.Command(path, command[1:]...)
+	cmd.Dir = config.WorkingDir
+
+	var terminal *os.File
+	streams := []*os.File{nil, os.Stdout, os.Stderr}
+	if config.TTY != "" {
+		terminal, err = os.OpenFile(config.TTY, os.O_RDWR|syscall.O_NOCTTY, 0)
+		if err != nil {
+			return nil, nil, err
+		}
+		streams = []*os.File{terminal, terminal, terminal}
+	}
+	if config.Foreground {
+		streams[0] = os.Stdin
+	}
+	for i, redirect := range []proc.OutputRedirect{{Path: config.Stdin}, config.Stdout, config.Stderr} {
+		file := redirect.File
+		if redirect.Path != "" {
+			file, err = os.OpenFile(redirect.Path, os.O_RDWR|syscall.O_NOCTTY, 0)
+			if err != nil {
+				terminal.Close()
+				return nil, nil, err
+			}
+		}
+		if file != nil {
+			defer file.Close()
+			streams[i] = file
+		}
+	}
+	cmd.Stdout, cmd.Stderr = streams[1], streams[2]
+	if streams[0] != nil {
+		cmd.Stdin = streams[0]
+	}
+
+	switch controlling := slices.Index(streams, terminal); {
+	case terminal != nil && controlling >= 0:
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: controlling}
+	case config.Foreground && isTerminal(streams[0]):
+		cmd.SysProcAttr = &syscall.SysProcAttr{Foreground: true}
+		signal.Ignore(syscall.SIGTTOU, syscall.SIGTTIN) // which would stop this process in the background
+	default:
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	}
+	tracee, err := ptrace.Launch(cmd, terminal)
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot start the program: %w", err)
+	}
+	return debug(tracee)
+}
+
+func attach(pid int) (*debugger.Debugger, backend, error) {
+	tracee, err := ptrace.Attach(pid)
+	if err != nil {
+		return nil, nil, err
+	}
+	return debug(tracee)
+}
+
+func debug(tracee *ptrace.Tracee) (*debugger.Debugger, backend, error) {
+	d, err := tracee.Debugger()
+	if err != nil {
+		tracee.Abandon()
+		return nil, nil, err
+	}
+	return d, tracee, nil
+}
+
+func isExec(err error) bool { return errors.Is(err, ptrace.ErrExec) }
