@@ -10,8 +10,6 @@ const (
 	OrderHeader = "Rtsearch-Order"
 	// OrderVariable holds one for the whole process, which is a test.
 	OrderVariable = "RTSEARCH_ORDER"
-	// HostsVariable lists the other hosts that can be reached, as ",name=address,name=address,".
-	HostsVariable = "RTSEARCH_HOSTS"
 )
 
 // An Event is the first field of a record in the pipe, and the number of an order is the second.
@@ -26,7 +24,6 @@ const (
 	Moved      Event = "moved"      // the port that a listener has asked for, as ":80", and the address that it has
 	Serving    Event = "serving"    // an address, and the type of the listener
 	Closed     Event = "closed"     // the same address
-	Refused    Event = "refused"    // a host
 	Registered Event = "registered" // a router, a pattern, and a place
 
 	Began    Event = "began"    // a goroutine

@@ -35,8 +35,11 @@ func newExplainCommand() *cobra.Command {
 		Long: `Explain shrinks an input that makes PACKAGE crash, hang or exit with an error, and finds the
 condition that the inputs with the same failure share. That is tested, and not proved.
 
-It runs the program thousands of times, with ARGS and with random inputs. Do not use it on one
-that could do harm with those. The path of --file and the text of --arg stand for {} in ARGS, or come last.
+It runs the program thousands of times, with ARGS and with random inputs, in a scratch copy of its
+module. The program cannot write to other folders, or connect to a server that it has not started,
+unless --allow-write or --allow names them.
+
+The path of --file and the text of --arg stand for {} in ARGS, or come last.
 
 The exit code is 0 if there is a condition, 1 if none fits or the input does not always fail, and 2 on trouble.`,
 		Example: `  rtsearch explain --stdin crash.txt ./cmd/import
@@ -70,6 +73,7 @@ func (f *explainFlags) add(flags *pflag.FlagSet) {
 	flags.Var((*megabytesFlag)(&c.Memory), "memory", "a run has so many `MB`")
 	flags.IntVarP(&c.Parallel, "parallel", "p", 0, "make `N` runs at once (default twice the number of cores)")
 	flags.Int64Var(&c.Seed, "seed", 1, "the `NUMBER` that decides the random inputs")
+	addPermitFlags(flags, &c.Permit)
 	addBuildFlags(flags, &c.Options)
 	f.output.add(flags)
 }

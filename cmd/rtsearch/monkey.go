@@ -15,6 +15,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
+	"github.com/rtsearch/rtsearch/internal/permit"
 	"github.com/rtsearch/rtsearch/internal/shell"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
@@ -40,12 +41,13 @@ func newMonkeyCommand() *cobra.Command {
 acts as an impatient user, and it makes other servers, the network, the database, files and the
 clock fail. It reports each distinct crash, with a way to replay it.
 
-MONKEYS SUBMIT FORMS, AND SO CHANGE AND DELETE DATA. Give the service scratch data.
+The service runs in a scratch copy of its module. It cannot write to other folders, or connect to
+a server that it has not started, unless --allow-write or --allow names them.
 
 With --test, it reruns each test of PACKAGES with each of its outside calls failing in turn.
 
 The exit code is 0 if there is no crash, 1 if there is one, and 2 on trouble.`,
-		Example: `  rtsearch monkey ./cmd/shop -- -db scratch.db
+		Example: `  rtsearch monkey ./cmd/shop -- -db shop.db
   rtsearch monkey --guide monkey.yaml --budget 5m --html crashes.html
   rtsearch monkey --test ./...`,
 		DisableFlagsInUseLine: true,
@@ -82,7 +84,7 @@ func (f *monkeyFlags) addSearch(flags *pflag.FlagSet) {
 func (f *monkeyFlags) addProgram(flags *pflag.FlagSet) {
 	c := &f.config
 	flags.StringVar(&f.guide, "guide", "", "a `FILE` with a login, headers, sample inputs, and routes to leave alone")
-	flags.StringSliceVar(&c.Allow, "allow", nil, "let the program connect to `HOST`; repeatable")
+	addPermitFlags(flags, &c.Permit)
 	flags.DurationVar(&c.Timeout, "timeout", monkey.DefaultTimeout, "a handler hangs after `DURATION`")
 	flags.DurationVar(&c.Startup, "startup", monkey.DefaultStartup, "the program has `DURATION` until it listens")
 	addBuildFlags(flags, &c.Options)
@@ -250,7 +252,11 @@ func (f *monkeyFlags) pause(cmd *cobra.Command) error {
 	find.config.Solitary = true
 	err = find.locally(cmd.Context(), &search{searchFlags: &find.searchFlags, query: &find.query})
 	stop()
-	return errors.Join(err, <-played)
+	err = errors.Join(err, <-played)
+	if refusals := stage.Refusals(); len(refusals) > 0 {
+		fmt.Fprintln(os.Stderr, "rtsearch: the program ran in a sandbox, where", render.Escape(permit.Describe(refusals)))
+	}
+	return err
 }
 
 // setenv passes variables on to the program of a daemon in this process.

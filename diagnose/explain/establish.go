@@ -28,6 +28,8 @@ func (l *lab) establish(ctx context.Context, report *Report) error {
 	first := l.inspect(l.Input.Text)
 	if first == nil {
 		return errors.Join(l.err, context.Cause(ctx))
+	} else if first.wasRefused() {
+		return &RefusedError{Refusals: first.refusals, Output: first.output}
 	} else if l.Options.Test && strings.Contains(first.output, "testing: warning: no tests to run") {
 		return errors.New("no test has run; the package has none that the entry or the arguments name")
 	}
@@ -53,7 +55,7 @@ func (l *lab) establish(ctx context.Context, report *Report) error {
 // excuse reports an input whose first run has not failed.
 func (l *lab) excuse(first *run, report *Report) error {
 	for start, n := time.Now(), 2; n <= maxRepeats && time.Since(start) < l.Budget/10; n++ {
-		if r := l.inspect(l.Input.Text); r != nil && (l.Match == nil && r.ending != nil || len(r.matches) > 0) {
+		if r := l.inspect(l.Input.Text); r != nil && !r.wasRefused() && (l.Match == nil && r.ending != nil || len(r.matches) > 0) {
 			report.Verdict, report.Message = Flaky, fmt.Sprintf("the input fails only sometimes: 1 of %d runs has failed", n)
 			return nil
 		}

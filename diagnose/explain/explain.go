@@ -23,7 +23,10 @@ import (
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // The defaults of a [Config].
@@ -39,6 +42,7 @@ type Config struct {
 	Package string // for an entry of a fuzz test, by default the one that it lies in
 	Options instrument.Options
 	Args    []string
+	Permit  permit.Set // what the program may do outside its sandbox
 	// Match, if set, makes it the failure that a text appears. Otherwise that is how the input ends the program.
 	Match *query.Compiled
 
@@ -64,14 +68,22 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	boxes, err := sandbox.New(ctx, sandbox.Config{Permit: config.Permit})
+	if err != nil {
+		return nil, err
+	}
+	defer boxes.Close()
 	options := config.Options
-	options.Branches, options.Optimize = true, true
+	options.Branches, options.Optimize, options.Hooks = true, true, site.IsolationHooks
 	binary, err := instrument.Build(ctx, config.Package, options)
 	if err != nil {
 		return nil, err
 	}
 	defer binary.Close()
-	p, err := openProgram(&config, binary)
+	if err := sandbox.CheckHooks(binary); err != nil {
+		return nil, err
+	}
+	p, err := openProgram(&config, binary, boxes)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +95,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := l.explain(ctx, report); err != nil {
 		return nil, err
 	}
+	report.Refusals = boxes.Refusals()
 	report.Runs, report.Seconds = l.runs, time.Since(start).Round(time.Millisecond).Seconds()
 	return report, nil
 }

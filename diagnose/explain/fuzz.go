@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 )
 
 // An entry is a file in the corpus of a fuzz test. Its longest text is the input, and its other values stay.
@@ -77,20 +79,15 @@ func (e *entry) selector() string {
 	return "-test.run=^" + regexp.QuoteMeta(e.test) + "$/^" + regexp.QuoteMeta(strings.ReplaceAll(e.name, " ", "_")) + "$"
 }
 
-// mirror fills dir with links to all in a package's folder but its corpus. A test reads
-// that from the folder that it runs in, and the user's tree is never written to.
-func (e *entry) mirror(folder, dir string) error {
-	if err := os.MkdirAll(filepath.Dir(e.path(dir)), 0o700); err != nil {
+// write puts an entry with another input in the copy of a package's folder, from which the test reads its corpus.
+func (e *entry) write(box *sandbox.Box, folder, input string) error {
+	path, err := box.Path(e.path(folder))
+	if err != nil {
+		return fmt.Errorf("cannot give the fuzz test its input: %w", err)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil { // another package may have no corpus
 		return err
 	}
-	for _, below := range []string{".", "testdata"} {
-		files, _ := os.ReadDir(filepath.Join(folder, below)) // another package may have no testdata
-		for _, f := range files {
-			name := filepath.Join(below, f.Name())
-			if err := os.Symlink(filepath.Join(folder, name), filepath.Join(dir, name)); err != nil && !errors.Is(err, os.ErrExist) {
-				return err
-			}
-		}
-	}
-	return nil
+	_ = os.Remove(path) // it may be read-only
+	return os.WriteFile(path, []byte(e.with(input)), 0o600)
 }

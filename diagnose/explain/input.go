@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 )
 
 // maxInput bounds an input, so that a wrong file is an error, and not a wait.
@@ -76,22 +78,24 @@ func place(args []string, word string) []string {
 // errUndeliverable reports an input that cannot take its channel.
 var errUndeliverable = errors.New("an argument cannot hold a zero byte, or more than 100 KB")
 
-// deliver puts a text where the program will find it, given a folder of its own. It returns the arguments, and the file.
-func (in *Input) deliver(text, dir string, args []string) (_ []string, file string, _ error) {
-	file = filepath.Join(dir, "input")
+// deliver puts a text where a program will find it that runs in a box, in the copy of dir. It returns the arguments, and the file.
+func (in *Input) deliver(text string, box *sandbox.Box, dir string, args []string) (_ []string, file string, _ error) {
+	file = filepath.Join(box.InputDir(), "input")
 	switch in.Channel {
 	case Argument:
 		if strings.Contains(text, "\x00") || len(text) > 100<<10 {
 			return nil, "", errUndeliverable
 		}
 		return place(args, text), "", nil
+	case Stdin:
+		file = filepath.Join(box.SharedDir(), "input") // which saves emptying a folder for each run
 	case File:
 		if in.Path != "" { // the program may go by its name
-			file = filepath.Join(dir, filepath.Base(in.Path))
+			file = filepath.Join(box.InputDir(), filepath.Base(in.Path))
 		}
 		args = place(args, file)
 	case Fuzz:
-		file, text, args = in.entry.path(dir), in.entry.with(text), append([]string{in.entry.selector()}, args...)
+		return append([]string{in.entry.selector()}, args...), "", in.entry.write(box, dir, text)
 	}
 	return args, file, os.WriteFile(file, []byte(text), 0o600)
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -15,7 +16,9 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // A program runs on inputs, several at once.
@@ -25,24 +28,26 @@ type program struct {
 	crashes  *crash.Reader
 	stations chan *station // those that are free
 	closers  []func()
+
+	ownCrashes sync.Map // has the crashes that are known not to come from the refusals before them
 }
 
 // A station has what one run at a time needs.
 type station struct {
-	dir, temporary string
-	env            []string
-	output         *os.File // not a pipe, which the processes that a run leaves behind would keep open
-	logbook        *mapped.File[agent.Logbook]
-	lookout        *lookout // nil unless the failure is a match
+	box     *sandbox.Box
+	env     []string
+	output  *os.File // not a pipe, which the processes that a run leaves behind would keep open
+	logbook *mapped.File[agent.Logbook]
+	lookout *lookout // nil unless the failure is a match
 }
 
-func openProgram(config *Config, binary *instrument.Binary) (_ *program, err error) {
+func openProgram(config *Config, binary *instrument.Binary, boxes *sandbox.Sandbox) (_ *program, err error) {
 	p := &program{Config: config, binary: binary, stations: make(chan *station, config.Parallel)}
 	if p.crashes, err = crash.NewReader(binary); err != nil {
 		return nil, err
 	}
 	for range p.Parallel {
-		s, err := p.openStation()
+		s, err := p.openStation(boxes)
 		if err != nil {
 			p.close()
 			return nil, fmt.Errorf("cannot make room for the runs: %w", err)
@@ -52,20 +57,14 @@ func openProgram(config *Config, binary *instrument.Binary) (_ *program, err err
 	return p, nil
 }
 
-func (p *program) openStation() (_ *station, err error) {
-	scratch, err := os.MkdirTemp("", "rtsearch-explain-")
+func (p *program) openStation(boxes *sandbox.Sandbox) (_ *station, err error) {
+	box, err := boxes.Acquire()
 	if err != nil {
 		return nil, err
 	}
-	p.closers = append(p.closers, func() { _ = os.RemoveAll(scratch) })
-	if scratch, err = filepath.Abs(scratch); err != nil {
-		return nil, err
-	}
-	s := &station{dir: filepath.Join(scratch, "input"), temporary: filepath.Join(scratch, "tmp")}
-	if err := errors.Join(os.Mkdir(s.dir, 0o700), os.Mkdir(s.temporary, 0o700)); err != nil {
-		return nil, err
-	}
-	if s.output, err = os.OpenFile(filepath.Join(scratch, "output"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
+	p.closers = append(p.closers, box.Release)
+	s := &station{box: box}
+	if s.output, err = os.OpenFile(filepath.Join(box.SharedDir(), "output"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
 		return nil, err
 	}
 	p.closers = append(p.closers, func() { _ = s.output.Close() })
@@ -75,18 +74,36 @@ func (p *program) openStation() (_ *station, err error) {
 	p.closers = append(p.closers, s.logbook.Close)
 	defer s.logbook.Guard(&err)()
 	copy(s.logbook.Contents.Magic[:], agent.LogbookMagic)
-	// A crash leaves its temporary files behind, and with another GOTRACEBACK it could not be read.
-	s.env = append(os.Environ(), agent.LogbookVariable+"="+s.logbook.Path, "TMPDIR="+s.temporary, "GOTRACEBACK=single")
+	// With another GOTRACEBACK, a crash could not be read.
+	s.env = append(os.Environ(), "GOTRACEBACK=single")
+	if err := s.share(agent.LogbookVariable, s.logbook.Path); err != nil {
+		return nil, err
+	}
 	if p.Match != nil {
 		if s.lookout, err = newLookout(p.Match, p.binary); err != nil {
 			return nil, err
 		}
-		s.env, p.closers = append(s.env, agent.TraceVariable+"="+s.lookout.file.Path), append(p.closers, s.lookout.file.Close)
+		p.closers = append(p.closers, s.lookout.file.Close)
+		if err := s.share(agent.TraceVariable, s.lookout.file.Path); err != nil {
+			return nil, err
+		}
 	}
-	if e := p.Input.entry; e != nil {
-		return s, e.mirror(p.binary.PackageDir, s.dir)
+	if _, err := box.Path(p.folder()); err != nil { // so that the copying is not timed with the first run
+		return nil, err
+	}
+	if e := p.Input.entry; e != nil { // a test reads its whole corpus, even to run one entry
+		if corpus := filepath.Dir(e.path(p.binary.PackageDir)); isFolder(corpus) {
+			return s, box.Omit(corpus)
+		}
 	}
 	return s, nil
+}
+
+// share lets the program write to a file, which an environment variable names.
+func (s *station) share(variable, path string) error {
+	shared, err := s.box.Share(path)
+	s.env = append(s.env, variable+"="+shared)
+	return err
 }
 
 func (p *program) close() {
@@ -105,29 +122,35 @@ type trial struct {
 
 // A run is one that has ended.
 type run struct {
-	ending  *Failure   // nil if that was with the exit code 0
-	matches []*Failure // in the order first seen, each with its site for an id
-	path    path
-	took    time.Duration
-	steps   uint64
-	output  string
+	ending   *Failure   // nil if that was with the exit code 0
+	matches  []*Failure // in the order first seen, each with its site for an id
+	path     path
+	took     time.Duration
+	steps    uint64
+	output   string
+	refusals []permit.Refusal
 }
 
-func (p *program) run(ctx context.Context, t trial) (_ *run, err error) {
+// runOnce starts one process. With pretend, the writes that it is refused seem to succeed.
+func (p *program) runOnce(ctx context.Context, t trial, pretend bool) (_ *run, err error) {
 	s := <-p.stations
 	defer func() { p.stations <- s }()
 	defer s.logbook.Guard(&err)()
 	if s.lookout != nil {
 		defer s.lookout.file.Guard(&err)()
 	}
-	args, file, err := p.Input.deliver(t.input, s.dir, p.Args)
-	if err := errors.Join(err, s.output.Truncate(0), empty(s.temporary)); err != nil {
+	if err := errors.Join(s.box.Reset(), s.output.Truncate(0)); err != nil {
+		return nil, err
+	}
+	if pretend {
+		s.box.Pretend()
+	}
+	args, file, err := p.Input.deliver(t.input, s.box, p.folder(), p.Args)
+	if err != nil {
 		return nil, err
 	}
 	cmd := &exec.Cmd{Path: p.binary.Path, Args: append([]string{p.binary.Path}, args...), Env: s.env, Dir: p.folder(), Stdout: s.output, Stderr: s.output}
-	if p.Input.entry != nil {
-		cmd.Dir = s.dir
-	} else if p.Input.Channel == Stdin {
+	if p.Input.Channel == Stdin {
 		stdin, err := os.Open(file)
 		if err != nil {
 			return nil, err
@@ -150,18 +173,11 @@ func (p *program) run(ctx context.Context, t trial) (_ *run, err error) {
 		}
 	}
 	if code != 0 && limit == "" || t.detailed {
-		r.output = child.Tail(s.output, 1<<20)
+		r.output = s.box.Restate(child.Tail(s.output, 1<<20))
 	}
+	r.refusals = s.box.Refusals()
 	r.ending = p.ending(t, limit, code, signaled, r.output)
 	return r, nil
-}
-
-// empty keeps a run from finding what an earlier one has left in a folder.
-func empty(dir string) error {
-	if left, err := os.ReadDir(dir); err == nil && len(left) == 0 {
-		return nil
-	}
-	return errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700))
 }
 
 // folder returns the one that the program runs in, as under find.
@@ -175,7 +191,7 @@ func (p *program) folder() string {
 // await runs a command, and returns the kind of failure if it has met a limit.
 func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial) (limit string, _ error) {
 	kill := child.Group(cmd)
-	if err := cmd.Start(); err != nil {
+	if err := s.box.Start(cmd); err != nil {
 		return "", err
 	}
 	defer kill()

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // FormatVersion numbers the stored form of a report: JSON Lines, which docs/json.md describes.
@@ -49,8 +51,9 @@ type Report struct {
 	Seconds  float64 `json:"seconds"`
 	Complete bool    `json:"complete"` // nothing changed any more before the budget ended
 
-	Branches []*Branch `json:"-"` // all that were evaluated, by their place
-	Warnings []string  `json:"-"`
+	Branches []*Branch        `json:"-"` // all that were evaluated, by their place
+	Warnings []string         `json:"-"`
+	Refusals []permit.Refusal `json:"-"` // what the sandbox has kept the program from
 
 	lab *lab
 }
@@ -136,6 +139,7 @@ func (r *Report) Events() iter.Seq[any] {
 	for _, message := range r.Warnings {
 		events = append(events, warning{"warning", message})
 	}
+	events = append(events, permit.Events(r.Refusals)...)
 	if !r.Fails() {
 		return slices.Values(append(events, unexplained{warning{"unexplained", r.Message}, r.Version, r.Verdict}))
 	}

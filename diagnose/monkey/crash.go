@@ -23,9 +23,9 @@ func (c *campaign) inScope(f match.Frame) bool { return c.binary.Table.InScope(f
 
 // recovered returns the crash that a panic is, or nil if it only stands for a return.
 // That is so when it is caught short of the handler, or by a library that has raised it for itself.
-func (c *campaign) recovered(e event) *Crash {
+func (in *instance) recovered(e event) *Crash {
 	message, catcher, accident := e.field(0), crash.WithoutTypes(e.field(1)), e.field(2) != ""
-	found := c.crash(Panic, message, c.reader.Frames(e.fields[min(3, len(e.fields)):]))
+	found := in.crash(Panic, in.box.Restate(message), in.reader.Frames(e.fields[min(3, len(e.fields)):]))
 	at := slices.IndexFunc(found.Stack, func(f match.Frame) bool { return f.Function == catcher })
 	if at < 0 || message == "net/http: abort Handler" {
 		return nil
@@ -37,7 +37,7 @@ func (c *campaign) recovered(e event) *Crash {
 	for caller < len(found.Stack) && crash.IsClosure(catcher) && crash.IsClosure(found.Stack[caller].Function) { // middleware may call the next as a function
 		caller++
 	}
-	if slices.ContainsFunc(found.Stack[:min(caller+1, len(found.Stack))], callsHandler) || catcher == "testing.tRunner" || accident && c.inScope(found.Stack[at]) {
+	if slices.ContainsFunc(found.Stack[:min(caller+1, len(found.Stack))], callsHandler) || catcher == "testing.tRunner" || accident && in.inScope(found.Stack[at]) {
 		return found
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -36,6 +35,7 @@ type bucket struct {
 	*Crash
 	count, attempts int
 	busy            bool
+	kept            bool // one of its crashes is known to be the program's own
 }
 
 func newFindings() *findings {
@@ -59,19 +59,6 @@ func (f *findings) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(f.warnings, warning) {
 		f.warnings = append(f.warnings, warning)
 	}
-}
-
-func (f *findings) refuse(host string) {
-	const most = 20
-	defer f.lock()()
-	if !slices.Contains(f.summary.Refused, host) && len(f.summary.Refused) < most && !strings.HasSuffix(host, ".invalid") {
-		f.summary.Refused = append(f.summary.Refused, host)
-	}
-}
-
-func (f *findings) refusals() []string {
-	defer f.lock()()
-	return slices.Sorted(slices.Values(f.summary.Refused))
 }
 
 func (f *findings) noteServer(name string, secure bool) {
@@ -183,7 +170,7 @@ func (c *campaign) cover(fault *Fault, t *transaction) {
 	}
 }
 
-// claim counts a crash, and reports whether the caller is to shrink it, and then to keep it.
+// claim counts a crash, and reports whether the caller is to shrink it, and then to keep or to disclaim it.
 func (f *findings) claim(crash *Crash) bool {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
@@ -204,20 +191,33 @@ func (f *findings) claim(crash *Crash) bool {
 func (f *findings) keep(crash *Crash) {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
-	b.Crash, b.busy = crash, false
+	b.Crash, b.busy, b.kept = crash, false, true
+	crash.Refusals = crash.circumstances.few()
+}
+
+// disclaim undoes claim, for a crash that is not to be counted.
+func (f *findings) disclaim(crash *Crash) {
+	defer f.lock()()
+	b := f.buckets[crash.ID]
+	b.count, b.attempts, b.busy = b.count-1, b.attempts-1, false
+	if !b.kept {
+		delete(f.buckets, crash.ID)
+	}
 }
 
 // isDoubtful reports whether a crash has not come again, and may yet.
 func (f *findings) isDoubtful(crash *Crash) bool {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
-	return !b.busy && !b.Replays && b.attempts < maxAttempts
+	return b != nil && !b.busy && !b.Replays && b.attempts < maxAttempts
 }
 
 // report is for when all monkeys have ended.
 func (c *campaign) report() *Report {
 	r := &Report{Seed: c.Seed, Warnings: c.warnings, Summary: c.summary}
-	r.Seconds, r.Tests, r.Refused = time.Since(c.start).Round(100*time.Millisecond).Seconds(), c.Options.Test, c.refusals()
+	r.Seconds, r.Tests = time.Since(c.start).Round(100*time.Millisecond).Seconds(), c.Options.Test
+	r.Refusals = c.sandbox.Refusals()
+	r.Refused = refusedHosts(r.Refusals)
 	for _, b := range c.buckets {
 		b.Count, b.Curl = b.count, script(b.Requests, c.scheme)
 		r.Crashes = append(r.Crashes, b.Crash)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // FormatVersion numbers the stored form of a report: JSON Lines that start with a
@@ -67,6 +68,7 @@ func (r *Report) Events() iter.Seq[any] {
 	for _, c := range r.Calls {
 		events = append(events, call{named{"call"}, c})
 	}
+	events = append(events, permit.Events(r.Refusals)...)
 	return slices.Values(append(events, summary{named{"summary"}, len(r.Crashes), r.Summary}))
 }
 
@@ -115,6 +117,10 @@ func (r *Report) add(line []byte) (event string, err error) {
 		err = decodeOnto(&r.Routes, line)
 	case "call":
 		err = decodeOnto(&r.Calls, line)
+	case "refused":
+		var refusal permit.Refusal
+		err = json.Unmarshal(line, &refusal)
+		r.Refusals = append(r.Refusals, refusal)
 	case "summary":
 		err = json.Unmarshal(line, &r.Summary)
 	}

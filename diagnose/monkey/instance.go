@@ -2,7 +2,6 @@ package monkey
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +16,8 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // An event is a record of the pipe.
@@ -48,7 +49,8 @@ func (e event) number(i int) int {
 // An instance is one process of the program, and what that has told. One goroutine uses it.
 type instance struct {
 	*campaign
-	folder string
+	box    *sandbox.Box
+	folder string // for its pipe and its output
 	pipe   *os.File
 	events chan event
 
@@ -64,18 +66,26 @@ type instance struct {
 	routers          map[string]*router
 	orders           uint32
 	open             map[uint32]*transaction
+
+	refusalCount                     int // of the box, when the last request ended
+	refusedAtStartup, refusedEarlier []permit.Refusal
 }
 
 func (c *campaign) newInstance() (_ *instance, err error) {
 	in := &instance{campaign: c, events: make(chan event, 1024), asked: make(map[string]string), servers: make(map[string]string), routers: make(map[string]*router), open: make(map[uint32]*transaction)}
-	if in.folder, err = os.MkdirTemp("", "rts"); err == nil {
-		in.folder, err = filepath.Abs(in.folder)
+	if in.box, err = c.sandbox.Acquire(); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if c.pretend {
+		in.box.Pretend()
+	}
+	if in.folder, err = os.MkdirTemp(in.box.SharedDir(), ""); err != nil {
+		in.box.Release()
 		return nil, err
 	}
 	if in.pipe, err = child.Pipe(filepath.Join(in.folder, "events")); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot make a named pipe: %w", err), os.Remove(in.folder))
+		in.box.Release()
+		return nil, fmt.Errorf("cannot make a named pipe: %w", err)
 	}
 	go in.read()
 	return in, nil
@@ -104,24 +114,19 @@ func (in *instance) tell(kind agent.Event, order uint32) {
 	_, _ = fmt.Fprintf(in.pipe, "%c%s%c%d%[1]c", agent.Separator, kind, agent.FieldSeparator, order) // it fails once it is closed
 }
 
-// environ returns the variables for the process. A proxy on this machine would be a way out.
+// environ returns the variables for the process.
 func (in *instance) environ() []string {
-	env := []string{agent.EventsVariable + "=" + in.pipe.Name(), agent.HostsVariable + "=" + in.hosts, agent.OrderVariable + "=", "GOTRACEBACK=single", "GORACE=halt_on_error=1 " + os.Getenv("GORACE")}
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"} {
-		env = append(env, name+"=", strings.ToLower(name)+"=")
-	}
-	return env
+	return []string{agent.EventsVariable + "=" + in.pipe.Name(), agent.OrderVariable + "=", "GOTRACEBACK=single", "GORACE=halt_on_error=1 " + os.Getenv("GORACE")}
 }
 
-// launch starts the process, with a folder of its own for temporary files.
+// launch starts the process in its box.
 func (in *instance) launch(cmd *exec.Cmd, env ...string) (err error) {
 	if in.output, err = os.OpenFile(filepath.Join(in.folder, "output"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
 		return err
 	}
-	temporary := filepath.Join(in.folder, "t")
-	cmd.Stdout, cmd.Stderr, cmd.Env = in.output, in.output, slices.Concat(cmd.Environ(), in.environ(), []string{"TMPDIR=" + temporary}, env)
+	cmd.Stdout, cmd.Stderr, cmd.Env = in.output, in.output, slices.Concat(cmd.Environ(), in.environ(), env)
 	kill := child.Group(cmd)
-	if err := cmp.Or(os.Mkdir(temporary, 0o700), cmd.Start()); err != nil {
+	if err := in.box.Start(cmd); err != nil {
 		return err
 	}
 	in.cmd, in.reaped = cmd, make(chan struct{})
@@ -152,6 +157,7 @@ func (in *instance) close() {
 		in.take(e)
 	}
 	_, _, _ = in.pipe.Close(), in.output.Close(), os.RemoveAll(in.folder) // what is left is only litter
+	in.box.Release()
 }
 
 var errLate = errors.New("it is late")
@@ -203,8 +209,6 @@ func (in *instance) take(e event) {
 		if !in.up { // later, it is on its way out
 			maps.DeleteFunc(in.servers, func(_, url string) bool { return strings.HasSuffix(url, "/"+e.field(0)) })
 		}
-	case agent.Refused:
-		in.refuse(e.field(0))
 	case agent.Registered:
 		in.register(e)
 	case agent.Exited:
@@ -221,5 +225,5 @@ func (in *instance) tail(size int64) string {
 	if in.output == nil {
 		return ""
 	}
-	return child.Tail(in.output, size)
+	return in.box.Restate(child.Tail(in.output, size))
 }

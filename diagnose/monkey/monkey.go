@@ -11,17 +11,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // A Config says which program to provoke, and how. With Options.Test, that is its tests.
@@ -30,7 +30,7 @@ type Config struct {
 	Options  instrument.Options
 	Args     []string
 	Guide    Guide
-	Allow    []string // the other hosts that the program can reach
+	Permit   permit.Set // what the program may do outside its sandbox
 
 	Inducers []Inducer // by default all
 	Seed     int64
@@ -71,10 +71,8 @@ func (c *Config) Check() error {
 			return fmt.Errorf("tests cannot have the inducer %s; the choices are %s", inducer, testInducers)
 		}
 	}
-	for _, host := range c.Allow {
-		if net.ParseIP(host) == nil && (host == "" || strings.ContainsAny(host, ":/,=* ")) {
-			return fmt.Errorf("cannot allow %q: it takes the name or the address of one host, with no port", host)
-		}
+	if err := c.Permit.Check(); err != nil {
+		return err
 	}
 	if len(c.Patterns) > 1 && !c.Options.Test {
 		return errors.New("too many arguments: put the program's arguments after --")
@@ -88,28 +86,25 @@ func (c *Config) Check() error {
 type campaign struct {
 	Config
 	*findings
-	binary *instrument.Binary
-	reader *crash.Reader
-	hosts  string // for [agent.HostsVariable]
-	start  time.Time
+	binary  *instrument.Binary
+	reader  *crash.Reader
+	sandbox *sandbox.Sandbox
+	pretend bool // refused writes seem to succeed
+	start   time.Time
 }
 
+// newCampaign returns a campaign whose sandbox the caller has to close.
 func newCampaign(ctx context.Context, config Config) (*campaign, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
-	c := &campaign{Config: config, findings: newFindings(), hosts: ",", start: time.Now()}
+	c := &campaign{Config: config, findings: newFindings(), start: time.Now()}
 	c.Parallel, c.Budget, c.Requests = cmp.Or(c.Parallel, DefaultParallel), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.Requests, DefaultRequests)
 	c.Timeout, c.Startup = cmp.Or(c.Timeout, DefaultTimeout), cmp.Or(c.Startup, DefaultStartup)
 	c.Options.Hooks, c.Options.Optimize = site.MonkeyHooks|site.IsolationHooks, true
-	for _, host := range c.Allow {
-		addresses, err := net.DefaultResolver.LookupIP(ctx, "ip", host)
-		if err != nil {
-			return nil, fmt.Errorf("cannot allow %s: %w", host, err)
-		}
-		for _, address := range addresses {
-			c.hosts += host + "=" + address.String() + ","
-		}
+	var err error
+	if c.sandbox, err = sandbox.New(ctx, sandbox.Config{Permit: c.Permit}); err != nil {
+		return nil, err
 	}
 	return c, nil
 }
@@ -129,10 +124,10 @@ func (c *campaign) build(ctx context.Context) (remove func(), _ error) {
 	return binary.Close, nil
 }
 
-// adopt takes a binary, unless that lacks the hooks that keep it on this machine.
+// adopt takes a binary, unless that lacks the hooks that keep it in the sandbox.
 func (c *campaign) adopt(binary *instrument.Binary) error {
-	if binary.Table.Lacks(site.IsolationHooks) {
-		return fmt.Errorf("cannot keep the program from other hosts: %s", strings.Join(binary.Table.Warnings(), "; "))
+	if err := sandbox.CheckHooks(binary); err != nil {
+		return err
 	}
 	for _, warning := range binary.Table.Warnings() {
 		c.warn("%s", warning)
@@ -151,7 +146,9 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	c, err := newCampaign(ctx, config)
 	if err != nil {
 		return nil, err
-	} else if c.Options.Test {
+	}
+	defer c.sandbox.Close()
+	if c.Options.Test {
 		return c.provokeTests(ctx)
 	}
 	remove, err := c.build(ctx)
@@ -159,7 +156,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	defer remove()
-	// One comes first, alone: it may have a database to set up, and any failure of its own is the program's.
+	// One comes first, alone: it may have an allowed database to set up, and any failure of its own is the program's.
 	scout, err := c.openSession(ctx)
 	if err != nil {
 		return nil, err

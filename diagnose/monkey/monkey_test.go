@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // service has another beside it, which its pages link to.
@@ -28,7 +29,7 @@ func service(t *testing.T, args ...string) monkey.Config {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return in("service", monkey.Config{Guide: guide, Args: append(args, "-upstream", upstream.URL)})
+	return in("service", monkey.Config{Guide: guide, Args: append(args, "-upstream", upstream.URL), Permit: permit.Set{Connect: []string{upstream.Listener.Addr().String()}}})
 }
 
 func TestPlantedFaults(t *testing.T) {
@@ -100,7 +101,9 @@ func TestSkipHoldsForReplays(t *testing.T) {
 func TestHitTestRunsNoHandler(t *testing.T) {
 	for _, everyLink := range []bool{false, true} {
 		log := filepath.Join(t.TempDir(), "log")
-		report := run(t, in("listing", monkey.Config{Args: []string{log}, Inducers: []monkey.Inducer{monkey.Clock}, NoHitTest: everyLink}))
+		config := monkey.Config{Args: []string{log}, Inducers: []monkey.Inducer{monkey.Clock}, NoHitTest: everyLink}
+		config.Permit.Write = []string{filepath.Dir(log)}
+		report := run(t, in("listing", config))
 		runs, _ := os.ReadFile(log)
 		if each := len(runs) / report.Monkeys; everyLink && each < 1000 || !everyLink && each != 1 {
 			t.Errorf("with every link %t, a monkey has run the handler %d times", everyLink, each)
@@ -117,15 +120,12 @@ func TestBudgetOfRequests(t *testing.T) {
 
 func TestHooksKeepTheProgramOnThisMachine(t *testing.T) {
 	t.Setenv("HTTP_PROXY", "http://127.0.0.1:1")
-	_, err := monkey.Run(t.Context(), in("guards", monkey.Config{Allow: []string{"192.0.2.2"}}))
+	_, err := monkey.Run(t.Context(), in("guards", monkey.Config{}))
 	for _, want := range []string{
-		"exit code 3 before it served HTTP; it was kept from 192.0.2.1, host.test, service.test,",
+		"exit code 3 before it served HTTP; it was not allowed to connect to host.test (--allow=host.test allows that), nor connect to text.test",
 		"tcp 127.0.0.1 udp 127.0.0.1",
-		"192.0.2.1:80: rtsearch monkey refuses",
-		"would reach 192.0.2.2:80",
-		"lookup service.test: rtsearch monkey refuses",
-		"lookup host.test: rtsearch monkey refuses",
-		"lookup text.test: rtsearch monkey refuses",
+		"lookup host.test: rtsearch refuses",
+		"lookup text.test: rtsearch refuses",
 		"would reach itself",
 		`proxy ""`,
 	} {

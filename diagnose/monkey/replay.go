@@ -8,6 +8,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // Replay builds the program as it is now, and does what has led to each of some crashes, in a new process.
@@ -23,6 +24,7 @@ func Replay(ctx context.Context, config Config, crashes []*Crash) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
+	defer c.sandbox.Close()
 	replay, remove, err := c.prepareReplay(ctx)
 	if err != nil {
 		return nil, err
@@ -37,6 +39,9 @@ func Replay(ctx context.Context, config Config, crashes []*Crash) (*Report, erro
 		if crash != nil && c.claim(crash) {
 			crash.Cause, crash.Replays = old.Cause, true
 			c.keep(crash)
+		}
+		if crash == nil && c.isSpent(warned(old)) { // so nobody can tell whether it is mended
+			c.summary.Aborted = true
 		}
 		for _, fault := range idle {
 			c.warn("the fault %v has found no call to strike, so crash %s may not be mended", fault, old.ID)
@@ -60,8 +65,23 @@ func (c *campaign) prepareReplay(ctx context.Context) (_ replayer, remove func()
 			if err != nil {
 				return nil, nil, err
 			}
-			defer s.close()
-			return s.repeat(ctx, old.Requests)
+			crash, idle, err := s.repeat(ctx, old.Requests)
+			refusals := s.box.Refusals()
+			s.close()
+			if crash == nil {
+				if len(refusals) > 0 {
+					c.warn("crash %s may not be mended: in its replay %s", old.ID, permit.Describe(refusals))
+				}
+				return nil, idle, err
+			}
+			if crash.ID == old.ID {
+				crash.Refusals = old.Refusals
+			}
+			if blamed := c.blame(ctx, crash); len(blamed) > 0 {
+				c.excuse(crash, blamed)
+				return nil, idle, err
+			}
+			return crash, idle, err
 		}, remove, err
 	}
 	packages, remove, err := c.buildTests(ctx)
@@ -114,14 +134,14 @@ type Stage struct {
 	Package string
 	Options instrument.Options
 	Args    []string
-	Env     []string
+	Env     []string // with which it enters its sandbox
 
 	session *session
 	crash   *Crash
 }
 
 // NewStage builds the program for a debugger, whose own build then has nothing to do.
-func NewStage(ctx context.Context, config Config, crash *Crash) (*Stage, error) {
+func NewStage(ctx context.Context, config Config, crash *Crash) (_ *Stage, err error) {
 	if crash.Test != "" {
 		config.Options.Test, config.Patterns = true, []string{crash.Package}
 	}
@@ -129,6 +149,11 @@ func NewStage(ctx context.Context, config Config, crash *Crash) (*Stage, error) 
 	if err != nil {
 		return nil, err
 	}
+	defer func() {
+		if err != nil {
+			c.sandbox.Close()
+		}
+	}()
 	c.Options.Optimize = false
 	remove, err := c.build(ctx)
 	if err != nil {
@@ -140,11 +165,18 @@ func NewStage(ctx context.Context, config Config, crash *Crash) (*Stage, error) 
 		return nil, err
 	}
 	c.expect(crash)
-	s := &Stage{Package: append(slices.Clip(c.Patterns), "")[0], Options: c.Options, Args: c.Args, Env: in.environ(), session: newSession(in), crash: crash}
+	s := &Stage{Package: append(slices.Clip(c.Patterns), "")[0], Options: c.Options, Args: c.Args, session: newSession(in), crash: crash}
+	dir, env := c.Options.Dir, in.environ()
 	if crash.Test != "" {
+		dir = c.binary.PackageDir
 		s.Args = append(slices.Clip(s.Args), "-test.run=^"+crash.Test+"$")
-		s.Env = append(s.Env, agent.OrderVariable+"="+crash.Cause.order(1))
+		env = append(env, agent.OrderVariable+"="+crash.Cause.order(1))
 	}
+	if s.Env, err = in.box.Invite(dir); err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.Env = append(s.Env, env...)
 	return s, nil
 }
 
@@ -164,8 +196,12 @@ func (s *Stage) Play(ctx context.Context) (err error) {
 	return err
 }
 
-// Close removes the binary. Play must have returned.
+// Refusals returns what the sandbox has kept the process from.
+func (s *Stage) Refusals() []permit.Refusal { return s.session.sandbox.Refusals() }
+
+// Close removes the binary and the sandbox. Play must have returned.
 func (s *Stage) Close() {
 	s.session.close()
 	s.session.binary.Close()
+	s.session.sandbox.Close()
 }

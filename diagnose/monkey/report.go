@@ -3,6 +3,7 @@ package monkey
 import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // A Report has what the monkeys have found, and where they have been.
@@ -11,6 +12,7 @@ type Report struct {
 	Crashes  []*Crash // in the order of the source, as are the next two
 	Routes   []*Route
 	Calls    []*Call
+	Refusals []permit.Refusal // what the sandbox has kept the program from
 	Warnings []string
 	Summary
 }
@@ -23,7 +25,7 @@ type Summary struct {
 	Tests    bool     `json:"tests,omitempty"`
 	Replayed bool     `json:"replayed,omitempty"` // it has only repeated what led to some crashes
 	Complete bool     `json:"complete"`           // it has ended before its budget
-	Aborted  bool     `json:"aborted,omitempty"`  // the program could not be started or logged in to again; a warning says why
+	Aborted  bool     `json:"aborted,omitempty"`  // the program could not be started or logged in to again, or a replay was refused something; a warning says why
 	Refused  []string `json:"refused,omitempty"`  // the hosts that the program was kept from
 }
 
@@ -56,8 +58,13 @@ type Crash struct {
 	Package  string     `json:"package,omitempty"`
 	Test     string     `json:"test,omitempty"`
 
+	// Refusals are what the program had been refused before. The crash is counted because they do not seem to cause it.
+	Refusals []permit.Refusal `json:"refusals,omitempty"`
+
 	Replays bool   `json:"replays"`          // it has come again, in a new process
 	Replay  string `json:"replay,omitempty"` // a command for that
+
+	circumstances circumstances
 }
 
 // Fault returns the kind of its cause.

@@ -41,7 +41,9 @@ func (c *campaign) openSession(ctx context.Context) (*session, error) {
 		return nil, err
 	}
 	s := newSession(in)
-	if err = in.launch(exec.Command(c.binary.Path, c.Args...)); err == nil {
+	cmd := exec.Command(c.binary.Path, c.Args...)
+	cmd.Dir = c.Options.Dir
+	if err = in.launch(cmd); err == nil {
 		err = s.enter(ctx)
 	}
 	if err != nil {
@@ -59,10 +61,14 @@ func (s *session) enter(ctx context.Context) error {
 	for name, address := range s.servers {
 		s.noteServer(name, strings.HasPrefix(address, "https"))
 	}
-	if s.Guide.Login == nil {
-		return nil
+	if s.Guide.Login != nil {
+		if err := s.logIn(ctx); err != nil {
+			return fmt.Errorf("%w%s", err, s.hint())
+		}
 	}
-	return s.logIn(ctx)
+	s.refusalCount = s.box.RefusalCount()
+	s.refusedAtStartup, s.refusedEarlier = s.box.Refusals(), nil
+	return nil
 }
 
 func (s *session) close() {

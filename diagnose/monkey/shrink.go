@@ -69,20 +69,27 @@ func (c *campaign) shrink(ctx context.Context, crash *Crash, setup, history []*R
 // maxAttempts is how often a login is tried, and a crash that does not replay is shrunk.
 const maxAttempts = 3
 
-// file puts a crash in its bucket, and returns the requests of that.
+// file puts a crash in its bucket, unless a refusal may have caused it, and returns the requests of that.
 func (c *campaign) file(ctx context.Context, crash *Crash, setup, history []*Request) []*Request {
 	crash.Requests = history[max(0, len(history)-2):]
-	if c.claim(crash) {
-		if shrunk := c.shrink(ctx, crash, setup, history); shrunk != nil {
-			shrunk.Replays, crash = true, shrunk
-		}
-		for _, r := range crash.Requests {
-			if r.Fault != nil {
-				crash.Cause = r.Fault
-			}
-		}
-		c.keep(crash)
+	excuse := excused(crash)
+	if c.isSpent(excuse) || !c.claim(crash) {
+		return nil
+	}
+	if shrunk := c.shrink(ctx, crash, setup, history); shrunk != nil {
+		shrunk.Replays, crash = true, shrunk
+	}
+	if refusals := c.blame(ctx, crash); len(refusals) > 0 {
+		c.spend(excuse)
+		c.excuse(crash, refusals)
+		c.disclaim(crash)
 		return crash.Requests
 	}
-	return nil
+	for _, r := range crash.Requests {
+		if r.Fault != nil {
+			crash.Cause = r.Fault
+		}
+	}
+	c.keep(crash)
+	return crash.Requests
 }

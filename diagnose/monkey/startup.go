@@ -55,19 +55,12 @@ func (in *instance) awaitServers(ctx context.Context, wanted []string) error {
 		in.forgetServers(in.servers)
 		return nil
 	case errors.Is(err, errLate):
-		return fmt.Errorf("the program has not served HTTP on a TCP port, with net/http, within %v; --startup gives it longer, and --test takes a program that is no web service%s", in.Startup, in.excerpt())
+		return fmt.Errorf("the program has not served HTTP on a TCP port, with net/http, within %v; --startup gives it longer, and --test takes a program that is no web service%s%s", in.Startup, in.hint(), in.excerpt())
 	}
 	return err
 }
 
 func (in *instance) excerpt() string { return suite.Quoted(strings.TrimSpace(in.tail(4 << 10))) }
-
-func (in *instance) hint() string {
-	if hosts := in.refusals(); len(hosts) > 0 {
-		return "; it was kept from " + strings.Join(hosts, ", ") + ", which --allow lets it reach"
-	}
-	return ""
-}
 
 // awaitStartup returns once the program has started all of its servers, of which the first may only be for metrics.
 func (s *session) awaitStartup(ctx context.Context) error {

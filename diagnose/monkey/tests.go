@@ -17,6 +17,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/lazy"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // testInducers are those whose faults make a call fail.
@@ -34,6 +35,7 @@ type test struct {
 	name      string
 	took      time.Duration
 	faults    []*Fault
+	survived  []permit.Refusal // what it is refused when it passes
 }
 
 func (c *campaign) buildTests(ctx context.Context) (all []*test, remove func(), _ error) {
@@ -120,7 +122,7 @@ func (t *test) list(ctx context.Context) ([]string, error) {
 	defer in.close()
 	if !in.dead || !in.cmd.ProcessState.Success() {
 		problem, _, _ := strings.Cut(in.tail(1<<20), "\nUsage of ")
-		return nil, fmt.Errorf("cannot list the tests of %s%s", t.pkg.ImportPath, suite.Quoted(strings.TrimSpace(problem[max(0, len(problem)-2000):])))
+		return nil, fmt.Errorf("cannot list the tests of %s%s%s", t.pkg.ImportPath, in.hint(), suite.Quoted(strings.TrimSpace(problem[max(0, len(problem)-2000):])))
 	}
 	return testName().FindAllString(in.tail(16<<20), -1), nil
 }
@@ -177,13 +179,13 @@ func (t *test) observe(ctx context.Context) error {
 	defer in.close()
 	switch passed := in.dead && in.cmd.ProcessState.Success(); {
 	case !passed && time.Since(start) >= limit:
-		t.warn("%s of %s has not ended within %v with no fault, and is left out; if it is only slow, a larger --budget gives it longer", t.name, t.pkg.ImportPath, limit)
+		t.warn("%s of %s has not ended within %v with no fault, and is left out; if it is only slow, a larger --budget gives it longer%s", t.name, t.pkg.ImportPath, limit, in.hint())
 		return nil
 	case !passed:
-		t.warn("%s of %s fails by itself, and is left out", t.name, t.pkg.ImportPath)
+		t.warn("%s of %s fails by itself, and is left out%s", t.name, t.pkg.ImportPath, in.hint())
 		return nil
 	}
-	t.took = time.Since(start)
+	t.took, t.survived = time.Since(start), in.box.Refusals()
 	t.countMonkey()
 	t.cover(nil, whole)
 	calls := slices.DeleteFunc(whole.calls, func(c call) bool { return isTest(c.file) })
@@ -238,6 +240,15 @@ func (t *test) suffer(ctx context.Context, fault *Fault) (_ *Crash, struck bool,
 	}
 	if crash == nil || !whole.struck || isTest(crash.File) || !t.binary.Table.InScope(crash.File) {
 		return nil, whole.struck, nil
+	}
+	// The test has passed in spite of some refusals. Any other one may be the cause.
+	crash.circumstances.during = in.box.Refusals()
+	suspects := slices.DeleteFunc(crash.circumstances.all(), func(r permit.Refusal) bool {
+		return slices.ContainsFunc(t.survived, func(s permit.Refusal) bool { return s.Flag == r.Flag })
+	})
+	if len(suspects) > 0 {
+		t.excuse(crash, suspects)
+		return nil, true, nil
 	}
 	crash.Cause, crash.Package, crash.Test = fault, t.pkg.Pattern, t.name
 	return crash, true, nil

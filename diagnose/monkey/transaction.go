@@ -151,6 +151,14 @@ func (s *session) begin(ctx context.Context, r *Request) (*transaction, error) {
 
 // exchange sends a request, and waits until it is over or has crashed.
 func (s *session) exchange(ctx context.Context, r *Request) (*transaction, error) {
+	t, err := s.transact(ctx, r)
+	if err == nil {
+		s.noteRefusals(t)
+	}
+	return t, err
+}
+
+func (s *session) transact(ctx context.Context, r *Request) (*transaction, error) {
 	defer func() {
 		for _, t := range s.open {
 			t.leave()

@@ -10,7 +10,7 @@ const (
 	MutantHooks HookSet = 1 << iota
 	// MonkeyHooks follow the requests of monkeys, and inject their faults.
 	MonkeyHooks
-	// IsolationHooks keep the program away from other machines.
+	// IsolationHooks keep the program in its sandbox: away from the user's files, and from servers.
 	IsolationHooks
 )
 

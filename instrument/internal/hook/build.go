@@ -69,6 +69,11 @@ var addedFiles = []addedFile{
 
 	{pkg: "runtime", name: "mutant.go", set: site.MutantHooks},
 
+	{pkg: "syscall", name: "sandbox_syscall.go", set: site.IsolationHooks, systems: unix},
+	{pkg: "syscall", name: "sandbox_syscall_linux.go", set: site.IsolationHooks, systems: []string{"linux"}},
+	{pkg: "syscall", name: "sandbox_syscall_darwin.go", set: site.IsolationHooks, systems: []string{"darwin"}},
+	{pkg: "net", name: "sandbox_net.go", set: site.IsolationHooks, systems: unix},
+
 	{pkg: "runtime", name: "monkey_runtime.go", set: site.MonkeyHooks},
 	{pkg: "os", name: "monkey_os.go", set: site.MonkeyHooks},
 	{pkg: "net", name: "monkey_net.go", set: site.MonkeyHooks},

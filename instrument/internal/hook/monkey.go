@@ -39,22 +39,14 @@ func crashes(what, code string) action {
 
 // provocations are the hooks that only a build for monkeys has.
 var provocations = slices.Concat(
-	inSet(site.IsolationHooks, guards),
+	inSet(site.MonkeyHooks|site.IsolationHooks, listeners),
 	inSet(site.MonkeyHooks, transactions, routers, keys, faults, pgxFaults("github.com/jackc/pgx/v5", "baseRows"), pgxFaults("github.com/jackc/pgx/v4", "connRows")),
 )
 
-// guards keep the program on this machine.
-var guards = []Hook{
+// listeners keep a service from being reached from other machines, and its instances from sharing a port.
+var listeners = []Hook{
 	{Package: "net", Func: "internetSocket", action: always(`if $7 == "listen" { asked := $3; $3 = rtsearch_move($2); defer func() { rtsearch_moved(asked, $result) }() } ` +
-		`else if to, refusal := rtsearch_dials($4); refusal != nil { return nil, refusal } else { $4 = to }`)},
-	{Package: "net", Func: "(*Resolver).lookupIPAddr", action: always("if found, refusal := rtsearch_lookup($3); found != nil || refusal != nil { return found, refusal }")},
-	{Package: "net", Func: "(*Resolver).LookupHost", action: always("if found, refusal := rtsearch_lookupHost($2); found != nil || refusal != nil { return found, refusal }")},
-	{Package: "net", Func: "(*Resolver).lookupCNAME", action: always(`return "", rtsearch_unknown($2)`)},
-	{Package: "net", Func: "(*Resolver).lookupSRV", action: always(`return "", nil, rtsearch_unknown($4)`)},
-	{Package: "net", Func: "(*Resolver).lookupMX", action: always("return nil, rtsearch_unknown($2)")},
-	{Package: "net", Func: "(*Resolver).lookupNS", action: always("return nil, rtsearch_unknown($2)")},
-	{Package: "net", Func: "(*Resolver).lookupTXT", action: always("return nil, rtsearch_unknown($2)")},
-	{Package: "net", Func: "(*Resolver).lookupAddr", action: always("if lookupStaticAddr($2) == nil { return nil, rtsearch_unknown($2) }")},
+		`else { $4 = rtsearch_dials($4) }`)},
 }
 
 // transactions follow a request, its goroutines, and how they end.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // Crashes implements [Report].
@@ -17,6 +18,7 @@ func (t *Text) Crashes(r *monkey.Report) {
 	for _, c := range r.Crashes {
 		t.crash(c)
 	}
+	t.refusals(r.Refusals)
 	if r.Replayed {
 		t.printf("%s\n", t.paint(bold, fmt.Sprintf("Replayed %s: %d came again.", crashes(r.Monkeys), len(r.Crashes))))
 		return
@@ -76,6 +78,9 @@ func (t *Text) crash(c *monkey.Crash) {
 	for _, line := range c.Curl {
 		t.printf("    %s\n", Escape(line))
 	}
+	if len(c.Refusals) > 0 {
+		t.printf("  %s\n", t.paint(yellow, Escape("Before the crash, "+permit.Describe(c.Refusals)+".")))
+	}
 	if !c.Replays {
 		t.printf("  %s\n", t.paint(yellow, "It has not come again in a new process: it may need a race, or data that has changed."))
 	}
@@ -112,9 +117,6 @@ func (t *Text) monkeys(r *monkey.Report) {
 	t.printf("%s\n", t.paint(bold, fmt.Sprintf("%s in %.1f s, after %s. Reached %s.", crashes(len(r.Crashes)), r.Seconds, work, reached)))
 	if !r.Complete && !r.Aborted {
 		t.printf("It has not finished, so a larger --budget or --requests may find more.\n")
-	}
-	if len(r.Refused) > 0 {
-		t.printf("The program was kept from %s; --allow lets it reach a host.\n", Escape(strings.Join(r.Refused, ", ")))
 	}
 }
 

@@ -15,6 +15,7 @@ func (t *Text) Explanation(r *explain.Report) {
 	for _, warning := range r.Warnings {
 		t.Warning(warning)
 	}
+	t.refusals(r.Refusals)
 	if !r.Fails() {
 		t.printf("%s\n", sentence(Lines(r.Message)))
 		return

@@ -1,7 +1,9 @@
-// Guards reports where it listens, and what it can reach. Its addresses are reserved for examples, and lead nowhere.
+// Guards reports where it listens, and what it can reach. It sends nothing, even where it would be allowed to.
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -19,12 +21,11 @@ func main() {
 		}
 		return fmt.Errorf("would reach %s", address)
 	}}
-	for _, address := range []string{"192.0.2.1:80", "192.0.2.2:80", "service.test:80", "127.0.0.1:8080"} {
-		_, err := dialer.Dial("tcp", address)
-		fmt.Println(address, err)
-	}
-	_, host := net.LookupHost("host.test")
-	_, text := net.LookupTXT("text.test")
+	_, err := dialer.Dial("tcp", "127.0.0.1:8080")
+	fmt.Println(err)
+	resolver := net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, errors.New("would query") }}
+	_, host := resolver.LookupHost(context.Background(), "host.test")
+	_, text := resolver.LookupTXT(context.Background(), "text.test")
 	fmt.Println(host, text)
 	fmt.Printf("proxy %q\n", os.Getenv("HTTP_PROXY"))
 	if len(os.Args) > 1 {

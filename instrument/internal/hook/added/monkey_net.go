@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to package net, in a build for monkeys. It keeps the program on this machine.
+// This file is added to package net, in a build for monkeys. It moves listeners to loopback, and injects faults.
 
 package net
 
@@ -66,53 +66,15 @@ func rtsearch_split(address sockaddr) (IP, int) {
 	return nil, 0
 }
 
-const rtsearch_refusal = rtsearch_agent.Failure("rtsearch monkey refuses other hosts; see its flag --allow")
-
 // rtsearch_dials returns where to connect. The program's own port is that of this instance, and not of one that runs outside.
-func rtsearch_dials(to sockaddr) (sockaddr, error) {
+func rtsearch_dials(to sockaddr) sockaddr {
 	ip, port := rtsearch_split(to)
 	if ip == nil || ip.IsLoopback() || ip.IsUnspecified() {
 		if own, ok := rtsearch_ports.Load(rtsearch_port{to.Network(), port}); ok {
-			return own.(sockaddr), nil
-		}
-		return to, nil
-	}
-	if hosts, _ := syscall.Getenv(rtsearch_agent.HostsVariable); stringslite.Index(hosts, "="+ip.String()+",") >= 0 {
-		return to, nil
-	} else if to.Network() == "tcp" { // the resolver connects with UDP only to see which addresses have a route
-		rtsearch_agent.Tell(rtsearch_agent.Refused, ip.String())
-	}
-	return nil, rtsearch_refusal
-}
-
-// rtsearch_lookup answers for a name that is not this machine's, since a query would leave the machine too.
-func rtsearch_lookup(name string) (found []IPAddr, _ error) {
-	if static, _ := lookupStaticHost(name); len(static) > 0 || name == "" || name == "localhost" || ParseIP(name) != nil {
-		return nil, nil
-	}
-	hosts, _ := syscall.Getenv(rtsearch_agent.HostsVariable)
-	for _, pair := range splitAtBytes(hosts, ",") {
-		if host, address, _ := stringslite.Cut(pair, "="); stringsEqualFold(host, stringslite.TrimSuffix(name, ".")) {
-			found = append(found, IPAddr{IP: ParseIP(address)})
+			return own.(sockaddr)
 		}
 	}
-	if found == nil {
-		rtsearch_agent.Tell(rtsearch_agent.Refused, name)
-		return nil, rtsearch_unknown(name)
-	}
-	return found, nil
-}
-
-func rtsearch_lookupHost(name string) (addresses []string, _ error) {
-	found, err := rtsearch_lookup(name)
-	for _, address := range found {
-		addresses = append(addresses, address.String())
-	}
-	return addresses, err
-}
-
-func rtsearch_unknown(name string) error {
-	return &DNSError{Err: rtsearch_refusal.Error(), Name: name, IsNotFound: true}
+	return to
 }
 
 // These are for net/http, which does not import syscall.

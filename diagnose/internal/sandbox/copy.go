@@ -1,0 +1,124 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/internal/permit"
+)
+
+// This file maps the user's paths to those in the copy of a box, and back.
+
+// include makes sure that the copy has a folder of the user's, and returns its path there.
+func (b *Box) include(dir string) (string, error) {
+	real := realPath(dir)
+	if b.sandbox.config.InPlace {
+		return filepath.Abs(dir)
+	}
+	if within(real, b.dir) {
+		return real, nil
+	}
+	if !b.files.included[real] {
+		root := b.sandbox.root
+		if root == "" || !within(real, root) {
+			root = moduleRoot(real)
+			b.noteAlias(dir)
+		}
+		if err := b.files.include(root, real); err != nil {
+			return "", fmt.Errorf("cannot make a scratch copy of %s: %w", root, err)
+		}
+	}
+	if b.files.writesThrough(real) {
+		return real, nil
+	}
+	return b.files.copyOf(real), nil
+}
+
+// moduleRoot returns the nearest folder with a go.mod, or else dir.
+func moduleRoot(dir string) string {
+	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+		if _, err := os.Stat(filepath.Join(above, "go.mod")); err == nil {
+			return above
+		}
+	}
+	return dir
+}
+
+// noteAlias remembers the name by which the user knows a folder, if that leads through a symbolic link.
+func (b *Box) noteAlias(dir string) {
+	named, err := filepath.Abs(dir)
+	if real := realPath(dir); err == nil && real != named {
+		b.aliases[real] = named
+	}
+}
+
+// Path returns the copy of a file or a folder of the user's, which need not exist. The caller may change or remove
+// the copy of a file, or create it, and the next [Sandbox.Acquire] undoes that. In place, the path is the user's own.
+func (b *Box) Path(path string) (string, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	dir, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	rest := ""
+	for !isDir(dir) && dir != filepath.Dir(dir) {
+		dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest)
+	}
+	dir, err = b.include(dir)
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, rest)
+	switch {
+	case rest == "" || b.sandbox.config.InPlace:
+		return path, nil
+	case !within(path, b.files.copy):
+		return "", fmt.Errorf("%s has no scratch copy, because --%s names its folder", path, permit.WriteFlag)
+	}
+	// The caller is not confined, so the path must not be a link that leads out.
+	if err := b.files.detach(path); err != nil {
+		return "", err
+	}
+	b.files.noteChange(path)
+	return path, nil
+}
+
+// Omit leaves the entries of a folder of the user's out of the copy, in this run and in all later ones.
+func (b *Box) Omit(dir string) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	path, err := b.include(dir)
+	if err != nil || !within(path, b.files.copy) {
+		return err
+	}
+	n := b.files.find(realPath(dir))
+	clear(n.entries)
+	return n.write(path)
+}
+
+// Original undoes [Box.Path]. It reports whether the path is in the copy, and otherwise returns it as it is.
+func (b *Box) Original(path string) (string, bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	original, ok := rebase(path, b.files.copy, b.files.original)
+	if !ok {
+		return path, false
+	}
+	for real, named := range b.aliases {
+		if aliased, ok := rebase(original, real, named); ok {
+			return aliased, true
+		}
+	}
+	return original, true
+}
+
+// Owns reports whether a path is in the box: in its copy, or in one of its other folders.
+func (b *Box) Owns(path string) bool { return within(path, b.dir) }
+
+// Restate replaces the paths of the copy in a text with the user's.
+func (b *Box) Restate(text string) string {
+	return strings.ReplaceAll(text, filepath.Join(b.dir, filesDir)+"/", "/")
+}

@@ -1,0 +1,183 @@
+package sandbox
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/internal/permit"
+)
+
+// An answer is what a box says to a call: [proceed], [pretend], or the error with which the call fails.
+type answer = syscall.Errno
+
+const (
+	proceed answer = 0
+	pretend answer = agent.Pretend
+)
+
+// A write is a call that would change a file.
+type write struct {
+	question agent.Question
+	path     string // absolute, but not clean
+	flags    int    // of open(2)
+}
+
+// followsLink reports whether the call acts on the target of a symbolic link at the end of its path.
+func (w write) followsLink() bool {
+	if w.question == agent.MayOpen {
+		return !w.mustCreate() && w.flags&noFollow == 0
+	}
+	return w.question == agent.MayChange || w.question == agent.MayChangeLink && strings.HasSuffix(w.path, "/")
+}
+
+func (w write) mustCreate() bool {
+	const exclusive = os.O_CREATE | os.O_EXCL
+	return w.question == agent.MayCreate || w.question == agent.MayOpen && w.flags&exclusive == exclusive
+}
+
+func (w write) canCreate() bool {
+	return w.question == agent.MayCreate || w.question == agent.MayReplace || w.question == agent.MayOpen && w.flags&os.O_CREATE != 0
+}
+
+// devices are the files outside a box that hold no data, and that a program may open for writing.
+var devices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"}
+
+// isDevice also accepts the terminals of macOS, and the files that a process has open and that have no name.
+func isDevice(path string) bool {
+	isDescriptor, _ := filepath.Match("/proc/*/fd/*", path)
+	return withinAny(path, devices) || strings.HasPrefix(path, "/dev/ttys") || within(path, "/dev/fd") || isDescriptor
+}
+
+// checkWrite judges a write by a process. The lock is held.
+func (b *Box) checkWrite(pid int, w write) answer {
+	path, err := b.resolve(pid, w.path, w.followsLink(), true)
+	if err != nil {
+		return b.failure(err)
+	}
+	if t := b.treeOf(path); t != nil {
+		// Even a call that follows no link means the file, and not our placeholder for it.
+		if err := t.unshare(path); err != nil {
+			return errnoOf(err)
+		}
+		t.noteChange(path)
+		return proceed
+	}
+	if b.mayWriteOutsideTrees(path, w) {
+		return proceed
+	}
+	// A call that would fail anyway, or change nothing, is no refusal of ours.
+	info, err := os.Lstat(path)
+	switch {
+	case err == nil && w.mustCreate():
+		return syscall.EEXIST
+	case err != nil && !(errors.Is(err, fs.ErrNotExist) && w.canCreate()):
+		return b.failure(err)
+	case err == nil && w.question == agent.MayOpen && info.IsDir() && !isTempFile(w.flags):
+		return syscall.EISDIR
+	case err == nil && w.question == agent.MayOpen && w.flags&(os.O_WRONLY|os.O_RDWR|os.O_TRUNC) == 0:
+		return proceed
+	}
+	folder := filepath.Dir(path)
+	changesFolder := err != nil || w.question == agent.MayRemove || w.question == agent.MayReplace
+	if changesFolder && !hasWriteAccess(folder) || !changesFolder && w.question == agent.MayOpen && !hasWriteAccess(path) {
+		return syscall.EACCES
+	}
+	if !changesFolder && info.IsDir() {
+		folder = path
+	}
+	b.refuse(permit.Refusal{Kind: permit.Write, Target: path, Flag: "--" + permit.WriteFlag + "=" + folder})
+	switch {
+	case w.question == agent.MayLink: // at this error, programs make a copy
+		return syscall.EXDEV
+	case b.run.pretend:
+		return pretend
+	}
+	return syscall.EACCES
+}
+
+// failure returns the answer to a write that cannot succeed. A file may be missing only because the box has pretended to make it.
+func (b *Box) failure(err error) answer {
+	missing, ok := errors.AsType[*fs.PathError](err)
+	if ok && b.run.pretend && slices.ContainsFunc(b.run.refusals, func(r permit.Refusal) bool { return within(missing.Path, r.Target) }) {
+		return pretend
+	}
+	return errnoOf(err)
+}
+
+// mayWriteOutsideTrees reports whether a call is allowed, given its path with no symbolic link.
+func (b *Box) mayWriteOutsideTrees(path string, w write) bool {
+	switch {
+	case within(path, b.TempDir()), within(path, b.InputDir()):
+		return true
+	case within(path, b.SharedDir()):
+		return w.question == agent.MayOpen
+	case within(path, b.sandbox.scratch): // which an allowed folder can hold
+		return false
+	}
+	return withinAny(path, b.sandbox.writable) || w.question == agent.MayOpen && isDevice(path)
+}
+
+// treeOf returns the tree whose copy has a path, or nil.
+func (b *Box) treeOf(path string) *tree {
+	for _, t := range []*tree{b.files, b.cache, b.goCache} {
+		if within(path, t.copy) {
+			return t
+		}
+	}
+	return nil
+}
+
+// resolve follows the symbolic links in a path as the kernel does for a process. The last element need not exist.
+// For a write, it first replaces the placeholders that it would follow with copies.
+func (b *Box) resolve(pid int, path string, followLast, forWrite bool) (string, error) {
+	const mostLinks = 40
+	resolved, names, links := "/", splitPath(path), 0
+	for len(names) > 0 {
+		next, last := filepath.Join(resolved, names[0]), len(names) == 1
+		names = names[1:]
+		if next == "/proc/self" || next == "/proc/thread-self" {
+			next = "/proc/" + strconv.Itoa(pid)
+		}
+		if last && !followLast {
+			return next, nil
+		}
+		if t := b.treeOf(next); t != nil && forWrite {
+			if err := t.unshare(next); err != nil {
+				return "", err
+			}
+		}
+		target, err := os.Readlink(next)
+		if err != nil {
+			if !last && !errors.Is(err, syscall.EINVAL) { // which says that it is no link
+				return "", err
+			}
+			resolved = next
+			continue
+		}
+		if last && within(next, "/proc") && strings.HasSuffix(target, " (deleted)") {
+			return next, nil
+		}
+		links++
+		if links > mostLinks {
+			return "", syscall.ELOOP
+		}
+		if filepath.IsAbs(target) {
+			resolved = "/"
+		}
+		names = append(splitPath(target), names...)
+	}
+	return resolved, nil
+}
+
+func errnoOf(err error) answer {
+	errno := syscall.EIO
+	errors.As(err, &errno)
+	return errno
+}

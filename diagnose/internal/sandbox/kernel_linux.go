@@ -1,0 +1,118 @@
+package sandbox
+
+import (
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strconv"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+)
+
+// A kernel is the part of a box that Linux enforces. Landlock and seccomp apply to one thread and to all that
+// it starts, so each box has a thread of its own that starts its programs. That thread lasts as long as
+// the box, because its end would send the programs the signal that is meant for the death of their parent.
+type kernel struct {
+	ruleset    int         // of Landlock, or -1
+	supervisor *supervisor // nil if seccomp cannot be used
+	tasks      chan func() // for the thread
+}
+
+func newKernel(b *Box) (*kernel, error) {
+	k := &kernel{ruleset: -1, tasks: make(chan func())}
+	go k.serve(make(chan struct{}))
+	if b.sandbox.config.hooksOnly {
+		return k, nil
+	}
+	var err error
+	k.ruleset, err = newRuleset(append([]string{b.dir}, b.sandbox.writable...))
+	if err == nil {
+		err = k.do(func() error { return k.restrictThread(b) })
+	}
+	if err != nil {
+		k.close()
+		return nil, err
+	}
+	return k, nil
+}
+
+// newRuleset returns a Landlock ruleset that allows writes only in some folders, or -1 if the kernel has no Landlock.
+// Before its second version, Landlock forbade all moves between folders, so that version counts as none.
+func newRuleset(writable []string) (int, error) {
+	const (
+		toFiles = ll.AccessFSWriteFile | ll.AccessFSTruncate
+		writes  = toFiles | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile | ll.AccessFSRefer | ll.AccessFSMakeDir | ll.AccessFSMakeReg |
+			ll.AccessFSMakeSym | ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeChar | ll.AccessFSMakeBlock
+	)
+	config := landlock.MustConfig(landlock.AccessFSSet(writes), landlock.ScopedSet(ll.ScopeSignal)).BestEffort()
+	ruleset, _, err := config.NewRulesetFD(landlock.PathAccess(writes, writable...), landlock.PathAccess(toFiles, devices...).IgnoreIfMissing())
+	if err != nil {
+		return -1, fmt.Errorf("cannot make the rules for Landlock: %w", err)
+	}
+	return ruleset, nil
+}
+
+// serve runs the tasks on a thread that nothing else uses, and that ends with them. It closes locked once it has that thread.
+func (k *kernel) serve(locked chan struct{}) {
+	runtime.LockOSThread()
+	if unix.Gettid() == unix.Getpid() {
+		// The main thread never ends, and stands for the whole process. While this goroutine holds it, another cannot.
+		defer runtime.UnlockOSThread()
+		go k.serve(locked)
+		<-locked
+		return
+	}
+	close(locked)
+	for task := range k.tasks {
+		task()
+	}
+}
+
+// do runs a function on the thread.
+func (k *kernel) do(task func() error) error {
+	result := make(chan error)
+	k.tasks <- func() { result <- task() }
+	return <-result
+}
+
+func (k *kernel) restrictThread(b *Box) error {
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return fmt.Errorf("cannot give up privileges: %w", err)
+	}
+	if k.ruleset >= 0 {
+		if err := ll.LandlockRestrictSelf(k.ruleset, 0); err != nil {
+			return fmt.Errorf("cannot turn Landlock on: %w", err)
+		}
+	}
+	k.supervisor = superviseThread(b)
+	return nil
+}
+
+// supervises reports whether the box sees the system calls of all its processes.
+func (k *kernel) supervises() bool { return k.supervisor != nil }
+
+func (k *kernel) start(cmd *exec.Cmd) error { return k.do(cmd.Start) }
+
+// inheritableRuleset lets all children of this process inherit the Landlock ruleset, and returns its number, or "".
+func (k *kernel) inheritableRuleset() (string, error) {
+	if k.ruleset < 0 {
+		return "", nil
+	}
+	_, err := unix.FcntlInt(uintptr(k.ruleset), unix.F_SETFD, 0)
+	return strconv.Itoa(k.ruleset), err
+}
+
+func (k *kernel) close() {
+	close(k.tasks)
+	if k.supervisor != nil {
+		k.supervisor.close()
+	}
+	if k.ruleset >= 0 {
+		_ = unix.Close(k.ruleset)
+	}
+}
+
+// isTempFile reports whether the flags of open(2) ask for a file with no name, in the folder that the path names.
+func isTempFile(flags int) bool { return flags&unix.O_TMPFILE == unix.O_TMPFILE }

@@ -1,0 +1,20 @@
+//go:build !linux
+
+package sandbox
+
+import "os/exec"
+
+// A kernel does nothing here, so the hooks alone refuse.
+type kernel struct{}
+
+func newKernel(*Box) (*kernel, error) { return new(kernel), nil }
+
+func (*kernel) supervises() bool { return false }
+
+func (*kernel) start(cmd *exec.Cmd) error { return cmd.Start() }
+
+func (*kernel) inheritableRuleset() (string, error) { return "", nil }
+
+func (*kernel) close() {}
+
+func isTempFile(int) bool { return false }

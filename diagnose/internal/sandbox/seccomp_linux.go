@@ -1,0 +1,191 @@
+//go:build amd64 || arm64
+
+package sandbox
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/net/bpf"
+	"golang.org/x/sys/unix"
+)
+
+// A supervisor has the kernel stop each system call that changes a file, connects or signals, and
+// asks the box about it. See seccomp_unotify(2). Landlock alone would not tell what it has refused.
+type supervisor struct {
+	box      *Box
+	listener int
+	wake     int // an eventfd that ends the loop
+	ended    chan struct{}
+}
+
+// These are struct seccomp_notif, seccomp_notif_resp and seccomp_notif_addfd.
+type (
+	notification struct {
+		id         uint64
+		pid, flags uint32
+		number     int32
+		arch       uint32
+		pc         uint64
+		args       [6]uint64
+	}
+	response struct {
+		id    uint64
+		value int64
+		errno int32
+		flags uint32
+	}
+	newDescriptor struct {
+		id                                 uint64
+		flags, source, target, targetFlags uint32
+	}
+)
+
+// superviseThread installs the filter on the calling thread. It returns nil if that cannot be done: before Linux 5.7,
+// under another supervisor, or where a process may not read the memory of its children.
+func superviseThread(b *Box) *supervisor {
+	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope") // without Yama, there is no such limit
+	level := strings.TrimSpace(string(scope))
+	if level == "3" || level == "2" && os.Geteuid() != 0 || unix.Access("/proc/self/mem", unix.R_OK) != nil {
+		return nil
+	}
+	wake, err := unix.Eventfd(0, unix.EFD_CLOEXEC)
+	if err != nil {
+		return nil
+	}
+	// TSYNC_ESRCH has no effect here, but a kernel that knows it can also let a call go on.
+	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
+	listener, err := installFilter(flags | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+	if errors.Is(err, unix.EINVAL) {
+		listener, err = installFilter(flags)
+	}
+	if err != nil {
+		_ = unix.Close(wake)
+		return nil
+	}
+	s := &supervisor{box: b, listener: listener, wake: wake, ended: make(chan struct{})}
+	go s.serve()
+	return s
+}
+
+func installFilter(flags uintptr) (listener int, _ error) {
+	instructions, err := bpf.Assemble(filter())
+	if err != nil {
+		return -1, err
+	}
+	program := unix.SockFprog{Len: uint16(len(instructions)), Filter: (*unix.SockFilter)(unsafe.Pointer(&instructions[0]))}
+	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
+		return -1, errno
+	}
+	return int(fd), nil
+}
+
+// filter returns the program that chooses which calls are stopped.
+func filter() []bpf.Instruction {
+	const number, arch, args = 0, 4, 16 // offsets in struct seccomp_data
+	allow, notify := bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}, bpf.RetConstant{Val: unix.SECCOMP_RET_USER_NOTIF}
+	program := []bpf.Instruction{
+		bpf.LoadAbsolute{Off: arch, Size: 4},
+		bpf.JumpIf{Cond: bpf.JumpEqual, Val: nativeArch, SkipTrue: 1},
+		allow,
+		bpf.LoadAbsolute{Off: number, Size: 4},
+	}
+	for _, n := range slices.Sorted(maps.Keys(systemCalls)) {
+		body := []bpf.Instruction{notify}
+		if call := systemCalls[n]; call.mask != 0 {
+			body = []bpf.Instruction{
+				bpf.LoadAbsolute{Off: uint32(args + 8*call.argument), Size: 4},
+				bpf.JumpIf{Cond: bpf.JumpBitsSet, Val: call.mask, SkipTrue: 1},
+				allow,
+				notify,
+			}
+		}
+		program = append(program, bpf.JumpIf{Cond: bpf.JumpEqual, Val: uint32(n), SkipFalse: uint8(len(body))})
+		program = append(program, body...)
+	}
+	return append(program, allow)
+}
+
+func (s *supervisor) serve() {
+	defer close(s.ended)
+	defer unix.Close(s.listener) // from then on, the calls of a process that is left fail
+	for {
+		ready := []unix.PollFd{{Fd: int32(s.listener), Events: unix.POLLIN}, {Fd: int32(s.wake), Events: unix.POLLIN}}
+		_, err := unix.Poll(ready, -1)
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if err != nil || ready[1].Revents != 0 || ready[0].Revents&unix.POLLIN == 0 {
+			return
+		}
+		var n notification
+		if _, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&n)); err == nil { // it fails if the process has been killed
+			s.handle(&n)
+		}
+	}
+}
+
+func (s *supervisor) handle(n *notification) {
+	call := systemCalls[int(n.number)]
+	c := &stoppedCall{box: s.box, pid: int(n.pid), args: n.args}
+	s.box.mu.Lock()
+	s.box.run.seen[c.pid] = true
+	result := call.check(c)
+	s.box.mu.Unlock()
+	c.close()
+
+	r := response{id: n.id}
+	switch {
+	case result == proceed:
+		r.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
+	case result != pretend:
+		r.errno = -int32(result)
+	case call.opens:
+		fd, err := s.giveEmptyFile(n)
+		if err != nil {
+			r.errno = -int32(unix.EACCES)
+		} else {
+			r.value = int64(fd)
+		}
+	}
+	for {
+		_, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&r))
+		if !errors.Is(err, unix.EINTR) { // any other error says that the process has gone
+			return
+		}
+	}
+}
+
+// giveEmptyFile opens a file with no name in a stopped process, and returns its descriptor there.
+func (s *supervisor) giveEmptyFile(n *notification) (int, error) {
+	file, err := unix.MemfdCreate("rtsearch", unix.MFD_CLOEXEC)
+	if err != nil {
+		return -1, err
+	}
+	defer unix.Close(file)
+	for {
+		fd, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&newDescriptor{id: n.id, source: uint32(file)}))
+		if !errors.Is(err, unix.EINTR) {
+			return fd, err
+		}
+	}
+}
+
+func (s *supervisor) ioctl(request uintptr, argument unsafe.Pointer) (int, error) {
+	result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), request, uintptr(argument))
+	if errno != 0 {
+		return -1, errno
+	}
+	return int(result), nil
+}
+
+func (s *supervisor) close() {
+	_, _ = unix.Write(s.wake, []byte{1, 0, 0, 0, 0, 0, 0, 0}) // a counter that is zero always takes it
+	<-s.ended
+	_ = unix.Close(s.wake)
+}

@@ -1,0 +1,229 @@
+//go:build amd64 || arm64
+
+package sandbox
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/rtsearch/rtsearch/agent"
+)
+
+// A systemCall says when the filter stops a call, and how its arguments are judged.
+type systemCall struct {
+	// If mask is set, the call is stopped only if an argument has one of its bits.
+	argument int
+	mask     uint32
+
+	check func(*stoppedCall) answer
+	opens bool // it returns a file descriptor
+}
+
+// none stands for an argument that a call does not have.
+const none = -1
+
+// A pathArgument has the indexes of the arguments that name a file: a folder's descriptor, a path, and AT_ flags.
+type pathArgument struct {
+	question         agent.Question
+	dir, path, flags int
+}
+
+func at(q agent.Question, dir, path int) pathArgument { return pathArgument{q, dir, path, none} }
+
+// systemCalls has the calls that the filter stops, by number. An architecture may add to them.
+var systemCalls = map[int]systemCall{
+	unix.SYS_OPENAT:       opens(0, 1, 2),
+	unix.SYS_OPENAT2:      {check: (*stoppedCall).checkOpenat2, opens: true},
+	unix.SYS_MKDIRAT:      writes(at(agent.MayCreate, 0, 1)),
+	unix.SYS_MKNODAT:      writes(at(agent.MayCreate, 0, 1)),
+	unix.SYS_SYMLINKAT:    writes(at(agent.MayCreate, 1, 2)),
+	unix.SYS_LINKAT:       writes(pathArgument{agent.MayLink, 0, 1, 4}, at(agent.MayCreate, 2, 3)),
+	unix.SYS_UNLINKAT:     writes(at(agent.MayRemove, 0, 1)),
+	unix.SYS_RENAMEAT:     writes(at(agent.MayRemove, 0, 1), at(agent.MayReplace, 2, 3)),
+	unix.SYS_RENAMEAT2:    writes(at(agent.MayRemove, 0, 1), at(agent.MayReplace, 2, 3)),
+	unix.SYS_TRUNCATE:     writes(at(agent.MayChange, none, 0)),
+	unix.SYS_FCHMOD:       writes(at(agent.MayChange, 0, none)),
+	unix.SYS_FCHMODAT:     writes(at(agent.MayChange, 0, 1)),
+	unix.SYS_FCHMODAT2:    writes(pathArgument{agent.MayChange, 0, 1, 3}),
+	unix.SYS_FCHOWN:       writes(at(agent.MayChange, 0, none)),
+	unix.SYS_FCHOWNAT:     writes(pathArgument{agent.MayChange, 0, 1, 4}),
+	unix.SYS_UTIMENSAT:    writes(pathArgument{agent.MayChange, 0, 1, 3}),
+	unix.SYS_SETXATTR:     writes(at(agent.MayChange, none, 0)),
+	unix.SYS_LSETXATTR:    writes(at(agent.MayChangeLink, none, 0)),
+	unix.SYS_FSETXATTR:    writes(at(agent.MayChange, 0, none)),
+	unix.SYS_REMOVEXATTR:  writes(at(agent.MayChange, none, 0)),
+	unix.SYS_LREMOVEXATTR: writes(at(agent.MayChangeLink, none, 0)),
+	unix.SYS_FREMOVEXATTR: writes(at(agent.MayChange, 0, none)),
+
+	unix.SYS_BIND:     {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayBind, c.args[1], c.args[2]) }},
+	unix.SYS_CONNECT:  {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[1], c.args[2]) }},
+	unix.SYS_SENDTO:   {argument: 5, mask: math.MaxUint32, check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[4], c.args[5]) }},
+	unix.SYS_SENDMSG:  {check: func(c *stoppedCall) answer { return c.checkMessages(1) }},
+	unix.SYS_SENDMMSG: {check: func(c *stoppedCall) answer { return c.checkMessages(uint32(c.args[2])) }},
+
+	// Signal zero only asks whether a process exists.
+	unix.SYS_KILL:              {argument: 1, mask: math.MaxUint32, check: (*stoppedCall).checkKill},
+	unix.SYS_PIDFD_SEND_SIGNAL: {argument: 1, mask: math.MaxUint32, check: (*stoppedCall).checkPidfdSignal},
+}
+
+const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
+
+// opens takes the indexes of a call's arguments.
+func opens(dir, path, flags int) systemCall {
+	check := func(c *stoppedCall) answer { return c.checkPath(at(agent.MayOpen, dir, path), c.int(flags)) }
+	return systemCall{argument: flags, mask: writingFlags, check: check, opens: true}
+}
+
+func writes(paths ...pathArgument) systemCall {
+	return systemCall{check: func(c *stoppedCall) answer {
+		for _, p := range paths {
+			if result := c.checkPath(p, 0); result != proceed {
+				return result
+			}
+		}
+		return proceed
+	}}
+}
+
+// A stoppedCall is a system call that waits for its answer. If its arguments cannot be read,
+// it proceeds: then the kernel finds them bad too, or else Landlock judges the call.
+type stoppedCall struct {
+	box    *Box
+	pid    int // of the thread
+	args   [6]uint64
+	memory *os.File // nil until it is read
+}
+
+func (c *stoppedCall) close() {
+	if c.memory != nil {
+		_ = c.memory.Close()
+	}
+}
+
+func (c *stoppedCall) int(argument int) int { return int(int32(c.args[argument])) }
+
+// read returns up to size bytes of the process's memory.
+func (c *stoppedCall) read(address uint64, size int) []byte {
+	if c.memory == nil {
+		c.memory, _ = os.Open(fmt.Sprintf("/proc/%d/mem", c.pid))
+	}
+	data := make([]byte, size)
+	n, _ := c.memory.ReadAt(data, int64(address)) // the end may not be mapped
+	return data[:n]
+}
+
+// descriptor returns the link in /proc to an open file, or to the working folder.
+func (c *stoppedCall) descriptor(fd int) string {
+	if fd == unix.AT_FDCWD {
+		return fmt.Sprintf("/proc/%d/cwd", c.pid)
+	}
+	return fmt.Sprintf("/proc/%d/fd/%d", c.pid, fd)
+}
+
+func (c *stoppedCall) checkPath(p pathArgument, openFlags int) answer {
+	w := write{question: p.question, flags: openFlags}
+	atFlags, dir := 0, unix.AT_FDCWD
+	if p.flags != none {
+		atFlags = c.int(p.flags)
+	}
+	if p.dir != none {
+		dir = c.int(p.dir)
+	}
+	if p.path != none && c.args[p.path] != 0 {
+		path, _, complete := bytes.Cut(c.read(c.args[p.path], unix.PathMax), []byte{0})
+		if !complete || len(path) == 0 && atFlags&unix.AT_EMPTY_PATH == 0 {
+			return proceed
+		}
+		w.path = string(path)
+	}
+	switch {
+	case w.question == agent.MayChange && atFlags&unix.AT_SYMLINK_NOFOLLOW != 0:
+		w.question = agent.MayChangeLink
+	case w.question == agent.MayLink && atFlags&unix.AT_SYMLINK_FOLLOW != 0:
+		w.question = agent.MayChange
+	}
+	if !strings.HasPrefix(w.path, "/") {
+		base, err := os.Readlink(c.descriptor(dir))
+		if err != nil || !strings.HasPrefix(base, "/") || strings.HasSuffix(base, " (deleted)") && w.path == "" {
+			return proceed // it is a pipe, a socket or a file with no name
+		}
+		w.path = strings.TrimSuffix(base+"/"+w.path, "/")
+	}
+	return c.box.checkWrite(c.pid, w)
+}
+
+func (c *stoppedCall) checkOpenat2() answer {
+	how := c.read(c.args[2], 8) // struct open_how starts with the flags
+	if len(how) < 8 || binary.NativeEndian.Uint64(how)&writingFlags == 0 {
+		return proceed
+	}
+	return c.checkPath(at(agent.MayOpen, 0, 1), int(binary.NativeEndian.Uint64(how)))
+}
+
+// checkSocket judges a call whose first argument is a socket, given the address and the size of its struct sockaddr.
+func (c *stoppedCall) checkSocket(question agent.Question, sockaddr, size uint64) answer {
+	if sockaddr == 0 {
+		return proceed
+	}
+	socket := c.descriptor(c.int(0))
+	if inode, err := os.Readlink(socket); err == nil {
+		c.box.run.network.ownSockets[inode] = true
+	}
+	protocol := make([]byte, 32)
+	_, _ = unix.Getxattr(socket, "system.sockprotoname", protocol)
+	network := "tcp" // also if it is unknown, since then a port with no listener is not tried
+	if bytes.HasPrefix(protocol, []byte("UDP")) || bytes.HasPrefix(protocol, []byte("PING")) || bytes.HasPrefix(protocol, []byte("RAW")) {
+		network = "udp"
+	}
+	raw := c.read(sockaddr, int(min(uint32(size), unix.SizeofSockaddrAny)))
+	return c.box.checkSocket(c.pid, question, network, parseAddress(raw, c.descriptor(unix.AT_FDCWD)))
+}
+
+// checkMessages judges the addresses in an array of struct mmsghdr, each of which starts with a struct msghdr.
+func (c *stoppedCall) checkMessages(count uint32) answer {
+	const stride, most = unix.SizeofMsghdr + 8, 1024
+	for i := range uint64(min(count, most)) {
+		header := c.read(c.args[1]+i*stride, 12)
+		if len(header) < 12 {
+			break
+		}
+		name, size := binary.NativeEndian.Uint64(header), binary.NativeEndian.Uint32(header[8:])
+		if result := c.checkSocket(agent.MayConnect, name, uint64(size)); result != proceed {
+			return result
+		}
+	}
+	return proceed
+}
+
+func (c *stoppedCall) checkKill() answer {
+	return c.box.checkSignal(statusField(c.pid, "Tgid"), c.int(0))
+}
+
+func (c *stoppedCall) checkPidfdSignal() answer {
+	target := procField(fmt.Sprintf("/proc/%d/fdinfo/%d", c.pid, c.int(0)), "Pid")
+	if target <= 0 { // it has ended
+		return proceed
+	}
+	return c.box.checkSignal(statusField(c.pid, "Tgid"), target)
+}
+
+// statusField returns a number from /proc/PID/status, or zero.
+func statusField(pid int, name string) int {
+	return procField(fmt.Sprintf("/proc/%d/status", pid), name)
+}
+
+// procField returns the number on the line of a file in /proc that starts with a name, or zero.
+func procField(path, name string) int {
+	text, _ := os.ReadFile(path) // the process may have ended
+	_, rest, _ := strings.Cut(string(text), "\n"+name+":")
+	line, _, _ := strings.Cut(rest, "\n")
+	number, _ := strconv.Atoi(strings.TrimSpace(line))
+	return number
+}

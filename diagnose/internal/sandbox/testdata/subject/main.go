@@ -1,0 +1,156 @@
+// Subject does what each of its arguments says, and prints a line for each: "ok", a result, or "failed" and the error.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+func main() {
+	for _, step := range os.Args[1:] {
+		words := append(strings.Split(os.ExpandEnv(step), "|"), "", "")
+		result, err := do(words[0], words[1], words[2])
+		if err != nil {
+			result = fmt.Sprint("failed: ", err)
+		} else if result == "" {
+			result = "ok"
+		}
+		fmt.Println(result)
+	}
+}
+
+func do(verb, a, b string) (string, error) {
+	switch verb {
+	case "read":
+		data, err := os.ReadFile(a)
+		return string(data[:min(len(data), 20)]), err
+	case "write":
+		return "", os.WriteFile(a, []byte("new"), 0o666)
+	case "patch":
+		f, err := os.OpenFile(a, os.O_WRONLY, 0)
+		if err == nil {
+			_, err = f.WriteString("new")
+		}
+		return "", err
+	case "remove":
+		return "", os.Remove(a)
+	case "remove-all":
+		return "", os.RemoveAll(a)
+	case "mkdir":
+		return "", os.MkdirAll(a, 0o777)
+	case "rename":
+		return "", os.Rename(a, b)
+	case "link":
+		return "", os.Link(a, b)
+	case "symlink":
+		return "", os.Symlink(a, b)
+	case "truncate":
+		return "", os.Truncate(a, 0)
+	case "chmod":
+		return "", os.Chmod(a, 0o400)
+	case "chown":
+		return "", os.Chown(a, os.Getuid(), os.Getgid())
+	case "touch":
+		return "", os.Chtimes(a, time.Unix(1, 0), time.Unix(1, 0))
+	case "fchmod":
+		f, err := os.Open(a)
+		if err != nil {
+			return "", err
+		}
+		return "", f.Chmod(0o400)
+	case "root-write", "root-remove", "root-chmod", "root-rename":
+		return "", inRoot(verb, a, b)
+	case "sh":
+		return "", run(exec.Command("sh", "-c", a))
+	case "self": // with an empty environment
+		cmd := exec.Command(os.Args[0], a+"|"+b)
+		cmd.Env = []string{}
+		output, err := cmd.Output()
+		return strings.TrimSpace(string(output)), err
+	case "dial":
+		return "", dial(a, b)
+	case "send":
+		conn, err := net.ListenPacket("udp", "127.0.0.1:0")
+		if err == nil {
+			to, _ := net.ResolveUDPAddr("udp", a)
+			_, err = conn.WriteTo([]byte("x"), to)
+		}
+		return "", err
+	case "dial-own":
+		listener, err := net.Listen(a, b)
+		if err != nil {
+			return "", err
+		}
+		defer listener.Close()
+		return "", dial(a, listener.Addr().String())
+	case "serve":
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err == nil {
+			fmt.Println(listener.Addr())
+			_, err = listener.Accept()
+		}
+		return "", err
+	case "dial-child":
+		return "", dialChild()
+	case "lookup":
+		// No query leaves this resolver, even if the sandbox lets it try.
+		resolver := net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, errors.New("would query") }}
+		_, err := resolver.LookupHost(context.Background(), a)
+		return "", err
+	case "kill":
+		pid, _ := strconv.Atoi(a)
+		process, _ := os.FindProcess(pid)
+		return "", process.Signal(syscall.SIGTERM)
+	}
+	return "", errors.New("no such verb")
+}
+
+func inRoot(verb, dir, name string) error {
+	root, err := os.OpenRoot(dir)
+	switch {
+	case err != nil:
+		return err
+	case verb == "root-write":
+		return root.WriteFile(name, []byte("new"), 0o666)
+	case verb == "root-remove":
+		return root.Remove(name)
+	case verb == "root-chmod":
+		return root.Chmod(name, 0o400)
+	}
+	return root.Rename(name, "renamed")
+}
+
+func run(cmd *exec.Cmd) error {
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %q", err, output)
+	}
+	return nil
+}
+
+func dial(network, address string) error {
+	conn, err := net.Dial(network, address)
+	if err != nil {
+		return err
+	}
+	return conn.Close()
+}
+
+// dialChild connects to a server in a child that has no hooks at work, and then ends the child.
+func dialChild() error {
+	cmd := exec.Command("sh", "-c", `unset RTSEARCH_SANDBOX; exec "$0" serve serve`, os.Args[0])
+	output, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	address, _ := bufio.NewReader(output).ReadString('\n')
+	return errors.Join(dial("tcp", strings.TrimSpace(address)), cmd.Process.Kill())
+}

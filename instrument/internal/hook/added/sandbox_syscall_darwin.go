@@ -1,0 +1,18 @@
+//go:build ignore
+
+// This file is added to package syscall on macOS, in a build for the sandbox.
+
+package syscall
+
+import "unsafe"
+
+const rtsearch_noFollow = 0x20 // AT_SYMLINK_NOFOLLOW
+
+// rtsearch_pathOf returns the path of an open file, or "" for a pipe or a socket.
+func rtsearch_pathOf(fd int) (string, error) {
+	path := make([]byte, pathMax)
+	if _, err := fcntlPtr(fd, F_GETPATH, unsafe.Pointer(&path[0])); err != nil {
+		return "", nil
+	}
+	return string(path[:clen(path)]), nil
+}
