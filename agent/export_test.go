@@ -28,17 +28,23 @@ func Sifts(s string) bool {
 // SiftsByte reports whether a hook passes over a byte.
 func SiftsByte(c byte) bool { return !state.Shortcuts.mayEndWith(c) }
 
-// Remembers reports whether a read of s would find its memo to hold.
-func Remembers(s string) bool {
-	m := *slot(memoKey(address(s), level(len(s))))
-	return m.seal == m.hash() && m.holds(s, HeldBytes, epochOf(s))
+// Collect is what the garbage collector does before it frees anything.
+func Collect() { *collections() += 2 }
+
+// Waste gives each class of calls a record of so many bytes compared in vain.
+func Waste(bytes uint64) {
+	for class := range wasted {
+		wasted[class] = bytes
+	}
 }
 
-// Sight is what a match anywhere does.
-var Sight = sight
+// MinWasted is the record from which a class can be excused.
+const MinWasted = minWasted
 
-// Collect is what the garbage collector does before it frees anything.
-func Collect() { *collections()++ }
-
-// LongText is the length from which a text has a memo.
-const LongText = longText
+// Probe returns where a match in s ends, or less than zero, by way of its token too.
+func Probe(from Source, s string) int {
+	if from < Entering && hasToken(s, from) {
+		return noRow
+	}
+	return Judge(from, s)
+}

@@ -8,16 +8,16 @@ type findings struct {
 	witness uintptr // where the last thing that was found ends
 }
 
-// search returns where something ends that a stage finds in s, or -1. It relies on what is known
-// of the first bytes of s, and so takes a time that does not grow with the length of s.
-func (f *findings) search(s string, known int, by stage) int {
+// search returns where something ends that a stage finds in s, or -1. It relies on what is
+// known already, and so takes a time that does not grow with the length of s.
+func (f *findings) search(s string, by stage) int {
 	if end := f.recheck(s, by); end >= 0 {
 		return end
 	}
 	text := extentOf(s)
 	// What is still unknown starts before head, or from resume on.
 	head, resume := 0, 0
-	if from, to := max(f.clear.from, text.from), min(f.clear.to, text.from+uintptr(max(0, known))); from+2*runeLen < to {
+	if from, to := max(f.clear.from, text.from), min(f.clear.to, text.to); from+2*runeLen < to {
 		head, resume = int(from-text.from)+runeLen, by.earliest(s, int(to-text.from)-runeLen)
 	}
 	end := -1
@@ -38,6 +38,24 @@ func (f *findings) search(s string, known int, by stage) int {
 		f.witness = text.from + uintptr(end)
 	}
 	return end
+}
+
+// revise keeps f true after a write. It can read only s, so it forgets what it knew of the memory around s.
+func (f *findings) revise(s string, written extent, by stage) {
+	if !written.overlaps(f.clear) {
+		return
+	}
+	text := extentOf(s)
+	f.clear = f.clear.intersect(text)
+	if !written.overlaps(f.clear) {
+		return
+	}
+	// A byte also decides what \b means beside it, and how the rune around it is decoded.
+	written = written.intersect(f.clear)
+	start, stop := max(0, int(written.from-text.from)-runeLen), min(len(s), int(written.to-text.from)+runeLen)
+	if end := by.find(s, by.earliest(s, start), stop); end >= 0 {
+		f.clear.to, f.witness = written.from, text.from+uintptr(end)
+	}
 }
 
 // recheck looks in s where the last thing was found.
@@ -87,8 +105,11 @@ func (c *Shortcuts) earliest(s string, end, limit int) int {
 	return start
 }
 
+// maxRecheck is how far back a match with no bound on its length is looked at again.
+const maxRecheck = 256
+
 // verifiable reports whether what ends at an offset is short enough to look at again.
 func (by stage) verifiable(s string, end int) bool {
 	c := &state.Shortcuts
-	return by == sifting || c.Longest != 0 || end-c.earliest(s, end, tailRescan) < tailRescan
+	return by == sifting || c.Longest != 0 || end-c.earliest(s, end, maxRecheck) < maxRecheck
 }

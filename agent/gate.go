@@ -43,7 +43,7 @@ func lookInBox(site uint64, v any) nothing {
 }
 
 func lookPast(site uint64, buffer string, old int) nothing {
-	if len(buffer) >= shortest {
+	if state.Search != 0 {
 		free[0] = watchGrown(site, buffer, old)
 	}
 	return nothing{}
@@ -52,13 +52,6 @@ func lookPast(site uint64, buffer string, old int) nothing {
 func lookAtConstants(first, n uint64) nothing {
 	if state.Blocks[first>>blockShift%numBlocks] {
 		free[0] = watchConstants(first, n)
-	}
-	return nothing{}
-}
-
-func refill(buffer string) nothing {
-	if state.Search != 0 {
-		free[0] = forget(buffer, 0)
 	}
 	return nothing{}
 }

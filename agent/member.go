@@ -8,7 +8,7 @@ const (
 	BoxedMember    = 2 // an empty interface
 	MethodsMember  = 3 // any other
 	BytesMember    = 4
-	EnteringMember = 5 // bytes, see [Entering]
+	EnteringMember = 5 // bytes or a string, see [Entering]
 
 	MemberBits = 4
 )

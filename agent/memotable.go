@@ -39,25 +39,6 @@ func slot(key uint64) *memo {
 	return &memos[key%memoSets][way]
 }
 
-// forget voids the memos that may cover s[i], of texts that are no longer than s.
-//
-//go:noinline
-func forget(s string, i int) nothing {
-	at := address(s) + uintptr(i)
-	for k := level(longText); len(s)>>k != 0; k++ {
-		for back := range uintptr(3) {
-			key := memoKey(at-back<<k, k)
-			for way, other := range &memoKeys[key%memoSets] {
-				if m := &memos[key%memoSets][way]; other == key && at < m.seen.to {
-					m.seal++
-					forgotten++
-				}
-			}
-		}
-	}
-	return nothing{}
-}
-
 func (m *memo) hash() (hash uint64) {
 	words, factor := (*[unsafe.Sizeof(*m) / wordLen]uint64)(unsafe.Pointer(m)), uint64(0x9e3779b97f4a7c15)
 	for _, word := range words[1:] {

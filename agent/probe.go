@@ -13,11 +13,10 @@ type Source uint8
 
 // The sources of a text.
 const (
-	HeldString Source = iota // a string that the program has had for a while
-	HeldBytes
-	Entering // bytes from a function out of scope, which may have written to them
-	Aliasing // a string that package unsafe has just made of bytes
-	Made     // a copy of bytes
+	HeldString Source = iota // a string that the program has had for a while, and that cannot change
+	HeldBytes                // bytes, or a string that package unsafe has made of them
+	Entering                 // the result of a function out of scope, which may just have written to it
+	Made                     // a copy of bytes
 )
 
 // The wrapping probes return their operand, and stand where it stood.
@@ -31,9 +30,9 @@ func String(site uint64, s string) string {
 // Named probes a value of a named string type, or of a type parameter.
 func Named[S ~string](site uint64, s S) S { return S(String(site, string(s))) }
 
-// Aliased probes a string that package unsafe has made.
-func Aliased[S ~string](site uint64, s S) S {
-	PeekText(site, Aliasing, string(s))
+// Aliased probes a string that may share the memory of some bytes.
+func Aliased[S ~string](site uint64, from Source, s S) S {
+	PeekText(site, from, string(s))
 	return s
 }
 
@@ -54,12 +53,6 @@ func NamedBuffer[B ~[]E, E ~byte](site uint64, from Source, b B) B {
 //
 // Deprecated: The rewriter no longer inserts it.
 func Bytes[B ~[]E, E ~byte](site uint64, b B) B { return NamedBuffer(site, HeldBytes, b) }
-
-// Filled is no probe. It tells the agent that a reader is about to write to b.
-func Filled(b []byte) []byte {
-	free[0] = refill(View(b))
-	return b
-}
 
 // Boxed probes the string or the bytes that an interface holds, if any.
 func Boxed[T any](site uint64, v T) T {
@@ -96,7 +89,7 @@ func PeekBoxed(site uint64, v any) int {
 	return 0
 }
 
-// PeekGrown probes a buffer for the matches that end past its old length.
+// PeekGrown probes a buffer for the matches that end past its old length, and notes the write there.
 func PeekGrown(site uint64, buffer string, old int) int {
 	free[0] = lookPast(site, buffer, old)
 	return 0

@@ -2,11 +2,13 @@ package agent
 
 import (
 	"fmt"
+	"hash/maphash"
 	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
+	"unsafe"
 )
 
 // This is all that the agent needs of the runtime. A searched program has
@@ -57,6 +59,20 @@ func onStack(string) bool { return false }
 
 // substitute is [Substitute].
 func substitute(path string) string { return path }
+
+// checksum returns a hash of s that is quick to compute.
+func checksum(s string) uintptr { return uintptr(maphash.String(seed, s)) }
+
+var seed = maphash.MakeSeed()
+
+// allocateForever returns zeroed memory that is never freed, and that the garbage collector does not scan.
+func allocateForever(size uintptr) unsafe.Pointer {
+	memory := make([]uint64, (size+7)/8)
+	allocated = append(allocated, memory)
+	return unsafe.Pointer(&memory[0])
+}
+
+var allocated [][]uint64
 
 // ownBadge returns that of the calling goroutine.
 func ownBadge() *badge { return new(badge) }

@@ -6,7 +6,7 @@
 
 package agent
 
-import _ "unsafe" // for go:linkname
+import "unsafe"
 
 //go:noescape
 //go:linkname index internal/stringslite.Index
@@ -58,6 +58,13 @@ func onStack(s string) bool
 
 //go:linkname substitute runtime.rtsearch_substitute
 func substitute(path string) string
+
+//go:noescape
+//go:linkname checksum runtime.rtsearch_checksum
+func checksum(s string) uintptr
+
+//go:linkname allocateForever runtime.rtsearch_allocateForever
+func allocateForever(size uintptr) unsafe.Pointer
 
 //go:linkname ownBadge runtime.rtsearch_ownBadge
 func ownBadge() *badge

@@ -1,7 +1,6 @@
 package agent_test
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 
@@ -100,56 +99,3 @@ func TestMemosAgreeWithScans(t *testing.T) {
 }
 
 func FuzzMemosAgreeWithScans(f *testing.F) { f.Fuzz(rapid.MakeFuzz(memosAgreeWithScans)) }
-
-func TestMemoIsGivenUpAtAHintOfAWrite(t *testing.T) {
-	const needle = "sloe-42"
-	for name, test := range map[string]struct {
-		hint  func(buffer []byte) []byte
-		from  agent.Source
-		found bool
-	}{
-		"none, which is the limit":  {hint: func(b []byte) []byte { return b }},
-		"a new query":               {hint: func(b []byte) []byte { arm(t, query.Query{Text: needle}); return b }, found: true},
-		"a collection":              {hint: func(b []byte) []byte { agent.Collect(); return b }, found: true},
-		"a match elsewhere":         {hint: func(b []byte) []byte { agent.Sight(); return b }, found: true},
-		"a read":                    {hint: agent.Filled, found: true},
-		"another start":             {hint: func(b []byte) []byte { b[0]++; return b }, found: true},
-		"an end just behind it":     {hint: func(b []byte) []byte { return b[:7100] }, found: true},
-		"bytes that enter":          {hint: func(b []byte) []byte { return b }, from: agent.Entering, found: true},
-		"a string made of them":     {hint: func(b []byte) []byte { return b }, from: agent.Made, found: true},
-		"a string that shares them": {hint: func(b []byte) []byte { return b }, from: agent.Aliasing, found: true},
-	} {
-		arm(t, query.Query{Text: needle})
-		buffer := bytes.Repeat([]byte{'x'}, 8000)
-		for range 3 {
-			agent.Judge(agent.HeldBytes, agent.View(buffer))
-		}
-		if !agent.Remembers(agent.View(buffer)) {
-			t.Fatalf("%s: there is no memo to give up", name)
-		}
-		copy(buffer[7000:], needle)
-		buffer = test.hint(buffer)
-		for _, from := range []agent.Source{max(test.from, agent.HeldBytes), agent.HeldBytes} {
-			if end := agent.Judge(from, agent.View(buffer)); end >= 0 != test.found {
-				t.Errorf("%s: from source %d, a match ends at %d", name, from, end)
-			}
-		}
-		if copy(buffer[7000:], "erased"); agent.Judge(agent.HeldBytes, agent.View(buffer)) >= 0 {
-			t.Errorf("%s: the match outlasts its text", name)
-		}
-	}
-}
-
-func TestHintsInVainCostLinearTime(t *testing.T) {
-	arm(t, query.Query{Text: "sloe-42"})
-	text, scans := strings.Repeat("x", 1<<20), 0
-	for range 10000 {
-		if agent.Sight(); !agent.Remembers(text) {
-			scans++
-		}
-		agent.Judge(agent.HeldBytes, text)
-	}
-	if scans < 100 || scans > 300 {
-		t.Errorf("there were %d scans", scans)
-	}
-}

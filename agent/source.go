@@ -30,7 +30,8 @@ const MaxTuple = 16
 //go:embed arena.go automaton.go box.go call.go findings.go gate.go guard.go hit.go hook.go matcher.go member.go
 //go:embed memo.go memotable.go probe.go runtime_linked.go sieve.go skipper.go state.go stream.go token.go
 //go:embed branch.go command.go fault.go ledger.go logbook.go mutant.go order.go owner.go span.go statement.go
-//go:embed mapped.go plugin.go sandbox.go trace.go trail.go trust.go value.go verdict.go watch.go
+//go:embed mapped.go plugin.go sandbox.go trace.go trail.go value.go verdict.go watch.go
+//go:embed checksums.go extent.go maywrite.go writelog.go
 var linked embed.FS
 
 // Sources returns the files that make the agent of a searched program, by name.

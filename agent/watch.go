@@ -2,12 +2,11 @@ package agent
 
 import "unsafe"
 
-// From longText on, a text has a [memo], and is not scanned in full at each read. A string
-// seldom changes, so from longString on it has a token.
-const (
-	longString = 1 << 7
-	longText   = 1 << 10
-)
+// LongText is the length from which a text has a [memo], and is not scanned in full at each read.
+const LongText = 1 << 10
+
+// longString is the length from which a string has a token.
+const longString = 1 << 7
 
 //go:noinline
 func watchText(site uint64, from Source, s string) nothing {
@@ -23,14 +22,14 @@ func watchText(site uint64, from Source, s string) nothing {
 func passOver(site uint64, from Source, s string) bool {
 	switch c := &state.Shortcuts; {
 	case !readable(s):
-	case len(s) >= longText:
-		if from < Aliasing && hasToken(s, from) {
+	case len(s) >= LongText:
+		if from < Entering && hasToken(s, from) {
 			return true
 		}
 	case len(s) >= vectorLen && c.lacksRare(s):
 		return true
 	case len(s) >= longString && from == HeldString:
-		if place := hashPlace(extentOf(s)); hasToken(s, from) {
+		if place := hashPlace(extentOf(s), from); hasToken(s, from) {
 			return true
 		} else if c.Sieve.find(s) < 0 {
 			keepToken(s, place)
@@ -57,7 +56,11 @@ func watchParts(site uint64, parts []string) nothing {
 
 //go:noinline
 func watchGrown(site uint64, buffer string, old int) nothing {
-	if uint(old) < uint(len(buffer)) && (!readable(buffer) || state.Shortcuts.Ending.passesPast(buffer[:old], buffer[old:])) {
+	if uint(old) >= uint(len(buffer)) {
+		return nothing{}
+	}
+	logWrite(address(buffer)+uintptr(old), address(buffer)+uintptr(len(buffer)))
+	if len(buffer) >= shortest && (!readable(buffer) || state.Shortcuts.Ending.passesPast(buffer[:old], buffer[old:])) {
 		parts := [...]string{buffer}
 		watch(site, Made, hide(&parts)[:], old)
 	}
@@ -93,6 +96,9 @@ func watch(site uint64, from Source, parts []string, seam int) (sifted bool) {
 	if v.len < int(state.Matcher.MinLen) {
 		return false
 	}
+	if from == Entering && v.len >= LongText { // the mark after the call comes too late for its result
+		noteCall(uint8(site))
+	}
 	g := guard{was: panicOnFault(true)}
 	defer g.end()
 	// The debugger may replace the query at any instruction. A verdict that
@@ -112,19 +118,15 @@ func watch(site uint64, from Source, parts []string, seam int) (sifted bool) {
 const noRow = -2
 
 // judge returns where a match in v ends, or less than zero.
-func judge(v *value, from Source, seam int) (end int) {
+func judge(v *value, from Source, seam int) int {
 	if noteReadable(v.first); state.Shortcuts.On && seam == 0 {
-		if len(v.rest) == 0 && from != Made && v.len >= longText {
+		if len(v.rest) == 0 && from != Made && v.len >= LongText {
 			return recall(v.first, from)
 		} else if !state.Shortcuts.Sieve.passesParts(v) {
 			return noRow
 		}
 	}
-	end = state.Matcher.findPast(v, &state.Shortcuts, seam, int(state.Reach))
-	if from >= Aliasing && 0 < end && end <= len(v.first) {
-		forget(v.first, end-1)
-	}
-	return end
+	return state.Matcher.findPast(v, &state.Shortcuts, seam, int(state.Reach))
 }
 
 // hide returns p, in a way that the compiler does not follow. It would otherwise take a

@@ -49,7 +49,7 @@ func (s vainSearch) advice() string {
 		{s.muted, "'unmute', to search the muted lines too"},
 		{!s.own, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
 		{s.own && !s.scoped, "--scope PATTERN or --scope all, to search dependencies too"},
-		{!s.query.NoShortcuts, "--exact, if the program puts it together in place, in a long buffer"},
+		{!s.query.NoShortcuts, "--exact, if another process or a C thread writes it into a long buffer"},
 		{s.unprobed > 0, "'rtsearch sites', to see the " + render.Count(s.unprobed, "site") + " with no probe"},
 	} {
 		if tip.applies {

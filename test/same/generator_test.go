@@ -37,6 +37,8 @@ var grammar = map[string][]string{
 		"$place, ok = byName[$key]", "$local, ok = $box.(string)", "byName[$key] = $string", "byName[$key] += $string", "delete(byName, $key)",
 		"b = append(b, $string...)", "g.b = append(g.b, 'k', '7')", "b = $bytes", "n = $name", "box = $box", "n.set($string)", "copy(b, $string)",
 		"show($string, $index, $string)", "show($string,\n$bytes,\n$index)", "show($box, $bool, $name)", "show(mixed($string))",
+		"b = append(b, 'k'); b[len(b)-1] ^= byte($index)", "g.b = append(g.b, 'k', '7', '.'); g.b[$index], g.b[0] = g.b[0], byte($index)", "copy(g.b[len(g.b)/2:], $bytes)",
+		"r.b = append(b[:0:0], $bytes...)", "clear(b[len(b)/2:])", "i = copy($bytes, $string) % 3", "b = fmt.Append(b[:0], $string, $index)",
 		"s = s[len(s)/2:]", "p = p[:len(p)/2]", "t# := s[len(s)/3:]; show(t#, t#, t#)", "var t# = $string; show(t#, len(t#), t#+t#)",
 		"for j := 0; j < len(q) && j < 4; j++ { show(q[j], q[j:]) }", "defer show($string, $index)", "queue <- $string; $place = <-queue", "",
 

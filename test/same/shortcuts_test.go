@@ -31,6 +31,23 @@ func TestLongValuesMatchAsWithExact(t *testing.T) {
 	}
 }
 
+func TestTextWrittenInPlaceIsFound(t *testing.T) {
+	t.Parallel()
+	binary := build(t, ".", instrument.Options{Dir: fixture(t, "inplace"), Optimize: true})
+	forms := strings.Fields(runPlain(t, binary.PackageDir, binary.Path).stdout)
+	if len(forms) == 0 {
+		t.Fatal("the program lists no forms")
+	}
+	for _, form := range forms { // each in a process of its own, so that no match of another can help it
+		t.Run(form, func(t *testing.T) {
+			o := compareWithExact(t, binary, query.Query{Text: "sloe-42"}, form)
+			if o != (outcome{stdout: "written\n"}) {
+				t.Errorf("the program gives %+v", o)
+			}
+		})
+	}
+}
+
 // The probes' cost to the inliner depends on a detail of the compiler; see agent/gate.go.
 func TestSmallFunctionsStayInlined(t *testing.T) {
 	t.Parallel()
@@ -41,10 +58,10 @@ func TestSmallFunctionsStayInlined(t *testing.T) {
 }
 
 // compareWithExact fails unless each site matches as often as it does with no shortcuts.
-func compareWithExact(t *testing.T, binary *instrument.Binary, q query.Query) outcome {
-	o, route := runTraced(t, binary, q)
+func compareWithExact(t *testing.T, binary *instrument.Binary, q query.Query, args ...string) outcome {
+	o, route := runTraced(t, binary, q, args...)
 	q.NoShortcuts = true
-	_, exactRoute := runTraced(t, binary, q)
+	_, exactRoute := runTraced(t, binary, q, args...)
 	got, exact := counts(route), counts(exactRoute)
 	if len(exact) == 0 {
 		t.Error("nothing has matched")

@@ -112,6 +112,7 @@ func (g *group) peekAppended(s *ast.AssignStmt, call *ast.CallExpr, after slot) 
 	old, _ := g.repeat(call.Args[0])
 	inPlace := ok && old == buffer && s.Tok == token.ASSIGN
 	peek := func(oldLength string) string {
+		g.grown[call] = true
 		return fmt.Sprintf("%s.PeekGrown(%#x, %s, %s)", g.agent, g.addSite(call, site.Bytes, ""), buffer, oldLength)
 	}
 	switch length := g.agent + ".Len(" + buffer + ")"; {

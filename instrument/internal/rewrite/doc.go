@@ -30,11 +30,13 @@
 // The reads of one string variable share a verdict, so that a loop over its bytes
 // scans it once; see verdict.go.
 //
+// The agent has to hear of each write to bytes, or it would miss a text in a long value; see writes.go.
+//
 // A build that records tests has probes on its statements instead; see reach.go.
 // It can have mutants too; see host.go. Conditions can have probes beside the texts; see branch.go.
 //
 // A site that none of these forms can serve is recorded with the reason.
 //
 // SSA tells which reads a call could change, which variables hold a constant or
-// can have a verdict, which functions only index their bytes, and where each value comes from.
+// can have a verdict, which functions only index their bytes, what a write can reach, and where each value comes from.
 package rewrite

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
@@ -231,14 +232,15 @@ func (g *group) arguments(e *ast.CallExpr) {
 	}
 	g.exprs(e.Fun)
 	filled := g.filled(e)
+	destination, note := g.destination(e)
 	for i, arg := range e.Args {
 		if arg == filled || g.accesses(e, i) {
 			g.container(arg)
 		} else {
 			g.exprs(arg)
 		}
-		if arg == filled && (g.stable(arg) || i == len(e.Args)-1) {
-			g.splice(arg, conditionLayer, g.agent+".Filled(", ")")
+		if arg == destination && (g.stable(arg) || !slices.ContainsFunc(e.Args[i+1:], g.hasAnchor)) {
+			g.splice(arg, conditionLayer, g.agent+"."+note+"(", ")")
 		}
 	}
 	if g.callsFunction(e) {

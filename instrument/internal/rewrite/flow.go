@@ -12,18 +12,21 @@ import (
 
 // A flow is what SSA knows about the values of a package.
 type flow struct {
-	types       *types.Package
-	program     *ssa.Program
-	accessors   map[*ssa.Parameter]bool // the answers of accessed
-	confined    map[*ssa.Alloc]bool     // and of confined
-	values      map[ast.Expr]ssa.Value
-	written     map[ssa.Value]bool                // the values of expressions other than names
-	firstRead   map[ssa.Value]token.Pos           // of each value that a variable holds
-	handedTo    map[*ssa.Function][]string        // the packages that get each function as an argument
-	embedded    map[types.Object]bool             // the variables that //go:embed fills
-	uses        map[*ssa.Global][]ssa.Instruction // what Referrers is for other values
-	provenances map[ssa.Value]provenance          // of the variables that have been traced
-	initialises bool                              // the package has code to run before main
+	types        *types.Package
+	program      *ssa.Program
+	accessors    map[*ssa.Parameter]bool // the answers of accessed
+	confined     map[*ssa.Alloc]bool     // and of confined
+	values       map[ast.Expr]ssa.Value
+	written      map[ssa.Value]bool                // the values of expressions other than names
+	firstRead    map[ssa.Value]token.Pos           // of each value that a variable holds
+	handedTo     map[*ssa.Function][]string        // the packages that get each function as an argument
+	embedded     map[types.Object]bool             // the variables that //go:embed fills
+	uses         map[*ssa.Global][]ssa.Instruction // what Referrers is for other values
+	provenances  map[ssa.Value]provenance          // of the variables that have been traced
+	literalFuncs map[*ast.FuncLit]*ssa.Function
+	usedAsValue  map[*ssa.Function]bool // the functions that are mentioned other than in a call of them
+	byteHandlers map[*ssa.Function]bool // the answers of handlesBytes
+	initialises  bool                   // the package has code to run before main
 }
 
 func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, info *types.Info) *flow {
@@ -39,18 +42,21 @@ func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, inf
 	built.Build()
 
 	fl := &flow{
-		types:       checked,
-		program:     program,
-		accessors:   make(map[*ssa.Parameter]bool),
-		confined:    make(map[*ssa.Alloc]bool),
-		values:      make(map[ast.Expr]ssa.Value),
-		written:     make(map[ssa.Value]bool),
-		firstRead:   make(map[ssa.Value]token.Pos),
-		handedTo:    make(map[*ssa.Function][]string),
-		embedded:    make(map[types.Object]bool),
-		uses:        make(map[*ssa.Global][]ssa.Instruction),
-		provenances: make(map[ssa.Value]provenance),
-		initialises: checked.Name() == "main" || callsAtInit(built),
+		types:        checked,
+		program:      program,
+		accessors:    make(map[*ssa.Parameter]bool),
+		confined:     make(map[*ssa.Alloc]bool),
+		values:       make(map[ast.Expr]ssa.Value),
+		written:      make(map[ssa.Value]bool),
+		firstRead:    make(map[ssa.Value]token.Pos),
+		handedTo:     make(map[*ssa.Function][]string),
+		embedded:     make(map[types.Object]bool),
+		uses:         make(map[*ssa.Global][]ssa.Instruction),
+		provenances:  make(map[ssa.Value]provenance),
+		literalFuncs: make(map[*ast.FuncLit]*ssa.Function),
+		usedAsValue:  make(map[*ssa.Function]bool),
+		byteHandlers: make(map[*ssa.Function]bool),
+		initialises:  checked.Name() == "main" || callsAtInit(built),
 	}
 	fl.index(built.Func("init"), info)
 	for _, file := range files {
@@ -110,8 +116,12 @@ func (fl *flow) index(fn *ssa.Function, info *types.Info) {
 	if fn == nil {
 		return
 	}
+	if literal, ok := fn.Syntax().(*ast.FuncLit); ok {
+		fl.literalFuncs[literal] = fn
+	}
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
+			fl.indexFuncValues(instr)
 			for _, operand := range instr.Operands(nil) {
 				if global, ok := (*operand).(*ssa.Global); ok {
 					fl.uses[global] = append(fl.uses[global], instr)
@@ -127,6 +137,22 @@ func (fl *flow) index(fn *ssa.Function, info *types.Info) {
 	}
 	for _, inner := range fn.AnonFuncs {
 		fl.index(inner, info)
+	}
+}
+
+func (fl *flow) indexFuncValues(instr ssa.Instruction) {
+	operands := instr.Operands(nil)
+	switch instr.(type) {
+	case *ssa.DebugRef:
+		return
+	case ssa.CallInstruction:
+		operands = operands[1:] // the first is the callee
+	}
+	for _, operand := range operands {
+		// A method value or an instance is a function of its own, with the object of the declared one.
+		if fn, ok := (*operand).(*ssa.Function); ok && fn.Object() != nil {
+			fl.usedAsValue[fl.program.FuncValue(fn.Object().(*types.Func).Origin())] = true
+		}
 	}
 }
 

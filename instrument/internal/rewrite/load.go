@@ -28,9 +28,12 @@ type pkg struct {
 	callIndex map[ast.Node]int     // into table.Calls
 	holdsText map[*types.Interface]bool
 	textTypes func() []types.Type
-	scope     map[string]bool   // the answers of InScope
-	reached   map[ast.Node]int  // the place of each in table.Statements
-	compared  map[ast.Expr]bool // the conversions to a string that are only compared
+	scope     map[string]bool        // the answers of InScope
+	reached   map[ast.Node]int       // the place of each in table.Statements
+	compared  map[ast.Expr]bool      // the conversions to a string that are only compared
+	grown     map[*ast.CallExpr]bool // the appends whose probe also notes their write
+	marked    map[ast.Stmt]bool      // the statements that a mark follows
+	marks     uint64                 // how many marks there are
 }
 
 // load parses, checks and analyses a package.
@@ -47,6 +50,8 @@ func load(config Config) (*pkg, error) {
 		scope:     make(map[string]bool),
 		reached:   make(map[ast.Node]int),
 		compared:  make(map[ast.Expr]bool),
+		grown:     make(map[*ast.CallExpr]bool),
+		marked:    make(map[ast.Stmt]bool),
 		info: &types.Info{
 			Types:        make(map[ast.Expr]types.TypeAndValue),
 			Instances:    make(map[*ast.Ident]types.Instance),

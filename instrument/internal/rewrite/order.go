@@ -44,6 +44,16 @@ func (f *file) changesMemory(e ast.Expr) bool {
 	return f.converted(call) == nil && slices.Contains([]string{"", "append", "copy"}, f.builtin(call))
 }
 
+// hasAnchor reports whether e, or any part of it, is an anchor.
+func (f *file) hasAnchor(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if part, ok := n.(ast.Expr); ok && f.changesMemory(part) {
+			return true
+		}
+	}
+	return false
+}
+
 // results returns the number of values that an anchor yields, or 0 if they
 // cannot pass through a function.
 func (f *file) results(anchor ast.Expr) int {

@@ -85,8 +85,8 @@ func (f *file) wrapRead(r read) {
 		f.wrapJudged(e, "Indexed", id, j)
 	case !isString(t):
 		f.wrap(e, "Maybe", id)
-	case from == agent.Aliasing:
-		f.wrap(e, "Aliased", id)
+	case from != agent.HeldString:
+		f.splice(e, siteLayer, fmt.Sprintf("%s%d, ", f.callOf("Aliased", id), from), ")")
 	case judged:
 		f.wrapJudged(e, j.probe(t), id, j)
 	case types.Identical(t, types.Typ[types.String]):

@@ -44,12 +44,12 @@ func (f *file) probeResults(call ast.Expr, results *types.Tuple) {
 
 func (f *file) member(call ast.Expr, t types.Type) uint64 {
 	switch {
+	case (isString(t) || isBytes(t)) && f.source(call, t) == agent.Entering:
+		return agent.EnteringMember
 	case isString(t):
 		return agent.TextMember
-	case isBytes(t) && f.source(call, t) == agent.HeldBytes:
-		return agent.BytesMember
 	case isBytes(t):
-		return agent.EnteringMember
+		return agent.BytesMember
 	case t.Underlying().(*types.Interface).Empty():
 		return agent.BoxedMember
 	}

@@ -121,10 +121,11 @@ func (f *file) declarations() {
 		switch decl := decl.(type) {
 		case *ast.GenDecl:
 			f.variables(decl, true)
+			f.bodies()
+			f.markWrites(decl)
 		case *ast.FuncDecl:
 			f.function(decl)
 		}
-		f.bodies()
 	}
 }
 
@@ -145,6 +146,7 @@ func (f *file) function(decl *ast.FuncDecl) {
 	}
 	f.body(decl.Body)
 	f.bodies()
+	f.markWrites(decl)
 }
 
 // lacksStack reports whether the standard library marks a function as running after a fork or on a system stack.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -19,18 +20,14 @@ func (f *file) source(e ast.Expr, t types.Type) agent.Source {
 		return agent.HeldBytes
 	case f.bytesOf(e) != nil:
 		return agent.Made
-	case f.aliases(e):
-		return agent.Aliasing
-	case !isBytes(t):
-		return agent.HeldString
-	case call == nil || f.converted(e) != nil:
+	case isBytes(t) && (isReceive(e) || call != nil && f.mayWrite(call)):
+		return agent.Entering
+	case isBytes(t), f.aliases(e):
 		return agent.HeldBytes
-	case slices.ContainsFunc(call.Args, f.emptied):
-		return agent.Made
-	case f.builtin(e) == "Slice" || f.brings(call):
+	case call != nil && f.mayAlias(call):
 		return agent.Entering
 	}
-	return agent.HeldBytes
+	return agent.HeldString
 }
 
 // compare notes the conversions to a string among the operands of a comparison.
@@ -53,19 +50,15 @@ func (f *file) aliases(e ast.Expr) bool {
 	return f.builtin(e) == "String"
 }
 
-// emptied reports whether e is a buffer that is cut back to be used again: b[:0].
-func (f *file) emptied(e ast.Expr) bool {
-	slice, ok := ast.Unparen(e).(*ast.SliceExpr)
-	return ok && isBytes(f.info.TypeOf(e)) && f.info.Types[slice.High].Value != nil && f.info.Types[slice.High].Value.String() == "0"
-}
-
-// brings reports whether a call brings bytes into the scope. One that is given
-// bytes mostly returns a part of them, or has appended to them.
-func (f *file) brings(call *ast.CallExpr) bool {
-	callee, ok := typeutil.Callee(f.info, call).(*types.Func)
-	return ok && callee.Pkg() != nil && callee.Pkg() != f.types && !f.inScope(callee.Pkg().Path()) &&
-		callee.FullName() != "(*bytes.Buffer).Bytes" && // whose writes the hooks see
-		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isBytes(f.info.TypeOf(arg)) })
+// mayAlias reports whether the string that a call returns may lie in a buffer that is used again.
+// Some libraries make their results so, with package unsafe. The standard library does not.
+func (f *file) mayAlias(call *ast.CallExpr) bool {
+	callee := typeutil.StaticCallee(f.info, call)
+	if callee == nil {
+		return f.mayWrite(call)
+	}
+	host, _, _ := strings.Cut(callee.Pkg().Path(), "/")
+	return f.mayWrite(call) && strings.Contains(host, ".")
 }
 
 func (p *pkg) inScope(path string) bool {

@@ -11,10 +11,12 @@ import (
 type layer int
 
 const (
-	siteLayer layer = iota
+	writeLayer layer = iota
+	siteLayer
 	anchorLayer
 	branchLayer
 	conditionLayer
+	markLayer
 	statementLayer
 )
 

@@ -8,6 +8,7 @@ import (
 	"internal/abi"
 	"internal/runtime/atomic"
 	"internal/runtime/sys"
+	"unsafe"
 )
 
 func rtsearch_goroutine() uint64 { return getg().goid }
@@ -70,4 +71,11 @@ func rtsearch_collections() *uint32 { return &mheap_.sweepgen }
 func rtsearch_onStack(s string) bool {
 	stack, address := &getg().stack, uintptr(stringStructOf(&s).str)
 	return stack.lo <= address && address < stack.hi
+}
+
+func rtsearch_checksum(s string) uintptr { return memhash(stringStructOf(&s).str, 0, uintptr(len(s))) }
+
+// The memory is outside the heap, so the program's counts of allocations and its collections stay as they were.
+func rtsearch_allocateForever(size uintptr) unsafe.Pointer {
+	return persistentalloc(size, 8, &memstats.other_sys)
 }

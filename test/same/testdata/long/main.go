@@ -23,7 +23,7 @@ func use(s string) { total += len(s) }
 //go:noinline
 func useBytes(b []byte) { total += len(b) + int(b[len(b)/2]); total -= bytes.IndexByte(b, 0) }
 
-// plant writes byte by byte, between the samples of a memo.
+// plant writes byte by byte, so that no probe sees the text.
 func plant(b []byte, round int) {
 	for i, c := range [...]byte{' ', 's', 'l', 'o', 'e', '-', '4', '1' + byte(round/(rounds-1)), ' '} {
 		b[size/5+i] = c

@@ -1,0 +1,3 @@
+module example.com/calls_in_loop
+
+go 1.25
