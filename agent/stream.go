@@ -27,35 +27,86 @@ const (
 	never     = 1 << 30
 )
 
-// A tail is the end of what has gone through a stream in one direction. Streams
-// that collide in the table, and take turns, lose the matches that span their pieces.
+// A tail is the end of what has gone through a stream in one direction.
 type tail struct {
-	busy   uint64
+	next   *tail
 	search uint64
-	stream Stream
+	stream Stream // zero if the tail is free
 	role   Hook
 	latest int // the length of the last piece
 	quiet  int // how much has come between the last piece with a match and the last of all
-	len    int
-	text   [maxTail]byte
+	text   []byte
 }
 
-var tails [1 << 12]tail
+// A bucket lists the tails of the streams that have one hash, the latest to be used first.
+type bucket struct {
+	busy  uint64
+	first *tail
+}
+
+// Many streams are never closed, so a bucket that has maxTails reuses its oldest one.
+// That cannot be expected to happen before some 200,000 streams.
+const maxTails = 24
+
+var buckets [1 << 15]bucket
 
 // tailLen returns how much to keep: all that a match can reach back to, the rune
 // before that, and enough to give a short match some context.
 func tailLen() int { return int(min(max(state.Reach+runeLen, 64), maxTail)) }
 
-// lock returns the place of a stream's tail, or nil if that stays busy. The runtime
+// lock returns the bucket of a stream, or nil if that stays busy. The runtime
 // cannot preempt the agent, so to wait for ever could hang the garbage collector.
-func (s Stream) lock(role Hook) *tail {
-	t := &tails[mix(uint64(role), uint64(s))%uint64(len(tails))]
+func (s Stream) lock(role Hook) *bucket {
+	b := &buckets[mix(uint64(role), uint64(s))%uint64(len(buckets))]
 	for range 1000 {
-		if swap(&t.busy, 0, 1) {
-			return t
+		if swap(&b.busy, 0, 1) {
+			return b
 		}
 	}
 	return nil
+}
+
+func (b *bucket) unlock() { swap(&b.busy, 1, 0) }
+
+// find returns the tail of a stream in the current search, or nil.
+func (b *bucket) find(s Stream, role Hook) *tail {
+	t := b.first
+	for t != nil && (t.stream != s || t.role != role || t.search != state.Search) {
+		t = t.next
+	}
+	return t
+}
+
+// open returns the tail of a stream, with room for size bytes, and moves it to the front.
+func (b *bucket) open(s Stream, role Hook, size int) *tail {
+	t := b.find(s, role)
+	if t == nil {
+		t = b.spare()
+		t.stream, t.role, t.search, t.latest, t.quiet, t.text = s, role, state.Search, 0, never, t.text[:0]
+	}
+	if cap(t.text) < size {
+		t.text = unsafe.Slice((*byte)(allocateForever(uintptr(size))), size)[:0]
+	}
+	for link := &b.first; *link != nil; link = &(*link).next {
+		if *link == t {
+			*link = t.next
+			break
+		}
+	}
+	t.next, b.first = b.first, t
+	return t
+}
+
+// spare returns a tail that is free, or else a new one, or else the oldest.
+func (b *bucket) spare() *tail {
+	count := 0
+	for t := b.first; t != nil; t = t.next {
+		count++
+		if t.stream == 0 || t.search != state.Search || count == maxTails {
+			return t
+		}
+	}
+	return (*tail)(allocateForever(unsafe.Sizeof(tail{})))
 }
 
 // advance adds a piece to a stream. It returns what came before, in buffer.
@@ -63,46 +114,45 @@ func (s Stream) advance(role Hook, piece string, buffer []byte) (before string) 
 	keep, size := tailLen(), len(piece)
 	piece = piece[max(0, len(piece)-keep):]
 	_, _ = piece[0], piece[len(piece)-1] // any fault comes before the lock
-	t := s.lock(role)
-	if t == nil {
+	b := s.lock(role)
+	if b == nil {
 		return ""
 	}
-	if t.stream != s || t.role != role || t.search != state.Search {
-		t.stream, t.role, t.search, t.len, t.latest, t.quiet = s, role, state.Search, 0, 0, never
-	}
+	t := b.open(s, role, keep)
 	t.latest, t.quiet = min(size, never/2), min(t.quiet+t.latest, never)
-	old := t.text[:t.len]
+	old := t.text
 	before = View(buffer[:copy(buffer, old[max(0, len(old)-len(buffer)):])])
-	kept := copy(t.text[:], old[max(0, len(old)+len(piece)-keep):])
-	t.len = kept + copy(t.text[kept:], piece)
-	swap(&t.busy, 1, 0)
+	kept := copy(t.text[:keep], old[max(0, len(old)+len(piece)-keep):])
+	t.text = t.text[:kept+copy(t.text[kept:keep], piece)]
+	b.unlock()
 	return before
 }
 
 // markMatch notes that the last piece had a match.
 func (s Stream) markMatch(role Hook) {
-	if t := s.lock(role); t != nil {
-		if t.stream == s {
+	if b := s.lock(role); b != nil {
+		if t := b.find(s, role); t != nil {
 			t.latest, t.quiet = 0, 0
 		}
-		swap(&t.busy, 1, 0)
+		b.unlock()
 	}
 }
 
 // matchedWithin reports whether a match may lie in the last n bytes that a writer has taken in.
 func (s Stream) matchedWithin(n int) (matched bool) {
-	if t := s.lock(Writes); t != nil {
-		matched = t.stream == s && t.search == state.Search && t.quiet < n
-		swap(&t.busy, 1, 0)
+	if b := s.lock(Writes); b != nil {
+		t := b.find(s, Writes)
+		matched = t != nil && t.quiet < n
+		b.unlock()
 	}
 	return matched
 }
 
 func (s Stream) forget(role Hook) {
-	if t := s.lock(role); t != nil {
-		if t.stream == s {
+	if b := s.lock(role); b != nil {
+		if t := b.find(s, role); t != nil {
 			t.stream = 0
 		}
-		swap(&t.busy, 1, 0)
+		b.unlock()
 	}
 }

@@ -37,6 +37,22 @@ func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 	})
 }
 
+func TestInterleavedStreamsKeepTheirTails(t *testing.T) {
+	arm(t, query.Query{Text: "order failed"})
+	const streams = 100_000
+	found := 0
+	for _, piece := range []string{"order ", "failed\n"} {
+		for i := range agent.Stream(streams) {
+			if agent.Completes(64*(i+1), piece) {
+				found++
+			}
+		}
+	}
+	if found != streams {
+		t.Errorf("the text was found in %d of %d streams", found, streams)
+	}
+}
+
 func TestMatchIsNotFoundAgainForHavingGrown(t *testing.T) {
 	arm(t, query.Query{Text: "user=[^ ]+", Regexp: true})
 	stream := agent.Stream(8)
