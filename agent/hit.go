@@ -15,19 +15,20 @@ type Hit struct {
 	After uint64 // for a hook, the site of the goroutine's last match, if that was a probe's
 }
 
-// trap is where the debugger sets its breakpoint. With no debugger it is an
-// ordinary function.
+// trap is where the debugger sets its breakpoint. It compiles to a lone return,
+// which the debugger can perform for the thread, with no single step.
 //
 //go:noinline
 //go:nosplit
-func trap(h *Hit) bool {
-	return h.Taken != 0
-}
+func trap(h *Hit) {}
 
 // hostTrap leads to the executable's trap, even from the copy of this code in a plugin.
 var hostTrap = trap
 
-func stopAtTrap(h *Hit) bool { return hostTrap(hide(h)) }
+func stopAtTrap(h *Hit) (taken bool) {
+	hostTrap(hide(h))
+	return h.Taken != 0
+}
 
 func reportSite(h Hit) (taken bool) {
 	sight()

@@ -86,3 +86,45 @@ func (s *SiteSet) has(id uint64) bool {
 	member, ok := s.ceiling(id)
 	return ok && member == id
 }
+
+// A PatchJournal is where a debugger that has attached notes its changes to the program
+// before it makes them. If the debugger is killed, the runtime's signal handler undoes them.
+type PatchJournal struct {
+	// Watcher is the id of a process that sends SIGURG when the debugger has died.
+	Watcher uint64
+	// A thread that takes a single step has StepMask as its mask of signals, in the place of Mask.
+	StepMask, Mask uint64
+	// Len counts the patches. None is ever removed, since a thread may be about to report it.
+	Len     uint64
+	Patches [MaxPatches]Patch
+}
+
+// MaxPatches is how many different addresses can have a breakpoint in the life of a program.
+const MaxPatches = 1 << 18
+
+// A Patch is a place that has or has had a breakpoint.
+type Patch struct {
+	Address  uint64
+	Original [8]byte // starts with the code that the breakpoint covers
+}
+
+// Journal is empty unless a debugger has attached.
+var Journal PatchJournal
+
+// Has reports whether an address has ever had a breakpoint.
+func (j *PatchJournal) Has(address uintptr) bool {
+	for i := range j.Len {
+		if j.Patches[i].Address == uint64(address) {
+			return true
+		}
+	}
+	return false
+}
+
+// EndSearch turns off a search that has lost its debugger. It is called from a signal handler.
+func EndSearch() {
+	shortest = idle
+	state.Search, state.Stamp = 0, 0
+	state.Constants.Len = 0
+	clear(state.Blocks[:])
+}

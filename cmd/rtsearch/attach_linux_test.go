@@ -176,9 +176,6 @@ func TestAttachedProgramOutlivesTheDaemon(t *testing.T) {
 	}
 	for _, signal := range []syscall.Signal{0, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGKILL} {
 		for situation, commands := range situations {
-			if signal == syscall.SIGKILL && (situation == "at a match" || situation == "while it searches") {
-				continue // the limit that docs/daemon.md states
-			}
 			t.Run(fmt.Sprint(signal, " ", situation), func(t *testing.T) {
 				w := workplace{t, w.template}
 				e := w.echo(binary)

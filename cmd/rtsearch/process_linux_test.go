@@ -169,3 +169,30 @@ func TestCostlyExpressionIsRefused(t *testing.T) {
 		t.Errorf("a small shift gives %q", output)
 	}
 }
+
+func TestStoppedProgramStaysStoppedUntilItIsContinued(t *testing.T) {
+	w := newWorkplace(t, "testdata/echo")
+	e := w.echo(w.build("."))
+	w.detach("attach", e.pid())
+	c := w.dial()
+	_ = e.Process.Signal(syscall.SIGSTOP)
+	w.do(c, api.MethodPause, nil)
+	_, _ = fmt.Fprintln(e.input, "plum")
+	output, _ := w.command("rtsearch", "find", "--timeout", "1s", "plum").CombinedOutput()
+	if strings.Contains(string(output), "match in") {
+		t.Fatalf("the program runs after SIGSTOP:\n%s", output)
+	}
+	w.do(c, api.MethodFind, api.FindParams{Query: api.Query{Text: "plum"}, NextParams: api.NextParams{Async: true}})
+	_ = e.Process.Signal(syscall.SIGCONT)
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	if _, err := c.Await(ctx, func(s *api.State) bool { return s.Stop != nil && s.Stop.Match != nil }); err != nil {
+		t.Errorf("there is no match after SIGCONT: %v", err)
+	}
+}
+
+// Full-screen programs suspend themselves at Ctrl-Z, and no shell knows of one that rtsearch has started.
+func TestLaunchedProgramThatSuspendsItselfGoesOn(t *testing.T) {
+	w := newWorkplace(t, "testdata/process")
+	w.findAll("plum-42", "./suspend").expect(findResult{matches: 1, output: "continued 7\n"})
+}

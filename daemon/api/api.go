@@ -233,4 +233,6 @@ const (
 
 	CodeFailed = 1 // the operation was tried, and failed
 	CodeState  = 2 // the program is not in a state that allows it
+	// CodeReplaced says that the program has called exec, and that the new one cannot be searched.
+	CodeReplaced = 3
 )

@@ -200,6 +200,8 @@ func (t *translator) notify(_ string, params any) {
 			t.event("exited", dap.ExitedEventBody{ExitCode: state.Exit.Code})
 		}
 		t.event("terminated", struct{}{})
+	case state.Status == api.Running && t.last.Searching && !state.Searching && state.Error != "":
+		t.event("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + state.Error + "\n"})
 	case state.Stop == t.last.Stop:
 	case state.Stop == nil:
 		t.event("continued", dap.ContinuedEventBody{ThreadId: max(anyThread, int(t.last.Stop.Goroutine)), AllThreadsContinued: true})

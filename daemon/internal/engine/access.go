@@ -50,6 +50,5 @@ func (e *Engine) Attend(change int) error {
 	})
 }
 
-// attended reports whether to pause at a panic. That takes breakpoints, which a
-// SIGKILL of ours would leave in a program that we did not launch.
-func (e *Engine) attended() bool { return e.attendees > 0 && e.config.PID == 0 }
+// attended reports whether any client has a person at it.
+func (e *Engine) attended() bool { return e.attendees > 0 }

@@ -244,18 +244,3 @@ func (e *Engine) Step(params api.StepParams) (Reply, error) {
 		return e.steer(&motion{kind: stepping}, nil), nil
 	})
 }
-
-// Stop ends the engine. It ends a program that was launched, and leaves one that was attached to.
-func (e *Engine) Stop() api.State {
-	_ = e.do(func() error { // which fails only if that has been done
-		e.quit = true
-		if e.starting != nil {
-			e.starting.cancel(errCancelled)
-		} else {
-			e.end(nil)
-		}
-		return nil
-	})
-	<-e.done
-	return e.State()
-}

@@ -7,7 +7,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-var errReplaced = api.Errorf(api.CodeFailed, "%v", session.ErrReplaced)
+var errReplaced = api.Errorf(api.CodeReplaced, "%v", session.ErrReplaced)
 
 // followExec carries on in the program that the process has called exec for. If that has no
 // probes, a search fails. A launched program then runs on under the daemon, and an attached one is left.

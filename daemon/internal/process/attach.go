@@ -26,8 +26,11 @@ func Attach(pid int) (*Process, error) {
 	return p, nil
 }
 
+// Attached reports whether the program was attached to, and not launched.
+func (p *Process) Attached() bool { return p.attached }
+
 // protect readies an attached program to run on if this process is killed.
-func (p *Process) protect() error { return p.forgetPlugins() }
+func (p *Process) protect() error { return errors.Join(p.forgetPlugins(), p.keepJournal()) }
 
 func attachError(pid int, err error, ptraceScope, tracer string) error {
 	const instead = "start the program with 'rtsearch run --exec BINARY' instead"

@@ -43,3 +43,5 @@ func (b *delveBackend) Abandon() {
 }
 
 func isExec(error) bool { return false }
+
+func (*Process) keepJournal() error { return nil }

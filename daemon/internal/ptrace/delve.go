@@ -31,7 +31,9 @@ func (t *Tracee) Debugger() (*debugger.Debugger, error) {
 	if t.launched {
 		reason = proc.StopLaunched
 	}
-	group, addTarget := proc.NewGroup(t, proc.NewTargetGroupConfig{DisableAsyncPreempt: disableAsyncPreemption, StopReason: reason})
+	// A program that was attached to keeps its preemption, since nobody would turn that on again after a SIGKILL.
+	config := proc.NewTargetGroupConfig{DisableAsyncPreempt: disableAsyncPreemption && t.launched, StopReason: reason}
+	group, addTarget := proc.NewGroup(t, config)
 	target, err := addTarget(t, t.pid, t.currentThread(), fmt.Sprintf("/proc/%d/exe", t.pid), reason, "")
 	if err != nil {
 		return nil, err

@@ -38,6 +38,8 @@ func (s *Session) Search(q *query.Compiled) error {
 	if q == nil {
 		defer func() { s.search = nil }()
 		return s.Disarm()
+	} else if s.replaced {
+		return ErrReplaced
 	} else if s.search != nil && s.search.query.Query == q.Query {
 		return nil
 	}

@@ -99,9 +99,12 @@ func (s *Session) Debugger() *debugger.Debugger { return s.process.Debugger }
 func (s *Session) Attend(on bool) error {
 	s.attended = on
 	s.process.CatchBreakpointCalls(on)
+	// The breakpoints of crashes lie partly in the signal handler, which could not pass over
+	// them if this process were killed. So a program that outlives it does not get them.
+	atCrash := on && !s.process.Attached()
 	for _, breakpoint := range s.process.Debugger.Breakpoints(false) {
-		if crashes[breakpoint.Name] != nil && breakpoint.Disabled == on {
-			breakpoint.Disabled = !on
+		if crashes[breakpoint.Name] != nil && breakpoint.Disabled == atCrash {
+			breakpoint.Disabled = !atCrash
 			if err := s.process.Debugger.AmendBreakpoint(breakpoint); err != nil {
 				return err
 			}

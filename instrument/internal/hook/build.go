@@ -63,6 +63,7 @@ var addedFiles = []addedFile{
 	{pkg: "runtime", name: "join.go", systems: unix},
 	{pkg: "runtime", name: "mapped.go", systems: unix},
 	{pkg: "runtime", name: "plugin.go", systems: unix},
+	{pkg: "runtime", name: "orphan.go", systems: []string{"linux"}},
 	{pkg: "database/sql", name: "arguments.go"},
 	{pkg: "github.com/jackc/pgx/v4", name: "arguments.go"},
 	{pkg: "github.com/jackc/pgx/v5", name: "arguments.go"},

@@ -15,3 +15,8 @@ var plugins = []Hook{
 		action: always(`return "", nil, nil, rtsearch_refusePlugin(md, pkghash.modulename)`).before(`return "", nil, nil, "plugin was built with`)},
 	{Package: "runtime", Func: "plugin_lastmoduleinit", systems: unix, action: always("rtsearch_addPlugin(md)").before("return md.pluginpath,")},
 }
+
+// orphans are the hooks that let a program run on after its debugger has been killed.
+var orphans = []Hook{
+	{Package: "runtime", Func: "sighandler", systems: []string{"linux"}, action: action{when: "rtsearch_absorbDebugger($1, $2, $3)", code: "return"}},
+}

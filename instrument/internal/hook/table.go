@@ -67,7 +67,7 @@ const (
 )
 
 // Table lists all hooks.
-var Table = slices.Concat(texts, replacements, commands, pgx("github.com/jackc/pgx/v4"), pgx("github.com/jackc/pgx/v5"), tests, mappedFiles, plugins, sandboxHooks, provocations)
+var Table = slices.Concat(texts, replacements, commands, pgx("github.com/jackc/pgx/v4"), pgx("github.com/jackc/pgx/v5"), tests, mappedFiles, plugins, orphans, sandboxHooks, provocations)
 
 // texts are the hooks that a search needs. Templates and encoders need none: they write to one of these.
 var texts = []Hook{
