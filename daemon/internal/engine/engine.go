@@ -43,6 +43,7 @@ type Engine struct {
 
 	// The rest belongs to the owning goroutine.
 	binary    *instrument.Binary
+	built     snapshot         // the source of the last program
 	session   *session.Session // nil if there is no program
 	query     *query.Compiled
 	starting  *start  // nil unless a start is due, or under way

@@ -56,8 +56,10 @@ func (e *Engine) start() {
 	}
 	switch {
 	case err == nil:
+		muted, dropped := e.carryMutes()
 		e.publish(func(s *api.State) {
 			s.Program = describe(e.session, binary.Table, e.config.PID != 0)
+			s.Muted, s.Program.Warnings = muted, append(s.Program.Warnings, dropped...)
 			if e.motion != nil {
 				s.Status = api.Running
 			}
@@ -139,7 +141,7 @@ func (e *Engine) obtain(ctx context.Context) (*instrument.Binary, error) {
 	return instrument.Build(ctx, e.config.Package, options)
 }
 
-// launch starts a session, and gives it all that outlasts a program.
+// launch starts a session, and gives it the query and the hooks, which outlast a program.
 func (e *Engine) launch(binary *instrument.Binary) (err error) {
 	var p *process.Process
 	if e.config.PID != 0 {
@@ -161,9 +163,6 @@ func (e *Engine) launch(binary *instrument.Binary) (err error) {
 		return err
 	}
 	e.binary = binary
-	for _, line := range e.State().Muted {
-		e.session.Mute(line, true)
-	}
 	for hook := range e.hooks {
 		(*hook)(e.session)
 	}
