@@ -140,6 +140,7 @@ func (p *prompt) step(ctx context.Context, argument string) error {
 }
 
 func (p *prompt) runOn(ctx context.Context, _ string) error {
+	p.ranOn = true
 	return p.ask(ctx, api.MethodContinue, nil)
 }
 
@@ -148,6 +149,7 @@ func (p *prompt) restart(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
+	p.ranOn = false
 	return p.release(ctx, state, state.Query, state.Filter)
 }
 

@@ -35,11 +35,12 @@ that holds TEXT, and on each call during which a library makes, sends or receive
 At a terminal, a match gives a prompt. Elsewhere, and with --json or -o, find reports
 the first match and ends the program.
 
-With no PACKAGE, find searches the program that rtsearch is running in this module, and
-leaves it paused at the match. If there is none, PACKAGE is the current folder, or the
-module's only main package.
+With no PACKAGE, find joins the program that run, attach or an editor has started in this
+module, and leaves it paused at the match. If there is none, PACKAGE is the current folder,
+or the module's only main package.
 
-The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
+The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble, as when another client
+takes the search over.`,
 		Example: `  rtsearch find "out of stock"
   rtsearch find -iE 'order #\d+' ./cmd/shop -- -addr localhost:8080
   rtsearch find --all --stop origin --test "bad token" ./auth -- -test.run TestLogin`,
@@ -90,7 +91,7 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 	}
 	s := &search{searchFlags: &f.searchFlags, query: &f.query, scoped: len(f.config.Options.Scope) > 0}
 	if f.config.Package == "" && f.config.Exec == "" {
-		endpoint, err := client.Lookup(".", f.config.Name)
+		endpoint, err := client.LookupShared(".", f.config.Name)
 		if err == nil && (buildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0) {
 			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program", endpoint.Name)
 		} else if err == nil {
@@ -99,7 +100,6 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	f.config.Solitary = true
 	return f.explain(f.locally(ctx, s))
 }
 
@@ -113,12 +113,13 @@ func (f *findFlags) explain(err error) error {
 
 // locally searches a program of this command's own.
 func (f *findFlags) locally(ctx context.Context, s *search) (err error) {
+	f.config.Solitary, f.config.Private = true, true
 	if !f.all && f.max == 0 && f.output == (outputFlags{}) {
 		if terminal, ok := console.Open(); ok {
 			return attend(ctx, terminal, f.config, s)
 		}
 	}
-	if s.link, err = host(ctx, f.output.divert(f.config)); err != nil {
+	if s.link, err = host(ctx, f.output.divert(f.config), console.Options{}); err != nil {
 		return err
 	}
 	defer s.close()
@@ -132,7 +133,7 @@ func (s *search) remotely(ctx context.Context, endpoint api.Endpoint) (err error
 	}
 	defer s.close()
 	if s.query == nil && s.State().Query == nil {
-		return errors.New("there is no text to search for; use 'rtsearch find TEXT' first")
+		return errNoQuery
 	}
 	return s.run(ctx)
 }
@@ -144,5 +145,5 @@ func (s *search) run(ctx context.Context) error {
 	}
 	ctx, release := s.interruptible(ctx, state.Program)
 	defer release()
-	return s.output.report(func(report render.Report) error { return s.unattended(ctx, state.Program, report) })
+	return s.output.report(func(report render.Report) error { return s.unattended(ctx, state, report) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/daemon"
 )
@@ -78,6 +79,11 @@ func (o *outputFlags) write(secret bool, write func(render.Report) error) (err e
 		}
 	}
 	return err
+}
+
+// onTerminal reports whether the part of the results that belongs on a stream is shown on a terminal.
+func (o *outputFlags) onTerminal(stream *os.File) bool {
+	return o.file == "" && console.IsTerminal(stream)
 }
 
 // progress starts to show how a build is doing. With -o, it may leave nothing on stderr.

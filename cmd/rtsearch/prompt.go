@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
@@ -23,35 +24,39 @@ type prompt struct {
 	*search
 	console *console.Console
 	out     *render.Text
+	watcher promptWatcher
+	ctrlC   atomic.Pointer[context.CancelFunc] // ends the wait for the running program
 
 	stop   *api.Stop // the last one that was shown
 	frame  int       // the one that locals and print look at
 	done   bool      // the user has quit, or the program is over
 	hinted bool
+	ranOn  bool // the user has let the program run with the search off
 }
 
 // attend runs a program with a prompt. If s has no query, it ends as the program does.
 func attend(ctx context.Context, terminal *console.Console, config daemon.Config, s *search) (err error) {
-	defer terminal.Close()
-	if config.PID == 0 {
-		if config.Streams.Terminal, err = terminal.NewTerminal(); err != nil {
-			return err
-		}
-	}
-	if s.link, err = host(ctx, config); err != nil {
+	p := &prompt{search: s, console: terminal, out: render.NewText(os.Stdout, os.Stdout), stop: new(api.Stop)}
+	keyboard := console.Options{Pause: p.pressCtrlC, OwnKeyboard: console.IsTerminal(os.Stdin)}
+	if s.link, err = host(ctx, config, keyboard); err != nil {
 		return err
 	}
 	defer s.close()
-	p := &prompt{search: s, console: terminal, out: render.NewText(os.Stdout, os.Stdout), stop: new(api.Stop)}
 	p.out.MaxFrames = 8
+	p.observe(p.watcher.observe)
 	if err := p.run(ctx); err != nil {
 		return err
 	}
-	p.matches = p.State().Matches
 	if p.query == nil {
-		return farewell(p.out, p.own.Close())
+		return farewell(p.out, p.end())
 	}
-	p.query = cmp.Or(p.State().Query, p.query)
+	p.matches, p.takeover = p.watcher.result()
+	if p.takeover == nil {
+		p.query = cmp.Or(p.State().Query, p.query)
+	}
+	if p.ranOn && p.matches == 0 {
+		p.out.Warning("nothing was searched after 'continue'; 'next' runs on and searches")
+	}
 	return p.conclude(p.out)
 }
 
@@ -152,7 +157,7 @@ func (p *prompt) execute(ctx context.Context, line string) error {
 func (p *prompt) perform(ctx context.Context, action func(context.Context) error) error {
 	untilCtrlC, release := interruptible(ctx)
 	defer release()
-	if err := action(ctx); err != nil || p.done {
+	if err := p.watcher.act(func() error { return action(ctx) }); err != nil || p.done {
 		return err
 	}
 	state := p.State()
@@ -177,19 +182,21 @@ func (p *prompt) perform(ctx context.Context, action func(context.Context) error
 	return nil
 }
 
+// pressCtrlC is called by the relay, which reads keys only during follow.
+func (p *prompt) pressCtrlC() { (*p.ctrlC.Load())() }
+
 // follow gives the terminal to the program until it stops.
 func (p *prompt) follow(ctx, untilCtrlC context.Context) (*api.State, error) {
-	untilCtrlC, reclaim, err := p.console.Lend(untilCtrlC)
-	if err != nil {
-		return nil, err
-	}
-	defer reclaim()
+	untilCtrlC, interrupt := context.WithCancel(untilCtrlC)
+	defer interrupt()
+	p.ctrlC.Store(&interrupt)
+	defer p.relay.Pause()
 	if p.State().Searching {
 		var cancel context.CancelFunc
 		untilCtrlC, cancel = p.patience(untilCtrlC)
 		defer cancel()
 	}
-	state, err := p.Await(untilCtrlC, (*api.State).Settled)
+	state, err := p.shareTerminal(untilCtrlC, (*api.State).Settled)
 	p.timedOut = errors.Is(err, context.DeadlineExceeded)
 	if errors.Is(err, context.Canceled) {
 		_, _ = p.Do(ctx, api.MethodPause, nil) // the program may have just ended

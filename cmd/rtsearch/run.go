@@ -84,7 +84,7 @@ func (f *runFlags) run(ctx context.Context) error {
 			return attend(ctx, terminal, f.config, &search{searchFlags: new(searchFlags)})
 		}
 	}
-	l, err := host(ctx, f.output.divert(f.config))
+	l, err := host(ctx, f.output.divert(f.config), console.Options{})
 	if err != nil {
 		return err
 	}
@@ -97,11 +97,8 @@ func (f *runFlags) run(ctx context.Context) error {
 	defer release()
 	return f.output.reportSecret(func(report render.Report) error {
 		announce(report, l.own.Endpoint, state)
-		select {
-		case <-ctx.Done():
-		case <-l.own.Done():
-		}
-		return farewell(report, l.own.Close())
+		_, _ = l.shareTerminal(ctx, func(*api.State) bool { return false }) // until ctx or the daemon ends
+		return farewell(report, l.end())
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -57,35 +58,65 @@ type search struct {
 	scoped   bool       // --scope was given
 	matches  int
 	timedOut bool
+	takeover *takeover // nil unless another client has cut the search short
 }
 
-// unattended reports matches until there are enough, or the program ends.
-func (s *search) unattended(ctx context.Context, program *api.Program, report render.Report) error {
-	warn(report, program.Warnings)
+// unattended reports matches until there are enough, or the program ends. The state is
+// the answer to the request that has started the program, or found it running.
+func (s *search) unattended(ctx context.Context, state *api.State, report render.Report) error {
+	if s.own == nil && s.query != nil {
+		report.Joined(state)
+	}
+	warn(report, state.Program.Warnings)
 	method, params := api.MethodNext, any(api.NextParams{Filter: s.filter})
 	if s.query != nil {
 		method, params = api.MethodFind, api.FindParams{Query: *s.query, NextParams: api.NextParams{Filter: s.filter}}
 	}
-	for report.Err() == nil && (s.all || s.matches < max(s.max, 1)) {
-		state, err := s.await(ctx, method, params, report)
-		if err != nil {
-			return err
-		} else if state == nil {
-			// To leave turns the search off, unless a match has just come.
-			if s.Close(); s.answers(s.State()) {
-				s.matches++
-				report.Match(s.State().Stop)
-			}
-			break
-		} else if !s.answers(state) {
-			if state.Status != api.Ended {
-				return s.displaced(state)
-			}
-			break
+	s.query = cmp.Or(s.query, state.Query)
+	if s.query == nil {
+		return errNoQuery
+	}
+	if s.own != nil && state.Stop == nil { // it was let go during the build
+		s.takeover = takenByContinue
+		if state.Searching {
+			s.takeover = takenByQuery
 		}
-		s.matches++
-		report.Match(state.Stop)
+		return s.conclude(report)
+	}
+
+	wanted, abort := context.WithCancel(ctx)
+	defer abort()
+	watcher := &searchWatcher{query: s.query, abort: abort}
+	s.observe(watcher.observe)
+	s.relay.Resume()
+	for over := false; !over && s.wantsMore(report); {
+		var answer *api.State
+		var err error
+		if watcher.taken() == nil { // or the request would resume a program that another client holds
+			answer, err = s.await(wanted, method, params)
+		}
+		s.takeover = watcher.taken()
+		switch {
+		case s.takeover == takenByStop && s.State().Error != "": // the program was lost
+			return errors.New(s.State().Error)
+		case err != nil && s.takeover != takenByStop:
+			return err
+		case s.takeover != nil:
+		case answer == nil:
+			s.Close() // which turns the search off, unless a match has just come
+		case answer.Status == api.Running: // for the same text, with another filter
+			s.takeover = takenByQuery
+		}
+		for _, stop := range watcher.takeMatches() {
+			if s.wantsMore(report) {
+				s.reportMatch(report, stop)
+			}
+		}
+		over = s.takeover != nil || answer == nil || answer.Stop == nil
 		method, params = api.MethodNext, api.NextParams{Filter: s.filter}
+	}
+	if !s.wantsMore(report) {
+		s.takeover = nil // it came too late to matter
 	}
 	if report.Err() != nil && s.own == nil && (s.all || s.max > 1) { // as under head
 		_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil) // nobody is left to tell
@@ -93,19 +124,30 @@ func (s *search) unattended(ctx context.Context, program *api.Program, report re
 	return s.conclude(report)
 }
 
+var errNoQuery = errors.New("there is no text to search for; use 'rtsearch find TEXT' first")
+
+func (s *search) wantsMore(report render.Report) bool {
+	return report.Err() == nil && (s.all || s.matches < max(s.max, 1))
+}
+
+// reportMatch takes the screen from the program only if the match is written there.
+func (s *search) reportMatch(report render.Report, stop *api.Stop) {
+	s.matches++
+	if !s.wantsMore(report) {
+		s.relay.Pause()
+	}
+	if s.output.onTerminal(os.Stdout) {
+		s.relay.Interject(func() { report.Match(stop) })
+	} else {
+		report.Match(stop)
+	}
+}
+
 // await performs a search. It returns no state if it gives up.
-func (s *search) await(ctx context.Context, method string, params any, report render.Report) (*api.State, error) {
+func (s *search) await(ctx context.Context, method string, params any) (*api.State, error) {
 	ctx, cancel := s.patience(ctx)
 	defer cancel()
 	state, err := s.Do(ctx, method, params)
-	// To give up would end the program, which another client is looking at.
-	if err == nil && s.own != nil && !s.answers(state) {
-		if state.Status != api.Ended {
-			report.Warning("another client has taken over; matches are reported here when it searches for " + render.Quote(s.query.Exact()))
-		}
-		after := state.Seq
-		state, err = s.Await(ctx, func(now *api.State) bool { return now.Status == api.Ended || now.Seq > after && s.answers(now) })
-	}
 	if err != nil && ctx.Err() != nil {
 		s.timedOut = errors.Is(ctx.Err(), context.DeadlineExceeded)
 		return nil, nil
@@ -113,38 +155,26 @@ func (s *search) await(ctx context.Context, method string, params any, report re
 	return state, err
 }
 
-// answers reports whether a state is at a match of this search.
-func (s *search) answers(state *api.State) bool {
-	return state.Stop != nil && state.Stop.Match != nil && (s.query == nil || state.Query != nil && s.query.Equal(*state.Query))
-}
-
-// displaced says what has come between a search and its match.
-func (s *search) displaced(state *api.State) error {
-	cause := "another client has changed the search"
-	if state.Stop != nil {
-		cause = "the program is paused for another reason (" + string(state.Stop.Reason) + "); 'rtsearch stack' shows where"
-	}
-	if s.matches > 0 {
-		return &exitError{0, cause}
-	}
-	return &exitError{exitNotFound, cause}
-}
-
 // conclude ends a program of this command's own, and says how the search went.
 func (s *search) conclude(report render.Report) error {
 	state := s.State()
 	if s.own != nil {
-		state = new(s.own.Close())
+		state = new(s.end())
 	}
-	if q := cmp.Or(s.query, state.Query); s.matches == 0 && q != nil {
-		report.NotFound(state.Program.Sites, s.advice(q, state))
+	result := new(exitError)
+	if s.takeover != nil {
+		report.Interrupted(s.takeover.cause, "the search for "+render.Quote(s.query.Exact())+" was cut short: "+s.takeover.message)
+	}
+	switch {
+	case s.matches > 0:
+	case s.takeover != nil:
+		result.code = exitTrouble
+	default:
+		report.NotFound(state.Program.Sites, s.advice(s.query, state))
+		result.code = exitNotFound
 	}
 	if state.Exit != nil {
 		report.Exit(state.Exit)
-	}
-	result := new(exitError)
-	if s.matches == 0 {
-		result.code = exitNotFound
 	}
 	if state.Exit != nil && state.Log != "" && !state.Program.Attached { // which status can no longer name
 		result.message = "its output is in " + state.Log

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
@@ -84,12 +85,24 @@ func (f *traceFlags) obtain(ctx context.Context) (*instrument.Binary, error) {
 func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *query.Compiled, report render.Report) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	streams := []*os.File{os.Stdin, cmp.Or(f.output.divert(f.config).Streams.Stdout, os.Stdout), os.Stderr}
+	relay, err := console.NewRelay(console.Options{Suspend: true}, streams...)
+	if err != nil {
+		return err
+	}
+	defer relay.Close()
+	for i, stream := range streams {
+		if relay != nil && console.IsTerminal(stream) {
+			streams[i] = relay.Terminal()
+		}
+	}
 	config := trace.Config{
 		Binary: binary, Query: q, Args: f.config.Args,
-		Stdin: os.Stdin, Stdout: cmp.Or(f.output.divert(f.config).Streams.Stdout, os.Stdout), Stderr: os.Stderr, Signals: interrupts(ctx),
+		Stdin: streams[0], Stdout: streams[1], Stderr: streams[2], Terminal: relay.Terminal(), Signals: interrupts(ctx, relay),
 		OnlyOrigins: f.filter == api.Origin, MaxSteps: f.max, Patience: f.timeout,
 		Seen: func(s *trace.Step) {
-			if report.Seen(s); report.Err() != nil { // as under head
+			f.reportSeen(report, relay, s)
+			if report.Err() != nil { // as under head
 				cancel()
 			}
 		},
@@ -98,7 +111,10 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 		config.Dir = binary.PackageDir
 	}
 	report.Tracing(q.Query)
+	relay.Resume()
 	route, exit, err := trace.Run(ctx, config)
+	relay.Reset(failed(&api.Exit{Code: exit.Code, Stopped: exit.Stopped}))
+	relay.Close()
 	if err != nil {
 		return err
 	}
@@ -118,9 +134,22 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 	return result
 }
 
-// interrupts returns the signals for a program that shares this process group, until
-// ctx is done. The first Ctrl-C is the program's, and the second kills it.
-func interrupts(ctx context.Context) <-chan os.Signal {
+// reportSeen takes the screen from the program only if the step is written there.
+func (f *traceFlags) reportSeen(report render.Report, relay *console.Relay, s *trace.Step) {
+	stream := os.Stderr
+	if f.output.json {
+		stream = os.Stdout
+	}
+	if f.output.onTerminal(stream) {
+		relay.Interject(func() { report.Seen(s) })
+	} else {
+		report.Seen(s)
+	}
+}
+
+// interrupts returns the signals for the program, until ctx is done. The first Ctrl-C is
+// the program's, and the second kills it. With no relay, it shares this process group.
+func interrupts(ctx context.Context, relay *console.Relay) <-chan os.Signal {
 	received, passed := make(chan os.Signal, 2), make(chan os.Signal, 2)
 	signal.Notify(received, os.Interrupt)
 	go func() {
@@ -131,7 +160,12 @@ func interrupts(ctx context.Context) <-chan os.Signal {
 				return
 			case <-received:
 			}
-			if next == os.Kill || !inForeground() { // where the terminal has sent it to both
+			switch {
+			case next == os.Kill:
+				passed <- next
+			case relay != nil:
+				relay.Interrupt()
+			case !inForeground(): // where the terminal has sent it to both
 				passed <- next
 			}
 		}

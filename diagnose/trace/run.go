@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,8 @@ type Config struct {
 
 	// The program's streams. One that is nil is the null device.
 	Stdin, Stdout, Stderr *os.File
+	// Terminal, if set, is one of those streams, and becomes the program's controlling terminal.
+	Terminal *os.File
 	// Signals are passed on to the program.
 	Signals <-chan os.Signal
 
@@ -70,6 +73,9 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	}
 	if config.Stderr != nil {
 		cmd.Stderr = config.Stderr
+	}
+	if config.Terminal != nil {
+		control(cmd, slices.Index([]*os.File{config.Stdin, config.Stdout, config.Stderr}, config.Terminal))
 	}
 	if err := cmd.Start(); err != nil {
 		return nil, Exit{}, err

@@ -22,8 +22,8 @@ import (
 // Streams say where a program's input and output go. By default it has those of
 // this process, and runs in the foreground of their terminal.
 type Streams struct {
-	// Terminal names a pseudo-terminal that takes the place of standard input, and
-	// of each output that would go to a terminal.
+	// Terminal names a pseudo-terminal that takes the place of each stream that would be
+	// a terminal, and of /dev/tty. Except on Linux, standard input has to be one of them.
 	Terminal string
 	// Stdout and Stderr, if set, take the place of the outputs. They stay the caller's.
 	Stdout, Stderr *os.File
@@ -112,7 +112,7 @@ func Launch(command []string, dir string, streams Streams) (_ *Process, err erro
 	}
 	p := &Process{backend: backend}
 	p.use(d)
-	if streams.Foreground {
+	if streams.Foreground && streams.Terminal == "" {
 		reclaim = foreground(p.pid, reclaim)
 	}
 	p.watcher, p.reclaim = watch(p.pid, false), sync.OnceFunc(reclaim)

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/signal"
@@ -19,7 +20,9 @@ import (
 func connect(config *debugger.Config, streams Streams) (reclaim func(), err error) {
 	reclaim = func() {}
 	if streams.Terminal != "" {
-		useTerminal(config, streams)
+		if err := useTerminal(config, streams); err != nil {
+			return nil, err
+		}
 		return keepModes(streams.Terminal)
 	}
 	own := unix.Getpgrp()
@@ -79,19 +82,33 @@ func keepModes(path string) (restore func(), _ error) {
 	}, nil
 }
 
-func useTerminal(config *debugger.Config, streams Streams) {
-	stdout, stderr := streams.Stdout == nil && isTerminal(os.Stdout), streams.Stderr == nil && isTerminal(os.Stderr)
-	if stdout && stderr {
-		config.TTY = streams.Terminal // only so does it become the controlling terminal
-		return
+// useTerminal gives the program streams.Terminal in place of each stream that is a terminal.
+func useTerminal(config *debugger.Config, streams Streams) (err error) {
+	for _, output := range []struct {
+		to   *proc.OutputRedirect
+		file *os.File
+	}{{&config.Stdout, cmp.Or(streams.Stdout, os.Stdout)}, {&config.Stderr, cmp.Or(streams.Stderr, os.Stderr)}} {
+		if output.to.File != nil {
+			output.to.File.Close()
+		}
+		*output.to = proc.OutputRedirect{}
+		if !isTerminal(output.file) {
+			if *output.to, err = redirect(output.file); err != nil {
+				return err
+			}
+		}
 	}
+	var none proc.OutputRedirect
+	if runtime.GOOS == "linux" || config.Stdout == none && config.Stderr == none {
+		config.TTY = streams.Terminal             // only so does it become the controlling terminal
+		config.Foreground = !isTerminal(os.Stdin) // which passes standard input on
+		return nil
+	}
+	// Delve's own backends give a controlling terminal only in place of all three streams.
 	config.Stdin = streams.Terminal
-	if stdout {
-		config.Stdout.Path = streams.Terminal
-	}
-	if stderr {
-		config.Stderr.Path = streams.Terminal
-	}
+	terminal := proc.OutputRedirect{Path: streams.Terminal}
+	config.Stdout, config.Stderr = cmp.Or(config.Stdout, terminal), cmp.Or(config.Stderr, terminal)
+	return nil
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

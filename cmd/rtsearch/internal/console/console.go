@@ -1,9 +1,9 @@
-// Package console shares the user's terminal between a prompt and a program.
+// Package console shares the user's terminal between rtsearch and a program.
 //
-// The program gets a pseudo-terminal of its own, which is relayed only while the
-// program runs. So it keeps its terminal modes across a pause, and Ctrl-C can
-// pause it instead of ending it. If standard input is not the terminal, and on
-// Windows, there is no relay, and Ctrl-C arrives as a signal.
+// The program gets a pseudo-terminal of its own, which a [Relay] joins to the user's
+// only while the program runs. So the user's terminal can be put in order at each
+// pause and at the end, and the program finds its own as it left it. On Windows
+// there is no relay.
 package console
 
 import (
@@ -24,22 +24,33 @@ const (
 	ctrlU = 0x15
 )
 
-// A Console is the user's terminal.
+// Options say how a [Relay] treats the keyboard.
+type Options struct {
+	// Pause is set if there is a prompt. It is called at a Ctrl-C that does not arrive
+	// as a signal, and must not wait for the relay.
+	Pause func()
+	// OwnKeyboard says that no other command of a pipeline reads the keyboard, so it
+	// can be raw whenever the program runs.
+	OwnKeyboard bool
+	// Suspend lets Ctrl-Z stop the program and this process. A debugged program cannot be stopped.
+	Suspend bool
+}
+
+// A Console is the user's terminal, as the prompt uses it.
 type Console struct {
 	keyboard *os.File
 	keys     keys
 	editor   *term.Terminal
-	relay    *relay // nil if the program has no terminal of its own
 }
 
 // Open returns the console, if standard output is a terminal with a keyboard,
 // and this process is not a background job.
 func Open() (_ *Console, ok bool) {
-	if !isTerminal(os.Stdout) || background() {
+	if !IsTerminal(os.Stdout) || background() {
 		return nil, false
 	}
 	c := &Console{keyboard: os.Stdin}
-	if !isTerminal(os.Stdin) {
+	if !IsTerminal(os.Stdin) {
 		var err error
 		if c.keyboard, err = os.OpenFile(keyboardPath, os.O_RDWR, 0); err != nil {
 			return nil, false
@@ -54,39 +65,8 @@ func Open() (_ *Console, ok bool) {
 	return c, true
 }
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-// Close releases the program's terminal.
-func (c *Console) Close() {
-	if c.relay != nil {
-		c.relay.close()
-		c.relay = nil
-	}
-}
-
-// NewTerminal makes the program's terminal, and returns its path. The path is
-// empty if the program is to use this process's streams.
-func (c *Console) NewTerminal() (path string, err error) {
-	if c.keyboard == os.Stdin {
-		c.relay, path, err = newRelay()
-	}
-	return path, err
-}
-
-// Lend gives the terminal to the program until reclaim is called. Ctrl-C ends
-// the context that it returns.
-func (c *Console) Lend(ctx context.Context) (_ context.Context, reclaim func(), _ error) {
-	if c.relay == nil {
-		return ctx, func() {}, nil
-	}
-	restore, err := c.raw()
-	if err != nil {
-		return nil, nil, err
-	}
-	ctx, pause := context.WithCancel(ctx)
-	stop := c.relay.start(pause)
-	return ctx, func() { stop(); restore(); pause() }, nil
-}
+// IsTerminal reports whether a file is a terminal.
+func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // ReadLine shows the prompt and reads a line, or returns [io.EOF]. When ctx is
 // done, it drops what has been typed.

@@ -3,139 +3,202 @@
 package console
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
+
+	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/screen"
 )
 
-// A relay joins the user's terminal to the program's.
-type relay struct {
+// A Relay gives a program a pseudo-terminal, and joins that to the user's terminal
+// while the program runs. It starts out paused. Its methods are safe for concurrent
+// use, and do nothing after Close or on a nil Relay.
+type Relay struct {
+	options       Options
 	master, slave *os.File // the slave stays open, so the master never hangs up
 	wake, waker   *os.File // a pipe that ends the copying
 	masterFD      int      // kept, since each call of Fd makes the file block again
-	resized       chan os.Signal
+	signals       chan os.Signal
 
-	typed   []byte // what the program's terminal has not yet accepted
-	midLine bool   // the program's last output did not end its line
+	mu        sync.Mutex
+	copied    chan struct{} // closed when the copying has ended; nil if there is none
+	suspended bool          // by Ctrl-Z, while it was copying
+	closed    bool
+
+	// These belong to the goroutine that copies, if there is one, and else to the holder of mu.
+	user     *tty
+	tracker  *screen.Tracker
+	onScreen bool   // the user's terminal has the program's modes and picture
+	typed    []byte // what the program's terminal has not yet accepted
+	echo     []byte // what it will echo of a line that the user's terminal has echoed already
 }
 
-func newRelay() (_ *relay, path string, err error) {
-	r := &relay{resized: make(chan os.Signal, 1)}
+// NewRelay returns a relay for a program that would otherwise get these streams.
+// It returns nil if they do not lead to a terminal that this process may use.
+func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
+	r := &Relay{options: options, user: openTTY(streams), tracker: screen.NewTracker(0, 0), signals: make(chan os.Signal, 8)}
+	if r.user == nil {
+		return nil, nil
+	}
 	if r.master, r.slave, err = pty.Open(); err == nil {
 		r.wake, r.waker, err = os.Pipe()
 	}
 	if err == nil {
 		r.masterFD = int(r.master.Fd())
-		err = unix.SetNonblock(r.masterFD, true)
+		err = errors.Join(unix.SetNonblock(r.masterFD, true), unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, &r.user.initial))
 	}
 	if err != nil {
-		r.close()
-		return nil, "", fmt.Errorf("cannot make a terminal for the program: %w", err)
+		r.Close()
+		return nil, fmt.Errorf("cannot make a terminal for the program: %w", err)
 	}
-	// With the defaults, the program would work too.
-	if modes, err := term.GetState(unix.Stdin); err == nil {
-		_ = term.Restore(int(r.slave.Fd()), modes)
-	}
-	resize := func() { _ = pty.InheritSize(os.Stdin, r.slave) }
-	resize()
-	signal.Notify(r.resized, unix.SIGWINCH)
-	go func() { // until close
-		for range r.resized {
-			resize()
-		}
-	}()
-	return r, r.slave.Name(), nil
+	r.resize()
+	r.handleSignals()
+	return r, nil
 }
 
-func (r *relay) close() {
-	signal.Stop(r.resized)
-	close(r.resized)
-	for _, f := range []*os.File{r.master, r.slave, r.wake, r.waker} {
-		_ = f.Close()
+// Terminal returns the program's terminal, which stays the relay's. It is nil for a nil relay.
+func (r *Relay) Terminal() *os.File {
+	if r == nil {
+		return nil
 	}
+	return r.slave
 }
 
-// start copies both ways, and calls pause at Ctrl-C. When stop returns, all that
-// the program wrote is on the screen, and the cursor is at the start of a line.
-func (r *relay) start(pause func()) (stop func()) {
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		if r.copy(pause) != nil {
-			pause()
-			_, _ = r.wake.Read(make([]byte, 1))
-		}
-	}()
-	return func() {
+// locked calls change with the copying stopped. That goes on if change returns true.
+func (r *Relay) locked(change func(wasCopying bool) bool) {
+	if r == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return
+	}
+	wasCopying := r.copied != nil
+	if wasCopying {
 		_, _ = r.waker.Write([]byte{0})
-		<-stopped
-		// The bound is for a child of the program, which is not paused.
-		for range 64 {
-			if !r.show() {
-				break
-			}
-		}
-		if r.midLine {
-			_, _ = os.Stdout.WriteString("\r\n")
-			r.midLine = false
-		}
+		<-r.copied
+		r.copied = nil
+	}
+	if change(wasCopying) {
+		r.matchTermios()
+		r.enterScreen()
+		r.copied = make(chan struct{})
+		go r.copy(r.copied)
 	}
 }
 
-// copy uses select, which works on terminals on every system. A goroutine that
-// is blocked in a read would steal the first key from the prompt.
-func (r *relay) copy(pause func()) error {
-	master, wake := r.masterFD, int(r.wake.Fd())
-	buffer := make([]byte, 4096)
-	for {
-		var readable, writable unix.FdSet
-		for _, fd := range []int{unix.Stdin, master, wake} {
-			readable.Set(fd)
-		}
-		if len(r.typed) > 0 {
-			writable.Set(master)
-		}
-		if _, err := unix.Select(max(master, wake)+1, &readable, &writable, nil, nil); errors.Is(err, unix.EINTR) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		switch {
-		case readable.IsSet(wake):
-			_, err := r.wake.Read(buffer[:1])
-			return err
-		case readable.IsSet(unix.Stdin):
-			n, err := os.Stdin.Read(buffer)
-			if err != nil {
-				return err
-			}
-			keys, _, interrupted := bytes.Cut(buffer[:n], []byte{ctrlC})
-			if r.typed = append(r.typed, keys...); interrupted {
-				pause()
-			}
-		case writable.IsSet(master):
-			n, _ := unix.Write(master, r.typed)
-			r.typed = r.typed[max(n, 0):]
-		default:
-			r.show()
-		}
-	}
-}
+// Resume gives the user's terminal to the program, with the modes and the picture that it had.
+func (r *Relay) Resume() { r.locked(func(bool) bool { return true }) }
 
-// show copies some of the program's output, and reports whether there was any.
-func (r *relay) show() bool {
-	var buffer [16 << 10]byte
-	n, _ := unix.Read(r.masterFD, buffer[:])
-	if n <= 0 {
+// Pause shows all that the program has written, and puts the user's terminal back as it was.
+func (r *Relay) Pause() {
+	r.locked(func(bool) bool {
+		r.release()
 		return false
-	}
-	_, _ = os.Stdout.Write(buffer[:n])
-	r.midLine = buffer[n-1] != '\n'
-	return true
+	})
 }
+
+// Interject calls write, which may write lines to the user's terminal, amid the program's output.
+func (r *Relay) Interject(write func()) {
+	written := false
+	r.locked(func(wasCopying bool) bool {
+		r.leaveScreen()
+		modes := r.user.initial
+		if wasCopying { // the keyboard stays the program's, or keys would be echoed and edited meanwhile
+			modes = r.user.current
+		}
+		modes.Oflag = r.user.initial.Oflag
+		r.user.set(modes)
+		write()
+		written = true
+		return wasCopying
+	})
+	if !written {
+		write()
+	}
+}
+
+// Reset pauses the relay, and forgets a program that has ended. If it has failed,
+// what it left on the alternate screen is shown, since that may say why.
+func (r *Relay) Reset(failed bool) {
+	r.locked(func(bool) bool {
+		r.release()
+		if text := r.tracker.AlternateText(); failed && text != "" {
+			_, _ = fmt.Fprintln(r.user.screen, text)
+		}
+		r.tracker, r.echo = screen.NewTracker(0, 0), nil
+		r.resize()
+		return false
+	})
+}
+
+// Close pauses the relay for good, and releases the program's terminal.
+func (r *Relay) Close() {
+	r.locked(func(bool) bool {
+		if r.masterFD != 0 {
+			r.release()
+		}
+		r.closed = true
+		signal.Stop(r.signals)
+		close(r.signals)
+		r.user.close()
+		for _, f := range []*os.File{r.master, r.slave, r.wake, r.waker} {
+			_ = f.Close()
+		}
+		return false
+	})
+}
+
+func (r *Relay) release() {
+	r.leaveScreen()
+	if r.options.Pause != nil { // a prompt follows
+		r.user.writeString(r.tracker.EndLine())
+	}
+	r.user.set(r.user.initial)
+	r.suspended = false
+}
+
+func (r *Relay) enterScreen() {
+	if !r.onScreen {
+		r.user.writeString(r.tracker.Enter(r.interactive()))
+		r.onScreen = true
+	}
+}
+
+func (r *Relay) leaveScreen() {
+	// The bound is for a program, or a child of it, that is still writing.
+	for range 64 {
+		if !r.show() {
+			break
+		}
+	}
+	if r.onScreen {
+		r.user.writeString(r.tracker.Leave(r.interactive()))
+		r.onScreen = false
+	}
+}
+
+func (r *Relay) resize() {
+	if size, err := pty.GetsizeFull(r.user.screen); err == nil {
+		r.tracker.Resize(int(size.Cols), int(size.Rows))
+		_ = pty.Setsize(r.slave, size) // the program would work with the old size too
+	}
+}
+
+// programTermios returns the termios of the program's terminal.
+func (r *Relay) programTermios() *unix.Termios {
+	modes, err := unix.IoctlGetTermios(int(r.slave.Fd()), getTermios)
+	if err != nil {
+		return &r.user.initial
+	}
+	return modes
+}
+
+// interactive reports whether the program reads single keys.
+func (r *Relay) interactive() bool { return r.programTermios().Lflag&unix.ICANON == 0 }

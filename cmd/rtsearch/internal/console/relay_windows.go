@@ -10,11 +10,31 @@ const keyboardPath = "CONIN$"
 // readable cannot wait on Windows, so there the prompt notices ctx only after a key.
 func readable(ctx context.Context, _ *os.File) bool { return ctx.Err() == nil }
 
-// A relay is never made on Windows, where the program shares the console.
-type relay struct{}
-
-func newRelay() (_ *relay, path string, _ error) { return nil, "", nil }
-func (*relay) start(func()) (stop func())        { return func() {} }
-func (*relay) close()                            {}
-
 func background() bool { return false }
+
+// A Relay is never made on Windows, where the program shares the console.
+type Relay struct{}
+
+// NewRelay returns nil.
+func NewRelay(Options, ...*os.File) (*Relay, error) { return nil, nil }
+
+// Terminal returns nil.
+func (*Relay) Terminal() *os.File { return nil }
+
+// Resume does nothing.
+func (*Relay) Resume() {}
+
+// Pause does nothing.
+func (*Relay) Pause() {}
+
+// Interject calls write.
+func (*Relay) Interject(write func()) { write() }
+
+// Interrupt reports that it cannot.
+func (*Relay) Interrupt() bool { return false }
+
+// Reset does nothing.
+func (*Relay) Reset(bool) {}
+
+// Close does nothing.
+func (*Relay) Close() {}

@@ -65,6 +65,16 @@ func (j *JSON) Listening(endpoint api.Endpoint, state *api.State) {
 	}{"listening", endpoint, pid, state.Log})
 }
 
+// Joined implements [Report].
+func (j *JSON) Joined(state *api.State) {
+	j.emit(struct {
+		Event   string `json:"event"`
+		Name    string `json:"name"`
+		Daemon  int    `json:"daemon"`
+		Program int    `json:"program"`
+	}{"joined", state.Name, state.Daemon, state.Program.PID})
+}
+
 // Status implements [Report].
 func (j *JSON) Status(state *api.State) {
 	j.emit(struct {
@@ -108,6 +118,15 @@ func (j *JSON) NotFound(sites int, advice string) {
 		Sites   int    `json:"sites"`
 		Message string `json:"message"`
 	}{"not-found", sites, advice})
+}
+
+// Interrupted implements [Report].
+func (j *JSON) Interrupted(cause, message string) {
+	j.emit(struct {
+		Event   string `json:"event"`
+		Cause   string `json:"cause"`
+		Message string `json:"message"`
+	}{"interrupted", cause, message})
 }
 
 // Exit implements [Report].

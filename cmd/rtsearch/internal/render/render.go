@@ -26,6 +26,8 @@ type Report interface {
 	Variables(variables ...api.Variable)
 	// Listening reports a daemon that has just started.
 	Listening(endpoint api.Endpoint, state *api.State)
+	// Joined reports that a search is of a program that was running already.
+	Joined(state *api.State)
 	Status(state *api.State)
 	// Sites reports the sites with no probe, or all.
 	Sites(table *site.Table, all bool)
@@ -43,6 +45,8 @@ type Report interface {
 	Explanation(report *explain.Report)
 	Warning(message string)
 	NotFound(sites int, advice string)
+	// Interrupted reports a search that another client has ended before it was complete.
+	Interrupted(cause, message string)
 	Exit(exit *api.Exit)
 	// Err returns the first failure to write.
 	Err() error

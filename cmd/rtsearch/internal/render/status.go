@@ -18,6 +18,14 @@ func (t *Text) Listening(endpoint api.Endpoint, state *api.State) {
 	}
 }
 
+// Joined implements [Report].
+func (t *Text) Joined(state *api.State) {
+	t.notes.printf("rtsearch: joined %s, which is running as process %d; name a PACKAGE to start another program\n", Escape(state.Name), state.Program.PID)
+}
+
+// Interrupted implements [Report].
+func (t *Text) Interrupted(_, message string) { t.notes.printf("rtsearch: %s\n", Escape(message)) }
+
 // Status implements [Report].
 func (t *Text) Status(state *api.State) {
 	t.printf("%s: %s\n", t.paint(bold, Escape(state.Name)), t.activity(state))

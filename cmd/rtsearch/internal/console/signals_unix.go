@@ -1,0 +1,68 @@
+//go:build unix
+
+package console
+
+import (
+	"os"
+	"os/signal"
+
+	"golang.org/x/sys/unix"
+)
+
+// handleSignals passes on the signals of the user's terminal, which no longer
+// reach a program that has a terminal of its own. Ctrl-C is left to the caller.
+func (r *Relay) handleSignals() {
+	signal.Notify(r.signals, unix.SIGWINCH, unix.SIGTSTP, unix.SIGCONT)
+	if r.options.Pause == nil {
+		signal.Reset(unix.SIGQUIT) // which would end the program before it has shown its goroutines
+		signal.Notify(r.signals, unix.SIGQUIT)
+	}
+	go func() { // until Close
+		for received := range r.signals {
+			switch received {
+			case unix.SIGQUIT:
+				if !r.send(unix.SIGQUIT) {
+					_ = unix.Kill(os.Getpid(), unix.SIGTERM)
+				}
+			case unix.SIGTSTP:
+				r.locked(r.suspend)
+			default:
+				r.locked(r.refresh)
+			}
+		}
+	}()
+}
+
+// Interrupt gives the program a Ctrl-C, and reports whether there is a program.
+func (r *Relay) Interrupt() bool { return r != nil && r.send(unix.SIGINT) }
+
+// send signals the processes in the foreground of the program's terminal.
+func (r *Relay) send(sig unix.Signal) bool {
+	group, err := unix.IoctlGetInt(r.masterFD, unix.TIOCGPGRP)
+	return err == nil && group > 1 && unix.Kill(-group, sig) == nil
+}
+
+// suspend stops the program and this process, as Ctrl-Z would if they shared a terminal.
+func (r *Relay) suspend(wasCopying bool) bool {
+	// Without a shell that controls jobs, nobody would continue them.
+	session, err := unix.Getsid(0)
+	if !r.options.Suspend || err != nil || session == unix.Getpgrp() {
+		return wasCopying
+	}
+	r.send(unix.SIGSTOP)
+	r.release()
+	r.suspended = wasCopying
+	_ = unix.Kill(os.Getpid(), unix.SIGSTOP)
+	return false
+}
+
+// refresh catches up with a new size, and undoes suspend.
+func (r *Relay) refresh(wasCopying bool) bool {
+	r.resize()
+	if !r.suspended {
+		return wasCopying
+	}
+	r.suspended = false
+	r.send(unix.SIGCONT)
+	return true
+}

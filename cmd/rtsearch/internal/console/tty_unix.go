@@ -1,0 +1,147 @@
+//go:build unix
+
+package console
+
+import (
+	"bytes"
+	"os"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// A tty is the user's terminal. Its termios are changed only as far as a program
+// needs, since the other commands of a pipeline may be using it too.
+type tty struct {
+	screen   *os.File
+	keyboard int // a file descriptor, or -1
+	fd       int // that of the screen, for its termios
+	opened   bool
+
+	initial unix.Termios
+	current unix.Termios // as set last
+}
+
+// openTTY returns the one terminal that some of the streams lead to. It returns nil
+// if there is none or several, or if this process is a background job there.
+func openTTY(streams []*os.File) *tty {
+	terminals := slices.DeleteFunc(slices.Clone(streams), func(f *os.File) bool { return !IsTerminal(f) })
+	if len(terminals) == 0 {
+		return nil
+	}
+	for _, other := range terminals[1:] {
+		if !sameTerminal(terminals[0], other) {
+			return nil
+		}
+	}
+	t := &tty{screen: terminals[len(terminals)-1], keyboard: -1}
+	if controls(t.screen) {
+		t.reopen()
+	}
+	if t.keyboard < 0 && IsTerminal(os.Stdin) {
+		t.keyboard = unix.Stdin
+	}
+	t.fd = int(t.screen.Fd())
+	initial, err := unix.IoctlGetTermios(t.fd, getTermios)
+	if err != nil || !t.inForeground() {
+		t.close()
+		return nil
+	}
+	t.initial, t.current = *initial, *initial
+	return t
+}
+
+// reopen opens the controlling terminal, since a stream may go only one way. Reads
+// must not block, as another process can take a key after select has seen it.
+func (t *tty) reopen() {
+	keyboard, err := unix.Open(keyboardPath, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return
+	}
+	screen, err := os.OpenFile(keyboardPath, os.O_WRONLY, 0)
+	if err != nil {
+		_ = unix.Close(keyboard)
+		return
+	}
+	t.keyboard, t.screen, t.opened = keyboard, screen, true
+}
+
+func (t *tty) close() {
+	if t.opened {
+		_ = unix.Close(t.keyboard)
+		_ = t.screen.Close()
+	}
+}
+
+// controls reports whether a file is this process's controlling terminal.
+func controls(f *os.File) bool {
+	_, err := unix.IoctlGetInt(int(f.Fd()), unix.TIOCGPGRP)
+	return err == nil
+}
+
+func sameTerminal(a, b *os.File) bool {
+	infoA, errA := a.Stat()
+	infoB, errB := b.Stat()
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB) || controls(a) && controls(b)
+}
+
+func (t *tty) inForeground() bool {
+	group, err := unix.IoctlGetInt(t.fd, unix.TIOCGPGRP)
+	return err != nil || group == unix.Getpgrp()
+}
+
+// set changes the termios, unless the terminal is another job's.
+func (t *tty) set(modes unix.Termios) {
+	if modes != t.current && t.inForeground() && unix.IoctlSetTermios(t.fd, setTermios, &modes) == nil {
+		t.current = modes
+	}
+}
+
+// readable reports whether keys are for this process. They are not if another
+// command of the pipeline has changed the termios, to page or to ask for a password.
+func (t *tty) readable() bool {
+	now, err := unix.IoctlGetTermios(t.fd, getTermios)
+	return t.keyboard >= 0 && err == nil && now.Lflag&inputFlags == t.current.Lflag&inputFlags && t.inForeground()
+}
+
+// inputFlags are the local modes that decide what a key does.
+const inputFlags = unix.ICANON | unix.ECHO | unix.ISIG | unix.IEXTEN
+
+// sameInput reports whether two termios treat keys alike.
+func sameInput(a, b *unix.Termios) bool {
+	return a.Lflag&inputFlags == b.Lflag&inputFlags && a.Iflag == b.Iflag && a.Cc == b.Cc
+}
+
+// makeRaw makes termios pass each key on as it is.
+func makeRaw(modes *unix.Termios) {
+	modes.Iflag &^= unix.IGNBRK | unix.BRKINT | unix.PARMRK | unix.ISTRIP | unix.INLCR | unix.IGNCR | unix.ICRNL | unix.IXON
+	modes.Lflag &^= inputFlags | unix.ECHONL
+	modes.Cc[unix.VMIN], modes.Cc[unix.VTIME] = 1, 0
+}
+
+func addsReturns(modes *unix.Termios) bool {
+	return modes.Oflag&unix.OPOST != 0 && modes.Oflag&unix.ONLCR != 0
+}
+
+var crlf, lf = []byte("\r\n"), []byte("\n")
+
+// write gives the screen exactly these bytes. It leaves output processing on where
+// it can, by taking out the carriage returns that the terminal will put back.
+func (t *tty) write(output []byte) {
+	if len(output) == 0 {
+		return
+	}
+	modes := t.current
+	if addsReturns(&modes) && bytes.Count(output, lf) != bytes.Count(output, crlf) {
+		unprocessed := modes
+		unprocessed.Oflag &^= unix.OPOST
+		t.set(unprocessed)
+		defer t.set(modes)
+	}
+	if addsReturns(&t.current) {
+		output = bytes.ReplaceAll(output, crlf, lf)
+	}
+	_, _ = t.screen.Write(output) // a terminal that has hung up sends SIGHUP
+}
+
+func (t *tty) writeString(output string) { t.write([]byte(output)) }

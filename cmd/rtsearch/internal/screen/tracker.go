@@ -1,0 +1,206 @@
+// Package screen follows what a program's output does to a terminal, so that the
+// terminal can be taken from the program and given back as it was.
+package screen
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/ansi/parser"
+)
+
+// maxHeld bounds how much of one unfinished sequence, such as an image, is held back.
+const maxHeld = 1 << 20
+
+// A Tracker reads the output of one program. It is not safe for concurrent use.
+type Tracker struct {
+	width, height int
+	parser        *ansi.Parser
+	held          []byte // the start of a sequence or a character
+	overlong      bool   // the terminal has been given the start of an unfinished sequence
+
+	modes     modes
+	alternate int     // the mode by which the program has entered the alternate screen, or 0
+	savedMain bool    // the program has saved the cursor of the main screen
+	canvas    *canvas // nil if the program only writes lines
+	atHome    bool    // the last output moved the cursor to the top left corner
+	midLine   bool    // the last text on the main screen did not end its line
+}
+
+// NewTracker returns a tracker for a terminal in its default state.
+func NewTracker(width, height int) *Tracker {
+	t := &Tracker{parser: ansi.NewParser()}
+	t.Resize(width, height)
+	t.parser.SetHandler(ansi.Handler{HandleCsi: t.handleCSI, HandleEsc: t.handleESC, HandleOsc: t.modes.handleOSC})
+	return t
+}
+
+// Resize tells the tracker of the terminal's size, which is zero if it is unknown.
+func (t *Tracker) Resize(width, height int) {
+	if width <= 0 || height <= 0 {
+		width, height = 80, 24
+	}
+	if t.canvas != nil && (width != t.width || height != t.height) {
+		t.canvas.Resize(width, height)
+	}
+	t.width, t.height = width, height
+}
+
+// Scan reads some output, and returns the bytes to write to the terminal. It holds
+// back an unfinished sequence or character, so that other text can follow the result.
+func (t *Tracker) Scan(output []byte) (complete []byte) {
+	for len(output) > 0 {
+		var n int
+		if t.parser.State() != parser.GroundState || output[0] == ansi.ESC {
+			n, complete = t.scanSequence(output, complete)
+		} else {
+			n, complete = t.scanText(output, complete)
+		}
+		output = output[n:]
+	}
+	return complete
+}
+
+// scanText reads output up to the next sequence, and appends it to complete.
+func (t *Tracker) scanText(output, complete []byte) (n int, _ []byte) {
+	text, _, followed := bytes.Cut(output, []byte{ansi.ESC})
+	n = len(text)
+	text, t.held = append(t.held, text...), nil
+	if !followed {
+		whole := wholeRunes(text)
+		text, t.held = text[:whole], bytes.Clone(text[whole:])
+	}
+	if len(text) == 0 {
+		return n, complete
+	}
+	t.modes.handleText(text)
+	t.atHome = false
+	if t.alternate == 0 {
+		t.midLine = text[len(text)-1] != '\n'
+	}
+	t.draw(text)
+	return n, append(complete, text...)
+}
+
+// wholeRunes returns the length of text without an unfinished character at its end.
+func wholeRunes(text []byte) int {
+	for i := max(len(text)-utf8.UTFMax+1, 0); i < len(text); i++ {
+		if !utf8.FullRune(text[i:]) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// scanSequence reads output up to the end of a sequence, and then appends that to complete.
+func (t *Tracker) scanSequence(output, complete []byte) (n int, _ []byte) {
+	canvas := t.canvas
+	for _, b := range output {
+		n++
+		// The parser takes some bytes of UTF-8 for controls, which terminals do not.
+		if b < utf8.RuneSelf {
+			t.parser.Advance(b)
+		}
+		if t.parser.State() == parser.GroundState {
+			break
+		}
+	}
+	t.held = append(t.held, output[:n]...)
+	unfinished := t.parser.State() != parser.GroundState
+	if unfinished && len(t.held) < maxHeld {
+		return n, complete
+	}
+	if t.canvas == canvas && !unfinished && !t.overlong { // a new canvas is blank already
+		t.draw(t.held)
+	}
+	complete = append(complete, t.held...)
+	t.held, t.overlong = t.held[:0], unfinished
+	return n, complete
+}
+
+// draw keeps the canvas up to date. Output that scrolls off the main screen is
+// taken for plain lines, which need no repainting.
+func (t *Tracker) draw(output []byte) {
+	if t.canvas == nil {
+		return
+	}
+	ok := t.canvas.write(output)
+	if !ok || t.alternate == 0 && t.canvas.ScrollbackLen() > 0 {
+		t.canvas = nil
+	}
+}
+
+func (t *Tracker) startCanvas(inline bool) {
+	t.canvas = newCanvas(t.width, t.height, inline)
+	t.canvas.write([]byte(t.modes.set()))
+}
+
+func (t *Tracker) handleCSI(cmd ansi.Cmd, params ansi.Params) {
+	first, _, _ := params.Param(0, 0)
+	second, _, _ := params.Param(1, 0)
+	wasAtHome := t.atHome
+	t.atHome = cmd == 'H' && first <= 1 && second <= 1
+	switch {
+	case cmd.Prefix() == '?' && cmd.Intermediate() == 0 && strings.ContainsRune("hlr", rune(cmd.Final())):
+		params.ForEach(0, func(_, mode int, _ bool) {
+			// "r" restores a saved value, which is most likely the default.
+			t.setPrivateMode(mode, cmd.Final() == 'h' || cmd.Final() == 'r' && setByDefault(mode))
+		})
+	case cmd == 'J' && t.alternate == 0 && (first == 2 || first == 0 && wasAtHome):
+		t.startCanvas(false)
+	case cmd == 's':
+		t.saveCursor()
+	default:
+		t.modes.handleCSI(cmd, params, t.alternate != 0)
+	}
+}
+
+// The private modes that switch screens or save the cursor.
+const (
+	modeOldAltScreen        = 47
+	modeAltScreen           = 1047
+	modeSaveCursor          = 1048
+	modeAltScreenSaveCursor = 1049
+)
+
+func (t *Tracker) setPrivateMode(mode int, on bool) {
+	switch mode {
+	case modeOldAltScreen, modeAltScreen, modeAltScreenSaveCursor:
+		if on && t.alternate == 0 {
+			t.alternate = mode
+			t.startCanvas(false)
+		} else if !on && t.alternate != 0 {
+			t.alternate, t.canvas, t.savedMain = 0, nil, false
+		}
+	case modeSaveCursor:
+		if on {
+			t.saveCursor()
+		}
+	default:
+		t.modes.setPrivate(mode, on)
+		if mode == modeCursorVisible && !on && t.canvas == nil && t.alternate == 0 {
+			t.startCanvas(true)
+		}
+	}
+}
+
+func (t *Tracker) handleESC(cmd ansi.Cmd) {
+	switch cmd {
+	case '7':
+		t.saveCursor()
+	case 'c': // a full reset
+		t.modes, t.alternate, t.canvas, t.midLine = modes{}, 0, nil, false
+	default:
+		t.modes.handleESC(cmd)
+	}
+}
+
+func (t *Tracker) saveCursor() {
+	t.savedMain = t.savedMain || t.alternate == 0
+	t.modes.saved = t.modes.style
+	if t.canvas != nil {
+		t.canvas.saved = new(t.canvas.CursorPosition())
+	}
+}

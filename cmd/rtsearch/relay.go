@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
+	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
+)
+
+// newRelay returns a relay for the program of a daemon, and puts its terminal in
+// the configuration. It returns nil if the program is to use this process's streams.
+func newRelay(config *daemon.Config, options console.Options) (*console.Relay, error) {
+	streams := []*os.File{os.Stdin, cmp.Or(config.Streams.Stdout, os.Stdout), os.Stderr}
+	redirected := slices.ContainsFunc(streams, func(f *os.File) bool { return !console.IsTerminal(f) })
+	// On other systems, a program with a redirected stream would lose /dev/tty by it.
+	if config.PID != 0 || redirected && runtime.GOOS != "linux" && !options.OwnKeyboard {
+		return nil, nil
+	}
+	relay, err := console.NewRelay(options, streams...)
+	if relay != nil {
+		config.Streams.Terminal = relay.Terminal().Name()
+	}
+	return relay, err
+}
+
+// shareTerminal lets the program have the terminal whenever it runs, whichever
+// client moves it. It returns the first state for which done is true.
+func (l *link) shareTerminal(ctx context.Context, done func(*api.State) bool) (*api.State, error) {
+	for state := l.State(); ; {
+		if state.Program != nil && state.Program.PID != l.relayed {
+			l.relay.Reset(false)
+			l.relayed = state.Program.PID
+		}
+		switch state.Status {
+		case api.Running:
+			l.relay.Resume()
+		case api.Ended:
+			l.relay.Reset(failed(state.Exit))
+		default:
+			l.relay.Pause()
+		}
+		if done(state) {
+			return state, nil
+		}
+		seen := state.Seq
+		var err error
+		if state, err = l.Await(ctx, func(now *api.State) bool { return now.Seq > seen }); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// failed reports whether a program has ended by itself, and not with success.
+func failed(exit *api.Exit) bool { return exit != nil && !exit.Stopped && exit.Code != 0 }

@@ -1,0 +1,205 @@
+package main
+
+import (
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
+	"golang.org/x/sys/unix"
+)
+
+// A display is what a person would see of a terminal's output.
+type display struct {
+	*vt.Emulator
+	modes map[ansi.Mode]bool // those that are on
+}
+
+func emulate(output []byte) display {
+	d := display{vt.NewEmulator(120, 40), map[ansi.Mode]bool{ansi.ModeAutoWrap: true, ansi.ModeTextCursorEnable: true}}
+	_ = d.InputPipe().(io.Closer).Close()
+	d.SetCallbacks(vt.Callbacks{
+		EnableMode:  func(mode ansi.Mode) { d.modes[mode] = true },
+		DisableMode: func(mode ansi.Mode) { delete(d.modes, mode) },
+	})
+	_, _ = d.Write(output)
+	return d
+}
+
+func (t *terminal) termios() *unix.Termios {
+	modes, err := unix.IoctlGetTermios(int(t.slave.Fd()), unix.TCGETS)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return modes
+}
+
+// inOrder checks that the terminal is fit for a shell, and shows some text. Its termios are checked when the test ends.
+func (t *terminal) inOrder(pattern string) {
+	t.Helper()
+	const marker = "<marker>"
+	if _, err := t.slave.WriteString(marker); err != nil {
+		t.Fatal(err)
+	}
+	t.expect(marker)
+	d := emulate(t.screen[:t.seen])
+	if d.IsAltScreen() || !maps.Equal(d.modes, emulate(nil).modes) {
+		t.Errorf("the terminal is left with the modes %v", d.modes)
+	}
+	if at := d.CursorPosition(); !d.CellAt(at.X-1, at.Y).Style.IsZero() {
+		t.Error("the terminal is left with a colour")
+	}
+	if !regexp.MustCompile(pattern).MatchString(d.String()) {
+		t.Errorf("no %q on the screen:\n%s", pattern, d)
+	}
+}
+
+// resumed checks that testdata/fullscreen has its picture, modes and keys after its match.
+func (t *terminal) resumed() {
+	t.Helper()
+	t.expect(`length 6`)
+	t.send("x")
+	t.expect(`key x`)
+	d := emulate(t.screen[:t.seen])
+	if got, want := strings.TrimRight(d.String(), "\n"), "title\n\n    drawn\n\n  length 6 key x"; got != want || !d.IsAltScreen() {
+		t.Errorf("the screen is %q, want %q on the alternate one", got, want)
+	}
+	if d.modes[ansi.ModeTextCursorEnable] || d.modes[ansi.ModeAutoWrap] || !d.modes[ansi.ModeMouseButtonEvent] || !d.modes[ansi.ModeBracketedPaste] {
+		t.Errorf("the program has the modes %v", d.modes)
+	}
+	if d.CellAt(4, 2).Style.Fg != ansi.Red || d.CellAt(2, 4).Style.Fg != ansi.Red {
+		t.Error("the program has lost its colour")
+	}
+}
+
+func fullscreen(t *testing.T, adjust func(*exec.Cmd), args ...string) *terminal {
+	t.Parallel()
+	tty := start(t, "testdata/fullscreen", adjust, args...)
+	tty.expect(`drawn|was not found`) // a timeout can come first on a slow machine
+	return tty
+}
+
+func TestFullScreenAtThePrompt(t *testing.T) {
+	tty := fullscreen(t, nil, "find", "plum-1")
+	tty.send("m")
+	tty.answer()
+	tty.inOrder(`(?m)^ *main.go:36:\d+: match`)
+	tty.send("continue\r")
+	tty.resumed()
+	tty.send(ctrlC)
+	tty.answer(`Paused`)
+	tty.send("q\r")
+	tty.exits(0)
+	tty.inOrder(`(?m)^\(rtsearch\) q$`)
+}
+
+func TestFullScreenProgramIsEnded(t *testing.T) {
+	t.Parallel()
+	match := func(tty *terminal) { tty.send("m") }
+	terminate := func(tty *terminal) { _ = tty.cmd.Process.Signal(syscall.SIGTERM) }
+	for name, test := range map[string]struct {
+		line  string
+		end   func(*terminal)
+		code  int
+		shown string
+	}{
+		"max":             {"find --max 1 plum-1", match, 0, `(?m)^  value = "plum-1"`},
+		"no input":        {"find --max 1 plum-1 </dev/null", match, 0, `(?m)^  value = "plum-1"`},
+		"timeout":         {"find --all --timeout 2s plum-1", func(*terminal) {}, 1, `was not found`},
+		"stop":            {"run --json", func(tty *terminal) { tty.beside("stop") }, 0, `"stopped":true`},
+		"SIGTERM":         {"find --all plum-1", terminate, 1, `was not found`},
+		"crash":           {"find --all plum-1", func(tty *terminal) { tty.send("!") }, 1, `panic: broken`},
+		"trace":           {"trace --max 1 plum-1", match, 0, `(?m)^The route of "plum-1"`},
+		"trace, SIGTERM":  {"trace plum-1", terminate, 1, `was not found`},
+		"trace, no input": {"trace --max 1 plum-1 </dev/null", match, 0, `(?m)^The route of "plum-1"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tty := fullscreen(t, inShell("rtsearch "+test.line))
+			test.end(tty)
+			tty.exits(test.code)
+			tty.inOrder(test.shown)
+		})
+	}
+}
+
+func TestFullScreenWithAllMatches(t *testing.T) {
+	tty := fullscreen(t, nil, "find", "--all", "plum-1")
+	tty.send("m")
+	tty.resumed()
+	_ = tty.cmd.Process.Signal(syscall.SIGTERM)
+	tty.exits(0)
+	tty.inOrder(`(?m)^  value = "plum-1"`)
+}
+
+func TestFullScreenPausedByAnotherClient(t *testing.T) {
+	tty := fullscreen(t, nil, "run", "--json")
+	tty.beside("pause")
+	tty.expect(`\x1b\[\?25h`)
+	for deadline := time.Now().Add(patience); tty.termios().Oflag&unix.OPOST == 0; runtime.Gosched() {
+		if time.Now().After(deadline) {
+			t.Fatal("the terminal is left with no output processing")
+		}
+	}
+	tty.inOrder(`"listening"`)
+	tty.beside("continue")
+	tty.expect(`drawn`)
+	tty.send("m")
+	tty.resumed()
+	tty.beside("stop")
+	tty.exits(0)
+}
+
+func TestFullScreenLeavesRedirectedOutputAlone(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "output")
+	tty := fullscreen(t, func(cmd *exec.Cmd) {
+		cmd.Stdout, _ = os.Create(file)
+		cmd.SysProcAttr.Ctty = 0
+	}, "find", "plum-1")
+	tty.send("m")
+	tty.exits(0)
+	tty.inOrder(``)
+	if output := read(t, file); !strings.HasPrefix(output, "standard output\nmain.go:36:") || strings.Contains(output, "\x1b") {
+		t.Errorf("the file holds %q", output)
+	}
+}
+
+func TestPlainProgramKeepsItsTerminalAsItIs(t *testing.T) {
+	tty := greeter(t, nil, "--all", "-o", os.DevNull, "Ann")
+	if modes := tty.termios(); modes.Lflag&unix.ICANON == 0 || modes.Oflag&unix.OPOST == 0 {
+		t.Errorf("the terminal has the termios %+v", modes)
+	}
+	tty.send("Ann\r")
+	if got, want := tty.expect(`name\? `), "Ann\r\nhello, Ann!\r\nname? "; got != want {
+		t.Errorf("the terminal got %q, want %q", got, want)
+	}
+	tty.send(ctrlD)
+	tty.exits(0)
+	_, _ = tty.slave.WriteString("$")
+	if got := tty.expect(`\$`); strings.TrimSpace(got) != "$" {
+		t.Errorf("at the end, the terminal got %q", got)
+	}
+}
+
+func TestCtrlZSuspendsATrace(t *testing.T) {
+	t.Parallel()
+	tty := start(t, "testdata/password", func(cmd *exec.Cmd) {
+		cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-mc", "rtsearch trace secret; echo suspended; fg"}
+	})
+	tty.expect(`password\? `)
+	tty.send("\x1a")
+	tty.expect(`suspended`)
+	tty.send("secret\r")
+	tty.expect(`waiting`)
+	tty.send(ctrlC)
+	tty.expect(`goodbye`)
+	tty.exits(0)
+}

@@ -1,0 +1,3 @@
+module example.com/fullscreen
+
+go 1.25
