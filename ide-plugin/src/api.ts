@@ -1,13 +1,15 @@
 // The parts of the daemon's API that the extension uses. docs/api.md describes them.
 
 /** The oldest revision of rtsearch that has all of this. */
-export const revision = 1;
+export const revision = 4;
 
 export interface Endpoint {
   name: string;
   url: string;
   token: string;
   daemon: number;
+  /** A search has started the program for itself, so it is not to be joined. */
+  private?: boolean;
 }
 
 export interface Query {
@@ -61,6 +63,8 @@ export interface Stop {
 export interface State {
   name: string;
   status: "idle" | "building" | "running" | "paused" | "ended";
+  /** Why the last start failed, or how the program was lost. */
+  error?: string;
   program?: { pid: number; sites: number };
   query?: Query;
   searching: boolean;
@@ -78,7 +82,7 @@ export interface Methods {
   find: Query & { filter: Filter };
   next: { filter: Filter };
   clear: undefined;
-  mute: Line;
+  mute: Line & { source?: string };
   unmute: Line | undefined;
 }
 

@@ -3,9 +3,10 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Endpoint } from "./api";
+import { isTest } from "./command-line";
 import { basedOn, configurations, debugType, isGoLaunch } from "./launch-json";
 import { allRunnable, type Runnable, runnableOf } from "./packages";
-import { isHosted } from "./terminal";
+import { isJoinable } from "./terminal";
 import { withoutIcons } from "./text";
 import type { Tool } from "./tool";
 import { Trouble } from "./trouble";
@@ -23,13 +24,26 @@ interface Kind {
 }
 
 const lastKey = "lastChoice.1"; // with the version of its format
+const cautiousKey = "cautious.1";
 
 export class Chooser {
   constructor(private readonly memory: vscode.Memento) {}
 
-  /** The first kind that has any program decides. */
+  /** Notes the program of a new debug session. */
+  searched(config: vscode.DebugConfiguration): void {
+    void this.memory.update(cautiousKey, !startsMain(config));
+  }
+
+  /**
+   * The first kind that has any program decides. But who has last searched tests, or a program
+   * that was running already, is asked before a main package is started: it may be a real server.
+   */
   async program(tool: Tool, alwaysAsk = false): Promise<Choice> {
-    return this.choose([{ title: "running", items: () => daemons(tool) }, ...configured, ...packages()], alwaysAsk);
+    const cautious = this.memory.get<boolean>(cautiousKey, false);
+    return this.choose(
+      [{ title: "running", items: () => daemons(tool) }, ...configured, ...packages()],
+      ({ config }) => !alwaysAsk && !(cautious && startsMain(config)),
+    );
   }
 
   /** For a configuration that names no program. */
@@ -38,7 +52,7 @@ export class Chooser {
       title,
       items: async () => (await items()).filter(({ config }) => test === undefined || config.test === test),
     }));
-    return this.choose(fitting, false);
+    return this.choose(fitting, () => true);
   }
 
   async daemon(endpoints: Endpoint[]): Promise<Endpoint> {
@@ -46,11 +60,11 @@ export class Chooser {
     return (items.length === 1 && items[0] ? items[0] : await this.ask(items)).endpoint;
   }
 
-  private async choose(kinds: Kind[], alwaysAsk: boolean): Promise<Choice> {
+  private async choose(kinds: Kind[], needsNoAsking: (only: Choice) => boolean): Promise<Choice> {
     const offered: (Item | vscode.QuickPickItem)[] = [];
     for (const { title, items } of kinds) {
       const found = (await items()).filter((item) => !offered.some((other) => identity(other) === identity(item)));
-      if (found[0] && found.length === 1 && offered.length === 0 && !alwaysAsk) {
+      if (found[0] && found.length === 1 && offered.length === 0 && needsNoAsking(found[0])) {
         return found[0];
       } else if (found.length > 0) {
         offered.push({ label: title, kind: vscode.QuickPickItemKind.Separator }, ...found);
@@ -93,6 +107,11 @@ export class Chooser {
   }
 }
 
+/** Reports whether a configuration may start a main package. */
+export function startsMain(config: vscode.DebugConfiguration): boolean {
+  return config.request === "launch" && !isTest(config);
+}
+
 function identity(item: vscode.QuickPickItem): string {
   return `${item.label}\n${item.description ?? ""}`;
 }
@@ -108,7 +127,7 @@ function describe(endpoint: Endpoint): vscode.QuickPickItem {
 async function daemons(tool: Tool): Promise<Item[]> {
   const items = new Map<number, Item>();
   for (const folder of folders()) {
-    for (const endpoint of (await tool.endpoints(folder.uri.fsPath)).filter((endpoint) => !isHosted(endpoint))) {
+    for (const endpoint of (await tool.endpoints(folder.uri.fsPath)).filter(isJoinable)) {
       const config = {
         type: debugType,
         request: "attach",

@@ -73,7 +73,7 @@ function findPackage(settings: Settings, root: string): { argument: string; fold
   return { argument: written }; // an import path
 }
 
-function isTest(settings: Settings): boolean {
+export function isTest(settings: Settings): boolean {
   return flag(settings, "test") ?? (settings.mode === "test" || !!text(settings, "program")?.endsWith("_test.go"));
 }
 

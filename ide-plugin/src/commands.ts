@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Filter, Line, Query, Search } from "./api";
-import type { Choice, Chooser } from "./choose";
+import { type Filter, type Line, type Methods, type Query, sameLine, type Search } from "./api";
+import { type Choice, type Chooser, startsMain } from "./choose";
 import { type Debugger, sameProgram } from "./debugger";
 import { requireTrust } from "./exec";
 import { FindBox, type History, type Option } from "./find-box";
@@ -28,7 +28,7 @@ export class Commands {
   async find(given?: Session): Promise<void> {
     const search = { query: await this.ask(), filter: "every" } as const;
     const session = given ?? this.sessions.current;
-    await (session?.live ? session.find(search) : this.start(search, () => this.usualProgram()));
+    await (session?.live ? session.find(search) : this.start(search, () => sameTests(session) ?? this.usualProgram()));
   }
 
   async findIn(): Promise<void> {
@@ -56,7 +56,8 @@ export class Commands {
   /** Mutes the line of a row in the Matches view, or else that of the cursor, which a match has put on itself. */
   async mute(row?: Row): Promise<void> {
     const session = this.running();
-    const line = row ? lineOf(row) : (cursorLine() ?? (session.shown && lineOf(session.shown)));
+    const shown = session.shown && lineOf(session.shown);
+    const line = row ? lineOf(row) : (cursorLine(shown) ?? shown);
     if (!line) {
       throw new Trouble("Put the cursor on the line to mute, in a Go file.");
     }
@@ -134,6 +135,15 @@ export class Commands {
   }
 }
 
+/** Returns the tests of a session that has ended, unless another file is open by now. A match has often opened one that is no test. */
+function sameTests(ended?: Session): Choice | undefined {
+  const last = ended?.debug;
+  const wasTests = last?.configuration.request === "launch" && !startsMain(last.configuration);
+  return wasTests && ended?.lastFile === vscode.window.activeTextEditor?.document.fileName
+    ? sameProgram(last)
+    : undefined;
+}
+
 function selectedText(): string | undefined {
   const editor = vscode.window.activeTextEditor;
   return editor?.selection.isSingleLine && !editor.selection.isEmpty
@@ -141,9 +151,19 @@ function selectedText(): string | undefined {
     : undefined;
 }
 
-function cursorLine(): Line | undefined {
+/** The daemon's limit on a message is 1 MiB, and JSON can take several bytes for a character. */
+const maxSource = 150_000;
+
+/**
+ * Returns the cursor's line with the text of its file, by which the daemon finds that line in
+ * the build. A match puts the cursor on a line of the build, which needs no such help.
+ */
+function cursorLine(match?: Line): Methods["mute"] | undefined {
   const editor = vscode.window.activeTextEditor;
-  return editor?.document.languageId === "go"
-    ? { file: editor.document.fileName, line: editor.selection.start.line + 1 }
-    : undefined;
+  if (editor?.document.languageId !== "go") {
+    return undefined;
+  }
+  const line = { file: editor.document.fileName, line: editor.selection.start.line + 1 };
+  const source = editor.document.getText();
+  return (match && sameLine(match, line)) || source.length > maxSource ? line : { ...line, source };
 }

@@ -9,7 +9,7 @@ import { commandLine, type Settings, text, workingFolder } from "./command-line"
 import { basedOn, checkFields, configurations, debugType, inherit, openLaunchJSON, settleMode } from "./launch-json";
 import type { Session } from "./session";
 import type { Sessions } from "./sessions";
-import { host, isHosted } from "./terminal";
+import { host, isJoinable } from "./terminal";
 import { Tool } from "./tool";
 import { messageOf, report, Trouble } from "./trouble";
 
@@ -76,6 +76,7 @@ export class Debugger implements vscode.DebugConfigurationProvider, vscode.Debug
     session.debug = debug;
     try {
       const tool = await Tool.find();
+      reading(config, () => this.chooser.searched(config));
       if (config.request === "attach" && !config.processId) {
         return new vscode.DebugAdapterInlineImplementation(
           await session.connect(await this.findDaemon(tool, config, folder)),
@@ -97,7 +98,7 @@ export class Debugger implements vscode.DebugConfigurationProvider, vscode.Debug
       config,
       () => [workingFolder(config, rootOf(folder)) ?? rootOf(folder), text(config, "daemon")] as const,
     );
-    const all = (await tool.endpoints(cwd)).filter((endpoint) => !isHosted(endpoint));
+    const all = (await tool.endpoints(cwd)).filter(isJoinable);
     const named = all.filter((endpoint) => name === undefined || endpoint.name === name);
     if (named.length === 0) {
       const others = all.length > 0 ? ` These are: ${all.map((endpoint) => endpoint.name).join(", ")}.` : "";

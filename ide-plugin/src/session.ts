@@ -37,6 +37,8 @@ export class Session {
   panicked = false;
   /** False once the debug session is over, or about to be. */
   live = true;
+  /** The file that was open when the debug session ended. */
+  lastFile?: string;
 
   private endpoint?: api.Endpoint;
   private states?: WebSocket;
@@ -44,6 +46,8 @@ export class Session {
   private adapter?: Adapter;
   /** The program is held until VS Code has set its breakpoints, and only then can it be searched. */
   private started = false;
+  /** A restart has failed to build, so the program is older than its source. */
+  private outdated = false;
   private readonly ready: Promise<void>;
   private becomeReady!: () => void;
 
@@ -104,6 +108,9 @@ export class Session {
     if (state.status !== "building") {
       this.compiled = 0;
     }
+    if (before.status === "building") {
+      this.outdated = !!state.error;
+    }
     this.panicked = state.stop?.reason === "panic" || (this.panicked && state.status !== "building");
     if (state.stop?.number !== before.stop?.number) {
       this.shown = state.stop?.match && this.record(state.stop as Found);
@@ -140,6 +147,8 @@ export class Session {
       this.first = search;
       this.query = search.query;
       this.notify(this);
+    } else if (this.outdated) {
+      await this.request("restart", search);
     } else {
       await this.call("find", { ...search.query, filter: search.filter });
     }
@@ -147,10 +156,11 @@ export class Session {
 
   /** Goes on with the daemon's query, which may be another client's. If it has none, with the given one. */
   async next(search: api.Search): Promise<void> {
-    if (this.started && this.state.query) {
+    const { query } = this.state;
+    if (this.started && query && !this.outdated) {
       await this.call("next", { filter: search.filter });
     } else {
-      await this.find(search);
+      await this.find({ ...search, query: query ?? search.query });
     }
   }
 
@@ -164,16 +174,23 @@ export class Session {
 
   /** Goes by DAP, so that a daemon that was joined undoes the search when the debug session leaves. */
   async call<M extends keyof api.Methods>(method: M, params: api.Methods[M]): Promise<void> {
+    await this.request(`rtsearch/${method}`, params);
+  }
+
+  private async request(command: string, params: unknown): Promise<void> {
     await this.ready;
     const { debug, endpoint } = this;
     if (this.live && debug && endpoint) {
       const overdue = delay(patience).then(() => Promise.reject(silence(endpoint)));
-      await Promise.race([debug.customRequest(`rtsearch/${method}`, params), overdue]);
+      await Promise.race([debug.customRequest(command, params), overdue]);
     }
   }
 
   close(): void {
     const { adapter, hosted } = this;
+    if (adapter) {
+      this.lastFile = vscode.window.activeTextEditor?.document.fileName;
+    }
     this.adapter = this.hosted = this.shown = undefined;
     this.live = false;
     this.becomeReady();

@@ -17,9 +17,9 @@ import { Trouble } from "./trouble";
 const taken = new Set<string>();
 const daemons = new Set<number>();
 
-/** Reports whether a daemon was started here. */
-export function isHosted(endpoint: Endpoint): boolean {
-  return daemons.has(endpoint.daemon);
+/** Reports whether a daemon may be joined: it was started neither here, nor by a search for itself. */
+export function isJoinable(endpoint: Endpoint): boolean {
+  return !daemons.has(endpoint.daemon) && !endpoint.private;
 }
 
 export interface Hosted {
