@@ -12,6 +12,7 @@ import (
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
@@ -86,6 +87,8 @@ func (f *mutateFlags) checkScore(results *mutate.Report) error {
 		return errors.New("these results are of --list, so --threshold cannot apply")
 	case results.Partial:
 		return errors.New("the score leaves out a package that has no mutants, so --threshold cannot apply; name the other packages")
+	case tally.Judged() == 0 && tally.Refused > 0:
+		return errors.New("refusals have left no mutant in the score, so --threshold cannot apply")
 	case tally.Score() < f.threshold:
 		return &exitError{exitNotFound, fmt.Sprintf("the score is %.1f%%, which is below the threshold of %v%%", tally.Score(), f.threshold)}
 	}
@@ -153,15 +156,24 @@ func (f *mutateFlags) pause(cmd *cobra.Command, results *mutate.Report) error {
 	}
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
 	find.config.Package, find.config.Args, find.config.Options = m.Witness.Pattern, m.Witness.Args, f.config.Options
-	find.config.Options.Hooks |= site.MutantHooks
+	find.config.Options.Hooks |= site.MutantHooks | site.IsolationHooks
 	find.config.Options.Test, find.query.At.File, find.query.At.Line = true, m.File, m.Line
 	if m.Edits != nil {
 		find.config.Options.Mutant = &site.Mutant{File: m.File, Edits: m.Edits}
 	} else {
 		find.query.SetText(m.Commands[0].Mutated)
 	}
-	if err := setenv(m.Environ()); err != nil {
+	stage, err := mutate.NewStage(cmd.Context(), f.config, results, m)
+	if err != nil {
 		return err
 	}
-	return find.run(cmd)
+	defer stage.Close()
+	if err := setenv(stage.Env); err != nil {
+		return err
+	}
+	err = find.run(cmd)
+	if refusals := stage.Refusals(); len(refusals) > 0 {
+		fmt.Fprintln(os.Stderr, "rtsearch: the tests ran in a sandbox, where", render.Escape(permit.Describe(refusals)))
+	}
+	return err
 }

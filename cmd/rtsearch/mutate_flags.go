@@ -30,7 +30,8 @@ func (f *mutateFlags) addRun(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.Fresh, "fresh", false, "reuse no result")
 	flags.StringVar(&c.Cache, "cache", "", "keep the results in `FOLDER`, not in the user's cache")
 	flags.BoolVar(&c.AllTests, "all-tests", false, "run all tests of a package if one reaches the mutant")
-	flags.BoolVar(&c.InPlace, "in-place", false, "run the tests in their own folders, not in copies")
+	flags.BoolVar(&c.InPlace, "in-place", false, "run the tests in their own folders, and let mutants write to the module")
+	addPermitFlags(flags, &c.Permit)
 	flags.DurationVar(&c.Timeout, "timeout", mutate.DefaultTimeout, "a test has this `DURATION`, and three times its usual time")
 	flags.DurationVar(&c.BaselineTimeout, "baseline-timeout", 0, "with no mutant, a test hangs if it is idle for `DURATION`; by default 30s, or --timeout if that is longer")
 	c.Memory = mutate.DefaultMemory

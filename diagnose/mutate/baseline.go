@@ -3,8 +3,8 @@ package mutate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument"
 )
@@ -25,7 +26,7 @@ type subject struct {
 	byName  map[string]*test
 	outside *test // stands for TestMain and the initialisers
 	peak    uint64
-	missed  string // as in its inputs
+	habits  habits
 
 	reachedBy [][]*test // for each statement
 	functions []digest  // for each statement, that of its function; zero if it is in none
@@ -57,7 +58,11 @@ const outsideName = "TestMain"
 func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error {
 	c.subjects = make([]*subject, len(built.Packages))
 	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(c.Parallel)
 	for i, binary := range built.Packages {
+		if err := sandbox.CheckHooks(&binary.Binary); err != nil {
+			return err
+		}
 		for _, warning := range binary.Table.Warnings() {
 			c.report.warn("%s", warning)
 		}
@@ -75,11 +80,6 @@ func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error 
 	} else if !slices.ContainsFunc(c.subjects, func(s *subject) bool { return len(s.tests) > 0 }) {
 		return errors.New("no test has run")
 	}
-	for _, s := range c.subjects {
-		if s.missed != "" {
-			c.report.warn("the tests of %s look for %s, which their copy of the module lacks; if they do less without it, use --in-place", s.binary.ImportPath, s.missed)
-		}
-	}
 	return nil
 }
 
@@ -89,11 +89,19 @@ func (c *campaign) trial() suite.Trial {
 }
 
 func (c *campaign) observe(ctx context.Context, s *subject) error {
-	b, release := c.borrow()
-	defer release()
-	trial, log := c.trial(), filepath.Join(b.scratch, fmt.Sprint("log", sumOf(s.binary.ImportPath)))
-	trial.Progress, trial.Args = c.Testing, append([]string{"-test.testlogfile=" + log}, trial.Args...)
-	p, flaky, err := c.runUntilGreen(ctx, b, s, trial)
+	var ( // of the latest run
+		in  inputs
+		box *sandbox.Box
+	)
+	p, flaky, err := c.runUntilGreen(ctx, s, func(lent *sandbox.Box) (*suite.Process, error) {
+		box = lent
+		trial, log := c.trial(), filepath.Join(box.SharedDir(), "log")
+		trial.Progress, trial.Args = c.Testing, append([]string{"-test.testlogfile=" + log}, trial.Args...)
+		defer os.Remove(log) // or the next package could take it for its own
+		p, err := s.tryUnmutated(ctx, box, trial)
+		in = c.readInputs(box, log, s.binary.PackageDir)
+		return p, err
+	})
 	if err != nil {
 		return err
 	}
@@ -117,13 +125,8 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 		}
 	}
 	s.index()
-	if err := b.tidy(); err != nil {
-		return err
-	}
-	in := b.readInputs(log, b.folder(s.binary.PackageDir))
-	s.missed = in.missed
 	c.addUnlogged(s, in)
-	c.sumUp(s, b, in)
+	c.sumUp(s, box, in)
 	return nil
 }
 

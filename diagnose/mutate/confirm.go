@@ -55,7 +55,7 @@ func (d *duel) confirm(ctx context.Context, failure *suite.Process, whole bool) 
 	killer, began := s.culprit(failure), s.began(failure)
 	if killer != s.outside && len(began) > 1 {
 		alone := []*test{killer}
-		passes, err := d.control(ctx, d.bench, s, alone, false)
+		passes, err := d.control(ctx, s, alone, false)
 		if err != nil {
 			return 0, err
 		}
@@ -65,7 +65,7 @@ func (d *duel) confirm(ctx context.Context, failure *suite.Process, whole bool) 
 			}
 		}
 	}
-	if passes, err := d.control(ctx, d.bench, s, began, whole); !passes || err != nil {
+	if passes, err := d.control(ctx, s, began, whole); !passes || err != nil {
 		return dependent, err
 	}
 	if repeats, err := d.repeat(ctx, failure, began, true); repeats || err != nil {
@@ -92,7 +92,7 @@ func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test
 			wanted = 3 * scrutiny
 		}
 		if owed > 0 || controls < wanted {
-			if _, err := d.runControl(ctx, d.bench, s, tests, true); err != nil {
+			if _, err := d.runControl(ctx, s, tests, true); err != nil {
 				return false, err
 			}
 			controls, owed = controls+1, max(0, owed-1)
@@ -116,7 +116,11 @@ func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test
 }
 
 // failsAlike reports whether a run repeats the failure of the first. A crash does, in whichever test it has come.
+// A run that may have failed through a refusal does not.
 func (s *subject) failsAlike(first, p *suite.Process) bool {
+	if len(s.habits.newRefusals(p)) > 0 {
+		return false
+	}
 	return s.hasFailed(p) && (slices.Contains(failingNames(p), s.culprit(first).name) || first.CutShort() && p.CutShort())
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
@@ -22,33 +23,41 @@ func (c clash) Error() string {
 	return "the tests of " + c.binary.ImportPath + " fail when they run several times at once, so they take turns"
 }
 
-// run tries the tests of a package, in their turn if they have to take those.
-func (s *subject) run(ctx context.Context, b *bench, trial suite.Trial, alone bool) (*suite.Process, error) {
+// takeTurn waits until the tests of a package may run: with no other run of theirs, if they have to or alone is set.
+func (s *subject) takeTurn(alone bool) (release func()) {
 	lock := s.turn.RLocker()
 	if alone || s.solitary {
 		lock = &s.turn
 	}
 	lock.Lock()
-	defer lock.Unlock()
-	return b.try(ctx, s, trial)
+	return lock.Unlock
+}
+
+// runUnmutated runs the tests of a package with no mutant, in their turn.
+func (c *campaign) runUnmutated(ctx context.Context, s *subject, trial suite.Trial, alone bool) (*suite.Process, error) {
+	defer s.takeTurn(alone)()
+	return c.inBox(func(box *sandbox.Box) (*suite.Process, error) { return s.tryUnmutated(ctx, box, trial) })
 }
 
 // rehearse runs the tests of a package beside themselves, to find a clash before it can kill a mutant.
 func (c *campaign) rehearse(ctx context.Context, s *subject) error {
-	var benches []*bench
+	var boxes []*sandbox.Box
 	for range min(c.Parallel, 4) {
-		b, release := c.borrow()
-		defer release()
-		if err := b.tidy(); err != nil { // now, so that the runs start together
+		box, err := c.sandbox.Acquire()
+		if err != nil {
 			return err
 		}
-		benches = append(benches, b)
+		defer box.Release()
+		if _, err := box.Path(s.binary.PackageDir); err != nil { // copy it now, so that the runs start together
+			return err
+		}
+		boxes = append(boxes, box)
 	}
 	var group errgroup.Group
-	runs := make([]*suite.Process, len(benches))
-	for i, b := range benches {
+	runs := make([]*suite.Process, len(boxes))
+	for i, box := range boxes {
 		group.Go(func() (err error) {
-			runs[i], err = b.try(ctx, s, c.limited(s, trusted(s.tests)))
+			runs[i], err = s.tryUnmutated(ctx, box, c.limited(s, trusted(s.tests)))
 			return err
 		})
 	}
@@ -56,7 +65,7 @@ func (c *campaign) rehearse(ctx context.Context, s *subject) error {
 		return err
 	}
 	if i := slices.IndexFunc(runs, s.hasFailed); i >= 0 {
-		return c.examine(ctx, benches[0], s, s.began(runs[i]), runs[i], true)
+		return c.examine(ctx, s, s.began(runs[i]), runs[i], true)
 	}
 	return nil
 }
@@ -72,20 +81,20 @@ func keyOf(tests []*test) digest {
 // control reports whether some tests pass with no mutant, and runs them unless that is known.
 // They are expected to pass if the baseline has run them in the same way. If they do not, or
 // have passed before, the error is a [clash] or [errFlawed].
-func (c *campaign) control(ctx context.Context, b *bench, s *subject, tests []*test, expected bool) (bool, error) {
+func (c *campaign) control(ctx context.Context, s *subject, tests []*test, expected bool) (bool, error) {
 	passes, known := s.controls.recall(keyOf(tests))
 	if known && (passes || !expected) {
 		return passes, nil
 	}
-	return c.runControl(ctx, b, s, tests, expected || passes)
+	return c.runControl(ctx, s, tests, expected || passes)
 }
 
 // runControl is like control, but always runs the tests.
-func (c *campaign) runControl(ctx context.Context, b *bench, s *subject, tests []*test, expected bool) (bool, error) {
+func (c *campaign) runControl(ctx context.Context, s *subject, tests []*test, expected bool) (bool, error) {
 	start := time.Now()
-	p, err := s.run(ctx, b, c.limited(s, tests), false)
+	p, err := c.runUnmutated(ctx, s, c.limited(s, tests), false)
 	if err == nil && s.hasFailed(p) {
-		err = c.examine(ctx, b, s, tests, p, expected)
+		err = c.examine(ctx, s, tests, p, expected)
 	}
 	if err != nil {
 		return false, err
@@ -96,10 +105,10 @@ func (c *campaign) runControl(ctx context.Context, b *bench, s *subject, tests [
 
 // examine finds out why some tests have failed with no mutant, by running them with no other run beside them.
 // It returns a [clash], or [errFlawed]. It returns nil if they always fail and were not expected to pass.
-func (c *campaign) examine(ctx context.Context, b *bench, s *subject, tests []*test, failure *suite.Process, expected bool) error {
+func (c *campaign) examine(ctx context.Context, s *subject, tests []*test, failure *suite.Process, expected bool) error {
 	passed, failedAlone := false, c.Parallel == 1 || s.solitary
 	for retries := newRetries(scrutiny); !(passed && failedAlone) && retries.next(); {
-		p, err := s.run(ctx, b, c.limited(s, tests), true)
+		p, err := c.runUnmutated(ctx, s, c.limited(s, tests), true)
 		if err != nil {
 			return err
 		}

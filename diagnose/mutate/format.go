@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // FormatVersion numbers the stored form of a report: JSON Lines that start with a
@@ -69,6 +70,7 @@ func (r *Report) Events() iter.Seq[any] {
 	for _, name := range r.Flaky {
 		events = append(events, flaky{"flaky", name})
 	}
+	events = append(events, permit.Events(r.Refusals)...)
 	for _, path := range slices.Sorted(maps.Keys(r.Sources)) {
 		events = append(events, source{"source", path, r.Sources[path]})
 	}
@@ -106,6 +108,7 @@ func Read(from io.Reader) (*Report, error) {
 			Mutants              int
 			Mutant
 			TestName
+			permit.Refusal
 		}
 		switch err := decoder.Decode(&event); {
 		case errors.Is(err, io.EOF) && count != len(r.Mutants):
@@ -122,6 +125,8 @@ func Read(from io.Reader) (*Report, error) {
 			r.Sources[event.Path] = event.Text
 		case event.Event == "score":
 			count = event.Mutants
+		case event.Event == "refused":
+			r.Refusals = append(r.Refusals, event.Refusal)
 		case event.Event == "flaky":
 			r.Flaky = append(r.Flaky, event.TestName)
 		case event.Event == "untried" && r.holds(event.untried()):
@@ -174,6 +179,7 @@ func Merge(reports ...*Report) (*Report, error) {
 		seen[r.Shard.Index], whole.Mutants = true, append(whole.Mutants, r.Mutants...)
 		whole.Partial = whole.Partial || r.Partial
 		whole.Untried, whole.Flaky = append(whole.Untried, r.Untried...), append(whole.Flaky, r.Flaky...)
+		whole.Refusals = append(whole.Refusals, r.Refusals...)
 		maps.Copy(whole.Sources, r.Sources)
 		for _, warning := range r.Warnings {
 			whole.warn("%s", warning)

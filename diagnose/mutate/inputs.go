@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 )
 
 // inputs are what the tests of a package have asked their surroundings for. They come from the
@@ -11,14 +13,12 @@ import (
 type inputs struct {
 	variables map[string]string
 	files     map[string]bool // of the user's tree; true if it was opened, and not just looked at
-	missed    string          // the first that they would have found in their own folder, and not in the copy
 }
 
-// readInputs reads the log of a run that has begun in a folder of a bench.
-func (b *bench) readInputs(log, dir string) inputs {
+// readInputs reads the log of a run that has begun in the copy of a folder.
+func (c *campaign) readInputs(box *sandbox.Box, log, dir string) inputs {
 	in := inputs{variables: make(map[string]string), files: make(map[string]bool)}
 	text, _ := os.ReadFile(log) // a TestMain may have run no test
-	seen := make(map[string]bool)
 	for line := range strings.Lines(string(text)) {
 		action, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		switch action {
@@ -31,27 +31,10 @@ func (b *bench) readInputs(log, dir string) inputs {
 			if !filepath.IsAbs(file) {
 				file = filepath.Join(dir, file)
 			}
-			if theirs, ok := b.original(file); ok {
+			if theirs, ok := c.original(box, file); ok {
 				in.files[theirs] = in.files[theirs] || action == "open"
-			}
-			if in.missed == "" && !seen[file] {
-				in.missed, seen[file] = b.missed(file), true
 			}
 		}
 	}
 	return in
-}
-
-// missed returns the original of a file that the bench lacks, or "".
-func (b *bench) missed(file string) string {
-	if !within(file, b.scratch) || b.copy == b.root {
-		return ""
-	}
-	theirs, _ := rebase(file, b.copy, b.root)
-	if _, err := os.Stat(theirs); err != nil {
-		return ""
-	} else if _, err := os.Stat(file); err == nil {
-		return ""
-	}
-	return theirs
 }

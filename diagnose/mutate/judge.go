@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // slack is how many times the baseline's time and memory a mutant may take, beyond the floors.
@@ -48,8 +50,6 @@ func (c *campaign) limited(s *subject, tests []*test) suite.Trial {
 
 // judge runs the tests that reach a mutant, package by package, until one kills it.
 func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) {
-	b, release := c.borrow()
-	defer release()
 	found.Status = Survived
 	unsent := m.Commands != nil // no run has sent the mutant's command
 	for _, r := range m.reach {
@@ -57,7 +57,7 @@ func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) 
 			unsent = false
 			continue
 		}
-		d := &duel{campaign: c, bench: b, mutant: m, reach: r}
+		d := &duel{campaign: c, mutant: m, reach: r}
 		p, err := d.challenge(ctx)
 		if err != nil {
 			return found, err
@@ -71,13 +71,21 @@ func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) 
 			found.Also = r.beyond(p.Process, c.relied(r, found))
 			return found, nil
 		}
+		found.addRefusals(r.habits.newRefusals(p.Process))
+		if p.refused {
+			found.addRefusals(p.Refusals)
+			found.Status, found.Output = LeftOut, p.Output
+		}
 		if p.unrepeated != nil {
 			found.Reason = p.unrepeated.name + " has failed with it, but too rarely to count"
 		}
 		unsent = unsent && !p.Replaced
 		found.Also = append(found.Also, r.beyond(p.Process, c.selected(r))...)
 	}
-	if unsent {
+	switch {
+	case found.Status == LeftOut:
+		found.Reason = "its tests fail, but " + permit.Describe(found.Refusals[:1])
+	case unsent:
 		found.Result = Result{Status: NotCovered, Reason: "its command is another in each run"}
 	}
 	return found, nil
@@ -86,19 +94,25 @@ func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) 
 // A duel is a mutant against the tests of one package that reach it.
 type duel struct {
 	*campaign
-	bench  *bench
 	mutant *Mutant
 	reach  reach
+
+	pretend bool // refused writes seem to succeed
 }
 
 // run runs some tests with the mutant.
 func (d *duel) run(ctx context.Context, tests []*test) (*suite.Process, error) {
 	trial := d.limited(d.reach.subject, tests)
-	trial.Env = d.mutant.Environ()
 	if d.mutant.Operator == site.BackendSlow || d.mutant.Operator == site.HandlerSlow {
 		trial.Timeout += agent.MaxDelays * agent.Delay
 	}
-	return d.reach.run(ctx, d.bench, trial, false)
+	defer d.reach.takeTurn(false)()
+	return d.inBox(func(box *sandbox.Box) (*suite.Process, error) {
+		if d.pretend {
+			box.Pretend()
+		}
+		return d.reach.tryMutated(ctx, box, trial, d.mutant)
+	})
 }
 
 // An attempt is the run that has decided a duel.
@@ -106,6 +120,7 @@ type attempt struct {
 	*suite.Process
 	killer     *test // nil if the mutant has survived
 	unrepeated *test // one that has failed with the mutant, though not reliably
+	refused    bool  // the tests have failed, and a refusal of the sandbox may be why
 	whole      bool  // it has taken all tests of the package
 }
 
@@ -122,6 +137,11 @@ func (d *duel) challenge(ctx context.Context) (last attempt, err error) {
 		if err != nil || !s.hasFailed(last.Process) {
 			return last, err
 		}
+		if len(s.habits.newRefusals(last.Process)) > 0 {
+			last.killer, err = d.killerWithNoRefusal(ctx, last.Process)
+			last.refused = last.killer == nil
+			return last, err
+		}
 		if d.mutant == s.last { // no later control would show that the latest kills are false
 			s.controls.expire()
 		}
@@ -130,8 +150,11 @@ func (d *duel) challenge(ctx context.Context) (last attempt, err error) {
 		case err != nil:
 			return last, err
 		case outcome == confirmed:
-			last.killer = s.culprit(last.Process)
-			return last, nil
+			last.refused, err = d.needsRefusal(ctx, last.Process)
+			if !last.refused {
+				last.killer = s.culprit(last.Process)
+			}
+			return last, err
 		case outcome == dependent:
 			tests, last.whole = all, true
 		default:
@@ -140,6 +163,36 @@ func (d *duel) challenge(ctx context.Context) (last attempt, err error) {
 		}
 	}
 	return last, nil
+}
+
+// killerWithNoRefusal takes a run that has failed after a refusal, which may have come in another test.
+// It returns the failing test if that kills the mutant alone and with no refusal, and otherwise nil.
+func (d *duel) killerWithNoRefusal(ctx context.Context, failure *suite.Process) (*test, error) {
+	s := d.reach.subject
+	killer := s.culprit(failure)
+	if killer == s.outside || len(s.began(failure)) < 2 {
+		return nil, nil
+	}
+	alone, err := d.run(ctx, []*test{killer})
+	if err != nil || len(alone.Refusals) > 0 || !s.failsAlike(failure, alone) {
+		return nil, err
+	}
+	if outcome, err := d.confirm(ctx, alone, false); outcome != confirmed || err != nil {
+		return nil, err
+	}
+	return killer, nil
+}
+
+// needsRefusal reports whether a failure comes from a refusal that the tests also meet with no mutant.
+// They bear that one's error, but a mutant may not. Then it passes if the write seems to succeed.
+func (d *duel) needsRefusal(ctx context.Context, failure *suite.Process) (bool, error) {
+	if len(failure.Refusals) == 0 {
+		return false, nil
+	}
+	pretending := *d
+	pretending.pretend = true
+	p, err := pretending.run(ctx, d.reach.began(failure))
+	return err == nil && !d.reach.hasFailed(p), err
 }
 
 // verdict reads a process that has failed.

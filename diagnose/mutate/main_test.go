@@ -38,6 +38,7 @@ func (m module) check(err error) {
 
 func (m module) config(name string, config mutate.Config) mutate.Config {
 	config.Patterns, config.Options.Dir, config.Cache = []string{"./" + name + "/..."}, m.dir, m.cache
+	config.Permit.Write = append(config.Permit.Write, m.cache) // where some tests keep count of their runs
 	return config
 }
 

@@ -16,15 +16,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // A Config says which mutants to try, and how.
 type Config struct {
 	Patterns []string // of the packages to mutate, and whose tests to run; by default the whole module
 	Options  instrument.Options
-	Args     []string // for each test binary
+	Args     []string   // for each test binary
+	Permit   permit.Set // what the tests may do beyond the sandbox's defaults
 
 	// Each of these that is set narrows the choice of mutants.
 	IDs       []string        // or how they start; their results are never reused
@@ -45,7 +48,7 @@ type Config struct {
 	BaselineTimeout time.Duration
 
 	AllTests bool   // run all tests of a package, if one of them reaches the mutant
-	InPlace  bool   // run the tests in their own folders, and not in copies
+	InPlace  bool   // run the tests in their own folders, and let them write to the module
 	List     bool   // stop after the baseline
 	Fresh    bool   // reuse no result
 	Cache    string // the folder in which results are kept; by default one in the user's cache
@@ -99,7 +102,7 @@ func (c *Config) Check() error {
 	case min(c.Timeout, c.BaselineTimeout) < 0:
 		return fmt.Errorf("a timeout of %v is negative", min(c.Timeout, c.BaselineTimeout))
 	}
-	return nil
+	return c.Permit.Check()
 }
 
 // ErrRed reports tests that fail with no mutant.
@@ -111,7 +114,7 @@ type campaign struct {
 	*instrument.Mutation
 	report   *Report
 	subjects []*subject
-	benches  chan *bench // those that are free
+	sandbox  *sandbox.Sandbox
 }
 
 // Run builds the tests, and tries mutants. If it is interrupted, the next run starts where it has stopped.
@@ -124,6 +127,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Options.Hooks |= site.IsolationHooks
 	built, err := instrument.BuildMutants(ctx, config.Patterns, config.Options)
 	if err != nil {
 		return nil, err
@@ -134,11 +138,11 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	config.Parallel = cmp.Or(config.Parallel, built.Parallel)
 	c := &campaign{Config: config, Mutation: built.Mutation}
 	c.report = &Report{Root: c.Root, Seed: c.Seed, Shard: c.Shard, Sources: make(map[string]string)}
-	closeBenches, err := c.openBenches()
+	c.sandbox, err = sandbox.New(ctx, sandbox.Config{Root: c.Root, InPlace: c.InPlace, Permit: c.Permit})
 	if err != nil {
 		return nil, err
 	}
-	defer closeBenches()
+	defer c.sandbox.Close()
 	planted, err := c.sourceMutants() // now, before the user can edit much
 	if err != nil {
 		return nil, err
@@ -153,6 +157,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := c.judgeAll(ctx, chosen); err != nil {
 		return nil, err
 	}
+	c.report.Refusals = c.sandbox.Refusals()
 	c.report.finish(chosen)
 	return c.report, nil
 }

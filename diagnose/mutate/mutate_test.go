@@ -80,7 +80,7 @@ func TestSurroundings(t *testing.T) {
 	m.check(os.Symlink("../../module/go.sum", filepath.Join(m.dir, "files", "relative")))
 	config := mutate.Config{Operators: []site.Operator{site.StatementRemoved, site.InvalidURL, site.Arithmetic}, Parallel: 1}
 	config.Options.LDFlags = "-s -X 'example.com/subjects/files.Server=set'"
-	m.checkLines(m.run("files", config, "the tests of example.com/subjects/files look for "+filepath.Join(m.dir, kept[2])))
+	m.checkLines(m.run("files", config))
 	for _, path := range kept {
 		if m.read(path) == "" {
 			t.Errorf("a mutant has changed the user's %s", path)

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // This file deals with a baseline that fails. A test that sometimes fails is flaky, and one that always does ends the campaign.
@@ -32,11 +34,11 @@ func (r *retries) next() bool {
 
 // runUntilGreen runs all tests with no mutant, until a run has come to its end in which only flaky tests have failed.
 // It returns that run, and the names of the flaky tests.
-func (c *campaign) runUntilGreen(ctx context.Context, b *bench, s *subject, trial suite.Trial) (*suite.Process, map[string]bool, error) {
+func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sandbox.Box) (*suite.Process, error)) (*suite.Process, map[string]bool, error) {
 	passed, failed := make(map[string]bool), make(map[string]bool)
 	var again *retries
 	for {
-		p, err := b.try(ctx, s, trial)
+		p, err := c.inBox(run)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -60,7 +62,7 @@ func (c *campaign) runUntilGreen(ctx context.Context, b *bench, s *subject, tria
 			return p, failed, nil
 		}
 		if p.Stalled {
-			if ends, err := c.canEnd(ctx, b, s, p); err != nil {
+			if ends, err := c.canEnd(ctx, s, p); err != nil {
 				return nil, nil, err
 			} else if !ends {
 				return nil, nil, c.hung(s, p)
@@ -70,21 +72,22 @@ func (c *campaign) runUntilGreen(ctx context.Context, b *bench, s *subject, tria
 			again = newRetries(scrutiny / 2)
 		}
 		if !again.next() {
-			return nil, nil, c.red(ctx, s, p)
+			return nil, nil, c.red(s, p)
 		}
 	}
 }
 
 // canEnd reports whether the tests that have hung in a run ever end by themselves.
 // They run alone and with a mutant's timeout, so that a true hang is not waited for again.
-func (c *campaign) canEnd(ctx context.Context, b *bench, s *subject, p *suite.Process) (bool, error) {
+func (c *campaign) canEnd(ctx context.Context, s *subject, p *suite.Process) (bool, error) {
 	if len(p.Suspects) == 0 {
 		return false, nil
 	}
 	trial := c.trial()
 	trial.Timeout, trial.Args = min(c.Timeout, c.BaselineTimeout), append(trial.Args, "-test.run="+patternOf(hanging(p)))
 	for again := newRetries(3); again.next(); {
-		if retry, err := b.try(ctx, s, trial); err != nil || !retry.Stalled {
+		retry, err := c.runUnmutated(ctx, s, trial, false)
+		if err != nil || !retry.Stalled {
 			return true, err
 		}
 	}
@@ -115,20 +118,21 @@ func (c *campaign) hung(s *subject, p *suite.Process) error {
 	if names := hanging(p); len(names) > 0 {
 		what, advice = abridge(names), fmt.Sprintf("mend that, leave it out with -- -test.skip '%s'", patternOf(names))
 	}
+	if len(p.Refusals) > 0 {
+		advice = permit.Describe(p.Refusals) + "; allow that if it is the cause, or else " + advice
+	}
 	return fmt.Errorf("%w: in %s, %s hangs: it has waited for %v, or worked for %v, and reached no new statement; %s, or if it is only slow, raise --baseline-timeout%s",
 		ErrRed, s.binary.ImportPath, what, c.BaselineTimeout, suite.BusyFactor*c.BaselineTimeout, advice, suite.Quoted(p.Output))
 }
 
 // red explains a baseline that has failed.
-func (c *campaign) red(ctx context.Context, s *subject, p *suite.Process) error {
+func (c *campaign) red(s *subject, p *suite.Process) error {
 	if p.Stalled {
 		return c.hung(s, p)
 	}
 	advice := "mend that, or leave a test out with -- -test.skip NAME"
-	if !c.InPlace {
-		if own, err := s.Try(ctx, c.trial()); err == nil && own.Code == 0 {
-			advice = "they pass in their own folder; if they need that, use --in-place"
-		}
+	if len(p.Refusals) > 0 {
+		advice = permit.Describe(p.Refusals) + "; allow that if the tests need it, or else " + advice
 	}
 	what := abridge(failingNames(p))
 	if what == outsideName {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // A Report has the results of a run, or of all shards of one.
@@ -28,6 +29,8 @@ type Report struct {
 	Untried []Untried
 	// Flaky names the tests that have failed with no mutant, and so kill nothing.
 	Flaky []TestName
+	// Refusals has the first things that the sandbox has kept the tests from.
+	Refusals []permit.Refusal
 
 	Mutants  []*Mutant         // in the order of the source
 	Sources  map[string]string // by [Mutant.Path]
@@ -43,8 +46,8 @@ const (
 	TimedOut   Status = "timeout"
 	Survived   Status = "survived"
 	NotCovered Status = "not-covered"
-	Pending    Status = "pending" // with [Config.List]
-	LeftOut    Status = "left-out"
+	Pending    Status = "pending"  // with [Config.List]
+	LeftOut    Status = "left-out" // it could not be planted, or its tests have failed after a refusal of the sandbox
 )
 
 // A Mutant is a fault, and its result.
@@ -84,6 +87,9 @@ type Result struct {
 	Reason   string   `json:"reason,omitempty"`
 	Trivial  bool     `json:"trivial,omitempty"` // it crashes before any test
 	Output   string   `json:"output,omitempty"`  // a part of that of the tests, with [Config.IDs]
+
+	// Refusals has the first things that the sandbox has kept the mutant from, unless it is killed all the same.
+	Refusals []permit.Refusal `json:"refusals,omitempty"`
 }
 
 // A TestName identifies a top-level test. The name TestMain stands for all code outside the tests.
@@ -102,6 +108,9 @@ type Replacement struct {
 type Witness struct {
 	Pattern string
 	Args    []string
+
+	dir     string   // of the package
+	servers []string // where its baseline has connected
 }
 
 // Environ returns the variables that switch m on. One with commands needs no build of its own: any binary with [site.MutantHooks] obeys.
@@ -138,6 +147,7 @@ type Tally struct {
 	LeftOut    int `json:"leftOut"`
 	Trivial    int `json:"trivials"` // among the killed
 	Reused     int `json:"reuses"`
+	Refused    int `json:"refused,omitempty"` // among those left out
 }
 
 // Count returns the tally of some mutants.
@@ -146,6 +156,9 @@ func Count(mutants []*Mutant) (t Tally) {
 	for _, m := range mutants {
 		if *counters[m.Status]++; m.Trivial {
 			t.Trivial++
+		}
+		if m.Status == LeftOut && len(m.Refusals) > 0 {
+			t.Refused++
 		}
 		if m.Reused {
 			t.Reused++
@@ -187,5 +200,14 @@ func (r *Report) finish(mutants []*Mutant) {
 	r.Untried = slices.Compact(r.Untried)
 	slices.SortFunc(r.Flaky, func(a, b TestName) int { return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Test, b.Test)) })
 	r.Flaky = slices.Compact(r.Flaky)
+	for _, m := range mutants {
+		if m.Reused && len(m.Refusals) > 0 { // which the sandbox has not seen in this run
+			r.Refusals = append(r.Refusals, m.Refusals[0])
+		}
+	}
+	slices.SortFunc(r.Refusals, func(a, b permit.Refusal) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Flag, b.Flag))
+	})
+	r.Refusals = slices.Compact(r.Refusals)
 	maps.DeleteFunc(r.Sources, func(path, _ string) bool { return !paths[path] })
 }

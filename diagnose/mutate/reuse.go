@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
@@ -27,7 +28,7 @@ func shorten(sum [sha256.Size]byte) digest { return digest(binary.BigEndian.Uint
 func sumOf(values ...any) digest { return shorten(sha256.Sum256(fmt.Appendln(nil, values...))) }
 
 // sumUp gives a subject and its tests their sums.
-func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
+func (c *campaign) sumUp(s *subject, box *sandbox.Box, in inputs) {
 	files := make(map[string]digest)
 	sumFile := func(file string) digest {
 		if _, known := files[file]; !known {
@@ -44,7 +45,7 @@ func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
 				if !filepath.IsAbs(file) {
 					file = filepath.Join(s.binary.PackageDir, file)
 				}
-				if file, ok := b.original(file); ok && command.Medium == agent.FileSystem && sumFile(file) != 0 {
+				if file, ok := c.original(box, file); ok && command.Medium == agent.FileSystem && sumFile(file) != 0 {
 					opened[c.path(file)] = sumFile(file)
 					delete(in.files, file)
 				}
@@ -53,7 +54,7 @@ func (c *campaign) sumUp(s *subject, b *bench, in inputs) {
 		t.sum = sumOf(t.name, slices.Sorted(maps.Keys(t.executed)), opened)
 		maps.Copy(everOpened, opened)
 	}
-	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, c.InPlace, in.variables}
+	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, c.InPlace, c.Permit, in.variables}
 	in.files[filepath.Join(c.Root, "go.mod")], in.files[filepath.Join(c.Root, "go.work")] = true, true
 	for _, file := range slices.Sorted(maps.Keys(in.files)) { // which no test is known to have opened
 		if info, err := os.Stat(file); err == nil && info.IsDir() && !in.files[file] {

@@ -70,7 +70,8 @@ func (c *campaign) noteSelection(all []*Mutant) {
 
 // NumUntried returns how many mutants the run has passed over, in all files.
 func (r *Report) NumUntried() int {
-	return max(0, r.Selection.Total-len(r.Mutants)+Count(r.Mutants).LeftOut)
+	tally := Count(r.Mutants)
+	return max(0, r.Selection.Total-tally.Judged()-tally.Pending-tally.Refused)
 }
 
 // Extent says in a sentence that the report is only on a part of the mutants. It is empty if the report is on all.

@@ -6,16 +6,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // The log of a test binary lacks the variables that are read before the first test, and all that children and C code read.
 // A result must not be reused when those have changed. So the inputs also take what the source names, and the testdata folder.
 
 var (
-	variableName = regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\b`)
-	fileName     = regexp.MustCompile(`[\w./-]*[./]\w+`)
+	variableName = lazy.Regexp(`\b[A-Z][A-Z0-9_]+\b`)
+	fileName     = lazy.Regexp(`[\w./-]*[./]\w+`)
 )
 
 // addUnlogged adds the inputs that the tests of a package may have, though their log does not show it.
@@ -26,12 +27,12 @@ func (c *campaign) addUnlogged(s *subject, in inputs) {
 		}
 	}
 	for text := range s.stringLiterals() {
-		for _, name := range variableName.FindAllString(text, -1) {
+		for _, name := range variableName().FindAllString(text, -1) {
 			if value, ok := os.LookupEnv(name); ok {
 				in.variables[name] = value
 			}
 		}
-		for _, name := range fileName.FindAllString(text, -1) {
+		for _, name := range fileName().FindAllString(text, -1) {
 			addFile(filepath.Join(s.binary.PackageDir, name))
 		}
 	}

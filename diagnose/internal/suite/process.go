@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -15,8 +14,10 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // A Tester runs the binary of one package. It is safe for concurrent use.
@@ -41,9 +42,9 @@ func (t *Tester) Offset(p *site.Package) int { return t.layout.offsets[p] }
 // A Trial says how to run a binary once.
 type Trial struct {
 	Args, Env []string
-	Dir       string   // by default that of the package
-	Skipped   []string // the names of tests
-	Hasty     bool     // begin no test once one has failed, and record no command
+	Box       *sandbox.Box // to run in; nil for none
+	Skipped   []string     // the names of tests
+	Hasty     bool         // begin no test once one has failed, and record no command
 
 	// Zero is no limit.
 	Timeout time.Duration // with no test beginning or ending
@@ -68,6 +69,8 @@ type Process struct {
 	Starved  bool   // it has met the limit
 	Stalled  bool   // it was ended at its timeout
 	Replaced bool   // a mutant has replaced a command
+
+	Refusals []permit.Refusal // what its box has kept it from
 	lost     uint64
 }
 
@@ -88,9 +91,16 @@ func (t *Tester) Try(ctx context.Context, trial Trial) (_ *Process, err error) {
 	ledger := file.Contents
 	t.layout.open(ledger, trial.Skipped)
 	ledger.Hasty = trial.Hasty
+	ledgerPath, outputDir := file.Path, ""
+	if trial.Box != nil {
+		outputDir = trial.Box.SharedDir()
+		if ledgerPath, err = trial.Box.Share(file.Path); err != nil {
+			return nil, err
+		}
+	}
 
 	// Not a pipe, which the processes that a test leaves behind would keep open.
-	output, err := os.CreateTemp("", "rtsearch-output-")
+	output, err := os.CreateTemp(outputDir, "rtsearch-output-")
 	if err != nil {
 		return nil, err
 	}
@@ -98,13 +108,16 @@ func (t *Tester) Try(ctx context.Context, trial Trial) (_ *Process, err error) {
 	_ = os.Remove(output.Name())
 
 	cmd := exec.Command(t.binary.Path, slices.Concat(t.binary.Args, trial.Args)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = cmp.Or(trial.Dir, t.binary.PackageDir), output, output
-	cmd.Env = slices.Concat(cmd.Environ(), t.env, trial.Env, []string{agent.LedgerVariable + "=" + file.Path})
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.binary.PackageDir, output, output
+	cmd.Env = slices.Concat(cmd.Environ(), t.env, trial.Env, []string{agent.LedgerVariable + "=" + ledgerPath})
 	p, start := &Process{Ending: Panicked}, time.Now()
 	if err := t.await(ctx, cmd, trial, ledger, p); err != nil {
 		return nil, err
 	}
 	p.Output, p.lost, p.Replaced = excerpt(output), ledger.Lost, ledger.Replaced > 0
+	if trial.Box != nil {
+		p.Output, p.Refusals = trial.Box.Restate(p.Output), trial.Box.Refusals()
+	}
 	p.Code, _ = child.ExitCode(cmd.ProcessState)
 	if p.Code != 0 && !p.Starved {
 		if err := file.CheckRoom(); err != nil {
@@ -128,7 +141,11 @@ func (t *Tester) Try(ctx context.Context, trial Trial) (_ *Process, err error) {
 // await runs a command, and kills it at a limit.
 func (t *Tester) await(ctx context.Context, cmd *exec.Cmd, trial Trial, ledger *agent.Ledger, p *Process) error {
 	kill := child.Group(cmd)
-	if err := cmd.Start(); err != nil {
+	start := (*exec.Cmd).Start
+	if trial.Box != nil {
+		start = trial.Box.Start
+	}
+	if err := start(cmd); err != nil {
 		return err
 	}
 	defer kill()

@@ -27,6 +27,7 @@ func (t *Text) Mutants(r *mutate.Report, top int, every bool) {
 	if !every && tally.Pending == 0 {
 		t.uncovered(r.Mutants)
 	}
+	t.refusals(r.Refusals)
 	t.tally(r, tally)
 }
 
@@ -86,6 +87,8 @@ func (t *Text) tally(r *mutate.Report, n mutate.Tally) {
 	switch {
 	case n.Pending > 0:
 		line = fmt.Sprintf("%s to try, and %d that no test reaches.", Count(n.Pending, "mutant"), n.NotCovered)
+	case n.Judged() == 0 && n.Refused > 0:
+		line = "No mutant could be judged."
 	case n.Judged() == 0:
 		line = "There is no mutant to try."
 	default:
@@ -105,8 +108,11 @@ func (t *Text) tally(r *mutate.Report, n mutate.Tally) {
 	if n.Reused > 0 {
 		t.printf("Results reused from earlier runs: %d; --fresh runs them again.\n", n.Reused)
 	}
-	if n.LeftOut > 0 {
-		t.printf("Mutants that could not be planted: %d; --list, --html and --json say why.\n", n.LeftOut)
+	if n.Refused > 0 {
+		t.printf("Mutants left out of the score, since their tests failed after a refusal: %d; --html and --json have them.\n", n.Refused)
+	}
+	if n.LeftOut > n.Refused {
+		t.printf("Mutants that could not be planted: %d; --list, --html and --json say why.\n", n.LeftOut-n.Refused)
 	}
 }
 

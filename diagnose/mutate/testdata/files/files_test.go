@@ -6,7 +6,9 @@ import (
 )
 
 func Test(t *testing.T) {
-	os.Stat("../../beside")
+	if _, err := os.Stat("../../beside"); err != nil {
+		t.Error(err)
+	}
 	paths := []string{"../go.sum", "absolute", "relative", "../node_modules/kept"}
 	Spoil(paths)
 	Rest(1)

@@ -1,0 +1,51 @@
+package confined
+
+import (
+	"flag"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"testing"
+)
+
+var (
+	home     = flag.String("home", "", "")
+	live     = flag.String("live", "", "")
+	database = flag.String("database", "", "")
+)
+
+func check(t *testing.T, err error) {
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestReset(t *testing.T) { check(t, Reset(*home+"/notes", t.TempDir())) }
+func TestPing(t *testing.T)  { check(t, Ping(*live, *database)) }
+
+func TestLog(t *testing.T) {
+	check(t, Log(*home+"/log"))
+	if One() != 1 {
+		t.Fail()
+	}
+}
+
+func TestWritesHome(t *testing.T) {
+	One()
+	check(t, os.WriteFile(*home+"/written", nil, 0o666))
+}
+
+func TestTools(t *testing.T) {
+	One()
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	_, err := http.Get(server.URL)
+	check(t, err)
+	check(t, os.WriteFile("made", nil, 0o666))
+	for _, words := range [][]string{{"git", "init", "-q", t.TempDir()}, {"go", "list", "."}} {
+		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v: %s", words, err, output)
+		}
+	}
+}
