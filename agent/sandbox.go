@@ -45,3 +45,9 @@ const (
 	MayLookUp Question = "lookup" // a name; the text has its addresses, or is empty if the resolver is to find them
 	Entrance  Question = "enter"  // the text has the working folder, and then environment variables
 )
+
+// With these questions, a program that has entered by itself on Linux comes under a seccomp filter.
+const (
+	Filter    Question = "filter"    // the text has the number of seccomp(2) in two bytes and then the filter, or is empty
+	Supervise Question = "supervise" // the argument is the descriptor of the filter's listener
+)

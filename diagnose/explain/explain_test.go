@@ -91,7 +91,9 @@ func TestFlaky(t *testing.T) {
 		if passesFirst {
 			_ = os.WriteFile(mark, nil, 0o666)
 		}
-		if report := until(t, "", failing("!", "flaky", mark)); report.Verdict != explain.Flaky || report.Pattern != "" {
+		config := failing("!", "flaky", mark)
+		config.Permit.Write = []string{filepath.Dir(mark)}
+		if report := until(t, "", config); report.Verdict != explain.Flaky || report.Pattern != "" {
 			t.Errorf("got %+v", report)
 		}
 	}

@@ -36,7 +36,8 @@ func (b *bench) plantedFaults() {
 	lines := strings.Split(string(must(os.ReadFile(filepath.Join(b.monkeySubjects(), "service", "faults.go")))), "\n")
 	heading("Seed", "Planted", "Found, and replayed", "Other buckets", "Seconds", "Buckets when repaired")
 	for seed := 1; seed <= 5; seed++ {
-		args := []string{"--budget", "60s", "--seed", fmt.Sprint(seed), "--guide", "service/guide.yaml", "./service", "--", "-upstream", upstream.URL}
+		args := []string{"--budget", "60s", "--seed", fmt.Sprint(seed), "--guide", "service/guide.yaml",
+			"--allow", upstream.Listener.Addr().String(), "./service", "--", "-upstream", upstream.URL}
 		report := b.provoke(nil, args...)
 		planted, found := 0, 0
 		for i, line := range lines {

@@ -76,6 +76,14 @@ func (b *Box) answerHook(question agent.Question, pid int, arguments string) (_ 
 	case agent.Entrance:
 		b.noteLeader(pid)
 		return proceed, strings.Join(b.run.entrance, "\x00")
+	case agent.Filter:
+		return proceed, b.kernel.filterFor(pid)
+	case agent.Supervise:
+		listener, _ := strconv.Atoi(arguments)
+		if err := b.kernel.adopt(b, pid, listener); err != nil {
+			return errnoOf(err), ""
+		}
+		return proceed, ""
 	}
 	return syscall.EINVAL, ""
 }

@@ -15,9 +15,10 @@ import (
 // it starts, so each box has a thread of its own that starts its programs. That thread lasts as long as
 // the box, because its end would send the programs the signal that is meant for the death of their parent.
 type kernel struct {
-	ruleset    int         // of Landlock, or -1
-	supervisor *supervisor // nil if seccomp cannot be used
-	tasks      chan func() // for the thread
+	ruleset    int           // of Landlock, or -1
+	supervisor *supervisor   // nil if seccomp cannot be used
+	adopted    []*supervisor // for the programs that have entered by themselves
+	tasks      chan func()   // for the thread
 }
 
 func newKernel(b *Box) (*kernel, error) {
@@ -104,8 +105,49 @@ func (k *kernel) inheritableRuleset() (string, error) {
 	return strconv.Itoa(k.ruleset), err
 }
 
+// filterFor answers [agent.Filter]. It has no filter for a process whose listener could not be taken.
+func (k *kernel) filterFor(pid int) string {
+	if !k.supervises() {
+		return ""
+	}
+	fd, err := takeDescriptor(pid, unix.Stderr)
+	if err != nil {
+		return ""
+	}
+	_ = unix.Close(fd)
+	return encodedFilter()
+}
+
+// adopt supervises a process that has installed the filter by itself. The box's lock is held.
+func (k *kernel) adopt(b *Box, pid, listener int) error {
+	fd, err := takeDescriptor(pid, listener)
+	if err != nil {
+		return err
+	}
+	s, err := newSupervisor(b, func() (int, error) { return fd, nil })
+	if err != nil {
+		_ = unix.Close(fd)
+		return err
+	}
+	k.adopted = append(k.adopted, s)
+	return nil
+}
+
+// takeDescriptor duplicates an open file of another process.
+func takeDescriptor(pid, fd int) (int, error) {
+	process, err := unix.PidfdOpen(pid, 0)
+	if err != nil {
+		return -1, err
+	}
+	defer unix.Close(process)
+	return unix.PidfdGetfd(process, fd, 0)
+}
+
 func (k *kernel) close() {
 	close(k.tasks)
+	for _, s := range k.adopted {
+		s.close()
+	}
 	if k.supervisor != nil {
 		k.supervisor.close()
 	}

@@ -2,7 +2,10 @@
 
 package sandbox
 
-import "os/exec"
+import (
+	"errors"
+	"os/exec"
+)
 
 // A kernel does nothing here, so the hooks alone refuse.
 type kernel struct{}
@@ -14,6 +17,10 @@ func (*kernel) supervises() bool { return false }
 func (*kernel) start(cmd *exec.Cmd) error { return cmd.Start() }
 
 func (*kernel) inheritableRuleset() (string, error) { return "", nil }
+
+func (*kernel) filterFor(int) string { return "" }
+
+func (*kernel) adopt(*Box, int, int) error { return errors.ErrUnsupported }
 
 func (*kernel) close() {}
 

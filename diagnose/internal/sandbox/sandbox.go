@@ -6,7 +6,7 @@
 // (signal.go) go ahead, and records the ones that it refuses. It learns of them in one of two ways:
 //
 //   - On Linux, a seccomp filter shows it the system calls of the program, its C code and its children (seccomp_linux.go).
-//   - Elsewhere, and in a debugger, the hooks in the program's standard library ask it (hooks.go).
+//   - Elsewhere, the hooks in the program's standard library ask it (hooks.go).
 //
 // Where the kernel has Landlock, that enforces the limits on writes and signals too, whatever the box has missed.
 package sandbox

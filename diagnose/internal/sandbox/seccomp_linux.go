@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"encoding/binary"
 	"errors"
 	"maps"
 	"os"
@@ -53,23 +54,42 @@ func superviseThread(b *Box) *supervisor {
 	if level == "3" || level == "2" && os.Geteuid() != 0 || unix.Access("/proc/self/mem", unix.R_OK) != nil {
 		return nil
 	}
+	s, _ := newSupervisor(b, func() (int, error) {
+		// TSYNC_ESRCH has no effect here, but a kernel that knows it can also let a call go on.
+		const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
+		listener, err := installFilter(flags | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+		if errors.Is(err, unix.EINVAL) {
+			return installFilter(flags)
+		}
+		return listener, err
+	})
+	return s
+}
+
+// newSupervisor answers the calls that come to a filter's listener. It gets that last, since a filter cannot be taken back.
+func newSupervisor(b *Box, getListener func() (int, error)) (*supervisor, error) {
 	wake, err := unix.Eventfd(0, unix.EFD_CLOEXEC)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	// TSYNC_ESRCH has no effect here, but a kernel that knows it can also let a call go on.
-	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
-	listener, err := installFilter(flags | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
-	if errors.Is(err, unix.EINVAL) {
-		listener, err = installFilter(flags)
-	}
+	listener, err := getListener()
 	if err != nil {
 		_ = unix.Close(wake)
-		return nil
+		return nil, err
 	}
 	s := &supervisor{box: b, listener: listener, wake: wake, ended: make(chan struct{})}
 	go s.serve()
-	return s
+	return s, nil
+}
+
+// encodedFilter returns the answer to [agent.Filter].
+func encodedFilter() string {
+	instructions, err := bpf.Assemble(filter())
+	if err != nil {
+		return ""
+	}
+	text, _ := binary.Append(binary.LittleEndian.AppendUint16(nil, unix.SYS_SECCOMP), binary.NativeEndian, instructions) // their size is fixed
+	return string(text)
 }
 
 func installFilter(flags uintptr) (listener int, _ error) {

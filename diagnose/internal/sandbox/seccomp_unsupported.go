@@ -2,9 +2,15 @@
 
 package sandbox
 
+import "errors"
+
 // A supervisor needs the numbers of an architecture's system calls. Without them, the hooks ask.
 type supervisor struct{}
 
 func superviseThread(*Box) *supervisor { return nil }
+
+func newSupervisor(*Box, func() (int, error)) (*supervisor, error) { return nil, errors.ErrUnsupported }
+
+func encodedFilter() string { return "" }
 
 func (*supervisor) close() {}

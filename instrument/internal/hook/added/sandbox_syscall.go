@@ -34,6 +34,9 @@ func rtsearch_enter() {
 	if err == nil {
 		err = Chdir(dir)
 	}
+	if err == nil {
+		err = rtsearch_installFilter()
+	}
 	if err != nil {
 		println("rtsearch: the program cannot enter its sandbox:", err.Error())
 		Exit(2)
@@ -69,7 +72,16 @@ func Rtsearch_ask(q rtsearch_agent.Question, arguments string) (string, error) {
 	if rtsearch_socket == "" {
 		return "", nil
 	}
-	answer := rtsearch_exchange([]byte(string(q) + "\x00" + rtsearch_decimal(Getpid()) + "\x00" + arguments))
+	connection, err := rtsearch_dial()
+	if err != nil {
+		return "", EACCES
+	}
+	defer Close(connection)
+	return rtsearch_askOn(connection, q, arguments)
+}
+
+func rtsearch_askOn(connection int, q rtsearch_agent.Question, arguments string) (string, error) {
+	answer := rtsearch_exchange(connection, []byte(string(q) + "\x00" + rtsearch_decimal(Getpid()) + "\x00" + arguments))
 	switch {
 	case len(answer) == 0:
 		return "", EACCES
@@ -79,20 +91,24 @@ func Rtsearch_ask(q rtsearch_agent.Question, arguments string) (string, error) {
 	return string(answer[1:]), nil
 }
 
-// rtsearch_exchange avoids Read and Write, which the race detector takes for synchronisation.
-func rtsearch_exchange(question []byte) (answer []byte) {
+func rtsearch_dial() (int, error) {
 	fd, err := Socket(AF_UNIX, SOCK_STREAM, 0)
 	if err != nil {
-		return nil
+		return -1, err
 	}
-	defer Close(fd)
 	CloseOnExec(fd)
 	for err = EINTR; err == EINTR; {
 		err = Connect(fd, &SockaddrUnix{Name: rtsearch_socket})
 	}
 	if err != nil && err != EISCONN {
-		return nil
+		Close(fd)
+		return -1, err
 	}
+	return fd, nil
+}
+
+// rtsearch_exchange avoids Read and Write, which the race detector takes for synchronisation.
+func rtsearch_exchange(fd int, question []byte) (answer []byte) {
 	for len(question) > 0 {
 		n, err := write(fd, question)
 		if err == nil {

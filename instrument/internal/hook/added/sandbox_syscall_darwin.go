@@ -16,3 +16,6 @@ func rtsearch_pathOf(fd int) (string, error) {
 	}
 	return string(path[:clen(path)]), nil
 }
+
+// rtsearch_installFilter does nothing, since macOS has no seccomp.
+func rtsearch_installFilter() error { return nil }

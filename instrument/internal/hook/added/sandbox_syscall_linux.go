@@ -4,6 +4,12 @@
 
 package syscall
 
+import (
+	"unsafe"
+
+	rtsearch_agent "runtime.rtsearch/agent"
+)
+
 const rtsearch_noFollow = _AT_SYMLINK_NOFOLLOW
 
 // rtsearch_pathOf returns the path of an open file.
@@ -14,4 +20,36 @@ func rtsearch_pathOf(fd int) (string, error) {
 		return "", EBADF
 	}
 	return string(path[:n]), nil
+}
+
+// rtsearch_installFilter has rtsearch supervise all threads of this process, and its children.
+// Where that is not possible, the hooks go on asking.
+func rtsearch_installFilter() error {
+	const (
+		setNoNewPrivs, setFilter = 38, 1
+		flags                    = 0x1 | 0x4 | 0x8 | 0x10 // TSYNC, SPEC_ALLOW, NEW_LISTENER and TSYNC_ESRCH
+	)
+	text, err := Rtsearch_ask(rtsearch_agent.Filter, "")
+	if err != nil || text == "" {
+		return err
+	}
+	// Under the filter, a call of connect would wait for the supervisor that it is to start.
+	connection, err := rtsearch_dial()
+	if err != nil {
+		return err
+	}
+	defer Close(connection)
+	seccomp := uintptr(text[0]) | uintptr(text[1])<<8
+	filter := make([]SockFilter, len(text[2:])/SizeofSockFilter)
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(&filter[0])), len(text[2:])), text[2:])
+	program := SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	RawSyscall6(SYS_PRCTL, setNoNewPrivs, 1, 0, 0, 0, 0)
+	listener, _, errno := RawSyscall(seccomp, setFilter, flags, uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
+		return nil
+	}
+	defer Close(int(listener))
+	rtsearch_checking = false
+	_, err = rtsearch_askOn(connection, rtsearch_agent.Supervise, rtsearch_decimal(int(listener)))
+	return err
 }
