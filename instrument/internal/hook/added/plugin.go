@@ -29,7 +29,8 @@ func rtsearch_substitute(path string) string {
 
 // rtsearch_readHead returns the start of a file, or "" if it cannot be read.
 func rtsearch_readHead(path string) string {
-	fd := open(unsafe.StringData(path+"\x00"), _O_RDONLY, 0)
+	const readOnly = 0 // for which the runtime of macOS has no name
+	fd := open(unsafe.StringData(path+"\x00"), readOnly, 0)
 	if fd < 0 {
 		return ""
 	}
