@@ -11,6 +11,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // This file decides what the monkeys have reached. A run that has reached nothing must not pass for one with no crash.
@@ -55,10 +56,12 @@ func (t *transaction) ranHandler() bool {
 }
 
 // checkHandlersReached returns an error if no request has come to a handler.
+// If that is only so for some of the servers, the summary names those.
 func (c *campaign) checkHandlersReached(ctx context.Context) error {
 	var missed []string
 	for _, server := range slices.Sorted(maps.Keys(c.reach)) {
 		if reach := c.reach[server]; !reach.handled && len(reach.statuses) > 0 {
+			c.summary.Unreached = append(c.summary.Unreached, server)
 			slices.Sort(reach.statuses)
 			missed = append(missed, fmt.Sprintf("the server on %s has answered only with %s", server, strings.Trim(fmt.Sprint(reach.statuses), "[]")))
 		}
@@ -81,7 +84,7 @@ func (c *campaign) checkHandlersReached(ctx context.Context) error {
 	default:
 		cause += "; monkeys learn routes only from net/http, chi v5 and gin, so list the paths of another router under start in a --guide, with any login"
 	}
-	return fmt.Errorf("no handler was reached, so nothing was tried: %s%s", cause, c.quotedWarnings())
+	return fmt.Errorf("no handler was reached, so nothing was tried: %s%s", cause, c.obstacles())
 }
 
 // checkTestsTried returns an error if no test has run with a fault.
@@ -99,10 +102,17 @@ func (c *campaign) checkTestsTried(ctx context.Context) error {
 	default:
 		cause = "the tests that pass lead to no call of a server, a database or a file that the inducers could make fail"
 	}
-	return errors.New("no fault was tried: " + cause + c.quotedWarnings())
+	return errors.New("no fault was tried: " + cause + c.obstacles())
 }
 
-func (c *campaign) quotedWarnings() string { return suite.Quoted(strings.Join(c.warnings, "\n")) }
+// obstacles returns the end of an error that takes the place of a report: the refusals and the warnings.
+func (c *campaign) obstacles() string {
+	lines := slices.Clip(c.warnings)
+	if refusals := c.sandbox.Refusals(); len(refusals) > 0 {
+		lines = append(lines, permit.Describe(refusals))
+	}
+	return suite.Quoted(strings.Join(lines, "\n"))
+}
 
 // handlers returns the routes to report. A program may build the same router several times, and serve
 // some of the copies or just one. The copies of a route have its pattern and its place, and count once.

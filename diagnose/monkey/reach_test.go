@@ -1,6 +1,7 @@
 package monkey_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,12 @@ func TestNoHandlerReachedIsAnError(t *testing.T) {
 	}
 	// The advice works.
 	run(t, in("unrouted", monkey.Config{Args: []string{"bare"}, Inducers: exploreOnly, Guide: monkey.Guide{Start: []string{"/items"}}}))
+}
+
+func TestServerWithNoHandlerReachedIsNamed(t *testing.T) {
+	if report := run(t, in("idioms", monkey.Config{Inducers: exploreOnly})); !slices.Equal(report.Unreached, []string{":9090"}) {
+		t.Errorf("got %q", report.Unreached)
+	}
 }
 
 func TestNoFaultTriedIsAnError(t *testing.T) {

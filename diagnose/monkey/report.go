@@ -27,6 +27,9 @@ type Summary struct {
 	Complete bool     `json:"complete"`           // it has ended before its budget
 	Aborted  bool     `json:"aborted,omitempty"`  // the program could not be started or logged in to again, or a replay was refused something; a warning says why
 	Refused  []string `json:"refused,omitempty"`  // the hosts that the program was kept from
+
+	// Unreached has the servers on which no request has come to a handler, as in [Request.Server].
+	Unreached []string `json:"unreached,omitempty"`
 }
 
 // A Kind is one of crash.

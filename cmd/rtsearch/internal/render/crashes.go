@@ -118,6 +118,9 @@ func (t *Text) monkeys(r *monkey.Report) {
 	if !r.Complete && !r.Aborted {
 		t.printf("It has not finished, so a larger --budget or --requests may find more.\n")
 	}
+	if len(r.Unreached) > 0 {
+		t.printf("No handler was reached on %s; list its paths under start in a --guide.\n", Escape(strings.Join(r.Unreached, ", ")))
+	}
 }
 
 // Crashes implements [Report].
