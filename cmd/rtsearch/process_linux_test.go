@@ -146,6 +146,23 @@ func TestSearchFollowsExec(t *testing.T) {
 	w.findAll("plum-42", "./exec", "--", "self", "self").expect(findResult{matches: 1, output: "total 7\n"})
 }
 
+func TestSearchThatLosesItsProgramIsTrouble(t *testing.T) {
+	w := newWorkplace(t, "testdata/process")
+	binary := w.build("./exec")
+	// The first text is never seen, and the second is seen before the exec.
+	for text, matches := range map[string]int{"absent": 0, "/bin/sh": 1} {
+		f := w.findAll("--stop", "new", "--at", w.lineWith("exec/main.go", `== "self"`), "--exec", binary, text, "--", "/bin/sh", "-c", "echo finished; exit 5")
+		f.expect(findResult{code: exitTrouble, matches: matches, output: "finished\n", programCode: 5})
+		if results := read(t, f.results); strings.Contains(results, "not-found") || !strings.Contains(results, `"cause":"lost"`) {
+			t.Errorf("the results are:\n%s", results)
+		}
+	}
+	cmd := w.command("rtsearch", "find", "--exec", binary, "absent", "--", "/bin/sh", "-c", ":")
+	if output, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != exitTrouble || !strings.Contains(string(output), "replaced itself with exec") {
+		t.Errorf("find ends with %v, and says:\n%s", cmd.ProcessState, output)
+	}
+}
+
 func TestCostlyExpressionIsRefused(t *testing.T) {
 	w := newWorkplace(t, "testdata/process")
 	w.detach("run", "--lazy", "./signals")

@@ -97,8 +97,7 @@ func (s *search) unattended(ctx context.Context, state *api.State, report render
 		}
 		s.takeover = watcher.taken()
 		switch {
-		case s.takeover == takenByStop && s.State().Error != "": // the program was lost
-			return errors.New(s.State().Error)
+		case s.takeover.lost():
 		case err != nil && s.takeover != takenByStop:
 			return err
 		case s.takeover != nil:
@@ -118,10 +117,24 @@ func (s *search) unattended(ctx context.Context, state *api.State, report render
 	if !s.wantsMore(report) {
 		s.takeover = nil // it came too late to matter
 	}
+	if s.takeover.lost() && s.own != nil {
+		s.letFinish(ctx, report)
+	}
 	if report.Err() != nil && s.own == nil && (s.all || s.max > 1) { // as under head
 		_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil) // nobody is left to tell
 	}
 	return s.conclude(report)
+}
+
+// letFinish waits for a program that runs on with no search, as after exec. To end it at this point could harm its work.
+func (s *search) letFinish(ctx context.Context, report render.Report) {
+	if s.State().Settled() {
+		return
+	}
+	s.relay.Interject(func() { report.Warning("nothing more is searched, but the program runs on: " + s.takeover.message) })
+	ctx, cancel := s.patience(ctx)
+	defer cancel()
+	_, _ = s.Await(ctx, (*api.State).Settled) // the search has failed either way
 }
 
 var errNoQuery = errors.New("there is no text to search for; use 'rtsearch find TEXT' first")
@@ -166,6 +179,8 @@ func (s *search) conclude(report render.Report) error {
 		report.Interrupted(s.takeover.cause, "the search for "+render.Quote(s.query.Exact())+" was cut short: "+s.takeover.message)
 	}
 	switch {
+	case s.takeover.lost():
+		result.code = exitTrouble
 	case s.matches > 0:
 	case s.takeover != nil:
 		result.code = exitTrouble

@@ -20,6 +20,11 @@ var (
 	takenByStop     = &takeover{"stop", "the program's daemon was stopped"}
 )
 
+// causeLost is the cause of a search that no client has ended: the daemon could not go on with it.
+const causeLost = "lost"
+
+func (t *takeover) lost() bool { return t != nil && t.cause == causeLost }
+
 // takeoverIn returns the reason that a state is no part of a search for query.
 // It returns nil if the search is on, is at a match, or has seen the program end.
 func takeoverIn(state *api.State, query *api.Query) *takeover {
@@ -64,6 +69,9 @@ func (w *searchWatcher) observe(state *api.State) {
 		return
 	}
 	w.takeover = takeoverIn(state, w.query)
+	if state.Error != "" && (w.takeover == takenByStop || w.takeover == takenByContinue) {
+		w.takeover = &takeover{causeLost, state.Error}
+	}
 	if w.takeover == takenByRestart {
 		w.abort()
 	}

@@ -147,6 +147,9 @@ func (e *Engine) settle(stop *session.Stop, err error) {
 	case err != nil: // the program is still there, wherever that is
 		failed := e.motion
 		e.motion = nil
+		if failed != nil && failed.kind == searching { // so that no client takes the pause for another client's
+			e.publish(func(s *api.State) { s.Error = err.Error() })
+		}
 		if stop, lost := e.session.Pause(); lost != nil {
 			e.end(lost)
 		} else {

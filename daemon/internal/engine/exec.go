@@ -7,8 +7,6 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-var errReplaced = api.Errorf(api.CodeReplaced, "%v", session.ErrReplaced)
-
 // followExec carries on in the program that the process has called exec for. If that has no
 // probes, a search fails. A launched program then runs on under the daemon, and an attached one is left.
 func (e *Engine) followExec() {
@@ -27,9 +25,9 @@ func (e *Engine) followExec() {
 			e.settle(next.Pause())
 		}
 	case e.config.PID != 0:
-		e.end(errReplaced)
+		e.end(session.ErrReplaced)
 	case e.motion != nil && e.motion.kind != free:
-		e.runOnAfter(errReplaced)
+		e.runOnAfter(session.ErrReplaced)
 	}
 }
 

@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/remote"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -10,7 +11,7 @@ import (
 
 // ErrReplaced reports that the process has called exec. The session can still run
 // and end the new program, but only the result of [Session.Follow] can search it.
-var ErrReplaced = remote.ErrReplaced
+var ErrReplaced = api.Errorf(api.CodeReplaced, "%v", remote.ErrReplaced)
 
 // noticeExec reports whether the process has called exec, unless that is known already.
 func (s *Session) noticeExec() bool {

@@ -78,6 +78,8 @@ func (s *Session) Mute(line api.Line, muted bool) {
 func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 	if s.search == nil {
 		return nil, errors.New("there is no text to search for")
+	} else if s.replaced {
+		return nil, ErrReplaced
 	}
 	if err := s.cancelStep(); err != nil {
 		return nil, err
