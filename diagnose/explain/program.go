@@ -200,7 +200,7 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 		_ = cmd.Wait() // its state says how
 		close(ended)
 	}()
-	timeout, tick := time.After(t.timeout), time.Tick(pollPeriod)
+	timeout, tick := s.box.NewTimer(t.timeout), time.Tick(pollPeriod)
 	var count <-chan time.Time
 	if t.steps > 0 {
 		count = time.Tick(time.Millisecond)
@@ -210,8 +210,10 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 		case <-ended:
 			return "", nil
 		case <-ctx.Done():
-		case <-timeout:
-			limit = crash.Hang
+		case <-timeout.C:
+			if timeout.Expired() {
+				limit = crash.Hang
+			}
 		case <-count:
 			if evaluations(s.logbook.Contents) > t.steps {
 				limit = crash.Hang

@@ -164,7 +164,7 @@ var errLate = errors.New("it is late")
 
 // await takes events until done says so, or the process has ended. After a limit, it returns errLate.
 func (in *instance) await(ctx context.Context, limit time.Duration, done func() bool) error {
-	late := time.After(limit)
+	late := in.box.NewTimer(limit)
 	for watch := time.Tick(100 * time.Millisecond); !in.dead && !done(); {
 		select {
 		case e, ok := <-in.events:
@@ -175,8 +175,10 @@ func (in *instance) await(ctx context.Context, limit time.Duration, done func() 
 			if in.cmd != nil && in.footprint() > maxMemory {
 				return errGreedy
 			}
-		case <-late:
-			return errLate
+		case <-late.C:
+			if late.Expired() {
+				return errLate
+			}
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}

@@ -5,6 +5,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -95,6 +96,29 @@ func TestBigTreesAreCopiedOnlyWhenWritten(t *testing.T) {
 		w.expect(b, "read|big", "old", "read|../many/7", "old", "patch|big", "ok", "sh|printf new >../many/7", "ok", "read|big", "new ", "read|../many/7", "new", "read|../many/8", "old")
 		w.must(b.Reset())
 	}
+}
+
+func TestProgramSeesNoPlaceholder(t *testing.T) {
+	w := newWorld(t, false)
+	for i := range 20 {
+		w.create(fmt.Sprintf("module/node_modules/%d/lib/index.js", i), "old")
+	}
+	w.create("module/cmd/big", strings.Repeat(" ", 9000))
+	w.keepsFiles()
+	b := supervised(w)
+	b.files.limit.fileSize = 8000
+	w.expect(b, "root-read|.|big", "ok", "count|../node_modules", "20 files", "count|..", "25 files")
+}
+
+func TestGitCommitsInTheCopy(t *testing.T) {
+	w := newWorld(t, false)
+	w.must(os.RemoveAll(w.module + "/.git"))
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	if err := exec.Command("sh", "-c", `git init "$0" && git -C "$0" add notes`, w.module).Run(); err != nil {
+		t.Skip("there is no git: ", err)
+	}
+	w.keepsFiles()
+	w.expect(supervised(w), "sh|git add .. && git -c user.name=a -c user.email=a@example.com commit -m first && git diff --exit-code HEAD", "ok")
 }
 
 func TestCachesCanBeReadAndAreNotChanged(t *testing.T) {

@@ -158,3 +158,8 @@ func (k *kernel) close() {
 
 // isTempFile reports whether the flags of open(2) ask for a file with no name, in the folder that the path names.
 func isTempFile(flags int) bool { return flags&unix.O_TMPFILE == unix.O_TMPFILE }
+
+// exchange swaps two files, which may be folders.
+func exchange(a, b string) error {
+	return unix.Renameat2(unix.AT_FDCWD, a, unix.AT_FDCWD, b, unix.RENAME_EXCHANGE)
+}

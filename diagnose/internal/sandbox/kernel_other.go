@@ -25,3 +25,5 @@ func (*kernel) adopt(*Box, int, int) error { return errors.ErrUnsupported }
 func (*kernel) close() {}
 
 func isTempFile(int) bool { return false }
+
+func exchange(string, string) error { return errors.ErrUnsupported }

@@ -62,6 +62,12 @@ var systemCalls = map[int]systemCall{
 	unix.SYS_LREMOVEXATTR: writes(at(agent.MayChangeLink, none, 0)),
 	unix.SYS_FREMOVEXATTR: writes(at(agent.MayChange, 0, none)),
 
+	// These change nothing, but would show a placeholder.
+	unix.SYS_GETDENTS64: {check: (*stoppedCall).revealEntries},
+	sysFstatat:          looks(0, 1, 3),
+	unix.SYS_READLINKAT: looks(0, 1, none),
+	unix.SYS_STATX:      looks(0, 1, 2),
+
 	unix.SYS_BIND:     {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayBind, c.args[1], c.args[2]) }},
 	unix.SYS_CONNECT:  {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[1], c.args[2]) }},
 	unix.SYS_SENDTO:   {argument: 5, mask: math.MaxUint32, check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[4], c.args[5]) }},
@@ -77,8 +83,22 @@ const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
 // opens takes the indexes of a call's arguments.
 func opens(dir, path, flags int) systemCall {
-	check := func(c *stoppedCall) answer { return c.checkPath(at(agent.MayOpen, dir, path), c.int(flags)) }
-	return systemCall{argument: flags, mask: writingFlags, check: check, opens: true}
+	check := func(c *stoppedCall) answer { return c.checkOpen(dir, path, c.int(flags)) }
+	return systemCall{argument: flags, mask: writingFlags | unix.O_NOFOLLOW, check: check, opens: true}
+}
+
+// looks takes the indexes of the arguments of a call that examines a file. One with flags may follow links, and is not stopped then.
+func looks(dir, path, flags int) systemCall {
+	call := systemCall{check: func(c *stoppedCall) answer {
+		if resolved, ok := c.resolve(dir, path); ok {
+			c.box.files.reveal(resolved)
+		}
+		return proceed
+	}}
+	if flags != none {
+		call.argument, call.mask = flags, unix.AT_SYMLINK_NOFOLLOW
+	}
+	return call
 }
 
 func writes(paths ...pathArgument) systemCall {
@@ -127,44 +147,89 @@ func (c *stoppedCall) descriptor(fd int) string {
 	return fmt.Sprintf("/proc/%d/fd/%d", c.pid, fd)
 }
 
+// path returns the absolute path that a call names, given the indexes of its arguments and the value of its AT_ flags.
+// It reports false if there is no such path, as for a pipe, a socket or a file with no name.
+func (c *stoppedCall) path(dir, path, atFlags int) (string, bool) {
+	name := ""
+	if path != none && c.args[path] != 0 {
+		text, _, complete := bytes.Cut(c.read(c.args[path], unix.PathMax), []byte{0})
+		if !complete || len(text) == 0 && atFlags&unix.AT_EMPTY_PATH == 0 {
+			return "", false
+		}
+		name = string(text)
+	}
+	if strings.HasPrefix(name, "/") {
+		return name, true
+	}
+	fd := unix.AT_FDCWD
+	if dir != none {
+		fd = c.int(dir)
+	}
+	base, err := os.Readlink(c.descriptor(fd))
+	switch {
+	case err != nil || !strings.HasPrefix(base, "/"):
+		return "", false
+	case name == "":
+		return base, !strings.HasSuffix(base, " (deleted)")
+	}
+	return base + "/" + name, true
+}
+
 func (c *stoppedCall) checkPath(p pathArgument, openFlags int) answer {
-	w := write{question: p.question, flags: openFlags}
-	atFlags, dir := 0, unix.AT_FDCWD
+	atFlags := 0
 	if p.flags != none {
 		atFlags = c.int(p.flags)
 	}
-	if p.dir != none {
-		dir = c.int(p.dir)
+	path, ok := c.path(p.dir, p.path, atFlags)
+	if !ok {
+		return proceed
 	}
-	if p.path != none && c.args[p.path] != 0 {
-		path, _, complete := bytes.Cut(c.read(c.args[p.path], unix.PathMax), []byte{0})
-		if !complete || len(path) == 0 && atFlags&unix.AT_EMPTY_PATH == 0 {
-			return proceed
-		}
-		w.path = string(path)
-	}
+	w := write{question: p.question, path: path, flags: openFlags}
 	switch {
 	case w.question == agent.MayChange && atFlags&unix.AT_SYMLINK_NOFOLLOW != 0:
 		w.question = agent.MayChangeLink
 	case w.question == agent.MayLink && atFlags&unix.AT_SYMLINK_FOLLOW != 0:
 		w.question = agent.MayChange
 	}
-	if !strings.HasPrefix(w.path, "/") {
-		base, err := os.Readlink(c.descriptor(dir))
-		if err != nil || !strings.HasPrefix(base, "/") || strings.HasSuffix(base, " (deleted)") && w.path == "" {
-			return proceed // it is a pipe, a socket or a file with no name
-		}
-		w.path = strings.TrimSuffix(base+"/"+w.path, "/")
-	}
 	return c.box.checkWrite(c.pid, w)
 }
 
 func (c *stoppedCall) checkOpenat2() answer {
 	how := c.read(c.args[2], 8) // struct open_how starts with the flags
-	if len(how) < 8 || binary.NativeEndian.Uint64(how)&writingFlags == 0 {
+	if len(how) < 8 {
 		return proceed
 	}
-	return c.checkPath(at(agent.MayOpen, 0, 1), int(binary.NativeEndian.Uint64(how)))
+	return c.checkOpen(0, 1, int(binary.NativeEndian.Uint64(how)))
+}
+
+// checkOpen takes the indexes of the folder and the path, and the value of the flags.
+func (c *stoppedCall) checkOpen(dir, path, flags int) answer {
+	if flags&writingFlags != 0 {
+		return c.checkPath(at(agent.MayOpen, dir, path), flags)
+	}
+	if resolved, ok := c.resolve(dir, path); ok && flags&unix.O_NOFOLLOW != 0 {
+		if err := c.box.files.unshare(resolved); err != nil { // the call would fail on a placeholder
+			return errnoOf(err)
+		}
+	}
+	return proceed
+}
+
+// resolve returns the file that a call names, without following a link at its end.
+func (c *stoppedCall) resolve(dir, path int) (string, bool) {
+	name, ok := c.path(dir, path, 0)
+	if !ok {
+		return "", false
+	}
+	resolved, err := c.box.resolve(c.pid, name, false, false)
+	return resolved, err == nil
+}
+
+func (c *stoppedCall) revealEntries() answer {
+	if dir, err := os.Readlink(c.descriptor(c.int(0))); err == nil {
+		c.box.files.revealEntries(dir)
+	}
+	return proceed
 }
 
 // checkSocket judges a call whose first argument is a socket, given the address and the size of its struct sockaddr.

@@ -8,7 +8,10 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 )
 
-const nativeArch = unix.AUDIT_ARCH_X86_64
+const (
+	nativeArch = unix.AUDIT_ARCH_X86_64
+	sysFstatat = unix.SYS_NEWFSTATAT
+)
 
 // This architecture also has the older calls, which take no folder.
 func init() {
@@ -28,6 +31,8 @@ func init() {
 		unix.SYS_CHMOD:     writes(at(agent.MayChange, none, 0)),
 		unix.SYS_CHOWN:     writes(at(agent.MayChange, none, 0)),
 		unix.SYS_LCHOWN:    writes(at(agent.MayChangeLink, none, 0)),
+		unix.SYS_LSTAT:     looks(none, 0, none),
+		unix.SYS_READLINK:  looks(none, 0, none),
 		unix.SYS_UTIME:     writes(at(agent.MayChange, none, 0)),
 		unix.SYS_UTIMES:    writes(at(agent.MayChange, none, 0)),
 		unix.SYS_FUTIMESAT: writes(at(agent.MayChange, 0, 1)),

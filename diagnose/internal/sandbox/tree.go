@@ -8,25 +8,29 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
 // A tree is a scratch copy of a folder of the user's, which is only made as far as it is needed. Each file or
 // folder starts as a placeholder: a symbolic link to the original, through which a program can read. The working
-// folders are copied in advance, up to a limit, and any other placeholder in a root when a program first writes to it.
+// folders are copied in advance, up to a limit, and any other placeholder in a root when a program first writes to it
+// or looks at it (reveal.go).
 //
 // For a program that runs in /home/ann/shop/cmd, the copy of "/" has:
 //
 //	etc -> /etc                                  the folders above the root hold placeholders,
 //	home/ann/notes -> /home/ann/notes            so that paths with ".." lead where they did
-//	home/ann/shop/.git -> /home/ann/shop/.git    bulky, so copied only when it is written to
+//	home/ann/shop/.git -> /home/ann/shop/.git    bulky, so copied only when that is needed
 //	home/ann/shop/cmd/main.go                    copied
 type tree struct {
 	original, copy string
 	sandbox        *Sandbox
 	top            *node
-	limit          limit
+	limit          limit         // of what is copied in advance
+	revealable     limit         // what is left of [revealLimit]
+	copyTime       time.Duration // spent on replacing placeholders
 
 	roots    []string        // the originals whose placeholders are copied on a write
 	included map[string]bool // the working folders
@@ -40,6 +44,7 @@ type node struct {
 	written  fs.FileInfo      // of the copy of a file
 	target   string           // of a symbolic link of the user's
 	entries  map[string]*node // of a folder
+	listed   bool             // its entries have been revealed
 }
 
 // A limit bounds what is copied in advance for a working folder.
@@ -59,7 +64,7 @@ var bulky = []string{".git", ".hg", ".jj", ".svn", "node_modules"}
 
 func newTree(original, copy string, s *Sandbox) *tree {
 	return &tree{
-		original: original, copy: copy, sandbox: s, top: &node{original: original}, limit: supervisedLimit,
+		original: original, copy: copy, sandbox: s, top: &node{original: original}, limit: supervisedLimit, revealable: revealLimit,
 		included: make(map[string]bool), changed: make(map[string]bool),
 	}
 }
@@ -241,20 +246,6 @@ func (t *tree) find(original string) *node {
 		}
 	}
 	return n
-}
-
-// unshare replaces a placeholder in a root with a copy, so that it can be written to. It leaves any other path alone.
-func (t *tree) unshare(path string) error {
-	original, ok := rebase(path, t.copy, t.original)
-	if !ok || !withinAny(original, t.roots) || t.writesThrough(original) || original == t.sandbox.scratch {
-		return nil
-	}
-	n := t.find(original)
-	if n == nil || !n.isPlaceholder() || !n.matches(path) {
-		return nil
-	}
-	t.expand(n)
-	return n.write(path)
 }
 
 // detach makes a path in the copy that is a symbolic link a file with the same contents, until the next undo.

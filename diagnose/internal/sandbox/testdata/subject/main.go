@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -33,6 +35,18 @@ func do(verb, a, b string) (string, error) {
 	case "read":
 		data, err := os.ReadFile(a)
 		return string(data[:min(len(data), 20)]), err
+	case "count": // the regular files in a folder
+		count := 0
+		err := filepath.WalkDir(a, func(_ string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				count++
+			}
+			return err
+		})
+		return fmt.Sprint(count, " files"), err
+	case "root-read":
+		_, err := os.OpenInRoot(a, b)
+		return "", err
 	case "write":
 		return "", os.WriteFile(a, []byte("new"), 0o666)
 	case "patch":
