@@ -5,11 +5,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/cache"
 )
 
 // journalVersion is a part of the file's name. A journal only saves time, so one of another version is left alone.
@@ -37,12 +40,25 @@ type entry struct {
 	Flaky bool `json:"flaky,omitempty"` // the entry is about a test, and has no result
 }
 
+// journalLimit bounds the journals of all projects.
+var journalLimit = cache.Limit{Size: 256 << 20, Idle: 90 * 24 * time.Hour}
+
+// defaultJournalDir returns the folder for a project's journal in the user's cache, and trims the folders of other projects.
+func defaultJournalDir(root string) (string, error) {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir, own := filepath.Join(dir, "rtsearch", "mutate"), site.MutantID(root)
+	journalLimit.Trim(dir, func(entry fs.FileInfo) bool { return entry.Name() == own })
+	return filepath.Join(dir, own), nil
+}
+
 func (c *campaign) openJournal() *journal {
 	j := &journal{entries: make(map[string]entry)}
 	dir := c.Cache
 	if dir == "" {
-		dir, j.err = os.UserCacheDir()
-		dir = filepath.Join(dir, "rtsearch", "mutate", site.MutantID(c.Root))
+		dir, j.err = defaultJournalDir(c.Root)
 	}
 	if j.err == nil && !c.List {
 		j.err = cmp.Or(os.MkdirAll(dir, 0o700), j.open(filepath.Join(dir, fmt.Sprintf("results-%d.jsonl", journalVersion))))
