@@ -204,7 +204,7 @@ func TestStopWorksWhileTheEngineIsStuck(t *testing.T) {
 		if err := e.Start(); err != nil {
 			t.Fatal(err)
 		}
-		defer e.Process.Kill()
+		t.Cleanup(func() { _ = e.Process.Kill() })
 		_, _ = e.output.ReadString('\n')
 		stick(t, e)
 		w.kill(syscall.SIGHUP, e.Process.Pid)

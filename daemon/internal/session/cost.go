@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -67,8 +68,8 @@ func CheckCost(expr string, evaluate func(expr string) (value string, _ error)) 
 		}
 	}
 	// A count may hold other shifts, which come later in the list and have to pass first.
-	for i := len(shifts) - 1; i >= 0; i-- {
-		count := text(shifts[i].Y)
+	for _, shift := range slices.Backward(shifts) {
+		count := text(shift.Y)
 		if large, _ := evaluate(fmt.Sprintf("(%s) > %d", count, maxShift)); large == "true" {
 			return api.Errorf(api.CodeInvalidParams, "the shift count %s is larger than %d", count, maxShift)
 		}
