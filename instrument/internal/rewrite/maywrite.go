@@ -67,7 +67,11 @@ var (
 		"runtime", "strconv", "strings", "time", "unicode", "unicode/utf16", "unicode/utf8", "unique",
 		"internal/abi", "internal/bytealg", "internal/race", "internal/stringslite",
 	}
-	writingVerbs = []string{"Append", "Decode", "Encode", "Expand", "Format", "Fprint", "Fscan", "Put", "Read", "Sleep", "Walk", "Write"}
+	writingVerbs = []string{
+		"Append", "Decode", "Encode", "Expand", "Format", "Fprint", "Fscan", "Gosched", "Put", "Read", "Scan", "Sleep", "Sscan", "Walk", "Write",
+	}
+	// In the other readingPackages, a function that takes bytes may fill them whatever its name, as runtime.Stack does.
+	byteReadingPackages = []string{"encoding/binary", "regexp", "unicode/utf8", "internal/bytealg"}
 )
 
 // onlyReads reports whether a function of the standard library is known to write to no bytes that the scope can see.
@@ -82,8 +86,19 @@ func onlyReads(fn *types.Func) bool {
 	case strings.HasPrefix(fn.FullName(), "(*strings.Builder)."), strings.HasPrefix(name, "Decode") && path == "unicode/utf8",
 		strings.HasPrefix(name, "Format") && !method:
 		return slices.Contains(readingPackages, path)
+	case takesBytes(fn) && !slices.Contains(byteReadingPackages, path):
+		return false
 	}
 	return slices.Contains(readingPackages, path) && !slices.ContainsFunc(writingVerbs, func(verb string) bool { return strings.HasPrefix(name, verb) })
+}
+
+func takesBytes(fn *types.Func) bool {
+	for param := range fn.Signature().Params().Variables() {
+		if isBytes(param.Type()) {
+			return true
+		}
+	}
+	return false
 }
 
 // destination returns the argument that a callee out of scope writes to, by the conventions for its

@@ -29,7 +29,7 @@ func (c cursor) noteStores(s ast.Stmt, targets []ast.Expr) {
 		others := slices.Delete(slices.Clone(targets), i, i+1)
 		after := c.afterStatement()
 		text, ok := c.evaluateAgain(target, s)
-		if ok && after != nil && types.Identical(c.info.TypeOf(target), types.Typ[types.Byte]) && !slices.ContainsFunc(others, c.isNoByte) {
+		if ok && after != nil && types.Identical(c.info.TypeOf(target), types.Typ[types.Byte]) && !slices.ContainsFunc(others, c.mayChangeOperands) {
 			after(c.agent + ".Stored(&" + text + ")")
 		} else {
 			c.markAfterStatement()
@@ -37,9 +37,11 @@ func (c cursor) noteStores(s ast.Stmt, targets []ast.Expr) {
 	}
 }
 
-// isNoByte reports whether an assignment to a target could change the operands of another target.
-func (f *file) isNoByte(target ast.Expr) bool {
-	return !isBlank(target) && !isByte(f.info.TypeOf(target))
+// mayChangeOperands reports whether an assignment to a target could change the operands of another target,
+// as in buf[n], n = c, n+1. An element of bytes cannot, since an operand that reads one is never evaluated again.
+func (f *file) mayChangeOperands(target ast.Expr) bool {
+	_, element := ast.Unparen(target).(*ast.IndexExpr)
+	return !isBlank(target) && (!element || !isByte(f.info.TypeOf(target)))
 }
 
 // noteBuiltin notes what a call of append, copy or clear writes to the bytes of a long value.
@@ -107,8 +109,7 @@ func (c cursor) noteAppend(call *ast.CallExpr, s ast.Stmt) bool {
 	// An append that is assigned grows its slice in place only while it stays as it is written.
 	if assign, ok := s.(*ast.AssignStmt); ok && len(assign.Lhs) == 1 && c.endsStatement(call, s) {
 		target, ok := c.readBack(assign.Lhs[0])
-		root := c.root(assign.Lhs[0])
-		measurable := !call.Ellipsis.IsValid() || !c.mentions(call.Args[1], root)
+		measurable := !call.Ellipsis.IsValid() || c.unchangedBy(assign, call.Args[1])
 		if after := c.afterStatement(); after != nil && ok && measurable && !isBlank(assign.Lhs[0]) && isBytes(c.info.TypeOf(assign.Lhs[0])) {
 			after(fmt.Sprintf("%s.PeekAppended(%s, %s)", c.agent, target, count))
 			return true
@@ -118,13 +119,18 @@ func (c cursor) noteAppend(call *ast.CallExpr, s ast.Stmt) bool {
 	return true
 }
 
-func (f *file) mentions(e ast.Expr, variable types.Object) bool {
-	for n := range ast.Preorder(e) {
-		if name, ok := n.(*ast.Ident); ok && f.info.Uses[name] == variable {
-			return true
+// unchangedBy reports whether an operand still means the same after an assignment to one target.
+// A declaration can shadow one of its names, and any other assignment can reach it through a pointer.
+func (f *file) unchangedBy(assign *ast.AssignStmt, operand ast.Expr) bool {
+	declared, _ := assign.Lhs[0].(*ast.Ident)
+	assigned := f.root(assign.Lhs[0])
+	for n := range ast.Preorder(operand) {
+		name, ok := n.(*ast.Ident)
+		if ok && (declared != nil && name.Name == declared.Name || f.info.Uses[name] == assigned) {
+			return false
 		}
 	}
-	return false
+	return assign.Tok == token.DEFINE || f.onlyReadsPrivate(operand)
 }
 
 // measureAgain is like evaluateAgain, for the length of a text.

@@ -156,7 +156,7 @@ func (c cursor) markAfter(e ast.Expr) {
 		}
 	case *ast.DeferStmt:
 		if s.Call == e {
-			c.markDeferred(s)
+			c.splice(s, markLayer, "defer "+c.mark()+"; ", "") // deferred first, so that it runs after the call
 			return
 		}
 	}
@@ -174,13 +174,6 @@ func (c cursor) markAfter(e ast.Expr) {
 		c.splice(e, writeLayer, fmt.Sprintf("%s.Returned(%d, ", c.agent, c.nextClass()), ")")
 	default:
 		c.splice(e, writeLayer, fmt.Sprintf("%s.Tuple%d(", c.agent, results), ").After("+c.mark()+")")
-	}
-}
-
-// markDeferred marks a deferred call that is given bytes. Most others only unlock or close something.
-func (c cursor) markDeferred(s *ast.DeferStmt) {
-	if slices.ContainsFunc(s.Call.Args, func(arg ast.Expr) bool { return isBytes(c.info.TypeOf(arg)) }) {
-		c.splice(s, markLayer, "defer "+c.mark()+"; ", "")
 	}
 }
 

@@ -257,6 +257,17 @@ var forms = map[string]func(){
 	"deferred": func() {
 		each(buf, func(round int) { defer subtle.XORBytes(buf, masked(round, 1), bytes.Repeat([]byte{1}, size)) })
 	},
+	"deferred-method": func() {
+		each(buf, func(round int) {
+			defer reflect.ValueOf(buf).Index(place + 6).SetUint(uint64(at(round, place+6)))
+			for i := range 6 {
+				buf[place+i] = at(round, place+i)
+			}
+			use(buf)
+			use(buf)
+		})
+	},
+	"scanned-byte": func() { bytewise(func(i int, c byte) { fmt.Sscan(strconv.Itoa(int(c)), &buf[i]) }) },
 	"reflect": func() { bytewise(func(i int, c byte) { reflect.ValueOf(buf).Index(i).SetUint(uint64(c)) }) },
 	"slices": func() {
 		each(buf, func(round int) {

@@ -1,0 +1,3 @@
+module example.com/noted_writes
+
+go 1.25
