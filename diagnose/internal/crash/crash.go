@@ -49,13 +49,15 @@ func NewReader(binary *instrument.Binary) (*Reader, error) {
 
 // New describes a crash.
 func (r *Reader) New(kind, message string, stack []match.Frame) *Crash {
+	stack = slices.Clone(stack)
 	for i, f := range slices.Backward(stack) { // deferred calls lie above the cause
 		if f.Function == "runtime.gopanic" || f.Function == "panic" {
 			stack = stack[i+1:]
 			break
 		}
 	}
-	stack = slices.DeleteFunc(slices.Clone(stack), func(f match.Frame) bool {
+	match.Locate(r.binary.Table, stack)
+	stack = slices.DeleteFunc(stack, func(f match.Frame) bool {
 		return strings.HasPrefix(f.Function, "runtime.") || strings.Contains(f.Function, "rtsearch_")
 	})
 	c := &Crash{Kind: kind, Message: strings.ToValidUTF8(message[:min(len(message), 1000)], "\uFFFD"), Stack: stack}
