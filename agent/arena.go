@@ -4,7 +4,7 @@ package agent
 const TraceVariable = "RTSEARCH_TRACE"
 
 // ArenaMagic starts an [Arena]. Its last byte is the version of the layout.
-const ArenaMagic = "rtsearch.arena/1"
+const ArenaMagic = "rtsearch.arena/2"
 
 // The capacities of an [Arena].
 const (
@@ -31,7 +31,7 @@ type Arena struct {
 	Entries  [2 * MaxEntries]Entry
 	Heap     [HeapSize]byte
 
-	Shortcuts Shortcuts // binaries before version 3 do not map this
+	Shortcuts Shortcuts
 
 	// Hosts holds, for each of Programs that is a plugin, one more than the index of the program that has loaded it.
 	Hosts [MaxPrograms]uint64

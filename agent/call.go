@@ -89,7 +89,8 @@ func enclosingCall(relay uintptr) (c call) {
 		if key := FileKey(file); known(key) {
 			c.id = CallKey(key, line, baseName(callee))
 			c.inScope, c.probed = true, known(c.id) || known(CallKey(key, line, "")) // which is a function value
-			if known(AmbiguousKey(c.id)) {                                           // the distance is the same in each process of a binary
+			if known(AmbiguousKey(c.id)) {
+				// The call's distance from a global variable tells it apart, and is the same in each process of a binary.
 				c.id = mix(c.id, uint64(pc-uintptr(unsafe.Pointer(&state))))
 			}
 			c.peek, c.file, c.line, c.callee = baseName(callee) == "Peek", file, line, callee

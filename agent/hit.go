@@ -9,7 +9,6 @@ type Hit struct {
 	Taken  uint64   // set by the debugger, so that it reports the hit once
 	Parts  []string // the value, in pieces; empty for a constant
 
-	// The binaries of version 1 lack the rest.
 	Seam  uint64 // where the last piece starts, if those before it were seen earlier
 	Hook  Hook   // zero for a probe
 	After uint64 // for a hook, the site of the goroutine's last match, if that was a probe's

@@ -21,10 +21,9 @@ func layout(t reflect.Type) string {
 	return t.Kind().String()
 }
 
-// Users keep probed binaries, and a later rtsearch shares memory with them. A field can only be
-// added at the end, with a new site.FormatVersion. Any change to an arena needs a new ArenaMagic, since
-// its MappedFile has a counter right after it.
-func TestLayoutIsThatOfEveryVersion(t *testing.T) {
+// rtsearch shares memory with binaries that it has not built itself. So a change of these
+// layouts needs a new site.FormatVersion, and a change of the arena's a new ArenaMagic too.
+func TestSharedLayoutIsUnchanged(t *testing.T) {
 	const (
 		class   = "{ASCII [2]uint64; From uint32; To uint32}"
 		matcher = "{MinLen uint32; LiteralLen uint32; NumSteps uint32; NumRanges uint32; Start uint32; WholeWord bool; Word " + class +
@@ -34,17 +33,17 @@ func TestLayoutIsThatOfEveryVersion(t *testing.T) {
 		sieve     = "{Width uint32; Places [256]uint16; Reach uint8; Only uint8}"
 		shortcuts = "; Shortcuts {On bool; Longest uint32; Inside [256]bool; Sieve " + sieve + "; Ending " + sieve + "; Last uint16; NumRare uint8; Rare [2]uint8}"
 	)
-	for typ, byVersion := range map[reflect.Type][]string{
-		reflect.TypeFor[Hit]():   {"Search uint64; Site uint64; End uint64; Taken uint64; Parts slice", "; Seam uint64; Hook uint64; After uint64"},
-		reflect.TypeFor[State](): {"Debugger uint64; Search uint64; Constants " + sites + "; Muted " + sites + "; Matcher " + matcher, "; Reach uint64", shortcuts + "; Stamp uint64; Blocks [4096]bool; Commands bool"},
-		reflect.TypeFor[Arena](): {"", "Magic [16]uint8; Reach uint64; Matcher " + matcher + "; Processes uint64; Listed uint64; Used uint64; Lost uint64" +
+	for typ, want := range map[reflect.Type]string{
+		reflect.TypeFor[Hit]():   "Search uint64; Site uint64; End uint64; Taken uint64; Parts slice; Seam uint64; Hook uint64; After uint64",
+		reflect.TypeFor[State](): "Debugger uint64; Search uint64; Constants " + sites + "; Muted " + sites + "; Matcher " + matcher + "; Reach uint64" + shortcuts + "; Stamp uint64; Blocks [4096]bool; Commands bool",
+		reflect.TypeFor[Arena](): "Magic [16]uint8; Reach uint64; Matcher " + matcher + "; Processes uint64; Listed uint64; Used uint64; Lost uint64" +
 			"; Programs [256]{Hash uint64; Phase uint64; Name " + span + "; Table " + span + "; Constants " + span + "}; Order [262144]uint64" +
-			"; Entries [524288]{Key uint64; Count uint64; First " + span + "; Goroutines [12]uint64}; Heap [268435456]uint8", shortcuts + "; Hosts [256]uint64"},
-		reflect.TypeFor[Record](): {"", "Program uint64; Goroutine uint64; Time int64; Site uint64; After uint64; Hook uint64" +
-			"; End uint64; Seam uint64; Length uint64; Offset uint64; Window " + span + "; Frames " + span},
-		reflect.TypeFor[Frame](): {"", "Function " + span + "; File " + span + "; Line uint64"},
+			"; Entries [524288]{Key uint64; Count uint64; First " + span + "; Goroutines [12]uint64}; Heap [268435456]uint8" + shortcuts + "; Hosts [256]uint64",
+		reflect.TypeFor[Record](): "Program uint64; Goroutine uint64; Time int64; Site uint64; After uint64; Hook uint64" +
+			"; End uint64; Seam uint64; Length uint64; Offset uint64; Window " + span + "; Frames " + span,
+		reflect.TypeFor[Frame](): "Function " + span + "; File " + span + "; Line uint64",
 	} {
-		if got := layout(typ); got != "{"+strings.Join(byVersion, "")+"}" {
+		if got := layout(typ); got != "{"+want+"}" {
 			t.Errorf("%v is\n%s", typ, got)
 		}
 	}

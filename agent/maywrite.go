@@ -81,7 +81,7 @@ func (h *callHistory) take() (ran classSet) {
 
 // The evidence on which a call is excused. docs/speed.md states these numbers.
 const (
-	minWasted = 1 << 30 // bytes compared in vain after calls of its class, in the whole search
+	minWasted = 1 << 30 // bytes compared in vain after calls of its class, since the process began
 	minStreak = 32      // comparisons of this value in a row that have found no change
 	// Even then the value is compared again after one read for each so many of its bytes.
 	bytesPerExcuse = 256

@@ -49,11 +49,6 @@ func NamedBuffer[B ~[]E, E ~byte](site uint64, from Source, b B) B {
 	return b
 }
 
-// Bytes is [NamedBuffer] for [HeldBytes].
-//
-// Deprecated: The rewriter no longer inserts it.
-func Bytes[B ~[]E, E ~byte](site uint64, b B) B { return NamedBuffer(site, HeldBytes, b) }
-
 // Boxed probes the string or the bytes that an interface holds, if any.
 func Boxed[T any](site uint64, v T) T {
 	PeekBoxed(site, v)

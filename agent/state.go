@@ -13,11 +13,9 @@ type State struct {
 	// Muted are the sites whose matches are not wanted.
 	Muted   SiteSet
 	Matcher Matcher
-	// Reach is how far before a piece of a stream a match that ends in it can
-	// start. The binaries of version 1 lack it.
+	// Reach is how far before a piece of a stream a match that ends in it can start.
 	Reach uint64
 
-	// The rest came with version 3, as did the variable shortest.
 	Shortcuts Shortcuts
 	// Stamp is zero with no search. Otherwise it is new each time that one is armed, and after each match.
 	Stamp Verdict

@@ -47,15 +47,9 @@ type Exit struct {
 	TimedOut bool // for want of patience
 }
 
-// firstTraceable is the first version of the site table whose binaries can be traced.
-const firstTraceable = 2
-
 // Run runs a program to its end, or kills it when ctx is done. Either way it returns the route so far.
 // A route with no step is complete: if matches may be missing from it, the result is an error.
 func Run(ctx context.Context, config Config) (*Route, Exit, error) {
-	if config.Binary.Table.Version < firstTraceable {
-		return nil, Exit{}, fmt.Errorf("%s can be searched with find, but to trace it, build it again with this rtsearch", config.Binary.Path)
-	}
 	file, err := arena.Open(config.Query)
 	if err != nil {
 		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)

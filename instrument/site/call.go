@@ -8,7 +8,7 @@ import (
 )
 
 // A Call is a call in scope that may lead to a hook. The text that a hook sees
-// is credited to the innermost of them. Tables of version 1 have none.
+// is credited to the innermost of them.
 type Call struct {
 	Site        // only its place and its source
 	Name string // of the function or method; empty for a function value

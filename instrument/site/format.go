@@ -24,11 +24,9 @@ import (
 //
 // Each PACKAGE is a [Package] in gob, gzip and base64. The form is plain text
 // because it passes through the linker's command line. The version also stands
-// for the layout of the agent's memory in the same binary.
-//
-// Version 2 adds sites that are not strings, calls, and what hooks and traces need of the agent.
-// Version 3 adds the agent's shortcuts, statements, mutants and branches.
-const FormatVersion = 3
+// for the layout of the agent's memory in the same binary. A binary is a build product, so
+// only tables of this version are read.
+const FormatVersion = 4
 
 const magic = "rtsearch.sites/"
 
@@ -93,7 +91,11 @@ func scan(r io.Reader) (*Table, error) {
 		}
 		version, err := strconv.Atoi(string(start[1]))
 		if err != nil || version > FormatVersion {
-			problem = fmt.Errorf("its site table has version %s, which needs a newer rtsearch", start[1])
+			problem = fmt.Errorf("its site table has version %s, which needs a newer rtsearch; or rebuild it with 'rtsearch build'", start[1])
+			continue
+		}
+		if version < FormatVersion {
+			problem = errors.New("an older rtsearch has built it; rebuild it with 'rtsearch build'")
 			continue
 		}
 		packages, err := decodeAll(string(candidates.Bytes()[len(start[0]):]))
@@ -101,11 +103,7 @@ func scan(r io.Reader) (*Table, error) {
 			problem = fmt.Errorf("its site table is damaged: %w", err)
 			continue
 		}
-		t, err := NewTable(packages)
-		if err == nil {
-			t.Version = version
-		}
-		return t, err
+		return NewTable(packages)
 	}
 	return nil, cmp.Or(candidates.Err(), problem)
 }

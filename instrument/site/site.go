@@ -107,9 +107,6 @@ type Package struct {
 
 // A Table holds the sites of a program. It is safe for concurrent use, except for [Table.Add] and [Table.Warn].
 type Table struct {
-	// Version is the [FormatVersion] of the rtsearch that built the program.
-	Version int
-
 	packages    []*Package
 	warnings    []string
 	lacking     HookSet
@@ -123,7 +120,7 @@ type Table struct {
 
 // NewTable joins packages, which it takes over, into a table.
 func NewTable(packages []*Package) (*Table, error) {
-	t := &Table{Version: FormatVersion, folders: make(map[string]bool), trimmed: make(map[string]string), byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
+	t := &Table{folders: make(map[string]bool), trimmed: make(map[string]string), byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
 	probed := make(map[string]bool)
 	for _, p := range packages {
 		t.warnings = append(t.warnings, p.Unhooked...)
@@ -137,7 +134,6 @@ func NewTable(packages []*Package) (*Table, error) {
 		probed[p.Path] = p.Failure == ""
 	}
 	for _, s := range t.All() {
-		s.Type = cmp.Or(s.Type, String) // version 1 has no other
 		s.Origin = s.Origin || slices.ContainsFunc(s.From, func(path string) bool { return !probed[path] })
 	}
 	t.index()

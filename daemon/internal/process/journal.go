@@ -40,7 +40,7 @@ func (p *Process) keepJournal() error {
 	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
 	variable, err := scope.EvalExpression(fmt.Sprintf("&%q.Journal", agent.ImportPath), proc.LoadConfig{})
 	if err != nil {
-		return fmt.Errorf("process %d could not outlive its debugger; build it again with this rtsearch: %w", p.pid, err)
+		return fmt.Errorf("process %d could not outlive its debugger: %w", p.pid, err)
 	}
 	j := &journal{memory: target.Memory(), address: variable.Children[0].Addr, recorded: make(map[uint64]bool)}
 	var watcher int

@@ -55,11 +55,7 @@ func (a *Agent) Take(target *proc.Target, search uint64) (hits []Hit, _ error) {
 			return nil, err
 		}
 		memory, raw := target.Memory(), make([]rawHit, 1)
-		size := unsafe.Sizeof(rawHit{})
-		if a.version < 2 {
-			size = unsafe.Offsetof(rawHit{}.seam)
-		}
-		if _, err := memory.ReadMemory(bytesOf(raw)[:size], address); err != nil {
+		if _, err := memory.ReadMemory(bytesOf(raw), address); err != nil {
 			return nil, err
 		}
 		h := raw[0]

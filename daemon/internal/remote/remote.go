@@ -27,10 +27,9 @@ import (
 type Agent struct {
 	debugger   *debugger.Debugger
 	state      uint64          // the address of its State
-	shortest   uint64          // and of that variable, from version 3 on
+	shortest   uint64          // the address of its variable shortest
 	trap       uint64          // the address of its trap
 	breakpoint *api.Breakpoint // on the trap; nil unless a search is on
-	version    int
 	mark       uint64
 	replaced   bool
 
@@ -38,8 +37,8 @@ type Agent struct {
 	latestPlugin uintptr // the head of that list when it was last read
 }
 
-// Find locates the agent in a program, given the version of its site table.
-func Find(d *debugger.Debugger, version int) (*Agent, error) {
+// Find locates the agent in a program.
+func Find(d *debugger.Debugger) (*Agent, error) {
 	group, unlock := d.LockTargetGroup()
 	defer unlock()
 	target := group.Selected
@@ -52,12 +51,8 @@ func Find(d *debugger.Debugger, version int) (*Agent, error) {
 		return nil, errors.New("its debug information lacks " + agent.TrapSymbol)
 	}
 	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
-	a := &Agent{debugger: d, version: version, trap: traps[i].Entry}
-	variables := map[string]*uint64{"state": &a.state}
-	if version >= 3 {
-		variables["shortest"] = &a.shortest
-	}
-	for name, address := range variables {
+	a := &Agent{debugger: d, trap: traps[i].Entry}
+	for name, address := range map[string]*uint64{"state": &a.state, "shortest": &a.shortest} {
 		variable, err := scope.EvalExpression(fmt.Sprintf("%q.%s", agent.ImportPath, name), proc.LoadConfig{})
 		if err != nil {
 			return nil, err
@@ -89,9 +84,9 @@ func set[T any](e *edit, field *T, values ...T) {
 	}
 }
 
-// open sets what the probes of version 3 look at first.
+// open sets what the probes look at first.
 func (e *edit) open(shortest int, stamp uint64, constants []site.ID) {
-	if e.err != nil || e.shortest == 0 {
+	if e.err != nil {
 		return
 	}
 	var blocks agent.Blocks
@@ -167,14 +162,10 @@ func (a *Agent) Arm(search uint64, q *query.Compiled, constants, muted []site.ID
 		set(e, (*byte)(unsafe.Pointer(&layout.Matcher)), head...)
 		set(e, &layout.Matcher.Steps[0], m.Steps[:m.NumSteps]...)
 		set(e, &layout.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
-		if a.version >= 2 {
-			set(e, &layout.Reach, uint64(q.Reach()))
-		}
-		if a.version >= 3 {
-			set(e, &layout.Shortcuts, *q.Shortcuts())
-			set(e, &layout.Commands, q.File != "")
-			e.open(int(m.MinLen), uint64(time.Now().UnixNano()), constants) // a search may be armed more than once
-		}
+		set(e, &layout.Reach, uint64(q.Reach()))
+		set(e, &layout.Shortcuts, *q.Shortcuts())
+		set(e, &layout.Commands, q.File != "")
+		e.open(int(m.MinLen), uint64(time.Now().UnixNano()), constants) // a search may be armed more than once
 	})
 	if err == nil && a.breakpoint == nil {
 		a.breakpoint, err = a.debugger.CreateBreakpoint(&api.Breakpoint{Addr: a.trap}, "", nil, false)

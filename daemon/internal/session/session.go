@@ -60,7 +60,7 @@ func New(p *process.Process, binary *instrument.Binary) (_ *Session, err error) 
 		muted:   make(map[api.Line]bool),
 		stop:    &Stop{Stop: api.Stop{Reason: api.AtEntry}},
 	}
-	if s.agent, err = remote.Find(p.Debugger, binary.Table.Version); err == nil {
+	if s.agent, err = remote.Find(p.Debugger); err == nil {
 		s.searches, err = s.agent.Reset()
 	}
 	if err == nil {

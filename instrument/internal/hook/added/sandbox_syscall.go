@@ -81,7 +81,7 @@ func Rtsearch_ask(q rtsearch_agent.Question, arguments string) (string, error) {
 }
 
 func rtsearch_askOn(connection int, q rtsearch_agent.Question, arguments string) (string, error) {
-	answer := rtsearch_exchange(connection, []byte(string(q) + "\x00" + rtsearch_decimal(Getpid()) + "\x00" + arguments))
+	answer := rtsearch_exchange(connection, []byte(string(q)+"\x00"+rtsearch_decimal(Getpid())+"\x00"+arguments))
 	switch {
 	case len(answer) == 0:
 		return "", EACCES
