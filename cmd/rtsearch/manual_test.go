@@ -182,7 +182,7 @@ var chapters = map[string]func(reader){
 	"monkey": func(r reader) {
 		r = r.inOwnModule()
 		r.run("rtsearch monkey", 1, `main.go:11  panic: runtime error: invalid memory`)
-		r.run("rtsearch monkey --test ./...", 0, `0 crashes`)
+		r.run("rtsearch monkey --test ./...", 1, `main.go:11  panic: runtime error: invalid memory`)
 	},
 	"explain": func(r reader) {
 		output := r.expect(r.types("rtsearch explain --stdin examples/lookup/crash.txt ./examples/lookup", "--budget 5m"), 0, `starts with "id=", then 9 or more digits`)

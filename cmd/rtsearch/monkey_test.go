@@ -11,8 +11,10 @@ import (
 
 func TestMonkeyOnPostgreSQL(t *testing.T) {
 	t.Parallel()
-	env := []string{"DATABASE_URL=" + startPostgreSQL(t)}
-	calls := events[monkey.Call](t, env, "call", "rtsearch monkey --json --test --inducers database ./postgres -- -test.run /./customer1; test $? = 1")
+	address := startPostgreSQL(t)
+	_, folder, _ := strings.Cut(address, "host=")
+	env := []string{"DATABASE_URL=" + address, "SOCKET=" + folder + "/.s.PGSQL.5432"}
+	calls := events[monkey.Call](t, env, "call", "rtsearch monkey --json --allow $SOCKET --test --inducers database ./postgres -- -test.run /./customer1; test $? = 1")
 	lines := strings.Split(read(t, subjects, "postgres", "postgres.go"), "\n")
 	for _, way := range []string{"sql", "prepared", "pool", "named", "v4"} {
 		if !slices.ContainsFunc(calls, func(c monkey.Call) bool {
