@@ -34,7 +34,7 @@ func (l *lab) establish(ctx context.Context, report *Report) error {
 		return errors.New("no test has run; the package has none that the entry or the arguments name")
 	}
 	if l.failure = first.ending; l.Match == nil && l.failure == nil || l.Match != nil && len(first.matches) == 0 {
-		return l.excuse(first, report)
+		return l.reportNoFailure(first, report)
 	}
 	l.calibrate(first)
 	report.Failure = l.failure
@@ -52,8 +52,8 @@ func (l *lab) establish(ctx context.Context, report *Report) error {
 	return errors.Join(l.err, context.Cause(ctx))
 }
 
-// excuse reports an input whose first run has not failed.
-func (l *lab) excuse(first *run, report *Report) error {
+// reportNoFailure reports an input whose first run has not failed.
+func (l *lab) reportNoFailure(first *run, report *Report) error {
 	for start, n := time.Now(), 2; n <= maxRepeats && time.Since(start) < l.Budget/10; n++ {
 		if r := l.inspect(l.Input.Text); r != nil && !r.wasRefused() && (l.Match == nil && r.ending != nil || len(r.matches) > 0) {
 			report.Verdict, report.Message = Flaky, fmt.Sprintf("the input fails only sometimes: 1 of %d runs has failed", n)

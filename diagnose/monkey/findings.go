@@ -170,7 +170,7 @@ func (c *campaign) cover(fault *Fault, t *transaction) {
 	}
 }
 
-// claim counts a crash, and reports whether the caller is to shrink it, and then to keep or to disclaim it.
+// claim counts a crash, and reports whether the caller is to shrink it, and then to keep or to drop it.
 func (f *findings) claim(crash *Crash) bool {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
@@ -192,11 +192,11 @@ func (f *findings) keep(crash *Crash) {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
 	b.Crash, b.busy, b.kept = crash, false, true
-	crash.Refusals = crash.circumstances.few()
+	crash.Refusals = crash.refused.few()
 }
 
-// disclaim undoes claim, for a crash that is not to be counted.
-func (f *findings) disclaim(crash *Crash) {
+// drop undoes claim, for a crash that is not to be counted.
+func (f *findings) drop(crash *Crash) {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
 	b.count, b.attempts, b.busy = b.count-1, b.attempts-1, false

@@ -13,17 +13,19 @@ import (
 
 // This file keeps a refusal by the sandbox from being counted as a crash of the program.
 
-// circumstances say what an instance had been refused when it crashed.
-type circumstances struct {
+// A refusalHistory says what an instance had been refused when it crashed.
+type refusalHistory struct {
 	atStartup, earlier, during []permit.Refusal // until it served, in earlier requests, and in the last request
 	route                      *Route           // of the last request
 	lastWords                  string           // the end of the output, which says why a program exits
 }
 
-func (c circumstances) all() []permit.Refusal { return slices.Concat(c.atStartup, c.earlier, c.during) }
+func (c refusalHistory) all() []permit.Refusal {
+	return slices.Concat(c.atStartup, c.earlier, c.during)
+}
 
 // few returns the latest refusals, one for each flag.
-func (c circumstances) few() (few []permit.Refusal) {
+func (c refusalHistory) few() (few []permit.Refusal) {
 	const most = 5
 	for _, r := range slices.Backward(c.all()) {
 		if len(few) < most && !slices.ContainsFunc(few, func(f permit.Refusal) bool { return f.Flag == r.Flag }) {
@@ -40,7 +42,7 @@ func (in *instance) noteRefusals(t *transaction) {
 	during := in.box.RefusalsSince(in.refusalCount)
 	in.refusalCount = count
 	if t.crash != nil {
-		t.crash.circumstances = circumstances{in.refusedAtStartup, in.refusedEarlier, during, t.route, in.lastWords(t.crash)}
+		t.crash.refused = refusalHistory{in.refusedAtStartup, in.refusedEarlier, during, t.route, in.lastWords(t.crash)}
 		return
 	}
 	for _, r := range during {
@@ -62,13 +64,13 @@ func (in *instance) lastWords(crash *Crash) string {
 // survived names the fact that a route has been refused something, and has not crashed.
 func survived(route *Route, r permit.Refusal) string { return fmt.Sprint("survived ", route.id(), r) }
 
-// excused names the fact that a crash comes from a refusal. The same line may also crash for another reason.
-func excused(crash *Crash) string {
-	flags := make([]string, len(crash.circumstances.during))
-	for i, r := range crash.circumstances.during {
+// uncountedKey names the fact that a crash comes from a refusal. The same line may also crash for another reason.
+func uncountedKey(crash *Crash) string {
+	flags := make([]string, len(crash.refused.during))
+	for i, r := range crash.refused.during {
 		flags[i] = r.Flag
 	}
-	return fmt.Sprint("excused ", crash.ID, slices.Compact(flags))
+	return fmt.Sprint("uncounted ", crash.ID, slices.Compact(flags))
 }
 
 // blame returns the refusals that may have caused a crash. It returns none if there is evidence that the crash is the program's own.
@@ -78,7 +80,7 @@ func excused(crash *Crash) string {
 // stored the crash. The program has got over those at its start.
 // Writes are to blame unless the same crash comes when they seem to succeed.
 func (c *campaign) blame(ctx context.Context, crash *Crash) []permit.Refusal {
-	at := crash.circumstances
+	at := crash.refused
 	suspects := slices.DeleteFunc(slices.Clone(at.during), func(r permit.Refusal) bool {
 		return c.isSpent(survived(at.route, r)) || slices.Contains(crash.Refusals, r)
 	})
@@ -109,14 +111,14 @@ func (c *campaign) comesWithoutErrors(ctx context.Context, crash *Crash) bool {
 
 // signature tells apart the crashes of one bucket, such as those in a helper that panics on any error.
 func (c *Crash) signature() string {
-	return fmt.Sprint(c.ID, c.Stack, sandbox.WithoutNumbers(c.Message+c.circumstances.lastWords))
+	return fmt.Sprint(c.ID, c.Stack, sandbox.WithoutNumbers(c.Message+c.refused.lastWords))
 }
 
-// warned names the fact that a crash has been excused.
+// warned names the fact that a crash has not been counted.
 func warned(crash *Crash) string { return "warned " + crash.ID }
 
-// excuse warns of a crash that is not counted.
-func (f *findings) excuse(crash *Crash, refusals []permit.Refusal) {
+// warnUncounted warns of a crash that is not counted.
+func (f *findings) warnUncounted(crash *Crash, refusals []permit.Refusal) {
 	_, again := f.spent.LoadOrStore(warned(crash), true)
 	if !again {
 		f.warn("the %s at %s:%d is not counted as a crash, since it came after %s", crash.Kind, crash.File, crash.Line, permit.Describe(refusals))

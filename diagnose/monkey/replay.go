@@ -78,7 +78,7 @@ func (c *campaign) prepareReplay(ctx context.Context) (_ replayer, remove func()
 				crash.Refusals = old.Refusals
 			}
 			if blamed := c.blame(ctx, crash); len(blamed) > 0 {
-				c.excuse(crash, blamed)
+				c.warnUncounted(crash, blamed)
 				return nil, idle, err
 			}
 			return crash, idle, err

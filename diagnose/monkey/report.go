@@ -67,7 +67,7 @@ type Crash struct {
 	Replays bool   `json:"replays"`          // it has come again, in a new process
 	Replay  string `json:"replay,omitempty"` // a command for that
 
-	circumstances circumstances
+	refused refusalHistory
 }
 
 // Fault returns the kind of its cause.

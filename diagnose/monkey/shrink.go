@@ -72,17 +72,17 @@ const maxAttempts = 3
 // file puts a crash in its bucket, unless a refusal may have caused it, and returns the requests of that.
 func (c *campaign) file(ctx context.Context, crash *Crash, setup, history []*Request) []*Request {
 	crash.Requests = history[max(0, len(history)-2):]
-	excuse := excused(crash)
-	if c.isSpent(excuse) || !c.claim(crash) {
+	key := uncountedKey(crash)
+	if c.isSpent(key) || !c.claim(crash) {
 		return nil
 	}
 	if shrunk := c.shrink(ctx, crash, setup, history); shrunk != nil {
 		shrunk.Replays, crash = true, shrunk
 	}
 	if refusals := c.blame(ctx, crash); len(refusals) > 0 {
-		c.spend(excuse)
-		c.excuse(crash, refusals)
-		c.disclaim(crash)
+		c.spend(key)
+		c.warnUncounted(crash, refusals)
+		c.drop(crash)
 		return crash.Requests
 	}
 	for _, r := range crash.Requests {

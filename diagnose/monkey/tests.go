@@ -242,12 +242,12 @@ func (t *test) suffer(ctx context.Context, fault *Fault) (_ *Crash, struck bool,
 		return nil, whole.struck, nil
 	}
 	// The test has passed in spite of some refusals. Any other one may be the cause.
-	crash.circumstances.during = in.box.Refusals()
-	suspects := slices.DeleteFunc(crash.circumstances.all(), func(r permit.Refusal) bool {
+	crash.refused.during = in.box.Refusals()
+	suspects := slices.DeleteFunc(crash.refused.all(), func(r permit.Refusal) bool {
 		return slices.ContainsFunc(t.survived, func(s permit.Refusal) bool { return s.Flag == r.Flag })
 	})
 	if len(suspects) > 0 {
-		t.excuse(crash, suspects)
+		t.warnUncounted(crash, suspects)
 		return nil, true, nil
 	}
 	crash.Cause, crash.Package, crash.Test = fault, t.pkg.Pattern, t.name

@@ -21,12 +21,12 @@ import (
 // A subject is the tests of one package, and what they do with no mutant.
 type subject struct {
 	*suite.Tester
-	binary  *instrument.TestBinary
-	tests   []*test // no subtests: one may check what another has done, and so they run together
-	byName  map[string]*test
-	outside *test // stands for TestMain and the initialisers
-	peak    uint64
-	habits  habits
+	binary    *instrument.TestBinary
+	tests     []*test // no subtests: one may check what another has done, and so they run together
+	byName    map[string]*test
+	outside   *test // stands for TestMain and the initialisers
+	peak      uint64
+	unmutated sandboxUse
 
 	reachedBy [][]*test // for each statement
 	functions []digest  // for each statement, that of its function; zero if it is in none

@@ -15,39 +15,39 @@ import (
 // A mutant may write to any file and talk to any server that its program knows of, so every run takes place in the sandbox.
 // A run with no mutant may connect anywhere, as under go test. A mutant may connect only where such a run has.
 
-// habits are what the tests of a package do with no mutant.
-type habits struct {
+// A sandboxUse records where the tests of a package connect with no mutant, and what they are refused.
+type sandboxUse struct {
 	mu      sync.Mutex
 	servers map[string]bool
 	refused map[permit.Refusal]bool // what they pass without, in the form of [generalize]
 }
 
 // learn takes what a run with no mutant has done.
-func (h *habits) learn(servers []string, p *suite.Process) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.servers == nil {
-		h.servers, h.refused = make(map[string]bool), make(map[permit.Refusal]bool)
+func (u *sandboxUse) learn(servers []string, p *suite.Process) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.servers == nil {
+		u.servers, u.refused = make(map[string]bool), make(map[permit.Refusal]bool)
 	}
 	for _, server := range servers {
-		h.servers[server] = true
+		u.servers[server] = true
 	}
 	for _, r := range p.Refusals {
-		h.refused[generalize(r)] = true
+		u.refused[generalize(r)] = true
 	}
 }
 
-func (h *habits) knownServers() []string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return slices.Sorted(maps.Keys(h.servers))
+func (u *sandboxUse) knownServers() []string {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return slices.Sorted(maps.Keys(u.servers))
 }
 
 // newRefusals returns the refusals of a run that the tests do not meet with no mutant.
-func (h *habits) newRefusals(p *suite.Process) []permit.Refusal {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(p.Refusals), func(r permit.Refusal) bool { return h.refused[generalize(r)] })
+func (u *sandboxUse) newRefusals(p *suite.Process) []permit.Refusal {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.Refusals), func(r permit.Refusal) bool { return u.refused[generalize(r)] })
 }
 
 // generalize drops the numbers from a refusal, since those of temporary files and of processes differ from run to run.
@@ -60,14 +60,14 @@ func (s *subject) tryUnmutated(ctx context.Context, box *sandbox.Box, trial suit
 	box.RecordServers()
 	p, err := s.try(ctx, box, trial)
 	if err == nil {
-		s.habits.learn(box.Servers(), p)
+		s.unmutated.learn(box.Servers(), p)
 	}
 	return p, err
 }
 
 // tryMutated runs the tests in a box, with a mutant.
 func (s *subject) tryMutated(ctx context.Context, box *sandbox.Box, trial suite.Trial, m *Mutant) (*suite.Process, error) {
-	box.AllowServers(s.habits.knownServers())
+	box.AllowServers(s.unmutated.knownServers())
 	trial.Env = m.Environ()
 	return s.try(ctx, box, trial)
 }

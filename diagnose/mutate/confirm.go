@@ -24,12 +24,12 @@ const (
 	dependent          // they fail with no mutant too, as when they count on one that was skipped
 )
 
-// scrutiny is how many controls a test gets once it is suspected of being flaky.
-const scrutiny = 20
+// flakyControls is how many controls a test gets once it is suspected of being flaky.
+const flakyControls = 20
 
-// maxEscapes is how often a test may pass with a mutant before its failure is put down to chance.
+// maxMutantPasses is how often a test may pass with a mutant before its failure is put down to chance.
 // A mutant can itself make a test fail only in most runs, as when it removes a lock.
-const maxEscapes = 4
+const maxMutantPasses = 4
 
 // risk returns the chance of a false kill that is accepted from t. The repeats of a slow test cost too much for the lower one.
 func (t *test) risk() float64 {
@@ -79,23 +79,23 @@ func (d *duel) confirm(ctx context.Context, failure *suite.Process, whole bool) 
 func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test, thorough bool) (bool, error) {
 	s := d.reach.subject
 	killer := s.culprit(failure)
-	failures, escapes := 1, 0 // of the runs with the mutant
-	controls, owed := 0, 0    // how many have run, and how many have to before a kill counts
-	for escapes < maxEscapes {
-		others := max(0, int(killer.passes.Load())-escapes)
-		if owed == 0 && failures > 1 && coincidence(failures, failures+escapes, others) <= killer.risk() {
+	failures, passes := 1, 0      // of the runs with the mutant
+	controls, controlsDue := 0, 0 // how many have run, and how many have to before a kill counts
+	for passes < maxMutantPasses {
+		others := max(0, int(killer.passes.Load())-passes)
+		if controlsDue == 0 && failures > 1 && coincidence(failures, failures+passes, others) <= killer.risk() {
 			return true, nil
 		}
 		// Controls come first, since they also serve the test's later kills, and never wait for a timeout.
 		wanted := 2 * (failures - 1)
 		if failures > 1 && failure.Stalled {
-			wanted = 3 * scrutiny
+			wanted = 3 * flakyControls
 		}
-		if owed > 0 || controls < wanted {
+		if controlsDue > 0 || controls < wanted {
 			if _, err := d.runControl(ctx, s, tests, true); err != nil {
 				return false, err
 			}
-			controls, owed = controls+1, max(0, owed-1)
+			controls, controlsDue = controls+1, max(0, controlsDue-1)
 			continue
 		}
 		p, err := d.run(ctx, tests)
@@ -106,10 +106,10 @@ func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test
 			failures++
 		case !thorough:
 			return false, nil
-		case escapes == 0: // either the test or the mutant is erratic, and controls tell which
-			escapes, owed = 1, scrutiny
+		case passes == 0: // either the test or the mutant is erratic, and controls tell which
+			passes, controlsDue = 1, flakyControls
 		default:
-			escapes++
+			passes++
 		}
 	}
 	return false, nil
@@ -118,7 +118,7 @@ func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test
 // failsAlike reports whether a run repeats the failure of the first. A crash does, in whichever test it has come.
 // A run that may have failed through a refusal does not.
 func (s *subject) failsAlike(first, p *suite.Process) bool {
-	if len(s.habits.newRefusals(p)) > 0 {
+	if len(s.unmutated.newRefusals(p)) > 0 {
 		return false
 	}
 	return s.hasFailed(p) && (slices.Contains(failingNames(p), s.culprit(first).name) || first.CutShort() && p.CutShort())

@@ -107,7 +107,7 @@ func (c *campaign) runControl(ctx context.Context, s *subject, tests []*test, ex
 // It returns a [clash], or [errFlawed]. It returns nil if they always fail and were not expected to pass.
 func (c *campaign) examine(ctx context.Context, s *subject, tests []*test, failure *suite.Process, expected bool) error {
 	passed, failedAlone := false, c.Parallel == 1 || s.solitary
-	for retries := newRetries(scrutiny); (!passed || !failedAlone) && retries.next(); {
+	for retries := newRetries(flakyControls); (!passed || !failedAlone) && retries.next(); {
 		p, err := c.runUnmutated(ctx, s, c.limited(s, tests), true)
 		if err != nil {
 			return err

@@ -104,5 +104,5 @@ func (c *campaign) witness(m *Mutant) *Witness {
 		names = append(names, t.name)
 	}
 	binary := m.reach[0].binary
-	return &Witness{dir: binary.PackageDir, servers: m.reach[0].habits.knownServers(), Pattern: binary.Pattern, Args: slices.Concat(binary.Args, c.Args, []string{"-test.run", "^(" + strings.Join(names, "|") + ")$"})}
+	return &Witness{dir: binary.PackageDir, servers: m.reach[0].unmutated.knownServers(), Pattern: binary.Pattern, Args: slices.Concat(binary.Args, c.Args, []string{"-test.run", "^(" + strings.Join(names, "|") + ")$"})}
 }

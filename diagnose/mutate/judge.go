@@ -71,7 +71,7 @@ func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) 
 			found.Also = r.beyond(p.Process, c.relied(r, found))
 			return found, nil
 		}
-		found.addRefusals(r.habits.newRefusals(p.Process))
+		found.addRefusals(r.unmutated.newRefusals(p.Process))
 		if p.refused {
 			found.addRefusals(p.Refusals)
 			found.Status, found.Output = LeftOut, p.Output
@@ -137,7 +137,7 @@ func (d *duel) challenge(ctx context.Context) (last attempt, err error) {
 		if err != nil || !s.hasFailed(last.Process) {
 			return last, err
 		}
-		if len(s.habits.newRefusals(last.Process)) > 0 {
+		if len(s.unmutated.newRefusals(last.Process)) > 0 {
 			last.killer, err = d.killerWithNoRefusal(ctx, last.Process)
 			last.refused = last.killer == nil
 			return last, err

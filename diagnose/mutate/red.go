@@ -45,7 +45,7 @@ func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sand
 		if p.Code == 0 {
 			return p, failed, nil
 		}
-		if err := s.Refusal(p); err != nil {
+		if err := s.UsageError(p); err != nil {
 			return nil, nil, err
 		}
 		for _, t := range p.Tests {
@@ -69,7 +69,7 @@ func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sand
 			}
 		}
 		if again == nil || isNews {
-			again = newRetries(scrutiny / 2)
+			again = newRetries(flakyControls / 2)
 		}
 		if !again.next() {
 			return nil, nil, c.red(s, p)

@@ -205,9 +205,7 @@ func (r *Report) finish(mutants []*Mutant) {
 			r.Refusals = append(r.Refusals, m.Refusals[0])
 		}
 	}
-	slices.SortFunc(r.Refusals, func(a, b permit.Refusal) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Flag, b.Flag))
-	})
+	slices.SortFunc(r.Refusals, permit.Compare)
 	r.Refusals = slices.Compact(r.Refusals)
 	maps.DeleteFunc(r.Sources, func(path, _ string) bool { return !paths[path] })
 }

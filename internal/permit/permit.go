@@ -2,6 +2,7 @@
 package permit
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -98,6 +99,11 @@ func (r Refusal) String() string {
 		return "signal " + r.Target
 	}
 	return string(r.Kind) + " to " + r.Target
+}
+
+// Compare orders refusals by kind, target and flag.
+func Compare(a, b Refusal) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Flag, b.Flag))
 }
 
 // Describe returns a clause for a message, which names the first few refusals and their flags.

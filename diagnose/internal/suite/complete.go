@@ -110,7 +110,7 @@ func (r *runner) check(p *Process, rec *record) error {
 	if p.Code == 0 || p.Ending == Exited && slices.ContainsFunc(p.Tests, failing) {
 		return nil
 	}
-	if err := r.Refusal(p); err != nil {
+	if err := r.UsageError(p); err != nil {
 		return err
 	}
 	how, when := fmt.Sprint("ended with exit code ", p.Code), "outside any test"

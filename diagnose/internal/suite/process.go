@@ -155,7 +155,7 @@ func (t *Tester) await(ctx context.Context, cmd *exec.Cmd, trial Trial, ledger *
 		close(ended)
 	}()
 	var changes, begun uint64
-	dog := watchdog{limit: trial.Timeout}
+	watcher := watchdog{limit: trial.Timeout}
 	for latest, tick, running := time.Now(), time.Tick(pollPeriod), true; running; {
 		select {
 		case <-ended:
@@ -184,10 +184,10 @@ func (t *Tester) await(ctx context.Context, cmd *exec.Cmd, trial Trial, ledger *
 		case trial.Timeout == 0 || p.Stalled:
 		case !trial.Patient:
 			p.Stalled = time.Since(latest) > trial.Timeout
-		case time.Since(dog.last.at) >= samplePeriod:
+		case time.Since(watcher.last.at) >= samplePeriod:
 			now := readActivity(ledger)
 			now.cpu, now.output = child.CPUTime(cmd.Process), written
-			p.Stalled = dog.hangs(now)
+			p.Stalled = watcher.hangs(now)
 		}
 		if p.Stalled {
 			p.Ending = Hung
@@ -200,8 +200,8 @@ func (t *Tester) await(ctx context.Context, cmd *exec.Cmd, trial Trial, ledger *
 	return context.Cause(ctx)
 }
 
-// Refusal reports a process that has not taken its arguments.
-func (t *Tester) Refusal(p *Process) error {
+// UsageError returns an error if a process has rejected its flags.
+func (t *Tester) UsageError(p *Process) error {
 	if problem, _, ok := strings.Cut(p.Output, "\nUsage of "); ok && len(p.Tests) == 0 {
 		return fmt.Errorf("the tests of %s refuse their arguments: %s; the flags of go test start with -test. here, as in -test.short", t.binary.ImportPath, problem)
 	}
