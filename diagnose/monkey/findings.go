@@ -19,6 +19,7 @@ type findings struct {
 	spent sync.Map // what would only take time: trials and goroutines that do not end, and panics that tests expect
 
 	mu        sync.Mutex // for the rest, and for what a Route or a Call says of the monkeys
+	judged    sync.Cond  // is signalled when a bucket is no longer busy
 	summary   Summary
 	news      int // counts what has been reached or found
 	warnings  []string
@@ -39,7 +40,9 @@ type bucket struct {
 }
 
 func newFindings() *findings {
-	return &findings{secure: make(map[string]bool), reach: make(map[string]serverReach), byID: make(map[string]*Route), calls: make(map[string]*Call), buckets: make(map[string]*bucket)}
+	f := &findings{secure: make(map[string]bool), reach: make(map[string]serverReach), byID: make(map[string]*Route), calls: make(map[string]*Call), buckets: make(map[string]*bucket)}
+	f.judged.L = &f.mu
+	return f
 }
 
 func (f *findings) lock() (unlock func()) {
@@ -59,6 +62,13 @@ func (f *findings) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(f.warnings, warning) {
 		f.warnings = append(f.warnings, warning)
 	}
+}
+
+// abort warns of something that keeps the run from showing that there is no crash.
+func (f *findings) abort(format string, args ...any) {
+	f.warn(format, args...)
+	defer f.lock()()
+	f.summary.Aborted = true
 }
 
 func (f *findings) noteServer(name string, secure bool) {
@@ -174,6 +184,14 @@ func (c *campaign) cover(fault *Fault, t *transaction) {
 func (f *findings) claim(crash *Crash) bool {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
+	// If the bucket's only crash may yet be dropped, this one has to be judged after it.
+	for b != nil && b.busy && !b.kept && len(b.refused.all()) > 0 {
+		f.judged.Wait()
+		b = f.buckets[crash.ID]
+	}
+	if f.isSpent(uncountedKey(crash)) {
+		return false
+	}
 	if b == nil {
 		b = &bucket{Crash: crash}
 		f.buckets[crash.ID] = b
@@ -193,9 +211,10 @@ func (f *findings) keep(crash *Crash) {
 	b := f.buckets[crash.ID]
 	b.Crash, b.busy, b.kept = crash, false, true
 	crash.Refusals = crash.refused.few()
+	f.judged.Broadcast()
 }
 
-// drop undoes claim, for a crash that is not to be counted.
+// drop undoes claim, for a crash that is not to be counted. No crash with the same [uncountedKey] is claimed again.
 func (f *findings) drop(crash *Crash) {
 	defer f.lock()()
 	b := f.buckets[crash.ID]
@@ -203,6 +222,8 @@ func (f *findings) drop(crash *Crash) {
 	if !b.kept {
 		delete(f.buckets, crash.ID)
 	}
+	f.spend(uncountedKey(crash))
+	f.judged.Broadcast()
 }
 
 // isDoubtful reports whether a crash has not come again, and may yet.

@@ -170,8 +170,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		if errors.Is(err, errSpent) {
 			break
 		} else if err != nil {
-			c.warn("the monkeys have stopped early: %v", err)
-			c.summary.Aborted = true
+			c.abort("the monkeys have stopped early: %v", err)
 			break
 		}
 		c.summary.Complete = whole && c.news == news

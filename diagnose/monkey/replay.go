@@ -31,19 +31,21 @@ func Replay(ctx context.Context, config Config, crashes []*Crash) (*Report, erro
 	}
 	defer remove()
 	for _, old := range crashes {
-		crash, idle, err := replay(old)
+		result, err := replay(old)
 		if err != nil {
 			return nil, err
 		}
 		c.summary.Requests += max(len(old.Requests), 1)
-		if crash != nil && c.claim(crash) {
-			crash.Cause, crash.Replays = old.Cause, true
+		switch crash, unknown := result.crash, permit.Without(result.refusals, old.Refusals); {
+		case len(result.blamed) > 0:
+			c.warnUncounted(crash, result.blamed)
+		case crash == nil && len(unknown) > 0:
+			c.abort("crash %s may not be mended: in its replay %s", old.ID, permit.Describe(unknown))
+		case crash != nil && c.claim(crash):
+			crash.Replays = true
 			c.keep(crash)
 		}
-		if crash == nil && c.isSpent(warned(old)) { // so nobody can tell whether it is mended
-			c.summary.Aborted = true
-		}
-		for _, fault := range idle {
+		for _, fault := range result.idle {
 			c.warn("the fault %v has found no call to strike, so crash %s may not be mended", fault, old.ID)
 		}
 	}
@@ -53,55 +55,59 @@ func Replay(ctx context.Context, config Config, crashes []*Crash) (*Report, erro
 	return r, nil
 }
 
-// A replayer also returns the faults that have not struck.
-type replayer func(*Crash) (*Crash, []*Fault, error)
+// An outcome is what one process has done, given a sequence of requests or a test with a fault.
+type outcome struct {
+	crash    *Crash   // nil if there is none
+	idle     []*Fault // those that have not struck
+	refusals []permit.Refusal
+	blamed   []permit.Refusal // in a replay, the refusals that may have caused the crash
+}
 
-func (c *campaign) prepareReplay(ctx context.Context) (_ replayer, remove func(), _ error) {
+func (c *campaign) prepareReplay(ctx context.Context) (replay func(*Crash) (outcome, error), remove func(), _ error) {
 	if !c.Options.Test {
 		remove, err := c.build(ctx)
-		return func(old *Crash) (*Crash, []*Fault, error) {
-			c.expect(old)
-			s, err := c.openSession(ctx)
-			if err != nil {
-				return nil, nil, err
-			}
-			crash, idle, err := s.repeat(ctx, old.Requests)
-			refusals := s.box.Refusals()
-			s.close()
-			if crash == nil {
-				if len(refusals) > 0 {
-					c.warn("crash %s may not be mended: in its replay %s", old.ID, permit.Describe(refusals))
-				}
-				return nil, idle, err
-			}
-			if crash.ID == old.ID {
-				crash.Refusals = old.Refusals
-			}
-			if blamed := c.blame(ctx, crash); len(blamed) > 0 {
-				c.warnUncounted(crash, blamed)
-				return nil, idle, err
-			}
-			return crash, idle, err
-		}, remove, err
+		return func(old *Crash) (outcome, error) { return c.replayRequests(ctx, old) }, remove, err
 	}
 	packages, remove, err := c.buildTests(ctx)
-	return func(old *Crash) (*Crash, []*Fault, error) {
+	return func(old *Crash) (outcome, error) {
 		i := slices.IndexFunc(packages, func(t *test) bool { return t.pkg.Pattern == old.Package })
 		if i < 0 {
-			return nil, nil, fmt.Errorf("there are no tests in %s; replay it in the folder where it was found", old.Package)
+			return outcome{}, fmt.Errorf("there are no tests in %s; replay it in the folder where it was found", old.Package)
 		}
 		t := *packages[i]
 		t.name = old.Test
 		t.expect(old)
 		if err := t.observe(ctx); err != nil {
-			return nil, nil, err
+			return outcome{}, err
 		}
-		crash, struck, err := t.suffer(ctx, old.Cause)
-		if !struck {
-			return nil, []*Fault{old.Cause}, err
+		result, err := t.suffer(ctx, old.Cause)
+		if result.crash != nil {
+			result.blamed = t.blameTest(ctx, result.crash)
 		}
-		return crash, nil, err
+		return result, err
 	}, remove, err
+}
+
+func (c *campaign) replayRequests(ctx context.Context, old *Crash) (outcome, error) {
+	c.expect(old)
+	s, err := c.openSession(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	crash, idle, err := s.repeat(ctx, old.Requests)
+	result := outcome{crash: crash, idle: idle, refusals: s.box.Refusals()}
+	s.close()
+	if crash == nil {
+		return result, err
+	}
+	crash.Cause = old.Cause
+	if crash.ID != old.ID { // A replay has not explored, so it cannot know which handlers need a server that is now refused.
+		result.blamed = permit.OfKind(permit.Without(crash.refused.atStartup, old.Refusals), permit.Connect)
+	}
+	if len(result.blamed) == 0 {
+		result.blamed = c.blame(ctx, crash, old.Refusals)
+	}
+	return result, nil
 }
 
 // expect has new instances wait for the servers of a crash, and follows its calls to where edits have moved them.

@@ -25,7 +25,7 @@ type Summary struct {
 	Tests    bool     `json:"tests,omitempty"`
 	Replayed bool     `json:"replayed,omitempty"` // it has only repeated what led to some crashes
 	Complete bool     `json:"complete"`           // it has ended before its budget
-	Aborted  bool     `json:"aborted,omitempty"`  // the program could not be started or logged in to again, or a replay was refused something; a warning says why
+	Aborted  bool     `json:"aborted,omitempty"`  // the program could not be started or logged in to again, or a refusal may hide a crash; a warning says why
 	Refused  []string `json:"refused,omitempty"`  // the hosts that the program was kept from
 
 	// Unreached has the servers on which no request has come to a handler, as in [Request.Server].

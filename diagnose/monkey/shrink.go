@@ -70,24 +70,25 @@ func (c *campaign) shrink(ctx context.Context, crash *Crash, setup, history []*R
 const maxAttempts = 3
 
 // file puts a crash in its bucket, unless a refusal may have caused it, and returns the requests of that.
-func (c *campaign) file(ctx context.Context, crash *Crash, setup, history []*Request) []*Request {
-	crash.Requests = history[max(0, len(history)-2):]
-	key := uncountedKey(crash)
-	if c.isSpent(key) || !c.claim(crash) {
+func (c *campaign) file(ctx context.Context, first *Crash, setup, history []*Request) []*Request {
+	first.Requests = history[max(0, len(history)-2):]
+	if !c.claim(first) {
 		return nil
 	}
-	if shrunk := c.shrink(ctx, crash, setup, history); shrunk != nil {
+	crash := first
+	if shrunk := c.shrink(ctx, first, setup, history); shrunk != nil {
 		shrunk.Replays, crash = true, shrunk
-	}
-	if refusals := c.blame(ctx, crash); len(refusals) > 0 {
-		c.spend(key)
-		c.warnUncounted(crash, refusals)
-		c.drop(crash)
-		return crash.Requests
 	}
 	for _, r := range crash.Requests {
 		if r.Fault != nil {
 			crash.Cause = r.Fault
+		}
+	}
+	if len(first.refused.all()) > 0 { // or it has come with no refusal, whatever the shorter sequence has met
+		if blamed := c.blame(ctx, crash, nil); len(blamed) > 0 {
+			c.warnUncounted(crash, blamed)
+			c.drop(first)
+			return crash.Requests
 		}
 	}
 	c.keep(crash)

@@ -206,24 +206,44 @@ func (t *test) inflict(ctx context.Context, fault *Fault) error {
 	} else if err := t.count(); err != nil {
 		return err
 	}
-	crash, _, err := t.suffer(ctx, fault)
+	first, err := t.suffer(ctx, fault)
+	crash := first.crash
 	if crash == nil || !t.claim(crash) {
 		return err
 	} else if crash.Kind == Hang {
 		t.spend(fault.String())
 	}
-	again, _, err := t.suffer(ctx, fault)
-	crash.Replays = again != nil && again.ID == crash.ID
+	if blamed := t.blameTest(ctx, crash); len(blamed) > 0 {
+		t.warnUncounted(crash, blamed)
+		t.drop(crash)
+		return nil
+	}
+	again, err := t.suffer(ctx, fault)
+	crash.Replays = crash.sharesBucket(again.crash)
 	t.keep(crash)
 	return err
 }
 
+// blameTest is like [campaign.blame]. A connection or a signal is harmless if the test passes without it.
+func (t *test) blameTest(ctx context.Context, crash *Crash) []permit.Refusal {
+	suspects := permit.OfKind(permit.Without(crash.refused.during, t.survived), permit.Connect, permit.Signal)
+	if len(suspects) > 0 {
+		return suspects
+	}
+	return t.blameWrites(crash, func(c *campaign) (*Crash, error) {
+		other := *t
+		other.campaign = c
+		again, err := other.suffer(ctx, crash.Cause)
+		return again.crash, err
+	})
+}
+
 // suffer runs the test with a fault. It is right for it to fail then, and for its own code to crash or to wait.
-func (t *test) suffer(ctx context.Context, fault *Fault) (_ *Crash, struck bool, _ error) {
+func (t *test) suffer(ctx context.Context, fault *Fault) (outcome, error) {
 	limit := t.Timeout + 3*t.took + agent.Delay
 	in, whole, err := t.run(ctx, fault, limit, t.only())
 	if err != nil {
-		return nil, false, err
+		return outcome{}, err
 	}
 	defer in.close()
 	t.cover(fault, whole)
@@ -238,18 +258,12 @@ func (t *test) suffer(ctx context.Context, fault *Fault) (_ *Crash, struck bool,
 			return runsTest && first >= 0 && !isTest(g.Frames[first].File)
 		})
 	}
-	if crash == nil || !whole.struck || isTest(crash.File) || !t.binary.Table.InScope(crash.File) {
-		return nil, whole.struck, nil
+	result := outcome{refusals: in.box.Refusals()}
+	if !whole.struck {
+		result.idle = []*Fault{fault}
+	} else if crash != nil && !isTest(crash.File) && t.binary.Table.InScope(crash.File) {
+		crash.Cause, crash.Package, crash.Test = fault, t.pkg.Pattern, t.name
+		crash.refused.during, result.crash = result.refusals, crash
 	}
-	// The test has passed in spite of some refusals. Any other one may be the cause.
-	crash.refused.during = in.box.Refusals()
-	suspects := slices.DeleteFunc(crash.refused.all(), func(r permit.Refusal) bool {
-		return slices.ContainsFunc(t.survived, func(s permit.Refusal) bool { return s.Flag == r.Flag })
-	})
-	if len(suspects) > 0 {
-		t.warnUncounted(crash, suspects)
-		return nil, true, nil
-	}
-	crash.Cause, crash.Package, crash.Test = fault, t.pkg.Pattern, t.name
-	return crash, true, nil
+	return result, nil
 }

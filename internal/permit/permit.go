@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -104,6 +105,19 @@ func (r Refusal) String() string {
 // Compare orders refusals by kind, target and flag.
 func Compare(a, b Refusal) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Flag, b.Flag))
+}
+
+// OfKind returns the refusals that have one of some kinds.
+func OfKind(refusals []Refusal, kinds ...Kind) []Refusal {
+	return slices.DeleteFunc(slices.Clone(refusals), func(r Refusal) bool { return !slices.Contains(kinds, r.Kind) })
+}
+
+// Without returns the refusals that are not among the known ones. It compares
+// their flags, because the name of a temporary file differs from run to run.
+func Without(refusals, known []Refusal) []Refusal {
+	return slices.DeleteFunc(slices.Clone(refusals), func(r Refusal) bool {
+		return slices.ContainsFunc(known, func(k Refusal) bool { return k.Flag == r.Flag })
+	})
 }
 
 // Describe returns a clause for a message, which names the first few refusals and their flags.

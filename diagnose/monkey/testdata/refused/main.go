@@ -1,0 +1,82 @@
+// Refused does one thing at its start and others in its handlers, as its flags say. It ignores most errors.
+package main
+
+import (
+	"crypto/rand"
+	"flag"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+var (
+	logFile  = flag.String("log", "", "a file to open at the start")
+	server   = flag.String("server", "", "a server to connect to at the start")
+	database = flag.String("database", "", "a server that handlers connect to")
+	marks    = flag.String("marks", "", "a folder that all instances share")
+	routes   = flag.String("routes", "", "the handlers to serve")
+	picky    = flag.Bool("picky", false, "end at the start if the log can be opened")
+	mended   = flag.Bool("mended", false, "have no bug")
+)
+
+func main() {
+	flag.Parse()
+	journal, err := os.Create(*logFile)
+	if err == nil && *picky {
+		log.Fatal("the log is not as it should be")
+	}
+	conn, _ := net.Dial("tcp", *server)
+	handlers := map[string]http.HandlerFunc{
+		"random": func(http.ResponseWriter, *http.Request) { panic("no order " + rand.Text()) },
+		"once": func(http.ResponseWriter, *http.Request) {
+			if os.Mkdir(filepath.Join(*marks, "once"), 0o700) == nil {
+				panic("a race")
+			}
+		},
+		"twice": func(http.ResponseWriter, *http.Request) {
+			if os.Mkdir(filepath.Join(*marks, "1"), 0o700) == nil || os.Mkdir(filepath.Join(*marks, "2"), 0o700) == nil {
+				panic("a race that comes again by chance")
+			}
+		},
+		"users":  func(http.ResponseWriter, *http.Request) { _ = conn.LocalAddr() },
+		"orders": func(_ http.ResponseWriter, r *http.Request) { _, _ = r.FormValue("page"), conn.RemoteAddr() },
+		"size": func(http.ResponseWriter, *http.Request) {
+			info, _ := os.Stat("go.mod")
+			if !*mended {
+				_ = info.Size()
+			}
+		},
+		"stock": func(http.ResponseWriter, *http.Request) {
+			info, _ := os.Stat("go.sum")
+			_ = conn.LocalAddr()
+			_ = info.Size()
+		},
+		"clean": func(w http.ResponseWriter, _ *http.Request) {
+			if _, err := net.Dial("tcp", *database); err != nil {
+				http.Error(w, "no database", http.StatusInternalServerError)
+				return
+			}
+			panic("a bug behind the database")
+		},
+		"careless": func(http.ResponseWriter, *http.Request) {
+			db, _ := net.Dial("tcp", *database)
+			db.Close()
+			panic("a bug behind the database")
+		},
+		"save":  func(http.ResponseWriter, *http.Request) { must(journal != nil) },
+		"check": func(http.ResponseWriter, *http.Request) { must(false) },
+	}
+	for name := range strings.SplitSeq(*routes, ",") {
+		http.Handle("GET /"+name, handlers[name])
+	}
+	log.Fatal(http.ListenAndServe("127.0.0.1:8080", nil))
+}
+
+func must(ok bool) {
+	if !ok {
+		panic("it is not so")
+	}
+}
