@@ -8,6 +8,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
+	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
@@ -55,6 +56,16 @@ func (in *instance) death() *Crash {
 		return in.crash(Exit, fmt.Sprint("signal ", code-128), nil)
 	}
 	return in.crash(Exit, fmt.Sprint("exit code ", code), nil)
+}
+
+// checkRoom returns an error if the disk of the sandbox is full, since a program may crash for that reason alone.
+func checkRoom() error {
+	file, err := mapped.Create[uint64]()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return file.CheckRoom()
 }
 
 type goroutine = crash.Goroutine

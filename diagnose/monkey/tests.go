@@ -251,6 +251,11 @@ func (t *test) suffer(ctx context.Context, fault *Fault) (outcome, error) {
 	if crash == nil && in.dead && !in.cmd.ProcessState.Success() {
 		crash = in.death()
 	}
+	if crash != nil {
+		if err := checkRoom(); err != nil {
+			return outcome{}, err
+		}
+	}
 	if crash != nil && strings.HasPrefix(crash.Message, "test timed out after") {
 		crash = t.hang("the test has not ended in time", in.tail(4<<20), func(g goroutine) bool {
 			runsTest := slices.ContainsFunc(g.Frames, func(f match.Frame) bool { return f.Function == "testing.tRunner" })

@@ -152,6 +152,9 @@ func (s *session) begin(ctx context.Context, r *Request) (*transaction, error) {
 // exchange sends a request, and waits until it is over or has crashed.
 func (s *session) exchange(ctx context.Context, r *Request) (*transaction, error) {
 	t, err := s.transact(ctx, r)
+	if err == nil && t.crash != nil {
+		err = checkRoom()
+	}
 	if err == nil {
 		s.noteRefusals(t)
 	}

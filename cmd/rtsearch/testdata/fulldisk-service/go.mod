@@ -1,0 +1,3 @@
+module example.com/fulldisk
+
+go 1.25

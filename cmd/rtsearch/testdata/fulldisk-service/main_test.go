@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestLoad(*testing.T) { load() }
