@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
@@ -26,6 +27,10 @@ var bland = []string{"", "a", "0\n", strings.Repeat("x y\n", 20)}
 func (l *lab) establish(ctx context.Context, report *Report) error {
 	l.ctx, l.stage = ctx, "checking"
 	first := l.inspect(l.Input.Text)
+	if first != nil && first.wasRefused() && !sandbox.OnlyWrites(first.refusals) {
+		l.runAll(bland, false) // One that passes may show that the refusal is harmless.
+		first = l.inspect(l.Input.Text)
+	}
 	if first == nil {
 		return errors.Join(l.err, context.Cause(ctx))
 	} else if first.wasRefused() {

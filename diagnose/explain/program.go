@@ -30,6 +30,7 @@ type program struct {
 	closers  []func()
 
 	ownCrashes sync.Map // has the crashes that are known not to come from the refusals before them
+	harmless   sync.Map // has the flags of the connections and signals that a passing run has been refused
 }
 
 // A station has what one run at a time needs.

@@ -30,12 +30,25 @@ func (e *RefusedError) Error() string {
 
 func (r *run) wasRefused() bool { return r.ending != nil && r.ending.Kind == refused }
 
-// run runs the program on an input. A failure that follows a refusal
-// counts only if it comes in the same way when the refused writes seem to succeed.
+// run runs the program on an input. A failure that follows a refusal counts only if it comes in the same way when the
+// refused writes seem to succeed. No such test exists for a connection or a signal, so a passing run must have met it too.
 func (p *program) run(ctx context.Context, t trial) (*run, error) {
 	r, err := p.runOnce(ctx, t, false)
-	if err != nil || len(r.refusals) == 0 || p.signature(r) == "" {
+	if err != nil || len(r.refusals) == 0 {
 		return r, err
+	}
+	if p.signature(r) == "" {
+		for _, refusal := range permit.OfKind(r.refusals, permit.Connect, permit.Signal) {
+			p.harmless.Store(refusal.Flag, true)
+		}
+		return r, nil
+	}
+	r.refusals = slices.DeleteFunc(r.refusals, func(refusal permit.Refusal) bool {
+		_, harmless := p.harmless.Load(refusal.Flag)
+		return harmless
+	})
+	if len(r.refusals) == 0 {
+		return r, nil
 	}
 	if sandbox.OnlyWrites(r.refusals) {
 		if own, err := p.failsWithoutErrors(ctx, t, r); own || err != nil {
@@ -61,8 +74,11 @@ func (p *program) failsWithoutErrors(ctx context.Context, t trial, r *run) (bool
 	if err != nil {
 		return false, err
 	}
-	same := p.signature(again) == p.signature(r)
-	if same && p.Match == nil && r.ending.ID != "" && r.ending.Kind != crash.Hang {
+	if p.Match != nil || r.ending.ID == "" || r.ending.Kind == crash.Hang {
+		return p.signature(again) == p.signature(r), nil
+	}
+	same := r.ending.same(again.ending) // by bucket, since a message may hold a random name
+	if same {
 		p.ownCrashes.Store(key, true)
 	}
 	return same, nil
