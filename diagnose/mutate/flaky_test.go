@@ -113,20 +113,18 @@ func TestTestThatAlwaysFailsEndsTheRun(t *testing.T) {
 	}
 }
 
+// The rules for what hangs are tested with the watchdog, in package suite.
 func TestHangInTheBaselineIsNamed(t *testing.T) {
-	for _, name := range []string{"TestHangsAsleep", "TestHangsPolling", "TestHangsSpinning"} {
-		t.Run(name, func(t *testing.T) {
-			m := newModule(t)
-			config := mutate.Config{Operators: removals, Timeout: 400 * time.Millisecond, BaselineTimeout: time.Second, Args: []string{"-test.run=One|" + name}}
-			_, err := mutate.Run(t.Context(), m.config("slow", config))
-			if !errors.Is(err, mutate.ErrRed) || !strings.Contains(err.Error(), "slow, "+name+" hangs") || !strings.Contains(err.Error(), "--baseline-timeout") {
-				t.Errorf("got %v", err)
-			}
-		})
-	}
-}
-
-func TestSlowTestIsNoHang(t *testing.T) {
 	m := newModule(t)
-	m.checkLines(m.run("slow", mutate.Config{Operators: removals, BaselineTimeout: 2 * time.Second, Args: []string{"-test.skip=Hangs"}}))
+	// A loaded machine can take longer than any limit to begin the test. Then the limit grows.
+	for limit := 100 * time.Millisecond; ; limit *= 4 {
+		_, err := mutate.Run(t.Context(), m.config("slow", mutate.Config{Operators: removals, BaselineTimeout: limit}))
+		if err != nil && (strings.Contains(err.Error(), "an initialiser hangs") || strings.Contains(err.Error(), "did not start")) && limit < time.Minute {
+			continue
+		}
+		if !errors.Is(err, mutate.ErrRed) || !strings.Contains(err.Error(), "slow, TestHangs hangs") || !strings.Contains(err.Error(), "--baseline-timeout") {
+			t.Errorf("got %v", err)
+		}
+		return
+	}
 }

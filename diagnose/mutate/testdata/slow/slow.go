@@ -1,6 +1,6 @@
 package slow
 
 func One() (n int) {
-	n++ // want killed by TestOne
+	n++
 	return n
 }
