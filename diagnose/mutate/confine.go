@@ -3,6 +3,7 @@ package mutate
 import (
 	"context"
 	"maps"
+	"net/netip"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -20,16 +21,22 @@ type sandboxUse struct {
 	mu      sync.Mutex
 	servers map[string]bool
 	refused map[permit.Refusal]bool // what they pass without, in the form of [generalize]
+
+	portsVary bool // a later run has connected to a port on loopback that the first has not, as with containers
 }
 
 // learn takes what a run with no mutant has done.
 func (u *sandboxUse) learn(servers []string, p *suite.Process) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.servers == nil {
+	first := u.servers == nil
+	if first {
 		u.servers, u.refused = make(map[string]bool), make(map[permit.Refusal]bool)
 	}
 	for _, server := range servers {
+		if !first && !u.servers[server] && isLoopbackPort(server) {
+			u.portsVary = true
+		}
 		u.servers[server] = true
 	}
 	for _, r := range p.Refusals {
@@ -50,9 +57,50 @@ func (u *sandboxUse) newRefusals(p *suite.Process) []permit.Refusal {
 	return slices.DeleteFunc(slices.Clone(p.Refusals), func(r permit.Refusal) bool { return u.refused[generalize(r)] })
 }
 
-// generalize drops the numbers from a refusal, since those of temporary files and of processes differ from run to run.
+// generalize drops what differs from run to run: the name of a file in its folder, and the numbers of folders and processes.
 func generalize(r permit.Refusal) permit.Refusal {
+	if r.Kind == permit.Write {
+		return permit.Refusal{Kind: r.Kind, Flag: sandbox.WithoutNumbers(r.Flag)}
+	}
 	return permit.Refusal{Kind: r.Kind, Target: sandbox.WithoutNumbers(r.Target)}
+}
+
+func isLoopbackPort(server string) bool {
+	address, err := netip.ParseAddrPort(server)
+	return err == nil && address.Addr().IsLoopback()
+}
+
+func (u *sandboxUse) hasVaryingPorts() bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.portsVary
+}
+
+// withoutPorts has the refused connections to loopback name the whole host.
+func withoutPorts(refusals []permit.Refusal) []permit.Refusal {
+	refusals = slices.Clone(refusals)
+	for i, r := range refusals {
+		if isLoopbackPort(r.Target) {
+			refusals[i].Target, refusals[i].Flag = "localhost", "--"+permit.ConnectFlag+"=localhost"
+		}
+	}
+	return refusals
+}
+
+// withLastingFlags returns the refusals of a mutant with flags that hold for the next run too. If
+// the mutant may have been refused only because a port is new in each run, a control shows whether it is.
+func (c *campaign) withLastingFlags(ctx context.Context, r reach, refusals []permit.Refusal) ([]permit.Refusal, error) {
+	use := &r.unmutated
+	refusedPort := slices.ContainsFunc(refusals, func(r permit.Refusal) bool { return isLoopbackPort(r.Target) })
+	if refusedPort && !use.hasVaryingPorts() && slices.ContainsFunc(use.knownServers(), isLoopbackPort) {
+		if _, err := c.runUnmutated(ctx, r.subject, c.limited(r.subject, c.selected(r)), false); err != nil {
+			return nil, err
+		}
+	}
+	if use.hasVaryingPorts() {
+		return withoutPorts(refusals), nil
+	}
+	return refusals, nil
 }
 
 // tryUnmutated runs the tests in a box, with no mutant.

@@ -88,6 +88,38 @@ func TestRefusalThatTheBaselineBearsKillsNothing(t *testing.T) {
 	}
 }
 
+func TestRefusedWriteWithANewNameHidesNoKill(t *testing.T) {
+	m := newModule(t)
+	report := m.run("confined", mutate.Config{Operators: removals, Args: []string{"-home", m.newHome(), "-test.run=RandomName"}})
+	if n := mutate.Count(report.Mutants); n.Killed != 1 || n.Refused != 0 {
+		t.Errorf("got %+v", n)
+	}
+}
+
+func TestPortThatChangesIsNotSuggested(t *testing.T) {
+	m := newModule(t)
+	broker := m.listen()
+	go func() {
+		for conn, err := broker.Accept(); err == nil; conn, err = broker.Accept() {
+			if container, err := net.Listen("tcp", "127.0.0.1:0"); err == nil {
+				defer container.Close() // only at the end, so that no port comes twice
+				_, _ = conn.Write([]byte(container.Addr().String()))
+			}
+			_ = conn.Close()
+		}
+	}()
+	config := mutate.Config{Operators: removals, Args: []string{"-live", broker.Addr().String(), "-test.run=Container"}}
+	report := m.run("confined", config)
+	m.checkRefused(report, "One", "--allow=localhost")
+	if len(report.Refusals) != 1 {
+		t.Errorf("the refusals are %v", report.Refusals)
+	}
+	config.Permit.Connect = []string{"localhost"}
+	if n := mutate.Count(m.run("confined", config).Mutants); n.Killed != 1 {
+		t.Errorf("once it is allowed: %+v", n)
+	}
+}
+
 func TestBaselineThatIsRefusedNamesTheFlag(t *testing.T) {
 	m := newModule(t)
 	home := m.newHome()

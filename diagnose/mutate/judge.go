@@ -71,9 +71,13 @@ func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) 
 			found.Also = r.beyond(p.Process, c.relied(r, found))
 			return found, nil
 		}
-		found.addRefusals(r.unmutated.newRefusals(p.Process))
+		refusals, err := c.withLastingFlags(ctx, r, r.unmutated.newRefusals(p.Process))
+		if err != nil {
+			return found, err
+		}
+		found.addRefusals(refusals)
 		if p.refused {
-			found.addRefusals(p.Refusals)
+			found.addRefusals(permit.OfKind(p.Refusals, permit.Write, permit.Signal)) // a refused connection is always new
 			found.Status, found.Output = LeftOut, p.Output
 		}
 		if p.unrepeated != nil {

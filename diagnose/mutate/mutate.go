@@ -158,6 +158,9 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	c.report.Refusals = c.sandbox.Refusals()
+	if slices.ContainsFunc(c.subjects, func(s *subject) bool { return s.unmutated.hasVaryingPorts() }) {
+		c.report.Refusals = withoutPorts(c.report.Refusals)
+	}
 	c.report.finish(chosen)
 	return c.report, nil
 }

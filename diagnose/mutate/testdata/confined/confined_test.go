@@ -1,7 +1,10 @@
 package confined
 
 import (
+	"crypto/rand"
 	"flag"
+	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -27,6 +30,27 @@ func TestPing(t *testing.T)  { check(t, Ping(*live, *database)) }
 func TestLog(t *testing.T) {
 	check(t, Log(*home+"/log"))
 	if One() != 1 {
+		t.Fail()
+	}
+}
+
+func TestRandomName(t *testing.T) {
+	_ = os.WriteFile(*home+"/"+rand.Text(), nil, 0o666)
+	if One() != 1 {
+		t.Fail()
+	}
+}
+
+// TestContainer asks one server for the address of another, which is new in each run.
+func TestContainer(t *testing.T) {
+	conn, err := net.Dial("tcp", *live)
+	check(t, err)
+	address, err := io.ReadAll(conn)
+	check(t, err)
+	n := One()
+	_, err = net.Dial("tcp", string(address))
+	check(t, err)
+	if n != 1 {
 		t.Fail()
 	}
 }
