@@ -119,8 +119,27 @@ func (b *Box) Reset() error {
 		b.cache.noteChange(b.cache.copy)
 	}
 	clear(b.goCache.changed)
+	for _, t := range b.trees() {
+		t.failure = nil
+	}
 	if err := errors.Join(b.files.undo(), b.cache.undo(), empty(b.TempDir()), empty(b.InputDir())); err != nil {
 		return fmt.Errorf("cannot restore the scratch copy: %w", err)
+	}
+	return nil
+}
+
+// trees returns the scratch copies that programs work in. The lock is held.
+func (b *Box) trees() []*tree { return []*tree{b.files, b.cache, b.goCache} }
+
+// CheckRoom returns an error if the box could not copy a file that this run has needed, as on a full disk.
+// The program's call has then failed, so a failure of the run says nothing about the program.
+func (b *Box) CheckRoom() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, t := range b.trees() {
+		if t.failure != nil {
+			return t.failure
+		}
 	}
 	return nil
 }

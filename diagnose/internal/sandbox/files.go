@@ -27,6 +27,7 @@ type write struct {
 	question agent.Question
 	path     string // absolute, but not clean
 	flags    int    // of open(2)
+	unlinks  bool   // it is known to remove the file at the path, and not to move it
 }
 
 // followsLink reports whether the call acts on the target of a symbolic link at the end of its path.
@@ -63,11 +64,15 @@ func (b *Box) checkWrite(pid int, w write) answer {
 	}
 	if t := b.treeOf(path); t != nil {
 		// Even a call that follows no link means the file, and not our placeholder for it.
-		if err := t.unshare(path); err != nil {
+		if err := t.prepareWrite(path, w); err != nil {
 			return errnoOf(err)
 		}
-		t.noteChange(path)
-		return proceed
+		n := t.placeholder(path)
+		if n == nil || !w.followsLink() {
+			t.noteChange(path)
+			return proceed
+		}
+		path = n.original // it cannot be copied, so the call would reach the original
 	}
 	if b.mayWriteOutsideTrees(path, w) {
 		return proceed
@@ -126,7 +131,7 @@ func (b *Box) mayWriteOutsideTrees(path string, w write) bool {
 
 // treeOf returns the tree whose copy has a path, or nil.
 func (b *Box) treeOf(path string) *tree {
-	for _, t := range []*tree{b.files, b.cache, b.goCache} {
+	for _, t := range b.trees() {
 		if within(path, t.copy) {
 			return t
 		}
@@ -136,6 +141,7 @@ func (b *Box) treeOf(path string) *tree {
 
 // resolve follows the symbolic links in a path as the kernel does for a process. The last element need not exist.
 // For a write, it first replaces the placeholders that it would follow with copies.
+// It stops at the placeholder of a regular file, because the write may not need the contents.
 func (b *Box) resolve(pid int, path string, followLast, forWrite bool) (string, error) {
 	const mostLinks = 40
 	resolved, names, links := "/", splitPath(path), 0
@@ -149,6 +155,9 @@ func (b *Box) resolve(pid int, path string, followLast, forWrite bool) (string, 
 			return next, nil
 		}
 		if t := b.treeOf(next); t != nil && forWrite {
+			if last && t.sharedFile(next) != nil {
+				return next, nil
+			}
 			if err := t.unshare(next); err != nil {
 				return "", err
 			}

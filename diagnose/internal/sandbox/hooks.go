@@ -61,7 +61,7 @@ func (b *Box) answerHook(question agent.Question, pid int, arguments string) (_ 
 	case agent.MayOpen:
 		number, path, _ := strings.Cut(arguments, "\x00")
 		flags, _ := strconv.Atoi(number)
-		return b.checkWrite(pid, write{question, path, flags}), ""
+		return b.checkWrite(pid, write{question: question, path: path, flags: flags}), ""
 	case agent.MayCreate, agent.MayRemove, agent.MayReplace, agent.MayChange, agent.MayChangeLink, agent.MayLink:
 		return b.checkWrite(pid, write{question: question, path: arguments}), ""
 	case agent.MayConnect, agent.MayBind, agent.HasBound:

@@ -1,6 +1,9 @@
 package sandbox
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -34,7 +37,47 @@ func (t *tree) unshare(path string) error {
 		return nil
 	}
 	t.expand(n)
-	return t.replace(n, path)
+	return t.noteFailure(n, t.replace(n, path))
+}
+
+// sharedFile describes the original of a path in the copy, if [tree.unshare] would copy a regular file there.
+func (t *tree) sharedFile(path string) fs.FileInfo {
+	n := t.placeholder(path)
+	if n == nil {
+		return nil
+	}
+	info, err := os.Lstat(n.original)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return info
+}
+
+// prepareWrite is like unshare, but does not copy a file whose contents the write would discard or leave alone.
+func (t *tree) prepareWrite(path string, w write) error {
+	n, info := t.placeholder(path), t.sharedFile(path)
+	switch {
+	case info == nil:
+	case w.unlinks || w.mustCreate():
+		return nil
+	case w.flags&os.O_TRUNC != 0 && hasWriteAccess(n.original):
+		t.noteChange(path)
+		empty := t.copy + ".new"
+		defer scratch.RemoveAll(empty)
+		if err := os.WriteFile(empty, nil, 0o600); err != nil {
+			return t.noteFailure(n, err)
+		}
+		return t.noteFailure(n, errors.Join(os.Chmod(empty, info.Mode().Perm()), os.Rename(empty, path)))
+	}
+	return t.unshare(path)
+}
+
+// noteFailure keeps the error of a copy for [Box.CheckRoom], and returns it. The error may be nil.
+func (t *tree) noteFailure(n *node, err error) error {
+	if err != nil && t.failure == nil {
+		t.failure = fmt.Errorf("cannot make a scratch copy of %s: %w; make room in %s, or set TMPDIR to another folder", n.original, err, os.TempDir())
+	}
+	return err
 }
 
 // reveal is like unshare, within the limit. If it fails, the program can still read through the placeholder.

@@ -33,9 +33,19 @@ const none = -1
 type pathArgument struct {
 	question         agent.Question
 	dir, path, flags int
+	unlinks          bool // see [write]
 }
 
-func at(q agent.Question, dir, path int) pathArgument { return pathArgument{q, dir, path, none} }
+func at(q agent.Question, dir, path int) pathArgument { return atWithFlags(q, dir, path, none) }
+
+func atWithFlags(q agent.Question, dir, path, flags int) pathArgument {
+	return pathArgument{question: q, dir: dir, path: path, flags: flags}
+}
+
+// unlinked is like at, for a call that drops the file which is there.
+func unlinked(q agent.Question, dir, path int) pathArgument {
+	return pathArgument{question: q, dir: dir, path: path, flags: none, unlinks: true}
+}
 
 // systemCalls has the calls that the filter stops, by number. An architecture may add to them.
 var systemCalls = map[int]systemCall{
@@ -44,17 +54,17 @@ var systemCalls = map[int]systemCall{
 	unix.SYS_MKDIRAT:      writes(at(agent.MayCreate, 0, 1)),
 	unix.SYS_MKNODAT:      writes(at(agent.MayCreate, 0, 1)),
 	unix.SYS_SYMLINKAT:    writes(at(agent.MayCreate, 1, 2)),
-	unix.SYS_LINKAT:       writes(pathArgument{agent.MayLink, 0, 1, 4}, at(agent.MayCreate, 2, 3)),
-	unix.SYS_UNLINKAT:     writes(at(agent.MayRemove, 0, 1)),
-	unix.SYS_RENAMEAT:     writes(at(agent.MayRemove, 0, 1), at(agent.MayReplace, 2, 3)),
-	unix.SYS_RENAMEAT2:    writes(at(agent.MayRemove, 0, 1), at(agent.MayReplace, 2, 3)),
+	unix.SYS_LINKAT:       writes(atWithFlags(agent.MayLink, 0, 1, 4), at(agent.MayCreate, 2, 3)),
+	unix.SYS_UNLINKAT:     writes(unlinked(agent.MayRemove, 0, 1)),
+	unix.SYS_RENAMEAT:     writes(at(agent.MayRemove, 0, 1), unlinked(agent.MayReplace, 2, 3)),
+	unix.SYS_RENAMEAT2:    {check: (*stoppedCall).checkRenameat2},
 	unix.SYS_TRUNCATE:     writes(at(agent.MayChange, none, 0)),
 	unix.SYS_FCHMOD:       writes(at(agent.MayChange, 0, none)),
 	unix.SYS_FCHMODAT:     writes(at(agent.MayChange, 0, 1)),
-	unix.SYS_FCHMODAT2:    writes(pathArgument{agent.MayChange, 0, 1, 3}),
+	unix.SYS_FCHMODAT2:    writes(atWithFlags(agent.MayChange, 0, 1, 3)),
 	unix.SYS_FCHOWN:       writes(at(agent.MayChange, 0, none)),
-	unix.SYS_FCHOWNAT:     writes(pathArgument{agent.MayChange, 0, 1, 4}),
-	unix.SYS_UTIMENSAT:    writes(pathArgument{agent.MayChange, 0, 1, 3}),
+	unix.SYS_FCHOWNAT:     writes(atWithFlags(agent.MayChange, 0, 1, 4)),
+	unix.SYS_UTIMENSAT:    writes(atWithFlags(agent.MayChange, 0, 1, 3)),
 	unix.SYS_SETXATTR:     writes(at(agent.MayChange, none, 0)),
 	unix.SYS_LSETXATTR:    writes(at(agent.MayChangeLink, none, 0)),
 	unix.SYS_FSETXATTR:    writes(at(agent.MayChange, 0, none)),
@@ -184,7 +194,7 @@ func (c *stoppedCall) checkPath(p pathArgument, openFlags int) answer {
 	if !ok {
 		return proceed
 	}
-	w := write{question: p.question, path: path, flags: openFlags}
+	w := write{question: p.question, path: path, flags: openFlags, unlinks: p.unlinks}
 	switch {
 	case w.question == agent.MayChange && atFlags&unix.AT_SYMLINK_NOFOLLOW != 0:
 		w.question = agent.MayChangeLink
@@ -192,6 +202,12 @@ func (c *stoppedCall) checkPath(p pathArgument, openFlags int) answer {
 		w.question = agent.MayChange
 	}
 	return c.box.checkWrite(c.pid, w)
+}
+
+func (c *stoppedCall) checkRenameat2() answer {
+	to := at(agent.MayReplace, 2, 3)
+	to.unlinks = c.int(4)&unix.RENAME_EXCHANGE == 0
+	return writes(at(agent.MayRemove, 0, 1), to).check(c)
 }
 
 func (c *stoppedCall) checkOpenat2() answer {

@@ -31,6 +31,7 @@ type tree struct {
 	limit          limit         // of what is copied in advance
 	revealable     limit         // what is left of [revealLimit]
 	copyTime       time.Duration // spent on replacing placeholders
+	failure        error         // the first copy that this run has needed, and that could not be made
 
 	roots    []string        // the originals whose placeholders are copied on a write
 	included map[string]bool // the working folders
