@@ -67,12 +67,12 @@ func (b *Box) checkWrite(pid int, w write) answer {
 		if err := t.prepareWrite(path, w); err != nil {
 			return errnoOf(err)
 		}
-		n := t.placeholder(path)
-		if n == nil || !w.followsLink() {
+		original := t.originalOf(path)
+		if original == "" || w.mustCreate() || !w.followsLink() && w.question != agent.MayOpen {
 			t.noteChange(path)
 			return proceed
 		}
-		path = n.original // it cannot be copied, so the call would reach the original
+		path = original // it cannot be copied, so the call means the original
 	}
 	if b.mayWriteOutsideTrees(path, w) {
 		return proceed

@@ -13,21 +13,36 @@ import (
 
 // This file replaces placeholders while a program runs. A write needs a copy. So does a program
 // that lists a folder or does not follow links, as filepath.WalkDir, os.Root and git do: it would see a link.
+// Where a placeholder has to stay, the supervisor shows such a program the original (emulate_linux.go).
 
 // revealLimit bounds what a box copies only because a program has looked at it.
 var revealLimit = limit{entries: 200000, bytes: 256 << 20, fileSize: 16 << 20}
 
+// nodeAt returns the node of a path in the copy, or nil.
+func (t *tree) nodeAt(path string) *node {
+	original, ok := rebase(path, t.copy, t.original)
+	if !ok {
+		return nil
+	}
+	return t.find(original)
+}
+
+// originalOf returns the file that a path in the copy stands for, or "" if the path is no placeholder.
+func (t *tree) originalOf(path string) string {
+	n := t.nodeAt(path)
+	if n == nil || !n.isPlaceholder() || !n.matches(path) {
+		return ""
+	}
+	return n.original
+}
+
 // placeholder returns the node of a path in the copy, if that is a placeholder which may be replaced.
 func (t *tree) placeholder(path string) *node {
-	original, ok := rebase(path, t.copy, t.original)
-	if !ok || !withinAny(original, t.roots) || t.writesThrough(original) || original == t.sandbox.scratch {
+	original := t.originalOf(path)
+	if original == "" || !withinAny(original, t.roots) || t.writesThrough(original) || original == t.sandbox.scratch {
 		return nil
 	}
-	n := t.find(original)
-	if n == nil || !n.isPlaceholder() || !n.matches(path) {
-		return nil
-	}
-	return n
+	return t.find(original)
 }
 
 // unshare replaces a placeholder in a root with a copy, however large. It leaves any other path alone.
@@ -81,26 +96,31 @@ func (t *tree) noteFailure(n *node, err error) error {
 }
 
 // reveal is like unshare, within the limit. If it fails, the program can still read through the placeholder.
+// It leaves the files of a cache alone, since there can be very many.
 func (t *tree) reveal(path string) {
+	if t.original != "/" && !isDir(path) {
+		return
+	}
 	if n := t.placeholder(path); n != nil && t.expandWithin(n, &t.revealable) {
 		_ = t.replace(n, path)
 	}
 }
 
-// revealEntries reveals the entries of a folder in the copy.
-func (t *tree) revealEntries(dir string) {
-	original, ok := rebase(dir, t.copy, t.original)
-	if !ok || !withinAny(original, t.roots) {
-		return
+// revealEntries reveals the entries of a folder in the copy, and reports whether any may still be a placeholder.
+func (t *tree) revealEntries(dir string) bool {
+	n := t.nodeAt(dir)
+	if n == nil {
+		return false
 	}
-	n := t.find(original)
-	if n == nil || n.listed {
-		return
+	remains := false
+	for name, entry := range n.entries {
+		if !n.listed {
+			t.reveal(filepath.Join(dir, name))
+		}
+		remains = remains || entry.isPlaceholder()
 	}
 	n.listed = true
-	for name := range n.entries {
-		t.reveal(filepath.Join(dir, name))
-	}
+	return remains
 }
 
 // replace puts a node that has just been expanded in the place of its placeholder.

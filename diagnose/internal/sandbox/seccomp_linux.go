@@ -5,6 +5,7 @@ package sandbox
 import (
 	"encoding/binary"
 	"errors"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -152,12 +153,16 @@ func (s *supervisor) serve() {
 
 func (s *supervisor) handle(n *notification) {
 	call := systemCalls[int(n.number)]
-	c := &stoppedCall{box: s.box, pid: int(n.pid), args: n.args}
+	c := &stoppedCall{box: s.box, pid: int(n.pid), number: int(n.number), args: n.args, opens: call.opens}
+	defer c.close()
+	c.isWaiting = func() bool {
+		_, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_ID_VALID, unsafe.Pointer(&n.id))
+		return !errors.Is(err, unix.ENOENT)
+	}
 	s.box.mu.Lock()
 	s.box.run.seen[c.pid] = true
 	result := call.check(c)
 	s.box.mu.Unlock()
-	c.close()
 
 	r := response{id: n.id}
 	switch {
@@ -166,42 +171,44 @@ func (s *supervisor) handle(n *notification) {
 	case result != pretend:
 		r.errno = -int32(result)
 	case call.opens:
-		fd, err := s.giveEmptyFile(n)
+		fd, err := s.giveFile(n, c)
 		if err != nil {
-			r.errno = -int32(unix.EACCES)
+			r.errno = -int32(errnoOf(err))
 		} else {
 			r.value = int64(fd)
 		}
+	default:
+		r.value = int64(c.value)
 	}
-	for {
-		_, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&r))
-		if !errors.Is(err, unix.EINTR) { // any other error says that the process has gone
-			return
-		}
+	_, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&r))
+	if err != nil && c.listed != nil {
+		// The process has gone, or a signal has interrupted the call. Then it starts again, and must get the same entries.
+		_, _ = unix.Seek(int(c.listed.Fd()), c.listedFrom, io.SeekStart)
 	}
 }
 
-// giveEmptyFile opens a file with no name in a stopped process, and returns its descriptor there.
-func (s *supervisor) giveEmptyFile(n *notification) (int, error) {
-	file, err := unix.MemfdCreate("rtsearch", unix.MFD_CLOEXEC)
-	if err != nil {
-		return -1, err
-	}
-	defer unix.Close(file)
-	for {
-		fd, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&newDescriptor{id: n.id, source: uint32(file)}))
-		if !errors.Is(err, unix.EINTR) {
-			return fd, err
+// giveFile hands a stopped process the file that was opened for it, or else an empty one, and returns its descriptor there.
+func (s *supervisor) giveFile(n *notification, c *stoppedCall) (int, error) {
+	if c.opened == nil {
+		fd, err := unix.MemfdCreate("rtsearch", unix.MFD_CLOEXEC)
+		if err != nil {
+			return -1, err
 		}
+		c.opened = os.NewFile(uintptr(fd), "")
 	}
+	return s.ioctl(unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&newDescriptor{id: n.id, source: uint32(c.opened.Fd()), targetFlags: c.openedFlags}))
 }
 
 func (s *supervisor) ioctl(request uintptr, argument unsafe.Pointer) (int, error) {
-	result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), request, uintptr(argument))
-	if errno != 0 {
-		return -1, errno
+	for {
+		result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), request, uintptr(argument))
+		if errno == 0 {
+			return int(result), nil
+		}
+		if errno != unix.EINTR {
+			return -1, errno
+		}
 	}
-	return int(result), nil
 }
 
 func (s *supervisor) close() {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -73,10 +74,10 @@ var systemCalls = map[int]systemCall{
 	unix.SYS_FREMOVEXATTR: writes(at(agent.MayChange, 0, none)),
 
 	// These change nothing, but would show a placeholder.
-	unix.SYS_GETDENTS64: {check: (*stoppedCall).revealEntries},
-	sysFstatat:          looks(0, 1, 3),
-	unix.SYS_READLINKAT: looks(0, 1, none),
-	unix.SYS_STATX:      looks(0, 1, 2),
+	unix.SYS_GETDENTS64: {check: (*stoppedCall).list},
+	sysFstatat:          looks(0, 1, 3, output{2, statSize}),
+	unix.SYS_READLINKAT: looks(0, 1, none, output{2, linkTarget}),
+	unix.SYS_STATX:      looks(0, 1, 2, output{4, statxSize}),
 
 	unix.SYS_BIND:     {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayBind, c.args[1], c.args[2]) }},
 	unix.SYS_CONNECT:  {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[1], c.args[2]) }},
@@ -89,6 +90,8 @@ var systemCalls = map[int]systemCall{
 	unix.SYS_PIDFD_SEND_SIGNAL: {argument: 1, mask: math.MaxUint32, check: (*stoppedCall).checkPidfdSignal},
 }
 
+const statSize, statxSize = int(unsafe.Sizeof(unix.Stat_t{})), int(unsafe.Sizeof(unix.Statx_t{}))
+
 const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
 // opens takes the indexes of a call's arguments.
@@ -98,12 +101,9 @@ func opens(dir, path, flags int) systemCall {
 }
 
 // looks takes the indexes of the arguments of a call that examines a file. One with flags may follow links, and is not stopped then.
-func looks(dir, path, flags int) systemCall {
+func looks(dir, path, flags int, out output) systemCall {
 	call := systemCall{check: func(c *stoppedCall) answer {
-		if resolved, ok := c.resolve(dir, path); ok {
-			c.box.files.reveal(resolved)
-		}
-		return proceed
+		return c.look(dir, path, flags != none && c.int(flags)&unix.AT_SYMLINK_NOFOLLOW == 0, out)
 	}}
 	if flags != none {
 		call.argument, call.mask = flags, unix.AT_SYMLINK_NOFOLLOW
@@ -125,27 +125,40 @@ func writes(paths ...pathArgument) systemCall {
 // A stoppedCall is a system call that waits for its answer. If its arguments cannot be read,
 // it proceeds: then the kernel finds them bad too, or else Landlock judges the call.
 type stoppedCall struct {
-	box    *Box
-	pid    int // of the thread
-	args   [6]uint64
-	memory *os.File // nil until it is read
+	box        *Box
+	pid        int // of the thread
+	number     int
+	args       [6]uint64
+	opens      bool        // it returns a file descriptor
+	isWaiting  func() bool // reports whether the thread is still stopped in the call
+	memoryFile *os.File    // nil until it is needed
+
+	// These are set if the box has made the call for the process, and answers [pretend].
+	value       int
+	opened      *os.File // the file to hand over
+	openedFlags uint32
+	listed      *os.File // the process's folder, whose offset has moved
+	listedFrom  int64
 }
 
 func (c *stoppedCall) close() {
-	if c.memory != nil {
-		_ = c.memory.Close()
+	_, _, _ = c.memoryFile.Close(), c.opened.Close(), c.listed.Close() // each may be nil
+}
+
+// memory returns the memory of the process. If that cannot be opened, it returns nil, whose methods fail.
+func (c *stoppedCall) memory() *os.File {
+	if c.memoryFile == nil {
+		c.memoryFile, _ = os.OpenFile(fmt.Sprintf("/proc/%d/mem", c.pid), os.O_RDWR, 0)
 	}
+	return c.memoryFile
 }
 
 func (c *stoppedCall) int(argument int) int { return int(int32(c.args[argument])) }
 
 // read returns up to size bytes of the process's memory.
 func (c *stoppedCall) read(address uint64, size int) []byte {
-	if c.memory == nil {
-		c.memory, _ = os.Open(fmt.Sprintf("/proc/%d/mem", c.pid))
-	}
 	data := make([]byte, size)
-	n, _ := c.memory.ReadAt(data, int64(address)) // the end may not be mapped
+	n, _ := c.memory().ReadAt(data, int64(address)) // the end may not be mapped
 	return data[:n]
 }
 
@@ -223,29 +236,7 @@ func (c *stoppedCall) checkOpen(dir, path, flags int) answer {
 	if flags&writingFlags != 0 {
 		return c.checkPath(at(agent.MayOpen, dir, path), flags)
 	}
-	if resolved, ok := c.resolve(dir, path); ok && flags&unix.O_NOFOLLOW != 0 {
-		if err := c.box.files.unshare(resolved); err != nil { // the call would fail on a placeholder
-			return errnoOf(err)
-		}
-	}
-	return proceed
-}
-
-// resolve returns the file that a call names, without following a link at its end.
-func (c *stoppedCall) resolve(dir, path int) (string, bool) {
-	name, ok := c.path(dir, path, 0)
-	if !ok {
-		return "", false
-	}
-	resolved, err := c.box.resolve(c.pid, name, false, false)
-	return resolved, err == nil
-}
-
-func (c *stoppedCall) revealEntries() answer {
-	if dir, err := os.Readlink(c.descriptor(c.int(0))); err == nil {
-		c.box.files.revealEntries(dir)
-	}
-	return proceed
+	return c.openToRead(dir, path, flags)
 }
 
 // checkSocket judges a call whose first argument is a socket, given the address and the size of its struct sockaddr.

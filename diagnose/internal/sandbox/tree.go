@@ -195,7 +195,11 @@ func (t *tree) expandWithin(n *node, left *limit) bool {
 // symbolic links by itself before it opens a file, so a placeholder cannot stand for one.
 func isSQLite(path string) bool {
 	const magic = "SQLite format 3\x00"
-	f, err := os.Open(strings.TrimSuffix(strings.TrimSuffix(path, "-wal"), "-journal"))
+	path = strings.TrimSuffix(strings.TrimSuffix(path, "-wal"), "-journal")
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // to open a pipe would block
+		return false
+	}
+	f, err := os.Open(path)
 	if err != nil {
 		return false
 	}
