@@ -21,6 +21,7 @@ type Box struct {
 	sandbox   *Sandbox
 	dir       string
 	kernel    *kernel
+	pretender *kernel         // like kernel, but it stops reads too; nil until a run pretends
 	socket    string          // where the hooks ask
 	links     []string        // that Share has made
 	socketDir *scratch.Folder // a folder of its own for the socket, if the path of the box is too long
@@ -41,6 +42,7 @@ type run struct {
 	refusals []permit.Refusal
 	dropped  int // how many more refusals there have been
 	pretend  bool
+	overlay  *overlay // nil until a write has been pretended
 	entrance []string // the answer to [agent.Entrance]
 	network  networkState
 }
@@ -53,6 +55,7 @@ const (
 	filesDir   = "w"
 	cacheDir   = "c"
 	goCacheDir = "g"
+	overlayDir = "o"
 )
 
 func newBox(s *Sandbox, dir string) (_ *Box, err error) {
@@ -63,7 +66,7 @@ func newBox(s *Sandbox, dir string) (_ *Box, err error) {
 	if err := os.WriteFile(filepath.Join(b.telemetryDir(), "mode"), []byte("off"), 0o600); err != nil {
 		return nil, err
 	}
-	b.kernel, err = newKernel(b)
+	b.kernel, err = newKernel(b, false)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +84,7 @@ func (b *Box) plantTrees() (err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.files = newTree("/", filepath.Join(b.dir, filesDir), b.sandbox)
+	b.files.revealsFiles = true
 	userCache, goCache := "", ""
 	// A link can stand for a file only if the box sees each write to it.
 	if b.kernel.supervises() {
@@ -107,12 +111,18 @@ func (b *Box) close() {
 		b.socketDir.Remove()
 	}
 	b.kernel.close()
+	if b.pretender != nil {
+		b.pretender.close()
+	}
 }
 
 // Reset removes all traces of the last run, for a caller that keeps the box for another.
 func (b *Box) Reset() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.run.overlay != nil {
+		scratch.RemoveAll(b.run.overlay.copy)
+	}
 	b.run = run{seen: make(map[int]bool), network: newNetworkState()}
 	if !b.kernel.supervises() { // C code and children may have written anywhere
 		b.files.noteChange(b.files.copy)
@@ -128,8 +138,13 @@ func (b *Box) Reset() error {
 	return nil
 }
 
-// trees returns the scratch copies that programs work in. The lock is held.
-func (b *Box) trees() []*tree { return []*tree{b.files, b.cache, b.goCache} }
+// trees returns the scratch copies that this run works in. The lock is held.
+func (b *Box) trees() []*tree {
+	if b.run.overlay != nil {
+		return []*tree{b.files, b.cache, b.goCache, b.run.overlay.tree}
+	}
+	return []*tree{b.files, b.cache, b.goCache}
+}
 
 // CheckRoom returns an error if the box could not copy a file that this run has needed, as on a full disk.
 // The program's call has then failed, so a failure of the run says nothing about the program.
@@ -198,16 +213,33 @@ func (b *Box) Start(cmd *exec.Cmd) error {
 	}
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), env...)
-	if b.kernel.supervises() {
+	k, err := b.kernelForRun()
+	if err != nil {
+		return err
+	}
+	if k.supervises() {
 		cmd.Env = append(cmd.Env, agent.SupervisedVariable+"=1")
 	}
-	if err := b.kernel.start(cmd); err != nil {
+	if err := k.start(cmd); err != nil {
 		return err
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.noteLeader(cmd.Process.Pid)
 	return nil
+}
+
+// kernelForRun returns the kernel that starts the programs of this run. Only a run that pretends pays for having its reads stopped.
+func (b *Box) kernelForRun() (_ *kernel, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.run.pretend || !b.kernel.supervises() {
+		return b.kernel, nil
+	}
+	if b.pretender == nil {
+		b.pretender, err = newKernel(b, true)
+	}
+	return b.pretender, err
 }
 
 // Invite prepares the box for a program that a debugger in this process starts, and returns the variables that the

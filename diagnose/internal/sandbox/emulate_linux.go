@@ -13,27 +13,38 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/rtsearch/rtsearch/agent"
 )
 
 // The kernel does not let a supervisor change the path of a stopped call. So where a program
 // has to see another file than the one at its path, this file makes the call and hands over the result.
 
-// An output has the index of the argument that points to the result of a call, and the size of that result.
-type output struct{ argument, size int }
+// A buffer has the index of an argument that points to memory, and the size of that memory. A size of zero means no buffer.
+type buffer struct{ argument, size int }
 
-// linkTarget is the size of the result of readlink(2), whose next argument bounds it.
-const linkTarget = -1
+// sizeFollows is the size of a buffer whose next argument has the size.
+const sizeFollows = -1
 
 // substitute returns the file that a reading call has to act on instead of the one that it names, or else "" and the answer.
 // A placeholder is replaced where that is cheap, and otherwise its original is the substitute.
 func (c *stoppedCall) substitute(dir, path int, follow bool) (string, answer) {
 	name, ok := c.path(dir, path, 0)
-	if !ok || follow || strings.HasSuffix(name, "/") {
+	follow = follow || strings.HasSuffix(name, "/")
+	o := c.box.run.overlay
+	if !ok || follow && o == nil {
 		return "", proceed
 	}
-	resolved, err := c.box.resolve(c.pid, name, false, false)
-	t := c.box.treeOf(resolved)
-	if err != nil || t == nil {
+	d, err := c.box.lookUp(c.pid, name, follow, false)
+	resolved, t := d.path, c.box.treeOf(d.path)
+	switch {
+	case err != nil && d.indirect:
+		return "", errnoOf(err)
+	case err != nil:
+		return "", proceed
+	case d.indirect || o.readFrom(resolved) != resolved:
+		return o.readFrom(resolved), proceed
+	case t == nil:
 		return "", proceed
 	}
 	t.reveal(resolved)
@@ -44,28 +55,31 @@ func (c *stoppedCall) substitute(dir, path int, follow bool) (string, answer) {
 		}
 	}
 	original := t.originalOf(resolved)
-	if !c.opens && isSQLite(original) { // SQLite has to follow the link, to find the journal beside the real database
+	if original == "" || !c.opens && isSQLite(original) { // SQLite has to follow the link, to find the journal beside the real database
 		return "", proceed
 	}
-	return original, proceed
+	return o.readFrom(original), proceed
 }
 
 // look answers a call that examines a file, given the indexes of its arguments.
-func (c *stoppedCall) look(dir, path int, follow bool, out output) answer {
+func (c *stoppedCall) look(dir, path int, follow bool, out buffer) answer {
 	file, result := c.substitute(dir, path, follow)
 	if file == "" {
 		return result
 	}
+	if out.size == 0 {
+		return c.repeat(map[int][]byte{path: cString(file)})
+	}
 	size := out.size
-	if size == linkTarget {
+	if size == sizeFollows {
 		size = max(0, min(c.int(out.argument+1), unix.PathMax))
 	}
-	data := make([]byte, size+1) // which is never empty
+	data := make([]byte, size+1) // repeat takes no empty buffer
 	result = c.repeat(map[int][]byte{path: cString(file), out.argument: data})
 	if result != pretend {
 		return result
 	}
-	if out.size == linkTarget {
+	if out.size == sizeFollows {
 		size = c.value
 	}
 	return c.deliver(out.argument, data[:size])
@@ -93,6 +107,70 @@ func (c *stoppedCall) open(path string, flags int, mode uint32) answer {
 	}
 	c.opened, c.openedFlags = os.NewFile(uintptr(fd), path), uint32(flags&unix.O_CLOEXEC)
 	return pretend
+}
+
+// write judges a call that changes files, given its paths and any flags and mode of open(2).
+// It makes the call itself if that is pretended, or if the kernel would not find an allowed file.
+func (c *stoppedCall) write(paths []pathArgument, openFlags int, mode uint32) answer {
+	buffers, emulated := make(map[int][]byte), false
+	var target string
+	movesRealFile := false
+	for _, p := range paths {
+		w, ok := c.describeWrite(p, openFlags)
+		if !ok {
+			continue
+		}
+		d, result := c.box.judgeWrite(c.pid, w)
+		if result == pretend && movesRealFile { // the file would be lost with the overlay
+			return pretend
+		}
+		target = d.path
+		movesRealFile = result == proceed && w.question == agent.MayRemove && !c.box.Owns(target)
+		if result == pretend && target != "" {
+			var err error
+			target, err = c.box.overlayPath(target, w)
+			if err != nil {
+				return errnoOf(err)
+			}
+		}
+		if result != proceed && target == "" {
+			return result
+		}
+		if p.path == none || c.args[p.path] == 0 { // the call acts on a descriptor, which only the process has
+			if _, inOverlay := c.box.run.overlay.realName(w.path); inOverlay {
+				return proceed
+			}
+			return result
+		}
+		emulated = emulated || result == pretend || d.indirect
+		buffers[p.path] = cString(target)
+	}
+	if !emulated {
+		return proceed
+	}
+	if len(buffers) < len(paths) { // there is no path to repeat the call with
+		return pretend
+	}
+	if c.opens {
+		if result := c.open(target, openFlags, mode); result != proceed {
+			return result
+		}
+		return pretend // with an empty file, since the kernel would open the real path
+	}
+	for _, in := range c.inputs {
+		if c.args[in.argument] == 0 {
+			continue
+		}
+		size := in.size
+		if size == sizeFollows {
+			size = max(0, min(c.int(in.argument+1), 64<<10))
+			c.args[in.argument+1] = uint64(size)
+		}
+		// The buffer has its full size and ends in a zero, however much could be read.
+		buffers[in.argument] = make([]byte, size+1)
+		copy(buffers[in.argument], c.read(c.args[in.argument], size))
+	}
+	return c.repeat(buffers)
 }
 
 // list answers getdents64(2). An entry that remains a placeholder gets the type of its original.
@@ -135,9 +213,9 @@ func (c *stoppedCall) repeat(buffers map[int][]byte) answer {
 	var args [6]uintptr
 	for i := range args {
 		args[i] = uintptr(c.args[i])
-		if buffer, ok := buffers[i]; ok {
-			pinner.Pin(&buffer[0])
-			args[i] = uintptr(unsafe.Pointer(&buffer[0]))
+		if data, ok := buffers[i]; ok {
+			pinner.Pin(&data[0])
+			args[i] = uintptr(unsafe.Pointer(&data[0]))
 		}
 	}
 	value, _, errno := unix.Syscall6(uintptr(c.number), args[0], args[1], args[2], args[3], args[4], args[5])

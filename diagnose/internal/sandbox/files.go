@@ -15,6 +15,7 @@ import (
 )
 
 // An answer is what a box says to a call: [proceed], [pretend], or the error with which the call fails.
+// After [pretend] the call succeeds, though the kernel has not made it for the program.
 type answer = syscall.Errno
 
 const (
@@ -58,59 +59,72 @@ func isDevice(path string) bool {
 
 // checkWrite judges a write by a process. The lock is held.
 func (b *Box) checkWrite(pid int, w write) answer {
-	path, err := b.resolve(pid, w.path, w.followsLink(), true)
+	_, result := b.judgeWrite(pid, w)
+	return result
+}
+
+// A destination is the file that a call means.
+type destination struct {
+	path     string // with no symbolic link that the call would follow
+	indirect bool   // the kernel would not find it, because the overlay or a placeholder is in the way
+}
+
+// judgeWrite is like checkWrite, and also returns the file, unless the call fails or its folder does not exist.
+func (b *Box) judgeWrite(pid int, w write) (destination, answer) {
+	d, err := b.lookUp(pid, w.path, w.followsLink(), true)
 	if err != nil {
-		return b.failure(err)
+		return destination{}, b.failure(err)
 	}
-	if t := b.treeOf(path); t != nil {
+	if t := b.treeOf(d.path); t != nil {
 		// Even a call that follows no link means the file, and not our placeholder for it.
-		if err := t.prepareWrite(path, w); err != nil {
-			return errnoOf(err)
+		if err := t.prepareWrite(d.path, w); err != nil {
+			return destination{}, errnoOf(err)
 		}
-		original := t.originalOf(path)
+		original := t.originalOf(d.path)
 		if original == "" || w.mustCreate() || !w.followsLink() && w.question != agent.MayOpen {
-			t.noteChange(path)
-			return proceed
+			t.noteChange(d.path)
+			return d, proceed
 		}
-		path = original // it cannot be copied, so the call means the original
+		d = destination{original, true} // it cannot be copied, so the call means the original
 	}
-	if b.mayWriteOutsideTrees(path, w) {
-		return proceed
+	if b.mayWriteOutsideTrees(d.path, w) {
+		return d, proceed
 	}
 	// A call that would fail anyway, or change nothing, is no refusal of ours.
-	info, err := os.Lstat(path)
+	path, folder, o := d.path, filepath.Dir(d.path), b.run.overlay
+	info, err := os.Lstat(o.locate(path))
 	switch {
 	case err == nil && w.mustCreate():
-		return syscall.EEXIST
+		return destination{}, syscall.EEXIST
 	case err != nil && !(errors.Is(err, fs.ErrNotExist) && w.canCreate()):
-		return b.failure(err)
+		return destination{}, b.failure(err)
 	case err == nil && w.question == agent.MayOpen && info.IsDir() && !isTempFile(w.flags):
-		return syscall.EISDIR
+		return destination{}, syscall.EISDIR
 	case err == nil && w.question == agent.MayOpen && w.flags&(os.O_WRONLY|os.O_RDWR|os.O_TRUNC) == 0:
-		return proceed
+		return destination{o.locate(path), d.indirect}, proceed
 	}
-	folder := filepath.Dir(path)
 	changesFolder := err != nil || w.question == agent.MayRemove || w.question == agent.MayReplace
-	if changesFolder && !hasWriteAccess(folder) || !changesFolder && w.question == agent.MayOpen && !hasWriteAccess(path) {
-		return syscall.EACCES
+	if changesFolder && !hasWriteAccess(o.locate(folder)) || !changesFolder && w.question == agent.MayOpen && !hasWriteAccess(o.locate(path)) {
+		return destination{}, syscall.EACCES
 	}
 	if !changesFolder && info.IsDir() {
 		folder = path
 	}
 	b.refuse(permit.Refusal{Kind: permit.Write, Target: path, Flag: "--" + permit.WriteFlag + "=" + folder})
 	switch {
-	case w.question == agent.MayLink: // at this error, programs make a copy
-		return syscall.EXDEV
 	case b.run.pretend:
-		return pretend
+		return d, pretend
+	case w.question == agent.MayLink: // at this error, programs make a copy
+		return destination{}, syscall.EXDEV
 	}
-	return syscall.EACCES
+	return destination{}, syscall.EACCES
 }
 
-// failure returns the answer to a write that cannot succeed. A file may be missing only because the box has pretended to make it.
+// failure returns the answer to a write that cannot succeed.
+// Without an overlay, a file may be missing only because the box has pretended to make it.
 func (b *Box) failure(err error) answer {
 	missing, ok := errors.AsType[*fs.PathError](err)
-	if ok && b.run.pretend && slices.ContainsFunc(b.run.refusals, func(r permit.Refusal) bool { return within(missing.Path, r.Target) }) {
+	if ok && b.run.pretend && b.run.overlay == nil && slices.ContainsFunc(b.run.refusals, func(r permit.Refusal) bool { return within(missing.Path, r.Target) }) {
 		return pretend
 	}
 	return errnoOf(err)
@@ -139,11 +153,20 @@ func (b *Box) treeOf(path string) *tree {
 	return nil
 }
 
-// resolve follows the symbolic links in a path as the kernel does for a process. The last element need not exist.
+// resolve is like [Box.lookUp] for a call that does not write, and returns only the path.
+func (b *Box) resolve(pid int, path string, followLast bool) (string, error) {
+	d, err := b.lookUp(pid, path, followLast, false)
+	return d.path, err
+}
+
+// lookUp follows the symbolic links in a path as the kernel does for a process. The last element need not exist.
 // For a write, it first replaces the placeholders that it would follow with copies.
 // It stops at the placeholder of a regular file, because the write may not need the contents.
-func (b *Box) resolve(pid int, path string, followLast, forWrite bool) (string, error) {
+// It reads links from the overlay, but returns real names. Even with an error, it says whether the way was indirect.
+func (b *Box) lookUp(pid int, path string, followLast, forWrite bool) (destination, error) {
 	const mostLinks = 40
+	o := b.run.overlay
+	path, indirect := o.realName(path)
 	resolved, names, links := "/", splitPath(path), 0
 	for len(names) > 0 {
 		next, last := filepath.Join(resolved, names[0]), len(names) == 1
@@ -151,38 +174,41 @@ func (b *Box) resolve(pid int, path string, followLast, forWrite bool) (string, 
 		if next == "/proc/self" || next == "/proc/thread-self" {
 			next = "/proc/" + strconv.Itoa(pid)
 		}
+		located := o.locate(next)
+		indirect = indirect || located != next
 		if last && !followLast {
-			return next, nil
+			return destination{next, indirect}, nil
 		}
 		if t := b.treeOf(next); t != nil && forWrite {
 			if last && t.sharedFile(next) != nil {
-				return next, nil
+				return destination{next, indirect}, nil
 			}
 			if err := t.unshare(next); err != nil {
-				return "", err
+				return destination{indirect: indirect}, err
 			}
 		}
-		target, err := os.Readlink(next)
+		target, err := os.Readlink(located)
 		if err != nil {
 			if !last && !errors.Is(err, syscall.EINVAL) { // which says that it is no link
-				return "", err
+				return destination{indirect: indirect}, err
 			}
 			resolved = next
 			continue
 		}
 		if last && within(next, "/proc") && strings.HasSuffix(target, " (deleted)") {
-			return next, nil
+			return destination{next, indirect}, nil
 		}
 		links++
 		if links > mostLinks {
-			return "", syscall.ELOOP
+			return destination{indirect: indirect}, syscall.ELOOP
 		}
 		if filepath.IsAbs(target) {
 			resolved = "/"
 		}
+		target, _ = o.realName(target)
 		names = append(splitPath(target), names...)
 	}
-	return resolved, nil
+	return destination{resolved, indirect}, nil
 }
 
 func errnoOf(err error) answer {

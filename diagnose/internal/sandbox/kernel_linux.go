@@ -21,7 +21,7 @@ type kernel struct {
 	tasks      chan func()   // for the thread
 }
 
-func newKernel(b *Box) (*kernel, error) {
+func newKernel(b *Box, stopReads bool) (*kernel, error) {
 	k := &kernel{ruleset: -1, tasks: make(chan func())}
 	go k.serve(make(chan struct{}))
 	if b.sandbox.config.hooksOnly {
@@ -30,7 +30,7 @@ func newKernel(b *Box) (*kernel, error) {
 	var err error
 	k.ruleset, err = newRuleset(append([]string{b.dir}, b.sandbox.writable...))
 	if err == nil {
-		err = k.do(func() error { return k.restrictThread(b) })
+		err = k.do(func() error { return k.restrictThread(b, stopReads) })
 	}
 	if err != nil {
 		k.close()
@@ -78,7 +78,7 @@ func (k *kernel) do(task func() error) error {
 	return <-result
 }
 
-func (k *kernel) restrictThread(b *Box) error {
+func (k *kernel) restrictThread(b *Box, stopReads bool) error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("cannot give up privileges: %w", err)
 	}
@@ -87,7 +87,7 @@ func (k *kernel) restrictThread(b *Box) error {
 			return fmt.Errorf("cannot turn Landlock on: %w", err)
 		}
 	}
-	k.supervisor = superviseThread(b)
+	k.supervisor = superviseThread(b, stopReads)
 	return nil
 }
 

@@ -10,7 +10,7 @@ import (
 // A kernel does nothing here, so the hooks alone refuse.
 type kernel struct{}
 
-func newKernel(*Box) (*kernel, error) { return new(kernel), nil }
+func newKernel(*Box, bool) (*kernel, error) { return new(kernel), nil }
 
 func (*kernel) supervises() bool { return false }
 

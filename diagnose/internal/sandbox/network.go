@@ -134,7 +134,7 @@ var nameServices = []string{"/run/nscd", "/var/run/nscd", "/run/nslcd", "/run/sy
 
 func (b *Box) checkUnixConnect(pid int, path string) answer {
 	if !strings.HasPrefix(path, "@") {
-		resolved, err := b.resolve(pid, path, true, false)
+		resolved, err := b.resolve(pid, path, true)
 		if err != nil {
 			return errnoOf(err)
 		}
@@ -164,12 +164,12 @@ func (b *Box) checkUnixBind(pid int, path string) answer {
 	case proceed:
 	case syscall.EEXIST:
 		return syscall.EADDRINUSE
-	case pretend:
-		return syscall.EACCES
+	case pretend: // a socket cannot be pretended, and another error keeps the failure from looking like the program's own
+		return syscall.EROFS
 	default:
 		return result
 	}
-	path, err := b.resolve(pid, path, false, false)
+	path, err := b.resolve(pid, path, false)
 	if err != nil {
 		return errnoOf(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// Pretend has the writes that are refused in this run seem to succeed. A failure
+// Pretend has the writes that are refused in this run seem to succeed (see pretend.go). A failure
 // that comes all the same, and in the same way, is not the result of their errors.
 func (b *Box) Pretend() {
 	b.mu.Lock()

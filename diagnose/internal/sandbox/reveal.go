@@ -96,9 +96,8 @@ func (t *tree) noteFailure(n *node, err error) error {
 }
 
 // reveal is like unshare, within the limit. If it fails, the program can still read through the placeholder.
-// It leaves the files of a cache alone, since there can be very many.
 func (t *tree) reveal(path string) {
-	if t.original != "/" && !isDir(path) {
+	if !t.revealsFiles && !isDir(path) {
 		return
 	}
 	if n := t.placeholder(path); n != nil && t.expandWithin(n, &t.revealable) {

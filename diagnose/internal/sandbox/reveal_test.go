@@ -46,3 +46,10 @@ func TestDatabaseBesideTheModuleResolvesToTheRealOne(t *testing.T) {
 	w.create("app.db", "SQLite format 3\x00")
 	w.expect(supervised(w), `sh|test "$(realpath ../../app.db)" = `+w.dir+"/app.db", "ok")
 }
+
+func TestAllowedFileBesideTheModuleIsWrittenWithoutFollowingLinks(t *testing.T) {
+	w := newWorld(t, false)
+	w.create("beside", "old")
+	w.config.Permit.Write = []string{w.dir}
+	w.expect(supervised(w), "root-write|../..|beside", "ok", "read|"+w.dir+"/beside", "new")
+}

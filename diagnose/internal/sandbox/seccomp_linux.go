@@ -49,7 +49,7 @@ type (
 
 // superviseThread installs the filter on the calling thread. It returns nil if that cannot be done: before Linux 5.7,
 // under another supervisor, or where a process may not read the memory of its children.
-func superviseThread(b *Box) *supervisor {
+func superviseThread(b *Box, stopReads bool) *supervisor {
 	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope") // without Yama, there is no such limit
 	level := strings.TrimSpace(string(scope))
 	if level == "3" || level == "2" && os.Geteuid() != 0 || unix.Access("/proc/self/mem", unix.R_OK) != nil {
@@ -58,9 +58,9 @@ func superviseThread(b *Box) *supervisor {
 	s, _ := newSupervisor(b, func() (int, error) {
 		// TSYNC_ESRCH has no effect here, but a kernel that knows it can also let a call go on.
 		const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
-		listener, err := installFilter(flags | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+		listener, err := installFilter(flags|unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, stopReads)
 		if errors.Is(err, unix.EINVAL) {
-			return installFilter(flags)
+			return installFilter(flags, stopReads)
 		}
 		return listener, err
 	})
@@ -85,7 +85,7 @@ func newSupervisor(b *Box, getListener func() (int, error)) (*supervisor, error)
 
 // encodedFilter returns the answer to [agent.Filter].
 func encodedFilter() string {
-	instructions, err := bpf.Assemble(filter())
+	instructions, err := bpf.Assemble(filter(false))
 	if err != nil {
 		return ""
 	}
@@ -93,8 +93,8 @@ func encodedFilter() string {
 	return string(text)
 }
 
-func installFilter(flags uintptr) (listener int, _ error) {
-	instructions, err := bpf.Assemble(filter())
+func installFilter(flags uintptr, stopReads bool) (listener int, _ error) {
+	instructions, err := bpf.Assemble(filter(stopReads))
 	if err != nil {
 		return -1, err
 	}
@@ -107,7 +107,7 @@ func installFilter(flags uintptr) (listener int, _ error) {
 }
 
 // filter returns the program that chooses which calls are stopped.
-func filter() []bpf.Instruction {
+func filter(stopReads bool) []bpf.Instruction {
 	const number, arch, args = 0, 4, 16 // offsets in struct seccomp_data
 	allow, notify := bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}, bpf.RetConstant{Val: unix.SECCOMP_RET_USER_NOTIF}
 	program := []bpf.Instruction{
@@ -118,7 +118,11 @@ func filter() []bpf.Instruction {
 	}
 	for _, n := range slices.Sorted(maps.Keys(systemCalls)) {
 		body := []bpf.Instruction{notify}
-		if call := systemCalls[n]; call.mask != 0 {
+		switch call := systemCalls[n]; {
+		case call.reads && stopReads:
+		case call.onlyWithReads:
+			continue
+		case call.mask != 0:
 			body = []bpf.Instruction{
 				bpf.LoadAbsolute{Off: uint32(args + 8*call.argument), Size: 4},
 				bpf.JumpIf{Cond: bpf.JumpBitsSet, Val: call.mask, SkipTrue: 1},
@@ -153,7 +157,7 @@ func (s *supervisor) serve() {
 
 func (s *supervisor) handle(n *notification) {
 	call := systemCalls[int(n.number)]
-	c := &stoppedCall{box: s.box, pid: int(n.pid), number: int(n.number), args: n.args, opens: call.opens}
+	c := &stoppedCall{box: s.box, pid: int(n.pid), number: int(n.number), args: n.args, opens: call.opens, inputs: call.inputs}
 	defer c.close()
 	c.isWaiting = func() bool {
 		_, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_ID_VALID, unsafe.Pointer(&n.id))

@@ -23,8 +23,12 @@ type systemCall struct {
 	argument int
 	mask     uint32
 
-	check func(*stoppedCall) answer
-	opens bool // it returns a file descriptor
+	// In a run that pretends, a call that reads is stopped whatever its arguments. Some are stopped in no other run.
+	reads, onlyWithReads bool
+
+	check  func(*stoppedCall) answer
+	opens  bool     // it returns a file descriptor
+	inputs []buffer // what a write takes through pointers, besides its paths
 }
 
 // none stands for an argument that a call does not have.
@@ -54,7 +58,7 @@ var systemCalls = map[int]systemCall{
 	unix.SYS_OPENAT2:      {check: (*stoppedCall).checkOpenat2, opens: true},
 	unix.SYS_MKDIRAT:      writes(at(agent.MayCreate, 0, 1)),
 	unix.SYS_MKNODAT:      writes(at(agent.MayCreate, 0, 1)),
-	unix.SYS_SYMLINKAT:    writes(at(agent.MayCreate, 1, 2)),
+	unix.SYS_SYMLINKAT:    writes(at(agent.MayCreate, 1, 2)).taking(stringAt(0)),
 	unix.SYS_LINKAT:       writes(atWithFlags(agent.MayLink, 0, 1, 4), at(agent.MayCreate, 2, 3)),
 	unix.SYS_UNLINKAT:     writes(unlinked(agent.MayRemove, 0, 1)),
 	unix.SYS_RENAMEAT:     writes(at(agent.MayRemove, 0, 1), unlinked(agent.MayReplace, 2, 3)),
@@ -65,19 +69,23 @@ var systemCalls = map[int]systemCall{
 	unix.SYS_FCHMODAT2:    writes(atWithFlags(agent.MayChange, 0, 1, 3)),
 	unix.SYS_FCHOWN:       writes(at(agent.MayChange, 0, none)),
 	unix.SYS_FCHOWNAT:     writes(atWithFlags(agent.MayChange, 0, 1, 4)),
-	unix.SYS_UTIMENSAT:    writes(atWithFlags(agent.MayChange, 0, 1, 3)),
-	unix.SYS_SETXATTR:     writes(at(agent.MayChange, none, 0)),
-	unix.SYS_LSETXATTR:    writes(at(agent.MayChangeLink, none, 0)),
+	unix.SYS_UTIMENSAT:    writes(atWithFlags(agent.MayChange, 0, 1, 3)).taking(timesAt(2)),
+	unix.SYS_SETXATTR:     writes(at(agent.MayChange, none, 0)).taking(stringAt(1), buffer{2, sizeFollows}),
+	unix.SYS_LSETXATTR:    writes(at(agent.MayChangeLink, none, 0)).taking(stringAt(1), buffer{2, sizeFollows}),
 	unix.SYS_FSETXATTR:    writes(at(agent.MayChange, 0, none)),
-	unix.SYS_REMOVEXATTR:  writes(at(agent.MayChange, none, 0)),
-	unix.SYS_LREMOVEXATTR: writes(at(agent.MayChangeLink, none, 0)),
+	unix.SYS_REMOVEXATTR:  writes(at(agent.MayChange, none, 0)).taking(stringAt(1)),
+	unix.SYS_LREMOVEXATTR: writes(at(agent.MayChangeLink, none, 0)).taking(stringAt(1)),
 	unix.SYS_FREMOVEXATTR: writes(at(agent.MayChange, 0, none)),
 
 	// These change nothing, but would show a placeholder.
 	unix.SYS_GETDENTS64: {check: (*stoppedCall).list},
-	sysFstatat:          looks(0, 1, 3, output{2, statSize}),
-	unix.SYS_READLINKAT: looks(0, 1, none, output{2, linkTarget}),
-	unix.SYS_STATX:      looks(0, 1, 2, output{4, statxSize}),
+	sysFstatat:          looks(0, 1, 3, buffer{2, statSize}),
+	unix.SYS_READLINKAT: looks(0, 1, none, buffer{2, sizeFollows}),
+	unix.SYS_STATX:      looks(0, 1, 2, buffer{4, statxSize}),
+
+	// These would miss a pretended write.
+	unix.SYS_FACCESSAT:  checksFile(0, 1, none, buffer{}),
+	unix.SYS_FACCESSAT2: checksFile(0, 1, 3, buffer{}),
 
 	unix.SYS_BIND:     {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayBind, c.args[1], c.args[2]) }},
 	unix.SYS_CONNECT:  {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[1], c.args[2]) }},
@@ -96,13 +104,13 @@ const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
 // opens takes the indexes of a call's arguments.
 func opens(dir, path, flags int) systemCall {
-	check := func(c *stoppedCall) answer { return c.checkOpen(dir, path, c.int(flags)) }
-	return systemCall{argument: flags, mask: writingFlags | unix.O_NOFOLLOW, check: check, opens: true}
+	check := func(c *stoppedCall) answer { return c.checkOpen(dir, path, c.int(flags), uint32(c.args[flags+1])) }
+	return systemCall{argument: flags, mask: writingFlags | unix.O_NOFOLLOW, reads: true, check: check, opens: true}
 }
 
 // looks takes the indexes of the arguments of a call that examines a file. One with flags may follow links, and is not stopped then.
-func looks(dir, path, flags int, out output) systemCall {
-	call := systemCall{check: func(c *stoppedCall) answer {
+func looks(dir, path, flags int, out buffer) systemCall {
+	call := systemCall{reads: true, check: func(c *stoppedCall) answer {
 		return c.look(dir, path, flags != none && c.int(flags)&unix.AT_SYMLINK_NOFOLLOW == 0, out)
 	}}
 	if flags != none {
@@ -111,16 +119,26 @@ func looks(dir, path, flags int, out output) systemCall {
 	return call
 }
 
-func writes(paths ...pathArgument) systemCall {
-	return systemCall{check: func(c *stoppedCall) answer {
-		for _, p := range paths {
-			if result := c.checkPath(p, 0); result != proceed {
-				return result
-			}
-		}
-		return proceed
+// checksFile is like looks, for a call that follows links unless it has flags which say otherwise.
+func checksFile(dir, path, flags int, out buffer) systemCall {
+	return systemCall{reads: true, onlyWithReads: true, check: func(c *stoppedCall) answer {
+		return c.look(dir, path, flags == none || c.int(flags)&unix.AT_SYMLINK_NOFOLLOW == 0, out)
 	}}
 }
+
+func writes(paths ...pathArgument) systemCall {
+	return systemCall{check: func(c *stoppedCall) answer { return c.write(paths, 0, 0) }}
+}
+
+// taking names the other pointers that a write with a path has. All must be named, since the supervisor may repeat the call.
+func (call systemCall) taking(inputs ...buffer) systemCall {
+	call.inputs = inputs
+	return call
+}
+
+func stringAt(argument int) buffer { return buffer{argument, unix.PathMax} }
+
+func timesAt(argument int) buffer { return buffer{argument, int(unsafe.Sizeof([2]unix.Timespec{}))} }
 
 // A stoppedCall is a system call that waits for its answer. If its arguments cannot be read,
 // it proceeds: then the kernel finds them bad too, or else Landlock judges the call.
@@ -129,7 +147,8 @@ type stoppedCall struct {
 	pid        int // of the thread
 	number     int
 	args       [6]uint64
-	opens      bool        // it returns a file descriptor
+	opens      bool // it returns a file descriptor
+	inputs     []buffer
 	isWaiting  func() bool // reports whether the thread is still stopped in the call
 	memoryFile *os.File    // nil until it is needed
 
@@ -198,15 +217,13 @@ func (c *stoppedCall) path(dir, path, atFlags int) (string, bool) {
 	return base + "/" + name, true
 }
 
-func (c *stoppedCall) checkPath(p pathArgument, openFlags int) answer {
+// describeWrite returns what a call does to one of its paths. It reports false if there is no such path.
+func (c *stoppedCall) describeWrite(p pathArgument, openFlags int) (write, bool) {
 	atFlags := 0
 	if p.flags != none {
 		atFlags = c.int(p.flags)
 	}
 	path, ok := c.path(p.dir, p.path, atFlags)
-	if !ok {
-		return proceed
-	}
 	w := write{question: p.question, path: path, flags: openFlags, unlinks: p.unlinks}
 	switch {
 	case w.question == agent.MayChange && atFlags&unix.AT_SYMLINK_NOFOLLOW != 0:
@@ -214,7 +231,7 @@ func (c *stoppedCall) checkPath(p pathArgument, openFlags int) answer {
 	case w.question == agent.MayLink && atFlags&unix.AT_SYMLINK_FOLLOW != 0:
 		w.question = agent.MayChange
 	}
-	return c.box.checkWrite(c.pid, w)
+	return w, ok
 }
 
 func (c *stoppedCall) checkRenameat2() answer {
@@ -224,17 +241,17 @@ func (c *stoppedCall) checkRenameat2() answer {
 }
 
 func (c *stoppedCall) checkOpenat2() answer {
-	how := c.read(c.args[2], 8) // struct open_how starts with the flags
-	if len(how) < 8 {
+	how := c.read(c.args[2], 16) // struct open_how starts with the flags and the mode
+	if len(how) < 16 {
 		return proceed
 	}
-	return c.checkOpen(0, 1, int(binary.NativeEndian.Uint64(how)))
+	return c.checkOpen(0, 1, int(binary.NativeEndian.Uint64(how)), uint32(binary.NativeEndian.Uint64(how[8:])))
 }
 
-// checkOpen takes the indexes of the folder and the path, and the value of the flags.
-func (c *stoppedCall) checkOpen(dir, path, flags int) answer {
+// checkOpen takes the indexes of the folder and the path, and the values of the flags and the mode.
+func (c *stoppedCall) checkOpen(dir, path, flags int, mode uint32) answer {
 	if flags&writingFlags != 0 {
-		return c.checkPath(at(agent.MayOpen, dir, path), flags)
+		return c.write([]pathArgument{at(agent.MayOpen, dir, path)}, flags, mode)
 	}
 	return c.openToRead(dir, path, flags)
 }

@@ -29,8 +29,11 @@ func (t *Timer) Expired() bool {
 }
 
 // copyTime waits for a copy that is under way.
-func (b *Box) copyTime() time.Duration {
+func (b *Box) copyTime() (total time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.files.copyTime + b.cache.copyTime + b.goCache.copyTime
+	for _, t := range b.trees() {
+		total += t.copyTime
+	}
+	return total
 }

@@ -30,6 +30,7 @@ type tree struct {
 	top            *node
 	limit          limit         // of what is copied in advance
 	revealable     limit         // what is left of [revealLimit]
+	revealsFiles   bool          // and not only folders; a cache has too many files for that
 	copyTime       time.Duration // spent on replacing placeholders
 	failure        error         // the first copy that this run has needed, and that could not be made
 

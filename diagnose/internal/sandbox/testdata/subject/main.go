@@ -47,6 +47,12 @@ func do(verb, a, b string) (string, error) {
 	case "root-read":
 		_, err := os.OpenInRoot(a, b)
 		return "", err
+	case "stat":
+		info, err := os.Stat(a)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprint(info.Mode(), " ", info.Size()), nil
 	case "write":
 		return "", os.WriteFile(a, []byte("new"), 0o666)
 	case "patch":
