@@ -18,3 +18,11 @@ func InFamily(id int, leaders []int) bool {
 		return slices.ContainsFunc(family(leader), func(p process) bool { return p.id == id || p.group == -id })
 	})
 }
+
+// HasVariable reports whether a process, or any member of a group, was started with a NAME=value in its environment.
+// A negative id stands for a group.
+func HasVariable(id int, variable string) bool {
+	return slices.ContainsFunc(processes(), func(p process) bool {
+		return (p.id == id || p.group == -id) && hasVariable(p.id, variable)
+	})
+}

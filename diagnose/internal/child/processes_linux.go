@@ -3,6 +3,7 @@ package child
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,4 +27,9 @@ func processes() (all []process) {
 		}
 	}
 	return all
+}
+
+func hasVariable(pid int, variable string) bool {
+	environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ") // the process may have ended
+	return slices.Contains(strings.Split(string(environment), "\x00"), variable)
 }

@@ -22,3 +22,8 @@ func processes() (all []process) {
 	}
 	return all
 }
+
+func hasVariable(pid int, variable string) bool {
+	line, _ := exec.Command("ps", "-Eww", "-o", "command=", "-p", fmt.Sprint(pid)).Output() // the process may have ended
+	return strings.Contains(strings.TrimSpace(string(line))+" ", " "+variable+" ")
+}

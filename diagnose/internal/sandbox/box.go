@@ -38,6 +38,7 @@ type Box struct {
 // A run is all that a box forgets when it is acquired again.
 type run struct {
 	leaders  []int        // the processes that were started for it
+	groups   []group      // that its processes have made
 	seen     map[int]bool // the threads whose calls it has judged, which include daemons that have left their family
 	refusals []permit.Refusal
 	dropped  int // how many more refusals there have been
@@ -104,6 +105,9 @@ func (b *Box) plantTrees() (err error) {
 }
 
 func (b *Box) close() {
+	b.mu.Lock()
+	b.endGroups()
+	b.mu.Unlock()
 	if b.hooks != nil {
 		_ = b.hooks.Close()
 	}
@@ -116,10 +120,11 @@ func (b *Box) close() {
 	}
 }
 
-// Reset removes all traces of the last run, for a caller that keeps the box for another.
+// Reset ends the groups that the last run has made and removes all its traces, for a caller that keeps the box for another.
 func (b *Box) Reset() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.endGroups()
 	if b.run.overlay != nil {
 		scratch.RemoveAll(b.run.overlay.copy)
 	}
@@ -171,8 +176,11 @@ func empty(dir string) error {
 	return os.Mkdir(dir, 0o700)
 }
 
-// Release gives the box back. The processes of its run must have ended.
+// Release gives the box back. The caller must have ended the program and its group. Any other group of the run ends here.
 func (b *Box) Release() {
+	b.mu.Lock()
+	b.endGroups()
+	b.mu.Unlock()
 	for _, link := range b.links {
 		_ = os.Remove(link) // it goes with the sandbox at the latest
 	}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -94,7 +95,14 @@ func (k *kernel) restrictThread(b *Box, stopReads bool) error {
 // supervises reports whether the box sees the system calls of all its processes.
 func (k *kernel) supervises() bool { return k.supervisor != nil }
 
-func (k *kernel) start(cmd *exec.Cmd) error { return k.do(cmd.Start) }
+// start starts a command, which must not ask for a new session. See [ownGroupMark].
+func (k *kernel) start(cmd *exec.Cmd) error {
+	if cmd.SysProcAttr != nil && cmd.SysProcAttr.Setsid {
+		return errors.New("cannot start a program in a new session in the sandbox")
+	}
+	markOwnGroup(cmd)
+	return k.do(cmd.Start)
+}
 
 // inheritableRuleset lets all children of this process inherit the Landlock ruleset, and returns its number, or "".
 func (k *kernel) inheritableRuleset() (string, error) {

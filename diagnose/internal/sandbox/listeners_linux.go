@@ -27,7 +27,7 @@ func (b *Box) ownerOf(pid int, to endpoint) owner {
 	own := b.run.network.ownSockets
 	isForeign := func(socket string) bool { return !own[socket] }
 	if slices.ContainsFunc(sockets, isForeign) {
-		for _, member := range child.Members(append(b.run.leaders, pid)) {
+		for _, member := range child.Members(b.leadersWith(pid)) {
 			descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", member))
 			for _, descriptor := range descriptors {
 				if socket, err := os.Readlink(descriptor); err == nil {

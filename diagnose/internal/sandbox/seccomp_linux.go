@@ -122,6 +122,13 @@ func filter(stopReads bool) []bpf.Instruction {
 		case call.reads && stopReads:
 		case call.onlyWithReads:
 			continue
+		case n == unix.SYS_SETPGID:
+			body = []bpf.Instruction{
+				bpf.LoadAbsolute{Off: args + 8 + 4, Size: 4}, // the upper half of the second argument
+				bpf.JumpIf{Cond: bpf.JumpEqual, Val: ownGroupMark, SkipFalse: 1},
+				allow,
+				notify,
+			}
 		case call.mask != 0:
 			body = []bpf.Instruction{
 				bpf.LoadAbsolute{Off: uint32(args + 8*call.argument), Size: 4},

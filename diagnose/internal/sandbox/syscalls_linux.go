@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -96,6 +97,10 @@ var systemCalls = map[int]systemCall{
 	// Signal zero only asks whether a process exists.
 	unix.SYS_KILL:              {argument: 1, mask: math.MaxUint32, check: (*stoppedCall).checkKill},
 	unix.SYS_PIDFD_SEND_SIGNAL: {argument: 1, mask: math.MaxUint32, check: (*stoppedCall).checkPidfdSignal},
+
+	// These always proceed, but the box has to know the groups of a run.
+	unix.SYS_SETPGID: {check: func(c *stoppedCall) answer { return c.noteGroup(c.int(0), c.int(1)) }},
+	unix.SYS_SETSID:  {check: func(c *stoppedCall) answer { return c.noteGroup(0, 0) }},
 }
 
 const statSize, statxSize = int(unsafe.Sizeof(unix.Stat_t{})), int(unsafe.Sizeof(unix.Statx_t{}))
@@ -301,6 +306,20 @@ func (c *stoppedCall) checkPidfdSignal() answer {
 		return proceed
 	}
 	return c.box.checkSignal(statusField(c.pid, "Tgid"), target)
+}
+
+// noteGroup takes the arguments of setpgid(2), and records the group if the call makes a new one.
+func (c *stoppedCall) noteGroup(pid, id int) answer {
+	caller := statusField(c.pid, "Tgid")
+	pid = cmp.Or(pid, caller)
+	isOwn := caller != 0 && (pid == caller || statusField(pid, "PPid") == caller) // otherwise the call fails
+	if !isOwn || id != 0 && id != pid {
+		return proceed
+	}
+	if g, err := newGroup(pid); err == nil { // otherwise the process has gone
+		c.box.noteGroup(g)
+	}
+	return proceed
 }
 
 // statusField returns a number from /proc/PID/status, or zero.

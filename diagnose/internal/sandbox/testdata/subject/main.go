@@ -130,6 +130,11 @@ func do(verb, a, b string) (string, error) {
 		pid, _ := strconv.Atoi(a)
 		process, _ := os.FindProcess(pid)
 		return "", process.Signal(syscall.SIGTERM)
+	case "kill-group":
+		id, _ := strconv.Atoi(a)
+		return "", syscall.Kill(-id, syscall.SIGTERM)
+	case "orphan":
+		return "", orphan(a, b)
 	}
 	return "", errors.New("no such verb")
 }
@@ -173,4 +178,16 @@ func dialChild() error {
 	}
 	address, _ := bufio.NewReader(output).ReadString('\n')
 	return errors.Join(dial("tcp", strings.TrimSpace(address)), cmd.Process.Kill())
+}
+
+// orphan leaves a process in a new "group" or "session" whose leader has exited, and may then "kill" that group.
+// The process inherits descriptor 3, and reads from it until it is closed.
+func orphan(kind, then string) error {
+	cmd := exec.Command("sh", "-c", "cat <&3 &")
+	cmd.ExtraFiles = []*os.File{os.NewFile(3, "socket")}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: kind == "group", Setsid: kind == "session"}
+	if err := cmd.Run(); err != nil || then != "kill" {
+		return err
+	}
+	return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 }
