@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -169,7 +170,7 @@ func (p *program) runOnce(ctx context.Context, t trial, pretend bool) (_ *run, e
 	r := &run{took: time.Since(start), steps: evaluations(logbook), path: readPath(logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
 	code, signaled := child.ExitCode(cmd.ProcessState)
 	if code != 0 && limit == "" {
-		if err := s.logbook.CheckRoom(); err != nil {
+		if err := cmp.Or(s.logbook.CheckRoom(), s.box.CheckRoom()); err != nil {
 			return nil, err
 		}
 	}

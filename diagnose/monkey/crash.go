@@ -59,13 +59,13 @@ func (in *instance) death() *Crash {
 }
 
 // checkRoom returns an error if the disk of the sandbox is full, since a program may crash for that reason alone.
-func checkRoom() error {
+func (in *instance) checkRoom() error {
 	file, err := mapped.Create[uint64]()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return file.CheckRoom()
+	return cmp.Or(file.CheckRoom(), in.box.CheckRoom())
 }
 
 type goroutine = crash.Goroutine

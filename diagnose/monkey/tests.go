@@ -252,7 +252,7 @@ func (t *test) suffer(ctx context.Context, fault *Fault) (outcome, error) {
 		crash = in.death()
 	}
 	if crash != nil {
-		if err := checkRoom(); err != nil {
+		if err := in.checkRoom(); err != nil {
 			return outcome{}, err
 		}
 	}

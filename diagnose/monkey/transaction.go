@@ -153,7 +153,7 @@ func (s *session) begin(ctx context.Context, r *Request) (*transaction, error) {
 func (s *session) exchange(ctx context.Context, r *Request) (*transaction, error) {
 	t, err := s.transact(ctx, r)
 	if err == nil && t.crash != nil {
-		err = checkRoom()
+		err = s.checkRoom()
 	}
 	if err == nil {
 		s.noteRefusals(t)

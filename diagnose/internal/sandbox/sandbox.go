@@ -12,7 +12,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -151,9 +150,7 @@ func (s *Sandbox) noteRefusal(r permit.Refusal) {
 func (s *Sandbox) Refusals() []permit.Refusal {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.SortedFunc(maps.Keys(s.refusals), func(a, b permit.Refusal) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Flag, b.Flag))
-	})
+	return slices.SortedFunc(maps.Keys(s.refusals), permit.Compare)
 }
 
 // Close removes all boxes. Their programs must have ended.

@@ -19,12 +19,12 @@ func (b *Box) NewTimer(limit time.Duration) *Timer {
 
 // Expired reports whether the program has had all of its time. If not, C fires again.
 func (t *Timer) Expired() bool {
-	owed := t.box.copyTime() - t.copying
-	if owed == 0 {
+	extra := t.box.copyTime() - t.copying
+	if extra == 0 {
 		return true
 	}
-	t.copying += owed
-	t.timer.Reset(owed)
+	t.copying += extra
+	t.timer.Reset(extra)
 	return false
 }
 

@@ -120,7 +120,11 @@ func (t *Tester) Try(ctx context.Context, trial Trial) (_ *Process, err error) {
 	}
 	p.Code, _ = child.ExitCode(cmd.ProcessState)
 	if p.Code != 0 && !p.Starved {
-		if err := file.CheckRoom(); err != nil {
+		err := file.CheckRoom()
+		if err == nil && trial.Box != nil {
+			err = trial.Box.CheckRoom()
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
