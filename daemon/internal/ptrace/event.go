@@ -46,12 +46,10 @@ const (
 // sentByProcess reports whether a signal comes from kill(2) or one of its relatives.
 func (info *siginfo) sentByProcess() bool { return info.code <= 0 && info.pid != 0 }
 
-// ownThreads limits a wait to what the calling thread traces or has started.
-const ownThreads = unix.WALL | unix.WNOTHREAD
-
+// waitid waits for what the calling thread traces or has started.
 func waitid(idType, id, options int) (info siginfo, err error) {
 	for {
-		err = unix.Waitid(idType, id, (*unix.Siginfo)(unsafe.Pointer(&info)), options|ownThreads, nil)
+		err = unix.Waitid(idType, id, (*unix.Siginfo)(unsafe.Pointer(&info)), options|unix.WNOTHREAD, nil)
 		if !errors.Is(err, unix.EINTR) {
 			return info, err
 		}
@@ -60,7 +58,9 @@ func waitid(idType, id, options int) (info siginfo, err error) {
 
 // peek returns an event if there is one. It is returned again until it is consumed.
 func peek() (_ event, ok bool, _ error) {
-	info, err := waitid(unix.P_ALL, 0, unix.WEXITED|unix.WSTOPPED|unix.WNOHANG|unix.WNOWAIT)
+	// WCLONE leaves out ordinary children, which this thread may have started for any
+	// goroutine before it was locked. Linux reports a traced thread whatever its kind.
+	info, err := waitid(unix.P_ALL, 0, unix.WCLONE|unix.WEXITED|unix.WSTOPPED|unix.WNOHANG|unix.WNOWAIT)
 	if err != nil {
 		return event{}, false, fmt.Errorf("cannot wait for the program: %w", err)
 	}
