@@ -39,6 +39,7 @@ type Program struct {
 }
 
 // Streams say where a program's input and output go. By default it has those of this process.
+// To use Terminal on Linux, the executable must call Intercept of package internal/ctty.
 type Streams struct {
 	Terminal       string   // a pseudo-terminal in place of each stream that would be a terminal, and of /dev/tty
 	Stdout, Stderr *os.File // they stay the caller's

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/ctty"
 )
 
 // The exit codes are grep's.
@@ -33,6 +34,7 @@ type exitError struct {
 func (e *exitError) Error() string { return e.message }
 
 func main() {
+	ctty.Intercept()
 	instrument.Intercept()
 	os.Exit(run(os.Args[1:]))
 }

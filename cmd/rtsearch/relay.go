@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"runtime"
-	"slices"
 
 	"github.com/rtsearch/rtsearch/cmd/rtsearch/internal/console"
 	"github.com/rtsearch/rtsearch/daemon"
@@ -15,13 +13,10 @@ import (
 // newRelay returns a relay for the program of a daemon, and puts its terminal in
 // the configuration. It returns nil if the program is to use this process's streams.
 func newRelay(config *daemon.Config, options console.Options) (*console.Relay, error) {
-	streams := []*os.File{os.Stdin, cmp.Or(config.Streams.Stdout, os.Stdout), os.Stderr}
-	redirected := slices.ContainsFunc(streams, func(f *os.File) bool { return !console.IsTerminal(f) })
-	// On other systems, a program with a redirected stream would lose /dev/tty by it.
-	if config.PID != 0 || redirected && runtime.GOOS != "linux" && !options.OwnKeyboard {
+	if config.PID != 0 {
 		return nil, nil
 	}
-	relay, err := console.NewRelay(options, streams...)
+	relay, err := console.NewRelay(options, os.Stdin, cmp.Or(config.Streams.Stdout, os.Stdout), os.Stderr)
 	if relay != nil {
 		config.Streams.Terminal = relay.Terminal().Name()
 	}

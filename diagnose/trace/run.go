@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/arena"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/ctty"
 )
 
 // A Config says what to trace.
@@ -26,6 +26,7 @@ type Config struct {
 	// The program's streams. One that is nil is the null device.
 	Stdin, Stdout, Stderr *os.File
 	// Terminal, if set, is one of those streams, and becomes the program's controlling terminal.
+	// That works only on Linux, and in an executable that calls [ctty.Intercept].
 	Terminal *os.File
 	// Signals are passed on to the program.
 	Signals <-chan os.Signal
@@ -68,12 +69,11 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	if config.Stderr != nil {
 		cmd.Stderr = config.Stderr
 	}
-	if config.Terminal != nil {
-		control(cmd, slices.Index([]*os.File{config.Stdin, config.Stdout, config.Stderr}, config.Terminal))
-	}
-	if err := cmd.Start(); err != nil {
+	release, err := start(cmd, config.Terminal)
+	if err != nil {
 		return nil, Exit{}, err
 	}
+	defer release()
 	t := &tracer{Config: config, reader: reader{file: file, arena: file.Contents, query: config.Query, binary: config.Binary}, kept: make(map[place]bool)}
 	exit := t.follow(ctx, cmd)
 	t.collect(true)
@@ -85,6 +85,14 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 		return nil, exit, fmt.Errorf("cannot tell whether the text appeared: %s", strings.Join(t.gaps, "; "))
 	}
 	return route, exit, nil
+}
+
+// start starts a command, with a controlling terminal if one is given. The caller calls release when the command has ended.
+func start(cmd *exec.Cmd, terminal *os.File) (release func(), _ error) {
+	if terminal == nil {
+		return func() {}, cmd.Start()
+	}
+	return ctty.Start(cmd, terminal)
 }
 
 type tracer struct {

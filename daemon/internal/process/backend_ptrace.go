@@ -36,6 +36,7 @@ func launch(config *debugger.Config, command []string) (*debugger.Debugger, back
 		if err != nil {
 			return nil, nil, err
 		}
+		defer terminal.Close()
 		streams = []*os.File{terminal, terminal, terminal}
 	}
 	if config.Foreground {
@@ -46,7 +47,6 @@ func launch(config *debugger.Config, command []string) (*debugger.Debugger, back
 		if redirect.Path != "" {
 			file, err = os.OpenFile(redirect.Path, os.O_RDWR|syscall.O_NOCTTY, 0)
 			if err != nil {
-				terminal.Close()
 				return nil, nil, err
 			}
 		}
@@ -60,9 +60,12 @@ func launch(config *debugger.Config, command []string) (*debugger.Debugger, back
 		cmd.Stdin = streams[0]
 	}
 
-	switch controlling := slices.Index(streams, terminal); {
-	case terminal != nil && controlling >= 0:
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: controlling}
+	if !slices.Contains(streams, terminal) {
+		terminal = nil
+	}
+	switch {
+	case terminal != nil:
+		cmd.SysProcAttr = new(syscall.SysProcAttr)
 	case config.Foreground && isTerminal(streams[0]):
 		cmd.SysProcAttr = &syscall.SysProcAttr{Foreground: true}
 		signal.Ignore(syscall.SIGTTOU, syscall.SIGTTIN) // which would stop this process in the background

@@ -10,26 +10,33 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/rtsearch/rtsearch/internal/ctty"
 )
 
 const options = unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEEXEC
 
-// Launch starts a command, and holds it before its first instruction. The command must have
-// a SysProcAttr that gives it a process group of its own. The program does not outlive this process.
-// If terminal is not nil, it is closed when the program ends.
+// Launch starts a command, and holds it before its first instruction. The program does not outlive this
+// process. If terminal is not nil, it is one of the command's streams, and becomes its controlling terminal.
+// The command must have a SysProcAttr, which with no terminal must give it a process group of its own.
 func Launch(cmd *exec.Cmd, terminal *os.File) (*Tracee, error) {
 	t := newTracee()
-	t.launched, t.terminal = true, terminal
-	if err := t.do(func() error { return t.launch(cmd) }); err != nil {
+	t.launched = true
+	if err := t.do(func() error { return t.launch(cmd, terminal) }); err != nil {
 		t.Abandon()
 		return nil, err
 	}
 	return t, nil
 }
 
-func (t *Tracee) launch(cmd *exec.Cmd) error {
+func (t *Tracee) launch(cmd *exec.Cmd, terminal *os.File) (err error) {
 	cmd.SysProcAttr.Ptrace = true
-	if err := cmd.Start(); err != nil {
+	if terminal != nil {
+		t.releaseTerminal, err = ctty.Start(cmd, terminal)
+	} else {
+		err = cmd.Start()
+	}
+	if err != nil {
 		return err
 	}
 	t.pid = cmd.Process.Pid

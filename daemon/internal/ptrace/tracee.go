@@ -23,9 +23,9 @@ type Tracee struct {
 	// nothing here calls, and whose signatures name types that Delve keeps internal.
 	proc.ProcessInternal
 
-	pid      int
-	launched bool
-	terminal *os.File // the program's, if it was given one
+	pid             int
+	launched        bool
+	releaseTerminal func() // nil unless the program was given a terminal
 
 	calls     chan func()    // what the tracer is to do
 	children  chan os.Signal // SIGCHLD, which announces each event
@@ -82,9 +82,6 @@ func (t *Tracee) serve() {
 	}
 	signal.Stop(t.children)
 	t.memory.close()
-	if t.terminal != nil {
-		t.terminal.Close()
-	}
 	close(t.done)
 }
 
@@ -101,6 +98,9 @@ func (t *Tracee) do(operation func() error) error {
 
 // finish records why the process is no longer traced, and returns that cause.
 func (t *Tracee) finish(cause error) error {
+	if t.releaseTerminal != nil {
+		t.releaseTerminal()
+	}
 	t.end.CompareAndSwap(nil, &cause)
 	return *t.end.Load()
 }

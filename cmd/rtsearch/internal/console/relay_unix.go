@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
+	"runtime"
 	"sync"
+	"syscall"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
@@ -41,6 +44,11 @@ type Relay struct {
 // NewRelay returns a relay for a program that would otherwise get these streams.
 // It returns nil if they do not lead to a terminal that this process may use.
 func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
+	// On other systems a terminal of its own costs a program the children that
+	// outlive it, and the lines that it does not read. Only a prompt is worth that.
+	if runtime.GOOS != "linux" && !options.OwnKeyboard {
+		return nil, nil
+	}
 	r := &Relay{options: options, user: openTTY(streams), tracker: screen.NewTracker(0, 0), signals: make(chan os.Signal, 8)}
 	if r.user == nil {
 		return nil, nil
@@ -143,6 +151,7 @@ func (r *Relay) Close() {
 	r.locked(func(bool) bool {
 		if r.masterFD != 0 {
 			r.release()
+			r.serveSurvivors()
 		}
 		r.closed = true
 		signal.Stop(r.signals)
@@ -153,6 +162,31 @@ func (r *Relay) Close() {
 		}
 		return false
 	})
+}
+
+// serveSurvivors closes the program's terminal. If children of the program still have it
+// open, it leaves a cat that shows what they write, and that ends when the last has closed it.
+func (r *Relay) serveSurvivors() {
+	modes := r.user.initial
+	modes.Oflag &^= unix.OPOST // the user's terminal processes the output
+	// The keyboard is the shell's now, so a read is to find the end of the input.
+	modes.Lflag &^= unix.ICANON
+	modes.Cc[unix.VMIN], modes.Cc[unix.VTIME] = 0, 0
+	_ = unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, &modes)
+	_ = r.slave.Close()
+
+	master := []unix.PollFd{{Fd: int32(r.masterFD), Events: unix.POLLIN}}
+	_, _ = unix.Poll(master, 0)
+	if master[0].Revents == unix.POLLHUP || runtime.GOOS != "linux" {
+		return
+	}
+	_ = unix.SetNonblock(r.masterFD, false)
+	cat := exec.Command("cat")
+	cat.Dir, cat.Stdin, cat.Stdout = "/", r.master, r.user.screen
+	cat.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if cat.Start() == nil { // with no cat, the children run on, but their writes fail
+		_ = cat.Process.Release()
+	}
 }
 
 func (r *Relay) release() {

@@ -12,7 +12,7 @@ import (
 // handleSignals passes on the signals of the user's terminal, which no longer
 // reach a program that has a terminal of its own. Ctrl-C is left to the caller.
 func (r *Relay) handleSignals() {
-	signal.Notify(r.signals, unix.SIGWINCH, unix.SIGTSTP, unix.SIGCONT)
+	signal.Notify(r.signals, unix.SIGWINCH, unix.SIGTSTP, unix.SIGCONT, unix.SIGHUP)
 	if r.options.Pause == nil {
 		signal.Reset(unix.SIGQUIT) // which would end the program before it has shown its goroutines
 		signal.Notify(r.signals, unix.SIGQUIT)
@@ -23,6 +23,10 @@ func (r *Relay) handleSignals() {
 			case unix.SIGQUIT:
 				if !r.send(unix.SIGQUIT) {
 					_ = unix.Kill(os.Getpid(), unix.SIGTERM)
+				}
+			case unix.SIGHUP:
+				if r.user.hungUp() {
+					r.send(unix.SIGHUP)
 				}
 			case unix.SIGTSTP:
 				r.locked(r.suspend)

@@ -4,6 +4,7 @@ package console
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"slices"
 
@@ -88,6 +89,12 @@ func sameTerminal(a, b *os.File) bool {
 func (t *tty) inForeground() bool {
 	group, err := unix.IoctlGetInt(t.fd, unix.TIOCGPGRP)
 	return err != nil || group == unix.Getpgrp()
+}
+
+// hungUp reports whether the terminal is gone, as when its window has been closed.
+func (t *tty) hungUp() bool {
+	_, err := unix.IoctlGetTermios(t.fd, getTermios)
+	return errors.Is(err, unix.EIO)
 }
 
 // set changes the termios, unless the terminal is another job's.
