@@ -117,3 +117,54 @@ func TestClosedTerminalEndsTheChildrenToo(t *testing.T) {
 		tty.awaitProcesses(0)
 	})
 }
+
+// typeAhead types keys while the script waits for a, and returns once the relay has had a chance to take them.
+func (t *terminal) typeAhead(keys, echo string) {
+	t.Helper()
+	t.expect(`ready`)
+	t.send(keys)
+	t.expect(echo)
+	t.unblock("a")
+	t.expect(`steady`)
+	t.unblock("b")
+}
+
+const waitTwice = `echo ready >&2; read <a; echo steady >&2; read <b;`
+
+func TestUnreadLineReachesTheShell(t *testing.T) {
+	withNoPrompt(t, func(t *testing.T, command string) {
+		tty := launch(t, command+`; read line; echo "the shell has $line"`, waitTwice+`read line; echo "the program has $line"`)
+		tty.typeAhead("one\rtwo\r", `two`)
+		tty.expect(`the program has one(?s:.*)the shell has two`)
+		tty.exits(0)
+	})
+}
+
+func TestPagerKeepsItsKeys(t *testing.T) {
+	withNoPrompt(t, func(t *testing.T, command string) {
+		// The pager is first to change the termios, and reads its keys when its input has ended.
+		tty := launch(t, `stty -icanon; `+command+` | { cat >/dev/null; echo "the pager has $(head -c 4 /dev/tty)"; }; stty icanon`, waitTwice)
+		tty.typeAhead("jjkq", `jjkq`)
+		tty.expect(`the pager has jjkq`)
+		tty.exits(0)
+	})
+}
+
+func TestPagerKeepsItsTermios(t *testing.T) {
+	withNoPrompt(t, func(t *testing.T, command string) {
+		// The pager changes the termios late. The program then makes the relay change them too.
+		tty := launch(t, command+` | { read line <b; stty -icanon </dev/tty; echo >a; cat >/dev/null; stty </dev/tty; }; stty icanon`,
+			`echo >b; read <a; stty -opost; echo bare >&2`)
+		tty.expect(`-icanon`)
+		tty.exits(0)
+	})
+}
+
+func TestProgramGetsTheLinesThatItWaitsFor(t *testing.T) {
+	withNoPrompt(t, func(t *testing.T, command string) {
+		tty := launch(t, command+"; echo returned", `read a; read -t 999 b; read c </dev/tty; read -s d; echo "the program has $a $b $c $d"`)
+		tty.send("read\rselect\rtty\rsilent\r")
+		tty.expect(`the program has read select tty silent`)
+		tty.exits(0)
+	})
+}

@@ -13,24 +13,32 @@ import (
 // termiosPoll is how long it can take to notice that a silent program has changed its termios.
 const termiosPoll = 20 * time.Millisecond
 
+// maxKeyDelay is how long it can take to notice that the program wants keys that were typed ahead.
+const maxKeyDelay = 100 * time.Millisecond
+
 // copy copies both ways until it is woken. It uses select, which works on terminals
 // on every system. A goroutine that is blocked in a read would steal a key from the prompt.
 func (r *Relay) copy(done chan<- struct{}) {
 	defer close(done)
 	master, wake, keyboard := r.masterFD, int(r.wake.Fd()), r.user.keyboard
 	defer func() { _, _ = r.wake.Read(make([]byte, 1)) }()
+	var delay time.Duration // it grows while there are keys that the program does not want
+	var retry time.Time
 	for {
 		var readable, writable unix.FdSet
 		readable.Set(master)
 		readable.Set(wake)
-		listening := r.user.readable()
+		wait, listening := termiosPoll, r.user.readable()
+		if left := time.Until(retry); left > 0 {
+			wait, listening = min(wait, left), false
+		}
 		if listening {
 			readable.Set(keyboard)
 		}
 		if len(r.typed) > 0 {
 			writable.Set(master)
 		}
-		timeout := unix.NsecToTimeval(termiosPoll.Nanoseconds())
+		timeout := unix.NsecToTimeval(wait.Nanoseconds())
 		_, err := unix.Select(max(master, wake, keyboard)+1, &readable, &writable, nil, &timeout)
 		if errors.Is(err, unix.EINTR) {
 			continue
@@ -40,8 +48,16 @@ func (r *Relay) copy(done chan<- struct{}) {
 		if readable.IsSet(master) {
 			r.show()
 		}
-		if listening && readable.IsSet(keyboard) && r.user.readable() {
+		switch {
+		case !listening:
+		case !readable.IsSet(keyboard) || !r.user.readable():
+			delay = 0
+		case r.wantsKeys():
 			r.readKeys()
+			delay = 0
+		default:
+			delay = min(2*delay+time.Millisecond, maxKeyDelay)
+			retry = time.Now().Add(delay)
 		}
 		if len(r.typed) > 0 {
 			n, _ := unix.Write(master, r.typed)
@@ -51,9 +67,33 @@ func (r *Relay) copy(done chan<- struct{}) {
 	}
 }
 
+// wantsKeys reports whether what has been typed is for the program. A key that is read cannot
+// be put back, so with no prompt it is left for a pager or the shell until the program asks for it.
+func (r *Relay) wantsKeys() bool {
+	return r.options.Pause != nil || !sameInput(r.programTermios(), &r.user.initial) || r.awaitsInput()
+}
+
+// adoptTermios takes the termios that another command of the pipeline has set for the initial ones,
+// so that the relay does not undo them. The program sees them too, as it would on a shared terminal.
+func (r *Relay) adoptTermios() {
+	user := r.user
+	if r.options.Pause != nil || user.current != user.initial {
+		return
+	}
+	now, err := unix.IoctlGetTermios(user.fd, getTermios)
+	if err != nil || *now == user.current || !user.inForeground() {
+		return
+	}
+	if program := r.programTermios(); sameInput(program, &user.initial) && program.Oflag == user.initial.Oflag {
+		_ = unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, now)
+	}
+	user.initial, user.current = *now, *now
+}
+
 // matchTermios makes the user's terminal raw as far as the program has changed its
 // own. For a program that has changed nothing, it stays as it is.
 func (r *Relay) matchTermios() {
+	r.adoptTermios()
 	modes, program := r.user.initial, r.programTermios()
 	if r.options.OwnKeyboard {
 		makeRaw(&modes)

@@ -93,6 +93,7 @@ func (r *Relay) locked(change func(wasCopying bool) bool) {
 		<-r.copied
 		r.copied = nil
 	}
+	r.adoptTermios()
 	if change(wasCopying) {
 		r.matchTermios()
 		r.enterScreen()

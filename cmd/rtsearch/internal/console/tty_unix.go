@@ -19,7 +19,7 @@ type tty struct {
 	fd       int // that of the screen, for its termios
 	opened   bool
 
-	initial unix.Termios
+	initial unix.Termios // as they would be without the program
 	current unix.Termios // as set last
 }
 

@@ -1,0 +1,85 @@
+package console
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+// awaitsInput reports whether a process seems to wait for input from the program's terminal.
+func (r *Relay) awaitsInput() bool {
+	fd, err := unix.Open(r.slave.Name(), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return true // to withhold keys from a program that needs them would be worse
+	}
+	defer unix.Close(fd)
+	if unread, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0); unread != 0 {
+		return false
+	}
+	// Linux lets one process at a time read a terminal. So a read of no bytes fails just if another read is waiting.
+	if _, err := unix.Read(fd, nil); errors.Is(err, unix.EAGAIN) {
+		return true
+	}
+	// The other signs are less sure, so a pager that reads single keys comes first.
+	return r.user.current.Lflag&unix.ICANON != 0 && r.foregroundPolls()
+}
+
+// foregroundPolls reports whether a process in the foreground of the program's terminal may be polling it.
+func (r *Relay) foregroundPolls() bool {
+	foreground, err := unix.IoctlGetInt(r.masterFD, unix.TIOCGPGRP)
+	if err != nil || foreground == 0 {
+		return false
+	}
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		if group, _ := unix.Getpgid(pid); group == foreground && polls("/proc/"+entry.Name(), r.slave.Name()) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	selectOrPoll = regexp.MustCompile(`^(poll_schedule_timeout|do_select|core_sys_select|do_poll|do_sys_poll)`)
+	openFlags    = regexp.MustCompile(`(?m)^flags:\s*(\d+)`)
+	epollTarget  = regexp.MustCompile(`(?m)^tfd:\s*(\d+)`)
+)
+
+// polls reports whether the process with this folder in /proc has the terminal in an epoll set, or open for
+// reads that do not block. It also counts any wait in select or poll, since /proc does not say for which files.
+func polls(process, terminal string) bool {
+	waits, _ := filepath.Glob(process + "/task/*/wchan")
+	for _, wait := range waits {
+		if function, _ := os.ReadFile(wait); selectOrPoll.Match(function) {
+			return true
+		}
+	}
+	isTerminal := func(fd string) bool {
+		target, _ := os.Readlink(process + "/fd/" + fd)
+		return target == terminal || target == keyboardPath
+	}
+	files, _ := os.ReadDir(process + "/fdinfo")
+	for _, file := range files {
+		info, _ := os.ReadFile(process + "/fdinfo/" + file.Name())
+		if match := openFlags.FindSubmatch(info); match != nil {
+			flags, _ := strconv.ParseInt(string(match[1]), 8, 64)
+			if flags&unix.O_NONBLOCK != 0 && flags&unix.O_ACCMODE != unix.O_WRONLY && isTerminal(file.Name()) {
+				return true
+			}
+		}
+		for _, match := range epollTarget.FindAllSubmatch(info, -1) {
+			if isTerminal(string(match[1])) {
+				return true
+			}
+		}
+	}
+	return false
+}
