@@ -168,3 +168,15 @@ func TestProgramGetsTheLinesThatItWaitsFor(t *testing.T) {
 		tty.exits(0)
 	})
 }
+
+func TestUnfinishedOutputIsShownAtTheEnd(t *testing.T) {
+	withNoPrompt(t, func(t *testing.T, command string) {
+		for script, want := range map[string]string{`printf 'caf\303'`: "caf\xc3", `printf '\033]0;title\nrest'`: "\x1b]0;title\r\nrest\x1b\\"} {
+			tty := launch(t, command+"; echo returned", script)
+			if got := tty.expect(`returned`); !strings.Contains(got, want) {
+				t.Errorf("the terminal got %q, want %q in it", got, want)
+			}
+			tty.exits(0)
+		}
+	})
+}

@@ -137,7 +137,7 @@ func (r *Relay) Interject(write func()) {
 // what it left on the alternate screen is shown, since that may say why.
 func (r *Relay) Reset(failed bool) {
 	r.locked(func(bool) bool {
-		r.release()
+		r.finish()
 		if text := r.tracker.AlternateText(); failed && text != "" {
 			_, _ = fmt.Fprintln(r.user.screen, text)
 		}
@@ -151,7 +151,7 @@ func (r *Relay) Reset(failed bool) {
 func (r *Relay) Close() {
 	r.locked(func(bool) bool {
 		if r.masterFD != 0 {
-			r.release()
+			r.finish()
 			r.serveSurvivors()
 		}
 		r.closed = true
@@ -190,6 +190,13 @@ func (r *Relay) serveSurvivors() {
 	}
 }
 
+// finish is release for a program that has ended, and so will not complete a sequence or a character.
+func (r *Relay) finish() {
+	r.drain()
+	r.user.write(r.tracker.Flush())
+	r.release()
+}
+
 func (r *Relay) release() {
 	r.leaveScreen()
 	if r.options.Pause != nil { // a prompt follows
@@ -206,13 +213,18 @@ func (r *Relay) enterScreen() {
 	}
 }
 
-func (r *Relay) leaveScreen() {
+// drain shows the output that is waiting.
+func (r *Relay) drain() {
 	// The bound is for a program, or a child of it, that is still writing.
 	for range 64 {
 		if !r.show() {
 			break
 		}
 	}
+}
+
+func (r *Relay) leaveScreen() {
+	r.drain()
 	if r.onScreen {
 		r.user.writeString(r.tracker.Leave(r.interactive()))
 		r.onScreen = false

@@ -14,7 +14,7 @@ import (
 func (t *Tracker) Leave(interactive bool) string {
 	var b strings.Builder
 	if t.overlong {
-		b.WriteString("\x1b\\")
+		b.WriteString(stringTerminator)
 	}
 	if t.alternate != 0 {
 		b.WriteString(t.modes.resetMargins(false))

@@ -14,6 +14,9 @@ import (
 // maxHeld bounds how much of one unfinished sequence, such as an image, is held back.
 const maxHeld = 1 << 20
 
+// stringTerminator ends a sequence that holds a string, and cancels any other.
+const stringTerminator = "\x1b\\"
+
 // A Tracker reads the output of one program. It is not safe for concurrent use.
 type Tracker struct {
 	width, height int
@@ -61,6 +64,20 @@ func (t *Tracker) Scan(output []byte) (complete []byte) {
 		output = output[n:]
 	}
 	return complete
+}
+
+// Flush returns what Scan has held back, for when no more output will come. It ends
+// an unfinished sequence, which would otherwise swallow the text that follows.
+func (t *Tracker) Flush() []byte {
+	rest := t.held
+	if t.parser.State() != parser.GroundState {
+		rest = append(rest, stringTerminator...)
+	} else if len(rest) > 0 && t.alternate == 0 {
+		t.midLine = true
+	}
+	t.parser.Reset()
+	t.held, t.overlong = nil, false
+	return rest
 }
 
 // scanText reads output up to the next sequence, and appends it to complete.
