@@ -59,6 +59,13 @@ func (th *thread) signalMask(request int, mask *uint64) error {
 func (t *Tracee) singleStep(th *thread) error {
 	var held siginfo // a signal that cannot be blocked, and that the thread is to get when it resumes
 	var deliver unix.Signal
+	switch signal := th.signal; {
+	case signal == 0:
+	case signal == unix.SIGSTOP, StepMask&(1<<(signal-1)) != 0:
+		deliver = signal // Linux puts a blocked signal back in the queue
+	default:
+		held = th.signalInfo()
+	}
 	for {
 		th.stopped, th.signal, th.stepping = false, 0, true
 		if err := th.request(unix.PTRACE_SINGLESTEP, 0, uintptr(deliver)); err != nil {

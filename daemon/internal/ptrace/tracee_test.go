@@ -58,3 +58,23 @@ func TestOtherChildrenAreNotReaped(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestStepKeepsTheSignalThatAThreadHolds(t *testing.T) {
+	// A step blocks the first of these, and cannot block the second.
+	for _, signal := range []unix.Signal{unix.SIGUSR1, unix.SIGSYS} {
+		err := onTracer(t, func(tracee *Tracee) (err error) {
+			if tracee.memory, err = openMemory(tracee.pid); err != nil {
+				return err
+			}
+			th := tracee.threads[tracee.pid]
+			_ = unix.Prlimit(tracee.pid, unix.RLIMIT_CORE, new(unix.Rlimit), nil) // SIGSYS would leave a core file
+			if err := errors.Join(unix.Kill(tracee.pid, signal), tracee.runUntil(signal), th.loadRegisters(), tracee.step(th)); err != nil {
+				return err
+			}
+			return tracee.runUntil(unix.SIGKILL)
+		})
+		if exited, _ := errors.AsType[proc.ErrProcessExited](err); exited.Status != -int(signal) {
+			t.Errorf("the program does not die of %v: %v", signal, err)
+		}
+	}
+}
