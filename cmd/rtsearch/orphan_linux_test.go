@@ -118,8 +118,10 @@ func TestSearchWithNoMatchEndsWithTheDaemon(t *testing.T) {
 	l := w.detach("attach", e.pid())
 	c := w.dial()
 	w.do(c, api.MethodFind, api.FindParams{Query: api.Query{Text: "absent"}, NextParams: api.NextParams{Async: true}})
-	for !e.searching(t) {
-		e.answers(t, "plum")
+	for deadline := time.Now().Add(patience); !e.searching(t); e.answers(t, "plum") {
+		if time.Now().After(deadline) {
+			t.Fatal("the search does not begin")
+		}
 	}
 	w.kill(syscall.SIGKILL, l.Daemon)
 	e.recovers(t)

@@ -163,6 +163,20 @@ func TestSearchThatLosesItsProgramIsTrouble(t *testing.T) {
 	}
 }
 
+func TestQuittingALostSearchIsTrouble(t *testing.T) {
+	w := newWorkplace(t, "testdata/process")
+	tty := start(t, w.template.Dir, nil, "find", "--stop", "new", "--at", w.lineWith("exec/main.go", `== "self"`), "/bin/sh", "./exec",
+		"--", "/bin/sh", "-c", "echo waiting; read line")
+	tty.answer(`match in main.main`)
+	tty.send("\r")
+	tty.expect(`waiting`)
+	tty.send(ctrlC)
+	tty.answer()
+	tty.send("quit\r")
+	tty.expect(`cut short: .*exec`)
+	tty.exits(exitTrouble)
+}
+
 func TestCostlyExpressionIsRefused(t *testing.T) {
 	w := newWorkplace(t, "testdata/process")
 	w.detach("run", "--lazy", "./signals")
@@ -195,9 +209,10 @@ func TestStoppedProgramStaysStoppedUntilItIsContinued(t *testing.T) {
 	_ = e.Process.Signal(syscall.SIGSTOP)
 	w.do(c, api.MethodPause, nil)
 	_, _ = fmt.Fprintln(e.input, "plum")
-	output, _ := w.command("rtsearch", "find", "--timeout", "1s", "plum").CombinedOutput()
-	if strings.Contains(string(output), "match in") {
-		t.Fatalf("the program runs after SIGSTOP:\n%s", output)
+	find := w.command("rtsearch", "find", "--timeout", "1s", "plum")
+	output, _ := find.CombinedOutput()
+	if find.ProcessState.ExitCode() != exitNotFound {
+		t.Fatalf("after SIGSTOP, find ends with %v, and says:\n%s", find.ProcessState, output)
 	}
 	w.do(c, api.MethodFind, api.FindParams{Query: api.Query{Text: "plum"}, NextParams: api.NextParams{Async: true}})
 	_ = e.Process.Signal(syscall.SIGCONT)

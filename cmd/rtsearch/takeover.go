@@ -38,11 +38,26 @@ func takeoverIn(state *api.State, query *api.Query) *takeover {
 	case state.Query == nil || !query.Equal(*state.Query):
 		return takenByQuery
 	case state.Stop != nil && state.Stop.Match == nil:
-		return &takeover{"pause", "another client has paused the program (" + string(state.Stop.Reason) + ")"}
+		return &takeover{"pause", pauseMessage(state.Stop.Reason)}
 	case state.Stop == nil && !state.Searching:
 		return takenByContinue
 	}
 	return nil
+}
+
+// pauseMessage says why a program is paused elsewhere than at a match.
+func pauseMessage(reason api.Reason) string {
+	switch reason {
+	case api.AtPanic:
+		return "the program has panicked"
+	case api.AtBreakpoint:
+		return "the program has reached another client's breakpoint"
+	case api.AtStep:
+		return "another client has stepped the program"
+	case api.AtEntry:
+		return takenByRestart.message
+	}
+	return "another client has paused the program, or it has called runtime.Breakpoint"
 }
 
 // A searchWatcher reads every state of the daemon for one search. The answers to
@@ -121,13 +136,13 @@ func (w *promptWatcher) observe(state *api.State) {
 	case w.takeover == takenByQuery && !w.acting: // the search is another client's already
 	case w.acting && (cause == takenByQuery || cause == takenByRestart):
 		w.takeover = nil // the person has begun a new search
+	case cause == takenByContinue && last.Status == api.Running && last.Error == "" && state.Error != "":
+		w.takeover = &takeover{causeLost, state.Error}
+	case w.takeover.lost(): // what other clients do after that changes nothing
 	case cause == takenByStop, cause == takenByQuery:
 		w.takeover = cause
 	case cause == takenByContinue && !w.acting && (last.Searching || last.Stop != nil):
 		w.takeover = cause
-		if state.Error != "" { // it was the daemon that could not search on
-			w.takeover = &takeover{message: state.Error}
-		}
 	}
 }
 
