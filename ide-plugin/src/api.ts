@@ -95,3 +95,6 @@ export function sameQuery(a: Query, b: Query): boolean {
 export function sameLine(a: Line, b: Line): boolean {
   return a.file === b.file && a.line === b.line;
 }
+
+/** The error of a start or a restart whose build a client has cancelled. */
+export const buildCancelled = "the build was cancelled";

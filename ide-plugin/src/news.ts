@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Match } from "./api";
+import { buildCancelled, type Match } from "./api";
 import { openLaunchJSON } from "./launch-json";
 import { isFile, open, rangeOf } from "./place";
 import type { News, Session } from "./session";
@@ -69,7 +69,7 @@ function failed(session: Session, message: string, output: vscode.OutputChannel)
       `${session.state.name} does not compile. Fix this, and search again: ${file ? vscode.workspace.asRelativePath(file) + first.slice(written.length) : first}`,
       actions,
     );
-  } else if (message !== "the build was cancelled") {
+  } else if (message !== buildCancelled) {
     const choice = { "Choose Another Program": running("rtsearch.findIn"), ...openLaunchJSON };
     const cause = first
       .replace("add --test", 'open a test file, or set "test" in launch.json')

@@ -46,7 +46,7 @@ export class Session {
   private adapter?: Adapter;
   /** The program is held until VS Code has set its breakpoints, and only then can it be searched. */
   private started = false;
-  /** A restart has failed to build, so the program is older than its source. */
+  /** A restart that was asked for here has failed to build, so the program is older than its source. */
   private outdated = false;
   private readonly ready: Promise<void>;
   private becomeReady!: () => void;
@@ -83,7 +83,10 @@ export class Session {
         return this.first;
       },
       configured: () => this.becomeReady(),
-      failed: (message) => this.notify(this, this.live ? { kind: "failed", message } : undefined),
+      failed: (message) => {
+        this.outdated ||= message !== api.buildCancelled;
+        this.notify(this, this.live ? { kind: "failed", message } : undefined);
+      },
       leaving: () => (this.live = false),
       left: () => this.close(),
     });
@@ -108,8 +111,8 @@ export class Session {
     if (state.status !== "building") {
       this.compiled = 0;
     }
-    if (before.status === "building") {
-      this.outdated = !!state.error;
+    if (state.program?.pid !== before.program?.pid) {
+      this.outdated = false;
     }
     this.panicked = state.stop?.reason === "panic" || (this.panicked && state.status !== "building");
     if (state.stop?.number !== before.stop?.number) {
@@ -148,7 +151,7 @@ export class Session {
       this.query = search.query;
       this.notify(this);
     } else if (this.outdated) {
-      await this.request("restart", search);
+      await this.request("restart", search); // the adapter answers this at once, however long the build takes
     } else {
       await this.call("find", { ...search.query, filter: search.filter });
     }

@@ -1,8 +1,11 @@
 // What the next search gets: after an edit, a failed build, or the end of a program.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import WebSocket from "ws";
 import { withServer } from "./harness/server.mjs";
 import { project, Window, write } from "./harness/window.mjs";
 
@@ -30,6 +33,32 @@ test("a search after a failed restart builds again, and a mute follows its line"
   await window.toolbar("Restart");
   await window.message(/the mute of .*main.go:12 is dropped/);
   await window.stop();
+});
+
+test("a search after another client's failed restart keeps the program", async (t, server) => {
+  const window = await Window.during(t, server, project(server, "greeter"));
+  const source = readFileSync(join(window.folder, "main.go"), "utf8");
+  const terminal = spawn(server.rtsearch, ["run", "--json"], { cwd: window.folder, env: server.env });
+  t.after(() => terminal.kill());
+  const { url, token, program } = JSON.parse(await once(terminal.stdout, "data"));
+  await window.find("absent");
+  await window.status("Searching");
+
+  write(window.folder, { "main.go": `${source}var a = missing\n` });
+  const other = new WebSocket(`${url}?token=${token}`);
+  t.after(() => other.close());
+  await once(other, "open");
+  other.send(JSON.stringify({ jsonrpc: "2.0", method: "restart" }));
+  await window.expect(() => /missing/.test(window.rtsearch("status").error), true);
+  write(window.folder, { "main.go": source });
+
+  await window.find("hello, Eve");
+  await window.status(/Searching.*hello, Eve/);
+  assert.equal(window.rtsearch("status").program.pid, program);
+  await window.toolbar("Disconnect");
+  await window.ended();
+  terminal.stdin.write("quit\n");
+  await once(terminal, "exit");
 });
 
 test("after tests, a main package is not started unasked", async (t, server) => {
