@@ -249,7 +249,6 @@ func (f *monkeyFlags) pause(cmd *cobra.Command) error {
 	ctx, stop := context.WithCancel(cmd.Context())
 	played := make(chan error)
 	go func() { played <- stage.Play(ctx) }()
-	find.config.Solitary = true
 	err = find.locally(cmd.Context(), &search{searchFlags: &find.searchFlags, query: &find.query})
 	stop()
 	err = errors.Join(err, <-played)

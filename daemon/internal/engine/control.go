@@ -186,7 +186,7 @@ func (e *Engine) runFree() error {
 	if e.session == nil {
 		return nil
 	}
-	// Until the search is off, a SIGKILL of the daemon would leave a breakpoint.
+	// The search is turned off here, so that the reply comes after that and can report a failure.
 	return e.session.Disarm()
 }
 

@@ -90,8 +90,8 @@ func (e *Engine) resumeOld(before api.State, failure error) {
 	failed.finish(e.publish(func(s *api.State) { s.Status, s.Stop, s.Error = before.Status, before.Stop, failure.Error() }), failure)
 }
 
-// build answers the mail meanwhile. The program stays stopped, since Delve would
-// take the go command's exit status.
+// build answers the mail meanwhile. The old program stays stopped, since this
+// goroutine is the one that would have to follow it.
 func (e *Engine) build(ctx context.Context) (binary *instrument.Binary, err error) {
 	built := make(chan struct{})
 	go func() {
