@@ -26,9 +26,10 @@ func newRelay(config *daemon.Config, options console.Options) (*console.Relay, e
 // shareTerminal lets the program have the terminal whenever it runs, whichever
 // client moves it. It returns the first state for which done is true.
 func (l *link) shareTerminal(ctx context.Context, done func(*api.State) bool) (*api.State, error) {
+	building := false
 	for state := l.State(); ; {
 		if state.Program != nil && state.Program.PID != l.relayed {
-			l.relay.Reset(false)
+			l.relay.Replace()
 			l.relayed = state.Program.PID
 		}
 		switch state.Status {
@@ -36,9 +37,14 @@ func (l *link) shareTerminal(ctx context.Context, done func(*api.State) bool) (*
 			l.relay.Resume()
 		case api.Ended:
 			l.relay.Reset(failed(state.Exit))
+		case api.Building:
+			if !building { // a second Pause could take the new program's first output for the old one's
+				l.relay.Pause()
+			}
 		default:
 			l.relay.Pause()
 		}
+		building = state.Status == api.Building
 		if done(state) {
 			return state, nil
 		}

@@ -147,6 +147,18 @@ func (r *Relay) Reset(failed bool) {
 	})
 }
 
+// Replace forgets the modes and the picture of a program that a new one has replaced.
+// Unlike Reset it reads no output, since what is waiting is already the new program's.
+func (r *Relay) Replace() {
+	r.locked(func(wasCopying bool) bool {
+		if !wasCopying { // otherwise the tracker has seen both programs, and must still undo their modes
+			r.tracker, r.echo = screen.NewTracker(0, 0), nil
+			r.resize()
+		}
+		return wasCopying
+	})
+}
+
 // Close pauses the relay for good, and releases the program's terminal.
 func (r *Relay) Close() {
 	r.locked(func(bool) bool {

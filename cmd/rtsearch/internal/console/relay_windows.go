@@ -27,6 +27,9 @@ func (*Relay) Resume() {}
 // Pause does nothing.
 func (*Relay) Pause() {}
 
+// Replace does nothing.
+func (*Relay) Replace() {}
+
 // Interject calls write.
 func (*Relay) Interject(write func()) { write() }
 
