@@ -54,10 +54,14 @@ func (f Fault) Strikes(m Medium) bool {
 	return m == Web
 }
 
-// So many calls of a request are told, and a stalled one waits for so many milliseconds.
+// maxCalls is how many calls of one request are reported.
+const maxCalls = 500
+
+// A stalled call waits for the other request to arrive, and then for it to end. The limits are in milliseconds.
+// The second is short, because the other request may need a lock that the stalled one holds.
 const (
-	maxCalls = 500
-	maxStall = 250
+	maxStallForArrival = 2000
+	maxStallForEnd     = 250
 )
 
 // Calls notes a call to the outside. It returns the fault that the hook is to inflict, or "".
@@ -82,20 +86,28 @@ func Calls(medium Medium, text string) Fault {
 }
 
 func (o *order) strike() Fault {
-	before := add(&ended, 0)
+	begunBefore, endedBefore := add(&begun, 0), add(&ended, 0)
 	o.struck = true
 	Tell(Struck)
 	switch o.fault {
 	case Cancel:
 		o.cancel()
-	case Stall: // not for ever, since the other request may need a lock that this one holds
-		for i := 0; i < maxStall && add(&ended, 0) == before; i++ {
-			sleep(1e6)
+	case Stall:
+		if o != general { // a test gets no other request
+			awaitChange(&begun, begunBefore, maxStallForArrival)
 		}
+		awaitChange(&ended, endedBefore, maxStallForEnd)
 	default:
 		return o.fault
 	}
 	return ""
+}
+
+// awaitChange waits until a counter has left its old value, or until the time is up.
+func awaitChange(counter *uint64, old uint64, milliseconds int) {
+	for i := 0; i < milliseconds && add(counter, 0) == old; i++ {
+		sleep(1e6)
+	}
 }
 
 // Suffers reports whether a fault has struck the request of the calling goroutine.

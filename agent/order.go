@@ -55,7 +55,8 @@ type order struct {
 var (
 	orders  [64]order // the latest
 	general *order    // that of a goroutine with none of its own
-	ended   uint64    // how many requests have
+	begun   uint64    // how many requests have begun
+	ended   uint64    // how many requests have ended
 )
 
 // Engage takes the value of [OrderVariable]. The runtime calls it before any initialiser.
@@ -89,6 +90,7 @@ func ownOrder() *order {
 func BeginRequest(text string, cancel func()) bool {
 	o := takeOrder(text)
 	o.cancel, *ownRequest() = cancel, o.number
+	add(&begun, 1)
 	Tell(Began, decimal(goroutine()))
 	switch o.fault {
 	case Dump:
@@ -109,9 +111,10 @@ func EndRequest() {
 	if message, ok := panicking(); ok {
 		Recovers(message, "net/http.(*conn).serve", false)
 	}
+	// The count comes before the event, or it could release a call that the monkey's next request has stalled.
+	add(&ended, 1)
 	Tell(Ended)
 	*ownRequest() = 0
-	add(&ended, 1)
 }
 
 // Tell writes an event.
