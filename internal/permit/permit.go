@@ -3,10 +3,13 @@ package permit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +33,9 @@ type Set struct {
 func (s Set) Check() error {
 	for _, folder := range s.Write {
 		info, err := os.Stat(folder)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot allow writes to %q: no such file or directory; create the folder first", folder)
+		}
 		if err != nil {
 			return fmt.Errorf("cannot allow writes to %q: %w", folder, err)
 		}
@@ -102,6 +108,28 @@ func (r Refusal) String() string {
 	return string(r.Kind) + " to " + r.Target
 }
 
+// Remedy returns a clause that says which flag allows the action. The refusal must have a flag.
+// It warns of a flag that would let the program change or remove all of the user's files.
+func (r Refusal) Remedy() string {
+	remedy := shell.Join(r.Flag) + " allows that"
+	if r.opensHome() {
+		remedy += ", but exposes all of your home folder; a folder inside it is safer"
+	}
+	return remedy
+}
+
+// opensHome reports whether the flag allows writes to the home folder, or to a folder above it.
+func (r Refusal) opensHome() bool {
+	folder, isWrite := strings.CutPrefix(r.Flag, "--"+WriteFlag+"=")
+	home, err := os.UserHomeDir()
+	if !isWrite || err != nil {
+		return false
+	}
+	home, _ = filepath.EvalSymlinks(home) // as the folder has none
+	below, err := filepath.Rel(folder, home)
+	return err == nil && filepath.IsLocal(below)
+}
+
 // Compare orders refusals by kind, target and flag.
 func Compare(a, b Refusal) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Flag, b.Flag))
@@ -127,7 +155,7 @@ func Describe(refusals []Refusal) string {
 	for _, r := range refusals[:min(len(refusals), most)] {
 		action := r.String()
 		if r.Flag != "" {
-			action += " (" + shell.Join(r.Flag) + " allows that)"
+			action += " (" + r.Remedy() + ")"
 		}
 		actions = append(actions, action)
 	}
