@@ -29,6 +29,7 @@ type findings struct {
 	byID      map[string]*Route
 	calls     map[string]*Call
 	buckets   map[string]*bucket
+	blockages map[string]*blockage // by the flag that would allow the refused call
 }
 
 // A bucket is a crash, which may still be being shrunk.
@@ -41,6 +42,7 @@ type bucket struct {
 
 func newFindings() *findings {
 	f := &findings{secure: make(map[string]bool), reach: make(map[string]serverReach), byID: make(map[string]*Route), calls: make(map[string]*Call), buckets: make(map[string]*bucket)}
+	f.blockages = make(map[string]*blockage)
 	f.judged.L = &f.mu
 	return f
 }

@@ -178,6 +178,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := c.checkHandlersReached(ctx); err != nil {
 		return nil, err
 	}
+	c.warnBlocked()
 	return c.report(), nil
 }
 

@@ -34,7 +34,7 @@ func (c refusalHistory) few() (few []permit.Refusal) {
 
 // noteRefusals takes the refusals since the last request. An instance serves one monkey,
 // which sends one request at a time, so they belong to the transaction that has just ended.
-func (in *instance) noteRefusals(t *transaction) {
+func (in *instance) noteRefusals(request *Request, t *transaction) {
 	count := in.box.RefusalCount()
 	during := in.box.RefusalsSince(in.refusalCount)
 	in.refusalCount = count
@@ -42,6 +42,7 @@ func (in *instance) noteRefusals(t *transaction) {
 		t.crash.refused = refusalHistory{in.refusedAtStartup, in.refusedEarlier, during, t.route}
 		return
 	}
+	in.noteBlocked(request, t, during)
 	for _, r := range during {
 		in.spend(survived(t.route, r))
 		if !slices.ContainsFunc(in.refusedEarlier, func(e permit.Refusal) bool { return e.Flag == r.Flag }) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // refusedService returns the settings for testdata/refused, with some of its handlers.
@@ -131,5 +132,19 @@ func TestRefusalHidesNoCrashAtTheSameLine(t *testing.T) {
 	report := mustRun(t, config)
 	if len(report.Crashes) != 1 || report.Crashes[0].Requests[0].Path != "/check" {
 		t.Error(encode(report))
+	}
+}
+
+func TestHandlerThatARefusalStopsCannotPass(t *testing.T) {
+	address, _ := database(t)
+	checkCannotTell(t, mustRun(t, refusedService("clean", "-database", address)), "--allow="+address)
+	marks := precious(t)
+	checkCannotTell(t, mustRun(t, refusedService("upload", "-marks", marks)), "--allow-write="+marks)
+}
+
+func TestRefusalsThatHideNothingLetARunPass(t *testing.T) {
+	report := mustRun(t, refusedService("audited,fetch", "-log", filepath.Join(precious(t), "log")))
+	if report.Aborted || len(permit.OfKind(report.Refusals, permit.Write)) == 0 || len(permit.OfKind(report.Refusals, permit.Connect)) == 0 {
+		t.Errorf("want a refused write and connection, and a run that passes; got\n%s", encode(report))
 	}
 }

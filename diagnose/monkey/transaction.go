@@ -156,7 +156,7 @@ func (s *session) exchange(ctx context.Context, r *Request) (*transaction, error
 		err = s.checkRoom()
 	}
 	if err == nil {
-		s.noteRefusals(t)
+		s.noteRefusals(r, t)
 	}
 	return t, err
 }

@@ -66,6 +66,19 @@ func main() {
 			db.Close()
 			panic("a bug behind the database")
 		},
+		"upload": func(w http.ResponseWriter, _ *http.Request) {
+			if err := os.WriteFile(filepath.Join(*marks, "upload"), nil, 0o600); err != nil {
+				http.Error(w, "cannot save", http.StatusInternalServerError)
+				return
+			}
+			panic("a bug behind the file")
+		},
+		"audited": func(http.ResponseWriter, *http.Request) { _ = os.WriteFile(*logFile, nil, 0o600) },
+		"fetch": func(w http.ResponseWriter, r *http.Request) {
+			if _, err := http.Get(r.FormValue("url")); err != nil {
+				http.Error(w, "cannot fetch", http.StatusBadGateway)
+			}
+		},
 		"save":  func(http.ResponseWriter, *http.Request) { must(journal != nil) },
 		"check": func(http.ResponseWriter, *http.Request) { must(false) },
 	}
