@@ -42,6 +42,7 @@ func (l *lab) establish(ctx context.Context, report *Report) error {
 		return l.reportNoFailure(first, report)
 	}
 	l.calibrate(first)
+	l.learnExitMessage(first)
 	report.Failure = l.failure
 	total, failed := l.repeat(l.Input.Text)
 	if failed < total && l.width > 1 {

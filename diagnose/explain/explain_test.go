@@ -55,6 +55,15 @@ func TestAnotherFailureIsNoPartOfTheCondition(t *testing.T) {
 	}
 }
 
+func TestAnotherErrorWithTheSameExitCodeIsNoPartOfTheCondition(t *testing.T) {
+	config := failing("k=Hello, world!")
+	config.Package = "./testdata/fatal"
+	report := until(t, "scoring", config)
+	if report.Smallest != "k=!" || !strings.Contains(report.Failure.Message, "forbidden sign") {
+		t.Errorf("the smallest input is %q, and the failure is %v", report.Smallest, report.Failure)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for name, want := range map[string]explain.Failure{"loop": {Kind: "hang", Line: 26}, "child": {Kind: "hang", Line: 29}, "memory": {Kind: "memory"}} {
 		t.Run(name, func(t *testing.T) {

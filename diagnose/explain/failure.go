@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/instrument/match"
@@ -48,13 +49,16 @@ func (p *program) ending(t trial, limit string, code int, signaled bool, output 
 	} else if signaled {
 		return &Failure{Kind: crash.Exit, Message: fmt.Sprint("signal ", code-128), code: code, signaled: true}
 	}
-	return &Failure{Kind: crash.Exit, Message: fmt.Sprint("exit code ", code), code: code}
+	return &Failure{Kind: crash.Exit, Message: fmt.Sprint("exit code ", code), code: code, lastLine: strings.Clone(lastLine(output))}
 }
 
 // same reports whether two endings are one failure. Only a detailed run knows where it hangs, so all hangs are.
 func (f *Failure) same(other *Failure) bool {
 	if f == nil || other == nil || f.Kind != other.Kind {
 		return f == other
+	}
+	if !f.saysTheSame(other) {
+		return false
 	}
 	return f.Kind == crash.Hang || f.ID == other.ID && f.code == other.code && (f.ID != "" || f.File == other.File && f.Line == other.Line)
 }

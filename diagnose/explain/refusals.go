@@ -97,9 +97,7 @@ func (p *program) signature(r *run) string {
 	case f.Kind == crash.Hang:
 		text.WriteString(f.Kind)
 	case f.Kind == crash.Exit:
-		output := strings.TrimSpace(r.output)
-		lastLine := output[strings.LastIndexByte(output, '\n')+1:]
-		text.WriteString(f.Message + sandbox.WithoutNumbers(lastLine))
+		fmt.Fprint(&text, f.code, sandbox.WithoutNumbers(lastLine(r.output)))
 	default:
 		fmt.Fprint(&text, f.Kind, f.File, f.Line, sandbox.WithoutNumbers(f.Message))
 	}

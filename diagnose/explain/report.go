@@ -70,6 +70,9 @@ type Failure struct {
 	code     int // of the process
 	signaled bool
 	early    bool // it is a match before main
+
+	lastLine string   // the last line of the output before an exit
+	words    []string // the words of that line that identify the failure; set only for the failure that is explained
 }
 
 // A NearMiss is an input close to a smallest one, and without the failure.
