@@ -117,7 +117,7 @@ func (w workplace) echo(binary string) echo {
 	e := echo{Cmd: w.command("traceable", binary), binary: binary}
 	e.input, _ = e.StdinPipe()
 	output, _ := e.StdoutPipe()
-	e.Stderr, e.output = os.Stderr, bufio.NewReader(output)
+	e.Stderr, e.output = w.Output(), bufio.NewReader(output)
 	if err := e.Start(); err != nil {
 		w.Fatal(err)
 	}
