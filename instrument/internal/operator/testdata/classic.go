@@ -66,4 +66,4 @@ func lengths(a int) (n byte) {
 	return
 }
 
-func tight(a, b int) int { return a + -b } // want return-value; arithmetic:- ; arithmetic:b
+func tight(a, b int) int { return a+-b } // want return-value; arithmetic:- ; arithmetic:b
