@@ -42,7 +42,7 @@ func (f *findings) noteBlocked(request *Request, t *transaction, refusals []perm
 // namesServer reports whether a server's name comes from the monkeys' own input. No user could allow such a server.
 func (r *Request) namesServer(server string) bool {
 	hasIt := func(field Field) bool { return strings.Contains(string(field.Value), server) }
-	return strings.HasSuffix(server, ".invalid") || strings.Contains(r.JSON, server) || slices.ContainsFunc(r.Fields, hasIt)
+	return strings.Contains(r.JSON, server) || slices.ContainsFunc(r.Fields, hasIt)
 }
 
 // warnBlocked aborts the run for each refusal that has only ever been followed by an error reply.

@@ -143,7 +143,10 @@ func TestHandlerThatARefusalStopsCannotPass(t *testing.T) {
 }
 
 func TestRefusalsThatHideNothingLetARunPass(t *testing.T) {
-	report := mustRun(t, refusedService("audited,fetch", "-log", filepath.Join(precious(t), "log")))
+	address, _ := database(t)
+	config := refusedService("audited,fetch", "-log", filepath.Join(precious(t), "log"))
+	config.Guide.Inputs = map[string]string{"url": "http://" + address}
+	report := mustRun(t, config)
 	if report.Aborted || len(permit.OfKind(report.Refusals, permit.Write)) == 0 || len(permit.OfKind(report.Refusals, permit.Connect)) == 0 {
 		t.Errorf("want a refused write and connection, and a run that passes; got\n%s", encode(report))
 	}
