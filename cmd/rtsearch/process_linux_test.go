@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
@@ -207,6 +209,10 @@ func TestStoppedProgramStaysStoppedUntilItIsContinued(t *testing.T) {
 	w.detach("attach", e.pid())
 	c := w.dial()
 	_ = e.Process.Signal(syscall.SIGSTOP)
+	// The other threads run on until one of them has taken the signal.
+	if err := unix.Waitid(unix.P_PID, e.Process.Pid, nil, unix.WSTOPPED|unix.WNOWAIT, nil); err != nil {
+		t.Fatal(err)
+	}
 	w.do(c, api.MethodPause, nil)
 	_, _ = fmt.Fprintln(e.input, "plum")
 	find := w.command("rtsearch", "find", "--timeout", "1s", "plum")
