@@ -19,7 +19,7 @@ type Hit struct {
 //
 //go:noinline
 //go:nosplit
-func trap(h *Hit) {}
+func trap(h *Hit) {} //nolint:revive // The daemon reads the argument by its name.
 
 // hostTrap leads to the executable's trap, even from the copy of this code in a plugin.
 var hostTrap = trap

@@ -13,27 +13,27 @@ import (
 
 // include makes sure that the copy has a folder of the user's, and returns its path there.
 func (b *Box) include(dir string) (string, error) {
-	real := realPath(dir)
+	resolved := realPath(dir)
 	if b.sandbox.config.InPlace {
 		return filepath.Abs(dir)
 	}
-	if within(real, b.dir) {
-		return real, nil
+	if within(resolved, b.dir) {
+		return resolved, nil
 	}
-	if !b.files.included[real] {
+	if !b.files.included[resolved] {
 		root := b.sandbox.root
-		if root == "" || !within(real, root) {
-			root = moduleRoot(real)
+		if root == "" || !within(resolved, root) {
+			root = moduleRoot(resolved)
 			b.noteAlias(dir)
 		}
-		if err := b.files.include(root, real); err != nil {
+		if err := b.files.include(root, resolved); err != nil {
 			return "", fmt.Errorf("cannot make a scratch copy of %s: %w", root, err)
 		}
 	}
-	if b.files.writesThrough(real) {
-		return real, nil
+	if b.files.writesThrough(resolved) {
+		return resolved, nil
 	}
-	return b.files.copyOf(real), nil
+	return b.files.copyOf(resolved), nil
 }
 
 // moduleRoot returns the nearest folder with a go.mod, or else dir.
@@ -49,8 +49,8 @@ func moduleRoot(dir string) string {
 // noteAlias remembers the name by which the user knows a folder, if that leads through a symbolic link.
 func (b *Box) noteAlias(dir string) {
 	named, err := filepath.Abs(dir)
-	if real := realPath(dir); err == nil && real != named {
-		b.aliases[real] = named
+	if resolved := realPath(dir); err == nil && resolved != named {
+		b.aliases[resolved] = named
 	}
 }
 
@@ -107,8 +107,8 @@ func (b *Box) Original(path string) (string, bool) {
 	if !ok {
 		return path, false
 	}
-	for real, named := range b.aliases {
-		if aliased, ok := rebase(original, real, named); ok {
+	for resolved, named := range b.aliases {
+		if aliased, ok := rebase(original, resolved, named); ok {
 			return aliased, true
 		}
 	}

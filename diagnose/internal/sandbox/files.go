@@ -96,7 +96,7 @@ func (b *Box) judgeWrite(pid int, w write) (destination, answer) {
 	switch {
 	case err == nil && w.mustCreate():
 		return destination{}, syscall.EEXIST
-	case err != nil && !(errors.Is(err, fs.ErrNotExist) && w.canCreate()):
+	case err != nil && (!errors.Is(err, fs.ErrNotExist) || !w.canCreate()):
 		return destination{}, b.failure(err)
 	case err == nil && w.question == agent.MayOpen && info.IsDir() && !isTempFile(w.flags):
 		return destination{}, syscall.EISDIR

@@ -48,7 +48,7 @@ func newRuleset(writable []string) (int, error) {
 		writes  = toFiles | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile | ll.AccessFSRefer | ll.AccessFSMakeDir | ll.AccessFSMakeReg |
 			ll.AccessFSMakeSym | ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeChar | ll.AccessFSMakeBlock
 	)
-	config := landlock.MustConfig(landlock.AccessFSSet(writes), landlock.ScopedSet(ll.ScopeSignal)).BestEffort()
+	config := landlock.Config{HandledAccessFS: writes, Scoped: ll.ScopeSignal}.BestEffort()
 	ruleset, _, err := config.NewRulesetFD(landlock.PathAccess(writes, writable...), landlock.PathAccess(toFiles, devices...).IgnoreIfMissing())
 	if err != nil {
 		return -1, fmt.Errorf("cannot make the rules for Landlock: %w", err)

@@ -95,7 +95,7 @@ func (b *Box) checkConnect(pid int, to endpoint) answer {
 	if sorting {
 		return syscall.EACCES
 	}
-	if isLocal(to.Addr()) && !n.servers[known.AddrPort.String()] {
+	if isLocal(to.Addr()) && !n.servers[known.String()] {
 		switch b.ownerOf(pid, to) {
 		case thisRun:
 			n.ownPorts[known] = true
@@ -109,7 +109,7 @@ func (b *Box) checkConnect(pid int, to endpoint) answer {
 			}
 		}
 	}
-	return b.checkServer(known.AddrPort.String())
+	return b.checkServer(known.String())
 }
 
 // checkServer judges a connection to a server that the run has not started, and that no flag names.

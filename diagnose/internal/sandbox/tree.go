@@ -64,24 +64,24 @@ var (
 // bulky are the names of folders that are large, and that few programs write to.
 var bulky = []string{".git", ".hg", ".jj", ".svn", "node_modules"}
 
-func newTree(original, copy string, s *Sandbox) *tree {
+func newTree(original, copyDir string, s *Sandbox) *tree {
 	return &tree{
-		original: original, copy: copy, sandbox: s, top: &node{original: original}, limit: supervisedLimit, revealable: revealLimit,
+		original: original, copy: copyDir, sandbox: s, top: &node{original: original}, limit: supervisedLimit, revealable: revealLimit,
 		included: make(map[string]bool), changed: make(map[string]bool),
 	}
 }
 
 // newCacheTree returns a tree that has only placeholders. It is empty if the original is no folder.
-func newCacheTree(original, copy string, s *Sandbox) (*tree, error) {
+func newCacheTree(original, copyDir string, s *Sandbox) (*tree, error) {
 	if !filepath.IsAbs(original) || !isDir(original) {
-		t := newTree(copy, copy, s)
+		t := newTree(copyDir, copyDir, s)
 		t.top.entries = make(map[string]*node)
-		return t, t.top.write(copy)
+		return t, t.top.write(copyDir)
 	}
-	t := newTree(realPath(original), copy, s)
+	t := newTree(realPath(original), copyDir, s)
 	t.roots = []string{t.original}
 	t.expand(t.top)
-	return t, t.top.write(copy)
+	return t, t.top.write(copyDir)
 }
 
 func (n *node) isPlaceholder() bool { return n.info == nil && n.entries == nil }
@@ -236,9 +236,9 @@ func (t *tree) retarget(target string) string {
 	if !filepath.IsAbs(target) {
 		return target
 	}
-	real := realPath(target)
-	if within(real, t.original) && slices.ContainsFunc(t.roots, func(root string) bool { return within(real, root) || within(root, real) }) {
-		return t.copyOf(real)
+	resolved := realPath(target)
+	if within(resolved, t.original) && slices.ContainsFunc(t.roots, func(root string) bool { return within(resolved, root) || within(root, resolved) }) {
+		return t.copyOf(resolved)
 	}
 	return target
 }

@@ -57,11 +57,11 @@ func inSyscall(pkg, function, code string) Hook {
 
 // checksFiles hooks a function that returns only an error.
 func checksFiles(pkg, function string, arguments ...pathArgument) Hook {
-	code := ""
+	var code strings.Builder
 	for _, a := range arguments {
-		code += fmt.Sprintf("if skip, refusal := @Rtsearch_checkFile(%s, %s, %s); skip { return refusal }; ", a.question, a.dir, a.path)
+		fmt.Fprintf(&code, "if skip, refusal := @Rtsearch_checkFile(%s, %s, %s); skip { return refusal }; ", a.question, a.dir, a.path)
 	}
-	return inSyscall(pkg, function, code)
+	return inSyscall(pkg, function, code.String())
 }
 
 func checksOpen(pkg, function, dir, path, flags string) Hook {
