@@ -79,7 +79,7 @@ func (h *callHistory) take() (ran classSet) {
 	return ran
 }
 
-// The evidence on which a call is excused. docs/speed.md states these numbers.
+// The evidence on which a call is excused. docs/long-values.md states these numbers.
 const (
 	minWasted = 1 << 30 // bytes compared in vain after calls of its class, since the process began
 	minStreak = 32      // comparisons of this value in a row that have found no change

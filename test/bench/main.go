@@ -2,7 +2,7 @@
 //
 //	go run ./test/bench [flags] [SECTION...]
 //
-// Run it in the repository's root, on an idle machine. docs/speed.md explains the figures.
+// Run it in the repository's root, on an idle machine. docs/figures.md explains the figures.
 package main
 
 import (
