@@ -123,7 +123,7 @@ func holds(report *explain.Report) func(input string) bool {
 	}
 }
 
-// TestSubjects prints the table of docs/explain-figures.md.
+// TestSubjects prints the table of docs/figures.md.
 func TestSubjects(t *testing.T) {
 	var recalls []float64
 	var sum float64
