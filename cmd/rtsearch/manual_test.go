@@ -122,6 +122,7 @@ var chapters = map[string]func(reader){
 		r.inOwnModule().run(`rtsearch find "the text"`, 0, `main.go:15:\d+: match`)
 	},
 	"find": func(r reader) {
+		r.run(`rtsearch find "Only 3 left" ./examples/shop -- -get /products/kettle`, 0, `locale.go:43:9: match`)
 		tty := start(r.T, r.dir, inShell(r.types(`rtsearch find "Only 3 left" ./examples/shop`, "-- -addr localhost:0")))
 		loaded := r.visit(tty.expect(`open at \S+\s`))
 		tty.answer(`locale.go:43:9: match`)
