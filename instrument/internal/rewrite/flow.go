@@ -24,7 +24,8 @@ type flow struct {
 	uses         map[*ssa.Global][]ssa.Instruction // what Referrers is for other values
 	provenances  map[ssa.Value]provenance          // of the variables that have been traced
 	literalFuncs map[*ast.FuncLit]*ssa.Function
-	usedAsValue  map[*ssa.Function]bool // the functions that are mentioned other than in a call of them
+	usedAsValue  map[*ssa.Function]bool // the functions whose values may reach code out of scope
+	fields       *fieldUses
 	byteHandlers map[*ssa.Function]bool // the answers of handlesBytes
 	initialises  bool                   // the package has code to run before main
 }
@@ -55,6 +56,7 @@ func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, inf
 		provenances:  make(map[ssa.Value]provenance),
 		literalFuncs: make(map[*ast.FuncLit]*ssa.Function),
 		usedAsValue:  make(map[*ssa.Function]bool),
+		fields:       &fieldUses{types: checked, open: make(map[string]bool), stored: make(map[string][]*ssa.Function)},
 		byteHandlers: make(map[*ssa.Function]bool),
 		initialises:  checked.Name() == "main" || callsAtInit(built),
 	}
@@ -66,6 +68,13 @@ func analyse(fset *token.FileSet, checked *types.Package, files []*ast.File, inf
 				fl.index(program.FuncValue(info.Defs[decl.Name].(*types.Func)), info)
 			case *ast.GenDecl:
 				fl.indexEmbedded(decl, info)
+			}
+		}
+	}
+	for name, functions := range fl.fields.stored {
+		if !fl.fields.isClosed(name) {
+			for _, fn := range functions {
+				fl.noteFuncValue(fn)
 			}
 		}
 	}
@@ -121,7 +130,10 @@ func (fl *flow) index(fn *ssa.Function, info *types.Info) {
 	}
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
-			fl.indexFuncValues(instr)
+			fl.fields.index(instr)
+			if !fl.fields.noteStore(instr) {
+				fl.indexFuncValues(instr)
+			}
 			for _, operand := range instr.Operands(nil) {
 				if global, ok := (*operand).(*ssa.Global); ok {
 					fl.uses[global] = append(fl.uses[global], instr)
@@ -149,10 +161,16 @@ func (fl *flow) indexFuncValues(instr ssa.Instruction) {
 		operands = operands[1:] // the first is the callee
 	}
 	for _, operand := range operands {
-		// A method value or an instance is a function of its own, with the object of the declared one.
-		if fn, ok := (*operand).(*ssa.Function); ok && fn.Object() != nil {
-			fl.usedAsValue[fl.program.FuncValue(fn.Object().(*types.Func).Origin())] = true
+		if fn, ok := (*operand).(*ssa.Function); ok {
+			fl.noteFuncValue(fn)
 		}
+	}
+}
+
+func (fl *flow) noteFuncValue(fn *ssa.Function) {
+	// A method value or an instance is a function of its own, with the object of the declared one.
+	if fn.Object() != nil {
+		fl.usedAsValue[fl.program.FuncValue(fn.Object().(*types.Func).Origin())] = true
 	}
 }
 

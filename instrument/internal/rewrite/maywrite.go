@@ -22,13 +22,9 @@ func (f *file) callsScope(call *ast.CallExpr) bool {
 	}
 	callee, ok := typeutil.Callee(f.info, call).(*types.Func)
 	if !ok {
-		// SSA sees which literal or function a variable holds.
+		// SSA sees which literal or function a variable holds, and what a field can hold.
 		value := f.values[ast.Unparen(call.Fun)]
-		if closure, ok := value.(*ssa.MakeClosure); ok {
-			value = closure.Fn
-		}
-		fn, ok := value.(*ssa.Function)
-		return ok && fn.Blocks != nil && fn.Synthetic == ""
+		return isOwnFunction(value) || f.fields.loadsClosed(value)
 	}
 	receiver := callee.Signature().Recv()
 	switch {
@@ -72,6 +68,14 @@ var (
 	}
 	// In the other readingPackages, a function that takes bytes may fill them whatever its name, as runtime.Stack does.
 	byteReadingPackages = []string{"encoding/binary", "regexp", "unicode/utf8", "internal/bytealg"}
+	// Package reflect can write to anything, so these are the names of its functions that never store a byte of text.
+	// A decoder calls several of them for each token of a long input.
+	readingReflection = []string{
+		"Addr", "Bool", "Bytes", "CanAddr", "CanInterface", "CanSet", "Cap", "Elem", "Field", "Float", "Implements", "Index", "Int",
+		"Interface", "IsNil", "IsValid", "IsZero", "Key", "Kind", "Len", "MakeMap", "MakeSlice", "MapIndex", "Name", "New", "NumField",
+		"NumMethod", "OverflowFloat", "OverflowInt", "OverflowUint", "PointerTo", "SetLen", "SetMapIndex", "SetString", "String",
+		"Type", "TypeFor", "TypeOf", "Uint", "ValueOf",
+	}
 )
 
 // onlyReads reports whether a function of the standard library is known to write to no bytes that the scope can see.
@@ -81,6 +85,8 @@ func onlyReads(fn *types.Func) bool {
 	switch {
 	case path == "bytes":
 		return !method || slices.Contains([]string{"Bytes", "Cap", "Len", "String"}, name)
+	case path == "reflect":
+		return slices.Contains(readingReflection, name)
 	case path == "sync": // its other methods may wait for a goroutine that writes
 		return slices.Contains([]string{"Add", "Done", "Put", "RUnlock", "Unlock"}, name)
 	case strings.HasPrefix(fn.FullName(), "(*strings.Builder)."), strings.HasPrefix(name, "Decode") && path == "unicode/utf8",

@@ -107,6 +107,10 @@ func set[T any](list []T, i int, v T) { list[i] = v }
 
 func appendByte(b []byte, c byte) []byte { return append(b, c) }
 
+func xorNothing(dst, x, y []byte) int { return 0 }
+
+func putText(round int) { buf[place+6] = at(round, place+6) }
+
 type sink struct{}
 
 func (sink) Write(p []byte) (int, error) {
@@ -145,6 +149,26 @@ var forms = map[string]func(){
 	"hex": func() { each(buf, func(round int) { check(hex.Decode(buf, []byte(inHex(round)))) }) },
 	"xor": func() {
 		each(buf, func(round int) { subtle.XORBytes(buf, masked(round, 1), bytes.Repeat([]byte{1}, size)) })
+	},
+	"library-in-field": func() {
+		m := &struct{ xor func(dst, x, y []byte) int }{xorNothing}
+		m.xor = subtle.XORBytes
+		ones := bytes.Repeat([]byte{1}, size)
+		for round := range rounds {
+			m.xor(buf, masked(round, 1), ones)
+			for range 4 {
+				use(buf)
+			}
+		}
+	},
+	"own-in-field": func() {
+		m := &struct{ put func(round int) }{putText}
+		for round := range rounds {
+			m.put(round)
+			for range 4 {
+				use(buf)
+			}
+		}
 	},
 	"cipher": func() {
 		block := check(aes.NewCipher(make([]byte, 16)))
