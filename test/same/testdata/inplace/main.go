@@ -150,6 +150,7 @@ var forms = map[string]func(){
 	"xor": func() {
 		each(buf, func(round int) { subtle.XORBytes(buf, masked(round, 1), bytes.Repeat([]byte{1}, size)) })
 	},
+	// These two do not use each, because its call of a parameter is marked, and would hide a missing mark.
 	"library-in-field": func() {
 		m := &struct{ xor func(dst, x, y []byte) int }{xorNothing}
 		m.xor = subtle.XORBytes
