@@ -23,17 +23,10 @@ export class Tool {
   static async find(): Promise<Tool> {
     requireTrust();
     const file = await locate();
-    let version: { event?: string; revision?: number } | null = null;
-    try {
-      version = JSON.parse(await exec(file, ["version", "--json"])) as typeof version;
-    } catch (error) {
-      if (error instanceof Refusal && error.message.includes("unknown flag: --json")) {
-        version = { event: "version" };
-      }
-    }
-    if (version?.event !== "version") {
+    const actual = await readRevision(file);
+    if (actual === undefined) {
       throw unusable(`${file} does not answer as rtsearch does.`);
-    } else if ((version.revision ?? 0) < revision) {
+    } else if (actual < revision) {
       throw unusable(`${file} is too old for this extension.`);
     }
     return new Tool(file);
@@ -61,6 +54,17 @@ export class Tool {
   /** Returns the daemons of a folder's module, and of the modules below it. */
   async endpoints(folder: string): Promise<Endpoint[]> {
     return lines(await exec(this.path, ["endpoints"], folder)).map((line) => JSON.parse(line) as Endpoint);
+  }
+}
+
+/** Returns the API revision that an executable reports, or undefined if it does not answer as rtsearch does. */
+async function readRevision(file: string): Promise<number | undefined> {
+  try {
+    const output = await exec(file, ["version", "--json"]);
+    const version = JSON.parse(output) as { event?: string; revision?: number } | null;
+    return version?.event === "version" ? version.revision : undefined;
+  } catch {
+    return undefined;
   }
 }
 

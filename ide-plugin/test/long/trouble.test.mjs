@@ -18,7 +18,7 @@ test("a missing or mismatched command", async (t, server) => {
   t.after(() => renameSync(`${server.rtsearch}.real`, server.rtsearch));
   for (const [script, problem] of [
     [undefined, "needs the rtsearch command, which is not installed"],
-    ["echo 'rtsearch: unknown flag: --json' >&2; exit 2", "rtsearch is too old for this extension"],
+    [`echo '{"event":"version","revision":3}'`, "rtsearch is too old for this extension"],
     ["echo hello", "rtsearch does not answer as rtsearch does"],
   ]) {
     if (script) {
