@@ -13,11 +13,11 @@ const { metafile } = await build({
   bundle: true,
   platform: "node",
   target: "node22",
-  external: ["vscode", "bufferutil", "utf-8-validate"], // ws can do without the last two
+  external: ["vscode", "bufferutil", "utf-8-validate"], // VS Code provides the first; the others are optional for ws.
   metafile: true,
 });
 
-// The licences of the bundled libraries ask to travel with them.
+// The licences of the bundled libraries must be distributed with them.
 const bundled = new Set(Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/[^/]+/.exec(file) ?? []));
 const notices = [...bundled].map((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));

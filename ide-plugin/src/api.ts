@@ -1,17 +1,20 @@
 // The parts of the daemon's API that the extension uses. docs/api.md describes them.
 
-/** The oldest revision of rtsearch that has all of this. */
-export const revision = 4;
+/** The lowest revision of the API that has everything in this file. */
+export const minRevision = 4;
 
+/** The address of a daemon, and the token that it asks for. */
 export interface Endpoint {
   name: string;
   url: string;
   token: string;
+  /** The daemon's process id. */
   daemon: number;
-  /** A search has started the program for itself, so it is not to be joined. */
+  /** A search started the program for its own use, so no other search may join it. */
   private?: boolean;
 }
 
+/** What the user searches for. */
 export interface Query {
   text: string;
   ignoreCase?: boolean;
@@ -19,6 +22,7 @@ export interface Query {
   regexp?: boolean;
 }
 
+/** Which matches pause the program: all, only matches on a new line, or only matches at an origin. */
 export type Filter = "every" | "new" | "origin";
 
 export interface Search {
@@ -26,33 +30,46 @@ export interface Search {
   filter: Filter;
 }
 
+/** A line of a source file. Lines count from 1. */
 export interface Line {
   file: string;
   line: number;
 }
 
+/** One call in a goroutine's stack. */
 export interface Frame extends Line {
   function: string;
 }
 
-/** Columns count from 1, and all positions are in bytes. */
+/** An evaluation of an expression whose value satisfies the query. Columns count from 1. All positions are in bytes. */
 export interface Match extends Line {
   column: number;
   endLine: number;
   endColumn: number;
+  /** The source text of the expression. A long one is cut short, and ends in "…". */
   expr: string;
+  /** The library function that the expression calls, if it was a hook in that function that saw the text. */
   via?: string;
+  /** The value is made here, or enters the searched packages here. */
   origin: boolean;
+  /** The file has changed since the build. */
   edited?: boolean;
+  /** The value, or the part of a long value that surrounds the matched text. */
   value: string;
+  /** The exact bytes of `value` in base64, if they are not valid UTF-8. */
   bytes?: string;
+  /** `start` and `end` bound the matched text within `value`. */
   start: number;
   end: number;
+  /** Where the matched text starts within the whole value. */
   offset: number;
+  /** The length of the whole value. */
   length: number;
 }
 
+/** Where and why a program is paused. */
 export interface Stop {
+  /** Grows by one with each stop. */
   number: number;
   reason: "entry" | "match" | "step" | "pause" | "breakpoint" | "panic";
   goroutine: number;
@@ -60,19 +77,27 @@ export interface Stop {
   match?: Match;
 }
 
+/** The state of a daemon, which all of its clients share. */
 export interface State {
   name: string;
   status: "idle" | "building" | "running" | "paused" | "ended";
   /** Why the last start failed, or how the program was lost. */
   error?: string;
+  /** The program that was started last. `sites` counts its expressions that have a probe. */
   program?: { pid: number; sites: number };
   query?: Query;
+  /** The program is running, and will pause at the next match. */
   searching: boolean;
+  /** The lines whose matches do not pause the program. */
   muted?: Line[];
   stop?: Stop;
+  /**
+   * How the program ended. `stopped` means that the daemon ended it, and `detached` that the daemon left it running.
+   */
   exit?: { code: number; stopped?: boolean; detached?: boolean };
 }
 
+/** How many packages a build has compiled so far. */
 export interface Progress {
   compiled: number;
 }
@@ -82,7 +107,9 @@ export interface Methods {
   find: Query & { filter: Filter };
   next: { filter: Filter };
   clear: undefined;
+  /** `source` is the file's current text, from which the daemon works out the line's number in the build. */
   mute: Line & { source?: string };
+  /** Without a line, all lines are unmuted. */
   unmute: Line | undefined;
 }
 
@@ -96,5 +123,5 @@ export function sameLine(a: Line, b: Line): boolean {
   return a.file === b.file && a.line === b.line;
 }
 
-/** The error of a start or a restart whose build a client has cancelled. */
-export const buildCancelled = "the build was cancelled";
+/** The message with which a start or a restart fails when a client has cancelled its build. */
+export const buildCancelledMessage = "the build was cancelled";

@@ -1,130 +1,144 @@
-// Turns a debug configuration into a command line of rtsearch.
+// Turns a debug configuration into a command line of rtsearch. This file does not import vscode, so its tests need no
+// editor.
 
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
-import { type Environment, parseBuildFlags, parseEnvFile, splitWords } from "./words";
+import { type Environment, parseBuildFlags, parseEnvFile, splitArguments } from "./go-config-syntax";
 
-/** A debug configuration, as the user typed it. */
-export type Settings = Partial<Record<string, unknown>>;
+/** A debug configuration as the user typed it. Its fields may have any type, so the read functions below check them. */
+export type RawConfig = Partial<Record<string, unknown>>;
 
 export interface CommandLine {
+  /** The program's name, which its terminal shows. */
   name: string;
   subcommand: "run" | "attach";
+  /** The arguments that follow the subcommand. */
   args: string[];
   cwd: string;
+  /** The variables to add to the inherited environment. */
   env: Environment;
 }
 
-/** Relative paths start at root. */
-export function commandLine(settings: Settings, root: string): CommandLine {
-  const cwd = workingFolder(settings, root);
-  const named = text(settings, "daemon");
-  const naming = named ? [`--name=${named}`] : [];
-  if (settings.request === "attach") {
-    const pid = text(settings, "processId") ?? "";
+/** Returns the command line for a configuration, or throws if a field is invalid. Relative paths start at `root`. */
+export function buildCommandLine(config: RawConfig, root: string): CommandLine {
+  const cwd = workingFolder(config, root);
+  const daemonName = readString(config, "daemon");
+  const nameFlags = daemonName ? [`--name=${daemonName}`] : [];
+  if (config.request === "attach") {
+    const pid = readString(config, "processId") ?? "";
     return {
-      name: named ?? `process ${pid}`,
+      name: daemonName ?? `process ${pid}`,
       subcommand: "attach",
-      args: [...naming, "--", pid],
+      args: [...nameFlags, "--", pid],
       cwd: cwd ?? root,
       env: {},
     };
   }
 
-  const env = environment(settings, root);
-  const binary = text(settings, "exec");
-  const target = binary ? { argument: `--exec=${absolute(binary, root)}` } : findPackage(settings, root);
-  const flags = binary ? [] : buildFlags(settings, env);
+  const env = readEnvironment(config, root);
+  const binary = readString(config, "exec");
+  const target = binary ? { argument: `--exec=${resolvePath(binary, root)}` } : resolvePackage(config, root);
+  const flags = binary ? [] : buildFlags(config, env);
   return {
-    name: named ?? path.basename(target.argument.replace(/[/\\]\.\.\.$/, ""), ".go"),
+    name: daemonName ?? path.basename(target.argument.replace(/[/\\]\.\.\.$/, ""), ".go"),
     subcommand: "run",
-    args: ["--lazy", ...naming, ...flags, target.argument, "--", ...words(settings, "args")],
+    args: ["--lazy", ...nameFlags, ...flags, target.argument, "--", ...readArguments(config, "args")],
     cwd: cwd ?? target.folder ?? root,
     env,
   };
 }
 
-export function workingFolder(settings: Settings, root: string): string | undefined {
-  const written = text(settings, "cwd");
-  const cwd = written ? absolute(written, root) : undefined;
-  if (cwd && !stat(cwd)?.isDirectory()) {
+/** Returns the field "cwd" as an absolute path, if it is set. */
+export function workingFolder(config: RawConfig, root: string): string | undefined {
+  const given = readString(config, "cwd");
+  const cwd = given ? resolvePath(given, root) : undefined;
+  if (cwd && !tryStat(cwd)?.isDirectory()) {
     throw new Error(`"cwd" is ${cwd}, which is not a folder`);
   }
   return cwd;
 }
 
-function findPackage(settings: Settings, root: string): { argument: string; folder?: string } {
-  const written = text(settings, "program") ?? "";
-  const program = absolute(written, root);
-  const info = stat(program);
+/** Turns the field "program" into the PACKAGE argument of rtsearch, and the package's folder if that is known. */
+function resolvePackage(config: RawConfig, root: string): { argument: string; folder?: string } {
+  const given = readString(config, "program") ?? "";
+  const program = resolvePath(given, root);
+  const info = tryStat(program);
   if (info?.isDirectory()) {
     return { argument: program, folder: program };
   } else if (info && !program.endsWith(".go")) {
     throw new Error(`"program" is ${program}, which is no Go package; a binary from "rtsearch build" goes in "exec"`);
   } else if (info) {
     const folder = path.dirname(program);
-    return { argument: isTest(settings) ? folder : program, folder };
-  } else if (written.endsWith("...")) {
-    return { argument: written.startsWith(".") ? program : written };
-  } else if (/^[-.~]/.test(written) || path.isAbsolute(written) || written.endsWith(".go")) {
+    return { argument: isTest(config) ? folder : program, folder };
+  } else if (given.endsWith("...")) {
+    return { argument: given.startsWith(".") ? program : given };
+  } else if (/^[-.~]/.test(given) || path.isAbsolute(given) || given.endsWith(".go")) {
     throw new Error(`"program" is ${program}, which does not exist`);
   }
-  return { argument: written }; // an import path
+  return { argument: given }; // Anything else is taken for an import path.
 }
 
-export function isTest(settings: Settings): boolean {
-  return flag(settings, "test") ?? (settings.mode === "test" || !!text(settings, "program")?.endsWith("_test.go"));
+/** Reports whether a configuration runs tests. */
+export function isTest(config: RawConfig): boolean {
+  return (
+    readBoolean(config, "test") ?? (config.mode === "test" || !!readString(config, "program")?.endsWith("_test.go"))
+  );
 }
 
-/** Those of "buildFlags" that rtsearch has no flag for go into the GOFLAGS of env. */
-function buildFlags(settings: Settings, env: Environment): string[] {
+/**
+ * Returns the flags of rtsearch that control the build. An entry of "buildFlags" for which rtsearch has no flag is
+ * appended to env.GOFLAGS instead.
+ */
+function buildFlags(config: RawConfig, env: Environment): string[] {
   const flags = new Map<string, string>();
-  for (const { name, value = "true" } of explained("buildFlags", () =>
-    parseBuildFlags(words(settings, "buildFlags")),
-  )) {
+  const goArgs = readArguments(config, "buildFlags");
+  const goFlags = withFieldName("buildFlags", () => parseBuildFlags(goArgs));
+  for (const { name, value = "true" } of goFlags) {
     if (name === "tags" || name === "ldflags" || name === "race") {
       flags.set(name, value);
     } else if (name !== "gcflags") {
-      // The Go extension drops -gcflags too, since it would undo the debugger's.
+      // -gcflags is dropped, as the Go extension drops it, because it would override the debugger's compiler flags.
       const entry = `-${name}=${value}`;
-      const mark = /\s/.test(entry) ? (entry.includes("'") ? '"' : "'") : "";
-      env.GOFLAGS = `${env.GOFLAGS ?? process.env.GOFLAGS ?? ""} ${mark}${entry}${mark}`.trim();
+      const quote = /\s/.test(entry) ? (entry.includes("'") ? '"' : "'") : "";
+      env.GOFLAGS = `${env.GOFLAGS ?? process.env.GOFLAGS ?? ""} ${quote}${entry}${quote}`.trim();
     }
   }
-  const own = {
-    tags: list(settings, "tags").join(","),
-    ldflags: text(settings, "ldflags"),
-    race: flag(settings, "race"),
+  // The fields "tags", "ldflags" and "race" override the same flags in "buildFlags".
+  const overrides = {
+    tags: readList(config, "tags").join(","),
+    ldflags: readString(config, "ldflags"),
+    race: readBoolean(config, "race"),
   };
-  for (const [name, value] of Object.entries(own)) {
+  for (const [name, value] of Object.entries(overrides)) {
     if (value !== undefined && value !== "") {
       flags.set(name, String(value));
     }
   }
   return [
     ...Array.from(flags, ([name, value]) => `--${name}=${value}`),
-    ...list(settings, "scope").map((pattern) => `--scope=${pattern}`),
-    ...(isTest(settings) ? ["--test"] : []),
+    ...readList(config, "scope").map((pattern) => `--scope=${pattern}`),
+    ...(isTest(config) ? ["--test"] : []),
   ];
 }
 
-function environment(settings: Settings, root: string): Environment {
-  const env = variables(settings, "toolsEnvVars");
-  for (const written of list(settings, "envFile")) {
-    const file = absolute(written, root);
-    if (!stat(file)?.isFile()) {
+/** Merges the variables of "toolsEnvVars", "envFile" and "env". A later source overrides an earlier one. */
+function readEnvironment(config: RawConfig, root: string): Environment {
+  const env = readVariables(config, "toolsEnvVars");
+  for (const given of readList(config, "envFile")) {
+    const file = resolvePath(given, root);
+    if (!tryStat(file)?.isFile()) {
       throw new Error(`"envFile" is ${file}, which is not a file`);
     }
     Object.assign(
       env,
-      explained("envFile", () => parseEnvFile(fs.readFileSync(file, "utf8"), { ...process.env, ...env })),
+      withFieldName("envFile", () => parseEnvFile(fs.readFileSync(file, "utf8"), { ...process.env, ...env })),
     );
   }
-  return { ...env, ...variables(settings, "env") };
+  return { ...env, ...readVariables(config, "env") };
 }
 
-function stat(file: string): fs.Stats | undefined {
+function tryStat(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file);
   } catch {
@@ -132,17 +146,17 @@ function stat(file: string): fs.Stats | undefined {
   }
 }
 
-function absolute(written: string, root: string): string {
-  return path.resolve(root, written.replace(/^~(?=$|[/\\])/, homedir));
+/** Resolves a path from `root`, and expands a leading ~ to the home folder. */
+function resolvePath(given: string, root: string): string {
+  return path.resolve(root, given.replace(/^~(?=$|[/\\])/, homedir));
 }
 
-function explained<T>(key: string, read: () => T): T {
+/** Calls `read`, and adds the field's name to the error that it throws. */
+function withFieldName<T>(key: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw (error as Error).message.startsWith(`"${key}"`)
-      ? error
-      : new Error(`"${key}" cannot be read: ${(error as Error).message}`);
+    throw new Error(`"${key}" cannot be read: ${(error as Error).message}`);
   }
 }
 
@@ -150,25 +164,26 @@ function isScalar(value: unknown): value is string | number | boolean {
   return ["string", "number", "boolean"].includes(typeof value);
 }
 
-export function text(settings: Settings, key: string): string | undefined {
-  const value = settings[key] ?? "";
+/** Reads a field that holds a string or a number. An empty string counts as absent. */
+export function readString(config: RawConfig, key: string): string | undefined {
+  const value = config[key] ?? "";
   if (typeof value !== "string" && typeof value !== "number") {
     throw new Error(`"${key}" must be a string`);
   }
   return value === "" ? undefined : String(value);
 }
 
-function flag(settings: Settings, key: string): boolean | undefined {
-  const value = settings[key] ?? undefined;
+function readBoolean(config: RawConfig, key: string): boolean | undefined {
+  const value = config[key] ?? undefined;
   if (value !== undefined && typeof value !== "boolean") {
     throw new Error(`"${key}" must be true or false`);
   }
   return value;
 }
 
-/** A string stands for a list of one. */
-export function list(settings: Settings, key: string): string[] {
-  const value = settings[key] ?? "";
+/** Reads a field that holds a list of strings. A single string stands for a list of one. */
+function readList(config: RawConfig, key: string): string[] {
+  const value = config[key] ?? "";
   const items: unknown[] = value === "" ? [] : [value].flat();
   if (!items.every(isScalar)) {
     throw new Error(`"${key}" must be a string, or a list of strings`);
@@ -176,14 +191,15 @@ export function list(settings: Settings, key: string): string[] {
   return items.map(String);
 }
 
-/** A string is split into words. */
-function words(settings: Settings, key: string): string[] {
-  const value = settings[key];
-  return typeof value === "string" ? explained(key, () => splitWords(value)) : list(settings, key);
+/** Reads a field that holds arguments, either as a list or as one string to split. */
+function readArguments(config: RawConfig, key: string): string[] {
+  const value = config[key];
+  return typeof value === "string" ? withFieldName(key, () => splitArguments(value)) : readList(config, key);
 }
 
-function variables(settings: Settings, key: string): Environment {
-  const value = settings[key] ?? {};
+/** Reads a field that holds environment variables. A variable whose value is null is left out. */
+function readVariables(config: RawConfig, key: string): Environment {
+  const value = config[key] ?? {};
   const entries = Object.entries(value).filter(([, value]) => value !== null);
   if (typeof value !== "object" || Array.isArray(value) || !entries.every(([, value]) => isScalar(value))) {
     throw new Error(`"${key}" must be an object, such as {"NAME": "value"}`);

@@ -1,146 +1,172 @@
+// The commands behind the extension's keys, menus and buttons. extension.ts registers them under their ids.
+
 import * as vscode from "vscode";
 import { type Filter, type Line, type Methods, type Query, sameLine, type Search } from "./api";
-import { type Choice, type Chooser, startsMain } from "./choose";
-import { type Debugger, sameProgram } from "./debugger";
+import { type DebugProvider, programOf } from "./debug-provider";
 import { requireTrust } from "./exec";
-import { FindBox, type History, type Option } from "./find-box";
-import { basedOn, configurations, isGoLaunch } from "./launch-json";
+import { FindBox, type QueryOption } from "./find-box";
+import { escapeLinks } from "./format";
+import { configBasedOn, isGoLaunch, readConfigurations } from "./launch-json";
 import { lineOf, type Row } from "./matches-view";
+import { UserError } from "./notifications";
+import { type ProgramChoice, type ProgramChooser, startsMain } from "./program-chooser";
+import type { QueryHistory } from "./query-history";
+import { RtsearchCli } from "./rtsearch-cli";
 import type { Session } from "./session";
-import type { Sessions } from "./sessions";
-import { withoutLinks } from "./text";
-import { Tool } from "./tool";
-import { Trouble } from "./trouble";
+import type { SessionRegistry } from "./session-registry";
 
-/** What the keys, menus and buttons do. */
+/** Each public method implements a command. */
 export class Commands {
-  private box?: FindBox;
-  /** A program is being chosen. A key that is pressed twice must not start two. */
+  /** The find box, while it is open. */
+  private findBox?: FindBox;
+  /** True while a program is being chosen, so that a key that is pressed twice does not start two programs. */
   private choosing = false;
 
   constructor(
-    private readonly sessions: Sessions,
-    private readonly history: History,
-    private readonly chooser: Chooser,
-    private readonly launcher: Debugger,
+    private readonly sessions: SessionRegistry,
+    private readonly history: QueryHistory,
+    private readonly chooser: ProgramChooser,
+    private readonly debugProvider: DebugProvider,
   ) {}
 
+  /** Asks for a query, and searches the given or the current session. If that is not live, it starts a program. */
   async find(given?: Session): Promise<void> {
-    const search = { query: await this.ask(), filter: "every" } as const;
+    const search = { query: await this.askForQuery(), filter: "every" } as const;
     const session = given ?? this.sessions.current;
-    await (session?.live ? session.find(search) : this.start(search, () => sameTests(session) ?? this.usualProgram()));
+    await (session?.live
+      ? session.find(search)
+      : this.startSession(search, () => testsToRepeat(session) ?? this.defaultProgram()));
   }
 
-  async findIn(): Promise<void> {
-    const query = await this.ask();
-    await this.start({ query, filter: "every" }, async () => this.chooser.program(await Tool.find(), true));
+  /** Asks for a query and for a program, and searches that program in a new session. */
+  async findInAnotherProgram(): Promise<void> {
+    const query = await this.askForQuery();
+    await this.startSession({ query, filter: "every" }, async () =>
+      this.chooser.chooseProgram(await RtsearchCli.find(), true),
+    );
   }
 
+  /** Goes to the next match. If the session has ended, it starts the program again with the last query. */
   async next(filter: Filter, session = this.sessions.current): Promise<void> {
     requireTrust();
-    const search = { query: session?.query ?? this.history.queries[0] ?? (await this.ask()), filter };
-    const last = session?.debug;
+    const search = { query: session?.query ?? this.history.queries[0] ?? (await this.askForQuery()), filter };
+    const previous = session?.debugSession;
     if (session?.live) {
       await session.next(search);
     } else {
-      await this.start(search, () =>
-        last?.configuration.request === "launch" ? sameProgram(last) : this.usualProgram(),
+      await this.startSession(search, () =>
+        previous?.configuration.request === "launch" ? programOf(previous) : this.defaultProgram(),
       );
     }
   }
 
-  async stop(): Promise<void> {
-    await this.running().stopSearching();
+  /** Ends the search, and leaves the program running or paused as it is. */
+  async stopSearching(): Promise<void> {
+    await this.requireLiveSession().stopSearching();
   }
 
-  /** Mutes the line of a row in the Matches view, or else that of the cursor, which a match has put on itself. */
+  /**
+   * Mutes the line of a row in the Matches view. Without a row, it mutes the cursor's line, or the highlighted
+   * match's line if no Go file is active.
+   */
   async mute(row?: Row): Promise<void> {
-    const session = this.running();
-    const shown = session.shown && lineOf(session.shown);
-    const line = row ? lineOf(row) : (cursorLine(shown) ?? shown);
+    const session = this.requireLiveSession();
+    const matchLine = session.highlighted && lineOf(session.highlighted);
+    const line = row ? lineOf(row) : (cursorLine(matchLine) ?? matchLine);
     if (!line) {
-      throw new Trouble("Put the cursor on the line to mute, in a Go file.");
+      throw new UserError("Put the cursor on the line to mute, in a Go file.");
     }
     await session.call("mute", line);
   }
 
+  /** Unmutes the line of a row, or all lines. */
   async unmute(row?: Row): Promise<void> {
-    await this.running().call("unmute", row && lineOf(row));
+    await this.requireLiveSession().call("unmute", row && lineOf(row));
   }
 
-  flip(option: Option): void {
-    this.box?.flip(option);
+  toggleOption(option: QueryOption): void {
+    this.findBox?.toggleOption(option);
   }
 
-  recall(step: 1 | -1): void {
-    this.box?.recall(step);
+  browseHistory(step: 1 | -1): void {
+    this.findBox?.browseHistory(step);
   }
 
-  private running(): Session {
+  private requireLiveSession(): Session {
     if (!this.sessions.live) {
-      throw new Trouble("No program is being searched. Start with Find in Runtime.");
+      throw new UserError("No program is being searched. Start with Find in Runtime.");
     }
     return this.sessions.live;
   }
 
-  private async ask(): Promise<Query> {
+  /** Opens the find box, and adds the query that the user enters to the history. */
+  private async askForQuery(): Promise<Query> {
     requireTrust();
-    const box = (this.box = new FindBox(Tool.find(), this.history.queries, selectedText()));
+    const findBox = new FindBox(RtsearchCli.find(), this.history.queries, selectedText());
+    this.findBox = findBox;
     void vscode.commands.executeCommand("setContext", "rtsearch.asking", true);
     try {
-      const query = await box.ask();
+      const query = await findBox.ask();
       this.history.add(query);
       return query;
     } finally {
-      if (this.box === box) {
-        this.box = undefined;
+      // A newer find box may have replaced this one.
+      if (this.findBox === findBox) {
+        this.findBox = undefined;
         await vscode.commands.executeCommand("setContext", "rtsearch.asking", false);
       }
     }
   }
 
-  private async start(search: Search, choose: () => Choice | Promise<Choice>): Promise<void> {
+  /** Starts a debug session that searches the program that `choose` returns. */
+  private async startSession(search: Search, choose: () => ProgramChoice | Promise<ProgramChoice>): Promise<void> {
     if (this.choosing) {
       return;
     }
     this.choosing = true;
     const choice = await Promise.resolve(choose()).finally(() => (this.choosing = false));
-    await this.launcher.start(choice, search);
+    await this.debugProvider.start(choice, search);
   }
 
-  private async usualProgram(): Promise<Choice> {
-    const tool = await Tool.find();
+  /**
+   * Chooses the program when the command names none. If the Go debugger runs one, it offers to restart that program.
+   */
+  private async defaultProgram(): Promise<ProgramChoice> {
+    const cli = await RtsearchCli.find();
     const debug = vscode.debug.activeDebugSession;
     if (debug && isGoLaunch(debug.configuration)) {
-      // A second copy would fight the first for its ports and files.
-      const [restart, another] = ["Restart It", "Leave It Running"];
+      // A second copy of the program would compete with the first for ports and files.
+      const [restart, leaveRunning] = ["Restart It", "Leave It Running"];
       const message = `${debug.name} is running under the Go debugger, which cannot search. Restart it under rtsearch?`;
       const answer = await vscode.window.showInformationMessage(
-        withoutLinks(message),
+        escapeLinks(message),
         { modal: true },
         restart,
-        another,
+        leaveRunning,
       );
       if (!answer) {
         throw new vscode.CancellationError();
       } else if (answer === restart) {
         await vscode.debug.stopDebugging(debug);
         const { name } = debug.configuration;
-        if (configurations(debug.workspaceFolder).some((config) => isGoLaunch(config) && config.name === name)) {
-          return { config: basedOn(name), folder: debug.workspaceFolder };
+        if (readConfigurations(debug.workspaceFolder).some((config) => isGoLaunch(config) && config.name === name)) {
+          return { config: configBasedOn(name), folder: debug.workspaceFolder };
         }
       }
     }
-    return this.chooser.program(tool);
+    return this.chooser.chooseProgram(cli);
   }
 }
 
-/** Returns the tests of a session that has ended, unless another file is open by now. A match has often opened one that is no test. */
-function sameTests(ended?: Session): Choice | undefined {
-  const last = ended?.debug;
-  const wasTests = last?.configuration.request === "launch" && !startsMain(last.configuration);
-  return wasTests && ended?.lastFile === vscode.window.activeTextEditor?.document.fileName
-    ? sameProgram(last)
+/**
+ * Returns the tests that an ended session ran, unless the user has opened another file since. The open file alone
+ * would mislead, because a match in a test run often opens a file that is not a test.
+ */
+function testsToRepeat(ended?: Session): ProgramChoice | undefined {
+  const previous = ended?.debugSession;
+  const wasTests = previous?.configuration.request === "launch" && !startsMain(previous.configuration);
+  return wasTests && ended?.fileOpenAtEnd === vscode.window.activeTextEditor?.document.fileName
+    ? programOf(previous)
     : undefined;
 }
 
@@ -151,12 +177,12 @@ function selectedText(): string | undefined {
     : undefined;
 }
 
-/** The daemon's limit on a message is 1 MiB, and JSON can take several bytes for a character. */
-const maxSource = 150_000;
+/** The longest source to send. The daemon limits a message to 1 MiB, and JSON can take several bytes per character. */
+const maxSourceLength = 150_000;
 
 /**
- * Returns the cursor's line with the text of its file, by which the daemon finds that line in
- * the build. A match puts the cursor on a line of the build, which needs no such help.
+ * Returns the cursor's line. The file may have been edited, so its text is included, from which the daemon finds the
+ * same line in the build. The text is left out if the cursor is on the match, whose line number is from the build.
  */
 function cursorLine(match?: Line): Methods["mute"] | undefined {
   const editor = vscode.window.activeTextEditor;
@@ -165,5 +191,5 @@ function cursorLine(match?: Line): Methods["mute"] | undefined {
   }
   const line = { file: editor.document.fileName, line: editor.selection.start.line + 1 };
   const source = editor.document.getText();
-  return (match && sameLine(match, line)) || source.length > maxSource ? line : { ...line, source };
+  return (match && sameLine(match, line)) || source.length > maxSourceLength ? line : { ...line, source };
 }

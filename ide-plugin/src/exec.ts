@@ -1,19 +1,25 @@
+// Runs the short commands, of go and of rtsearch, whose output the extension reads.
+
 import { execFile } from "node:child_process";
 import * as vscode from "vscode";
-import { running, Trouble } from "./trouble";
+import { commandAction, UserError } from "./notifications";
 
-/** A command ran, and failed. The message is what it said. */
-export class Refusal extends Error {}
+/** The error for a command that exited with a nonzero code. Its message is the command's standard error. */
+export class ExitError extends Error {}
 
+/** Throws unless the user trusts the workspace. Nothing may be run in a workspace that is not trusted. */
 export function requireTrust(): void {
   if (!vscode.workspace.isTrusted) {
-    throw new Trouble("Find in Runtime builds and runs the code in this folder. Trust the folder, and search again.", {
-      "Manage Workspace Trust": running("workbench.trust.manage"),
-    });
+    throw new UserError(
+      "Find in Runtime builds and runs the code in this folder. Trust the folder, and search again.",
+      {
+        "Manage Workspace Trust": commandAction("workbench.trust.manage"),
+      },
+    );
   }
 }
 
-/** Runs a command with no shell, and returns its output. */
+/** Runs a command without a shell, and returns its standard output. */
 export function exec(command: string, args: string[], cwd?: string): Promise<string> {
   return new Promise((resolve, reject) => {
     requireTrust();
@@ -24,7 +30,7 @@ export function exec(command: string, args: string[], cwd?: string): Promise<str
       if (!error) {
         resolve(stdout);
       } else if (typeof error.code === "number") {
-        reject(new Refusal(stderr.trim().replace(/^rtsearch: /, "")));
+        reject(new ExitError(stderr.trim().replace(/^rtsearch: /, "")));
       } else {
         reject(error.killed ? new Error(`${command} did not finish within a minute`) : (error as Error));
       }
@@ -32,10 +38,11 @@ export function exec(command: string, args: string[], cwd?: string): Promise<str
   });
 }
 
-export function isMissing(error: unknown): boolean {
+/** Reports whether an error from exec means that the command was not found. */
+export function isCommandNotFound(error: unknown): boolean {
   return error instanceof Error && "code" in error && error.code === "ENOENT";
 }
 
-export function lines(output: string): string[] {
+export function nonEmptyLines(output: string): string[] {
   return output.split("\n").filter((line) => line !== "");
 }

@@ -1,43 +1,54 @@
+// The entry point of the extension, which runs an rtsearch daemon for each debug session and shows its state. Queries
+// are left to rtsearch, even the check of their syntax. The files divide the work like this:
+//
+// Taking input: commands, find-box, query-history.
+// Choosing a program: program-chooser, go-packages, launch-json.
+// Starting it: debug-provider, command-line, go-config-syntax, daemon-task, rtsearch-cli, exec.
+// Talking to its daemon: session, session-registry, debug-adapter, daemon-socket, api.
+// Showing results: highlight, matches-view, status-bar, session-notifications, notifications, source-location,
+// format.
+
 import * as vscode from "vscode";
-import { Chooser } from "./choose";
 import { Commands } from "./commands";
-import { Debugger } from "./debugger";
-import { History } from "./find-box";
-import { highlight } from "./highlight";
+import { DebugProvider } from "./debug-provider";
+import { registerHighlights } from "./highlight";
 import { MatchesView, type Row } from "./matches-view";
-import { announce } from "./news";
+import { reportError } from "./notifications";
+import { ProgramChooser } from "./program-chooser";
+import { QueryHistory } from "./query-history";
 import type { Session } from "./session";
-import { Sessions } from "./sessions";
-import { statusBar } from "./status-bar";
-import { report } from "./trouble";
+import { registerSessionNotifications } from "./session-notifications";
+import { SessionRegistry } from "./session-registry";
+import { registerStatusBar } from "./status-bar";
 
 export function activate(context: vscode.ExtensionContext): void {
-  const sessions = new Sessions();
-  const chooser = new Chooser(context.workspaceState);
-  const launcher = new Debugger(sessions, chooser);
-  const commands = new Commands(sessions, new History(context.workspaceState), chooser, launcher);
+  const sessions = new SessionRegistry();
+  const chooser = new ProgramChooser(context.workspaceState);
+  const debugProvider = new DebugProvider(sessions, chooser);
+  const commands = new Commands(sessions, new QueryHistory(context.workspaceState), chooser, debugProvider);
   const view = new MatchesView(sessions);
 
-  // Other menus pass other things, so only commands with one caller look at the argument.
+  // The argument that VS Code passes depends on the menu that ran the command. So only the commands that are run from
+  // a single place use their argument.
   const handlers: Record<string, (argument: never) => unknown> = {
     find: () => commands.find(),
-    findIn: () => commands.findIn(),
+    findIn: () => commands.findInAnotherProgram(),
     findNext: () => commands.next("every"),
     findNextLine: () => commands.next("new"),
     findNextOrigin: () => commands.next("origin"),
     findInSession: (session: Session) => commands.find(session),
     findNextInSession: (session: Session) => commands.next("every", session),
-    stop: () => commands.stop(),
+    stop: () => commands.stopSearching(),
     mute: () => commands.mute(),
     unmute: () => commands.unmute(),
-    reveal: (row: Row) => view.reveal(row),
+    reveal: (row: Row) => view.goToRow(row),
     muteRow: (row: Row) => commands.mute(row),
     unmuteRow: (row: Row) => commands.unmute(row),
-    "box.matchCase": () => commands.flip("matchCase"),
-    "box.wholeWord": () => commands.flip("wholeWord"),
-    "box.regexp": () => commands.flip("regexp"),
-    "box.older": () => commands.recall(1),
-    "box.newer": () => commands.recall(-1),
+    "box.matchCase": () => commands.toggleOption("matchCase"),
+    "box.wholeWord": () => commands.toggleOption("wholeWord"),
+    "box.regexp": () => commands.toggleOption("regexp"),
+    "box.older": () => commands.browseHistory(1),
+    "box.newer": () => commands.browseHistory(-1),
   };
 
   context.subscriptions.push(
@@ -45,22 +56,22 @@ export function activate(context: vscode.ExtensionContext): void {
       vscode.commands.registerCommand(`rtsearch.${name}`, (argument: unknown) =>
         Promise.resolve(argument as never)
           .then(handle)
-          .then(undefined, report),
+          .then(undefined, reportError),
       ),
     ),
-    launcher.register(),
+    debugProvider.register(),
     view,
-    highlight(sessions),
-    statusBar(sessions),
-    announce(sessions),
-    menuContext(sessions),
+    registerHighlights(sessions),
+    registerStatusBar(sessions),
+    registerSessionNotifications(sessions),
+    trackContextKeys(sessions),
     sessions,
   );
 }
 
-/** Keeps the keys up to date that the "when" clauses of package.json read. */
-function menuContext(sessions: Sessions): vscode.Disposable {
-  const known = new Map<string, boolean>();
+/** Maintains the context keys that the "when" clauses in package.json read. */
+function trackContextKeys(sessions: SessionRegistry): vscode.Disposable {
+  const published = new Map<string, boolean>();
   const update = (): void => {
     const { current, live } = sessions;
     const keys = {
@@ -71,8 +82,8 @@ function menuContext(sessions: Sessions): vscode.Disposable {
       hasMuted: !!live?.state.muted?.length,
     };
     for (const [key, value] of Object.entries(keys)) {
-      if (known.get(key) !== value) {
-        known.set(key, value);
+      if (published.get(key) !== value) {
+        published.set(key, value);
         void vscode.commands.executeCommand("setContext", `rtsearch.${key}`, value);
       }
     }

@@ -1,31 +1,17 @@
+// The input box in which the user types a query.
+
 import * as vscode from "vscode";
 import type { Query } from "./api";
-import { sentence, withoutIcons, withoutLinks } from "./text";
-import type { Tool } from "./tool";
-import { messageOf } from "./trouble";
+import { escapeIcons, escapeLinks, toSentence } from "./format";
+import { messageOf } from "./notifications";
+import type { RtsearchCli } from "./rtsearch-cli";
 
-const historyKey = "history.1"; // with the version of its format
-const maxHistory = 50;
-
-/** The queries of this workspace, latest first. */
-export class History {
-  constructor(private readonly memory: vscode.Memento) {}
-
-  get queries(): Query[] {
-    return this.memory.get<Query[]>(historyKey, []);
-  }
-
-  add(query: Query): void {
-    const older = this.queries.filter(({ text }) => text !== query.text);
-    void this.memory.update(historyKey, [query, ...older].slice(0, maxHistory));
-  }
-}
-
-export type Option = "matchCase" | "wholeWord" | "regexp";
+/** The options of a query, each of which has a toggle button in the box. */
+export type QueryOption = "matchCase" | "wholeWord" | "regexp";
 
 type Toggle = vscode.QuickInputButton & { toggle: { checked: boolean } };
 
-function toggle(icon: string, title: string, key: string): Toggle {
+function createToggle(icon: string, title: string, key: string): Toggle {
   return {
     iconPath: new vscode.ThemeIcon(icon),
     tooltip: `${title} (${process.platform === "darwin" ? "⌥⌘" : "Alt+"}${key})`,
@@ -34,81 +20,86 @@ function toggle(icon: string, title: string, key: string): Toggle {
   };
 }
 
-/** Asks for a query, as the editor's find widget does. */
+/** Asks for one query, with the toggles and the history keys of the editor's own find widget. */
 export class FindBox {
   private readonly box = vscode.window.createInputBox();
-  private readonly toggles: Record<Option, Toggle> = {
-    matchCase: toggle("case-sensitive", "Match Case", "C"),
-    wholeWord: toggle("whole-word", "Match Whole Word", "W"),
-    regexp: toggle("regex", "Use Regular Expression", "R"),
+  private readonly toggles: Record<QueryOption, Toggle> = {
+    matchCase: createToggle("case-sensitive", "Match Case", "C"),
+    wholeWord: createToggle("whole-word", "Match Whole Word", "W"),
+    regexp: createToggle("regex", "Use Regular Expression", "R"),
   };
-  /** What Up and Down go through. The first is what has been typed. */
-  private readonly trail: Query[];
-  private position = 0;
-  /** Counts the checks, so that a slow one cannot overrule a later one. */
-  private checks = 0;
+  /** The queries that Up and Down step through: first the one being typed, then the history. */
+  private readonly entries: Query[];
+  /** The index of the entry that the box shows. */
+  private entryIndex = 0;
+  /** Counts the validations, so that the result of a slow one cannot replace the result of a later one. */
+  private validationCount = 0;
 
   constructor(
-    /** It is still being looked for: keys that are typed meanwhile would go into the editor. */
-    private readonly tool: Promise<Tool>,
+    /** The box opens before rtsearch has been found, or else the first keys would be typed into the editor. */
+    private readonly cli: Promise<RtsearchCli>,
     history: Query[],
     selection?: string,
   ) {
     const last = history[0] ?? { text: "", ignoreCase: true };
     const text = (last.regexp ? selection?.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : selection) ?? last.text;
-    this.trail = [{ ...last, text }, ...history];
+    this.entries = [{ ...last, text }, ...history];
     this.box.title = "Find in Runtime";
     this.box.placeholder = "A text that the program shows, logs or handles";
     this.box.prompt =
       history.length > 0 ? "↑ and ↓ bring back earlier texts." : "The program pauses where this text appears.";
-    this.box.ignoreFocusOut = true; // the text is often copied from another window
+    // The box stays open while the user copies the text from another window.
+    this.box.ignoreFocusOut = true;
     this.query = { ...last, text };
   }
 
-  /** Resolves to a query that the daemon will take. */
+  /** Shows the box, and resolves to a valid query. Rejects with a CancellationError if the box is dismissed. */
   ask(): Promise<Query> {
     const { box } = this;
     return new Promise<Query>((resolve, reject) => {
-      box.onDidChangeValue(() => void this.check(false));
+      box.onDidChangeValue(() => void this.validate(false));
       box.onDidTriggerButton(() => {
-        void this.check(false);
-        // A click leaves the focus on the toggle, where Enter would flip it back. This moves it to the text.
+        void this.validate(false);
+        // A click leaves the focus on the toggle, where Enter would switch it back. Setting the selection moves the
+        // focus to the text.
         box.valueSelection = [box.value.length, box.value.length];
       });
       box.onDidAccept(async () => {
         const { query } = this;
-        if (await this.check(true)) {
+        const valid = await this.validate(true);
+        if (valid) {
           resolve(query);
         }
       });
       box.onDidHide(() => {
         reject(new vscode.CancellationError());
       });
-      this.tool.catch(reject);
+      this.cli.catch(reject);
       box.show();
     }).finally(() => {
       box.dispose();
     });
   }
 
-  flip(option: Option): void {
+  toggleOption(option: QueryOption): void {
     const { toggle } = this.toggles[option];
     toggle.checked = !toggle.checked;
     this.box.buttons = Object.values(this.toggles);
-    void this.check(false);
+    void this.validate(false);
   }
 
-  /** Goes back in the history, or forward. */
-  recall(step: 1 | -1): void {
+  /** Shows the next older (1) or newer (-1) query. Entries with the text that is already shown are skipped. */
+  browseHistory(step: 1 | -1): void {
     const shown = this.query;
-    if (this.position === 0) {
-      this.trail[0] = shown;
+    if (this.entryIndex === 0) {
+      this.entries[0] = shown;
     }
-    for (let at = this.position + step, other; (other = this.trail[at]); at += step) {
-      if (other.text !== shown.text) {
-        this.position = at;
+    for (let index = this.entryIndex + step; index >= 0 && index < this.entries.length; index += step) {
+      const other = this.entries[index];
+      if (other && other.text !== shown.text) {
+        this.entryIndex = index;
         this.query = other;
-        void this.check(false);
+        void this.validate(false);
         return;
       }
     }
@@ -132,17 +123,21 @@ export class FindBox {
     this.box.value = query.text;
   }
 
-  /** Shows what is wrong with the query. While it is being typed, only a pattern is worth a check. */
-  private async check(final: boolean): Promise<boolean> {
+  /**
+   * Shows what is wrong with the query, and reports whether nothing was. Each validation runs rtsearch, so until the
+   * query is submitted only regular expressions are validated.
+   */
+  private async validate(submitted: boolean): Promise<boolean> {
     const { query } = this;
-    const turn = ++this.checks;
+    this.validationCount++;
+    const validationNumber = this.validationCount;
     const problem =
-      final || (query.regexp && query.text)
-        ? await this.tool.then((tool) => tool.check(query)).catch(messageOf)
+      submitted || (query.regexp && query.text)
+        ? await this.cli.then((cli) => cli.validateQuery(query)).catch(messageOf)
         : undefined;
-    if (turn === this.checks) {
+    if (validationNumber === this.validationCount) {
       const advice = problem?.startsWith("bad pattern") ? " Fix it, or turn off Use Regular Expression." : "";
-      this.box.validationMessage = problem && withoutIcons(withoutLinks(sentence(problem))) + advice;
+      this.box.validationMessage = problem && escapeIcons(escapeLinks(toSentence(problem))) + advice;
     }
     return problem === undefined;
   }

@@ -1,15 +1,17 @@
-// Reads launch configurations, our own and those of the Go extension.
+// Reads launch configurations, both this extension's and the Go extension's.
 
 import * as path from "node:path";
 import * as vscode from "vscode";
 import manifest from "../package.json";
-import { running, tell, Trouble } from "./trouble";
+import { commandAction, showNotification, UserError } from "./notifications";
 
 export const debugType = "rtsearch";
 
-export const openLaunchJSON = { "Open launch.json": running("workbench.action.debug.configure") };
+/** The notification button that opens launch.json. */
+export const openLaunchJSONAction = { "Open launch.json": commandAction("workbench.action.debug.configure") };
 
-export function configurations(folder: vscode.WorkspaceFolder | undefined): vscode.DebugConfiguration[] {
+/** Returns the configurations in a folder's launch.json. Entries without a name are left out. */
+export function readConfigurations(folder: vscode.WorkspaceFolder | undefined): vscode.DebugConfiguration[] {
   const all = vscode.workspace.getConfiguration("launch", folder).get<unknown>("configurations");
   return (Array.isArray(all) ? (all as (vscode.DebugConfiguration | null)[]) : []).filter(
     (entry): entry is vscode.DebugConfiguration => typeof entry?.name === "string",
@@ -25,39 +27,42 @@ export function isGoLaunch(config: vscode.DebugConfiguration): boolean {
   );
 }
 
-/** Returns a configuration that takes all its settings from one of the Go extension's. */
-export function basedOn(name: string): vscode.DebugConfiguration {
+/** Returns an rtsearch configuration that inherits all its fields from the named Go configuration. */
+export function configBasedOn(name: string): vscode.DebugConfiguration {
   return { type: debugType, request: "launch", name, from: name };
 }
 
-/** The fields that VS Code gives every configuration, and those that this extension adds to its own. */
-const common =
+/** Matches the fields that package.json need not declare, because VS Code or this extension adds them. */
+const implicitFields =
   /^(__.*|name|type|request|noDebug|presentation|preLaunchTask|postDebugTask|internalConsoleOptions|debugServer|suppressMultipleSessionWarning|serverReadyAction|linux|osx|windows|mode|toolsEnvVars)$/;
 
-/** A misspelt "program" would otherwise run another one in silence. */
-export function checkFields(config: vscode.DebugConfiguration): void {
+/** Warns of the first unknown field. Without the warning, a misspelt "program" would silently run another program. */
+export function warnOfUnknownField(config: vscode.DebugConfiguration): void {
   const { launch, attach } = manifest.contributes.debuggers[0]?.configurationAttributes ?? {};
   const known = (config.request === "attach" ? attach : launch)?.properties ?? {};
-  const unknown = Object.keys(config).find((key) => !(key in known) && !common.test(key));
+  const unknown = Object.keys(config).find((key) => !(key in known) && !implicitFields.test(key));
   if (unknown) {
-    tell(
+    showNotification(
       "Warning",
       `The launch configuration "${config.name}" has a field "${unknown}", which rtsearch ignores.`,
-      openLaunchJSON,
+      openLaunchJSONAction,
     );
   }
 }
 
-/** Fills in what a configuration takes from elsewhere. Its variables are substituted after this. */
-export function inherit(
+/**
+ * Adds the fields that a configuration inherits from the Go configuration that "from" names, and from the Go
+ * extension's settings. VS Code substitutes variables afterwards, so inherited fields may contain them too.
+ */
+export function withInheritedFields(
   own: vscode.DebugConfiguration,
   folder: vscode.WorkspaceFolder | undefined,
 ): vscode.DebugConfiguration {
-  const settings = vscode.workspace.getConfiguration("go", folder);
-  const base = own.from === undefined ? undefined : goLaunch(own.from, folder);
+  const goSettings = vscode.workspace.getConfiguration("go", folder);
+  const base = own.from === undefined ? undefined : findGoLaunch(own.from, folder);
   const config: vscode.DebugConfiguration = {
-    internalConsoleOptions: "neverOpen", // it would hide the program's terminal
-    toolsEnvVars: settings.get<unknown>("toolsEnvVars"),
+    internalConsoleOptions: "neverOpen", // The debug console would hide the program's terminal.
+    toolsEnvVars: goSettings.get<unknown>("toolsEnvVars"),
     ...base,
     ...own,
   };
@@ -65,7 +70,7 @@ export function inherit(
     config.env = { ...base.env, ...own.env };
   }
   if (!base && config.buildFlags === undefined) {
-    config.tags ??= settings.get("buildTags");
+    config.tags ??= goSettings.get("buildTags");
   }
   if (base) {
     config.mode ??= "auto";
@@ -73,8 +78,9 @@ export function inherit(
   return config;
 }
 
-function goLaunch(name: unknown, folder: vscode.WorkspaceFolder | undefined): vscode.DebugConfiguration {
-  const all = configurations(folder).filter((config) => config.type === "go");
+/** Returns the Go configuration that "from" names, or throws an error that lists the usable names. */
+function findGoLaunch(name: unknown, folder: vscode.WorkspaceFolder | undefined): vscode.DebugConfiguration {
+  const all = readConfigurations(folder).filter((config) => config.type === "go");
   const found = all.find((config) => config.name === name);
   if (found && isGoLaunch(found)) {
     return found;
@@ -84,17 +90,17 @@ function goLaunch(name: unknown, folder: vscode.WorkspaceFolder | undefined): vs
     ? "does not build a program, so it cannot get probes"
     : "is not a Go configuration in launch.json";
   const advice = usable.length > 0 ? `Name one of these: ${usable.join(", ")}.` : 'Give a "program" instead.';
-  throw new Trouble(`"from" is ${JSON.stringify(name)}, which ${problem}. ${advice}`, openLaunchJSON);
+  throw new UserError(`"from" is ${JSON.stringify(name)}, which ${problem}. ${advice}`, openLaunchJSONAction);
 }
 
-/** In the Go extension's mode "auto", a test file that is open selects the tests of its package. */
-export function settleMode(config: vscode.DebugConfiguration, root: string): vscode.DebugConfiguration {
-  const open = vscode.window.activeTextEditor?.document.fileName;
+/** Replaces the mode "auto" as the Go extension does: it means "test" if a test file of the package is open. */
+export function resolveAutoMode(config: vscode.DebugConfiguration, root: string): vscode.DebugConfiguration {
+  const openFile = vscode.window.activeTextEditor?.document.fileName;
   if (config.mode !== "auto" || typeof config.program !== "string") {
     return config;
   }
   const test =
-    open?.endsWith("_test.go") && path.relative(path.dirname(open), path.resolve(root, config.program)) === "";
+    openFile?.endsWith("_test.go") && path.relative(path.dirname(openFile), path.resolve(root, config.program)) === "";
   return { ...config, mode: test ? "test" : "debug" };
 }
 

@@ -1,13 +1,15 @@
+// The Matches view in the Run and Debug side bar.
+
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Frame, Line } from "./api";
-import { open } from "./place";
-import type { Found } from "./session";
-import type { Sessions } from "./sessions";
-import { count, excerpt, quote } from "./text";
+import { excerpt, formatCount, quote } from "./format";
+import type { MatchStop } from "./session";
+import type { SessionRegistry } from "./session-registry";
+import { openLocation } from "./source-location";
 
-/** A match, or a frame of its stack. */
-export type Row = Found | Frame;
+/** A row of the view: a match, or a frame of a match's stack. */
+export type Row = MatchStop | Frame;
 
 export function lineOf(row: Row): Line {
   const { file, line } = "match" in row ? row.match : row;
@@ -20,12 +22,14 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view: vscode.TreeView<Row>;
   private readonly listener: vscode.Disposable;
-  private listed: Found[] = [];
-  private mutes = "";
-  /** VS Code adds the view collapsed, so the first search opens it. After that it is the user's choice. */
-  private introduced = false;
+  /** The matches that the view shows. */
+  private listed: MatchStop[] = [];
+  /** The muted lines at the last refresh, as JSON, to detect a change. */
+  private mutedJSON = "";
+  /** VS Code adds the view collapsed, so the first search expands it. After that, the user decides. */
+  private expandedOnce = false;
 
-  constructor(private readonly sessions: Sessions) {
+  constructor(private readonly sessions: SessionRegistry) {
     this.view = vscode.window.createTreeView("rtsearch.matches", { treeDataProvider: this });
     this.listener = sessions.onDidChange(() => this.refresh());
   }
@@ -36,21 +40,23 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     this.view.description = query && quote(query.text);
     this.view.message =
       matchCount > matches.length
-        ? `The last ${matches.length} of ${count(matchCount, "match", "matches")}`
+        ? `The last ${matches.length} of ${formatCount(matchCount, "match", "matches")}`
         : undefined;
-    if (session?.state.searching && !this.introduced) {
-      this.introduced = true;
+    if (session?.state.searching && !this.expandedOnce) {
+      this.expandedOnce = true;
       void vscode.commands.executeCommand("rtsearch.matches.focus", { preserveFocus: true });
     }
-    const mutes = JSON.stringify(session?.state.muted);
+    const mutedJSON = JSON.stringify(session?.state.muted);
     const latest = matches.at(-1);
     const changed = latest !== this.listed.at(-1);
-    if (changed || mutes !== this.mutes) {
-      [this.listed, this.mutes] = [matches, mutes];
+    if (changed || mutedJSON !== this.mutedJSON) {
+      this.listed = matches;
+      this.mutedJSON = mutedJSON;
       this.changes.fire(undefined);
     }
     if (changed && latest && this.view.visible) {
-      this.view.reveal(latest).then(undefined, () => undefined); // the list may have changed again
+      // Revealing fails if the list has changed again in the meantime, which does no harm.
+      this.view.reveal(latest).then(undefined, () => undefined);
     }
   }
 
@@ -58,31 +64,32 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     return row ? ("match" in row ? (row.stack ?? []) : []) : this.listed;
   }
 
-  /** Only matches are ever revealed. */
+  /** TreeView.reveal needs this method. Only matches are revealed, and they have no parent. */
   getParent(): undefined {
     return undefined;
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
     const { file, line } = lineOf(row);
-    const place = `${path.basename(file)}:${line}`;
+    const location = `${path.basename(file)}:${line}`;
     const command = path.isAbsolute(file)
       ? { title: "Go There", command: "rtsearch.reveal", arguments: [row] }
       : undefined;
     if (!("match" in row)) {
-      const label = row.function.replace(/^[^[(]*\//, ""); // with no import path
-      return { label, description: place, tooltip: `${row.function}\n${file}:${line}`, command };
+      // The label omits the folders of the import path.
+      const label = row.function.replace(/^[^[(]*\//, "");
+      return { label, description: location, tooltip: `${row.function}\n${file}:${line}`, command };
     }
     const { match } = row;
     const muted = this.sessions.current?.isMuted(match);
-    const marks = [...(match.origin ? ["origin"] : []), ...(muted ? ["muted"] : [])];
+    const tags = [...(match.origin ? ["origin"] : []), ...(muted ? ["muted"] : [])];
     const icon = match.origin
       ? new vscode.ThemeIcon("star-full", new vscode.ThemeColor("rtsearch.matchBorder"))
       : new vscode.ThemeIcon("circle-small-filled");
     return {
       id: `${String(this.sessions.current?.state.program?.pid)} ${row.number}`,
-      label: place,
-      description: [...marks, excerpt(match, 40)].join(" · "),
+      label: location,
+      description: [...tags, excerpt(match, 40)].join(" · "),
       tooltip: `${match.expr}${match.via ? `, within ${match.via}` : ""}\n= ${excerpt(match, 400)}\n\n${file}:${line}, goroutine ${row.goroutine}`,
       iconPath: muted ? new vscode.ThemeIcon("mute") : icon,
       collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
@@ -91,11 +98,12 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     };
   }
 
-  async reveal(row: Row): Promise<void> {
+  /** Opens the source line of a row, and highlights the row's match if it is one. */
+  async goToRow(row: Row): Promise<void> {
     if ("match" in row) {
-      this.sessions.current?.show(row);
+      this.sessions.current?.highlight(row);
     }
-    await open("match" in row ? row.match : row, true);
+    await openLocation("match" in row ? row.match : row, true);
   }
 
   dispose(): void {

@@ -1,97 +1,110 @@
+// One search session: the connection to a daemon, its latest state, and the matches so far.
+
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type WebSocket from "ws";
-import { Adapter } from "./adapter";
 import * as api from "./api";
-import { follow, patience, silence } from "./daemon";
-import type { Hosted } from "./terminal";
+import { noAnswerError, responseTimeoutMs, watchState } from "./daemon-socket";
+import type { DaemonTask } from "./daemon-task";
+import { DebugAdapter } from "./debug-adapter";
 
 /** A stop at a match. */
-export type Found = api.Stop & { match: api.Match };
+export type MatchStop = api.Stop & { match: api.Match };
 
-/** Another client can report matches without end. The list keeps the latest. */
-const maxListed = 1000;
+/** How many matches a session keeps, dropping the oldest. Another client of the daemon can produce any number. */
+const maxListedMatches = 1000;
 
-/** What the user should hear of. */
-export type News =
+/**
+ * An event that may need a notification: the program failed to build or start, the program ended, it paused at a
+ * match, or the connection to the daemon was lost.
+ */
+export type SessionEvent =
   | { kind: "failed"; message: string }
   | { kind: "ended"; exit: NonNullable<api.State["exit"]>; searching: boolean }
   | { kind: "match"; match: api.Match }
   | { kind: "lost" };
 
-/** One debug session, as its daemon describes it. It outlasts the daemon, for the sake of its matches. */
+/** The extension's side of one debug session. It outlives its daemon, so that the matches can still be browsed. */
 export class Session {
   state: api.State;
-  /** Of the build under way. */
-  compiled = 0;
-  /** The latest query. Unlike that of the state, it stays when the search is stopped. */
+  /** How many packages the current build has compiled. */
+  compiledPackages = 0;
+  /** The latest query. Unlike state.query, it is kept when the search is stopped. */
   query?: api.Query;
-  /** Those of the query, in this run of the program. */
-  matches: Found[] = [];
+  /** The latest matches of the query in this run of the program. */
+  matches: MatchStop[] = [];
+  /** Counts the same matches, including any that were dropped from the list. */
   matchCount = 0;
   /** The match that is highlighted. */
-  shown?: Found;
-  debug?: vscode.DebugSession;
-  /** Where the daemon was started, if that was here. */
+  highlighted?: MatchStop;
+  debugSession?: vscode.DebugSession;
+  /** The daemon's working folder, if this session started the daemon. */
   cwd?: string;
+  /** The program has stopped at a panic in this run. */
   panicked = false;
   /** False once the debug session is over, or about to be. */
   live = true;
   /** The file that was open when the debug session ended. */
-  lastFile?: string;
+  fileOpenAtEnd?: string;
 
   private endpoint?: api.Endpoint;
-  private states?: WebSocket;
-  private hosted?: Hosted;
-  private adapter?: Adapter;
-  /** The program is held until VS Code has set its breakpoints, and only then can it be searched. */
-  private started = false;
-  /** A restart that was asked for here has failed to build, so the program is older than its source. */
-  private outdated = false;
+  /** The JSON-RPC socket on which the daemon sends its state. */
+  private stateSocket?: WebSocket;
+  /** The daemon's task, if this session started the daemon. */
+  private task?: DaemonTask;
+  private adapter?: DebugAdapter;
+  /** VS Code has sent "configurationDone". Until then the program is held, and cannot be searched. */
+  private configurationSent = false;
+  /** This session's last restart failed, so the program is older than its source, and the next search restarts it. */
+  private needsRestart = false;
+  /** Resolves when the daemon has accepted "configurationDone", or when the session closes. */
   private readonly ready: Promise<void>;
-  private becomeReady!: () => void;
+  private resolveReady!: () => void;
 
   constructor(
     name: string,
-    /** The search that begins with the program. */
-    private first: api.Search | undefined,
-    private readonly notify: (session: Session, news?: News) => void,
+    /** The search to send with "configurationDone", so that it applies from the program's first instruction. */
+    private initialSearch: api.Search | undefined,
+    /** The session calls this after each change. */
+    private readonly onChange: (session: Session, event?: SessionEvent) => void,
   ) {
     this.state = { name, status: "idle", searching: false };
-    this.query = first?.query;
-    this.ready = new Promise((resolve) => (this.becomeReady = resolve));
+    this.query = initialSearch?.query;
+    this.ready = new Promise((resolve) => (this.resolveReady = resolve));
   }
 
-  /** A daemon that is hosted here ends with this session, or with this process. */
-  async connect(endpoint: api.Endpoint, hosted?: Hosted): Promise<Adapter> {
-    [this.endpoint, this.hosted] = [endpoint, hosted];
-    this.states = await follow(endpoint, !!hosted, {
+  /** Connects to a daemon. If `task` is given, the daemon ends when this session or the extension host does. */
+  async connect(endpoint: api.Endpoint, task?: DaemonTask): Promise<DebugAdapter> {
+    this.endpoint = endpoint;
+    this.task = task;
+    this.stateSocket = await watchState(endpoint, !!task, {
       state: (state) => this.update(state),
       progress: ({ compiled }) => {
-        this.compiled = compiled;
-        this.notify(this);
+        this.compiledPackages = compiled;
+        this.onChange(this);
       },
       closed: () => {
         const lost = this.live && this.state.status !== "ended";
         this.live = false;
-        this.notify(this, lost ? { kind: "lost" } : undefined);
+        this.onChange(this, lost ? { kind: "lost" } : undefined);
       },
     });
-    const adapter = new Adapter({
+    const adapter = new DebugAdapter({
       configuring: () => {
-        this.started = true;
-        return this.first;
+        this.configurationSent = true;
+        return this.initialSearch;
       },
-      configured: () => this.becomeReady(),
+      configured: () => this.resolveReady(),
       failed: (message) => {
-        this.outdated ||= message !== api.buildCancelled;
-        this.notify(this, this.live ? { kind: "failed", message } : undefined);
+        this.needsRestart ||= message !== api.buildCancelledMessage;
+        this.onChange(this, this.live ? { kind: "failed", message } : undefined);
       },
-      leaving: () => (this.live = false),
-      left: () => this.close(),
+      disconnecting: () => (this.live = false),
+      disposed: () => this.close(),
     });
     await adapter.connect(endpoint);
     this.adapter = adapter;
+    // The session may have ended while the sockets were opening.
     if (!this.live) {
       this.close();
       throw new vscode.CancellationError();
@@ -99,68 +112,73 @@ export class Session {
     return adapter;
   }
 
+  /** Takes in a new state from the daemon, and derives the matches and the events from what has changed. */
   private update(state: api.State): void {
-    const before = this.state;
+    const previous = this.state;
     this.state = state;
     const newQuery = state.query && !(this.query && api.sameQuery(this.query, state.query));
-    if (newQuery || state.program?.pid !== before.program?.pid) {
+    if (newQuery || state.program?.pid !== previous.program?.pid) {
       this.query = state.query ?? this.query;
       this.matches = [];
       this.matchCount = 0;
     }
     if (state.status !== "building") {
-      this.compiled = 0;
+      this.compiledPackages = 0;
     }
-    if (state.program?.pid !== before.program?.pid) {
-      this.outdated = false;
+    if (state.program?.pid !== previous.program?.pid) {
+      this.needsRestart = false;
     }
     this.panicked = state.stop?.reason === "panic" || (this.panicked && state.status !== "building");
-    if (state.stop?.number !== before.stop?.number) {
-      this.shown = state.stop?.match && this.record(state.stop as Found);
-      this.notify(this, this.shown && { kind: "match", match: this.shown.match });
+    if (state.stop?.number !== previous.stop?.number) {
+      this.highlighted = state.stop?.match && this.recordMatch(state.stop as MatchStop);
+      this.onChange(this, this.highlighted && { kind: "match", match: this.highlighted.match });
     }
-    const ended = state.status === "ended" && before.status !== "ended" && before.status !== "idle";
-    this.notify(
+    const ended = state.status === "ended" && previous.status !== "ended" && previous.status !== "idle";
+    this.onChange(
       this,
-      ended && state.exit ? { kind: "ended", exit: state.exit, searching: before.searching } : undefined,
+      ended && state.exit ? { kind: "ended", exit: state.exit, searching: previous.searching } : undefined,
     );
   }
 
-  private record(found: Found): Found {
+  /** Adds a match to the list unless it is there already, and returns the list's entry. */
+  private recordMatch(stop: MatchStop): MatchStop {
     const last = this.matches.at(-1);
-    if (last?.number === found.number) {
-      return last; // a failed restart has gone back to it
+    if (last?.number === stop.number) {
+      return last; // After a failed restart, the daemon reports the same stop again.
     }
-    this.matches = [...this.matches.slice(1 - maxListed), found];
+    this.matches = [...this.matches.slice(1 - maxListedMatches), stop];
     this.matchCount++;
-    return found;
+    return stop;
   }
 
-  show(found: Found | undefined): void {
-    this.shown = found;
-    this.notify(this);
+  /** Highlights a match, or clears the highlight. */
+  highlight(stop: MatchStop | undefined): void {
+    this.highlighted = stop;
+    this.onChange(this);
   }
 
   isMuted(line: api.Line): boolean {
     return this.state.muted?.some((other) => api.sameLine(line, other)) ?? false;
   }
 
+  /** Searches for a new query. */
   async find(search: api.Search): Promise<void> {
-    if (!this.started) {
-      this.first = search;
+    if (!this.configurationSent) {
+      this.initialSearch = search;
       this.query = search.query;
-      this.notify(this);
-    } else if (this.outdated) {
-      await this.request("restart", search); // the adapter answers this at once, however long the build takes
+      this.onChange(this);
+    } else if (this.needsRestart) {
+      // This does not time out during a long build, because the adapter answers "restart" at once.
+      await this.request("restart", search);
     } else {
       await this.call("find", { ...search.query, filter: search.filter });
     }
   }
 
-  /** Goes on with the daemon's query, which may be another client's. If it has none, with the given one. */
+  /** Continues with the daemon's query, which another client may have set. The given query is only a fallback. */
   async next(search: api.Search): Promise<void> {
     const { query } = this.state;
-    if (this.started && query && !this.outdated) {
+    if (this.configurationSent && query && !this.needsRestart) {
       await this.call("next", { filter: search.filter });
     } else {
       await this.find({ ...search, query: query ?? search.query });
@@ -168,38 +186,45 @@ export class Session {
   }
 
   async stopSearching(): Promise<void> {
-    this.first = undefined;
-    this.show(undefined);
-    if (this.started) {
+    this.initialSearch = undefined;
+    this.highlight(undefined);
+    if (this.configurationSent) {
       await this.call("clear", undefined);
     }
   }
 
-  /** Goes by DAP, so that a daemon that was joined undoes the search when the debug session leaves. */
+  /**
+   * Calls a method of the API. The call goes over DAP and not JSON-RPC, so that a daemon that was joined ends the
+   * search when the debug session disconnects.
+   */
   async call<M extends keyof api.Methods>(method: M, params: api.Methods[M]): Promise<void> {
     await this.request(`rtsearch/${method}`, params);
   }
 
+  /** Sends a DAP request once the session is ready. It does nothing if the session has ended. */
   private async request(command: string, params: unknown): Promise<void> {
     await this.ready;
-    const { debug, endpoint } = this;
-    if (this.live && debug && endpoint) {
-      const overdue = delay(patience).then(() => Promise.reject(silence(endpoint)));
-      await Promise.race([debug.customRequest(command, params), overdue]);
+    const { debugSession, endpoint } = this;
+    if (this.live && debugSession && endpoint) {
+      const timeout = delay(responseTimeoutMs).then(() => Promise.reject(noAnswerError(endpoint)));
+      await Promise.race([debugSession.customRequest(command, params), timeout]);
     }
   }
 
+  /** Ends the session. It may be called more than once, and disposing of the adapter calls it again. */
   close(): void {
-    const { adapter, hosted } = this;
+    const { adapter, task } = this;
     if (adapter) {
-      this.lastFile = vscode.window.activeTextEditor?.document.fileName;
+      this.fileOpenAtEnd = vscode.window.activeTextEditor?.document.fileName;
     }
-    this.adapter = this.hosted = this.shown = undefined;
+    this.adapter = undefined;
+    this.task = undefined;
+    this.highlighted = undefined;
     this.live = false;
-    this.becomeReady();
+    this.resolveReady();
     adapter?.dispose();
-    this.states?.close();
-    void hosted?.reap();
-    this.notify(this);
+    this.stateSocket?.close();
+    void task?.killAfterGracePeriod();
+    this.onChange(this);
   }
 }

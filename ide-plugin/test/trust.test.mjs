@@ -1,32 +1,35 @@
+// Tests that the extension respects workspace trust.
+
 import assert from "node:assert/strict";
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withServer } from "./harness/server.mjs";
-import { keys, project, Window } from "./harness/window.mjs";
+import { keys, copyProject, Window } from "./harness/window.mjs";
 
 const test = withServer({ trust: true });
 
 test("an untrusted folder runs nothing", async (t, server) => {
-  const trace = join(server.scratch, "ran");
+  // A wrapper script takes the place of rtsearch, and creates this file when it is run.
+  const marker = join(server.tempFolder, "ran");
   renameSync(server.rtsearch, `${server.rtsearch}.real`);
-  writeFileSync(server.rtsearch, `#!/bin/sh\ntouch '${trace}'\nexec "$0.real" "$@"\n`, { mode: 0o755 });
-  const window = await Window.during(t, server, project(server, "greeter"));
+  writeFileSync(server.rtsearch, `#!/bin/sh\ntouch '${marker}'\nexec "$0.real" "$@"\n`, { mode: 0o755 });
+  const window = await Window.openForTest(t, server, copyProject(server, "greeter"));
   await window.openFile("main.go");
   for (const key of [keys.next, keys.find]) {
-    await window.dismiss();
+    await window.dismissNotifications();
     await window.press(key);
-    await window.message("Trust the folder, and search again");
+    await window.waitForNotification("Trust the folder, and search again");
   }
-  assert.ok(!existsSync(trace));
+  assert.ok(!existsSync(marker));
 
-  await window.$(".notification-toast .monaco-button", "Manage Workspace Trust").click();
+  await window.locate(".notification-toast .monaco-button", "Manage Workspace Trust").click();
   await window
-    .$(".workspace-trust-editor .monaco-button", /^Trust/)
+    .locate(".workspace-trust-editor .monaco-button", /^Trust/)
     .first()
     .click();
-  await window.$(".workspace-trust-editor", "You trust this folder").waitFor();
+  await window.locate(".workspace-trust-editor", "You trust this folder").waitFor();
   await window.press("Escape");
   await window.find("terminal:");
-  await window.status("Paused at match 1");
-  assert.ok(existsSync(trace));
+  await window.waitForStatus("Paused at match 1");
+  assert.ok(existsSync(marker));
 });

@@ -1,4 +1,4 @@
-// Runs the packaged extension in code-server, and a Chromium to drive it with.
+// Runs the packaged extension in code-server, which is VS Code in a browser, and starts a Chromium to drive it.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -10,18 +10,18 @@ import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 import which from "which";
 
-export const plugin = join(import.meta.dirname, "../..");
+export const extensionFolder = join(import.meta.dirname, "../..");
 
-// Where scripts/test installs code-server, with the Node that it needs.
-const path = join(plugin, ".cache/code-server/bin") + delimiter + process.env.PATH;
+// scripts/test installs code-server in this folder, together with the Node that it needs.
+const searchPath = join(extensionFolder, ".cache/code-server/bin") + delimiter + process.env.PATH;
 const programs = {
-  "code-server": which.sync("code-server", { path, nothrow: true }),
+  "code-server": which.sync("code-server", { path: searchPath, nothrow: true }),
   chromium: which.sync("chromium", { nothrow: true }) ?? which.sync("chromium-browser", { nothrow: true }),
 };
 const missing = Object.keys(programs).filter((name) => !programs[name]);
 
-/** Why the tests in an editor cannot run, if so. */
-export const skip = missing.length > 0 && `not installed: ${missing.join(", ")}; scripts/test installs what it can`;
+/** The reason to skip the tests that need an editor, or false if they can run. */
+const skip = missing.length > 0 && `not installed: ${missing.join(", ")}; scripts/test installs what it can`;
 if (skip && process.env.CI === "true") {
   throw new Error(skip);
 }
@@ -33,44 +33,55 @@ const settings = {
   "chat.disableAIFeatures": true,
   "extensions.ignoreRecommendations": true,
   "editor.minimap.enabled": false,
-  "files.autoSave": "off", // as on the desktop
-  "terminal.integrated.gpuAcceleration": "off", // so that its text is in the page
+  "files.autoSave": "off", // This is the desktop's default, but not code-server's.
+  "terminal.integrated.gpuAcceleration": "off", // The terminal's text must be in the DOM for tests to read it.
   "security.workspace.trust.startupPrompt": "never",
 };
 
+/** A code-server and a browser, with a freshly built rtsearch and a temporary folder of their own. */
 export class Server {
-  /** With trust, folders are untrusted until the user says otherwise. */
-  static async start({ trust = false, settings: more = {} } = {}) {
+  /** If `trust` is true, workspace trust is enabled, so each folder is untrusted until the user trusts it. */
+  static async start({ trust = false, settings: extraSettings = {} } = {}) {
     const server = new Server();
-    const scratch = (server.scratch = realpathSync(mkdtempSync(join(tmpdir(), "rtsearch-test-"))));
-    const go = (...args) => execFileSync("go", args, { cwd: join(plugin, ".."), encoding: "utf8" }).trim();
-    // Not on the PATH, but where "go install" would have put it.
-    server.rtsearch = join(scratch, "gobin/rtsearch");
+    const tempFolder = realpathSync(mkdtempSync(join(tmpdir(), "rtsearch-test-")));
+    server.tempFolder = tempFolder;
+    const go = (...args) => execFileSync("go", args, { cwd: join(extensionFolder, ".."), encoding: "utf8" }).trim();
+    // The binary is not on the PATH but in GOBIN, so the tests cover how the extension finds it there.
+    server.rtsearch = join(tempFolder, "gobin/rtsearch");
     go("build", "-o", server.rtsearch, "./cmd/rtsearch");
     server.env = {
       ...process.env,
-      PATH: path
+      PATH: searchPath
         .split(delimiter)
         .filter((folder) => !which.sync("rtsearch", { path: folder, nothrow: true }))
         .join(delimiter),
-      GOBIN: join(scratch, "gobin"),
+      GOBIN: join(tempFolder, "gobin"),
       GOCACHE: go("env", "GOCACHE"),
       GOENV: go("env", "GOENV"),
-      XDG_CACHE_HOME: join(scratch, "cache"),
-      XDG_CONFIG_HOME: join(scratch, "config"),
-      XDG_DATA_HOME: join(scratch, "data"),
+      XDG_CACHE_HOME: join(tempFolder, "cache"),
+      XDG_CONFIG_HOME: join(tempFolder, "config"),
+      XDG_DATA_HOME: join(tempFolder, "data"),
       EXTENSIONS_GALLERY: "{}",
     };
-    mkdirSync(join(scratch, "user/User"), { recursive: true });
-    writeFileSync(join(scratch, "user/User/settings.json"), JSON.stringify({ ...settings, ...more }));
+    mkdirSync(join(tempFolder, "user/User"), { recursive: true });
+    writeFileSync(join(tempFolder, "user/User/settings.json"), JSON.stringify({ ...settings, ...extraSettings }));
 
-    const folders = ["--user-data-dir", join(scratch, "user"), "--extensions-dir", join(scratch, "extensions")];
-    execFileSync(programs["code-server"], [...folders, "--install-extension", join(plugin, "rtsearch.vsix")], {
-      env: server.env,
-      stdio: "pipe",
-    });
+    const folderFlags = [
+      "--user-data-dir",
+      join(tempFolder, "user"),
+      "--extensions-dir",
+      join(tempFolder, "extensions"),
+    ];
+    execFileSync(
+      programs["code-server"],
+      [...folderFlags, "--install-extension", join(extensionFolder, "rtsearch.vsix")],
+      {
+        env: server.env,
+        stdio: "pipe",
+      },
+    );
 
-    const quiet = [
+    const flags = [
       "--disable-telemetry",
       "--disable-update-check",
       "--disable-proxy",
@@ -78,19 +89,20 @@ export class Server {
     ];
     server.process = spawn(
       programs["code-server"],
-      [...folders, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet],
+      [...folderFlags, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...flags],
       {
         env: server.env,
         detached: true,
         stdio: ["ignore", "pipe", "ignore"],
       },
     );
-    // It has a process group of its own, which nothing else would end.
+    // code-server has its own process group, so it would outlive this process if it were not killed.
     const kill = () => process.kill(-server.process.pid, "SIGKILL");
     process.once("exit", kill).once("SIGINT", () => process.exit(130));
     server.process.once("exit", () => process.off("exit", kill)).unref();
     for await (const line of createInterface(server.process.stdout)) {
-      if ((server.url = /listening on (http\S+)/.exec(line)?.[1])) {
+      server.url = /listening on (http\S+)/.exec(line)?.[1];
+      if (server.url) {
         break;
       }
     }
@@ -111,14 +123,20 @@ export class Server {
     const ended = once(this.process, "exit");
     process.kill(-this.process.pid, "SIGKILL");
     await ended;
-    rmSync(this.scratch, { recursive: true, maxRetries: 5 });
+    rmSync(this.tempFolder, { recursive: true, maxRetries: 5 });
   }
 }
 
-/** Returns a test function. Each of its tests gets the one server, which ends with the file's last. */
+/**
+ * Returns a function that declares tests. They share one server, which starts with the first of them and stops after
+ * the file's last test.
+ */
 export function withServer(options) {
   let starting;
   after(async () => (await starting)?.stop());
   return (name, body) =>
-    test(name, { skip, timeout: 300_000 }, async (t) => body(t, await (starting ??= Server.start(options))));
+    test(name, { skip, timeout: 300_000 }, async (t) => {
+      starting ??= Server.start(options);
+      return body(t, await starting);
+    });
 }

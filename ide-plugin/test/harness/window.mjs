@@ -1,62 +1,67 @@
-// One window of VS Code, as a user sees it.
+// Drives one window of VS Code through its page, with the keys and clicks of a user.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { plugin } from "./server.mjs";
+import { extensionFolder } from "./server.mjs";
 
+/** The extension's keys for Find in Runtime and Find Next in Runtime. */
 export const keys = { find: "Control+Shift+Alt+F", next: "Control+Shift+Alt+M" };
 
-const patience = Number(process.env.RTSEARCH_PATIENCE ?? 90_000); // a cold build on a busy machine
+/** How many milliseconds any wait may take. It has to allow for a cold build on a busy machine. */
+const timeoutMs = Number(process.env.RTSEARCH_PATIENCE ?? 90_000);
 
-/** Copies a folder of testdata, and adds files to it. */
-export function project(server, name, files = {}) {
-  const folder = join(mkdtempSync(join(server.scratch, "p-")), name);
-  cpSync(join(plugin, "test/testdata", name), folder, { recursive: true });
-  write(folder, files);
+/** Copies a project from testdata to a temporary folder, adds `files` to the copy, and returns its path. */
+export function copyProject(server, name, files = {}) {
+  const folder = join(mkdtempSync(join(server.tempFolder, "p-")), name);
+  cpSync(join(extensionFolder, "test/testdata", name), folder, { recursive: true });
+  writeFiles(folder, files);
   return folder;
 }
 
-/** Writes files, by their names. An object is written as JSON. */
-export function write(folder, files) {
+/** Writes files, given as a map from relative path to content. Content that is not a string is written as JSON. */
+export function writeFiles(folder, files) {
   for (const [file, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
     writeFileSync(join(folder, file), typeof content === "string" ? content : JSON.stringify(content));
   }
 }
 
+/** A browser page that shows VS Code with one folder open. */
 export class Window {
   static async open(server, folder, options = {}) {
     const context = await server.browser.newContext({ viewport: { width: 1400, height: 1000 }, ...options });
     const window = Object.assign(new Window(), { server, folder, context, page: await context.newPage() });
-    window.page.setDefaultTimeout(patience);
+    window.page.setDefaultTimeout(timeoutMs);
     await window.page.goto(`${server.url}?folder=${encodeURIComponent(folder)}`);
-    await window.$(".explorer-folders-view .monaco-list-row").first().waitFor();
+    await window.locate(".explorer-folders-view .monaco-list-row").first().waitFor();
     return window;
   }
 
-  /** Opens a window for a test. If that fails, a picture of it stays in .cache/failures. */
-  static async during(t, server, folder, options) {
+  /** Opens a window that closes when the test ends. If the test fails, a screenshot is saved in .cache/failures. */
+  static async openForTest(t, server, folder, options) {
     const window = await Window.open(server, folder, options);
     t.after(async () => {
       if (!t.passed && !window.page.isClosed()) {
-        await window.page.screenshot({ path: join(plugin, ".cache/failures", `${t.name.replace(/\W+/g, "-")}.png`) });
+        await window.page.screenshot({
+          path: join(extensionFolder, ".cache/failures", `${t.name.replace(/\W+/g, "-")}.png`),
+        });
       }
       await window.close();
     });
-    await window.ready();
+    await window.waitUntilReady();
     return window;
   }
 
-  /** Waits until the extension's commands and keys are known. */
-  async ready() {
-    await this.palette("rtsearch: Find in Runtime");
+  /** Waits until the extension's commands and keys are registered. */
+  async waitUntilReady() {
+    await this.findInPalette("rtsearch: Find in Runtime");
     await this.press("Escape");
   }
 
-  /** Leaves as a user does, so that the page can say goodbye to the server. */
+  /** Navigates away before closing, so that the page tells the server that the window is gone. */
   async close() {
     if (!this.page.isClosed()) {
       this.page.on("dialog", (dialog) => dialog.accept());
@@ -65,7 +70,8 @@ export class Window {
     await this.context.close();
   }
 
-  $(selector, hasText) {
+  /** Locates the elements that match a selector and, if `hasText` is given, contain that text. */
+  locate(selector, hasText) {
     return this.page.locator(selector, { hasText });
   }
 
@@ -73,16 +79,20 @@ export class Window {
     return this.page.keyboard.press(key);
   }
 
+  /** The text field of the open input box or quick pick. */
   get input() {
-    return this.$(".quick-input-box input:visible");
+    return this.locate(".quick-input-box input:visible");
   }
 
-  /** Returns a command's row. The palette does not show what is registered while it is open, so it is opened anew. */
-  async palette(title) {
-    const row = this.$(".quick-input-list .monaco-list-row")
+  /**
+   * Returns a command's row in the command palette. An open palette does not show commands that are registered later,
+   * so it is reopened until the row appears.
+   */
+  async findInPalette(title) {
+    const row = this.locate(".quick-input-list .monaco-list-row")
       .filter({ has: this.page.getByText(title, { exact: true }) })
       .first();
-    await this.until(`the command ${title}`, async () => {
+    await this.waitUntil(`the command ${title}`, async () => {
       await this.press("F1");
       const found = await this.input
         .fill(`>${title}`, { timeout: 1500 })
@@ -96,10 +106,11 @@ export class Window {
     return row;
   }
 
-  async command(title) {
-    // The palette closes if something else takes the focus, as a terminal does when its task ends.
-    await this.until(`a click on ${title}`, async () => {
-      const row = await this.palette(title);
+  async runCommand(title) {
+    // The click is retried, because the palette closes if something takes the focus, as a terminal does when its task
+    // ends.
+    await this.waitUntil(`a click on ${title}`, async () => {
+      const row = await this.findInPalette(title);
       return row.click({ timeout: 10_000 }).then(
         () => true,
         () => false,
@@ -110,73 +121,77 @@ export class Window {
   async openFile(file, line = 1) {
     await this.press("Control+P");
     await this.input.fill(`${join(this.folder, file)}:${line}`);
-    await this.$(".quick-input-list .monaco-list-row", file.split("/").at(-1)).first().click();
-    await this.cursorAt(file.split("/").at(-1), line);
+    await this.locate(".quick-input-list .monaco-list-row", file.split("/").at(-1)).first().click();
+    await this.waitForCursor(file.split("/").at(-1), line);
   }
 
-  async cursorAt(file, line) {
-    await this.$(".tab.active", file).waitFor();
-    await this.$('[id="status.editor.selection"]', new RegExp(`Ln ${line},`)).waitFor();
+  async waitForCursor(file, line) {
+    await this.locate(".tab.active", file).waitFor();
+    await this.locate('[id="status.editor.selection"]', new RegExp(`Ln ${line},`)).waitFor();
   }
 
-  /** Opens the input box with the key. */
-  async box() {
+  /** Opens the find box with its key. */
+  async openFindBox() {
     await this.press(keys.find);
     await this.toggle("Match Case").waitFor();
   }
 
+  /** Locates a toggle button of the find box. */
   toggle(name) {
-    return this.$(`.quick-input-widget [aria-label^="${name}"]:visible`);
+    return this.locate(`.quick-input-widget [aria-label^="${name}"]:visible`);
   }
 
+  /** Starts a search for a text through the find box. */
   async find(text) {
-    await this.box();
+    await this.openFindBox();
     await this.input.fill(text);
     await this.press("Enter");
     await this.toggle("Match Case").waitFor({ state: "hidden" });
   }
 
+  /** Clicks a row of the open quick pick. */
   pick(label) {
-    return this.$(".quick-input-list .monaco-list-row:visible", label).first().click();
+    return this.locate(".quick-input-list .monaco-list-row:visible", label).first().click();
   }
 
   get statusItem() {
-    return this.$('[id^="rtsearch.rtsearch.status"]');
+    return this.locate('[id^="rtsearch.rtsearch.status"]');
   }
 
-  status(text) {
-    const pattern = typeof text === "string" ? new RegExp(text.replace(/[()+]/g, "\\$&")) : text; // a string would ignore case
+  waitForStatus(text) {
+    // Playwright ignores case when it matches a string, so a string is turned into a regular expression.
+    const pattern = typeof text === "string" ? new RegExp(text.replace(/[()+]/g, "\\$&")) : text;
     return this.statusItem.filter({ hasText: pattern }).waitFor();
   }
 
-  toolbar(name) {
-    return this.$(`.debug-toolbar [aria-label^="${name}"]`).first().click();
+  clickToolbar(name) {
+    return this.locate(`.debug-toolbar [aria-label^="${name}"]`).first().click();
   }
 
-  /** Waits until VS Code's own debugger has its focus on a frame. */
-  async pausedAt(name, file, line) {
-    const row = this.$(".debug-call-stack .monaco-list-row.selected .stack-frame", name);
+  /** Waits until the Call Stack view has selected a frame of the named function, and its file is open. */
+  async waitForPause(name, file, line) {
+    const row = this.locate(".debug-call-stack .monaco-list-row.selected .stack-frame", name);
     await row
       .filter({ hasText: file })
-      .filter({ has: this.$(".line-number", new RegExp(`^${line}:`)) })
+      .filter({ has: this.locate(".line-number", new RegExp(`^${line}:`)) })
       .waitFor();
-    await this.$(".tab.active", file).waitFor();
+    await this.locate(".tab.active", file).waitFor();
   }
 
-  /** Returns the characters that have the extension's outline, and the value that stands after them. */
-  highlighted() {
+  /** Returns the source text that the extension has outlined, and the value that it shows beside that text. */
+  readHighlight() {
     /* global document, getComputedStyle, NodeFilter, Range */
     return this.page.evaluate(() => {
       const decorations = [...document.querySelectorAll('.editor-instance [class*="ced-"]')];
       const boxes = decorations
-        .filter((e) => getComputedStyle(e).outlineStyle === "solid")
-        .map((e) => e.getBoundingClientRect());
-      const inside = (r, b) =>
-        r.width > 0 &&
-        b.left < r.x + r.width / 2 &&
-        r.x + r.width / 2 < b.right &&
-        b.top < r.y + r.height / 2 &&
-        r.y + r.height / 2 < b.bottom;
+        .filter((element) => getComputedStyle(element).outlineStyle === "solid")
+        .map((element) => element.getBoundingClientRect());
+      const isCenterInside = (rect, box) =>
+        rect.width > 0 &&
+        box.left < rect.x + rect.width / 2 &&
+        rect.x + rect.width / 2 < box.right &&
+        box.top < rect.y + rect.height / 2 &&
+        rect.y + rect.height / 2 < box.bottom;
       let expression = "";
       for (const line of document.querySelectorAll(".editor-instance .view-line")) {
         for (let walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT), node; (node = walker.nextNode());) {
@@ -184,104 +199,110 @@ export class Window {
             const range = new Range();
             range.setStart(node, index);
             range.setEnd(node, index + character.length);
-            expression += boxes.some((box) => inside(range.getBoundingClientRect(), box)) ? character : "";
+            expression += boxes.some((box) => isCenterInside(range.getBoundingClientRect(), box)) ? character : "";
           }
         }
       }
       const after = decorations
-        .map((e) => getComputedStyle(e, "::after").content)
+        .map((element) => getComputedStyle(element, "::after").content)
         .filter((text) => text.startsWith('"\u00a0'));
       const plain = (text) => text.replaceAll("\u00a0", " ");
       return [plain(expression), after.map((text) => plain(JSON.parse(text)).trim()).join()];
     });
   }
 
-  highlight(expression, value) {
-    return this.expect(() => this.highlighted(), [expression, value]);
+  waitForHighlight(expression, value) {
+    return this.waitForValue(() => this.readHighlight(), [expression, value]);
   }
 
   get matchRows() {
-    return this.$(".pane")
-      .filter({ has: this.$(".pane-header h3", "Matches") })
+    return this.locate(".pane")
+      .filter({ has: this.locate(".pane-header h3", "Matches") })
       .locator(".monaco-list-row");
   }
 
-  matches(...expected) {
-    return this.expect(
+  /** Waits until the Matches view has exactly the given rows. */
+  waitForMatches(...expected) {
+    return this.waitForValue(
       async () => (await this.matchRows.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim()),
       expected,
     );
   }
 
-  terminal(text) {
-    return this.$(".xterm-rows:visible", text).waitFor();
+  waitForTerminal(text) {
+    return this.locate(".xterm-rows:visible", text).waitFor();
   }
 
-  async type(line) {
-    await this.$(".xterm-screen:visible").click();
+  async typeInTerminal(line) {
+    await this.locate(".xterm-screen:visible").click();
     await this.page.keyboard.type(`${line}\n`);
   }
 
   /** Waits for a notification, and returns it. */
-  async message(text) {
-    const toast = this.$(".notification-toast", text);
+  async waitForNotification(text) {
+    const toast = this.locate(".notification-toast", text);
     await toast.waitFor();
     return toast;
   }
 
-  async dismiss() {
-    await this.command("Notifications: Clear All Notifications");
-    await this.$(".notification-toast").first().waitFor({ state: "hidden" });
+  async dismissNotifications() {
+    await this.runCommand("Notifications: Clear All Notifications");
+    await this.locate(".notification-toast").first().waitFor({ state: "hidden" });
   }
 
-  /** Runs rtsearch as from a terminal elsewhere, and returns its first event. */
-  rtsearch(subcommand, ...args) {
+  /** Runs rtsearch in the window's folder, as from a terminal outside the editor, and returns its first JSON event. */
+  runRtsearch(subcommand, ...args) {
     const options = { cwd: this.folder, env: this.server.env, encoding: "utf8", stdio: "pipe" };
     return JSON.parse(execFileSync(this.server.rtsearch, [subcommand, "--json", ...args], options).split("\n")[0]);
   }
 
-  /** Returns the ids of the daemon and of its program. */
-  processes() {
-    const { daemon, program } = this.rtsearch("status");
+  /** Returns the process ids of the daemon and of its program. */
+  processIds() {
+    const { daemon, program } = this.runRtsearch("status");
     return [daemon, program.pid];
   }
 
-  gone(pids) {
-    return this.expect(() => pids.filter(isAlive), []);
+  waitForExit(pids) {
+    return this.waitForValue(() => pids.filter(isAlive), []);
   }
 
-  async stop() {
-    const pids = this.processes();
-    await this.toolbar("Stop");
-    await this.ended();
-    await this.gone(pids);
+  /** Clicks Stop, and waits until the debug session, the daemon and the program have all ended. */
+  async stopSession() {
+    const pids = this.processIds();
+    await this.clickToolbar("Stop");
+    await this.waitForSessionEnd();
+    await this.waitForExit(pids);
   }
 
-  async ended() {
-    await this.$(".debug-toolbar").waitFor({ state: "hidden" });
+  async waitForSessionEnd() {
+    await this.locate(".debug-toolbar").waitFor({ state: "hidden" });
     await this.statusItem.waitFor({ state: "hidden" });
   }
 
-  /** Waits until look returns what is expected. */
-  async expect(look, expected) {
+  /** Waits until `read` returns the expected value. On a timeout, it fails with the difference. */
+  async waitForValue(read, expected) {
     let seen;
-    const same = async () => JSON.stringify((seen = await look())) === JSON.stringify(expected);
-    await this.until("", same).catch((error) => {
+    const same = async () => {
+      seen = await read();
+      return JSON.stringify(seen) === JSON.stringify(expected);
+    };
+    await this.waitUntil("", same).catch((error) => {
       assert.deepEqual(seen, expected);
       throw error;
     });
   }
 
-  /** Tries again at each frame that a page draws. */
-  async until(what, holds) {
+  /** Waits until `condition` returns a true value. It is called again after each frame that the page draws. */
+  async waitUntil(description, condition) {
     /* global requestAnimationFrame */
-    for (const deadline = Date.now() + patience; !(await holds());) {
-      assert.ok(Date.now() < deadline, `gave up waiting for ${what}`);
+    for (const deadline = Date.now() + timeoutMs; !(await condition());) {
+      assert.ok(Date.now() < deadline, `gave up waiting for ${description}`);
       await (this.page.isClosed() ? setImmediate() : this.page.evaluate(() => new Promise(requestAnimationFrame)));
     }
   }
 }
 
+/** Reports whether a process exists and is not a zombie. */
 function isAlive(pid) {
   try {
     return !execFileSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).startsWith("Z");

@@ -1,0 +1,100 @@
+// Finds the rtsearch executable, and runs its short subcommands. daemon-task.ts starts daemons.
+
+import { homedir } from "node:os";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import which from "which";
+import { type Endpoint, minRevision, type Query } from "./api";
+import { exec, ExitError, nonEmptyLines, requireTrust } from "./exec";
+import { commandAction, UserError } from "./notifications";
+
+const installCommand = "go install github.com/rtsearch/rtsearch/cmd/rtsearch@latest";
+
+/** Returns an error that states a problem with the executable, and says how to install rtsearch. */
+function installationError(problem: string): UserError {
+  return new UserError(`${problem} Run "${installCommand}", or give the right place in the setting rtsearch.path.`, {
+    "Copy the Command": () => vscode.env.clipboard.writeText(installCommand),
+    "Open the Setting": commandAction("workbench.action.openSettings", "rtsearch.path"),
+  });
+}
+
+/** An rtsearch executable that is new enough for this extension. */
+export class RtsearchCli {
+  private constructor(readonly path: string) {}
+
+  /** Finds the executable, and checks its revision. The result is not cached, so a new installation is seen at once. */
+  static async find(): Promise<RtsearchCli> {
+    requireTrust();
+    const file = await locateExecutable();
+    const revision = await readRevision(file);
+    if (revision === undefined) {
+      throw installationError(`${file} does not answer as rtsearch does.`);
+    } else if (revision < minRevision) {
+      throw installationError(`${file} is too old for this extension.`);
+    }
+    return new RtsearchCli(file);
+  }
+
+  /** Returns what rtsearch finds wrong with a query, or undefined if the query is valid. */
+  async validateQuery(query: Query): Promise<string | undefined> {
+    const flags = [query.ignoreCase && "-i", query.wholeWord && "-w", query.regexp && "-E"];
+    try {
+      await exec(this.path, [
+        "find",
+        "--check",
+        ...flags.filter((flag) => typeof flag === "string"),
+        `--text=${query.text}`,
+      ]);
+      return undefined;
+    } catch (error) {
+      if (error instanceof ExitError) {
+        return error.message;
+      }
+      throw error;
+    }
+  }
+
+  /** Returns the daemons of a folder's module, and of the modules below it. */
+  async listEndpoints(folder: string): Promise<Endpoint[]> {
+    return nonEmptyLines(await exec(this.path, ["endpoints"], folder)).map((line) => JSON.parse(line) as Endpoint);
+  }
+}
+
+/** Returns the API revision that an executable reports, or undefined if it does not answer as rtsearch does. */
+async function readRevision(file: string): Promise<number | undefined> {
+  try {
+    const output = await exec(file, ["version", "--json"]);
+    const version = JSON.parse(output) as { event?: string; revision?: number } | null;
+    return version?.event === "version" ? version.revision : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Returns the executable that the setting rtsearch.path names, or else looks on the PATH and in Go's bin folder. */
+async function locateExecutable(): Promise<string> {
+  const setting = vscode.workspace.getConfiguration("rtsearch").get<string>("path")?.trim();
+  if (setting) {
+    const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+    const expanded = setting.replace(/^~(?=[/\\])/, homedir).replace("${workspaceFolder}", () => root);
+    const file = await which(path.basename(expanded) === expanded ? expanded : path.resolve(root, expanded), {
+      nothrow: true,
+    });
+    if (!file) {
+      throw installationError(`There is no program at ${expanded}.`);
+    }
+    return file;
+  }
+  const file = (await which("rtsearch", { nothrow: true })) ?? (await findInGoBin());
+  if (!file) {
+    throw installationError("Find in Runtime needs the rtsearch command, which is not installed.");
+  }
+  return file;
+}
+
+/** Looks for rtsearch where "go install" puts commands. Many people do not have that folder on their PATH. */
+async function findInGoBin(): Promise<string | null> {
+  const [gobin = "", gopath = ""] = (await exec("go", ["env", "GOBIN", "GOPATH"]).catch(() => "")).split("\n");
+  const folder = gobin || path.join(gopath.split(path.delimiter)[0] ?? "", "bin");
+  return path.isAbsolute(folder) ? which("rtsearch", { path: folder, nothrow: true }) : null;
+}

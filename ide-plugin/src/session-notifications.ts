@@ -1,0 +1,130 @@
+// Turns the events of sessions into notifications that say what happened, and what the user can do about it.
+
+import { existsSync } from "node:fs";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { buildCancelledMessage, type Match } from "./api";
+import { formatCount, quote, toSentence } from "./format";
+import { openLaunchJSONAction } from "./launch-json";
+import { type Actions, commandAction, showNotification } from "./notifications";
+import type { Session, SessionEvent } from "./session";
+import type { SessionRegistry } from "./session-registry";
+import { expressionRange, isDocumentOf, openLocation } from "./source-location";
+
+export function registerSessionNotifications(sessions: SessionRegistry): vscode.Disposable {
+  const output = vscode.window.createOutputChannel("rtsearch");
+  // The id of the last process for which an edited file was reported. Each process gets one such warning.
+  let warnedPid: number | undefined;
+  const listener = sessions.onEvent(([session, event]) => {
+    switch (event.kind) {
+      case "failed":
+        notifyFailure(session, event.message, output);
+        break;
+      case "ended":
+        notifyExit(session, event);
+        break;
+      case "match":
+        if (isStale(event.match) && warnedPid !== session.state.program?.pid) {
+          warnedPid = session.state.program?.pid;
+          const message = `${path.basename(event.match.file)} has changed since the build, so its lines may be off. Restart to build again.`;
+          showNotification("Warning", message, { Restart: commandAction("workbench.action.debug.restart") });
+        }
+        break;
+      case "lost":
+        showNotification(
+          "Error",
+          `The rtsearch daemon of ${session.state.name} has died. Its terminal may say why. Search again to start a new one.`,
+          {
+            "Search Again": commandAction("rtsearch.findNextInSession", session),
+          },
+        );
+    }
+  });
+  return vscode.Disposable.from(output, listener);
+}
+
+/** Reports whether a match's position may be out of date. An open document is checked, since it may be unsaved. */
+function isStale(match: Match): boolean {
+  const document = vscode.workspace.textDocuments.find((document) => isDocumentOf(document, match.file));
+  return document ? !expressionRange(match, document) : !!match.edited;
+}
+
+/** Reports a failed build or start. The notification has the first line; the output channel gets a longer message. */
+function notifyFailure(session: Session, message: string, output: vscode.OutputChannel): void {
+  // The paths in compiler errors are relative to the folder that the message names, or else to the daemon's folder.
+  const [buildPrefix = "", folder = session.cwd] = /^cannot build(?: in (.+?))?: /.exec(message) ?? [];
+  const [firstLine = "", ...otherLines] = message.slice(buildPrefix.length).trim().split("\n");
+  const actions: Actions = {};
+  const [, reportedPath, line, column] = /^(.+?):(\d+)(?::(\d+))?: /.exec(firstLine) ?? [];
+  const file =
+    reportedPath && folder && existsSync(path.resolve(folder, reportedPath)) && path.resolve(folder, reportedPath);
+  if (file) {
+    actions["Go to the Error"] = () => openLocation({ file, line: Number(line), column: Number(column ?? 1) });
+  }
+  if (otherLines.length > 0) {
+    output.replace(`${[firstLine, ...otherLines].join("\n")}\n`);
+    actions["Show All"] = () => {
+      output.show();
+    };
+  }
+  if (buildPrefix) {
+    showNotification(
+      "Error",
+      `${session.state.name} does not compile. Fix this, and search again: ${file ? vscode.workspace.asRelativePath(file) + firstLine.slice(reportedPath.length) : firstLine}`,
+      actions,
+    );
+  } else if (message !== buildCancelledMessage) {
+    const programActions = { "Choose Another Program": commandAction("rtsearch.findIn"), ...openLaunchJSONAction };
+    // The daemon's advice names command-line flags, which an editor's user does not type.
+    const cause = firstLine
+      .replace("add --test", 'open a test file, or set "test" in launch.json')
+      .replace(/^--scope/, "the scope");
+    showNotification(
+      "Error",
+      `${session.state.name} cannot be started. ${toSentence(cause)}`,
+      file ? actions : { ...actions, ...programActions },
+    );
+  }
+}
+
+/** Reports the outcome of a search whose program has ended by itself. */
+function notifyExit(session: Session, { exit, searching }: Extract<SessionEvent, { kind: "ended" }>): void {
+  const { state, matchCount, panicked } = session;
+  const { query, name } = state;
+  if (!query || exit.stopped || exit.detached) {
+    return;
+  }
+  const ending = `${name} ended${exit.code === 0 ? "" : ` with exit code ${exit.code}`}`;
+  const searchAgain = { "Search Again": commandAction("rtsearch.findNextInSession", session) };
+  if (matchCount > 0 && searching) {
+    showNotification(
+      "Information",
+      `${ending}, after ${formatCount(matchCount, "match", "matches")} of ${quote(query.text)}.`,
+      searchAgain,
+    );
+  } else if (matchCount === 0 && panicked) {
+    showNotification(
+      "Warning",
+      `${name} crashed before ${quote(query.text)} was found. Its terminal has the traceback.`,
+      searchAgain,
+    );
+  } else if (matchCount === 0 && !searching) {
+    showNotification(
+      "Warning",
+      `${ending} with the search off. Continue runs without searching; Find Next in Runtime runs and searches.`,
+      searchAgain,
+    );
+  } else if (matchCount === 0) {
+    const tips = [
+      ...(exit.code === 0 ? [] : ["See its terminal for why it failed."]),
+      "Try a shorter piece of the text, since there may be markup or escapes in between.",
+      ...(query.ignoreCase ? [] : ["Or turn off Match Case."]),
+      ...(query.wholeWord ? ["Or turn off Match Whole Word."] : []),
+      ...(state.muted?.length ? ["Muted lines were passed over."] : []),
+      'To search dependencies too, give a "scope" in launch.json.',
+    ];
+    showNotification("Warning", `${ending}, and ${quote(query.text)} was not found. ${tips.join(" ")}`, {
+      "Change the Text": commandAction("rtsearch.find"),
+    });
+  }
+}
