@@ -1,9 +1,11 @@
+// Replays the examples in docs/api.md and docs/dap.md against a daemon, with a plain websocket client.
+
 import assert from "node:assert/strict";
 import { on, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import WebSocket from "ws";
-import { cwd, detach } from "./setup.js";
+import { cwd, startDaemon } from "./setup.js";
 
 async function connect(t, url, token) {
   const ws = new WebSocket(url, { headers: { Authorization: `Bearer ${token}` } });
@@ -14,29 +16,32 @@ async function connect(t, url, token) {
   return { send: (text) => ws.send(text), receive };
 }
 
-/** Reports whether actual has all that expected has. A list may go on, and "…" is anything. */
-function covers(actual, expected) {
+/** Reports whether `actual` contains all of `expected`. It may have more fields or elements; "…" matches any value. */
+function contains(actual, expected) {
   if (expected === null || typeof expected !== "object") {
     return expected === "…" ? actual !== undefined : actual === expected;
   }
-  return actual !== undefined && Object.entries(expected).every(([key, value]) => covers(actual[key], value));
+  return actual !== undefined && Object.entries(expected).every(([key, value]) => contains(actual[key], value));
 }
 
-function examples(page) {
+/** Returns a manual page's example messages. "-->" marks a message to send, and "<--" a message to expect. */
+function readExamples(page) {
   const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8").replaceAll('"/app/', `"${cwd}/`);
   return [...text.matchAll(/^ {4}(-->|<--) (.*(?:\n {8}.*)*)/gm)].map(([, arrow, json]) => ({ sent: arrow === "-->", json }));
 }
 
-/** Sends a page's examples in order, and expects its answers in order, among others. */
-async function replay(client, list) {
-  for (const { sent, json } of list) {
+/** Sends and expects the examples in order. Other notifications may come in between, but no other responses. */
+async function replay(client, examples) {
+  for (const { sent, json } of examples) {
     if (sent) {
       client.send(json);
       continue;
     }
     const expected = JSON.parse(json);
-    for (let message; !covers((message = await client.receive()), expected); ) {
+    let message = await client.receive();
+    while (!contains(message, expected)) {
       assert.ok(!("id" in message || message.type === "response"), `got ${JSON.stringify(message)}\nbefore ${json}`);
+      message = await client.receive();
     }
   }
 }
@@ -44,24 +49,25 @@ async function replay(client, list) {
 const timeout = 180_000;
 
 test("the examples of docs/api.md", { timeout }, async (t) => {
-  const { url, token } = detach(t, "--lazy", "--", "wait");
-  const list = examples("api.md");
-  await replay(await connect(t, url, token), list);
+  const { url, token } = startDaemon(t, "--lazy", "--", "wait");
+  const examples = readExamples("api.md");
+  await replay(await connect(t, url, token), examples);
 
+  // Every method and notification that the API declares must have an example.
   const methods = readFileSync(new URL("../../daemon/api/api.go", import.meta.url), "utf8").matchAll(/^\t(?:Method|Notify)\w+ += "(\w+)"/gm);
-  const shown = list.map(({ json }) => JSON.parse(json).method);
+  const shown = examples.map(({ json }) => JSON.parse(json).method);
   const missing = [...methods].map(([, name]) => name).filter((name) => !shown.includes(name));
-  assert.deepEqual(missing, [], "these have no example");
+  assert.deepEqual(missing, [], "these methods have no example");
 });
 
 test("the examples of docs/dap.md", { timeout }, async (t) => {
-  const { url, token } = detach(t, "--lazy", "--", "wait");
-  const list = examples("dap.md");
-  assert.ok(list.length > 0);
-  await replay(await connect(t, `${url}/dap`, token), list);
+  const { url, token } = startDaemon(t, "--lazy", "--", "wait");
+  const examples = readExamples("dap.md");
+  assert.ok(examples.length > 0);
+  await replay(await connect(t, `${url}/dap`, token), examples);
 });
 
 test("a wrong token is refused", { timeout }, async (t) => {
-  const { url } = detach(t, "--lazy");
+  const { url } = startDaemon(t, "--lazy");
   await assert.rejects(connect(t, url, "guess"), /401/);
 });

@@ -1,13 +1,15 @@
+// Tests "rtsearch dap" with the DAP client that VS Code's authors provide for testing debug adapters.
+
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { DebugClient } from "@vscode/debugadapter-testsupport";
-import { command, cwd, detach, rtsearch, source } from "./setup.js";
+import { runRtsearch, cwd, startDaemon, rtsearch, source } from "./setup.js";
 
 const timeout = 180_000;
 
-/** An editor on "rtsearch dap". */
+/** A DAP client with its own "rtsearch dap" process, which must exit cleanly when the test ends. */
 class Editor extends DebugClient {
   output = "";
 
@@ -24,14 +26,16 @@ class Editor extends DebugClient {
     });
   }
 
-  /** Goes through the start of a session, up to "configurationDone". */
-  async begin(request, configuration) {
+  /** Starts a debug session, up to but not including "configurationDone". */
+  async startSession(request, configuration) {
     await this.initializeRequest();
     await Promise.all([once(this, "initialized"), this.send(request, { cwd, env: { NAME: "plum" }, ...configuration })]);
   }
 
-  /** Makes a request, and returns the stop that follows, with its frames. */
-  async until(reason, request, args = {}) {
+  /**
+   * Sends a request, and waits for a stop with the given reason. Returns the event's body merged with the top frame.
+   */
+  async runUntilStop(reason, request, args = {}) {
     const [[{ body }]] = await Promise.all([once(this, "stopped"), this.send(request, { threadId: this.threadId, ...args })]);
     assert.equal(body.reason, reason);
     this.threadId = body.threadId;
@@ -40,11 +44,12 @@ class Editor extends DebugClient {
     return { ...body, ...this.frames[0] };
   }
 
-  async value(expression, frameId) {
+  async valueOfExpression(expression, frameId) {
     return (await this.evaluateRequest({ expression, frameId, context: "watch" })).body.result;
   }
 
-  async breakAt(...breakpoints) {
+  /** Replaces the breakpoints in main.go. With no arguments, it clears them. */
+  async replaceBreakpoints(...breakpoints) {
     const { body } = await this.setBreakpointsRequest({ source: { path: source }, breakpoints });
     assert.ok(body.breakpoints.every((breakpoint) => breakpoint.verified));
     return body.breakpoints;
@@ -53,36 +58,36 @@ class Editor extends DebugClient {
 
 test("breakpoints, steps and evaluation around matches", { timeout }, async (t) => {
   const editor = new Editor(t);
-  await editor.begin("launch", { args: ["exit"], query: { text: "plum no. [12]", regexp: true } });
-  const [first] = await editor.breakAt({ line: 17 });
+  await editor.startSession("launch", { args: ["exit"], query: { text: "plum no. [12]", regexp: true } });
+  const [first] = await editor.replaceBreakpoints({ line: 17 });
 
-  // Before a match.
-  let stop = await editor.until("breakpoint", "configurationDone");
+  // Breakpoints and steps work before the first match.
+  let stop = await editor.runUntilStop("breakpoint", "configurationDone");
   assert.deepEqual([stop.line, stop.hitBreakpointIds], [17, [first.id]]);
-  assert.equal((await editor.until("step", "next")).line, 18);
-  await editor.breakAt();
+  assert.equal((await editor.runUntilStop("step", "next")).line, 18);
+  await editor.replaceBreakpoints();
 
-  // The range spans two lines, and counts UTF-16.
-  stop = await editor.until("match", "rtsearch/next", { threadId: undefined });
+  // The match's range spans two lines, and its columns count UTF-16 code units.
+  stop = await editor.runUntilStop("match", "rtsearch/next", { threadId: undefined });
   assert.deepEqual([stop.name, stop.source.path, stop.text], ["main.label", source, '"plum no. 1"']);
   assert.deepEqual([stop.line, stop.column, stop.endLine, stop.endColumn], [10, 21, 11, 25]);
-  assert.equal(await editor.value("name"), '"plum"');
-  assert.equal(await editor.value("n + 1", editor.frames[1].id), "2");
+  assert.equal(await editor.valueOfExpression("name"), '"plum"');
+  assert.equal(await editor.valueOfExpression("n + 1", editor.frames[1].id), "2");
   const [locals] = (await editor.scopesRequest({ frameId: stop.id })).body.scopes;
   const { variables } = (await editor.variablesRequest(locals)).body;
   assert.deepEqual(variables.slice(0, 2).map((v) => [v.name, v.value]), [["name", '"plum"'], ["n", "1"]]);
-  await assert.rejects(editor.value("call label(name, 1)"), /cannot call/);
+  await assert.rejects(editor.valueOfExpression("call label(name, 1)"), /cannot call/);
 
-  // Between matches.
-  assert.equal((await editor.until("step", "stepIn")).line, 12);
-  assert.equal((await editor.until("step", "stepOut")).name, "main.main");
-  stop = await editor.until("match", "evaluate", { expression: "/", context: "repl" });
+  // Steps work between matches, and "/" in the debug console goes to the next match.
+  assert.equal((await editor.runUntilStop("step", "stepIn")).line, 12);
+  assert.equal((await editor.runUntilStop("step", "stepOut")).name, "main.main");
+  stop = await editor.runUntilStop("match", "evaluate", { expression: "/", context: "repl" });
   assert.equal(stop.line, 18);
 
-  // Continue passes the matches of the second round.
-  await editor.breakAt({ line: 12, condition: "n == 3" });
-  await editor.until("breakpoint", "continue");
-  assert.equal(await editor.value("text"), '"plum no. 3"');
+  // Continue does not search, so it passes the matches in the loop's second iteration.
+  await editor.replaceBreakpoints({ line: 12, condition: "n == 3" });
+  await editor.runUntilStop("breakpoint", "continue");
+  assert.equal(await editor.valueOfExpression("text"), '"plum no. 3"');
 
   const [[exit]] = await Promise.all([once(editor, "exited"), once(editor, "terminated"), editor.continueRequest({ threadId: 1 })]);
   assert.equal(exit.body.exitCode, 3);
@@ -92,73 +97,73 @@ test("breakpoints, steps and evaluation around matches", { timeout }, async (t) 
 
 test("a panic, a bad condition and a restart, under -trimpath", { timeout }, async (t) => {
   const editor = new Editor(t, { GOFLAGS: "-trimpath -buildvcs=false" });
-  await editor.begin("launch", { args: ["panic"], stopOnEntry: true, query: { text: "absent" } });
-  await editor.until("entry", "configurationDone");
-  await editor.breakAt({ line: 17 });
-  const [{ id }] = await editor.breakAt({ line: 21, condition: "missing > 0" });
-  assert.match((await editor.until("breakpoint", "continue")).text, /missing/);
+  await editor.startSession("launch", { args: ["panic"], stopOnEntry: true, query: { text: "absent" } });
+  await editor.runUntilStop("entry", "configurationDone");
+  await editor.replaceBreakpoints({ line: 17 });
+  const [{ id }] = await editor.replaceBreakpoints({ line: 21, condition: "missing > 0" });
+  assert.match((await editor.runUntilStop("breakpoint", "continue")).text, /missing/);
 
-  await editor.until("exception", "continue");
+  await editor.runUntilStop("exception", "continue");
   assert.equal((await editor.exceptionInfoRequest({ threadId: 1 })).body.description, "panic: {no} plum");
   const focus = editor.frames.find((frame) => frame.presentationHint !== "subtle");
   assert.deepEqual([focus.source.path, focus.line], [source, 23]);
 
-  await editor.until("entry", "restart");
-  const again = await editor.until("breakpoint", "continue");
+  await editor.runUntilStop("entry", "restart");
+  const again = await editor.runUntilStop("breakpoint", "continue");
   assert.deepEqual([again.line, again.hitBreakpointIds], [21, [id]]);
   await editor.disconnectRequest();
   await editor.exited;
 });
 
 test("an editor shares a running program with the terminal", { timeout }, async (t) => {
-  detach(t, "--", "wait");
+  startDaemon(t, "--", "wait");
   const editor = new Editor(t);
-  await editor.begin("attach", {});
+  await editor.startSession("attach", {});
   await editor.configurationDoneRequest();
-  assert.equal(command("status").status, "running");
+  assert.equal(runRtsearch("status").status, "running");
 
-  // A breakpoint is set while it runs.
+  // A breakpoint can be set while the program runs.
   const stopped = once(editor, "stopped");
-  await editor.breakAt({ line: 26 });
+  await editor.replaceBreakpoints({ line: 26 });
   assert.equal((await stopped)[0].body.reason, "breakpoint");
-  assert.equal(command("stack").stack[0].line, 26);
+  assert.equal(runRtsearch("stack").stack[0].line, 26);
 
-  await editor.breakAt();
-  await Promise.all([once(editor, "continued"), command("continue")]);
-  await editor.until("pause", "pause", { threadId: 1 });
-  assert.match(await editor.value("ticks"), /^\d+$/);
+  await editor.replaceBreakpoints();
+  await Promise.all([once(editor, "continued"), runRtsearch("continue")]);
+  await editor.runUntilStop("pause", "pause", { threadId: 1 });
+  assert.match(await editor.valueOfExpression("ticks"), /^\d+$/);
 
-  // It takes its breakpoints with it, and leaves the program running.
-  await editor.breakAt({ line: 26 });
+  // Disconnecting removes the editor's breakpoints, and leaves the program running.
+  await editor.replaceBreakpoints({ line: 26 });
   await editor.disconnectRequest();
   await editor.exited;
-  assert.equal(command("pause").stop.reason, "pause");
+  assert.equal(runRtsearch("pause").stop.reason, "pause");
 });
 
-test("an editor that goes resumes only a stop of its own", { timeout }, async (t) => {
-  detach(t, "--", "wait");
-  const visit = async (act) => {
+test("an editor that leaves resumes the program only if that editor paused it", { timeout }, async (t) => {
+  startDaemon(t, "--", "wait");
+  const statusAfterSession = async (act) => {
     const editor = new Editor(t);
-    await editor.begin("attach", {});
+    await editor.startSession("attach", {});
     await editor.configurationDoneRequest();
     await act(editor);
     editor.adapter.stdin.end();
     await editor.exited;
-    return command("status").status;
+    return runRtsearch("status").status;
   };
-  assert.equal(await visit((editor) => Promise.all([once(editor, "stopped"), editor.breakAt({ line: 26 })])), "running");
-  assert.equal(await visit(() => command("pause")), "paused");
+  assert.equal(await statusAfterSession((editor) => Promise.all([once(editor, "stopped"), editor.replaceBreakpoints({ line: 26 })])), "running");
+  assert.equal(await statusAfterSession(() => runRtsearch("pause")), "paused");
 });
 
 test("the query can change until the configuration is done", { timeout }, async (t) => {
   const editor = new Editor(t);
-  await editor.begin("launch", { args: ["exit"], query: { text: "plum no. 1", regexp: true } });
-  const stop = await editor.until("match", "configurationDone", { query: { text: "plum no. 2" } });
+  await editor.startSession("launch", { args: ["exit"], query: { text: "plum no. 1", regexp: true } });
+  const stop = await editor.runUntilStop("match", "configurationDone", { query: { text: "plum no. 2" } });
   assert.equal(stop.text, '"plum no. 2"');
-  assert.deepEqual(command("status").query, { text: "plum no. 2" });
+  assert.deepEqual(runRtsearch("status").query, { text: "plum no. 2" });
 });
 
-test("failures are answered", { timeout }, async (t) => {
+test("a request that fails gets an error response", { timeout }, async (t) => {
   const editor = new Editor(t);
   await editor.initializeRequest();
   await assert.rejects(editor.threadsRequest(), /launch or attach first/);

@@ -1,3 +1,6 @@
+// The setup that the test files share. Importing it builds rtsearch, and copies testdata/counter to a temporary
+// folder.
+
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,28 +14,29 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 export const rtsearch = join(scratch, "rtsearch");
 execFileSync("go", ["build", "-o", rtsearch, "./cmd/rtsearch"], { cwd: join(here, "../..") });
 
+/** The temporary copy of the counter module, in which commands run. */
 export const cwd = join(scratch, "counter");
 export const source = join(cwd, "main.go");
 cpSync(join(here, "testdata/counter"), cwd, { recursive: true });
 
-// State files go to a folder of the tests' own, but builds keep their cache.
+// The daemons' state files go to a temporary cache folder. Go's build cache stays where it is, to keep builds fast.
 process.env.GOCACHE = execFileSync("go", ["env", "GOCACHE"], { encoding: "utf8" }).trim();
 process.env.XDG_CACHE_HOME = join(scratch, "cache");
 
-/** Runs a command in the module, and returns its first event. */
-export function command(...args) {
+/** Runs a subcommand of rtsearch in the counter module, and returns its first JSON event. */
+export function runRtsearch(...args) {
   const options = { cwd, encoding: "utf8", env: { ...process.env, NAME: "plum" } };
   return JSON.parse(execFileSync(rtsearch, [args[0], "--json", ...args.slice(1)], options).split("\n")[0]);
 }
 
 /** Starts a daemon that ends with the test, and returns its "listening" event. */
-export function detach(t, ...args) {
-  const listening = command("run", "--detach", ...args);
+export function startDaemon(t, ...args) {
+  const listening = runRtsearch("run", "--detach", ...args);
   t.after(() => {
     try {
       execFileSync(rtsearch, ["stop"], { cwd, stdio: "ignore" });
     } catch {
-      // The test has ended it.
+      // The test has already stopped the daemon.
     }
   });
   return listening;

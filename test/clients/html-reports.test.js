@@ -1,3 +1,6 @@
+// Opens the HTML reports of trace, localize and mutate in Chromium. The test programs are full of markup and control
+// characters, which the reports must show as plain text.
+
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -14,17 +17,20 @@ import { cwd, rtsearch } from "./setup.js";
 const executablePath = which.sync("chromium", { nothrow: true }) ?? which.sync("chromium-browser", { nothrow: true });
 const skip = !executablePath && process.env.CI !== "true" && "Chromium is not installed";
 
-// open shows a file, and lists all that it loads, alerts and logs.
-async function open(t, file) {
+/** Opens a file in a new browser. `activity` collects the page's requests, dialogs and console messages. */
+async function openReport(t, file) {
   const browser = await chromium.launch({ executablePath });
   t.after(() => browser.close());
   const page = await browser.newPage();
-  const happened = [];
-  page.on("request", (request) => happened.push(request.url()));
-  page.on("dialog", (dialog) => happened.push(dialog.message()) && dialog.dismiss());
-  page.on("console", (message) => happened.push(message.text()));
+  const activity = [];
+  page.on("request", (request) => activity.push(request.url()));
+  page.on("dialog", (dialog) => {
+    activity.push(dialog.message());
+    return dialog.dismiss();
+  });
+  page.on("console", (message) => activity.push(message.text()));
   await page.goto(pathToFileURL(file).href);
-  return { page, happened };
+  return { page, activity };
 }
 
 test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
@@ -33,9 +39,9 @@ test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
   execFileSync(rtsearch, ["build", "-o", binary], options);
   execFileSync(rtsearch, ["trace", "--html", file, "--exec", binary, text, "--", text], options);
 
-  const { page, happened } = await open(t, file);
+  const { page, activity } = await openReport(t, file);
 
-  // All of it is text, and it loads nothing.
+  // The program's markup is shown as text, and creates no elements.
   assert.equal(await page.title(), `Route of ${JSON.stringify(text)}`);
   assert.equal(await page.locator("script, img, i, u, section h1, code b").count(), 0);
   assert.deepEqual(await page.locator(".lane").allInnerTexts(), ["<u>markup process 1", "<u>markup process 2"]);
@@ -48,7 +54,7 @@ test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
   assert.match(await joined.locator("pre").first().innerText(), /\/\/ <\/pre><script>alert\(2\)<\/script>/);
   assert.match(await joined.locator("pre mark").first().innerText(), /^"<\/script>.* \+ os.Args\[1\] \+ .*\\u202e"$/);
 
-  // The diagram has a node for each step, below the one before and in its process's lane.
+  // The diagram has a node for each step, below the previous node and in its process's lane.
   const nodes = await Promise.all((await page.locator(".node").all()).map((node) => node.boundingBox()));
   assert.equal(nodes.length, await page.locator("section").count());
   assert.equal(await page.locator(".arrow").count(), nodes.length - 1);
@@ -58,16 +64,16 @@ test("the page of a trace", { skip, timeout: 180_000 }, async (t) => {
   await page.locator(".node").last().click();
   await page.locator("section:target summary").click();
   assert.match(await page.locator("section:target").innerText(), /via fmt.Printf[^]*main.main .*main.go:17\n/);
-  assert.deepEqual(happened, [pathToFileURL(file).href]);
+  assert.deepEqual(activity, [pathToFileURL(file).href]);
 });
 
 test("the page of a ranking", { skip, timeout: 180_000 }, async (t) => {
   const file = join(cwd, "ranking.html");
   const options = { cwd: fileURLToPath(new URL("testdata/ranking", import.meta.url)), stdio: "pipe" };
   const text = execFileSync(rtsearch, ["localize", "--html", file], options).toString();
-  const { page, happened } = await open(t, file);
+  const { page, activity } = await openReport(t, file);
 
-  // All of it is text, on the page and in the terminal.
+  // The program's markup and control characters are escaped, on the page and in the terminal.
   assert.equal(await page.locator("script, img, u").count(), 0);
   assert.ok(!text.includes("\x1b") && !text.includes("\u202e"));
   const first = page.locator(".ranking li").first();
@@ -75,13 +81,13 @@ test("the page of a ranking", { skip, timeout: 180_000 }, async (t) => {
   assert.match(await first.innerText(), /^1\s+1\.00\s+sql ranking\.go:12\s[^]*\(fails\): "<u>value\\x1b"/);
   assert.ok(text.includes((await first.locator(".command").innerText()) + "\n"));
 
-  // Of the two columns, only one goes with the failure.
+  // Only one of the two SQL columns is associated with the failure.
   assert.deepEqual(await first.locator("mark").allInnerTexts(), [
     String.raw`"</code><img src=x onerror=alert(2)>\u202e"1.00`,
   ]);
   assert.deepEqual(await first.locator(".column").allInnerTexts(), ["name"]);
 
-  // A row leads to its line, under which stands what it has sent. Each score has a colour of its own.
+  // A row links to its source line, and the SQL that the line sent is shown below it. Each score has its own colour.
   await first.locator("a").click();
   assert.match(await page.locator(":target").innerText(), /^12\s+1\.00\s+db\.Exec.*<script>alert\(1\)<\/script>$/);
   assert.match(await page.locator(":target ~ .cold").innerText(), /^0\.00\s+SELECT name FROM t WHERE id = \?$/);
@@ -89,7 +95,7 @@ test("the page of a ranking", { skip, timeout: 180_000 }, async (t) => {
     .locator(".sheet div:not(.sent)")
     .evaluateAll((lines) => lines.map((line) => line.ownerDocument.defaultView.getComputedStyle(line).backgroundColor));
   assert.equal(new Set([6, 7, 10, 12].map((line) => colours[line - 1])).size, 4);
-  assert.deepEqual(happened, [pathToFileURL(file).href]);
+  assert.deepEqual(activity, [pathToFileURL(file).href]);
 });
 
 test("the reports of mutants", { skip, timeout: 180_000 }, async (t) => {
@@ -97,28 +103,28 @@ test("the reports of mutants", { skip, timeout: 180_000 }, async (t) => {
   const options = { cwd: fileURLToPath(new URL("testdata/mutants", import.meta.url)), stdio: "pipe" };
   const text = execFileSync(rtsearch, ["mutate", "--html", file, "--stryker", stryker], options).toString();
 
-  // Stryker's schema takes the JSON, and a location is one for JavaScript.
+  // The JSON is valid under Stryker's schema, and its columns index a JavaScript string.
   const schema = createRequire(import.meta.url)("mutation-testing-report-schema/mutation-testing-report-schema.json");
   const validate = addFormats(new Ajv()).compile(schema);
   const report = JSON.parse(readFileSync(stryker, "utf8"));
   assert.ok(validate(report), JSON.stringify(validate.errors));
   const { source, mutants } = report.files["mutants.go"];
   const { location, replacement, status } = mutants.find((mutant) => mutant.mutatorName === "boundary");
-  const old = source.split("\n")[location.start.line - 1].slice(location.start.column - 1, location.end.column - 1);
-  assert.deepEqual([old, replacement, status], [">", ">=", "Survived"]);
+  const original = source.split("\n")[location.start.line - 1].slice(location.start.column - 1, location.end.column - 1);
+  assert.deepEqual([original, replacement, status], [">", ">=", "Survived"]);
   assert.deepEqual(new Set(mutants.map((mutant) => mutant.status)), new Set(["Killed", "Survived", "NoCoverage"]));
 
-  // All of it is text, on the page and in the terminal.
-  const { page, happened } = await open(t, file);
+  // The program's markup and control characters are escaped, on the page and in the terminal.
+  const { page, activity } = await openReport(t, file);
   assert.equal(await page.locator("script, img, u").count(), 0);
   assert.ok(!text.includes("\x1b") && !text.includes("\u202e"));
   assert.ok(text.includes(`Score ${await page.locator("p b").first().innerText()} of`));
 
-  // Survivors show at once, and the other mutants of a line on a click.
+  // Surviving mutants are visible at once. The other mutants of a line appear after a click.
   assert.equal(await page.locator(".mutant:visible").count(), text.match(/ {2}survived$/gm).length);
   assert.deepEqual(await page.locator(".alive", { hasText: "boundary" }).locator(".come mark").allInnerTexts(), ["="]);
   await page.locator("summary.killed").click();
   assert.match(await page.locator("summary.killed + .mutant").innerText(), /killed by Test\/<u>[^]*\+\s+return ""/);
   assert.equal(await page.locator(".line.not-covered i").first().innerText(), "10");
-  assert.deepEqual(happened, [pathToFileURL(file).href]);
+  assert.deepEqual(activity, [pathToFileURL(file).href]);
 });
