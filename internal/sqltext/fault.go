@@ -16,28 +16,30 @@ const (
 	Invalid           FaultKind = "sql-invalid"
 )
 
-// A Fault is a wrong text for a range of SQL. It keeps every parameter, and every verb of a format.
+// A Fault is a mistake in SQL, as a replacement for a range of its text.
+// It keeps every parameter and every formatting verb such as %s, so that the program's arguments still fit.
 type Fault struct {
 	Kind       FaultKind
-	Start, End int
-	Text       string
-	// Detail says what becomes what, with no values. It is the same for the commands of one [Command.Key].
+	Start, End int    // the byte offsets of the range
+	Text       string // the replacement
+	// Detail describes the change without its values, as in "a = ? becomes a <> ?".
+	// So commands that differ only in their values have faults with the same details.
 	Detail string
 }
 
 // Apply returns the SQL with the fault.
 func (f Fault) Apply(sql string) string { return sql[:f.Start] + f.Text + sql[f.End:] }
 
-// A saboteur finds the faults of one text.
-type saboteur struct {
+// A faultFinder collects the faults of one SQL text. Its methods take indexes of tokens, and their ranges include the last token.
+type faultFinder struct {
 	sql    string
 	tokens []token
 	faults []Fault
 }
 
-// Faults returns those that a programmer could make in a command, or in a piece of one.
+// Faults returns the mistakes that a programmer could make in a command, or in a fragment of a command.
 func Faults(sql string, d Dialect) []Fault {
-	s := &saboteur{sql: sql, tokens: significant(sql, d)}
+	s := &faultFinder{sql: sql, tokens: significantTokens(sql, d)}
 	if len(s.tokens) == 0 {
 		return nil
 	}
@@ -45,167 +47,124 @@ func Faults(sql string, d Dialect) []Fault {
 	case first.is("create", "drop", "alter", "pragma"):
 		s.misspell()
 		return s.faults
-	case partners[first.name()] != "":
+	case companionWords[first.name()] != "":
 		s.misspell()
 	case !first.is("where", "set", "order", "group", "having", "from", "join", "left", "inner", "limit", "values", "on"):
+		// A fragment that starts with no clause is treated as a condition.
 		s.tokens = slices.Insert(s.tokens, 0, token{kind: word, text: "where"})
 	}
 	for i, t := range s.tokens {
-		if t.is("where", "having") || t.is("on") && !s.at(i+1).is("conflict", "duplicate", "(") {
-			s.conditions(i + 1)
+		if t.is("where", "having") || t.is("on") && !s.token(i+1).is("conflict", "duplicate", "(") {
+			s.visitConditions(i + 1)
 		}
 	}
-	s.columns()
+	s.swapColumns()
 	return s.faults
 }
 
-// significant returns the tokens but for spaces and comments. A verb of a format counts as a variable.
-func significant(sql string, d Dialect) (tokens []token) {
-	for _, t := range split(sql, d) {
-		if last := len(tokens) - 1; last >= 0 && tokens[last].is("%") && t.kind == word && t.at == tokens[last].at+1 {
-			tokens[last].kind, tokens[last].text = variable, "%"+t.text
-		} else if t.kind != space && t.kind != comment {
-			tokens = append(tokens, t)
-		}
-	}
-	return tokens
+// token returns the token at index i, or the zero token if i is out of range.
+func (s *faultFinder) token(i int) token { return tokenAt(s.tokens, i) }
+
+// text returns the SQL from the first token to the last.
+func (s *faultFinder) text(first, last int) string {
+	return s.sql[s.tokens[first].start:s.tokens[last].end()]
 }
 
-// partners holds the first words of the commands that read or write rows, and for each a word that follows it.
-var partners = map[string]string{"select": "from", "insert": "into", "replace": "into", "update": "set", "delete": "from", "with": "select"}
-
-// TouchesRows reports whether a command reads or writes rows.
-func TouchesRows(sql string, d Dialect) bool {
-	tokens := significant(sql, d)
-	return len(tokens) > 0 && tokens[0].kind == word && partners[tokens[0].name()] != ""
-}
-
-// Resembles reports whether a text is SQL, or a condition for it, rather than words such as "Select a file from the list".
-func Resembles(text string) bool {
-	if !strings.ContainsAny(text, " \t\n=") {
-		return false
-	}
-	s := &saboteur{tokens: significant(text, Unknown)}
-	has := func(texts ...string) bool {
-		return slices.ContainsFunc(s.tokens, func(t token) bool { return t.is(texts...) })
-	}
-	first := s.at(0)
-	shouted := first.kind == word && first.text == strings.ToUpper(first.text)
-	if partner := partners[strings.ToLower(first.text)]; partner != "" && has(partner) {
-		return shouted || has("*", "=", "(") || slices.ContainsFunc(s.tokens, isPlaceholder)
-	} else if shouted && first.is("where", "and", "or", "having", "join", "left", "inner") {
-		return has("=", "<", ">", "<=", ">=", "<>", "!=", "null", "like")
-	}
-	for i, t := range s.tokens[:min(len(s.tokens), 8)] {
-		if opposites[t.name()] != "" && t.kind == symbol && s.at(i-1).isName() && isPlaceholder(s.at(i+1)) {
-			return i == 1 || i == 3 && s.at(1).is(".") || first.is("where", "and", "or", "(")
-		}
-	}
-	return false
-}
-
-func isPlaceholder(t token) bool {
-	return t.kind == parameter && (t.text == "?" || t.text[0] == '$' && len(t.text) > 1 && isDigit(t.text[1]))
-}
-
-func (s *saboteur) at(i int) token {
-	if i < 0 || i >= len(s.tokens) {
-		return token{}
-	}
-	return s.tokens[i]
-}
-
-func (t token) end() int { return t.at + len(t.text) }
-
-// text returns that of some tokens, the last included.
-func (s *saboteur) text(first, last int) string {
-	return s.sql[s.tokens[first].at:s.tokens[last].end()]
-}
-
-// add notes a new text for some tokens, which the detail shows among those from one to another.
-func (s *saboteur) add(kind FaultKind, first, last int, text string, from, to int) {
-	f := Fault{Kind: kind, Start: s.tokens[first].at, End: s.tokens[last].end(), Text: text}
-	changed := s.sql[s.tokens[from].at:f.Start] + text + s.sql[f.End:s.tokens[to].end()]
-	if f.Detail = Normalize(s.text(from, to), Unknown).Text; kind == DroppedCondition {
-		f.Detail += " is dropped"
+// add records a fault that replaces the tokens from first to last with text.
+// The fault's detail quotes the surrounding tokens, from contextFirst to contextLast.
+func (s *faultFinder) add(kind FaultKind, first, last int, text string, contextFirst, contextLast int) {
+	fault := Fault{Kind: kind, Start: s.tokens[first].start, End: s.tokens[last].end(), Text: text}
+	changed := s.sql[s.tokens[contextFirst].start:fault.Start] + text + s.sql[fault.End:s.tokens[contextLast].end()]
+	fault.Detail = Normalize(s.text(contextFirst, contextLast), Unknown).Text
+	if kind == DroppedCondition {
+		fault.Detail += " is dropped"
 	} else {
-		f.Detail += " becomes " + Normalize(changed, Unknown).Text
+		fault.Detail += " becomes " + Normalize(changed, Unknown).Text
 	}
-	s.faults = append(s.faults, f)
+	s.faults = append(s.faults, fault)
 }
 
-func (s *saboteur) misspell() {
+// misspell adds a fault that drops the third letter of the command's first word.
+func (s *faultFinder) misspell() {
 	verb := s.tokens[0].text
 	s.add(Invalid, 0, 0, verb[:2]+verb[3:], 0, 0)
 }
 
-var endsConditions = set("where group order having limit offset union intersect except returning join left right inner full cross window for do on fetch")
+// endsConditions holds the keywords that end a WHERE, HAVING or ON clause.
+var endsConditions = wordSet("where group order having limit offset union intersect except returning join left right inner full cross window for do on fetch")
 
-// conditions visits those that AND and OR join, from a token to the end of its clause.
-func (s *saboteur) conditions(start int) {
-	depth, between := 0, false
+// visitConditions splits the clause that begins at start into the conditions that AND and OR join, and adds the faults of each.
+func (s *faultFinder) visitConditions(start int) {
+	depth := 0
+	inBetween := false // the next AND belongs to a BETWEEN
 	for i := start; ; i++ {
-		switch t := s.at(i); {
+		switch t := s.token(i); {
 		case t.is("(", "case"):
 			depth++
 		case t.is(")", "end") && depth > 0:
 			depth--
 		case i < len(s.tokens) && depth > 0:
-		case t.is("between"), t.is("and") && between:
-			between = !between
+		case t.is("between"), t.is("and") && inBetween:
+			inBetween = !inBetween
 		case t.is("and", "or"):
-			s.condition(start, i-1, true)
+			s.visitCondition(start, i-1, true)
 			start = i + 1
-		case i == len(s.tokens), t.is(")", ";", ","), t.kind == word && endsConditions[t.name()] && !s.at(i+1).is("(", "."):
-			s.condition(start, i-1, depth == 0 && !between)
+		case i == len(s.tokens), t.is(")", ";", ","), t.kind == word && endsConditions[t.name()] && !s.token(i+1).is("(", "."):
+			s.visitCondition(start, i-1, depth == 0 && !inBetween)
 			return
 		}
 	}
 }
 
-var opposites = map[string]string{"=": "<>", "==": "<>", "<>": "=", "!=": "=", "<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+// wrongComparisons maps each comparison operator to the operator that a fault puts in its place.
+var wrongComparisons = map[string]string{"=": "<>", "==": "<>", "<>": "=", "!=": "=", "<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
-// condition may be given one that is not whole, at the end of a piece.
-func (s *saboteur) condition(first, last int, closed bool) {
+// visitCondition adds the faults that change a comparison in a condition, and the fault that drops the condition.
+// A fragment may end in the middle of a condition. Then complete is false, or the last token
+// does not end an operand, and the condition is not dropped.
+func (s *faultFinder) visitCondition(first, last int, complete bool) {
 	if first > last {
 		return
 	}
-	held := false
+	hasArguments := false
 	for i := first; i <= last; i++ {
 		t := s.tokens[i]
-		held = held || t.kind == parameter || t.kind == variable || strings.Contains(t.text, "%")
+		hasArguments = hasArguments || t.kind == parameter || t.kind == variable || strings.Contains(t.text, "%")
 		switch {
-		case t.is("select"): // which has conditions of its own
-			i, held = s.closing(i, last), true
-		case t.kind == symbol && opposites[t.text] != "":
-			s.add(ChangedComparison, i, i, opposites[t.text], first, last)
-		case t.is("not") && (s.at(i-1).is("is") || s.at(i+1).is("in", "like", "ilike", "exists", "between")) && i < last:
-			s.add(ChangedComparison, i, i+1, s.at(i+1).text, first, last)
-		case t.is("null") && s.at(i-1).is("is"), t.is("in", "like", "ilike", "exists", "between") && !s.at(i-1).is("not"):
+		case t.is("select"): // the conditions of a subquery are visited separately
+			i = s.closingParenthesis(i, last)
+			hasArguments = true // the subquery may have some
+		case t.kind == symbol && wrongComparisons[t.text] != "":
+			s.add(ChangedComparison, i, i, wrongComparisons[t.text], first, last)
+		case t.is("not") && (s.token(i-1).is("is") || s.token(i+1).is("in", "like", "ilike", "exists", "between")) && i < last:
+			s.add(ChangedComparison, i, i+1, s.token(i+1).text, first, last)
+		case t.is("null") && s.token(i-1).is("is"), t.is("in", "like", "ilike", "exists", "between") && !s.token(i-1).is("not"):
 			s.add(ChangedComparison, i, i, "NOT "+t.text, first, last)
 		}
 	}
-	if end := s.tokens[last]; !closed || !endsOperand(end) || end.kind == broken || first == last {
+	if end := s.tokens[last]; !complete || !endsOperand(end) || end.kind == unterminated || first == last {
 		return
 	}
+	// To drop a condition is to make it always true beside AND, and always false beside OR.
 	neutral, overruled := "1 = 1", "(%s OR 1 = 1)"
-	if before, after := s.at(first-1), s.at(last+1); (before.is("or") || after.is("or")) && !before.is("and") && !after.is("and") {
+	if before, after := s.token(first-1), s.token(last+1); (before.is("or") || after.is("or")) && !before.is("and") && !after.is("and") {
 		neutral, overruled = "1 = 0", "(%s AND 1 = 0)"
 	}
-	if text := s.text(first, last); held { // the arguments still have to find their places
+	if text := s.text(first, last); hasArguments { // the placeholders must stay, or the program's arguments would not fit
 		s.add(DroppedCondition, first, last, strings.Replace(overruled, "%s", text, 1), first, last)
 	} else if text != neutral {
 		s.add(DroppedCondition, first, last, neutral, first, last)
 	}
 }
 
-// closing returns the parenthesis that ends the level of a token, or else last.
-func (s *saboteur) closing(i, last int) int {
+// closingParenthesis returns the index of the parenthesis that closes the level that token i is in, or last if there is none before it.
+func (s *faultFinder) closingParenthesis(i, last int) int {
 	for depth := 0; i < last; i++ {
 		if s.tokens[i].is("(") {
 			depth++
 		} else if s.tokens[i].is(")") {
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				break
 			}
 		}
@@ -213,34 +172,39 @@ func (s *saboteur) closing(i, last int) int {
 	return i
 }
 
-// columns swaps the neighbours in a list. Any other column gives way to another of its table.
-func (s *saboteur) columns() {
-	all := findColumns(s.tokens)
+// swapColumns adds faults that swap neighbouring columns in a list.
+// A column without such a neighbour is replaced by another column that has the same table qualifier.
+func (s *faultFinder) swapColumns() {
+	columns := findColumns(s.tokens)
+	// start returns the first token of the column at token i, including its qualifier.
 	start := func(i int) int {
-		if i >= 2 && s.at(i-1).is(".") {
+		if i >= 2 && s.token(i-1).is(".") {
 			return i - 2
 		}
 		return i
 	}
-	table := func(i int) string { return s.sql[s.tokens[start(i)].at:s.tokens[i].at] }
-	listed := func(i int) bool {
-		next := s.at(i + 1)
-		return s.at(start(i)-1).is(",", "(", "select", "distinct", "by", "returning") && (next.text == "" || next.is(",", ")", ";", "from", "limit"))
+	qualifier := func(i int) string { return s.sql[s.tokens[start(i)].start:s.tokens[i].start] }
+	isListItem := func(i int) bool {
+		next := s.token(i + 1)
+		return s.token(start(i)-1).is(",", "(", "select", "distinct", "by", "returning") && (next.text == "" || next.is(",", ")", ";", "from", "limit"))
 	}
-	pair := func(n int) bool {
-		return n >= 0 && n+1 < len(all) && start(all[n+1]) == all[n]+2 && s.at(all[n]+1).is(",") && listed(all[n]) && listed(all[n+1])
+	// startsPair reports whether columns[n] and columns[n+1] are neighbours in a list.
+	startsPair := func(n int) bool {
+		return n >= 0 && n+1 < len(columns) && start(columns[n+1]) == columns[n]+2 && s.token(columns[n]+1).is(",") &&
+			isListItem(columns[n]) && isListItem(columns[n+1])
 	}
-	for n, i := range all {
-		if pair(n) {
-			j := all[n+1]
-			gap := s.sql[s.tokens[i].end():s.tokens[start(j)].at]
-			s.add(SwappedColumn, start(i), j, s.text(start(j), j)+gap+s.text(start(i), i), start(i), j)
-			continue
-		} else if pair(n - 1) {
+	for n, i := range columns {
+		if startsPair(n) {
+			j := columns[n+1]
+			separator := s.sql[s.tokens[i].end():s.tokens[start(j)].start]
+			s.add(SwappedColumn, start(i), j, s.text(start(j), j)+separator+s.text(start(i), i), start(i), j)
 			continue
 		}
-		for _, j := range slices.Concat(all[n+1:], all[:n]) {
-			if s.tokens[j].name() != s.tokens[i].name() && table(j) == table(i) {
+		if startsPair(n - 1) {
+			continue
+		}
+		for _, j := range slices.Concat(columns[n+1:], columns[:n]) {
+			if s.tokens[j].name() != s.tokens[i].name() && qualifier(j) == qualifier(i) {
 				s.add(SwappedColumn, i, i, s.tokens[j].text, start(i), i)
 				break
 			}

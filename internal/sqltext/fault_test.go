@@ -57,7 +57,7 @@ func FuzzFaults(f *testing.F) {
 	f.Fuzz(func(t *testing.T, sql string) {
 		Resembles(sql)
 		for _, fault := range Faults(sql, Unknown) {
-			if fault.Apply(sql) == sql && fault.Kind != SwappedColumn { // which a list can name twice
+			if fault.Apply(sql) == sql && fault.Kind != SwappedColumn { // a list can name the same column twice
 				t.Errorf("%+v changes nothing", fault)
 			}
 		}

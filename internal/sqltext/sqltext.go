@@ -1,5 +1,11 @@
-// Package sqltext tells which SQL commands are the same but for their values, and which
-// columns they name. It takes PostgreSQL, MySQL and SQLite, and any text that is no SQL.
+// Package sqltext analyzes SQL without parsing it. It knows the dialects of PostgreSQL, MySQL and
+// SQLite, and also accepts fragments of commands, invalid SQL, and text that is not SQL at all.
+//
+//   - token.go splits text into tokens.
+//   - sqltext.go normalizes a command, so that commands that differ only in their values compare equal.
+//   - columns.go finds the tokens that name columns.
+//   - recognize.go guesses whether a text is SQL, and whether it reads or writes rows.
+//   - fault.go lists the mistakes that a programmer could make in a command, for mutation testing.
 package sqltext
 
 import (
@@ -7,28 +13,30 @@ import (
 	"strings"
 )
 
-// A Command is SQL with its values taken out.
+// A Command is an SQL command with its values taken out.
 type Command struct {
-	// Text has a ? for each literal and parameter, one for a list of them, and no comment.
+	// Text is the command without comments, and with a ? for each literal and parameter.
+	// A list of values is shortened to its first member, so "IN (1, 2, 3)" becomes "IN (?)".
 	Text string
-	// Key is the same for commands that differ in no more than that, spaces and capitals.
-	Key     string
-	Columns []Column // each time that one is named
-	// Fixed holds the parts of the original before, between and after its literals and comments.
+	// Key is equal for commands whose Text differs only in spacing, letter case and the quoting of names.
+	Key string
+	// Columns has an element for each mention of a column, in order.
+	Columns []Column
+	// Fixed holds the parts of the original SQL before, between and after its literals and comments.
 	Fixed []string
 }
 
-// A Column is a place in [Command.Text].
+// A Column is one mention of a column in a command.
 type Column struct {
-	Name       string // in small letters, with no quotes and no table
-	Start, End int
+	Name       string // in lower case, without quotes and without the table
+	Start, End int    // byte offsets in [Command.Text]
 }
 
 // Normalize takes the values out of SQL.
 func Normalize(sql string, d Dialect) Command {
-	all := split(sql, d)
-	if d == Unknown && len(all) > 0 && all[len(all)-1].kind == broken {
-		all = split(sql, MySQL)
+	all := tokenize(sql, d)
+	if d == Unknown && len(all) > 0 && all[len(all)-1].kind == unterminated {
+		all = tokenize(sql, MySQL) // the text may escape a quote with a backslash
 	}
 	var c Command
 	var tokens []token
@@ -39,34 +47,38 @@ func Normalize(sql string, d Dialect) Command {
 			t = tokens[len(tokens)-1]
 		}
 		if t.kind == literal || t.kind == comment {
-			c.Fixed, fixedFrom = append(c.Fixed, sql[min(fixedFrom, t.at):t.at]), t.at+len(t.text)
+			c.Fixed = append(c.Fixed, sql[min(fixedFrom, t.start):t.start])
+			fixedFrom = t.end()
 		}
 	}
 	c.Fixed = append(c.Fixed, sql[fixedFrom:])
 	for len(tokens) > 0 && tokens[len(tokens)-1].is(";") {
 		tokens = tokens[:len(tokens)-1]
 	}
-	c.spell(sql, shorten(tokens))
+	c.render(sql, collapseLists(tokens))
 	return c
 }
 
-// appendToken tells the literals that only the tokens before them can.
+// appendToken appends t to tokens, and recognizes the literals that depend on the preceding tokens:
+// TRUE and FALSE as values, the name of a savepoint, and a number with a sign, which becomes one token.
 func appendToken(tokens []token, t token) []token {
-	back := func(n int) token {
+	fromEnd := func(n int) token {
 		if n > len(tokens) {
 			return token{}
 		}
 		return tokens[len(tokens)-n]
 	}
-	switch sign := back(1); {
-	case t.is("true", "false") && !sign.is("is", "not", "."), t.kind == word && sign.is("savepoint"):
+	switch previous := fromEnd(1); {
+	case t.is("true", "false") && !previous.is("is", "not", "."), t.kind == word && previous.is("savepoint"):
 		t.kind = literal
-	case t.kind == literal && sign.is("-", "+") && sign.at+1 == t.at && !endsOperand(back(2)):
-		tokens, t = tokens[:len(tokens)-1], token{literal, sign.text + t.text, sign.at}
+	case t.kind == literal && previous.is("-", "+") && previous.start+1 == t.start && !endsOperand(fromEnd(2)):
+		tokens = tokens[:len(tokens)-1]
+		t = token{literal, previous.text + t.text, previous.start}
 	}
 	return append(tokens, t)
 }
 
+// endsOperand reports whether t can be the last token of an operand. A minus after such a token is a subtraction, not a sign.
 func endsOperand(t token) bool {
 	if t.kind == word {
 		return afterOperand[t.name()] || !isReserved(t) && !t.is("offset", "interval")
@@ -76,6 +88,7 @@ func endsOperand(t token) bool {
 
 func (t token) isValue() bool { return t.kind == literal || t.kind == parameter }
 
+// key returns the form that t has in [Command.Key].
 func (t token) key() string {
 	switch {
 	case t.isValue():
@@ -86,15 +99,18 @@ func (t token) key() string {
 	return t.text
 }
 
-// shorten keeps one of the equal members of a list whose length is that of a program's slice.
-func shorten(tokens []token) (kept []token) {
+// collapseLists shortens each list after IN, ARRAY or VALUES, by dropping the members that repeat the first but for their values.
+// Programs build such lists from slices, so the length does not distinguish one command from another.
+func collapseLists(tokens []token) (kept []token) {
 	for i := 0; i < len(tokens); i++ {
 		kept = append(kept, tokens[i])
-		if list := tokens[i].is("values") || tokens[i].is("(", "[") && i > 0 && tokens[i-1].is("in", "array"); !list {
+		startsList := tokens[i].is("values") || tokens[i].is("(", "[") && i > 0 && tokens[i-1].is("in", "array")
+		if !startsList {
 			continue
 		}
 		member := firstMember(tokens[i+1:])
-		kept, i = append(kept, member...), i+len(member)
+		kept = append(kept, member...)
+		i += len(member)
 		for len(member) > 0 && i+1 < len(tokens) && tokens[i+1].is(",") && sameKeys(firstMember(tokens[i+2:]), member) {
 			i += 1 + len(member)
 		}
@@ -102,11 +118,11 @@ func shorten(tokens []token) (kept []token) {
 	return kept
 }
 
-// firstMember returns the value, or the row of values, that starts a list.
+// firstMember returns the value, or the row of values, that starts a list. It returns nil if the list starts with anything else.
 func firstMember(list []token) []token {
-	const longest = 1000 // which keeps parentheses that never close from taking quadratic time
+	const maxTokens = 1000 // without a limit, unclosed parentheses would take quadratic time
 	depth := 0
-	for i, t := range list[:min(len(list), longest)] {
+	for i, t := range list[:min(len(list), maxTokens)] {
 		switch {
 		case t.is("("):
 			depth++
@@ -123,24 +139,28 @@ func firstMember(list []token) []token {
 	return nil
 }
 
+// sameKeys reports whether two members of a list differ only in their values. NULL counts as a value.
 func sameKeys(a, b []token) bool {
 	return slices.EqualFunc(a, b, func(a, b token) bool {
 		return a.key() == b.key() || a.is("null") && b.isValue() || a.isValue() && b.is("null")
 	})
 }
 
-// spell fills in all that the tokens of a command decide.
-func (c *Command) spell(sql string, tokens []token) {
+// render sets the Text, Key and Columns of c from the tokens that remain of sql.
+func (c *Command) render(sql string, tokens []token) {
 	var text, key strings.Builder
 	columns := findColumns(tokens)
 	for i, t := range tokens {
-		if i > 0 && t.at > tokens[i-1].at+len(tokens[i-1].text) && (!t.is(")", "]") || sql[t.at-1] <= ' ') {
+		// A gap in the original becomes one space, unless the gap is only the dropped end of a list.
+		if i > 0 && t.start > tokens[i-1].end() && (!t.is(")", "]") || sql[t.start-1] <= ' ') {
 			text.WriteByte(' ')
 		}
 		if len(columns) > 0 && columns[0] == i {
-			c.Columns, columns = append(c.Columns, Column{t.name(), text.Len(), text.Len() + len(t.text)}), columns[1:]
+			c.Columns = append(c.Columns, Column{t.name(), text.Len(), text.Len() + len(t.text)})
+			columns = columns[1:]
 		}
-		if key.WriteString(t.key() + " "); t.isValue() {
+		key.WriteString(t.key() + " ")
+		if t.isValue() {
 			t.text = "?"
 		}
 		text.WriteString(t.text)

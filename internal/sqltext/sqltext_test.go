@@ -5,8 +5,8 @@ import (
 	"testing"
 )
 
-// marked returns the text of a command, with each column in braces.
-func marked(c Command) string {
+// withMarkedColumns returns the text of a command, with each column in braces.
+func withMarkedColumns(c Command) string {
 	text := c.Text
 	for i := range c.Columns {
 		column := c.Columns[len(c.Columns)-1-i]
@@ -15,7 +15,7 @@ func marked(c Command) string {
 	return text
 }
 
-// Each of these is in its normal form, but for the braces.
+// columnCases holds commands in their normalized form, with braces added around each column.
 var columnCases = map[Dialect][]string{
 	Unknown: {
 		"SELECT {product}, {price} FROM sale WHERE {merchant_id} >= ?",
@@ -69,14 +69,14 @@ func TestColumns(t *testing.T) {
 	for dialect, cases := range columnCases {
 		for _, want := range cases {
 			sql := strings.NewReplacer("{", "", "}", "", "?|", "?|", "?", "'v'").Replace(want)
-			if got := marked(Normalize(sql, dialect)); got != want {
+			if got := withMarkedColumns(Normalize(sql, dialect)); got != want {
 				t.Errorf("got  %s\nwant %s", got, want)
 			}
 		}
 	}
 }
 
-func TestValuesAreTakenOut(t *testing.T) {
+func TestNormalizeReplacesValues(t *testing.T) {
 	for _, test := range []struct {
 		dialect   Dialect
 		sql, want string
@@ -93,7 +93,7 @@ func TestValuesAreTakenOut(t *testing.T) {
 		{Unknown, "SELECT 1 WHERE (a, b) IN ((1, 2), (3, 4)) OR c IN (1, d)", "SELECT ? WHERE ({a}, {b}) IN ((?, ?)) OR {c} IN (?, {d})"},
 		{Unknown, "ROLLBACK TO SAVEPOINT sp9136", "ROLLBACK TO SAVEPOINT ?"},
 	} {
-		if got := marked(Normalize(test.sql, test.dialect)); got != test.want {
+		if got := withMarkedColumns(Normalize(test.sql, test.dialect)); got != test.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", test.sql, got, test.want)
 		}
 	}

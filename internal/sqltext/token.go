@@ -19,7 +19,7 @@ const (
 	SQLite
 )
 
-// DialectOf returns that of a driver, given its import path.
+// DialectOf returns the dialect of a database driver, given the driver's import path.
 func DialectOf(driver string) Dialect {
 	has := func(part string) bool { return strings.Contains(strings.ToLower(driver), part) }
 	switch {
@@ -33,64 +33,69 @@ func DialectOf(driver string) Dialect {
 	return Unknown
 }
 
+// A kind is the lexical class of a token.
 type kind int
 
 const (
-	symbol kind = iota
-	word        // a keyword, or a bare name
-	quoted      // a name in quotes
-	literal
-	parameter
-	variable
+	symbol     kind = iota // an operator or punctuation
+	word                   // a keyword, or an unquoted name
+	quotedName             // a name in quotes
+	literal                // a string or a number
+	parameter              // a placeholder for an argument, such as ?, $1 or :name
+	variable               // a variable of the server, such as @x in MySQL
 	comment
 	space
-	broken // a string, a name or a comment with no end
+	unterminated // a string, a name or a comment with no end
 )
 
+// A token is a piece of SQL text. The zero token is a symbol with no text, and stands for "no token".
 type token struct {
-	kind kind
-	text string
-	at   int
+	kind  kind
+	text  string
+	start int // the byte offset in the SQL
 }
 
-// is reports whether t is one of some symbols or words, which are in small letters.
+// end returns the byte offset just after t.
+func (t token) end() int { return t.start + len(t.text) }
+
+// is reports whether t is one of the given symbols or unquoted words, ignoring case.
 func (t token) is(texts ...string) bool {
 	for _, text := range texts {
-		if t.kind <= word && strings.EqualFold(t.text, text) {
+		if (t.kind == symbol || t.kind == word) && strings.EqualFold(t.text, text) {
 			return true
 		}
 	}
 	return false
 }
 
-func (t token) isName() bool { return t.kind == word || t.kind == quoted }
+func (t token) isName() bool { return t.kind == word || t.kind == quotedName }
 
-// name returns a name without its quotes, and in small letters.
+// name returns the text of t in lower case, and without the quotes if t is a quoted name.
 func (t token) name() string {
-	if t.kind != quoted {
+	if t.kind != quotedName {
 		return strings.ToLower(t.text)
 	}
 	quote := t.text[len(t.text)-1:]
 	return strings.ToLower(strings.ReplaceAll(t.text[1:len(t.text)-1], quote+quote, quote))
 }
 
-// split returns all tokens of a text.
-func split(text string, d Dialect) (tokens []token) {
-	for at := 0; at < len(text); {
-		kind, n := d.scan(text[at:])
-		tokens = append(tokens, token{kind, text[at : at+n], at})
-		at += n
+// tokenize returns all tokens of a text, including spaces and comments.
+func tokenize(text string, d Dialect) (tokens []token) {
+	for start := 0; start < len(text); {
+		kind, n := d.scan(text[start:])
+		tokens = append(tokens, token{kind, text[start : start+n], start})
+		start += n
 	}
 	return tokens
 }
 
-// lex returns the first token of a text.
+// lex returns the first token of a text, as package sqllexer sees it.
 func lex(text string, dbms sqllexer.DBMSType) *sqllexer.Token {
 	return sqllexer.New(text, sqllexer.WithDBMS(dbms)).Scan()
 }
 
-// scan returns the kind and the length of the first token. The lexer runs names, operators
-// and signs together, as in "a/b", ">=?" and "a-1", so it is started anew at each token.
+// scan returns the kind and the length of the first token of a text. Package sqllexer joins names, operators and signs
+// into one token, as in "a/b", ">=?" and "a-1". So scan handles those itself, and starts a new lexer for each other token.
 func (d Dialect) scan(text string) (kind, int) {
 	n := wordLen(text)
 	switch first := text[0]; {
@@ -109,12 +114,12 @@ func (d Dialect) scan(text string) (kind, int) {
 	case first == '.' && len(text) > 1 && isDigit(text[1]):
 		return literal, 1 + len(lex(text[1:], sqllexer.DBMSPostgres).Value)
 	}
-	dbms := sqllexer.DBMSPostgres // whose strings are the standard's
+	dbms := sqllexer.DBMSPostgres // its string literals follow the SQL standard
 	if d == MySQL {
 		dbms = sqllexer.DBMSMySQL
 	}
 	t := lex(text, dbms)
-	kind, known := kinds[t.Type]
+	kind, known := lexerKinds[t.Type]
 	if kind == parameter && text[0] == '@' && d == MySQL {
 		kind = variable
 	}
@@ -124,7 +129,8 @@ func (d Dialect) scan(text string) (kind, int) {
 	return kind, len(t.Value)
 }
 
-var kinds = map[sqllexer.TokenType]kind{
+// lexerKinds maps the token types of package sqllexer to kinds. Any other type is a symbol.
+var lexerKinds = map[sqllexer.TokenType]kind{
 	sqllexer.SPACE:                  space,
 	sqllexer.COMMENT:                comment,
 	sqllexer.MULTILINE_COMMENT:      comment,
@@ -135,37 +141,42 @@ var kinds = map[sqllexer.TokenType]kind{
 	sqllexer.POSITIONAL_PARAMETER:   parameter,
 	sqllexer.BIND_PARAMETER:         parameter,
 	sqllexer.SYSTEM_VARIABLE:        variable,
-	sqllexer.INCOMPLETE_STRING:      broken,
-	sqllexer.ERROR:                  broken,
+	sqllexer.INCOMPLETE_STRING:      unterminated,
+	sqllexer.ERROR:                  unterminated,
 }
 
-// scanWord joins a prefix, such as the X of X'1F', to its string.
+// scanWord scans a text that starts with a word of n bytes. If the word is the prefix of a string literal,
+// such as the X of X'1F', the token includes the string.
 func (d Dialect) scanWord(text string, n int) (kind, int) {
 	prefix := strings.ToLower(text[:n])
-	known := n == 1 && strings.Contains("benx", prefix) || d == MySQL && prefix[0] == '_'
-	if !known || !strings.HasPrefix(text[n:], "'") {
+	isPrefix := n == 1 && strings.Contains("benx", prefix) || d == MySQL && prefix[0] == '_'
+	if !isPrefix || !strings.HasPrefix(text[n:], "'") {
 		return word, n
 	}
 	if prefix == "e" {
-		d = MySQL // for its backslashes
+		d = MySQL // PostgreSQL's E'...' has backslash escapes, as MySQL's strings do
 	}
 	kind, length := d.scan(text[n:])
 	return kind, n + length
 }
 
+// scanQuoted scans a quoted name, in which a doubled closing quote stands for the quote itself.
 func scanQuoted(text string, closing byte) (kind, int) {
 	for i := 1; i < len(text); i++ {
 		if text[i] != closing {
 			continue
-		} else if i++; i == len(text) || text[i] != closing {
-			return quoted, i
+		}
+		i++
+		if i == len(text) || text[i] != closing {
+			return quotedName, i
 		}
 	}
-	return broken, len(text)
+	return unterminated, len(text)
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
+// wordLen returns the length in bytes of the word or digits at the start of a text, or 0.
 func wordLen(text string) int {
 	if strings.HasPrefix(text, "$") {
 		return 0
@@ -175,8 +186,10 @@ func wordLen(text string) int {
 	}))
 }
 
+// longSymbols lists the operators of more than one character, longest first.
 var longSymbols = strings.Fields("<=> ->> #>> !~* <= >= <> != == :: := => || -> #> @> <@ @@ && << >> ?| ?& ~* !~")
 
+// symbolLen returns the length in bytes of the symbol at the start of a text.
 func symbolLen(text string) int {
 	for _, s := range longSymbols {
 		if strings.HasPrefix(text, s) {
@@ -185,4 +198,25 @@ func symbolLen(text string) int {
 	}
 	_, n := utf8.DecodeRuneInString(text)
 	return n
+}
+
+// significantTokens returns the tokens of a text without spaces and comments.
+// A formatting verb such as %s becomes one token, which counts as a variable.
+func significantTokens(sql string, d Dialect) (tokens []token) {
+	for _, t := range tokenize(sql, d) {
+		if last := len(tokens) - 1; last >= 0 && tokens[last].is("%") && t.kind == word && t.start == tokens[last].start+1 {
+			tokens[last].kind, tokens[last].text = variable, "%"+t.text
+		} else if t.kind != space && t.kind != comment {
+			tokens = append(tokens, t)
+		}
+	}
+	return tokens
+}
+
+// tokenAt returns tokens[i], or the zero token if i is out of range.
+func tokenAt(tokens []token, i int) token {
+	if i < 0 || i >= len(tokens) {
+		return token{}
+	}
+	return tokens[i]
 }
