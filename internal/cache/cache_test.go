@@ -13,7 +13,7 @@ import (
 
 func TestAFolderIsAsNewAsItsNewestFile(t *testing.T) {
 	dir := t.TempDir()
-	// Appending to a file does not change the time of its folder.
+	// Appending to a file does not change the modification time of its folder, so all folders here are a year old.
 	for name, days := range map[string]int{"recent": 1, "older": 2, "idle": 40, "busy": 50} {
 		folder, file := filepath.Join(dir, name), filepath.Join(dir, name, "journal")
 		used, made := time.Now().AddDate(0, 0, -days), time.Now().AddDate(-1, 0, 0)

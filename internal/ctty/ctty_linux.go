@@ -13,15 +13,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// leaderArgument is the first argument of a process that is to lead a session.
+// leaderArgument is the first argument of a copy of this executable that is started as a session leader.
 const leaderArgument = "-lead-session"
 
-// The leader inherits a pipe on which it reports the program's id. Unlike with
-// [exec.Cmd.ExtraFiles], the pipe does not displace a file that the user has opened for the program.
+// firstReportFD is the lowest file descriptor for the pipe on which the leader reports the program's process id.
+// [exec.Cmd.ExtraFiles] would put the pipe at 3, where it could displace a file that the user has opened for the program.
 const firstReportFD = 200
 
-// Start starts a command in the foreground of a terminal, which must be one of its streams. The other
-// streams must be files or nil, and of its SysProcAttr only Ptrace counts. The executable must call [Intercept].
+// Start starts a command in the foreground of a terminal, which must be one of the command's standard streams.
+// The other streams must be files or nil. All fields of cmd.SysProcAttr except Ptrace are ignored.
+// The main function of the calling executable must call [Intercept].
 //
 // The caller waits for the command as usual, and then calls release, which frees the
 // terminal for another program. If the terminal hangs up first, the program is killed.
@@ -31,14 +32,14 @@ func Start(cmd *exec.Cmd, terminal *os.File) (release func(), _ error) {
 		return nil, err
 	}
 	defer report.Close()
-	stream := slices.Index([]any{cmd.Stdin, cmd.Stdout, cmd.Stderr}, any(terminal))
+	terminalFD := slices.Index([]any{cmd.Stdin, cmd.Stdout, cmd.Stderr}, any(terminal))
 	traced := cmd.SysProcAttr != nil && cmd.SysProcAttr.Ptrace
 	leader := &exec.Cmd{
 		Path: "/proc/self/exe",
-		Args: append([]string{os.Args[0], leaderArgument, fmt.Sprint(reportFD, stream, traced), cmd.Path}, cmd.Args...),
+		Args: append([]string{os.Args[0], leaderArgument, fmt.Sprint(reportFD, terminalFD, traced), cmd.Path}, cmd.Args...),
 		Dir:  cmd.Dir, Env: cmd.Environ(), Stdin: cmd.Stdin, Stdout: cmd.Stdout, Stderr: cmd.Stderr,
 
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: stream},
+		SysProcAttr: &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: terminalFD},
 	}
 	err = leader.Start()
 	_ = unix.Close(reportFD)
@@ -73,7 +74,8 @@ func inheritedPipe() (reader *os.File, writerFD int, _ error) {
 	return reader, writerFD, nil
 }
 
-// readReport returns the process that the leader has started, or the reason that it could not.
+// readReport reads the leader's report, a process id and an errno. It returns the program's process,
+// or the reason why the leader could not start the program.
 func readReport(report *os.File, path string) (*os.Process, error) {
 	var pid int
 	var errno syscall.Errno
@@ -86,30 +88,31 @@ func readReport(report *os.File, path string) (*os.Process, error) {
 	return os.FindProcess(pid)
 }
 
-// Intercept leads a session and exits, if [Start] has started this process for that. Call it first in main.
+// Intercept acts as the session leader and then exits, if [Start] has started this process as a leader.
+// Otherwise it returns at once. Call it first in main.
 func Intercept() {
 	if len(os.Args) < 5 || os.Args[1] != leaderArgument {
 		return
 	}
-	var reportFD, stream int
+	var reportFD, terminalFD int
 	var traced bool
-	if _, err := fmt.Sscan(os.Args[2], &reportFD, &stream, &traced); err != nil {
+	if _, err := fmt.Sscan(os.Args[2], &reportFD, &terminalFD, &traced); err != nil {
 		return
 	}
-	lead(reportFD, stream, traced, os.Args[3], os.Args[4:])
+	leadSession(reportFD, terminalFD, traced, os.Args[3], os.Args[4:])
 	os.Exit(0)
 }
 
-// lead starts the program, and returns after SIGHUP. That comes from
-// release, or from the terminal if the process that called Start has died.
-func lead(reportFD, stream int, traced bool, path string, args []string) {
+// leadSession starts the program, and returns after SIGHUP. The signal comes from the release
+// function of [Start], or from the terminal if the process that called Start has died.
+func leadSession(reportFD, terminalFD int, traced bool, path string, args []string) {
 	hangup := make(chan os.Signal, 1)
 	signal.Notify(hangup, unix.SIGHUP)
 	unix.CloseOnExec(reportFD)
 	report := os.NewFile(uintptr(reportFD), "report")
 	program, err := os.StartProcess(path, args, &os.ProcAttr{
 		Files: []*os.File{os.Stdin, os.Stdout, os.Stderr},
-		Sys:   &syscall.SysProcAttr{Cloneflags: unix.CLONE_PARENT, Foreground: true, Ctty: stream, Ptrace: traced},
+		Sys:   &syscall.SysProcAttr{Cloneflags: unix.CLONE_PARENT, Foreground: true, Ctty: terminalFD, Ptrace: traced},
 	})
 	if err != nil {
 		errno := unix.EINVAL
@@ -119,7 +122,7 @@ func lead(reportFD, stream int, traced bool, path string, args []string) {
 	}
 	fmt.Fprintln(report, program.Pid, 0)
 	<-hangup
-	_ = program.Kill()          // usually it has ended already
-	signal.Ignore(unix.SIGTTOU) // or a process in the background could not take the foreground
-	_ = unix.IoctlSetPointerInt(stream, unix.TIOCSPGRP, os.Getpid())
+	_ = program.Kill()          // usually the program has ended already
+	signal.Ignore(unix.SIGTTOU) // this signal would stop a background process that takes the foreground
+	_ = unix.IoctlSetPointerInt(terminalFD, unix.TIOCSPGRP, os.Getpid())
 }

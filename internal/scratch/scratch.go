@@ -2,6 +2,7 @@
 //
 // A process holds a lock in each of its folders, which the system releases however the
 // process ends. A later process removes the folders whose lock nobody holds.
+// It leaves other users' folders alone; the owner_*.go files check that for each system.
 package scratch
 
 import (
@@ -14,11 +15,11 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// lockName is the file that marks a folder as ours. It is empty until its owner
-// holds the lock, so that a folder that is being made is not taken for abandoned.
+// lockName is the name of the lock file, which marks a folder as made by this package. The file is empty
+// until its owner holds the lock, so that a folder that is still being made does not look abandoned.
 const lockName = ".rtsearch.lock"
 
-// tempPrefix starts the names of our folders among the system's temporary files.
+// tempPrefix starts the names of the folders that [New] makes.
 const tempPrefix = "rts"
 
 // A Folder is a temporary folder that only the user can read.
@@ -27,12 +28,12 @@ type Folder struct {
 	lock *flock.Flock
 }
 
-// swept holds the temporary folders of the system that this process has swept.
+// swept has a key for each value of [os.TempDir] that this process has already called [Sweep] on.
 var swept sync.Map
 
-// New makes a folder among the system's temporary files, and on its first call removes those
-// that killed processes have left there. The folder's name is "rts", the label and a number.
-// An empty label leaves the most room for the path of a socket.
+// New makes a folder in [os.TempDir]. The first call also removes the folders that killed
+// processes have left there. The folder's name consists of "rts", the label and a random number.
+// An empty label gives the shortest name, which helps because the path of a Unix socket is limited in length.
 func New(label string) (*Folder, error) {
 	parent := os.TempDir()
 	if _, done := swept.LoadOrStore(parent, true); !done {
@@ -44,7 +45,7 @@ func New(label string) (*Folder, error) {
 	return NewIn(parent, tempPrefix+label)
 }
 
-// NewIn makes a folder in parent, whose name starts with prefix.
+// NewIn makes a folder in parent. The folder's name starts with prefix.
 func NewIn(parent, prefix string) (*Folder, error) {
 	parent, err := filepath.Abs(parent)
 	if err != nil {
@@ -55,8 +56,8 @@ func NewIn(parent, prefix string) (*Folder, error) {
 		return nil, err
 	}
 	f := &Folder{Path: path, lock: flock.New(filepath.Join(path, lockName))}
-	// On a file system with no locks the folder still serves, and is never swept.
-	if f.lock.Lock() == nil {
+	// On a file system with no locks the folder is still usable, but Sweep never removes it.
+	if err := f.lock.Lock(); err == nil {
 		_ = os.Truncate(f.lock.Path(), 1) // unlike a write, this works on a full disk
 	}
 	return f, nil
@@ -64,7 +65,7 @@ func NewIn(parent, prefix string) (*Folder, error) {
 
 // Remove removes the folder and all that it holds.
 func (f *Folder) Remove() {
-	// The lock goes last. If this process is killed meanwhile, another one finishes the job.
+	// The lock file is removed last, so that a later Sweep finishes the job if this process is killed meanwhile.
 	entries, _ := os.ReadDir(f.Path)
 	for _, entry := range entries {
 		if entry.Name() != lockName {
@@ -90,7 +91,8 @@ func Sweep(parent, prefix string) {
 	}
 }
 
-// HasLock reports whether this user has made a folder with [NewIn], so that [Sweep] can tell when it is abandoned.
+// HasLock reports whether path is a folder of this user that has a lock file from [NewIn], whether
+// or not the lock is still held. [Sweep] removes only such folders.
 func HasLock(path string) bool {
 	folder, err := os.Lstat(path)
 	if err != nil || !ownedByUser(folder) {
@@ -100,9 +102,9 @@ func HasLock(path string) bool {
 	return err == nil && lock.Mode().IsRegular() && lock.Size() > 0
 }
 
-// RemoveAll is like [os.RemoveAll], and also removes the folders that a program has made read-only.
+// RemoveAll is like [os.RemoveAll], and also removes the folders that a program has made read-only. It ignores errors.
 func RemoveAll(path string) {
-	if os.RemoveAll(path) == nil {
+	if err := os.RemoveAll(path); err == nil {
 		return
 	}
 	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, _ error) error {

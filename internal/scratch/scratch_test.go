@@ -13,9 +13,10 @@ import (
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
+// ownerVariable is set in the environment of a test binary that is to own a folder instead of running tests.
 const ownerVariable = "SCRATCH_TEST_OWNER"
 
-// TestMain can also run as a process that makes a folder, prints its path, and waits.
+// TestMain runs the tests. If ownerVariable is set, it makes a folder, prints the path, and waits for its input to end.
 func TestMain(m *testing.M) {
 	if os.Getenv(ownerVariable) == "" {
 		os.Exit(m.Run())
@@ -29,6 +30,7 @@ func TestMain(m *testing.M) {
 	folder.Remove()
 }
 
+// startOwner starts a process that makes a folder in tmp. As a side effect, the process sweeps tmp.
 func startOwner(t *testing.T, tmp string) (folder string, kill func()) {
 	cmd := exec.Command(os.Args[0])
 	cmd.Env = append(cmd.Environ(), ownerVariable+"=1", "TMPDIR="+tmp, "TMP="+tmp)
@@ -37,7 +39,10 @@ func startOwner(t *testing.T, tmp string) (folder string, kill func()) {
 	stdout, err := cmd.StdoutPipe()
 	check(t, err)
 	check(t, cmd.Start())
-	kill = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
+	kill = func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}
 	t.Cleanup(kill)
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	check(t, err)

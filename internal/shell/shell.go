@@ -1,4 +1,4 @@
-// Package shell writes commands for users to paste.
+// Package shell quotes command lines, so that users can paste them into a shell.
 package shell
 
 import (
@@ -10,10 +10,12 @@ import (
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
+// plainWord matches a word that needs no quotes.
 var plainWord = lazy.Regexp(`^[\w./:,+-][\w./:,+=@-]*$`)
 
-// escape spells out the bytes that could not be shown, or pasted.
-func escape(word string) string {
+// dollarQuote quotes a word as $'...', with an octal escape for each quote, backslash and byte that is not printable ASCII.
+// It is for words that a terminal could not show, or that would not survive being pasted.
+func dollarQuote(word string) string {
 	var escaped strings.Builder
 	for _, c := range []byte(word) {
 		if c < ' ' || c > '~' || c == '\'' || c == '\\' {
@@ -25,12 +27,12 @@ func escape(word string) string {
 	return "$'" + escaped.String() + "'"
 }
 
-// Join quotes words for a POSIX shell.
+// Join returns a command line that a POSIX shell splits into exactly the given words.
 func Join(words ...string) string {
 	var quoted []string
 	for _, word := range words {
 		if !utf8.ValidString(word) || strings.ContainsFunc(word, func(r rune) bool { return !strconv.IsGraphic(r) }) {
-			word = escape(word)
+			word = dollarQuote(word)
 		} else if !plainWord().MatchString(word) {
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}

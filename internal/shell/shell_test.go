@@ -8,7 +8,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/shell"
 )
 
-func TestWordsArriveWhole(t *testing.T) {
+func TestShellSplitsLineIntoSameWords(t *testing.T) {
 	words := []string{"plain", "", "a b", `it's "$(id)" \`, "é", "\xff1", "'\\\x1b[2J\n"}
 	line := shell.Join(words...)
 	got, err := exec.Command("bash", "-c", "printf '%s|' "+line).Output()

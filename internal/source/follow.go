@@ -2,8 +2,8 @@ package source
 
 import "strings"
 
-// FollowLine returns the number that a line of the text before has in the text after.
-// It fails if the line was changed or removed, or cannot be told from a copy of it.
+// FollowLine takes a line number in the text before an edit, and returns the number of the same line after the edit.
+// It fails if the line is blank, was changed or removed, or cannot be told apart from an identical line.
 // Lines count from 1, and white space is ignored.
 func FollowLine(before, after string, line int) (_ int, ok bool) {
 	from, to := codeLines(before), codeLines(after)
@@ -11,7 +11,7 @@ func FollowLine(before, after string, line int) (_ int, ok bool) {
 		if from[i].number != line {
 			continue
 		}
-		// The choice has to be mutual, or a line that was removed would pass for its copy.
+		// Each line must be the other's counterpart. Otherwise a removed line would be mistaken for an identical line that remains.
 		j := counterpart(from, i, to)
 		if j >= 0 && counterpart(to, j, from) == i {
 			return to[j].number, true
@@ -20,6 +20,7 @@ func FollowLine(before, after string, line int) (_ int, ok bool) {
 	return 0, false
 }
 
+// A codeLine is a line that is not blank.
 type codeLine struct {
 	number int
 	text   string // without white space
@@ -50,7 +51,7 @@ func counterpart(from []codeLine, i int, to []codeLine) int {
 	return best
 }
 
-// equalRun counts the equal lines from a[i] and b[j] on, upwards or downwards.
+// equalRun counts the consecutive equal lines that start at a[i] and b[j]. A step of -1 goes upwards, and +1 downwards.
 func equalRun(a []codeLine, i int, b []codeLine, j, step int) (n int) {
 	for 0 <= i && i < len(a) && 0 <= j && j < len(b) && a[i].text == b[j].text {
 		i, j, n = i+step, j+step, n+1

@@ -1,4 +1,5 @@
-// Package source finds and names the files that a report quotes.
+// Package source reads and names the source files that a report quotes (source.go),
+// and finds a line again after its file has been edited (follow.go).
 package source
 
 import (
@@ -7,10 +8,10 @@ import (
 	"strings"
 )
 
-// ByteOrderMark may start a file, and is no part of its first line.
+// ByteOrderMark may start a file, and is not part of the first line.
 const ByteOrderMark = "\uFEFF"
 
-// Lines splits a text into lines, without their ends.
+// Lines splits a text into lines, without their line endings or a leading byte order mark.
 func Lines(text string) (lines []string) {
 	for line := range strings.Lines(strings.TrimPrefix(text, ByteOrderMark)) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
@@ -18,13 +19,14 @@ func Lines(text string) (lines []string) {
 	return lines
 }
 
-// ReadLines returns the lines of a file; none if it cannot be read.
+// ReadLines returns the lines of a file, or nil if the file cannot be read.
 func ReadLines(file string) []string {
 	src, _ := os.ReadFile(file)
 	return Lines(string(src))
 }
 
-// Name returns the path of a file from a folder, if that is easier to read.
+// Name returns the path to show for a file. The path is relative to dir if that makes it
+// shorter and takes at most two "..". Otherwise Name returns file unchanged.
 func Name(dir, file string) string {
 	if rel, err := filepath.Rel(dir, file); err == nil && len(rel) < len(file) && strings.Count(rel, "..") <= 2 {
 		return rel
@@ -32,7 +34,7 @@ func Name(dir, file string) string {
 	return file
 }
 
-// Same reports whether two paths name one file or folder, which need not exist yet.
+// Same reports whether two paths name the same file or folder. If it does not exist yet, the cleaned paths must be equal.
 func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
