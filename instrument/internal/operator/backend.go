@@ -9,44 +9,52 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// asks reports whether a call waits for a database, a web server or another peer.
-func (c call) asks() bool {
-	var last types.Type
+// waitsForBackend reports whether a call waits for a database, a web server or another peer on the network.
+func (c call) waitsForBackend() bool {
+	var variadic types.Type
 	if n := c.signature.Params().Len(); c.signature.Variadic() && !c.Ellipsis.IsValid() {
-		_, last = c.parameter(n - 1)
+		_, variadic = c.parameter(n - 1)
 	}
-	return c.query() >= 0 || isNamed(last, "google.golang.org/grpc.CallOption") || some(c.signature.Results(), isError) && some(c.signature.Results(), func(t types.Type) bool {
-		return isNamed(t, "net/http.Response", "net.Conn", "database/sql.Rows", "database/sql.Result") || ofDatabase(t) && has(t, "Commit")
-	})
+	results := c.signature.Results()
+	return c.sqlIndex() >= 0 || isNamed(variadic, "google.golang.org/grpc.CallOption") ||
+		anyType(results, isError) && anyType(results, isBackendResult)
 }
 
-func (f *file) backend(c call) {
-	asks, results := c.asks(), c.signature.Results()
-	if s := f.listed(c.CallExpr); asks && s != nil && f.runsFirst(c.CallExpr, s) {
+// isBackendResult reports whether t is a response, a connection, the result of an SQL command, or a transaction.
+func isBackendResult(t types.Type) bool {
+	return isNamed(t, "net/http.Response", "net.Conn", "database/sql.Rows", "database/sql.Result") || isDatabaseType(t) && hasMembers(t, "Commit")
+}
+
+// visitBackendCall adds the faults in which a back end is slow, fails, or returns nil without an error.
+func (f *file) visitBackendCall(c call) {
+	waits, results := c.waitsForBackend(), c.signature.Results()
+	if s := f.enclosingStatement(c.CallExpr); waits && s != nil && f.runsAtStart(c.CallExpr, s) {
 		f.delay(site.BackendSlow, s)
 	}
-	reads := ofDatabase(c.receiver) && !c.named("Close", "Rollback")
-	if !asks && !reads || results.Len() == 0 || !isError(results.At(results.Len()-1).Type()) {
+	usesDatabase := isDatabaseType(c.receiver) && !c.hasName("Close", "Rollback") // for example Scan or Commit
+	if !waits && !usesDatabase || results.Len() == 0 || !isError(results.At(results.Len()-1).Type()) {
 		return
 	}
 	switch parent := f.parents[c.CallExpr].(type) {
 	case *ast.AssignStmt:
-		typed := parent.Tok == token.DEFINE // the values give the variables their types
+		typed := parent.Tok == token.DEFINE // a bare nil cannot declare a variable
 		if f.text(parent.Lhs[len(parent.Lhs)-1]) != "_" {
-			f.answer(site.BackendFails, c, typed)
+			f.skipBackendCall(site.BackendFails, c, typed)
 		}
 		if results.Len() > 1 && canBeNil(results.At(0).Type()) && f.text(parent.Lhs[0]) != "_" {
-			f.answer(site.BackendNil, c, typed)
+			f.skipBackendCall(site.BackendNil, c, typed)
 		}
 	case *ast.ReturnStmt:
-		if f.answer(site.BackendFails, c, false); results.Len() > 1 && canBeNil(results.At(0).Type()) {
-			f.answer(site.BackendNil, c, false)
+		f.skipBackendCall(site.BackendFails, c, false)
+		if results.Len() > 1 && canBeNil(results.At(0).Type()) {
+			f.skipBackendCall(site.BackendNil, c, false)
 		}
 	}
 }
 
-// runsFirst reports whether a node is reached whenever a statement is.
-func (f *file) runsFirst(n ast.Node, s ast.Stmt) bool {
+// runsAtStart reports whether a delay before statement s can stand for a delay of node n within s.
+// It cannot if n is deferred, or in a case or an else branch.
+func (f *file) runsAtStart(n ast.Node, s ast.Stmt) bool {
 	for ; n != s; n = f.parents[n] {
 		branch, _ := f.parents[n].(*ast.IfStmt)
 		if is[*ast.CaseClause](n) || is[*ast.DeferStmt](n) || branch != nil && branch.Else == n {
@@ -56,25 +64,28 @@ func (f *file) runsFirst(n ast.Node, s ast.Stmt) bool {
 	return true
 }
 
-// answer puts zeros in the place of a call, and for a failure an error.
-func (f *file) answer(op site.Operator, c call, typed bool) {
+// skipBackendCall adds a fault that replaces a call by the zero values of its results.
+// For [site.BackendFails], the last value is an error instead. If typed is true, each nil is converted to its type.
+func (f *file) skipBackendCall(op site.Operator, c call, typed bool) {
 	values := func(names Namer) string {
 		var all []string
 		for result := range c.signature.Results().Variables() {
-			all = append(all, zero(result.Type(), typed, names))
+			all = append(all, zeroValue(result.Type(), typed, names))
 		}
 		if op == site.BackendFails {
 			all[len(all)-1] = names.Error("back end failed")
 		}
 		return strings.Join(all, ", ")
 	}
-	names := f.importer(c.CallExpr)
-	if fault := f.replace(op, c.CallExpr, values(names)); fault != nil {
-		fault.Edits, fault.Planted = append(fault.Edits, names.edits...), values
+	names := f.newImporter(c.CallExpr)
+	if fault := f.addReplacement(op, c.CallExpr, values(names)); fault != nil {
+		fault.Edits = append(fault.Edits, names.edits...)
+		fault.Planted = values
 	}
 }
 
-func zero(t types.Type, typed bool, names Namer) string {
+// zeroValue returns an expression for the zero value of t. If typed is false, that may be a bare nil.
+func zeroValue(t types.Type, typed bool, names Namer) string {
 	switch {
 	case !canBeNil(t):
 		return "*new(" + names.Type(t) + ")"
@@ -86,19 +97,20 @@ func zero(t types.Type, typed bool, names Namer) string {
 	return "(" + names.Type(t) + ")(nil)"
 }
 
-// delay makes a statement start a second late.
+// delay adds a fault that makes a statement start a second late.
 func (f *file) delay(op site.Operator, s ast.Stmt) {
-	names := f.importer(&ast.EmptyStmt{Semicolon: s.Pos(), Implicit: true})
-	time := names.name("time", "time")
-	fault := f.edit(op, s, s.Pos(), s.Pos(), f.before(s, time+".Sleep("+time+".Second)").Text)
-	fault.Edits, fault.Waits = append(fault.Edits, names.edits...), true
+	names := f.newImporter(&ast.EmptyStmt{Semicolon: s.Pos(), Implicit: true})
+	time := names.packageName("time", "time")
+	fault := f.addFault(op, s, s.Pos(), s.Pos(), f.insertBefore(s, time+".Sleep("+time+".Second)").Text)
+	fault.Edits = append(fault.Edits, names.edits...)
+	fault.Waits = true
 }
 
-// ending returns the operator that drops a call, if that closes or commits something.
-func (f *file) ending(e *ast.CallExpr) site.Operator {
-	switch c := f.describe(e); {
+// closeOrCommitOperator returns the operator that drops a call of a Close or Commit method, or "" for any other call.
+func (f *file) closeOrCommitOperator(e *ast.CallExpr) site.Operator {
+	switch c := f.resolveCall(e); {
 	case c.receiver == nil:
-	case c.name == "Commit" && has(c.receiver, "Rollback"):
+	case c.name == "Commit" && hasMembers(c.receiver, "Rollback"):
 		return site.CommitDropped
 	case c.name == "Close" && c.signature.Params().Len() == 0:
 		return site.CloseDropped
@@ -106,16 +118,18 @@ func (f *file) ending(e *ast.CallExpr) site.Operator {
 	return ""
 }
 
-// dropEnding is for a call whose error is used.
-func (f *file) dropEnding(c call) {
+// dropCloseOrCommit adds a fault that replaces a call of Close or Commit by a nil error.
+// It handles only calls whose error is used; [file.removeStatement] drops the others.
+func (f *file) dropCloseOrCommit(c call) {
 	results, parent := c.signature.Results(), f.parents[c.CallExpr]
 	assignment, _ := parent.(*ast.AssignStmt)
-	if op := f.ending(c.CallExpr); op != "" && results.Len() == 1 && isError(results.At(0).Type()) && !f.isStatement(c.CallExpr) && (assignment == nil || f.text(assignment.Lhs[0]) != "_") {
-		f.replace(op, c.CallExpr, choose(is[*ast.ReturnStmt](parent), "nil", "error(nil)"))
+	if op := f.closeOrCommitOperator(c.CallExpr); op != "" && results.Len() == 1 && isError(results.At(0).Type()) && !f.isStatement(c.CallExpr) && (assignment == nil || f.text(assignment.Lhs[0]) != "_") {
+		f.addReplacement(op, c.CallExpr, ifElse(is[*ast.ReturnStmt](parent), "nil", "error(nil)"))
 	}
 }
 
-// removalOperator says what is lost with a statement.
+// removalOperator returns the operator under which the removal of a statement is reported. That is a specific
+// operator if the statement's chain of calls registers a route, closes or commits, and else [site.StatementRemoved].
 func (f *file) removalOperator(s ast.Stmt) site.Operator {
 	var e ast.Expr
 	switch s := s.(type) {
@@ -129,15 +143,17 @@ func (f *file) removalOperator(s ast.Stmt) site.Operator {
 		}
 	}
 	for call, ok := e.(*ast.CallExpr); ok; call, ok = e.(*ast.CallExpr) {
-		if _, registers := f.routeOf(f.describe(call)); registers {
+		if _, registers := f.routeOf(f.resolveCall(call)); registers {
 			return site.RouteDropped
-		} else if op := f.ending(call); op != "" {
+		}
+		if op := f.closeOrCommitOperator(call); op != "" {
 			return op
-		} else if method, ok := call.Fun.(*ast.SelectorExpr); ok {
-			e = method.X
-		} else {
+		}
+		method, ok := call.Fun.(*ast.SelectorExpr)
+		if !ok {
 			break
 		}
+		e = method.X
 	}
 	return site.StatementRemoved
 }

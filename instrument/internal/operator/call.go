@@ -12,32 +12,35 @@ import (
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
-// A call is one of a function, with what the types say of it.
+// A call is a call expression, together with what the type checker knows about the callee.
 type call struct {
 	*ast.CallExpr
 	signature *types.Signature // nil for a conversion or a built-in
-	pkg, name string           // empty for a function value
-	receiver  types.Type       // of the method as it is declared
+	pkg, name string           // the callee's import path and name; empty if a function value is called
+	receiver  types.Type       // the receiver's type in the method's declaration; nil for a function
 }
 
-func (f *file) describe(e *ast.CallExpr) call {
+// resolveCall looks up the callee of e.
+func (f *file) resolveCall(e *ast.CallExpr) call {
 	c := call{CallExpr: e}
 	if fun := f.Info.Types[e.Fun]; fun.IsValue() {
 		c.signature, _ = fun.Type.Underlying().(*types.Signature)
 	}
 	if callee, ok := typeutil.Callee(f.Info, e).(*types.Func); ok && callee.Pkg() != nil {
-		if c.pkg, c.name = callee.Pkg().Path(), callee.Name(); callee.Signature().Recv() != nil {
+		c.pkg, c.name = callee.Pkg().Path(), callee.Name()
+		if callee.Signature().Recv() != nil {
 			c.receiver = callee.Signature().Recv().Type()
 		}
 	}
 	return c
 }
 
-func (c call) in(packages ...string) bool { return slices.Contains(packages, c.pkg) }
+func (c call) inPackage(packages ...string) bool { return slices.Contains(packages, c.pkg) }
 
-func (c call) named(names ...string) bool { return slices.Contains(names, c.name) }
+func (c call) hasName(names ...string) bool { return slices.Contains(names, c.name) }
 
-// parameter returns the name and the type of the one that takes an argument.
+// parameter returns the name and the type of the parameter that receives argument i.
+// For a single argument of a variadic parameter, the type is the element type.
 func (c call) parameter(i int) (string, types.Type) {
 	parameters := c.signature.Params()
 	p := parameters.At(min(i, parameters.Len()-1))
@@ -47,8 +50,8 @@ func (c call) parameter(i int) (string, types.Type) {
 	return p.Name(), p.Type()
 }
 
-// values returns the place of a last parameter of the type ...any, or -1.
-func (c call) values() int {
+// variadicAnyIndex returns the index of the callee's ...any parameter, or -1 if it has none.
+func (c call) variadicAnyIndex() int {
 	last := c.signature.Params().Len() - 1
 	if c.signature.Variadic() {
 		if list, ok := c.signature.Params().At(last).Type().Underlying().(*types.Slice); ok && isEmptyInterface(list.Elem()) {
@@ -58,196 +61,201 @@ func (c call) values() int {
 	return -1
 }
 
-// format returns the place of a string that such values follow, or -1.
-func (c call) format() int {
-	if i := c.values() - 1; i >= 0 && isString(c.signature.Params().At(i).Type()) {
+// formatIndex returns the index of a string parameter just before a ...any parameter, as in Printf, or -1.
+func (c call) formatIndex() int {
+	if i := c.variadicAnyIndex() - 1; i >= 0 && isString(c.signature.Params().At(i).Type()) {
 		return i
 	}
 	return -1
 }
 
-// query returns the place of the parameter that takes SQL, or -1.
-func (c call) query() int {
+// sqlIndex returns the index of the parameter that takes SQL, as in Query or Prepare, or -1.
+func (c call) sqlIndex() int {
 	last := c.signature.Params().Len() - 1
-	if c.format() >= 0 && (some(c.signature.Results(), ofDatabase) || ofDatabase(c.receiver)) {
-		return c.format()
-	} else if last >= 0 && isString(c.signature.Params().At(last).Type()) && some(c.signature.Results(), isStatement) {
+	if c.formatIndex() >= 0 && (anyType(c.signature.Results(), isDatabaseType) || isDatabaseType(c.receiver)) {
+		return c.formatIndex()
+	}
+	if last >= 0 && isString(c.signature.Params().At(last).Type()) && anyType(c.signature.Results(), isPreparedStatement) {
 		return last
 	}
 	return -1
 }
 
-func isStatement(t types.Type) bool {
-	return ofDatabase(t) && (strings.HasSuffix(nameOf(t), "Stmt") || strings.HasSuffix(nameOf(t), ".StatementDescription"))
+// isPreparedStatement reports whether t is a database library's type for a prepared statement.
+func isPreparedStatement(t types.Type) bool {
+	return isDatabaseType(t) && (strings.HasSuffix(qualifiedName(t), "Stmt") || strings.HasSuffix(qualifiedName(t), ".StatementDescription"))
 }
 
-func (f *file) call(e *ast.CallExpr) {
-	c := f.describe(e)
-	if f.builtin(e) == "make" {
-		f.oversize(e)
+// visitCall adds the faults of a call and of its arguments.
+func (f *file) visitCall(e *ast.CallExpr) {
+	c := f.resolveCall(e)
+	if f.builtinName(e) == "make" {
+		f.oversizeAllocation(e)
 	}
 	if c.signature == nil {
 		return
 	}
-	f.backend(c)
-	f.dropEnding(c)
-	if results := c.signature.Results(); c.in("time") && c.receiver == nil && results.Len() == 1 && isNamed(results.At(0).Type(), "time.Time") && !f.isStatement(e) {
-		f.change(site.InvalidDate, e, f.text(e)+".AddDate(-100, 0, 0)")
+	f.visitBackendCall(c)
+	f.dropCloseOrCommit(c)
+	if results := c.signature.Results(); c.inPackage("time") && c.receiver == nil && results.Len() == 1 && isNamed(results.At(0).Type(), "time.Time") && !f.isStatement(e) {
+		f.addRewrite(site.InvalidDate, e, f.text(e)+".AddDate(-100, 0, 0)")
 	}
-	if len(e.Args) == 0 || is[*types.Tuple](f.Info.TypeOf(e.Args[0])) || c.in("syscall") || strings.HasPrefix(c.pkg, "golang.org/x/sys/") {
-		return // a wrong number for the kernel can hit another process
+	if len(e.Args) == 0 || is[*types.Tuple](f.Info.TypeOf(e.Args[0])) || c.inPackage("syscall") || strings.HasPrefix(c.pkg, "golang.org/x/sys/") {
+		return // a wrong argument of a system call could harm another process
 	}
-	f.route(c)
-	f.swapValues(c)
+	f.visitRoute(c)
+	f.swapSQLArguments(c)
 	for i, arg := range e.Args {
-		if f.roles[arg] == unknown && !f.isNil(arg) {
-			f.argument(c, i)
+		if f.roles[arg] == roleUnknown && !f.isNil(arg) {
+			f.visitArgument(c, i)
 		}
 	}
 }
 
+// isStatement reports whether e is a whole statement, possibly after go or defer, so that its results are discarded.
 func (f *file) isStatement(e ast.Expr) bool {
 	parent := f.parents[e]
 	return is[*ast.ExprStmt](parent) || is[*ast.DeferStmt](parent) || is[*ast.GoStmt](parent)
 }
 
-// swapValues exchanges neighbours among the arguments of a query, or the targets of a Scan.
-func (f *file) swapValues(c call) {
-	first := c.values()
+// swapSQLArguments adds faults that swap neighbouring arguments of an SQL command, or neighbouring targets of a Scan.
+func (f *file) swapSQLArguments(c call) {
+	first := c.variadicAnyIndex()
 	if first < 0 || c.Ellipsis.IsValid() || len(c.Args) < first+2 {
 		return
 	}
-	bound := c.query() >= 0 || ofDatabase(c.receiver)
-	if first > 0 && !bound && !c.in("fmt") { // as in a helper, or a query builder
-		text, _ := f.value(c.Args[first-1])
-		bound = sqltext.Resembles(text)
+	forSQL := c.sqlIndex() >= 0 || isDatabaseType(c.receiver)
+	if first > 0 && !forSQL && !c.inPackage("fmt") { // the callee may be the user's own wrapper, or a query builder
+		text, _ := f.stringValue(c.Args[first-1])
+		forSQL = sqltext.Resembles(text)
 	}
-	for i := first; bound && i+1 < len(c.Args); i++ {
+	for i := first; forSQL && i+1 < len(c.Args); i++ {
 		a, b := c.Args[i], c.Args[i+1]
-		if !isNamed(f.Info.TypeOf(a), "database/sql.NamedArg") { // whose order does not matter
-			f.edit(site.SQLArguments, c.CallExpr, a.Pos(), b.End(), f.text(b)+string(f.src[f.offset(a.End()):f.offset(b.Pos())])+f.text(a))
+		if !isNamed(f.Info.TypeOf(a), "database/sql.NamedArg") { // the order of named arguments does not matter
+			f.addFault(site.SQLArguments, c.CallExpr, a.Pos(), b.End(), f.text(b)+string(f.src[f.offset(a.End()):f.offset(b.Pos())])+f.text(a))
 		}
 	}
 }
 
-// argument chooses the one operator that fits best.
-func (f *file) argument(c call, i int) {
+// visitArgument applies the one operator that best fits argument i, if any does.
+func (f *file) visitArgument(c call, i int) {
 	arg := c.Args[i]
 	name, t := c.parameter(i)
 	switch {
 	case isString(t):
-		f.stringArgument(c, i, name)
-	case c.in("context") && name == "key":
-		f.retype(site.WrongKey, arg, "struct{}{}")
-	case c.values() >= 0 && i >= c.values():
-		if i == c.values() && c.format() < 0 && c.in("fmt", "log") {
-			f.roles[arg] = message
+		f.visitStringArgument(c, i, name)
+	case c.inPackage("context") && name == "key":
+		f.addRetyping(site.WrongKey, arg, "struct{}{}")
+	case c.variadicAnyIndex() >= 0 && i >= c.variadicAnyIndex():
+		if i == c.variadicAnyIndex() && c.formatIndex() < 0 && c.inPackage("fmt", "log") {
+			f.roles[arg] = roleMessage
 		}
 	case isDuration(t):
-		if !c.in("time") || c.receiver == nil && !c.named("Sleep") || c.named("Add", "Reset") {
-			f.lengthen(t, arg)
+		if !c.inPackage("time") || c.receiver == nil && !c.hasName("Sleep") || c.hasName("Add", "Reset") {
+			f.lengthenTimeout(t, arg)
 		}
 	case isBasic(t, types.IsBoolean):
-		f.change(site.ChangedArgument, arg, f.negated(arg))
+		f.addRewrite(site.ChangedArgument, arg, f.negated(arg))
 	case isBasic(t, types.IsInteger|types.IsFloat):
-		if !slices.Contains([]string{"pid", "pgid", "fd", "port"}, name) { // the next one is somebody else's
-			f.change(site.ChangedArgument, arg, f.operand(arg)+"+1")
+		if !slices.Contains([]string{"pid", "pgid", "fd", "port"}, name) { // the next number could belong to another process or file
+			f.addRewrite(site.ChangedArgument, arg, f.asOperand(arg)+"+1")
 		}
 	case isNamed(t, "context.Context"), !canBeNil(t), c.Ellipsis.IsValid() && i == len(c.Args)-1, f.isGeneric(c):
-	case isStream(t):
-		f.retype(site.NilStream, arg, "nil")
+		// These arguments are not replaced by nil.
+	case isReaderOrWriter(t):
+		f.addRetyping(site.NilStream, arg, "nil")
 	default:
-		f.retype(site.NilArgument, arg, "nil")
+		f.addRetyping(site.NilArgument, arg, "nil")
 	}
 }
 
-// isGeneric reports whether the types of a call may come from its arguments.
+// isGeneric reports whether the callee has type parameters. They may be inferred from the arguments, which fails for nil.
 func (f *file) isGeneric(c call) bool {
 	callee, ok := typeutil.Callee(f.Info, c.CallExpr).(*types.Func)
 	return ok && callee.Signature().TypeParams().Len() > 0
 }
 
-// retype is like replace, for a text of another type.
-func (f *file) retype(op site.Operator, e ast.Expr, text string) {
-	if fault := f.replace(op, e, text); fault != nil {
-		fault.Retypes = true
-	}
-}
-
-// The names that the standard library gives to parameters.
+// These are the names that the standard library gives to parameters for paths and URLs.
 var (
 	pathNames = []string{"name", "path", "dir", "root", "filename", "filenames", "dirname", "oldpath", "newpath", "oldname", "newname", "patterns"}
 	urlNames  = []string{"url", "rawurl", "urlstr", "target"}
 )
 
-func (f *file) stringArgument(c call, i int, parameter string) {
+// visitStringArgument handles argument i, which goes to a string parameter of the given name.
+// It either adds a fault, or gives the argument a role and leaves it to [file.visitConstant].
+func (f *file) visitStringArgument(c call, i int, parameter string) {
 	arg := c.Args[i]
-	text, constant := f.value(arg)
-	templates := c.in("text/template", "html/template")
-	f.roles[arg] = settled
+	text, constant := f.stringValue(arg)
+	templates := c.inPackage("text/template", "html/template")
+	f.roles[arg] = roleDone
 	switch {
 	case !isString(f.Info.TypeOf(arg)):
-	case i == c.query():
-		f.roles[arg] = query
+	case i == c.sqlIndex():
+		f.roles[arg] = roleSQL
 	case constant && sqltext.Resembles(text):
-		f.roles[arg] = unknown
+		f.roles[arg] = roleUnknown
 	case i == 0 && c.takesKey():
 		f.misspell(site.WrongKey, arg)
 	case templates && parameter == "name":
 		f.misspell(site.WrongTemplate, arg)
-	case slices.Contains(pathNames, parameter) && (templates || c.in("os", "io/fs", "io/ioutil", "embed") || c.in("net/http") && strings.HasPrefix(c.name, "ServeFile") || c.in("path/filepath") && c.named("Walk", "WalkDir")):
-		f.change(site.InvalidPath, arg, f.text(arg)+`+"\x00"`) // no file can have that name, so none is made
-	case slices.Contains(urlNames, strings.ToLower(parameter)) && (parameter != "target" || c.in("net/http/httptest")):
-		f.change(site.InvalidURL, arg, `"://"+`+f.text(arg)) // which leads to no host
-	case c.in("time") && parameter == "layout":
-		f.replace(site.InvalidDate, arg, choose(text == "2006-02-01", `"2006-01-02"`, `"2006-02-01"`))
-	case i == c.format(), c.in("errors", "log/slog") && i <= 1, c.in("net/http") && c.named("Error"), c.name == "WriteString":
-		f.roles[arg] = message
+	case slices.Contains(pathNames, parameter) && (templates || c.inPackage("os", "io/fs", "io/ioutil", "embed") || c.inPackage("net/http") && strings.HasPrefix(c.name, "ServeFile") || c.inPackage("path/filepath") && c.hasName("Walk", "WalkDir")):
+		f.addRewrite(site.InvalidPath, arg, f.text(arg)+`+"\x00"`) // no file can have this name, so the mutant cannot create one
+	case slices.Contains(urlNames, strings.ToLower(parameter)) && (parameter != "target" || c.inPackage("net/http/httptest")):
+		f.addRewrite(site.InvalidURL, arg, `"://"+`+f.text(arg)) // this URL names no host, so the mutant cannot reach one
+	case c.inPackage("time") && parameter == "layout":
+		f.addReplacement(site.InvalidDate, arg, ifElse(text == "2006-02-01", `"2006-01-02"`, `"2006-02-01"`))
+	case i == c.formatIndex(), c.inPackage("errors", "log/slog") && i <= 1, c.inPackage("net/http") && c.hasName("Error"), c.name == "WriteString":
+		f.roles[arg] = roleMessage
 	case constant && (isProse(text) || isURL(text)):
-		f.roles[arg] = unknown
+		f.roles[arg] = roleUnknown
 	default:
-		f.change(site.ChangedArgument, arg, `"_"+`+f.text(arg))
+		f.addRewrite(site.ChangedArgument, arg, `"_"+`+f.text(arg))
 	}
 }
 
-// takesKey reports whether the first argument names a header, a value of a form or of the environment.
+// takesKey reports whether the first argument names a header, a request's value or cookie, or an environment variable.
 func (c call) takesKey() bool {
 	return isNamed(c.receiver, "net/http.Header", "net/url.Values", "net/textproto.MIMEHeader") ||
-		isNamed(c.receiver, "net/http.Request") && c.named("FormValue", "PostFormValue", "FormFile", "PathValue", "Cookie") ||
-		c.in("os") && c.named("Getenv", "LookupEnv", "Setenv", "Unsetenv")
+		isNamed(c.receiver, "net/http.Request") && c.hasName("FormValue", "PostFormValue", "FormFile", "PathValue", "Cookie") ||
+		c.inPackage("os") && c.hasName("Getenv", "LookupEnv", "Setenv", "Unsetenv")
 }
 
-// field takes a member of a composite literal.
-func (f *file) field(key, value ast.Expr) {
-	f.roles[key] = settled
+// visitKeyValue adds the faults of a field in a struct literal: a callback becomes nil, and a timeout gets longer.
+// The key of a composite literal is never mutated as a string constant.
+func (f *file) visitKeyValue(key, value ast.Expr) {
+	f.roles[key] = roleDone
 	name, _ := key.(*ast.Ident)
-	if v, ok := f.Info.Uses[name].(*types.Var); !ok || !v.IsField() || f.isNil(value) {
+	field, ok := f.Info.Uses[name].(*types.Var)
+	if !ok || !field.IsField() || f.isNil(value) {
 		return
-	} else if is[*types.Signature](v.Type().Underlying()) {
-		f.retype(site.NilCallback, value, "nil")
+	}
+	if is[*types.Signature](field.Type().Underlying()) {
+		f.addRetyping(site.NilCallback, value, "nil")
 	} else {
-		f.lengthen(v.Type(), value)
+		f.lengthenTimeout(field.Type(), value)
 	}
 }
 
-// index takes the constant key of a map.
-func (f *file) index(e *ast.IndexExpr) {
-	if _, constant := f.value(e.Index); constant && is[*types.Map](f.Info.TypeOf(e.X).Underlying()) {
-		f.roles[e.Index] = settled
+// visitIndex adds a fault that misspells a constant string key in a map index.
+func (f *file) visitIndex(e *ast.IndexExpr) {
+	if _, constant := f.stringValue(e.Index); constant && is[*types.Map](f.Info.TypeOf(e.X).Underlying()) {
+		f.roles[e.Index] = roleDone
 		f.misspell(site.WrongKey, e.Index)
 	}
 }
 
-func (f *file) lengthen(t types.Type, e ast.Expr) {
+// lengthenTimeout adds a fault that multiplies e by 100, if t is time.Duration.
+func (f *file) lengthenTimeout(t types.Type, e ast.Expr) {
 	if t != nil && isDuration(t) && !f.isZero(e) {
-		f.change(site.TimeoutLengthened, e, "100*"+f.operand(e))
+		f.addRewrite(site.TimeoutLengthened, e, "100*"+f.asOperand(e))
 	}
 }
 
-// oversize asks for more than any machine has.
-func (f *file) oversize(e *ast.CallExpr) {
+// oversizeAllocation adds a fault that makes a call of make ask for a slice larger than any machine's memory.
+func (f *file) oversizeAllocation(e *ast.CallExpr) {
 	size := e.Args[len(e.Args)-1]
 	if len(e.Args) > 1 && is[*types.Slice](f.Info.TypeOf(e).Underlying()) && types.Identical(types.Default(f.Info.TypeOf(size)), types.Typ[types.Int]) {
-		f.change(site.OversizedAllocation, size, f.text(size)+"+1<<50").Retypes = true
+		fault := f.addRewrite(site.OversizedAllocation, size, f.text(size)+"+1<<50")
+		fault.Retypes = true
 	}
 }

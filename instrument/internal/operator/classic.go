@@ -9,15 +9,15 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A swaps says which operator takes the place of which.
-type swaps map[token.Token]token.Token
+// A tokenSwaps maps each of Go's operator tokens to the token that a fault puts in its place.
+type tokenSwaps map[token.Token]token.Token
 
 var (
-	negation = swaps{token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR}
-	boundary = swaps{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
-	logic    = swaps{token.LAND: token.LOR, token.LOR: token.LAND}
+	negation = tokenSwaps{token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR}
+	boundary = tokenSwaps{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
+	logic    = tokenSwaps{token.LAND: token.LOR, token.LOR: token.LAND}
 
-	arithmetic = swaps{
+	arithmetic = tokenSwaps{
 		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.MUL,
 		token.AND: token.OR, token.OR: token.AND, token.XOR: token.AND, token.SHL: token.SHR, token.SHR: token.SHL, token.AND_NOT: token.AND,
 		token.ADD_ASSIGN: token.SUB_ASSIGN, token.SUB_ASSIGN: token.ADD_ASSIGN, token.MUL_ASSIGN: token.QUO_ASSIGN, token.QUO_ASSIGN: token.MUL_ASSIGN,
@@ -27,82 +27,92 @@ var (
 	}
 )
 
-func (f *file) operation(op site.Operator, n ast.Node, at token.Pos, old token.Token, table swaps) {
-	next, ok := table[old]
+// swapToken adds a fault that replaces the token old, at a position in n, if the table has a replacement for it.
+func (f *file) swapToken(op site.Operator, n ast.Node, at token.Pos, old token.Token, table tokenSwaps) {
+	replacement, ok := table[old]
 	if !ok {
 		return
 	}
-	end, text := at+token.Pos(len(old.String())), next.String()
+	end, text := at+token.Pos(len(old.String())), replacement.String()
 	if after := f.offset(end); after < len(f.src) && strings.IndexByte("+-*/&^<", f.src[after]) >= 0 {
-		text += " " // or the two would make one token
+		text += " " // otherwise the new token could merge with the next one, as in a--b
 	}
-	f.edit(op, n, at, end, text)
+	f.addFault(op, n, at, end, text)
 }
 
-func (f *file) binary(e *ast.BinaryExpr) {
-	f.operation(site.Negation, e, e.OpPos, e.Op, negation)
-	f.operation(site.Logic, e, e.OpPos, e.Op, logic)
-	if f.builtin(e.X) != "len" || !f.isZero(e.Y) || !is[*ast.IfStmt](f.parents[e]) { // where it would only fix the condition
-		f.operation(site.Boundary, e, e.OpPos, e.Op, boundary)
+// visitBinary adds the faults that change the operator of a binary expression.
+func (f *file) visitBinary(e *ast.BinaryExpr) {
+	f.swapToken(site.Negation, e, e.OpPos, e.Op, negation)
+	f.swapToken(site.Logic, e, e.OpPos, e.Op, logic)
+	// In "if len(x) > 0", moving the boundary would only make the condition constant, as visitIf does.
+	if f.builtinName(e.X) != "len" || !f.isZero(e.Y) || !is[*ast.IfStmt](f.parents[e]) {
+		f.swapToken(site.Boundary, e, e.OpPos, e.Op, boundary)
 	}
 	if !isString(f.Info.TypeOf(e)) {
-		f.operation(site.Arithmetic, e, e.OpPos, e.Op, arithmetic)
+		f.swapToken(site.Arithmetic, e, e.OpPos, e.Op, arithmetic)
 	}
 }
 
-func (f *file) unary(e *ast.UnaryExpr) {
+// visitUnary adds a fault that removes a ! or a minus sign.
+func (f *file) visitUnary(e *ast.UnaryExpr) {
 	switch e.Op {
 	case token.NOT:
-		f.change(site.Negation, e, f.text(e.X))
+		f.addRewrite(site.Negation, e, f.text(e.X))
 	case token.SUB:
-		f.change(site.Arithmetic, e, f.text(e.X))
+		f.addRewrite(site.Arithmetic, e, f.text(e.X))
 	}
 }
 
-func (f *file) assignment(s *ast.AssignStmt) {
+// visitAssignment adds the faults that change an operator such as +=, or lengthen a timeout that is assigned to a field.
+func (f *file) visitAssignment(s *ast.AssignStmt) {
 	if !isString(f.Info.TypeOf(s.Lhs[0])) {
-		f.operation(site.Arithmetic, s, s.TokPos, s.Tok, arithmetic)
+		f.swapToken(site.Arithmetic, s, s.TokPos, s.Tok, arithmetic)
 	}
 	if target, ok := s.Lhs[0].(*ast.SelectorExpr); ok && len(s.Lhs) == 1 && s.Tok == token.ASSIGN {
-		f.lengthen(f.Info.TypeOf(target), s.Rhs[0])
+		f.lengthenTimeout(f.Info.TypeOf(target), s.Rhs[0])
 	}
 }
 
-// negated returns the opposite of a condition.
+// negated returns the source text for the opposite of a condition.
 func (f *file) negated(e ast.Expr) string {
 	if not, ok := e.(*ast.UnaryExpr); ok && not.Op == token.NOT {
 		return f.text(not.X)
-	} else if text := f.text(e); text == "true" {
+	}
+	switch f.text(e) {
+	case "true":
 		return "false"
-	} else if text == "false" {
+	case "false":
 		return "true"
 	}
-	return "!" + f.operand(e)
+	return "!" + f.asOperand(e)
 }
 
-func (f *file) branch(s *ast.IfStmt) {
+// visitIf adds the faults that make the condition of an if statement always true, or always false.
+func (f *file) visitIf(s *ast.IfStmt) {
 	if f.isConstant(s.Cond) {
 		return
 	}
-	fix := func(op site.Operator, value, keeping string) {
-		if len(f.orphans(s.Cond)) > 0 {
-			f.change(op, s.Cond, value+keeping+f.operand(s.Cond))
+	// If the condition holds the only use of a name, it stays behind a short-circuit operator, so that the file compiles.
+	force := func(op site.Operator, value, shortCircuit string) {
+		if len(f.usedOnlyIn(s.Cond)) > 0 {
+			f.addRewrite(op, s.Cond, value+shortCircuit+f.asOperand(s.Cond))
 		} else {
-			f.change(op, s.Cond, value)
+			f.addRewrite(op, s.Cond, value)
 		}
 	}
-	fix(site.Condition, "true", " || ")
+	force(site.Condition, "true", " || ")
 	if test, ok := s.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && f.isNil(test.Y) && isError(f.Info.TypeOf(test.X)) {
-		fix(site.ErrorSwallowed, "false", " && ")
-	} else if len(s.Body.List) != 1 || s.Else != nil || !f.isRemovable(s.Body.List[0]) { // to remove that does the same
-		fix(site.Condition, "false", " && ")
+		force(site.ErrorSwallowed, "false", " && ")
+	} else if len(s.Body.List) != 1 || s.Else != nil || !f.isRemovable(s.Body.List[0]) { // otherwise removing the only statement has the same effect
+		force(site.Condition, "false", " && ")
 	}
 }
 
+// isRemovable reports whether a statement has an effect, and is of a kind that a function still compiles without.
 func (f *file) isRemovable(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.ExprStmt:
-		return f.builtin(s.X) != "panic" // which may stand for a return
+		return f.builtinName(s.X) != "panic" // a panic may take the place of a final return
 	case *ast.AssignStmt:
 		return s.Tok != token.DEFINE && (f.text(s.Lhs[0]) != "_" || is[*ast.CallExpr](s.Rhs[0]))
 	case *ast.BranchStmt:
@@ -113,14 +123,16 @@ func (f *file) isRemovable(s ast.Stmt) bool {
 	return false
 }
 
-func (f *file) removal(s ast.Stmt) {
+// removeStatement adds a fault that removes a statement, if it can be removed.
+func (f *file) removeStatement(s ast.Stmt) {
 	if f.isRemovable(s) {
-		f.replace(f.removalOperator(s), s, "")
+		f.addReplacement(f.removalOperator(s), s, "")
 	}
 }
 
-func (f *file) results(s *ast.ReturnStmt) {
-	results := f.signatureAround(s).Results()
+// visitReturn adds a fault for each result of a return statement that can be changed.
+func (f *file) visitReturn(s *ast.ReturnStmt) {
+	results := f.enclosingSignature(s).Results()
 	if len(s.Results) != results.Len() {
 		return
 	}
@@ -128,33 +140,35 @@ func (f *file) results(s *ast.ReturnStmt) {
 	failing := last >= 0 && isError(results.At(last).Type()) && !f.isNil(s.Results[last])
 	for i, e := range s.Results {
 		switch t := results.At(i).Type(); {
-		case failing && f.isZero(e), f.isNil(e): // beside an error, a value does not count
+		case failing && f.isZero(e), f.isNil(e): // callers ignore a zero value beside an error, and nil has no replacement
 		case isError(t):
-			f.swallow(e)
+			f.swallowError(e)
 		case isBasic(t, types.IsBoolean):
-			if test, ok := e.(*ast.BinaryExpr); !ok || negation[test.Op] == 0 {
-				f.change(site.ReturnValue, e, f.negated(e))
+			if test, ok := e.(*ast.BinaryExpr); !ok || negation[test.Op] == 0 { // visitBinary negates comparisons
+				f.addRewrite(site.ReturnValue, e, f.negated(e))
 			}
 		case isBasic(t, types.IsNumeric):
-			f.replace(site.ReturnValue, e, choose(f.isZero(e), "1", "0"))
+			f.addReplacement(site.ReturnValue, e, ifElse(f.isZero(e), "1", "0"))
 		case isString(t):
-			f.replace(site.ReturnValue, e, choose(f.isZero(e), `"_"`, `""`))
+			f.addReplacement(site.ReturnValue, e, ifElse(f.isZero(e), `"_"`, `""`))
 		case canBeNil(t):
-			f.retype(site.ReturnValue, e, "nil")
+			f.addRetyping(site.ReturnValue, e, "nil")
 		}
 	}
 }
 
-// swallow returns nil for an error. If that comes of a call with work of its own, the work is lost too.
-func (f *file) swallow(e ast.Expr) {
+// swallowError adds a fault that returns nil instead of an error. If the error comes from a call that may do other
+// work, that work is lost too, so the fault is reported as a changed return value and not as a swallowed error.
+func (f *file) swallowError(e ast.Expr) {
 	op := site.ErrorSwallowed
-	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) > 0 && !f.describe(call).in("errors", "fmt") {
+	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) > 0 && !f.resolveCall(call).inPackage("errors", "fmt") {
 		op = site.ReturnValue
 	}
-	f.retype(op, e, "nil")
+	f.addRetyping(op, e, "nil")
 }
 
-func (f *file) signatureAround(n ast.Node) *types.Signature {
+// enclosingSignature returns the signature of the innermost function that contains n. There must be one.
+func (f *file) enclosingSignature(n ast.Node) *types.Signature {
 	for ; ; n = f.parents[n] {
 		switch function := n.(type) {
 		case *ast.FuncLit:
@@ -165,7 +179,7 @@ func (f *file) signatureAround(n ast.Node) *types.Signature {
 	}
 }
 
-func choose(test bool, yes, no string) string {
+func ifElse(test bool, yes, no string) string {
 	if test {
 		return yes
 	}

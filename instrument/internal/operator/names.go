@@ -12,15 +12,16 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// This file keeps an edited file compiling: Go wants each name imported, and each import and variable used.
+// This file keeps an edited file compiling: Go requires each package that is named to be imported,
+// and each import and local variable to be used.
 
-// findUses notes what the compiler counts as one.
+// findUses fills f.uses. As for the compiler, an assignment to a variable does not count as a use.
 func (f *file) findUses() {
 	f.uses = make(map[types.Object][]token.Pos)
-	dotted := make(map[*types.Package]*types.PkgName)
+	dotImports := make(map[*types.Package]*types.PkgName)
 	for _, spec := range f.syntax.Imports {
 		if name := f.Info.PkgNameOf(spec); name != nil && name.Name() == "." {
-			dotted[name.Imported()] = name
+			dotImports[name.Imported()] = name
 		}
 	}
 	for n := range ast.Preorder(f.syntax) {
@@ -28,7 +29,8 @@ func (f *file) findUses() {
 		used := f.Info.Uses[id]
 		if used == nil {
 			continue
-		} else if name := dotted[used.Pkg()]; name != nil && used.Parent() == used.Pkg().Scope() {
+		}
+		if name := dotImports[used.Pkg()]; name != nil && used.Parent() == used.Pkg().Scope() {
 			used = name
 		}
 		if v, ok := used.(*types.Var); ok && v.Kind() == types.LocalVar && !f.isAssigned(id) || is[*types.PkgName](used) {
@@ -37,6 +39,7 @@ func (f *file) findUses() {
 	}
 }
 
+// isAssigned reports whether e is the target of = or :=, in an assignment or a range clause.
 func (f *file) isAssigned(e ast.Expr) bool {
 	switch parent := f.parents[e].(type) {
 	case *ast.ParenExpr:
@@ -49,11 +52,12 @@ func (f *file) isAssigned(e ast.Expr) bool {
 	return false
 }
 
-// orphans returns the imports and the variables that only n uses, in the order of the source.
-func (f *file) orphans(n ast.Node) (found []types.Object) {
+// usedOnlyIn returns the imports and local variables that are declared outside n and used only inside n, in source order.
+// They would be unused if n were replaced.
+func (f *file) usedOnlyIn(n ast.Node) (found []types.Object) {
 	within := func(at token.Pos) bool { return n.Pos() <= at && at < n.End() }
-	for used, places := range f.uses {
-		if within(places[0]) && within(places[len(places)-1]) && !within(used.Pos()) {
+	for used, positions := range f.uses {
+		if within(positions[0]) && within(positions[len(positions)-1]) && !within(used.Pos()) {
 			found = append(found, used)
 		}
 	}
@@ -61,35 +65,45 @@ func (f *file) orphans(n ast.Node) (found []types.Object) {
 	return found
 }
 
-// replace gives n a text that has none of its names. It returns nil if the file could not compile then.
-func (f *file) replace(op site.Operator, n ast.Node, text string) *Fault {
+// addReplacement records a fault that replaces n by a text that need not use the names in n.
+// An import that becomes unused is renamed to _, and a variable is kept in use by "_ = v" before the statement.
+// If a variable is not visible there, addReplacement records nothing and returns nil.
+func (f *file) addReplacement(op site.Operator, n ast.Node, text string) *Fault {
 	var (
-		edits []site.Edit
-		kept  []string
+		edits     []site.Edit
+		blankUses []string
 	)
-	statement := f.listed(n)
-	for _, orphan := range f.orphans(n) {
-		if i := slices.IndexFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return f.Info.PkgNameOf(spec) == orphan }); i >= 0 {
+	statement := f.enclosingStatement(n)
+	for _, unused := range f.usedOnlyIn(n) {
+		if i := slices.IndexFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return f.Info.PkgNameOf(spec) == unused }); i >= 0 {
 			spec := f.syntax.Imports[i]
 			edits = append(edits, site.Edit{Start: f.offset(spec.Pos()), End: f.offset(spec.Path.Pos()), Text: "_ "})
-		} else if statement == nil || !f.sees(statement.Pos(), orphan) {
+		} else if statement == nil || !f.isVisible(statement.Pos(), unused) {
 			return nil
 		} else {
-			kept = append(kept, "_ = "+orphan.Name())
+			blankUses = append(blankUses, "_ = "+unused.Name())
 		}
 	}
-	if len(kept) > 0 && statement == n {
-		text = strings.Join(kept, "; ")
-	} else if len(kept) > 0 {
-		edits = append(edits, f.before(statement, strings.Join(kept, "; ")))
+	if len(blankUses) > 0 && statement == n {
+		text = strings.Join(blankUses, "; ")
+	} else if len(blankUses) > 0 {
+		edits = append(edits, f.insertBefore(statement, strings.Join(blankUses, "; ")))
 	}
-	fault := f.change(op, n, text)
+	fault := f.addRewrite(op, n, text)
 	fault.Edits = append(fault.Edits, edits...)
 	return fault
 }
 
-// before returns an edit that puts code before a statement, on a line of its own if that has one.
-func (f *file) before(s ast.Stmt, code string) site.Edit {
+// addRetyping is like [file.addReplacement], for a text that may have another type than e.
+func (f *file) addRetyping(op site.Operator, e ast.Expr, text string) {
+	if fault := f.addReplacement(op, e, text); fault != nil {
+		fault.Retypes = true
+	}
+}
+
+// insertBefore returns an edit that puts code before a statement. If the statement starts its line, the code gets a
+// line of its own.
+func (f *file) insertBefore(s ast.Stmt, code string) site.Edit {
 	at := f.offset(s.Pos())
 	if indent := string(f.src[f.lineStart(at):at]); strings.TrimSpace(indent) == "" {
 		return site.Edit{Start: at, End: at, Text: code + f.newline() + indent}
@@ -97,6 +111,7 @@ func (f *file) before(s ast.Stmt, code string) site.Edit {
 	return site.Edit{Start: at, End: at, Text: code + "; "}
 }
 
+// newline returns the line ending that the file uses, judging by its first line.
 func (f *file) newline() string {
 	if end := f.lineEnd(0); end > 0 && f.src[end-1] == '\r' {
 		return "\r\n"
@@ -104,33 +119,35 @@ func (f *file) newline() string {
 	return "\n"
 }
 
+// lookup returns the object that a name refers to at a position, or nil.
 func (f *file) lookup(at token.Pos, name string) types.Object {
 	_, found := f.Info.Scopes[f.syntax].Innermost(at).LookupParent(name, at)
 	return found
 }
 
-// sees reports whether the name of an object stands for it at a place.
-func (f *file) sees(at token.Pos, object types.Object) bool {
+// isVisible reports whether an object's name refers to that object at a position.
+func (f *file) isVisible(at token.Pos, object types.Object) bool {
 	return f.lookup(at, object.Name()) == object
 }
 
 // An importer is the [Namer] of an edit at one place. It gathers the imports that the edit needs.
 type importer struct {
 	*file
-	at    ast.Node // which the edit takes the place of, or comes before
-	added map[string]string
-	edits []site.Edit
+	at    ast.Node          // the node that the edit replaces, or is inserted before
+	added map[string]string // the names of the added imports, by path
+	edits []site.Edit       // the edits that add those imports
 }
 
-func (f *file) importer(at ast.Node) *importer {
+func (f *file) newImporter(at ast.Node) *importer {
 	return &importer{file: f, at: at, added: make(map[string]string)}
 }
 
-// name returns that of a package.
-func (im *importer) name(path, usual string) string {
+// packageName returns a name that refers to a package at the place of the edit. If no existing import will do,
+// it adds an import under the usual name, or with a number appended if the usual name is taken.
+func (im *importer) packageName(path, usual string) string {
 	for _, spec := range im.syntax.Imports {
 		name := im.Info.PkgNameOf(spec)
-		if name != nil && name.Imported().Path() == path && im.sees(im.at.Pos(), name) && !slices.Contains(im.orphans(im.at), types.Object(name)) {
+		if name != nil && name.Imported().Path() == path && im.isVisible(im.at.Pos(), name) && !slices.Contains(im.usedOnlyIn(im.at), types.Object(name)) {
 			return name.Name()
 		}
 	}
@@ -141,20 +158,23 @@ func (im *importer) name(path, usual string) string {
 			spec = name + " " + strconv.Quote(path)
 		}
 		end := im.offset(im.syntax.Name.End())
-		im.added[path], im.edits = name, append(im.edits, site.Edit{Start: end, End: end, Text: im.newline() + im.newline() + "import " + spec})
+		im.added[path] = name
+		im.edits = append(im.edits, site.Edit{Start: end, End: end, Text: im.newline() + im.newline() + "import " + spec})
 	}
 	return im.added[path]
 }
 
+// Type implements [Namer].
 func (im *importer) Type(t types.Type) string {
 	return types.TypeString(t, func(p *types.Package) string {
 		if p == im.Types {
 			return ""
 		}
-		return im.name(p.Path(), p.Name())
+		return im.packageName(p.Path(), p.Name())
 	})
 }
 
+// Error implements [Namer].
 func (im *importer) Error(message string) string {
-	return im.name("errors", "errors") + ".New(" + strconv.Quote(message) + ")"
+	return im.packageName("errors", "errors") + ".New(" + strconv.Quote(message) + ")"
 }

@@ -1,8 +1,23 @@
-// Package operator finds the faults that a programmer could have made in a package.
+// Package operator implements the mutation operators: it finds the mistakes that a programmer could have made in a package.
 //
-// Each is an edit of the source, which package rewrite plants beside the original. What an
-// operator applies to is decided by types: a route is any call that takes a string and a handler,
-// whatever its name, and a method of the user's that is named Getenv has no key.
+// Each mistake is a [Fault], an edit of the source that package rewrite compiles in beside the original code.
+// Types, not names, decide where an operator applies. A route is any call that takes a string and
+// a handler, and a user's own method named Getenv is not mistaken for os.Getenv.
+//
+// These files hold the machinery:
+//
+//   - operator.go walks a file, and records its faults.
+//   - id.go gives each fault an id that survives edits elsewhere.
+//   - names.go keeps the edited file compiling, by adding imports and avoiding unused names.
+//   - types.go answers questions about types and constants.
+//
+// These files hold the operators:
+//
+//   - classic.go mutates conditions, arithmetic, returned values and whole statements.
+//   - call.go mutates calls and their arguments, fields of literals, and keys of maps.
+//   - backend.go mutates calls to databases and servers, and calls of Close and Commit.
+//   - route.go mutates HTTP routes and handlers.
+//   - text.go mutates string constants: messages, URLs and SQL.
 package operator
 
 import (
@@ -11,56 +26,59 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Package is one that has been type-checked.
+// A Package is a type-checked package in which to find faults.
 type Package struct {
 	ImportPath string
 	Fset       *token.FileSet
 	Types      *types.Package
 	Info       *types.Info
 
-	turns map[string]int // how many mutants have had each description
+	idCounts map[string]int // how many faults so far have had each key; see assignID
 }
 
-// A Fault is a mutant that has yet to be planted.
+// A Fault is a mutant, together with what package rewrite needs to compile it in.
+// The first of its edits is the mistake itself. Any further edits only keep the file compiling.
 type Fault struct {
 	site.Mutant
-	// Path leads from the node that holds the first edit out to its declaration.
+	// Path lists the node that holds the first edit and then its ancestors, up to the top-level declaration.
 	Path []ast.Node
-	// Retypes says that the node, if it is a constant, is none of the same type afterwards.
+	// Retypes is true if the edited node, should it be a constant, may not remain a constant of the same type.
 	Retypes bool
-	// Waits says that the edit makes the node, a statement, start late.
+	// Waits is true if the edit delays the start of the node, which is then a statement.
 	Waits bool
-	// Planted, if set, returns the text of the first edit for a file that has none of the others.
+	// Planted, if not nil, returns the text of the first edit for a file to which the other edits are not applied.
+	// Such a file lacks the imports that those edits add, so the caller supplies the names.
 	Planted func(Namer) string
 }
 
-// A Namer writes what needs an import.
+// A Namer writes the Go expressions that may need an import.
 type Namer interface {
+	// Type returns the source text of a type.
 	Type(t types.Type) string
+	// Error returns an expression for an error that has the given message.
 	Error(message string) string
 }
 
-// A file is one that is being searched.
+// A file holds the state of the search for faults in one source file.
 type file struct {
 	*Package
-	syntax  *ast.File
-	src     []byte
-	tokens  *token.File
-	parents map[ast.Node]ast.Node
-	uses    map[types.Object][]token.Pos // of imports and local variables
-	roles   map[ast.Expr]role
-	routes  []route // of the current declaration
-	faults  []*Fault
+	syntax    *ast.File
+	src       []byte
+	tokenFile *token.File
+	parents   map[ast.Node]ast.Node        // a top-level declaration has no parent
+	uses      map[types.Object][]token.Pos // where each import and local variable is used, in source order
+	roles     map[ast.Expr]role            // set while an expression's ancestors are visited
+	routes    []route                      // the routes that the current declaration registers
+	faults    []*Fault
 }
 
-// Faults returns those of a file, in the order of the source. No two give the same file.
+// Faults returns the faults of one file of the package, in source order. No two faults produce the same source.
 func (p *Package) Faults(syntax *ast.File, src []byte) []*Fault {
-	f := &file{Package: p, syntax: syntax, src: src, tokens: p.Fset.File(syntax.FileStart), parents: make(map[ast.Node]ast.Node), roles: make(map[ast.Expr]role)}
+	f := &file{Package: p, syntax: syntax, src: src, tokenFile: p.Fset.File(syntax.FileStart), parents: make(map[ast.Node]ast.Node), roles: make(map[ast.Expr]role)}
 	for _, decl := range syntax.Decls {
 		ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
 			if len(stack) > 0 {
@@ -77,70 +95,76 @@ func (p *Package) Faults(syntax *ast.File, src []byte) []*Fault {
 	f.dropDuplicates()
 	slices.SortStableFunc(f.faults, func(a, b *Fault) int { return cmp.Compare(a.Edits[0].Start, b.Edits[0].Start) })
 	for _, fault := range f.faults {
-		f.identify(fault)
+		f.assignID(fault)
 	}
 	return f.faults
 }
 
+// visit adds the faults of one node, and reports whether to visit the node's children.
 func (f *file) visit(n ast.Node) bool {
-	if e, ok := n.(ast.Expr); ok && f.Info.Types[e].IsType() {
-		return false
-	} else if ok && f.isConstant(e) {
-		f.constant(e)
-		return false
-	} else if loop, ok := f.parents[n].(*ast.ForStmt); ok && loop.Post == n {
-		return false // a fault there makes a loop endless, and teaches nothing
+	if e, ok := n.(ast.Expr); ok {
+		if f.Info.Types[e].IsType() {
+			return false
+		}
+		if f.isConstant(e) {
+			f.visitConstant(e)
+			return false
+		}
 	}
-	if s, ok := n.(ast.Stmt); ok && f.listed(s) == s {
-		f.removal(s)
+	if loop, ok := f.parents[n].(*ast.ForStmt); ok && loop.Post == n {
+		return false // a fault in the post statement makes the loop endless, which says nothing about the tests
+	}
+	if s, ok := n.(ast.Stmt); ok && f.enclosingStatement(s) == s {
+		f.removeStatement(s)
 	}
 	switch n := n.(type) {
 	case *ast.GenDecl:
 		return n.Tok == token.VAR
 	case *ast.ValueSpec:
-		return len(n.Names) > 1 || n.Names[0].Name != "_" // which only asserts a type
+		return len(n.Names) > 1 || n.Names[0].Name != "_" // "var _ T = v" only asserts a type
 	case *ast.FuncDecl:
-		f.handler(f.Info.TypeOf(n.Name), n.Body)
+		f.delayHandler(f.Info.TypeOf(n.Name), n.Body)
 		return n.Name.Name != "_"
 	case *ast.FuncLit:
-		f.handler(f.Info.TypeOf(n), n.Body)
+		f.delayHandler(f.Info.TypeOf(n), n.Body)
 	case *ast.CallExpr:
-		f.call(n)
+		f.visitCall(n)
 	case *ast.IndexExpr:
-		f.index(n)
+		f.visitIndex(n)
 	case *ast.KeyValueExpr:
-		f.field(n.Key, n.Value)
+		f.visitKeyValue(n.Key, n.Value)
 	case *ast.BinaryExpr:
-		f.binary(n)
+		f.visitBinary(n)
 	case *ast.UnaryExpr:
-		f.unary(n)
+		f.visitUnary(n)
 	case *ast.IncDecStmt:
-		f.operation(site.Arithmetic, n, n.TokPos, n.Tok, arithmetic)
+		f.swapToken(site.Arithmetic, n, n.TokPos, n.Tok, arithmetic)
 	case *ast.AssignStmt:
-		f.assignment(n)
+		f.visitAssignment(n)
 	case *ast.IfStmt:
-		f.branch(n)
+		f.visitIf(n)
 	case *ast.ReturnStmt:
-		f.results(n)
+		f.visitReturn(n)
 	}
 	return true
 }
 
-func (f *file) offset(at token.Pos) int { return f.tokens.Offset(at) }
+func (f *file) offset(at token.Pos) int { return f.tokenFile.Offset(at) }
 
+// text returns the source text of n.
 func (f *file) text(n ast.Node) string { return string(f.src[f.offset(n.Pos()):f.offset(n.End())]) }
 
-// operand returns the text of e, fit to stand beside any operator.
-func (f *file) operand(e ast.Expr) string {
+// asOperand returns the source text of e, in parentheses if it needs them beside an operator.
+func (f *file) asOperand(e ast.Expr) string {
 	if _, ok := e.(*ast.BinaryExpr); ok {
 		return "(" + f.text(e) + ")"
 	}
 	return f.text(e)
 }
 
-// edit notes a fault in a part of n.
-func (f *file) edit(op site.Operator, n ast.Node, from, to token.Pos, text string) *Fault {
-	fault := &Fault{Mutant: site.Mutant{Operator: op, File: f.tokens.Name(), Edits: []site.Edit{{Start: f.offset(from), End: f.offset(to), Text: text}}}}
+// addFault records a fault that replaces a range within n by text.
+func (f *file) addFault(op site.Operator, n ast.Node, from, to token.Pos, text string) *Fault {
+	fault := &Fault{Mutant: site.Mutant{Operator: op, File: f.tokenFile.Name(), Edits: []site.Edit{{Start: f.offset(from), End: f.offset(to), Text: text}}}}
 	for ; n != nil; n = f.parents[n] {
 		fault.Path = append(fault.Path, n)
 	}
@@ -148,13 +172,15 @@ func (f *file) edit(op site.Operator, n ast.Node, from, to token.Pos, text strin
 	return fault
 }
 
-// change gives n a text that still has all of its names.
-func (f *file) change(op site.Operator, n ast.Node, text string) *Fault {
-	return f.edit(op, n, n.Pos(), n.End(), text)
+// addRewrite records a fault that replaces n by text. The text must leave no import or variable unused,
+// as is the case if it includes the source of n. Otherwise use [file.addReplacement].
+func (f *file) addRewrite(op site.Operator, n ast.Node, text string) *Fault {
+	return f.addFault(op, n, n.Pos(), n.End(), text)
 }
 
-// listed returns the innermost statement around n that stands in a list, or nil.
-func (f *file) listed(n ast.Node) ast.Stmt {
+// enclosingStatement returns the innermost statement that is or contains n, and is directly in a block or in
+// the body of a case. Other statements can be inserted before such a statement. It returns nil if there is none.
+func (f *file) enclosingStatement(n ast.Node) ast.Stmt {
 	for ; n != nil; n = f.parents[n] {
 		s, ok := n.(ast.Stmt)
 		switch parent := f.parents[n].(type) {
@@ -173,13 +199,15 @@ func (f *file) listed(n ast.Node) ast.Stmt {
 	return nil
 }
 
-// dropDuplicates keeps one of the faults that give the same source, and none that gives the original.
+// dropDuplicates removes the faults that leave the source unchanged. Among faults that produce
+// the same source, it keeps the fault whose operator comes first in [site.Operators].
 func (f *file) dropDuplicates() {
 	slices.SortStableFunc(f.faults, func(a, b *Fault) int {
 		return cmp.Compare(slices.Index(site.Operators, a.Operator), slices.Index(site.Operators, b.Operator))
 	})
 	seen := make(map[site.Edit]bool)
 	f.faults = slices.DeleteFunc(f.faults, func(fault *Fault) bool {
+		// Trim the prefix and the suffix that the edit does not change, so that equivalent edits are equal.
 		e := fault.Edits[0]
 		for e.Start < e.End && e.Text != "" && f.src[e.Start] == e.Text[0] {
 			e.Start, e.Text = e.Start+1, e.Text[1:]
@@ -193,39 +221,7 @@ func (f *file) dropDuplicates() {
 	})
 }
 
-// identify gives a fault an id that holds no position, and so outlasts edits of other statements.
-func (f *file) identify(fault *Fault) {
-	var around ast.Node
-	for _, n := range fault.Path {
-		switch n := n.(type) {
-		case *ast.FuncDecl:
-			if fault.Function = n.Name.Name; n.Recv != nil {
-				receiver, _, _ := strings.Cut(strings.Trim(f.text(n.Recv.List[0].Type), "(*)"), "[")
-				fault.Function = receiver + "." + n.Name.Name
-			}
-		case *ast.ValueSpec:
-			fault.Function = n.Names[0].Name
-		case ast.Stmt, *ast.KeyValueExpr:
-			around = cmp.Or(around, n)
-		}
-	}
-	e := fault.Edits[0]
-	from, to := e.Start, e.End
-	if around != nil { // as far as its lines go
-		from, to = max(f.offset(around.Pos()), f.lineStart(from)), min(f.offset(around.End()), f.lineEnd(to))
-	}
-	bare := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	if fault.Operator == site.StatementRemoved || fault.Waits { // whose texts depend on other code
-		e.Text = ""
-	}
-	key := site.MutantID(f.ImportPath, fault.Function, fault.Operator, bare(string(f.src[from:e.Start])), bare(string(f.src[e.Start:e.End])), bare(e.Text), bare(string(f.src[e.End:max(to, e.End)])))
-	if f.turns == nil {
-		f.turns = make(map[string]int)
-	}
-	fault.ID = site.MutantID(key, f.turns[key])
-	f.turns[key]++
-}
-
+// lineStart returns the offset at which the line that holds an offset starts.
 func (f *file) lineStart(at int) int {
 	for at > 0 && f.src[at-1] != '\n' {
 		at--
@@ -233,6 +229,7 @@ func (f *file) lineStart(at int) int {
 	return at
 }
 
+// lineEnd returns the offset of the newline that ends the line that holds an offset, or the end of the file.
 func (f *file) lineEnd(at int) int {
 	for at < len(f.src) && f.src[at] != '\n' {
 		at++
@@ -240,6 +237,7 @@ func (f *file) lineEnd(at int) int {
 	return at
 }
 
+// is reports whether v has the dynamic type T.
 func is[T any](v any) bool {
 	_, ok := v.(T)
 	return ok

@@ -20,20 +20,21 @@ import (
 
 var imports = stdimporter.Default()
 
-// find checks a package, and returns the faults of its first file.
-func find(sources ...[]byte) ([]*Fault, error) {
+// findFaults type-checks a package, and returns the faults of its first file.
+func findFaults(sources ...[]byte) ([]*Fault, error) {
 	p := &Package{ImportPath: "p", Fset: token.NewFileSet(), Info: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, Instances: map[*ast.Ident]types.Instance{},
 	}}
-	files, err := check(p, sources)
+	files, err := typeCheck(p, sources)
 	if err != nil {
 		return nil, err
 	}
 	return p.Faults(files[0], sources[0]), nil
 }
 
-func check(p *Package, sources [][]byte) (files []*ast.File, err error) {
+// typeCheck parses and type-checks the sources, and sets p.Types.
+func typeCheck(p *Package, sources [][]byte) (files []*ast.File, err error) {
 	for _, src := range sources {
 		file, err := parser.ParseFile(p.Fset, "p.go", src, parser.SkipObjectResolution)
 		if err != nil {
@@ -45,17 +46,17 @@ func check(p *Package, sources [][]byte) (files []*ast.File, err error) {
 	return files, err
 }
 
-// mustFind also checks that each fault compiles, and gives a file of its own.
-func mustFind(t *testing.T, sources ...[]byte) []*Fault {
+// mustFindFaults is like findFaults, and also checks that each fault compiles, and has a distinct result and id.
+func mustFindFaults(t *testing.T, sources ...[]byte) []*Fault {
 	t.Helper()
-	faults, err := find(sources...)
+	faults, err := findFaults(sources...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	seen := map[string]bool{string(sources[0]): true}
 	for _, f := range faults {
 		edited := site.Apply(sources[0], f.Edits)
-		if _, err := check(&Package{Fset: token.NewFileSet()}, append([][]byte{edited}, sources[1:]...)); err != nil || seen[string(edited)] || seen[f.ID] {
+		if _, err := typeCheck(&Package{Fset: token.NewFileSet()}, append([][]byte{edited}, sources[1:]...)); err != nil || seen[string(edited)] || seen[f.ID] {
 			t.Errorf("%s in %s, %+v, is a duplicate or does not compile: %v", f.Operator, f.Function, f.Edits, err)
 		}
 		seen[string(edited)], seen[f.ID] = true, true
@@ -63,7 +64,7 @@ func mustFind(t *testing.T, sources ...[]byte) []*Fault {
 	return faults
 }
 
-func read(t *testing.T, path ...string) []byte {
+func readFile(t *testing.T, path ...string) []byte {
 	src, err := os.ReadFile(filepath.Join(path...))
 	if err != nil {
 		t.Fatal(err)
@@ -71,13 +72,14 @@ func read(t *testing.T, path ...string) []byte {
 	return src
 }
 
-// A comment "// want" lists all mutants of its line. After an operator may come a colon, and a part of the new text.
-func TestWanted(t *testing.T) {
+// In the test data, a "// want" comment lists the operators of all faults on its line, separated by semicolons.
+// An operator may be followed by a colon and a part of the new text.
+func TestWantComments(t *testing.T) {
 	unseen := slices.Clone(site.Operators)
 	for _, name := range []string{"platform.go", "classic.go"} {
-		src := read(t, "testdata", name)
+		src := readFile(t, "testdata", name)
 		got := make(map[int][]string)
-		for _, f := range mustFind(t, src) {
+		for _, f := range mustFindFaults(t, src) {
 			line := strings.Count(string(src[:f.Edits[0].Start]), "\n")
 			got[line] = append(got[line], fmt.Sprintf("%s:%s", f.Operator, f.Edits[0].Text))
 		}
@@ -86,21 +88,21 @@ func TestWanted(t *testing.T) {
 			if !ok {
 				continue
 			}
-			left := slices.Clone(got[i])
+			unexpected := slices.Clone(got[i])
 			for want := range strings.SplitSeq(strings.TrimSuffix(list, "none"), "; ") {
 				op, part, _ := strings.Cut(want, ":")
 				unseen = slices.DeleteFunc(unseen, func(o site.Operator) bool { return string(o) == op })
-				if n := slices.IndexFunc(left, func(g string) bool { return strings.HasPrefix(g, op+":") && strings.Contains(g[len(op):], part) }); n >= 0 {
-					left = slices.Delete(left, n, n+1)
+				if n := slices.IndexFunc(unexpected, func(g string) bool { return strings.HasPrefix(g, op+":") && strings.Contains(g[len(op):], part) }); n >= 0 {
+					unexpected = slices.Delete(unexpected, n, n+1)
 				} else if want != "" {
 					t.Errorf("%s:%d lacks %s", name, i+1, want)
 				}
 			}
-			if len(left) > 0 {
-				t.Errorf("%s:%d also has %q", name, i+1, left)
+			if len(unexpected) > 0 {
+				t.Errorf("%s:%d also has %q", name, i+1, unexpected)
 			}
 		}
-		mustFind(t, []byte("\uFEFF"+strings.ReplaceAll(string(src), "\n", "\r\n")))
+		mustFindFaults(t, []byte("\uFEFF"+strings.ReplaceAll(string(src), "\n", "\r\n")))
 	}
 	if len(unseen) > 0 {
 		t.Errorf("no line wants %s", unseen)
@@ -115,20 +117,20 @@ func TestEditsOfTheStandardLibraryCompile(t *testing.T) {
 		}
 		var sources [][]byte
 		for _, name := range p.GoFiles {
-			sources = append(sources, read(t, p.Dir, name))
+			sources = append(sources, readFile(t, p.Dir, name))
 		}
-		if n := len(mustFind(t, sources...)); n < 100 {
+		if n := len(mustFindFaults(t, sources...)); n < 100 {
 			t.Errorf("%s has only %d faults", path, n)
 		}
 	}
 }
 
-func TestIDsOutlastOtherEdits(t *testing.T) {
-	src := string(read(t, "testdata", "classic.go"))
+func TestIDsSurviveOtherEdits(t *testing.T) {
+	src := string(readFile(t, "testdata", "classic.go"))
 	edited := strings.NewReplacer("package classic\n", "package classic\n\n// A comment.\n", "\ttotal := 0\n", "\tprintln(n + 1)\n\ttotal := 0\n", "i < n", "i  <  n").Replace(src)
 	edited += "\nfunc another(a, b int) int { return a + b }\n"
-	before, _ := find([]byte(src))
-	after, err := find([]byte(edited))
+	before, _ := findFaults([]byte(src))
+	after, err := findFaults([]byte(edited))
 	if err != nil || len(after) <= len(before) {
 		t.Fatalf("there are %d faults, and then %d: %v", len(before), len(after), err)
 	}
@@ -140,7 +142,8 @@ func TestIDsOutlastOtherEdits(t *testing.T) {
 }
 
 func TestDocsHaveEachOperator(t *testing.T) {
-	ours, theirs, _ := strings.Cut(string(read(t, "../../../docs/operators.md")), "| Theirs |")
+	// The page lists our operators, and then compares them with the operators of a paper.
+	ours, theirs, _ := strings.Cut(string(readFile(t, "../../../docs/operators.md")), "| Theirs |")
 	for _, op := range site.Operators {
 		if !strings.Contains(ours, "\n| `"+string(op)+"` |") {
 			t.Errorf("%s has no row", op)

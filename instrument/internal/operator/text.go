@@ -13,54 +13,56 @@ import (
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
-// A role says what the code around an expression has shown it to be.
+// A role says how the surrounding code uses an expression. It decides which faults the string constants in the expression get.
 type role int
 
 const (
-	unknown role = iota
-	settled      // it has had its faults
-	query
-	message
+	roleUnknown role = iota // only the text of a constant decides
+	roleDone                // the expression gets no further faults
+	roleSQL                 // the expression is passed to a database as SQL
+	roleMessage             // the expression is printed, logged, or made into an error
 )
 
-// roleOf returns that of e, or of the concatenation that it is a part of.
+// roleOf returns the role of e, or else the role of the concatenation that e is a part of.
 func (f *file) roleOf(e ast.Expr) role {
-	for f.roles[e] == unknown {
+	for f.roles[e] == roleUnknown {
 		switch parent := f.parents[e].(type) {
 		case *ast.ParenExpr:
 			e = parent
 		case *ast.BinaryExpr:
-			if e = parent; parent.Op != token.ADD {
-				return settled // what is compared is not shown
+			e = parent
+			if parent.Op != token.ADD {
+				return roleDone // a string that is only compared is never shown
 			}
 		case *ast.CaseClause:
-			return settled
+			return roleDone
 		default:
-			return unknown
+			return roleUnknown
 		}
 	}
 	return f.roles[e]
 }
 
-// constant takes one that is no part of a larger one.
-func (f *file) constant(e ast.Expr) {
-	text, ok := f.value(e)
+// visitConstant adds the faults of a constant expression, if it is a string. The expression is not part of a larger constant.
+func (f *file) visitConstant(e ast.Expr) {
+	text, ok := f.stringValue(e)
 	if !ok || !types.Identical(types.Default(f.Info.TypeOf(e)), types.Typ[types.String]) {
 		return
 	}
 	switch role := f.roleOf(e); {
-	case role == settled || f.isIndexed(e):
-	case role == query || sqltext.Resembles(text):
+	case role == roleDone || f.isIndexed(e):
+	case role == roleSQL || sqltext.Resembles(text):
 		for _, wrong := range sqltext.Faults(text, sqltext.Unknown) {
-			if fault := f.editValue(site.Operator(wrong.Kind), e, wrong.Start, wrong.End, wrong.Text); fault != nil {
+			if fault := f.editString(site.Operator(wrong.Kind), e, wrong.Start, wrong.End, wrong.Text); fault != nil {
 				fault.Detail, fault.SQL = wrong.Detail, text
 			}
 		}
 	case isURL(text):
-		f.editValue(site.InvalidURL, e, 0, strings.Index(text, "://"), "")
-	case isProse(text), role == message && hasWord(verbs().ReplaceAllString(text, "")):
-		wrong := strings.Join(append([]string{"wrong text"}, verbs().FindAllString(text, -1)...), " ")
-		f.replace(site.WrongText, e, strconv.Quote(wrong+text[len(strings.TrimRight(text, "\n")):]))
+		f.editString(site.InvalidURL, e, 0, strings.Index(text, "://"), "")
+	case isProse(text), role == roleMessage && hasLetter(formatVerbs().ReplaceAllString(text, "")):
+		// The new text keeps the formatting verbs and the final newlines.
+		wrong := strings.Join(append([]string{"wrong text"}, formatVerbs().FindAllString(text, -1)...), " ")
+		f.addReplacement(site.WrongText, e, strconv.Quote(wrong+text[len(strings.TrimRight(text, "\n")):]))
 	}
 }
 
@@ -75,50 +77,57 @@ func (f *file) isIndexed(e ast.Expr) bool {
 	return false
 }
 
-var verbs = lazy.Regexp(`%[-+#\d.*\[\]]*[a-zA-Z]`)
+// formatVerbs matches a verb of package fmt, such as %s or %-5d.
+var formatVerbs = lazy.Regexp(`%[-+#\d.*\[\]]*[a-zA-Z]`)
 
 func isURL(text string) bool {
 	return (strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")) && !strings.Contains(text, " ")
 }
 
-func hasWord(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
-// isProse reports whether a text has two words in a row.
+// isProse reports whether a text has two words in a row, each of which consists of letters and is at least two bytes long.
 func isProse(text string) bool {
 	inRow := 0
 	for word := range strings.FieldsSeq(text) {
-		if word = strings.TrimRight(word, ".,:;!?"); len(word) < 2 || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		word = strings.TrimRight(word, ".,:;!?")
+		if len(word) < 2 || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			inRow = 0
-		} else if inRow++; inRow == 2 {
+			continue
+		}
+		inRow++
+		if inRow == 2 {
 			return true
 		}
 	}
 	return false
 }
 
-// editValue changes a range of the value of a constant, in the smallest operand that holds that.
-func (f *file) editValue(op site.Operator, e ast.Expr, start, end int, text string) *Fault {
+// editString adds a fault that replaces the bytes from start to end in the value of a string constant. In a
+// concatenation, it rewrites only the smallest operand that holds the whole range. It returns nil if
+// [file.addReplacement] does.
+func (f *file) editString(op site.Operator, e ast.Expr, start, end int, text string) *Fault {
 	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok {
-		if left, _ := f.value(sum.X); end <= len(left) {
-			return f.editValue(op, sum.X, start, end, text)
+		if left, _ := f.stringValue(sum.X); end <= len(left) {
+			return f.editString(op, sum.X, start, end, text)
 		} else if start >= len(left) {
-			return f.editValue(op, sum.Y, start-len(left), end-len(left), text)
+			return f.editString(op, sum.Y, start-len(left), end-len(left), text)
 		}
 	}
-	value, _ := f.value(e)
+	value, _ := f.stringValue(e)
 	value = value[:start] + text + value[end:]
 	raw := strings.HasPrefix(f.text(e), "`") || !is[*ast.BasicLit](e) && strings.Contains(value, "\n")
 	if raw && strconv.CanBackquote(strings.ReplaceAll(value, "\n", "")) {
-		return f.replace(op, e, "`"+strings.ReplaceAll(value, "\n", f.newline())+"`")
+		return f.addReplacement(op, e, "`"+strings.ReplaceAll(value, "\n", f.newline())+"`")
 	}
-	return f.replace(op, e, strconv.Quote(value))
+	return f.addReplacement(op, e, strconv.Quote(value))
 }
 
-// misspell adds a letter to a name.
+// misspell adds a fault that appends an "x" to a string.
 func (f *file) misspell(op site.Operator, e ast.Expr) {
-	if text, _ := f.value(e); is[*ast.BasicLit](e) {
-		f.editValue(op, e, len(text), len(text), "x")
+	if text, _ := f.stringValue(e); is[*ast.BasicLit](e) {
+		f.editString(op, e, len(text), len(text), "x")
 	} else {
-		f.change(op, e, f.text(e)+`+"x"`)
+		f.addRewrite(op, e, f.text(e)+`+"x"`)
 	}
 }

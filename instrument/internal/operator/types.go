@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// nameOf returns that of a named type, or of what a pointer points to, after the path of its package.
-func nameOf(t types.Type) string {
+// qualifiedName returns the import path and name of a named type, as in "net/http.Request", or "" for any other type.
+// A pointer has the name of the type that it points to.
+func qualifiedName(t types.Type) string {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
@@ -19,8 +20,10 @@ func nameOf(t types.Type) string {
 	return ""
 }
 
-func isNamed(t types.Type, names ...string) bool { return slices.Contains(names, nameOf(t)) }
+// isNamed reports whether the [qualifiedName] of t is one of the given names.
+func isNamed(t types.Type, names ...string) bool { return slices.Contains(names, qualifiedName(t)) }
 
+// isBasic reports whether the underlying type of t is a basic type with any of the given properties.
 func isBasic(t types.Type, info types.BasicInfo) bool {
 	if t == nil {
 		return false
@@ -36,8 +39,8 @@ func isError(t types.Type) bool { return types.Identical(t, types.Universe.Looku
 func isDuration(t types.Type) bool { return isNamed(t, "time.Duration") && isBasic(t, types.IsInteger) }
 
 func isEmptyInterface(t types.Type) bool {
-	set, ok := t.Underlying().(*types.Interface)
-	return ok && set.Empty() && !is[*types.TypeParam](t)
+	iface, ok := t.Underlying().(*types.Interface)
+	return ok && iface.Empty() && !is[*types.TypeParam](t)
 }
 
 func canBeNil(t types.Type) bool {
@@ -48,40 +51,43 @@ func canBeNil(t types.Type) bool {
 	return false
 }
 
-// has reports whether a type has all of some exported methods or fields.
-func has(t types.Type, names ...string) bool {
+// hasMembers reports whether a type has an exported method or field for each of the given names.
+func hasMembers(t types.Type, names ...string) bool {
 	return t != nil && !slices.ContainsFunc(names, func(name string) bool {
 		found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 		return found == nil
 	})
 }
 
-func isStream(t types.Type) bool {
+// isReaderOrWriter reports whether t has a method like the Read of io.Reader or the Write of io.Writer.
+func isReaderOrWriter(t types.Type) bool {
 	return slices.ContainsFunc([]string{"Read", "Write"}, func(name string) bool {
 		method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 		return method != nil && strings.HasSuffix(method.Type().String(), "error)") && strings.Contains(method.Type().String(), "[]byte")
 	})
 }
 
-// isHandler takes those of net/http, and those of routers that wrap the request in a context of their own.
+// isHandler reports whether t is an HTTP handler, either in the style of net/http,
+// or for a router that wraps the request in a context type of its own.
 func isHandler(t types.Type) bool {
 	signature, ok := t.Underlying().(*types.Signature)
 	if !ok {
-		return has(t, "ServeHTTP")
+		return hasMembers(t, "ServeHTTP")
 	}
 	parameters := signature.Params()
-	return some(parameters, func(t types.Type) bool { return isNamed(t, "net/http.ResponseWriter") }) ||
-		parameters.Len() == 1 && has(parameters.At(0).Type(), "Request", "JSON")
+	return anyType(parameters, func(t types.Type) bool { return isNamed(t, "net/http.ResponseWriter") }) ||
+		parameters.Len() == 1 && hasMembers(parameters.At(0).Type(), "Request", "JSON")
 }
 
-// ofDatabase reports whether a type belongs to database/sql, or to a library that takes its place.
-func ofDatabase(t types.Type) bool {
+// isDatabaseType reports whether a type belongs to database/sql, or to a library that takes its place.
+func isDatabaseType(t types.Type) bool {
 	return slices.ContainsFunc([]string{"database/sql.", "github.com/jackc/pg", "github.com/jmoiron/sqlx."}, func(prefix string) bool {
-		return strings.HasPrefix(nameOf(t), prefix)
+		return strings.HasPrefix(qualifiedName(t), prefix)
 	})
 }
 
-func some(tuple *types.Tuple, test func(types.Type) bool) bool {
+// anyType reports whether the type of any variable in a tuple passes a test.
+func anyType(tuple *types.Tuple, test func(types.Type) bool) bool {
 	for v := range tuple.Variables() {
 		if test(v.Type()) {
 			return true
@@ -94,21 +100,22 @@ func (f *file) isConstant(e ast.Expr) bool { return f.Info.Types[e].Value != nil
 
 func (f *file) isNil(e ast.Expr) bool { return f.Info.Types[e].IsNil() }
 
-// value returns that of a constant string.
-func (f *file) value(e ast.Expr) (string, bool) {
+// stringValue returns the value of e, if e is a string constant.
+func (f *file) stringValue(e ast.Expr) (string, bool) {
 	if v := f.Info.Types[e].Value; v != nil && v.Kind() == constant.String {
 		return constant.StringVal(v), true
 	}
 	return "", false
 }
 
+// isZero reports whether e is nil, or a constant that has the zero value of its type.
 func (f *file) isZero(e ast.Expr) bool {
 	v := f.Info.Types[e].Value
 	return f.isNil(e) || v != nil && slices.Contains([]string{"0", `""`, "false"}, v.ExactString())
 }
 
-// builtin returns the name of the one that e calls, or "".
-func (f *file) builtin(e ast.Expr) string {
+// builtinName returns the name of the built-in function that e calls, or "" if e is no such call.
+func (f *file) builtinName(e ast.Expr) string {
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && f.Info.Types[call.Fun].IsBuiltin() {
 		return f.text(ast.Unparen(call.Fun))
 	}
