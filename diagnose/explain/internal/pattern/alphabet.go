@@ -1,29 +1,28 @@
 package pattern
 
 import (
-	"iter"
-	"math/bits"
 	"slices"
 	"unicode/utf8"
 )
 
-// A Symbol is a character, or several that a condition cannot tell apart.
+// A Symbol stands for one character, or for several characters that a condition cannot tell apart.
+// The symbol of an ASCII character is its code.
 type Symbol = byte
 
-// The symbols of text beyond ASCII. Those of the runes that the program cares about follow.
+// These are the symbols beyond ASCII in an alphabet for text.
 const (
-	Invalid Symbol = utf8.RuneSelf + iota // a byte that is not UTF-8, which package regexp takes for U+FFFD
-	Other                                 // any other rune
-	firstRune
+	Invalid   Symbol = utf8.RuneSelf + iota // U+FFFD, or a byte of invalid UTF-8; package regexp treats them alike
+	Other                                   // any rune that has no symbol of its own
+	firstRune                               // the symbol of the first rune in Alphabet.runes; the other runes follow
 )
 
-// An Alphabet says how inputs are read.
+// An Alphabet maps the characters of inputs to symbols.
 type Alphabet struct {
-	Binary bool // each byte is a symbol of its own
-	runes  []rune
+	Binary bool   // the input is not UTF-8, and each byte is a symbol of its own
+	runes  []rune // the runes beyond ASCII that have symbols of their own
 }
 
-// Text returns an alphabet that reads UTF-8, and has a symbol for each of some runes.
+// Text returns an alphabet for UTF-8 in which the given runes have symbols of their own, as far as the 256 symbols suffice.
 func Text(runes []rune) *Alphabet {
 	a := new(Alphabet)
 	for _, r := range runes {
@@ -34,7 +33,7 @@ func Text(runes []rune) *Alphabet {
 	return a
 }
 
-// All returns the set of its symbols.
+// All returns the set of all symbols of the alphabet.
 func (a *Alphabet) All() Set {
 	if a.Binary {
 		return Span(0, 255)
@@ -42,7 +41,7 @@ func (a *Alphabet) All() Set {
 	return Span(0, Other+Symbol(len(a.runes)))
 }
 
-// Split returns the characters of an input.
+// Split splits an input into its characters, one for each symbol that [Alphabet.Read] returns.
 func (a *Alphabet) Split(input string) (characters []string) {
 	for size := 1; input != ""; input = input[size:] {
 		if !a.Binary {
@@ -65,7 +64,7 @@ func (a *Alphabet) Read(input string) []Symbol {
 		} else if r == utf8.RuneError {
 			symbols = append(symbols, Invalid)
 		} else {
-			symbols = append(symbols, firstRune+Symbol(slices.Index(a.runes, r))) // or Other, which is one less
+			symbols = append(symbols, firstRune+Symbol(slices.Index(a.runes, r))) // an index of -1 gives Other
 		}
 	}
 	return symbols
@@ -76,7 +75,7 @@ func (a *Alphabet) Spellings(s Symbol) []string {
 	switch {
 	case a.Binary || s < Invalid:
 		return []string{string([]byte{s})}
-	case s == Invalid: // none of which starts a rune, whatever follows
+	case s == Invalid: // none of these bytes can start a rune, whatever follows
 		return []string{"\xff", "\xc0", "\x80"}
 	case s > Other:
 		return []string{string(a.runes[s-firstRune])}
@@ -95,74 +94,5 @@ func (a *Alphabet) Spellings(s Symbol) []string {
 	return spellings
 }
 
-// Spell returns the first of those.
+// Spell returns one character that a symbol stands for.
 func (a *Alphabet) Spell(s Symbol) string { return a.Spellings(s)[0] }
-
-// A Set is one of symbols.
-type Set [4]uint64
-
-// Of returns the set of some symbols.
-func Of(symbols ...Symbol) (set Set) {
-	for _, s := range symbols {
-		set[s/64] |= 1 << (s % 64)
-	}
-	return set
-}
-
-// Span returns the symbols from first to last.
-func Span(first, last Symbol) (set Set) {
-	for s := int(first); s <= int(last); s++ {
-		set = set.With(Of(Symbol(s)))
-	}
-	return set
-}
-
-// Some classes of ASCII.
-var (
-	Digits = Span('0', '9')
-	Lower  = Span('a', 'z')
-	Upper  = Span('A', 'Z')
-)
-
-// Has reports whether s is a member.
-func (set Set) Has(s Symbol) bool { return set[s/64]>>(s%64)&1 != 0 }
-
-// With returns the union.
-func (set Set) With(other Set) Set {
-	return Set{set[0] | other[0], set[1] | other[1], set[2] | other[2], set[3] | other[3]}
-}
-
-// Without returns the difference.
-func (set Set) Without(other Set) Set {
-	return Set{set[0] &^ other[0], set[1] &^ other[1], set[2] &^ other[2], set[3] &^ other[3]}
-}
-
-// Within returns the intersection.
-func (set Set) Within(other Set) Set { return set.Without(set.Without(other)) }
-
-// Covers reports whether set has all members of other.
-func (set Set) Covers(other Set) bool { return other.Without(set) == Set{} }
-
-// Len returns the number of members.
-func (set Set) Len() (n int) {
-	for _, word := range set {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
-// All yields the members in order.
-func (set Set) All() iter.Seq[Symbol] {
-	return func(yield func(Symbol) bool) {
-		for i, word := range set {
-			for ; word != 0; word &= word - 1 {
-				if !yield(Symbol(i*64 + bits.TrailingZeros64(word))) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Members returns them in order.
-func (set Set) Members() []Symbol { return slices.Collect(set.All()) }

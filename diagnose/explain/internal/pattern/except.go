@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// Avoid keeps a plain node that has no Max from spelling a word, if it can.
-// For the sake of the regular expression, that is the longest part of the word whose first symbol does not come again.
+// Avoid changes a plain node that has no upper limit, so that its run no longer contains a word. It does nothing if it
+// cannot express that. To keep the regular expression simple, the node avoids only the longest part of the word whose
+// first symbol does not occur again in that part.
 func (n *Node) Avoid(word []Symbol) {
 	var longest []Symbol
 	for i, first := range word {
@@ -26,7 +27,8 @@ func (n *Node) Avoid(word []Symbol) {
 	}
 }
 
-func (n *Node) exceptEnds(input []Symbol, starts places) (ends places) {
+// exceptEnds returns the offsets at which a run that avoids n.Except can end, if it begins at one of starts.
+func (n *Node) exceptEnds(input []Symbol, starts offsets) (ends offsets) {
 	reach, next := 0, 0
 	for _, start := range starts {
 		for reach = max(reach, start); reach < len(input) && n.Max > 0 && n.Set.Has(input[reach]) && !bytes.HasSuffix(input[start:reach+1], n.Except); {
@@ -39,8 +41,9 @@ func (n *Node) exceptEnds(input []Symbol, starts places) (ends places) {
 	return ends
 }
 
-// spelledOut returns plain nodes for one with a word to avoid. After each first symbol of that, the rest does not follow.
-func (n *Node) spelledOut() Sequence {
+// expandExcept returns nodes without Except that match the same texts as n, because regular expressions have no negation.
+// The nodes say that the first symbol of the word is never followed by all the rest of it.
+func (n *Node) expandExcept() Sequence {
 	one := func(set Set) *Node { return &Node{Set: set, Min: 1, Max: 1} }
 	others := &Node{Set: n.Set.Without(Of(n.Except[0])), Max: Many}
 	if n.Max == 0 || !n.Set.Covers(Of(n.Except...)) {
@@ -57,8 +60,8 @@ func (n *Node) spelledOut() Sequence {
 	return Sequence{others, Group(Sequence{one(Of(n.Except[0])), tail}, 0, Many)}
 }
 
-// avoiding cuts a text off before it spells the word of a node.
-func (a *Alphabet) avoiding(n *Node, text string) string {
+// cutBeforeWord cuts a text off just before the symbol that would complete the word n.Except.
+func (a *Alphabet) cutBeforeWord(n *Node, text string) string {
 	if at := bytes.Index(a.Read(text), n.Except); at >= 0 {
 		return strings.Join(a.Split(text)[:at+len(n.Except)-1], "")
 	}

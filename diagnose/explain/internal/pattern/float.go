@@ -2,57 +2,64 @@ package pattern
 
 import "bytes"
 
-// MaxFloated is the highest count of a run with a [Node.Float]. Its regular expression grows with the square of that.
+// MaxFloated is the highest count that a run from [Alphabet.Floated] should have.
+// The size of the run's regular expression grows with the square of the count.
 const MaxFloated = 1100
 
-// Floated returns a run of so many of a character, with a text among them. That states "contains @, and is long".
+// Floated returns a node that matches count copies of a character, with a text anywhere before, among or after them.
+// Once widened, such a node states a condition like "contains @, and is long".
 func (a *Alphabet) Floated(character string, count int, text string) *Node {
-	return &Node{Set: Of(a.Read(character)...), Min: count, Max: count, Example: character, Float: text, floating: a.Read(text)}
+	return &Node{Set: Of(a.Read(character)...), Min: count, Max: count, Example: character, floatingText: text, floatingSymbols: a.Read(text)}
 }
 
-func (n *Node) floatEnds(input []Symbol, starts places) places {
-	var found rows
-	left, reach := 0, 0 // how far the symbols go from the first of starts, and from behind the text
+// floatEnds returns the offsets at which a run with a floating text can end, if it begins at one of starts.
+func (n *Node) floatEnds(input []Symbol, starts offsets) offsets {
+	var found offsetRanges
+	left := 0  // where the run that begins at starts[0] ends
+	reach := 0 // where the run that begins after the floating text ends
 	for at := starts[0]; at < len(input); at++ {
+		// Drop the starts from which the run cannot extend to a text at this offset.
 		for len(starts) > 0 && starts[0] <= at {
-			if left = n.Set.reach(input, max(left, starts[0])); left >= at && at-starts[0] <= n.Max {
+			left = n.Set.runEnd(input, max(left, starts[0]))
+			if left >= at && at-starts[0] <= n.Max {
 				break
 			}
 			starts = starts[1:]
 		}
-		if !bytes.HasPrefix(input[at:], n.floating) {
+		if !bytes.HasPrefix(input[at:], n.floatingSymbols) {
 			continue
 		}
-		next := at + len(n.floating)
-		reach = n.Set.reach(input, max(reach, next))
+		next := at + len(n.floatingSymbols)
+		reach = n.Set.runEnd(input, max(reach, next))
 		for _, start := range starts {
 			if start > at {
 				break
 			}
 			found = append(found, [2]int{next + max(0, n.Min-(at-start)), next + min(reach-next, n.Max-(at-start))})
-			if n.Max == Many { // the others add nothing
+			if n.Max == Many { // later starts give no further ends
 				break
 			}
 		}
 	}
-	return found.places()
+	return found.offsets()
 }
 
-// floatRegexp has an option for each place of the text.
+// floatRegexp returns a regular expression for a run with a floating text.
+// It has one alternative for each number of pieces that can precede the text.
 func (a *Alphabet) floatRegexp(n *Node) string {
-	piece, text := a.class(n.Set), ""
-	for _, s := range n.floating {
-		text += a.class(Of(s))
+	piece, text := a.classRegexp(n.Set), ""
+	for _, s := range n.floatingSymbols {
+		text += a.classRegexp(Of(s))
 	}
 	var options []string
-	for had := 0; had <= n.Max; had++ {
+	for before := 0; before <= n.Max; before++ {
 		if n.Max < Many {
-			options = append(options, repeat(piece, had, had, 1)+text+repeat(piece, max(0, n.Min-had), n.Max-had, 1))
-		} else if had < n.Min {
-			options = append(options, repeat(piece, had, had, 1)+text+repeat(piece, n.Min-had, Many, 1))
+			options = append(options, repeat(piece, before, before, 1)+text+repeat(piece, max(0, n.Min-before), n.Max-before, 1))
+		} else if before < n.Min {
+			options = append(options, repeat(piece, before, before, 1)+text+repeat(piece, n.Min-before, Many, 1))
 		} else {
-			return either(append(options, repeat(piece, had, Many, 1)+text+piece+"*"))
+			return alternation(append(options, repeat(piece, before, Many, 1)+text+piece+"*"))
 		}
 	}
-	return either(options)
+	return alternation(options)
 }

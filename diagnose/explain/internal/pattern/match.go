@@ -2,8 +2,10 @@ package pattern
 
 import "slices"
 
-// This is not left to package regexp. That takes time for each of the thousands of
-// states of x{4096} at each byte, and a repair tries hundreds of conditions on hundreds of inputs.
+// Package regexp is too slow for matching here. At each byte, it spends time on each of the thousands
+// of states of x{4096}, and explain tries hundreds of conditions on hundreds of inputs.
+//
+// Instead, each node takes all the offsets at which it may start, and returns all the offsets at which it can then end.
 
 // Matches reports whether a condition holds for an input.
 func (c Condition) Matches(input []Symbol) bool {
@@ -12,17 +14,18 @@ func (c Condition) Matches(input []Symbol) bool {
 
 // Matches reports whether s matches all of an input.
 func (s Sequence) Matches(input []Symbol) bool {
-	ends := newScan(input).sequence(s, places{0})
+	ends := newMatcher(input).sequenceEnds(s, offsets{0})
 	return len(ends) > 0 && ends[len(ends)-1] == len(input)
 }
 
-// places are offsets in an input, in order.
-type places []int
+// offsets is a set of offsets in an input, in increasing order.
+type offsets []int
 
-func union(a, b places) places {
+func union(a, b offsets) offsets {
 	if len(a) == 0 {
 		return b
-	} else if len(b) == 0 {
+	}
+	if len(b) == 0 {
 		return a
 	}
 	both := slices.Concat(a, b)
@@ -30,110 +33,121 @@ func union(a, b places) places {
 	return slices.Compact(both)
 }
 
-// rows are the first and the last of each of some rows of places. They may overlap, or be empty.
-type rows [][2]int
+// offsetRanges lists ranges of offsets, each as its first and last offset. Ranges may overlap, or be empty.
+type offsetRanges [][2]int
 
-func (r rows) places() (all places) {
+// offsets returns the offsets that lie in any of the ranges. It sorts r.
+func (r offsetRanges) offsets() (all offsets) {
 	slices.SortFunc(r, func(a, b [2]int) int { return a[0] - b[0] })
 	next := 0
-	for _, row := range r {
-		for next = max(next, row[0]); next <= row[1]; next++ {
+	for _, bounds := range r {
+		for next = max(next, bounds[0]); next <= bounds[1]; next++ {
 			all = append(all, next)
 		}
 	}
 	return all
 }
 
-// reach returns where the members end that start at a place.
-func (set Set) reach(input []Symbol, at int) int {
+// runEnd returns the first offset, from at onwards, whose symbol is not in the set, or the length of the input.
+func (set Set) runEnd(input []Symbol, at int) int {
 	for at < len(input) && set.Has(input[at]) {
 		at++
 	}
 	return at
 }
 
-// A scan is one match under way.
-type scan struct {
+// A matcher holds the state of matching one input.
+type matcher struct {
 	input []Symbol
-	// seen has the places at which each gap has been. The same follows it
-	// each time, so to come there again adds nothing, unless pieces are being counted.
+	// seen marks the offsets that each gap has already reached. The same nodes follow a gap each time, so
+	// reaching an offset again finds no new match. That is not so inside a node that counts its pieces,
+	// which therefore uses a new matcher for each piece.
 	seen map[*Node][]bool
 }
 
-func newScan(input []Symbol) scan { return scan{input, make(map[*Node][]bool)} }
+func newMatcher(input []Symbol) matcher { return matcher{input, make(map[*Node][]bool)} }
 
-// sequence returns where a match can end that begins at one of starts.
-func (s scan) sequence(nodes Sequence, starts places) places {
+// sequenceEnds returns the offsets at which a match of nodes can end, if it begins at one of starts.
+func (m matcher) sequenceEnds(nodes Sequence, starts offsets) offsets {
 	for _, n := range nodes {
 		if len(starts) > 0 {
-			starts = s.node(n, starts)
+			starts = m.nodeEnds(n, starts)
 		}
 	}
 	return starts
 }
 
-func (s scan) node(n *Node, starts places) (ends places) {
+// nodeEnds is like sequenceEnds, for a single node.
+func (m matcher) nodeEnds(n *Node, starts offsets) (ends offsets) {
 	switch {
 	case n.Number != nil:
-		return n.Number.ends(s.input, starts)
-	case n.Float != "":
-		return n.floatEnds(s.input, starts)
+		return n.Number.ends(m.input, starts)
+	case n.floatingText != "":
+		return n.floatEnds(m.input, starts)
 	case n.Except != nil:
-		return n.exceptEnds(s.input, starts)
+		return n.exceptEnds(m.input, starts)
 	case n.IsGap():
-		return s.gap(n, starts)
+		return m.gapEnds(n, starts)
 	case n.IsPlain():
-		return n.Set.ends(s.input, starts, n.Min, n.Max)
+		return n.Set.ends(m.input, starts, n.Min, n.Max)
 	}
-	for count := 0; len(starts) > 0 && count <= n.Min+len(s.input); count++ {
+	for count := 0; len(starts) > 0 && count <= n.Min+len(m.input); count++ {
 		if count == n.Min && n.Max == Many {
-			return newScan(s.input).gap(n, starts)
-		} else if count >= n.Min {
+			return newMatcher(m.input).gapEnds(n, starts)
+		}
+		if count >= n.Min {
 			ends = union(ends, starts)
 		}
 		if count == n.Max {
 			break
-		} else if n.Max > 1 {
-			s = newScan(s.input)
 		}
-		starts = union(n.Set.ends(s.input, starts, 1, 1), s.options(n, starts))
+		if n.Max > 1 {
+			m = newMatcher(m.input)
+		}
+		starts = union(n.Set.ends(m.input, starts, 1, 1), m.optionEnds(n, starts))
 	}
 	return ends
 }
 
-func (s scan) options(n *Node, starts places) (ends places) {
+// optionEnds returns the offsets at which one match of any option of n can end.
+func (m matcher) optionEnds(n *Node, starts offsets) (ends offsets) {
 	for _, option := range n.Options {
-		ends = union(ends, s.sequence(option, starts))
+		ends = union(ends, m.sequenceEnds(option, starts))
 	}
 	return ends
 }
 
-// gap takes any number of pieces.
-func (s scan) gap(n *Node, starts places) (ends places) {
+// gapEnds returns the offsets at which any number of pieces of n can end. It may leave out offsets that it has returned before.
+func (m matcher) gapEnds(n *Node, starts offsets) (ends offsets) {
 	if n.Set == (Set{}) && n.IsPlain() {
 		return starts
-	} else if s.seen[n] == nil {
-		s.seen[n] = make([]bool, len(s.input)+1)
 	}
-	for seen := s.seen[n]; len(starts) > 0; {
+	if m.seen[n] == nil {
+		m.seen[n] = make([]bool, len(m.input)+1)
+	}
+	for seen := m.seen[n]; len(starts) > 0; {
 		before := len(ends)
 		for _, at := range starts {
 			for more := true; more && !seen[at]; at++ {
-				seen[at], ends, more = true, append(ends, at), at < len(s.input) && n.Set.Has(s.input[at])
+				seen[at] = true
+				ends = append(ends, at)
+				more = at < len(m.input) && n.Set.Has(m.input[at])
 			}
 		}
-		starts = s.options(n, ends[before:len(ends):len(ends)])
+		starts = m.optionEnds(n, ends[before:len(ends):len(ends)])
 	}
 	return slices.Sorted(slices.Values(ends))
 }
 
-func (set Set) ends(input []Symbol, starts places, least, most int) (ends places) {
-	reach, next := 0, 0 // how far the members go, and the first end that has not been given
+// ends returns the offsets at which a run of minCount to maxCount members of the set can end, if it begins at one of starts.
+func (set Set) ends(input []Symbol, starts offsets, minCount, maxCount int) (ends offsets) {
+	reach := 0 // the furthest end of a run so far
+	next := 0  // the first offset that is not yet in ends
 	for _, start := range starts {
-		for reach = max(reach, start); reach < len(input) && reach-start < most && set.Has(input[reach]); {
+		for reach = max(reach, start); reach < len(input) && reach-start < maxCount && set.Has(input[reach]); {
 			reach++
 		}
-		for next = max(next, start+least); next <= reach; next++ {
+		for next = max(next, start+minCount); next <= reach; next++ {
 			ends = append(ends, next)
 		}
 	}

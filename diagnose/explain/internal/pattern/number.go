@@ -7,27 +7,29 @@ import (
 	"strings"
 )
 
-// A Number matches decimal digits by their value. It is not changed once it is in a node.
+// A Number matches a string of decimal digits whose value lies in one of its ranges.
+// It must not be changed once it is in a node, because clones of the node share it.
 type Number struct {
 	Ranges []Range
-	Width  int  // if set, there are just so many digits
-	Zeros  bool // otherwise, whether zeros may come first
+	Width  int  // if not 0, the exact number of digits, including leading zeros
+	Zeros  bool // whether leading zeros are allowed, if Width is 0
 }
 
-// A Range includes its ends. High is nil if it has none.
+// A Range holds the values from Low to High, inclusive. High is nil if there is no upper limit.
 type Range struct{ Low, High *big.Int }
 
-// Spell returns the shortest way to write a value.
+// Spell returns the shortest way to write a value in at least Width digits.
 func (n *Number) Spell(value *big.Int) string { return fmt.Sprintf("%0*d", n.Width, value) }
 
-// ends relies on each further digit making a value larger, so that a range has its ends in a row.
-func (n *Number) ends(input []Symbol, starts places) places {
-	var found rows
+// ends returns the offsets at which the number can end, if it begins at one of starts.
+// A further digit never makes a value smaller, so the ends for one start and one range are consecutive.
+func (n *Number) ends(input []Symbol, starts offsets) offsets {
+	var found offsetRanges
 	for _, r := range n.Ranges {
 		low, high := strings.TrimPrefix(r.Low.String(), "0"), strings.TrimPrefix(r.High.String(), "0")
-		first, reach := 0, 0 // where the zeros end, and the digits
+		first, reach := 0, 0 // where the leading zeros end, and where all the digits end
 		for _, start := range starts {
-			first, reach = Of('0').reach(input, max(first, start)), Digits.reach(input, max(reach, start))
+			first, reach = Of('0').runEnd(input, max(first, start)), Digits.runEnd(input, max(reach, start))
 			from, to := start+max(1, n.Width), reach
 			if n.Width > 0 || !n.Zeros && first > start {
 				to = min(to, from)
@@ -47,16 +49,17 @@ func (n *Number) ends(input []Symbol, starts places) places {
 			found = append(found, [2]int{from, to})
 		}
 	}
-	return found.places()
+	return found.offsets()
 }
 
-// sample favours small values and the ends of ranges.
+// sample returns a random match. It favours values near the ends of the ranges.
 func (n *Number) sample(random *rand.Rand) string {
 	r := n.Ranges[random.IntN(len(n.Ranges))]
 	offset := new(big.Int).SetUint64(random.Uint64() >> random.IntN(65))
 	if r.High != nil {
 		size := new(big.Int).Sub(r.High, r.Low)
-		if offset.Mod(offset, new(big.Int).Add(size, big.NewInt(1))); random.IntN(4) == 0 {
+		offset.Mod(offset, new(big.Int).Add(size, big.NewInt(1)))
+		if random.IntN(4) == 0 {
 			offset.Sub(size, offset)
 		}
 	}
@@ -67,6 +70,7 @@ func (n *Number) sample(random *rand.Rand) string {
 	return text
 }
 
+// regexp returns a regular expression for the number. It splits each range by the number of digits.
 func (n *Number) regexp() string {
 	var options []string
 	for _, r := range n.Ranges {
@@ -75,45 +79,50 @@ func (n *Number) regexp() string {
 			high = n.Spell(r.High)
 		}
 		if len(low) < len(high) {
-			options = append(options, between(low, strings.Repeat("9", len(low))))
+			options = append(options, digitRangeRegexp(low, strings.Repeat("9", len(low))))
 			if len(high)-len(low) > 1 {
 				options = append(options, "[1-9]"+repeat(`\d`, len(low), len(high)-2, 1))
 			}
 			low = "1" + strings.Repeat("0", len(high)-1)
 		}
-		if options = append(options, between(low, high)); r.High == nil {
+		options = append(options, digitRangeRegexp(low, high))
+		if r.High == nil {
 			options = append(options, "[1-9]"+repeat(`\d`, len(low), Many, 1))
 		}
 	}
 	if n.Zeros {
-		return "0*" + either(options)
+		return "0*" + alternation(options)
 	}
-	return either(options)
+	return alternation(options)
 }
 
-// between matches the digits from low to high, which are as long as each other.
-func between(low, high string) string {
+// digitRangeRegexp returns a regular expression for the strings of digits from low to high, which must be equally long.
+func digitRangeRegexp(low, high string) string {
 	if low == high {
 		return low
-	} else if low[0] == high[0] {
-		return low[:1] + between(low[1:], high[1:])
+	}
+	if low[0] == high[0] {
+		return low[:1] + digitRangeRegexp(low[1:], high[1:])
 	}
 	rest := len(low) - 1
 	zeros, nines := strings.Repeat("0", rest), strings.Repeat("9", rest)
 	var before, after []string
 	first, last := low[0], high[0]
 	if low[1:] != zeros {
-		before, first = []string{low[:1] + between(low[1:], nines)}, first+1
+		before = []string{low[:1] + digitRangeRegexp(low[1:], nines)}
+		first++
 	}
 	if high[1:] != nines {
-		after, last = []string{high[:1] + between(zeros, high[1:])}, last-1
+		after = []string{high[:1] + digitRangeRegexp(zeros, high[1:])}
+		last--
 	}
 	if first <= last {
-		before = append(before, new(Alphabet).class(Span(first, last))+repeat(`\d`, rest, rest, 1))
+		before = append(before, new(Alphabet).classRegexp(Span(first, last))+repeat(`\d`, rest, rest, 1))
 	}
-	return either(append(before, after...))
+	return alternation(append(before, after...))
 }
 
+// words describes the number in English.
 func (n *Number) words() string {
 	var ranges []string
 	for _, r := range n.Ranges {

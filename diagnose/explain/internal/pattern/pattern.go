@@ -1,5 +1,18 @@
-// Package pattern has the conditions that explain can state. They are regular
-// expressions, in a form that can be widened and narrowed one node at a time.
+// Package pattern represents the conditions on inputs that the explain command can state.
+// A [Condition] is a regular expression, kept as a tree so that it can be widened and narrowed one [Node] at a time.
+//
+// These files define conditions:
+//
+//   - pattern.go has the tree.
+//   - alphabet.go turns inputs into symbols, and set.go has sets of symbols.
+//   - number.go, float.go and except.go each add a special kind of node: a decimal number,
+//     a run of symbols with a text somewhere inside, and a run that does not contain a word.
+//
+// These files work with conditions:
+//
+//   - match.go tests inputs against a condition, and sample.go generates inputs that match.
+//   - simplify.go makes a condition easier to read, and bound.go limits the length of its matches.
+//   - regexp.go prints a condition as a regular expression, and words.go prints it in English.
 package pattern
 
 import (
@@ -9,42 +22,47 @@ import (
 	"strings"
 )
 
-// Many is the Max of a node that has none.
+// Many is the Max of a node that has no upper limit.
 const Many = math.MaxInt32
 
-// A Node matches from Min to Max pieces. Each is a symbol of Set, or one of Options:
+// A Node matches from Min to Max pieces in a row. A piece is one symbol of Set, or a match of one of Options:
 //
 //	(?:[Set]|Option|Option){Min,Max}
 //
-// If it has a Number, it matches just that.
+// A node whose pieces are all symbols is called a run.
 type Node struct {
 	Set      Set
 	Options  []Sequence
 	Min, Max int
-	Number   *Number
-	Float    string // a text that stands anywhere among the symbols, and does not count as a piece
-	floating []Symbol
-	Except   []Symbol // a word that the symbols do not spell; see [Node.Avoid]
-	Example  string   // of a piece; empty if the first option gives that
+	// Example is the text of one piece. If it is empty, the first option supplies the example; see [Node.Piece].
+	Example string
+
+	// Number, if not nil, makes the node match one decimal number instead of pieces.
+	Number *Number
+	// Except, if not nil, is a word that the run must not contain; see [Node.Avoid].
+	Except []Symbol
+	// floatingText, if not empty, must occur somewhere in the run, and does not count towards Min and Max; see [Alphabet.Floated].
+	floatingText    string
+	floatingSymbols []Symbol // the symbols of floatingText
 }
 
-// A Sequence matches its nodes in turn.
+// A Sequence matches its nodes one after another.
 type Sequence []*Node
 
-// Gap returns a node that matches nothing yet, and has room for any number of pieces.
+// Gap returns a node that takes any number of pieces. It matches only the empty text until it is given symbols or options.
 func Gap() *Node { return &Node{Max: Many} }
 
-// Group returns a node that repeats a sequence.
-func Group(s Sequence, least, most int) *Node {
-	return &Node{Options: []Sequence{s}, Min: least, Max: most}
+// Group returns a node that matches a sequence from minCount to maxCount times.
+func Group(s Sequence, minCount, maxCount int) *Node {
+	return &Node{Options: []Sequence{s}, Min: minCount, Max: maxCount}
 }
 
-// IsGap reports whether n takes any number of pieces.
+// IsGap reports whether n takes any number of pieces, including none, and has no word to avoid.
 func (n *Node) IsGap() bool { return n.Min == 0 && n.Max == Many && n.Except == nil }
 
-// IsPlain reports whether each piece of n is a symbol.
+// IsPlain reports whether n is a run of symbols with no further rule: no options, number, floating text or word to avoid.
 func (n *Node) IsPlain() bool {
-	return n.Number == nil && len(n.Options) == 0 && n.Float == "" && n.Except == nil
+	return n.Number == nil && len(n.Options) == 0 && n.floatingText == "" && n.Except == nil
 }
 
 // Clone returns a deep copy.
@@ -75,7 +93,8 @@ func (s Sequence) All() iter.Seq[*Node] {
 	}
 }
 
-func (s Sequence) holds(target *Node) bool {
+// contains reports whether target is a node of s, at any depth.
+func (s Sequence) contains(target *Node) bool {
 	for n := range s.All() {
 		if n == target {
 			return true
@@ -84,24 +103,26 @@ func (s Sequence) holds(target *Node) bool {
 	return false
 }
 
-// Witness returns the least example of s that passes through target, with text in the place of that. Target may be nil.
+// Witness returns a minimal example of s, in which text stands in the place of the node target.
+// Other nodes contribute their minimum number of pieces, but the options that lead to target are taken at least once.
+// If target is nil, the result is simply a minimal example.
 func (s Sequence) Witness(target *Node, text string) string {
 	var b strings.Builder
 	for _, n := range s {
-		switch way := slices.IndexFunc(n.Options, func(option Sequence) bool { return option.holds(target) }); {
+		switch chosen := slices.IndexFunc(n.Options, func(option Sequence) bool { return option.contains(target) }); {
 		case n == target:
 			b.WriteString(text)
-		case way >= 0:
-			b.WriteString(strings.Repeat(n.Options[way].Witness(target, text), max(n.Min, 1)))
+		case chosen >= 0:
+			b.WriteString(strings.Repeat(n.Options[chosen].Witness(target, text), max(n.Min, 1)))
 		case n.Min > 0:
 			b.WriteString(strings.Repeat(n.Piece(), n.Min))
 		}
-		b.WriteString(n.Float)
+		b.WriteString(n.floatingText)
 	}
 	return b.String()
 }
 
-// Piece returns an example of one.
+// Piece returns an example of one piece of n.
 func (n *Node) Piece() string {
 	if n.Example == "" && len(n.Options) > 0 {
 		return n.Options[0].Witness(nil, "")
@@ -109,7 +130,7 @@ func (n *Node) Piece() string {
 	return n.Example
 }
 
-// A Condition holds for the inputs that one of its sequences matches in whole.
+// A Condition holds for an input if one of its sequences matches the whole input.
 type Condition []Sequence
 
 // Clone returns a deep copy.

@@ -10,19 +10,22 @@ import (
 	"pgregory.net/rapid"
 )
 
-var text = Text([]rune("ü"))
+var alphabet = Text([]rune("ü"))
 
-func run(set Set, least, most int) *Node {
-	return &Node{Set: set, Min: least, Max: most, Example: text.Spell(append(set.Members(), 0)[0])}
+// run returns a plain node, with the first member of the set as its example.
+func run(set Set, minCount, maxCount int) *Node {
+	return &Node{Set: set, Min: minCount, Max: maxCount, Example: alphabet.Spell(append(set.Members(), 0)[0])}
 }
 
+// literal returns a sequence that matches exactly s.
 func literal(s string) (nodes Sequence) {
-	for _, symbol := range text.Read(s) {
+	for _, symbol := range alphabet.Read(s) {
 		nodes = append(nodes, run(Of(symbol), 1, 1))
 	}
 	return nodes
 }
 
+// number returns a node for the numbers from low to high. A negative high means no upper limit.
 func number(low, high int64) *Node {
 	n := &Number{Ranges: []Range{{big.NewInt(low), big.NewInt(high)}}}
 	if high < 0 {
@@ -31,8 +34,9 @@ func number(low, high int64) *Node {
 	return &Node{Number: n, Min: 1, Max: 1, Example: n.Spell(n.Ranges[0].Low)}
 }
 
+// drawSequence draws a random sequence with nodes of all kinds, whose options nest to about the given depth.
 func drawSequence(t *rapid.T, depth int) (s Sequence) {
-	sets := []Set{text.All(), text.All(), Digits, Of('a'), Of('-'), Of('a', '0'), Of(Invalid), Of(firstRune, ']'), text.All().Without(Of('a')), text.All().Without(Of(Other)), {}}
+	sets := []Set{alphabet.All(), alphabet.All(), Digits, Of('a'), Of('-'), Of('a', '0'), Of(Invalid), Of(firstRune, ']'), alphabet.All().Without(Of('a')), alphabet.All().Without(Of(Other)), {}}
 	for range rapid.IntRange(0, 3).Draw(t, "nodes") {
 		counts := rapid.SampledFrom([][2]int{{0, Many}, {0, Many}, {1, 1}, {1, 1}, {0, 1}, {1, Many}, {2, 3}}).Draw(t, "counts")
 		n := run(rapid.SampledFrom(sets).Draw(t, "set"), counts[0], counts[1])
@@ -41,7 +45,7 @@ func drawSequence(t *rapid.T, depth int) (s Sequence) {
 			n = number(low, rapid.SampledFrom([]int64{-1, low, low + 7, low + 1900}).Draw(t, "high"))
 			n.Number.Zeros = rapid.Bool().Draw(t, "zeros")
 		} else if kind == 5 && n.Min > 0 && n.Set != (Set{}) {
-			n.Float, n.floating = "-a", []Symbol("-a")
+			n.floatingText, n.floatingSymbols = "-a", []Symbol("-a")
 		} else if kind == 4 && n.Max == Many && n.Set != (Set{}) {
 			n.Avoid([]Symbol(rapid.SampledFrom([]string{"a0", "99a", "-a0"}).Draw(t, "word")))
 		} else if kind < 3 && depth > 0 || n.Set == (Set{}) && n.Min > 0 {
@@ -54,12 +58,13 @@ func drawSequence(t *rapid.T, depth int) (s Sequence) {
 	return s
 }
 
+// A condition, its simplified form and the regular expressions of both must match the same inputs.
 func TestAllFormsAgree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := Condition{drawSequence(t, 2), drawSequence(t, 1)}[:rapid.IntRange(1, 2).Draw(t, "ways")]
-		simple := text.Simplify(c)
-		plain, simplified := regexp.MustCompile(text.Regexp(c)), regexp.MustCompile(text.Regexp(simple))
-		sampler := Sampler{text, rand.New(rand.NewPCG(1, 1)), []Set{Digits, Of('a')}, []string{"a0"}, 5}
+		simple := alphabet.Simplify(c)
+		plain, simplified := regexp.MustCompile(alphabet.Regexp(c)), regexp.MustCompile(alphabet.Regexp(simple))
+		sampler := Sampler{alphabet, rand.New(rand.NewPCG(1, 1)), []Set{Digits, Of('a')}, []string{"a0"}, 5}
 		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "0", "1", "99", "-", "\n", "\xff", "ü", "世"}), 0, 6)
 		for range 30 {
 			sample := sampler.Sample(c[0])
@@ -67,7 +72,7 @@ func TestAllFormsAgree(t *testing.T) {
 				t.Fatalf("%s does not match its sample %q", plain, sample)
 			}
 			for _, input := range []string{sample, sample[:len(sample)/2], strings.Join(pieces.Draw(t, "input"), "")} {
-				want, symbols := plain.MatchString(input), text.Read(input)
+				want, symbols := plain.MatchString(input), alphabet.Read(input)
 				if c.Matches(symbols) != want || simple.Matches(symbols) != want || simplified.MatchString(input) != want {
 					t.Fatalf("%s and %s: on %q, not all give %t", plain, simplified, input, want)
 				}
@@ -82,7 +87,7 @@ func TestNumbers(t *testing.T) {
 		high := low + rapid.Int64Range(0, 1<<50).Draw(t, "size")
 		n := number(low, high)
 		n.Number.Width = rapid.SampledFrom([]int{0, 17}).Draw(t, "width")
-		re := regexp.MustCompile(text.Regexp(Condition{{n}}))
+		re := regexp.MustCompile(alphabet.Regexp(Condition{{n}}))
 		for _, v := range []int64{max(0, low-1), low, high, high + 1, rapid.Int64Range(0, 2*high).Draw(t, "value")} {
 			input := n.Number.Spell(big.NewInt(v))
 			if want := low <= v && v <= high; re.MatchString(input) != want || (Sequence{n}).Matches([]byte(input)) != want {
@@ -92,8 +97,8 @@ func TestNumbers(t *testing.T) {
 	})
 }
 
-func TestCountsBeyondThoseOfRegexp(t *testing.T) {
-	re := regexp.MustCompile(text.Regexp(Condition{{Group(append(literal("a"), run(Digits, 0, 100)), 25, 25), run(Of('b'), 1500, 2600)}}))
+func TestCountsAboveRegexpLimit(t *testing.T) {
+	re := regexp.MustCompile(alphabet.Regexp(Condition{{Group(append(literal("a"), run(Digits, 0, 100)), 25, 25), run(Of('b'), 1500, 2600)}}))
 	for n, want := range map[int]bool{1499: false, 1500: true, 2600: true, 2601: false} {
 		if re.MatchString(strings.Repeat("a1", 25)+strings.Repeat("b", n)) != want {
 			t.Errorf("%s with %d: want %t", re, n, want)
@@ -101,19 +106,19 @@ func TestCountsBeyondThoseOfRegexp(t *testing.T) {
 	}
 }
 
-// A match that is quadratic in these would take hours.
+// On these inputs, matching would take hours if it were quadratic.
 func TestLongInputs(t *testing.T) {
-	floated := text.Floated("~", 32, "@")
-	floated.Set, floated.Max = text.All(), Many
+	floated := alphabet.Floated("~", 32, "@")
+	floated.Set, floated.Max = alphabet.All(), Many
 	for filler, n := range map[string]*Node{"7": number(1000, -1), "@": floated} {
-		if s := (Sequence{run(text.All(), 0, Many), n, run(text.All(), 0, Many)}); !s.Matches([]byte(strings.Repeat(filler, 1<<20))) {
+		if s := (Sequence{run(alphabet.All(), 0, Many), n, run(alphabet.All(), 0, Many)}); !s.Matches([]byte(strings.Repeat(filler, 1<<20))) {
 			t.Errorf("no match of %s", filler)
 		}
 	}
 }
 
 func TestWords(t *testing.T) {
-	anything := func() *Node { return run(text.All(), 0, Many) }
+	anything := func() *Node { return run(alphabet.All(), 0, Many) }
 	lines := run(Of('\n'), 0, Many)
 	lines.Options = []Sequence{{anything(), run(Of('\n'), 1, Many)}}
 	for want, s := range map[string]Sequence{
@@ -122,9 +127,9 @@ func TestWords(t *testing.T) {
 		`contains a byte of invalid UTF-8`:                                  {anything(), run(Of(Invalid), 1, Many), anything()},
 		`ends with "no" in any case, then a number from 5 to 10`:            {anything(), run(Of('n', 'N'), 1, 1), run(Of('o', 'O'), 1, 1), number(5, 10)},
 		`contains "#"; at the start or after "\n"`:                          {lines, literal("#")[0], anything()},
-		`is up to 2 of (",", then any number of characters other than ",")`: {Group(append(literal(","), run(text.All().Without(Of(',')), 0, Many)), 0, 2)},
+		`is up to 2 of (",", then any number of characters other than ",")`: {Group(append(literal(","), run(alphabet.All().Without(Of(',')), 0, Many)), 0, 2)},
 	} {
-		if got := text.Words(text.Simplify(Condition{s})[0]); got != want {
+		if got := alphabet.Words(alphabet.Simplify(Condition{s})[0]); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

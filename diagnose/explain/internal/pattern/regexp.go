@@ -9,94 +9,103 @@ import (
 	"unicode/utf8"
 )
 
-// Regexp returns a condition in the syntax of package regexp. For a binary alphabet, that has to see each byte as a rune.
+// Regexp returns a condition in the syntax of package regexp.
+// For a binary alphabet, each byte of an input must be converted to a rune before the expression is applied.
 func (a *Alphabet) Regexp(c Condition) string {
 	var options []string
 	for _, s := range c {
-		options = append(options, a.sequence(s))
+		options = append(options, a.sequenceRegexp(s))
 	}
-	return "(?s)^" + either(options) + "$"
+	return "(?s)^" + alternation(options) + "$"
 }
 
-func either(options []string) string {
+// alternation returns a regular expression that matches any of the options.
+func alternation(options []string) string {
 	if len(options) == 1 {
 		return options[0]
 	}
 	return "(?:" + strings.Join(options, "|") + ")"
 }
 
-func (a *Alphabet) sequence(s Sequence) string {
+// sequenceRegexp returns the regular expression for a sequence.
+func (a *Alphabet) sequenceRegexp(s Sequence) string {
 	var b strings.Builder
 	for _, n := range s {
-		if n.Number != nil {
-			b.WriteString(n.Number.regexp())
-			continue
-		} else if n.Except != nil {
-			b.WriteString(a.sequence(n.spelledOut()))
-			continue
-		} else if n.Float != "" {
-			b.WriteString(a.floatRegexp(n))
-			continue
-		}
-		var options []string
-		if n.Set != (Set{}) || n.IsPlain() {
-			options = append(options, a.class(n.Set))
-		}
-		for _, option := range n.Options {
-			options = append(options, a.sequence(option))
-		}
-		piece := options[0]
-		if !n.IsPlain() {
-			piece = "(?:" + strings.Join(options, "|") + ")"
-		}
-		b.WriteString(repeat(piece, n.Min, n.Max, n.innerWeight()))
+		b.WriteString(a.nodeRegexp(n))
 	}
 	return b.String()
 }
 
-// maxWeight is what package regexp allows for the product of nested counts.
-const maxWeight = 1000
+// nodeRegexp returns the regular expression for a node.
+func (a *Alphabet) nodeRegexp(n *Node) string {
+	switch {
+	case n.Number != nil:
+		return n.Number.regexp()
+	case n.Except != nil:
+		return a.sequenceRegexp(n.expandExcept())
+	case n.floatingText != "":
+		return a.floatRegexp(n)
+	}
+	var options []string
+	if n.Set != (Set{}) || n.IsPlain() {
+		options = append(options, a.classRegexp(n.Set))
+	}
+	for _, option := range n.Options {
+		options = append(options, a.sequenceRegexp(option))
+	}
+	piece := options[0]
+	if !n.IsPlain() {
+		piece = "(?:" + strings.Join(options, "|") + ")"
+	}
+	return repeat(piece, n.Min, n.Max, n.innerRepeatProduct())
+}
 
-func (n *Node) innerWeight() int {
-	weight := 1
+// maxRepeatProduct is the limit that package regexp sets on the product of nested repeat counts.
+const maxRepeatProduct = 1000
+
+// innerRepeatProduct returns the largest product of nested repeat counts within one piece of n, up to maxRepeatProduct.
+func (n *Node) innerRepeatProduct() int {
+	product := 1
 	for _, inner := range slices.Concat(n.Options...) {
 		count := inner.Max
 		if inner.Number != nil {
-			count = 50 // digits
+			count = 50 // a generous allowance for the number's digits
 		} else if count == Many {
 			count = inner.Min
 		}
-		weight = max(weight, min(max(count, 1), maxWeight)*inner.innerWeight())
+		product = max(product, min(max(count, 1), maxRepeatProduct)*inner.innerRepeatProduct())
 	}
-	return min(weight, maxWeight)
+	return min(product, maxRepeatProduct)
 }
 
-// repeat writes a piece several times over where one count would be too high.
-func repeat(piece string, least, most, weight int) string {
-	limit := maxWeight / weight
+// repeat returns a regular expression for minCount to maxCount copies of piece, whose own nested counts multiply to product.
+// If package regexp would reject the count, repeat splits it over several repetitions in a row.
+func repeat(piece string, minCount, maxCount, product int) string {
+	limit := maxRepeatProduct / product
 	switch {
-	case most == 0:
+	case maxCount == 0:
 		return ""
-	case least > limit && most == Many:
-		return repeat(piece, limit, limit, weight) + repeat(piece, least-limit, Many, weight)
-	case most > limit && most < Many:
-		return repeat(piece, min(least, limit), limit, weight) + repeat(piece, max(0, least-limit), most-limit, weight)
-	case least == most && (least == 1 || least == 2 && len(piece) == 1):
-		return strings.Repeat(piece, least)
-	case least == most:
-		return fmt.Sprintf("%s{%d}", piece, least)
-	case least == 0 && most == 1:
+	case minCount > limit && maxCount == Many:
+		return repeat(piece, limit, limit, product) + repeat(piece, minCount-limit, Many, product)
+	case maxCount > limit && maxCount < Many:
+		return repeat(piece, min(minCount, limit), limit, product) + repeat(piece, max(0, minCount-limit), maxCount-limit, product)
+	case minCount == maxCount && (minCount == 1 || minCount == 2 && len(piece) == 1):
+		return strings.Repeat(piece, minCount)
+	case minCount == maxCount:
+		return fmt.Sprintf("%s{%d}", piece, minCount)
+	case minCount == 0 && maxCount == 1:
 		return piece + "?"
-	case least < 2 && most == Many:
-		return piece + "*+"[least:least+1]
-	case most == Many:
-		return fmt.Sprintf("%s{%d,}", piece, least)
+	case minCount < 2 && maxCount == Many:
+		return piece + "*+"[minCount:minCount+1]
+	case maxCount == Many:
+		return fmt.Sprintf("%s{%d,}", piece, minCount)
 	}
-	return fmt.Sprintf("%s{%d,%d}", piece, least, most)
+	return fmt.Sprintf("%s{%d,%d}", piece, minCount, maxCount)
 }
 
-// rune returns the one that package regexp sees for a symbol, which is not [Other].
-func (a *Alphabet) rune(s Symbol) rune {
+// regexpRune returns the rune that package regexp sees for a symbol. The symbol must not be [Other], unless the
+// alphabet is binary.
+func (a *Alphabet) regexpRune(s Symbol) rune {
 	if a.Binary {
 		return rune(s)
 	}
@@ -104,7 +113,9 @@ func (a *Alphabet) rune(s Symbol) rune {
 	return r
 }
 
-func (a *Alphabet) class(set Set) string {
+// classRegexp returns a regular expression that matches one member of a set.
+// A set that includes [Other] is written as a negation, because the runes of that symbol cannot be listed.
+func (a *Alphabet) classRegexp(set Set) string {
 	negated := set.Has(Other) && !a.Binary || set.Len() > 128 && a.Binary
 	switch {
 	case set == a.All():
@@ -114,17 +125,18 @@ func (a *Alphabet) class(set Set) string {
 	case set == Set{}:
 		return `[^\x00-\x{10FFFF}]`
 	case negated:
-		return "[^" + a.ranges(a.All().Without(set)) + "]"
+		return "[^" + a.classRanges(a.All().Without(set)) + "]"
 	case set.Len() == 1:
-		return a.escape(a.rune(set.Members()[0]), false)
+		return a.escape(a.regexpRune(set.Members()[0]), false)
 	}
-	return "[" + a.ranges(set) + "]"
+	return "[" + a.classRanges(set) + "]"
 }
 
-func (a *Alphabet) ranges(set Set) string {
+// classRanges returns the contents of a character class for a set, such as "0-9a-f".
+func (a *Alphabet) classRanges(set Set) string {
 	var runes []rune
 	for s := range set.All() {
-		runes = append(runes, a.rune(s))
+		runes = append(runes, a.regexpRune(s))
 	}
 	slices.Sort(runes)
 	var b strings.Builder
@@ -133,7 +145,8 @@ func (a *Alphabet) ranges(set Set) string {
 		for n < len(runes) && runes[n] == runes[n-1]+1 {
 			n++
 		}
-		if b.WriteString(a.escape(runes[0], true)); n > 2 {
+		b.WriteString(a.escape(runes[0], true))
+		if n > 2 {
 			b.WriteString("-")
 		}
 		if n > 1 {
@@ -144,6 +157,7 @@ func (a *Alphabet) ranges(set Set) string {
 	return b.String()
 }
 
+// escape returns the syntax for a literal rune, inside or outside a character class.
 func (a *Alphabet) escape(r rune, inClass bool) string {
 	switch i := strings.IndexRune("\t\n\v\f\r", r); {
 	case i >= 0:

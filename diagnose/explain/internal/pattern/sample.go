@@ -5,54 +5,59 @@ import (
 	"strings"
 )
 
-// A Sampler makes inputs that a condition holds for.
+// A Sampler generates random inputs that match a sequence.
 type Sampler struct {
 	*Alphabet
 	Random  *rand.Rand
-	Classes []Set    // each is as likely as another, however small
-	Tokens  []string // they are put in whole, where they fit
-	Longest int      // of a run, beyond its least length
+	Classes []Set    // each class is equally likely to supply a character, whatever its size; there must be at least one
+	Tokens  []string // texts that are sometimes written whole, where a run allows them
+	Longest int      // the usual limit on how many pieces a node gets beyond its minimum
 }
 
-// Sample returns a match of s.
+// Sample returns a random input that matches s.
 func (p *Sampler) Sample(s Sequence) string {
 	var b strings.Builder
-	// An input with a few changes shows what one with many would hide behind the first.
+	// Some samples vary only a few nodes, because with many changes the first could hide the effect of the others.
 	p.write(&b, s, []float64{0.15, 0.4, 0.9}[p.Random.IntN(3)], p.Longest)
 	return b.String()
 }
 
-func (p *Sampler) write(b *strings.Builder, s Sequence, boldness float64, longest int) {
+// write writes a random match of s. With the probability variation, a node gets random pieces,
+// and up to longest extra ones. Otherwise it gets its minimum number of pieces, and its example for each symbol.
+func (p *Sampler) write(b *strings.Builder, s Sequence, variation float64, longest int) {
 	for _, n := range s {
-		bold, count := p.Random.Float64() < boldness, n.Min
-		if n.Number != nil && bold {
+		vary, count := p.Random.Float64() < variation, n.Min
+		if n.Number != nil && vary {
 			b.WriteString(n.Number.sample(p.Random))
 			continue
-		} else if bold {
-			count += p.spare(n, longest)
+		}
+		if vary {
+			count += p.extraPieces(n, longest)
 		}
 		if n.Except != nil {
 			var text strings.Builder
-			p.writePieces(&text, n, count, bold, boldness, longest)
-			b.WriteString(p.avoiding(n, text.String()))
+			p.writePieces(&text, n, count, vary, variation, longest)
+			b.WriteString(p.cutBeforeWord(n, text.String()))
 			continue
-		} else if n.Float != "" {
+		}
+		if n.floatingText != "" {
 			before := p.Random.IntN(count + 1)
-			p.writePieces(b, n, before, bold, boldness, longest)
-			b.WriteString(n.Float)
+			p.writePieces(b, n, before, vary, variation, longest)
+			b.WriteString(n.floatingText)
 			count -= before
 		}
-		p.writePieces(b, n, count, bold, boldness, longest)
+		p.writePieces(b, n, count, vary, variation, longest)
 	}
 }
 
-func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, bold bool, boldness float64, longest int) {
+// writePieces writes count pieces of n. Symbols are random if vary is true, and copies of the node's example otherwise.
+func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, vary bool, variation float64, longest int) {
 	for count > 0 {
 		switch {
 		case len(n.Options) > 0 && (n.Set == Set{} || p.Random.IntN(3) == 0):
-			p.write(b, n.Options[p.Random.IntN(len(n.Options))], boldness, min(longest/3, 40))
+			p.write(b, n.Options[p.Random.IntN(len(n.Options))], variation, min(longest/3, 40))
 			count--
-		case bold:
+		case vary:
 			count -= p.writeSymbols(b, n.Set, count)
 		default:
 			b.WriteString(n.Example)
@@ -61,11 +66,12 @@ func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, bold bool,
 	}
 }
 
-// spare returns how many pieces a node gets beyond its least.
-func (p *Sampler) spare(n *Node, longest int) int {
+// extraPieces chooses how many pieces a node gets beyond its minimum. It favours small numbers, and the node's maximum.
+func (p *Sampler) extraPieces(n *Node, longest int) int {
 	if n.Set == (Set{}) && len(n.Options) == 0 {
 		return 0
-	} else if !n.IsPlain() {
+	}
+	if !n.IsPlain() {
 		longest = min(longest, 40)
 	}
 	room := min(n.Max-n.Min, longest)
@@ -82,24 +88,24 @@ func (p *Sampler) spare(n *Node, longest int) int {
 	return p.Random.IntN(min(room, 4) + 1)
 }
 
-// writeSymbols writes at least one member of a set, and returns how many.
-func (p *Sampler) writeSymbols(b *strings.Builder, set Set, most int) int {
+// writeSymbols writes from 1 to maxCount members of a set, and returns how many it wrote.
+func (p *Sampler) writeSymbols(b *strings.Builder, set Set, maxCount int) int {
 	if len(p.Tokens) > 0 && p.Random.IntN(4) == 0 {
 		token := p.Tokens[p.Random.IntN(len(p.Tokens))]
-		if symbols := p.Read(token); len(symbols) <= most && set.Covers(Of(symbols...)) {
+		if symbols := p.Read(token); len(symbols) <= maxCount && set.Covers(Of(symbols...)) {
 			b.WriteString(token)
 			return len(symbols)
 		}
 	}
 	count := 1
 	if p.Random.IntN(8) == 0 {
-		count += p.Random.IntN(most)
+		count += p.Random.IntN(maxCount)
 	}
 	b.WriteString(strings.Repeat(p.Character(set), count))
 	return count
 }
 
-// Character returns one of a set that is not empty.
+// Character returns a random character whose symbol is in a set. The set must not be empty.
 func (p *Sampler) Character(set Set) string {
 	if class := set.Within(p.Classes[p.Random.IntN(len(p.Classes))]); class != (Set{}) {
 		set = class

@@ -2,26 +2,34 @@ package pattern
 
 import "slices"
 
-// Simplify returns a condition that holds for the same inputs, and is easier to read. It has no witnesses.
+// Simplify returns a condition that holds for the same inputs, and is easier to read.
+// The result may lack examples, so do not call [Sequence.Witness] on it.
 func (a *Alphabet) Simplify(c Condition) (simple Condition) {
 	for _, s := range c.Clone() {
-		simple = append(simple, a.simplify(s))
+		simple = append(simple, a.simplifySequence(s))
 	}
 	return simple
 }
 
+// isAnything reports whether n matches every text.
 func (a *Alphabet) isAnything(n *Node) bool { return n.IsGap() && n.Set == a.All() }
 
-func (a *Alphabet) simplify(s Sequence) (simple Sequence) {
+// simplifySequence simplifies each node and merges neighbours. It may modify the nodes of s.
+func (a *Alphabet) simplifySequence(s Sequence) (simple Sequence) {
 	for _, n := range s {
-		for _, next := range a.unfold(n) {
+		for _, next := range a.simplifyNode(n) {
 			simple = append(simple, next)
-			for len(simple) > 1 && absorbs(simple[len(simple)-2], simple[len(simple)-1]) {
+			for len(simple) > 1 {
+				merged := tryMerge(simple[len(simple)-2], simple[len(simple)-1])
+				if !merged {
+					break
+				}
 				simple = simple[:len(simple)-1]
 			}
 		}
 	}
-	for i, n := range simple { // a gap takes what the run beside it could spare
+	// A run of one or more symbols needs only one, if a gap beside it takes the same symbols.
+	for i, n := range simple {
 		if n.IsPlain() && n.Min == 1 && slices.ContainsFunc(simple[max(0, i-1):min(i+2, len(simple))], func(gap *Node) bool { return gap.IsGap() && gap.Set.Covers(n.Set) }) {
 			n.Max = 1
 		}
@@ -29,12 +37,13 @@ func (a *Alphabet) simplify(s Sequence) (simple Sequence) {
 	return simple
 }
 
-// absorbs makes left match what both do in turn, if it can.
-func absorbs(left, right *Node) bool {
+// tryMerge changes left so that it matches what left followed by right matches, and reports whether that was possible.
+func tryMerge(left, right *Node) bool {
 	switch {
 	case left.IsPlain() && right.IsPlain() && left.Set == right.Set:
 		left.Min, left.Max = left.Min+right.Min, int(min(int64(left.Max)+int64(right.Max), Many))
 	case left.IsGap() && right.Min == 0 && left.Set.Covers(right.symbols()):
+		// The gap already matches everything that right could add.
 	case right.IsGap() && left.Min == 0 && right.Set.Covers(left.symbols()):
 		*left = *right
 	default:
@@ -43,26 +52,29 @@ func absorbs(left, right *Node) bool {
 	return true
 }
 
-// symbols returns all that a match can hold.
+// symbols returns the set of all symbols that can occur in a match of n.
 func (n *Node) symbols() (all Set) {
 	for inner := range (Sequence{n}).All() {
-		if all = all.With(inner.Set).With(Of(inner.floating...)); inner.Number != nil {
+		all = all.With(inner.Set).With(Of(inner.floatingSymbols...))
+		if inner.Number != nil {
 			all = all.With(Digits)
 		}
 	}
 	return all
 }
 
-// unfold returns simpler nodes for one.
-func (a *Alphabet) unfold(n *Node) Sequence {
+// simplifyNode returns simpler nodes, possibly none, that match the same texts as n. It may modify n.
+func (a *Alphabet) simplifyNode(n *Node) Sequence {
 	for i, option := range n.Options {
-		n.Options[i] = a.simplify(option)
+		n.Options[i] = a.simplifySequence(option)
 	}
 	if n.IsGap() {
-		return a.unfoldGap(n)
-	} else if n.Max == 0 || n.IsPlain() && n.Set == (Set{}) && n.Min == 0 {
+		return a.simplifyGap(n)
+	}
+	if n.Max == 0 || n.IsPlain() && n.Set == (Set{}) && n.Min == 0 {
 		return nil
-	} else if len(n.Options) != 1 || n.Set != (Set{}) {
+	}
+	if len(n.Options) != 1 || n.Set != (Set{}) {
 		return Sequence{n}
 	}
 	body := n.Options[0]
@@ -77,14 +89,15 @@ func (a *Alphabet) unfold(n *Node) Sequence {
 	return Sequence{n}
 }
 
-func (a *Alphabet) unfoldGap(gap *Node) Sequence {
-	spare := func(n *Node) bool { return n.Min == 0 && gap.Set.Covers(n.symbols()) }
+// simplifyGap is like simplifyNode, for a gap. It drops the parts of options that the gap's own symbols already match.
+func (a *Alphabet) simplifyGap(gap *Node) Sequence {
+	isRedundant := func(n *Node) bool { return n.Min == 0 && gap.Set.Covers(n.symbols()) }
 	var options []Sequence
 	for _, option := range gap.Options {
-		for len(option) > 0 && spare(option[0]) {
+		for len(option) > 0 && isRedundant(option[0]) {
 			option = option[1:]
 		}
-		for len(option) > 0 && spare(option[len(option)-1]) {
+		for len(option) > 0 && isRedundant(option[len(option)-1]) {
 			option = option[:len(option)-1]
 		}
 		if len(option) == 1 && option[0].IsPlain() && option[0].Min <= 1 && option[0].Max > 0 {
@@ -93,12 +106,14 @@ func (a *Alphabet) unfoldGap(gap *Node) Sequence {
 			options = append(options, option)
 		}
 	}
-	if gap.Options = options; len(options) == 0 && gap.Set == (Set{}) {
+	gap.Options = options
+	if len(options) == 0 && gap.Set == (Set{}) {
 		return nil
-	} else if len(options) != 1 {
+	}
+	if len(options) != 1 {
 		return Sequence{gap}
 	}
-	// An option that takes all before it, or all after it, need only come once.
+	// An option that starts or ends with a gap for any text needs to occur at most once.
 	option, rest := options[0], Sequence{{Set: gap.Set, Max: Many}}
 	if len(option) == 2 && option[0].Min+option[1].Min == 1 && slices.ContainsFunc(option, func(n *Node) bool { return n.IsPlain() && n.Min == 1 && n.Set.Covers(gap.Set) }) || gap.Set == (Set{}) {
 		rest = nil
