@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A list of keywords cannot identify columns, because words such as "key", "year" and "first" can be either.
+// A list of keywords cannot identify columns, because words such as "key" and "year" are both keywords and columns.
 // But operands and operators alternate. So a name is a column if it stands where an operand is expected,
 // in a clause that holds expressions. This rule needs no grammar, and recovers from any syntax error.
 
@@ -146,7 +146,8 @@ func (f *columnFinder) visitKeyword(i int) bool {
 	t, before, next, l := f.tokens[i], f.token(i-1), f.token(i+1), f.level()
 	w := t.name()
 	beginClause := func(c clause) {
-		l.isFilter, l.isJoinCondition = t.is("where", "on"), t.is("on") && l.clause == tableClause
+		l.isFilter = t.is("where", "on")
+		l.isJoinCondition = t.is("on") && l.clause == tableClause
 		l.clause, l.itemStart, f.wantOperand = c, i, true
 	}
 	switch {

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// companionWords maps the first word of each command that reads or writes rows to a keyword that usually comes later in the command.
+// companionWords maps the first word of each command that reads or writes rows to a keyword that usually comes later
+// in the command.
 var companionWords = map[string]string{"select": "from", "insert": "into", "replace": "into", "update": "set", "delete": "from", "with": "select"}
 
 // TouchesRows reports whether a command reads or writes rows.
@@ -14,7 +15,8 @@ func TouchesRows(sql string, d Dialect) bool {
 	return len(tokens) > 0 && tokens[0].kind == word && companionWords[tokens[0].name()] != ""
 }
 
-// Resembles reports whether a text looks like an SQL command or condition, rather than prose such as "Select a file from the list".
+// Resembles reports whether a text looks like an SQL command or condition, rather than prose such as "Select a file
+// from the list".
 func Resembles(text string) bool {
 	if !strings.ContainsAny(text, " \t\n=") {
 		return false
@@ -40,7 +42,8 @@ func Resembles(text string) bool {
 	return false
 }
 
-// isPlaceholder reports whether t is a parameter such as ? or $1. Named parameters do not count, because prose may contain ":name" or "@name".
+// isPlaceholder reports whether t is a parameter such as ? or $1. Named parameters do not count, because prose may
+// contain ":name" or "@name".
 func isPlaceholder(t token) bool {
 	return t.kind == parameter && (t.text == "?" || t.text[0] == '$' && len(t.text) > 1 && isDigit(t.text[1]))
 }

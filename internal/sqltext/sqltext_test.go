@@ -125,7 +125,8 @@ func FuzzNormalize(f *testing.F) {
 		}
 		for _, part := range c.Fixed {
 			var found bool
-			if _, rest, found = strings.Cut(rest, part); !found {
+			_, rest, found = strings.Cut(rest, part)
+			if !found {
 				t.Fatalf("%q are not the parts of %q", c.Fixed, sql)
 			}
 		}
