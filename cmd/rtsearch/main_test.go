@@ -17,6 +17,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// The exit codes that the manual promises.
+const (
+	exitNotFound = 1
+	exitTrouble  = 2
+)
+
 // programs are what the test binary can run as. Tests find them on the PATH.
 var programs = map[string]func(){"rtsearch": main}
 

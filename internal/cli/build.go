@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+func newBuildCommand() *cobra.Command {
+	var path string
+	options := instrument.Options{Optimize: true, Foreign: true, Standalone: true}
+	cmd := &cobra.Command{
+		Use:   "build [flags] -o BINARY [PACKAGE]",
+		Short: "Build a probed binary, which also runs on its own",
+		Long: `Build compiles PACKAGE with probes, and optimised. The binary runs like any other.
+Search it with 'rtsearch attach PID', or with the --exec flag of find and run.
+
+With --buildmode plugin it makes a plugin, which a probed program can load and is searched in.`,
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if path == "" || len(args) > 1 {
+				return usageError(cmd, "build takes -o BINARY, and at most one package")
+			}
+			binary, err := buildWithProgress(cmd.Context(), append(args, "")[0], options, new(outputFlags))
+			if err != nil {
+				return err
+			}
+			defer binary.Close()
+			warn(render.NewText(os.Stdout, os.Stderr), binary.Table.Warnings())
+			return binary.Save(path)
+		},
+	}
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVarP(&path, "output", "o", "", "write the binary to `BINARY`")
+	cmd.Flags().StringVar(&options.BuildMode, "buildmode", "", "build `MODE`, as for go build: exe, pie or plugin")
+	addBuildFlags(cmd.Flags(), &options)
+	return cmd
+}
+
+// buildWithProgress builds with no daemon. Ctrl-C cancels it.
+func buildWithProgress(ctx context.Context, pattern string, options instrument.Options, output *outputFlags) (*instrument.Binary, error) {
+	ctx, release := interruptible(ctx)
+	defer release()
+	progress := output.progress()
+	defer progress.Stop()
+	options.Progress = progress.Compiled
+	binary, err := instrument.Build(ctx, pattern, options)
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return binary, err
+}

@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// A command is something to type at the prompt.
+type command struct {
+	name, alias string
+	argument    string // how help shows it; empty if there is none
+	help        string
+	run         action
+}
+
+type action func(p *prompt, ctx context.Context, argument string) error
+
+func commands() []command {
+	return []command{
+		{"next", "n", "[every|new|origin]", "go to the next match; Enter does the same", (*prompt).nextMatch},
+		{"new", "", "", "go to the next match on a line not yet shown", with((*prompt).nextMatch, "new")},
+		{"origin", "o", "", "go to the next place where the text is made or enters", with((*prompt).nextMatch, "origin")},
+		{"find", "/", "[-iwE] [--exact] TEXT", "search for another text from here on", (*prompt).findText},
+		{"mute", "m", "[FILE:LINE]", "pass over the matches of this line, or another", changeMuted(api.MethodMute)},
+		{"unmute", "", "[FILE:LINE]", "undo mute for all lines, or one", changeMuted(api.MethodUnmute)},
+		{"stack", "bt", "", "show the whole stack", (*prompt).showStack},
+		{"frame", "f", "[N]", "choose a frame for locals and print, and show its source", (*prompt).chooseFrame},
+		{"locals", "l", "", "show the frame's parameters and variables", (*prompt).showLocals},
+		{"print", "p", "EXPR", "show the value of a Go expression", (*prompt).print},
+		{"step", "s", "[in|over|out]", "go to the next line, into calls", (*prompt).step},
+		{"over", "", "", "go to the next line, over calls", with((*prompt).step, "over")},
+		{"out", "", "", "return to the caller", with((*prompt).step, "out")},
+		{"continue", "c", "", "run on without searching; Ctrl-C pauses", (*prompt).runOn},
+		{"restart", "r", "", "rebuild the program, and search it from the start", (*prompt).restart},
+		{"help", "h", "", "show this list", (*prompt).showHelp},
+		{"quit", "q", "", "end the program, or leave one that was attached to; Ctrl-D does the same", (*prompt).quit},
+	}
+}
+
+func with(run action, argument string) action {
+	return func(p *prompt, ctx context.Context, _ string) error { return run(p, ctx, argument) }
+}
+
+func lookupCommand(name, argument string) (command, error) {
+	name = cmp.Or(name, "next")
+	all := commands()
+	i := slices.IndexFunc(all, func(c command) bool { return c.name == name || c.alias == name })
+	if i < 0 {
+		return command{}, fmt.Errorf("there is no command %q; 'help' lists them", name)
+	} else if all[i].argument == "" && argument != "" {
+		return command{}, fmt.Errorf("%s takes no argument", all[i].name)
+	}
+	return all[i], nil
+}
+
+// ask performs a method. The prompt sees what comes of it in the state.
+func (p *prompt) ask(ctx context.Context, method string, params any) error {
+	_, err := p.Do(ctx, method, params)
+	return err
+}
+
+func (p *prompt) nextMatch(ctx context.Context, where string) error {
+	return p.ask(ctx, api.MethodNext, api.NextParams{Filter: api.Filter(where), Async: true})
+}
+
+func (p *prompt) findText(ctx context.Context, argument string) error {
+	return p.ask(ctx, api.MethodFind, api.FindParams{Query: parseQuery(argument), NextParams: api.NextParams{Filter: p.filter, Async: true}})
+}
+
+// parseQuery reads flags, and takes the rest of the line as the text. That may
+// be in Go's quotes, which keep it from being trimmed or taken for a flag.
+func parseQuery(line string) (q api.Query) {
+	flags := pflag.NewFlagSet("find", pflag.ContinueOnError)
+	addQueryFlags(flags, &q)
+	for {
+		word, rest, _ := strings.Cut(line, " ")
+		flag := word == "--exact" || len(word) > 1 && word[0] == '-' && strings.Trim(word[1:], "iwE") == ""
+		if rest == "" || !flag || flags.Parse([]string{word}) != nil {
+			break
+		}
+		line = strings.TrimSpace(rest)
+	}
+	if unquoted, err := strconv.Unquote(line); err == nil {
+		line = unquoted
+	} else if n := len(line); n > 2 && line[0] == line[n-1] && strings.Contains(`'"`, line[:1]) {
+		line = line[1 : n-1] // as a shell would have it: "\d+"
+	}
+	q.SetText(line)
+	return q
+}
+
+func (p *prompt) showStack(context.Context, string) error {
+	p.out.Stack(&p.stop.Stack, p.frame)
+	return nil
+}
+
+func (p *prompt) chooseFrame(_ context.Context, number string) error {
+	n, err := strconv.Atoi(cmp.Or(number, strconv.Itoa(p.frame)))
+	if err != nil || n < 0 || n >= len(p.stop.Frames) {
+		return fmt.Errorf("there is no frame %s; 'stack' shows their numbers", cmp.Or(number, "here"))
+	}
+	p.frame = n
+	p.out.Frame(p.stop.Frames[n])
+	return nil
+}
+
+func (p *prompt) showLocals(ctx context.Context, _ string) error {
+	var variables []api.Variable
+	err := p.Call(ctx, api.MethodLocals, api.Scope{Frame: &p.frame}, &variables)
+	if err == nil {
+		p.out.Variables(variables...)
+	}
+	return err
+}
+
+func (p *prompt) print(ctx context.Context, expr string) error {
+	if expr == "" {
+		return errors.New("print needs an expression, such as 'print user.Name'")
+	}
+	var v api.Variable
+	err := p.Call(ctx, api.MethodEval, api.EvalParams{Expr: expr, Scope: api.Scope{Frame: &p.frame}}, &v)
+	if err == nil {
+		p.out.Variables(v)
+	}
+	return err
+}
+
+func (p *prompt) step(ctx context.Context, argument string) error {
+	return p.ask(ctx, api.MethodStep, api.StepParams{Direction: cmp.Or(api.Direction(argument), api.In), Async: true})
+}
+
+func (p *prompt) runOn(ctx context.Context, _ string) error {
+	p.ranOn = true
+	return p.ask(ctx, api.MethodContinue, nil)
+}
+
+func (p *prompt) restart(ctx context.Context, _ string) error {
+	state, err := p.start(ctx, api.MethodRestart, true, &p.output)
+	if err != nil {
+		return err
+	}
+	p.ranOn = false
+	return p.release(ctx, state, state.Query, state.Filter)
+}
+
+func changeMuted(method string) action {
+	return func(p *prompt, ctx context.Context, argument string) error {
+		line, err := parseLine(argument)
+		if err != nil {
+			return err
+		}
+		state, err := p.Do(ctx, method, line)
+		if err == nil {
+			p.out.Hint(render.Count(len(state.Muted), "line") + " muted.")
+		}
+		return err
+	}
+}
+
+func (p *prompt) showHelp(context.Context, string) error {
+	var rows [][]string
+	for _, c := range commands() {
+		rows = append(rows, []string{"  " + c.alias, strings.TrimSpace(c.name + " " + c.argument), c.help})
+	}
+	p.out.Table(rows)
+	return nil
+}
+
+func (p *prompt) quit(context.Context, string) error {
+	p.done = true
+	return nil
+}

@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"testing"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+)
+
+func TestParseQuery(t *testing.T) {
+	for line, want := range map[string]api.Query{
+		`out of stock`: {Text: "out of stock"},
+		`-i -w a b`:    {Text: "a b", IgnoreCase: true, WholeWord: true},
+		`-iE "\d+"`:    {Text: `\d+`, IgnoreCase: true, Regexp: true},
+		`" a\n"`:       {Text: " a\n"},
+		`'a b'`:        {Text: "a b"},
+		`-i`:           {Text: "-i"},
+		`--force it`:   {Text: "--force it"},
+		`--exact -i x`: {Text: "x", IgnoreCase: true, NoShortcuts: true},
+		`"-i x"`:       {Text: "-i x"},
+	} {
+		if got := parseQuery(line); !got.Equal(want) {
+			t.Errorf("parseQuery(%q) = %+v, want %+v", line, got, want)
+		}
+	}
+}
