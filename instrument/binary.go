@@ -20,8 +20,8 @@ type Binary struct {
 	PackageDir string // where the source of its main package, or of its tests, was at the build
 	Table      *site.Table
 
-	folders map[string]string // by the name that -trimpath gives each
-	store   *store            // nil after Open
+	folders map[string]string // the result of trimmedFolders
+	store   *store            // holds the executable, if Build has made it
 }
 
 // Open returns a binary that [Binary.Save] wrote.
@@ -46,7 +46,7 @@ func Open(path string) (*Binary, error) {
 	return b, nil
 }
 
-// Save copies the executable. As go build does, it replaces only another one.
+// Save copies the executable to path. Like go build, it refuses to replace a file that is neither empty nor a Go binary.
 func (b *Binary) Save(path string) (err error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 0) {
 		if _, err := buildinfo.ReadFile(path); err != nil {
@@ -61,7 +61,7 @@ func (b *Binary) Save(path string) (err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// The old one may be running, and so cannot be written to.
+	// The file at path may be running, and then cannot be written to. So a new file is renamed over it.
 	to, err := os.OpenFile(fmt.Sprintf("%s.%d", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (b *Binary) Close() {
 	}
 }
 
-// Source returns where a file is that the debug information names, undoing -trimpath.
+// Source returns the path of a source file, given its name in the debug information. It undoes -trimpath.
 func (b *Binary) Source(name string) string {
 	if folder, ok := b.folders[path.Dir(name)]; ok {
 		return filepath.Join(folder, path.Base(name))
@@ -89,6 +89,7 @@ func (b *Binary) Source(name string) string {
 	return b.Table.Source(name)
 }
 
+// trimmedFolders maps the name that -trimpath gives the folder of each package to the real folder.
 func trimmedFolders(packages []*gocmd.Package) map[string]string {
 	folders := make(map[string]string)
 	for _, p := range packages {
@@ -99,4 +100,14 @@ func trimmedFolders(packages []*gocmd.Package) map[string]string {
 		folders[name] = p.Dir
 	}
 	return folders
+}
+
+// buildSetting returns the value of a flag that the go command has recorded in a binary, or "".
+func buildSetting(info *buildinfo.BuildInfo, key string) string {
+	for _, setting := range info.Settings {
+		if setting.Key == key {
+			return setting.Value
+		}
+	}
+	return ""
 }

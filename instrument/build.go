@@ -18,34 +18,37 @@ import (
 // Build builds the one main package that pattern matches. With no pattern, that
 // is the package in the current folder, or else the module's only one.
 func Build(ctx context.Context, pattern string, options Options) (*Binary, error) {
+	if options.Kind == Coverage {
+		return nil, fmt.Errorf("instrument.Build cannot make a build of the kind %v", options.Kind)
+	}
 	return build(ctx, pattern, options, nil)
 }
 
-// build is like [Build]. If host is set, it builds a plugin that fits it.
-func build(ctx context.Context, pattern string, options Options, host *host) (*Binary, error) {
+// build is like [Build]. If host is set, it builds a plugin that the host can load.
+func build(ctx context.Context, pattern string, options Options, host *pluginHost) (*Binary, error) {
 	b, err := newBuilder(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer b.close()
 	b.host = host
-	target, argument, packages, err := b.load(ctx, pattern)
+	target, argument, packages, err := b.loadTarget(ctx, pattern)
 	if err != nil {
 		return nil, err
 	}
-	runner, inScope, err := b.probing(packages)
+	runner, inScope, err := b.probingRunner(packages)
 	if err != nil {
 		return nil, err
 	}
-	identity := fmt.Sprint(target.Dir, argument, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Hooks, b.Branches)
+	identity := fmt.Sprint(target.Dir, argument, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Kind)
 	store, err := openStore(identity, b.executableName(target, argument))
 	if err != nil {
 		return nil, err
 	}
 	binary := &Binary{Path: store.private, PackageDir: target.Dir, folders: trimmedFolders(packages), store: store}
-	err = b.follow(func() error { return b.compile(ctx, runner, binary.Path, argument) })
+	err = b.withProgress(func() error { return b.compile(ctx, runner, binary.Path, argument) })
 	if err == nil {
-		store.keep()
+		store.publish()
 		binary.Table, err = site.ReadBinary(binary.Path)
 	}
 	if err == nil && !b.Standalone && host == nil {
@@ -58,31 +61,37 @@ func build(ctx context.Context, pattern string, options Options, host *host) (*B
 	return binary, nil
 }
 
-// load returns the target, an argument that names it, and all packages of its build.
-func (b *builder) load(ctx context.Context, pattern string) (target *gocmd.Package, argument string, all []*gocmd.Package, err error) {
-	// Each run of the go command loads the module graph again. The usual pattern needs just one.
-	if folder := cmp.Or(pattern, "."); gocmd.IsFolder(folder) && !strings.Contains(folder, "...") && !strings.HasSuffix(folder, ".go") {
-		all, _ = b.dependencies(ctx, folder) // the other way explains any fault
-		if i := slices.IndexFunc(all, func(p *gocmd.Package) bool { return !p.DepOnly }); i >= 0 && b.runnable(all[i]) {
+// loadTarget returns the package to build, the argument that names it for the
+// go command, and all packages of the build, including the target itself.
+func (b *builder) loadTarget(ctx context.Context, pattern string) (target *gocmd.Package, argument string, all []*gocmd.Package, err error) {
+	// Each run of the go command loads the module graph again. The usual
+	// pattern is a single folder, for which one run gives all three results.
+	folder := cmp.Or(pattern, ".")
+	if gocmd.IsFolder(folder) && !strings.Contains(folder, "...") && !strings.HasSuffix(folder, ".go") {
+		all, _ = b.listWithDependencies(ctx, folder) // findTarget reports any error
+		if i := slices.IndexFunc(all, func(p *gocmd.Package) bool { return !p.DepOnly }); i >= 0 && b.isRunnable(all[i]) {
 			return all[i], all[i].ImportPath, all, nil
 		}
 	}
-	if target, argument, err = b.target(ctx, pattern); err == nil {
-		all, err = b.dependencies(ctx, argument)
+	target, argument, err = b.findTarget(ctx, pattern)
+	if err != nil {
+		return nil, "", nil, err
 	}
+	all, err = b.listWithDependencies(ctx, argument)
 	return target, argument, all, err
 }
 
-// dependencies lists the packages of a build. Their faults are left for the
-// build to report.
-func (b *builder) dependencies(ctx context.Context, patterns ...string) ([]*gocmd.Package, error) {
+// listWithDependencies lists the packages that the patterns match, and all that they import.
+// An error in one of the packages is left for the build to report.
+func (b *builder) listWithDependencies(ctx context.Context, patterns ...string) ([]*gocmd.Package, error) {
 	flags := []string{"-e", "-deps", fmt.Sprint("-test=", b.Test)}
-	if b.mutate {
+	if b.plantMutants {
 		flags = append(flags, gocmd.AssetFields)
 	}
 	return b.runner.List(ctx, slices.Concat(flags, []string{"--"}, patterns)...)
 }
 
+// compile builds the package that argument names into the executable output.
 func (b *builder) compile(ctx context.Context, runner gocmd.Runner, output, argument string) (err error) {
 	if b.Test {
 		_, err = runner.Run(ctx, "test", "-c", "-vet=off", "-o", output, argument)
@@ -92,6 +101,7 @@ func (b *builder) compile(ctx context.Context, runner gocmd.Runner, output, argu
 	return err
 }
 
+// majorVersion matches the end of an import path such as example.com/shop/v2.
 var majorVersion = regexp.MustCompile(`/v\d+$`)
 
 // executableName returns the name that the go command would choose, since the

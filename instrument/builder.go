@@ -27,15 +27,18 @@ const (
 // A builder runs the go command for one build.
 type builder struct {
 	Options
-	settings gocmd.Settings
-	runner   gocmd.Runner
-	tool     toolexec.Config
-	scratch  *scratch.Folder
-	mode     string // the build mode
-	host     *host  // set if the build is of a substitute for a plugin
-	mutate   bool   // the packages that are named get mutants
+	settings gocmd.Settings  // what go env says in the runner's folder
+	runner   gocmd.Runner    // runs the go command with the user's flags, but without probes
+	tool     toolexec.Config // what the compiler's and the linker's wrapper has to know
+	scratch  *scratch.Folder // holds the temporary files of the build
+	mode     string          // the build mode, such as "exe" or "plugin"
+	host     *pluginHost     // set if the build is of a substitute for a plugin
+
+	// plantMutants is set for a suite of the kind Mutants. The packages that the patterns name then get mutants.
+	plantMutants bool
 }
 
+// newBuilder checks the toolchain and the options, and returns a builder that the caller has to close.
 func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
 		return nil, err
@@ -43,23 +46,24 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
-	b := &builder{Options: options, tool: toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode, Branches: options.Branches}}
+	b := &builder{Options: options}
+	b.tool = toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode, Branches: options.Kind == Explain}
 	if options.Mutant != nil {
 		b.tool.Edited, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
 	}
-	b.tool.Agents, _ = storeRoot() // which is only a shortcut
+	b.tool.Agents, _ = storeRoot() // without a cache folder, each build compiles the agent
 	if b.scratch, err = scratch.New("build"); err != nil {
 		return nil, err
 	}
 	b.tool.Scratch = b.scratch.Path
-	if err := b.enter(ctx, options.Dir); err != nil {
+	if err := b.useFolder(ctx, options.Dir); err != nil {
 		b.close()
 		return nil, err
 	}
 	return b, nil
 }
 
-// close removes the build's temporary files, and makes up for what it has added to the store.
+// close removes the temporary files of the build, and trims the store, to which the build may have added.
 func (b *builder) close() {
 	b.scratch.Remove()
 	if b.tool.Agents != "" {
@@ -67,22 +71,23 @@ func (b *builder) close() {
 	}
 }
 
-// enter makes the go command run in dir.
-func (b *builder) enter(ctx context.Context, dir string) (err error) {
-	// The go command's own temporary files go too, even if it is killed.
-	b.runner = gocmd.Runner{Dir: dir, Env: []string{"GOTMPDIR=" + b.tool.Scratch}}
+// useFolder makes the go command run in dir. It reads the settings of
+// that folder, which may select another toolchain, and derives the flags from them.
+func (b *builder) useFolder(ctx context.Context, dir string) (err error) {
+	// With GOTMPDIR, the go command's own temporary files are removed with ours, even if it is killed.
+	b.runner = gocmd.Runner{Dir: dir, Env: b.Env, ExtraEnv: []string{"GOTMPDIR=" + b.tool.Scratch}}
 	if b.settings, err = b.runner.Settings(ctx); err != nil {
 		return err
 	}
 	if err := checkToolchain(b.settings.GOVERSION, runtime.Version()); err != nil {
 		return err
 	}
-	b.tool.Hooks = hook.Build{GoVersion: b.settings.GOVERSION, GOOS: b.settings.GOOS, Sets: b.Hooks}
+	b.tool.Hooks = hook.Build{GoVersion: b.settings.GOVERSION, GOOS: b.settings.GOOS, Sets: b.Kind.hooks()}
 	if !b.Foreign && (b.settings.GOOS != runtime.GOOS || b.settings.GOARCH != runtime.GOARCH) {
 		return fmt.Errorf("GOOS and GOARCH select %s/%s, but the program has to run here, on %s/%s",
 			b.settings.GOOS, b.settings.GOARCH, runtime.GOOS, runtime.GOARCH)
 	}
-	if b.settings.Value("mod") == "mod" { // it would write to go.mod and go.sum
+	if b.settings.Value("mod") == "mod" { // with -mod=mod, the go command would write to go.mod and go.sum
 		b.runner.Flags = append(b.runner.Flags, "-mod=readonly")
 	}
 	if b.Tags != "" {
@@ -99,23 +104,24 @@ func (b *builder) enter(ctx context.Context, dir string) (err error) {
 	return b.chooseMode()
 }
 
-// checkToolchain says why an rtsearch built by one toolchain cannot serve another.
-func checkToolchain(theirs, ours string) error {
-	switch lang := hook.Release(theirs); {
+// checkToolchain returns an error if an rtsearch that was built with the Go
+// version builtWith cannot probe and debug the programs of the user's Go version.
+func checkToolchain(users, builtWith string) error {
+	switch lang := hook.Release(users); {
 	case version.Compare(lang, oldestGo) < 0:
-		return fmt.Errorf("%s is too old: rtsearch needs %s or later; upgrade Go, or set GOTOOLCHAIN=%s.0", theirs, oldestGo, oldestGo)
+		return fmt.Errorf("%s is too old: rtsearch needs %s or later; upgrade Go, or set GOTOOLCHAIN=%s.0", users, oldestGo, oldestGo)
 	case version.Compare(lang, newestGo) > 0:
-		return fmt.Errorf("%s is too new: this rtsearch can debug up to %s; install a newer rtsearch", theirs, newestGo)
-	case version.Compare(lang, hook.Release(ours)) > 0:
+		return fmt.Errorf("%s is too new: this rtsearch can debug up to %s; install a newer rtsearch", users, newestGo)
+	case version.Compare(lang, hook.Release(builtWith)) > 0:
 		return fmt.Errorf("rtsearch was built with %s and cannot read %s code; reinstall it: "+
-			"GOTOOLCHAIN=%s go install github.com/rtsearch/rtsearch/cmd/rtsearch@latest", ours, theirs, theirs)
+			"GOTOOLCHAIN=%s go install github.com/rtsearch/rtsearch/cmd/rtsearch@latest", builtWith, users, users)
 	}
 	return nil
 }
 
-// probing chooses the scope of a build, and returns a runner that adds probes to it.
-func (b *builder) probing(packages []*gocmd.Package) (gocmd.Runner, scope, error) {
-	inScope, err := b.scope(packages)
+// probingRunner chooses the scope among the packages of a build, and returns a runner that adds probes to that scope.
+func (b *builder) probingRunner(packages []*gocmd.Package) (gocmd.Runner, scope, error) {
+	inScope, err := b.chooseScope(packages)
 	if err != nil {
 		return b.runner, nil, err
 	}
@@ -123,16 +129,17 @@ func (b *builder) probing(packages []*gocmd.Package) (gocmd.Runner, scope, error
 	if err != nil {
 		return b.runner, nil, err
 	}
-	r, err := b.marked(marks)
+	r, err := b.toolexecRunner(marks)
 	return r, inScope, err
 }
 
-// marked returns a runner whose tools act on some marks.
-func (b *builder) marked(marks []string) (gocmd.Runner, error) {
+// toolexecRunner returns a runner that passes the given marks to the go command,
+// and has it run each tool through this executable, which acts on the marks.
+func (b *builder) toolexecRunner(marks []string) (gocmd.Runner, error) {
 	r := b.runner
 	self, err := toolCommand()
 	r.Flags = slices.Concat(r.Flags, marks, []string{"-toolexec=" + self})
-	r.Env = slices.Concat(r.Env, []string{b.tool.Environ()})
+	r.ExtraEnv = slices.Concat(r.ExtraEnv, []string{b.tool.Environ()})
 	return r, err
 }
 
@@ -146,8 +153,9 @@ func toolCommand() (string, error) {
 	return quoted + " " + toolArgument, err
 }
 
-// follow reports the packages that get compiled while run runs.
-func (b *builder) follow(run func() error) error {
+// withProgress calls run, which runs the go command, and meanwhile reports each
+// package that is compiled. It returns a failure of run as a [*BuildError].
+func (b *builder) withProgress(run func() error) error {
 	journal, err := os.Create(b.tool.Journal())
 	if err != nil {
 		return err
@@ -155,21 +163,27 @@ func (b *builder) follow(run func() error) error {
 	defer journal.Close()
 	done := make(chan error)
 	go func() { done <- run() }()
-	for lines, tick, running := bufio.NewReader(journal), time.Tick(100*time.Millisecond), true; running; {
+	lines := bufio.NewReader(journal)
+	tick := time.Tick(100 * time.Millisecond)
+	for running := true; running; {
 		select {
 		case err = <-done:
 			running = false
 		case <-tick:
 		}
-		for line, _ := lines.ReadString('\n'); line != ""; line, _ = lines.ReadString('\n') {
+		for {
+			line, _ := lines.ReadString('\n')
+			if line == "" {
+				break
+			}
 			b.Progress(strings.TrimSpace(line))
 		}
 	}
 	switch {
 	case err == nil:
 		return nil
-	case b.runner.Dir != b.Dir: // the paths in the message are relative to it
-		return fmt.Errorf("cannot build in %s: %w", b.runner.Dir, err)
+	case b.runner.Dir != b.Dir:
+		return &BuildError{Dir: b.runner.Dir, Err: err}
 	}
-	return fmt.Errorf("cannot build: %w", err)
+	return &BuildError{Err: err}
 }

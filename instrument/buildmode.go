@@ -6,9 +6,11 @@ import (
 	"fmt"
 )
 
+// pluginMode is the value of -buildmode for a plugin.
 const pluginMode = "plugin"
 
 // chooseMode sets the build mode, from the options or else from GOFLAGS.
+// It returns an error for a mode whose result rtsearch cannot search.
 func (b *builder) chooseMode() error {
 	b.mode = cmp.Or(b.BuildMode, b.settings.Value("buildmode"), "default")
 	switch b.mode {

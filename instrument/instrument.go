@@ -4,6 +4,14 @@
 // So a program that uses this package must call [Intercept] first thing in main.
 // Nothing is written into the user's tree, and probed packages are cached apart
 // from plain ones.
+//
+// [Build] makes one executable, [BuildSuite] makes the test binaries of several packages, and
+// [Sites] only compiles. Each takes a [Kind], and goes through the same steps: list the
+// packages (target.go), choose the scope (scope.go), mark the packages with compiler
+// flags (marks.go), and run the go command (builder.go). The marks tell package toolexec,
+// which the go command runs for each package, what to rewrite.
+//
+// This package is a part of rtsearch, and is not for import by other modules.
 package instrument
 
 import (
@@ -13,7 +21,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// toolArgument is the first argument of a run as the go command's -toolexec.
+// toolArgument is the first argument of this executable when the go command runs it as its -toolexec.
 const toolArgument = "-rtsearch.toolexec"
 
 // Intercept does the work of a build tool and exits, if that is what this
@@ -26,8 +34,15 @@ func Intercept() {
 
 // Options say how to build.
 type Options struct {
-	Dir      string   // the folder that patterns are relative to; the current one if empty
-	Scope    []string // patterns of more packages to probe
+	Kind Kind
+
+	// Dir is the folder that patterns are relative to. If it is empty, the current folder is used.
+	Dir string
+	// Env is the environment of the go command, and its PATH is where the go command
+	// is looked for. If it is nil, the environment of this process is used.
+	Env []string
+
+	Scope    []string // patterns of packages to probe, besides the packages of the user's own modules
 	Test     bool     // build the package's tests instead of its main
 	Optimize bool     // leave out the -N -l that a debugger wants
 	Foreign  bool     // GOOS and GOARCH may select another machine
@@ -36,24 +51,19 @@ type Options struct {
 	// It then gets no probed substitutes for the plugins that it may load.
 	Standalone bool
 
-	// TestCode, for [BuildSuite], has _test.go files probed too, and functions that take a *testing.T.
+	// TestCode makes [BuildSuite] probe _test.go files too, and the functions that
+	// take a *testing.T. A suite of the kind [Mutants] always has those probes.
 	TestCode bool
 
-	// Hooks adds groups of hooks that change what the program does. [BuildMutants] adds the ones for mutants itself.
-	Hooks site.HookSet
-
-	// Branches, for [Build], adds probes to conditions, as package explain needs.
-	Branches bool
-
-	// Mutant, for [Build], is compiled in as if its edits had been made.
+	// Mutant is for [Build] with the kind [Mutants]. The program is compiled as if the mutant's edits had been made.
 	Mutant *site.Mutant
 
-	// As for go build.
+	// These have the meaning of the flags of go build.
 	BuildMode string
 	Tags      string
 	LDFlags   string
 	Race      bool
 
-	// Progress, if set, is told of each package that is compiled.
+	// Progress, if set, is called with the import path of each package that is compiled.
 	Progress func(pkg string)
 }

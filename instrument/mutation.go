@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,31 +13,25 @@ import (
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// A Mutation is what a [Suite] with mutants has besides its binaries.
+// A Mutation is the additional result of a [Suite] of the kind [Mutants].
 type Mutation struct {
-	// Packages are those with mutants, by import path. No binary need hold them.
+	// Packages are the packages with mutants. They include packages that no test binary links.
 	Packages []*site.Package
 	// Root is the folder of the workspace, or else of the module.
 	Root string
 
-	// With the sums in the tables, these tell whether a build is like an earlier one.
+	// Together with the checksums in the site tables, these fields tell whether a build equals an earlier one.
 	Settings string              // the toolchain, the flags and the versions of the modules
-	Assets   map[string][]string // by package in scope, its files that are not plain Go
+	Assets   map[string][]string // for the import path of each package in scope, its files that are not plain Go
 }
 
-// BuildMutants is like [BuildSuite], and also plants mutants in the packages that the patterns match.
-func BuildMutants(ctx context.Context, patterns []string, options Options) (*Suite, error) {
-	options.TestCode = true
-	options.Hooks |= site.MutantHooks
-	return buildSuite(ctx, patterns, options, true)
-}
+// linkerAssignment matches the linker flag "-X path.name=", and captures the import path and the name.
+var linkerAssignment = lazy.Regexp(`-X[=\s]+['"]?(\S+?)\.([\pL\pN_]+)=`)
 
-var setting = lazy.Regexp(`-X[=\s]+['"]?(\S+?)\.([\pL\pN_]+)=`)
-
-// linked returns the variables of a package that the linker's -X sets.
-func (b *builder) linked(p *gocmd.Package) (names []string) {
+// linkerVariables returns the names of the variables of a package that the linker's -X sets.
+func (b *builder) linkerVariables(p *gocmd.Package) (names []string) {
 	flags := strings.Join(append(b.settings.Values("ldflags"), b.LDFlags), " ")
-	for _, groups := range setting().FindAllStringSubmatch(flags, -1) {
+	for _, groups := range linkerAssignment().FindAllStringSubmatch(flags, -1) {
 		if groups[1] == p.Path() || groups[1] == "main" && p.Name == "main" {
 			names = append(names, groups[2])
 		}
@@ -46,12 +39,12 @@ func (b *builder) linked(p *gocmd.Package) (names []string) {
 	return names
 }
 
-func (b *builder) mutation(ctx context.Context, runner gocmd.Runner, s *Suite, packages []*gocmd.Package) (*Mutation, error) {
+// describeMutation returns the Mutation of a suite whose binaries have been built. It also
+// compiles the named packages that no test links, so that their mutants can be listed.
+func (b *builder) describeMutation(ctx context.Context, runner gocmd.Runner, s *Suite, packages []*gocmd.Package) (*Mutation, error) {
 	m := &Mutation{Root: b.runner.Dir, Assets: make(map[string][]string)}
-	for _, file := range []string{b.settings.GOMOD, b.settings.GOWORK} {
-		if filepath.IsAbs(file) && file != os.DevNull {
-			m.Root = filepath.Dir(file)
-		}
+	if roots := b.settings.Roots(); len(roots) > 0 {
+		m.Root = roots[len(roots)-1]
 	}
 	linked := make(map[string]*site.Package)
 	for _, binary := range s.Packages {
@@ -70,13 +63,14 @@ func (b *builder) mutation(ctx context.Context, runner gocmd.Runner, s *Suite, p
 			}
 		}
 	}
-	m.Settings = fmt.Sprint(b.settings.GOVERSION, b.settings.GOOS, b.settings.GOARCH, b.settings.GOFLAGS, b.runner.Flags, slices.Sorted(maps.Keys(modules)))
+	m.Settings = fmt.Sprint(b.settings.GOVERSION, b.settings.GOOS, b.settings.GOARCH, b.settings.GOFLAGS,
+		b.runner.Flags, slices.Sorted(maps.Keys(modules)))
 
 	var untested []string
-	for _, p := range named(packages) {
+	for _, p := range namedPackages(packages) {
 		if sites := linked[p.Path()]; sites != nil {
 			m.Packages = append(m.Packages, sites)
-		} else if !b.runnable(p) {
+		} else if !b.isRunnable(p) {
 			untested = append(untested, p.ImportPath)
 		}
 	}
@@ -85,9 +79,9 @@ func (b *builder) mutation(ctx context.Context, runner gocmd.Runner, s *Suite, p
 	}
 	compiled, err := runner.List(ctx, append([]string{"-export", "--"}, untested...)...)
 	if err != nil {
-		return nil, fmt.Errorf("cannot build: %w", err)
+		return nil, &BuildError{Err: err}
 	}
-	table, err := storedTable(compiled, nil)
+	table, err := tableFromArchives(compiled, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,8 @@
 package instrument_test
 
+// The test in this file generates a program from the lists below, and compares its plain output with its
+// probed output. In testdata/order, g is a variable full of texts, and change is a function that alters them.
+
 import (
 	"fmt"
 	"os"
@@ -11,12 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-func TestMain(m *testing.M) {
-	instrument.Intercept()
-	os.Exit(m.Run())
-}
-
-// operands read texts through g, in each way that gc orders differently.
+// operands holds, by type, expressions that read a text through g, in each way that the compiler orders differently.
 var operands = map[string][]string{
 	"string": {
 		"g.s", "g.list[0]", "g.s + g.list[0]", "g.list[0][1:]", "string(g.bytes)", "g.byName[g.list[0]]",
@@ -36,7 +34,7 @@ var operands = map[string][]string{
 	"[]string":  {"[]string{g.list[0]}"},
 }
 
-// contexts evaluate X, of type T, ahead of a call that changes g.
+// contexts are statements that evaluate an operand X, of type T, ahead of a call that changes g.
 var contexts = []string{
 	"show(X, change())",
 	"typed[T](X, change())",
@@ -51,13 +49,13 @@ var contexts = []string{
 	"show(map[int]any{0: X, 1: change()}[0])",
 }
 
-// conditions compare with a call that changes g.
+// conditions are comparisons in which one side calls change.
 var conditions = []string{
 	"g.s == g.list[change()*0]", "g.list[0] <= g.s + string(rune(change()))[:0]", "len(g.list[0]) > change() + 3", "g.list[0][0] == byte(change()) + 'o'",
 	"g.index[g.s] == change()", "string(g.bytes) != g.list[change()*0]", "g.box == g.boxes[change()*0+6]",
 }
 
-// statements store what a probe reads back.
+// statements are assignments whose target a probe reads again after the store.
 var statements = []string{
 	"g.chunks = nil; g.chunks[0] = append(g.chunks[0], []byte{byte(change())}...); show(g.chunks)",
 	"g.bytes = append(g.bytes, byte(change())); show(g.bytes)",
@@ -67,6 +65,7 @@ var statements = []string{
 }
 
 func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
+	skipIfShort(t)
 	var cases strings.Builder
 	for typ, list := range operands {
 		for _, operand := range list {
@@ -95,7 +94,7 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	for flags, options := range map[string]instrument.Options{
 		"-gcflags=-N -l": {Dir: dir},
 		"-gcflags=":      {Dir: dir, Optimize: true},
-		"-gcflags=-e":    {Dir: dir, Optimize: true, Branches: true},
+		"-gcflags=-e":    {Dir: dir, Optimize: true, Kind: instrument.Explain},
 		"-race":          {Dir: dir, Optimize: true, Race: true},
 	} {
 		t.Run(flags, func(t *testing.T) {
@@ -108,7 +107,8 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 			if failure := binary.Table.Packages()[0].Failure; failure != "" || unprobed > probed/4 {
 				t.Errorf("%d sites have a probe, and %d have none: %s", probed, unprobed, failure)
 			}
-			got, want := lines(t, dir, binary.Path), lines(t, dir, "go", "run", flags, ".")
+			got := outputLines(t, dir, binary.Path)
+			want := outputLines(t, dir, "go", "run", flags, ".")
 			if len(got) != len(want) {
 				t.Fatalf("probed, it prints %d lines, want %d", len(got), len(want))
 			}
@@ -121,7 +121,8 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	}
 }
 
-func lines(t *testing.T, dir string, command ...string) []string {
+// outputLines runs a command in dir, and returns the lines that it prints.
+func outputLines(t *testing.T, dir string, command ...string) []string {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
 	output, err := cmd.CombinedOutput()

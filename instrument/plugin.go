@@ -21,9 +21,9 @@ import (
 // builds a host to run it, it also builds a probed substitute for each plugin in the module, and a
 // hook in plugin.Open loads the substitute in the place of the file that it stands for.
 
-// A host is what the build of a substitute has to know of the program that will load it.
-type host struct {
-	packages map[string]bool // whether each one is in scope
+// A pluginHost is what the build of a substitute has to know of the program that will load it.
+type pluginHost struct {
+	packages map[string]bool // for the import path of each package of the host, whether it is in scope
 	portable bool            // see [builder.isPortable]
 }
 
@@ -39,21 +39,21 @@ func (b *builder) isPortable(packages []*gocmd.Package, inScope scope) bool {
 	})
 }
 
-// buildSubstitutes puts probed plugins beside an executable, if it can load any.
+// buildSubstitutes puts the probed substitutes beside an executable, if the executable can load plugins.
 func (b *builder) buildSubstitutes(ctx context.Context, binary *Binary, packages []*gocmd.Package, inScope scope) error {
-	h := &host{packages: make(map[string]bool), portable: b.isPortable(packages, inScope)}
+	h := &pluginHost{packages: make(map[string]bool), portable: b.isPortable(packages, inScope)}
 	for _, p := range packages {
 		h.packages[p.Path()] = inScope[p.Path()]
 	}
 	if _, loadsPlugins := h.packages["plugin"]; !loadsPlugins {
 		return nil
 	}
-	for _, path := range b.sharedObjects() {
+	for _, path := range b.findSharedObjects() {
 		warnings, err := b.buildSubstitute(ctx, path, filepath.Dir(binary.Path), h)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if err != nil { // the program may never load this one
+		if err != nil { // only a warning, since the program may never load this plugin
 			warnings = []string{fmt.Sprintf("the program cannot load the plugin %s, which could not be built with probes: %v", path, err)}
 		}
 		binary.Table.Warn(warnings...)
@@ -61,8 +61,8 @@ func (b *builder) buildSubstitutes(ctx context.Context, binary *Binary, packages
 	return nil
 }
 
-// sharedObjects lists the files that may be plugins: those in the module or workspace, and near the current folder.
-func (b *builder) sharedObjects() []string {
+// findSharedObjects lists the .so files in the module or workspace, and in or directly below the current folder.
+func (b *builder) findSharedObjects() []string {
 	var paths []string
 	collect := func(root string, maxDepth int) {
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
@@ -78,17 +78,16 @@ func (b *builder) sharedObjects() []string {
 		})
 	}
 	collect(b.Dir, 1)
-	for _, file := range []string{b.settings.GOMOD, b.settings.GOWORK} {
-		if filepath.IsAbs(file) && file != os.DevNull {
-			collect(filepath.Dir(file), 16)
-		}
+	for _, root := range b.settings.Roots() {
+		collect(root, 16)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
 
-// buildSubstitute builds the substitute for a file into dir, if the file is a plugin whose source is at hand.
-func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *host) (warnings []string, _ error) {
+// buildSubstitute builds the substitute for the file at path, and puts it in dir.
+// It does nothing unless the file is a plugin whose source is at hand.
+func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *pluginHost) (warnings []string, _ error) {
 	file, err := os.Stat(path)
 	if err != nil || !file.Mode().IsRegular() {
 		return nil, nil
@@ -98,10 +97,13 @@ func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *host
 		return nil, nil
 	}
 	options := b.Options
-	options.Test, options.BuildMode = false, pluginMode
-	options.Tags, options.LDFlags = cmp.Or(buildSetting(info, "-tags"), b.Tags), buildSetting(info, "-ldflags")
+	options.Test = false
+	options.BuildMode = pluginMode
+	options.Tags = cmp.Or(buildSetting(info, "-tags"), b.Tags)
+	options.LDFlags = buildSetting(info, "-ldflags")
 	var pattern string
-	if options.Dir, pattern = b.pluginSource(ctx, path, info); pattern == "" {
+	options.Dir, pattern = b.pluginSource(ctx, path, info)
+	if pattern == "" {
 		return nil, nil
 	}
 	head, err := readHead(path)
@@ -123,17 +125,19 @@ func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *host
 	for _, p := range substitute.Table.Packages() {
 		for _, f := range p.Files {
 			if source, err := os.Stat(f.Path); err == nil && source.ModTime().After(file.ModTime()) {
-				return append(warnings, fmt.Sprintf("the plugin %s is older than %s; the program loads a build of the current source in its place", path, f.Path)), nil
+				stale := fmt.Sprintf("the plugin %s is older than %s; the program loads a build of the current source in its place", path, f.Path)
+				return append(warnings, stale), nil
 			}
 		}
 	}
 	return warnings, nil
 }
 
-// pluginSource returns a folder and a pattern that name the main package of a plugin, or no pattern.
+// pluginSource returns a folder and a pattern that name the main package
+// of a plugin. The pattern is empty if the source cannot be found.
 func (b *builder) pluginSource(ctx context.Context, path string, info *buildinfo.BuildInfo) (dir, pattern string) {
 	if info.Path == "command-line-arguments" {
-		switch files := mainFiles(path); len(files) {
+		switch files := pluginMainFiles(path); len(files) {
 		case 0:
 			return "", ""
 		case 1:
@@ -154,15 +158,7 @@ func (b *builder) pluginSource(ctx context.Context, path string, info *buildinfo
 	return "", ""
 }
 
-func buildSetting(info *buildinfo.BuildInfo, key string) string {
-	for _, setting := range info.Settings {
-		if setting.Key == key {
-			return setting.Value
-		}
-	}
-	return ""
-}
-
+// readHead returns the first bytes of a plugin, from which the agent derives the name of the substitute.
 func readHead(path string) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {

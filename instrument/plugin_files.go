@@ -10,9 +10,9 @@ import (
 	"strings"
 )
 
-// mainFiles returns the source files of a plugin that was built from a list of files, and so has no
-// import path. It finds them in the debug information, and returns none if that is missing.
-func mainFiles(path string) (files []string) {
+// pluginMainFiles returns the source files of a plugin that was built from a list of files, and so has
+// no import path. It finds them in the debug information, and returns nil if the plugin has none.
+func pluginMainFiles(path string) (files []string) {
 	f, err := elf.Open(path)
 	if err != nil {
 		return nil
@@ -28,7 +28,7 @@ func mainFiles(path string) (files []string) {
 			slices.Sort(files)
 			return slices.Compact(files)
 		}
-		// This is what the go command calls such a package.
+		// The go command gives this name to the main package of such a plugin.
 		if name, _ := unit.Val(dwarf.AttrName).(string); !strings.HasPrefix(name, "plugin/unnamed-") {
 			continue
 		}
@@ -36,7 +36,7 @@ func mainFiles(path string) (files []string) {
 		if lines == nil || err != nil {
 			continue
 		}
-		for _, file := range lines.Files() { // which include those of inlined functions
+		for _, file := range lines.Files() { // these include the files of functions inlined from other packages
 			if file != nil && isMainFile(file.Name) {
 				files = append(files, file.Name)
 			}
@@ -44,6 +44,7 @@ func mainFiles(path string) (files []string) {
 	}
 }
 
+// isMainFile reports whether path is a Go file on this machine that belongs to a package main.
 func isMainFile(path string) bool {
 	if !filepath.IsAbs(path) || filepath.Ext(path) != ".go" {
 		return false

@@ -13,47 +13,48 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// Sites compiles the packages that the patterns match, or else the whole
-// module, and returns their sites and those of their imports that are in scope.
+// Sites compiles the packages that the patterns match, or else the whole module. It
+// returns the sites of those packages, and of the packages in scope that they import.
 func Sites(ctx context.Context, patterns []string, options Options) (*site.Table, error) {
 	b, err := newBuilder(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer b.close()
-	if patterns, err = b.resolve(ctx, patterns); err != nil {
+	if patterns, err = b.resolvePatterns(ctx, patterns); err != nil {
 		return nil, err
 	}
-	packages, err := b.dependencies(ctx, patterns...)
+	packages, err := b.listWithDependencies(ctx, patterns...)
 	if err != nil {
 		return nil, err
 	}
 	if len(packages) == 0 {
 		return nil, fmt.Errorf("there is no package in %s", strings.Join(patterns, " "))
 	}
-	runner, inScope, err := b.probing(packages)
+	runner, inScope, err := b.probingRunner(packages)
 	if err != nil {
 		return nil, err
 	}
-	err = b.follow(func() (err error) {
+	err = b.withProgress(func() (err error) {
 		packages, err = runner.List(ctx, append([]string{"-export", "-deps", fmt.Sprint("-test=", b.Test), "--"}, patterns...)...)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return storedTable(packages, inScope)
+	return tableFromArchives(packages, inScope)
 }
 
-// resolve returns patterns as the go command is to be given them.
-func (b *builder) resolve(ctx context.Context, patterns []string) ([]string, error) {
+// resolvePatterns returns the patterns to give the go command. No pattern stands for the whole module. A single
+// pattern may name a folder of another module: the build then moves there, and the result is import paths.
+func (b *builder) resolvePatterns(ctx context.Context, patterns []string) ([]string, error) {
 	if len(patterns) == 0 {
-		return []string{cmp.Or(b.wholeModule(), ".")}, nil
+		return []string{cmp.Or(b.wholeModulePattern(), ".")}, nil
 	}
 	if len(patterns) > 1 {
 		return patterns, nil
 	}
-	matched, err := b.match(ctx, patterns[0])
+	matched, err := b.listMatching(ctx, patterns[0])
 	if err != nil || b.runner.Dir == b.Dir {
 		return patterns, err
 	}
@@ -64,8 +65,10 @@ func (b *builder) resolve(ctx context.Context, patterns []string) ([]string, err
 	return patterns, nil
 }
 
-func storedTable(packages []*gocmd.Package, inScope scope) (*site.Table, error) {
-	// Of a package and its variants for tests, the fullest counts.
+// tableFromArchives returns a table of the sites that toolexec has stored in the
+// archives of compiled packages. It is an error if a package in scope has no stored sites.
+func tableFromArchives(packages []*gocmd.Package, inScope scope) (*site.Table, error) {
+	// Of a package and its variants for tests, the one with the most sites counts.
 	byPath := make(map[string]*site.Package)
 	for _, p := range packages {
 		if p.Export == "" || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test") {
@@ -74,14 +77,15 @@ func storedTable(packages []*gocmd.Package, inScope scope) (*site.Table, error) 
 		encoded, err := toolexec.StoredSites(p.Export)
 		if err != nil {
 			return nil, err
-		} else if encoded == "" && !inScope[p.Path()] {
+		}
+		if encoded == "" && !inScope[p.Path()] {
 			continue
 		}
 		sites, err := site.Decode(encoded)
 		if err != nil {
 			return nil, fmt.Errorf("reading the sites of %s: %w", p.Path(), err)
 		}
-		sites.Path = p.Path() // several may be "main"
+		sites.Path = p.Path() // the stored path of every command is "main"
 		if other := byPath[p.Path()]; other == nil || len(other.Sites) < len(sites.Sites) {
 			byPath[p.Path()] = sites
 		}

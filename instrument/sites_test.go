@@ -9,6 +9,7 @@ import (
 )
 
 func TestEachSiteWithNoProbeHasItsReason(t *testing.T) {
+	skipIfShort(t)
 	table, err := instrument.Sites(t.Context(), nil, instrument.Options{Dir: "testdata/unprobed"})
 	if err != nil {
 		t.Fatal(err)

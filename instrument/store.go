@@ -14,7 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// storeLimit bounds all that is kept from build to build.
+// storeLimit bounds the binaries and the compiled agents that are kept from build to build.
 var storeLimit = cache.Limit{Size: 512 << 20, Idle: 5 * 24 * time.Hour}
 
 // privatePrefix starts the name of the folder that holds the executable of one build.
@@ -27,9 +27,11 @@ const privatePrefix = "run-"
 type store struct {
 	folder  *scratch.Folder
 	private string // this build's executable, in that folder
-	shared  string // the last one; empty if there is no cache folder
+	shared  string // the executable of the last such build; empty if there is no cache folder
 }
 
+// openStore makes the private folder of a build, and links the last executable into it under the
+// given name. Builds share their last executable if they have the same identity.
 func openStore(identity, name string) (*store, error) {
 	s := new(store)
 	root, err := storeRoot()
@@ -46,7 +48,7 @@ func openStore(identity, name string) (*store, error) {
 	return s, nil
 }
 
-// storeRoot returns the folder of all that is kept from build to build.
+// storeRoot returns the store's folder in the user's cache, which it creates if need be.
 func storeRoot() (string, error) {
 	dir, err := os.UserCacheDir()
 	if err != nil {
@@ -56,21 +58,23 @@ func storeRoot() (string, error) {
 	return root, os.MkdirAll(root, 0o700)
 }
 
-// keep makes this build's executable the last one.
-func (s *store) keep() {
-	if next := s.private + ".next"; s.shared != "" && os.Link(s.private, next) == nil {
+// publish offers this build's executable to the next build of the same identity.
+func (s *store) publish() {
+	next := s.private + ".next"
+	if s.shared != "" && os.Link(s.private, next) == nil {
 		_ = os.Rename(next, s.shared)
-		_ = os.Remove(next) // Rename leaves it if both are one file
+		_ = os.Remove(next) // Rename does nothing if both names are links to one file
 		cache.Touch(s.shared)
 	}
 }
 
+// close removes this build's executable.
 func (s *store) close() { s.folder.Remove() }
 
 // trimStore removes the folders of killed processes, and then the binaries that exceed the limit.
 func trimStore(root string) {
 	scratch.Sweep(root, privatePrefix)
-	var private []fs.FileInfo
+	var private []fs.FileInfo // the executables of the builds that are in use
 	folders, _ := os.ReadDir(root)
 	for _, folder := range folders {
 		if !folder.IsDir() {

@@ -3,9 +3,7 @@ package instrument
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,39 +16,42 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/environ"
 )
-
-// ErrNoTests reports packages that have no test files.
-var ErrNoTests = errors.New("there are no tests")
 
 // A Suite is the tests of some packages, with probes on their statements.
 type Suite struct {
-	Packages []*TestBinary // by import path
-	Env      []string      // what go test adds to their environment
-	Parallel int           // how many go test would run at once
-	Mutation *Mutation     // nil unless it comes from [BuildMutants]
+	Packages []*TestBinary // sorted by import path
+	Env      []string      // the variables that go test adds to the environment of a test binary
+	Parallel int           // how many test binaries go test would run at once
+	Mutation *Mutation     // nil unless the kind of the build is [Mutants]
 
-	builder *builder // which holds the executables
+	builder *builder // its scratch folder holds the executables
 }
 
 // A TestBinary runs the tests of one package.
 type TestBinary struct {
 	Binary
 	ImportPath string
-	Pattern    string   // names the package, in the folder of the [Options]
-	Args       []string // the flags for it in GOFLAGS
+	Pattern    string   // names the package on a command line in [Options.Dir]
+	Args       []string // the flags from GOFLAGS that decide which tests run, and how
 }
 
 // Close removes the executables.
 func (s *Suite) Close() { s.builder.close() }
 
-// BuildSuite builds the tests of the packages that the patterns match, or else of the whole module.
-func BuildSuite(ctx context.Context, patterns []string, options Options) (*Suite, error) {
-	return buildSuite(ctx, patterns, options, false)
-}
-
-func buildSuite(ctx context.Context, patterns []string, options Options, mutate bool) (_ *Suite, err error) {
-	options.Test, options.Optimize = true, true
+// BuildSuite builds the tests of the packages that the patterns match, or else of the
+// whole module. The kind of the build must be [Coverage], [Mutants] or [Monkey].
+func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Suite, err error) {
+	switch options.Kind {
+	case Coverage, Monkey:
+	case Mutants:
+		options.TestCode = true
+	default:
+		return nil, fmt.Errorf("instrument.BuildSuite cannot make a build of the kind %v", options.Kind)
+	}
+	options.Test = true
+	options.Optimize = true
 	b, err := newBuilder(ctx, options)
 	if err != nil {
 		return nil, err
@@ -60,50 +61,51 @@ func buildSuite(ctx context.Context, patterns []string, options Options, mutate 
 			b.close()
 		}
 	}()
-	b.mutate = mutate
+	b.plantMutants = options.Kind == Mutants
 	wanted := cmp.Or(strings.Join(patterns, " "), "this module")
-	if patterns, err = b.resolve(ctx, patterns); err != nil {
+	if patterns, err = b.resolvePatterns(ctx, patterns); err != nil {
 		return nil, err
 	}
-	packages, err := b.prepareTests(ctx, patterns)
+	packages, err := b.listAndCompileRuntime(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
-	tested := named(packages)
+	tested := namedPackages(packages)
 	if i := slices.IndexFunc(tested, func(p *gocmd.Package) bool { return p.Name == "" && p.Error != nil }); i >= 0 {
-		return nil, loadError(tested[i])
+		return nil, loadError{tested[i]}
 	}
-	if tested = slices.DeleteFunc(tested, func(p *gocmd.Package) bool { return !b.runnable(p) }); len(tested) == 0 {
+	tested = slices.DeleteFunc(tested, func(p *gocmd.Package) bool { return !b.isRunnable(p) })
+	if len(tested) == 0 {
 		return nil, fmt.Errorf("%w in %s", ErrNoTests, wanted)
 	}
-	runner, _, err := b.probing(packages)
+	runner, _, err := b.probingRunner(packages)
 	if err != nil {
 		return nil, err
 	}
 	if err := b.compileTests(ctx, runner, patterns); err != nil {
 		return nil, err
 	}
-	s, err := b.suite(tested, trimmedFolders(packages))
-	if err == nil && mutate {
-		s.Mutation, err = b.mutation(ctx, runner, s, packages)
+	s, err := b.collectSuite(tested, trimmedFolders(packages))
+	if err == nil && b.plantMutants {
+		s.Mutation, err = b.describeMutation(ctx, runner, s, packages)
 	}
 	return s, err
 }
 
-// named returns the packages that the patterns match, without their variants for tests.
-func named(packages []*gocmd.Package) []*gocmd.Package {
+// namedPackages returns the packages that the patterns name, without their dependencies and their variants for tests.
+func namedPackages(packages []*gocmd.Package) []*gocmd.Package {
 	return slices.DeleteFunc(slices.Clone(packages), func(p *gocmd.Package) bool {
 		return p.DepOnly || p.Path() != p.ImportPath || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test")
 	})
 }
 
-// prepareTests lists the packages of a build, and meanwhile compiles the runtime for their probes.
-func (b *builder) prepareTests(ctx context.Context, patterns []string) (packages []*gocmd.Package, _ error) {
-	// With either, a binary could get another runtime than its probes were compiled with.
+// listAndCompileRuntime lists the packages of a build, and meanwhile compiles the runtime, which probes on statements import.
+func (b *builder) listAndCompileRuntime(ctx context.Context, patterns []string) (packages []*gocmd.Package, _ error) {
+	// With -cover or -pgo, a binary could be linked with another runtime than its probes were compiled with.
 	b.runner.Flags = append(b.runner.Flags, "-cover=false", "-pgo=off")
 	var listing errgroup.Group
 	listing.Go(func() (err error) {
-		packages, err = b.dependencies(ctx, patterns...)
+		packages, err = b.listWithDependencies(ctx, patterns...)
 		return err
 	})
 	archive, err := b.compileRuntime(ctx)
@@ -114,43 +116,45 @@ func (b *builder) prepareTests(ctx context.Context, patterns []string) (packages
 	return packages, nil
 }
 
+// compileRuntime compiles the runtime with its hooks, and returns the path of the archive.
 func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) {
 	hooksKey, err := hook.Key()
 	if err != nil {
 		return "", err
 	}
-	theirs := b.settings.CompilerFlags(b.runner.Dir)(&gocmd.Package{ImportPath: "runtime", Standard: true, DepOnly: true})
-	runner, err := b.marked([]string{"-gcflags=runtime=" + strings.TrimSpace(theirs+b.hookMark(hooksKey, "runtime"))})
+	userFlags := b.settings.CompilerFlags(b.runner.Dir)(&gocmd.Package{ImportPath: "runtime", Standard: true, DepOnly: true})
+	runner, err := b.toolexecRunner([]string{"-gcflags=runtime=" + strings.TrimSpace(userFlags+b.hookMark(hooksKey, "runtime"))})
 	if err != nil {
 		return "", err
 	}
 	listed, err := runner.List(ctx, "-export", "runtime")
 	if err != nil {
-		return "", fmt.Errorf("cannot build: %w", err)
+		return "", &BuildError{Err: err}
 	}
 	return listed[0].Export, nil
 }
 
+// compileTests runs go test with an -exec that keeps each test binary instead of running it.
 func (b *builder) compileTests(ctx context.Context, runner gocmd.Runner, patterns []string) error {
 	self, err := toolCommand()
 	if err != nil {
 		return err
 	}
 	flags := []string{"-vet=off", "-count=1", "-json=false", "-exec=" + self + " " + toolexec.KeepArgument}
-	return b.follow(func() error {
+	return b.withProgress(func() error {
 		_, err := runner.Run(ctx, "test", append(flags, patterns...)...)
 		return err
 	})
 }
 
-// suite gathers the binaries that have been compiled.
-func (b *builder) suite(tested []*gocmd.Package, folders map[string]string) (*Suite, error) {
+// collectSuite returns a suite of the binaries that compileTests has kept.
+func (b *builder) collectSuite(tested []*gocmd.Package, folders map[string]string) (*Suite, error) {
 	kept, err := b.tool.Kept()
 	if err != nil {
 		return nil, err
 	}
 	s := &Suite{builder: b, Parallel: runtime.GOMAXPROCS(0)}
-	s.Env = []string{"PATH=" + filepath.Join(b.settings.GOROOT, "bin") + string(filepath.ListSeparator) + os.Getenv("PATH")}
+	s.Env = []string{"PATH=" + filepath.Join(b.settings.GOROOT, "bin") + string(filepath.ListSeparator) + environ.Get(b.Env, "PATH")}
 	if n, err := strconv.Atoi(b.settings.Value("p")); err == nil && n > 0 {
 		s.Parallel = n
 	}
@@ -159,7 +163,7 @@ func (b *builder) suite(tested []*gocmd.Package, folders map[string]string) (*Su
 		if i < 0 {
 			return nil, fmt.Errorf("go test made no binary for %s", p.ImportPath)
 		}
-		t := &TestBinary{ImportPath: p.ImportPath, Pattern: b.name(p), Args: slices.DeleteFunc(kept[i].Args, isIncidental)}
+		t := &TestBinary{ImportPath: p.ImportPath, Pattern: b.patternFor(p), Args: slices.DeleteFunc(kept[i].Args, isIncidental)}
 		t.Binary = Binary{Path: kept[i].Path, PackageDir: p.Dir, folders: folders}
 		if t.Table, err = site.ReadBinary(t.Path); err != nil {
 			return nil, err

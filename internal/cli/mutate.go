@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
+	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
 	"github.com/rtsearch/rtsearch/internal/render"
@@ -156,7 +157,7 @@ func (f *mutateFlags) pause(cmd *cobra.Command, results *mutate.Report) error {
 	}
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
 	find.config.Package, find.config.Args, find.config.Options = m.Witness.Pattern, m.Witness.Args, f.config.Options
-	find.config.Options.Hooks |= site.MutantHooks | site.IsolationHooks
+	find.config.Options.Kind = instrument.Mutants
 	find.config.Options.Test, find.query.At.File, find.query.At.Line = true, m.File, m.Line
 	if m.Edits != nil {
 		find.config.Options.Mutant = &site.Mutant{File: m.File, Edits: m.Edits}

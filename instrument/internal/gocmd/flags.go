@@ -1,5 +1,7 @@
 package gocmd
 
+// This file reads GOFLAGS and package patterns by the rules of the go command.
+
 import (
 	"fmt"
 	"go/build"
@@ -8,17 +10,18 @@ import (
 	"strings"
 )
 
-var field = regexp.MustCompile(`(?s)'([^']*)'|"([^"]*)"|(\S+)`)
+// quotedField matches one field of a list, and captures it without its quotes.
+var quotedField = regexp.MustCompile(`(?s)'([^']*)'|"([^"]*)"|(\S+)`)
 
 // Split splits a list of arguments, in which quotes may enclose a whole field.
 func Split(list string) (fields []string) {
-	for _, groups := range field.FindAllStringSubmatch(list, -1) {
+	for _, groups := range quotedField.FindAllStringSubmatch(list, -1) {
 		fields = append(fields, groups[1]+groups[2]+groups[3])
 	}
 	return fields
 }
 
-// Quote returns a field that [Split] leaves whole.
+// Quote encloses a field in quotes, so that [Split] and the go command leave it whole.
 func Quote(field string) (string, error) {
 	for _, quote := range []string{`'`, `"`} {
 		if !strings.Contains(field, quote) {
@@ -43,14 +46,14 @@ func (s Settings) Values(flag string) (values []string) {
 	return values
 }
 
-// Value returns the value of a flag in GOFLAGS, or "".
+// Value returns the last value that GOFLAGS gives a flag, or "".
 func (s Settings) Value(flag string) string {
 	values := append([]string{""}, s.Values(flag)...)
 	return values[len(values)-1]
 }
 
-// CompilerFlags returns a function that says what the -gcflags in GOFLAGS give
-// a package: the last list whose pattern matches.
+// CompilerFlags returns a function that gives the compiler flags of a package according to GOFLAGS.
+// They are the flags of the last -gcflags whose pattern, which may be relative to dir, matches the package.
 func (s Settings) CompilerFlags(dir string) func(*Package) string {
 	flagsOf := func(*Package) string { return "" }
 	for _, flags := range s.Values("gcflags") {
@@ -95,6 +98,8 @@ func Pattern(pattern, dir string) func(*Package) bool {
 	return func(p *Package) bool { return matches(p.Path()) }
 }
 
+// wildcard returns a function that matches a path against a pattern in which "..."
+// stands for any text. A pattern that ends in "/..." also matches the path before the slash.
 func wildcard(pattern string) func(string) bool {
 	expr := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\uFFFD"))
 	if parent, ok := strings.CutSuffix(expr, `/\.\.\.`); ok {

@@ -7,25 +7,41 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/internal/environ"
 )
 
 // A Runner runs the go command in one folder, with the same build flags.
 type Runner struct {
-	Dir   string
+	Dir   string // absolute
 	Flags []string
-	Env   []string // in addition to that of this process
+	// Env is the user's environment, whose PATH leads to the go command. Nil stands for the environment of this process.
+	Env []string
+	// ExtraEnv holds further variables for a build. [Runner.Settings] leaves them out, as it does the flags.
+	ExtraEnv []string
 }
 
 // Run runs a subcommand, and returns its output. The text of an error is what
 // the go command said.
 func (r Runner) Run(ctx context.Context, subcommand string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{subcommand}, r.Flags, args)...)
+	path, err := environ.LookPath(r.Env, "go")
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errors.New("the go command is not on the PATH; install Go")
+	} else if err != nil {
+		return nil, fmt.Errorf("go %s: %w", subcommand, err)
+	}
+	cmd := exec.CommandContext(ctx, path, slices.Concat([]string{subcommand}, r.Flags, args)...)
+	cmd.Args[0] = "go"
+	cmd.Dir = r.Dir
+	// PWD makes the go command keep the symbolic links of Dir in the paths that it reports.
+	cmd.Env = append(environ.With(r.Env, "PWD="+r.Dir), r.ExtraEnv...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr = r.Dir, &stderr
-	cmd.Env = append(cmd.Environ(), r.Env...)
+	cmd.Stderr = &stderr
 	cancelWithChildren(cmd)
 	stdout, err := cmd.Output()
 	switch {
@@ -33,16 +49,14 @@ func (r Runner) Run(ctx context.Context, subcommand string, args ...string) ([]b
 		return stdout, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("the go command is not on the PATH; install Go")
 	case stderr.Len() == 0:
 		return nil, fmt.Errorf("go %s: %w", subcommand, err)
 	}
-	return nil, errors.New(essence(stderr.String()))
+	return nil, errors.New(errorLines(stderr.String()))
 }
 
-// essence drops the lines of a failed command's output that name no fault.
-func essence(output string) string {
+// errorLines returns the output of a failed go command without its headings and its notes on downloads.
+func errorLines(output string) string {
 	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(output), "\n"), func(line string) bool {
 		return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "go: downloading ")
 	})
@@ -56,14 +70,25 @@ type Settings struct {
 
 // Settings returns the settings in r's folder, which may select a toolchain.
 func (r Runner) Settings(ctx context.Context) (s Settings, _ error) {
-	out, err := Runner{Dir: r.Dir}.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT")
+	out, err := Runner{Dir: r.Dir, Env: r.Env}.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT")
 	if err != nil {
 		return s, err
 	}
-	return s, json.Unmarshal(out, &s)
+	err = json.Unmarshal(out, &s)
+	return s, err
 }
 
-// A Package is what go list says of one.
+// Roots returns the folder of the module and then the folder of the workspace, as far as they exist.
+func (s Settings) Roots() (dirs []string) {
+	for _, file := range []string{s.GOMOD, s.GOWORK} {
+		if filepath.IsAbs(file) && file != os.DevNull {
+			dirs = append(dirs, filepath.Dir(file))
+		}
+	}
+	return dirs
+}
+
+// A Package holds the fields of a package that go list reports. See "go help list".
 type Package struct {
 	ImportPath, Name, Dir, Root, Export string
 	Standard, DepOnly                   bool
@@ -71,10 +96,11 @@ type Package struct {
 	Module                              *Module
 	Error                               *struct{ Pos, Err string }
 
-	EmbedFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles []string // with [AssetFields]
+	// These are filled in only if List is given [AssetFields].
+	EmbedFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles []string
 }
 
-// AssetFields is a flag of [Runner.List], for the files of a package that are not plain Go.
+// AssetFields is a flag for [Runner.List] that asks for the files of each package that are not plain Go.
 const AssetFields = "-json=EmbedFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles"
 
 // A Module is the module of a [Package].
@@ -90,7 +116,7 @@ func (p *Package) Path() string {
 	return path
 }
 
-// List runs go list.
+// List runs go list with the given flags and patterns, and returns the packages that it reports.
 func (r Runner) List(ctx context.Context, args ...string) (packages []*Package, _ error) {
 	fields := "-json=ImportPath,Name,Dir,Root,Export,Standard,DepOnly,Imports,TestGoFiles,XTestGoFiles,Module,Error"
 	out, err := r.Run(ctx, "list", append([]string{fields}, args...)...)

@@ -13,7 +13,7 @@ type Overlay struct {
 	Dir  string // the folder that the go command runs in
 }
 
-// Read returns the file that stands in for each replaced one. All paths are absolute.
+// Read returns a map from each replaced file to the file that stands in for it. All paths are absolute.
 func (o Overlay) Read() (map[string]string, error) {
 	if o.Path == "" {
 		return nil, nil
@@ -28,7 +28,7 @@ func (o Overlay) Read() (map[string]string, error) {
 	}
 	files := make(map[string]string)
 	for replaced, actual := range overlay.Replace {
-		if actual != "" { // which deletes the file
+		if actual != "" { // an empty replacement deletes the file
 			files[o.absolute(replaced)] = o.absolute(actual)
 		}
 	}

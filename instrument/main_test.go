@@ -1,0 +1,19 @@
+package instrument_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/instrument"
+)
+
+func TestMain(m *testing.M) {
+	instrument.Intercept()
+	os.Exit(m.Run())
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes a probed build")
+	}
+}
