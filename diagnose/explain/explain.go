@@ -25,7 +25,6 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -74,7 +73,8 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	}
 	defer boxes.Close()
 	options := config.Options
-	options.Branches, options.Optimize, options.Hooks = true, true, site.IsolationHooks
+	options.Kind = instrument.Explain
+	options.Optimize = true
 	binary, err := instrument.Build(ctx, config.Package, options)
 	if err != nil {
 		return nil, err

@@ -87,6 +87,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	config.Formula, config.Options.TestCode = cmp.Or(config.Formula, Ochiai), config.IncludeTests
+	config.Options.Kind = instrument.Coverage
 	built, err := instrument.BuildSuite(ctx, config.Patterns, config.Options)
 	if err != nil {
 		return nil, err

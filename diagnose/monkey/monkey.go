@@ -20,7 +20,6 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -101,7 +100,8 @@ func newCampaign(ctx context.Context, config Config) (*campaign, error) {
 	c := &campaign{Config: config, findings: newFindings(), start: time.Now()}
 	c.Parallel, c.Budget, c.Requests = cmp.Or(c.Parallel, DefaultParallel), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.Requests, DefaultRequests)
 	c.Timeout, c.Startup = cmp.Or(c.Timeout, DefaultTimeout), cmp.Or(c.Startup, DefaultStartup)
-	c.Options.Hooks, c.Options.Optimize = site.MonkeyHooks|site.IsolationHooks, true
+	c.Options.Kind = instrument.Monkey
+	c.Options.Optimize = true
 	var err error
 	if c.sandbox, err = sandbox.New(ctx, sandbox.Config{Permit: c.Permit}); err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 // The package forms describes all that it does. Each mutant has to give the same description as its edit does, in a plain build.
 func TestMutantsDoWhatTheirEditsWould(t *testing.T) {
 	m := newModule(t)
-	built, err := instrument.BuildMutants(t.Context(), []string{"./forms"}, instrument.Options{Dir: m.dir})
+	built, err := instrument.BuildSuite(t.Context(), []string{"./forms"}, instrument.Options{Kind: instrument.Mutants, Dir: m.dir})
 	m.check(err)
 	defer built.Close()
 	if warnings := built.Packages[0].Table.Warnings(); len(warnings) > 0 {

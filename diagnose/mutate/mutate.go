@@ -127,8 +127,8 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Options.Hooks |= site.IsolationHooks
-	built, err := instrument.BuildMutants(ctx, config.Patterns, config.Options)
+	config.Options.Kind = instrument.Mutants
+	built, err := instrument.BuildSuite(ctx, config.Patterns, config.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func compareProgram(t *testing.T, name, source string) {
 	if want.exit != 0 {
 		t.Skip("it fails on its own:", want.stderr)
 	}
-	got, _ := runTraced(t, build(t, ".", instrument.Options{Dir: dir, Optimize: true, Branches: *branches}), common)
+	got, _ := runTraced(t, build(t, ".", instrument.Options{Dir: dir, Optimize: true, Kind: buildKind(*branches)}), common)
 	if strings.Contains(want.stderr, "0x") { // any two binaries differ in their addresses
 		got.stderr = want.stderr
 	}

@@ -32,7 +32,7 @@ func TestGenerated(t *testing.T) {
 			if built := runPlain(t, dir, "go", "build", flags, "-o", "plain", "."); built.exit != 0 {
 				t.Fatal(built.stderr)
 			}
-			binary, want := build(t, ".", instrument.Options{Dir: dir, Optimize: optimize, Branches: seed%4 == 0}), runPlain(t, dir, "./plain")
+			binary, want := build(t, ".", instrument.Options{Dir: dir, Optimize: optimize, Kind: buildKind(seed%4 == 0)}), runPlain(t, dir, "./plain")
 			for _, q := range []query.Query{{Text: "k7"}, {Text: `^(up|te?xt)|t.$`, Regexp: true}} {
 				compareOutput(t, source, compareWithExact(t, binary, q), want)
 			}

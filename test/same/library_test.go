@@ -26,7 +26,7 @@ func TestLibraries(t *testing.T) {
 		text/template html/template go/types net/url net/http database/sql log/slog`) {
 		t.Run(pkg, func(t *testing.T) {
 			t.Parallel()
-			binary := build(t, pkg, instrument.Options{Dir: t.TempDir(), Scope: strings.Fields(*scope), Test: true, Optimize: true, Branches: *branches})
+			binary := build(t, pkg, instrument.Options{Dir: t.TempDir(), Scope: strings.Fields(*scope), Test: true, Optimize: true, Kind: buildKind(*branches)})
 			probed, route := runTraced(t, binary, common, "-test.short", "-test.v")
 			if len(route.Steps) == 0 {
 				t.Error("nothing has matched")

@@ -105,3 +105,11 @@ func goEnv(t *testing.T, name string) string {
 	check(t, err)
 	return strings.TrimSpace(string(value))
 }
+
+// buildKind returns the kind of build that has probes on texts, and on branches too if asked.
+func buildKind(branches bool) instrument.Kind {
+	if branches {
+		return instrument.Explain
+	}
+	return instrument.Search
+}

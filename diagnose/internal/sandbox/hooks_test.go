@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 var long = flag.Bool("long", false, "also build the standard library for other systems")
@@ -19,7 +18,7 @@ func TestHooksFitOtherSystems(t *testing.T) {
 	for _, target := range [][2]string{{"darwin", "arm64"}, {"linux", "arm64"}} {
 		t.Setenv("GOOS", target[0])
 		t.Setenv("GOARCH", target[1])
-		binary, err := instrument.Build(t.Context(), ".", instrument.Options{Dir: "testdata/subject", Optimize: true, Foreign: true, Hooks: site.IsolationHooks})
+		binary, err := instrument.Build(t.Context(), ".", instrument.Options{Dir: "testdata/subject", Optimize: true, Foreign: true, Kind: instrument.Explain})
 		if err == nil {
 			err = CheckHooks(binary)
 			binary.Close()

@@ -16,13 +16,12 @@ import (
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 var built *instrument.Binary
 
 var buildSubject = sync.OnceValue(func() (err error) {
-	built, err = instrument.Build(context.Background(), ".", instrument.Options{Dir: "testdata/subject", Optimize: true, Hooks: site.IsolationHooks})
+	built, err = instrument.Build(context.Background(), ".", instrument.Options{Dir: "testdata/subject", Optimize: true, Kind: instrument.Explain})
 	if err != nil {
 		return err
 	}

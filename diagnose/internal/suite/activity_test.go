@@ -18,7 +18,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestActivityShowsHowLongATestMeansToWait(t *testing.T) {
-	built, err := instrument.BuildSuite(t.Context(), []string{"./testdata/waits"}, instrument.Options{})
+	built, err := instrument.BuildSuite(t.Context(), []string{"./testdata/waits"}, instrument.Options{Kind: instrument.Coverage})
 	if err != nil {
 		t.Fatal(err)
 	}
