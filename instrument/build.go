@@ -46,7 +46,7 @@ func build(ctx context.Context, pattern string, options Options, host *pluginHos
 		return nil, err
 	}
 	binary := &Binary{Path: store.private, PackageDir: target.Dir, folders: trimmedFolders(packages), store: store}
-	err = b.withProgress(func() error { return b.compile(ctx, runner, binary.Path, argument) })
+	err = b.withProgress(ctx, func() error { return b.compile(ctx, runner, binary.Path, argument) })
 	if err == nil {
 		store.publish()
 		binary.Table, err = site.ReadBinary(binary.Path)

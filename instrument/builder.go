@@ -154,8 +154,8 @@ func toolCommand() (string, error) {
 }
 
 // withProgress calls run, which runs the go command, and meanwhile reports each
-// package that is compiled. It returns a failure of run as a [*BuildError].
-func (b *builder) withProgress(run func() error) error {
+// package that is compiled. A failure of run is returned as [compileFailure] describes.
+func (b *builder) withProgress(ctx context.Context, run func() error) error {
 	journal, err := os.Create(b.tool.Journal())
 	if err != nil {
 		return err
@@ -183,7 +183,7 @@ func (b *builder) withProgress(run func() error) error {
 	case err == nil:
 		return nil
 	case b.runner.Dir != b.Dir:
-		return &BuildError{Dir: b.runner.Dir, Err: err}
+		return compileFailure(ctx, b.runner.Dir, err)
 	}
-	return &BuildError{Err: err}
+	return compileFailure(ctx, "", err)
 }

@@ -11,6 +11,9 @@
 // flags (marks.go), and run the go command (builder.go). The marks tell package toolexec,
 // which the go command runs for each package, what to rewrite.
 //
+// The errors that callers act on are in errors.go. The error of a build whose
+// context has ended matches [context.Cause] of that context, for [errors.Is].
+//
 // This package is a part of rtsearch, and is not for import by other modules.
 package instrument
 

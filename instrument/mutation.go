@@ -79,7 +79,7 @@ func (b *builder) describeMutation(ctx context.Context, runner gocmd.Runner, s *
 	}
 	compiled, err := runner.List(ctx, append([]string{"-export", "--"}, untested...)...)
 	if err != nil {
-		return nil, &BuildError{Err: err}
+		return nil, compileFailure(ctx, "", err)
 	}
 	table, err := tableFromArchives(compiled, nil)
 	if err != nil {

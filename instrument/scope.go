@@ -1,7 +1,6 @@
 package instrument
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func (b *builder) chooseScope(packages []*gocmd.Package) (scope, error) {
 			}
 		}
 		if problem != "" && b.host == nil { // for a plugin, the pattern may be meant for the host alone
-			return nil, fmt.Errorf("--scope %s %s", pattern, problem)
+			return nil, &ScopeError{Pattern: pattern, Problem: problem}
 		}
 	}
 	if b.host != nil {

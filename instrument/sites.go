@@ -35,7 +35,7 @@ func Sites(ctx context.Context, patterns []string, options Options) (*site.Table
 	if err != nil {
 		return nil, err
 	}
-	err = b.withProgress(func() (err error) {
+	err = b.withProgress(ctx, func() (err error) {
 		packages, err = runner.List(ctx, append([]string{"-export", "-deps", fmt.Sprint("-test=", b.Test), "--"}, patterns...)...)
 		return err
 	})

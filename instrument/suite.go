@@ -129,7 +129,7 @@ func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) 
 	}
 	listed, err := runner.List(ctx, "-export", "runtime")
 	if err != nil {
-		return "", &BuildError{Err: err}
+		return "", compileFailure(ctx, "", err)
 	}
 	return listed[0].Export, nil
 }
@@ -141,7 +141,7 @@ func (b *builder) compileTests(ctx context.Context, runner gocmd.Runner, pattern
 		return err
 	}
 	flags := []string{"-vet=off", "-count=1", "-json=false", "-exec=" + self + " " + toolexec.KeepArgument}
-	return b.withProgress(func() error {
+	return b.withProgress(ctx, func() error {
 		_, err := runner.Run(ctx, "test", append(flags, patterns...)...)
 		return err
 	})

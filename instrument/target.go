@@ -40,7 +40,7 @@ func (b *builder) findTarget(ctx context.Context, pattern string) (*gocmd.Packag
 	case b.Test:
 		return nil, "", fmt.Errorf("there is no %s in %s", kind, cmp.Or(pattern, "this folder"))
 	}
-	return nil, "", fmt.Errorf("there is no %s in %s; to search a package's tests, add --test", kind, cmp.Or(pattern, "this module"))
+	return nil, "", &NoMainError{Where: cmp.Or(pattern, "this module")}
 }
 
 // isRunnable reports whether the build can make an executable of a package.
