@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/jsonl"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -120,12 +121,9 @@ func (r *Report) setSmallest(input string) { r.Smallest, r.Bytes = input, exactl
 // Events yields the lines of the stored form, for encoding/json.
 func (r *Report) Events() iter.Seq[any] {
 	type (
-		warning struct {
-			Event   string `json:"event"`
-			Message string `json:"message"`
-		}
 		unexplained struct {
-			warning
+			Event   string  `json:"event"`
+			Message string  `json:"message"`
 			Version int     `json:"version"`
 			Verdict Verdict `json:"verdict"`
 		}
@@ -140,11 +138,11 @@ func (r *Report) Events() iter.Seq[any] {
 	)
 	var events []any
 	for _, message := range r.Warnings {
-		events = append(events, warning{"warning", message})
+		events = append(events, jsonl.NewWarning(message))
 	}
 	events = append(events, permit.Events(r.Refusals)...)
 	if !r.Fails() {
-		return slices.Values(append(events, unexplained{warning{"unexplained", r.Message}, r.Version, r.Verdict}))
+		return slices.Values(append(events, unexplained{"unexplained", r.Message, r.Version, r.Verdict}))
 	}
 	for _, b := range r.Branches {
 		events = append(events, branch{"branch", b})

@@ -1,7 +1,6 @@
 package monkey
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/jsonl"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
@@ -31,10 +31,6 @@ func (r *Report) Events() iter.Seq[any] {
 	type (
 		named struct {
 			Event string `json:"event"`
-		}
-		warning struct {
-			named
-			Message string `json:"message"`
 		}
 		crash struct {
 			named
@@ -57,7 +53,7 @@ func (r *Report) Events() iter.Seq[any] {
 	)
 	events := []any{header{"monkey", FormatVersion, r.Seed}}
 	for _, message := range r.Warnings {
-		events = append(events, warning{named{"warning"}, message})
+		events = append(events, jsonl.NewWarning(message))
 	}
 	for _, c := range r.Crashes {
 		events = append(events, crash{named{"crash"}, c.Fault(), c})
@@ -72,64 +68,56 @@ func (r *Report) Events() iter.Seq[any] {
 	return slices.Values(append(events, summary{named{"summary"}, len(r.Crashes), r.Summary}))
 }
 
-// ErrNoReport reports a file that is something else.
-var ErrNoReport = errors.New("it is not what 'rtsearch monkey --json' writes")
-
 // Read reads a stored report. It passes over the events that are no part of one.
 func Read(from io.Reader) (*Report, error) {
-	decoder := json.NewDecoder(from)
 	var h header
-	if err := decoder.Decode(&h); err != nil || h.Event != "monkey" {
-		return nil, ErrNoReport
-	} else if h.Version > FormatVersion {
-		return nil, fmt.Errorf("it has version %d, which needs a newer rtsearch", h.Version)
+	var lastKind string
+	r := new(Report)
+	lastLine, err := jsonl.Format{Command: "monkey", Version: FormatVersion}.Read(from, &h, func(event jsonl.Event) error {
+		lastKind = event.Kind
+		return r.add(event)
+	})
+	if err != nil {
+		return nil, err
 	}
-	r, last := &Report{Seed: h.Seed}, ""
-	for n := 2; ; n++ {
-		var line json.RawMessage
-		err := decoder.Decode(&line)
-		if errors.Is(err, io.EOF) && last != "summary" {
-			return nil, errors.New("its results were cut short")
-		} else if errors.Is(err, io.EOF) {
-			return r, nil
-		} else if err == nil {
-			last, err = r.add(line)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("event %d is damaged: %w", n, err)
-		}
+	if lastKind != "summary" {
+		return nil, fmt.Errorf("its results were cut short after line %d", lastLine)
 	}
+	r.Seed = h.Seed
+	return r, nil
 }
 
-func (r *Report) add(line []byte) (event string, err error) {
-	var e struct{ Event, Message string }
-	if err := json.Unmarshal(line, &e); err != nil {
-		return "", err
-	}
-	switch e.Event {
+// add adds a stored event to the report.
+func (r *Report) add(event jsonl.Event) (err error) {
+	switch event.Kind {
 	case "warning":
-		r.Warnings = append(r.Warnings, e.Message)
+		var warning jsonl.Warning
+		err = event.Decode(&warning)
+		r.Warnings = append(r.Warnings, warning.Message)
 	case "crash":
-		if err = decodeOnto(&r.Crashes, line); err == nil && !r.Crashes[len(r.Crashes)-1].isWhole() {
+		err = appendDecoded(&r.Crashes, event)
+		if err == nil && !r.Crashes[len(r.Crashes)-1].isWhole() {
 			err = errors.New("it has nothing that could be replayed")
 		}
 	case "route":
-		err = decodeOnto(&r.Routes, line)
+		err = appendDecoded(&r.Routes, event)
 	case "call":
-		err = decodeOnto(&r.Calls, line)
+		err = appendDecoded(&r.Calls, event)
 	case "refused":
 		var refusal permit.Refusal
-		err = json.Unmarshal(line, &refusal)
+		err = event.Decode(&refusal)
 		r.Refusals = append(r.Refusals, refusal)
 	case "summary":
-		err = json.Unmarshal(line, &r.Summary)
+		err = event.Decode(&r.Summary)
 	}
-	return e.Event, err
+	return err
 }
 
-func decodeOnto[T any](list *[]*T, line []byte) error {
-	*list = append(*list, new(T))
-	return json.Unmarshal(line, (*list)[len(*list)-1])
+// appendDecoded decodes an event into a new element at the end of a list.
+func appendDecoded[T any](list *[]*T, event jsonl.Event) error {
+	element := new(T)
+	*list = append(*list, element)
+	return event.Decode(element)
 }
 
 func (c *Crash) isWhole() bool {
@@ -172,7 +160,7 @@ func Load(id string) (*Crash, error) {
 	defer f.Close()
 	r, err := Read(f)
 	if err == nil && len(r.Crashes) != 1 {
-		err = ErrNoReport
+		err = &jsonl.FormatError{Command: "monkey"}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -1,7 +1,6 @@
 package mutate
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/jsonl"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
@@ -33,10 +33,6 @@ type header struct {
 // Events yields the lines of the stored form, for encoding/json.
 func (r *Report) Events() iter.Seq[any] {
 	type (
-		warning struct {
-			Event   string `json:"event"`
-			Message string `json:"message"`
-		}
 		source struct {
 			Event string `json:"event"`
 			Path  string `json:"path"`
@@ -65,7 +61,7 @@ func (r *Report) Events() iter.Seq[any] {
 	)
 	events := []any{header{"mutate", FormatVersion, r.Root, r.Seed, r.Shard, r.Plan, r.Partial, r.Selection}}
 	for _, message := range r.Warnings {
-		events = append(events, warning{"warning", message})
+		events = append(events, jsonl.NewWarning(message))
 	}
 	for _, name := range r.Flaky {
 		events = append(events, flaky{"flaky", name})
@@ -88,56 +84,77 @@ func (r *Report) Events() iter.Seq[any] {
 	return slices.Values(append(events, score{"score", tally.Score(), len(r.Mutants), tally, r.NumUntried()}))
 }
 
-// ErrNoReport reports a file that is something else.
-var ErrNoReport = errors.New("it is not what 'rtsearch mutate --json' writes")
-
 // Read reads a stored report. It passes over the events that are no part of one.
 func Read(from io.Reader) (*Report, error) {
-	decoder := json.NewDecoder(from)
 	var h header
-	if err := decoder.Decode(&h); err != nil || h.Event != "mutate" {
-		return nil, ErrNoReport
-	} else if h.Version > FormatVersion {
-		return nil, fmt.Errorf("it has version %d, which needs a newer rtsearch", h.Version)
+	stored := storedReport{Report: &Report{Sources: make(map[string]string)}, promised: -1}
+	lastLine, err := jsonl.Format{Command: "mutate", Version: FormatVersion}.Read(from, &h, stored.add)
+	if bad, ok := errors.AsType[*jsonl.LineError](err); ok && errors.Is(err, errSecondRun) {
+		return nil, fmt.Errorf("it holds several runs, and the second begins at line %d; give each a file of its own", bad.Line)
 	}
-	r := &Report{Root: h.Root, Seed: h.Seed, Shard: h.Shard, Plan: h.Plan, Partial: h.Partial, Selection: h.Selection, Sources: make(map[string]string)}
-	count := -1 // until the score comes
-	for n := 2; ; n++ {
-		var event struct {
-			Event, Message, Text string
-			Mutants              int
-			Mutant
-			TestName
-			permit.Refusal
-		}
-		switch err := decoder.Decode(&event); {
-		case errors.Is(err, io.EOF) && count != len(r.Mutants):
-			return nil, errors.New("that run has not finished, or its results were cut short")
-		case errors.Is(err, io.EOF):
-			return r, nil
-		case err != nil:
-			return nil, fmt.Errorf("event %d is damaged: %w", n, err)
-		case event.Event == "mutate":
-			return nil, errors.New("it holds several runs; give each a file of its own")
-		case event.Event == "warning":
-			r.Warnings = append(r.Warnings, event.Message)
-		case event.Event == "source":
-			r.Sources[event.Path] = event.Text
-		case event.Event == "score":
-			count = event.Mutants
-		case event.Event == "refused":
-			r.Refusals = append(r.Refusals, event.Refusal)
-		case event.Event == "flaky":
-			r.Flaky = append(r.Flaky, event.TestName)
-		case event.Event == "untried" && r.holds(event.untried()):
-			r.Untried = append(r.Untried, event.untried())
-		case event.Event != "mutant" && event.Event != "untried":
-		case event.Event == "untried" || !r.fits(&event.Mutant):
-			return nil, fmt.Errorf("event %d is damaged: its status or its positions do not fit", n)
-		default:
-			r.Mutants = append(r.Mutants, &event.Mutant)
-		}
+	if err != nil {
+		return nil, err
 	}
+	r := stored.Report
+	if stored.promised != len(r.Mutants) {
+		return nil, fmt.Errorf("that run has not finished, or its results were cut short after line %d", lastLine)
+	}
+	r.Root = h.Root
+	r.Seed = h.Seed
+	r.Shard = h.Shard
+	r.Plan = h.Plan
+	r.Partial = h.Partial
+	r.Selection = h.Selection
+	return r, nil
+}
+
+// A storedReport is a report that is being read.
+type storedReport struct {
+	*Report
+	promised int // how many mutants the score counts; -1 until the score has been read
+}
+
+var (
+	errSecondRun = errors.New("it begins another run")
+	errMisfit    = errors.New("its status or its positions do not fit")
+)
+
+func (r *storedReport) add(event jsonl.Event) error {
+	var fields struct {
+		Message, Text string
+		Mutants       int
+		Mutant
+		TestName
+		permit.Refusal
+	}
+	if err := event.Decode(&fields); err != nil {
+		return err
+	}
+	switch event.Kind {
+	case "mutate":
+		return errSecondRun
+	case "warning":
+		r.Warnings = append(r.Warnings, fields.Message)
+	case "source":
+		r.Sources[fields.Path] = fields.Text
+	case "score":
+		r.promised = fields.Mutants
+	case "refused":
+		r.Refusals = append(r.Refusals, fields.Refusal)
+	case "flaky":
+		r.Flaky = append(r.Flaky, fields.TestName)
+	case "untried":
+		if !r.holds(fields.untried()) {
+			return errMisfit
+		}
+		r.Untried = append(r.Untried, fields.untried())
+	case "mutant":
+		if !r.fits(&fields.Mutant) {
+			return errMisfit
+		}
+		r.Mutants = append(r.Mutants, &fields.Mutant)
+	}
+	return nil
 }
 
 // fits reports whether a mutant that has been read can be shown.

@@ -1,24 +1,25 @@
 package trace
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/diagnose/internal/jsonl"
 )
 
 // FormatVersion numbers the stored form of a route: JSON Lines that start with a
 // "trace" event, and later have a "route" event and a "match" for each step. docs/json.md describes them.
 const FormatVersion = 1
 
+// A header is the first event of a stored route. It holds the query.
 type header struct {
 	Event      string `json:"event"`
 	Version    int    `json:"version"`
 	Text       string `json:"text"`
-	Bytes      []byte `json:"bytes,omitempty"` // Text exactly, if it is not UTF-8
+	Bytes      []byte `json:"bytes,omitempty"` // the exact bytes of Text, if that is not valid UTF-8
 	IgnoreCase bool   `json:"ignoreCase,omitempty"`
 	WholeWord  bool   `json:"wholeWord,omitempty"`
 	Regexp     bool   `json:"regexp,omitempty"`
@@ -33,43 +34,56 @@ func HeaderEvent(q query.Query) any {
 	return h
 }
 
-// Read reads a stored route. It passes over the events that are no part of one.
+// Read reads a stored route. It ignores the events that are not a part of a route.
 func Read(from io.Reader) (*Route, error) {
-	decoder := json.NewDecoder(from)
 	var h header
-	if err := decoder.Decode(&h); err != nil || h.Event != "trace" {
-		return nil, errors.New("it is not what 'rtsearch trace --json' writes")
-	} else if h.Version > FormatVersion {
-		return nil, fmt.Errorf("it has version %d, which needs a newer rtsearch", h.Version)
+	stored := storedRoute{Route: new(Route), promised: -1}
+	lastLine, err := jsonl.Format{Command: "trace", Version: FormatVersion}.Read(from, &h, stored.add)
+	if err != nil {
+		return nil, err
 	}
-	r := &Route{Query: query.Query{Text: h.Text, IgnoreCase: h.IgnoreCase, WholeWord: h.WholeWord, Regexp: h.Regexp}}
+	if stored.promised != len(stored.Steps) {
+		return nil, fmt.Errorf("that trace has not finished, or was cut short after line %d", lastLine)
+	}
+	stored.Query = query.Query{Text: h.Text, IgnoreCase: h.IgnoreCase, WholeWord: h.WholeWord, Regexp: h.Regexp}
 	if h.Bytes != nil {
-		r.Query.Text = string(h.Bytes)
+		stored.Query.Text = string(h.Bytes)
 	}
-	steps := -1 // until the route comes
-	for n := 2; ; n++ {
-		var event struct {
-			Event, Message string
-			Steps          int
-			Incomplete     bool
-			Step
-		}
-		switch err := decoder.Decode(&event); {
-		case errors.Is(err, io.EOF) && steps != len(r.Steps):
-			return nil, errors.New("that trace has not finished, or was cut short")
-		case errors.Is(err, io.EOF):
-			return r, nil
-		case err != nil:
-			return nil, fmt.Errorf("event %d is damaged: %w", n, err)
-		case event.Event == "route":
-			steps, r.Incomplete = event.Steps, event.Incomplete
-		case event.Event == "warning":
-			r.Warnings = append(r.Warnings, event.Message)
-		case event.Event != "match":
-		case event.Start < 0 || event.Start > event.End || event.End > len(event.Exact()) || event.Line < 1 || event.Column < 1:
-			return nil, fmt.Errorf("event %d is damaged: its positions do not fit", n)
-		default:
-			r.Steps = append(r.Steps, &event.Step)
-		}
+	return stored.Route, nil
+}
+
+// A storedRoute is a route that is being read.
+type storedRoute struct {
+	*Route
+	promised int // how many steps the "route" event announces; -1 until that event has been read
+}
+
+func (r *storedRoute) add(event jsonl.Event) error {
+	var fields struct {
+		Message    string
+		Steps      int
+		Incomplete bool
+		Step
 	}
+	if err := event.Decode(&fields); err != nil {
+		return err
+	}
+	switch event.Kind {
+	case "route":
+		r.promised = fields.Steps
+		r.Incomplete = fields.Incomplete
+	case "warning":
+		r.Warnings = append(r.Warnings, fields.Message)
+	case "match":
+		if !fields.hasValidPositions() {
+			return errors.New("its positions do not fit")
+		}
+		r.Steps = append(r.Steps, &fields.Step)
+	}
+	return nil
+}
+
+// hasValidPositions reports whether a stored step's match lies within its value, and its line and column count from 1.
+func (s *Step) hasValidPositions() bool {
+	return 0 <= s.Start && s.Start <= s.End && s.End <= len(s.Exact()) && s.Line >= 1 && s.Column >= 1
 }
