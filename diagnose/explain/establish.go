@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
-	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
 // shows reports whether a run has the failure.
@@ -70,7 +70,7 @@ func (l *lab) reportNoFailure(first *run, report *Report) error {
 	if l.Match != nil {
 		report.Message = fmt.Sprintf("the input does not fail: %q does not appear", l.Match.Text)
 		if first.ending != nil {
-			report.Message += fmt.Sprintf(", and the run ends with %v%s", first.ending, suite.Quoted(strings.TrimSpace(first.output[:min(len(first.output), 500)])))
+			report.Message += fmt.Sprintf(", and the run ends with %v%s", first.ending, child.QuoteOutput(strings.TrimSpace(first.output[:min(len(first.output), 500)])))
 		}
 	}
 	return errors.Join(l.err, context.Cause(l.ctx))

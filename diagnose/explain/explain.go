@@ -11,6 +11,8 @@
 //   - One that fails and does not match extends it, or adds another way to fail (refine.go).
 //   - What the program compares its input with leads to such inputs (explore.go).
 //   - In the end, inputs that have had no part in all that score it (score.go).
+//
+// This package is a part of the rtsearch command, and is not for other programs to import. It may change in any release.
 package explain
 
 import (

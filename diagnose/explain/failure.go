@@ -1,12 +1,14 @@
 package explain
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/lazy"
@@ -22,16 +24,18 @@ const (
 var testLog = lazy.Regexp(`(?m)^ +([^\s:]+\.go):(\d+): (.*)$`)
 
 // ending describes how a process has ended, or returns nil if it has gone well.
-func (p *program) ending(t trial, limit string, code int, signaled bool, output string) *Failure {
+func (p *program) ending(t trial, end processEnd, output string) *Failure {
 	var c *crash.Crash
+	code := end.Code
+	hung := errors.Is(end.limit, child.ErrDeadline)
 	switch {
-	case limit == starved:
+	case errors.Is(end.limit, child.ErrMemory):
 		return &Failure{Kind: starved, Message: fmt.Sprintf("it takes more than %d MB", p.Memory>>20)}
-	case limit == crash.Hang && (t.timeout < p.Timeout || t.steps > 0):
+	case hung && (t.timeout < p.Timeout || t.steps > 0):
 		return &Failure{Kind: crash.Hang, Message: "it takes much longer than others"}
-	case limit == crash.Hang:
+	case hung:
 		inScope := func(f match.Frame) bool { return p.binary.Table.InScope(f.File) }
-		c = p.crashes.Stuck(fmt.Sprint("it has not ended in ", p.Timeout), output, func(g crash.Goroutine) bool { return slices.ContainsFunc(g.Frames, inScope) })
+		c = p.crashes.DescribeHang(fmt.Sprint("it has not ended in ", p.Timeout), output, func(g crash.Goroutine) bool { return slices.ContainsFunc(g.Frames, inScope) })
 	case code == 0:
 		return nil
 	case code != 1: // with which a program may only have logged a panic that it has caught
@@ -46,10 +50,11 @@ func (p *program) ending(t trial, limit string, code int, signaled bool, output 
 		last := logs[len(logs)-1]
 		line, _ := strconv.Atoi(last[2])
 		return &Failure{Kind: failedTest, Message: last[3], File: filepath.Join(p.binary.PackageDir, last[1]), Line: line, code: code}
-	} else if signaled {
-		return &Failure{Kind: crash.Exit, Message: fmt.Sprint("signal ", code-128), code: code, signaled: true}
 	}
-	return &Failure{Kind: crash.Exit, Message: fmt.Sprint("exit code ", code), code: code, lastLine: strings.Clone(lastLine(output))}
+	if end.Signaled {
+		return &Failure{Kind: crash.Exit, Message: end.String(), code: code, signaled: true}
+	}
+	return &Failure{Kind: crash.Exit, Message: end.String(), code: code, lastLine: strings.Clone(lastLine(output))}
 }
 
 // same reports whether two endings are one failure. Only a detailed run knows where it hangs, so all hangs are.

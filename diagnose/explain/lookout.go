@@ -4,26 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
-	"github.com/rtsearch/rtsearch/diagnose/internal/arena"
+	"github.com/rtsearch/rtsearch/diagnose/internal/tracefile"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A lookout sees where a text appears, in one run after another. It keeps the arena
-// of a trace between them, so that only the first has to wait to be admitted. One that is nil sees nothing.
+// A lookout sees where a text appears, in one run after another. It keeps the trace
+// file between them, so that only the first has to wait to be admitted. One that is nil sees nothing.
 type lookout struct {
-	file      *arena.File
-	arena     *agent.Arena // in that file
+	file      *tracefile.File
 	binary    *instrument.Binary
 	text      string
 	constants []site.ID
-	admitted  int    // how many programs
-	kept      uint64 // how much of the heap those need
 }
 
 func newLookout(q *query.Compiled, binary *instrument.Binary) (*lookout, error) {
@@ -31,25 +27,23 @@ func newLookout(q *query.Compiled, binary *instrument.Binary) (*lookout, error) 
 	if err != nil {
 		return nil, err
 	}
-	file, err := arena.Open(q)
+	file, err := tracefile.Create(q)
 	if err != nil {
 		return nil, err
 	}
-	return &lookout{file: file, arena: file.Contents, binary: binary, text: q.Text, constants: constants}, nil
+	return &lookout{file: file, binary: binary, text: q.Text, constants: constants}, nil
 }
 
 // admit lets the programs run that have announced themselves. The first is ours.
 func (l *lookout) admit() {
-	for ; l != nil && l.admitted < agent.MaxPrograms; l.admitted++ {
-		p := &l.arena.Programs[l.admitted]
-		if atomic.LoadUint64(&p.Phase) != agent.Announced {
-			return
-		} else if l.admitted == 0 {
-			arena.SetConstants(l.arena, p, l.constants)
-			l.kept = atomic.LoadUint64(&l.arena.Used)
-		}
-		atomic.StoreUint64(&p.Phase, agent.Judged)
+	if l == nil {
+		return
 	}
+	l.file.Admit(func(index int, p *agent.Program) {
+		if index == 0 {
+			l.file.SetConstants(p, l.constants)
+		}
+	})
 }
 
 // take returns the matches of a run that has ended, and forgets them.
@@ -57,30 +51,21 @@ func (l *lookout) take() (matches []*Failure) {
 	if l == nil {
 		return nil
 	}
-	a := l.arena
-	listed := a.Order[:min(a.Listed, agent.MaxEntries)]
-	for _, index := range listed {
-		if index == 0 || index > uint64(len(a.Entries)) {
-			continue
+	for entry := l.file.NextEntry(true); entry != nil; entry = l.file.NextEntry(true) {
+		if record := l.file.FirstMatch(entry); record != nil {
+			matches = append(matches, l.describe(record))
 		}
-		if records := agent.Slice[agent.Record](a, a.Entries[index-1].First); len(records) > 0 {
-			matches = append(matches, l.describe(&records[0]))
-		}
-		a.Entries[index-1] = agent.Entry{}
 	}
-	if clear(listed); l.admitted > 0 {
-		a.Listed, a.Used = 0, l.kept
-	}
+	l.file.Reset()
 	return matches
 }
 
 func (l *lookout) describe(record *agent.Record) *Failure {
-	text := func(s agent.Span) string { return string(agent.Slice[byte](l.arena, s)) }
 	m := &Failure{Kind: matched, Message: fmt.Sprintf("%q appears", l.text), ID: fmt.Sprint(record.Site)}
-	for _, f := range slices.Backward(agent.Slice[agent.Frame](l.arena, record.Frames)) {
-		m.early = m.early || strings.HasPrefix(text(f.Function), "runtime.doInit")
-		if file := l.binary.Source(text(f.File)); l.binary.Table.InScope(file) {
-			m.Function, m.File, m.Line = match.FunctionName(text(f.Function)), file, int(f.Line)
+	for _, f := range slices.Backward(l.file.Frames(record)) {
+		m.early = m.early || strings.HasPrefix(l.file.Text(f.Function), "runtime.doInit")
+		if file := l.binary.Source(l.file.Text(f.File)); l.binary.Table.InScope(file) {
+			m.Function, m.File, m.Line = match.FunctionName(l.file.Text(f.Function)), file, int(f.Line)
 		}
 	}
 	return m

@@ -17,6 +17,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -38,7 +39,7 @@ type program struct {
 type station struct {
 	box     *sandbox.Box
 	env     []string
-	output  *os.File // not a pipe, which the processes that a run leaves behind would keep open
+	output  *os.File
 	logbook *mapped.File[agent.Logbook]
 	lookout *lookout // nil unless the failure is a match
 }
@@ -66,16 +67,15 @@ func (p *program) openStation(boxes *sandbox.Sandbox) (_ *station, err error) {
 	}
 	p.closers = append(p.closers, box.Release)
 	s := &station{box: box}
-	if s.output, err = os.OpenFile(filepath.Join(box.SharedDir(), "output"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
+	if s.output, err = child.CreateOutput(filepath.Join(box.SharedDir(), "output")); err != nil {
 		return nil, err
 	}
 	p.closers = append(p.closers, func() { _ = s.output.Close() })
-	if s.logbook, err = mapped.Create[agent.Logbook](); err != nil {
+	s.logbook, err = mapped.Create(func(contents *agent.Logbook) { copy(contents.Magic[:], agent.LogbookMagic) })
+	if err != nil {
 		return nil, err
 	}
 	p.closers = append(p.closers, s.logbook.Close)
-	defer s.logbook.Guard(&err)()
-	copy(s.logbook.Contents.Magic[:], agent.LogbookMagic)
 	// With another GOTRACEBACK, a crash could not be read.
 	s.env = append(os.Environ(), "GOTRACEBACK=single")
 	if err := s.share(agent.LogbookVariable, s.logbook.Path); err != nil {
@@ -94,7 +94,7 @@ func (p *program) openStation(boxes *sandbox.Sandbox) (_ *station, err error) {
 		return nil, err
 	}
 	if e := p.Input.entry; e != nil { // a test reads its whole corpus, even to run one entry
-		if corpus := filepath.Dir(e.path(p.binary.PackageDir)); isFolder(corpus) {
+		if corpus := filepath.Dir(e.path(p.binary.PackageDir)); paths.IsDir(corpus) {
 			return s, box.Omit(corpus)
 		}
 	}
@@ -163,22 +163,22 @@ func (p *program) runOnce(ctx context.Context, t trial, pretend bool) (_ *run, e
 	logbook := s.logbook.Contents
 	logbook.Len, logbook.Latest = 0, 0
 	start := time.Now()
-	limit, err := p.await(ctx, cmd, s, t)
+	end, err := p.await(ctx, cmd, s, t)
 	if err != nil {
 		return nil, err
 	}
 	r := &run{took: time.Since(start), steps: evaluations(logbook), path: readPath(logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
-	code, signaled := child.ExitCode(cmd.ProcessState)
-	if code != 0 && limit == "" {
+	failedByItself := end.Code != 0 && end.limit == nil
+	if failedByItself {
 		if err := cmp.Or(s.logbook.CheckRoom(), s.box.CheckRoom()); err != nil {
 			return nil, err
 		}
 	}
-	if code != 0 && limit == "" || t.detailed {
+	if failedByItself || t.detailed {
 		r.output = s.box.Restate(child.Tail(s.output, 1<<20))
 	}
 	r.refusals = s.box.Refusals()
-	r.ending = p.ending(t, limit, code, signaled, r.output)
+	r.ending = p.ending(t, end, r.output)
 	return r, nil
 }
 
@@ -190,53 +190,44 @@ func (p *program) folder() string {
 	return p.Options.Dir
 }
 
-// await runs a command, and returns the kind of failure if it has met a limit.
-func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial) (limit string, _ error) {
-	kill := child.Group(cmd)
-	if err := s.box.Start(cmd); err != nil {
-		return "", err
-	}
-	defer kill()
-	ended := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // its state says how
-		close(ended)
-	}()
-	timeout, tick := s.box.NewTimer(t.timeout), time.Tick(pollPeriod)
-	var count <-chan time.Time
-	if t.steps > 0 {
-		count = time.Tick(time.Millisecond)
-	}
-	for limit == "" && ctx.Err() == nil {
-		select {
-		case <-ended:
-			return "", nil
-		case <-ctx.Done():
-		case <-timeout.C:
-			if timeout.Expired() {
-				limit = crash.Hang
-			}
-		case <-count:
-			if evaluations(s.logbook.Contents) > t.steps {
-				limit = crash.Hang
-			}
-		case <-tick:
-			s.lookout.admit()
-			if info, err := s.output.Stat(); err == nil && child.Resident(cmd.Process)+uint64(info.Size()) > p.Memory {
-				limit = starved
-			}
-		}
-	}
-	if limit == crash.Hang && t.detailed && cmd.Process.Signal(syscall.SIGQUIT) == nil {
-		select {
-		case <-ended:
-		case <-time.After(time.Second):
-		}
-	}
-	child.KillFamily(cmd.Process)
-	kill()
-	<-ended
-	return limit, context.Cause(ctx)
+// A processEnd says how the process of a run has ended.
+type processEnd struct {
+	child.Exit
+	limit error // [child.ErrDeadline] or [child.ErrMemory] if the process was ended at a limit
 }
 
-const pollPeriod = 25 * time.Millisecond
+const (
+	pollPeriod  = 25 * time.Millisecond // how often a run's memory is measured, and a new program is admitted
+	stepsPeriod = time.Millisecond      // how often a run's evaluations of branches are counted, if they have a limit
+	quitGrace   = time.Second           // how long a program that hangs has to print its stacks
+)
+
+// await runs a command until it ends, or ends it at a limit.
+func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial) (processEnd, error) {
+	process, err := child.Start(cmd, child.Options{Start: s.box.Start})
+	if err != nil {
+		return processEnd{}, err
+	}
+	defer process.Close()
+	limits := child.Limits{Deadline: s.box.NewDeadline(t.timeout), Memory: p.Memory, MemoryPeriod: pollPeriod, CheckPeriod: pollPeriod}
+	if t.steps > 0 {
+		limits.CheckPeriod = stepsPeriod
+	}
+	limits.Check = func() error {
+		s.lookout.admit()
+		if t.steps > 0 && evaluations(s.logbook.Contents) > t.steps {
+			return child.ErrDeadline
+		}
+		return nil
+	}
+	limit := process.Watch(ctx, limits)
+	if limit == nil {
+		return processEnd{Exit: process.Wait()}, nil
+	}
+	if errors.Is(limit, child.ErrDeadline) && t.detailed {
+		process.Interrupt(syscall.SIGQUIT, quitGrace)
+	} else {
+		process.Kill()
+	}
+	return processEnd{process.Wait(), limit}, context.Cause(ctx)
+}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
-	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -25,7 +25,7 @@ type RefusedError struct {
 
 func (e *RefusedError) Error() string {
 	output := strings.TrimSpace(e.Output[:min(len(e.Output), 500)])
-	return "the program fails only after a refusal by the sandbox, so there is nothing to explain: " + permit.Describe(e.Refusals) + suite.Quoted(output)
+	return "the program fails only after a refusal by the sandbox, so there is nothing to explain: " + permit.Describe(e.Refusals) + child.QuoteOutput(output)
 }
 
 func (r *run) wasRefused() bool { return r.ending != nil && r.ending.Kind == refused }

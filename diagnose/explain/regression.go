@@ -12,6 +12,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
@@ -22,7 +23,7 @@ func (c *Config) CheckTest(path string) error {
 	switch own := filepath.Join(c.Options.Dir, c.Package); {
 	case err == nil:
 		return fmt.Errorf("%s exists already", path)
-	case !isFolder(filepath.Dir(path)):
+	case !paths.IsDir(filepath.Dir(path)):
 		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	case c.Input.entry != nil:
 		if dir, _ := filepath.Abs(filepath.Dir(path)); dir != filepath.Dir(c.Input.entry.path(c.Input.entry.folder)) {
@@ -30,7 +31,7 @@ func (c *Config) CheckTest(path string) error {
 		}
 	case c.Options.Test:
 		return errors.New("a regression test runs main, so it cannot be written with --test")
-	case strings.HasPrefix(c.Package, ".") && isFolder(own) && !source.Same(filepath.Dir(path), own):
+	case strings.HasPrefix(c.Package, ".") && paths.IsDir(own) && !source.Same(filepath.Dir(path), own):
 		return fmt.Errorf("it has to be in the program's own folder, %s", c.Package)
 	case !strings.HasSuffix(path, "_test.go"):
 		return fmt.Errorf("%s would be no test, since its name does not end in _test.go", path)
@@ -102,9 +103,4 @@ func (r *Report) test(path string) ([]byte, error) {
 		return nil, err
 	}
 	return format.Source(src.Bytes())
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

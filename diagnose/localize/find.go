@@ -54,24 +54,24 @@ const maxElders = 8
 
 // elders returns the subtests to run before the witness of a row. None of them would pause there itself.
 func (s *spectrum) elders(w *row) []*suite.Test {
-	all := w.witness.did.Elders(maxElders)
+	all := w.witness.did.EarlierSubtests(maxElders)
 	return slices.DeleteFunc(all, func(t *suite.Test) bool {
 		if w.shape == nil {
 			return t.Reaches(w.statement)
 		}
-		return slices.ContainsFunc(t.Commands(), func(c *suite.Command) bool { return w.sharesLine(c) && s.shape(w.witness, c).Key == w.shape.Key })
+		return slices.ContainsFunc(t.ExternalCalls(), func(c *suite.ExternalCall) bool { return w.sharesLine(c) && s.shape(w.witness, c).Key == w.shape.Key })
 	})
 }
 
-func (w *row) sharesLine(c *suite.Command) bool {
-	return c.Call != nil && c.Call.File == w.file && c.Call.Line == w.line
+func (w *row) sharesLine(c *suite.ExternalCall) bool {
+	return c.Site != nil && c.Site.File == w.file && c.Site.Line == w.line
 }
 
 // rivals returns the other commands that some tests send from the line of a row.
 func (s *spectrum) rivals(w *row, tests []*suite.Test) (texts []string) {
 	const most = 200
 	for _, t := range tests {
-		for _, c := range t.Commands() {
+		for _, c := range t.ExternalCalls() {
 			if len(texts) < most && w.sharesLine(c) && s.shape(w.witness, c).Key != w.shape.Key {
 				texts = append(texts, c.Text)
 			}

@@ -93,7 +93,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	defer built.Close()
-	results, err := suite.Run(ctx, built, suite.Config{
+	results, err := suite.RunAll(ctx, built, suite.Config{
 		Args: config.Args, Timeout: config.Timeout, Parallel: config.Parallel, Progress: config.Progress,
 		Rerun: func(t *suite.Test) bool {
 			return config.Rerun == RerunAll || config.Rerun != RerunNone && t.Verdict.Failing()

@@ -20,8 +20,8 @@ type shape struct {
 	sqltext.Command
 }
 
-func shapeOf(c *suite.Command, folder string) *shape {
-	switch c.Medium {
+func shapeOf(c *suite.ExternalCall, folder string) *shape {
+	switch c.Backend {
 	case agent.Database:
 		return &shape{SQL, sqltext.Normalize(c.Text, sqltext.DialectOf(c.Driver))}
 	case agent.Web:

@@ -27,7 +27,7 @@ func TestShapes(t *testing.T) {
 		{agent.FileSystem, "/scratch/upload-2849301127.png", "/scratch/upload-*.png"},
 		{agent.FileSystem, "/scratch/work1/001/20240101.sql", "/scratch/work1/001/20240101.sql"},
 	} {
-		if got := shapeOf(&suite.Command{Medium: test.medium, Text: test.text}, "/scratch/work1/001"); got.Text != test.want {
+		if got := shapeOf(&suite.ExternalCall{Backend: test.medium, Text: test.text}, "/scratch/work1/001"); got.Text != test.want {
 			t.Errorf("%q has the shape %q, want %q", test.text, got.Text, test.want)
 		}
 	}
@@ -44,7 +44,7 @@ func TestQueryTellsACommandFromItsRivals(t *testing.T) {
 		{"/* 17 */ COMMIT", "/* 18 */ COMMIT", "BEGIN"},
 		{long + "x FROM t", long + "x FROM t", long + "y FROM t"},
 	} {
-		q, err := query.Compile(distinguish(texts[0], shapeOf(&suite.Command{Medium: agent.Database, Text: texts[0]}, "").Fixed, texts[2:]))
+		q, err := query.Compile(distinguish(texts[0], shapeOf(&suite.ExternalCall{Backend: agent.Database, Text: texts[0]}, "").Fixed, texts[2:]))
 		if err != nil {
 			t.Fatal(err)
 		}

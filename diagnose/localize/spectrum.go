@@ -39,7 +39,7 @@ type row struct {
 	witness   *run // the failing test to pause in
 	statement int  // its number for the statement
 	// The first command that was counted, and so the witness's.
-	command *suite.Command
+	command *suite.ExternalCall
 	shape   *shape
 }
 
@@ -47,7 +47,7 @@ type row struct {
 type run struct {
 	*Test
 	did  *suite.Test
-	from *suite.Result
+	from *suite.PackageResult
 }
 
 type sent struct {
@@ -61,7 +61,7 @@ const anySQL Kind = "call"
 // maxExamples is how many a suspect keeps, and maxSent how many bytes of each.
 const maxExamples, maxSent = 3, 2000
 
-func newSpectrum(config Config, results []*suite.Result) *spectrum {
+func newSpectrum(config Config, results []*suite.PackageResult) *spectrum {
 	s := &spectrum{Config: config, Report: Report{Formula: config.Formula}, rows: make(map[identity]*row), shapes: make(map[sent]*shape)}
 	runs := s.list(results)
 	if s.Failed == 0 {
@@ -72,13 +72,13 @@ func newSpectrum(config Config, results []*suite.Result) *spectrum {
 		return slices.Index([]bool{r.Failing && r.Rerun == "", r.Failing, true}, true)
 	}
 	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(priority(a), priority(b)) })
-	statements := make(map[*suite.Result][]*row)
+	statements := make(map[*suite.PackageResult][]*row)
 	for _, r := range runs {
 		if statements[r.from] == nil {
 			statements[r.from] = make([]*row, len(r.from.Statements))
 		}
 		s.addStatements(r, statements[r.from])
-		for _, c := range r.did.Commands() {
+		for _, c := range r.did.ExternalCalls() {
 			s.addCommand(r, c)
 		}
 	}
@@ -86,7 +86,7 @@ func newSpectrum(config Config, results []*suite.Result) *spectrum {
 }
 
 // list fills in the tests of the report, and returns those that count.
-func (s *spectrum) list(results []*suite.Result) (runs []*run) {
+func (s *spectrum) list(results []*suite.PackageResult) (runs []*run) {
 	failing := make(map[string]bool) // packages
 	for _, result := range results {
 		for _, warning := range result.Warnings {
@@ -95,7 +95,7 @@ func (s *spectrum) list(results []*suite.Result) (runs []*run) {
 			}
 		}
 		for _, did := range result.Tests {
-			t := &Test{Package: result.Binary.ImportPath, Name: did.Name, Label: did.Name, Verdict: string(did.Verdict), Failing: did.Verdict.Failing(), Rerun: string(did.Changed)}
+			t := &Test{Package: result.Binary.ImportPath, Name: did.Name, Label: did.Name, Verdict: string(did.Verdict), Failing: did.Verdict.Failing(), Rerun: string(did.RerunVerdict)}
 			switch s.Tests = append(s.Tests, t); {
 			case did.Verdict == suite.Skipped:
 				s.Skipped++
@@ -153,35 +153,35 @@ func (s *spectrum) addStatements(r *run, known []*row) {
 	}
 }
 
-func (s *spectrum) shape(r *run, c *suite.Command) *shape {
-	key := sent{c.Medium, c.Text, c.Driver}
+func (s *spectrum) shape(r *run, c *suite.ExternalCall) *shape {
+	key := sent{c.Backend, c.Text, c.Driver}
 	if s.shapes[key] == nil {
 		s.shapes[key] = shapeOf(c, r.from.Binary.PackageDir)
 	}
 	return s.shapes[key]
 }
 
-func (s *spectrum) addCommand(r *run, c *suite.Command) {
-	if c.Call == nil && c.Medium == agent.Database {
+func (s *spectrum) addCommand(r *run, c *suite.ExternalCall) {
+	if c.Site == nil && c.Backend == agent.Database {
 		s.stray++
 	}
-	if !s.ranks(c.Call) {
+	if !s.ranks(c.Site) {
 		return
 	}
 	shape := s.shape(r, c)
 	if shape.Key == "" { // as in a ping
 		return
 	}
-	w := s.row(c.Call, shape.kind, shape.Key, shape.Text)
+	w := s.row(c.Site, shape.kind, shape.Key, shape.Text)
 	if w.count(r) && w.shape == nil {
 		w.command, w.shape = c, shape
 	}
 	w.illustrate(Example{Test: r.Label, Failing: r.Failing, Sent: strings.ToValidUTF8(c.Text[:min(len(c.Text), maxSent)], "?"), Arguments: c.Arguments})
 	if shape.kind == SQL {
-		s.row(c.Call, anySQL, "", "").count(r)
+		s.row(c.Site, anySQL, "", "").count(r)
 	}
 	for _, column := range shape.Columns {
-		if w := s.row(c.Call, Column, column.Name, column.Name); w.count(r) && w.shape == nil {
+		if w := s.row(c.Site, Column, column.Name, column.Name); w.count(r) && w.shape == nil {
 			w.command, w.shape = c, shape
 		}
 	}

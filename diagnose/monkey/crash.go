@@ -2,11 +2,9 @@ package monkey
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/instrument/match"
@@ -17,7 +15,7 @@ func newCrash(c *crash.Crash) *Crash {
 }
 
 func (c *campaign) crash(kind Kind, message string, stack []match.Frame) *Crash {
-	return newCrash(c.reader.New(string(kind), message, stack))
+	return newCrash(c.reader.Describe(string(kind), message, stack))
 }
 
 func (c *campaign) inScope(f match.Frame) bool { return c.binary.Table.InScope(f.File) }
@@ -25,7 +23,7 @@ func (c *campaign) inScope(f match.Frame) bool { return c.binary.Table.InScope(f
 // recovered returns the crash that a panic is, or nil if it only stands for a return.
 // That is so when it is caught short of the handler, or by a library that has raised it for itself.
 func (in *instance) recovered(e event) *Crash {
-	message, catcher, accident := e.field(0), crash.WithoutTypes(e.field(1)), e.field(2) != ""
+	message, catcher, accident := e.field(0), crash.ElideTypeArguments(e.field(1)), e.field(2) != ""
 	found := in.crash(Panic, in.box.Restate(message), in.reader.Frames(e.fields[min(3, len(e.fields)):]))
 	at := slices.IndexFunc(found.Stack, func(f match.Frame) bool { return f.Function == catcher })
 	if at < 0 || message == "net/http: abort Handler" {
@@ -51,28 +49,19 @@ func (in *instance) death() *Crash {
 	} else if found := in.reader.Find(in.tail(4 << 20)); found != nil {
 		return newCrash(found)
 	}
-	code, signaled := child.ExitCode(in.cmd.ProcessState)
-	if signaled {
-		return in.crash(Exit, fmt.Sprint("signal ", code-128), nil)
-	}
-	return in.crash(Exit, fmt.Sprint("exit code ", code), nil)
+	return in.crash(Exit, in.process.Wait().String(), nil)
 }
 
 // checkRoom returns an error if the disk of the sandbox is full, since a program may crash for that reason alone.
 func (in *instance) checkRoom() error {
-	file, err := mapped.Create[uint64]()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return cmp.Or(file.CheckRoom(), in.box.CheckRoom())
+	return cmp.Or(mapped.CheckRoom(), in.box.CheckRoom())
 }
 
 type goroutine = crash.Goroutine
 
 // hang describes a goroutine of a traceback that does not end.
 func (c *campaign) hang(message, traceback string, stuck func(goroutine) bool) *Crash {
-	return newCrash(c.reader.Stuck(message, traceback, stuck))
+	return newCrash(c.reader.DescribeHang(message, traceback, stuck))
 }
 
 func compareCrashes(a, b *Crash) int {

@@ -101,8 +101,7 @@ func (m *monkey) induce(ctx context.Context) error {
 func (t trial) name() string {
 	name := t.faulty.Method + t.route.id() + shape(t.request.Path)
 	if f := t.faulty.Fault; f != nil {
-		input, _, _ := strings.Cut(f.Detail, " is ")
-		name += string(f.Kind) + f.site() + input
+		name += string(f.Kind) + f.site() + f.input
 	}
 	return name
 }

@@ -68,7 +68,7 @@ func (m *monkey) spoil(e *endpoint) iter.Seq[*Request] {
 	return func(yield func(*Request) bool) {
 		r, more := e.request, true
 		add := func(input, how string, change func(*Request)) {
-			other := r.with(&Fault{Kind: InvalidInput, Detail: input + " is " + how})
+			other := r.with(&Fault{Kind: InvalidInput, Detail: input + " is " + how, input: input})
 			change(other)
 			more = more && yield(other)
 		}

@@ -55,9 +55,8 @@ type instance struct {
 	events chan event
 
 	// These are nil if another starts the process.
-	cmd    *exec.Cmd
-	output *os.File
-	reaped chan struct{}
+	process *child.Process
+	output  *os.File
 
 	up, dead, closed bool
 	exit             *Crash            // the last call of os.Exit
@@ -83,7 +82,7 @@ func (c *campaign) newInstance() (_ *instance, err error) {
 		in.box.Release()
 		return nil, err
 	}
-	if in.pipe, err = child.Pipe(filepath.Join(in.folder, "events")); err != nil {
+	if in.pipe, err = child.CreateNamedPipe(filepath.Join(in.folder, "events")); err != nil {
 		in.box.Release()
 		return nil, fmt.Errorf("cannot make a named pipe: %w", err)
 	}
@@ -121,37 +120,32 @@ func (in *instance) environ() []string {
 
 // launch starts the process in its box.
 func (in *instance) launch(cmd *exec.Cmd, env ...string) (err error) {
-	if in.output, err = os.OpenFile(filepath.Join(in.folder, "output"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
+	if in.output, err = child.CreateOutput(filepath.Join(in.folder, "output")); err != nil {
 		return err
 	}
 	cmd.Stdout, cmd.Stderr, cmd.Env = in.output, in.output, slices.Concat(cmd.Environ(), in.environ(), env)
-	kill := child.Group(cmd)
-	if err := in.box.Start(cmd); err != nil {
+	if in.process, err = child.Start(cmd, child.Options{Start: in.box.Start}); err != nil {
 		return err
 	}
-	in.cmd, in.reaped = cmd, make(chan struct{})
 	go func() {
-		_ = cmd.Wait() // its state says how
-		kill()
-		close(in.reaped)
+		in.process.Wait()
 		in.tell(died, 0)
 	}()
 	return nil
 }
+
+// succeeded reports whether the process has ended with exit code 0, and all of its events have been taken.
+func (in *instance) succeeded() bool { return in.dead && in.process.Wait().Code == 0 }
 
 func (in *instance) close() {
 	if in.closed {
 		return
 	}
 	in.closed = true
-	if in.cmd == nil {
+	if in.process == nil {
 		go in.tell(died, 0)
 	} else {
-		select {
-		case <-in.reaped:
-		default:
-			child.KillFamily(in.cmd.Process)
-		}
+		in.process.Close()
 	}
 	for e := range in.events {
 		in.take(e)
@@ -164,7 +158,7 @@ var errLate = errors.New("it is late")
 
 // await takes events until done says so, or the process has ended. After a limit, it returns errLate.
 func (in *instance) await(ctx context.Context, limit time.Duration, done func() bool) error {
-	late := in.box.NewTimer(limit)
+	late := in.box.NewDeadline(limit)
 	for watch := time.Tick(100 * time.Millisecond); !in.dead && !done(); {
 		select {
 		case e, ok := <-in.events:
@@ -172,7 +166,7 @@ func (in *instance) await(ctx context.Context, limit time.Duration, done func() 
 				in.take(e)
 			}
 		case <-watch:
-			if in.cmd != nil && in.footprint() > maxMemory {
+			if in.process != nil && in.process.Memory() > maxMemory {
 				return errGreedy
 			}
 		case <-late.C:
@@ -189,15 +183,6 @@ func (in *instance) await(ctx context.Context, limit time.Duration, done func() 
 const maxMemory = 4 << 30
 
 var errGreedy = fmt.Errorf("it takes more than %d GB", maxMemory>>30)
-
-// footprint counts the output too.
-func (in *instance) footprint() uint64 {
-	size := child.Resident(in.cmd.Process)
-	if info, err := in.output.Stat(); err == nil {
-		size += uint64(info.Size())
-	}
-	return size
-}
 
 func (in *instance) take(e event) {
 	switch e.kind {

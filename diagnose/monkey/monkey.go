@@ -4,6 +4,8 @@
 // family. Hooks in the instance tell it where each request goes, inflict its faults, and say when a request is over.
 //
 // The design follows "Automatic and Scalable Fault Detection for Mobile Applications".
+//
+// This package is a part of the rtsearch command, and is not for other programs to import. It may change in any release.
 package monkey
 
 import (

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -111,7 +111,7 @@ func (c *campaign) obstacles() string {
 	if refusals := c.sandbox.Refusals(); len(refusals) > 0 {
 		lines = append(lines, permit.Describe(refusals))
 	}
-	return suite.Quoted(strings.Join(lines, "\n"))
+	return child.QuoteOutput(strings.Join(lines, "\n"))
 }
 
 // handlers returns the routes to report. A program may build the same router several times, and serve

@@ -64,7 +64,8 @@ func (t *Text) UnmarshalText(escaped []byte) error {
 // A Fault is what goes wrong for a request, or for a test.
 type Fault struct {
 	Kind   agent.Fault `json:"kind"`
-	Detail string      `json:"detail,omitempty"` // which input is invalid, and how
+	Detail string      `json:"detail,omitempty"` // which input is invalid, and how, in words
+	input  string      // which input is invalid; this is not stored
 
 	// The call that it strikes, if any.
 	File string `json:"file,omitempty"`

@@ -12,7 +12,6 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
-	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
@@ -48,8 +47,8 @@ func (in *instance) awaitServers(ctx context.Context, wanted []string) error {
 		return len(in.servers) > 0 && !slices.ContainsFunc(wanted, func(name string) bool { return in.servers[name] == "" })
 	})
 	switch {
-	case in.dead && in.cmd != nil:
-		code, _ := child.ExitCode(in.cmd.ProcessState)
+	case in.dead && in.process != nil:
+		code := in.process.Wait().Code
 		return fmt.Errorf("the program has ended with exit code %d before it served HTTP%s%s", code, in.hint(), in.excerpt())
 	case errors.Is(err, errLate) && len(in.servers) > 0:
 		in.forgetServers(in.servers)
@@ -60,20 +59,20 @@ func (in *instance) awaitServers(ctx context.Context, wanted []string) error {
 	return err
 }
 
-func (in *instance) excerpt() string { return suite.Quoted(strings.TrimSpace(in.tail(4 << 10))) }
+func (in *instance) excerpt() string { return child.QuoteOutput(strings.TrimSpace(in.tail(4 << 10))) }
 
 // awaitStartup returns once the program has started all of its servers, of which the first may only be for metrics.
 func (s *session) awaitStartup(ctx context.Context) error {
 	for start, pause := time.Now(), time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
 		if err := s.awaitServers(ctx, nil); err != nil {
 			return err
-		} else if s.cmd == nil || s.isSpent(restless) {
+		} else if s.process == nil || s.isSpent(restless) {
 			return s.awaitServers(ctx, s.serverNames())
 		}
 		traceback, err := s.dump(ctx, slices.Min(slices.Collect(maps.Keys(s.servers))))
 		if err != nil {
 			return err
-		} else if s.isAtRest(s.reader.Traceback(traceback)) {
+		} else if s.isAtRest(s.reader.ParseTraceback(traceback)) {
 			return s.awaitServers(ctx, s.serverNames())
 		} else if time.Since(start) > s.Startup/3 {
 			s.spend(restless)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
@@ -120,9 +120,9 @@ func (t *test) list(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	defer in.close()
-	if !in.dead || !in.cmd.ProcessState.Success() {
-		problem, _, _ := strings.Cut(in.tail(1<<20), "\nUsage of ")
-		return nil, fmt.Errorf("cannot list the tests of %s%s%s", t.pkg.ImportPath, in.hint(), suite.Quoted(strings.TrimSpace(problem[max(0, len(problem)-2000):])))
+	if !in.succeeded() {
+		problem, _ := suite.CutUsage(in.tail(1 << 20))
+		return nil, fmt.Errorf("cannot list the tests of %s%s%s", t.pkg.ImportPath, in.hint(), child.QuoteOutput(strings.TrimSpace(problem[max(0, len(problem)-2000):])))
 	}
 	return testName().FindAllString(in.tail(16<<20), -1), nil
 }
@@ -156,8 +156,7 @@ func (t *test) run(ctx context.Context, fault *Fault, limit time.Duration, args 
 	}
 	whole := &transaction{goroutines: make(map[string]int)}
 	in.open[1] = whole
-	cmd := exec.Command(t.pkg.Path, slices.Concat(t.pkg.Args, t.Args, args, []string{"-test.timeout=" + limit.String()})...)
-	cmd.Dir = t.pkg.PackageDir
+	cmd := suite.Command(t.pkg, slices.Concat(t.Args, args, []string{"-test.timeout=" + limit.String()})...)
 	if err = in.launch(cmd, append(slices.Clip(t.env), agent.OrderVariable+"="+fault.order(1))...); err == nil {
 		err = in.await(ctx, limit+t.Startup, func() bool { return false })
 	}
@@ -177,7 +176,7 @@ func (t *test) observe(ctx context.Context) error {
 		return err
 	}
 	defer in.close()
-	switch passed := in.dead && in.cmd.ProcessState.Success(); {
+	switch passed := in.succeeded(); {
 	case !passed && time.Since(start) >= limit:
 		t.warn("%s of %s has not ended within %v with no fault, and is left out; if it is only slow, a larger --budget gives it longer%s", t.name, t.pkg.ImportPath, limit, in.hint())
 		return nil
@@ -248,7 +247,7 @@ func (t *test) suffer(ctx context.Context, fault *Fault) (outcome, error) {
 	defer in.close()
 	t.cover(fault, whole)
 	crash := whole.crash
-	if crash == nil && in.dead && !in.cmd.ProcessState.Success() {
+	if crash == nil && in.dead && !in.succeeded() {
 		crash = in.death()
 	}
 	if crash != nil {

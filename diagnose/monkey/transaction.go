@@ -213,7 +213,7 @@ const forever = time.Duration(math.MaxInt64)
 
 func (s *session) patience(r *Request) time.Duration {
 	switch {
-	case s.cmd == nil: // it may be paused
+	case s.process == nil: // it may be paused
 		return forever
 	case r.is(agent.NetworkSlow):
 		return s.Timeout + agent.Delay
@@ -236,12 +236,12 @@ func (s *session) finish(ctx context.Context, t *transaction, r *Request) error 
 		return s.examine(ctx, t, r, err)
 	case err != nil:
 		return err
-	case t.status == 0 && t.goroutine == "" && s.cmd != nil && !s.dead: // nobody listens
+	case t.status == 0 && t.goroutine == "" && s.process != nil && !s.dead: // nobody listens
 		if err := s.await(ctx, s.Timeout, func() bool { return false }); ctx.Err() != nil {
 			return err
 		}
 	}
-	if s.dead && t.crash == nil && s.cmd != nil {
+	if s.dead && t.crash == nil && s.process != nil {
 		t.crash = s.death()
 	}
 	return nil

@@ -20,7 +20,7 @@ import (
 
 // A subject is the tests of one package, and what they do with no mutant.
 type subject struct {
-	*suite.Tester
+	*suite.Runner
 	binary    *instrument.TestBinary
 	tests     []*test // no subtests: one may check what another has done, and so they run together
 	byName    map[string]*test
@@ -66,11 +66,11 @@ func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error 
 		for _, warning := range binary.Table.Warnings() {
 			c.report.warn("%s", warning)
 		}
-		tester, err := suite.NewTester(built, binary)
+		runner, err := suite.NewRunner(built, binary)
 		if err != nil {
 			return err
 		}
-		c.subjects[i] = &subject{Tester: tester, binary: binary}
+		c.subjects[i] = &subject{Runner: runner, binary: binary}
 	}
 	for _, s := range c.subjects {
 		group.Go(func() error { return c.observe(ctx, s) })
@@ -84,8 +84,8 @@ func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error 
 }
 
 // trial returns what all runs share. As under go test, a test that exits with 0 has not passed.
-func (c *campaign) trial() suite.Trial {
-	return suite.Trial{Args: append([]string{"-test.paniconexit0"}, c.Args...), Timeout: c.BaselineTimeout, Patient: true, Memory: math.MaxUint64}
+func (c *campaign) trial() suite.RunOptions {
+	return suite.RunOptions{Args: append([]string{"-test.paniconexit0"}, c.Args...), Timeout: c.BaselineTimeout, AllowSlow: true, Memory: math.MaxUint64}
 }
 
 func (c *campaign) observe(ctx context.Context, s *subject) error {
@@ -93,7 +93,7 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 		in  inputs
 		box *sandbox.Box
 	)
-	p, flaky, err := c.runUntilGreen(ctx, s, func(lent *sandbox.Box) (*suite.Process, error) {
+	p, flaky, err := c.runUntilGreen(ctx, s, func(lent *sandbox.Box) (*suite.ProcessResult, error) {
 		box = lent
 		trial, log := c.trial(), filepath.Join(box.SharedDir(), "log")
 		trial.Progress, trial.Args = c.Testing, append([]string{"-test.testlogfile=" + log}, trial.Args...)
@@ -105,17 +105,17 @@ func (c *campaign) observe(ctx context.Context, s *subject) error {
 	if err != nil {
 		return err
 	}
-	s.outside, s.peak = &test{name: outsideName, runs: []*suite.Test{p.Outside}, took: p.Outside.Took}, p.Peak
+	s.outside, s.peak = &test{name: outsideName, runs: []*suite.Test{p.Outside}, took: p.Outside.Duration}, p.PeakMemory
 	byName := make(map[string]*test)
 	for _, run := range p.Tests {
-		if !run.IsTop() {
+		if !run.IsTopLevel() {
 			continue
 		} else if byName[run.Name] == nil {
 			byName[run.Name] = &test{name: run.Name}
 			s.tests = append(s.tests, byName[run.Name])
 		}
 		t := byName[run.Name]
-		t.runs, t.took = append(t.runs, run), max(t.took, run.Took)
+		t.runs, t.took = append(t.runs, run), max(t.took, run.Duration)
 	}
 	s.byName = byName
 	s.countPasses(p)
@@ -138,7 +138,7 @@ func (s *subject) index() {
 	for _, p := range s.binary.Table.Packages() {
 		for _, f := range p.Functions {
 			for i := f.First; i < f.End; i++ {
-				s.functions[s.Offset(p)+i] = shorten(f.Sum)
+				s.functions[s.FirstStatement(p)+i] = shorten(f.Sum)
 			}
 		}
 	}

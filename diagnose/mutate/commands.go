@@ -21,7 +21,7 @@ func (c *campaign) commandMutants(planted []*Mutant) []*Mutant {
 	for _, s := range c.subjects {
 		for _, t := range s.withOutside() {
 			for _, run := range t.runs {
-				for _, command := range run.Commands() {
+				for _, command := range run.ExternalCalls() {
 					g.add(s, t, command)
 				}
 			}
@@ -40,8 +40,8 @@ type gatherer struct {
 	sizes     map[*Mutant]int
 }
 
-func (g *gatherer) add(s *subject, t *test, command *suite.Command) {
-	if command.Medium != agent.Database || command.Call == nil || command.Call.Unprobed != "" || g.report.Sources[g.path(command.Call.File)] == "" {
+func (g *gatherer) add(s *subject, t *test, command *suite.ExternalCall) {
+	if command.Backend != agent.Database || command.Site == nil || command.Site.Unprobed != "" || g.report.Sources[g.path(command.Site.File)] == "" {
 		return
 	}
 	mutants, known := g.byText[command.Text]
@@ -58,8 +58,8 @@ func (g *gatherer) add(s *subject, t *test, command *suite.Command) {
 	}
 }
 
-func (g *gatherer) mutate(command *suite.Command) (mutants []*Mutant) {
-	sql, dialect, at := command.Text, sqltext.DialectOf(command.Driver), command.Call
+func (g *gatherer) mutate(command *suite.ExternalCall) (mutants []*Mutant) {
+	sql, dialect, at := command.Text, sqltext.DialectOf(command.Driver), command.Site
 	if len(sql) >= agent.MaxCommand || strings.ContainsAny(sql, "\x00"+string(agent.Separator)) || !sqltext.TouchesRows(sql, dialect) {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -26,7 +27,7 @@ type sandboxUse struct {
 }
 
 // learn takes what a run with no mutant has done.
-func (u *sandboxUse) learn(servers []string, p *suite.Process) {
+func (u *sandboxUse) learn(servers []string, p *suite.ProcessResult) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	first := u.servers == nil
@@ -51,7 +52,7 @@ func (u *sandboxUse) knownServers() []string {
 }
 
 // newRefusals returns the refusals of a run that the tests do not meet with no mutant.
-func (u *sandboxUse) newRefusals(p *suite.Process) []permit.Refusal {
+func (u *sandboxUse) newRefusals(p *suite.ProcessResult) []permit.Refusal {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(p.Refusals), func(r permit.Refusal) bool { return u.refused[generalize(r)] })
@@ -104,7 +105,7 @@ func (c *campaign) withLastingFlags(ctx context.Context, r reach, refusals []per
 }
 
 // tryUnmutated runs the tests in a box, with no mutant.
-func (s *subject) tryUnmutated(ctx context.Context, box *sandbox.Box, trial suite.Trial) (*suite.Process, error) {
+func (s *subject) tryUnmutated(ctx context.Context, box *sandbox.Box, trial suite.RunOptions) (*suite.ProcessResult, error) {
 	box.RecordServers()
 	p, err := s.try(ctx, box, trial)
 	if err == nil {
@@ -114,15 +115,15 @@ func (s *subject) tryUnmutated(ctx context.Context, box *sandbox.Box, trial suit
 }
 
 // tryMutated runs the tests in a box, with a mutant.
-func (s *subject) tryMutated(ctx context.Context, box *sandbox.Box, trial suite.Trial, m *Mutant) (*suite.Process, error) {
+func (s *subject) tryMutated(ctx context.Context, box *sandbox.Box, trial suite.RunOptions, m *Mutant) (*suite.ProcessResult, error) {
 	box.AllowServers(s.unmutated.knownServers())
 	trial.Env = m.Environ()
 	return s.try(ctx, box, trial)
 }
 
-func (s *subject) try(ctx context.Context, box *sandbox.Box, trial suite.Trial) (*suite.Process, error) {
+func (s *subject) try(ctx context.Context, box *sandbox.Box, trial suite.RunOptions) (*suite.ProcessResult, error) {
 	trial.Box = box
-	p, err := s.Try(ctx, trial)
+	p, err := s.Run(ctx, trial)
 	if err == nil {
 		s.countPasses(p)
 	}
@@ -130,7 +131,7 @@ func (s *subject) try(ctx context.Context, box *sandbox.Box, trial suite.Trial) 
 }
 
 // inBox lends a clean box to one run.
-func (c *campaign) inBox(run func(*sandbox.Box) (*suite.Process, error)) (*suite.Process, error) {
+func (c *campaign) inBox(run func(*sandbox.Box) (*suite.ProcessResult, error)) (*suite.ProcessResult, error) {
 	box, err := c.sandbox.Acquire()
 	if err != nil {
 		return nil, err
@@ -142,12 +143,7 @@ func (c *campaign) inBox(run func(*sandbox.Box) (*suite.Process, error)) (*suite
 // original returns the user's path for one that a run in a box has used, and reports whether that is in the module.
 func (c *campaign) original(box *sandbox.Box, file string) (string, bool) {
 	file, _ = box.Original(file)
-	return file, within(file, c.Root) && !box.Owns(file)
-}
-
-func within(path, dir string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
+	return file, paths.Within(filepath.Clean(file), c.Root) && !box.Owns(file)
 }
 
 // maxRefusals is how many refusals a result lists.

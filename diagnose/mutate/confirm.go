@@ -50,7 +50,7 @@ func coincidence(failures, runs, others int) float64 {
 
 // confirm decides whether the mutant has caused a failure. If whole is set, no test was skipped in that run.
 // It tries the failing test alone first. That test may need the earlier ones, to pass or to see the mutant.
-func (d *duel) confirm(ctx context.Context, failure *suite.Process, whole bool) (outcome, error) {
+func (d *duel) confirm(ctx context.Context, failure *suite.ProcessResult, whole bool) (outcome, error) {
 	s := d.reach.subject
 	killer, began := s.culprit(failure), s.began(failure)
 	if killer != s.outside && len(began) > 1 {
@@ -76,7 +76,7 @@ func (d *duel) confirm(ctx context.Context, failure *suite.Process, whole bool) 
 
 // repeat runs some tests, with the mutant and without it, and reports whether that rules out chance.
 // Unless it is to be thorough, it gives up as soon as they pass with the mutant.
-func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test, thorough bool) (bool, error) {
+func (d *duel) repeat(ctx context.Context, failure *suite.ProcessResult, tests []*test, thorough bool) (bool, error) {
 	s := d.reach.subject
 	killer := s.culprit(failure)
 	failures, passes := 1, 0      // of the runs with the mutant
@@ -88,7 +88,7 @@ func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test
 		}
 		// Controls come first, since they also serve the test's later kills, and never wait for a timeout.
 		wanted := 2 * (failures - 1)
-		if failures > 1 && failure.Stalled {
+		if failures > 1 && failure.TimedOut {
 			wanted = 3 * flakyControls
 		}
 		if controlsDue > 0 || controls < wanted {
@@ -117,7 +117,7 @@ func (d *duel) repeat(ctx context.Context, failure *suite.Process, tests []*test
 
 // failsAlike reports whether a run repeats the failure of the first. A crash does, in whichever test it has come.
 // A run that may have failed through a refusal does not.
-func (s *subject) failsAlike(first, p *suite.Process) bool {
+func (s *subject) failsAlike(first, p *suite.ProcessResult) bool {
 	if len(s.unmutated.newRefusals(p)) > 0 {
 		return false
 	}
@@ -125,10 +125,12 @@ func (s *subject) failsAlike(first, p *suite.Process) bool {
 }
 
 // hasFailed reports whether a run has failed, other than through code outside the tests that is known to be flaky.
-func (s *subject) hasFailed(p *suite.Process) bool { return p.Code != 0 && !s.culprit(p).barred }
+func (s *subject) hasFailed(p *suite.ProcessResult) bool {
+	return p.ExitCode != 0 && !s.culprit(p).barred
+}
 
 // culprit returns the test that a run has failed through.
-func (s *subject) culprit(p *suite.Process) *test {
+func (s *subject) culprit(p *suite.ProcessResult) *test {
 	for _, name := range failingNames(p) {
 		if t := s.byName[name]; t != nil {
 			return t
@@ -139,29 +141,29 @@ func (s *subject) culprit(p *suite.Process) *test {
 
 // failingNames returns the top-level tests that have failed in a run, and then those that may have ended it.
 // If it has failed with neither, that is the fault of the code outside the tests.
-func failingNames(p *suite.Process) (names []string) {
+func failingNames(p *suite.ProcessResult) (names []string) {
 	failed := slices.DeleteFunc(slices.Clone(p.Tests), func(t *suite.Test) bool { return !t.Verdict.Failing() })
 	for _, t := range append(failed, p.Suspects...) {
-		if !slices.Contains(names, t.TopName()) {
-			names = append(names, t.TopName())
+		if !slices.Contains(names, t.TopLevelName()) {
+			names = append(names, t.TopLevelName())
 		}
 	}
-	if names == nil && p.Code != 0 {
+	if names == nil && p.ExitCode != 0 {
 		return []string{outsideName}
 	}
 	return names
 }
 
 // countPasses credits the tests that have passed in a run. During the baseline, there are none yet.
-func (s *subject) countPasses(p *suite.Process) {
+func (s *subject) countPasses(p *suite.ProcessResult) {
 	if s.outside == nil {
 		return
 	}
-	if p.Code == 0 {
+	if p.ExitCode == 0 {
 		s.outside.passes.Add(1)
 	}
 	for _, run := range p.Tests {
-		if t := s.byName[run.Name]; t != nil && run.IsTop() && (run.Verdict == suite.Passed || run.Verdict == suite.Skipped) {
+		if t := s.byName[run.Name]; t != nil && run.IsTopLevel() && (run.Verdict == suite.Passed || run.Verdict == suite.Skipped) {
 			t.passes.Add(1)
 		}
 	}

@@ -34,9 +34,9 @@ func (s *subject) takeTurn(alone bool) (release func()) {
 }
 
 // runUnmutated runs the tests of a package with no mutant, in their turn.
-func (c *campaign) runUnmutated(ctx context.Context, s *subject, trial suite.Trial, alone bool) (*suite.Process, error) {
+func (c *campaign) runUnmutated(ctx context.Context, s *subject, trial suite.RunOptions, alone bool) (*suite.ProcessResult, error) {
 	defer s.takeTurn(alone)()
-	return c.inBox(func(box *sandbox.Box) (*suite.Process, error) { return s.tryUnmutated(ctx, box, trial) })
+	return c.inBox(func(box *sandbox.Box) (*suite.ProcessResult, error) { return s.tryUnmutated(ctx, box, trial) })
 }
 
 // rehearse runs the tests of a package beside themselves, to find a clash before it can kill a mutant.
@@ -54,7 +54,7 @@ func (c *campaign) rehearse(ctx context.Context, s *subject) error {
 		boxes = append(boxes, box)
 	}
 	var group errgroup.Group
-	runs := make([]*suite.Process, len(boxes))
+	runs := make([]*suite.ProcessResult, len(boxes))
 	for i, box := range boxes {
 		group.Go(func() (err error) {
 			runs[i], err = s.tryUnmutated(ctx, box, c.limited(s, trusted(s.tests)))
@@ -105,7 +105,7 @@ func (c *campaign) runControl(ctx context.Context, s *subject, tests []*test, ex
 
 // examine finds out why some tests have failed with no mutant, by running them with no other run beside them.
 // It returns a [clash], or [errFlawed]. It returns nil if they always fail and were not expected to pass.
-func (c *campaign) examine(ctx context.Context, s *subject, tests []*test, failure *suite.Process, expected bool) error {
+func (c *campaign) examine(ctx context.Context, s *subject, tests []*test, failure *suite.ProcessResult, expected bool) error {
 	passed, failedAlone := false, c.Parallel == 1 || s.solitary
 	for retries := newRetries(flakyControls); (!passed || !failedAlone) && retries.next(); {
 		p, err := c.runUnmutated(ctx, s, c.limited(s, tests), true)
@@ -172,7 +172,7 @@ func (c *controls) note(key digest, passes bool, took time.Duration) {
 }
 
 // began returns the tests that a process has begun, in the order of the baseline.
-func (s *subject) began(p *suite.Process) []*test {
+func (s *subject) began(p *suite.ProcessResult) []*test {
 	names := make(map[string]bool)
 	for _, t := range p.Tests {
 		names[t.Name] = true

@@ -84,7 +84,7 @@ func (c *campaign) findReach(mutants []*Mutant) {
 			for _, planted := range p.Mutants {
 				by := []*test{s.outside}
 				if planted.Statement >= 0 {
-					by = s.reachedBy[s.Offset(p)+planted.Statement]
+					by = s.reachedBy[s.FirstStatement(p)+planted.Statement]
 				}
 				if m := byID[planted.ID]; m != nil && m.Status != LeftOut && len(by) > 0 {
 					m.reach = append(m.reach, reach{s, by})

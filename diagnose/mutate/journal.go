@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rogpeppe/go-internal/renameio" //nolint:staticcheck // its successor does not build on Windows
+
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/cache"
 )
@@ -83,8 +85,7 @@ func (j *journal) open(path string) (err error) {
 		for _, line := range lines {
 			data = append(append(data, bytes.TrimSpace(line)...), '\n')
 		}
-		next := fmt.Sprint(path, ".", os.Getpid())
-		if err := cmp.Or(os.WriteFile(next, data, 0o600), os.Rename(next, path)); err != nil {
+		if err := renameio.WriteFile(path, data); err != nil {
 			return err
 		}
 	}

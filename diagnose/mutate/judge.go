@@ -33,7 +33,7 @@ func (c *campaign) selected(r reach) []*test {
 }
 
 // limited returns a trial of some tests, within limits that come from the baseline.
-func (c *campaign) limited(s *subject, tests []*test) suite.Trial {
+func (c *campaign) limited(s *subject, tests []*test) suite.RunOptions {
 	trial, longest, wanted := c.trial(), s.outside.took, make(map[*test]bool)
 	for _, t := range tests {
 		longest, wanted[t] = max(longest, t.took), true
@@ -43,7 +43,7 @@ func (c *campaign) limited(s *subject, tests []*test) suite.Trial {
 			trial.Skipped = append(trial.Skipped, slices.Repeat([]string{t.name}, len(t.runs))...)
 		}
 	}
-	trial.Hasty, trial.Patient = true, false
+	trial.FailFast, trial.AllowSlow = true, false
 	trial.Timeout, trial.Memory = c.Timeout+slack*longest, c.Memory+slack*s.peak
 	return trial
 }
@@ -63,15 +63,15 @@ func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) 
 			return found, err
 		}
 		if p.killer != nil {
-			found = entry{Result: c.verdict(r.subject, p.Process), Whole: p.whole}
+			found = entry{Result: c.verdict(r.subject, p.ProcessResult), Whole: p.whole}
 			found.Killer = r.nameOf(p.killer)
-			if began := r.began(p.Process); len(began) > 0 {
+			if began := r.began(p.ProcessResult); len(began) > 0 {
 				found.Last = began[len(began)-1].name
 			}
-			found.Also = r.beyond(p.Process, c.relied(r, found))
+			found.Also = r.beyond(p.ProcessResult, c.relied(r, found))
 			return found, nil
 		}
-		refusals, err := c.withLastingFlags(ctx, r, r.unmutated.newRefusals(p.Process))
+		refusals, err := c.withLastingFlags(ctx, r, r.unmutated.newRefusals(p.ProcessResult))
 		if err != nil {
 			return found, err
 		}
@@ -83,8 +83,8 @@ func (c *campaign) judge(ctx context.Context, m *Mutant) (found entry, _ error) 
 		if p.unrepeated != nil {
 			found.Reason = p.unrepeated.name + " has failed with it, but too rarely to count"
 		}
-		unsent = unsent && !p.Replaced
-		found.Also = append(found.Also, r.beyond(p.Process, c.selected(r))...)
+		unsent = unsent && !p.CallReplaced
+		found.Also = append(found.Also, r.beyond(p.ProcessResult, c.selected(r))...)
 	}
 	switch {
 	case found.Status == LeftOut:
@@ -105,13 +105,13 @@ type duel struct {
 }
 
 // run runs some tests with the mutant.
-func (d *duel) run(ctx context.Context, tests []*test) (*suite.Process, error) {
+func (d *duel) run(ctx context.Context, tests []*test) (*suite.ProcessResult, error) {
 	trial := d.limited(d.reach.subject, tests)
 	if d.mutant.Operator == site.BackendSlow || d.mutant.Operator == site.HandlerSlow {
 		trial.Timeout += agent.MaxDelays * agent.Delay
 	}
 	defer d.reach.takeTurn(false)()
-	return d.inBox(func(box *sandbox.Box) (*suite.Process, error) {
+	return d.inBox(func(box *sandbox.Box) (*suite.ProcessResult, error) {
 		if d.pretend {
 			box.Pretend()
 		}
@@ -121,7 +121,7 @@ func (d *duel) run(ctx context.Context, tests []*test) (*suite.Process, error) {
 
 // An attempt is the run that has decided a duel.
 type attempt struct {
-	*suite.Process
+	*suite.ProcessResult
 	killer     *test // nil if the mutant has survived
 	unrepeated *test // one that has failed with the mutant, though not reliably
 	refused    bool  // the tests have failed, and a refusal of the sandbox may be why
@@ -137,32 +137,32 @@ func (d *duel) challenge(ctx context.Context) (last attempt, err error) {
 	s, tests := d.reach.subject, d.selected(d.reach)
 	all := trusted(s.tests)
 	for unrepeated := 0; unrepeated < maxUnrepeated; {
-		last.Process, err = d.run(ctx, tests)
-		if err != nil || !s.hasFailed(last.Process) {
+		last.ProcessResult, err = d.run(ctx, tests)
+		if err != nil || !s.hasFailed(last.ProcessResult) {
 			return last, err
 		}
-		if len(s.unmutated.newRefusals(last.Process)) > 0 {
-			last.killer, err = d.killerWithNoRefusal(ctx, last.Process)
+		if len(s.unmutated.newRefusals(last.ProcessResult)) > 0 {
+			last.killer, err = d.killerWithNoRefusal(ctx, last.ProcessResult)
 			last.refused = last.killer == nil
 			return last, err
 		}
 		if d.mutant == s.last { // no later control would show that the latest kills are false
 			s.controls.expire()
 		}
-		outcome, err := d.confirm(ctx, last.Process, len(tests) == len(all))
+		outcome, err := d.confirm(ctx, last.ProcessResult, len(tests) == len(all))
 		switch {
 		case err != nil:
 			return last, err
 		case outcome == confirmed:
-			last.refused, err = d.needsRefusal(ctx, last.Process)
+			last.refused, err = d.needsRefusal(ctx, last.ProcessResult)
 			if !last.refused {
-				last.killer = s.culprit(last.Process)
+				last.killer = s.culprit(last.ProcessResult)
 			}
 			return last, err
 		case outcome == dependent:
 			tests, last.whole = all, true
 		default:
-			last.unrepeated = s.culprit(last.Process)
+			last.unrepeated = s.culprit(last.ProcessResult)
 			unrepeated++
 		}
 	}
@@ -171,7 +171,7 @@ func (d *duel) challenge(ctx context.Context) (last attempt, err error) {
 
 // killerWithNoRefusal takes a run that has failed after a refusal, which may have come in another test.
 // It returns the failing test if that kills the mutant alone and with no refusal, and otherwise nil.
-func (d *duel) killerWithNoRefusal(ctx context.Context, failure *suite.Process) (*test, error) {
+func (d *duel) killerWithNoRefusal(ctx context.Context, failure *suite.ProcessResult) (*test, error) {
 	s := d.reach.subject
 	killer := s.culprit(failure)
 	if killer == s.outside || len(s.began(failure)) < 2 {
@@ -189,7 +189,7 @@ func (d *duel) killerWithNoRefusal(ctx context.Context, failure *suite.Process) 
 
 // needsRefusal reports whether a failure comes from a refusal that the tests also meet with no mutant.
 // They bear that one's error, but a mutant may not. Then it passes if the write seems to succeed.
-func (d *duel) needsRefusal(ctx context.Context, failure *suite.Process) (bool, error) {
+func (d *duel) needsRefusal(ctx context.Context, failure *suite.ProcessResult) (bool, error) {
 	if len(failure.Refusals) == 0 {
 		return false, nil
 	}
@@ -200,7 +200,7 @@ func (d *duel) needsRefusal(ctx context.Context, failure *suite.Process) (bool, 
 }
 
 // verdict reads a process that has failed.
-func (c *campaign) verdict(s *subject, p *suite.Process) Result {
+func (c *campaign) verdict(s *subject, p *suite.ProcessResult) Result {
 	r := Result{Status: Killed, Output: p.Output}
 	// A subtest begins after its parent, and fails before it.
 	for _, t := range p.Tests {
@@ -213,14 +213,14 @@ func (c *campaign) verdict(s *subject, p *suite.Process) Result {
 			r.KilledBy = p.Suspects[0].Name
 		}
 		switch {
-		case p.Starved:
+		case p.OutOfMemory:
 			r.Reason = "it takes too much memory"
 		case p.Ending == suite.Hung:
 			r.Status = TimedOut
 		case len(p.Tests) == 0:
 			r.Trivial, r.Reason = true, "trivial, it crashes at start-up"
 		case p.Ending == suite.Exited && r.KilledBy == "":
-			r.Reason = fmt.Sprint("TestMain or a benchmark fails, with exit code ", p.Code)
+			r.Reason = fmt.Sprint("TestMain or a benchmark fails, with exit code ", p.ExitCode)
 		case p.Ending == suite.Exited:
 			r.Reason = "it calls os.Exit"
 		default:

@@ -5,6 +5,8 @@
 // A failure is a kill only once it has been confirmed, since tests also fail by chance.
 //
 // The operators of the platform follow "Enabling Mutant Generation for Open- and Closed-Source Android Apps".
+//
+// This package is a part of the rtsearch command, and is not for other programs to import. It may change in any release.
 package mutate
 
 import (

@@ -3,11 +3,10 @@ package mutate
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -34,7 +33,7 @@ func (r *retries) next() bool {
 
 // runUntilGreen runs all tests with no mutant, until a run has come to its end in which only flaky tests have failed.
 // It returns that run, and the names of the flaky tests.
-func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sandbox.Box) (*suite.Process, error)) (*suite.Process, map[string]bool, error) {
+func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sandbox.Box) (*suite.ProcessResult, error)) (*suite.ProcessResult, map[string]bool, error) {
 	passed, failed := make(map[string]bool), make(map[string]bool)
 	var again *retries
 	for {
@@ -42,7 +41,7 @@ func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sand
 		if err != nil {
 			return nil, nil, err
 		}
-		if p.Code == 0 {
+		if p.ExitCode == 0 {
 			return p, failed, nil
 		}
 		if err := s.UsageError(p); err != nil {
@@ -61,7 +60,7 @@ func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sand
 		if len(unproven) == 0 && !p.CutShort() {
 			return p, failed, nil
 		}
-		if p.Stalled {
+		if p.TimedOut {
 			if ends, err := c.canEnd(ctx, s, p); err != nil {
 				return nil, nil, err
 			} else if !ends {
@@ -79,15 +78,15 @@ func (c *campaign) runUntilGreen(ctx context.Context, s *subject, run func(*sand
 
 // canEnd reports whether the tests that have hung in a run ever end by themselves.
 // They run alone and with a mutant's timeout, so that a true hang is not waited for again.
-func (c *campaign) canEnd(ctx context.Context, s *subject, p *suite.Process) (bool, error) {
+func (c *campaign) canEnd(ctx context.Context, s *subject, p *suite.ProcessResult) (bool, error) {
 	if len(p.Suspects) == 0 {
 		return false, nil
 	}
 	trial := c.trial()
-	trial.Timeout, trial.Args = min(c.Timeout, c.BaselineTimeout), append(trial.Args, "-test.run="+patternOf(hanging(p)))
+	trial.Timeout, trial.Args = min(c.Timeout, c.BaselineTimeout), append(trial.Args, "-test.run="+suite.TopLevelPattern(hanging(p)))
 	for again := newRetries(3); again.next(); {
 		retry, err := c.runUnmutated(ctx, s, trial, false)
-		if err != nil || !retry.Stalled {
+		if err != nil || !retry.TimedOut {
 			return true, err
 		}
 	}
@@ -95,39 +94,30 @@ func (c *campaign) canEnd(ctx context.Context, s *subject, p *suite.Process) (bo
 }
 
 // hanging returns the top-level tests that were at work when a run was ended.
-func hanging(p *suite.Process) (names []string) {
+func hanging(p *suite.ProcessResult) (names []string) {
 	for _, t := range p.Suspects {
-		names = append(names, t.TopName())
+		names = append(names, t.TopLevelName())
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// patternOf returns the value of -test.run or -test.skip for some top-level tests.
-func patternOf(names []string) string {
-	var quoted []string
-	for _, name := range names {
-		quoted = append(quoted, regexp.QuoteMeta(name))
-	}
-	return "^(" + strings.Join(quoted, "|") + ")$"
-}
-
 // hung explains a baseline that was ended at its timeout.
-func (c *campaign) hung(s *subject, p *suite.Process) error {
+func (c *campaign) hung(s *subject, p *suite.ProcessResult) error {
 	what, advice := "TestMain or an initialiser", "mend that"
 	if names := hanging(p); len(names) > 0 {
-		what, advice = abridge(names), fmt.Sprintf("mend that, leave it out with -- -test.skip '%s'", patternOf(names))
+		what, advice = abridge(names), fmt.Sprintf("mend that, leave it out with -- -test.skip '%s'", suite.TopLevelPattern(names))
 	}
 	if len(p.Refusals) > 0 {
 		advice = permit.Describe(p.Refusals) + "; allow that if it is the cause, or else " + advice
 	}
 	return fmt.Errorf("%w: in %s, %s hangs: it has waited for %v, or worked for %v, and reached no new statement; %s, or if it is only slow, raise --baseline-timeout%s",
-		ErrRed, s.binary.ImportPath, what, c.BaselineTimeout, suite.BusyFactor*c.BaselineTimeout, advice, suite.Quoted(p.Output))
+		ErrRed, s.binary.ImportPath, what, c.BaselineTimeout, suite.BusyFactor*c.BaselineTimeout, advice, child.QuoteOutput(p.Output))
 }
 
 // red explains a baseline that has failed.
-func (c *campaign) red(s *subject, p *suite.Process) error {
-	if p.Stalled {
+func (c *campaign) red(s *subject, p *suite.ProcessResult) error {
+	if p.TimedOut {
 		return c.hung(s, p)
 	}
 	advice := "mend that, or leave a test out with -- -test.skip NAME"
@@ -136,7 +126,7 @@ func (c *campaign) red(s *subject, p *suite.Process) error {
 	}
 	what := abridge(failingNames(p))
 	if what == outsideName {
-		what = fmt.Sprint("exit code ", p.Code)
+		what = fmt.Sprint("exit code ", p.ExitCode)
 	}
-	return fmt.Errorf("%w: in %s, %s; %s%s", ErrRed, s.binary.ImportPath, what, advice, suite.Quoted(p.Output))
+	return fmt.Errorf("%w: in %s, %s; %s%s", ErrRed, s.binary.ImportPath, what, advice, child.QuoteOutput(p.Output))
 }

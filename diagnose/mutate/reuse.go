@@ -40,12 +40,12 @@ func (c *campaign) sumUp(s *subject, box *sandbox.Box, in inputs) {
 	for _, t := range s.withOutside() {
 		opened := make(map[string]digest)
 		for _, run := range t.runs {
-			for _, command := range run.Commands() {
+			for _, command := range run.ExternalCalls() {
 				file := command.Text
 				if !filepath.IsAbs(file) {
 					file = filepath.Join(s.binary.PackageDir, file)
 				}
-				if file, ok := c.original(box, file); ok && command.Medium == agent.FileSystem && sumFile(file) != 0 {
+				if file, ok := c.original(box, file); ok && command.Backend == agent.FileSystem && sumFile(file) != 0 {
 					opened[c.path(file)] = sumFile(file)
 					delete(in.files, file)
 				}
@@ -130,10 +130,10 @@ func (c *campaign) total(m *Mutant) digest {
 }
 
 // beyond returns the functions that a mutant has led to, and that some tests do not run without it.
-func (s *subject) beyond(p *suite.Process, tests []*test) (functions []digest) {
+func (s *subject) beyond(p *suite.ProcessResult, tests []*test) (functions []digest) {
 	seen := make(map[digest]bool)
 	for _, run := range append([]*suite.Test{p.Outside}, p.Tests...) {
-		if !run.IsTop() {
+		if !run.IsTopLevel() {
 			continue
 		}
 		for i := range run.Reached() {

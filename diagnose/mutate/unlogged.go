@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
@@ -22,7 +23,7 @@ var (
 // addUnlogged adds the inputs that the tests of a package may have, though their log does not show it.
 func (c *campaign) addUnlogged(s *subject, in inputs) {
 	addFile := func(file string) {
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && filepath.Ext(file) != ".go" && within(file, c.Root) {
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && filepath.Ext(file) != ".go" && paths.Within(file, c.Root) {
 			in.files[file] = true
 		}
 	}

@@ -22,7 +22,7 @@ func TestEveryVersionOpens(t *testing.T) {
 			t.Fatalf("version %d gives %+v, %v", version, route, err)
 		}
 		s := route.Steps[1]
-		got := fmt.Sprint(trace.Spell(route.Query), " ", s.Expr, " ", s.Via, " ", strconv.Quote(s.Exact()), " ", s.Who(), " ", s.Stack[0], " ", s.Source.Lines[2], " ", s.Time.Year())
+		got := fmt.Sprint(trace.FormatQuery(route.Query), " ", s.Expr, " ", s.Via, " ", strconv.Quote(s.Exact()), " ", s.DescribeCount(), " ", s.Stack[0], " ", s.Source.Lines[2], " ", s.Time.Year())
 		if want := `-i "a" fmt.Print(s) fmt.Print "A\xff" 2 times, on goroutine 1 {main.main /app/main.go 8 false} 		fmt.Print(s) 2026`; got != want {
 			t.Errorf("version %d gives\n%s, want\n%s", version, got, want)
 		}

@@ -20,7 +20,7 @@ var pageSource string
 var routePage = page.Parse(pageSource, template.FuncMap{
 	"base":   filepath.Base,
 	"short":  path.Base,
-	"spell":  Spell,
+	"spell":  FormatQuery,
 	"source": sourceLines,
 	"value":  valueParts,
 })

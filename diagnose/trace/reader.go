@@ -9,68 +9,61 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
-	"github.com/rtsearch/rtsearch/diagnose/internal/arena"
+	"github.com/rtsearch/rtsearch/diagnose/internal/tracefile"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A reader is the tracer's side of an arena. The programs can write to all of that,
-// so no number in it is trusted as an index.
+// A reader turns the entries of a trace file into steps. The traced programs can
+// write to the whole file, so no number in it is trusted as an index.
 type reader struct {
-	file     *arena.File
-	arena    *agent.Arena // in that file
+	file     *tracefile.File
 	query    *query.Compiled
-	binary   *instrument.Binary
-	programs []*program // by their index in the arena; nil for one that cannot be read
+	binary   *instrument.Binary // the binary that rtsearch has built and started
+	programs []*program         // indexed as in the file; nil for a program whose site table cannot be read
 	history  match.History
 
-	turn     uint64 // how much of the arena's order has been read
 	steps    []*Step
-	entries  []*agent.Entry // one for each step
-	warnings []string
-	gaps     []string // the warnings that say that matches may be missing
+	entries  []*agent.Entry // the entry of each step, in which the program goes on counting
+	warnings []string       // the warnings of the programs' builds
+	gaps     []string       // the warnings that say that matches may be missing
 }
 
+// A program is a probed executable or plugin that has joined the trace.
 type program struct {
 	name  string
 	table *site.Table
 }
 
-func (r *reader) text(s agent.Span) string { return string(agent.Slice[byte](r.arena, s)) }
-
-// admit lets the programs run that have announced themselves.
+// admit lets the programs run that have joined the trace since the last call.
 func (r *reader) admit() {
-	for len(r.programs) < agent.MaxPrograms {
-		p := &r.arena.Programs[len(r.programs)]
-		if atomic.LoadUint64(&p.Phase) != agent.Announced {
-			return
-		}
-		r.programs = append(r.programs, r.judge(p))
-		atomic.StoreUint64(&p.Phase, agent.Judged)
-	}
+	r.file.Admit(func(index int, p *agent.Program) {
+		r.programs = append(r.programs, r.prepare(index, p))
+	})
 }
 
-// lacks adds a warning that matches may be missing.
-func (r *reader) lacks(format string, args ...any) {
+// warnOfGap adds a warning that matches may be missing.
+func (r *reader) warnOfGap(format string, args ...any) {
 	r.gaps = append(r.gaps, fmt.Sprintf(format, args...))
 }
 
-// judge tells the next program which of its constants match. A plugin joins the table of its host.
-func (r *reader) judge(p *agent.Program) *program {
-	defer r.file.Guard(new(error))() // route reports a fault
-	name := filepath.Base(r.text(p.Name))
-	table, err := site.Read(agent.Slice[byte](r.arena, p.Table))
-	if host := r.arena.Hosts[len(r.programs)] - 1; err == nil && host < uint64(len(r.programs)) && r.programs[host] != nil {
-		err = r.programs[host].table.Add(table)
+// prepare reads the site table of a new program, and tells the program which of its constants match.
+// A plugin's table is also added to the table of its host. The result is nil if the table cannot be used.
+func (r *reader) prepare(index int, p *agent.Program) *program {
+	defer r.file.Guard(new(error))() // [reader.route] reports a full disk
+	name := filepath.Base(r.file.Text(p.Name))
+	table, err := site.Read(r.file.Bytes(p.Table))
+	if host := r.hostOf(index); err == nil && host != nil {
+		err = host.table.Add(table)
 	}
 	if err != nil {
-		if r.file.Err() == nil { // which route reports
-			r.lacks("%s is not traced: %v", name, err)
+		if r.file.Err() == nil { // otherwise the full disk is the cause
+			r.warnOfGap("%s is not traced: %v", name, err)
 		}
 		return nil
 	}
-	// Only the table of the build has the warnings about substitutes for plugins.
+	// Only the table that the build has returned holds the warnings about substitutes for plugins.
 	for _, warning := range slices.Concat(r.binary.Table.Warnings(), table.Warnings()) {
 		if !slices.Contains(r.warnings, warning) {
 			r.warnings = append(r.warnings, warning)
@@ -78,56 +71,74 @@ func (r *reader) judge(p *agent.Program) *program {
 	}
 	ids, err := table.Constants(r.query.Match)
 	if err != nil {
-		r.lacks("the constants of %s are not traced: %v", name, err)
+		r.warnOfGap("the constants of %s are not traced: %v", name, err)
 	}
-	arena.SetConstants(r.arena, p, ids)
+	r.file.SetConstants(p, ids)
 	return &program{name, table}
 }
 
-// next returns a step that has not been returned before, or nil. It waits for one that is
-// being written, to keep the order, unless its process may have been killed meanwhile.
-func (r *reader) next(final bool) *Step {
-	defer r.file.Guard(new(error))() // route reports a fault
-	for r.turn < min(atomic.LoadUint64(&r.arena.Listed), agent.MaxEntries) {
-		index := atomic.LoadUint64(&r.arena.Order[r.turn])
-		if index == 0 && !final {
-			break
-		}
-		if r.turn++; index == 0 || index > uint64(len(r.arena.Entries)) {
-			continue
-		}
-		entry := &r.arena.Entries[index-1]
-		if s := r.describe(entry); s != nil {
-			r.steps, r.entries = append(r.steps, s), append(r.entries, entry)
+// hostOf returns the program that has loaded the plugin with the given index. It returns nil for an executable.
+func (r *reader) hostOf(index int) *program {
+	number := r.file.Contents.Hosts[index] // one more than the host's index
+	if number == 0 {
+		return nil
+	}
+	return r.programAt(number - 1)
+}
+
+// programAt returns the program with an index that comes from the file, or nil if there is no such program.
+func (r *reader) programAt(index uint64) *program {
+	if index >= uint64(len(r.programs)) {
+		return nil
+	}
+	return r.programs[index]
+}
+
+// next returns the next step, or nil if there is none yet. See [tracefile.File.NextEntry] for the argument.
+func (r *reader) next(ended bool) *Step {
+	defer r.file.Guard(new(error))() // [reader.route] reports a full disk
+	for entry := r.file.NextEntry(ended); entry != nil; entry = r.file.NextEntry(ended) {
+		if s := r.newStep(entry); s != nil {
+			r.steps = append(r.steps, s)
+			r.entries = append(r.entries, entry)
 			return s
 		}
 	}
 	return nil
 }
 
-func (r *reader) describe(entry *agent.Entry) *Step {
-	records := agent.Slice[agent.Record](r.arena, entry.First)
-	if len(records) == 0 || records[0].Program >= uint64(len(r.programs)) || r.programs[records[0].Program] == nil {
+// newStep returns the step for the first match of an entry, or nil if that match cannot be read.
+func (r *reader) newStep(entry *agent.Entry) *Step {
+	first := r.file.FirstMatch(entry)
+	if first == nil {
 		return nil
 	}
-	record := records[0]
-	p := r.programs[record.Program]
-	stack := r.stack(p, record.Frames)
-	m, library, err := match.New(p.table, r.query, match.Hit{
+	record := *first // a copy, which the program cannot change
+	p := r.programAt(record.Program)
+	if p == nil {
+		return nil
+	}
+	stack := r.stack(p, r.file.Frames(&record))
+	m, libraryFrames, err := match.New(p.table, r.query, match.Hit{
 		Site: site.ID(record.Site), After: site.ID(record.After), Hook: record.Hook,
 		End: int(record.End), Seam: int(record.Seam), Length: int(record.Length),
-		Window: r.text(record.Window), Offset: int(record.Offset),
+		Window: r.file.Text(record.Window), Offset: int(record.Offset),
 	}, stack)
 	if err != nil {
-		r.lacks("%v", err)
+		r.warnOfGap("%v", err)
 		return nil
 	}
 	r.history.Add(m)
 	m.Edited = p.table.Edited(m.File)
-	who := goroutine(record.Goroutine)
+	goroutine := unpackGoroutine(record.Goroutine)
 	s := &Step{
-		Match: *m, Goroutine: who.ID, Stack: stack[library:min(len(stack), library+match.MaxFrames)],
-		Program: p.name, Process: who.Process, Time: time.Unix(0, record.Time), Source: excerpt(m),
+		Match:     *m,
+		Goroutine: goroutine.ID,
+		Stack:     stack[libraryFrames:min(len(stack), libraryFrames+match.MaxFrames)],
+		Program:   p.name,
+		Process:   goroutine.Process,
+		Time:      time.Unix(0, record.Time),
+		Source:    readExcerpt(m),
 	}
 	if len(s.Stack) > 0 {
 		s.Function = s.Stack[0].Function
@@ -135,40 +146,46 @@ func (r *reader) describe(entry *agent.Entry) *Step {
 	return s
 }
 
-func (r *reader) stack(p *program, frames agent.Span) []match.Frame {
-	stack := []match.Frame{}
-	for _, f := range agent.Slice[agent.Frame](r.arena, frames) {
-		if function := r.text(f.Function); function != "runtime.goexit" {
-			// Of a binary that was not built for this trace, only the table is known.
-			file := p.table.Source(filepath.ToSlash(r.binary.Source(r.text(f.File))))
-			stack = append(stack, match.Frame{Function: match.FunctionName(function), File: file, Line: int(f.Line)})
+// stack converts the frames that a program has recorded into frames of the user's source.
+func (r *reader) stack(p *program, frames []agent.Frame) []match.Frame {
+	stack := []match.Frame{} // not nil, so that JSON has a list
+	for _, f := range frames {
+		function := r.file.Text(f.Function)
+		if function == "runtime.goexit" {
+			continue
 		}
+		// The frame may come from a binary that was not built for this trace. Then only its table can restore the path.
+		file := p.table.Source(filepath.ToSlash(r.binary.Source(r.file.Text(f.File))))
+		stack = append(stack, match.Frame{Function: match.FunctionName(function), File: file, Line: int(f.Line)})
 	}
 	match.Locate(p.table, stack)
 	return stack
 }
 
-func goroutine(packed uint64) Goroutine {
+// unpackGoroutine splits the word in which the file keeps the number of a process and the id of a goroutine.
+func unpackGoroutine(packed uint64) Goroutine {
 	return Goroutine{Process: int(packed >> agent.GoroutineBits), ID: int64(packed % (1 << agent.GoroutineBits))}
 }
 
-// route returns the steps so far that keep accepts, with their counts.
+// route reads the final counts, and returns the route of the steps that keep accepts. It may be called only once.
 func (r *reader) route(keep func(*Step) bool) *Route {
 	for i, s := range r.steps {
-		s.Count = atomic.LoadUint64(&r.entries[i].Count)
-		for j := range r.entries[i].Goroutines {
-			if who := atomic.LoadUint64(&r.entries[i].Goroutines[j]); who != 0 {
-				s.Goroutines = append(s.Goroutines, goroutine(who))
+		entry := r.entries[i]
+		s.Count = atomic.LoadUint64(&entry.Count)
+		for j := range entry.Goroutines {
+			if packed := atomic.LoadUint64(&entry.Goroutines[j]); packed != 0 {
+				s.Goroutines = append(s.Goroutines, unpackGoroutine(packed))
 			}
 		}
 	}
-	if lost := atomic.LoadUint64(&r.arena.Lost); lost > 0 {
-		r.lacks("the trace is full, and lacks %d matches or processes; search for a longer text", lost)
+	if lost := atomic.LoadUint64(&r.file.Contents.Lost); lost > 0 {
+		r.warnOfGap("the trace is full, and lacks %d matches or processes; search for a longer text", lost)
 	}
 	if err := r.file.Err(); err != nil {
-		r.lacks("the trace is incomplete: %v", err)
+		r.warnOfGap("the trace is incomplete: %v", err)
 	}
-	route := newRoute(r.query.Query, slices.DeleteFunc(r.steps, func(s *Step) bool { return !keep(s) }), slices.Concat(r.warnings, r.gaps))
+	steps := slices.DeleteFunc(r.steps, func(s *Step) bool { return !keep(s) })
+	route := newRoute(r.query.Query, steps, slices.Concat(r.warnings, r.gaps))
 	route.Incomplete = len(r.gaps) > 0
 	return route
 }

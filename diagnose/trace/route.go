@@ -1,5 +1,3 @@
-// Package trace runs a probed program with no debugger, and reports the route
-// that a text takes through it and through the probed programs that it starts.
 package trace
 
 import (
@@ -19,93 +17,105 @@ import (
 // A Route lists the places where a text was seen.
 type Route struct {
 	Query    query.Query
-	Steps    []*Step // in the order first seen
+	Steps    []*Step // in the order of their first matches
 	Warnings []string
 	// Incomplete says that steps or counts may be missing. A warning says why.
 	Incomplete bool
 }
 
-// A Step is a site, or a call that led to a hook. It has its first match, and counts them all.
+// A Step is a place where the text was seen: a site, or a call that led to a hook.
+// It describes the first match at that place, and counts all of them.
 type Step struct {
 	match.Match
 	Function  string        `json:"function"`
 	Goroutine int64         `json:"goroutine"`
 	Stack     []match.Frame `json:"stack"`
 
-	Program string    `json:"program"` // the name of its binary
+	Program string    `json:"program"` // the file name of the binary
 	Process int       `json:"process"` // numbered from 1 within a route
 	Time    time.Time `json:"time"`
 
 	Count      uint64      `json:"count"`
 	Goroutines []Goroutine `json:"goroutines"`       // the first [MaxGoroutines] that matched here
-	Change     string      `json:"change,omitempty"` // how the value differs from those before, in words
+	Change     string      `json:"change,omitempty"` // how the value differs from those of earlier steps, in words
 	Source     Excerpt     `json:"source,omitzero"`
 }
 
-// MaxGoroutines bounds the goroutines that a step lists.
+// MaxGoroutines is the most goroutines that a step lists.
 const MaxGoroutines = len(agent.Entry{}.Goroutines)
 
-// A Goroutine is one of a route's.
+// A Goroutine identifies a goroutine among all processes of a route.
 type Goroutine struct {
 	Process int   `json:"process"`
 	ID      int64 `json:"id"`
 }
 
-// An Excerpt is the source around a step, so that a route can be read where that is missing.
+// An Excerpt is the source around a step. With it, a stored route can be read on a machine that lacks the source.
 type Excerpt struct {
-	Line  int      `json:"line"` // the number of the first
+	Line  int      `json:"line"` // the number of the first line
 	Lines []string `json:"lines"`
 }
 
-func excerpt(m *match.Match) (e Excerpt) {
-	const around, maxLines, maxLength = 2, 12, 1000
+// readExcerpt returns the source around a match. The excerpt is empty if the file is missing, or was edited after the build.
+func readExcerpt(m *match.Match) Excerpt {
+	const (
+		contextLines = 2
+		maxLines     = 12
+		maxLineBytes = 1000
+	)
 	lines := source.ReadLines(m.File)
 	if len(lines) == 0 || m.Edited {
-		return e
+		return Excerpt{}
 	}
-	e.Line = max(1, m.Line-around)
-	for _, line := range lines[min(e.Line-1, len(lines)):min(len(lines), m.EndLine+around, e.Line+maxLines-1)] {
-		e.Lines = append(e.Lines, strings.ToValidUTF8(line[:min(len(line), maxLength)], "?"))
+	e := Excerpt{Line: max(1, m.Line-contextLines)}
+	start := min(len(lines), e.Line-1)
+	end := min(len(lines), m.EndLine+contextLines, e.Line-1+maxLines)
+	for _, line := range lines[start:end] {
+		e.Lines = append(e.Lines, strings.ToValidUTF8(line[:min(len(line), maxLineBytes)], "?"))
 	}
 	return e
 }
 
-// Matches returns how many there were in all.
-func (r *Route) Matches() (n uint64) {
+// Matches returns the number of matches of all steps together.
+func (r *Route) Matches() uint64 {
+	var total uint64
 	for _, s := range r.Steps {
-		n += s.Count
+		total += s.Count
 	}
-	return n
+	return total
 }
 
-// Processes returns the highest number of a process that had a match.
-func (r *Route) Processes() (n int) {
+// lastProcess returns the highest number among the processes that had a match.
+func (r *Route) lastProcess() int {
+	last := 0
 	for _, s := range r.Steps {
 		for _, g := range s.Goroutines {
-			n = max(n, g.Process)
+			last = max(last, g.Process)
 		}
 	}
-	return n
+	return last
 }
 
-// place is what two steps of a route never have in common.
-type place struct {
-	program, file, kind, via         string
+// A stepKey identifies a step. No two steps of a route have the same key.
+type stepKey struct {
+	program, file, valueType, via    string
 	line, column, endLine, endColumn int
 }
 
-func (s *Step) place() place {
-	return place{s.Program, s.File, s.Type, s.Via, s.Line, s.Column, s.EndLine, s.EndColumn}
+func (s *Step) key() stepKey {
+	return stepKey{s.Program, s.File, s.Type, s.Via, s.Line, s.Column, s.EndLine, s.EndColumn}
 }
 
-// newRoute joins the steps that have the same place, and says how each value came about.
+// newRoute returns a route in which the steps with equal keys are joined, and each step has its [Step.Change].
 func newRoute(q query.Query, steps []*Step, warnings []string) *Route {
-	q.NoShortcuts = false // which says how to search, and not what for
-	r, known := &Route{Query: q, Warnings: warnings}, make(map[place]*Step)
+	q.NoShortcuts = false // this says how to search, and not what for, so it must not keep routes from being merged
+	r := &Route{Query: q, Warnings: warnings}
+	byKey := make(map[stepKey]*Step)
 	for _, s := range steps {
-		first := known[s.place()]
+		first := byKey[s.key()]
 		if first == nil {
-			known[s.place()], r.Steps = s, append(r.Steps, s)
+			byKey[s.key()] = s
+			r.Steps = append(r.Steps, s)
 			continue
 		}
 		first.Count += s.Count
@@ -119,66 +129,79 @@ func newRoute(q query.Query, steps []*Step, warnings []string) *Route {
 	return r
 }
 
-// Merge joins routes of one query, which it takes over. It orders their steps by the clock.
+// Merge joins routes of the same query, and orders their steps by the clock.
+// It changes the steps of the given routes, which must not be used afterwards.
 func Merge(routes ...*Route) (*Route, error) {
 	if len(routes) == 0 {
 		return nil, errors.New("there is no trace to merge")
 	}
+	q := routes[0].Query
 	var steps []*Step
 	var warnings []string
-	processes := 0
+	earlierProcesses := 0
 	for _, r := range routes {
-		if r.Query != routes[0].Query {
-			return nil, fmt.Errorf("one trace is of %s and another of %s; trace all programs with the same text and flags", Spell(routes[0].Query), Spell(r.Query))
+		if r.Query != q {
+			const advice = "trace all programs with the same text and flags"
+			return nil, fmt.Errorf("one trace is of %s and another of %s; %s", FormatQuery(q), FormatQuery(r.Query), advice)
 		}
-		own := r.Processes()
+		processes := r.lastProcess()
 		var latest time.Time
 		for _, s := range r.Steps {
-			s.Process += processes
+			s.Process += earlierProcesses
 			for i := range s.Goroutines {
-				s.Goroutines[i].Process += processes
+				s.Goroutines[i].Process += earlierProcesses
 			}
-			if s.Time.Before(latest) { // a route's own order is exact, and its clock is not
+			if s.Time.Before(latest) { // the order within a route is exact, and its times are not
 				s.Time = latest
 			}
 			latest = s.Time
 		}
-		steps, warnings, processes = append(steps, r.Steps...), append(warnings, r.Warnings...), processes+own
+		steps = append(steps, r.Steps...)
+		warnings = append(warnings, r.Warnings...)
+		earlierProcesses += processes
 	}
 	slices.SortStableFunc(steps, func(a, b *Step) int { return a.Time.Compare(b.Time) })
-	merged := newRoute(routes[0].Query, steps, warnings)
+	merged := newRoute(q, steps, warnings)
 	merged.Incomplete = slices.ContainsFunc(routes, func(r *Route) bool { return r.Incomplete })
 	return merged, nil
 }
 
-// Spell returns a query as its flags and a Go literal.
-func Spell(q query.Query) string {
+// FormatQuery returns a query as its flags and a Go literal, as in: -i "plum".
+func FormatQuery(q query.Query) string {
 	var words []string
-	for i, on := range []bool{q.IgnoreCase, q.WholeWord, q.Regexp} {
-		if on {
-			words = append(words, []string{"-i", "-w", "-E"}[i])
-		}
+	if q.IgnoreCase {
+		words = append(words, "-i")
+	}
+	if q.WholeWord {
+		words = append(words, "-w")
+	}
+	if q.Regexp {
+		words = append(words, "-E")
 	}
 	return strings.Join(append(words, strconv.Quote(q.Text)), " ")
 }
 
-// Who says how often a step matched, and on which goroutines.
-func (s *Step) Who() string {
-	several := slices.ContainsFunc(s.Goroutines, func(g Goroutine) bool { return g.Process != s.Process })
+// DescribeCount says how often a step matched and on which goroutines, as in "2 times, on goroutines 1, 7".
+func (s *Step) DescribeCount() string {
+	severalProcesses := slices.ContainsFunc(s.Goroutines, func(g Goroutine) bool { return g.Process != s.Process })
 	var ids []string
 	for _, g := range s.Goroutines {
-		if ids = append(ids, fmt.Sprint(g.ID)); several {
-			ids[len(ids)-1] += fmt.Sprintf(" of process %d", g.Process)
+		id := fmt.Sprint(g.ID)
+		if severalProcesses {
+			id += fmt.Sprintf(" of process %d", g.Process)
 		}
+		ids = append(ids, id)
 	}
-	times, noun, more := fmt.Sprint(s.Count, " times"), "goroutines", ""
+	times := fmt.Sprint(s.Count, " times")
 	if s.Count == 1 {
 		times = "once"
 	}
-	if len(ids) == 1 {
-		noun = "goroutine"
-	} else if len(ids) == MaxGoroutines {
-		more = " and perhaps more"
+	switch list := strings.Join(ids, ", "); len(ids) {
+	case 1:
+		return fmt.Sprintf("%s, on goroutine %s", times, list)
+	case MaxGoroutines:
+		return fmt.Sprintf("%s, on goroutines %s and perhaps more", times, list)
+	default:
+		return fmt.Sprintf("%s, on goroutines %s", times, list)
 	}
-	return fmt.Sprintf("%s, on %s %s%s", times, noun, strings.Join(ids, ", "), more)
 }

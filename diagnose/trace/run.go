@@ -2,6 +2,7 @@ package trace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,10 +11,9 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
-	"github.com/rtsearch/rtsearch/diagnose/internal/arena"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/diagnose/internal/tracefile"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/internal/ctty"
 )
 
 // A Config says what to trace.
@@ -21,129 +21,139 @@ type Config struct {
 	Binary *instrument.Binary
 	Query  *query.Compiled
 	Args   []string
-	Dir    string // the folder to run in; the current one if empty
+	Dir    string // the folder to run in; the current folder if empty
 
-	// The program's streams. One that is nil is the null device.
+	// These are the program's standard streams. A nil stream is the null device.
 	Stdin, Stdout, Stderr *os.File
 	// Terminal, if set, is one of those streams, and becomes the program's controlling terminal.
-	// That works only on Linux, and in an executable that calls [ctty.Intercept].
+	// That works only on Linux, and in an executable that calls ctty.Intercept.
 	Terminal *os.File
 	// Signals are passed on to the program.
 	Signals <-chan os.Signal
 
-	// OnlyOrigins leaves all other steps out.
+	// OnlyOrigins leaves out the steps that are not origins.
 	OnlyOrigins bool
-	// MaxSteps, if set, ends the program when there are so many.
+	// MaxSteps, if set, ends the program when the route has that many steps.
 	MaxSteps int
-	// Patience, if set, ends the program when there has been no new step for so long.
-	Patience time.Duration
-	// Seen, if set, is told of each step at once. That has no count or change yet.
+	// IdleTimeout, if set, ends the program when there has been no new step for that long.
+	IdleTimeout time.Duration
+	// Seen, if set, is called with each step as soon as it is found. The step has no count or change yet.
 	Seen func(*Step)
 }
 
 // An Exit says how a traced program ended.
 type Exit struct {
-	Code     int  // 128 plus the number of the signal that ended it
-	Stopped  bool // the trace ended it
-	TimedOut bool // for want of patience
+	Code     int  // the exit code, or 128 plus the number of the signal that ended the program
+	Stopped  bool // rtsearch killed the program
+	TimedOut bool // [Config.IdleTimeout] has passed
 }
 
 // Run runs a program to its end, or kills it when ctx is done. Either way it returns the route so far.
-// A route with no step is complete: if matches may be missing from it, the result is an error.
+// The processes that the program has started are left running, as they would be with no trace.
+//
+// A route with no step proves that the text did not appear. If matches may be missing from such a route, Run returns an error.
 func Run(ctx context.Context, config Config) (*Route, Exit, error) {
-	file, err := arena.Open(config.Query)
+	file, err := tracefile.Create(config.Query)
 	if err != nil {
 		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)
 	}
 	defer file.Close()
-
-	cmd := exec.Command(config.Binary.Path, config.Args...)
-	cmd.Dir, cmd.SysProcAttr = config.Dir, child.Dependent()
-	cmd.Env = append(cmd.Environ(), agent.TraceVariable+"="+file.Path)
-	if config.Stdin != nil {
-		cmd.Stdin = config.Stdin
-	}
-	if config.Stdout != nil {
-		cmd.Stdout = config.Stdout
-	}
-	if config.Stderr != nil {
-		cmd.Stderr = config.Stderr
-	}
-	release, err := start(cmd, config.Terminal)
+	process, err := child.Start(config.command(file), child.Options{KeepDescendants: true, Terminal: config.Terminal})
 	if err != nil {
 		return nil, Exit{}, err
 	}
-	defer release()
-	t := &tracer{Config: config, reader: reader{file: file, arena: file.Contents, query: config.Query, binary: config.Binary}, kept: make(map[place]bool)}
-	exit := t.follow(ctx, cmd)
+	defer process.Close()
+
+	t := &tracer{
+		Config: config,
+		reader: reader{file: file, query: config.Query, binary: config.Binary},
+		kept:   make(map[stepKey]bool),
+	}
+	exit := t.follow(ctx, process)
 	t.collect(true)
 	if len(t.programs) == 0 && !exit.Stopped && file.Err() == nil {
-		return nil, exit, fmt.Errorf("the program has ended with exit code %d, and did not join the trace; one that is setuid or setgid cannot", exit.Code)
+		const format = "the program has ended with exit code %d, and did not join the trace; one that is setuid or setgid cannot"
+		return nil, exit, fmt.Errorf(format, exit.Code)
 	}
-	route := t.route(func(s *Step) bool { return t.kept[s.place()] })
+	route := t.route(func(s *Step) bool { return t.kept[s.key()] })
 	if route.Incomplete && len(route.Steps) == 0 {
 		return nil, exit, fmt.Errorf("cannot tell whether the text appeared: %s", strings.Join(t.gaps, "; "))
 	}
 	return route, exit, nil
 }
 
-// start starts a command, with a controlling terminal if one is given. The caller calls release when the command has ended.
-func start(cmd *exec.Cmd, terminal *os.File) (release func(), _ error) {
-	if terminal == nil {
-		return func() {}, cmd.Start()
+// command returns the command that runs the program, with the given file for its matches.
+func (c *Config) command(file *tracefile.File) *exec.Cmd {
+	cmd := exec.Command(c.Binary.Path, c.Args...)
+	cmd.Dir = c.Dir
+	cmd.Env = append(cmd.Environ(), agent.TraceVariable+"="+file.Path)
+	// A nil *os.File in these fields would not be a nil interface.
+	if c.Stdin != nil {
+		cmd.Stdin = c.Stdin
 	}
-	return ctty.Start(cmd, terminal)
+	if c.Stdout != nil {
+		cmd.Stdout = c.Stdout
+	}
+	if c.Stderr != nil {
+		cmd.Stderr = c.Stderr
+	}
+	return cmd
 }
 
+// A tracer chooses the steps of the route while the program runs, and decides when to end the program.
 type tracer struct {
 	Config
 	reader
-	kept map[place]bool
+	kept map[stepKey]bool // the steps that the route is to have
 }
 
-// pollPeriod is how long a new binary waits to be admitted, and a new step to be shown.
+// pollPeriod is how often the trace file is read. A new program waits up to that long to be admitted.
 const pollPeriod = 10 * time.Millisecond
 
-func (t *tracer) follow(ctx context.Context, cmd *exec.Cmd) (exit Exit) {
-	ended := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // its state says how
-		close(ended)
-	}()
-	for latest, tick := time.Now(), time.Tick(pollPeriod); ; {
-		select {
-		case <-ended:
-			code, signaled := child.ExitCode(cmd.ProcessState)
-			exit.Code, exit.Stopped = code, exit.Stopped && signaled // it may have been quicker
-			return exit
-		case signal := <-t.Signals:
-			exit.Stopped = exit.Stopped || signal == os.Kill
-			_ = cmd.Process.Signal(signal) // which fails only if it has ended
-		case <-tick:
-		}
+// These errors are the tracer's own reasons to end a program.
+var (
+	errIdle        = errors.New("there has been no new step for too long")
+	errEnoughSteps = errors.New("the route has enough steps")
+)
+
+// follow collects steps until the program ends, or has to be killed.
+func (t *tracer) follow(ctx context.Context, process *child.Process) Exit {
+	lastStep := time.Now()
+	check := func() error {
 		if t.collect(false) {
-			latest = time.Now()
+			lastStep = time.Now()
 		}
-		exit.TimedOut = exit.TimedOut || t.Patience > 0 && time.Since(latest) > t.Patience
-		if exit.TimedOut || t.full() || ctx.Err() != nil {
-			exit.Stopped = true
-			_ = cmd.Process.Kill()
+		switch {
+		case t.IdleTimeout > 0 && time.Since(lastStep) > t.IdleTimeout:
+			return errIdle
+		case t.hasEnoughSteps():
+			return errEnoughSteps
 		}
+		return nil
 	}
+	reason := process.Watch(ctx, child.Limits{Check: check, CheckPeriod: pollPeriod, Signals: t.Signals})
+	process.Kill()
+	exit := process.Wait()
+	return Exit{Code: exit.Code, Stopped: exit.Killed, TimedOut: errors.Is(reason, errIdle)}
 }
 
-func (t *tracer) full() bool { return t.MaxSteps > 0 && len(t.kept) >= t.MaxSteps }
+func (t *tracer) hasEnoughSteps() bool { return t.MaxSteps > 0 && len(t.kept) >= t.MaxSteps }
 
-// collect reads what is new in the arena, and reports whether that had a step.
-func (t *tracer) collect(final bool) (found bool) {
-	for t.admit(); !t.full(); {
-		s := t.next(final)
+// collect reads what is new in the trace file, and reports whether it has kept a new step.
+// The argument says whether the program has ended.
+func (t *tracer) collect(ended bool) (found bool) {
+	t.admit()
+	for !t.hasEnoughSteps() {
+		s := t.next(ended)
 		if s == nil {
 			break
-		} else if t.kept[s.place()] || t.OnlyOrigins && !s.Origin {
+		}
+		if t.kept[s.key()] || t.OnlyOrigins && !s.Origin {
 			continue
 		}
-		if t.kept[s.place()], found = true, true; t.Seen != nil {
+		t.kept[s.key()] = true
+		found = true
+		if t.Seen != nil {
 			t.Seen(s)
 		}
 	}

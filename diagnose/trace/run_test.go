@@ -39,7 +39,7 @@ func TestRouteSurvivesEachEnding(t *testing.T) {
 		})
 	}
 	t.Run("impatience", func(t *testing.T) {
-		_, exit := run(t, query.Query{Text: "absent"}, trace.Config{Binary: binary, Args: []string{"wait"}, Patience: time.Millisecond})
+		_, exit := run(t, query.Query{Text: "absent"}, trace.Config{Binary: binary, Args: []string{"wait"}, IdleTimeout: time.Millisecond})
 		if want := (trace.Exit{Code: 137, Stopped: true, TimedOut: true}); exit != want {
 			t.Errorf("the exit is %+v", exit)
 		}
@@ -57,7 +57,7 @@ func TestChildrenAreIncluded(t *testing.T) {
 	route, _ := run(t, plum, trace.Config{Binary: build(t, "life"), Args: []string{"children", build(t, "child").Path}})
 	var got []string
 	for _, s := range route.Steps {
-		got = append(got, fmt.Sprintf("%s %s: %s; %s", s.Program, s.Expr, s.Who(), s.Change))
+		got = append(got, fmt.Sprintf("%s %s: %s; %s", s.Program, s.Expr, s.DescribeCount(), s.Change))
 	}
 	want := []string{
 		`life strings.ToLower("PLUM"): 2 times, on goroutines 1 of process 1, 1 of process 2; `,

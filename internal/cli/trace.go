@@ -99,7 +99,7 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 	config := trace.Config{
 		Binary: binary, Query: q, Args: f.config.Args,
 		Stdin: streams[0], Stdout: streams[1], Stderr: streams[2], Terminal: relay.Terminal(), Signals: interrupts(ctx, relay),
-		OnlyOrigins: f.filter == api.Origin, MaxSteps: f.max, Patience: f.timeout,
+		OnlyOrigins: f.filter == api.Origin, MaxSteps: f.max, IdleTimeout: f.timeout,
 		Seen: func(s *trace.Step) {
 			f.reportSeen(report, relay, s)
 			if report.Err() != nil { // as under head

@@ -26,7 +26,7 @@ func (t *Text) Route(r *trace.Route) {
 		return
 	}
 	several := slices.ContainsFunc(r.Steps, func(s *trace.Step) bool { return s.Process != r.Steps[0].Process })
-	t.printf("\n%s\n\n", t.paint(bold, fmt.Sprintf("The route of %s has %s:", Escape(trace.Spell(r.Query)), Count(len(r.Steps), "step"))))
+	t.printf("\n%s\n\n", t.paint(bold, fmt.Sprintf("The route of %s has %s:", Escape(trace.FormatQuery(r.Query)), Count(len(r.Steps), "step"))))
 	for i, s := range r.Steps {
 		t.printf("%d. ", i+1)
 		t.heading(&s.Match, s.Function)
@@ -37,7 +37,7 @@ func (t *Text) Route(r *trace.Route) {
 		if s.Change != "" {
 			t.printf("  change: %s\n", Escape(s.Change))
 		}
-		if t.printf("  %s", s.Who()); several {
+		if t.printf("  %s", s.DescribeCount()); several {
 			t.printf(", in %s (process %d)", Escape(s.Program), s.Process)
 		}
 		t.printf("\n")

@@ -1,8 +1,9 @@
-// Package mapped makes the temporary files that this process and a program both map into memory.
+// Package mapped creates the temporary files that rtsearch and a program both map into memory.
+// What the program writes to such a file survives, however the program ends.
 //
 // The files are large and sparse. When their disk is full, even a read of a page that has no
-// room yet raises SIGBUS. A program survives that as [agent.MappedFile] describes, and this
-// process by touching a file only under its [File.Guard].
+// room on the disk yet raises SIGBUS. A program survives that as [agent.MappedFile] describes.
+// rtsearch survives it by touching new pages only under [File.Guard].
 package mapped
 
 import (
@@ -14,38 +15,43 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/edsrzf/mmap-go"
+
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// A File is a mapped file that only the user can open. T must hold no pointer.
+// A File is a mapped file that holds one T, and that only the user can open. T must hold no pointer.
 type File[T any] struct {
 	Contents *T
 	Path     string
 
-	faults *uint64
-	memory []byte
+	faults *uint64 // counts the accesses, by any process, that found no room on the disk
+	memory mmap.MMap
 	file   *os.File
 	folder *scratch.Folder
 }
 
-// A FullError reports that a file is incomplete, or could not be made, because its disk is full.
-type FullError struct{ Dir string }
+// A DiskFullError reports that a file is incomplete, or could not be created, because its disk is full.
+type DiskFullError struct{ Dir string }
 
-func (e *FullError) Error() string {
+func (e *DiskFullError) Error() string {
 	return fmt.Sprintf("the disk of the temporary folder %s is full; make room there, or set TMPDIR to another folder", e.Dir)
 }
 
-// Create maps a new file of zeros.
-func Create[T any]() (*File[T], error) {
+// Create maps a new file of zeros, and calls initialize under [File.Guard] to write what the program expects to find there.
+func Create[T any](initialize func(*T)) (*File[T], error) {
 	f := new(File[T])
 	err := f.create()
+	if err == nil {
+		err = f.initialize(initialize)
+	}
 	if err == nil {
 		return f, nil
 	}
 	f.Close()
-	if isFull(err) {
-		return nil, &FullError{os.TempDir()}
+	if isDiskFull(err) {
+		return nil, &DiskFullError{os.TempDir()}
 	}
 	return nil, err
 }
@@ -58,8 +64,8 @@ func (f *File[T]) create() (err error) {
 	if f.file, err = os.OpenFile(f.Path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
 		return err
 	}
-	overwriteInPlace(f.file)
-	// This gives the file its size, and room for the counter of faults, which is its last word.
+	disableCopyOnWrite(f.file)
+	// The counter of faults is the last word. Writing it gives the file its size, and the counter its room on the disk.
 	var layout *agent.MappedFile[T]
 	size := int64(unsafe.Sizeof(*layout))
 	if _, err := f.file.WriteAt(make([]byte, 8), size-8); err != nil {
@@ -69,17 +75,24 @@ func (f *File[T]) create() (err error) {
 		return err
 	}
 	layout = (*agent.MappedFile[T])(unsafe.Pointer(&f.memory[0]))
-	f.Contents, f.faults = &layout.Contents, &layout.Faults
+	f.Contents = &layout.Contents
+	f.faults = &layout.Faults
 	return nil
 }
 
-// Close removes the file.
+func (f *File[T]) initialize(write func(*T)) (err error) {
+	defer f.Guard(&err)()
+	write(f.Contents)
+	return nil
+}
+
+// Close unmaps and removes the file.
 func (f *File[T]) Close() {
 	if f.memory != nil {
-		unmap(f.memory)
+		_ = f.memory.Unmap()
 	}
 	if f.file != nil {
-		_ = f.file.Close() // nothing in it is kept
+		_ = f.file.Close() // nothing in the file is kept
 	}
 	if f.folder != nil {
 		f.folder.Remove()
@@ -90,14 +103,15 @@ func (f *File[T]) Close() {
 //
 //	defer file.Guard(&err)()
 //
-// If an access to the file faults, the function returns there. In that case, and whenever
-// any process has had a fault, err becomes a [FullError].
+// If an access to the file faults, the function returns at that point. In that case, and whenever
+// any process has had a fault in the file, err becomes a [DiskFullError].
 func (f *File[T]) Guard(err *error) (end func()) {
-	was := debug.SetPanicOnFault(true)
+	previous := debug.SetPanicOnFault(true)
 	return func() {
-		debug.SetPanicOnFault(was)
+		debug.SetPanicOnFault(previous)
 		if cause := recover(); cause != nil {
-			if fault, ok := cause.(interface{ Addr() uintptr }); !ok || !f.holds(fault.Addr()) {
+			fault, ok := cause.(interface{ Addr() uintptr })
+			if !ok || !f.contains(fault.Addr()) {
 				panic(cause)
 			}
 			atomic.AddUint64(f.faults, 1)
@@ -108,25 +122,35 @@ func (f *File[T]) Guard(err *error) (end func()) {
 	}
 }
 
-func (f *File[T]) holds(address uintptr) bool {
+func (f *File[T]) contains(address uintptr) bool {
 	return address-uintptr(unsafe.Pointer(&f.memory[0])) < uintptr(len(f.memory))
 }
 
-// Err returns a [FullError] if the file lacks something that a process has written to it.
+// Err returns a [DiskFullError] if the file lacks something that a process has written to it.
 func (f *File[T]) Err() error {
 	if atomic.LoadUint64(f.faults) != 0 {
-		return &FullError{os.TempDir()}
+		return &DiskFullError{os.TempDir()}
 	}
 	return nil
 }
 
-// CheckRoom returns a [FullError] if the file's disk is full. The program's output goes to
-// the same disk, so a run that has failed may then have lost its message, or failed for that reason alone.
+// CheckRoom returns a [DiskFullError] if the file's disk is full. The program's output goes to the same
+// disk, so a run that has failed may then have lost its message, or may have failed for that reason alone.
 func (f *File[T]) CheckRoom() error {
 	size := int64(len(f.memory))
 	_, err := f.file.WriteAt([]byte{0}, size+int64(os.Getpagesize()))
-	if isFull(err) {
-		return &FullError{os.TempDir()}
+	if isDiskFull(err) {
+		return &DiskFullError{os.TempDir()}
 	}
 	return errors.Join(err, f.file.Truncate(size))
+}
+
+// CheckRoom is like [File.CheckRoom], for a caller that has no mapped file.
+func CheckRoom() error {
+	f, err := Create(func(*uint64) {})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return f.CheckRoom()
 }

@@ -1,4 +1,6 @@
-// Package page has what the HTML reports share. They have no script, and load nothing.
+// Package page holds what the HTML reports of the diagnose commands share:
+// the head of the page with its style sheet, and the escaping of a program's texts.
+// A report has no script, and loads nothing from elsewhere.
 package page
 
 import (
@@ -10,18 +12,19 @@ import (
 )
 
 //go:embed page.html
-var common string
+var sharedTemplates string
 
-// Parse returns a function that parses a page on demand, since rtsearch also starts
-// for each step of a build. The page can use the template "head" and the function "visible".
+// Parse returns a function that parses a page's template on its first call. Parsing at start-up would slow builds down,
+// since rtsearch starts again for each step of a build. The page can use the template "head", and [Visible] as "visible".
 func Parse(source string, functions template.FuncMap) func() *template.Template {
 	return sync.OnceValue(func() *template.Template {
 		t := template.New("page").Funcs(functions).Funcs(template.FuncMap{"visible": Visible})
-		return template.Must(template.Must(t.Parse(common)).Parse(source))
+		t = template.Must(t.Parse(sharedTemplates))
+		return template.Must(t.Parse(source))
 	})
 }
 
-// Visible escapes what a browser would not show, or would obey, such as a change of direction.
+// Visible writes Go escapes for the characters that a browser would hide or obey, such as a change of writing direction.
 func Visible(text string) string {
 	var b strings.Builder
 	for _, r := range text {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -17,12 +18,12 @@ func (b *Box) include(dir string) (string, error) {
 	if b.sandbox.config.InPlace {
 		return filepath.Abs(dir)
 	}
-	if within(resolved, b.dir) {
+	if paths.Within(resolved, b.dir) {
 		return resolved, nil
 	}
 	if !b.files.included[resolved] {
 		root := b.sandbox.root
-		if root == "" || !within(resolved, root) {
+		if root == "" || !paths.Within(resolved, root) {
 			root = moduleRoot(resolved)
 			b.noteAlias(dir)
 		}
@@ -64,7 +65,7 @@ func (b *Box) Path(path string) (string, error) {
 		return "", err
 	}
 	rest := ""
-	for !isDir(dir) && dir != filepath.Dir(dir) {
+	for !paths.IsDir(dir) && dir != filepath.Dir(dir) {
 		dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest)
 	}
 	dir, err = b.include(dir)
@@ -75,7 +76,7 @@ func (b *Box) Path(path string) (string, error) {
 	switch {
 	case rest == "" || b.sandbox.config.InPlace:
 		return path, nil
-	case !within(path, b.files.copy):
+	case !paths.Within(path, b.files.copy):
 		return "", fmt.Errorf("%s has no scratch copy, because --%s names its folder", path, permit.WriteFlag)
 	}
 	// The caller is not confined, so the path must not be a link that leads out.
@@ -91,7 +92,7 @@ func (b *Box) Omit(dir string) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	path, err := b.include(dir)
-	if err != nil || !within(path, b.files.copy) {
+	if err != nil || !paths.Within(path, b.files.copy) {
 		return err
 	}
 	n := b.files.find(realPath(dir))
@@ -116,7 +117,7 @@ func (b *Box) Original(path string) (string, bool) {
 }
 
 // Owns reports whether a path is in the box: in its copy, or in one of its other folders.
-func (b *Box) Owns(path string) bool { return within(path, b.dir) }
+func (b *Box) Owns(path string) bool { return paths.Within(path, b.dir) }
 
 // Restate replaces the paths of the copy in a text with the user's.
 func (b *Box) Restate(text string) string {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 )
 
 // The kernel does not let a supervisor change the path of a stopped call. So where a program
@@ -49,7 +50,7 @@ func (c *stoppedCall) substitute(dir, path int, follow bool) (string, answer) {
 	}
 	t.reveal(resolved)
 	// The program may write through the descriptor of a folder, so that has to be the copy if there can be one.
-	if c.opens && isDir(resolved) {
+	if c.opens && paths.IsDir(resolved) {
 		if err := t.unshare(resolved); err != nil {
 			return "", errnoOf(err)
 		}
@@ -180,7 +181,7 @@ func (c *stoppedCall) list() answer {
 	if t == nil || !t.revealEntries(dir) {
 		return proceed
 	}
-	fd, err := takeDescriptor(statusField(c.pid, "Tgid"), c.int(0))
+	fd, err := takeDescriptor(processOf(c.pid), c.int(0))
 	if err != nil {
 		return proceed
 	}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -54,7 +55,7 @@ var devices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/d
 // isDevice also accepts the terminals of macOS, and the files that a process has open and that have no name.
 func isDevice(path string) bool {
 	isDescriptor, _ := filepath.Match("/proc/*/fd/*", path)
-	return withinAny(path, devices) || strings.HasPrefix(path, "/dev/ttys") || within(path, "/dev/fd") || isDescriptor
+	return withinAny(path, devices) || strings.HasPrefix(path, "/dev/ttys") || paths.Within(path, "/dev/fd") || isDescriptor
 }
 
 // checkWrite judges a write by a process. The lock is held.
@@ -124,7 +125,7 @@ func (b *Box) judgeWrite(pid int, w write) (destination, answer) {
 // Without an overlay, a file may be missing only because the box has pretended to make it.
 func (b *Box) failure(err error) answer {
 	missing, ok := errors.AsType[*fs.PathError](err)
-	if ok && b.run.pretend && b.run.overlay == nil && slices.ContainsFunc(b.run.refusals, func(r permit.Refusal) bool { return within(missing.Path, r.Target) }) {
+	if ok && b.run.pretend && b.run.overlay == nil && slices.ContainsFunc(b.run.refusals, func(r permit.Refusal) bool { return paths.Within(missing.Path, r.Target) }) {
 		return pretend
 	}
 	return errnoOf(err)
@@ -133,11 +134,11 @@ func (b *Box) failure(err error) answer {
 // mayWriteOutsideTrees reports whether a call is allowed, given its path with no symbolic link.
 func (b *Box) mayWriteOutsideTrees(path string, w write) bool {
 	switch {
-	case within(path, b.TempDir()), within(path, b.InputDir()):
+	case paths.Within(path, b.TempDir()), paths.Within(path, b.InputDir()):
 		return true
-	case within(path, b.SharedDir()):
+	case paths.Within(path, b.SharedDir()):
 		return w.question == agent.MayOpen
-	case within(path, b.sandbox.scratch): // which an allowed folder can hold
+	case paths.Within(path, b.sandbox.scratch): // which an allowed folder can hold
 		return false
 	}
 	return withinAny(path, b.sandbox.writable) || w.question == agent.MayOpen && isDevice(path)
@@ -146,7 +147,7 @@ func (b *Box) mayWriteOutsideTrees(path string, w write) bool {
 // treeOf returns the tree whose copy has a path, or nil.
 func (b *Box) treeOf(path string) *tree {
 	for _, t := range b.trees() {
-		if within(path, t.copy) {
+		if paths.Within(path, t.copy) {
 			return t
 		}
 	}
@@ -195,7 +196,7 @@ func (b *Box) lookUp(pid int, path string, followLast, forWrite bool) (destinati
 			resolved = next
 			continue
 		}
-		if last && within(next, "/proc") && strings.HasSuffix(target, " (deleted)") {
+		if last && paths.Within(next, "/proc") && strings.HasSuffix(target, " (deleted)") {
 			return destination{next, indirect}, nil
 		}
 		links++

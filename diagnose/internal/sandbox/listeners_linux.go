@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/hex"
-	"fmt"
 	"net/netip"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/prometheus/procfs"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 )
@@ -27,12 +27,9 @@ func (b *Box) ownerOf(pid int, to endpoint) owner {
 	own := b.run.network.ownSockets
 	isForeign := func(socket string) bool { return !own[socket] }
 	if slices.ContainsFunc(sockets, isForeign) {
-		for _, member := range child.Members(b.leadersWith(pid)) {
-			descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", member))
-			for _, descriptor := range descriptors {
-				if socket, err := os.Readlink(descriptor); err == nil {
-					own[socket] = true
-				}
+		for _, member := range child.TreeIDs(b.leadersWith(pid)) {
+			for _, file := range openFiles(member) {
+				own[file] = true
 			}
 		}
 	}
@@ -42,6 +39,16 @@ func (b *Box) ownerOf(pid int, to endpoint) owner {
 	return thisRun
 }
 
+// openFiles returns the targets of the links in /proc/PID/fd, or nil if the process has ended.
+func openFiles(pid int) []string {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		return nil
+	}
+	targets, _ := process.FileDescriptorTargets()
+	return targets
+}
+
 // listeningSockets returns the sockets that could receive at an endpoint, as the links in /proc/PID/fd name them.
 func listeningSockets(to endpoint) ([]string, error) {
 	sockets, err := searchTable("/proc/net/"+to.network, to)
@@ -49,6 +56,8 @@ func listeningSockets(to endpoint) ([]string, error) {
 	return append(sockets, more...), err
 }
 
+// searchTable finds the sockets for an endpoint in one table of /proc/net.
+// Package procfs would parse the whole table, with all of the machine's connections.
 func searchTable(path string, to endpoint) (sockets []string, _ error) {
 	const (
 		localAddress, state, inode = 1, 3, 9 // columns
@@ -90,6 +99,7 @@ func parseTableAddress(text string) netip.AddrPort {
 }
 
 // isAbstractNameTaken reports whether a Unix socket has a name that starts with @.
+// Package procfs would cut a name off at its first space.
 func isAbstractNameTaken(name string) bool {
 	table, _ := os.ReadFile("/proc/net/unix") // without it, the name counts as free
 	return strings.Contains(string(table), " "+name+"\n")

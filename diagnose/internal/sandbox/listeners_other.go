@@ -30,7 +30,7 @@ func (b *Box) ownerOf(pid int, to endpoint) owner {
 		}
 		return nobody
 	}
-	members := child.Members(b.leadersWith(pid))
+	members := child.TreeIDs(b.leadersWith(pid))
 	for _, holder := range holders {
 		if id, _ := strconv.Atoi(holder); !slices.Contains(members, id) {
 			return stranger

@@ -86,6 +86,15 @@ func (w *world) acquire() *Box {
 	return b
 }
 
+// start starts a command in a box, as the diagnose commands do.
+func (w *world) start(b *Box, cmd *exec.Cmd) *child.Process {
+	w.Helper()
+	process, err := child.Start(cmd, child.Options{Start: b.Start})
+	w.must(err)
+	w.Cleanup(process.Close)
+	return process
+}
+
 // run has the subject do some steps in module/cmd, and returns its line for each.
 func (w *world) run(b *Box, steps ...string) []string {
 	w.Helper()
@@ -93,13 +102,10 @@ func (w *world) run(b *Box, steps ...string) []string {
 	cmd := exec.Command(built.Path, steps...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = w.module+"/cmd", &output, &output
 	cmd.Env = append(os.Environ(), "OUT="+w.outside, "SUBJECT="+built.Path)
-	kill := child.Group(cmd)
-	w.must(b.Start(cmd))
-	err := cmd.Wait()
-	kill()
+	exit := w.start(b, cmd).Wait()
 	lines := strings.Split(strings.TrimSpace(output.String()), "\n")
-	if err != nil || len(lines) != len(steps) {
-		w.Fatalf("%q: %v\n%s", steps, err, &output)
+	if exit.Code != 0 || len(lines) != len(steps) {
+		w.Fatalf("%q: %v\n%s", steps, exit, &output)
 	}
 	return lines
 }

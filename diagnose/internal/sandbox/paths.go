@@ -1,10 +1,11 @@
 package sandbox
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 )
 
 // realPath returns the absolute form of a path, with no symbolic link as far as the path exists.
@@ -21,19 +22,13 @@ func realPath(path string) string {
 	return path
 }
 
-// within reports whether a path is dir, or lies below it. Both are clean and absolute.
-func within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == '/' || dir == "/")
-}
-
 func withinAny(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
+	return slices.ContainsFunc(dirs, func(dir string) bool { return paths.Within(path, dir) })
 }
 
 // rebase moves a path from one folder to another, and reports whether it was in the first.
 func rebase(path, from, to string) (string, bool) {
-	if !within(path, from) {
+	if !paths.Within(path, from) {
 		return path, false
 	}
 	return filepath.Join(to, path[len(from):]), true
@@ -42,9 +37,4 @@ func rebase(path, from, to string) (string, bool) {
 // splitPath returns the elements of a path.
 func splitPath(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

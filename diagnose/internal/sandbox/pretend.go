@@ -3,6 +3,8 @@ package sandbox
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 )
 
 // A pretended write has to be there when the program reads it back. Otherwise the program would fail as it does
@@ -49,7 +51,7 @@ func (o *overlay) readFrom(path string) string {
 
 // realName undoes [overlay.locate], and reports whether the path was in the overlay. o may be nil.
 func (o *overlay) realName(path string) (string, bool) {
-	if o == nil || !within(path, o.copy) {
+	if o == nil || !paths.Within(path, o.copy) {
 		return path, false
 	}
 	return "/" + path[len(o.copy):], true // which keeps any ".." for the caller to resolve

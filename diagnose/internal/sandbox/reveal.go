@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
@@ -97,7 +98,7 @@ func (t *tree) noteFailure(n *node, err error) error {
 
 // reveal is like unshare, within the limit. If it fails, the program can still read through the placeholder.
 func (t *tree) reveal(path string) {
-	if !t.revealsFiles && !isDir(path) {
+	if !t.revealsFiles && !paths.IsDir(path) {
 		return
 	}
 	if n := t.placeholder(path); n != nil && t.expandWithin(n, &t.revealable) {

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"golang.org/x/net/bpf"
@@ -50,9 +49,8 @@ type (
 // superviseThread installs the filter on the calling thread. It returns nil if that cannot be done: before Linux 5.7,
 // under another supervisor, or where a process may not read the memory of its children.
 func superviseThread(b *Box, stopReads bool) *supervisor {
-	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope") // without Yama, there is no such limit
-	level := strings.TrimSpace(string(scope))
-	if level == "3" || level == "2" && os.Geteuid() != 0 || unix.Access("/proc/self/mem", unix.R_OK) != nil {
+	level := ptraceScope()
+	if level == 3 || level == 2 && os.Geteuid() != 0 || unix.Access("/proc/self/mem", unix.R_OK) != nil {
 		return nil
 	}
 	s, _ := newSupervisor(b, func() (int, error) {

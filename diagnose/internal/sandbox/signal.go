@@ -55,7 +55,7 @@ func (b *Box) checkSignal(sender, target int) answer {
 		return proceed
 	}
 	isKnown := b.run.seen[max(target, -target)] // a group goes by its leader
-	if target != -1 && (isKnown || child.InFamily(target, b.leadersWith(sender))) {
+	if target != -1 && (isKnown || child.InTrees(target, b.leadersWith(sender))) {
 		return proceed
 	}
 	// The hooks do not see a group being made, but an orphan still has the environment of the box.

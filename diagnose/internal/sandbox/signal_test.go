@@ -11,8 +11,6 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 )
 
 // leaveOrphan has the subject do an "orphan" step. It returns a function that waits for the end of the orphan.
@@ -25,10 +23,11 @@ func (w *world) leaveOrphan(b *Box, step string) (awaitEnd func()) {
 	w.Cleanup(func() { ours.Close() }) // which ends an orphan that has leaked
 	cmd := exec.Command(built.Path, step)
 	cmd.Dir, cmd.ExtraFiles = w.module, []*os.File{theirs}
-	child.Group(cmd)
-	w.must(b.Start(cmd))
+	process := w.start(b, cmd)
 	w.must(theirs.Close())
-	w.must(cmd.Wait())
+	if exit := process.Wait(); exit.Code != 0 {
+		w.Fatalf("%s: %v", step, exit)
+	}
 	if refusals := b.Refusals(); refusals != nil {
 		w.Fatalf("%s: refused %v", step, refusals)
 	}
@@ -66,12 +65,13 @@ func TestGroupOfAnotherBoxIsLeftAlone(t *testing.T) {
 		bystander.Dir = w.module
 		input, err := bystander.StdinPipe()
 		w.must(err)
-		child.Group(bystander)
-		w.must(other.Start(bystander))
+		process := w.start(other, bystander)
 		w.expectRefusal(b, fmt.Sprint("kill-group|", bystander.Process.Pid), "")
 		w.must(b.Reset())
 		w.must(input.Close())
-		w.must(bystander.Wait())
+		if exit := process.Wait(); exit.Code != 0 {
+			w.Fatalf("the bystander has ended with %v", exit)
+		}
 	})
 }
 

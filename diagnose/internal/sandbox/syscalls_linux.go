@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"strconv"
 	"strings"
 	"unsafe"
 
@@ -297,22 +296,22 @@ func (c *stoppedCall) checkMessages(count uint32) answer {
 }
 
 func (c *stoppedCall) checkKill() answer {
-	return c.box.checkSignal(statusField(c.pid, "Tgid"), c.int(0))
+	return c.box.checkSignal(processOf(c.pid), c.int(0))
 }
 
 func (c *stoppedCall) checkPidfdSignal() answer {
-	target := procField(fmt.Sprintf("/proc/%d/fdinfo/%d", c.pid, c.int(0)), "Pid")
+	target := pidfdTarget(c.pid, c.int(0))
 	if target <= 0 { // it has ended
 		return proceed
 	}
-	return c.box.checkSignal(statusField(c.pid, "Tgid"), target)
+	return c.box.checkSignal(processOf(c.pid), target)
 }
 
 // noteGroup takes the arguments of setpgid(2), and records the group if the call makes a new one.
 func (c *stoppedCall) noteGroup(pid, id int) answer {
-	caller := statusField(c.pid, "Tgid")
+	caller := processOf(c.pid)
 	pid = cmp.Or(pid, caller)
-	isOwn := caller != 0 && (pid == caller || statusField(pid, "PPid") == caller) // otherwise the call fails
+	isOwn := caller != 0 && (pid == caller || parentOf(pid) == caller) // otherwise the call fails
 	if !isOwn || id != 0 && id != pid {
 		return proceed
 	}
@@ -320,18 +319,4 @@ func (c *stoppedCall) noteGroup(pid, id int) answer {
 		c.box.noteGroup(g)
 	}
 	return proceed
-}
-
-// statusField returns a number from /proc/PID/status, or zero.
-func statusField(pid int, name string) int {
-	return procField(fmt.Sprintf("/proc/%d/status", pid), name)
-}
-
-// procField returns the number on the line of a file in /proc that starts with a name, or zero.
-func procField(path, name string) int {
-	text, _ := os.ReadFile(path) // the process may have ended
-	_, rest, _ := strings.Cut(string(text), "\n"+name+":")
-	line, _, _ := strings.Cut(rest, "\n")
-	number, _ := strconv.Atoi(strings.TrimSpace(line))
-	return number
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
@@ -73,7 +74,7 @@ func newTree(original, copyDir string, s *Sandbox) *tree {
 
 // newCacheTree returns a tree that has only placeholders. It is empty if the original is no folder.
 func newCacheTree(original, copyDir string, s *Sandbox) (*tree, error) {
-	if !filepath.IsAbs(original) || !isDir(original) {
+	if !filepath.IsAbs(original) || !paths.IsDir(original) {
 		t := newTree(copyDir, copyDir, s)
 		t.top.entries = make(map[string]*node)
 		return t, t.top.write(copyDir)
@@ -94,7 +95,7 @@ func (t *tree) copyOf(original string) string {
 // writesThrough reports whether the user has allowed writes to a part of a root that has this path. Such a part
 // is never copied. A folder above the root does not count, so that to allow $HOME does not expose a module in it.
 func (t *tree) writesThrough(original string) bool {
-	return slices.ContainsFunc(t.sandbox.writable, func(dir string) bool { return within(original, dir) && withinAny(dir, t.roots) })
+	return slices.ContainsFunc(t.sandbox.writable, func(dir string) bool { return paths.Within(original, dir) && withinAny(dir, t.roots) })
 }
 
 // include copies a working folder, and then as much of its root as the limit leaves room for.
@@ -237,7 +238,7 @@ func (t *tree) retarget(target string) string {
 		return target
 	}
 	resolved := realPath(target)
-	if within(resolved, t.original) && slices.ContainsFunc(t.roots, func(root string) bool { return within(resolved, root) || within(root, resolved) }) {
+	if paths.Within(resolved, t.original) && slices.ContainsFunc(t.roots, func(root string) bool { return paths.Within(resolved, root) || paths.Within(root, resolved) }) {
 		return t.copyOf(resolved)
 	}
 	return target

@@ -1,14 +1,14 @@
 package suite
 
 import (
+	"errors"
 	"os"
-	"os/exec"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
@@ -18,41 +18,44 @@ func TestMain(m *testing.M) {
 }
 
 func TestActivityShowsHowLongATestMeansToWait(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes a probed build")
+	}
 	built, err := instrument.BuildSuite(t.Context(), []string{"./testdata/waits"}, instrument.Options{Kind: instrument.Coverage})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer built.Close()
-	tester, err := NewTester(built, built.Packages[0])
+	runner, err := NewRunner(built, built.Packages[0])
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"TestSleeps", "TestWaitsForATimer"} {
 		t.Run(name, func(t *testing.T) {
-			file, err := mapped.Create[agent.Ledger]()
+			file, err := runner.layout.createCoverageFile(RunOptions{})
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer file.Close()
-			tester.layout.open(file.Contents, nil)
-			cmd := exec.CommandContext(t.Context(), tester.binary.Path, "-test.run="+name, "-test.timeout=5m")
-			cmd.Env = slices.Concat(cmd.Environ(), tester.env, []string{agent.LedgerVariable + "=" + file.Path})
-			if err := cmd.Start(); err != nil {
+			cmd := Command(runner.binary, "-test.run="+name, "-test.timeout=5m")
+			cmd.Env = slices.Concat(cmd.Environ(), runner.env, []string{agent.LedgerVariable + "=" + file.Path})
+			process, err := child.Start(cmd, child.Options{})
+			if err != nil {
 				t.Fatal(err)
 			}
-			ended := make(chan struct{})
-			go func() {
-				_ = cmd.Wait() // it is killed when the test ends
-				close(ended)
-			}()
-			t.Cleanup(func() { <-ended })
-			// Shared memory gives no event, so this polls it as a Tester does.
-			for tick := time.Tick(pollPeriod); readActivity(file.Contents).sleep != 9*time.Minute; {
-				select {
-				case <-tick:
-				case <-ended:
-					t.Fatalf("the activity is %+v", readActivity(file.Contents))
+			defer process.Close()
+
+			// A write to shared memory gives no event, so this polls the file as a monitor does.
+			errSleepSeen := errors.New("the sleep was seen")
+			check := func() error {
+				if readActivity(file.Contents).sleep == 9*time.Minute {
+					return errSleepSeen
 				}
+				return nil
+			}
+			err = process.Watch(t.Context(), child.Limits{Check: check, CheckPeriod: pollPeriod})
+			if !errors.Is(err, errSleepSeen) {
+				t.Fatalf("the process has ended, and its activity is %+v", readActivity(file.Contents))
 			}
 		})
 	}

@@ -16,105 +16,134 @@ import (
 // A Verdict says how a test has ended.
 type Verdict string
 
-// The verdicts. One that is empty belongs to a test that another one's crash has cut short.
+// These are the verdicts.
 const (
 	Passed   Verdict = "passed"
 	Skipped  Verdict = "skipped"
 	Failed   Verdict = "failed"
-	Panicked Verdict = "panicked" // or met a fatal error, or a signal
+	Panicked Verdict = "panicked" // also stands for a fatal error or a signal
 	Exited   Verdict = "exited"
 	Hung     Verdict = "hung"
+
+	unfinished Verdict = "" // the process ended before the test did
 )
 
-// Failing reports whether v counts as a failure.
-func (v Verdict) Failing() bool { return v == Failed || v.fatal() }
+// Failing reports whether the verdict counts as a failure.
+func (v Verdict) Failing() bool { return v == Failed || v.endsProcess() }
 
-// fatal reports whether a test has taken its process with it.
-func (v Verdict) fatal() bool { return v == Panicked || v == Exited || v == Hung }
+// endsProcess reports whether a test with this verdict has taken its process with it.
+func (v Verdict) endsProcess() bool { return v == Panicked || v == Exited || v == Hung }
 
 // A Test is one run of a test, a subtest or an example.
 type Test struct {
 	Name    string
 	Verdict Verdict
-	// Changed is the verdict of another run, if one of the two has failed and the other has passed.
-	Changed Verdict
-	Took    time.Duration
+	// RerunVerdict is the verdict of a later run. It is set only if one of the two runs has passed and the other has failed.
+	RerunVerdict Verdict
+	Duration     time.Duration
 
-	id       identity
-	parent   *Test // of the same process; nil at the top
-	children []*Test
-	reached  []byte // a bit for each of [Result.Statements]
-	commands []*Command
+	id       testID
+	parent   *Test // from the same process; nil for a top-level test
+	subtests []*Test
+	reached  []byte // a bit for each of [Runner.Statements]
+	calls    []*ExternalCall
 }
 
-// An identity is the same for the runs of one test in different processes. Two
-// tests of one process can have the same name, as when TestMain runs them all twice.
-type identity struct {
-	name string
-	turn int // of its top-level test
+// A testID is the same for the runs of one test in different processes. The name alone is not enough,
+// because two tests of one process can share it, as when TestMain runs all tests twice.
+type testID struct {
+	name       string
+	repetition int // how often the top-level test has run, or been skipped, before
 }
 
-// Pattern returns the value of -test.run that selects t, and some of its siblings.
+// An ExternalCall is SQL that a test has sent, an HTTP request that it has made, or a path that it has opened.
+type ExternalCall struct {
+	Backend   agent.Medium
+	Text      string     // the SQL, the request's method and URL, or the path
+	Driver    string     // the import path of the SQL driver
+	Arguments []string   // the arguments of the SQL, as literals
+	Site      *site.Site // the innermost call in scope; nil if no code in scope was on the stack
+}
+
+// IsTopLevel reports whether t is not a subtest.
+func (t *Test) IsTopLevel() bool { return t.parent == nil }
+
+// TopLevelName returns the name of the top-level test that t is, or is a part of.
+func (t *Test) TopLevelName() string { return t.topLevel().Name }
+
+func (t *Test) topLevel() *Test {
+	for t.parent != nil {
+		t = t.parent
+	}
+	return t
+}
+
+// Pattern returns the value of -test.run that selects t, and the given subtests of its parent.
 func (t *Test) Pattern(siblings ...*Test) string {
 	parts := strings.Split(regexp.QuoteMeta(t.Name), "/")
-	if last := len(parts) - 1; len(siblings) > 0 {
+	if len(siblings) > 0 {
 		var names []string
 		for _, s := range siblings {
 			names = append(names, regexp.QuoteMeta(path.Base(s.Name)))
 		}
+		last := len(parts) - 1
 		parts[last] = "(" + strings.Join(append(names, parts[last]), "|") + ")"
 	}
 	return "^" + strings.Join(parts, "$/^") + "$"
 }
 
-// Elders returns the subtests of t's parent that have run before it and left the process alive.
-// It may count on them. If there are more than so many, it returns none.
-func (t *Test) Elders(most int) (elders []*Test) {
+// TopLevelPattern returns the value of -test.run or -test.skip that selects the named top-level tests.
+func TopLevelPattern(names []string) string {
+	var quoted []string
+	for _, name := range names {
+		quoted = append(quoted, regexp.QuoteMeta(name))
+	}
+	return "^(" + strings.Join(quoted, "|") + ")$"
+}
+
+// EarlierSubtests returns the subtests of t's parent that began before t, and passed or failed without ending the process.
+// t may depend on what they have done. If more than limit subtests began before t, the result is empty.
+func (t *Test) EarlierSubtests(limit int) []*Test {
 	if t.parent == nil {
 		return nil
 	}
-	first := t.parent.children[:min(len(t.parent.children), most+1)]
-	for _, s := range first[:max(0, slices.Index(first, t))] {
+	siblings := t.parent.subtests
+	index := slices.Index(siblings[:min(len(siblings), limit+1)], t)
+	var earlier []*Test
+	for _, s := range siblings[:max(0, index)] {
+		// Names can hold slashes, but a Pattern can vary only the last part of a name.
 		if (s.Verdict == Passed || s.Verdict == Failed) && path.Dir(s.Name) == path.Dir(t.Name) {
-			elders = append(elders, s)
+			earlier = append(earlier, s)
 		}
 	}
-	return elders
+	return earlier
 }
 
-// A Command is SQL that a test has sent, a request that it has made, or a path that it has opened.
-type Command struct {
-	Medium    agent.Medium
-	Text      string
-	Driver    string     // the import path of the SQL driver
-	Arguments []string   // as literals
-	Call      *site.Site // the innermost in scope; nil if there is none
-}
-
-// kin yields the tests that do a part of t's work: itself, those that set it up, and its subtests.
-func (t *Test) kin(yield func(*Test) bool) {
-	for above := t.parent; above != nil; above = above.parent {
-		if !yield(above) {
+// contributors yields the tests that do a part of t's work: its ancestors, which set it up, t itself, and all subtests below it.
+func (t *Test) contributors(yield func(*Test) bool) {
+	for ancestor := t.parent; ancestor != nil; ancestor = ancestor.parent {
+		if !yield(ancestor) {
 			return
 		}
 	}
-	for queue := []*Test{t}; len(queue) > 0 && yield(queue[0]); {
-		queue = append(queue[1:], queue[0].children...)
+	queue := []*Test{t}
+	for len(queue) > 0 && yield(queue[0]) {
+		queue = append(queue[1:], queue[0].subtests...)
 	}
 }
 
-// Reached yields the index in [Result.Statements] of each statement that ran for t.
+// Reached yields the index in [Runner.Statements] of each statement that ran for t, its ancestors or its subtests.
 func (t *Test) Reached() iter.Seq[int] {
-	all := make([]byte, len(t.reached))
-	for member := range t.kin {
-		for i, word := range member.reached {
-			all[i] |= word
+	union := make([]byte, len(t.reached))
+	for contributor := range t.contributors {
+		for i, eight := range contributor.reached {
+			union[i] |= eight
 		}
 	}
 	return func(yield func(int) bool) {
-		for i, word := range all {
-			for ; word != 0; word &= word - 1 {
-				if !yield(8*i + bits.TrailingZeros8(word)) {
+		for i, eight := range union {
+			for ; eight != 0; eight &= eight - 1 {
+				if !yield(8*i + bits.TrailingZeros8(eight)) {
 					return
 				}
 			}
@@ -122,33 +151,21 @@ func (t *Test) Reached() iter.Seq[int] {
 	}
 }
 
-// Reaches reports whether a statement ran for t.
+// Reaches reports whether [Test.Reached] yields the given index.
 func (t *Test) Reaches(statement int) bool {
-	for member := range t.kin {
-		if member.reached[statement/8]&(1<<(statement%8)) != 0 {
+	for contributor := range t.contributors {
+		if contributor.reached[statement/8]&(1<<(statement%8)) != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// Commands returns those that were sent for t. Some may come more than once.
-func (t *Test) Commands() (all []*Command) {
-	for member := range t.kin {
-		all = append(all, member.commands...)
+// ExternalCalls returns the calls that were made for t, its ancestors or its subtests. Equal calls may be listed more than once.
+func (t *Test) ExternalCalls() []*ExternalCall {
+	var calls []*ExternalCall
+	for contributor := range t.contributors {
+		calls = append(calls, contributor.calls...)
 	}
-	return all
-}
-
-// IsTop reports whether t is no subtest.
-func (t *Test) IsTop() bool { return t.parent == nil }
-
-// TopName returns the name of the top-level test that t is a part of.
-func (t *Test) TopName() string { return t.top().Name }
-
-func (t *Test) top() *Test {
-	for t.parent != nil {
-		t = t.parent
-	}
-	return t
+	return calls
 }

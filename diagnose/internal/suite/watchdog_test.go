@@ -8,8 +8,8 @@ import (
 func TestWatchdogTellsHangsFromSlowWork(t *testing.T) {
 	const limit, never = 30 * time.Second, time.Hour
 	for name, c := range map[string]struct {
-		second func(*activity) // what the tests do in each
-		want   time.Duration   // after which they hang
+		eachSecond func(*activity) // what the tests do in each second
+		want       time.Duration   // when they count as hung
 	}{
 		"blocked":             {func(*activity) {}, limit},
 		"polling":             {func(a *activity) { a.cpu += 10 * time.Millisecond }, limit},
@@ -20,11 +20,12 @@ func TestWatchdogTellsHangsFromSlowWork(t *testing.T) {
 		"hardly working":      {func(a *activity) { a.cpu += 60 * time.Millisecond }, longestStall},
 		"making progress":     {func(a *activity) { a.progress++ }, never},
 	} {
-		w, now := watchdog{limit: limit}, activity{at: time.Unix(1, 0)}
+		w := watchdog{limit: limit}
+		now := activity{at: time.Unix(1, 0)}
 		var waited time.Duration
 		for ; waited < never && !w.hangs(now); waited += time.Second {
 			now.at = now.at.Add(time.Second)
-			c.second(&now)
+			c.eachSecond(&now)
 		}
 		if waited < c.want || waited > c.want+time.Second {
 			t.Errorf("%s: they hang after %v, want %v", name, waited, c.want)

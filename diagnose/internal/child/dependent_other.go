@@ -1,8 +1,0 @@
-//go:build !linux
-
-package child
-
-import "syscall"
-
-// Dependent has no effect here.
-func Dependent() *syscall.SysProcAttr { return new(syscall.SysProcAttr) }

@@ -1,0 +1,274 @@
+//go:build linux || darwin
+
+package child_test
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+)
+
+// roleVariable makes the test binary act as a program under supervision. See playRole.
+const roleVariable = "CHILD_TEST_ROLE"
+
+func TestMain(m *testing.M) {
+	if role := os.Getenv(roleVariable); role != "" {
+		playRole(role)
+		return
+	}
+	os.Exit(m.Run())
+}
+
+// playRole is the main function of a supervised program. Most roles end by printing "ready"
+// and then echoing their input, so that no process outlives the test that holds the other end.
+func playRole(role string) {
+	switch role {
+	case "exit":
+		os.Exit(3)
+	case "ignore-signal":
+		signal.Ignore(syscall.SIGTERM)
+	case "leave-child", "keep-child", "keep-child-in-new-session":
+		cmd := command("echo")
+		cmd.Stdin = os.Stdin
+		cmd.Stdout = os.Stdout
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: role == "keep-child-in-new-session"}
+		if err := cmd.Start(); err != nil {
+			panic(err)
+		}
+		if role != "leave-child" {
+			_ = cmd.Wait()
+		}
+		return
+	}
+	fmt.Println("ready")
+	_, _ = io.Copy(os.Stdout, os.Stdin)
+}
+
+func command(role string) *exec.Cmd {
+	cmd := exec.Command(os.Args[0])
+	cmd.Env = append(os.Environ(), roleVariable+"="+role)
+	return cmd
+}
+
+// A program is a supervised process, with the test's ends of its standard streams.
+type program struct {
+	*child.Process
+	pid    int
+	input  *os.File
+	output *bufio.Reader
+}
+
+// start starts a program, and waits until it is ready or its tree has ended.
+func start(t *testing.T, role string, options child.Options) *program {
+	t.Helper()
+	stdin, input := pipe(t)
+	output, stdout := pipe(t)
+	cmd := command(role)
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	process, err := child.Start(cmd, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(process.Close)
+	stdout.Close()
+	p := &program{process, cmd.Process.Pid, input, bufio.NewReader(output)}
+	_, _ = p.output.ReadString('\n')
+	return p
+}
+
+func pipe(t *testing.T) (reader, writer *os.File) {
+	t.Helper()
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		reader.Close()
+		writer.Close()
+	})
+	return reader, writer
+}
+
+// awaitTreeEnd returns when no process holds the program's output open. If one survives, the test times out.
+func (p *program) awaitTreeEnd() { _, _ = io.Copy(io.Discard, p.output) }
+
+// echoes reports whether some process of the program's tree still answers.
+func (p *program) echoes() bool {
+	fmt.Fprintln(p.input, "hello")
+	line, _ := p.output.ReadString('\n')
+	return line == "hello\n"
+}
+
+var killed = child.Exit{Code: 137, Signaled: true, Killed: true}
+
+func (p *program) expectExit(t *testing.T, want child.Exit) {
+	t.Helper()
+	if got := p.Wait(); got != want {
+		t.Errorf("the exit is %#v, want %#v", got, want)
+	}
+}
+
+func TestExitCode(t *testing.T) {
+	p := start(t, "exit", child.Options{})
+	if err := p.Watch(t.Context(), child.Limits{}); err != nil {
+		t.Error(err)
+	}
+	p.Kill() // too late to have an effect
+	p.expectExit(t, child.Exit{Code: 3})
+	if got := fmt.Sprint(p.Wait(), ", ", killed); got != "exit code 3, signal 9" {
+		t.Errorf("the exits are printed as %q", got)
+	}
+}
+
+func TestStartFails(t *testing.T) {
+	missing := exec.Command(filepath.Join(t.TempDir(), "missing"))
+	if _, err := child.Start(missing, child.Options{}); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("a missing program gives %v", err)
+	}
+	refusal := errors.New("refused")
+	refuse := func(*exec.Cmd) error { return refusal }
+	if _, err := child.Start(command("exit"), child.Options{Start: refuse}); !errors.Is(err, refusal) {
+		t.Errorf("a failing Start gives %v", err)
+	}
+}
+
+func TestWatchStopsAtEachLimit(t *testing.T) {
+	cause := errors.New("enough")
+	canceled, cancel := context.WithCancelCause(t.Context())
+	cancel(cause)
+	noDelay := func() time.Duration { return 0 }
+	for name, test := range map[string]struct {
+		ctx    context.Context
+		limits child.Limits
+		want   error
+	}{
+		"deadline": {t.Context(), child.Limits{Deadline: child.NewDeadline(0, noDelay)}, child.ErrDeadline},
+		"memory":   {t.Context(), child.Limits{Memory: 1, MemoryPeriod: time.Millisecond}, child.ErrMemory},
+		"check":    {t.Context(), child.Limits{Check: func() error { return cause }, CheckPeriod: time.Millisecond}, cause},
+		"context":  {canceled, child.Limits{Memory: math.MaxUint64, MemoryPeriod: time.Millisecond}, cause},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := start(t, "echo", child.Options{})
+			if err := p.Watch(test.ctx, test.limits); !errors.Is(err, test.want) {
+				t.Errorf("got %v, want %v", err, test.want)
+			}
+			if !p.echoes() {
+				t.Error("Watch has ended the program")
+			}
+			p.Kill()
+			p.expectExit(t, killed)
+		})
+	}
+}
+
+func TestDeadlineDoesNotCountDelays(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		delay := time.Hour // from before the deadline was set
+		deadline := child.NewDeadline(time.Minute, func() time.Duration { return delay })
+		delay += time.Second
+		for range deadline.C {
+			if deadline.Expired() {
+				break
+			}
+		}
+		if got := time.Since(began); got != time.Minute+time.Second {
+			t.Errorf("the deadline passed after %v", got)
+		}
+	})
+}
+
+func TestWatchPassesSignalsOn(t *testing.T) {
+	for sent, want := range map[os.Signal]child.Exit{
+		syscall.SIGTERM: {Code: 143, Signaled: true},
+		os.Kill:         killed,
+	} {
+		p := start(t, "echo", child.Options{})
+		signals := make(chan os.Signal, 1)
+		signals <- sent
+		if err := p.Watch(t.Context(), child.Limits{Signals: signals}); err != nil {
+			t.Error(err)
+		}
+		p.expectExit(t, want)
+	}
+}
+
+func TestInterruptKillsAfterTheGracePeriod(t *testing.T) {
+	p := start(t, "ignore-signal", child.Options{})
+	p.Interrupt(syscall.SIGTERM, time.Millisecond)
+	p.expectExit(t, killed)
+}
+
+func TestInterruptEndsTheTreeOfAProgramThatObeys(t *testing.T) {
+	p := start(t, "keep-child-in-new-session", child.Options{})
+	p.Interrupt(syscall.SIGTERM, time.Hour)
+	p.expectExit(t, child.Exit{Code: 143, Signaled: true})
+	p.awaitTreeEnd()
+}
+
+func TestKillEndsTheTree(t *testing.T) {
+	for _, role := range []string{"keep-child", "keep-child-in-new-session"} {
+		p := start(t, role, child.Options{})
+		p.Kill()
+		p.expectExit(t, killed)
+		p.awaitTreeEnd()
+	}
+}
+
+func TestGroupEndsWithTheProgram(t *testing.T) {
+	p := start(t, "leave-child", child.Options{})
+	p.expectExit(t, child.Exit{})
+	p.awaitTreeEnd()
+}
+
+func TestKeepDescendants(t *testing.T) {
+	options := child.Options{KeepDescendants: true}
+	p := start(t, "leave-child", options)
+	p.expectExit(t, child.Exit{})
+	if !p.echoes() {
+		t.Error("the child has ended with the program")
+	}
+
+	p = start(t, "keep-child", options)
+	p.Kill()
+	p.expectExit(t, killed)
+	if !p.echoes() {
+		t.Error("the child was killed with the program")
+	}
+}
+
+func TestTreeMembership(t *testing.T) {
+	p := start(t, "keep-child-in-new-session", child.Options{})
+	other := start(t, "echo", child.Options{})
+	leaders := []int{p.pid}
+	ids := child.TreeIDs(leaders)
+	if len(ids) != 2 {
+		t.Errorf("the tree has the processes %v, want the program and its child", ids)
+	}
+	for _, id := range ids {
+		if !child.InTrees(id, leaders) || !child.InTrees(-id, leaders) {
+			t.Errorf("process %d or its group is not in the tree", id)
+		}
+	}
+	if child.InTrees(other.pid, leaders) || child.InTrees(-other.pid, leaders) {
+		t.Error("another program is in the tree")
+	}
+	const variable = roleVariable + "=echo"
+	if !child.HasVariable(-other.pid, variable) || child.HasVariable(p.pid, variable) {
+		t.Errorf("only the other program should have %s", variable)
+	}
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package mapped
-
-import "os"
-
-func overwriteInPlace(*os.File) {}

@@ -1,0 +1,24 @@
+//go:build linux || darwin
+
+package mapped
+
+import (
+	"errors"
+	"os"
+
+	"github.com/edsrzf/mmap-go"
+	"golang.org/x/sys/unix"
+)
+
+// mapFile maps a file for reading and writing, so that other processes see the writes.
+func mapFile(f *os.File, size int) (mmap.MMap, error) {
+	memory, err := mmap.MapRegion(f, size, mmap.RDWR, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	// Reading ahead would fill the page cache with zeros around each page that is touched.
+	_ = unix.Madvise(memory, unix.MADV_RANDOM)
+	return memory, nil
+}
+
+func isDiskFull(err error) bool { return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) }
