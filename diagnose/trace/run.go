@@ -49,7 +49,7 @@ type Exit struct {
 }
 
 // Run runs a program to its end, or kills it when ctx is done. Either way it returns the route so far.
-// The processes that the program has started are left running, as they would be with no trace.
+// Killing the program also kills its descendants. If it ends by itself, they go on, as they would with no trace.
 //
 // A route with no step proves that the text did not appear. If matches may be missing from such a route, Run returns an error.
 func Run(ctx context.Context, config Config) (*Route, Exit, error) {
@@ -58,7 +58,7 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)
 	}
 	defer file.Close()
-	process, err := child.Start(config.command(file), child.Options{KeepDescendants: true, Terminal: config.Terminal})
+	process, err := child.Start(config.command(file), child.Options{KeepOrphans: true, Terminal: config.Terminal})
 	if err != nil {
 		return nil, Exit{}, err
 	}

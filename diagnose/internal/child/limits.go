@@ -27,7 +27,7 @@ type Limits struct {
 	Check       func() error
 	CheckPeriod time.Duration
 
-	// Signals are passed on to the program during the wait.
+	// Signals are passed on to the program during the wait. For [os.Kill], that means a call of [Process.Kill].
 	Signals <-chan os.Signal
 }
 
@@ -52,7 +52,11 @@ func (p *Process) Watch(ctx context.Context, limits Limits) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case signal := <-limits.Signals:
-			p.Signal(signal)
+			if signal == os.Kill {
+				p.Kill()
+			} else {
+				p.signal(signal)
+			}
 		case <-deadline:
 			if limits.Deadline.Expired() {
 				return ErrDeadline

@@ -26,9 +26,9 @@ type Options struct {
 	// Start, if set, is called in the place of [exec.Cmd.Start]. A sandbox uses it to confine the program.
 	Start func(*exec.Cmd) error
 
-	// KeepDescendants lets the processes that the program starts outlive it, even if it is killed.
-	// Without a Terminal, the program then stays in rtsearch's process group.
-	KeepDescendants bool
+	// KeepOrphans lets the processes that the program starts go on when it ends by itself, as they would under a shell.
+	// Without a Terminal, the program then stays in rtsearch's process group. [Process.Kill] still ends its whole tree.
+	KeepOrphans bool
 
 	// Terminal, if set, becomes the program's controlling terminal until [Process.Close], and must be one of
 	// its standard streams. It excludes Start. It works only on Linux, in an executable that calls [ctty.Intercept].
@@ -38,10 +38,10 @@ type Options struct {
 // A Process is a program that has been started. The caller must close it.
 type Process struct {
 	cmd             *exec.Cmd
-	keepDescendants bool
+	keepOrphans     bool
 	releaseTerminal func()        // nil if the program was given no terminal
 	done            chan struct{} // closed when the program has ended
-	killed          atomic.Bool   // SIGKILL has been sent to the program
+	killed          atomic.Bool   // Kill has been called while the program ran
 	peakMemory      uint64
 }
 
@@ -49,7 +49,7 @@ type Process struct {
 type Exit struct {
 	Code     int  // the exit code, or 128 plus the number of the signal, as in a shell
 	Signaled bool // a signal ended the program
-	Killed   bool // that signal followed a call of [Process.Kill], or a SIGKILL passed to [Process.Signal]
+	Killed   bool // that signal followed a call of [Process.Kill]
 }
 
 // signalBase is what a shell adds to the number of a signal to make an exit code.
@@ -65,9 +65,9 @@ func (e Exit) String() string {
 
 // Start starts a command. It replaces cmd.SysProcAttr, and the caller must not call cmd.Wait.
 func Start(cmd *exec.Cmd, options Options) (*Process, error) {
-	p := &Process{cmd: cmd, keepDescendants: options.KeepDescendants, done: make(chan struct{})}
+	p := &Process{cmd: cmd, keepOrphans: options.KeepOrphans, done: make(chan struct{})}
 	cmd.SysProcAttr = endWithParent()
-	if !p.keepDescendants {
+	if !p.keepOrphans {
 		leadGroup(cmd.SysProcAttr)
 	}
 	var err error
@@ -89,7 +89,7 @@ func Start(cmd *exec.Cmd, options Options) (*Process, error) {
 // reap waits for the program to end, and then kills what is left of its process group.
 func (p *Process) reap() {
 	_ = p.cmd.Wait() // cmd.ProcessState says how the program ended
-	if !p.keepDescendants {
+	if !p.keepOrphans {
 		killGroup(p.cmd.Process)
 	}
 	close(p.done)
@@ -105,16 +105,13 @@ func (p *Process) Wait() Exit {
 	return Exit{Code: status.ExitStatus()}
 }
 
-// Signal sends a signal to the program alone. It does nothing if the program has ended.
-func (p *Process) Signal(signal os.Signal) {
-	if signal == os.Kill {
-		p.killed.Store(true)
-	}
+// signal sends a signal to the program alone. It does nothing if the program has ended.
+func (p *Process) signal(signal os.Signal) {
 	_ = p.cmd.Process.Signal(signal)
 }
 
-// Kill ends the program's whole tree, or with [Options.KeepDescendants] the program alone,
-// and waits for the program. It does nothing if the program has ended, since another process may then have its id.
+// Kill ends the program's whole tree, and waits for the program.
+// It does nothing if the program has ended, since another process may then have its id.
 func (p *Process) Kill() {
 	select {
 	case <-p.done:
@@ -122,7 +119,8 @@ func (p *Process) Kill() {
 	default:
 	}
 	tree := p.openTree()
-	p.Signal(os.Kill)
+	p.killed.Store(true)
+	p.signal(os.Kill)
 	killAll(tree)
 	<-p.done
 }
@@ -131,7 +129,7 @@ func (p *Process) Kill() {
 func (p *Process) Interrupt(signal os.Signal, grace time.Duration) {
 	// When the program ends, its children get another parent, and can then not be found.
 	tree := p.openTree()
-	p.Signal(signal)
+	p.signal(signal)
 	select {
 	case <-p.done:
 	case <-time.After(grace):
@@ -148,11 +146,8 @@ func (p *Process) Close() {
 	}
 }
 
-// openTree returns handles of the processes that are to be killed with the program. The caller passes them to killAll.
+// openTree returns handles of the processes in the program's tree. The caller passes them to killAll.
 func (p *Process) openTree() []*os.Process {
-	if p.keepDescendants {
-		return nil
-	}
 	var handles []*os.Process
 	for _, member := range treeOf(p.cmd.Process.Pid) {
 		if handle, err := os.FindProcess(member.id); err == nil {

@@ -235,8 +235,8 @@ func TestGroupEndsWithTheProgram(t *testing.T) {
 	p.awaitTreeEnd()
 }
 
-func TestKeepDescendants(t *testing.T) {
-	options := child.Options{KeepDescendants: true}
+func TestKeepOrphans(t *testing.T) {
+	options := child.Options{KeepOrphans: true}
 	p := start(t, "leave-child", options)
 	p.expectExit(t, child.Exit{})
 	if !p.echoes() {
@@ -246,9 +246,7 @@ func TestKeepDescendants(t *testing.T) {
 	p = start(t, "keep-child", options)
 	p.Kill()
 	p.expectExit(t, killed)
-	if !p.echoes() {
-		t.Error("the child was killed with the program")
-	}
+	p.awaitTreeEnd()
 }
 
 func TestTreeMembership(t *testing.T) {
