@@ -11,43 +11,48 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Journal hears of each change to a program before it is made. It keeps what is
-// needed to undo the change if this process is killed.
+// A Journal is told of each change to the program before the change is made. It keeps
+// what is needed to undo the change if this process is killed.
 type Journal interface {
-	// RecordPatch announces a breakpoint, with the code that it will cover.
+	// RecordPatch is called before a breakpoint instruction replaces the original code at address.
 	RecordPatch(address uint64, original []byte) error
-	// RecordMask announces that a thread's mask of signals will be [StepMask] during a step.
+	// RecordMask is called before [StepMask] replaces a thread's original signal mask for a single step.
 	RecordMask(original uint64) error
 }
 
-// SetJournal sets the journal of the present program.
+// SetJournal sets the journal for later changes. The Tracee drops it if the process calls exec.
 func (t *Tracee) SetJournal(journal Journal) { t.journal = journal }
 
-// Breakpoints returns Delve's list of breakpoints.
+// CatchBreakpointCalls sets whether a call of runtime.Breakpoint stops the program. If it
+// does not, the program gets the SIGTRAP, as it would with no debugger.
+func (t *Tracee) CatchBreakpointCalls(on bool) { t.catchBreakpointCalls = on }
+
+// Breakpoints returns the map in which Delve keeps its breakpoints.
 func (t *Tracee) Breakpoints() *proc.BreakpointMap { return &t.breakpoints }
 
-// WriteBreakpoint accepts a breakpoint. It is written to memory when the program resumes.
+// WriteBreakpoint only reads the code that a new breakpoint will cover. The patch is
+// written when the program resumes. Watchpoints are not supported.
 func (t *Tracee) WriteBreakpoint(bp *proc.Breakpoint) error {
 	if bp.WatchType != 0 {
 		return proc.ErrHWBreakUnsupported
 	}
-	bp.OriginalData = make([]byte, len(breakInstruction))
+	bp.OriginalData = make([]byte, len(breakpointInstruction))
 	_, err := t.memory.ReadMemory(bp.OriginalData, bp.Addr)
 	return err
 }
 
 // EraseBreakpoint restores the code under a breakpoint.
 func (t *Tracee) EraseBreakpoint(bp *proc.Breakpoint) error {
-	return t.do(func() error { return t.unpatch(bp.Addr) })
+	return t.onTracer(func() error { return t.unpatch(bp.Addr) })
 }
 
-// patchAll writes each breakpoint that is not in memory yet.
+// patchAll writes a patch for each breakpoint that does not have one yet.
 func (t *Tracee) patchAll() error {
 	for address := range t.breakpoints.M {
 		if t.patches[address] != nil {
 			continue
 		}
-		original := make([]byte, len(breakInstruction))
+		original := make([]byte, len(breakpointInstruction))
 		if _, err := t.memory.ReadMemory(original, address); err != nil {
 			return err
 		}
@@ -56,7 +61,7 @@ func (t *Tracee) patchAll() error {
 				return err
 			}
 		}
-		if _, err := t.memory.WriteMemory(address, breakInstruction); err != nil {
+		if _, err := t.memory.WriteMemory(address, breakpointInstruction); err != nil {
 			return err
 		}
 		t.patches[address] = original
@@ -64,6 +69,7 @@ func (t *Tracee) patchAll() error {
 	return nil
 }
 
+// unpatch restores the original code at address. It does nothing if there is no patch.
 func (t *Tracee) unpatch(address uint64) error {
 	original := t.patches[address]
 	delete(t.patches, address)
@@ -78,34 +84,51 @@ func (t *Tracee) unpatchAll() (err error) {
 	return err
 }
 
-// claimTrap reports whether a thread's SIGTRAP is for the debugger. If it comes from
-// a breakpoint, the thread is moved back to that.
+// claimTrap reports whether the SIGTRAP that stopped a thread is meant for the debugger
+// rather than the program, and if so marks the thread as trapped. If a patch raised the
+// signal, claimTrap also moves the thread's program counter back to the patch.
 func (t *Tracee) claimTrap(th *thread) bool {
-	if th.stepping || th.signalInfo().code != breakCode || th.loadRegisters() != nil {
+	if th.stepping || th.signalInfo().code != codeBreakpoint {
 		return false
 	}
-	address := th.regs.pc() - breakAdvance
+	if err := th.loadRegisters(); err != nil {
+		return false
+	}
+	address := th.regs.pc() - breakpointPCOffset
 	if t.patches[address] != nil {
 		th.regs.setPC(address)
-		_ = th.storeRegisters() // a thread that was killed meanwhile has another event
-		th.breakpoint.Breakpoint, th.trapped = t.breakpoints.M[address], true
+		_ = th.storeRegisters() // If the thread was just killed, its exit is the next event.
+		th.breakpoint.Breakpoint = t.breakpoints.M[address]
+		th.trapped = true
 	} else if t.catchBreakpointCalls && !t.memory.replaced {
-		fn := t.info.PCToFunc(address)
+		fn := t.binaryInfo.PCToFunc(address)
 		th.trapped = fn != nil && fn.Name == "runtime.breakpoint"
 	}
 	return th.trapped
 }
 
-// trapIsPending reports whether a stopped thread has run into a breakpoint, and has yet to report that.
-func (t *Tracee) trapIsPending(th *thread) bool {
-	if len(t.patches) == 0 || th.loadRegisters() != nil || t.patches[th.regs.pc()-breakAdvance] == nil {
+// trapIsQueued reports whether a stopped thread has executed a patch, and the resulting
+// SIGTRAP is still in the thread's signal queue.
+func (t *Tracee) trapIsQueued(th *thread) bool {
+	if len(t.patches) == 0 {
 		return false
 	}
-	var pending [32]siginfo
-	arguments := struct {
+	if err := th.loadRegisters(); err != nil {
+		return false
+	}
+	if t.patches[th.regs.pc()-breakpointPCOffset] == nil {
+		return false
+	}
+	var queued [32]siginfo
+	// This is Linux's struct ptrace_peeksiginfo_args.
+	args := struct {
 		offset       uint64
 		flags, count uint32
-	}{count: uint32(len(pending))}
-	_, _, _ = unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_PEEKSIGINFO, uintptr(th.id), uintptr(unsafe.Pointer(&arguments)), uintptr(unsafe.Pointer(&pending)), 0, 0)
-	return slices.ContainsFunc(pending[:], func(info siginfo) bool { return info.signal == int32(unix.SIGTRAP) && info.code == breakCode })
+	}{count: uint32(len(queued))}
+	// Entries that the request does not fill stay zero, so its result is not needed.
+	_, _, _ = unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_PEEKSIGINFO, uintptr(th.id),
+		uintptr(unsafe.Pointer(&args)), uintptr(unsafe.Pointer(&queued)), 0, 0)
+	return slices.ContainsFunc(queued[:], func(info siginfo) bool {
+		return info.signal == int32(unix.SIGTRAP) && info.code == codeBreakpoint
+	})
 }

@@ -15,8 +15,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Debugger reads the debug information of the stopped program, and returns Delve on top of it.
-// After [ErrExec] it may be called again, which makes the earlier result useless.
+// Debugger reads the debug information of the stopped program, and returns a Delve Debugger
+// that uses t as its backend. It may be called again after [ErrExec], and the earlier
+// Debugger must not be used from then on.
 func (t *Tracee) Debugger() (*debugger.Debugger, error) {
 	memory, err := openMemory(t.pid)
 	if err != nil {
@@ -24,22 +25,25 @@ func (t *Tracee) Debugger() (*debugger.Debugger, error) {
 	}
 	t.memory.close()
 	_ = t.Close()
-	t.memory, t.breakpoints = memory, proc.NewBreakpointMap()
-	t.info, t.cgo = proc.NewBinaryInfo(runtime.GOOS, runtime.GOARCH, !t.launched), false
+	t.memory = memory
+	t.breakpoints = proc.NewBreakpointMap()
+	t.binaryInfo = proc.NewBinaryInfo(runtime.GOOS, runtime.GOARCH, !t.launched)
+	t.usesCgo = false
 
 	reason := proc.StopAttached
 	if t.launched {
 		reason = proc.StopLaunched
 	}
-	// A program that was attached to keeps its preemption, since nobody would turn that on again after a SIGKILL.
+	// A program that was attached to keeps asynchronous preemption, because nothing would
+	// turn it on again if this process were killed.
 	config := proc.NewTargetGroupConfig{DisableAsyncPreempt: disableAsyncPreemption && t.launched, StopReason: reason}
 	group, addTarget := proc.NewGroup(t, config)
 	target, err := addTarget(t, t.pid, t.currentThread(), fmt.Sprintf("/proc/%d/exe", t.pid), reason, "")
 	if err != nil {
 		return nil, err
 	}
-	t.cgo = target.IsCgo()
-	_ = linutil.ElfUpdateSharedObjects(t) // each stop reads the list again
+	t.usesCgo = target.IsCgo()
+	_ = linutil.ElfUpdateSharedObjects(t) // Each stop reads the list of libraries again.
 
 	d, err := emptyDebugger()
 	if err != nil {
@@ -51,8 +55,8 @@ func (t *Tracee) Debugger() (*debugger.Debugger, error) {
 	return d, nil
 }
 
-// emptyDebugger returns a Debugger whose group of targets can be replaced. Delve has no
-// constructor that takes a group, so this one opens a core dump with nothing in it.
+// emptyDebugger returns a Debugger whose target group the caller can overwrite. Delve has no
+// constructor that takes a target group, so this function has Delve open an empty core dump.
 func emptyDebugger() (*debugger.Debugger, error) {
 	fd, err := unix.MemfdCreate("core", unix.MFD_CLOEXEC)
 	if err != nil {
@@ -62,7 +66,7 @@ func emptyDebugger() (*debugger.Debugger, error) {
 	defer core.Close()
 	w := elfwriter.New(core, &elf.FileHeader{Class: elf.ELFCLASS64, Data: elf.ELFDATA2LSB, Version: elf.EV_CURRENT, Type: elf.ET_CORE})
 	w.Progs = append(w.Progs, w.WriteNotes([]elfwriter.Note{
-		// With a system that it does not know, Delve looks for no debug information.
+		// Delve does not look for debug information if it does not know the operating system.
 		{Type: elfwriter.DelveHeaderNoteType, Name: "Delve Header", Data: []byte("none/amd64\n")},
 		{Type: elfwriter.DelveThreadNodeType, Name: "Delve Thread", Data: make([]byte, 64)},
 	}))
@@ -75,31 +79,32 @@ func emptyDebugger() (*debugger.Debugger, error) {
 
 // Close releases the debug information.
 func (t *Tracee) Close() error {
-	if t.info == nil {
+	if t.binaryInfo == nil {
 		return nil
 	}
-	return t.info.Close()
+	return t.binaryInfo.Close()
 }
 
 // BinInfo returns the debug information.
-func (t *Tracee) BinInfo() *proc.BinaryInfo { return t.info }
+func (t *Tracee) BinInfo() *proc.BinaryInfo { return t.binaryInfo }
 
 // Memory returns the program's memory.
 func (t *Tracee) Memory() proc.MemoryReadWriter { return t.memory }
 
-// EntryPoint returns the address of the program's first instruction, which tells where it was loaded.
+// EntryPoint returns the address of the program's first instruction. Delve works out from
+// that address where the binary was loaded.
 func (t *Tracee) EntryPoint() (uint64, error) {
-	vector, err := os.ReadFile(fmt.Sprintf("/proc/%d/auxv", t.pid))
-	return linutil.EntryPointFromAuxv(vector, t.info.Arch.PtrSize()), err
+	auxv, err := os.ReadFile(fmt.Sprintf("/proc/%d/auxv", t.pid))
+	return linutil.EntryPointFromAuxv(auxv, t.binaryInfo.Arch.PtrSize()), err
 }
 
-// FindThread returns the thread with an id.
+// FindThread returns the thread with the given id.
 func (t *Tracee) FindThread(id int) (proc.Thread, bool) {
 	th, ok := t.threads[id]
 	return th, ok
 }
 
-// ThreadList returns all threads.
+// ThreadList returns all threads, in no particular order.
 func (t *Tracee) ThreadList() []proc.Thread {
 	list := make([]proc.Thread, 0, len(t.threads))
 	for _, th := range t.threads {

@@ -4,96 +4,103 @@ package ptrace
 
 import (
 	"errors"
-	"fmt"
-	"unsafe"
 
+	"github.com/go-delve/delve/pkg/proc"
 	"golang.org/x/sys/unix"
 )
 
-// An event is a change in the state of a traced thread.
-type event struct {
-	tid    int
-	kind   eventKind
-	signal unix.Signal // unless the thread has ended
-	status int         // if it has: the exit code, or minus the number of the fatal signal
-}
+// ErrExec reports that the process has called exec. The process is stopped before the first
+// instruction of its new program, whose memory cannot be used until [Tracee.Debugger] is called again.
+var ErrExec = errors.New("the process has called exec")
 
-type eventKind int
-
-const (
-	ended       eventKind = -1
-	signalled   eventKind = 0 // a signal is about to be delivered
-	cloned      eventKind = unix.PTRACE_EVENT_CLONE
-	execed      eventKind = unix.PTRACE_EVENT_EXEC
-	interrupted eventKind = unix.PTRACE_EVENT_STOP // on request, by job control, or because the thread is new
-)
-
-// A siginfo is Linux's siginfo_t, with the fields of SIGCHLD and of kill(2).
-type siginfo struct {
-	signal, errno, code, _ int32
-	pid, uid, status       int32
-	rest                   [100]byte
-}
-
-// The values of siginfo.code.
-const (
-	childExited = 1
-	childKilled = 2
-	childDumped = 3
-	fromKernel  = 0x80
-)
-
-// sentByProcess reports whether a signal comes from kill(2) or one of its relatives.
-func (info *siginfo) sentByProcess() bool { return info.code <= 0 && info.pid != 0 }
-
-// waitid waits for what the calling thread traces or has started.
-func waitid(idType, id, options int) (info siginfo, err error) {
-	for {
-		err = unix.Waitid(idType, id, (*unix.Siginfo)(unsafe.Pointer(&info)), options|unix.WNOTHREAD, nil)
-		if !errors.Is(err, unix.EINTR) {
-			return info, err
-		}
-	}
-}
-
-// peek returns an event if there is one. It is returned again until it is consumed.
-func peek() (_ event, ok bool, _ error) {
-	// WCLONE leaves out ordinary children, which this thread may have started for any
-	// goroutine before it was locked. Linux reports a traced thread whatever its kind.
-	info, err := waitid(unix.P_ALL, 0, unix.WCLONE|unix.WEXITED|unix.WSTOPPED|unix.WNOHANG|unix.WNOWAIT)
+// handleEvent applies one event to the Tracee. If no event is ready, it sleeps until one may
+// be, and returns without handling it. The returned thread has stopped and waits to be
+// resumed; it is nil if there is no such thread. When the process exits or calls exec,
+// the error is a [proc.ErrProcessExited] or [ErrExec].
+func (t *Tracee) handleEvent() (*thread, eventKind, error) {
+	e, ok, err := peekEvent()
 	if err != nil {
-		return event{}, false, fmt.Errorf("cannot wait for the program: %w", err)
+		return nil, 0, err
 	}
-	e := event{tid: int(info.pid)}
-	switch info.code {
-	case childExited:
-		e.kind, e.status = ended, int(info.status)
-	case childKilled, childDumped:
-		e.kind, e.status = ended, -int(info.status)
-	default:
-		e.kind, e.signal = eventKind(info.status>>8), unix.Signal(info.status&0xff)
+	if !ok {
+		return nil, 0, t.sleep()
 	}
-	return e, e.tid != 0, nil
+	// The event is consumed last. If this process is killed before claimTrap has moved a thread
+	// back to its patch, the program still gets the SIGTRAP, and its handler moves the thread back.
+	defer e.consume()
+	switch e.kind {
+	case eventExit:
+		delete(t.threads, e.tid)
+		if e.tid == t.pid {
+			err = t.endTracing(proc.ErrProcessExited{Pid: t.pid, Status: e.exitStatus})
+		}
+		return nil, e.kind, err
+	case eventExec:
+		t.resetAfterExec()
+		return nil, e.kind, ErrExec
+	}
+	th := t.findOrAddThread(e.tid)
+	if th == nil {
+		// The program has used clone(2) to create a process rather than a thread.
+		_ = unix.PtraceDetach(e.tid)
+		return nil, e.kind, nil
+	}
+	th.stopped = true
+	switch e.kind {
+	case eventClone:
+		if child, err := unix.PtraceGetEventMsg(th.id); err == nil {
+			t.findOrAddThread(int(child))
+		}
+	case eventStop:
+		// Linux reports the stop signal during a job stop, and SIGTRAP otherwise.
+		th.jobStopped = e.signal != unix.SIGTRAP
+	case eventSignal:
+		t.handleSignal(th, e.signal)
+	}
+	return th, e.kind, nil
 }
 
-// consume removes an event. From then on, Linux no longer delivers its signal if the tracer dies.
-func (e event) consume() {
-	kind := unix.WSTOPPED
-	if e.kind == ended {
-		kind = unix.WEXITED
+// findOrAddThread returns the thread with the given id, and adds it to t.threads if it is new.
+// It returns nil if the id does not belong to a thread of the program.
+func (t *Tracee) findOrAddThread(tid int) *thread {
+	if th := t.threads[tid]; th != nil {
+		return th
 	}
-	_, _ = waitid(unix.P_PID, e.tid, kind|unix.WNOHANG) // a thread that was killed meanwhile has another event
+	// Signal 0 sends nothing, and only checks that the thread is part of the process.
+	if err := unix.Tgkill(t.pid, tid, 0); errors.Is(err, unix.ESRCH) {
+		return nil
+	}
+	th := &thread{id: tid, tracee: t}
+	t.threads[tid] = th
+	return th
 }
 
-var errAbandoned = errors.New("the program has been abandoned")
-
-// sleep waits until there may be an event, or a request to stop.
-func (t *Tracee) sleep() error {
-	select {
-	case <-t.children:
-	case <-t.wake:
-	case <-t.abandoned:
-		return errAbandoned
+// handleSignal arranges for the thread to get the signal when it resumes, unless the
+// signal is a SIGTRAP that is meant for the debugger.
+func (t *Tracee) handleSignal(th *thread, signal unix.Signal) {
+	switch signal {
+	case unix.SIGTRAP:
+		if t.claimTrap(th) {
+			return
+		}
+	case unix.SIGSTOP, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU:
+		// After Ctrl-Z, or after a program suspends itself, a shell normally continues it.
+		// No shell knows of a launched program, so the tracer has to continue it.
+		info := th.signalInfo()
+		t.undoJobStop = t.launched && (info.code == codeKernel || int(info.pid) == t.pid)
 	}
-	return nil
+	th.pendingSignal = signal
+}
+
+// resetAfterExec forgets the threads, breakpoints and journal of the program that exec has
+// replaced. Only the leader is left, and it is stopped.
+func (t *Tracee) resetAfterExec() {
+	leader := &thread{id: t.pid, tracee: t, stopped: true}
+	_ = leader.loadRegisters() // If the thread was just killed, its exit is the next event.
+	t.threads = map[int]*thread{t.pid: leader}
+	t.journal = nil
+	t.memory.replaced = true
+	clear(t.patches)
+	clear(t.breakpoints.M)
+	clear(t.breakpoints.Logical)
 }

@@ -14,11 +14,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A memory is that of one program. After exec, it does not reach the next program in the process.
+// A memory reads and writes the address space of one program, and implements
+// [proc.MemoryReadWriter]. After exec, the new program needs a new memory.
 type memory struct {
-	file     *os.File
-	replaced bool      // the process has called exec
-	deadline time.Time // of reads; zero if there is none
+	file     *os.File  // /proc/PID/mem
+	replaced bool      // whether the process has called exec since file was opened
+	deadline time.Time // when reads start to fail; zero for never
 }
 
 func openMemory(pid int) (*memory, error) {
@@ -29,13 +30,15 @@ func openMemory(pid int) (*memory, error) {
 	return &memory{file: file}, nil
 }
 
+// close closes the file. It does nothing if m is nil.
 func (m *memory) close() {
 	if m != nil {
 		m.file.Close()
 	}
 }
 
-// SetReadDeadline makes reads of the program's memory fail after a time. The zero time lifts the deadline.
+// SetReadDeadline makes reads of the program's memory fail once deadline has passed.
+// The zero time removes the deadline.
 func (t *Tracee) SetReadDeadline(deadline time.Time) { t.memory.deadline = deadline }
 
 func (m *memory) ReadMemory(data []byte, address uint64) (int, error) {
@@ -49,20 +52,21 @@ func (m *memory) WriteMemory(address uint64, data []byte) (int, error) {
 	return m.access(m.file.WriteAt, data, address)
 }
 
-// access fails with EIO at an address that is not mapped, and with ESRCH if the process has ended.
-func (m *memory) access(operation func([]byte, int64) (int, error), data []byte, address uint64) (int, error) {
+// access calls readOrWrite at address, and reduces its error to an errno: EIO if the address
+// is not mapped or the program has been replaced, and ESRCH if the process has exited.
+func (m *memory) access(readOrWrite func([]byte, int64) (int, error), data []byte, address uint64) (int, error) {
 	if len(data) == 0 {
 		return 0, nil
 	}
 	if m.replaced || address > math.MaxInt64 {
 		return 0, unix.EIO
 	}
-	n, err := operation(data, int64(address))
+	n, err := readOrWrite(data, int64(address))
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return n, unix.ESRCH
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return n, failure.Err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return n, pathErr.Err
 	}
 	return n, err
 }

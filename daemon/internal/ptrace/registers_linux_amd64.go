@@ -13,26 +13,34 @@ import (
 )
 
 var (
-	breakInstruction  = []byte{0xcc}
-	returnInstruction = []byte{0xc3}
+	breakpointInstruction = []byte{0xcc} // INT3
+	returnInstruction     = []byte{0xc3} // RET
 )
 
 const (
-	breakAdvance = 1          // how far past a breakpoint a thread is when it reports it
-	breakCode    = fromKernel // the code of that SIGTRAP
+	// breakpointPCOffset is how far the program counter is past a breakpoint instruction
+	// when the thread reports the SIGTRAP.
+	breakpointPCOffset = 1
+	// codeBreakpoint is the siginfo.code of that SIGTRAP.
+	codeBreakpoint = codeKernel
 
+	// disableAsyncPreemption says whether Delve turns off a launched program's asynchronous
+	// preemption. Only arm64 needs that.
 	disableAsyncPreemption = false
 )
 
+// registers holds the general registers, in the layout that ptrace uses.
 type registers linutil.AMD64PtraceRegs
 
 func (r *registers) pc() uint64      { return r.Rip }
 func (r *registers) setPC(pc uint64) { r.Rip = pc }
 
+// generalRegisters extracts the general registers from a result of [thread.Registers].
 func generalRegisters(all proc.Registers) registers {
 	return registers(*all.(*linutil.AMD64Registers).Regs)
 }
 
+// set changes the register with the given DWARF number. It fails for a floating-point register.
 func (r *registers) set(number uint64, value *op.DwarfRegister) error {
 	_, err := linutil.NewAMD64Registers((*linutil.AMD64PtraceRegs)(r), func(*linutil.AMD64Registers) error {
 		return errors.ErrUnsupported
@@ -40,7 +48,8 @@ func (r *registers) set(number uint64, value *op.DwarfRegister) error {
 	return err
 }
 
-func (r *registers) performReturn(stack proc.MemoryReader) error {
+// emulateReturn changes the registers as a return instruction would.
+func (r *registers) emulateReturn(stack proc.MemoryReader) error {
 	var address [8]byte
 	if _, err := stack.ReadMemory(address[:], r.Rsp); err != nil {
 		return err
@@ -50,12 +59,13 @@ func (r *registers) performReturn(stack proc.MemoryReader) error {
 	return nil
 }
 
-// Registers returns the registers. Those for floating point are read when Delve asks for them.
+// Registers returns a copy of the thread's registers. The floating-point registers are read
+// only when Delve asks for them.
 func (th *thread) Registers() (proc.Registers, error) {
 	return linutil.NewAMD64Registers(new(linutil.AMD64PtraceRegs(th.regs)), func(r *linutil.AMD64Registers) error {
 		r.Fpregset = new(amd64util.AMD64Xstate)
-		err := th.tracee.do(func() error {
-			return transferSet(th, unix.PTRACE_GETREGSET, elf.NT_FPREGSET, &r.Fpregset.AMD64PtraceFpRegs)
+		err := th.tracee.onTracer(func() error {
+			return requestRegisterSet(th, unix.PTRACE_GETREGSET, elf.NT_FPREGSET, &r.Fpregset.AMD64PtraceFpRegs)
 		})
 		r.Fpregs = r.Fpregset.Decode()
 		return err

@@ -4,7 +4,6 @@ package ptrace
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 
@@ -13,24 +12,21 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ErrExec reports that the process has called exec. It is stopped before the first
-// instruction of its new program, whose memory is out of reach until [Tracee.Debugger] is called again.
-var ErrExec = errors.New("the process has called exec")
-
-// RequestManualStop makes [Tracee.ContinueOnce] return. Delve has noted the request in the context.
+// RequestManualStop makes [Tracee.ContinueOnce] return. It only has to wake the tracer,
+// because Delve has already recorded the request in the context.
 func (t *Tracee) RequestManualStop(*proc.ContinueOnceContext) error {
 	select {
-	case t.wake <- struct{}{}:
+	case t.stopRequested <- struct{}{}:
 	default:
 	}
 	return nil
 }
 
-// ContinueOnce runs the program until a thread reaches a breakpoint, or a stop is
-// requested. It then stops all threads, and returns one, at a breakpoint if any is.
+// ContinueOnce runs the program until a thread reaches a breakpoint, or a stop is requested.
+// It then stops all threads and returns one of them, preferring a thread at a breakpoint.
 func (t *Tracee) ContinueOnce(ctx *proc.ContinueOnceContext) (proc.Thread, proc.StopReason, error) {
-	err := t.do(func() error {
-		err := t.resume()
+	err := t.onTracer(func() error {
+		err := t.resumeAll()
 		if ctx.ResumeChan != nil {
 			close(ctx.ResumeChan)
 			ctx.ResumeChan = nil
@@ -38,20 +34,22 @@ func (t *Tracee) ContinueOnce(ctx *proc.ContinueOnceContext) (proc.Thread, proc.
 		if err != nil {
 			return err
 		}
-		if err := t.run(ctx); err != nil {
+		if err := t.runUntilTrap(ctx); err != nil {
 			return err
 		}
-		return t.halt()
+		return t.stopAll()
 	})
 	if err != nil {
 		return nil, proc.StopUnknown, err
 	}
-	// The dynamic linker may be in the middle of changing its list. The next stop reads it again.
+	// This can fail while the dynamic linker is changing its list of libraries.
+	// The next stop reads the list again.
 	_ = linutil.ElfUpdateSharedObjects(t)
 	return t.currentThread(), proc.StopUnknown, nil
 }
 
-// currentThread returns the oldest thread that is at a breakpoint, or else the oldest of all.
+// currentThread returns the trapped thread with the lowest id. If no thread is trapped, it
+// returns the thread with the lowest id, or nil if there are no threads.
 func (t *Tracee) currentThread() *thread {
 	var best *thread
 	for _, th := range t.threads {
@@ -62,15 +60,16 @@ func (t *Tracee) currentThread() *thread {
 	return best
 }
 
-// resume takes each thread past the breakpoint at which it stands, and then lets all run.
-func (t *Tracee) resume() error {
+// resumeAll writes the patches of new breakpoints, steps each thread that is at a
+// breakpoint past it, and then lets all threads run.
+func (t *Tracee) resumeAll() error {
 	if err := t.patchAll(); err != nil {
-		return t.unlessKilled(err)
+		return t.reapIfKilled(err)
 	}
 	for _, th := range t.threads {
 		if th.breakpoint.Breakpoint != nil && t.patches[th.regs.pc()] != nil {
 			if err := t.step(th); err != nil {
-				return t.unlessKilled(err)
+				return t.reapIfKilled(err)
 			}
 		}
 	}
@@ -80,25 +79,18 @@ func (t *Tracee) resume() error {
 	return nil
 }
 
-// unlessKilled returns err, or the end of the program if that is the cause of err.
-func (t *Tracee) unlessKilled(err error) error {
-	if errors.Is(err, unix.ESRCH) && t.killed() {
-		return t.reap()
-	}
-	return err
-}
-
-// run passes the program its signals until a thread reaches a breakpoint, or a stop is requested.
-func (t *Tracee) run(ctx *proc.ContinueOnceContext) error {
+// runUntilTrap handles events until a thread is trapped, or a stop is requested. A thread
+// that stops for another reason is resumed, which delivers the program's own signals to it.
+func (t *Tracee) runUntilTrap(ctx *proc.ContinueOnceContext) error {
 	for !ctx.GetManualStopRequested() {
-		th, kind, err := t.next()
+		th, kind, err := t.handleEvent()
 		switch {
 		case err != nil:
 			return err
 		case th == nil:
 		case th.trapped:
 			return nil
-		case kind == interrupted && th.jobStopped:
+		case kind == eventStop && th.jobStopped:
 			t.keepJobStopped(th)
 		default:
 			th.resume()
@@ -107,31 +99,36 @@ func (t *Tracee) run(ctx *proc.ContinueOnceContext) error {
 	return nil
 }
 
-// keepJobStopped leaves a thread stopped until SIGCONT comes, as it would be with no debugger.
+// keepJobStopped leaves a thread in its job stop until SIGCONT arrives, as would happen with
+// no debugger. If nobody else would send SIGCONT, keepJobStopped sends it.
 func (t *Tracee) keepJobStopped(th *thread) {
 	th.stopped = false
-	_ = th.request(unix.PTRACE_LISTEN, 0, 0) // a thread that was killed meanwhile has another event
+	_ = th.request(unix.PTRACE_LISTEN, 0, 0) // If the thread was just killed, its exit is the next event.
 	if t.undoJobStop {
 		t.undoJobStop = false
-		_ = unix.Kill(-t.pid, unix.SIGCONT)
-		_ = unix.Kill(t.pid, unix.SIGCONT) // it may have left its group
+		t.signalGroup(unix.SIGCONT)
 	}
 }
 
-// halt stops every thread, and reads its registers.
-func (t *Tracee) halt() error {
+// stopAll stops every thread, and loads its registers.
+func (t *Tracee) stopAll() error {
 	for _, th := range t.threads {
-		if !th.stopped && th.request(unix.PTRACE_INTERRUPT, 0, 0) != nil {
-			delete(t.threads, th.id) // exec has given it another id, under which it reports
+		if th.stopped {
+			continue
+		}
+		if err := th.request(unix.PTRACE_INTERRUPT, 0, 0); err != nil {
+			// The thread has called exec, and will report that under the leader's id.
+			delete(t.threads, th.id)
 		}
 	}
-	for !t.halted() {
-		th, kind, err := t.next()
+	for !t.confirmAllStopped() {
+		th, kind, err := t.handleEvent()
 		if err != nil {
 			return err
 		}
-		// A thread may stop between a breakpoint and its SIGTRAP. The signal is its next event.
-		if th != nil && kind == interrupted && t.trapIsPending(th) {
+		// The interrupt can land after a thread has executed a patch, but before it has reported
+		// the SIGTRAP. Once resumed, the thread reports the signal before it runs any code.
+		if th != nil && kind == eventStop && t.trapIsQueued(th) {
 			th.stopped = false
 			_ = th.request(unix.PTRACE_CONT, 0, 0)
 		}
@@ -139,22 +136,24 @@ func (t *Tracee) halt() error {
 	return nil
 }
 
-// halted reports whether all threads have stopped, and are not on their way to end.
-func (t *Tracee) halted() bool {
+// confirmAllStopped reports whether every thread has stopped and none is about to exit.
+// It confirms that by loading each thread's registers. It also drops a leader that has exited.
+func (t *Tracee) confirmAllStopped() bool {
 	for _, th := range t.threads {
 		if !th.stopped && th.id != t.pid {
 			return false
 		}
 	}
 	if leader := t.threads[t.pid]; leader != nil && !leader.stopped {
-		// The end of the first thread is no event while other threads live.
-		if !isZombie(t.pid) {
+		// Linux does not report the leader's exit while other threads live.
+		if !hasExited(t.pid) {
 			return false
 		}
 		delete(t.threads, t.pid)
 	}
 	for _, th := range t.threads {
-		if th.loadRegisters() != nil { // the last thread to run has called exit or exec
+		if err := th.loadRegisters(); err != nil {
+			// The last thread to run has called exit or exec, which kills the stopped threads.
 			th.stopped = false
 			return false
 		}
@@ -162,87 +161,15 @@ func (t *Tracee) halted() bool {
 	return len(t.threads) > 0
 }
 
-// isZombie reports whether a thread has ended.
-func isZombie(tid int) bool {
+// hasExited reports whether a thread is a zombie, is dead, or is gone from /proc.
+// Any stop of the program may call it, so it reads the one field that it needs by hand.
+// Package procfs would make more system calls, and parse some forty fields.
+func hasExited(tid int) bool {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", tid))
-	state := stat[bytes.LastIndexByte(stat, ')')+1:] // it follows the name, which may hold anything
-	return err != nil || bytes.HasPrefix(state, []byte(" Z")) || bytes.HasPrefix(state, []byte(" X"))
-}
-
-// next takes an event, or sleeps until there may be one. It returns the thread that has stopped, if one has.
-func (t *Tracee) next() (*thread, eventKind, error) {
-	e, ok, err := peek()
 	if err != nil {
-		return nil, 0, err
+		return true
 	}
-	if !ok {
-		return nil, 0, t.sleep()
-	}
-	// The event is consumed last. If this process is killed before it has moved a thread
-	// back to its breakpoint, then the program still gets the SIGTRAP, and can do that itself.
-	defer e.consume()
-	switch e.kind {
-	case ended:
-		delete(t.threads, e.tid)
-		if e.tid == t.pid {
-			err = t.finish(proc.ErrProcessExited{Pid: t.pid, Status: e.status})
-		}
-		return nil, e.kind, err
-	case execed:
-		t.forgetProgram()
-		return nil, e.kind, ErrExec
-	}
-	th := t.adopt(e.tid)
-	if th == nil { // a process that was made with clone(2)
-		_ = unix.PtraceDetach(e.tid)
-		return nil, e.kind, nil
-	}
-	th.stopped = true
-	switch e.kind {
-	case cloned:
-		if child, err := unix.PtraceGetEventMsg(th.id); err == nil {
-			t.adopt(int(child))
-		}
-	case interrupted:
-		th.jobStopped = e.signal != unix.SIGTRAP
-	case signalled:
-		t.receive(th, e.signal)
-	}
-	return th, e.kind, nil
-}
-
-// adopt returns a thread, and adds it if it is new. It returns nil if the program has no such thread.
-func (t *Tracee) adopt(tid int) *thread {
-	if t.threads[tid] == nil && !errors.Is(unix.Tgkill(t.pid, tid, 0), unix.ESRCH) {
-		t.threads[tid] = &thread{id: tid, tracee: t}
-	}
-	return t.threads[tid]
-}
-
-// receive decides whether a signal is for the debugger, or is delivered when the thread resumes.
-func (t *Tracee) receive(th *thread, signal unix.Signal) {
-	switch signal {
-	case unix.SIGTRAP:
-		if t.claimTrap(th) {
-			return
-		}
-	case unix.SIGSTOP, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU:
-		// Ctrl-Z, and a program that suspends itself, count on a shell to continue it.
-		// No shell knows of a program that was launched here.
-		info := th.signalInfo()
-		t.undoJobStop = t.launched && (info.code == fromKernel || int(info.pid) == t.pid)
-	}
-	th.signal = signal
-}
-
-// forgetProgram drops all that exec has destroyed.
-func (t *Tracee) forgetProgram() {
-	leader := &thread{id: t.pid, tracee: t, stopped: true}
-	_ = leader.loadRegisters() // a thread that was killed meanwhile has another event
-	t.threads = map[int]*thread{t.pid: leader}
-	t.journal = nil
-	t.memory.replaced = true
-	clear(t.patches)
-	clear(t.breakpoints.M)
-	clear(t.breakpoints.Logical)
+	// The state follows the thread's name, which is in parentheses and may itself contain them.
+	state := stat[bytes.LastIndexByte(stat, ')')+1:]
+	return bytes.HasPrefix(state, []byte(" Z")) || bytes.HasPrefix(state, []byte(" X"))
 }

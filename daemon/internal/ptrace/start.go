@@ -4,25 +4,28 @@ package ptrace
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
-	"strconv"
 
+	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 
 	"github.com/rtsearch/rtsearch/internal/ctty"
 )
 
-const options = unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEEXEC
+// traceOptions makes Linux trace each new thread, and report each exec.
+const traceOptions = unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEEXEC
 
-// Launch starts a command, and holds it before its first instruction. The program does not outlive this
-// process. If terminal is not nil, it is one of the command's streams, and becomes its controlling terminal.
-// The command must have a SysProcAttr, which with no terminal must give it a process group of its own.
+// Launch starts a command, and stops it before its first instruction. Linux kills the
+// program if this process dies.
+//
+// If terminal is not nil, it must be one of the command's standard streams, and becomes the
+// program's controlling terminal. cmd.SysProcAttr must not be nil. If there is no terminal,
+// cmd.SysProcAttr must give the program a process group of its own.
 func Launch(cmd *exec.Cmd, terminal *os.File) (*Tracee, error) {
 	t := newTracee()
 	t.launched = true
-	if err := t.do(func() error { return t.launch(cmd, terminal) }); err != nil {
+	if err := t.onTracer(func() error { return t.launch(cmd, terminal) }); err != nil {
 		t.Abandon()
 		return nil, err
 	}
@@ -40,10 +43,10 @@ func (t *Tracee) launch(cmd *exec.Cmd, terminal *os.File) (err error) {
 		return err
 	}
 	t.pid = cmd.Process.Pid
-	_ = cmd.Process.Release() // its status is collected here
+	_ = cmd.Process.Release() // The tracer collects the exit status, so nothing calls cmd.Wait.
 
-	// The child has used PTRACE_TRACEME, but only a thread that was seized can be
-	// interrupted. SIGSTOP holds it while it passes from one to the other.
+	// The child is traced through PTRACE_TRACEME, but PTRACE_INTERRUPT works only after
+	// PTRACE_SEIZE. So detach and then seize, with a SIGSTOP to keep the child from running in between.
 	leader := &thread{id: t.pid, tracee: t}
 	if _, err := waitid(unix.P_PID, t.pid, unix.WSTOPPED); err != nil {
 		return err
@@ -54,64 +57,76 @@ func (t *Tracee) launch(cmd *exec.Cmd, terminal *os.File) (err error) {
 	if _, err := waitid(unix.P_PID, t.pid, unix.WSTOPPED); err != nil {
 		return err
 	}
-	if err := leader.request(unix.PTRACE_SEIZE, 0, options|unix.PTRACE_O_EXITKILL); err != nil {
+	if err := leader.request(unix.PTRACE_SEIZE, 0, traceOptions|unix.PTRACE_O_EXITKILL); err != nil {
 		return err
 	}
 	t.threads[t.pid] = leader
-	if err := t.halt(); err != nil {
+	if err := t.stopAll(); err != nil {
 		return err
 	}
+	// This ends the job stop. The leader stays stopped until the tracer resumes it.
 	return unix.Kill(t.pid, unix.SIGCONT)
 }
 
-// Attach takes over a running process, and stops it.
+// Attach starts to trace a running process, and stops it.
 func Attach(pid int) (*Tracee, error) {
 	t := newTracee()
 	t.pid = pid
-	if err := t.do(t.attach); err != nil {
+	if err := t.onTracer(t.attach); err != nil {
 		t.Abandon()
 		return nil, err
 	}
 	return t, nil
 }
 
-// attach seizes threads until all are stopped, since any that runs can start another.
+// attach seizes and stops threads until it finds no more. One pass is not enough, because
+// a thread that is not yet traced can start another.
 func (t *Tracee) attach() error {
-	for tids := []int{t.pid}; len(tids) > 0; {
+	tids := []int{t.pid}
+	for len(tids) > 0 {
 		for _, tid := range tids {
 			if err := t.seize(tid); err != nil {
 				return err
 			}
 		}
-		if err := t.halt(); err != nil && !errors.Is(err, ErrExec) {
+		err := t.stopAll()
+		if err != nil && !errors.Is(err, ErrExec) {
 			return err
 		}
-		var err error
-		if tids, err = t.untracedThreads(); err != nil {
+		tids, err = t.untracedThreads()
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// seize starts to trace a thread, without stopping it. It is not an error if a thread other
+// than the leader has exited in the meantime.
 func (t *Tracee) seize(tid int) error {
 	th := &thread{id: tid, tracee: t}
-	err := th.request(unix.PTRACE_SEIZE, 0, options)
-	if err == nil {
-		t.threads[tid] = th
-	} else if tid != t.pid && isZombie(tid) {
-		return nil
+	if err := th.request(unix.PTRACE_SEIZE, 0, traceOptions); err != nil {
+		if tid != t.pid && hasExited(tid) {
+			return nil
+		}
+		return err
 	}
-	return err
+	t.threads[tid] = th
+	return nil
 }
 
-func (t *Tracee) untracedThreads() (tids []int, _ error) {
-	entries, err := os.ReadDir(fmt.Sprintf("/proc/%d/task", t.pid))
-	for _, entry := range entries {
-		tid, _ := strconv.Atoi(entry.Name())
-		if t.threads[tid] == nil && tid != t.pid {
-			tids = append(tids, tid)
+// untracedThreads returns the ids of the threads that have yet to be seized. It leaves out
+// the leader, which is seized first, and which stays listed in /proc even after it exits.
+func (t *Tracee) untracedThreads() ([]int, error) {
+	tasks, err := procfs.AllThreads(t.pid)
+	if err != nil {
+		return nil, err
+	}
+	var tids []int
+	for _, task := range tasks {
+		if t.threads[task.PID] == nil && task.PID != t.pid {
+			tids = append(tids, task.PID)
 		}
 	}
-	return tids, err
+	return tids, nil
 }

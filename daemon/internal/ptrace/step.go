@@ -10,86 +10,109 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// StepInstruction runs one instruction of a thread.
+// StepInstruction runs one instruction of the thread with the given id.
 func (t *Tracee) StepInstruction(tid int) error {
-	return t.do(func() error { return t.unlessKilled(t.step(t.threads[tid])) })
+	return t.onTracer(func() error {
+		err := t.step(t.threads[tid])
+		return t.reapIfKilled(err)
+	})
 }
 
-// StepMask is the set of signals that are blocked during a single step. A handler that ran
-// first would return to the breakpoint, which would then count twice. Those that an
-// instruction can raise stay open, because Linux would otherwise reset their handlers.
+// StepMask is the set of signals that are blocked during a single step. If a signal handler ran
+// before the instruction, it would return to the breakpoint, which would then be hit twice.
+//
+// SIGKILL and SIGSTOP cannot be blocked. The signals that an instruction can raise are left
+// unblocked too, because Linux resets the handler of such a signal if it is raised while blocked.
 const StepMask = ^uint64(1<<(unix.SIGKILL-1) | 1<<(unix.SIGSTOP-1) | 1<<(unix.SIGTRAP-1) | 1<<(unix.SIGSYS-1) |
 	1<<(unix.SIGILL-1) | 1<<(unix.SIGBUS-1) | 1<<(unix.SIGFPE-1) | 1<<(unix.SIGSEGV-1))
 
-// step runs the instruction at which a thread stands, even if a breakpoint covers it. All other threads stay stopped.
+// step runs a thread's next instruction, even if a patch covers it. All other threads stay stopped.
 func (t *Tracee) step(th *thread) error {
 	pc := th.regs.pc()
-	original := t.patches[pc]
-	// The trap of a search is a lone return. To perform it here saves two switches of context for each match.
-	if bytes.Equal(original, returnInstruction) {
-		if err := th.regs.performReturn(t.memory); err != nil {
+	// A match stops in the agent's trap function, which is a single return instruction.
+	// Emulating that instruction saves two context switches for each match.
+	if bytes.Equal(t.patches[pc], returnInstruction) {
+		if err := th.regs.emulateReturn(t.memory); err != nil {
 			return err
 		}
 		return th.storeRegisters()
 	}
 
-	var mask uint64
-	if err := th.signalMask(unix.PTRACE_GETSIGMASK, &mask); err != nil {
+	var originalMask uint64
+	if err := th.requestSignalMask(unix.PTRACE_GETSIGMASK, &originalMask); err != nil {
 		return err
 	}
 	if t.journal != nil {
-		if err := t.journal.RecordMask(mask); err != nil {
+		if err := t.journal.RecordMask(originalMask); err != nil {
 			return err
 		}
 	}
-	if err := th.signalMask(unix.PTRACE_SETSIGMASK, new(StepMask)); err != nil {
+	if err := th.requestSignalMask(unix.PTRACE_SETSIGMASK, new(StepMask)); err != nil {
 		return err
 	}
-	if err := errors.Join(t.unpatch(pc), t.singleStep(th)); err != nil {
+	unpatchErr := t.unpatch(pc)
+	stepErr := t.singleStep(th)
+	if err := errors.Join(unpatchErr, stepErr); err != nil {
 		return err
 	}
-	return errors.Join(th.signalMask(unix.PTRACE_SETSIGMASK, &mask), th.loadRegisters(), t.patchAll())
+	maskErr := th.requestSignalMask(unix.PTRACE_SETSIGMASK, &originalMask)
+	loadErr := th.loadRegisters()
+	patchErr := t.patchAll()
+	return errors.Join(maskErr, loadErr, patchErr)
 }
 
-func (th *thread) signalMask(request int, mask *uint64) error {
-	return th.transfer(request, unsafe.Sizeof(*mask), unsafe.Pointer(mask))
+// requestSignalMask reads or writes the thread's signal mask, depending on request.
+func (th *thread) requestSignalMask(request int, mask *uint64) error {
+	return th.requestWithPointer(request, unsafe.Sizeof(*mask), unsafe.Pointer(mask))
 }
 
 // singleStep resumes a thread until it has run one instruction, or that instruction has faulted.
+// The thread's signal mask must be [StepMask]. No signal handler runs during the step: a signal
+// that is pending or that arrives is kept for when the thread resumes.
 func (t *Tracee) singleStep(th *thread) error {
-	var held siginfo // a signal that cannot be blocked, and that the thread is to get when it resumes
-	var deliver unix.Signal
-	switch signal := th.signal; {
+	var (
+		passed    unix.Signal // the signal to pass to Linux with the next step request
+		postponed siginfo     // a signal that StepMask does not block, to be delivered after the step
+	)
+	switch signal := th.pendingSignal; {
 	case signal == 0:
 	case signal == unix.SIGSTOP, StepMask&(1<<(signal-1)) != 0:
-		deliver = signal // Linux puts a blocked signal back in the queue
+		// SIGSTOP has no handler, and Linux puts a blocked signal back in the queue.
+		passed = signal
 	default:
-		held = th.signalInfo()
+		postponed = th.signalInfo()
 	}
 	for {
-		th.stopped, th.signal, th.stepping = false, 0, true
-		if err := th.request(unix.PTRACE_SINGLESTEP, 0, uintptr(deliver)); err != nil {
+		th.stopped = false
+		th.pendingSignal = 0
+		th.stepping = true
+		if err := th.request(unix.PTRACE_SINGLESTEP, 0, uintptr(passed)); err != nil {
 			return err
 		}
 		for !th.stopped {
-			if _, _, err := t.next(); err != nil {
+			if _, _, err := t.handleEvent(); err != nil {
 				return err
 			}
 			if t.threads[th.id] == nil {
 				return unix.ESRCH
 			}
 		}
-		th.stepping, deliver = false, 0
-		switch info := th.signalInfo(); {
-		case th.signal == 0: // job control has come first
-		case th.signal == unix.SIGSTOP:
-			deliver = th.signal
+		th.stepping = false
+		passed = 0
+		info := th.signalInfo()
+		switch {
+		case th.pendingSignal == 0:
+			// The thread has stopped with no signal, as in a job stop. Step again.
+		case th.pendingSignal == unix.SIGSTOP:
+			passed = th.pendingSignal
 		case info.sentByProcess():
-			held = info
-		case th.signal == unix.SIGTRAP:
-			th.signal = unix.Signal(held.signal)
-			return th.transfer(unix.PTRACE_SETSIGINFO, 0, unsafe.Pointer(&held))
+			postponed = info
+		case th.pendingSignal == unix.SIGTRAP:
+			// The step is complete. The postponed signal, if any, takes the place of its SIGTRAP.
+			th.pendingSignal = unix.Signal(postponed.signal)
+			return th.requestWithPointer(unix.PTRACE_SETSIGINFO, 0, unsafe.Pointer(&postponed))
 		default:
+			// The instruction has faulted. The thread gets that signal when it resumes.
 			return nil
 		}
 	}
