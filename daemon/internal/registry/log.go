@@ -10,18 +10,21 @@ import (
 	"github.com/rtsearch/rtsearch/internal/cache"
 )
 
-// logLimit bounds the logs of programs that have ended.
+// logLimit says how much space the logs may take together, and how long an unused log is kept.
 var logLimit = cache.Limit{Size: 1 << 30, Idle: 30 * 24 * time.Hour}
 
-// CreateLog creates a file for a program's output, and removes old ones.
+// CreateLog creates a file for a program's output, which only the user can read.
+// If no daemon is running, it first removes the logs that exceed logLimit.
 func CreateLog() (*os.File, error) {
-	dir, err := folder("log")
+	dir, err := privateCacheDir("log")
 	if err != nil {
 		return nil, err
 	}
-	err = locked(func(_ string, live []entry) error {
-		// A quiet program's log may be old and in use.
-		logLimit.Trim(dir, func(fs.FileInfo) bool { return len(live) > 0 })
+	err = withRegistryLocked(func(_ string, running []stateFile) error {
+		// A log that looks old may belong to a program that runs but prints nothing.
+		// State files do not name their logs, so any running daemon protects them all.
+		inUse := func(fs.FileInfo) bool { return len(running) > 0 }
+		logLimit.Trim(dir, inUse)
 		return nil
 	})
 	if err != nil {

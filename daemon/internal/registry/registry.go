@@ -1,175 +1,88 @@
-// Package registry keeps a state file for each daemon of the user, by which
-// clients find it.
+// Package registry lets clients find the user's running daemons. Each daemon writes a state
+// file to the user's cache folder, with its address, its token and its roots. A root is the
+// folder of a Go module or workspace to which the daemon belongs.
 //
-// A daemon holds a lock beside its file for as long as it lives. A file with no
-// holder is stale, and is removed unread, since its port may be another's now.
+// A daemon holds a lock file beside its state file for as long as it runs. A state file whose
+// lock is free is stale. It is removed without being read, because another process may
+// be listening on its port by now.
+//
+// registry.go adds and lists daemons, statefile.go stores the state files, roots.go finds
+// the roots of a folder, and log.go creates the logs of detached programs.
 package registry
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-// version is that of the state file. Later ones may only add fields.
-const version = 1
-
-type entry struct {
-	Version int `json:"version"`
-	api.Endpoint
-	Roots []string `json:"roots"` // the folders of the modules and workspaces that it belongs to
-}
-
-// folder returns a folder that only the user can read.
-func folder(name string) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
+// Add registers a daemon under the roots of the given folders, and returns a function that
+// unregisters it.
+//
+// If another daemon with the same name shares a root, Add returns a [*NameError]. With
+// numberIfTaken, it instead changes endpoint.Name to the first free name of NAME-2, NAME-3 and so on.
+func Add(endpoint *api.Endpoint, numberIfTaken bool, folders ...string) (unregister func(), _ error) {
+	self := stateFile{Version: stateFileVersion, Endpoint: *endpoint}
+	for _, folder := range folders {
+		self.Roots = append(self.Roots, findRoots(folder)...)
 	}
-	dir := filepath.Join(cache, "rtsearch", name)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
+	conflicts := func(other stateFile) bool {
+		return other.Name == self.Name && slices.ContainsFunc(self.Roots, other.hasRoot)
 	}
-	return dir, os.Chmod(dir, 0o700)
-}
-
-// locked calls use with the entries of live daemons, while no other process can change them.
-func locked(use func(dir string, live []entry) error) error {
-	dir, err := folder("run")
-	if err != nil {
-		return err
-	}
-	all := flock.New(filepath.Join(dir, "lock"))
-	if err := all.Lock(); err != nil {
-		return err
-	}
-	defer all.Close()
-	files, err := os.ReadDir(dir)
-	var live []entry
-	for _, file := range files {
-		base, ok := strings.CutSuffix(filepath.Join(dir, file.Name()), ".json")
-		if !ok {
-			continue
-		}
-		holder := flock.New(base + ".lock")
-		if stale, _ := holder.TryLock(); stale {
-			remove(base, holder)
-			continue
-		}
-		var e entry
-		if data, err := os.ReadFile(base + ".json"); err == nil && json.Unmarshal(data, &e) == nil {
-			live = append(live, e)
-		}
-	}
-	return cmp.Or(err, use(dir, live))
-}
-
-func remove(base string, holder *flock.Flock) {
-	_ = os.Remove(base + ".json")
-	_ = holder.Close()
-	_ = os.Remove(base + ".lock")
-}
-
-// Add makes a daemon known in the modules of some folders. If its name is taken
-// there, that is an error, unless it may be numbered.
-func Add(endpoint *api.Endpoint, numbered bool, folders ...string) (leave func(), _ error) {
-	own := entry{Version: version, Endpoint: *endpoint}
-	for _, dir := range folders {
-		own.Roots = append(own.Roots, roots(dir)...)
-	}
-	err := locked(func(dir string, live []entry) error {
-		taken := func(other entry) bool { return other.Name == own.Name && slices.ContainsFunc(own.Roots, other.has) }
-		for n := 2; slices.ContainsFunc(live, taken); n++ {
-			if !numbered {
-				return &NameError{own.Name}
+	err := withRegistryLocked(func(dir string, running []stateFile) (err error) {
+		for n := 2; slices.ContainsFunc(running, conflicts); n++ {
+			if !numberIfTaken {
+				return &NameError{self.Name}
 			}
-			own.Name = fmt.Sprint(endpoint.Name, "-", n)
+			self.Name = fmt.Sprint(endpoint.Name, "-", n)
 		}
-		base := filepath.Join(dir, rand.Text())
-		holder := flock.New(base + ".lock")
-		data, err := json.Marshal(own)
-		if err := cmp.Or(err, holder.Lock(), os.WriteFile(base+".json", data, 0o600)); err != nil {
-			remove(base, holder)
+		unregister, err = self.create(dir)
+		if err != nil {
 			return err
 		}
-		endpoint.Name, leave = own.Name, func() { remove(base, holder) }
+		endpoint.Name = self.Name
 		return nil
 	})
-	return leave, err
+	return unregister, err
 }
 
-// A NameError reports a name that is taken.
+// A NameError reports that another daemon in the same module or workspace has the requested name.
 type NameError struct{ name string }
 
 func (e *NameError) Error() string {
 	return fmt.Sprintf("a program named %q is running in this module already", e.name)
 }
 
-func (e entry) has(root string) bool { return slices.Contains(e.Roots, root) }
-
-// List returns the daemons of the module that a folder is in, by name.
+// List returns the daemons that are registered under the nearest root of folder, sorted by name.
 func List(folder string) ([]api.Endpoint, error) {
-	root := roots(folder)[0]
-	return list(func(other string) bool { return other == root })
+	nearest := findRoots(folder)[0]
+	return listByRoot(func(root string) bool { return root == nearest })
 }
 
-// ListTree is like [List], but adds those of all modules below the folder.
+// ListTree is like [List], but also returns the daemons that have a root below folder.
 func ListTree(folder string) ([]api.Endpoint, error) {
-	root, top := roots(folder)[0], physical(folder)
-	return list(func(other string) bool {
-		below, err := filepath.Rel(top, other)
-		return other == root || err == nil && filepath.IsLocal(below)
+	nearest := findRoots(folder)[0]
+	top := resolvePath(folder)
+	return listByRoot(func(root string) bool {
+		relative, err := filepath.Rel(top, root)
+		return root == nearest || err == nil && filepath.IsLocal(relative)
 	})
 }
 
-func list(wanted func(root string) bool) (endpoints []api.Endpoint, _ error) {
-	err := locked(func(_ string, live []entry) error {
-		for _, e := range live {
-			if slices.ContainsFunc(e.Roots, wanted) {
-				endpoints = append(endpoints, e.Endpoint)
+// listByRoot returns the daemons that have a root for which wanted is true, sorted by name.
+func listByRoot(wanted func(root string) bool) ([]api.Endpoint, error) {
+	var endpoints []api.Endpoint
+	err := withRegistryLocked(func(_ string, running []stateFile) error {
+		for _, state := range running {
+			if slices.ContainsFunc(state.Roots, wanted) {
+				endpoints = append(endpoints, state.Endpoint)
 			}
 		}
 		return nil
 	})
 	slices.SortFunc(endpoints, func(a, b api.Endpoint) int { return cmp.Compare(a.Name, b.Name) })
 	return endpoints, err
-}
-
-func physical(dir string) string {
-	dir, _ = filepath.Abs(dir)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
-}
-
-// roots returns the folders of the module and the workspace around dir, nearest
-// first. With neither, it returns dir.
-func roots(dir string) (found []string) {
-	dir = physical(dir)
-	has := func(at, file string) bool {
-		_, err := os.Stat(filepath.Join(at, file))
-		return err == nil
-	}
-	for at := dir; ; at = filepath.Dir(at) {
-		if has(at, "go.work") {
-			return append(found, at)
-		} else if found == nil && has(at, "go.mod") {
-			found = append(found, at)
-		}
-		if at == filepath.Dir(at) && found == nil {
-			return []string{dir}
-		} else if at == filepath.Dir(at) {
-			return found
-		}
-	}
 }

@@ -1,15 +1,10 @@
-// Package socket accepts websockets from the daemon's own user, and keeps a slow
-// client from holding up anyone else.
 package socket
 
 import (
-	"crypto/subtle"
 	"encoding/json"
 	"io"
 	"iter"
-	"net"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,60 +13,46 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-// Guard lets through only requests that have the token, and come from no web page.
-func Guard(token, port string, next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		offered, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-		if !ok {
-			offered = r.URL.Query().Get("token")
-		}
-		switch origin := r.Header["Origin"]; {
-		case r.Host != net.JoinHostPort("127.0.0.1", port) && r.Host != net.JoinHostPort("localhost", port):
-			http.Error(w, "the Host header names another host", http.StatusForbidden)
-		case len(origin) > 1 || len(origin) == 1 && origin[0] != "http://"+r.Host:
-			http.Error(w, "the Origin header names another site", http.StatusForbidden)
-		case subtle.ConstantTimeCompare([]byte(offered), []byte(token)) != 1:
-			http.Error(w, "the token is missing or wrong", http.StatusUnauthorized)
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
-}
-
 const (
-	// maxBacklog is how many bytes a client may leave unread before it is dropped.
+	// maxBacklog is how many bytes may wait to be written to a client before it is disconnected.
 	maxBacklog = 16 << 20
-	// farewell is how long a client has to read its last messages.
-	farewell = time.Second
+	// closeTimeout is how long Close gives a client to read its last messages.
+	closeTimeout = time.Second
+	// drainTimeout is how long input is read and discarded after the last message has been written.
+	drainTimeout = closeTimeout / 10
 )
 
-// A Conn carries one JSON value in each message. One goroutine may read it, and any may send.
+// A Conn is a websocket connection that carries one JSON value in each message.
+// Only one goroutine may read from it, but any goroutine may send. Sent messages go
+// into a queue, which a goroutine called the writer empties.
 type Conn struct {
-	ws      *websocket.Conn
-	wake    chan struct{}
-	flushed chan struct{}
+	ws         *websocket.Conn
+	wake       chan struct{} // tells the writer that queue or closing has changed
+	writerDone chan struct{} // closed when the writer has closed the connection
 
-	mu      sync.Mutex
-	queue   [][]byte
-	backlog int
-	closing bool
+	mu      sync.Mutex // guards the fields below
+	queue   [][]byte   // encoded messages that the writer has not taken yet
+	backlog int        // the number of bytes that have been queued but not yet written
+	closing bool       // whether Send has stopped accepting messages
 }
 
-// Accept turns a request into a connection. If it fails, it has answered the request.
+// Accept upgrades an HTTP request to a websocket connection, which the caller must close.
+// If Accept fails, it has already replied to the request.
 func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
 	ws, err := new(websocket.Upgrader).Upgrade(w, r, nil)
 	if err != nil {
 		return nil, err
 	}
 	ws.SetReadLimit(api.MaxMessage)
-	// The answer to a close comes last, so a client knows that its leaving has taken effect.
+	// The default handler would answer a client's close message at once. Leaving the answer
+	// to Close tells the client that the daemon has finished handling the disconnection.
 	ws.SetCloseHandler(func(int, string) error { return nil })
-	c := &Conn{ws: ws, wake: make(chan struct{}, 1), flushed: make(chan struct{})}
-	go c.write() // until Close, or a failure
+	c := &Conn{ws: ws, wake: make(chan struct{}, 1), writerDone: make(chan struct{})}
+	go c.runWriter()
 	return c, nil
 }
 
-// Messages yields what the client sends, until it leaves or done is closed.
+// Messages yields each message from the client, until the client disconnects or done is closed.
 func (c *Conn) Messages(done <-chan struct{}) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		finished := make(chan struct{})
@@ -79,19 +60,23 @@ func (c *Conn) Messages(done <-chan struct{}) iter.Seq[[]byte] {
 		go func() {
 			select {
 			case <-done:
+				// This interrupts ReadMessage, and leaves the connection open for writing.
 				_ = c.ws.NetConn().SetReadDeadline(time.Now())
 			case <-finished:
 			}
 		}()
 		for {
-			if _, data, err := c.ws.ReadMessage(); err != nil || !yield(data) {
+			_, data, err := c.ws.ReadMessage()
+			if err != nil || !yield(data) {
 				return
 			}
 		}
 	}
 }
 
-// Send queues a message. It never blocks.
+// Send encodes a message as JSON and queues it. It never waits for the client. If the message
+// cannot be encoded, or the client has fallen too far behind, Send disconnects the client.
+// After Close, it discards the message.
 func (c *Conn) Send(message any) {
 	data, err := json.Marshal(message)
 	c.mu.Lock()
@@ -99,32 +84,37 @@ func (c *Conn) Send(message any) {
 	switch {
 	case c.closing:
 	case err != nil || c.backlog > maxBacklog:
-		c.queue, c.closing = nil, true
+		c.queue = nil
+		c.closing = true
 		_ = c.ws.NetConn().Close()
 	default:
-		c.queue, c.backlog = append(c.queue, data), c.backlog+len(data)
+		c.queue = append(c.queue, data)
+		c.backlog += len(data)
 	}
-	c.signal()
+	c.wakeWriter()
 }
 
-func (c *Conn) signal() {
+func (c *Conn) wakeWriter() {
 	select {
 	case c.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (c *Conn) write() {
-	defer close(c.flushed)
+// runWriter writes queued messages until the Conn is closing or a write fails.
+// It then closes the connection.
+func (c *Conn) runWriter() {
+	defer close(c.writerDone)
 	defer c.ws.Close()
 	for closing := false; !closing; {
 		<-c.wake
 		c.mu.Lock()
 		queue := c.queue
-		c.queue, closing = nil, c.closing
+		c.queue = nil
+		closing = c.closing
 		c.mu.Unlock()
 		for _, data := range queue {
-			if c.ws.WriteMessage(websocket.TextMessage, data) != nil {
+			if err := c.ws.WriteMessage(websocket.TextMessage, data); err != nil {
 				return
 			}
 			c.mu.Lock()
@@ -133,17 +123,20 @@ func (c *Conn) write() {
 		}
 	}
 	_ = c.ws.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, ""))
-	// To close a socket with input unread would discard what the client has yet to read.
-	_ = c.ws.NetConn().SetReadDeadline(time.Now().Add(farewell / 10))
+	// Closing a socket that has unread input resets the connection, and the client
+	// would lose the messages that it has not read yet.
+	_ = c.ws.NetConn().SetReadDeadline(time.Now().Add(drainTimeout))
 	_, _ = io.Copy(io.Discard, c.ws.NetConn())
 }
 
-// Close sends what is queued, and ends the connection. Reading must be over.
+// Close writes the queued messages, and closes the connection. It gives up on a client that
+// does not read them in time. Any loop over [Conn.Messages] must have ended before the call.
 func (c *Conn) Close() {
 	c.mu.Lock()
 	c.closing = true
-	c.signal()
+	c.wakeWriter()
 	c.mu.Unlock()
-	defer time.AfterFunc(farewell, func() { _ = c.ws.NetConn().Close() }).Stop()
-	<-c.flushed
+	timer := time.AfterFunc(closeTimeout, func() { _ = c.ws.NetConn().Close() })
+	defer timer.Stop()
+	<-c.writerDone
 }

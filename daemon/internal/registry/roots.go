@@ -1,0 +1,43 @@
+package registry
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// findRoots returns the folders of the module and the workspace that contain dir, nearest
+// first. If dir is in neither, its only root is dir itself, so the result is never empty.
+func findRoots(dir string) []string {
+	dir = resolvePath(dir)
+	var roots []string
+	for current := dir; ; current = filepath.Dir(current) {
+		if fileExists(filepath.Join(current, "go.work")) {
+			return append(roots, current)
+		}
+		if roots == nil && fileExists(filepath.Join(current, "go.mod")) {
+			roots = append(roots, current)
+		}
+		if current == filepath.Dir(current) {
+			break
+		}
+	}
+	if roots == nil {
+		return []string{dir}
+	}
+	return roots
+}
+
+// resolvePath makes a path absolute, and resolves its symbolic links if it can, so that
+// roots can be compared as strings.
+func resolvePath(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func fileExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
