@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"log"
 	"net"
@@ -13,14 +12,17 @@ import (
 	"time"
 )
 
-const caddyScope = "github.com/caddyserver/..."
+// plainCaddy returns the path of subjects/caddy, built with no probes.
+func (b *bench) plainCaddy() string { return b.buildOnce("caddy", "./caddy", "go", "build") }
 
-func (b *bench) plainCaddy() string { return b.build("caddy", "./caddy", "go", "build") }
-
+// probedCaddy returns the path of subjects/caddy, built with probes in Caddy and in the
+// libraries that handle its requests.
 func (b *bench) probedCaddy() string {
-	return b.build("caddy-probed", "./caddy", scoped(caddyScope, "net/http/...", "net/url", "net/textproto", "text/...", "go.uber.org/zap/...")...)
+	builder := probedBuilder("github.com/caddyserver/...", "net/http/...", "net/url", "net/textproto", "text/...", "go.uber.org/zap/...")
+	return b.buildOnce("caddy-probed", "./caddy", builder...)
 }
 
+// caddyfile is Caddy's configuration. startCaddy replaces ROOT and ADDRESS.
 const caddyfile = `{
 	admin off
 	persist_config off
@@ -43,33 +45,43 @@ http://ADDRESS {
 }
 `
 
-const template = `<h1>{{.Req.URL.Path | upper}}</h1>{{range $i := until 20}}<p>{{$i}}: {{placeholder "http.request.host"}}</p>{{end}}`
+const pageTemplate = `<h1>{{.Req.URL.Path | upper}}</h1>{{range $i := until 20}}<p>{{$i}}: {{placeholder "http.request.host"}}</p>{{end}}`
 
-var paths = []string{"/products/42?view=summary", "/page.html", "/notes.txt"}
+// loadPaths are the paths that sendLoad requests: a response with placeholders, a template and a static file.
+var loadPaths = []string{"/products/42?view=summary", "/page.html", "/notes.txt"}
 
-// A server is a running Caddy.
-type server struct {
+const (
+	loadClients  = 8    // how many clients sendLoad runs at once
+	loadRequests = 2400 // how many requests the clients make in all
+)
+
+// A caddyServer is a running Caddy. Its ask method returns the processor time that it has used so far.
+type caddyServer struct {
 	*subject
 	address string
 	client  http.Client
 }
 
-// serve starts Caddy with a function that takes its arguments, and waits until it listens.
-func (b *bench) serve(start func(args ...string) *subject) *server {
-	free := must(net.Listen("tcp", "127.0.0.1:0"))
-	check(free.Close())
-	s, root := &server{address: free.Addr().String()}, must(os.MkdirTemp(b.scratch, ""))
+// startCaddy writes a site for Caddy to serve, calls start with Caddy's command-line
+// arguments, and waits until Caddy listens.
+func (b *bench) startCaddy(start func(args ...string) *subject) *caddyServer {
+	// Listen for a moment to find a free port.
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	check(listener.Close())
+	s := &caddyServer{address: listener.Addr().String()}
+
+	root := must(os.MkdirTemp(b.tempDir, ""))
 	for name, text := range map[string]string{
 		"Caddyfile": strings.NewReplacer("ROOT", root, "ADDRESS", s.address).Replace(caddyfile),
-		"page.html": template,
+		"page.html": pageTemplate,
 		"notes.txt": strings.Repeat("A line in a file that is served as it is.\n", 50),
 	} {
 		check(os.WriteFile(filepath.Join(root, name), []byte(text), 0o666))
 	}
 	s.subject = start("run", "--config", filepath.Join(root, "Caddyfile"))
-	s.client.Transport = &http.Transport{MaxIdleConnsPerHost: clients}
+	s.client.Transport = &http.Transport{MaxIdleConnsPerHost: loadClients}
 	for range time.Tick(50 * time.Millisecond) {
-		s.ask() // which fails if it has ended
+		s.ask() // This panics if Caddy has exited.
 		if conn, err := net.Dial("tcp", s.address); err == nil {
 			check(conn.Close())
 			break
@@ -78,57 +90,27 @@ func (b *bench) serve(start func(args ...string) *subject) *server {
 	return s
 }
 
-const clients, requests = 8, 2400
-
-// load makes requests, and returns how long they took.
-func (s *server) load() time.Duration {
+// sendLoad makes loadRequests requests, and returns how long they took.
+func (s *caddyServer) sendLoad() time.Duration {
 	start := time.Now()
-	var group sync.WaitGroup
-	for range clients {
-		group.Go(func() {
-			for i := range requests / clients {
-				response := must(s.client.Get("http://" + s.address + paths[i%len(paths)]))
-				if n := must(io.Copy(io.Discard, response.Body)); response.StatusCode != http.StatusOK || n == 0 {
-					log.Panicf("%s: %s, with %d bytes", response.Request.URL, response.Status, n)
-				}
-				check(response.Body.Close())
+	var clients sync.WaitGroup
+	for range loadClients {
+		clients.Go(func() {
+			for i := range loadRequests / loadClients {
+				s.get(loadPaths[i%len(loadPaths)])
 			}
 		})
 	}
-	group.Wait()
+	clients.Wait()
 	return time.Since(start)
 }
 
-// caddyProbes compares processor time. The time on the clock would have the clients' share in it.
-func (b *bench) caddyProbes() (medians []time.Duration, ratios []float64) {
-	var servers []*server
-	for _, binary := range []string{b.plainCaddy(), b.probedCaddy()} {
-		servers = append(servers, b.serve(func(args ...string) *subject { return b.start(nil, append([]string{binary}, args...)...) }))
+// get requests a path, and panics unless the response has status 200 and a body.
+func (s *caddyServer) get(path string) {
+	response := must(s.client.Get("http://" + s.address + path))
+	size := must(io.Copy(io.Discard, response.Body))
+	if response.StatusCode != http.StatusOK || size == 0 {
+		log.Panicf("%s: %s, with %d bytes", response.Request.URL, response.Status, size)
 	}
-	for _, query := range queries(*literal, *pattern) {
-		servers = append(servers, b.serve(func(args ...string) *subject { return b.trace(query, b.probedCaddy(), args...) }))
-	}
-	var measures []func() time.Duration
-	for _, s := range servers {
-		defer s.stopClean()
-		measures = append(measures, func() time.Duration {
-			before := s.ask()
-			s.load()
-			return s.ask() - before
-		})
-	}
-	return compare(*rounds, measures...)
-}
-
-// caddyUnderFind compares a search to a debug build that runs with no debugger.
-func (b *bench) caddyUnderFind(debug string, pkg string) {
-	plain := b.serve(func(args ...string) *subject { return b.start(nil, append([]string{debug}, args...)...) })
-	defer plain.stopClean()
-	searched := b.serve(func(args ...string) *subject {
-		return b.start([]string{"find", "--all", "-e", *literal}, append([]string{pkg, "--"}, args...)...)
-	})
-	defer searched.stopClean()
-	medians, ratios := compare(*rounds, searched.load, plain.load)
-	rate := func(d time.Duration) string { return fmt.Sprintf("%.0f", requests/d.Seconds()) }
-	row("Requests a second", rate(medians[1]), rate(medians[0]), ratios[1])
+	check(response.Body.Close())
 }

@@ -3,60 +3,66 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 )
 
-// localize compares that command with go test, on modules that have been given a fault.
+// localize compares rtsearch localize with go test, on modules in which it has planted one fault.
 func (b *bench) localize() {
-	heading("Module", "Failing", "Passing", "Rank of the fault", "go test", "localize", "Ratio", "After an edit")
-	for _, m := range []struct{ from, path, file, right, wrong string }{
-		{b.root, "github.com/spf13/cobra", "args.go", "if len(args) < n {", "if len(args) > n {"},
-		{b.subjects, "github.com/mikefarah/yq/v4", "pkg/yqlib/operator_length.go", "length = len(candidate.Content) / 2", "length = len(candidate.Content) / 3"},
+	printHeader("Module", "Failing", "Passing", "Rank of the fault", "go test", "localize", "Ratio", "After an edit")
+	for _, fault := range []struct {
+		requiredBy       string // the folder of the module whose go.mod chooses the version
+		modulePath, file string
+		right, wrong     string // the fault replaces the first text by the second
+	}{
+		{b.rootDir, "github.com/spf13/cobra", "args.go", "if len(args) < n {", "if len(args) > n {"},
+		{b.subjectsDir, "github.com/mikefarah/yq/v4", "pkg/yqlib/operator_length.go", "length = len(candidate.Content) / 2", "length = len(candidate.Content) / 3"},
 	} {
-		module := b.path("localize-" + filepath.Base(m.path))
-		check(os.CopyFS(module, os.DirFS(run(command(m.from, "go", "list", "-m", "-f", "{{.Dir}}", m.path)))))
-		file := filepath.Join(module, m.file)
-		faulty := bytes.Replace(must(os.ReadFile(file)), []byte(m.right), []byte(m.wrong), 1)
-		edit := func() {
-			check(os.WriteFile(file, fmt.Appendf(faulty, "\nvar Edit = %d\n", time.Now().UnixNano()), 0o666))
-		}
+		moduleDir := b.tempPath("localize-" + filepath.Base(fault.modulePath))
+		copyDependency(moduleDir, fault.requiredBy, fault.modulePath)
+		file := filepath.Join(moduleDir, fault.file)
+		faultySource := bytes.Replace(must(os.ReadFile(file)), []byte(fault.right), []byte(fault.wrong), 1)
+		edit := func() { writeWithNewEdit(file, faultySource) }
 		edit()
 
-		const skip = "-test.skip=" + unreliable // a panic would cut go test short
-		plain := func() time.Duration {
+		const skip = "-test.skip=" + unreliableTests // A panic would cut go test short.
+		goTest := func() time.Duration {
 			start := time.Now()
-			if command(module, "go", "test", "-count=1", "./...", skip).Run() == nil {
-				panic("the tests of " + m.path + " pass")
+			err := command(moduleDir, "go", "test", "-count=1", "./...", skip).Run()
+			if err == nil {
+				panic("the tests of " + fault.modulePath + " pass")
 			}
 			return time.Since(start)
 		}
-		results := b.path("ranking.json")
+		rankingFile := b.tempPath("ranking.json")
 		localize := func() time.Duration {
-			return timed(command(module, *rtsearch, "localize", "--json", "-o", results, "--", skip))
+			return timeRun(command(moduleDir, *rtsearch, "localize", "--json", "-o", rankingFile, "--", skip))
 		}
-		plain()
+		// The first run of each side fills the caches.
+		goTest()
 		localize()
-		medians, ratios := compare(5, plain, localize)
-		_, edited := compare(3, func() time.Duration { edit(); return plain() }, func() time.Duration { edit(); return localize() })
-		failed, passed, rank := readRanking(results, m.wrong)
-		row(m.path, failed, passed, rank, medians[0], medians[1], ratios[1], edited[1])
+		medians, ratios := compare(5, goTest, localize)
+		_, ratiosAfterEdit := compare(3, precededBy(edit, goTest), precededBy(edit, localize))
+		failed, passed, rank := readRanking(rankingFile, fault.wrong)
+		printRow(fault.modulePath, failed, passed, rank, medians[0], medians[1], ratios[1], ratiosAfterEdit[1])
 	}
 }
 
-// readRanking returns the numbers of tests, and the worst rank of a statement.
+// readRanking reads the JSON output of rtsearch localize. It returns how many tests failed and
+// passed, and the rank of the first statement with the given text. A tie counts as its worst rank.
 func readRanking(file, statement string) (failed, passed, rank int) {
 	for line := range bytes.Lines(must(os.ReadFile(file))) {
-		var e struct {
+		var event struct {
 			Event, Text          string
 			Failed, Passed, Rank int
 		}
-		if check(json.Unmarshal(line, &e)); e.Event == "localize" {
-			failed, passed = e.Failed, e.Passed
-		} else if e.Event == "suspect" && e.Text == statement {
-			return failed, passed, e.Rank
+		check(json.Unmarshal(line, &event))
+		switch {
+		case event.Event == "localize":
+			failed, passed = event.Failed, event.Passed
+		case event.Event == "suspect" && event.Text == statement:
+			return failed, passed, event.Rank
 		}
 	}
 	panic(statement + " is not ranked")

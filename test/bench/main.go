@@ -1,33 +1,41 @@
-// Command bench measures what rtsearch costs, always beside a baseline in the same run.
+// Command bench measures what rtsearch costs, and prints Markdown tables. Where there is a
+// baseline, such as a build with no probes, it is measured in the same run.
 //
 //	go run ./test/bench [flags] [SECTION...]
 //
-// Run it in the repository's root, on an idle machine. docs/figures.md explains the figures.
+// Run it in the repository's root, on an idle machine. With no arguments it runs every
+// section. docs/figures.md explains the figures.
+//
+// Each section is in the file of the same name. The other files are shared: command.go
+// builds and runs commands, subject.go talks to a running program, caddy.go puts load on
+// Caddy, module.go edits a copy of a Go module, compare.go takes measurements, and table.go
+// prints them. A subject is a program or module that is measured. The subjects that were
+// written for this command are in the folder subjects, in modules of their own.
+//
+// Any failure panics, so that deferred calls still remove the temporary files.
 package main
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 )
 
 var (
-	rtsearch = flag.String("rtsearch", "", "the `command` to measure; by default it is built from this tree")
-	rounds   = flag.Int("rounds", 31, "how often each variant of a workload takes its turn")
-	literal  = flag.String("text", "sloe-42", "the absent `text` that the workloads are searched for")
-	pattern  = flag.String("pattern", `sloe-\d{2}|order [a-z]+ failed`, "the absent `pattern`")
-	sample   = flag.Int("sample", 300, "how many mutants of each module the section mutate also tries as real edits")
-	noCaddy  = flag.Bool("nocaddy", false, "leave Caddy out of the section probes")
+	rtsearch      = flag.String("rtsearch", "", "the `command` to measure; by default it is built from this tree")
+	rounds        = flag.Int("rounds", 31, "how often each variant of a workload takes its turn")
+	absentText    = flag.String("text", "sloe-42", "the absent `text` that the workloads are searched for")
+	absentPattern = flag.String("pattern", `sloe-\d{2}|order [a-z]+ failed`, "the absent `pattern`")
+	sampleSize    = flag.Int("sample", 300, "how many mutants of each module the section mutate also tries as real edits")
+	noCaddy       = flag.Bool("nocaddy", false, "leave Caddy out of the section probes")
 )
 
+// A section is a group of measurements that can be chosen on the command line.
 type section struct {
 	name string
 	run  func(*bench)
@@ -47,10 +55,12 @@ var sections = []section{
 	{"monkey", (*bench).monkey},
 }
 
-// A bench is one run of the command. Whatever fails panics, so that it still cleans up.
+// A bench holds what the sections of one run share.
 type bench struct {
-	root, subjects, scratch string
-	built                   map[string]bool
+	rootDir     string          // the repository's root
+	subjectsDir string          // test/bench/subjects
+	tempDir     string          // removed when the run ends
+	built       map[string]bool // the names of the binaries that buildOnce has put in tempDir
 }
 
 func main() {
@@ -65,18 +75,22 @@ func main() {
 			log.Fatalf("bench: there is no section %q; choose among %s", name, strings.Join(names, ", "))
 		}
 	}
-	b := &bench{root: must(os.Getwd()), built: make(map[string]bool)}
-	b.subjects = filepath.Join(b.root, "test", "bench", "subjects")
-	if _, err := os.Stat(b.subjects); err != nil {
+	b := &bench{rootDir: must(os.Getwd()), built: make(map[string]bool)}
+	b.subjectsDir = filepath.Join(b.rootDir, "test", "bench", "subjects")
+	if _, err := os.Stat(b.subjectsDir); err != nil {
 		log.Fatal("bench: run this in the repository's root")
 	}
-	b.scratch = must(os.MkdirTemp("", "rtsearch-bench-"))
-	defer os.RemoveAll(b.scratch)
+	b.tempDir = must(os.MkdirTemp("", "rtsearch-bench-"))
+	defer os.RemoveAll(b.tempDir)
 	if *rtsearch == "" {
-		*rtsearch = b.path("rtsearch")
-		run(command(b.root, "go", "build", "-o", *rtsearch, "./cmd/rtsearch"))
+		*rtsearch = b.tempPath("rtsearch")
+		run(command(b.rootDir, "go", "build", "-o", *rtsearch, "./cmd/rtsearch"))
 	}
-	fmt.Printf("%s, %d cores%s\n", run(command(b.root, "go", "version")), runtime.NumCPU(), processor())
+	machine := fmt.Sprint(runtime.NumCPU(), " cores")
+	if model := processorModel(); model != "" {
+		machine += " of " + model
+	}
+	fmt.Printf("%s, %s\n", run(command(b.rootDir, "go", "version")), machine)
 	for _, s := range sections {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), s.name) {
 			s.run(b)
@@ -84,65 +98,30 @@ func main() {
 	}
 }
 
-func processor() string {
-	info, _ := os.ReadFile("/proc/cpuinfo") // which only Linux has
+// processorModel returns the processor's name, or "" if the system does not give it.
+// It does not use procfs.FS.CPUInfo, because that method compiles only for Linux.
+func processorModel() string {
+	info, _ := os.ReadFile("/proc/cpuinfo")
 	for line := range strings.Lines(string(info)) {
-		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
-			return " of " + strings.TrimSpace(value)
+		key, value, _ := strings.Cut(line, ":")
+		if strings.TrimSpace(key) == "model name" {
+			return strings.TrimSpace(value)
 		}
 	}
 	return ""
 }
 
-func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
+// tempPath returns the path of a file in the run's temporary folder.
+func (b *bench) tempPath(name string) string { return filepath.Join(b.tempDir, name) }
 
-// build runs a command that takes -o, once, and returns the binary that it has made of a subject.
-func (b *bench) build(name, subject string, tool ...string) string {
-	if !b.built[name] {
-		log.Printf("building %s", name)
-		run(command(b.subjects, slices.Concat(tool, []string{"-o", b.path(name), subject})...))
-		b.built[name] = true
-	}
-	return b.path(name)
-}
-
-func scoped(patterns ...string) []string {
-	tool := []string{*rtsearch, "build"}
-	for _, p := range patterns {
-		tool = append(tool, "--scope", p)
-	}
-	return tool
-}
-
-func command(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir = dir
-	return cmd
-}
-
-// run returns the output of a command that has to succeed, with no warning.
-func run(cmd *exec.Cmd) string {
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
-	if err != nil || strings.Contains(stderr.String(), "warning:") {
-		log.Panicf("%v: %v\n%s", cmd, err, &stderr)
-	}
-	return strings.TrimSpace(string(output))
-}
-
-func timed(cmd *exec.Cmd) time.Duration {
-	start := time.Now()
-	run(cmd)
-	return time.Since(start)
-}
-
+// check panics if err is not nil.
 func check(err error) {
 	if err != nil {
 		log.Panic(err)
 	}
 }
 
+// must returns v, and panics if err is not nil.
 func must[T any](v T, err error) T {
 	check(err)
 	return v

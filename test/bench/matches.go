@@ -5,9 +5,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/go-delve/delve/pkg/proc"
@@ -15,38 +13,46 @@ import (
 	"github.com/go-delve/delve/service/debugger"
 )
 
-// matches times a loop in which every evaluation matches.
+// matches measures the cost of a match, in a loop where every evaluation matches.
 func (b *bench) matches() {
-	heading("Every evaluation matches", "Evaluations", "Each", "Millions a second", "Peak memory")
-	report := func(what string, n int, took time.Duration, memory string) {
-		row(what, n, took/time.Duration(n), fmt.Sprintf("%.3g", float64(n)/took.Seconds()/1e6), memory)
+	printHeader("Every evaluation matches", "Evaluations", "Each", "Millions a second", "Peak memory")
+	report := func(title string, evaluations int, took time.Duration, memory string) {
+		millionsPerSecond := float64(evaluations) / took.Seconds() / 1e6
+		printRow(title, evaluations, took/time.Duration(evaluations), fmt.Sprintf("%.3g", millionsPerSecond), memory)
 	}
-	for _, n := range []int{5e6, 50e6} {
-		s := b.trace([]string{"sloe-42"}, b.probedWork())
-		took := s.ask("matches", n)
-		if counted := s.stop(); counted < n || counted > n+100 { // it matches a few times as it prepares
-			log.Panicf("the trace has counted %d matches of %d", counted, n)
+	for _, evaluations := range []int{5e6, 50e6} {
+		s := b.startTrace([]string{"sloe-42"}, b.probedWork())
+		took := s.ask("matches", evaluations)
+		counted := s.stop()
+		// The workload also matches a few times while it prepares its input.
+		if counted < evaluations || counted > evaluations+100 {
+			log.Panicf("the trace has counted %d matches of %d", counted, evaluations)
 		}
-		// This is the larger of the tracer's and the program's.
-		report("trace", n, took, fmt.Sprint(s.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10, " MB"))
+		// The peak is the larger of rtsearch's memory and the program's memory.
+		report("trace", evaluations, took, fmt.Sprint(peakMegabytes(s.cmd), " MB"))
 	}
-	const n = 5000
-	report("A Delve breakpoint, whose condition is false", n, b.conditionalBreakpoint(n), "")
+	const breakpointHits = 5000
+	report("A Delve breakpoint, whose condition is false", breakpointHits, b.timeConditionalBreakpoint(breakpointHits), "")
 }
 
-// conditionalBreakpoint times the same loop, as one would search it with a debugger alone.
-func (b *bench) conditionalBreakpoint(n int) time.Duration {
-	binary := b.build("work-debug", "./work", "go", "build", "-gcflags=-N -l")
-	file := filepath.Join(b.subjects, "work", "loops.go")
-	before, _, _ := strings.Cut(string(must(os.ReadFile(file))), "// the breakpoint goes here")
+// timeConditionalBreakpoint times the same loop under a conditional breakpoint of Delve,
+// which is how one would search for a value without rtsearch.
+func (b *bench) timeConditionalBreakpoint(iterations int) time.Duration {
+	binary := b.buildOnce("work-debug", "./work", "go", "build", "-gcflags=-N -l")
+	file := filepath.Join(b.subjectsDir, "work", "loops.go")
+	beforeMarker, _, _ := strings.Cut(string(must(os.ReadFile(file))), "// the breakpoint goes here")
+	line := 1 + strings.Count(beforeMarker, "\n")
 
-	input, output := b.path("input"), b.path("output")
-	check(os.WriteFile(input, fmt.Appendln(nil, "matches", n), 0o666))
-	d := must(debugger.New(&debugger.Config{Backend: "default", Stdin: input, Stdout: proc.OutputRedirect{Path: output}}, []string{binary}))
-	defer func() { _ = d.Detach(true) }() // it has ended, unless something failed
-	at := must(d.CreateBreakpoint(&api.Breakpoint{File: file, Line: 1 + strings.Count(before, "\n"), Cond: `texts[i%2] == "absent"`}, "", nil, false))
-	if state := must(d.Command(&api.DebuggerCommand{Name: api.Continue}, nil, nil, nil)); !state.Exited {
-		log.Panicf("the program has stopped, with a breakpoint at %s:%d", at.File, at.Line)
+	input, output := b.tempPath("input"), b.tempPath("output")
+	check(os.WriteFile(input, fmt.Appendln(nil, "matches", iterations), 0o666))
+	config := &debugger.Config{Backend: "default", Stdin: input, Stdout: proc.OutputRedirect{Path: output}}
+	d := must(debugger.New(config, []string{binary}))
+	defer func() { _ = d.Detach(true) }() // Unless something failed, the program has already exited.
+	breakpoint := must(d.CreateBreakpoint(&api.Breakpoint{File: file, Line: line, Cond: `texts[i%2] == "absent"`}, "", nil, false))
+	state := must(d.Command(&api.DebuggerCommand{Name: api.Continue}, nil, nil, nil))
+	if !state.Exited {
+		log.Panicf("the program has stopped, with a breakpoint at %s:%d", breakpoint.File, breakpoint.Line)
 	}
-	return must(time.ParseDuration(strings.TrimSpace(string(must(os.ReadFile(output)))) + "ns"))
+	nanoseconds := strings.TrimSpace(string(must(os.ReadFile(output))))
+	return must(time.ParseDuration(nanoseconds + "ns"))
 }

@@ -13,53 +13,73 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 )
 
-// provoke runs that command on a subject of its tests.
-func (b *bench) provoke(env []string, args ...string) *monkey.Report {
-	cmd := command(b.monkeySubjects(), append([]string{*rtsearch, "monkey", "--json"}, args...)...)
+// monkey measures rtsearch monkey on two of the programs that its own tests use.
+func (b *bench) monkey() {
+	b.reportPlantedFaults()
+	b.reportHitTests()
+}
+
+// monkeyTestdata returns the folder that holds those programs.
+func (b *bench) monkeyTestdata() string {
+	return filepath.Join(b.rootDir, "diagnose", "monkey", "testdata")
+}
+
+// runMonkey runs rtsearch monkey in monkeyTestdata, with env added to its environment.
+func (b *bench) runMonkey(env []string, args ...string) *monkey.Report {
+	cmd := command(b.monkeyTestdata(), append([]string{*rtsearch, "monkey", "--json"}, args...)...)
 	cmd.Env = append(cmd.Environ(), env...)
-	output, _ := cmd.Output() // a crash gives exit code 1, and trouble no report
+	// The command exits with code 1 when it finds a crash. If the command itself fails,
+	// it prints no report, and Read fails.
+	output, _ := cmd.Output()
 	return must(monkey.Read(bytes.NewReader(output)))
 }
 
-func (b *bench) monkeySubjects() string {
-	return filepath.Join(b.root, "diagnose", "monkey", "testdata")
-}
-
-func (b *bench) monkey() {
-	b.plantedFaults()
-	b.hitTests()
-}
-
-func (b *bench) plantedFaults() {
+// reportPlantedFaults counts, for five seeds, how many of a service's planted faults are found.
+// It also counts the crashes in the repaired service, which are false alarms.
+func (b *bench) reportPlantedFaults() {
 	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "[1.5]") }))
 	defer upstream.Close()
-	lines := strings.Split(string(must(os.ReadFile(filepath.Join(b.monkeySubjects(), "service", "faults.go")))), "\n")
-	heading("Seed", "Planted", "Found, and replayed", "Other buckets", "Seconds", "Buckets when repaired")
+	faultLines := linesWithWantComment(filepath.Join(b.monkeyTestdata(), "service", "faults.go"))
+	printHeader("Seed", "Planted", "Found, and replayed", "Other buckets", "Seconds", "Buckets when repaired")
 	for seed := 1; seed <= 5; seed++ {
 		args := []string{"--budget", "60s", "--seed", fmt.Sprint(seed), "--guide", "service/guide.yaml",
 			"--allow", upstream.Listener.Addr().String(), "./service", "--", "-upstream", upstream.URL}
-		report := b.provoke(nil, args...)
-		planted, found := 0, 0
-		for i, line := range lines {
-			if !strings.Contains(line, "// want ") {
-				continue
+		report := b.runMonkey(nil, args...)
+		found := 0
+		for _, line := range faultLines {
+			replaysAtLine := func(c *monkey.Crash) bool {
+				return filepath.Base(c.File) == "faults.go" && c.Line == line && c.Replays
 			}
-			planted++
-			if slices.ContainsFunc(report.Crashes, func(c *monkey.Crash) bool { return filepath.Base(c.File) == "faults.go" && c.Line == i+1 && c.Replays }) {
+			if slices.ContainsFunc(report.Crashes, replaysAtLine) {
 				found++
 			}
 		}
-		row(seed, planted, found, len(report.Crashes)-found, report.Seconds, len(b.provoke(nil, append(args, "-repaired")...).Crashes))
+		repaired := b.runMonkey(nil, append(args, "-repaired")...)
+		printRow(seed, len(faultLines), found, len(report.Crashes)-found, report.Seconds, len(repaired.Crashes))
 	}
 }
 
-// hitTests measures how long one monkey takes to reach all handlers of a listing with 1,000 links to one.
-func (b *bench) hitTests() {
-	heading("Its handler takes", "With every link", "With hit tests", "Ratio")
-	for _, work := range []string{"1ms", "5ms", "20ms"} {
-		reach := func(flags ...string) (seconds float64) {
+// linesWithWantComment returns the numbers of the lines that a file marks as planted faults.
+func linesWithWantComment(file string) []int {
+	var numbers []int
+	for i, line := range strings.Split(string(must(os.ReadFile(file))), "\n") {
+		if strings.Contains(line, "// want ") {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// reportHitTests measures how long one monkey takes to reach all handlers of a site where
+// 1,000 links lead to the same handler. It compares following every link with using
+// hit tests, which find out the handler of a link without running that handler.
+func (b *bench) reportHitTests() {
+	printHeader("Its handler takes", "With every link", "With hit tests", "Ratio")
+	for _, handlerTime := range []string{"1ms", "5ms", "20ms"} {
+		secondsToReachAll := func(flags ...string) (seconds float64) {
 			args := append(flags, "-p", "1", "--inducers", "clock", "--requests", "1100", "./listing", "--", os.DevNull)
-			for _, route := range b.provoke([]string{"WORK=" + work}, args...).Routes {
+			report := b.runMonkey([]string{"WORK=" + handlerTime}, args...)
+			for _, route := range report.Routes {
 				if !route.Reached {
 					panic(route.Pattern + " was not reached")
 				}
@@ -67,7 +87,8 @@ func (b *bench) hitTests() {
 			}
 			return seconds
 		}
-		every, tested := reach("--every-link"), reach()
-		row(work, fmt.Sprintf("%.2f s", every), fmt.Sprintf("%.3f s", tested), fmt.Sprintf("%.0f", every/tested))
+		everyLink := secondsToReachAll("--every-link")
+		hitTests := secondsToReachAll()
+		printRow(handlerTime, fmt.Sprintf("%.2f s", everyLink), fmt.Sprintf("%.3f s", hitTests), fmt.Sprintf("%.0f", everyLink/hitTests))
 	}
 }

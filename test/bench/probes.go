@@ -5,79 +5,88 @@ import (
 	"time"
 )
 
-var libraries = []string{"go/...", "text/...", "html/...", "encoding/json", "github.com/mikefarah/yq/...", "go.yaml.in/..."}
+// plainWork returns the path of subjects/work, built with no probes.
+func (b *bench) plainWork() string { return b.buildOnce("work", "./work", "go", "build") }
 
-func (b *bench) plainWork() string { return b.build("work", "./work", "go", "build") }
+// probedWork returns the path of subjects/work, built with probes in the libraries that its workloads use.
+func (b *bench) probedWork() string {
+	builder := probedBuilder("go/...", "text/...", "html/...", "encoding/json", "github.com/mikefarah/yq/...", "go.yaml.in/...")
+	return b.buildOnce("work-probed", "./work", builder...)
+}
 
-func (b *bench) probedWork() string { return b.build("work-probed", "./work", scoped(libraries...)...) }
-
-// queries returns the arguments of a search for a literal, of one with -i, and of one with -E.
-func queries(literal, pattern string) [][]string {
+// queryVariants returns the arguments for three searches: for a literal, for the same
+// literal with -i, and for a pattern.
+func queryVariants(literal, pattern string) [][]string {
 	return [][]string{{"-e", literal}, {"-i", "-e", literal}, {"-E", "-e", pattern}}
 }
 
-// probes compares workloads with their libraries in scope to plain ones.
+// probes measures how much probes slow down workloads in which nothing matches. Each workload
+// runs in five variants: plain, probed with no search, and probed with each of queryVariants.
 func (b *bench) probes() {
-	subjects := []*subject{b.start(nil, b.plainWork()), b.start(nil, b.probedWork())}
-	for _, query := range queries(*literal, *pattern) {
-		subjects = append(subjects, b.trace(query, b.probedWork()))
+	variants := []*subject{b.start(b.plainWork()), b.start(b.probedWork())}
+	for _, query := range queryVariants(*absentText, *absentPattern) {
+		variants = append(variants, b.startTrace(query, b.probedWork()))
 	}
 	if !*noCaddy {
+		// Build now, so that the messages of the builds do not break up the table.
 		b.plainCaddy()
 		b.probedCaddy()
 	}
 
-	heading("Workload", "Plain", "Idle", "Literal", "-i", "-E")
-	var all [][]float64
+	printHeader("Workload", "Plain", "Idle", "Literal", "-i", "-E")
+	var allRatios [][]float64 // by workload, and then by variant
 	report := func(name string, plain time.Duration, ratios []float64) {
-		row(name, plain, ratios[1], ratios[2], ratios[3], ratios[4])
-		all = append(all, ratios)
+		printRow(name, plain, ratios[1], ratios[2], ratios[3], ratios[4])
+		allRatios = append(allRatios, ratios)
 	}
-	for _, w := range []struct {
-		name string
-		size int
+	for _, workload := range []struct {
+		name        string
+		repetitions int
 	}{{"go/printer", 5}, {"html/template", 10}, {"encoding/json", 15}, {"yq", 3}} {
-		var measures []func() time.Duration
-		for _, s := range subjects {
-			measures = append(measures, func() time.Duration { return s.ask(w.name, w.size) })
+		var measurements []measurement
+		for _, s := range variants {
+			measurements = append(measurements, func() time.Duration { return s.ask(workload.name, workload.repetitions) })
 		}
-		medians, ratios := compare(*rounds, measures...)
-		report(w.name, medians[0], ratios)
+		medians, ratios := compare(*rounds, measurements...)
+		report(workload.name, medians[0], ratios)
 	}
-	for _, s := range subjects {
-		s.stopClean()
+	for _, s := range variants {
+		s.stopExpectingNoMatch()
 	}
 	if !*noCaddy {
-		medians, ratios := b.caddyProbes()
+		medians, ratios := b.compareCaddyVariants()
 		report("Caddy", medians[0], ratios)
 	}
-	mean := func(column int) float64 {
+	geometricMean := func(variant int) float64 {
 		product := 1.0
-		for _, ratios := range all {
-			product *= ratios[column]
+		for _, ratios := range allRatios {
+			product *= ratios[variant]
 		}
-		return math.Pow(product, 1/float64(len(all)))
+		return math.Pow(product, 1/float64(len(allRatios)))
 	}
-	row("Geometric mean", "", mean(1), mean(2), mean(3), mean(4))
+	printRow("Geometric mean", "", geometricMean(1), geometricMean(2), geometricMean(3), geometricMean(4))
 }
 
-// scale gives loops over a long text ten times the input.
-func (b *bench) scale() {
-	const small, large = 1 << 20, 10 << 20
-	subjects := []*subject{b.start(nil, b.plainWork())}
-	for _, query := range queries("sloe-42", `\bsloe-\d{2,}$`) {
-		subjects = append(subjects, b.trace(query, b.probedWork()))
+// compareCaddyVariants compares the five variants of Caddy under load. It measures Caddy's
+// processor time, because the elapsed time would include the work of the clients.
+func (b *bench) compareCaddyVariants() (medians []time.Duration, ratios []float64) {
+	var servers []*caddyServer
+	for _, binary := range []string{b.plainCaddy(), b.probedCaddy()} {
+		start := func(args ...string) *subject { return b.start(binary, args...) }
+		servers = append(servers, b.startCaddy(start))
 	}
-	heading("Loop, 10 MB / 1 MB", "Plain", "Literal", "-i", "-E", "Plain, 10 MB", "Literal, 10 MB")
-	for _, loop := range []string{"index", "cut", "cut-bytes", "read", "grow", "found"} {
-		cells, times := []any{loop}, []any{}
-		for _, s := range subjects {
-			medians, ratios := compare(3, func() time.Duration { return s.ask(loop, small) }, func() time.Duration { return s.ask(loop, large) })
-			cells, times = append(cells, ratios[1]), append(times, medians[1])
-		}
-		row(append(cells, times[:2]...)...)
+	for _, query := range queryVariants(*absentText, *absentPattern) {
+		start := func(args ...string) *subject { return b.startTrace(query, b.probedCaddy(), args...) }
+		servers = append(servers, b.startCaddy(start))
 	}
-	for _, s := range subjects {
-		s.stop()
+	var measurements []measurement
+	for _, s := range servers {
+		defer s.stopExpectingNoMatch()
+		measurements = append(measurements, func() time.Duration {
+			before := s.ask()
+			s.sendLoad()
+			return s.ask() - before
+		})
 	}
+	return compare(*rounds, measurements...)
 }

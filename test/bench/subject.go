@@ -9,71 +9,86 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"time"
 )
 
-// A subject is a running program that answers each line of input with a duration.
+// A subject is a running program that replies to each line of input with a number of
+// nanoseconds. Both subjects/work and subjects/caddy follow this protocol.
 type subject struct {
-	cmd     *exec.Cmd
-	input   io.WriteCloser
-	answers *bufio.Reader
-	stderr  bytes.Buffer
-	results string // the file of its search, if it has one
+	cmd         *exec.Cmd
+	stdin       io.WriteCloser
+	stdout      *bufio.Reader
+	stderr      bytes.Buffer
+	resultsFile string // where the search writes its JSON events; empty if there is no search
 }
 
-// start runs a program, under a search if search has its first arguments.
-func (b *bench) start(search []string, program ...string) *subject {
-	s := new(subject)
-	if search != nil {
-		s.results = must(os.MkdirTemp(b.scratch, "")) + "/results"
-		program = slices.Concat([]string{*rtsearch}, search, []string{"--json", "-o", s.results}, program)
-	}
-	s.cmd = command(b.subjects, program...)
-	s.cmd.Env = append(s.cmd.Environ(), "GOROOT="+run(command(b.root, "go", "env", "GOROOT")))
-	s.input, s.answers, s.cmd.Stderr = must(s.cmd.StdinPipe()), bufio.NewReader(must(s.cmd.StdoutPipe())), &s.stderr
+// start starts a binary with no search.
+func (b *bench) start(binary string, args ...string) *subject {
+	s := &subject{cmd: command(b.subjectsDir, append([]string{binary}, args...)...)}
+	// One of the workloads reads a source file of the standard library.
+	goroot := run(command(b.rootDir, "go", "env", "GOROOT"))
+	s.cmd.Env = append(s.cmd.Environ(), "GOROOT="+goroot)
+	s.cmd.Stderr = &s.stderr
+	s.stdin = must(s.cmd.StdinPipe())
+	s.stdout = bufio.NewReader(must(s.cmd.StdoutPipe()))
 	check(s.cmd.Start())
 	return s
 }
 
-// trace runs a probed binary under a search.
-func (b *bench) trace(query []string, binary string, args ...string) *subject {
-	return b.start(append([]string{"trace"}, query...), append([]string{"--exec", binary, "--"}, args...)...)
+// startSearch starts a program under rtsearch. searchArgs are the subcommand and the query,
+// and programArgs name the program and give its arguments.
+func (b *bench) startSearch(searchArgs, programArgs []string) *subject {
+	resultsFile := filepath.Join(must(os.MkdirTemp(b.tempDir, "")), "results")
+	s := b.start(*rtsearch, slices.Concat(searchArgs, []string{"--json", "-o", resultsFile}, programArgs)...)
+	s.resultsFile = resultsFile
+	return s
 }
 
-func (s *subject) ask(request ...any) (answer time.Duration) {
-	must(fmt.Fprintln(s.input, request...))
-	if _, err := fmt.Fscanln(s.answers, &answer); err != nil {
-		_ = s.cmd.Wait() // for the rest of its message
+// startTrace starts a probed binary under rtsearch trace.
+func (b *bench) startTrace(query []string, binary string, args ...string) *subject {
+	return b.startSearch(append([]string{"trace"}, query...), append([]string{"--exec", binary, "--"}, args...))
+}
+
+// ask sends the words as one line, and returns the subject's reply. It panics if the subject has exited.
+func (s *subject) ask(words ...any) (reply time.Duration) {
+	must(fmt.Fprintln(s.stdin, words...))
+	if _, err := fmt.Fscanln(s.stdout, &reply); err != nil {
+		_ = s.cmd.Wait() // This collects the rest of its standard error.
 		log.Panicf("%v: %v\n%s", s.cmd, err, &s.stderr)
 	}
-	return answer
+	return reply
 }
 
-// stop ends the program, and returns how many matches its search has counted.
+// stop ends the subject, and returns how many matches its search counted. It panics if the
+// search reported a warning or an exit code other than zero.
 func (s *subject) stop() (matches int) {
-	check(s.input.Close())
-	_ = s.cmd.Wait() // a search that finds nothing exits with 1
-	if s.results == "" {
+	check(s.stdin.Close())
+	_ = s.cmd.Wait() // A search that finds nothing exits with code 1.
+	if s.resultsFile == "" {
 		return 0
 	}
-	for line := range bytes.Lines(must(os.ReadFile(s.results))) {
+	for line := range bytes.Lines(must(os.ReadFile(s.resultsFile))) {
 		var event struct {
 			Event       string
 			Count, Code int
 		}
-		if check(json.Unmarshal(line, &event)); event.Event == "warning" || event.Code != 0 {
+		check(json.Unmarshal(line, &event))
+		if event.Event == "warning" || event.Code != 0 {
 			log.Panicf("%v: %s%s", s.cmd, line, &s.stderr)
-		} else if event.Event == "match" {
+		}
+		if event.Event == "match" {
 			matches += max(event.Count, 1)
 		}
 	}
 	return matches
 }
 
-// stopClean is like stop, for a search that must have found nothing.
-func (s *subject) stopClean() {
-	if n := s.stop(); n > 0 {
-		log.Panicf("%v: the text should be absent, but has %d matches", s.cmd, n)
+// stopExpectingNoMatch is like stop, but panics if the search found anything.
+func (s *subject) stopExpectingNoMatch() {
+	matches := s.stop()
+	if matches > 0 {
+		log.Panicf("%v: the text should be absent, but has %d matches", s.cmd, matches)
 	}
 }
