@@ -7,7 +7,7 @@ import "time"
 func (b *bench) scale() {
 	const small, large = 1 << 20, 10 << 20
 	variants := []*subject{b.start(b.plainWork())}
-	// The loops' text is made to almost match these queries, so the flags do not change them.
+	// The loops' text is made to almost match these queries, so -text and -pattern do not apply.
 	for _, query := range queryVariants("sloe-42", `\bsloe-\d{2,}$`) {
 		variants = append(variants, b.startTrace(query, b.probedWork()))
 	}

@@ -1,5 +1,5 @@
-// Command caddy is Caddy with its standard modules. For each line of input, it prints how
-// many nanoseconds of processor time it has used.
+// Command caddy is Caddy with its standard modules. While it serves, it replies to each line
+// of input with the nanoseconds of processor time that it has used, and exits when its input ends.
 package main
 
 import (
@@ -14,15 +14,16 @@ import (
 
 func main() {
 	if len(os.Args) > 1 && os.Args[1] == "run" {
-		go answer()
+		go reportProcessorTime()
 	}
 	caddycmd.Main()
 }
 
-func answer() {
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+func reportProcessorTime() {
+	lines := bufio.NewScanner(os.Stdin)
+	for lines.Scan() {
 		var usage syscall.Rusage
-		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // which fails only for a bad argument
+		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // This fails only for a bad argument.
 		fmt.Println(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	os.Exit(0)

@@ -1,5 +1,12 @@
-// Package whois answers questions about a registry of domains. It is a subject of the localization
-// study: whois.json says what can be asked, all SQL is assembled from that, and one line sends it.
+// Package whois answers requests about a registry of domains. It is a subject of the section
+// "study" of test/bench, and stands for programs in which many SQL commands share one line:
+// it assembles all its SQL from a configuration, and sends it all from Server.fetch.
+//
+// config.go reads the configuration, request.go turns a request into SQL, and server.go runs
+// the SQL and formats the answer.
+//
+// The study picks mutants by a hash of the code that they change. So any edit outside the
+// comments and tests, even a rename, changes its sample and the figures in docs/figures.md.
 package whois
 
 import (
@@ -11,31 +18,31 @@ import (
 	"strings"
 )
 
-// A Config says which objects there are, and how to find them.
+// A Config says which kinds of record clients can ask for, and how to query the database for them.
 type Config struct {
-	Limit   int // rows in an answer
-	Objects map[string]*Object
+	Limit   int                // the most records that an answer may have
+	Objects map[string]*Object // by the name that requests use
 }
 
-// An Object is a kind of record.
+// An Object is a kind of record, such as a domain.
 type Object struct {
-	From    string
+	From    string // the SQL after FROM
 	Fields  []Field
-	Filters map[string]string // conditions, by name
-	Orders  map[string]string
-	Key     string // the filter for a bare word
-	Order   string // the default
+	Filters map[string]string // SQL conditions with one parameter each, by name
+	Orders  map[string]string // the SQL after ORDER BY, by name
+	Key     string            // the name of the filter for a word that has no "FILTER="
+	Order   string            // the name of the default order
 }
 
-// A Field is a line of a record.
+// A Field is one value of a record.
 type Field struct {
-	Label   string
-	Column  string
-	Brief   bool // it is shown in a list too
-	Private bool
+	Label   string // the name that answers show
+	Column  string // the SQL expression that selects the value
+	Brief   bool   // whether lists show the field, as well as detailed answers
+	Private bool   // whether only clients that have logged in see the field
 }
 
-// ReadConfig reads JSON.
+// ReadConfig reads a configuration in JSON, and validates it.
 func ReadConfig(r io.Reader) (*Config, error) {
 	decoder := json.NewDecoder(r)
 	decoder.DisallowUnknownFields()
@@ -57,6 +64,7 @@ func ReadConfig(r io.Reader) (*Config, error) {
 	return config, nil
 }
 
+// check returns an error if the object is incomplete or inconsistent.
 func (o *Object) check() error {
 	if o.From == "" {
 		return errors.New("it has no table")

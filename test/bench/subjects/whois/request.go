@@ -7,18 +7,22 @@ import (
 	"strings"
 )
 
-// A request is one line: [-c] [-j] [-n ROWS] [-s ORDER] OBJECT [KEY | FILTER=VALUE...].
+// A request is a parsed line from a client. The syntax is:
+//
+//	[-c] [-j] [-n ROWS] [-s ORDER] OBJECT [KEY | FILTER=VALUE...]
 type request struct {
 	object      *Object
 	terms       []term
-	order       string
-	limit       int
-	count, json bool
-	detailed    bool // it names one record
+	order       string // a key of object.Orders
+	limit       int    // the most records to return
+	count, json bool   // the flags -c and -j
+	detailed    bool   // whether the request gives a KEY, and so gets more than the brief fields
 }
 
+// A term is one condition of a request: the name of a filter, and the value of its parameter.
 type term struct{ filter, value string }
 
+// parse parses a request, and checks it against the configuration.
 func (c *Config) parse(line string) (*request, error) {
 	r := &request{limit: c.Limit}
 	words, err := r.takeFlags(strings.Fields(line))
@@ -52,6 +56,7 @@ func (c *Config) parse(line string) (*request, error) {
 	return r, nil
 }
 
+// takeFlags applies the flags at the start of words to r, and returns the remaining words.
 func (r *request) takeFlags(words []string) (rest []string, err error) {
 	for len(words) > 0 && strings.HasPrefix(words[0], "-") {
 		flag := words[0]
@@ -77,7 +82,7 @@ func (r *request) takeFlags(words []string) (rest []string, err error) {
 	return words, nil
 }
 
-// fields returns those that the answer shows.
+// fields returns the fields that the answer shows. A trusted client is one that has logged in.
 func (r *request) fields(trusted bool) []Field {
 	if r.count {
 		return []Field{{Label: "count", Column: "count(*)"}}
@@ -91,6 +96,7 @@ func (r *request) fields(trusted bool) []Field {
 	return shown
 }
 
+// sql returns the SQL command that selects the given fields, and the values of its parameters.
 func (r *request) sql(fields []Field) (text string, args []any) {
 	var columns, conditions []string
 	for _, f := range fields {

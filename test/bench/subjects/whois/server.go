@@ -10,14 +10,14 @@ import (
 	"strings"
 )
 
-// A Server answers requests.
+// A Server answers requests from a database.
 type Server struct {
 	Config *Config
 	DB     *sql.DB
-	Secret string // a client that has said it sees private fields
+	Secret string // the password; a client that sends "login SECRET" sees private fields
 }
 
-// Serve answers each line of one client.
+// Serve reads the requests of one client from in, one on each line, and writes the answers to out.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	trusted := false
 	lines := bufio.NewScanner(in)
@@ -39,6 +39,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	return lines.Err()
 }
 
+// answer returns the answer to one request. An error message starts with "%".
 func (s *Server) answer(ctx context.Context, line string, trusted bool) string {
 	r, err := s.Config.parse(line)
 	if err != nil {
@@ -59,6 +60,7 @@ func (s *Server) answer(ctx context.Context, line string, trusted bool) string {
 	return asList(records)
 }
 
+// fetch runs the request's SQL, and returns the values of the given fields for each record.
 func (s *Server) fetch(ctx context.Context, r *request, fields []Field) ([][]string, error) {
 	text, args := r.sql(fields)
 	rows, err := s.DB.QueryContext(ctx, text, args...)
@@ -80,6 +82,7 @@ func (s *Server) fetch(ctx context.Context, r *request, fields []Field) ([][]str
 	return records, rows.Err()
 }
 
+// asRecords formats each record as a block of aligned "label: value" lines, and omits empty values.
 func asRecords(fields []Field, records [][]string) string {
 	width := 0
 	for _, f := range fields {
@@ -99,6 +102,7 @@ func asRecords(fields []Field, records [][]string) string {
 	return text.String()
 }
 
+// asList formats each record as one line.
 func asList(records [][]string) string {
 	var text strings.Builder
 	for _, record := range records {
@@ -107,6 +111,7 @@ func asList(records [][]string) string {
 	return text.String()
 }
 
+// asJSON formats each record as a JSON object on its own line.
 func asJSON(fields []Field, records [][]string) string {
 	var text strings.Builder
 	for _, record := range records {
@@ -114,7 +119,8 @@ func asJSON(fields []Field, records [][]string) string {
 		for i, value := range record {
 			object[fields[i].Label] = value
 		}
-		_ = json.NewEncoder(&text).Encode(object) // strings cannot fail
+		// Encoding strings cannot fail.
+		_ = json.NewEncoder(&text).Encode(object)
 	}
 	return text.String()
 }

@@ -9,7 +9,7 @@ import (
 	_ "modernc.org/sqlite"
 )
 
-func read(t *testing.T, name string) string {
+func readTestdata(t *testing.T, name string) string {
 	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
@@ -17,8 +17,9 @@ func read(t *testing.T, name string) string {
 	return string(data)
 }
 
-func start(t *testing.T) *Server {
-	config, err := ReadConfig(strings.NewReader(read(t, "whois.json")))
+// newServer returns a server with a fresh database in memory.
+func newServer(t *testing.T) *Server {
+	config, err := ReadConfig(strings.NewReader(readTestdata(t, "whois.json")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,22 +28,26 @@ func start(t *testing.T) *Server {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	db.SetMaxOpenConns(1)
-	if _, err := db.Exec(read(t, "registry.sql")); err != nil {
+	db.SetMaxOpenConns(1) // Each connection would get its own empty database.
+	if _, err := db.Exec(readTestdata(t, "registry.sql")); err != nil {
 		t.Fatal(err)
 	}
 	return &Server{Config: config, DB: db, Secret: "open"}
 }
 
-func check(t *testing.T, s *Server, requests, want string) {
+// checkAnswers sends requests to the server, and compares all its output with want.
+func checkAnswers(t *testing.T, s *Server, requests, want string) {
 	var got strings.Builder
-	if err := s.Serve(t.Context(), strings.NewReader(requests), &got); err != nil || got.String() != want {
+	err := s.Serve(t.Context(), strings.NewReader(requests), &got)
+	if err != nil || got.String() != want {
 		t.Errorf("got %v and\n%swant\n%s", err, &got, want)
 	}
 }
 
+// answers.txt has exchanges that are separated by blank lines. In each, the lines that start
+// with "> " are requests, and the other lines are the expected answers.
 func TestAnswers(t *testing.T) {
-	for exchange := range strings.SplitSeq(read(t, "answers.txt"), "\n\n") {
+	for exchange := range strings.SplitSeq(readTestdata(t, "answers.txt"), "\n\n") {
 		var requests, want strings.Builder
 		for line := range strings.Lines(strings.TrimSpace(exchange) + "\n") {
 			if request, ok := strings.CutPrefix(line, "> "); ok {
@@ -51,18 +56,19 @@ func TestAnswers(t *testing.T) {
 				want.WriteString(line)
 			}
 		}
-		t.Run(strings.Join(strings.Fields(requests.String()), " "), func(t *testing.T) { check(t, start(t), requests.String(), want.String()) })
+		name := strings.Join(strings.Fields(requests.String()), " ")
+		t.Run(name, func(t *testing.T) { checkAnswers(t, newServer(t), requests.String(), want.String()) })
 	}
 }
 
 func TestClosedDatabase(t *testing.T) {
-	s := start(t)
+	s := newServer(t)
 	s.DB.Close()
-	check(t, s, "\ndomain tea.example\n", "% the registry is not available\n")
+	checkAnswers(t, s, "\ndomain tea.example\n", "% the registry is not available\n")
 }
 
 func TestBadConfig(t *testing.T) {
-	for _, test := range []struct{ old, wrong, want string }{
+	for _, test := range []struct{ valid, invalid, want string }{
 		{`"limit"`, `"limits"`, "unknown field"},
 		{`"limit": 10`, `"limit": 0`, "must be positive"},
 		{`"from": "host"`, `"from": ""`, "host: it has no table"},
@@ -71,7 +77,8 @@ func TestBadConfig(t *testing.T) {
 		{`"city = ?"`, `"city = 1"`, "needs one parameter"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
-			_, err := ReadConfig(strings.NewReader(strings.Replace(read(t, "whois.json"), test.old, test.wrong, 1)))
+			badConfig := strings.Replace(readTestdata(t, "whois.json"), test.valid, test.invalid, 1)
+			_, err := ReadConfig(strings.NewReader(badConfig))
 			if err == nil || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v", err)
 			}

@@ -15,7 +15,7 @@ import (
 	"github.com/mikefarah/yq/v4/pkg/yqlib"
 )
 
-// formatGo parses and prints the server of package http.
+// formatGo parses and prints net/http's server.go.
 func formatGo(times int) func() {
 	src := must(os.ReadFile(filepath.Join(os.Getenv("GOROOT"), "src/net/http/server.go")))
 	return func() {
@@ -37,6 +37,7 @@ type product struct {
 	Price       float64           `json:"price"`
 }
 
+// catalogue returns the same 200 products each time. Some of their words need escaping in HTML or JSON.
 func catalogue() []product {
 	words := strings.Fields(`copper kettle teapot <new> strainer "classic" porcelain & saucer dishwasher-safe größer handle with the for`)
 	phrase := func(seed, n int) string {
@@ -57,7 +58,7 @@ func catalogue() []product {
 	return products
 }
 
-const page = `<html><body><h1>{{len .}} products</h1>{{range .}}
+const pageTemplate = `<html><body><h1>{{len .}} products</h1>{{range .}}
 <article id="product-{{.ID}}" title="{{.Name}}">
   <h2><a href="{{.Link}}&name={{.Name}}">{{.Name}}</a></h2>
   <p class="description">{{.Description}}</p>
@@ -66,17 +67,18 @@ const page = `<html><body><h1>{{len .}} products</h1>{{range .}}
   <button onclick="add({{.Name}})">{{printf "%.2f" .Price}}</button>
 </article>{{end}}</body></html>`
 
+// renderPage parses an HTML template, and renders the catalogue with it.
 func renderPage(times int) func() {
 	products := catalogue()
 	return func() {
 		for range times {
-			check(must(template.New("page").Parse(page)).Execute(new(bytes.Buffer), products))
+			check(must(template.New("page").Parse(pageTemplate)).Execute(new(bytes.Buffer), products))
 		}
 	}
 }
 
-// recodeJSON encodes a catalogue, and decodes it both into structs and into maps.
-func recodeJSON(times int) func() {
+// roundTripJSON encodes the catalogue, and decodes it both into structs and into maps.
+func roundTripJSON(times int) func() {
 	products := catalogue()
 	return func() {
 		for range times {
@@ -87,6 +89,7 @@ func recodeJSON(times int) func() {
 	}
 }
 
+// queryYAML runs a yq expression on the catalogue.
 func queryYAML(times int) func() {
 	const query = `.[] | select(.price > 20) | .name |= upcase | .summary = .name + ": " + (.tags | join(", ")) | del(.id)`
 	yqlib.InitExpressionParser()
@@ -94,6 +97,7 @@ func queryYAML(times int) func() {
 	evaluate := func(expression, input string) string {
 		return must(yqlib.NewStringEvaluator().Evaluate(expression, input, yqlib.NewYamlEncoder(preferences), yqlib.NewYamlDecoder(preferences)))
 	}
+	// JSON is valid YAML, and this expression converts it to the usual block style.
 	document := evaluate(`... style=""`, string(must(json.Marshal(catalogue()))))
 	return func() {
 		for range times {

@@ -8,80 +8,93 @@ import (
 	"unsafe"
 )
 
-// These loops read a long text again and again. Their size is its length.
+// Except for matchAlways, these workloads evaluate a long text, or a part of it, on every
+// iteration. A search that scanned the whole value each time would take quadratic time.
+// Their size is the length of the text in bytes.
 
-// line has most of the text that is searched for.
-const line = "sloe-4 s\n"
+// nearMissLine almost contains the text that is searched for, which makes it hard to rule out.
+const nearMissLine = "sloe-4 s\n"
 
-// total gives the loops an effect.
-var total int
+// sink receives the loops' results, so that the compiler cannot remove the loops.
+var sink int
 
+// A lexer reads a string that it keeps in a field, one byte at a time.
 type lexer struct {
-	input string
-	at    int
+	input  string
+	offset int
 }
 
 //go:noinline
 func (l *lexer) next() byte {
-	l.at++
-	return l.input[l.at-1]
+	l.offset++
+	return l.input[l.offset-1]
 }
 
+// lex returns work that reads all of input with a lexer.
 func lex(input string) func() {
 	return func() {
-		for l := (lexer{input: input}); l.at < len(l.input); {
-			total += int(l.next())
+		for l := (lexer{input: input}); l.offset < len(l.input); {
+			sink += int(l.next())
 		}
 	}
 }
 
-func indexBytes(size int) func() { return lex(strings.Repeat(line, size/len(line))) }
+// indexBytes reads a text that does not match, one byte at a time.
+func indexBytes(size int) func() { return lex(strings.Repeat(nearMissLine, size/len(nearMissLine))) }
 
-func indexFound(size int) func() { return lex(strings.Repeat(line, size/len(line)) + needle()) }
+// indexBytesWithMatch is like indexBytes, but the text has a match at its end.
+func indexBytesWithMatch(size int) func() {
+	return lex(strings.Repeat(nearMissLine, size/len(nearMissLine)) + searchedText())
+}
 
-func needle() string { return "sloe-" + strconv.Itoa(42) }
+// searchedText returns the text that is searched for. It builds the text, so that no constant matches.
+func searchedText() string { return "sloe-" + strconv.Itoa(42) }
 
+// cutLines cuts one line after another off the front of a string.
 func cutLines(size int) func() {
-	text := strings.Repeat(line, size/len(line))
+	text := strings.Repeat(nearMissLine, size/len(nearMissLine))
 	return func() {
-		for rest := text; rest != ""; total++ {
+		for rest := text; rest != ""; sink++ {
 			_, rest, _ = strings.Cut(rest, "\n")
 		}
 	}
 }
 
+// cutByteLines does the same with a byte slice, and also views the rest as a string each time.
 func cutByteLines(size int) func() {
-	data := bytes.Repeat([]byte(line), size/len(line))
+	data := bytes.Repeat([]byte(nearMissLine), size/len(nearMissLine))
 	return func() {
-		for rest := data; len(rest) > 0; total++ {
-			total += len(unsafe.String(&rest[0], len(rest)))
+		for rest := data; len(rest) > 0; sink++ {
+			sink += len(unsafe.String(&rest[0], len(rest)))
 			_, rest, _ = bytes.Cut(rest, []byte("\n"))
 		}
 	}
 }
 
-// readLines cuts the lines out of a buffer on the stack, and out of that of a bufio.Reader.
+// readLines reads a text through two buffers that are refilled in place, and cuts lines off
+// each: first a buffer on the stack, and then the buffer of a bufio.Reader.
 func readLines(size int) func() {
-	text := strings.Repeat(line, size/len(line))
-	cut := func(data []byte) int {
-		total++
+	text := strings.Repeat(nearMissLine, size/len(nearMissLine))
+	firstLineLength := func(data []byte) int {
+		sink++
 		return max(1, bytes.IndexByte(data, '\n')+1)
 	}
 	return func() {
 		buffer, r := make([]byte, 64<<10), strings.NewReader(text)
 		for n, _ := r.Read(buffer); n > 0; n, _ = r.Read(buffer) {
 			for rest := buffer[:n]; len(rest) > 0; {
-				rest = rest[cut(rest):]
+				rest = rest[firstLineLength(rest):]
 			}
 		}
 		buffered := bufio.NewReaderSize(strings.NewReader(text), 64<<10)
 		for _, err := buffered.Peek(1); err == nil; _, err = buffered.Peek(1) {
 			rest, _ := buffered.Peek(buffered.Buffered())
-			must(buffered.Discard(cut(rest)))
+			must(buffered.Discard(firstLineLength(rest)))
 		}
 	}
 }
 
+// growBuffers appends to three kinds of buffer, and evaluates their whole contents each time.
 func growBuffers(size int) func() {
 	return func() {
 		var (
@@ -90,22 +103,23 @@ func growBuffers(size int) func() {
 			slice   []byte
 		)
 		for builder.Len() < size {
-			builder.WriteString(line)
-			buffer.WriteString(line)
+			builder.WriteString(nearMissLine)
+			buffer.WriteString(nearMissLine)
 			slice = strconv.AppendBool(append(slice, "sloe"...), true)
 			if strings.HasSuffix(builder.String(), "?") || bytes.HasSuffix(buffer.Bytes(), nil) {
-				total++
+				sink++
 			}
 		}
 	}
 }
 
-// matchAlways evaluates the text that is searched for so many times.
+// matchAlways evaluates a matching text the given number of times. The section "matches" of
+// test/bench finds the loop's body by its comment, and sets a condition that uses texts and i.
 func matchAlways(times int) func() {
-	texts := []string{"a " + needle(), needle() + " in a longer line"}
+	texts := []string{"a " + searchedText(), searchedText() + " in a longer line"}
 	return func() {
 		for i := range times {
-			total += len(texts[i%len(texts)]) // the breakpoint goes here
+			sink += len(texts[i%len(texts)]) // the breakpoint goes here
 		}
 	}
 }

@@ -1,5 +1,10 @@
-// Command work runs workloads. Each line of its input names one and gives its size, and
-// it answers with the nanoseconds that the work took. CPUPROFILE names a file for a profile.
+// Command work runs the workloads that test/bench times. Each line of its input has the name
+// of a workload and a size, and it replies with the nanoseconds that the work took.
+// If the environment variable CPUPROFILE names a file, it writes a CPU profile there.
+//
+// libraries.go has workloads that use real libraries, and loops.go has small loops that
+// stress the probes. Every string expression here gets a probe, so even a rewrite that
+// keeps the behaviour can change the figures.
 package main
 
 import (
@@ -11,13 +16,22 @@ import (
 	"time"
 )
 
-// A workload prepares an input of some size, and returns the work to time.
+// A workload prepares its input, which is not timed, and returns the work to time.
+// The size is a number of repetitions or a length in bytes, depending on the workload.
 type workload func(size int) func()
 
 var workloads = map[string]workload{
-	"go/printer": formatGo, "html/template": renderPage, "encoding/json": recodeJSON, "yq": queryYAML,
-	"index": indexBytes, "cut": cutLines, "cut-bytes": cutByteLines, "read": readLines, "grow": growBuffers, "found": indexFound,
-	"matches": matchAlways,
+	"go/printer":    formatGo,
+	"html/template": renderPage,
+	"encoding/json": roundTripJSON,
+	"yq":            queryYAML,
+	"index":         indexBytes,
+	"cut":           cutLines,
+	"cut-bytes":     cutByteLines,
+	"read":          readLines,
+	"grow":          growBuffers,
+	"found":         indexBytesWithMatch,
+	"matches":       matchAlways,
 }
 
 func main() {
@@ -36,7 +50,7 @@ func main() {
 		start := time.Now()
 		work()
 		fmt.Println(time.Since(start).Nanoseconds())
-		runtime.KeepAlive(total)
+		runtime.KeepAlive(sink)
 	}
 }
 
