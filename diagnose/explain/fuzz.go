@@ -81,7 +81,7 @@ func (e *entry) selector() string {
 
 // write puts an entry with another input in the copy of a package's folder, from which the test reads its corpus.
 func (e *entry) write(box *sandbox.Box, folder, input string) error {
-	path, err := box.Path(e.path(folder))
+	path, err := box.CopyPath(e.path(folder))
 	if err != nil {
 		return fmt.Errorf("cannot give the fuzz test its input: %w", err)
 	}

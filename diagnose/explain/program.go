@@ -17,9 +17,9 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -90,12 +90,12 @@ func (p *program) openStation(boxes *sandbox.Sandbox) (_ *station, err error) {
 			return nil, err
 		}
 	}
-	if _, err := box.Path(p.folder()); err != nil { // so that the copying is not timed with the first run
+	if _, err := box.CopyPath(p.folder()); err != nil { // so that the copying is not timed with the first run
 		return nil, err
 	}
 	if e := p.Input.entry; e != nil { // a test reads its whole corpus, even to run one entry
 		if corpus := filepath.Dir(e.path(p.binary.PackageDir)); paths.IsDir(corpus) {
-			return s, box.Omit(corpus)
+			return s, box.OmitEntries(corpus)
 		}
 	}
 	return s, nil
@@ -103,7 +103,7 @@ func (p *program) openStation(boxes *sandbox.Sandbox) (_ *station, err error) {
 
 // share lets the program write to a file, which an environment variable names.
 func (s *station) share(variable, path string) error {
-	shared, err := s.box.Share(path)
+	shared, err := s.box.ShareFile(path)
 	s.env = append(s.env, variable+"="+shared)
 	return err
 }
@@ -145,7 +145,7 @@ func (p *program) runOnce(ctx context.Context, t trial, pretend bool) (_ *run, e
 		return nil, err
 	}
 	if pretend {
-		s.box.Pretend()
+		s.box.PretendWrites()
 	}
 	args, file, err := p.Input.deliver(t.input, s.box, p.folder(), p.Args)
 	if err != nil {
@@ -170,12 +170,12 @@ func (p *program) runOnce(ctx context.Context, t trial, pretend bool) (_ *run, e
 	r := &run{took: time.Since(start), steps: evaluations(logbook), path: readPath(logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
 	failedByItself := end.Code != 0 && end.limit == nil
 	if failedByItself {
-		if err := cmp.Or(s.logbook.CheckRoom(), s.box.CheckRoom()); err != nil {
+		if err := cmp.Or(s.logbook.CheckDiskSpace(), s.box.CopyError()); err != nil {
 			return nil, err
 		}
 	}
 	if failedByItself || t.detailed {
-		r.output = s.box.Restate(child.Tail(s.output, 1<<20))
+		r.output = s.box.RestorePaths(child.Tail(s.output, 1<<20))
 	}
 	r.refusals = s.box.Refusals()
 	r.ending = p.ending(t, end, r.output)

@@ -97,9 +97,9 @@ func (p *program) signature(r *run) string {
 	case f.Kind == crash.Hang:
 		text.WriteString(f.Kind)
 	case f.Kind == crash.Exit:
-		fmt.Fprint(&text, f.code, sandbox.WithoutNumbers(lastLine(r.output)))
+		fmt.Fprint(&text, f.code, sandbox.MaskNumbers(lastLine(r.output)))
 	default:
-		fmt.Fprint(&text, f.Kind, f.File, f.Line, sandbox.WithoutNumbers(f.Message))
+		fmt.Fprint(&text, f.Kind, f.File, f.Line, sandbox.MaskNumbers(f.Message))
 	}
 	return text.String()
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 

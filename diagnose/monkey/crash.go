@@ -24,7 +24,7 @@ func (c *campaign) inScope(f match.Frame) bool { return c.binary.Table.InScope(f
 // That is so when it is caught short of the handler, or by a library that has raised it for itself.
 func (in *instance) recovered(e event) *Crash {
 	message, catcher, accident := e.field(0), crash.ElideTypeArguments(e.field(1)), e.field(2) != ""
-	found := in.crash(Panic, in.box.Restate(message), in.reader.Frames(e.fields[min(3, len(e.fields)):]))
+	found := in.crash(Panic, in.box.RestorePaths(message), in.reader.ParseFrames(e.fields[min(3, len(e.fields)):]))
 	at := slices.IndexFunc(found.Stack, func(f match.Frame) bool { return f.Function == catcher })
 	if at < 0 || message == "net/http: abort Handler" {
 		return nil
@@ -54,7 +54,7 @@ func (in *instance) death() *Crash {
 
 // checkRoom returns an error if the disk of the sandbox is full, since a program may crash for that reason alone.
 func (in *instance) checkRoom() error {
-	return cmp.Or(mapped.CheckRoom(), in.box.CheckRoom())
+	return cmp.Or(mapped.CheckDiskSpace(), in.box.CopyError())
 }
 
 type goroutine = crash.Goroutine

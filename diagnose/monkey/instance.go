@@ -76,7 +76,7 @@ func (c *campaign) newInstance() (_ *instance, err error) {
 		return nil, err
 	}
 	if c.pretend {
-		in.box.Pretend()
+		in.box.PretendWrites()
 	}
 	if in.folder, err = os.MkdirTemp(in.box.SharedDir(), ""); err != nil {
 		in.box.Release()
@@ -199,7 +199,7 @@ func (in *instance) take(e event) {
 	case agent.Registered:
 		in.register(e)
 	case agent.Exited:
-		in.exit = in.crash(Exit, "exit code "+e.field(0), in.reader.Frames(e.fields[min(1, len(e.fields)):]))
+		in.exit = in.crash(Exit, "exit code "+e.field(0), in.reader.ParseFrames(e.fields[min(1, len(e.fields)):]))
 	default:
 		if t := in.open[e.order]; t != nil {
 			t.take(in, e)
@@ -212,5 +212,5 @@ func (in *instance) tail(size int64) string {
 	if in.output == nil {
 		return ""
 	}
-	return in.box.Restate(child.Tail(in.output, size))
+	return in.box.RestorePaths(child.Tail(in.output, size))
 }

@@ -178,7 +178,7 @@ func NewStage(ctx context.Context, config Config, crash *Crash) (_ *Stage, err e
 		s.Args = append(slices.Clip(s.Args), "-test.run=^"+crash.Test+"$")
 		env = append(env, agent.OrderVariable+"="+crash.Cause.order(1))
 	}
-	if s.Env, err = in.box.Invite(dir); err != nil {
+	if s.Env, err = in.box.PrepareForDebugger(dir); err != nil {
 		s.Close()
 		return nil, err
 	}

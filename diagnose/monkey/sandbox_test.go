@@ -142,7 +142,7 @@ func TestProgramIsNotRunWithoutItsIsolation(t *testing.T) {
 	}
 	t.Setenv("GOFLAGS", "-overlay="+dir+"/overlay.json")
 	_, err = monkey.Run(t.Context(), in("guards", monkey.Config{}))
-	if _, ok := errors.AsType[*sandbox.UnguardedError](err); !ok {
+	if _, ok := errors.AsType[*sandbox.MissingHooksError](err); !ok {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -61,9 +61,9 @@ func (u *sandboxUse) newRefusals(p *suite.ProcessResult) []permit.Refusal {
 // generalize drops what differs from run to run: the name of a file in its folder, and the numbers of folders and processes.
 func generalize(r permit.Refusal) permit.Refusal {
 	if r.Kind == permit.Write {
-		return permit.Refusal{Kind: r.Kind, Flag: sandbox.WithoutNumbers(r.Flag)}
+		return permit.Refusal{Kind: r.Kind, Flag: sandbox.MaskNumbers(r.Flag)}
 	}
-	return permit.Refusal{Kind: r.Kind, Target: sandbox.WithoutNumbers(r.Target)}
+	return permit.Refusal{Kind: r.Kind, Target: sandbox.MaskNumbers(r.Target)}
 }
 
 func isLoopbackPort(server string) bool {
@@ -109,7 +109,7 @@ func (s *subject) tryUnmutated(ctx context.Context, box *sandbox.Box, trial suit
 	box.RecordServers()
 	p, err := s.try(ctx, box, trial)
 	if err == nil {
-		s.unmutated.learn(box.Servers(), p)
+		s.unmutated.learn(box.RecordedServers(), p)
 	}
 	return p, err
 }
@@ -142,8 +142,8 @@ func (c *campaign) inBox(run func(*sandbox.Box) (*suite.ProcessResult, error)) (
 
 // original returns the user's path for one that a run in a box has used, and reports whether that is in the module.
 func (c *campaign) original(box *sandbox.Box, file string) (string, bool) {
-	file, _ = box.Original(file)
-	return file, paths.Within(filepath.Clean(file), c.Root) && !box.Owns(file)
+	file, _ = box.OriginalPath(file)
+	return file, paths.Within(filepath.Clean(file), c.Root) && !box.Contains(file)
 }
 
 // maxRefusals is how many refusals a result lists.

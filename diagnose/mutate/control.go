@@ -48,7 +48,7 @@ func (c *campaign) rehearse(ctx context.Context, s *subject) error {
 			return err
 		}
 		defer box.Release()
-		if _, err := box.Path(s.binary.PackageDir); err != nil { // copy it now, so that the runs start together
+		if _, err := box.CopyPath(s.binary.PackageDir); err != nil { // copy it now, so that the runs start together
 			return err
 		}
 		boxes = append(boxes, box)

@@ -113,7 +113,7 @@ func (d *duel) run(ctx context.Context, tests []*test) (*suite.ProcessResult, er
 	defer d.reach.takeTurn(false)()
 	return d.inBox(func(box *sandbox.Box) (*suite.ProcessResult, error) {
 		if d.pretend {
-			box.Pretend()
+			box.PretendWrites()
 		}
 		return d.reach.tryMutated(ctx, box, trial, d.mutant)
 	})

@@ -27,7 +27,7 @@ func NewStage(ctx context.Context, config Config, r *Report, m *Mutant) (*Stage,
 		return nil, err
 	}
 	box.AllowServers(m.Witness.servers)
-	env, err := box.Invite(m.Witness.dir)
+	env, err := box.PrepareForDebugger(m.Witness.dir)
 	if err != nil {
 		confined.Close()
 		return nil, err

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/lazy"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // The log of a test binary lacks the variables that are read before the first test, and all that children and C code read.

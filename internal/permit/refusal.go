@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/shell"
 )
 
@@ -54,8 +55,7 @@ func (r Refusal) exposesHome() bool {
 		return false
 	}
 	home, _ = filepath.EvalSymlinks(home) // the folder in the flag has its links resolved too
-	below, err := filepath.Rel(folder, home)
-	return err == nil && filepath.IsLocal(below)
+	return paths.Within(home, folder)
 }
 
 // Compare orders refusals by kind, target and flag.

@@ -13,10 +13,10 @@ package registry
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // Add registers a daemon under the roots of the given folders, and returns a function that
@@ -66,10 +66,7 @@ func List(folder string) ([]api.Endpoint, error) {
 func ListTree(folder string) ([]api.Endpoint, error) {
 	nearest := findRoots(folder)[0]
 	top := resolvePath(folder)
-	return listByRoot(func(root string) bool {
-		relative, err := filepath.Rel(top, root)
-		return root == nearest || err == nil && filepath.IsLocal(relative)
-	})
+	return listByRoot(func(root string) bool { return root == nearest || paths.Within(root, top) })
 }
 
 // listByRoot returns the daemons that have a root for which wanted is true, sorted by name.

@@ -79,13 +79,13 @@ func (r *Reader) ParseTraceback(text string) []Goroutine {
 func (r *Reader) parseStack(text string) []match.Frame {
 	var stack []match.Frame
 	for _, groups := range frameLines().FindAllStringSubmatch(text, -1) {
-		stack = append(stack, r.Frames(groups[1:])...)
+		stack = append(stack, r.ParseFrames(groups[1:])...)
 	}
 	return stack
 }
 
-// Frames makes a stack from a list with three fields for each frame: the function, the file and the line.
-func (r *Reader) Frames(fields []string) []match.Frame {
+// ParseFrames makes a stack from a list with three fields for each frame: the function, the file and the line.
+func (r *Reader) ParseFrames(fields []string) []match.Frame {
 	var stack []match.Frame
 	for ; len(fields) >= 3; fields = fields[3:] {
 		line, _ := strconv.Atoi(fields[2])

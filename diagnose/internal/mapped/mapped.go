@@ -134,9 +134,9 @@ func (f *File[T]) Err() error {
 	return nil
 }
 
-// CheckRoom returns a [DiskFullError] if the file's disk is full. The program's output goes to the same
+// CheckDiskSpace returns a [DiskFullError] if the file's disk is full. The program's output goes to the same
 // disk, so a run that has failed may then have lost its message, or may have failed for that reason alone.
-func (f *File[T]) CheckRoom() error {
+func (f *File[T]) CheckDiskSpace() error {
 	size := int64(len(f.memory))
 	_, err := f.file.WriteAt([]byte{0}, size+int64(os.Getpagesize()))
 	if isDiskFull(err) {
@@ -145,12 +145,12 @@ func (f *File[T]) CheckRoom() error {
 	return errors.Join(err, f.file.Truncate(size))
 }
 
-// CheckRoom is like [File.CheckRoom], for a caller that has no mapped file.
-func CheckRoom() error {
+// CheckDiskSpace is like [File.CheckDiskSpace], for a caller that has no mapped file.
+func CheckDiskSpace() error {
 	f, err := Create(func(*uint64) {})
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	return f.CheckRoom()
+	return f.CheckDiskSpace()
 }

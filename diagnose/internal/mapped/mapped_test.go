@@ -23,7 +23,7 @@ func create(t *testing.T) *mapped.File[contents] {
 
 func TestFileHoldsItsContentsUntilClosed(t *testing.T) {
 	file := create(t)
-	if err := errors.Join(file.Err(), file.CheckRoom(), mapped.CheckRoom()); err != nil {
+	if err := errors.Join(file.Err(), file.CheckDiskSpace(), mapped.CheckDiskSpace()); err != nil {
 		t.Error(err)
 	}
 	data, err := os.ReadFile(file.Path)

@@ -151,9 +151,9 @@ func (b *Box) trees() []*tree {
 	return []*tree{b.files, b.cache, b.goCache}
 }
 
-// CheckRoom returns an error if the box could not copy a file that this run has needed, as on a full disk.
+// CopyError returns an error if the box could not copy a file that this run has needed, as on a full disk.
 // The program's call has then failed, so a failure of the run says nothing about the program.
-func (b *Box) CheckRoom() error {
+func (b *Box) CopyError() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, t := range b.trees() {
@@ -194,8 +194,8 @@ func (b *Box) Release() {
 // SharedDir returns the folder for the files through which the caller and the program talk. It is not emptied between runs.
 func (b *Box) SharedDir() string { return filepath.Join(b.dir, sharedDir) }
 
-// Share lets the program open a temporary file of the caller's for writing, until the box is released. It returns the path for that.
-func (b *Box) Share(path string) (string, error) {
+// ShareFile lets the program open a temporary file of the caller's for writing, until the box is released. It returns the path for that.
+func (b *Box) ShareFile(path string) (string, error) {
 	link := filepath.Join(b.SharedDir(), fmt.Sprint("shared", len(b.links)))
 	if err := os.Link(path, link); err != nil {
 		return "", fmt.Errorf("cannot share a file with the program: %w", err)
@@ -250,9 +250,9 @@ func (b *Box) kernelForRun() (_ *kernel, err error) {
 	return b.pretender, err
 }
 
-// Invite prepares the box for a program that a debugger in this process starts, and returns the variables that the
+// PrepareForDebugger prepares the box for a program that a debugger in this process starts, and returns the variables that the
 // program has to inherit. It enters the box by itself before any of its own code runs, in the copy of dir.
-func (b *Box) Invite(dir string) ([]string, error) {
+func (b *Box) PrepareForDebugger(dir string) ([]string, error) {
 	dir, env, err := b.prepare(dir)
 	if err != nil {
 		return nil, err

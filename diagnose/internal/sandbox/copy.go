@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -55,9 +55,9 @@ func (b *Box) noteAlias(dir string) {
 	}
 }
 
-// Path returns the copy of a file or a folder of the user's, which need not exist. The caller may change or remove
+// CopyPath returns the copy of a file or a folder of the user's, which need not exist. The caller may change or remove
 // the copy of a file, or create it, and the next [Sandbox.Acquire] undoes that. In place, the path is the user's own.
-func (b *Box) Path(path string) (string, error) {
+func (b *Box) CopyPath(path string) (string, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	dir, err := filepath.Abs(path)
@@ -87,8 +87,8 @@ func (b *Box) Path(path string) (string, error) {
 	return path, nil
 }
 
-// Omit leaves the entries of a folder of the user's out of the copy, in this run and in all later ones.
-func (b *Box) Omit(dir string) error {
+// OmitEntries leaves the entries of a folder of the user's out of the copy, in this run and in all later ones.
+func (b *Box) OmitEntries(dir string) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	path, err := b.include(dir)
@@ -100,8 +100,8 @@ func (b *Box) Omit(dir string) error {
 	return n.write(path)
 }
 
-// Original undoes [Box.Path]. It reports whether the path is in the copy, and otherwise returns it as it is.
-func (b *Box) Original(path string) (string, bool) {
+// OriginalPath undoes [Box.CopyPath]. It reports whether the path is in the copy, and otherwise returns it as it is.
+func (b *Box) OriginalPath(path string) (string, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	original, ok := rebase(path, b.files.copy, b.files.original)
@@ -116,10 +116,10 @@ func (b *Box) Original(path string) (string, bool) {
 	return original, true
 }
 
-// Owns reports whether a path is in the box: in its copy, or in one of its other folders.
-func (b *Box) Owns(path string) bool { return paths.Within(path, b.dir) }
+// Contains reports whether a path is in the box: in its copy, or in one of its other folders.
+func (b *Box) Contains(path string) bool { return paths.Within(path, b.dir) }
 
-// Restate replaces the paths of the copy in a text with the user's.
-func (b *Box) Restate(text string) string {
+// RestorePaths replaces the paths of the copy in a text with the user's.
+func (b *Box) RestorePaths(text string) string {
 	return strings.ReplaceAll(text, filepath.Join(b.dir, filesDir)+"/", "/")
 }

@@ -53,9 +53,9 @@ func TestFailedCopyIsReported(t *testing.T) {
 	w.limitFileSize()
 	b := supervised(w)
 	w.expect(b, "patch|huge", "failed", "read|huge", "old")
-	if err := b.CheckRoom(); !errors.Is(err, syscall.EFBIG) {
+	if err := b.CopyError(); !errors.Is(err, syscall.EFBIG) {
 		t.Errorf("got %v, want the error of the copy", err)
 	}
 	w.must(b.Reset())
-	w.must(b.CheckRoom())
+	w.must(b.CopyError())
 }

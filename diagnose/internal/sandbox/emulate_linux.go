@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // The kernel does not let a supervisor change the path of a stopped call. So where a program
@@ -126,7 +126,7 @@ func (c *stoppedCall) write(paths []pathArgument, openFlags int, mode uint32) an
 			return pretend
 		}
 		target = d.path
-		movesRealFile = result == proceed && w.question == agent.MayRemove && !c.box.Owns(target)
+		movesRealFile = result == proceed && w.question == agent.MayRemove && !c.box.Contains(target)
 		if result == pretend && target != "" {
 			var err error
 			target, err = c.box.overlayPath(target, w)

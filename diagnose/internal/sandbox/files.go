@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 

@@ -85,7 +85,7 @@ func TestBigTreesAreCopiedOnlyWhenWritten(t *testing.T) {
 	w.keepsFiles()
 	b := supervised(w)
 	b.files.limit = limit{entries: 10, bytes: 1 << 20, fileSize: 8000}
-	dir, err := b.Path(w.module + "/cmd")
+	dir, err := b.CopyPath(w.module + "/cmd")
 	w.must(err)
 	for name, want := range map[string]bool{"big": true, "../many": true, "../.git": true, "app.db": false, "data/a": false} {
 		if _, err := os.Readlink(filepath.Join(dir, name)); (err == nil) != want {
@@ -148,7 +148,7 @@ func TestPretendedWritesChangeNothing(t *testing.T) {
 	inBothModes(t, func(w *world) {
 		w.keepsFiles()
 		b := w.acquire()
-		b.Pretend()
+		b.PretendWrites()
 		lines := w.run(b, "write|$OUT/file", "remove|$OUT/file", "mkdir|$OUT/a/b", "write|$OUT/a/b/c")
 		if got := strings.Join(lines, " "); got != "ok ok ok ok" || len(b.Refusals()) == 0 {
 			w.Errorf("got %q, and the refusals %v", got, b.Refusals())
@@ -162,10 +162,10 @@ func TestCallerEditsOnlyTheCopy(t *testing.T) {
 		w.keepsFiles()
 		b := w.acquire()
 		for _, name := range []string{"/cmd/link", "/.git/HEAD", "/notes"} {
-			path, err := b.Path(w.module + name)
+			path, err := b.CopyPath(w.module + name)
 			w.must(err)
 			w.must(os.WriteFile(path, []byte("edit"), 0o666))
-			if original, ok := b.Original(path); !ok || original != w.module+name || b.Restate("at "+path) != "at "+original {
+			if original, ok := b.OriginalPath(path); !ok || original != w.module+name || b.RestorePaths("at "+path) != "at "+original {
 				w.Errorf("the original of %s is %s", path, original)
 			}
 		}

@@ -44,21 +44,21 @@ const (
 	stranger
 )
 
-// RecordServers lets this run connect anywhere. [Box.Servers] says where it has.
+// RecordServers lets this run connect anywhere. [Box.RecordedServers] says where it has.
 func (b *Box) RecordServers() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.run.network.likeBaseline, b.run.network.recording = true, true
 }
 
-// Servers returns the addresses and the sockets that a recorded run has connected to, other than its own, sorted.
-func (b *Box) Servers() []string {
+// RecordedServers returns the addresses and the sockets that a recorded run has connected to, other than its own, sorted.
+func (b *Box) RecordedServers() []string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.Sorted(maps.Keys(b.run.network.servers))
 }
 
-// AllowServers lets this run connect to the [Box.Servers] of another.
+// AllowServers lets this run connect to the [Box.RecordedServers] of another.
 func (b *Box) AllowServers(servers []string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -147,7 +147,7 @@ func (b *Box) checkUnixConnect(pid int, path string) answer {
 		}
 		path = resolved
 	}
-	if path == b.socket || b.Owns(path) || b.run.network.ownPaths[path] || withinAny(path, nameServices) || slices.Contains(b.sandbox.servers.sockets, path) {
+	if path == b.socket || b.Contains(path) || b.run.network.ownPaths[path] || withinAny(path, nameServices) || slices.Contains(b.sandbox.servers.sockets, path) {
 		return proceed
 	}
 	return b.checkServer(path)

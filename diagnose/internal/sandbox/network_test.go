@@ -72,7 +72,7 @@ func TestMutantConnectsOnlyWhereTheBaselineDid(t *testing.T) {
 		b.RecordServers()
 		steps := []string{"dial|tcp|" + tcp, "ok", "dial|unix|" + unix, "ok", "dial-own|tcp|127.0.0.1:0", "ok"}
 		w.expect(b, steps...)
-		servers := b.Servers()
+		servers := b.RecordedServers()
 		if !slices.Equal(servers, []string{unix, tcp}) {
 			w.Errorf("the baseline has connected to %q", servers)
 		}

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // A pretended write has to be there when the program reads it back. Otherwise the program would fail as it does

@@ -26,7 +26,7 @@ func TestPretendedWritesCanBeReadBack(t *testing.T) {
 		{"touch|$OUT", "ok", "sh|test $OUT/file -nt $OUT", "ok", "root-write|$OUT|dir/inner", "ok", "read|$OUT/dir/inner", "new"},
 		{"sh|mkfifo $OUT/new && echo x >$OUT/new", "ok"},
 	} {
-		b.Pretend()
+		b.PretendWrites()
 		// Each run starts without what the last one has pretended.
 		pairs = append([]string{"read|$OUT/file", "old", "read|$OUT/new", "failed"}, pairs...)
 		var steps []string
@@ -52,7 +52,7 @@ func TestNoRefusedWriteFailsAlikeWhenPretended(t *testing.T) {
 		steps := []string{"link|$OUT/file|mine", "dial-own|unix|../../outside/socket"}
 		refused := w.run(b, steps...)
 		w.must(b.Reset())
-		b.Pretend()
+		b.PretendWrites()
 		for i, line := range w.run(b, steps...) {
 			if line == refused[i] {
 				w.Errorf("%s: got %q both times", steps[i], line)
@@ -66,7 +66,7 @@ func TestPretendedMoveKeepsAnAllowedFile(t *testing.T) {
 	w.config.Permit.Write = []string{w.outside + "/dir"}
 	w.keepsFiles()
 	b := supervised(w)
-	b.Pretend()
+	b.PretendWrites()
 	if line := w.run(b, "rename|$OUT/dir/inner|$OUT/new")[0]; line != "ok" {
 		t.Error(line)
 	}

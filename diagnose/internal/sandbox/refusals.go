@@ -7,9 +7,9 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// Pretend has the writes that are refused in this run seem to succeed (see pretend.go). A failure
+// PretendWrites has the writes that are refused in this run seem to succeed (see pretend.go). A failure
 // that comes all the same, and in the same way, is not the result of their errors.
-func (b *Box) Pretend() {
+func (b *Box) PretendWrites() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.run.pretend = true
@@ -54,12 +54,12 @@ func (b *Box) RefusalsSince(count int) (distinct []permit.Refusal) {
 	return distinct
 }
 
-// OnlyWrites reports whether [Box.Pretend] can stand in for all of some refusals.
+// OnlyWrites reports whether [Box.PretendWrites] can stand in for all of some refusals.
 func OnlyWrites(refusals []permit.Refusal) bool {
 	return !slices.ContainsFunc(refusals, func(r permit.Refusal) bool { return r.Kind != permit.Write })
 }
 
 var number = lazy.Regexp(`0x[0-9a-f]+|\d+`)
 
-// WithoutNumbers returns a program's text without the times, addresses and temporary names that differ between equal runs.
-func WithoutNumbers(text string) string { return number().ReplaceAllString(text, "0") }
+// MaskNumbers returns a program's text without the times, addresses and temporary names that differ between equal runs.
+func MaskNumbers(text string) string { return number().ReplaceAllString(text, "0") }

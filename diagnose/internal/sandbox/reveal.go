@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
@@ -88,7 +88,7 @@ func (t *tree) prepareWrite(path string, w write) error {
 	return t.unshare(path)
 }
 
-// noteFailure keeps the error of a copy for [Box.CheckRoom], and returns it. The error may be nil.
+// noteFailure keeps the error of a copy for [Box.CopyError], and returns it. The error may be nil.
 func (t *tree) noteFailure(n *node, err error) error {
 	if err != nil && t.failure == nil {
 		t.failure = fmt.Errorf("cannot make a scratch copy of %s: %w; make room in %s, or set TMPDIR to another folder", n.original, err, os.TempDir())

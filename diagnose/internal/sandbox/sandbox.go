@@ -55,19 +55,19 @@ type Sandbox struct {
 	perFlag  map[string]int // how many refusals name each flag
 }
 
-// An UnguardedError reports a binary that lacks a hook which the sandbox relies on.
-type UnguardedError struct {
+// A MissingHooksError reports a binary that lacks a hook which the sandbox relies on.
+type MissingHooksError struct {
 	Warnings []string // of the build, which say why
 }
 
-func (e *UnguardedError) Error() string {
+func (e *MissingHooksError) Error() string {
 	return "the program is not run, because it cannot be kept from your files and from other hosts: " + strings.Join(e.Warnings, "; ")
 }
 
-// CheckHooks returns an [*UnguardedError] unless all of [site.IsolationHooks] fit a binary that was built with them.
+// CheckHooks returns a [*MissingHooksError] unless all of [site.IsolationHooks] fit a binary that was built with them.
 func CheckHooks(binary *instrument.Binary) error {
 	if binary.Table.Lacks(site.IsolationHooks) {
-		return &UnguardedError{binary.Table.Warnings()}
+		return &MissingHooksError{binary.Table.Warnings()}
 	}
 	return nil
 }

@@ -81,6 +81,6 @@ func TestStartNeedsNoAnswerFromTheSupervisor(t *testing.T) {
 	b := supervised(w)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	w.expect(b, "read|data/a", "old")
-	b.Pretend()
+	b.PretendWrites()
 	w.expect(b, "read|data/a", "old")
 }

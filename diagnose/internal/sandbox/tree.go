@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 

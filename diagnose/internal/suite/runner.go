@@ -101,7 +101,7 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 	outputDir := "" // the default temporary folder
 	if options.Box != nil {
 		outputDir = options.Box.SharedDir()
-		if coveragePath, err = options.Box.Share(file.Path); err != nil {
+		if coveragePath, err = options.Box.ShareFile(file.Path); err != nil {
 			return nil, err
 		}
 	}
@@ -123,13 +123,13 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 	}
 	p.Output = child.Excerpt(output)
 	if options.Box != nil {
-		p.Output = options.Box.Restate(p.Output)
+		p.Output = options.Box.RestorePaths(p.Output)
 		p.Refusals = options.Box.Refusals()
 	}
 	if p.ExitCode != 0 && !p.OutOfMemory {
-		err := file.CheckRoom()
+		err := file.CheckDiskSpace()
 		if err == nil && options.Box != nil {
-			err = options.Box.CheckRoom()
+			err = options.Box.CopyError()
 		}
 		if err != nil {
 			return nil, err
