@@ -25,12 +25,12 @@ With --buildmode plugin it makes a plugin, which a probed program can load and i
 			if path == "" || len(args) > 1 {
 				return usageError(cmd, "build takes -o BINARY, and at most one package")
 			}
-			binary, err := buildWithProgress(cmd.Context(), append(args, "")[0], options, new(outputFlags))
+			binary, err := buildWithProgress(cmd.Context(), firstOrEmpty(args), options, new(outputFlags))
 			if err != nil {
 				return err
 			}
 			defer binary.Close()
-			warn(render.NewText(os.Stdout, os.Stderr), binary.Table.Warnings())
+			render.Warn(render.NewText(os.Stdout, os.Stderr), binary.Table.Warnings())
 			return binary.Save(path)
 		},
 	}
@@ -41,11 +41,11 @@ With --buildmode plugin it makes a plugin, which a probed program can load and i
 	return cmd
 }
 
-// buildWithProgress builds with no daemon. Ctrl-C cancels it.
+// buildWithProgress builds a binary without a daemon, and shows the progress. Ctrl-C cancels the build.
 func buildWithProgress(ctx context.Context, pattern string, options instrument.Options, output *outputFlags) (*instrument.Binary, error) {
-	ctx, release := interruptible(ctx)
+	ctx, release := withInterrupt(ctx)
 	defer release()
-	progress := output.progress()
+	progress := output.startProgress()
 	defer progress.Stop()
 	options.Progress = progress.Compiled
 	binary, err := instrument.Build(ctx, pattern, options)

@@ -1,4 +1,3 @@
-// Package cli is the command line of rtsearch.
 package cli
 
 import (
@@ -7,53 +6,50 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// The exit codes are grep's.
+// The exit codes follow grep's. Success is 0.
 const (
-	exitNotFound = 1
-	exitTrouble  = 2
+	exitNotFound = 1 // the answer is no: the text was not found, or a check such as --threshold has failed
+	exitTrouble  = 2 // the command could not do its work
 )
 
-// An exitError ends a command that had no trouble with a code of its own.
+// errorPrefix starts the line on which a failed command reports its error.
+const errorPrefix = "rtsearch: "
+
+// An exitError ends a command with a particular exit code. Any other error ends it with exitTrouble.
 type exitError struct {
 	code    int
-	message string // empty if all has been said
+	message string // empty if the command has said all that there is to say
 }
 
 func (e *exitError) Error() string { return e.message }
 
-// endings would end us with no chance to leave an attached program whole. A fault
-// of our own is not affected by this.
-var endings = []os.Signal{
+// terminationSignals would end this process at once, with no chance to take the breakpoints out of an attached
+// program. So they cancel the command instead. A real fault in this process, such as a nil pointer, still panics.
+var terminationSignals = []os.Signal{
 	syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT,
 	syscall.SIGTRAP, syscall.SIGILL, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV,
 }
 
-// Run runs a command line, and returns its exit code.
+// Run runs rtsearch with the given arguments, and returns its exit code.
 func Run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
+	ctx, stop := signal.NotifyContext(context.Background(), terminationSignals...)
 	defer stop()
-	// A closed pipe has to be an error, or it would end us before we clean up.
+	// A write to a closed pipe has to fail with EPIPE. The signal would end this process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	args, err := expandArgFile(args)
-	if err == nil {
-		root := newRootCommand()
-		root.SetArgs(args)
-		err = root.ExecuteContext(ctx)
-	}
+	err := execute(ctx, args)
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
-	} else if err.Error() != "" {
-		fmt.Fprintln(os.Stderr, "rtsearch:", render.Lines(err.Error()))
+	}
+	if message := err.Error(); message != "" {
+		fmt.Fprintln(os.Stderr, errorPrefix+render.EscapeLines(message))
 	}
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		return exit.code
@@ -61,7 +57,27 @@ func Run(args []string) int {
 	return exitTrouble
 }
 
-func newRootCommand() *cobra.Command {
+// execute runs the subcommand that the arguments name.
+func execute(ctx context.Context, args []string) error {
+	inv, err := readInvocation(args)
+	if err != nil {
+		return err
+	}
+	root := newRootCommand(inv)
+	if !inv.isOwn() {
+		cmd, _, _ := root.Find(inv.args) // the root command reports an unknown name
+		if cmd != root && !hasTrait(cmd, followsInvocation) {
+			return inv.runInChild(ctx)
+		}
+		if err := inv.adopt(); err != nil {
+			return err
+		}
+	}
+	root.SetArgs(inv.args)
+	return root.ExecuteContext(ctx)
+}
+
+func newRootCommand(inv invocation) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rtsearch",
 		Short: "Ctrl+F for a running Go program",
@@ -76,41 +92,35 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetVersionTemplate("{{.Version}}\n")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newFindCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
+	root.AddCommand(newFindCommand(inv), newTraceCommand(), newMergeCommand(), newRunCommand(inv), newAttachCommand(inv))
 	root.AddCommand(remoteCommands()...)
 	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())
 	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newEndpointsCommand(), newVersionCommand())
 	return root
 }
 
-func flagError(cmd *cobra.Command, err error) error {
-	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && strings.Contains(cmd.Use, "-- ARGS") {
-		return usageError(cmd, "%v; the program's own flags go after --", err)
+// A trait is a fact about a subcommand that the code outside the subcommand acts on.
+type trait string
+
+const (
+	// takesProgramArgs marks a command that passes the arguments after "--" to a program.
+	takesProgramArgs trait = "takesProgramArgs"
+	// followsInvocation marks a command that uses the folder and the environment of its [invocation].
+	followsInvocation trait = "followsInvocation"
+)
+
+// traits returns the annotations of a command that has the given traits.
+func traits(list ...trait) map[string]string {
+	annotations := make(map[string]string)
+	for _, t := range list {
+		annotations[string(t)] = "true"
 	}
-	return usageError(cmd, "%v", err)
+	return annotations
 }
 
-func exactly(n int, problem string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != n {
-			return usageError(cmd, "%s", problem)
-		}
-		return nil
-	}
-}
+func hasTrait(cmd *cobra.Command, t trait) bool { return cmd.Annotations[string(t)] != "" }
 
-func rejectUnknownCommand(cmd *cobra.Command, args []string) error {
-	if len(args) > 0 {
-		return usageError(cmd, "there is no command %q", args[0])
-	}
-	return nil
-}
-
-func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return fmt.Errorf("%s; see '%s --help'", fmt.Sprintf(format, args...), cmd.CommandPath())
-}
-
-// interruptible returns a context that Ctrl-C ends.
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+// withInterrupt returns a context that Ctrl-C cancels. Until it is released, Ctrl-C does not end this process.
+func withInterrupt(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt)
 }

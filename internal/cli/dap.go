@@ -12,9 +12,9 @@ func newDAPCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "dap",
 		Short: "Speak the Debug Adapter Protocol on standard input and output, for an editor",
-		Args:  exactly(0, "dap takes no argument"),
+		Args:  exactArgs(0, "dap takes no argument"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, release := interruptible(cmd.Context())
+			ctx, release := withInterrupt(cmd.Context())
 			defer release()
 			return stdio.Serve(ctx, os.Stdin, os.Stdout)
 		},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -16,17 +17,17 @@ func newEndpointsCommand() *cobra.Command {
 		Short: "Print the address and token of each daemon here, as JSON",
 		Long: `Endpoints is for clients of the API. It prints a "listening" event for each daemon of
 this module, and of the modules below this folder. It connects to none.`,
-		Args: exactly(0, "endpoints takes no argument"),
+		Args: exactArgs(0, "endpoints takes no argument"),
 		RunE: func(*cobra.Command, []string) error {
 			endpoints, err := client.ListTree(".")
 			if err != nil {
 				return err
 			}
-			report := render.NewJSON(os.Stdout)
+			w := report.To(render.NewJSON(os.Stdout))
 			for _, endpoint := range endpoints {
-				report.Listening(endpoint, new(api.State))
+				w.Listening(endpoint, new(api.State))
 			}
-			return report.Err()
+			return w.Err()
 		},
 	}
 }

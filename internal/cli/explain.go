@@ -11,21 +11,23 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/explain"
+	explainreport "github.com/rtsearch/rtsearch/diagnose/explain/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
-// explainFlags is an explain command line.
+// explainFlags holds the flags and the arguments of explain.
 type explainFlags struct {
-	config  explain.Config
-	channel explain.Channel
-	source  string // the value of its flag
-	match   api.Query
-	test    string
-	output  outputFlags
+	config   explain.Config
+	channel  explain.Channel // how the program gets the input
+	input    string          // the value of the channel's flag: a path, or the text of --arg
+	match    api.Query       // --match, with the flags that say how it is matched
+	testFile string          // --write-test
+	output   outputFlags
 }
 
-var channels = []explain.Channel{explain.Stdin, explain.File, explain.Argument, explain.Fuzz}
+// inputChannels are the ways to give the program its input. Each is also the name of a flag.
+var inputChannels = []explain.Channel{explain.Stdin, explain.File, explain.Argument, explain.Fuzz}
 
 func newExplainCommand() *cobra.Command {
 	f := new(explainFlags)
@@ -46,6 +48,7 @@ The exit code is 0 if there is a condition, 1 if none fits or the input does not
   rtsearch explain --file order.csv --match "row too long" -- -input {}
   rtsearch explain --fuzz testdata/fuzz/FuzzParse/771e938e4458e983`,
 		DisableFlagsInUseLine: true,
+		Annotations:           traits(takesProgramArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -66,7 +69,7 @@ func (f *explainFlags) add(flags *pflag.FlagSet) {
 	flags.String(string(explain.Fuzz), "", "a fuzz test runs `ENTRY`, a file in its testdata/fuzz")
 	flags.String("match", "", "the failure is that `TEXT` appears, as find would see it")
 	addQueryFlags(flags, &f.match)
-	flags.StringVar(&f.test, "write-test", "", "write a regression test to the new `FILE`")
+	flags.StringVar(&f.testFile, "write-test", "", "write a regression test to the new `FILE`")
 	flags.DurationVar(&c.Budget, "budget", explain.DefaultBudget, "give the best answer after `DURATION`, not counting the build")
 	flags.DurationVar(&c.Timeout, "timeout", explain.DefaultTimeout, "a run hangs after `DURATION`")
 	c.Memory = explain.DefaultMemory
@@ -79,35 +82,41 @@ func (f *explainFlags) add(flags *pflag.FlagSet) {
 }
 
 func (f *explainFlags) parse(cmd *cobra.Command, args []string) error {
-	c, flags := &f.config, cmd.Flags()
+	c := &f.config
+	flags := cmd.Flags()
 	args, c.Args = splitArgs(cmd, args)
-	for _, channel := range channels {
-		if flags.Changed(string(channel)) && f.channel != "" {
-			return fmt.Errorf("there is one input, so --%s and --%s exclude each other", f.channel, channel)
-		} else if flags.Changed(string(channel)) {
-			f.channel, f.source = channel, flags.Lookup(string(channel)).Value.String()
+	for _, channel := range inputChannels {
+		if !flags.Changed(string(channel)) {
+			continue
 		}
+		if f.channel != "" {
+			return fmt.Errorf("there is one input, so --%s and --%s exclude each other", f.channel, channel)
+		}
+		f.channel = channel
+		f.input = flags.Lookup(string(channel)).Value.String()
 	}
-	switch option := changedAmong(flags, func(all *pflag.FlagSet) { addQueryFlags(all, new(api.Query)) }); {
+	queryFlag := givenAmong(flags, func(all *pflag.FlagSet) { addQueryFlags(all, new(api.Query)) })
+	switch {
 	case f.channel == "":
 		return errors.New("there is no input; give it with --stdin, --file, --arg or --fuzz")
 	case len(args) > 1:
 		return errors.New("too many arguments: put the program's arguments after --")
-	case option != "" && !flags.Changed("match"):
-		return fmt.Errorf("--%s only applies to the text of --match", option)
+	case queryFlag != "" && !flags.Changed("match"):
+		return fmt.Errorf("--%s only applies to the text of --match", queryFlag)
 	case c.Budget <= 0 || c.Timeout <= 0 || c.Parallel < 1 && flags.Changed("parallel"):
 		return errors.New("--budget, --timeout and --parallel must be above 0")
 	case len(args) == 1:
 		c.Package = args[0]
 	}
 	f.match.SetText(flags.Lookup("match").Value.String())
-	return checkFilled(flags, "stdin", "file", "fuzz", "match", "write-test")
+	return checkNotEmpty(flags, "stdin", "file", "fuzz", "match", "write-test")
 }
 
-// prepare reports all that is wrong with the files and the text, before the build.
+// prepare reads the input, compiles the text of --match, and checks the files to be
+// written. It comes before the build, so that a mistake is reported without a wait.
 func (f *explainFlags) prepare() (err error) {
 	c := &f.config
-	if c.Input, err = explain.ReadInput(f.channel, f.source); err != nil {
+	if c.Input, err = explain.ReadInput(f.channel, f.input); err != nil {
 		return err
 	}
 	if f.match.Text != "" {
@@ -115,10 +124,11 @@ func (f *explainFlags) prepare() (err error) {
 			return err
 		}
 	}
-	if file := f.output.file; file != "" && (isGoFile(file) || source.Same(file, c.Input.Path) || source.Same(file, f.test)) {
+	if file := f.output.file; file != "" && (isGoFile(file) || source.Same(file, c.Input.Path) || source.Same(file, f.testFile)) {
 		return fmt.Errorf("%s would be overwritten", file)
-	} else if f.test != "" {
-		if err := c.CheckTest(f.test); err != nil {
+	}
+	if f.testFile != "" {
+		if err := c.CheckTest(f.testFile); err != nil {
 			return fmt.Errorf("cannot write the test: %w", err)
 		}
 	}
@@ -129,17 +139,17 @@ func (f *explainFlags) run(ctx context.Context) error {
 	if err := f.prepare(); err != nil {
 		return err
 	}
-	results, err := f.results(ctx)
+	results, err := f.explain(ctx)
 	if err != nil {
 		return err
 	}
-	return f.output.report(func(report render.Report) error {
-		report.Explanation(results)
-		if f.test != "" && results.Fails() {
-			if err := results.WriteTest(f.test); err != nil {
+	return f.output.write(func(out render.Output) error {
+		explainreport.Write(out, results)
+		if f.testFile != "" && results.Fails() {
+			if err := results.WriteTest(f.testFile); err != nil {
 				return fmt.Errorf("cannot write the test: %w", err)
 			}
-			fmt.Fprintln(os.Stderr, "rtsearch: the regression test is in", render.Escape(f.test))
+			fmt.Fprintln(os.Stderr, "rtsearch: the regression test is in", render.Escape(f.testFile))
 		}
 		if results.Pattern == "" {
 			return &exitError{code: exitNotFound}
@@ -148,12 +158,14 @@ func (f *explainFlags) run(ctx context.Context) error {
 	})
 }
 
-func (f *explainFlags) results(ctx context.Context) (*explain.Report, error) {
-	ctx, stop := interruptible(ctx)
+// explain runs the analysis, and shows its progress. Ctrl-C makes it return the best answer so far.
+func (f *explainFlags) explain(ctx context.Context) (*explain.Report, error) {
+	ctx, stop := withInterrupt(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends it at once
-	progress := f.output.progress()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends this process at once
+	progress := f.output.startProgress()
 	defer progress.Stop()
-	f.config.Options.Progress, f.config.Progress = progress.Compiled, progress.Explained
+	f.config.Options.Progress = progress.Compiled
+	f.config.Progress = func(p explain.Progress) { progress.SetActivity(explainreport.Activity(p)) }
 	return explain.Run(ctx, f.config)
 }

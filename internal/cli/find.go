@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,22 +13,23 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
+	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
-	"github.com/rtsearch/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// findFlags is a find command line.
+// findFlags holds the flags and the arguments of find.
 type findFlags struct {
 	searchFlags
 	programFlags
-	query api.Query
-	texts []string // of -e
-
-	onlyCheck bool
+	query     api.Query
+	texts     []string // the values of -e
+	onlyCheck bool     // --check
 }
 
-func newFindCommand() *cobra.Command {
-	f := new(findFlags)
+func newFindCommand(inv invocation) *cobra.Command {
+	f := &findFlags{programFlags: newProgramFlags(inv)}
+	f.output.dir = inv.dir
 	cmd := &cobra.Command{
 		Use:   "find [flags] TEXT [PACKAGE] [-- ARGS]",
 		Short: "Pause a program where TEXT appears",
@@ -45,6 +48,7 @@ takes the search over.`,
   rtsearch find -iE 'order #\d+' ./cmd/shop -- -addr localhost:8080
   rtsearch find --all --stop origin --test "bad token" ./auth -- -test.run TestLogin`,
 		DisableFlagsInUseLine: true,
+		Annotations:           traits(takesProgramArgs, followsInvocation),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -54,21 +58,24 @@ takes the search over.`,
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
-	flags.Var((*lineFlag)(&f.query.At), "at", "stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
+	flags.Var(lineFlag{&f.query.At, inv.dir}, "at", "stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
 	return cmd
 }
 
+// addQuery adds the flags that give the text and say how it is matched. They come first in the help.
 func (f *findFlags) addQuery(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	addQueryFlags(flags, &f.query)
 	flags.StringArrayVarP(&f.texts, "text", "e", nil, "search for `TEXT`, which may start with -")
 }
 
+// parse takes the text, the package and the arguments of the program from args, and checks the flags.
 func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
-	switch args = append(f.texts, f.takeArgs(cmd, args)...); {
+	args = slices.Concat(f.texts, f.takeProgramArgs(cmd, args))
+	switch {
 	case len(f.texts) > 1:
 		return errors.New("-e takes one text; for several, use -E 'one|other'")
 	case len(args) == 0 && f.query.At.Line != 0:
@@ -83,67 +90,63 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 }
 
 func (f *findFlags) run(cmd *cobra.Command) error {
-	ctx := cmd.Context()
 	if _, err := f.query.Compile(); err != nil || f.onlyCheck {
 		return err
-	} else if err := f.output.check(); err != nil {
+	}
+	if err := f.output.check(); err != nil {
 		return err
 	}
-	s := &search{searchFlags: &f.searchFlags, query: &f.query, scoped: len(f.config.Options.Scope) > 0}
 	if f.config.Package == "" && f.config.Exec == "" {
-		endpoint, err := client.LookupShared(".", f.config.Name)
-		if err == nil && (buildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0) {
+		endpoint, err := client.LookupShared(cmp.Or(f.config.Options.Dir, "."), f.config.Name)
+		switch {
+		case err == nil && (givenBuildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0):
 			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program", endpoint.Name)
-		} else if err == nil {
-			return s.remotely(ctx, endpoint)
-		} else if !errors.Is(err, client.ErrNoDaemon) || f.config.Name != "" {
+		case err == nil:
+			return f.newSearch().runOnDaemon(cmd.Context(), endpoint)
+		case !errors.Is(err, client.ErrNoDaemon) || f.config.Name != "":
 			return err
 		}
 	}
-	return f.explain(f.locally(ctx, s))
+	return f.suggestQuotes(f.runOwnProgram(cmd.Context(), f.newSearch()))
 }
 
-// explain rewords the failure of a build that was given a word of the text for a package.
-func (f *findFlags) explain(err error) error {
-	if word := f.config.Package; err != nil && !strings.ContainsAny(word, "./") && strings.Contains(err.Error(), word+" is not in std") {
-		return fmt.Errorf("there is no package %q; quote a text that has spaces, and start a folder with ./", word)
+func (f *findFlags) newSearch() *search {
+	return &search{searchFlags: &f.searchFlags, query: &f.query, scoped: len(f.config.Options.Scope) > 0}
+}
+
+// runOwnProgram starts the program under a daemon in this process, and searches it. There
+// is a prompt if the command runs at a terminal, and no flag asks for a plain report.
+func (f *findFlags) runOwnProgram(ctx context.Context, s *search) (err error) {
+	f.config.Solitary = true
+	f.config.Private = true
+	if !f.all && f.max == 0 && f.output.isDefault() {
+		if terminal, ok := console.Open(); ok {
+			return runWithPrompt(ctx, terminal, f.config, s)
+		}
+	}
+	if s.connection, err = startDaemon(ctx, f.output.withoutPrompt(f.config), console.Options{}); err != nil {
+		return err
+	}
+	defer s.close()
+	return s.run(ctx)
+}
+
+// bareWord matches an import path of one element with no dot. Only the standard library has such packages.
+var bareWord = lazy.Regexp(`^[\w~+][\w~+-]*$`)
+
+// suggestQuotes rewords the error of a command such as "find out stock", in
+// which a word of the text was taken for PACKAGE. It returns any other error as it is.
+func (f *findFlags) suggestQuotes(err error) error {
+	if isNoPackage(err) && bareWord().MatchString(f.config.Package) {
+		return fmt.Errorf("there is no package %q; quote a text that has spaces, and start a folder with ./", f.config.Package)
 	}
 	return err
 }
 
-// locally searches a program of this command's own.
-func (f *findFlags) locally(ctx context.Context, s *search) (err error) {
-	f.config.Solitary, f.config.Private = true, true
-	if !f.all && f.max == 0 && f.output == (outputFlags{}) {
-		if terminal, ok := console.Open(); ok {
-			return attend(ctx, terminal, f.config, s)
-		}
+// isNoPackage reports whether a build, by this command or by its daemon, has failed because PACKAGE does not exist.
+func isNoPackage(err error) bool {
+	if answer, ok := errors.AsType[*api.Error](err); ok {
+		return strings.Contains(answer.Message, " is not in std")
 	}
-	if s.link, err = host(ctx, f.output.divert(f.config), console.Options{}); err != nil {
-		return err
-	}
-	defer s.close()
-	return s.run(ctx)
-}
-
-// remotely searches the program of another process's daemon.
-func (s *search) remotely(ctx context.Context, endpoint api.Endpoint) (err error) {
-	if s.link, err = join(ctx, endpoint); err != nil {
-		return err
-	}
-	defer s.close()
-	if s.query == nil && s.State().Query == nil {
-		return errNoQuery
-	}
-	return s.run(ctx)
-}
-
-func (s *search) run(ctx context.Context) error {
-	state, err := s.start(ctx, api.MethodStart, true, &s.output)
-	if err != nil {
-		return err
-	}
-	ctx, release := s.interruptible(ctx, state.Program)
-	defer release()
-	return s.output.report(func(report render.Report) error { return s.unattended(ctx, state, report) })
+	return errors.Is(err, instrument.ErrNoPackage)
 }

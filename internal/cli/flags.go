@@ -1,8 +1,11 @@
 package cli
 
+// This file has the flags that several commands share, and helpers to check a command line.
+
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -10,8 +13,10 @@ import (
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
+// addQueryFlags adds the flags that say how a text is matched.
 func addQueryFlags(flags *pflag.FlagSet, q *api.Query) {
 	flags.BoolVarP(&q.IgnoreCase, "ignore-case", "i", false, "ignore case")
 	flags.BoolVarP(&q.WholeWord, "word", "w", false, "match whole words only")
@@ -19,6 +24,7 @@ func addQueryFlags(flags *pflag.FlagSet, q *api.Query) {
 	flags.BoolVar(&q.NoShortcuts, "exact", false, "scan a long value in full at each read, in case another process or a C thread has changed it; slow")
 }
 
+// addBuildFlags adds the flags that say how a program is built.
 func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
 	flags.StringArrayVar(&options.Scope, "scope", nil, "also probe the packages that match `PATTERN`; repeatable; 'all' is every one")
 	flags.BoolVar(&options.Test, "test", false, "use PACKAGE's tests instead of its main")
@@ -27,13 +33,19 @@ func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
 	flags.BoolVar(&options.Race, "race", false, "enable the race detector, as for go build")
 }
 
-// buildFlag returns the name of a build flag that was given, if any was.
-func buildFlag(given *pflag.FlagSet) string {
-	return changedAmong(given, func(all *pflag.FlagSet) { addBuildFlags(all, new(instrument.Options)) })
+// addPermitFlags adds the flags that allow a program in the sandbox more than the defaults.
+func addPermitFlags(flags *pflag.FlagSet, set *permit.Set) {
+	flags.StringArrayVar(&set.Write, permit.WriteFlag, nil, "let the program write to `FOLDER`; repeatable")
+	flags.StringSliceVar(&set.Connect, permit.ConnectFlag, nil, "let the program connect to `HOST`, HOST:PORT or the path of a socket; repeatable")
 }
 
-// changedAmong returns the name of a flag that was given, among those that a function adds.
-func changedAmong(given *pflag.FlagSet, add func(*pflag.FlagSet)) (name string) {
+// givenBuildFlag returns the name of a build flag that the user has given, or "".
+func givenBuildFlag(given *pflag.FlagSet) string {
+	return givenAmong(given, func(all *pflag.FlagSet) { addBuildFlags(all, new(instrument.Options)) })
+}
+
+// givenAmong returns the name of a flag that the user has given and that add would add to a set, or "".
+func givenAmong(given *pflag.FlagSet, add func(*pflag.FlagSet)) (name string) {
 	all := new(pflag.FlagSet)
 	add(all)
 	all.VisitAll(func(flag *pflag.Flag) {
@@ -44,83 +56,87 @@ func changedAmong(given *pflag.FlagSet, add func(*pflag.FlagSet)) (name string) 
 	return name
 }
 
-// checkFilled reports one of some flags that was given an empty value, as from a variable that is not set.
-func checkFilled(flags *pflag.FlagSet, names ...string) error {
+// firstGiven returns the first of the named flags that the user has given, or "".
+func firstGiven(flags *pflag.FlagSet, names ...string) string {
+	if i := slices.IndexFunc(names, flags.Changed); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// checkNotEmpty returns an error if one of the named flags was given an
+// empty value. That usually comes from a shell variable that is not set.
+func checkNotEmpty(flags *pflag.FlagSet, names ...string) error {
 	for _, name := range names {
-		if value := flags.Lookup(name).Value.String(); flags.Changed(name) && (value == "" || value == "[]") {
+		value := flags.Lookup(name).Value.String()
+		if flags.Changed(name) && (value == "" || value == "[]") {
 			return fmt.Errorf("--%s is empty", name)
 		}
 	}
 	return nil
 }
 
+// addNameFlag adds the flag that tells the daemons of one module apart.
 func addNameFlag(flags *pflag.FlagSet, name *string) {
 	flags.StringVar(name, "name", "", "the `NAME` of the program, among the module's several")
 }
 
-// programFlags say what to run.
+// programFlags say which program to run, and how to build it.
 type programFlags struct{ config daemon.Config }
 
+// newProgramFlags returns flags for a program that is built and run in the folder and the environment of inv.
+func newProgramFlags(inv invocation) programFlags {
+	var f programFlags
+	f.config.Options.Dir = inv.dir
+	f.config.Options.Env = inv.env
+	return f
+}
+
 func (f *programFlags) add(flags *pflag.FlagSet) {
-	f.addProgram(flags)
+	f.addWithoutName(flags)
 	addNameFlag(flags, &f.config.Name)
 }
 
-// addProgram is for a program with no daemon, which needs no name.
-func (f *programFlags) addProgram(flags *pflag.FlagSet) {
+// addWithoutName adds all flags but --name, which a program without a daemon has no use for.
+func (f *programFlags) addWithoutName(flags *pflag.FlagSet) {
 	addBuildFlags(flags, &f.config.Options)
 	flags.StringVar(&f.config.Exec, "exec", "", "run `BINARY`, from 'rtsearch build', instead of building")
 }
 
-// takeArgs takes the program's arguments, and returns the command's own.
-func (f *programFlags) takeArgs(cmd *cobra.Command, args []string) []string {
+// takeProgramArgs stores the arguments after "--" for the program, and returns the arguments before it.
+func (f *programFlags) takeProgramArgs(cmd *cobra.Command, args []string) []string {
 	args, f.config.Args = splitArgs(cmd, args)
 	return args
 }
 
-// splitArgs returns those before any --, and those after it.
-func splitArgs(cmd *cobra.Command, args []string) (own, theirs []string) {
+// splitArgs returns the arguments before any "--", and the arguments after it.
+func splitArgs(cmd *cobra.Command, args []string) (before, after []string) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		return args[:dash], args[dash:]
 	}
 	return args, nil
 }
 
+// takePackage stores the argument PACKAGE, if args holds one, and checks it against the flags.
 func (f *programFlags) takePackage(flags *pflag.FlagSet, args []string) error {
 	switch {
 	case len(args) > 1:
 		return errors.New("too many arguments: put the program's arguments after --")
 	case f.config.Exec != "" && len(args) > 0:
 		return errors.New("--exec takes the place of PACKAGE; put the program's arguments after --")
-	case f.config.Exec != "" && buildFlag(flags) != "":
-		return fmt.Errorf("--exec builds nothing, so --%s cannot apply", buildFlag(flags))
+	case f.config.Exec != "" && givenBuildFlag(flags) != "":
+		return fmt.Errorf("--exec builds nothing, so --%s cannot apply", givenBuildFlag(flags))
 	case len(args) == 1:
 		f.config.Package = args[0]
 	}
+	f.config.Exec = pathIn(f.config.Options.Dir, f.config.Exec)
 	return nil
 }
 
-// A filterFlag is the value of --stop.
-type filterFlag api.Filter
-
-func (f *filterFlag) String() string { return string(*f) }
-func (f *filterFlag) Type() string   { return "string" }
-
-func (f *filterFlag) Set(value string) error {
-	*f = filterFlag(value)
-	return api.Filter(value).Check()
-}
-
-// A lineFlag is the value of --at.
-type lineFlag api.Line
-
-func (f *lineFlag) String() string { return "" }
-func (f *lineFlag) Type() string   { return "string" }
-
-func (f *lineFlag) Set(value string) error {
-	line, err := parseLine(value)
-	if *f = lineFlag(line); err == nil && value == "" {
-		err = errors.New("it takes FILE:LINE")
+// firstOrEmpty returns the first of some arguments, or "" if there are none.
+func firstOrEmpty(args []string) string {
+	if len(args) == 0 {
+		return ""
 	}
-	return err
+	return args[0]
 }

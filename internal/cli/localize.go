@@ -9,15 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/diagnose/localize"
+	localizereport "github.com/rtsearch/rtsearch/diagnose/localize/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// localizeFlags is a localize command line.
+// localizeFlags holds the flags and the arguments of localize.
 type localizeFlags struct {
 	config localize.Config
 	top    int
 	output outputFlags
-	page   pageFlag
+	html   htmlFlag
 }
 
 func newLocalizeCommand() *cobra.Command {
@@ -33,11 +34,13 @@ The exit code is 0 if there is a ranking, 1 if there is nothing to rank, and 2 o
 		Example: `  rtsearch localize
   rtsearch localize --html suspects.html ./store/... -- -test.short`,
 		DisableFlagsInUseLine: true,
+		Annotations:           traits(takesProgramArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.config.Patterns, f.config.Args = splitArgs(cmd, args)
 			if f.top < 0 {
 				return usageError(cmd, "--top cannot be negative")
-			} else if err := f.config.Check(); err != nil {
+			}
+			if err := f.config.Check(); err != nil {
 				return usageError(cmd, "%v", err)
 			}
 			return f.run(cmd.Context())
@@ -51,38 +54,41 @@ The exit code is 0 if there is a ranking, 1 if there is nothing to rank, and 2 o
 	flags.StringVar((*string)(&f.config.Rerun), "rerun", string(localize.RerunFailed), "`WHICH` tests run twice, to flag the flaky: failed, all or none")
 	flags.DurationVar(&f.config.Timeout, "timeout", time.Minute, "a test has hung after `DURATION` in which none begins or ends; 0 is never")
 	flags.IntVarP(&f.config.Parallel, "parallel", "p", 0, "test `N` packages at once, as for go test -p")
-	f.page.add(flags, "ranking and the source")
+	f.html.add(flags, "ranking and the source")
 	f.output.add(flags)
 	addBuildFlags(flags, &f.config.Options)
-	flags.Lookup("test").Hidden = true // as it is anyway
+	flags.Lookup("test").Hidden = true // localize always builds tests
 	return cmd
 }
 
 func (f *localizeFlags) run(ctx context.Context) error {
-	if err := errors.Join(f.output.check(), f.page.check(&f.output)); err != nil {
+	if err := errors.Join(f.output.check(), f.html.check(&f.output)); err != nil {
 		return err
 	}
-	ctx, stop := interruptible(ctx)
+	ctx, stop := withInterrupt(ctx)
 	defer stop()
-	progress := f.output.progress()
-	f.config.Options.Progress, f.config.Progress = progress.Compiled, progress.Tested
+	progress := f.output.startProgress()
+	f.config.Options.Progress = progress.Compiled
+	f.config.Progress = progress.Tested
 	ranking, err := localize.Run(ctx, f.config)
-	if progress.Stop(); ctx.Err() != nil {
+	progress.Stop()
+	if ctx.Err() != nil {
 		return context.Cause(ctx)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	return f.output.report(func(report render.Report) error {
-		report.Ranking(ranking, f.top)
-		if err := f.page.write(ranking); err != nil {
+	return f.output.write(func(out render.Output) error {
+		localizereport.Write(out, ranking, f.top)
+		if err := f.html.write(ranking); err != nil {
 			return err
 		}
-		return nothingRanked(ranking)
+		return checkRanked(ranking)
 	})
 }
 
-// nothingRanked says why a report has no suspect, if it has none.
-func nothingRanked(r *localize.Report) error {
+// checkRanked returns an error that says why a ranking has no suspect, or nil if it has one.
+func checkRanked(r *localize.Report) error {
 	switch {
 	case r.Failed+r.Passed == 0 && r.Skipped > 0:
 		return fmt.Errorf("no test has run: %s skipped", render.Count(r.Skipped, "test"))

@@ -1,23 +1,20 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/diagnose/trace"
+	tracereport "github.com/rtsearch/rtsearch/diagnose/trace/report"
 	"github.com/rtsearch/rtsearch/internal/render"
-	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 func newMergeCommand() *cobra.Command {
 	var (
 		output outputFlags
-		page   pageFlag
+		html   htmlFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "merge [flags] FILE...",
@@ -36,31 +33,31 @@ With one FILE, it shows that trace again.`,
 		if !output.json && isTrace(output.file) {
 			return fmt.Errorf("-o would overwrite the trace %s with text", output.file)
 		}
-		route, err := merge(files)
-		if err := errors.Join(err, page.check(&output)); err != nil {
+		route, err := mergeTraces(files)
+		if err := errors.Join(err, html.check(&output)); err != nil {
 			return err
 		}
-		return output.report(func(report render.Report) error {
-			report.Tracing(route.Query)
-			warn(report, route.Warnings)
-			report.Route(route)
-			if err := page.write(route); err != nil || len(route.Steps) > 0 {
+		return output.write(func(out render.Output) error {
+			tracereport.Begin(out, route.Query)
+			tracereport.Write(out, route)
+			if err := html.write(route); err != nil || len(route.Steps) > 0 {
 				return err
 			}
 			return &exitError{exitNotFound, "none of these traces has a match"}
 		})
 	}
-	page.add(cmd.Flags(), "route")
+	html.add(cmd.Flags(), "route")
 	output.add(cmd.Flags())
 	return cmd
 }
 
-func merge(files []string) (*trace.Route, error) {
+// mergeTraces reads the traces in some files, and joins them into one route.
+func mergeTraces(files []string) (*trace.Route, error) {
 	var routes []*trace.Route
 	for _, file := range files {
-		route, err := readTrace(file)
+		route, err := readFileWith(file, trace.Read)
 		if err != nil {
-			if holds(file, readMutants) {
+			if isMutateReport(file) {
 				err = fmt.Errorf("%s holds mutants; use 'rtsearch mutate --merge'", file)
 			}
 			return nil, err
@@ -68,18 +65,4 @@ func merge(files []string) (*trace.Route, error) {
 		routes = append(routes, route)
 	}
 	return trace.Merge(routes...)
-}
-
-func readTrace(file string) (*trace.Route, error) { return readStored(file, trace.Read) }
-
-func readStored[T any](file string, read func(io.Reader) (*T, error)) (*T, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := read(bytes.NewReader(bytes.TrimPrefix(data, []byte(source.ByteOrderMark))))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	return stored, nil
 }

@@ -4,32 +4,32 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
+	monkeyreport "github.com/rtsearch/rtsearch/diagnose/monkey/report"
+	"github.com/rtsearch/rtsearch/internal/cmdline"
 	"github.com/rtsearch/rtsearch/internal/permit"
 	"github.com/rtsearch/rtsearch/internal/render"
-	"github.com/rtsearch/rtsearch/internal/shell"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
-// monkeyFlags is a monkey command line.
+// monkeyFlags holds the flags and the arguments of monkey.
 type monkeyFlags struct {
 	config   monkey.Config
-	guide    string
+	guide    string // the path of the guide
 	inducers []string
-	replay   string
-	debug    string
+	replay   string // --replay: the id of a crash, or a file of JSON events
+	debug    string // --debug, which takes the same
 
 	output outputFlags
-	page   pageFlag
+	html   htmlFlag
 }
 
 func newMonkeyCommand() *cobra.Command {
@@ -51,6 +51,7 @@ The exit code is 0 if there is no crash, 1 if there is one, and 2 on trouble.`,
   rtsearch monkey --guide monkey.yaml --budget 5m --html crashes.html
   rtsearch monkey --test ./...`,
 		DisableFlagsInUseLine: true,
+		Annotations:           traits(takesProgramArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -60,17 +61,17 @@ The exit code is 0 if there is no crash, 1 if there is one, and 2 on trouble.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	f.addSearch(flags)
+	f.addExploration(flags)
 	f.addProgram(flags)
 	flags.StringVar(&f.replay, "replay", "", "only repeat what has led to the crash `ID`, or to those in a file of --json")
 	flags.StringVar(&f.debug, "debug", "", "replay the crash `ID`, and pause on it in the debugger")
-	f.page.add(flags, "crashes and what was reached")
+	f.html.add(flags, "crashes and what was reached")
 	f.output.add(flags)
 	return cmd
 }
 
-// addSearch adds the flags that a replay has no use for.
-func (f *monkeyFlags) addSearch(flags *pflag.FlagSet) {
+// addExploration adds the flags that steer the hunt for crashes. A replay has no use for them.
+func (f *monkeyFlags) addExploration(flags *pflag.FlagSet) {
 	c := &f.config
 	flags.DurationVar(&c.Budget, "budget", monkey.DefaultBudget, "stop after `DURATION`, not counting the build")
 	flags.IntVar(&c.Requests, "requests", monkey.DefaultRequests, "stop after `N` requests")
@@ -80,7 +81,7 @@ func (f *monkeyFlags) addSearch(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.NoHitTest, "every-link", false, "run the handler of each link, even if another has led to it")
 }
 
-// addProgram adds those that a replay needs too.
+// addProgram adds the flags that say how the program is built and run. A replay needs them too.
 func (f *monkeyFlags) addProgram(flags *pflag.FlagSet) {
 	c := &f.config
 	flags.StringVar(&f.guide, "guide", "", "a `FILE` with a login, headers, sample inputs, and routes to leave alone")
@@ -91,20 +92,22 @@ func (f *monkeyFlags) addProgram(flags *pflag.FlagSet) {
 }
 
 func (f *monkeyFlags) parse(cmd *cobra.Command, args []string) error {
-	c, flags := &f.config, cmd.Flags()
+	c := &f.config
+	flags := cmd.Flags()
 	c.Patterns, c.Args = splitArgs(cmd, args)
 	for _, name := range f.inducers {
 		c.Inducers = append(c.Inducers, monkey.Inducer(name))
 	}
-	if err := checkFilled(flags, "guide", "inducers", "replay", "debug"); err != nil {
+	if err := checkNotEmpty(flags, "guide", "inducers", "replay", "debug"); err != nil {
 		return err
 	}
-	switch searching := changedAmong(flags, new(monkeyFlags).addSearch); {
+	explorationFlag := givenAmong(flags, new(monkeyFlags).addExploration)
+	switch {
 	case f.replay != "" && f.debug != "":
 		return errors.New("--replay and --debug exclude each other")
-	case f.replay+f.debug != "" && searching != "":
-		return fmt.Errorf("a replay looks for nothing, so --%s cannot apply", searching)
-	case f.debug != "" && f.page.file != "":
+	case f.replay+f.debug != "" && explorationFlag != "":
+		return fmt.Errorf("a replay looks for nothing, so --%s cannot apply", explorationFlag)
+	case f.debug != "" && f.html.file != "":
 		return errors.New("--debug and --html exclude each other")
 	case c.Options.Test && f.guide != "":
 		return errors.New("tests get no requests, so --guide cannot apply")
@@ -119,59 +122,60 @@ func (f *monkeyFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	if f.guide != "" {
-		guide, err := readStored(f.guide, func(from io.Reader) (*monkey.Guide, error) {
-			guide, err := monkey.ReadGuide(from)
-			return &guide, err
-		})
+		guide, err := readFileWith(f.guide, monkey.ReadGuide)
 		if err != nil {
 			return err
 		}
-		f.config.Guide = *guide
+		f.config.Guide = guide
 	}
 	if f.debug != "" {
-		return f.pause(cmd)
+		return f.debugCrash(cmd.Context())
 	}
-	results, err := f.results(cmd.Context())
+	results, err := f.runOrReplay(cmd.Context())
 	if err != nil {
 		return err
 	}
 	for _, crash := range results.Crashes {
 		if err := monkey.Save(crash); err != nil {
-			results.Warnings = append(results.Warnings, fmt.Sprint("a crash cannot be kept for --replay, which also takes a file of --json: ", err))
+			warning := fmt.Sprint("a crash cannot be kept for --replay, which also takes a file of --json: ", err)
+			results.Warnings = append(results.Warnings, warning)
 			break
 		}
 		crash.Replay = f.replayCommand(cmd.Flags(), crash)
 	}
-	if err := f.page.write(results); err != nil {
+	if err := f.html.write(results); err != nil {
 		return err
 	}
-	return f.output.report(func(report render.Report) error {
-		report.Crashes(results)
+	return f.output.write(func(out render.Output) error {
+		monkeyreport.Write(out, results)
 		if len(results.Crashes) > 0 {
 			return &exitError{code: exitNotFound}
-		} else if results.Aborted {
+		}
+		if results.Aborted {
 			return &exitError{code: exitTrouble}
 		}
 		return nil
 	})
 }
 
-// checkFiles reports an output that cannot be written, or that would destroy an input.
+// checkFiles returns an error if an output file cannot be written, or would destroy an input.
 func (f *monkeyFlags) checkFiles() error {
-	for _, file := range []string{f.output.file, f.page.file} {
+	for _, file := range []string{f.output.file, f.html.file} {
 		if file != "" && (isGoFile(file) || source.Same(file, f.guide) || source.Same(file, f.replay)) {
 			return fmt.Errorf("%s would be overwritten", file)
 		}
 	}
-	return errors.Join(f.output.check(), f.page.check(&f.output))
+	return errors.Join(f.output.check(), f.html.check(&f.output))
 }
 
-func (f *monkeyFlags) results(ctx context.Context) (*monkey.Report, error) {
-	ctx, stop := interruptible(ctx)
+// runOrReplay hunts for crashes, or repeats the crashes of --replay, and shows its progress.
+func (f *monkeyFlags) runOrReplay(ctx context.Context) (*monkey.Report, error) {
+	ctx, stop := withInterrupt(ctx)
 	defer stop()
-	progress := f.output.progress()
+	progress := f.output.startProgress()
 	defer progress.Stop()
-	f.config.Options.Progress, f.config.Progress = progress.Compiled, progress.Provoked
+	f.config.Options.Progress = progress.Compiled
+	f.config.Progress = func(p monkey.Progress) { progress.SetActivity(monkeyreport.Activity(p)) }
 	if f.replay == "" {
 		return monkey.Run(ctx, f.config)
 	}
@@ -182,89 +186,86 @@ func (f *monkeyFlags) results(ctx context.Context) (*monkey.Report, error) {
 	return monkey.Replay(ctx, f.config, crashes)
 }
 
-// loadCrashes returns at least one.
+// loadCrashes returns the crashes in the file of that name, or else the saved
+// crash with that id. Unless there is an error, it returns at least one crash.
 func loadCrashes(name string) ([]*monkey.Crash, error) {
 	if _, err := os.Stat(name); err != nil {
 		crash, err := monkey.Load(name)
 		return []*monkey.Crash{crash}, err
 	}
-	stored, err := readStored(name, monkey.Read)
+	stored, err := readFileWith(name, monkey.Read)
 	if err != nil {
 		return nil, err
-	} else if len(stored.Crashes) == 0 {
+	}
+	if len(stored.Crashes) == 0 {
 		return nil, fmt.Errorf("%s has no crash", name)
 	}
 	return stored.Crashes, nil
 }
 
-// replayCommand repeats the flags that say how the program runs.
+// replayCommand returns the command that replays a crash. It repeats the given flags that say how the program runs.
 func (f *monkeyFlags) replayCommand(given *pflag.FlagSet, crash *monkey.Crash) string {
-	words, lasting := []string{"rtsearch", "monkey", "--replay", crash.ID}, new(pflag.FlagSet)
-	new(monkeyFlags).addProgram(lasting)
+	repeated := new(pflag.FlagSet)
+	new(monkeyFlags).addProgram(repeated)
+
+	line := cmdline.New("monkey").Add("--replay", crash.ID)
 	given.Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
+		if repeated.Lookup(flag.Name) == nil || flag.Name == "test" { // a crash names its own test and package
+			return
 		}
-		for _, value := range values {
-			if lasting.Lookup(flag.Name) != nil && flag.Name != "test" {
-				words = append(words, "--"+flag.Name+"="+value)
-			}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			line.Flag("--"+flag.Name, list.GetSlice()...)
+		} else {
+			line.Flag("--"+flag.Name, flag.Value.String())
 		}
 	})
 	if crash.Test == "" {
-		words = append(words, f.config.Patterns...)
+		line.Add(f.config.Patterns...)
 	}
-	if len(f.config.Args) > 0 {
-		words = slices.Concat(words, []string{"--"}, f.config.Args)
-	}
-	return shell.Join(words...)
+	return line.ProgramArgs(f.config.Args...).String()
 }
 
-// pause replays a crash under find.
-func (f *monkeyFlags) pause(cmd *cobra.Command) error {
+// debugCrash replays the crash of --debug under the debugger, and pauses on it as find would.
+func (f *monkeyFlags) debugCrash(ctx context.Context) error {
 	crashes, err := loadCrashes(f.debug)
 	if err != nil {
 		return err
-	} else if len(crashes) > 1 {
+	}
+	if len(crashes) > 1 {
 		return fmt.Errorf("%s has several crashes; --replay keeps them, and --debug then takes the id of one", f.debug)
 	}
-	crash, progress := crashes[0], f.output.progress()
+	crash := crashes[0]
+	progress := f.output.startProgress()
 	f.config.Options.Progress = progress.Compiled
-	stage, err := monkey.NewStage(cmd.Context(), f.config, crash)
-	if progress.Stop(); err != nil {
+	stage, err := monkey.NewStage(ctx, f.config, crash)
+	progress.Stop()
+	if err != nil {
 		return err
 	}
 	defer stage.Close()
+
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
-	find.config.Package, find.config.Args, find.config.Options = stage.Package, stage.Args, stage.Options
-	find.config.Options.Progress = nil
-	if crash.Kind == monkey.Panic || crash.Kind == monkey.Exit || crash.File == "" {
-		find.query.SetText(agent.CrashMark)
-	}
-	find.query.At.File, find.query.At.Line = crash.File, crash.Line
+	find.config.Package = stage.Package
+	find.config.Args = stage.Args
 	if err := setenv(stage.Env); err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancel(cmd.Context())
+	find.config.Options = stage.Options
+	find.config.Options.Progress = nil
+	find.query.At = api.Line{File: crash.File, Line: crash.Line}
+	if crash.Kind == monkey.Panic || crash.Kind == monkey.Exit || crash.File == "" {
+		find.query.SetText(agent.CrashMark) // the agent shows this text to the search just before the program crashes
+	}
+
+	// The stage sends the crash's requests while the search waits.
+	playing, stopPlaying := context.WithCancel(ctx)
 	played := make(chan error)
-	go func() { played <- stage.Play(ctx) }()
-	err = find.locally(cmd.Context(), &search{searchFlags: &find.searchFlags, query: &find.query})
-	stop()
+	go func() { played <- stage.Play(playing) }()
+	err = find.runOwnProgram(ctx, &search{searchFlags: &find.searchFlags, query: &find.query})
+	stopPlaying()
 	err = errors.Join(err, <-played)
 	if refusals := stage.Refusals(); len(refusals) > 0 {
 		fmt.Fprintln(os.Stderr, "rtsearch: the program ran in a sandbox, where", render.Escape(permit.Describe(refusals)))
 	}
 	return err
-}
-
-// setenv passes variables on to the program of a daemon in this process.
-func setenv(variables []string) error {
-	for _, variable := range variables {
-		name, value, _ := strings.Cut(variable, "=")
-		if err := os.Setenv(name, value); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
+	mutatereport "github.com/rtsearch/rtsearch/diagnose/mutate/report"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -17,18 +19,19 @@ import (
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
-// mutateFlags is a mutate command line.
+// mutateFlags holds the flags and the arguments of mutate. mutate_flags.go defines and checks them.
 type mutateFlags struct {
-	config             mutate.Config
-	operators, skipped []string
-	debug              string
-	merge              bool
+	config    mutate.Config
+	operators []string // --operators
+	skipped   []string // --skip-operators
+	debug     string   // the id of the mutant to pause on
+	merge     bool     // the arguments are files of results, and not packages
 
-	threshold float64
+	threshold float64 // the lowest score that passes, in percent
 	top       int
 	output    outputFlags
-	page      pageFlag
-	stryker   string
+	html      htmlFlag
+	stryker   string // the path of the report in Stryker's format
 }
 
 func newMutateCommand() *cobra.Command {
@@ -49,6 +52,7 @@ The exit code is 0 if the run has ended, 1 if its score is below --threshold, an
   rtsearch mutate --shard 1/2 --json -o 1.json
   rtsearch mutate --merge --stryker report.json 1.json 2.json`,
 		DisableFlagsInUseLine: true,
+		Annotations:           traits(takesProgramArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -62,10 +66,9 @@ The exit code is 0 if the run has ended, 1 if its score is below --threshold, an
 	return cmd
 }
 
-// checkFiles reports an output that cannot be written, or that would destroy another file of this run.
+// checkFiles returns an error if an output file cannot be written, or would destroy another file of this run.
 func (f *mutateFlags) checkFiles() error {
-	stryker := &outputFlags{file: f.stryker}
-	outputs := slices.DeleteFunc([]string{f.output.file, f.page.file, f.stryker}, func(file string) bool { return file == "" })
+	outputs := slices.DeleteFunc([]string{f.output.file, f.html.file, f.stryker}, func(file string) bool { return file == "" })
 	for i, file := range outputs {
 		same := func(other string) bool { return source.Same(file, other) }
 		switch {
@@ -73,16 +76,17 @@ func (f *mutateFlags) checkFiles() error {
 			return fmt.Errorf("%s is Go source, which would be overwritten", file)
 		case slices.ContainsFunc(outputs[:i], same):
 			return fmt.Errorf("%s is named for two reports", file)
-		case (f.merge && slices.ContainsFunc(f.config.Patterns, same) || file != f.output.file) && holds(file, readMutants):
+		case (f.merge && slices.ContainsFunc(f.config.Patterns, same) || file != f.output.file) && isMutateReport(file):
 			return fmt.Errorf("%s holds results, which would be overwritten", file)
 		}
 	}
-	return errors.Join(f.output.check(), f.page.check(&f.output), stryker.check())
+	return errors.Join(f.output.check(), f.html.check(&f.output), checkWritable(f.stryker))
 }
 
-// checkScore compares that with the threshold.
+// checkScore returns an error if --threshold was given, and the score is below it or cannot be compared with it.
 func (f *mutateFlags) checkScore(results *mutate.Report) error {
-	switch tally := mutate.Count(results.Mutants); {
+	tally := mutate.Count(results.Mutants)
+	switch {
 	case f.threshold == 0:
 	case tally.Pending > 0:
 		return errors.New("these results are of --list, so --threshold cannot apply")
@@ -100,27 +104,29 @@ func (f *mutateFlags) run(cmd *cobra.Command) error {
 	if err := f.checkFiles(); err != nil {
 		return err
 	}
-	results, err := f.results(cmd.Context())
+	results, err := f.runOrMerge(cmd.Context())
 	if err != nil {
 		return err
-	} else if f.debug != "" {
-		return f.pause(cmd, results)
+	}
+	if f.debug != "" {
+		return f.debugMutant(cmd, results)
 	}
 	// The files come first, since a reader of the text may leave early.
-	if err := errors.Join(f.page.write(results), writeWhole(f.stryker, results.WriteStryker)); err != nil {
+	if err := errors.Join(f.html.write(results), writeIfComplete(f.stryker, results.WriteStryker)); err != nil {
 		return err
 	}
-	return f.output.report(func(report render.Report) error {
-		report.Mutants(results, f.top, len(f.config.IDs) > 0)
+	return f.output.write(func(out render.Output) error {
+		mutatereport.Write(out, results, f.top, len(f.config.IDs) > 0)
 		return f.checkScore(results)
 	})
 }
 
-func (f *mutateFlags) results(ctx context.Context) (*mutate.Report, error) {
+// runOrMerge tries the mutants and shows its progress, or else joins the results of shards.
+func (f *mutateFlags) runOrMerge(ctx context.Context) (*mutate.Report, error) {
 	if f.merge {
 		var shards []*mutate.Report
 		for _, file := range f.config.Patterns {
-			shard, err := readMutants(file)
+			shard, err := readFileWith(file, mutate.Read)
 			if err != nil {
 				return nil, err
 			}
@@ -128,10 +134,12 @@ func (f *mutateFlags) results(ctx context.Context) (*mutate.Report, error) {
 		}
 		return mutate.Merge(shards...)
 	}
-	ctx, stop := interruptible(ctx)
+	ctx, stop := withInterrupt(ctx)
 	defer stop()
-	progress := f.output.progress()
-	f.config.Options.Progress, f.config.Testing, f.config.Progress = progress.Compiled, progress.Tested, progress.Mutated
+	progress := f.output.startProgress()
+	f.config.Options.Progress = progress.Compiled
+	f.config.Testing = progress.Tested
+	f.config.Progress = func(p mutate.Progress) { progress.SetActivity(mutatereport.Activity(p)) }
 	results, err := mutate.Run(ctx, f.config)
 	progress.Stop()
 	if ctx.Err() != nil {
@@ -144,33 +152,35 @@ func (f *mutateFlags) results(ctx context.Context) (*mutate.Report, error) {
 	return results, err
 }
 
-func readMutants(file string) (*mutate.Report, error) { return readStored(file, mutate.Read) }
-
-// pause runs the tests that reach the one mutant of a report, as find --at does.
-func (f *mutateFlags) pause(cmd *cobra.Command, results *mutate.Report) error {
+// debugMutant runs the tests that reach the one mutant in results, and pauses on the mutant as find --at would.
+func (f *mutateFlags) debugMutant(cmd *cobra.Command, results *mutate.Report) error {
 	m := results.Mutants[0]
 	if m.Witness == nil {
 		return &exitError{exitNotFound, fmt.Sprintf("mutant %s is %s, so there is no test to pause in", m.ID, m.Verdict())}
 	}
-	if !f.output.json && f.output.file == "" {
-		render.NewText(os.Stdout, os.Stderr).Mutant(results, m)
-	}
-	find := &findFlags{searchFlags: searchFlags{output: f.output}}
-	find.config.Package, find.config.Args, find.config.Options = m.Witness.Pattern, m.Witness.Args, f.config.Options
-	find.config.Options.Kind = instrument.Mutants
-	find.config.Options.Test, find.query.At.File, find.query.At.Line = true, m.File, m.Line
-	if m.Edits != nil {
-		find.config.Options.Mutant = &site.Mutant{File: m.File, Edits: m.Edits}
-	} else {
-		find.query.SetText(m.Commands[0].Mutated)
+	if f.output.isDefault() {
+		mutatereport.WriteMutant(render.NewText(os.Stdout, os.Stderr), results, m)
 	}
 	stage, err := mutate.NewStage(cmd.Context(), f.config, results, m)
 	if err != nil {
 		return err
 	}
 	defer stage.Close()
+
+	find := &findFlags{searchFlags: searchFlags{output: f.output}}
+	find.config.Package = m.Witness.Pattern
+	find.config.Args = m.Witness.Args
 	if err := setenv(stage.Env); err != nil {
 		return err
+	}
+	find.config.Options = f.config.Options
+	find.config.Options.Kind = instrument.Mutants
+	find.config.Options.Test = true
+	find.query.At = api.Line{File: m.File, Line: m.Line}
+	if m.Edits != nil {
+		find.config.Options.Mutant = &site.Mutant{File: m.File, Edits: m.Edits}
+	} else { // a hook changes the SQL at run time, so the search is for the changed command
+		find.query.SetText(m.Commands[0].Mutated)
 	}
 	err = find.run(cmd)
 	if refusals := stage.Refusals(); len(refusals) > 0 {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -15,7 +16,8 @@ import (
 // outputFlags say where results go, and in what form.
 type outputFlags struct {
 	json bool
-	file string
+	file string // empty for standard output
+	dir  string // the folder that file and the names in the results are relative to; empty for the current one
 }
 
 func (o *outputFlags) add(flags *pflag.FlagSet) {
@@ -23,76 +25,80 @@ func (o *outputFlags) add(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.file, "output", "o", "", "write the results to `FILE`")
 }
 
-// check reports a file that cannot be written, and leaves it as it is.
-func (o *outputFlags) check() error {
+// isDefault reports whether the results go to standard output, as text.
+func (o *outputFlags) isDefault() bool { return !o.json && o.file == "" }
+
+// check returns an error if the results could not be written. It changes no file.
+func (o *outputFlags) check() error { return checkWritable(pathIn(o.dir, o.file)) }
+
+// write opens the output, and calls report to write the results to it. That empties
+// the file, so a command calls write only after the steps that are likely to fail.
+func (o *outputFlags) write(report func(render.Output) error) error {
+	return o.writeWithMode(publicMode, report)
+}
+
+// writeSecret is like write, for results that hold the daemon's token. Only the user can read the file.
+func (o *outputFlags) writeSecret(report func(render.Output) error) error {
+	return o.writeWithMode(secretMode, report)
+}
+
+// The permissions of a file of results, before the umask.
+const (
+	publicMode os.FileMode = 0o666
+	secretMode os.FileMode = 0o600
+)
+
+func (o *outputFlags) writeWithMode(mode os.FileMode, report func(render.Output) error) error {
 	if o.file == "" {
-		return nil
+		return o.writeTo(os.Stdout, os.Stderr, report)
 	}
-	f, err := os.OpenFile(o.file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err == nil {
-		return errors.Join(f.Close(), os.Remove(o.file))
+	file, err := os.OpenFile(pathIn(o.dir, o.file), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return fmt.Errorf("cannot write the results: %w", err)
 	}
-	if info, failed := os.Stat(o.file); failed == nil && info.IsDir() {
-		return fmt.Errorf("cannot write the results: %s is a folder", o.file)
-	} else if errors.Is(err, os.ErrExist) {
-		return nil
-	}
-	return fmt.Errorf("cannot write the results: %w", err)
-}
-
-// report calls write with a report in the chosen form. It empties the file, so
-// it comes after whatever is likely to fail.
-func (o *outputFlags) report(write func(render.Report) error) error { return o.write(false, write) }
-
-// reportSecret is like report, for results that hold the token.
-func (o *outputFlags) reportSecret(write func(render.Report) error) error {
-	return o.write(true, write)
-}
-
-func (o *outputFlags) write(secret bool, write func(render.Report) error) (err error) {
-	mode := os.FileMode(0o666)
-	if secret {
-		mode = 0o600
-	}
-	results, notes := os.Stdout, os.Stderr
-	if o.file != "" {
-		if results, err = os.OpenFile(o.file, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode); err != nil {
-			return fmt.Errorf("cannot write the results: %w", err)
-		}
-		notes = results
-		if info, err := results.Stat(); secret && err == nil && info.Mode().IsRegular() {
-			if err := results.Chmod(0o600); err != nil {
-				return errors.Join(err, results.Close())
-			}
+	// A file that existed has kept its permissions.
+	if info, err := file.Stat(); mode == secretMode && err == nil && info.Mode().IsRegular() {
+		if err := file.Chmod(mode); err != nil {
+			return errors.Join(err, file.Close())
 		}
 	}
-	var report render.Report = render.NewText(results, notes)
+	err = o.writeTo(file, file, report)
+	return cmp.Or(file.Close(), err)
+}
+
+// writeTo calls report with an output in the chosen form. A failure to write takes the place of report's own error.
+func (o *outputFlags) writeTo(results, notes *os.File, report func(render.Output) error) error {
+	var out render.Output = o.newText(results, notes)
 	if o.json {
-		report = render.NewJSON(results)
+		out = render.NewJSON(results)
 	}
-	if err = write(report); report.Err() != nil {
-		err = fmt.Errorf("cannot write the results: %w", report.Err())
-	}
-	if o.file != "" {
-		if failed := results.Close(); failed != nil {
-			err = failed
-		}
+	err := report(out)
+	if out.Err() != nil {
+		return fmt.Errorf("cannot write the results: %w", out.Err())
 	}
 	return err
 }
 
-// onTerminal reports whether the part of the results that belongs on a stream is shown on a terminal.
+// newText returns a text output that names files from the command's folder.
+func (o *outputFlags) newText(results, notes *os.File) *render.Text {
+	text := render.NewText(results, notes)
+	text.Dir = cmp.Or(o.dir, text.Dir)
+	return text
+}
+
+// onTerminal reports whether the results that normally go to stream are shown on a terminal.
 func (o *outputFlags) onTerminal(stream *os.File) bool {
 	return o.file == "" && console.IsTerminal(stream)
 }
 
-// progress starts to show how a build is doing. With -o, it may leave nothing on stderr.
-func (o *outputFlags) progress() *render.Progress {
+// startProgress starts to show progress on standard error. With -o, it leaves no lines behind there.
+func (o *outputFlags) startProgress() *render.Progress {
 	return render.StartProgress(os.Stderr, o.file == "")
 }
 
-// divert sets the streams of a program with no prompt. It keeps its output out of the results.
-func (o *outputFlags) divert(config daemon.Config) daemon.Config {
+// withoutPrompt returns config with the streams for a program that runs without a prompt. The program gets
+// the terminal. If JSON events go to standard output, the program's own output goes to standard error.
+func (o *outputFlags) withoutPrompt(config daemon.Config) daemon.Config {
 	config.Streams.Foreground = true
 	if o.json && o.file == "" {
 		config.Streams.Stdout = os.Stderr

@@ -15,54 +15,61 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
+	"github.com/rtsearch/rtsearch/internal/cli/takeover"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// A prompt lets a person drive a daemon. It follows the daemon's state, whoever
-// changes that: the terminal is the program's while it runs, and else the prompt's.
+// A prompt lets a person drive a daemon in this process. It follows the daemon's state, whichever client
+// changes that state. The terminal belongs to the program while the program runs, and otherwise to the prompt.
 type prompt struct {
 	*search
 	console *console.Console
-	out     *render.Text
-	watcher promptWatcher
+	out     *report.Text
+	watcher takeover.PromptWatcher
 	ctrlC   atomic.Pointer[context.CancelFunc] // ends the wait for the running program
 
-	stop   *api.Stop // the last one that was shown
-	frame  int       // the one that locals and print look at
-	done   bool      // the user has quit, or the program is over
-	hinted bool
-	ranOn  bool // the user has let the program run with the search off
+	stop      *api.Stop // the stop that was shown last
+	frame     int       // the index of the frame that locals and print look at
+	done      bool      // the user has quit, or the program is over
+	hinted    bool      // the hint on commands has been shown
+	continued bool      // the user has let the program run with the search off
 }
 
-// attend runs a program with a prompt. If s has no query, it ends as the program does.
-func attend(ctx context.Context, terminal *console.Console, config daemon.Config, s *search) (err error) {
-	p := &prompt{search: s, console: terminal, out: render.NewText(os.Stdout, os.Stdout), stop: new(api.Stop)}
+// promptFrames is how many frames the prompt shows with a stop.
+const promptFrames = 8
+
+// runWithPrompt starts a program, and gives the user a prompt whenever the program pauses.
+// The exit code tells how the search went, or is the program's own if s has no query.
+func runWithPrompt(ctx context.Context, terminal *console.Console, config daemon.Config, s *search) (err error) {
+	p := &prompt{search: s, console: terminal, stop: new(api.Stop)}
+	p.out = &report.Text{Text: s.output.newText(os.Stdout, os.Stdout), MaxFrames: promptFrames}
 	keyboard := console.Options{Pause: p.pressCtrlC, OwnKeyboard: console.IsTerminal(os.Stdin)}
-	if s.link, err = host(ctx, config, keyboard); err != nil {
+	if s.connection, err = startDaemon(ctx, config, keyboard); err != nil {
 		return err
 	}
 	defer s.close()
-	p.out.MaxFrames = 8
-	p.observe(p.watcher.observe)
+	p.observe(p.watcher.Observe)
 	if err := p.run(ctx); err != nil {
 		return err
 	}
 	if p.query == nil {
-		return farewell(p.out, p.end())
+		return reportExit(p.out, p.endDaemon())
 	}
-	p.matches, p.takeover = p.watcher.result()
+	p.matches, p.takeover = p.watcher.Result()
 	if p.takeover == nil {
 		p.query = cmp.Or(p.State().Query, p.query)
 	}
-	if p.ranOn && p.matches == 0 {
+	if p.continued && p.matches == 0 {
 		p.out.Warning("nothing was searched after 'continue'; 'next' runs on and searches")
 	}
 	return p.conclude(p.out)
 }
 
+// run starts the program, and then reads and performs commands until the user quits or the program is over.
 func (p *prompt) run(ctx context.Context) error {
-	// Between commands, Ctrl-C must not end us with the terminal in disorder.
-	_, release := interruptible(ctx)
+	// Between commands, Ctrl-C must not end this process with the terminal in disorder.
+	_, release := withInterrupt(ctx)
 	defer release()
 	if _, err := p.Do(ctx, api.MethodAttend, api.AttendParams{On: true}); err != nil {
 		return err
@@ -74,11 +81,13 @@ func (p *prompt) run(ctx context.Context) error {
 		line, err := p.readLine(ctx)
 		if errors.Is(err, io.EOF) || ctx.Err() != nil {
 			break
-		} else if err != nil && !errors.Is(err, context.Canceled) {
+		}
+		movedOn := errors.Is(err, context.Canceled)
+		if err != nil && !movedOn {
 			return err
 		}
 		err = p.perform(ctx, func(ctx context.Context) error {
-			if err != nil {
+			if movedOn {
 				p.out.Hint("Another client has moved the program on.")
 				return nil
 			}
@@ -86,35 +95,38 @@ func (p *prompt) run(ctx context.Context) error {
 		})
 		if err != nil && p.State().Status == api.Ended {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			p.out.Problem(err)
 		}
 	}
 	return nil
 }
 
+// begin builds and starts the program, and lets it run.
 func (p *prompt) begin(ctx context.Context) error {
-	state, err := p.start(ctx, api.MethodStart, true, &p.output)
+	state, err := p.startProgram(ctx, api.MethodStart, true, &p.output)
 	if err != nil {
 		return err
 	}
-	return p.release(ctx, state, p.query, p.filter)
+	return p.letRun(ctx, state, p.query, p.filter)
 }
 
-// release lets a program that has just started run.
-func (p *prompt) release(ctx context.Context, state *api.State, q *api.Query, filter api.Filter) (err error) {
-	warn(p.out, state.Program.Warnings)
+// letRun resumes a program that has just been started, and searches it if there is a query.
+func (p *prompt) letRun(ctx context.Context, state *api.State, q *api.Query, filter api.Filter) (err error) {
+	render.Warn(p.out, state.Program.Warnings)
 	if q == nil {
 		p.out.Hint(fmt.Sprintf("Running %s. Search it with 'rtsearch find TEXT' in another terminal, or pause it here with Ctrl-C.", state.Name))
 		_, err = p.Do(ctx, api.MethodContinue, nil)
 	} else {
-		p.out.Hint(searching(q, state.Program.Sites) + ". Ctrl-C pauses the program.")
+		p.out.Hint(describeSearch(q, state.Program.Sites) + ". Ctrl-C pauses the program.")
 		_, err = p.Do(ctx, api.MethodFind, api.FindParams{Query: *q, NextParams: api.NextParams{Filter: filter, Async: true}})
 	}
 	return err
 }
 
-func searching(q *api.Query, sites int) string {
+// describeSearch says what a query looks for, in a program with so many sites.
+func describeSearch(q *api.Query, sites int) string {
 	where := render.Count(sites, "site")
 	if q.At.Line != 0 {
 		where = fmt.Sprintf("%s:%d", filepath.Base(q.At.File), q.At.Line)
@@ -125,7 +137,7 @@ func searching(q *api.Query, sites int) string {
 	return "Searching " + where + " for " + render.Quote(q.Exact())
 }
 
-// readLine reads a command. It is cancelled if the program leaves its stop.
+// readLine reads a command. It returns [context.Canceled] if another client moves the program away from its stop.
 func (p *prompt) readLine(ctx context.Context) (string, error) {
 	if !p.hinted {
 		p.out.Hint("Enter: next match.  help: all commands.  quit: leave.")
@@ -141,6 +153,7 @@ func (p *prompt) readLine(ctx context.Context) (string, error) {
 	return p.console.ReadLine(ctx)
 }
 
+// execute runs the command on a line. "/TEXT" is short for "find TEXT".
 func (p *prompt) execute(ctx context.Context, line string) error {
 	name, argument, _ := strings.Cut(strings.TrimSpace(line), " ")
 	if text, ok := strings.CutPrefix(strings.TrimSpace(line), "/"); ok {
@@ -153,11 +166,11 @@ func (p *prompt) execute(ctx context.Context, line string) error {
 	return command.run(p, ctx, strings.TrimSpace(argument))
 }
 
-// perform runs an action, and then follows the program to its next stop.
+// perform runs an action. If the program has then left its stop, perform follows it to the next stop, and shows that.
 func (p *prompt) perform(ctx context.Context, action func(context.Context) error) error {
-	untilCtrlC, release := interruptible(ctx)
+	untilCtrlC, release := withInterrupt(ctx)
 	defer release()
-	if err := p.watcher.act(func() error { return action(ctx) }); err != nil || p.done {
+	if err := p.watcher.Act(func() error { return action(ctx) }); err != nil || p.done {
 		return err
 	}
 	state := p.State()
@@ -176,16 +189,18 @@ func (p *prompt) perform(ctx context.Context, action func(context.Context) error
 			return errors.New(state.Error)
 		}
 	default:
-		p.stop, p.frame = state.Stop, state.Stop.Focus
+		p.stop = state.Stop
+		p.frame = state.Stop.Focus
 		p.out.Stop(p.stop)
 	}
 	return nil
 }
 
-// pressCtrlC is called by the relay, which reads keys only during follow.
+// pressCtrlC is called by the relay when it reads a Ctrl-C. The relay reads keys only during follow, which has set p.ctrlC.
 func (p *prompt) pressCtrlC() { (*p.ctrlC.Load())() }
 
-// follow gives the terminal to the program until it stops.
+// follow gives the terminal to the program until the program pauses or ends. When untilCtrlC
+// is cancelled, follow pauses the program. If --timeout passes during a search, it sets p.timedOut.
 func (p *prompt) follow(ctx, untilCtrlC context.Context) (*api.State, error) {
 	untilCtrlC, interrupt := context.WithCancel(untilCtrlC)
 	defer interrupt()
@@ -193,7 +208,7 @@ func (p *prompt) follow(ctx, untilCtrlC context.Context) (*api.State, error) {
 	defer p.relay.Pause()
 	if p.State().Searching {
 		var cancel context.CancelFunc
-		untilCtrlC, cancel = p.patience(untilCtrlC)
+		untilCtrlC, cancel = p.withTimeout(untilCtrlC)
 		defer cancel()
 	}
 	state, err := p.shareTerminal(untilCtrlC, (*api.State).Settled)

@@ -1,5 +1,7 @@
 package cli
 
+// This file keeps a console.Relay in step with the daemon's program.
+
 import (
 	"cmp"
 	"context"
@@ -10,8 +12,8 @@ import (
 	"github.com/rtsearch/rtsearch/internal/cli/console"
 )
 
-// newRelay returns a relay for the program of a daemon, and puts its terminal in
-// the configuration. It returns nil if the program is to use this process's streams.
+// newRelay returns a relay for the program of a daemon, and names the relay's terminal in config.
+// It returns nil if the program is attached to, or is to use the streams of this process directly.
 func newRelay(config *daemon.Config, options console.Options) (*console.Relay, error) {
 	if config.PID != 0 {
 		return nil, nil
@@ -23,26 +25,26 @@ func newRelay(config *daemon.Config, options console.Options) (*console.Relay, e
 	return relay, err
 }
 
-// shareTerminal lets the program have the terminal whenever it runs, whichever
-// client moves it. It returns the first state for which done is true.
-func (l *link) shareTerminal(ctx context.Context, done func(*api.State) bool) (*api.State, error) {
+// shareTerminal gives the program the terminal whenever the program runs, whichever
+// client resumes it. It returns the first state of the daemon for which done is true.
+func (c *connection) shareTerminal(ctx context.Context, done func(*api.State) bool) (*api.State, error) {
 	building := false
-	for state := l.State(); ; {
-		if state.Program != nil && state.Program.PID != l.relayed {
-			l.relay.Replace()
-			l.relayed = state.Program.PID
+	for state := c.State(); ; {
+		if state.Program != nil && state.Program.PID != c.relayedPID {
+			c.relay.Replace()
+			c.relayedPID = state.Program.PID
 		}
 		switch state.Status {
 		case api.Running:
-			l.relay.Resume()
+			c.relay.Resume()
 		case api.Ended:
-			l.relay.Reset(failed(state.Exit))
+			c.relay.Reset(exitedWithError(state.Exit))
 		case api.Building:
 			if !building { // a second Pause could take the new program's first output for the old one's
-				l.relay.Pause()
+				c.relay.Pause()
 			}
 		default:
-			l.relay.Pause()
+			c.relay.Pause()
 		}
 		building = state.Status == api.Building
 		if done(state) {
@@ -50,11 +52,11 @@ func (l *link) shareTerminal(ctx context.Context, done func(*api.State) bool) (*
 		}
 		seen := state.Seq
 		var err error
-		if state, err = l.Await(ctx, func(now *api.State) bool { return now.Seq > seen }); err != nil {
+		if state, err = c.Await(ctx, func(now *api.State) bool { return now.Seq > seen }); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// failed reports whether a program has ended by itself, and not with success.
-func failed(exit *api.Exit) bool { return exit != nil && !exit.Stopped && exit.Code != 0 }
+// exitedWithError reports whether a program has ended by itself, with an exit code other than 0.
+func exitedWithError(exit *api.Exit) bool { return exit != nil && !exit.Stopped && exit.Code != 0 }

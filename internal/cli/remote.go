@@ -1,111 +1,103 @@
 package cli
 
+// This file has the short commands that act on the program of another rtsearch process.
+// Each finds that process's daemon, sends a request, and prints the answer.
+
 import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// remoteCommands act on a program that another rtsearch runs.
+// remoteCommands returns the commands of this file, in the order of the help.
 func remoteCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newNextCommand(),
 		newStackCommand(),
 		newEvalCommand(),
-		changing("continue", "Let the program run on, without searching", api.MethodContinue),
-		changing("pause", "Pause the program wherever it is", api.MethodPause),
-		muting("mute", "Pass over the matches of a line; by default, that of the present match", api.MethodMute),
-		muting("unmute", "Undo mute for a line; by default, for all", api.MethodUnmute),
+		newMethodCommand("continue", "Let the program run on, without searching", api.MethodContinue),
+		newMethodCommand("pause", "Pause the program wherever it is", api.MethodPause),
+		newMuteCommand("mute", "Pass over the matches of a line; by default, that of the present match", api.MethodMute),
+		newMuteCommand("unmute", "Undo mute for a line; by default, for all", api.MethodUnmute),
 		newStatusCommand(),
-		remote("stop", "End the program, or leave one that was attached to", stop),
+		newRemoteCommand("stop", "End the program, or leave one that was attached to", stopDaemon),
 	}
 }
 
-type remoteAction func(ctx context.Context, l *link, args []string, report render.Report) error
+// A remoteAction does the work of a command, once the command is connected to the daemon.
+type remoteAction func(ctx context.Context, c *connection, args []string, w report.Writer) error
 
-// remote returns a command that performs an action on this module's daemon.
-func remote(use, short string, action remoteAction) *cobra.Command {
+// newRemoteCommand returns a command that performs an action on this module's daemon.
+// It takes no argument, unless the caller replaces its Args.
+func newRemoteCommand(use, short string, action remoteAction) *cobra.Command {
 	var (
 		name   string
 		output outputFlags
 	)
-	cmd := &cobra.Command{Use: use, Short: short, Args: exactly(0, use+" takes no argument")}
+	cmd := &cobra.Command{Use: use, Short: short, Args: exactArgs(0, use+" takes no argument")}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		endpoint, err := client.Lookup(".", name)
 		if err != nil {
 			return err
 		}
-		l, err := join(cmd.Context(), endpoint)
+		c, err := joinDaemon(cmd.Context(), endpoint)
 		if err != nil {
 			return err
 		}
-		defer l.close()
-		return output.report(func(report render.Report) error { return action(cmd.Context(), l, args, report) })
+		defer c.close()
+		return output.write(func(out render.Output) error { return action(cmd.Context(), c, args, report.To(out)) })
 	}
 	addNameFlag(cmd.Flags(), &name)
 	output.add(cmd.Flags())
 	return cmd
 }
 
-// changing returns a command that performs a method, and shows the state after it.
-func changing(use, short, method string) *cobra.Command {
-	return remote(use, short, func(ctx context.Context, l *link, _ []string, report render.Report) error {
-		return l.change(ctx, method, nil, report)
+// newMethodCommand returns a command that calls a method of the API with no parameters, and shows the state after it.
+func newMethodCommand(use, short, method string) *cobra.Command {
+	return newRemoteCommand(use, short, func(ctx context.Context, c *connection, _ []string, w report.Writer) error {
+		return c.callAndShowState(ctx, method, nil, w)
 	})
 }
 
-func (l *link) change(ctx context.Context, method string, params any, report render.Report) error {
-	state, err := l.Do(ctx, method, params)
+// callAndShowState calls a method of the API, and shows the state that it answers with.
+func (c *connection) callAndShowState(ctx context.Context, method string, params any, w report.Writer) error {
+	state, err := c.Do(ctx, method, params)
 	if err == nil {
-		report.Status(state)
+		w.Status(state)
 	}
 	return err
 }
 
-func muting(name, short, method string) *cobra.Command {
-	cmd := remote(name+" [FILE:LINE]", short, func(ctx context.Context, l *link, args []string, report render.Report) error {
-		line, err := parseLine(strings.Join(args, " "))
+// newMuteCommand returns mute or unmute.
+func newMuteCommand(name, short, method string) *cobra.Command {
+	cmd := newRemoteCommand(name+" [FILE:LINE]", short, func(ctx context.Context, c *connection, args []string, w report.Writer) error {
+		line, err := parseLine("", strings.Join(args, " "))
 		if err != nil {
 			return err
 		}
-		return l.change(ctx, method, line, report)
+		return c.callAndShowState(ctx, method, line, w)
 	})
 	cmd.Args = nil
 	return cmd
 }
 
-// parseLine reads FILE:LINE, or FILE:LINE:COLUMN as a match shows it.
-func parseLine(text string) (line api.Line, err error) {
-	parts := linePattern.FindStringSubmatch(text)
-	if text == "" {
-		return line, nil
-	} else if parts == nil {
-		return line, fmt.Errorf("%q is not of the form FILE:LINE", text)
-	}
-	line.Line, _ = strconv.Atoi(parts[2])
-	line.File, err = filepath.Abs(parts[1])
-	return line, err
-}
-
-var linePattern = regexp.MustCompile(`^(.+?):(\d{1,9})(:\d+)?:?$`)
-
-func stop(ctx context.Context, l *link, _ []string, report render.Report) error {
-	state, err := l.Do(ctx, api.MethodStop, nil)
+// stopDaemon is the action of stop. It waits until the daemon has closed the connection.
+func stopDaemon(ctx context.Context, c *connection, _ []string, w report.Writer) error {
+	state, err := c.Do(ctx, api.MethodStop, nil)
 	if err != nil {
 		return err
 	}
-	if <-l.Done(); state.Exit != nil {
-		report.Exit(state.Exit)
+	<-c.Done()
+	if state.Exit != nil {
+		w.Exit(state.Exit)
 	}
 	return nil
 }
@@ -116,7 +108,7 @@ func newNextCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "next",
 		Short: "Go to the next match, and leave the program paused there",
-		Args:  exactly(0, "next takes no argument; for another text, use find"),
+		Args:  exactArgs(0, "next takes no argument; for another text, use find"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := s.check(cmd.Flags()); err != nil {
 				return usageError(cmd, "%v", err)
@@ -125,7 +117,7 @@ func newNextCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return s.remotely(cmd.Context(), endpoint)
+			return s.runOnDaemon(cmd.Context(), endpoint)
 		},
 	}
 	s.add(cmd.Flags())
@@ -135,14 +127,15 @@ func newNextCommand() *cobra.Command {
 
 func newStackCommand() *cobra.Command {
 	var scope api.Scope
-	cmd := remote("stack", "Show the stack of the paused program", func(ctx context.Context, l *link, _ []string, report render.Report) error {
+	showStack := func(ctx context.Context, c *connection, _ []string, w report.Writer) error {
 		var stack api.Stack
-		err := l.Call(ctx, api.MethodStack, scope, &stack)
+		err := c.Call(ctx, api.MethodStack, scope, &stack)
 		if err == nil {
-			report.Stack(&stack, stack.Focus)
+			w.Stack(&stack, stack.Focus)
 		}
 		return err
-	})
+	}
+	cmd := newRemoteCommand("stack", "Show the stack of the paused program", showStack)
 	cmd.Flags().Int64Var(&scope.Goroutine, "goroutine", 0, "show goroutine `ID` instead of the one that stopped")
 	return cmd
 }
@@ -153,18 +146,20 @@ func newEvalCommand() *cobra.Command {
 		frame  int
 		cmd    *cobra.Command
 	)
-	cmd = remote("eval EXPR", "Show the value of a Go expression in the paused program", func(ctx context.Context, l *link, args []string, report render.Report) error {
-		if params.Expr = args[0]; cmd.Flags().Changed("frame") {
+	eval := func(ctx context.Context, c *connection, args []string, w report.Writer) error {
+		params.Expr = args[0]
+		if cmd.Flags().Changed("frame") {
 			params.Frame = &frame
 		}
 		var v api.Variable
-		err := l.Call(ctx, api.MethodEval, params, &v)
+		err := c.Call(ctx, api.MethodEval, params, &v)
 		if err == nil {
-			report.Variables(v)
+			w.Variables(v)
 		}
 		return err
-	})
-	cmd.Args = exactly(1, "eval takes one expression, in quotes if it has spaces")
+	}
+	cmd = newRemoteCommand("eval EXPR", "Show the value of a Go expression in the paused program", eval)
+	cmd.Args = exactArgs(1, "eval takes one expression, in quotes if it has spaces")
 	cmd.Flags().IntVar(&frame, "frame", 0, "evaluate in frame `N` of the stack")
 	cmd.Flags().Int64Var(&params.Goroutine, "goroutine", 0, "evaluate in goroutine `ID` instead of the one that stopped")
 	return cmd
@@ -175,10 +170,14 @@ func newStatusCommand() *cobra.Command {
 		name   string
 		output outputFlags
 	)
-	cmd := &cobra.Command{Use: "status", Short: "Show what each program of this module is doing", Args: exactly(0, "status takes no argument")}
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show what each program of this module is doing",
+		Args:  exactArgs(0, "status takes no argument"),
+	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		endpoints, err := client.List(".")
-		if len(endpoints) == 0 || name != "" {
+		if len(endpoints) == 0 || name != "" { // Lookup finds the named daemon, or says that there is none
 			endpoints = make([]api.Endpoint, 1)
 			endpoints[0], err = client.Lookup(".", name)
 		}
@@ -187,14 +186,14 @@ func newStatusCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		return output.report(func(report render.Report) error {
+		return output.write(func(out render.Output) error {
 			for _, endpoint := range endpoints {
-				l, err := join(cmd.Context(), endpoint)
+				c, err := joinDaemon(cmd.Context(), endpoint)
 				if err != nil {
 					return fmt.Errorf("%s: %w", endpoint.Name, err)
 				}
-				report.Status(l.State())
-				l.close()
+				report.To(out).Status(c.State())
+				c.close()
 			}
 			return nil
 		})

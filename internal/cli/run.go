@@ -10,18 +10,23 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// runFlags is a run or an attach command line.
+// runFlags holds the flags and the arguments of run or of attach.
 type runFlags struct {
 	programFlags
 	detach bool
 	output outputFlags
 }
 
-func newRunCommand() *cobra.Command {
-	f := new(runFlags)
+func newRunFlags(inv invocation) *runFlags {
+	return &runFlags{programFlags: newProgramFlags(inv), output: outputFlags{dir: inv.dir}}
+}
+
+func newRunCommand(inv invocation) *cobra.Command {
+	f := newRunFlags(inv)
 	cmd := &cobra.Command{
 		Use:   "run [flags] [PACKAGE] [-- ARGS]",
 		Short: "Start a program, to search it later",
@@ -31,28 +36,30 @@ pauses it and gives a prompt. The exit code is the program's.`,
 		Example: `  rtsearch run --detach ./cmd/shop
   rtsearch find "out of stock"`,
 		DisableFlagsInUseLine: true,
+		Annotations:           traits(takesProgramArgs, followsInvocation),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.takePackage(cmd.Flags(), f.takeArgs(cmd, args)); err != nil {
+			if err := f.takePackage(cmd.Flags(), f.takeProgramArgs(cmd, args)); err != nil {
 				return usageError(cmd, "%v", err)
 			}
 			return f.run(cmd.Context())
 		},
 	}
-	f.addOwn(cmd)
+	f.addShared(cmd)
 	cmd.Flags().BoolVar(&f.config.Linger, "lazy", false, "start the program only when a client asks, and stay when it ends")
 	f.add(cmd.Flags())
 	return cmd
 }
 
-func newAttachCommand() *cobra.Command {
-	f := new(runFlags)
+func newAttachCommand(inv invocation) *cobra.Command {
+	f := newRunFlags(inv)
 	cmd := &cobra.Command{
 		Use:   "attach [flags] PID",
 		Short: "Take over a running binary that 'rtsearch build' made",
 		Long: `Attach makes a running process searchable, as run does for one that it starts. When
 rtsearch ends, the process runs on.`,
 		DisableFlagsInUseLine: true,
-		Args:                  exactly(1, "attach takes one process id"),
+		Annotations:           traits(followsInvocation),
+		Args:                  exactArgs(1, "attach takes one process id"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if f.config.PID, err = strconv.Atoi(args[0]); err != nil || f.config.PID < 1 {
 				return usageError(cmd, "%q is not a process id", args[0])
@@ -60,12 +67,13 @@ rtsearch ends, the process runs on.`,
 			return f.run(cmd.Context())
 		},
 	}
-	f.addOwn(cmd)
+	f.addShared(cmd)
 	addNameFlag(cmd.Flags(), &f.config.Name)
 	return cmd
 }
 
-func (f *runFlags) addOwn(cmd *cobra.Command) {
+// addShared adds the flags that both run and attach have.
+func (f *runFlags) addShared(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&f.detach, "detach", false, "run in the background")
 	f.output.add(cmd.Flags())
@@ -74,56 +82,64 @@ func (f *runFlags) addOwn(cmd *cobra.Command) {
 func (f *runFlags) run(ctx context.Context) error {
 	if log, ok := os.LookupEnv(detachedVariable); ok {
 		return serveDetached(ctx, f.config, log)
-	} else if err := f.output.check(); err != nil {
+	}
+	if err := f.output.check(); err != nil {
 		return err
-	} else if f.detach {
+	}
+	if f.detach {
 		return f.startDetached(ctx)
 	}
-	if f.output == (outputFlags{}) && !f.config.Linger {
+	if f.output.isDefault() && !f.config.Linger {
 		if terminal, ok := console.Open(); ok {
-			return attend(ctx, terminal, f.config, &search{searchFlags: new(searchFlags)})
+			return runWithPrompt(ctx, terminal, f.config, &search{searchFlags: &searchFlags{output: f.output}})
 		}
 	}
-	l, err := host(ctx, f.output.divert(f.config), console.Options{})
+	c, err := startDaemon(ctx, f.output.withoutPrompt(f.config), console.Options{})
 	if err != nil {
 		return err
 	}
-	defer l.close()
-	state, err := f.begin(ctx, l)
+	defer c.close()
+	state, err := f.startUnlessLazy(ctx, c)
 	if err != nil {
 		return err
 	}
-	ctx, release := l.interruptible(ctx, state.Program)
+	ctx, release := c.forwardInterrupts(ctx, state.Program)
 	defer release()
-	return f.output.reportSecret(func(report render.Report) error {
-		announce(report, l.own.Endpoint, state)
-		_, _ = l.shareTerminal(ctx, func(*api.State) bool { return false }) // until ctx or the daemon ends
-		return farewell(report, l.end())
+	return f.output.writeSecret(func(out render.Output) error {
+		w := report.To(out)
+		announce(w, c.hosted.Endpoint, state)
+		_, _ = c.shareTerminal(ctx, func(*api.State) bool { return false }) // until ctx or the daemon ends
+		return reportExit(w, c.endDaemon())
 	})
 }
 
-// begin starts the program, unless that is left to other clients.
-func (f *runFlags) begin(ctx context.Context, l *link) (*api.State, error) {
+// startUnlessLazy starts the program, unless --lazy leaves that to other clients. It returns the daemon's state.
+func (f *runFlags) startUnlessLazy(ctx context.Context, c *connection) (*api.State, error) {
 	if f.config.Linger {
-		return l.State(), nil
+		return c.State(), nil
 	}
-	return l.start(ctx, api.MethodStart, false, &f.output)
+	return c.startProgram(ctx, api.MethodStart, false, &f.output)
 }
 
-func announce(report render.Report, endpoint api.Endpoint, state *api.State) {
-	if report.Listening(endpoint, state); state.Program != nil {
-		warn(report, state.Program.Warnings)
+// announce reports how to reach a daemon that has just started, and the warnings of its build.
+func announce(w report.Writer, endpoint api.Endpoint, state *api.State) {
+	w.Listening(endpoint, state)
+	if state.Program != nil {
+		render.Warn(w, state.Program.Warnings)
 	}
 }
 
-// farewell reports how a program ended, and makes that this command's exit code.
-func farewell(report render.Report, state api.State) error {
+// reportExit reports how a program has ended, given the daemon's last state.
+// It returns an error that makes the program's exit code the exit code of this command.
+func reportExit(w report.Writer, state api.State) error {
 	if state.Exit == nil {
 		return nil
-	} else if state.Error != "" {
+	}
+	if state.Error != "" {
 		return errors.New(state.Error)
 	}
-	if report.Exit(state.Exit); state.Exit.Stopped || state.Exit.Code <= 0 {
+	w.Exit(state.Exit)
+	if state.Exit.Stopped || state.Exit.Code <= 0 {
 		return nil
 	}
 	return &exitError{code: state.Exit.Code}

@@ -10,10 +10,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
+	"github.com/rtsearch/rtsearch/internal/cli/takeover"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// searchFlags say which matches to report.
+// searchFlags say which matches to report, and where.
 type searchFlags struct {
 	filter  api.Filter
 	all     bool
@@ -31,7 +33,8 @@ func (f *searchFlags) add(flags *pflag.FlagSet) {
 }
 
 func (f *searchFlags) check(flags *pflag.FlagSet) error {
-	switch limited := flags.Changed("max"); {
+	limited := flags.Changed("max")
+	switch {
 	case limited && f.all:
 		return errors.New("--all and --max exclude each other")
 	case limited && f.max < 1:
@@ -42,123 +45,155 @@ func (f *searchFlags) check(flags *pflag.FlagSet) error {
 	return nil
 }
 
-// patience returns a context that ends when --timeout says.
-func (f *searchFlags) patience(ctx context.Context) (context.Context, context.CancelFunc) {
+// withTimeout returns a context that ends after the duration of --timeout, if that flag was given.
+func (f *searchFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if f.timeout == 0 {
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeout(ctx, f.timeout)
 }
 
-// A search is a command that waits for matches.
+// A search is the state of a command that waits for matches, such as find or next.
 type search struct {
-	*link
+	*connection
 	*searchFlags
-	query    *api.Query // nil to go on with the daemon's
-	scoped   bool       // --scope was given
-	matches  int
-	timedOut bool
-	takeover *takeover // nil unless another client has cut the search short
+	query  *api.Query // nil to go on with the query that the daemon has
+	scoped bool       // --scope was given
+
+	matches  int                // how many matches have been reported
+	timedOut bool               // --timeout has ended the wait for a match
+	takeover *takeover.Takeover // nil unless the search was cut short
 }
 
-// unattended reports matches until there are enough, or the program ends. The state is
-// the answer to the request that has started the program, or found it running.
-func (s *search) unattended(ctx context.Context, state *api.State, report render.Report) error {
-	if s.own == nil && s.query != nil {
-		report.Joined(state)
+// runOnDaemon searches the program of a daemon in another process.
+func (s *search) runOnDaemon(ctx context.Context, endpoint api.Endpoint) (err error) {
+	if s.connection, err = joinDaemon(ctx, endpoint); err != nil {
+		return err
 	}
-	warn(report, state.Program.Warnings)
-	method, params := api.MethodNext, any(api.NextParams{Filter: s.filter})
+	defer s.close()
+	if s.query == nil && s.State().Query == nil {
+		return errNoQuery
+	}
+	return s.run(ctx)
+}
+
+// run searches without a prompt. It first starts the program, unless that is running already.
+func (s *search) run(ctx context.Context) error {
+	state, err := s.startProgram(ctx, api.MethodStart, true, &s.output)
+	if err != nil {
+		return err
+	}
+	ctx, release := s.forwardInterrupts(ctx, state.Program)
+	defer release()
+	return s.output.write(func(out render.Output) error { return s.reportMatches(ctx, state, report.To(out)) })
+}
+
+// reportMatches reports matches until there are enough, or the search ends.
+// The state is the daemon's answer to the request to start the program.
+func (s *search) reportMatches(ctx context.Context, state *api.State, w report.Writer) error {
+	if s.hosted == nil && s.query != nil {
+		w.Joined(state)
+	}
+	render.Warn(w, state.Program.Warnings)
+
+	// The first request sets the query, if there is a new one. Each later request is a "next".
+	next := api.NextParams{Filter: s.filter}
+	method, params := api.MethodNext, any(next)
 	if s.query != nil {
-		method, params = api.MethodFind, api.FindParams{Query: *s.query, NextParams: api.NextParams{Filter: s.filter}}
+		method, params = api.MethodFind, api.FindParams{Query: *s.query, NextParams: next}
 	}
 	s.query = cmp.Or(s.query, state.Query)
 	if s.query == nil {
 		return errNoQuery
 	}
-	if s.own != nil && state.Stop == nil { // it was let go during the build
-		s.takeover = takenByContinue
+	if s.hosted != nil && state.Stop == nil { // during the build, another client has asked for the program to run
+		s.takeover = takeover.ByContinue
 		if state.Searching {
-			s.takeover = takenByQuery
+			s.takeover = takeover.ByQuery
 		}
-		return s.conclude(report)
+		return s.conclude(w)
 	}
 
-	wanted, abort := context.WithCancel(ctx)
+	untilRestart, abort := context.WithCancel(ctx)
 	defer abort()
-	watcher := &searchWatcher{query: s.query, abort: abort}
-	s.observe(watcher.observe)
+	watcher := takeover.NewSearchWatcher(s.query, abort)
+	s.observe(watcher.Observe)
 	s.relay.Resume()
-	for over := false; !over && s.wantsMore(report); {
+	for over := false; !over && s.wantsMore(w); {
 		var answer *api.State
 		var err error
-		if watcher.taken() == nil { // or the request would resume a program that another client holds
-			answer, err = s.await(wanted, method, params)
+		if watcher.Takeover() == nil { // otherwise the request would resume a program that another client holds
+			answer, err = s.awaitMatch(untilRestart, method, params)
 		}
-		s.takeover = watcher.taken()
+		s.takeover = watcher.Takeover()
 		switch {
-		case s.takeover.lost():
-		case err != nil && s.takeover != takenByStop:
+		case s.takeover.Lost(): // the takeover explains any error
+		case err != nil && s.takeover != takeover.ByStop:
 			return err
 		case s.takeover != nil:
 		case answer == nil:
-			s.Close() // which turns the search off, unless a match has just come
-		case answer.Status == api.Running: // for the same text, with another filter
-			s.takeover = takenByQuery
+			s.Close() // to disconnect turns the search off, unless a match has just come
+		case answer.Status == api.Running: // another client searches for the same text, with another filter
+			s.takeover = takeover.ByQuery
 		}
-		for _, stop := range watcher.takeMatches() {
-			if s.wantsMore(report) {
-				s.reportMatch(report, stop)
+		for _, stop := range watcher.TakeMatches() {
+			if s.wantsMore(w) {
+				s.reportMatch(w, stop)
 			}
 		}
 		over = s.takeover != nil || answer == nil || answer.Stop == nil
-		method, params = api.MethodNext, api.NextParams{Filter: s.filter}
+		method, params = api.MethodNext, next
 	}
-	if !s.wantsMore(report) {
+
+	if !s.wantsMore(w) {
 		s.takeover = nil // it came too late to matter
 	}
-	if s.takeover.lost() && s.own != nil {
-		s.letFinish(ctx, report)
+	if s.takeover.Lost() && s.hosted != nil {
+		s.letFinish(ctx, w)
 	}
-	if report.Err() != nil && s.own == nil && (s.all || s.max > 1) { // as under head
-		_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil) // nobody is left to tell
+	// The reader of the results has left, as head does. The program of another daemon must not stay paused for that.
+	if w.Err() != nil && s.hosted == nil && (s.all || s.max > 1) {
+		_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil) // nobody is left to tell of an error
 	}
-	return s.conclude(report)
+	return s.conclude(w)
 }
 
-// letFinish waits for a program that runs on with no search, as after exec. To end it at this point could harm its work.
-func (s *search) letFinish(ctx context.Context, report render.Report) {
+// letFinish waits for a program that runs on but cannot be searched any more,
+// as after exec. To end the program at this arbitrary point could harm its work.
+func (s *search) letFinish(ctx context.Context, w report.Writer) {
 	if s.State().Settled() {
 		return
 	}
-	s.relay.Interject(func() { report.Warning("nothing more is searched, but the program runs on: " + s.takeover.message) })
-	ctx, cancel := s.patience(ctx)
+	s.relay.Interject(func() { w.Warning("nothing more is searched, but the program runs on: " + s.takeover.Message) })
+	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
 	_, _ = s.Await(ctx, (*api.State).Settled) // the search has failed either way
 }
 
 var errNoQuery = errors.New("there is no text to search for; use 'rtsearch find TEXT' first")
 
-func (s *search) wantsMore(report render.Report) bool {
-	return report.Err() == nil && (s.all || s.matches < max(s.max, 1))
+// wantsMore reports whether another match is asked for, and can be written.
+func (s *search) wantsMore(w report.Writer) bool {
+	return w.Err() == nil && (s.all || s.matches < max(s.max, 1))
 }
 
-// reportMatch takes the screen from the program only if the match is written there.
-func (s *search) reportMatch(report render.Report, stop *api.Stop) {
+// reportMatch writes a match. It interrupts the output of the program only if the match goes to the same terminal.
+func (s *search) reportMatch(w report.Writer, stop *api.Stop) {
 	s.matches++
-	if !s.wantsMore(report) {
+	if !s.wantsMore(w) {
 		s.relay.Pause()
 	}
 	if s.output.onTerminal(os.Stdout) {
-		s.relay.Interject(func() { report.Match(stop) })
+		s.relay.Interject(func() { w.Match(stop) })
 	} else {
-		report.Match(stop)
+		w.Match(stop)
 	}
 }
 
-// await performs a search. It returns no state if it gives up.
-func (s *search) await(ctx context.Context, method string, params any) (*api.State, error) {
-	ctx, cancel := s.patience(ctx)
+// awaitMatch sends a "find" or a "next", and returns the answer. If it gives up,
+// because of --timeout or because ctx is done, it returns neither a state nor an error.
+func (s *search) awaitMatch(ctx context.Context, method string, params any) (*api.State, error) {
+	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
 	state, err := s.Do(ctx, method, params)
 	if err != nil && ctx.Err() != nil {
@@ -168,50 +203,49 @@ func (s *search) await(ctx context.Context, method string, params any) (*api.Sta
 	return state, err
 }
 
-// conclude ends a program of this command's own, and says how the search went.
-func (s *search) conclude(report render.Report) error {
+// conclude ends a daemon in this process, reports how the search went, and returns an [*exitError] with the exit code.
+func (s *search) conclude(w report.Writer) error {
 	state := s.State()
-	if s.own != nil {
-		state = new(s.end())
+	if s.hosted != nil {
+		state = new(s.endDaemon())
 	}
 	result := new(exitError)
 	if s.takeover != nil {
-		report.Interrupted(s.takeover.cause, "the search for "+render.Quote(s.query.Exact())+" was cut short: "+s.takeover.message)
+		w.Interrupted(s.takeover.Cause, "the search for "+render.Quote(s.query.Exact())+" was cut short: "+s.takeover.Message)
 	}
 	switch {
-	case s.takeover.lost():
+	case s.takeover.Lost():
 		result.code = exitTrouble
 	case s.matches > 0:
 	case s.takeover != nil:
 		result.code = exitTrouble
 	default:
-		report.NotFound(state.Program.Sites, s.advice(s.query, state))
+		w.NotFound(state.Program.Sites, s.advice(state))
 		result.code = exitNotFound
 	}
 	if state.Exit != nil {
-		report.Exit(state.Exit)
+		w.Exit(state.Exit)
 	}
-	if state.Exit != nil && state.Log != "" && !state.Program.Attached { // which status can no longer name
+	if state.Exit != nil && state.Log != "" && !state.Program.Attached { // the daemon has ended, so status cannot name the log
 		result.message = "its output is in " + state.Log
 	}
 	return result
 }
 
 // advice says what was searched in vain, and what to try next.
-func (s *search) advice(q *api.Query, state *api.State) string {
-	p := state.Program
-	vain := vainSearch{
-		query: q, filter: state.Filter, sites: p.Sites, unprobed: p.Unprobed, packages: p.Packages,
-		muted: len(state.Muted) > 0, own: s.own != nil, scoped: s.scoped,
+func (s *search) advice(state *api.State) string {
+	failure := failedSearch{
+		query:    s.query,
+		filter:   state.Filter,
+		packages: state.Program.Packages,
+		sites:    state.Program.Sites,
+		unprobed: state.Program.Unprobed,
+		muted:    len(state.Muted) > 0,
+		launched: s.hosted != nil,
+		scoped:   s.scoped,
 	}
 	if s.timedOut {
-		vain.timeout = s.timeout
+		failure.timeout = s.timeout
 	}
-	return vain.advice()
-}
-
-func warn(report render.Report, warnings []string) {
-	for _, warning := range warnings {
-		report.Warning(warning)
-	}
+	return failure.advice()
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -25,19 +26,21 @@ probe, with the reason. PACKAGES defaults to the whole module.`,
 			if err := output.check(); err != nil {
 				return err
 			}
-			ctx, stop := interruptible(cmd.Context())
+			ctx, stop := withInterrupt(cmd.Context())
 			defer stop()
-			progress := output.progress()
+			progress := output.startProgress()
 			options.Progress = progress.Compiled
 			table, err := instrument.Sites(ctx, patterns, options)
-			if progress.Stop(); ctx.Err() != nil {
+			progress.Stop()
+			if ctx.Err() != nil {
 				return context.Cause(ctx)
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
-			return output.report(func(report render.Report) error {
-				warn(report, table.Warnings())
-				report.Sites(table, all)
+			return output.write(func(out render.Output) error {
+				render.Warn(out, table.Warnings())
+				report.To(out).Sites(table, all)
 				return nil
 			})
 		},

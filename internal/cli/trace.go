@@ -12,16 +12,18 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
+	tracereport "github.com/rtsearch/rtsearch/diagnose/trace/report"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// traceFlags is a trace command line.
+// traceFlags holds the flags and the arguments of trace, most of which it shares with find.
 type traceFlags struct {
 	findFlags
-	page pageFlag
+	html htmlFlag
 }
 
 func newTraceCommand() *cobra.Command {
@@ -37,6 +39,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 		Example: `  rtsearch trace "out of stock"
   rtsearch trace --html route.html zq-marmalade ./cmd/shop`,
 		DisableFlagsInUseLine: true,
+		Annotations:           traits(takesProgramArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -46,34 +49,35 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
-	f.page.add(flags, "route")
+	f.html.add(flags, "route")
 	f.searchFlags.add(flags)
-	f.addProgram(flags)
+	f.addWithoutName(flags)
 	flags.Lookup("stop").Usage = "with `origin`, show only where the text is made or comes in"
 	flags.Lookup("max").Usage = "end the program at the `N`th place"
 	flags.Lookup("timeout").Usage = "end the program after `DURATION` with no new place, such as 30s"
-	flags.Lookup("all").Hidden = true // as it is anyway
+	flags.Lookup("all").Hidden = true // a trace always reports all matches
 	return cmd
 }
 
 func (f *traceFlags) run(ctx context.Context) error {
 	compiled, err := f.query.Compile()
-	if err := errors.Join(err, f.output.check(), f.page.check(&f.output)); err != nil {
+	if err := errors.Join(err, f.output.check(), f.html.check(&f.output)); err != nil {
 		return err
 	}
-	binary, err := f.obtain(ctx)
+	binary, err := f.buildOrOpen(ctx)
 	if err != nil {
 		return err
 	}
 	defer binary.Close()
-	return f.output.report(func(report render.Report) error { return f.trace(ctx, binary, compiled, report) })
+	return f.output.write(func(out render.Output) error { return f.trace(ctx, binary, compiled, out) })
 }
 
-func (f *traceFlags) obtain(ctx context.Context) (*instrument.Binary, error) {
+// buildOrOpen builds the program, or opens the binary that --exec names.
+func (f *traceFlags) buildOrOpen(ctx context.Context) (*instrument.Binary, error) {
 	if f.config.Exec == "" {
 		f.config.Options.Optimize = true
 		binary, err := buildWithProgress(ctx, f.config.Package, f.config.Options, &f.output)
-		return binary, f.explain(err)
+		return binary, f.suggestQuotes(err)
 	}
 	binary, err := instrument.Open(f.config.Exec)
 	if errors.Is(err, site.ErrNoTable) {
@@ -82,10 +86,11 @@ func (f *traceFlags) obtain(ctx context.Context) (*instrument.Binary, error) {
 	return binary, err
 }
 
-func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *query.Compiled, report render.Report) error {
+// trace runs the program to its end, and reports each step as it comes and then the whole route.
+func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *query.Compiled, out render.Output) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	streams := []*os.File{os.Stdin, cmp.Or(f.output.divert(f.config).Streams.Stdout, os.Stdout), os.Stderr}
+	streams := []*os.File{os.Stdin, cmp.Or(f.output.withoutPrompt(f.config).Streams.Stdout, os.Stdout), os.Stderr}
 	relay, err := console.NewRelay(console.Options{Suspend: true}, streams...)
 	if err != nil {
 		return err
@@ -97,12 +102,20 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 		}
 	}
 	config := trace.Config{
-		Binary: binary, Query: q, Args: f.config.Args,
-		Stdin: streams[0], Stdout: streams[1], Stderr: streams[2], Terminal: relay.Terminal(), Signals: interrupts(ctx, relay),
-		OnlyOrigins: f.filter == api.Origin, MaxSteps: f.max, IdleTimeout: f.timeout,
+		Binary:      binary,
+		Query:       q,
+		Args:        f.config.Args,
+		Stdin:       streams[0],
+		Stdout:      streams[1],
+		Stderr:      streams[2],
+		Terminal:    relay.Terminal(),
+		Signals:     programSignals(ctx, relay),
+		OnlyOrigins: f.filter == api.Origin,
+		MaxSteps:    f.max,
+		IdleTimeout: f.timeout,
 		Seen: func(s *trace.Step) {
-			f.reportSeen(report, relay, s)
-			if report.Err() != nil { // as under head
+			f.reportSeen(out, relay, s)
+			if out.Err() != nil { // the reader of the results has left, as head does
 				cancel()
 			}
 		},
@@ -110,47 +123,62 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 	if f.config.Options.Test {
 		config.Dir = binary.PackageDir
 	}
-	report.Tracing(q.Query)
+	tracereport.Begin(out, q.Query)
 	relay.Resume()
 	route, exit, err := trace.Run(ctx, config)
-	relay.Reset(failed(&api.Exit{Code: exit.Code, Stopped: exit.Stopped}))
+	programExit := &api.Exit{Code: exit.Code, Stopped: exit.Stopped}
+	relay.Reset(exitedWithError(programExit))
 	relay.Close()
 	if err != nil {
 		return err
 	}
-	warn(report, route.Warnings)
-	report.Route(route)
-	result := f.page.write(route)
+
+	tracereport.Write(out, route)
+	result := f.html.write(route)
 	if len(route.Steps) == 0 {
-		vain := vainSearch{query: &f.query, filter: f.filter, own: true, scoped: len(f.config.Options.Scope) > 0, packages: len(binary.Table.Packages())}
-		if vain.sites, vain.unprobed = binary.Table.Count(); exit.TimedOut {
-			vain.timeout = f.timeout
-		}
-		if report.NotFound(vain.sites, vain.advice()); result == nil {
+		f.reportNotFound(out, binary.Table, exit.TimedOut)
+		if result == nil {
 			result = &exitError{code: exitNotFound}
 		}
 	}
-	report.Exit(&api.Exit{Code: exit.Code, Stopped: exit.Stopped})
+	report.To(out).Exit(programExit)
 	return result
 }
 
-// reportSeen takes the screen from the program only if the step is written there.
-func (f *traceFlags) reportSeen(report render.Report, relay *console.Relay, s *trace.Step) {
+// reportNotFound says what was traced in vain, and what to try next.
+func (f *traceFlags) reportNotFound(out render.Output, table *site.Table, timedOut bool) {
+	failure := failedSearch{
+		query:    &f.query,
+		filter:   f.filter,
+		packages: len(table.Packages()),
+		launched: true,
+		scoped:   len(f.config.Options.Scope) > 0,
+	}
+	failure.sites, failure.unprobed = table.Count()
+	if timedOut {
+		failure.timeout = f.timeout
+	}
+	report.To(out).NotFound(failure.sites, failure.advice())
+}
+
+// reportSeen writes a new step. It interrupts the output of the program only if the step goes to the same terminal.
+func (f *traceFlags) reportSeen(out render.Output, relay *console.Relay, s *trace.Step) {
 	stream := os.Stderr
 	if f.output.json {
 		stream = os.Stdout
 	}
 	if f.output.onTerminal(stream) {
-		relay.Interject(func() { report.Seen(s) })
+		relay.Interject(func() { tracereport.Seen(out, s) })
 	} else {
-		report.Seen(s)
+		tracereport.Seen(out, s)
 	}
 }
 
-// interrupts returns the signals for the program, until ctx is done. The first Ctrl-C is
-// the program's, and the second kills it. With no relay, it shares this process group.
-func interrupts(ctx context.Context, relay *console.Relay) <-chan os.Signal {
-	received, passed := make(chan os.Signal, 2), make(chan os.Signal, 2)
+// programSignals turns Ctrl-C into signals for the traced program, until ctx is done. The first
+// Ctrl-C interrupts the program, and the second kills it.
+func programSignals(ctx context.Context, relay *console.Relay) <-chan os.Signal {
+	received := make(chan os.Signal, 2)
+	passed := make(chan os.Signal, 2)
 	signal.Notify(received, os.Interrupt)
 	go func() {
 		defer signal.Stop(received)
@@ -165,7 +193,7 @@ func interrupts(ctx context.Context, relay *console.Relay) <-chan os.Signal {
 				passed <- next
 			case relay != nil:
 				relay.Interrupt()
-			case !inForeground(): // where the terminal has sent it to both
+			case !inForeground(): // with no relay, the program shares this process group, and gets a typed Ctrl-C by itself
 				passed <- next
 			}
 		}

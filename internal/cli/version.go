@@ -29,7 +29,7 @@ func newVersionCommand() *cobra.Command {
 	return cmd
 }
 
-// versions is the "version" event.
+// versions holds the versions of rtsearch and of its parts. As JSON, it is the "version" event.
 type versions struct {
 	Event    string `json:"event"`
 	Version  string `json:"version"`
@@ -38,6 +38,7 @@ type versions struct {
 	Delve    string `json:"delve"`
 }
 
+// readVersions returns the versions that the go command has recorded in this executable.
 func readVersions() versions {
 	v := versions{Event: "version", Version: "unknown", Revision: api.Revision, Go: runtime.Version(), Delve: "unknown"}
 	if info, ok := debug.ReadBuildInfo(); ok {

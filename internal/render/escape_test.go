@@ -24,19 +24,20 @@ func TestEscape(t *testing.T) {
 }
 
 func TestNoTextActsOnATerminal(t *testing.T) {
-	acts := func(s string) bool {
+	hasControls := func(s string) bool {
 		return !utf8.ValidString(s) || strings.ContainsFunc(s, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) })
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text")
 		broken := text + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
-		if acts(Escape(broken)) || acts(Quote(broken)) {
+		if hasControls(Escape(broken)) || hasControls(Quote(broken)) {
 			t.Fatalf("Escape gives %q, and Quote %q", Escape(broken), Quote(broken))
 		}
 		var line strings.Builder
 		NewJSON(&line).Warning(text)
 		var event struct{ Message string }
-		if err := json.Unmarshal([]byte(line.String()), &event); err != nil || event.Message != text || acts(strings.TrimSuffix(line.String(), "\n")) {
+		err := json.Unmarshal([]byte(line.String()), &event)
+		if err != nil || event.Message != text || hasControls(strings.TrimSuffix(line.String(), "\n")) {
 			t.Fatalf("the event is %q: %v", &line, err)
 		}
 	})

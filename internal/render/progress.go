@@ -8,87 +8,77 @@ import (
 
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
-
-	"github.com/rtsearch/rtsearch/diagnose/explain"
-	"github.com/rtsearch/rtsearch/diagnose/monkey"
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 )
 
-// A Progress shows that a long build, or run of tests, is alive. A short one shows nothing.
+// A Progress shows that a long build, or a long run, is alive. A short one shows nothing.
+// Its methods are safe for concurrent use.
 type Progress struct {
-	stop, stopped chan struct{}
+	stop    chan struct{} // closed by Stop
+	stopped chan struct{} // closed when the last line has been written or erased
 
-	mu       sync.Mutex
-	compiled int
-	tested   int
-	last     string
-	mutants  *mutate.Progress
-	monkeys  *monkey.Progress
-	inputs   *explain.Progress
+	mu          sync.Mutex
+	compiled    int      // how many packages have been compiled
+	tested      int      // how many tests have run
+	lastPackage string   // the package that was compiled or tested last
+	activity    Activity // nil until a command has begun its own work
 }
+
+// An Activity describes how far a command has come with its own work, as in "mutating, 5s, 3 of 80 tried".
+type Activity func(elapsed time.Duration) string
 
 const eraseLine = "\r\x1b[K"
 
-// StartProgress shows progress on f. A terminal gets one line, which is erased
-// at the end. Anything else gets a line now and then, if lasting is set.
-func StartProgress(f *os.File, lasting bool) *Progress {
+// StartProgress starts to show progress on f. A terminal gets one line, which is updated each second and
+// erased at the end. Any other file cannot be erased, and gets a line every ten seconds if mayLeaveLines is set.
+func StartProgress(f *os.File, mayLeaveLines bool) *Progress {
 	p := &Progress{stop: make(chan struct{}), stopped: make(chan struct{})}
 	go func() {
 		defer close(p.stopped)
-		switch out := (&sink{w: f}); {
-		case capable(f):
-			if p.repeat(time.Second, func(line string) { out.printf("%s%s", eraseLine, fit(f, line)) }) {
+		out := &stickyWriter{w: f}
+		switch {
+		case supportsEscapes(f):
+			shown := p.repeat(time.Second, func(line string) { out.printf("%s%s", eraseLine, fit(f, line)) })
+			if shown {
 				out.printf(eraseLine)
 			}
-		case lasting:
+		case mayLeaveLines:
 			p.repeat(10*time.Second, func(line string) { out.printf("%s\n", line) })
 		}
 	}()
 	return p
 }
 
+// repeat calls show with a new line after each period, until Stop is called. It reports whether it has called show at all.
 func (p *Progress) repeat(period time.Duration, show func(line string)) (shown bool) {
-	for start, tick := time.Now(), time.Tick(period); ; shown = true {
+	start := time.Now()
+	tick := time.Tick(period)
+	for {
 		select {
 		case <-p.stop:
 			return shown
 		case <-tick:
-			show(p.describe(time.Since(start).Round(time.Second)))
+			show("rtsearch: " + p.describe(time.Since(start).Round(time.Second)))
+			shown = true
 		}
 	}
 }
 
+// describe returns the words for the latest phase that has begun: building, testing, or the command's own work.
 func (p *Progress) describe(elapsed time.Duration) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if m := p.mutants; m != nil {
-		line := fmt.Sprintf("rtsearch: mutating, %v, %d of %d tried, %d survived", elapsed, m.Done, m.Total, m.Survived)
-		if m.Left > 0 {
-			line += fmt.Sprintf(", about %v left", m.Left.Truncate(time.Second)+time.Second)
-		}
-		return line
+	switch {
+	case p.activity != nil:
+		return p.activity(elapsed)
+	case p.tested > 0:
+		return fmt.Sprintf("testing, %v, %s so far (%s)", elapsed, Count(p.tested, "test"), Escape(p.lastPackage))
+	case p.compiled > 0:
+		return fmt.Sprintf("building, %v, %s so far (%s)", elapsed, Count(p.compiled, "package"), Escape(p.lastPackage))
 	}
-	if m := p.monkeys; m != nil {
-		noun := "request"
-		if m.Tests {
-			noun = "run"
-		}
-		return fmt.Sprintf("rtsearch: provoking, %v, %s so far, %s", elapsed, Count(m.Requests, noun), crashes(m.Crashes))
-	}
-	if i := p.inputs; i != nil {
-		return fmt.Sprintf("rtsearch: %s, %v, %s so far", i.Stage, elapsed, Count(i.Runs, "run"))
-	}
-	if p.tested > 0 {
-		return fmt.Sprintf("rtsearch: testing, %v, %s so far (%s)", elapsed, Count(p.tested, "test"), Escape(p.last))
-	}
-	line := fmt.Sprint("rtsearch: building, ", elapsed)
-	if p.compiled > 0 {
-		line += fmt.Sprintf(", %s so far (%s)", Count(p.compiled, "package"), Escape(p.last))
-	}
-	return line
+	return fmt.Sprint("building, ", elapsed)
 }
 
-// fit keeps a line from wrapping, after which it could not be erased.
+// fit cuts a line to the width of the terminal, because a line that wraps cannot be erased.
 func fit(f *os.File, line string) string {
 	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 1 {
 		return runewidth.Truncate(line, width-1, "…")
@@ -96,42 +86,30 @@ func fit(f *os.File, line string) string {
 	return line
 }
 
-// Compiled counts a package.
+// Compiled counts a package that has been compiled.
 func (p *Progress) Compiled(pkg string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.compiled, p.last = p.compiled+1, pkg
+	p.compiled++
+	p.lastPackage = pkg
 }
 
-// Tested counts tests of a package.
+// Tested counts some tests of a package that have run.
 func (p *Progress) Tested(pkg string, tests int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.tested, p.last = p.tested+tests, pkg
+	p.tested += tests
+	p.lastPackage = pkg
 }
 
-// Mutated counts mutants.
-func (p *Progress) Mutated(mutants mutate.Progress) {
+// SetActivity makes the line show an activity, in place of the counts of packages and tests.
+func (p *Progress) SetActivity(activity Activity) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.mutants = &mutants
+	p.activity = activity
 }
 
-// Provoked counts what monkeys do.
-func (p *Progress) Provoked(monkeys monkey.Progress) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.monkeys = &monkeys
-}
-
-// Explained counts the runs of explain.
-func (p *Progress) Explained(inputs explain.Progress) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.inputs = &inputs
-}
-
-// Stop ends the display.
+// Stop ends the display, and waits until the line is erased. It must be called exactly once.
 func (p *Progress) Stop() {
 	close(p.stop)
 	<-p.stopped

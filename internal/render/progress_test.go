@@ -22,7 +22,7 @@ func TestOnlyALongBuildShowsProgress(t *testing.T) {
 			p := StartProgress(f, true)
 			p.Compiled("io")
 			p.Compiled("net/http")
-			time.Sleep(length) // on the bubble's clock
+			time.Sleep(length) // package synctest fakes the clock, so this takes no time
 			p.Stop()
 			if got, _ := os.ReadFile(f.Name()); string(got) != want {
 				t.Errorf("a build of %v shows %q, want %q", length, got, want)

@@ -6,31 +6,34 @@ import (
 	"golang.org/x/term"
 )
 
-// A style is the parameter of an SGR escape sequence.
-type style string
+// A Style is a colour or a typeface. Its value is the parameter of the terminal's SGR escape sequence.
+type Style string
 
+// The styles.
 const (
-	bold      style = "1"
-	faint     style = "2"
-	red       style = "31"
-	green     style = "32"
-	yellow    style = "33"
-	highlight style = "1;7"
+	Bold      Style = "1"
+	Faint     Style = "2"
+	Red       Style = "31"
+	Green     Style = "32"
+	Yellow    Style = "33"
+	Highlight Style = "1;7" // bold, with the foreground and the background swapped
 )
 
-// A palette applies styles if it is true.
-type palette bool
+// With returns the combination of two styles.
+func (s Style) With(other Style) Style { return s + ";" + other }
 
-func paletteFor(f *os.File) palette {
-	return palette(capable(f) && os.Getenv("NO_COLOR") == "")
-}
-
-// capable reports whether f is a terminal that knows escape sequences.
-func capable(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
-
-func (p palette) paint(s style, text string) string {
-	if !p || text == "" {
+// Paint returns text in a style, or as it is if the results are to have no styles.
+func (t *Text) Paint(style Style, text string) string {
+	if !t.styled || text == "" {
 		return text
 	}
-	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
+}
+
+// wantsStyles reports whether f can show styles, and the user has not turned them off.
+func wantsStyles(f *os.File) bool { return supportsEscapes(f) && os.Getenv("NO_COLOR") == "" }
+
+// supportsEscapes reports whether f is a terminal that knows escape sequences.
+func supportsEscapes(f *os.File) bool {
+	return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
 }

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// background takes a process away from the console.
-func background() *syscall.SysProcAttr {
+// detachedProcAttr returns the attributes that start a process apart from the console.
+func detachedProcAttr() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
 

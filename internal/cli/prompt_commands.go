@@ -15,21 +15,24 @@ import (
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// A command is something to type at the prompt.
-type command struct {
+// A promptCommand is a command that the user can type at the prompt.
+type promptCommand struct {
 	name, alias string
-	argument    string // how help shows it; empty if there is none
+	argument    string // how the help shows the argument; empty if the command takes none
 	help        string
-	run         action
+	run         promptAction
 }
 
-type action func(p *prompt, ctx context.Context, argument string) error
+// A promptAction performs a command. The argument is the rest of the typed line.
+type promptAction func(p *prompt, ctx context.Context, argument string) error
 
-func commands() []command {
-	return []command{
+// promptCommands lists the commands in the order of the help. It is a
+// function, because a variable would refer to itself by way of showHelp.
+func promptCommands() []promptCommand {
+	return []promptCommand{
 		{"next", "n", "[every|new|origin]", "go to the next match; Enter does the same", (*prompt).nextMatch},
-		{"new", "", "", "go to the next match on a line not yet shown", with((*prompt).nextMatch, "new")},
-		{"origin", "o", "", "go to the next place where the text is made or enters", with((*prompt).nextMatch, "origin")},
+		{"new", "", "", "go to the next match on a line not yet shown", withArgument((*prompt).nextMatch, "new")},
+		{"origin", "o", "", "go to the next place where the text is made or enters", withArgument((*prompt).nextMatch, "origin")},
 		{"find", "/", "[-iwE] [--exact] TEXT", "search for another text from here on", (*prompt).findText},
 		{"mute", "m", "[FILE:LINE]", "pass over the matches of this line, or another", changeMuted(api.MethodMute)},
 		{"unmute", "", "[FILE:LINE]", "undo mute for all lines, or one", changeMuted(api.MethodUnmute)},
@@ -38,54 +41,58 @@ func commands() []command {
 		{"locals", "l", "", "show the frame's parameters and variables", (*prompt).showLocals},
 		{"print", "p", "EXPR", "show the value of a Go expression", (*prompt).print},
 		{"step", "s", "[in|over|out]", "go to the next line, into calls", (*prompt).step},
-		{"over", "", "", "go to the next line, over calls", with((*prompt).step, "over")},
-		{"out", "", "", "return to the caller", with((*prompt).step, "out")},
-		{"continue", "c", "", "run on without searching; Ctrl-C pauses", (*prompt).runOn},
+		{"over", "", "", "go to the next line, over calls", withArgument((*prompt).step, "over")},
+		{"out", "", "", "return to the caller", withArgument((*prompt).step, "out")},
+		{"continue", "c", "", "run on without searching; Ctrl-C pauses", (*prompt).continueRunning},
 		{"restart", "r", "", "rebuild the program, and search it from the start", (*prompt).restart},
 		{"help", "h", "", "show this list", (*prompt).showHelp},
 		{"quit", "q", "", "end the program, or leave one that was attached to; Ctrl-D does the same", (*prompt).quit},
 	}
 }
 
-func with(run action, argument string) action {
+// withArgument returns an action that calls run with a fixed argument.
+func withArgument(run promptAction, argument string) promptAction {
 	return func(p *prompt, ctx context.Context, _ string) error { return run(p, ctx, argument) }
 }
 
-func lookupCommand(name, argument string) (command, error) {
+// lookupCommand returns the command with a name or an alias, and checks that it may have the argument. No name means "next".
+func lookupCommand(name, argument string) (promptCommand, error) {
 	name = cmp.Or(name, "next")
-	all := commands()
-	i := slices.IndexFunc(all, func(c command) bool { return c.name == name || c.alias == name })
+	all := promptCommands()
+	i := slices.IndexFunc(all, func(c promptCommand) bool { return c.name == name || c.alias == name })
 	if i < 0 {
-		return command{}, fmt.Errorf("there is no command %q; 'help' lists them", name)
-	} else if all[i].argument == "" && argument != "" {
-		return command{}, fmt.Errorf("%s takes no argument", all[i].name)
+		return promptCommand{}, fmt.Errorf("there is no command %q; 'help' lists them", name)
+	}
+	if all[i].argument == "" && argument != "" {
+		return promptCommand{}, fmt.Errorf("%s takes no argument", all[i].name)
 	}
 	return all[i], nil
 }
 
-// ask performs a method. The prompt sees what comes of it in the state.
-func (p *prompt) ask(ctx context.Context, method string, params any) error {
+// request sends the daemon a request, and drops the answer. The prompt learns the outcome by following the state.
+func (p *prompt) request(ctx context.Context, method string, params any) error {
 	_, err := p.Do(ctx, method, params)
 	return err
 }
 
 func (p *prompt) nextMatch(ctx context.Context, where string) error {
-	return p.ask(ctx, api.MethodNext, api.NextParams{Filter: api.Filter(where), Async: true})
+	return p.request(ctx, api.MethodNext, api.NextParams{Filter: api.Filter(where), Async: true})
 }
 
 func (p *prompt) findText(ctx context.Context, argument string) error {
-	return p.ask(ctx, api.MethodFind, api.FindParams{Query: parseQuery(argument), NextParams: api.NextParams{Filter: p.filter, Async: true}})
+	next := api.NextParams{Filter: p.filter, Async: true}
+	return p.request(ctx, api.MethodFind, api.FindParams{Query: parseQuery(argument), NextParams: next})
 }
 
-// parseQuery reads flags, and takes the rest of the line as the text. That may
-// be in Go's quotes, which keep it from being trimmed or taken for a flag.
+// parseQuery reads the flags at the start of a line, and takes the rest as the text. The
+// text may be in Go's quotes, which keep it from being trimmed or taken for a flag.
 func parseQuery(line string) (q api.Query) {
 	flags := pflag.NewFlagSet("find", pflag.ContinueOnError)
 	addQueryFlags(flags, &q)
 	for {
 		word, rest, _ := strings.Cut(line, " ")
-		flag := word == "--exact" || len(word) > 1 && word[0] == '-' && strings.Trim(word[1:], "iwE") == ""
-		if rest == "" || !flag || flags.Parse([]string{word}) != nil {
+		isFlag := word == "--exact" || len(word) > 1 && word[0] == '-' && strings.Trim(word[1:], "iwE") == ""
+		if rest == "" || !isFlag || flags.Parse([]string{word}) != nil {
 			break
 		}
 		line = strings.TrimSpace(rest)
@@ -93,7 +100,7 @@ func parseQuery(line string) (q api.Query) {
 	if unquoted, err := strconv.Unquote(line); err == nil {
 		line = unquoted
 	} else if n := len(line); n > 2 && line[0] == line[n-1] && strings.Contains(`'"`, line[:1]) {
-		line = line[1 : n-1] // as a shell would have it: "\d+"
+		line = line[1 : n-1] // quoted as for a shell, and not valid in Go, such as "\d+"
 	}
 	q.SetText(line)
 	return q
@@ -136,26 +143,27 @@ func (p *prompt) print(ctx context.Context, expr string) error {
 }
 
 func (p *prompt) step(ctx context.Context, argument string) error {
-	return p.ask(ctx, api.MethodStep, api.StepParams{Direction: cmp.Or(api.Direction(argument), api.In), Async: true})
+	return p.request(ctx, api.MethodStep, api.StepParams{Direction: cmp.Or(api.Direction(argument), api.In), Async: true})
 }
 
-func (p *prompt) runOn(ctx context.Context, _ string) error {
-	p.ranOn = true
-	return p.ask(ctx, api.MethodContinue, nil)
+func (p *prompt) continueRunning(ctx context.Context, _ string) error {
+	p.continued = true
+	return p.request(ctx, api.MethodContinue, nil)
 }
 
 func (p *prompt) restart(ctx context.Context, _ string) error {
-	state, err := p.start(ctx, api.MethodRestart, true, &p.output)
+	state, err := p.startProgram(ctx, api.MethodRestart, true, &p.output)
 	if err != nil {
 		return err
 	}
-	p.ranOn = false
-	return p.release(ctx, state, state.Query, state.Filter)
+	p.continued = false
+	return p.letRun(ctx, state, state.Query, state.Filter)
 }
 
-func changeMuted(method string) action {
+// changeMuted returns the action of mute or of unmute, given the method of the API.
+func changeMuted(method string) promptAction {
 	return func(p *prompt, ctx context.Context, argument string) error {
-		line, err := parseLine(argument)
+		line, err := parseLine(p.output.dir, argument)
 		if err != nil {
 			return err
 		}
@@ -169,7 +177,7 @@ func changeMuted(method string) action {
 
 func (p *prompt) showHelp(context.Context, string) error {
 	var rows [][]string
-	for _, c := range commands() {
+	for _, c := range promptCommands() {
 		rows = append(rows, []string{"  " + c.alias, strings.TrimSpace(c.name + " " + c.argument), c.help})
 	}
 	p.out.Table(rows)

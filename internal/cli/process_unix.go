@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// background takes a process away from the terminal.
-func background() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// detachedProcAttr returns the attributes that start a process apart from the terminal.
+func detachedProcAttr() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 // inForeground reports whether a terminal sends its Ctrl-C to this process group.
 func inForeground() bool {

@@ -1,4 +1,4 @@
-package cli
+package takeover
 
 import (
 	"testing"
@@ -14,8 +14,8 @@ func TestTakeoverSaysWhyTheProgramIsPaused(t *testing.T) {
 		api.AtStep:       "another client has stepped the program",
 		api.AtPause:      "another client has paused the program, or it has called runtime.Breakpoint",
 	} {
-		got := takeoverIn(&api.State{Status: api.Paused, Query: query, Stop: &api.Stop{Reason: reason}}, query)
-		if got.cause != "pause" || got.message != want {
+		got := detect(&api.State{Status: api.Paused, Query: query, Stop: &api.Stop{Reason: reason}}, query)
+		if got.Cause != "pause" || got.Message != want {
 			t.Errorf("a stop for the reason %q gives %+v, want %q", reason, got, want)
 		}
 	}

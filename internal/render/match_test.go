@@ -10,8 +10,8 @@ func TestShortName(t *testing.T) {
 		"example.com/shop/v2.(*Cart).Add":   "shop/v2.(*Cart).Add",
 		"example.com/shop/v2/db.Open.func1": "db.Open.func1",
 	} {
-		if got := shortName(name); got != want {
-			t.Errorf("shortName(%q) = %q, want %q", name, got, want)
+		if got := ShortName(name); got != want {
+			t.Errorf("ShortName(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -1,0 +1,113 @@
+// Package report writes the results of rtsearch trace and rtsearch merge, as text or as JSON events.
+// It is a part of rtsearch, and is not for import by other modules.
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/diagnose/trace"
+	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// maxFrames is how many frames of each step's stack the text shows.
+const maxFrames = 4
+
+// Begin starts the report of a trace. Only JSON has a header.
+func Begin(out render.Output, q query.Query) {
+	if j, ok := out.(*render.JSON); ok {
+		j.Emit(trace.HeaderEvent(q))
+	}
+}
+
+// Seen reports a new step while the program still runs. As text, that is a remark and not a result.
+func Seen(out render.Output, s *trace.Step) {
+	switch out := out.(type) {
+	case *render.Text:
+		function := render.Escape(render.ShortName(s.Function))
+		out.Notef("seen at %s, in %s%s", out.Position(s.File, s.Line, s.Column), function, render.Via(&s.Match))
+	case *render.JSON:
+		out.Emit(struct {
+			Event string `json:"event"`
+			*match.Match
+			Function string `json:"function"`
+		}{"seen", &s.Match, s.Function})
+	}
+}
+
+// Write reports a whole route, after its warnings.
+func Write(out render.Output, r *trace.Route) {
+	render.Warn(out, r.Warnings)
+	switch out := out.(type) {
+	case *render.Text:
+		writeText(out, r)
+	case *render.JSON:
+		writeJSON(out, r)
+	}
+}
+
+func writeText(t *render.Text, r *trace.Route) {
+	if len(r.Steps) == 0 {
+		return
+	}
+	title := fmt.Sprintf("The route of %s has %s:", render.Escape(trace.FormatQuery(r.Query)), render.Count(len(r.Steps), "step"))
+	t.Printf("\n%s\n\n", t.Paint(render.Bold, title))
+	severalProcesses := slices.ContainsFunc(r.Steps, func(s *trace.Step) bool { return s.Process != r.Steps[0].Process })
+	for i, s := range r.Steps {
+		t.Printf("%d. ", i+1)
+		writeStep(t, s, severalProcesses)
+		if i > 0 && sameCallers(s, r.Steps[i-1]) {
+			t.Printf("  with the same callers\n")
+		} else {
+			writeStack(t, s.Stack)
+		}
+		t.Printf("\n")
+	}
+}
+
+// writeStep writes the match of a step, how its value differs from the step before, and who has reached it.
+func writeStep(t *render.Text, s *trace.Step, nameProcess bool) {
+	t.MatchHeading(&s.Match, s.Function)
+	t.MatchSource(&s.Match)
+	if s.Change != "unchanged" {
+		t.MatchValue(&s.Match)
+	}
+	if s.Change != "" {
+		t.Printf("  change: %s\n", render.Escape(s.Change))
+	}
+	t.Printf("  %s", s.DescribeCount())
+	if nameProcess {
+		t.Printf(", in %s (process %d)", render.Escape(s.Program), s.Process)
+	}
+	t.Printf("\n")
+}
+
+// sameCallers reports whether two steps have callers, and their stacks differ at most in the innermost frame.
+func sameCallers(a, b *trace.Step) bool {
+	return len(a.Stack) > 1 && len(b.Stack) > 1 && slices.Equal(a.Stack[1:], b.Stack[1:])
+}
+
+func writeStack(t *render.Text, stack []match.Frame) {
+	for depth, frame := range stack[:min(len(stack), maxFrames)] {
+		t.StackFrame(depth, frame, false)
+	}
+	if more := len(stack) - maxFrames; more > 0 {
+		t.Printf("        … %d more; --html and --json have them\n", more)
+	}
+}
+
+func writeJSON(j *render.JSON, r *trace.Route) {
+	j.Emit(struct {
+		Event      string `json:"event"`
+		Steps      int    `json:"steps"`
+		Incomplete bool   `json:"incomplete,omitempty"`
+	}{"route", len(r.Steps), r.Incomplete})
+	for _, s := range r.Steps {
+		j.Emit(struct {
+			Event string `json:"event"`
+			*trace.Step
+		}{"match", s})
+	}
+}

@@ -1,0 +1,11 @@
+// Package cli is the command line of rtsearch. It reads flags, asks a daemon or a
+// package under diagnose to do the work, and has a package report print the result.
+//
+// [Run] is the entry. Each subcommand has a file of its name, in which a struct holds the
+// values of its flags. The short commands that act on a running daemon share remote.go.
+//
+// The commands that pause a program are clients of the daemon's API, even if the daemon runs
+// in this process (connection.go). A search either reports matches until it has enough
+// (search.go), or gives a person a prompt (prompt.go). Package takeover notices when another
+// client interferes with a search, and package console shares the terminal with the program.
+package cli

@@ -1,0 +1,89 @@
+package cli
+
+// This file has the values of flags that need more parsing than package pflag offers.
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/diagnose/mutate"
+	"github.com/rtsearch/rtsearch/internal/lazy"
+)
+
+// A filterFlag is the value of --stop.
+type filterFlag api.Filter
+
+func (f *filterFlag) String() string { return string(*f) }
+func (f *filterFlag) Type() string   { return "string" }
+
+func (f *filterFlag) Set(value string) error {
+	*f = filterFlag(value)
+	return api.Filter(value).Check()
+}
+
+// A lineFlag is the value of --at.
+type lineFlag struct {
+	line *api.Line // where the value goes
+	dir  string    // as for parseLine
+}
+
+func (f lineFlag) String() string { return "" }
+func (f lineFlag) Type() string   { return "string" }
+
+func (f lineFlag) Set(value string) (err error) {
+	if value == "" {
+		return errors.New("it takes FILE:LINE")
+	}
+	*f.line, err = parseLine(f.dir, value)
+	return err
+}
+
+// fileAndLine captures FILE and LINE in FILE:LINE, and in FILE:LINE:COLUMN: as a match shows it.
+var fileAndLine = lazy.Regexp(`^(.+?):(\d{1,9})(:\d+)?:?$`)
+
+// parseLine reads FILE:LINE, and makes FILE absolute. FILE is relative to dir, or to
+// the current folder if dir is empty. For an empty text, it returns the zero Line.
+func parseLine(dir, text string) (api.Line, error) {
+	if text == "" {
+		return api.Line{}, nil
+	}
+	parts := fileAndLine().FindStringSubmatch(text)
+	if parts == nil {
+		return api.Line{}, fmt.Errorf("%q is not of the form FILE:LINE", text)
+	}
+	number, _ := strconv.Atoi(parts[2]) // nine digits always fit
+	file, err := filepath.Abs(pathIn(dir, parts[1]))
+	return api.Line{File: file, Line: number}, err
+}
+
+// A shardFlag is the value of --shard.
+type shardFlag mutate.Shard
+
+func (f *shardFlag) String() string { return "" }
+func (f *shardFlag) Type() string   { return "string" }
+
+func (f *shardFlag) Set(value string) error {
+	// The line break makes Sscanf reject any text after the second number.
+	if _, err := fmt.Sscanf(value+"\n", "%d/%d\n", &f.Index, &f.Count); err != nil || f.Count < 1 {
+		return errors.New("it takes I/N, such as 1/4")
+	}
+	return nil
+}
+
+// A megabytesFlag is the value of --memory. The user gives megabytes, and the value holds bytes.
+type megabytesFlag uint64
+
+func (f *megabytesFlag) String() string { return fmt.Sprint(uint64(*f >> 20)) }
+func (f *megabytesFlag) Type() string   { return "int" }
+
+func (f *megabytesFlag) Set(value string) error {
+	n, err := strconv.ParseUint(value, 10, 32)
+	if err != nil || n == 0 {
+		return errors.New("it takes a number of megabytes, such as 2048")
+	}
+	*f = megabytesFlag(n << 20)
+	return nil
+}

@@ -1,0 +1,107 @@
+package report
+
+import (
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// A jsonWriter is a [Writer] of JSON events. docs/json.md describes them.
+type jsonWriter struct{ *render.JSON }
+
+func (j jsonWriter) Match(stop *api.Stop) {
+	j.Emit(struct {
+		Event string `json:"event"`
+		*api.Match
+		Function  string      `json:"function"`
+		Goroutine int64       `json:"goroutine"`
+		Stack     []api.Frame `json:"stack"`
+	}{"match", stop.Match, innermostFunction(stop), stop.Goroutine, stop.Frames})
+}
+
+func (j jsonWriter) Stack(stack *api.Stack, _ int) {
+	j.Emit(struct {
+		Event string `json:"event"`
+		*api.Stack
+	}{"stack", stack})
+}
+
+func (j jsonWriter) Variables(variables ...api.Variable) {
+	for _, v := range variables {
+		j.Emit(struct {
+			Event string `json:"event"`
+			api.Variable
+		}{"value", v})
+	}
+}
+
+func (j jsonWriter) Listening(endpoint api.Endpoint, state *api.State) {
+	var pid int
+	if state.Program != nil {
+		pid = state.Program.PID
+	}
+	j.Emit(struct {
+		Event string `json:"event"`
+		api.Endpoint
+		Program int    `json:"program,omitempty"`
+		Log     string `json:"log,omitempty"`
+	}{"listening", endpoint, pid, state.Log})
+}
+
+func (j jsonWriter) Joined(state *api.State) {
+	j.Emit(struct {
+		Event   string `json:"event"`
+		Name    string `json:"name"`
+		Daemon  int    `json:"daemon"`
+		Program int    `json:"program"`
+	}{"joined", state.Name, state.Daemon, state.Program.PID})
+}
+
+func (j jsonWriter) Status(state *api.State) {
+	j.Emit(struct {
+		Event string `json:"event"`
+		*api.State
+	}{"status", state})
+}
+
+func (j jsonWriter) Sites(table *site.Table, _ bool) {
+	for _, p := range table.Packages() {
+		for _, s := range inSourceOrder(p) {
+			j.Emit(struct {
+				Event   string `json:"event"`
+				Package string `json:"package"`
+				File    string `json:"file"`
+				Line    int    `json:"line"`
+				Column  int    `json:"column"`
+				Expr    string `json:"expr"`
+				Type    string `json:"type"`
+				Origin  bool   `json:"origin"`
+				Probed  bool   `json:"probed"`
+				Reason  string `json:"reason,omitempty"`
+			}{"site", p.Path, s.File, s.Line, s.Column, s.Expr, string(s.Type), s.Origin, s.Unprobed == "", s.Unprobed})
+		}
+	}
+}
+
+func (j jsonWriter) NotFound(sites int, advice string) {
+	j.Emit(struct {
+		Event   string `json:"event"`
+		Sites   int    `json:"sites"`
+		Message string `json:"message"`
+	}{"not-found", sites, advice})
+}
+
+func (j jsonWriter) Interrupted(cause, message string) {
+	j.Emit(struct {
+		Event   string `json:"event"`
+		Cause   string `json:"cause"`
+		Message string `json:"message"`
+	}{"interrupted", cause, message})
+}
+
+func (j jsonWriter) Exit(exit *api.Exit) {
+	j.Emit(struct {
+		Event string `json:"event"`
+		*api.Exit
+	}{"exit", exit})
+}

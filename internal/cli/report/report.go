@@ -1,0 +1,51 @@
+// Package report writes the results of the commands that talk to a daemon, such as find, stack
+// and status, and the results of sites. Each command under diagnose has a package report of its own.
+package report
+
+import (
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// A Writer writes results in one form: as text, or as JSON events.
+type Writer interface {
+	render.Output
+
+	// Match reports a stop at a match.
+	Match(stop *api.Stop)
+	// Stack reports a whole stack. As text, the frame with the index marked gets an arrow.
+	Stack(stack *api.Stack, marked int)
+	// Variables reports the values of variables or expressions.
+	Variables(variables ...api.Variable)
+	// Listening reports how to reach a daemon.
+	Listening(endpoint api.Endpoint, state *api.State)
+	// Joined reports that a search is in a program that was running already.
+	Joined(state *api.State)
+	// Status reports what a daemon and its program are doing.
+	Status(state *api.State)
+	// Sites reports the sites of a build. Unless all is set, text lists only the sites with no probe.
+	Sites(table *site.Table, all bool)
+	// NotFound reports a search of so many sites that has found nothing.
+	NotFound(sites int, advice string)
+	// Interrupted reports a search that has ended before it was complete.
+	Interrupted(cause, message string)
+	// Exit reports how the program has ended.
+	Exit(exit *api.Exit)
+}
+
+// To returns the Writer for an output.
+func To(out render.Output) Writer {
+	if j, ok := out.(*render.JSON); ok {
+		return jsonWriter{j}
+	}
+	return &Text{Text: out.(*render.Text)}
+}
+
+// innermostFunction returns the function in which a program is paused, or "" if the stop has no stack.
+func innermostFunction(stop *api.Stop) string {
+	if len(stop.Frames) == 0 {
+		return ""
+	}
+	return stop.Frames[0].Function
+}

@@ -1,0 +1,85 @@
+package report
+
+// This file writes, as text, what a daemon and its program are doing.
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// Listening implements [Writer].
+func (t *Text) Listening(endpoint api.Endpoint, state *api.State) {
+	what := "will start when it is searched"
+	if state.Program != nil {
+		what = fmt.Sprint("is running as process ", state.Program.PID)
+	}
+	t.Notef("%s %s; search it with 'rtsearch find TEXT'", render.Escape(endpoint.Name), what)
+	if state.Log != "" && (state.Program == nil || !state.Program.Attached) {
+		t.Notef("its output goes to %s", render.Escape(state.Log))
+	}
+}
+
+// Joined implements [Writer].
+func (t *Text) Joined(state *api.State) {
+	t.Notef("joined %s, which is running as process %d; name a PACKAGE to start another program",
+		render.Escape(state.Name), state.Program.PID)
+}
+
+// Interrupted implements [Writer].
+func (t *Text) Interrupted(_, message string) { t.Notef("%s", render.Escape(message)) }
+
+// Status implements [Writer].
+func (t *Text) Status(state *api.State) {
+	t.Printf("%s: %s\n", t.Paint(render.Bold, render.Escape(state.Name)), t.activity(state))
+	row := func(name, value string) { t.Printf("  %-8s %s\n", name, value) }
+	if p := state.Program; p != nil && state.Status != api.Ended {
+		row("process", fmt.Sprintf("%d, with %s in %s", p.PID, render.Count(p.Sites, "site"), render.Count(p.Packages, "package")))
+	}
+	if q := state.Query; q != nil {
+		row("query", describeQuery(q))
+		if q.At.Line != 0 {
+			row("only at", t.Line(q.At.File, q.At.Line))
+		}
+	}
+	for _, line := range state.Muted {
+		row("muted", t.Line(line.File, line.Line))
+	}
+	if state.Log != "" {
+		row("log", render.Escape(state.Log))
+	}
+	if state.Error != "" {
+		row("error", render.EscapeLines(state.Error))
+	}
+}
+
+// activity says in a few words what the program is doing.
+func (t *Text) activity(state *api.State) string {
+	switch stop := state.Stop; {
+	case stop != nil && len(stop.Frames) > 0:
+		at := stop.Frames[stop.Focus]
+		return fmt.Sprintf("paused (%s) at %s", stop.Reason, t.Line(at.File, at.Line))
+	case state.Exit != nil:
+		return fmt.Sprint("ended with exit code ", state.Exit.Code)
+	case state.Searching:
+		return string(state.Status) + ", and searching"
+	}
+	return string(state.Status)
+}
+
+// describeQuery returns the flags and the quoted text of a query, as in -i -w "out of stock".
+func describeQuery(q *api.Query) string {
+	var words []string
+	add := func(flag string, set bool) {
+		if set {
+			words = append(words, flag)
+		}
+	}
+	add("-i", q.IgnoreCase)
+	add("-w", q.WholeWord)
+	add("-E", q.Regexp)
+	add("--exact", q.NoShortcuts)
+	return strings.Join(append(words, render.Quote(q.Exact())), " ")
+}

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// A Text is a [Writer] for people. It also has the methods that only the prompt needs.
+type Text struct {
+	*render.Text
+
+	// MaxFrames, unless it is 0, limits how much of the stack is shown with a stop.
+	MaxFrames int
+}
+
+// Match implements [Writer].
+func (t *Text) Match(stop *api.Stop) {
+	m := (*match.Match)(stop.Match)
+	t.MatchHeading(m, innermostFunction(stop))
+	t.MatchSource(m)
+	if m.Type != match.Statement {
+		t.MatchValue(m)
+	}
+	if stop.Past {
+		t.Printf("  %s\n", t.Paint(render.Yellow, "this goroutine has moved on since, during a step"))
+	}
+	t.writeStack(&stop.Stack, 0, t.MaxFrames)
+	t.Printf("\n")
+}
+
+// Stop shows where the program is paused, and why.
+func (t *Text) Stop(stop *api.Stop) {
+	switch stop.Reason {
+	case api.AtMatch:
+		t.Match(stop)
+		return
+	case api.AtBreakpoint:
+		t.Printf("%s\n", strings.TrimSpace("At a breakpoint. "+render.Escape(stop.Message)))
+	case api.AtPanic:
+		t.Println(render.Yellow, render.EscapeLines(stop.Message))
+	case api.AtPause, api.AtEntry:
+		t.Printf("Paused.\n")
+	}
+	if len(stop.Frames) == 0 {
+		return
+	}
+	t.Frame(stop.Frames[stop.Focus])
+	if stop.Reason != api.AtStep {
+		t.writeStack(&stop.Stack, stop.Focus, t.MaxFrames)
+	}
+}
+
+// Frame shows the position of a frame, with the source around it.
+func (t *Text) Frame(frame api.Frame) {
+	t.Printf("%s in %s\n", t.Paint(render.Bold, t.Line(frame.File, frame.Line)+":"), render.Escape(frame.Function))
+	t.Excerpt(frame.File, frame.Line, frame.Edited)
+}
+
+// Stack implements [Writer].
+func (t *Text) Stack(stack *api.Stack, marked int) { t.writeStack(stack, marked, 0) }
+
+// writeStack writes a stack with one frame marked. Unless limit is 0, it shows only about that
+// many frames from the marked one outwards. It never omits a single frame, which would save no line.
+func (t *Text) writeStack(stack *api.Stack, marked, limit int) {
+	from, to := 0, len(stack.Frames)
+	if limit > 0 && marked > 2 {
+		from = marked - 1
+	}
+	if limit > 0 && to > marked+limit+1 {
+		to = marked + limit
+	}
+	t.Printf("  goroutine %d\n", stack.Goroutine)
+	t.writeOmitted(from)
+	for i := from; i < to; i++ {
+		t.StackFrame(i, match.Frame(stack.Frames[i]), i == marked)
+	}
+	t.writeOmitted(len(stack.Frames) - to)
+	if to == api.MaxFrames {
+		t.Printf("        … deeper frames are not read\n")
+	}
+}
+
+// writeOmitted writes a line in place of some frames.
+func (t *Text) writeOmitted(frames int) {
+	if frames > 0 {
+		t.Printf("        … %d more; 'stack' shows them\n", frames)
+	}
+}
+
+// Variables implements [Writer].
+func (t *Text) Variables(variables ...api.Variable) {
+	if len(variables) == 0 {
+		t.Printf("This frame has no variables.\n")
+	}
+	for _, v := range variables {
+		t.Printf("%s = %s\n", t.Paint(render.Bold, render.Escape(v.Name)), render.EscapeLines(v.Value))
+	}
+}
+
+// Hint shows a line of guidance.
+func (t *Text) Hint(message string) { t.Println(render.Faint, render.Escape(message)) }
+
+// Problem shows why a command at the prompt failed.
+func (t *Text) Problem(err error) { t.Println(render.Yellow, render.EscapeLines(err.Error())) }
+
+// NotFound implements [Writer].
+func (t *Text) NotFound(_ int, advice string) { t.Notef("%s", render.EscapeLines(advice)) }
+
+// Exit implements [Writer].
+func (t *Text) Exit(exit *api.Exit) {
+	if exit.Detached {
+		t.Notef("the program runs on by itself")
+	} else if !exit.Stopped {
+		t.Notef("the program ended with exit code %d", exit.Code)
+	}
+}

@@ -1,0 +1,42 @@
+package cli
+
+// This file words the errors of a command line that cannot be run.
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// usageError returns an error that points to the help of cmd.
+func usageError(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s; see '%s --help'", fmt.Sprintf(format, args...), cmd.CommandPath())
+}
+
+// flagError rewords an error of the flag parser. An unknown flag is often meant for the program.
+func flagError(cmd *cobra.Command, err error) error {
+	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && hasTrait(cmd, takesProgramArgs) {
+		return usageError(cmd, "%v; the program's own flags go after --", err)
+	}
+	return usageError(cmd, "%v", err)
+}
+
+// exactArgs returns a check that a command has n arguments. If it has not, the error says problem.
+func exactArgs(n int, problem string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != n {
+			return usageError(cmd, "%s", problem)
+		}
+		return nil
+	}
+}
+
+// rejectUnknownCommand checks the arguments of the root command, which gets any word that names no subcommand.
+func rejectUnknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return usageError(cmd, "there is no command %q", args[0])
+	}
+	return nil
+}

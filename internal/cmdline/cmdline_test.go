@@ -1,0 +1,35 @@
+package cmdline_test
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/internal/cmdline"
+)
+
+func TestString(t *testing.T) {
+	dir := t.TempDir()
+	for want, line := range map[string]*cmdline.Line{
+		"rtsearch find --race":                 cmdline.New("find").Switch("--test", false).Switch("--race", true),
+		"rtsearch run --scope=a --scope=b":     cmdline.New("run").Flag("--scope", "a", "b").Flag("--allow"),
+		"rtsearch run '--ldflags=-s -w'":       cmdline.New("run").FlagIfSet("--tags", "").FlagIfSet("--ldflags", "-s -w"),
+		"rtsearch find --at=main.go:7 ''":      cmdline.New("find").At(dir, filepath.Join(dir, "main.go"), 7).Text(""),
+		"rtsearch find -e -1 ./shop":           cmdline.New("find").Text("-1").Add("./shop").ProgramArgs(),
+		"rtsearch monkey . -- -db 'my shop'":   cmdline.New("monkey").Add(".").ProgramArgs("-db", "my shop"),
+		"rtsearch monkey --replay 1f --tags=x": cmdline.New("monkey").Add("--replay", "1f").Flag("--tags", "x"),
+	} {
+		if got := line.String(); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestSpacedFlagsAreTwoWords(t *testing.T) {
+	line := cmdline.New("find")
+	line.Spaced = true
+	got := line.Flag("--tags", "a b").Text("x").Args()
+	if want := []string{"find", "--tags", "a b", "x"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
