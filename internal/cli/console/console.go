@@ -1,9 +1,13 @@
 // Package console shares the user's terminal between rtsearch and a program.
 //
-// The program gets a pseudo-terminal of its own, which a [Relay] joins to the user's
-// only while the program runs. So the user's terminal can be put in order at each
-// pause and at the end, and the program finds its own as it left it. On Windows
-// there is no relay.
+// The program gets a pseudo-terminal of its own, which a [Relay] joins to the user's terminal only
+// while the program runs. So the user's terminal can be restored at each pause and at the end, and
+// the program finds its own terminal as it left it. On Windows there is no relay.
+//
+// A [Console] reads the lines of the prompt (console.go). The relay's methods are in relay_unix.go,
+// its copying loop is in copy_unix.go, and its handling of signals is in signals_unix.go. tty_unix.go
+// wraps the user's terminal, and waiting_linux.go finds out whether the program waits for input.
+// "Termios" are a terminal's settings in the kernel, such as echo; see termios(3).
 package console
 
 import (
@@ -17,7 +21,7 @@ import (
 
 const prompt = "(rtsearch) "
 
-// The keys that need care.
+// The control keys that this package acts on or sends.
 const (
 	ctrlC = 0x03
 	ctrlE = 0x05
@@ -26,11 +30,11 @@ const (
 
 // Options say how a [Relay] treats the keyboard.
 type Options struct {
-	// Pause is set if there is a prompt. It is called at a Ctrl-C that does not arrive
-	// as a signal, and must not wait for the relay.
+	// Pause is set if there is a prompt. The relay calls it on reading a Ctrl-C that has not
+	// become a signal. It must not call the relay or wait for it.
 	Pause func()
-	// OwnKeyboard says that no other command of a pipeline reads the keyboard, so it
-	// can be raw whenever the program runs.
+	// OwnKeyboard says that no other command of a pipeline reads the keyboard,
+	// so the terminal can be in raw mode whenever the program runs.
 	OwnKeyboard bool
 	// Suspend lets Ctrl-Z stop the program and this process. A debugged program cannot be stopped.
 	Suspend bool
@@ -39,14 +43,14 @@ type Options struct {
 // A Console is the user's terminal, as the prompt uses it.
 type Console struct {
 	keyboard *os.File
-	keys     keys
+	keys     keyReader
 	editor   *term.Terminal
 }
 
 // Open returns the console, if standard output is a terminal with a keyboard,
 // and this process is not a background job.
 func Open() (_ *Console, ok bool) {
-	if !IsTerminal(os.Stdout) || background() {
+	if !IsTerminal(os.Stdout) || inBackground() {
 		return nil, false
 	}
 	c := &Console{keyboard: os.Stdin}
@@ -68,29 +72,31 @@ func Open() (_ *Console, ok bool) {
 // IsTerminal reports whether a file is a terminal.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// ReadLine shows the prompt and reads a line, or returns [io.EOF]. When ctx is
-// done, it drops what has been typed.
+// ReadLine shows the prompt and reads a line, or returns [io.EOF] at Ctrl-D. When
+// ctx is done, it drops what has been typed, and returns the context's error.
 func (c *Console) ReadLine(ctx context.Context) (string, error) {
-	restore, err := c.raw()
+	restore, err := c.makeRaw()
 	if err != nil {
 		return "", err
 	}
 	defer restore()
 	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
-		_ = c.editor.SetSize(width, height) // ReadLine meets the same failure
+		_ = c.editor.SetSize(width, height) // if the terminal fails, the editor's ReadLine reports that
 	}
 	c.keys.ctx = ctx
 	line, err := c.editor.ReadLine()
-	if c.keys.withdrawn {
-		c.keys.withdrawn = false
+	if c.keys.cancelled {
+		c.keys.cancelled = false
 		return "", ctx.Err()
-	} else if err != nil {
+	}
+	if err != nil {
 		_, _ = os.Stdout.WriteString("\r\n")
 	}
 	return line, err
 }
 
-func (c *Console) raw() (restore func(), _ error) {
+// makeRaw puts the keyboard in raw mode, as the line editor needs it.
+func (c *Console) makeRaw() (restore func(), _ error) {
 	fd := int(c.keyboard.Fd())
 	state, err := term.MakeRaw(fd)
 	if err != nil {
@@ -99,16 +105,17 @@ func (c *Console) raw() (restore func(), _ error) {
 	return func() { _ = term.Restore(fd, state) }, nil
 }
 
-// keys feeds the line editor one key at a time, so that what is typed ahead is
-// left for the program. Ctrl-C clears the line, where the editor would quit.
-type keys struct {
+// A keyReader feeds the line editor one byte at a time, so that keys that are typed ahead are left
+// for the program. It makes Ctrl-C clear the line, because the editor itself would quit at that key.
+type keyReader struct {
 	from      *os.File
 	ctx       context.Context
-	withdrawn bool // the line was ended for ctx's sake
+	cancelled bool // Read has cleared and ended the line, because ctx is done
 }
 
-func (k *keys) Read(p []byte) (int, error) {
-	if k.withdrawn = !readable(k.ctx, k.from); k.withdrawn {
+func (k *keyReader) Read(p []byte) (int, error) {
+	k.cancelled = !awaitKey(k.ctx, k.from)
+	if k.cancelled {
 		return copy(p, []byte{ctrlE, ctrlU, '\r'}), nil
 	}
 	n, err := k.from.Read(p[:1])
@@ -118,7 +125,7 @@ func (k *keys) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// A history leaves out empty lines and repetitions.
+// A history is the line editor's history, without empty lines and immediate repetitions.
 type history struct{ term.History }
 
 func (h history) Add(line string) {

@@ -16,41 +16,45 @@ const termiosPoll = 20 * time.Millisecond
 // maxKeyDelay is how long it can take to notice that the program wants keys that were typed ahead.
 const maxKeyDelay = 100 * time.Millisecond
 
-// copy copies both ways until it is woken. It uses select, which works on terminals
-// on every system. A goroutine that is blocked in a read would steal a key from the prompt.
+// copy copies the program's output to the user's terminal, and the user's keys to the program, until a byte
+// arrives on the wake-up pipe. It never blocks in a read, because that read would later take a key that is
+// meant for the prompt. It waits with select, which unlike poll works on terminals on every system.
 func (r *Relay) copy(done chan<- struct{}) {
 	defer close(done)
-	master, wake, keyboard := r.masterFD, int(r.wake.Fd()), r.user.keyboard
-	defer func() { _, _ = r.wake.Read(make([]byte, 1)) }()
-	var delay time.Duration // it grows while there are keys that the program does not want
+	master, wakeReader, keyboard := r.masterFD, int(r.wakeReader.Fd()), r.user.keyboard
+	defer func() { _, _ = r.wakeReader.Read(make([]byte, 1)) }()
+	// Keys that the program does not want stay unread, and would make select return at once.
+	// So the keyboard is then left out until retry, after a delay that doubles each time.
+	var delay time.Duration
 	var retry time.Time
 	for {
 		var readable, writable unix.FdSet
 		readable.Set(master)
-		readable.Set(wake)
-		wait, listening := termiosPoll, r.user.readable()
+		readable.Set(wakeReader)
+		wait, listening := termiosPoll, r.user.ownsKeys()
 		if left := time.Until(retry); left > 0 {
 			wait, listening = min(wait, left), false
 		}
 		if listening {
 			readable.Set(keyboard)
 		}
-		if len(r.typed) > 0 {
+		if len(r.pendingKeys) > 0 {
 			writable.Set(master)
 		}
 		timeout := unix.NsecToTimeval(wait.Nanoseconds())
-		_, err := unix.Select(max(master, wake, keyboard)+1, &readable, &writable, nil, &timeout)
+		_, err := unix.Select(max(master, wakeReader, keyboard)+1, &readable, &writable, nil, &timeout)
 		if errors.Is(err, unix.EINTR) {
 			continue
-		} else if err != nil || readable.IsSet(wake) {
+		}
+		if err != nil || readable.IsSet(wakeReader) {
 			return
 		}
 		if readable.IsSet(master) {
-			r.show()
+			r.showOutput()
 		}
 		switch {
 		case !listening:
-		case !readable.IsSet(keyboard) || !r.user.readable():
+		case !readable.IsSet(keyboard) || !r.user.ownsKeys():
 			delay = 0
 		case r.wantsKeys():
 			r.readKeys()
@@ -59,9 +63,9 @@ func (r *Relay) copy(done chan<- struct{}) {
 			delay = min(2*delay+time.Millisecond, maxKeyDelay)
 			retry = time.Now().Add(delay)
 		}
-		if len(r.typed) > 0 {
-			n, _ := unix.Write(master, r.typed)
-			r.typed = r.typed[max(n, 0):]
+		if len(r.pendingKeys) > 0 {
+			n, _ := unix.Write(master, r.pendingKeys)
+			r.pendingKeys = r.pendingKeys[max(n, 0):]
 		}
 		r.matchTermios()
 	}
@@ -73,8 +77,8 @@ func (r *Relay) wantsKeys() bool {
 	return r.options.Pause != nil || !sameInput(r.programTermios(), &r.user.initial) || r.awaitsInput()
 }
 
-// adoptTermios takes the termios that another command of the pipeline has set for the initial ones,
-// so that the relay does not undo them. The program sees them too, as it would on a shared terminal.
+// adoptTermios notices when another command of the pipeline has changed the user's termios. It makes them the initial
+// termios, so that the relay does not undo them. The program gets them too, unless it has changed its own.
 func (r *Relay) adoptTermios() {
 	user := r.user
 	if r.options.Pause != nil || user.current != user.initial {
@@ -90,8 +94,8 @@ func (r *Relay) adoptTermios() {
 	user.initial, user.current = *now, *now
 }
 
-// matchTermios makes the user's terminal raw as far as the program has changed its
-// own. For a program that has changed nothing, it stays as it is.
+// matchTermios makes the user's terminal raw for input, or for output, if the program has changed how its own
+// terminal treats that direction. The program's terminal then does the processing, exactly once.
 func (r *Relay) matchTermios() {
 	r.adoptTermios()
 	modes, program := r.user.initial, r.programTermios()
@@ -108,7 +112,7 @@ func (r *Relay) matchTermios() {
 	if !addsReturns(program) {
 		modes.Oflag &^= unix.OPOST
 	}
-	r.user.set(modes)
+	r.user.setTermios(modes)
 }
 
 // readKeys queues what the user has typed for the program.
@@ -120,41 +124,42 @@ func (r *Relay) readKeys() {
 	}
 	keys, user := buffer[:n], &r.user.current
 	if user.Lflag&unix.ECHO != 0 && r.programTermios().Lflag&unix.ECHO != 0 {
-		r.echo = append(r.echo, bytes.ReplaceAll(keys, lf, crlf)...)
+		r.pendingEcho = append(r.pendingEcho, bytes.ReplaceAll(keys, lf, crlf)...)
 	}
-	if user.Lflag&unix.ICANON != 0 && !bytes.HasSuffix(keys, lf) { // so Ctrl-D has ended the read
+	if user.Lflag&unix.ICANON != 0 && !bytes.HasSuffix(keys, lf) { // only Ctrl-D ends such a read without a line break
 		keys = append(keys, user.Cc[unix.VEOF])
 	}
 	if before, _, found := bytes.Cut(keys, []byte{ctrlC}); found && r.options.Pause != nil {
 		keys = before
 		r.options.Pause()
 	}
-	r.typed = append(r.typed, keys...)
+	r.pendingKeys = append(r.pendingKeys, keys...)
 }
 
-// show copies some of the program's output, and reports whether there was any.
-func (r *Relay) show() bool {
+// showOutput copies some of the program's output, and reports whether there was any.
+func (r *Relay) showOutput() bool {
 	var buffer [16 << 10]byte
 	n, _ := unix.Read(r.masterFD, buffer[:])
 	if n <= 0 {
 		return false
 	}
-	// The output may be a query, whose answer must not be echoed.
+	// The output may ask the terminal a question. The termios have to be right first, or the answer would be echoed.
 	r.matchTermios()
 	r.enterScreen()
 	r.user.write(r.tracker.Scan(r.dropEcho(buffer[:n])))
 	return true
 }
 
-// dropEcho takes the second echo of a typed line out of the program's output.
+// dropEcho removes from the program's output the echo of a line that the user's terminal has already echoed.
 func (r *Relay) dropEcho(output []byte) []byte {
-	if len(r.echo) == 0 {
+	if len(r.pendingEcho) == 0 {
 		return output
-	} else if rest, partial := bytes.CutPrefix(r.echo, output); partial {
-		r.echo = rest
+	}
+	if rest, partial := bytes.CutPrefix(r.pendingEcho, output); partial {
+		r.pendingEcho = rest
 		return nil
 	}
-	echo := r.echo
-	r.echo = nil
+	echo := r.pendingEcho
+	r.pendingEcho = nil
 	return bytes.Replace(output, echo, nil, 1)
 }

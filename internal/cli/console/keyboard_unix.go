@@ -10,18 +10,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// keyboardPath names the controlling terminal, whatever standard input is.
 const keyboardPath = "/dev/tty"
 
-// readable waits until there is a key to read, or ctx is done.
-func readable(ctx context.Context, keyboard *os.File) bool {
-	wake, waker, err := os.Pipe()
+// awaitKey waits until there is a key to read, and reports false if ctx is done first.
+func awaitKey(ctx context.Context, keyboard *os.File) bool {
+	wakeReader, wakeWriter, err := os.Pipe()
 	if err != nil {
-		return true // and the read will block
+		return true // the caller's read then blocks, and ctx cannot end it
 	}
-	defer wake.Close()
-	defer waker.Close()
-	defer context.AfterFunc(ctx, func() { _ = waker.Close() })()
-	keys, done := int(keyboard.Fd()), int(wake.Fd())
+	defer wakeReader.Close()
+	defer wakeWriter.Close()
+	defer context.AfterFunc(ctx, func() { _ = wakeWriter.Close() })()
+	keys, done := int(keyboard.Fd()), int(wakeReader.Fd())
 	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
 		var set unix.FdSet
 		set.Set(keys)
@@ -31,8 +32,8 @@ func readable(ctx context.Context, keyboard *os.File) bool {
 	return ctx.Err() == nil
 }
 
-// background reports whether a read of the terminal would stop this process.
-func background() bool {
+// inBackground reports whether this process is a background job, which a read of the terminal would stop.
+func inBackground() bool {
 	foreground, err := unix.IoctlGetInt(unix.Stdout, unix.TIOCGPGRP)
 	return err == nil && foreground != unix.Getpgrp()
 }

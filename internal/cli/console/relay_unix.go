@@ -18,34 +18,34 @@ import (
 	"github.com/rtsearch/rtsearch/internal/cli/screen"
 )
 
-// A Relay gives a program a pseudo-terminal, and joins that to the user's terminal
+// A Relay gives a program a pseudo-terminal, and joins it to the user's terminal
 // while the program runs. It starts out paused. Its methods are safe for concurrent
 // use, and do nothing after Close or on a nil Relay.
 type Relay struct {
-	options       Options
-	master, slave *os.File // the slave stays open, so the master never hangs up
-	wake, waker   *os.File // a pipe that ends the copying
-	masterFD      int      // kept, since each call of Fd makes the file block again
-	signals       chan os.Signal
+	options                Options
+	master, slave          *os.File // the program's terminal; the slave stays open, so the master never hangs up
+	wakeReader, wakeWriter *os.File // the wake-up pipe; a byte in it ends the copying
+	masterFD               int      // the result of master.Fd, each call of which makes the file blocking again
+	signals                chan os.Signal
 
 	mu        sync.Mutex
-	copied    chan struct{} // closed when the copying has ended; nil if there is none
-	suspended bool          // by Ctrl-Z, while it was copying
+	copyDone  chan struct{} // closed when the copying goroutine has ended; nil while the relay is paused
+	suspended bool          // Ctrl-Z has interrupted the copying, which SIGCONT resumes
 	closed    bool
 
-	// These belong to the goroutine that copies, if there is one, and else to the holder of mu.
-	user     *tty
-	tracker  *screen.Tracker
-	onScreen bool   // the user's terminal has the program's modes and picture
-	typed    []byte // what the program's terminal has not yet accepted
-	echo     []byte // what it will echo of a line that the user's terminal has echoed already
+	// The copying goroutine owns these fields while it runs. At other times, mu guards them.
+	user        *tty
+	tracker     *screen.Tracker
+	onScreen    bool   // the user's terminal has the program's modes and picture
+	pendingKeys []byte // typed keys that the program's terminal has not yet accepted
+	pendingEcho []byte // the echo that the program's terminal will repeat; see dropEcho
 }
 
 // NewRelay returns a relay for a program that would otherwise get these streams.
 // It returns nil if they do not lead to a terminal that this process may use.
 func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
-	// On other systems a terminal of its own costs a program the children that
-	// outlive it, and the lines that it does not read. Only a prompt is worth that.
+	// Outside Linux a relay has two drawbacks: children that outlive the program lose their terminal, and
+	// typed lines that the program does not read never reach the shell. Only a prompt is worth that.
 	if runtime.GOOS != "linux" && !options.OwnKeyboard {
 		return nil, nil
 	}
@@ -53,8 +53,9 @@ func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
 	if r.user == nil {
 		return nil, nil
 	}
-	if r.master, r.slave, err = pty.Open(); err == nil {
-		r.wake, r.waker, err = os.Pipe()
+	r.master, r.slave, err = pty.Open()
+	if err == nil {
+		r.wakeReader, r.wakeWriter, err = os.Pipe()
 	}
 	if err == nil {
 		r.masterFD = int(r.master.Fd())
@@ -69,7 +70,7 @@ func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
 	return r, nil
 }
 
-// Terminal returns the program's terminal, which stays the relay's. It is nil for a nil relay.
+// Terminal returns the program's terminal, which the caller must not close. It is nil for a nil relay.
 func (r *Relay) Terminal() *os.File {
 	if r == nil {
 		return nil
@@ -77,8 +78,9 @@ func (r *Relay) Terminal() *os.File {
 	return r.slave
 }
 
-// locked calls change with the copying stopped. That goes on if change returns true.
-func (r *Relay) locked(change func(wasCopying bool) bool) {
+// withCopyingStopped stops any copying, and calls change with mu held. If change returns true, the
+// program then gets the user's terminal, and the copying starts. On a nil or closed relay it does nothing.
+func (r *Relay) withCopyingStopped(change func(wasCopying bool) (resume bool)) {
 	if r == nil {
 		return
 	}
@@ -87,72 +89,72 @@ func (r *Relay) locked(change func(wasCopying bool) bool) {
 	if r.closed {
 		return
 	}
-	wasCopying := r.copied != nil
+	wasCopying := r.copyDone != nil
 	if wasCopying {
-		_, _ = r.waker.Write([]byte{0})
-		<-r.copied
-		r.copied = nil
+		_, _ = r.wakeWriter.Write([]byte{0})
+		<-r.copyDone
+		r.copyDone = nil
 	}
 	r.adoptTermios()
 	if change(wasCopying) {
 		r.matchTermios()
 		r.enterScreen()
-		r.copied = make(chan struct{})
-		go r.copy(r.copied)
+		r.copyDone = make(chan struct{})
+		go r.copy(r.copyDone)
 	}
 }
 
 // Resume gives the user's terminal to the program, with the modes and the picture that it had.
-func (r *Relay) Resume() { r.locked(func(bool) bool { return true }) }
+func (r *Relay) Resume() { r.withCopyingStopped(func(bool) bool { return true }) }
 
 // Pause shows all that the program has written, and puts the user's terminal back as it was.
 func (r *Relay) Pause() {
-	r.locked(func(bool) bool {
-		r.release()
+	r.withCopyingStopped(func(bool) bool {
+		r.restoreUser()
 		return false
 	})
 }
 
-// Interject calls write, which may write lines to the user's terminal, amid the program's output.
+// Interject interrupts the program's output and calls write, which may write whole lines to the user's terminal.
 func (r *Relay) Interject(write func()) {
 	written := false
-	r.locked(func(wasCopying bool) bool {
+	r.withCopyingStopped(func(wasCopying bool) bool {
 		r.leaveScreen()
 		modes := r.user.initial
 		if wasCopying { // the keyboard stays the program's, or keys would be echoed and edited meanwhile
 			modes = r.user.current
 		}
 		modes.Oflag = r.user.initial.Oflag
-		r.user.set(modes)
+		r.user.setTermios(modes)
 		write()
 		written = true
 		return wasCopying
 	})
-	if !written {
+	if !written { // the relay is nil or closed
 		write()
 	}
 }
 
-// Reset pauses the relay, and forgets a program that has ended. If it has failed,
-// what it left on the alternate screen is shown, since that may say why.
+// Reset pauses the relay, and forgets a program that has ended. If the program has
+// failed, Reset prints the text on its alternate screen, which may say why.
 func (r *Relay) Reset(failed bool) {
-	r.locked(func(bool) bool {
-		r.finish()
+	r.withCopyingStopped(func(bool) bool {
+		r.finishOutput()
 		if text := r.tracker.AlternateText(); failed && text != "" {
 			_, _ = fmt.Fprintln(r.user.screen, text)
 		}
-		r.tracker, r.echo = screen.NewTracker(0, 0), nil
+		r.tracker, r.pendingEcho = screen.NewTracker(0, 0), nil
 		r.resize()
 		return false
 	})
 }
 
 // Replace forgets the modes and the picture of a program that a new one has replaced.
-// Unlike Reset it reads no output, since what is waiting is already the new program's.
+// Unlike Reset it reads no output, since what is waiting is already output of the new program.
 func (r *Relay) Replace() {
-	r.locked(func(wasCopying bool) bool {
+	r.withCopyingStopped(func(wasCopying bool) bool {
 		if !wasCopying { // otherwise the tracker has seen both programs, and must still undo their modes
-			r.tracker, r.echo = screen.NewTracker(0, 0), nil
+			r.tracker, r.pendingEcho = screen.NewTracker(0, 0), nil
 			r.resize()
 		}
 		return wasCopying
@@ -161,28 +163,28 @@ func (r *Relay) Replace() {
 
 // Close pauses the relay for good, and releases the program's terminal.
 func (r *Relay) Close() {
-	r.locked(func(bool) bool {
-		if r.masterFD != 0 {
-			r.finish()
-			r.serveSurvivors()
+	r.withCopyingStopped(func(bool) bool {
+		if r.masterFD != 0 { // otherwise NewRelay has failed
+			r.finishOutput()
+			r.closeForChildren()
 		}
 		r.closed = true
 		signal.Stop(r.signals)
 		close(r.signals)
 		r.user.close()
-		for _, f := range []*os.File{r.master, r.slave, r.wake, r.waker} {
+		for _, f := range []*os.File{r.master, r.slave, r.wakeReader, r.wakeWriter} {
 			_ = f.Close()
 		}
 		return false
 	})
 }
 
-// serveSurvivors closes the program's terminal. If children of the program still have it
-// open, it leaves a cat that shows what they write, and that ends when the last has closed it.
-func (r *Relay) serveSurvivors() {
+// closeForChildren closes the program's terminal. If children of the program still have it
+// open, it starts a cat process to show what they write. That process ends when the last child has closed the terminal.
+func (r *Relay) closeForChildren() {
 	modes := r.user.initial
 	modes.Oflag &^= unix.OPOST // the user's terminal processes the output
-	// The keyboard is the shell's now, so a read is to find the end of the input.
+	// The keyboard returns to the shell, so a child that reads must get the end of its input at once.
 	modes.Lflag &^= unix.ICANON
 	modes.Cc[unix.VMIN], modes.Cc[unix.VTIME] = 0, 0
 	_ = unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, &modes)
@@ -202,47 +204,52 @@ func (r *Relay) serveSurvivors() {
 	}
 }
 
-// finish is release for a program that has ended, and so will not complete a sequence or a character.
-func (r *Relay) finish() {
+// finishOutput is restoreUser for a program that has ended. It also writes
+// any unfinished escape sequence or character, which nothing will complete now.
+func (r *Relay) finishOutput() {
 	r.drain()
 	r.user.write(r.tracker.Flush())
-	r.release()
+	r.restoreUser()
 }
 
-func (r *Relay) release() {
+// restoreUser shows the waiting output, and gives the user's terminal back its default modes and its initial termios.
+func (r *Relay) restoreUser() {
 	r.leaveScreen()
 	if r.options.Pause != nil { // a prompt follows
 		r.user.writeString(r.tracker.EndLine())
 	}
-	r.user.set(r.user.initial)
+	r.user.setTermios(r.user.initial)
 	r.suspended = false
 }
 
+// enterScreen gives the user's terminal the program's modes and picture, unless it has them already.
 func (r *Relay) enterScreen() {
 	if !r.onScreen {
-		r.user.writeString(r.tracker.Enter(r.interactive()))
+		r.user.writeString(r.tracker.Enter(r.readsSingleKeys()))
 		r.onScreen = true
 	}
 }
 
 // drain shows the output that is waiting.
 func (r *Relay) drain() {
-	// The bound is for a program, or a child of it, that is still writing.
+	// The loop is bounded, because the program or one of its children may still be writing.
 	for range 64 {
-		if !r.show() {
+		if !r.showOutput() {
 			break
 		}
 	}
 }
 
+// leaveScreen shows the waiting output, and undoes enterScreen.
 func (r *Relay) leaveScreen() {
 	r.drain()
 	if r.onScreen {
-		r.user.writeString(r.tracker.Leave(r.interactive()))
+		r.user.writeString(r.tracker.Leave(r.readsSingleKeys()))
 		r.onScreen = false
 	}
 }
 
+// resize gives the program's terminal and the tracker the size of the user's terminal.
 func (r *Relay) resize() {
 	if size, err := pty.GetsizeFull(r.user.screen); err == nil {
 		r.tracker.Resize(int(size.Cols), int(size.Rows))
@@ -259,5 +266,5 @@ func (r *Relay) programTermios() *unix.Termios {
 	return modes
 }
 
-// interactive reports whether the program reads single keys.
-func (r *Relay) interactive() bool { return r.programTermios().Lflag&unix.ICANON == 0 }
+// readsSingleKeys reports whether the program has turned off the line editing of its terminal.
+func (r *Relay) readsSingleKeys() bool { return r.programTermios().Lflag&unix.ICANON == 0 }

@@ -7,10 +7,10 @@ import (
 
 const keyboardPath = "CONIN$"
 
-// readable cannot wait on Windows, so there the prompt notices ctx only after a key.
-func readable(ctx context.Context, _ *os.File) bool { return ctx.Err() == nil }
+// awaitKey cannot wait on Windows, so there the prompt notices ctx only after a key.
+func awaitKey(ctx context.Context, _ *os.File) bool { return ctx.Err() == nil }
 
-func background() bool { return false }
+func inBackground() bool { return false }
 
 // A Relay is never made on Windows, where the program shares the console.
 type Relay struct{}
@@ -33,7 +33,7 @@ func (*Relay) Replace() {}
 // Interject calls write.
 func (*Relay) Interject(write func()) { write() }
 
-// Interrupt reports that it cannot.
+// Interrupt reports false, since there is no terminal to send a Ctrl-C through.
 func (*Relay) Interrupt() bool { return false }
 
 // Reset does nothing.

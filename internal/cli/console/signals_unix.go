@@ -14,10 +14,11 @@ import (
 func (r *Relay) handleSignals() {
 	signal.Notify(r.signals, unix.SIGWINCH, unix.SIGTSTP, unix.SIGCONT, unix.SIGHUP)
 	if r.options.Pause == nil {
-		signal.Reset(unix.SIGQUIT) // which would end the program before it has shown its goroutines
+		// The command's own handler of SIGQUIT would end the program before it has printed its goroutines.
+		signal.Reset(unix.SIGQUIT)
 		signal.Notify(r.signals, unix.SIGQUIT)
 	}
-	go func() { // until Close
+	go func() { // Close ends this loop
 		for received := range r.signals {
 			switch received {
 			case unix.SIGQUIT:
@@ -29,9 +30,9 @@ func (r *Relay) handleSignals() {
 					r.send(unix.SIGHUP)
 				}
 			case unix.SIGTSTP:
-				r.locked(r.suspend)
+				r.withCopyingStopped(r.suspend)
 			default:
-				r.locked(r.refresh)
+				r.withCopyingStopped(r.refresh)
 			}
 		}
 	}()
@@ -40,13 +41,14 @@ func (r *Relay) handleSignals() {
 // Interrupt gives the program a Ctrl-C, and reports whether there is a program.
 func (r *Relay) Interrupt() bool { return r != nil && r.send(unix.SIGINT) }
 
-// send signals the processes in the foreground of the program's terminal.
+// send signals the processes in the foreground of the program's terminal, and reports whether there are any.
 func (r *Relay) send(sig unix.Signal) bool {
 	group, err := unix.IoctlGetInt(r.masterFD, unix.TIOCGPGRP)
 	return err == nil && group > 1 && unix.Kill(-group, sig) == nil
 }
 
 // suspend stops the program and this process, as Ctrl-Z would if they shared a terminal.
+// It is an argument for withCopyingStopped.
 func (r *Relay) suspend(wasCopying bool) bool {
 	// Without a shell that controls jobs, nobody would continue them.
 	session, err := unix.Getsid(0)
@@ -54,13 +56,13 @@ func (r *Relay) suspend(wasCopying bool) bool {
 		return wasCopying
 	}
 	r.send(unix.SIGSTOP)
-	r.release()
+	r.restoreUser()
 	r.suspended = wasCopying
 	_ = unix.Kill(os.Getpid(), unix.SIGSTOP)
 	return false
 }
 
-// refresh catches up with a new size, and undoes suspend.
+// refresh passes on the terminal's present size, and undoes suspend. It is an argument for withCopyingStopped.
 func (r *Relay) refresh(wasCopying bool) bool {
 	r.resize()
 	if !r.suspended {

@@ -14,13 +14,13 @@ import (
 // A tty is the user's terminal. Its termios are changed only as far as a program
 // needs, since the other commands of a pipeline may be using it too.
 type tty struct {
-	screen   *os.File
-	keyboard int // a file descriptor, or -1
-	fd       int // that of the screen, for its termios
-	opened   bool
+	screen   *os.File // where output is written
+	keyboard int      // the file descriptor that keys are read from, or -1
+	fd       int      // the file descriptor of screen, for ioctl calls
+	reopened bool     // reopen has opened screen and keyboard, so close has to close them
 
-	initial unix.Termios // as they would be without the program
-	current unix.Termios // as set last
+	initial unix.Termios // the termios as they would be without the program
+	current unix.Termios // the termios that this process has set last
 }
 
 // openTTY returns the one terminal that some of the streams lead to. It returns nil
@@ -36,7 +36,7 @@ func openTTY(streams []*os.File) *tty {
 		}
 	}
 	t := &tty{screen: terminals[len(terminals)-1], keyboard: -1}
-	if controls(t.screen) {
+	if isControlling(t.screen) {
 		t.reopen()
 	}
 	if t.keyboard < 0 && IsTerminal(os.Stdin) {
@@ -52,8 +52,8 @@ func openTTY(streams []*os.File) *tty {
 	return t
 }
 
-// reopen opens the controlling terminal, since a stream may go only one way. Reads
-// must not block, as another process can take a key after select has seen it.
+// reopen opens the controlling terminal, since a stream may be open only for reading or only for
+// writing. Reads must not block, because another process can take a key after select has seen it.
 func (t *tty) reopen() {
 	keyboard, err := unix.Open(keyboardPath, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -64,28 +64,30 @@ func (t *tty) reopen() {
 		_ = unix.Close(keyboard)
 		return
 	}
-	t.keyboard, t.screen, t.opened = keyboard, screen, true
+	t.keyboard, t.screen, t.reopened = keyboard, screen, true
 }
 
 func (t *tty) close() {
-	if t.opened {
+	if t.reopened {
 		_ = unix.Close(t.keyboard)
 		_ = t.screen.Close()
 	}
 }
 
-// controls reports whether a file is this process's controlling terminal.
-func controls(f *os.File) bool {
+// isControlling reports whether a file is this process's controlling terminal.
+func isControlling(f *os.File) bool {
 	_, err := unix.IoctlGetInt(int(f.Fd()), unix.TIOCGPGRP)
 	return err == nil
 }
 
+// sameTerminal reports whether two files are one terminal. /dev/tty is a file of its own, so it needs the second test.
 func sameTerminal(a, b *os.File) bool {
 	infoA, errA := a.Stat()
 	infoB, errB := b.Stat()
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB) || controls(a) && controls(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB) || isControlling(a) && isControlling(b)
 }
 
+// inForeground reports whether this process may change and read the terminal without disturbing another job.
 func (t *tty) inForeground() bool {
 	group, err := unix.IoctlGetInt(t.fd, unix.TIOCGPGRP)
 	return err != nil || group == unix.Getpgrp()
@@ -97,16 +99,19 @@ func (t *tty) hungUp() bool {
 	return errors.Is(err, unix.EIO)
 }
 
-// set changes the termios, unless the terminal is another job's.
-func (t *tty) set(modes unix.Termios) {
-	if modes != t.current && t.inForeground() && unix.IoctlSetTermios(t.fd, setTermios, &modes) == nil {
+// setTermios changes the termios, unless another job is in the foreground.
+func (t *tty) setTermios(modes unix.Termios) {
+	if modes == t.current || !t.inForeground() {
+		return
+	}
+	if err := unix.IoctlSetTermios(t.fd, setTermios, &modes); err == nil {
 		t.current = modes
 	}
 }
 
-// readable reports whether keys are for this process. They are not if another
+// ownsKeys reports whether this process may read the keyboard. It may not if another
 // command of the pipeline has changed the termios, to page or to ask for a password.
-func (t *tty) readable() bool {
+func (t *tty) ownsKeys() bool {
 	now, err := unix.IoctlGetTermios(t.fd, getTermios)
 	return t.keyboard >= 0 && err == nil && now.Lflag&inputFlags == t.current.Lflag&inputFlags && t.inForeground()
 }
@@ -126,6 +131,7 @@ func makeRaw(modes *unix.Termios) {
 	modes.Cc[unix.VMIN], modes.Cc[unix.VTIME] = 1, 0
 }
 
+// addsReturns reports whether a terminal with these termios writes "\r\n" for each "\n".
 func addsReturns(modes *unix.Termios) bool {
 	return modes.Oflag&unix.OPOST != 0 && modes.Oflag&unix.ONLCR != 0
 }
@@ -142,13 +148,13 @@ func (t *tty) write(output []byte) {
 	if addsReturns(&modes) && bytes.Count(output, lf) != bytes.Count(output, crlf) {
 		unprocessed := modes
 		unprocessed.Oflag &^= unix.OPOST
-		t.set(unprocessed)
-		defer t.set(modes)
+		t.setTermios(unprocessed)
+		defer t.setTermios(modes)
 	}
 	if addsReturns(&t.current) {
 		output = bytes.ReplaceAll(output, crlf, lf)
 	}
-	_, _ = t.screen.Write(output) // a terminal that has hung up sends SIGHUP
+	_, _ = t.screen.Write(output) // a write fails if the terminal has hung up, and SIGHUP reports that
 }
 
 func (t *tty) writeString(output string) { t.write([]byte(output)) }

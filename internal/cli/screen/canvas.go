@@ -13,13 +13,13 @@ import (
 type canvas struct {
 	*vt.Emulator
 	// inline says that the first row is wherever the cursor was, and not the top of the screen.
-	inline bool
-	saved  *uv.Position // where the program has saved the cursor, if it has
+	inline      bool
+	savedCursor *uv.Position // where the program has saved the cursor, if it has
 }
 
 func newCanvas(width, height int, inline bool) *canvas {
 	c := &canvas{Emulator: vt.NewEmulator(width, height), inline: inline}
-	c.SetScrollbackSize(1)
+	c.SetScrollbackSize(1) // enough to notice that the output has scrolled
 	// The real terminal answers the program's queries. The emulator would block on its own answers.
 	if answers, ok := c.InputPipe().(io.Closer); ok {
 		_ = answers.Close()
@@ -27,8 +27,8 @@ func newCanvas(width, height int, inline bool) *canvas {
 	return c
 }
 
-// write reports whether the emulator could follow the output. A program can write
-// anything, and a panic over that must cost no more than the picture.
+// write draws some output, and reports whether the emulator could follow it. A program
+// can write anything, and if the emulator panics, only the picture may be lost.
 func (c *canvas) write(output []byte) (ok bool) {
 	defer func() { ok = recover() == nil }()
 	_, _ = c.Write(output) // it fails only after Close
@@ -36,7 +36,8 @@ func (c *canvas) write(output []byte) (ok bool) {
 }
 
 // isPicture reports whether the canvas, which may be nil, has to be painted again after other output.
-func (c *canvas) isPicture(interactive bool) bool { return c != nil && (interactive || !c.inline) }
+// For singleKeys, see [Tracker.Leave].
+func (c *canvas) isPicture(singleKeys bool) bool { return c != nil && (singleKeys || !c.inline) }
 
 // usedRows counts the rows down to the last that is not blank.
 func (c *canvas) usedRows() int {
@@ -59,8 +60,8 @@ func (c *canvas) moveBelow() string {
 	return "\r" + strings.Repeat("\n", used-row)
 }
 
-// paint returns the picture, to be written from the start of a line. A whole screen
-// has all its rows, so that what was written before scrolls out of the way.
+// paint returns the picture, to be written from the start of a line. Unless the canvas is
+// inline, the result includes the blank rows, so that earlier text scrolls out of the way.
 func (c *canvas) paint() string {
 	rows := strings.Split(c.Render(), "\n")
 	if c.inline {
@@ -69,18 +70,19 @@ func (c *canvas) paint() string {
 	return "\r" + strings.Join(rows, "\r\n")
 }
 
+// inlineRows counts the rows down to the last text or to the cursor, whichever is lower.
 func (c *canvas) inlineRows() int { return max(c.usedRows(), c.CursorPosition().Y+1) }
 
-// placeCursor returns the sequences that put the cursor back after paint. The
-// terminal has the margins of m.
+// placeCursor returns the sequences that put the cursor back after paint, and that save
+// the cursor again if the program had saved it. The terminal must already have the margins of m.
 func (c *canvas) placeCursor(m *modes) string {
 	moveTo := func(at uv.Position) string { return ansi.CursorPosition(at.X+1, at.Y+1-m.originRow()) }
 	at := c.CursorPosition()
 	switch {
 	case c.inline:
 		return strings.Repeat(ansi.CUU1, c.inlineRows()-1-at.Y) + ansi.CursorHorizontalAbsolute(at.X+1)
-	case c.saved != nil:
-		return moveTo(*c.saved) + m.saved.String() + ansi.SaveCursor + ansi.ResetStyle + moveTo(at)
+	case c.savedCursor != nil:
+		return moveTo(*c.savedCursor) + m.savedStyle.String() + ansi.SaveCursor + ansi.ResetStyle + moveTo(at)
 	}
 	return moveTo(at)
 }

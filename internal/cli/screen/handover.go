@@ -9,27 +9,27 @@ import (
 // Leave returns the sequences that put the terminal in its default state, with the
 // cursor below what the program has drawn. For plain output it returns nothing.
 //
-// interactive says that the program reads single keys. Only then are lines below a
-// hidden cursor taken for a picture, and not for a log with a spinner.
-func (t *Tracker) Leave(interactive bool) string {
+// singleKeys says that the program reads single keys. Only then does the output
+// after a hidden cursor count as a picture. Otherwise it is likely a log with a spinner.
+func (t *Tracker) Leave(singleKeys bool) string {
 	var b strings.Builder
-	if t.overlong {
+	if t.inSequence {
 		b.WriteString(stringTerminator)
 	}
-	if t.alternate != 0 {
+	if t.alternateMode != 0 {
 		b.WriteString(t.modes.resetMargins(false))
-		b.WriteString(t.modes.alternateKeys.pop())
-		b.WriteString(ansi.ResetMode(ansi.DECMode(t.alternate)))
-		if t.alternate != modeAltScreenSaveCursor {
+		b.WriteString(t.modes.alternateKeys.reset())
+		b.WriteString(ansi.ResetMode(ansi.DECMode(t.alternateMode)))
+		if t.alternateMode != modeAltScreenSaveCursor {
 			b.WriteString(t.returnCursor())
 		}
-		b.WriteString(ansi.ResetStyle) // the cursor has brought its old style back
+		b.WriteString(ansi.ResetStyle) // restoring the cursor has also restored the style that was saved with it
 	} else {
 		b.WriteString(t.modes.resetMargins(true))
 	}
-	b.WriteString(t.modes.mainKeys.pop())
+	b.WriteString(t.modes.mainKeys.reset())
 	b.WriteString(t.modes.reset())
-	if t.alternate == 0 && t.canvas.isPicture(interactive) {
+	if t.alternateMode == 0 && t.canvas.isPicture(singleKeys) {
 		b.WriteString(t.canvas.moveBelow())
 		t.midLine = false
 	}
@@ -38,7 +38,7 @@ func (t *Tracker) Leave(interactive bool) string {
 
 // returnCursor places the cursor after a switch to the main screen that does not restore it.
 func (t *Tracker) returnCursor() string {
-	if t.savedMain {
+	if t.savedMainCursor {
 		return ansi.RestoreCursor
 	}
 	return ansi.CursorPosition(1, t.height) + "\r\n"
@@ -54,21 +54,21 @@ func (t *Tracker) EndLine() string {
 }
 
 // Enter returns the sequences that undo [Tracker.Leave], whatever lines were written
-// since. It paints the program's picture from a copy. To ask the program for that
-// would not work with all, and would make others evaluate the searched text again.
-func (t *Tracker) Enter(interactive bool) string {
+// since. It paints the program's picture from a copy. Asking the program to redraw
+// would not work with every program, and would make some evaluate the searched text again.
+func (t *Tracker) Enter(singleKeys bool) string {
 	var b strings.Builder
-	b.WriteString(t.modes.mainKeys.push())
-	if t.alternate != 0 {
-		if t.alternate != modeAltScreenSaveCursor && t.savedMain {
+	b.WriteString(t.modes.mainKeys.set())
+	if t.alternateMode != 0 {
+		if t.alternateMode != modeAltScreenSaveCursor && t.savedMainCursor {
 			b.WriteString(ansi.SaveCursor)
 		}
-		b.WriteString(ansi.SetMode(ansi.DECMode(t.alternate)))
+		b.WriteString(ansi.SetMode(ansi.DECMode(t.alternateMode)))
 		b.WriteString(ansi.CursorHomePosition + ansi.EraseEntireScreen)
-		b.WriteString(t.modes.alternateKeys.push())
+		b.WriteString(t.modes.alternateKeys.set())
 	}
-	if !t.canvas.isPicture(interactive) {
-		b.WriteString(t.modes.setMargins(t.alternate == 0))
+	if !t.canvas.isPicture(singleKeys) {
+		b.WriteString(t.modes.setMargins(t.alternateMode == 0))
 		b.WriteString(t.modes.set())
 		return b.String()
 	}
@@ -81,7 +81,7 @@ func (t *Tracker) Enter(interactive bool) string {
 
 // AlternateText returns the text on the alternate screen, which [Tracker.Leave] hides.
 func (t *Tracker) AlternateText() string {
-	if t.alternate == 0 || t.canvas == nil {
+	if t.alternateMode == 0 || t.canvas == nil {
 		return ""
 	}
 	return strings.Trim(t.canvas.String(), "\n")

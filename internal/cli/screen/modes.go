@@ -12,17 +12,18 @@ import (
 
 // modes are the ways in which a terminal differs from its default state.
 type modes struct {
-	settings []setting // in the order in which they were made, since later mouse modes win
-	style    uv.Style
-	saved    uv.Style // with the cursor
-	top      int      // the first row of the scroll region, from 1, or 0
-	region   string   // the sequence that has set it
-	origin   bool     // rows count from there
+	settings   []setting // in the order in which they were made, since later mouse modes win
+	style      uv.Style  // the colours and attributes of the next text
+	savedStyle uv.Style  // the style that was saved together with the cursor
+	regionTop  int       // the first row of the scroll region, counted from 1; 0 if it is not given
+	region     string    // the sequence that has set the scroll region; empty for the whole screen
+	originMode bool      // rows are counted from the top of the scroll region
 
-	mainKeys, alternateKeys keyStack
+	mainKeys, alternateKeys keyStack // the keyboard flags of each screen
 }
 
-// A setting is one difference, as the sequences that make and undo it. The second identifies it.
+// A setting is one difference from the default state, given as the sequences
+// that make it and undo it. Two settings with the same reset are of the same mode.
 type setting struct{ set, reset string }
 
 // update records a setting, or forgets it if the program has gone back to the default.
@@ -45,7 +46,7 @@ func (m *modes) set() string {
 	return b.String()
 }
 
-// reset returns the sequences that undo those of set.
+// reset returns the sequences that undo [modes.set].
 func (m *modes) reset() string {
 	var b strings.Builder
 	for _, s := range slices.Backward(m.settings) {
@@ -64,13 +65,13 @@ func (m *modes) setMargins(keepCursor bool) string {
 	if keepCursor && sequences != "" {
 		sequences = ansi.SaveCursor + sequences + ansi.RestoreCursor
 	}
-	if m.origin {
+	if m.originMode {
 		sequences += ansi.SetModeOrigin
 	}
 	return sequences
 }
 
-// resetMargins returns the sequences that undo those of setMargins.
+// resetMargins returns the sequences that undo [modes.setMargins].
 func (m *modes) resetMargins(keepCursor bool) (sequences string) {
 	if m.region != "" {
 		sequences = "\x1b[r"
@@ -78,7 +79,7 @@ func (m *modes) resetMargins(keepCursor bool) (sequences string) {
 	if keepCursor && sequences != "" {
 		sequences = ansi.SaveCursor + sequences + ansi.RestoreCursor
 	}
-	if m.origin {
+	if m.originMode {
 		sequences += ansi.ResetModeOrigin
 	}
 	return sequences
@@ -86,13 +87,13 @@ func (m *modes) resetMargins(keepCursor bool) (sequences string) {
 
 // originRow returns how many rows lie above the one that the terminal calls the first.
 func (m *modes) originRow() int {
-	if !m.origin {
+	if !m.originMode {
 		return 0
 	}
-	return max(m.top-1, 0)
+	return max(m.regionTop-1, 0)
 }
 
-// The private modes that need more than to be set and reset.
+// The private modes that are on by default, or that need special handling.
 const (
 	modeANSI          = 2
 	modeWideColumns   = 3
@@ -102,18 +103,19 @@ const (
 	modeCursorVisible = 25
 )
 
+// setByDefault reports whether a private mode is on in a terminal's default state.
 func setByDefault(mode int) bool {
 	return mode == modeANSI || mode == modeAutoWrap || mode == modeAutoRepeat || mode == modeCursorVisible
 }
 
-// setPrivate records a private mode. It needs no list of those for the mouse, focus,
-// paste, cursor keys, synchronized output and so on, since all are off by default.
+// setPrivate records a private mode. It needs no list of the modes for the mouse, focus,
+// paste, cursor keys, synchronized output and so on, since all of them are off by default.
 func (m *modes) setPrivate(mode int, on bool) {
 	set, reset := ansi.SetMode(ansi.DECMode(mode)), ansi.ResetMode(ansi.DECMode(mode))
 	switch {
 	case mode == modeWideColumns: // a change would erase the screen
 	case mode == modeOrigin:
-		m.origin = on
+		m.originMode = on
 	case setByDefault(mode):
 		m.update(!on, reset, set)
 	default:
@@ -121,9 +123,10 @@ func (m *modes) setPrivate(mode int, on bool) {
 	}
 }
 
-// The resources of xterm's "CSI > m".
+// modifyOtherKeys is the first parameter of xterm's "CSI > 4 ; LEVEL m", which changes how keys are reported.
 const modifyOtherKeys = 4
 
+// handleCSI records the lasting effect of a CSI sequence. onAlternate says that the alternate screen is shown.
 func (m *modes) handleCSI(cmd ansi.Cmd, params ansi.Params, onAlternate bool) {
 	first, _, _ := params.Param(0, 0)
 	second, _, _ := params.Param(1, 0)
@@ -132,20 +135,20 @@ func (m *modes) handleCSI(cmd ansi.Cmd, params ansi.Params, onAlternate bool) {
 		keys = &m.alternateKeys
 	}
 	switch int(cmd) {
-	case 'm':
+	case 'm': // colours and attributes
 		uv.ReadStyle(params, &m.style)
-	case 'h', 'l':
+	case 'h', 'l': // set or reset a mode
 		params.ForEach(0, func(_, number int, _ bool) {
-			if mode := ansi.ANSIMode(number); mode != ansi.ModeSendReceive { // which is set by default
+			if mode := ansi.ANSIMode(number); mode != ansi.ModeSendReceive { // that mode is on by default, so it must not be reset
 				m.update(cmd == 'h', ansi.SetMode(mode), ansi.ResetMode(mode))
 			}
 		})
-	case 'r':
-		m.top, m.region = first, ""
+	case 'r': // the scroll region
+		m.regionTop, m.region = first, ""
 		if first > 1 || second > 0 {
 			m.region = ansi.SetTopBottomMargins(first, second)
 		}
-	case ansi.Command(0, ' ', 'q'):
+	case ansi.Command(0, ' ', 'q'): // the shape of the cursor
 		m.update(first != 0, ansi.SetCursorStyle(first), "\x1b[0 q")
 	case ansi.Command('>', 0, 'm'):
 		if first == modifyOtherKeys {
@@ -158,18 +161,19 @@ func (m *modes) handleCSI(cmd ansi.Cmd, params ansi.Params, onAlternate bool) {
 	case ansi.Command('=', 0, 'u'):
 		keys.handleSet(first, second)
 	case ansi.Command(0, '!', 'p'): // a soft reset, which leaves the other settings
-		m.style, m.region, m.origin = uv.Style{}, "", false
+		m.style, m.region, m.originMode = uv.Style{}, "", false
 		m.setPrivate(modeCursorVisible, true)
 	}
 }
 
+// handleESC records the lasting effect of a plain ESC sequence.
 func (m *modes) handleESC(cmd ansi.Cmd) {
 	switch {
-	case cmd == '8': // which restores the cursor
-		m.style = m.saved
+	case cmd == '8': // restore the cursor and its style
+		m.style = m.savedStyle
 	case cmd == '=' || cmd == '>':
 		m.update(cmd == '=', ansi.KeypadApplicationMode, ansi.KeypadNumericMode)
-	case cmd.Intermediate() == '(' || cmd.Intermediate() == ')': // a character set, such as that for lines
+	case cmd.Intermediate() == '(' || cmd.Intermediate() == ')': // a character set, such as the one for line drawing
 		designate := "\x1b" + string(cmd.Intermediate())
 		m.update(cmd.Final() != 'B', designate+string(cmd.Final()), designate+"B")
 	}
@@ -183,7 +187,7 @@ func (m *modes) handleText(text []byte) {
 }
 
 // The operating system commands that have a lasting effect. Adding oscReset to
-// that of a colour gives the command that resets it.
+// the command that sets a colour gives the command that resets the colour.
 const (
 	oscPalette     = 4
 	oscHyperlink   = 8
@@ -193,6 +197,7 @@ const (
 	oscReset       = 100
 )
 
+// handleOSC records the lasting effect of an OSC sequence, whose whole text is data.
 func (m *modes) handleOSC(cmd int, data []byte) {
 	osc := func(format string, args ...any) string { return "\x1b]" + fmt.Sprintf(format, args...) + "\a" }
 	args := strings.Split(string(data), ";")[1:]

@@ -37,10 +37,13 @@ func TestModesAreUndoneAndRedone(t *testing.T) {
 	} {
 		expand := strings.NewReplacer("^", "\x1b").Replace
 		tracker := NewTracker(80, 24)
-		if got := scanBytes(tracker, expand(test.output)); got != expand(test.output) {
+		got := scanBytes(tracker, expand(test.output))
+		if got != expand(test.output) {
 			t.Errorf("%q comes through as %q", test.output, got)
 		}
-		if leave, enter := tracker.Leave(false), tracker.Enter(false); leave != expand(test.leave) || enter != expand(test.enter) {
+		leave := tracker.Leave(false)
+		enter := tracker.Enter(false)
+		if leave != expand(test.leave) || enter != expand(test.enter) {
 			t.Errorf("%q is undone by %q and redone by %q, want %q and %q", test.output, leave, enter, test.leave, test.enter)
 		}
 	}
@@ -59,7 +62,8 @@ func TestPauseAtEachByte(t *testing.T) {
 		for i := range len(test.output) {
 			tracker := NewTracker(20, 8)
 			paused := scanBytes(tracker, test.before+test.output[:i]) + tracker.Leave(true) + tracker.EndLine() + "match\r\n"
-			if e := emulate(paused); e.IsAltScreen() || e.CursorHidden() || !strings.Contains("\n"+e.String()+"\n", "\nmatch\n") {
+			e := emulate(paused)
+			if e.IsAltScreen() || e.CursorHidden() || !strings.Contains("\n"+e.String()+"\n", "\nmatch\n") {
 				t.Fatalf("%s: paused at byte %d, the screen is:\n%s", name, i, e)
 			}
 			got := emulate(paused + tracker.Enter(true) + scanBytes(tracker, test.output[i:]))
@@ -70,6 +74,7 @@ func TestPauseAtEachByte(t *testing.T) {
 	}
 }
 
+// emulate returns a small terminal that has been given some output.
 func emulate(output string) *vt.Emulator {
 	e := vt.NewEmulator(20, 8)
 	_ = e.InputPipe().(io.Closer).Close()

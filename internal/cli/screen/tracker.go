@@ -1,5 +1,10 @@
 // Package screen follows what a program's output does to a terminal, so that the
 // terminal can be taken from the program and given back as it was.
+//
+// A [Tracker] parses the output (tracker.go). It records the modes that escape sequences change
+// (modes.go, keys.go), and keeps a copy of the picture of a full-screen program (canvas.go). From
+// those records it makes the sequences that undo and redo the program's changes (handover.go).
+// "Sequence" always means an escape sequence. CSI, ESC and OSC are the three kinds of them.
 package screen
 
 import (
@@ -21,15 +26,15 @@ const stringTerminator = "\x1b\\"
 type Tracker struct {
 	width, height int
 	parser        *ansi.Parser
-	held          []byte // the start of a sequence or a character
-	overlong      bool   // the terminal has been given the start of an unfinished sequence
+	held          []byte // an unfinished sequence or character that Scan has held back
+	inSequence    bool   // a sequence has outgrown maxHeld, so the terminal has been given its start
 
-	modes     modes
-	alternate int     // the mode by which the program has entered the alternate screen, or 0
-	savedMain bool    // the program has saved the cursor of the main screen
-	canvas    *canvas // nil if the program only writes lines
-	atHome    bool    // the last output moved the cursor to the top left corner
-	midLine   bool    // the last text on the main screen did not end its line
+	modes           modes
+	alternateMode   int     // the mode by which the program has entered the alternate screen, or 0
+	savedMainCursor bool    // the program has saved the cursor of the main screen
+	canvas          *canvas // nil if the program only writes lines
+	atHome          bool    // the last output moved the cursor to the top left corner
+	midLine         bool    // the last text on the main screen did not end its line
 }
 
 // NewTracker returns a tracker for a terminal in its default state.
@@ -72,19 +77,20 @@ func (t *Tracker) Flush() []byte {
 	rest := t.held
 	if t.parser.State() != parser.GroundState {
 		rest = append(rest, stringTerminator...)
-	} else if len(rest) > 0 && t.alternate == 0 {
+	} else if len(rest) > 0 && t.alternateMode == 0 {
 		t.midLine = true
 	}
 	t.parser.Reset()
-	t.held, t.overlong = nil, false
+	t.held, t.inSequence = nil, false
 	return rest
 }
 
-// scanText reads output up to the next sequence, and appends it to complete.
+// scanText reads output up to the next sequence, and appends it to complete. It also returns how many bytes it has read.
 func (t *Tracker) scanText(output, complete []byte) (n int, _ []byte) {
 	text, _, followed := bytes.Cut(output, []byte{ansi.ESC})
 	n = len(text)
-	text, t.held = append(t.held, text...), nil
+	text = append(t.held, text...)
+	t.held = nil
 	if !followed {
 		whole := wholeRunes(text)
 		text, t.held = text[:whole], bytes.Clone(text[whole:])
@@ -94,7 +100,7 @@ func (t *Tracker) scanText(output, complete []byte) (n int, _ []byte) {
 	}
 	t.modes.handleText(text)
 	t.atHome = false
-	if t.alternate == 0 {
+	if t.alternateMode == 0 {
 		t.midLine = text[len(text)-1] != '\n'
 	}
 	t.draw(text)
@@ -111,12 +117,13 @@ func wholeRunes(text []byte) int {
 	return len(text)
 }
 
-// scanSequence reads output up to the end of a sequence, and then appends that to complete.
+// scanSequence reads output up to the end of a sequence, and appends the sequence to complete
+// once it has ended. It also returns how many bytes it has read.
 func (t *Tracker) scanSequence(output, complete []byte) (n int, _ []byte) {
 	canvas := t.canvas
 	for _, b := range output {
 		n++
-		// The parser takes some bytes of UTF-8 for controls, which terminals do not.
+		// The parser would take some bytes of UTF-8 for control characters. Terminals do not.
 		if b < utf8.RuneSelf {
 			t.parser.Advance(b)
 		}
@@ -129,31 +136,33 @@ func (t *Tracker) scanSequence(output, complete []byte) (n int, _ []byte) {
 	if unfinished && len(t.held) < maxHeld {
 		return n, complete
 	}
-	if t.canvas == canvas && !unfinished && !t.overlong { // a new canvas is blank already
+	if t.canvas == canvas && !unfinished && !t.inSequence { // a sequence that has started a new canvas need not be drawn on it
 		t.draw(t.held)
 	}
 	complete = append(complete, t.held...)
-	t.held, t.overlong = t.held[:0], unfinished
+	t.held, t.inSequence = t.held[:0], unfinished
 	return n, complete
 }
 
-// draw keeps the canvas up to date. Output that scrolls off the main screen is
-// taken for plain lines, which need no repainting.
+// draw keeps the canvas up to date. Once output scrolls off the main screen, the program is
+// taken to write plain lines, which need no repainting, and the canvas is dropped.
 func (t *Tracker) draw(output []byte) {
 	if t.canvas == nil {
 		return
 	}
 	ok := t.canvas.write(output)
-	if !ok || t.alternate == 0 && t.canvas.ScrollbackLen() > 0 {
+	if !ok || t.alternateMode == 0 && t.canvas.ScrollbackLen() > 0 {
 		t.canvas = nil
 	}
 }
 
+// startCanvas begins a blank copy of the picture, with the present modes.
 func (t *Tracker) startCanvas(inline bool) {
 	t.canvas = newCanvas(t.width, t.height, inline)
 	t.canvas.write([]byte(t.modes.set()))
 }
 
+// handleCSI acts on the CSI sequences that concern the screen as a whole, and leaves the others to t.modes.
 func (t *Tracker) handleCSI(cmd ansi.Cmd, params ansi.Params) {
 	first, _, _ := params.Param(0, 0)
 	second, _, _ := params.Param(1, 0)
@@ -165,12 +174,12 @@ func (t *Tracker) handleCSI(cmd ansi.Cmd, params ansi.Params) {
 			// "r" restores a saved value, which is most likely the default.
 			t.setPrivateMode(mode, cmd.Final() == 'h' || cmd.Final() == 'r' && setByDefault(mode))
 		})
-	case cmd == 'J' && t.alternate == 0 && (first == 2 || first == 0 && wasAtHome):
+	case cmd == 'J' && t.alternateMode == 0 && (first == 2 || first == 0 && wasAtHome): // the whole screen is erased
 		t.startCanvas(false)
 	case cmd == 's':
 		t.saveCursor()
 	default:
-		t.modes.handleCSI(cmd, params, t.alternate != 0)
+		t.modes.handleCSI(cmd, params, t.alternateMode != 0)
 	}
 }
 
@@ -182,14 +191,15 @@ const (
 	modeAltScreenSaveCursor = 1049
 )
 
+// setPrivateMode acts on "CSI ? MODE h" if on is set, and otherwise on "CSI ? MODE l".
 func (t *Tracker) setPrivateMode(mode int, on bool) {
 	switch mode {
 	case modeOldAltScreen, modeAltScreen, modeAltScreenSaveCursor:
-		if on && t.alternate == 0 {
-			t.alternate = mode
+		if on && t.alternateMode == 0 {
+			t.alternateMode = mode
 			t.startCanvas(false)
-		} else if !on && t.alternate != 0 {
-			t.alternate, t.canvas, t.savedMain = 0, nil, false
+		} else if !on && t.alternateMode != 0 {
+			t.alternateMode, t.canvas, t.savedMainCursor = 0, nil, false
 		}
 	case modeSaveCursor:
 		if on {
@@ -197,27 +207,29 @@ func (t *Tracker) setPrivateMode(mode int, on bool) {
 		}
 	default:
 		t.modes.setPrivate(mode, on)
-		if mode == modeCursorVisible && !on && t.canvas == nil && t.alternate == 0 {
-			t.startCanvas(true)
+		if mode == modeCursorVisible && !on && t.canvas == nil && t.alternateMode == 0 {
+			t.startCanvas(true) // a program that hides the cursor may be about to draw below it
 		}
 	}
 }
 
+// handleESC is like handleCSI, for plain ESC sequences.
 func (t *Tracker) handleESC(cmd ansi.Cmd) {
 	switch cmd {
 	case '7':
 		t.saveCursor()
 	case 'c': // a full reset
-		t.modes, t.alternate, t.canvas, t.midLine = modes{}, 0, nil, false
+		t.modes, t.alternateMode, t.canvas, t.midLine = modes{}, 0, nil, false
 	default:
 		t.modes.handleESC(cmd)
 	}
 }
 
+// saveCursor records that the program has had the terminal save the cursor's position and style.
 func (t *Tracker) saveCursor() {
-	t.savedMain = t.savedMain || t.alternate == 0
-	t.modes.saved = t.modes.style
+	t.savedMainCursor = t.savedMainCursor || t.alternateMode == 0
+	t.modes.savedStyle = t.modes.style
 	if t.canvas != nil {
-		t.canvas.saved = new(t.canvas.CursorPosition())
+		t.canvas.savedCursor = new(t.canvas.CursorPosition())
 	}
 }

@@ -14,17 +14,17 @@ import (
 func (r *Relay) awaitsInput() bool {
 	fd, err := unix.Open(r.slave.Name(), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return true // to withhold keys from a program that needs them would be worse
+		return true // withholding keys from a program that needs them is the worse mistake
 	}
 	defer unix.Close(fd)
 	if unread, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0); unread != 0 {
-		return false
+		return false // the program has not yet read its earlier input
 	}
-	// Linux lets one process at a time read a terminal. So a read of no bytes fails just if another read is waiting.
+	// Linux lets one process at a time read a terminal. So a read of no bytes fails exactly when another read is waiting.
 	if _, err := unix.Read(fd, nil); errors.Is(err, unix.EAGAIN) {
 		return true
 	}
-	// The other signs are less sure, so a pager that reads single keys comes first.
+	// Polling is weaker evidence, so it does not count while a pager reads single keys from the user's terminal.
 	return r.user.current.Lflag&unix.ICANON != 0 && r.foregroundPolls()
 }
 
@@ -47,13 +47,14 @@ func (r *Relay) foregroundPolls() bool {
 	return false
 }
 
+// These match the kernel function in /proc/PID/task/TID/wchan, and two lines of /proc/PID/fdinfo/FD.
 var (
 	selectOrPoll = regexp.MustCompile(`^(poll_schedule_timeout|do_select|core_sys_select|do_poll|do_sys_poll)`)
 	openFlags    = regexp.MustCompile(`(?m)^flags:\s*(\d+)`)
 	epollTarget  = regexp.MustCompile(`(?m)^tfd:\s*(\d+)`)
 )
 
-// polls reports whether the process with this folder in /proc has the terminal in an epoll set, or open for
+// polls reports whether a process, given as its folder in /proc, has the terminal in an epoll set or open for
 // reads that do not block. It also counts any wait in select or poll, since /proc does not say for which files.
 func polls(process, terminal string) bool {
 	waits, _ := filepath.Glob(process + "/task/*/wchan")
