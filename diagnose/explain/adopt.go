@@ -50,8 +50,8 @@ const tolerance = 2
 
 // subsumes reports whether a condition holds for the witness of a way, and for all but a few of its samples.
 func (s *search) subsumes(c pattern.Condition, way pattern.Sequence, few int) bool {
-	holds := func(input string) bool { return c.Matches(s.Read(input)) }
-	return holds(way.Witness(nil, "")) && len(slices.DeleteFunc(s.samples(pattern.Condition{way}, 200), holds)) <= few
+	holds := func(input string) bool { return c.Matches(s.Symbols(input)) }
+	return holds(way.Example()) && len(slices.DeleteFunc(s.samples(pattern.Condition{way}, 200), holds)) <= few
 }
 
 // withOptions returns a copy of a way whose outer gaps also have the options of those of the way that it has come from.

@@ -21,7 +21,7 @@ const (
 // findDeciding gives a report its near misses, and the turns at which those part from the failing runs.
 func (s *search) findDeciding(report *Report) {
 	for _, way := range s.condition {
-		failing := s.inspect(way.Witness(nil, ""))
+		failing := s.inspect(way.Example())
 		if failing == nil {
 			return
 		}
@@ -61,22 +61,22 @@ func (s *search) neighbours(way pattern.Sequence) []string {
 		case n.Number != nil:
 			for _, r := range n.Number.Ranges {
 				if r.Low.Sign() > 0 {
-					bounds = append(bounds, way.Witness(n, n.Number.Spell(new(big.Int).Sub(r.Low, big.NewInt(1)))))
+					bounds = append(bounds, way.ExampleWith(n, n.Number.Spell(new(big.Int).Sub(r.Low, big.NewInt(1)))))
 				}
 				if r.High != nil {
-					bounds = append(bounds, way.Witness(n, n.Number.Spell(new(big.Int).Add(r.High, big.NewInt(1)))))
+					bounds = append(bounds, way.ExampleWith(n, n.Number.Spell(new(big.Int).Add(r.High, big.NewInt(1)))))
 				}
 			}
 		case n.Min > 1:
-			bounds = append(bounds, way.Witness(n, strings.Repeat(n.Piece(), n.Min-1)))
+			bounds = append(bounds, way.ExampleWith(n, strings.Repeat(n.Piece(), n.Min-1)))
 		case n.Min == 1 && n.IsPlain():
-			others = append(others, way.Witness(n, ""))
+			others = append(others, way.ExampleWith(n, ""))
 		}
-		if n.Max > max(1, n.Min) && n.Max < pattern.Many {
-			bounds = append(bounds, way.Witness(n, strings.Repeat(cmp.Or(n.Piece(), "x"), n.Max+1)))
+		if n.Max > max(1, n.Min) && n.Max < pattern.Unlimited {
+			bounds = append(bounds, way.ExampleWith(n, strings.Repeat(cmp.Or(n.Piece(), "x"), n.Max+1)))
 		}
 		if n.IsPlain() && n.Set != s.All() {
-			others = append(others, way.Witness(n, strings.Repeat(n.Example, max(0, n.Min-1))+"x"))
+			others = append(others, way.ExampleWith(n, strings.Repeat(n.Example, max(0, n.Min-1))+"x"))
 		}
 	}
 	return append(bounds, others...)

@@ -15,11 +15,11 @@ type example struct {
 }
 
 func (s *search) example(input string, natural bool) *example {
-	return &example{input: input, read: s.Read(input), natural: natural}
+	return &example{input: input, read: s.Symbols(input), natural: natural}
 }
 
 func (s *search) samples(c pattern.Condition, n int) (inputs []string) {
-	s.sampler.Longest = max(1, min(s.longest(), s.guard-len(s.seed)))
+	s.sampler.MaxExtraPieces = max(1, min(s.longest(), s.guard-len(s.seed)))
 	for i := 0; i < n && len(c) > 0; i++ {
 		inputs = append(inputs, s.sampler.Sample(c[i%len(c)]))
 	}

@@ -19,7 +19,7 @@ func (s *search) extensions(way pattern.Sequence, seed *example) iter.Seq[patter
 		for i, node := range nodes {
 			if node.IsPlain() && node.Min > 0 && edited(way, i, func(n *pattern.Node) { n.Set = s.All() }).Matches(seed.read) {
 				w, node := copyAt(i)
-				if node.Set = node.Set.With(w.substitutes(node, seed.input)); w.way.Matches(seed.read) && !yield(w.way) {
+				if node.Set = node.Set.Union(w.substitutes(node, seed.input)); w.way.Matches(seed.read) && !yield(w.way) {
 					return
 				}
 			}
@@ -47,7 +47,7 @@ func (s *search) chunks(way pattern.Sequence, seed string) (found []string) {
 		previous := ""
 		for from := 0; from+size <= len(parts); from++ {
 			chunk := strings.Join(parts[from:from+size], "")
-			if chunk != previous && !slices.Contains(found, chunk) && way.Matches(s.Read(without(parts, from, from+size))) {
+			if chunk != previous && !slices.Contains(found, chunk) && way.Matches(s.Symbols(without(parts, from, from+size))) {
 				found = append(found, chunk)
 			}
 			previous = chunk
@@ -66,7 +66,7 @@ func (w widener) insert(gap *pattern.Node, chunk string, seed []pattern.Symbol) 
 	// It may only come once, or only before or after the rest of the gap.
 	var rest string
 	for _, filler := range fillers {
-		if rest == "" && before.Set.Covers(pattern.Of(w.Read(filler)...)) {
+		if rest == "" && before.Set.Covers(pattern.SetOf(w.Symbols(filler)...)) {
 			rest = filler
 		}
 	}
@@ -74,7 +74,7 @@ func (w widener) insert(gap *pattern.Node, chunk string, seed []pattern.Symbol) 
 	if repeats, follows, leads := verdicts[0], verdicts[1], verdicts[2]; !repeats || !follows || !leads {
 		parts := pattern.Sequence{pattern.Group(option, 0, 1)}
 		if repeats {
-			parts[0].Max = pattern.Many
+			parts[0].Max = pattern.Unlimited
 		}
 		if follows || !leads {
 			parts = slices.Insert(parts, 0, pattern.Sequence{&before}.Clone()[0])

@@ -120,20 +120,20 @@ func (s *search) classes(own string) []pattern.Set {
 	classes := []pattern.Set{all}
 	split := func(by pattern.Set) {
 		for i, class := range classes {
-			if inside := class.Within(by); inside != class && inside != (pattern.Set{}) {
-				classes[i], classes = inside, append(classes, class.Without(by))
+			if inside := class.Intersect(by); inside != class && inside != (pattern.Set{}) {
+				classes[i], classes = inside, append(classes, class.Difference(by))
 			}
 		}
 	}
 	for _, span := range []string{"09", "af", "az", "AF", "AZ", "\v\f", " ~", "\x00\x7f"} {
-		split(pattern.Span(span[0], span[1]))
+		split(pattern.SetRange(span[0], span[1]))
 	}
-	singles := s.Read("\x00\t\n\r \xff" + own)
+	singles := s.Symbols("\x00\t\n\r \xff" + own)
 	if !s.isSlow() {
-		singles = append(singles, pattern.Span('!', '~').Without(pattern.Digits.With(pattern.Lower).With(pattern.Upper)).Members()...)
+		singles = append(singles, pattern.SetRange('!', '~').Difference(pattern.Digits.Union(pattern.Lower).Union(pattern.Upper)).Members()...)
 	}
 	for _, text := range s.tokens {
-		if symbols := s.Read(text); len(symbols) == 1 {
+		if symbols := s.Symbols(text); len(symbols) == 1 {
 			singles = append(singles, symbols[0])
 		}
 	}
@@ -144,10 +144,10 @@ func (s *search) classes(own string) []pattern.Set {
 			}
 		}
 	} else {
-		singles = append(singles, all.Without(pattern.Span(0, pattern.Invalid)).Members()...)
+		singles = append(singles, all.Difference(pattern.SetRange(0, pattern.Invalid)).Members()...)
 	}
 	for _, single := range singles {
-		split(pattern.Of(single))
+		split(pattern.SetOf(single))
 	}
 	return classes
 }
@@ -155,7 +155,7 @@ func (s *search) classes(own string) []pattern.Set {
 // symbols returns those that an input can have.
 func (s *search) symbols() pattern.Set {
 	if s.Input.Channel == Argument {
-		return s.All().Without(pattern.Of(0))
+		return s.All().Difference(pattern.SetOf(0))
 	}
 	return s.All()
 }
@@ -164,7 +164,7 @@ func (s *search) symbols() pattern.Set {
 func (s *search) admitted(among pattern.Set, own string, test func(characters []string) []bool) (set pattern.Set) {
 	var open [][]pattern.Symbol
 	for _, class := range s.classes(own) {
-		if members := class.Within(among).Members(); members != nil {
+		if members := class.Intersect(among).Members(); members != nil {
 			open = append(open, members)
 		}
 	}
@@ -178,7 +178,7 @@ func (s *search) admitted(among pattern.Set, own string, test func(characters []
 		verdicts := test(ends)
 		for i, members := range open {
 			if verdicts[2*i] && verdicts[2*i+1] {
-				set = set.With(pattern.Of(members...))
+				set = set.Union(pattern.SetOf(members...))
 			} else if verdicts[2*i] != verdicts[2*i+1] && len(members) > 1 {
 				halves = append(halves, members[:len(members)/2], members[len(members)/2:])
 			}
@@ -186,7 +186,7 @@ func (s *search) admitted(among pattern.Set, own string, test func(characters []
 		open = halves
 	}
 	if set.Len() > s.symbols().Len()/2 { // what cannot be in an input is not worth a mention
-		set = set.With(s.All().Without(s.symbols()))
+		set = set.Union(s.All().Difference(s.symbols()))
 	}
 	return set
 }

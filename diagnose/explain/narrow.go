@@ -49,9 +49,9 @@ func (s *search) regrow(way, wide pattern.Sequence) pattern.Sequence {
 func (s *search) challenges(way pattern.Sequence) (inputs []string) {
 	for n := range way.All() {
 		for _, word := range s.tokens {
-			if symbols := s.Read(word); len(symbols) > 1 && n.Max >= len(symbols) && n.Set.Covers(pattern.Of(symbols...)) {
+			if symbols := s.Symbols(word); len(symbols) > 1 && n.Max >= len(symbols) && n.Set.Covers(pattern.SetOf(symbols...)) {
 				rest := strings.Repeat(n.Example, max(0, n.Min-len(symbols)))
-				inputs = append(inputs, way.Witness(n, word+rest), way.Witness(n, rest+word))
+				inputs = append(inputs, way.ExampleWith(n, word+rest), way.ExampleWith(n, rest+word))
 			}
 		}
 	}

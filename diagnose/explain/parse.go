@@ -58,7 +58,7 @@ func (s *search) parseAround(parts []string, from, to int, filler string) patter
 	moved := func(before int) string {
 		return strings.Join(parts[:start], "") + strings.Repeat(filler, before) + text + strings.Repeat(filler, count-before) + strings.Join(parts[end:], "")
 	}
-	if parts[from] == filler || parts[to-1] == filler || count > pattern.MaxFloated || !s.allFail(moved(1), moved(count/2), moved(count-1)) {
+	if parts[from] == filler || parts[to-1] == filler || count > pattern.MaxContainingRun || !s.allFail(moved(1), moved(count/2), moved(count-1)) {
 		return nil
 	}
 	before, after := slices.Clone(parts[:start]), slices.Clone(parts[end:])
@@ -69,7 +69,7 @@ func (s *search) parseAround(parts []string, from, to int, filler string) patter
 	if !last {
 		after, count = append([]string{filler}, after...), count-1
 	}
-	return slices.Concat(s.parse(before, true), pattern.Sequence{s.Floated(filler, count, text)}, s.parse(after, true))
+	return slices.Concat(s.parse(before, true), pattern.Sequence{s.RunContaining(filler, count, text)}, s.parse(after, true))
 }
 
 const (
@@ -92,7 +92,7 @@ func (s *search) parseNode(parts []string, numbers bool) (_ *pattern.Node, size 
 	case period > 1:
 		return pattern.Group(s.parse(parts[:period], numbers)[1:], count, count), period * count
 	}
-	return &pattern.Node{Set: pattern.Of(s.Read(parts[0])...), Min: count, Max: count, Example: parts[0]}, count
+	return &pattern.Node{Set: pattern.SetOf(s.Symbols(parts[0])...), Min: count, Max: count, Example: parts[0]}, count
 }
 
 // repetition returns the one that takes most of the start of parts, or 1 and 1.

@@ -78,7 +78,7 @@ func (s *search) cover(e *example) bool {
 	e.spent = true
 	// A length in bytes is no other way to fail, though a regular expression counts runes.
 	uncovered := func(input string) bool {
-		return !s.condition.Matches(s.Read(input)) && (s.Binary || !s.condition.Matches(s.Read(widthwise(input))))
+		return !s.condition.Matches(s.Symbols(input)) && (s.Binary || !s.condition.Matches(s.Symbols(widthwise(input))))
 	}
 	if !uncovered(e.input) || !s.confirms(e.input, true) {
 		return false

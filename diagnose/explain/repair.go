@@ -23,7 +23,7 @@ type narrower struct {
 func (n *narrower) refute(inputs []string) []bool {
 	matches := make([]bool, len(inputs))
 	for i, input := range inputs {
-		matches[i] = len(input) <= n.guard && n.way.Matches(n.Read(input))
+		matches[i] = len(input) <= n.guard && n.way.Matches(n.Symbols(input))
 	}
 	for i, fails := range n.among(inputs, slices.Clone(matches)) {
 		matches[i] = matches[i] && !fails && n.isKnown(inputs[i])
@@ -46,12 +46,12 @@ var digitRun = lazy.Regexp(`\d+`)
 
 // repairs returns ways that lack one thing each. Of two that seem to lose as much, the first loses less.
 func (n *narrower) repairs() (ways []pattern.Sequence) {
-	present := pattern.Of(n.symbols...)
+	present := pattern.SetOf(n.symbols...)
 	for i, node := range slices.Collect(n.way.All()) {
 		if n.ended() {
 			return nil
 		}
-		ways = append(ways, n.bans(i, node.Set.Within(present))...)
+		ways = append(ways, n.bans(i, node.Set.Intersect(present))...)
 		for j := range node.Options {
 			if node.Min == 0 {
 				ways = append(ways, edited(n.way, i, func(node *pattern.Node) { node.Options = slices.Delete(node.Options, j, j+1) }))
@@ -66,8 +66,8 @@ func (n *narrower) repairs() (ways []pattern.Sequence) {
 		}
 		if node.Number != nil {
 			ways = append(ways, n.renumbered(i)...)
-		} else if node.Max == pattern.Many && node.IsPlain() {
-			ways = slices.Concat(n.avoidances(i), ways, n.splits(i, node.Set.Within(present)))
+		} else if node.Max == pattern.Unlimited && node.IsPlain() {
+			ways = slices.Concat(n.avoidances(i), ways, n.splits(i, node.Set.Intersect(present)))
 		}
 	}
 	return append(ways, n.bans(-1, present)...)
@@ -78,14 +78,14 @@ func (n *narrower) bans(index int, symbols pattern.Set) (ways []pattern.Sequence
 	ban := func(set pattern.Set) pattern.Sequence {
 		return edited(n.way, index, func(node *pattern.Node) {
 			if node.Min > 0 { // it needs its witness
-				node.Set = node.Set.Without(set.Without(pattern.Of(n.Read(node.Example)...)))
+				node.Set = node.Set.Difference(set.Difference(pattern.SetOf(n.Symbols(node.Example)...)))
 			} else {
-				node.Set = node.Set.Without(set)
+				node.Set = node.Set.Difference(set)
 			}
 		})
 	}
 	for symbol := range symbols.All() {
-		if !ban(pattern.Of(symbol)).Matches(n.symbols) {
+		if !ban(pattern.SetOf(symbol)).Matches(n.symbols) {
 			ways = append(ways, n.restored(ban(n.culprits(symbol))))
 		}
 	}
@@ -96,7 +96,7 @@ func (n *narrower) bans(index int, symbols pattern.Set) (ways []pattern.Sequence
 func (n *narrower) avoidances(index int) (ways []pattern.Sequence) {
 	for _, word := range n.tokens {
 		if len(word) > 1 && strings.Contains(n.input, word) {
-			ways = append(ways, edited(n.way, index, func(run *pattern.Node) { run.Avoid(n.Read(word)) }))
+			ways = append(ways, edited(n.way, index, func(run *pattern.Node) { run.Avoid(n.Symbols(word)) }))
 		}
 	}
 	return ways
@@ -107,14 +107,14 @@ func (n *narrower) splits(index int, symbols pattern.Set) (ways []pattern.Sequen
 	split := func(late, early pattern.Set) pattern.Sequence {
 		return edited(n.way, index, func(run *pattern.Node) {
 			first, second := new(*run), pattern.Gap()
-			first.Set, second.Set = run.Set.Without(late).With(pattern.Of(n.Read(run.Example)...)), run.Set.Without(early)
+			first.Set, second.Set = run.Set.Difference(late).Union(pattern.SetOf(n.Symbols(run.Example)...)), run.Set.Difference(early)
 			*run = *pattern.Group(pattern.Sequence{first, second}, 1, 1)
 		})
 	}
 	for late := range symbols.All() {
 		for early := range symbols.All() {
-			if late != early && symbols.Len() <= 4 && !split(pattern.Of(late), pattern.Of(early)).Matches(n.symbols) {
-				ways = append(ways, split(n.culprits(late), n.culprits(early).Without(n.culprits(late)).With(pattern.Of(early))))
+			if late != early && symbols.Len() <= 4 && !split(pattern.SetOf(late), pattern.SetOf(early)).Matches(n.symbols) {
+				ways = append(ways, split(n.culprits(late), n.culprits(early).Difference(n.culprits(late)).Union(pattern.SetOf(early))))
 			}
 		}
 	}
@@ -124,7 +124,7 @@ func (n *narrower) splits(index int, symbols pattern.Set) (ways []pattern.Sequen
 // culprits returns a symbol of the input, and those that refute the way as well in its place.
 func (n *narrower) culprits(symbol pattern.Symbol) pattern.Set {
 	if _, known := n.alike[symbol]; !known {
-		n.alike[symbol] = pattern.Of(symbol).With(n.admitted(n.search.symbols(), n.Spell(symbol), func(characters []string) []bool {
+		n.alike[symbol] = pattern.SetOf(symbol).Union(n.admitted(n.search.symbols(), n.Spell(symbol), func(characters []string) []bool {
 			var inputs []string
 			for _, character := range characters {
 				parts := n.Split(n.input)
@@ -164,7 +164,7 @@ func (n *narrower) freeze() pattern.Sequence {
 			literal, _ := n.parseNode(n.Split(node.Example), true)
 			node.Number = literal.Number
 		} else if node.IsPlain() {
-			node.Set = pattern.Of(n.Read(node.Example)...)
+			node.Set = pattern.SetOf(n.Symbols(node.Example)...)
 		}
 	}
 	return n.restored(way)

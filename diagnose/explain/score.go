@@ -46,7 +46,7 @@ func (s *search) conclude(report *Report) {
 	}
 	var bounded pattern.Condition
 	for _, way := range simple {
-		words := s.Words(way)
+		words := s.Describe(way)
 		if s.guard != unguarded {
 			words += fmt.Sprintf(", and has at most %d bytes", s.guard)
 			way, report.MaxLength = s.Bounded(way, s.guard), s.guard
@@ -54,7 +54,7 @@ func (s *search) conclude(report *Report) {
 		report.Words, bounded = append(report.Words, words), append(bounded, way)
 	}
 	report.Pattern, report.Binary = s.Regexp(bounded), s.Binary
-	if !simple.Matches(s.Read(s.given)) {
+	if !simple.Matches(s.Symbols(s.given)) {
 		report.Warnings = append(report.Warnings, "the condition holds for the smallest input, but not for the one that was given")
 	}
 }
@@ -72,7 +72,7 @@ func (s *search) score(simple pattern.Condition, report *Report) bool {
 			inputs = append(inputs, s.fresh(s.samples(s.condition, s.batch()/3))...)
 		}
 		for i, fails := range s.whichFail(inputs) {
-			matches := len(inputs[i]) <= s.guard && simple.Matches(s.Read(inputs[i]))
+			matches := len(inputs[i]) <= s.guard && simple.Matches(s.Symbols(inputs[i]))
 			if !s.isKnown(inputs[i]) {
 				continue
 			} else if matches != fails && hangs(s.failure) && !s.confirms(inputs[i], fails) {

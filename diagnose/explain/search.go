@@ -40,7 +40,7 @@ func newSearch(l *lab, seed string) *search {
 		runes = append(runes, []rune(strings.Join(slices.Concat(t.Texts, t.characters()), ""))...)
 	}
 	slices.Sort(runes)
-	s.Alphabet = pattern.Text(slices.DeleteFunc(runes, func(r rune) bool { return r == 'é' })) // which is filler
+	s.Alphabet = pattern.NewTextAlphabet(slices.DeleteFunc(runes, func(r rune) bool { return r == 'é' })) // which is filler
 	if s.tellsBytesApart() {
 		s.Alphabet = &pattern.Alphabet{Binary: true}
 	}

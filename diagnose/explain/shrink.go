@@ -51,7 +51,7 @@ var token = lazy.Regexp(`(?s)[\pL\pN_]+|\s+|.`)
 
 func lines(input string) []string      { return slices.Collect(strings.Lines(input)) }
 func tokens(input string) []string     { return token().FindAllString(input, -1) }
-func characters(input string) []string { return pattern.Text(nil).Split(input) }
+func characters(input string) []string { return pattern.NewTextAlphabet(nil).Split(input) }
 
 func (s *shrinker) shrink() (smallest, seed string) {
 	s.reduce()

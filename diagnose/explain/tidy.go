@@ -12,17 +12,19 @@ func (s *search) prune() {
 	natural := slices.DeleteFunc(slices.Clone(s.failing), func(e *example) bool { return !e.natural })
 	for i := len(s.condition) - 1; i >= 0 && len(s.condition) > 1; i-- {
 		rest := s.apart(i)
-		needed := func(input string) bool { return s.condition.Matches(s.Read(input)) && !rest.Matches(s.Read(input)) }
+		needed := func(input string) bool {
+			return s.condition.Matches(s.Symbols(input)) && !rest.Matches(s.Symbols(input))
+		}
 		if 50*(count(s.condition, natural)-count(rest, natural)) >= len(natural) || needed(s.seed) || needed(s.given) {
 			continue
 		}
-		inputs := slices.DeleteFunc(append(s.samples(s.condition[i:i+1], 100), s.condition[i].Witness(nil, "")), func(input string) bool { return !needed(input) })
+		inputs := slices.DeleteFunc(append(s.samples(s.condition[i:i+1], 100), s.condition[i].Example()), func(input string) bool { return !needed(input) })
 		var own map[any]bool
 		if len(inputs) > 0 {
 			own = s.traits(slices.MinFunc(inputs, func(a, b string) int { return len(a) - len(b) }))
 		}
 		for _, way := range rest {
-			for t := range s.traits(way.Witness(nil, "")) {
+			for t := range s.traits(way.Example()) {
 				delete(own, t)
 			}
 		}
@@ -52,7 +54,7 @@ func (s *search) traits(input string) map[any]bool {
 func (s *search) tighten() {
 	shares := make(map[*pattern.Node]int)
 	for _, way := range s.condition {
-		shares[way[0]] = count(pattern.Condition{way}, s.failing) + len(s.failing)*one(way.Matches(s.Read(s.given)))
+		shares[way[0]] = count(pattern.Condition{way}, s.failing) + len(s.failing)*one(way.Matches(s.Symbols(s.given)))
 	}
 	slices.SortStableFunc(s.condition, func(a, b pattern.Sequence) int { return shares[b[0]] - shares[a[0]] })
 	for i := range s.condition {
@@ -74,7 +76,7 @@ func (s *search) tighten() {
 			}
 			for c := range n.Set.All() { // one that stands alone costs a mention
 				if n.IsGap() && !n.Set.Has(pattern.Other) && !n.Set.Has(c-1) && !n.Set.Has(c+1) {
-					try(func() { n.Set = n.Set.Without(pattern.Of(c)) })
+					try(func() { n.Set = n.Set.Difference(pattern.SetOf(c)) })
 				}
 			}
 			for j := len(n.Options) - 1; j >= 0 && n.IsGap(); j-- {

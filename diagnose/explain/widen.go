@@ -74,10 +74,10 @@ func (w widener) try(n *pattern.Node, texts []string, times int) []bool {
 	}
 	var inputs []string
 	for _, text := range texts {
-		input := w.way.Witness(n, strings.Repeat(text, times))
+		input := w.way.ExampleWith(n, strings.Repeat(text, times))
 		if len(input) > w.guard && times > 1 {
-			bare := len(w.way.Witness(n, ""))
-			input = w.way.Witness(n, strings.Repeat(text, max(1, (w.guard-bare)*times/max(1, len(input)-bare))))
+			bare := len(w.way.ExampleWith(n, ""))
+			input = w.way.ExampleWith(n, strings.Repeat(text, max(1, (w.guard-bare)*times/max(1, len(input)-bare))))
 		}
 		inputs = append(inputs, input)
 	}
@@ -85,7 +85,7 @@ func (w widener) try(n *pattern.Node, texts []string, times int) []bool {
 }
 
 func (w widener) covers(n *pattern.Node, text string) bool {
-	return w.ended() || w.way.Matches(w.Read(w.way.Witness(n, text)))
+	return w.ended() || w.way.Matches(w.Symbols(w.way.ExampleWith(n, text)))
 }
 
 // isBroad reports whether a set is better described by what it lacks.
@@ -94,8 +94,8 @@ func (w widener) isBroad(set pattern.Set) bool { return set.Len() > w.All().Len(
 // uncovered returns the symbols of a set for which a test says that they add something.
 func (w widener) uncovered(set pattern.Set, own string, covered func(character string) bool) (fresh pattern.Set) {
 	for _, class := range w.classes(own) {
-		if class = class.Within(set); class.Len() > 0 && !covered(w.Spell(class.Members()[0])) {
-			fresh = fresh.With(class)
+		if class = class.Intersect(set); class.Len() > 0 && !covered(w.Spell(class.Members()[0])) {
+			fresh = fresh.Union(class)
 		}
 	}
 	return fresh
@@ -111,11 +111,11 @@ func (w widener) substitutes(n *pattern.Node, own string) pattern.Set {
 func (w widener) widenSet(n *pattern.Node) {
 	set := w.substitutes(n, "")
 	fresh := w.uncovered(set, n.Example, func(character string) bool {
-		input := w.Read(w.way.Witness(n, strings.Repeat(character, n.Min)))
+		input := w.Symbols(w.way.ExampleWith(n, strings.Repeat(character, n.Min)))
 		return w.way.Matches(input) || w.condition.Matches(input)
 	})
-	if n.Set = n.Set.With(fresh); w.isBroad(fresh) {
-		n.Set = n.Set.With(set)
+	if n.Set = n.Set.Union(fresh); w.isBroad(fresh) {
+		n.Set = n.Set.Union(set)
 	}
 }
 
@@ -131,7 +131,7 @@ func (w widener) most(n *pattern.Node, piece string, least int) int {
 	low, high := least, least+1
 	for enough := 2*least + w.longest()/len(piece); fails(high); low, high = high, min(enough, high+3*(high-least)) {
 		if high >= enough {
-			return pattern.Many
+			return pattern.Unlimited
 		}
 	}
 	for high-low > 1 {
@@ -154,21 +154,21 @@ func (w widener) widenGap(gap *pattern.Node) {
 	if fresh.Len() == 0 {
 		return
 	}
-	copies := max(1, len(w.way.Witness(gap, "~"))-len(w.way.Witness(gap, "")))
+	copies := max(1, len(w.way.ExampleWith(gap, "~"))-len(w.way.ExampleWith(gap, "")))
 	free := w.admitted(once, "", times(max(16, w.longest()/copies)))
-	if gap.Set = free.Within(fresh); w.isBroad(gap.Set) {
+	if gap.Set = free.Intersect(fresh); w.isBroad(gap.Set) {
 		gap.Set = free
 	} else if gap.Set.Len() > 0 { // one that was covered by itself may not be beside the others
 		other := w.Spell(gap.Set.Members()[0])
-		gap.Set = gap.Set.With(w.uncovered(free.Without(fresh), "", func(character string) bool { return w.covers(gap, other+character+other) }))
+		gap.Set = gap.Set.Union(w.uncovered(free.Difference(fresh), "", func(character string) bool { return w.covers(gap, other+character+other) }))
 	}
-	limited := fresh.Without(free)
+	limited := fresh.Difference(free)
 	if limited.Len() == 0 {
 		return
 	}
 	example := w.Spell(limited.Members()[limited.Len()/2])
 	most := min(w.most(gap, example, 1), w.longest())
-	few := &pattern.Node{Set: w.admitted(limited, example, times(most)).With(pattern.Of(w.Read(example)...)), Min: 1, Max: 1, Example: example}
+	few := &pattern.Node{Set: w.admitted(limited, example, times(most)).Union(pattern.SetOf(w.Symbols(example)...)), Min: 1, Max: 1, Example: example}
 	counted := pattern.Group(pattern.Sequence{few, new(*gap)}, 0, most)
 	if gap.Set.Len() == 0 {
 		counted = &pattern.Node{Set: few.Set, Max: most}

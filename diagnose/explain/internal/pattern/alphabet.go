@@ -22,8 +22,8 @@ type Alphabet struct {
 	runes  []rune // the runes beyond ASCII that have symbols of their own
 }
 
-// Text returns an alphabet for UTF-8 in which the given runes have symbols of their own, as far as the 256 symbols suffice.
-func Text(runes []rune) *Alphabet {
+// NewTextAlphabet returns an alphabet for UTF-8 in which the given runes have symbols of their own, as far as the 256 symbols suffice.
+func NewTextAlphabet(runes []rune) *Alphabet {
 	a := new(Alphabet)
 	for _, r := range runes {
 		if r >= utf8.RuneSelf && r != utf8.RuneError && !slices.Contains(a.runes, r) && int(firstRune)+len(a.runes) < 256 {
@@ -36,12 +36,12 @@ func Text(runes []rune) *Alphabet {
 // All returns the set of all symbols of the alphabet.
 func (a *Alphabet) All() Set {
 	if a.Binary {
-		return Span(0, 255)
+		return SetRange(0, 255)
 	}
-	return Span(0, Other+Symbol(len(a.runes)))
+	return SetRange(0, Other+Symbol(len(a.runes)))
 }
 
-// Split splits an input into its characters, one for each symbol that [Alphabet.Read] returns.
+// Split splits an input into its characters, one for each symbol that [Alphabet.Symbols] returns.
 func (a *Alphabet) Split(input string) (characters []string) {
 	for size := 1; input != ""; input = input[size:] {
 		if !a.Binary {
@@ -52,8 +52,8 @@ func (a *Alphabet) Split(input string) (characters []string) {
 	return characters
 }
 
-// Read returns the symbols of an input.
-func (a *Alphabet) Read(input string) []Symbol {
+// Symbols returns the symbols of an input.
+func (a *Alphabet) Symbols(input string) []Symbol {
 	if a.Binary {
 		return []byte(input)
 	}

@@ -33,12 +33,12 @@ func (a *Alphabet) Bounded(s Sequence, maxLength int) Sequence {
 			}
 			text.WriteString(strings.Repeat(a.Spell(n.Set.Members()[0]), n.Min))
 		}
-		run := a.Floated("", 0, text.String())
-		run.Set, run.Max = s[open[0]].Set, Many
+		run := a.RunContaining("", 0, text.String())
+		run.Set, run.Max = s[open[0]].Set, Unlimited
 		bounded = slices.Replace(bounded, open[0], open[1]+1, run)
 		open = open[:1]
 	}
-	if len(open) != 1 || room < 0 || bounded[open[0]].floatingText != "" && bounded[open[0]].Min+room > MaxFloated {
+	if len(open) != 1 || room < 0 || bounded[open[0]].floatingText != "" && bounded[open[0]].Min+room > MaxContainingRun {
 		return s
 	}
 	n := bounded[open[0]]

@@ -16,14 +16,14 @@ func (n *Node) Avoid(word []Symbol) {
 			longest = word[i : i+1+len(part)]
 		}
 	}
-	if len(longest) < 2 || !n.Set.Covers(Of(word...)) || n.Min > 0 && (n.Example[0] == longest[0] || longest[0] >= Invalid) {
+	if len(longest) < 2 || !n.Set.Covers(SetOf(word...)) || n.Min > 0 && (n.Example[0] == longest[0] || longest[0] >= Invalid) {
 		return
 	}
-	rest := &Node{Set: n.Set, Max: Many, Except: longest}
+	rest := &Node{Set: n.Set, Max: Unlimited, Except: longest}
 	if n.Min == 0 {
 		*n = *rest
 	} else {
-		*n = *Group(Sequence{{Set: n.Set.Without(Of(longest[0])), Min: n.Min, Max: n.Min, Example: n.Example}, rest}, 1, 1)
+		*n = *Group(Sequence{{Set: n.Set.Difference(SetOf(longest[0])), Min: n.Min, Max: n.Min, Example: n.Example}, rest}, 1, 1)
 	}
 }
 
@@ -31,7 +31,8 @@ func (n *Node) Avoid(word []Symbol) {
 func (n *Node) exceptEnds(input []Symbol, starts offsets) (ends offsets) {
 	reach, next := 0, 0
 	for _, start := range starts {
-		for reach = max(reach, start); reach < len(input) && n.Max > 0 && n.Set.Has(input[reach]) && !bytes.HasSuffix(input[start:reach+1], n.Except); {
+		reach = max(reach, start)
+		for reach < len(input) && n.Max > 0 && n.Set.Has(input[reach]) && !bytes.HasSuffix(input[start:reach+1], n.Except) {
 			reach++
 		}
 		for next = max(next, start); next <= reach; next++ {
@@ -45,24 +46,24 @@ func (n *Node) exceptEnds(input []Symbol, starts offsets) (ends offsets) {
 // The nodes say that the first symbol of the word is never followed by all the rest of it.
 func (n *Node) expandExcept() Sequence {
 	one := func(set Set) *Node { return &Node{Set: set, Min: 1, Max: 1} }
-	others := &Node{Set: n.Set.Without(Of(n.Except[0])), Max: Many}
-	if n.Max == 0 || !n.Set.Covers(Of(n.Except...)) {
+	others := &Node{Set: n.Set.Difference(SetOf(n.Except[0])), Max: Unlimited}
+	if n.Max == 0 || !n.Set.Covers(SetOf(n.Except...)) {
 		return Sequence{{Set: n.Set, Max: n.Max}}
 	}
 	var tail *Node
 	for _, s := range slices.Backward(n.Except[1:]) {
-		options := []Sequence{{one(others.Set.Without(Of(s))), others}}
+		options := []Sequence{{one(others.Set.Difference(SetOf(s))), others}}
 		if tail != nil {
-			options = append(options, Sequence{one(Of(s)), tail})
+			options = append(options, Sequence{one(SetOf(s)), tail})
 		}
 		tail = &Node{Options: options, Max: 1}
 	}
-	return Sequence{others, Group(Sequence{one(Of(n.Except[0])), tail}, 0, Many)}
+	return Sequence{others, Group(Sequence{one(SetOf(n.Except[0])), tail}, 0, Unlimited)}
 }
 
 // cutBeforeWord cuts a text off just before the symbol that would complete the word n.Except.
 func (a *Alphabet) cutBeforeWord(n *Node, text string) string {
-	if at := bytes.Index(a.Read(text), n.Except); at >= 0 {
+	if at := bytes.Index(a.Symbols(text), n.Except); at >= 0 {
 		return strings.Join(a.Split(text)[:at+len(n.Except)-1], "")
 	}
 	return text

@@ -2,14 +2,21 @@ package pattern
 
 import "bytes"
 
-// MaxFloated is the highest count that a run from [Alphabet.Floated] should have.
+// MaxContainingRun is the highest count that a run from [Alphabet.RunContaining] should have.
 // The size of the run's regular expression grows with the square of the count.
-const MaxFloated = 1100
+const MaxContainingRun = 1100
 
-// Floated returns a node that matches count copies of a character, with a text anywhere before, among or after them.
+// RunContaining returns a node that matches count copies of a character, with a text anywhere before, among or after them.
 // Once widened, such a node states a condition like "contains @, and is long".
-func (a *Alphabet) Floated(character string, count int, text string) *Node {
-	return &Node{Set: Of(a.Read(character)...), Min: count, Max: count, Example: character, floatingText: text, floatingSymbols: a.Read(text)}
+func (a *Alphabet) RunContaining(character string, count int, text string) *Node {
+	return &Node{
+		Set:             SetOf(a.Symbols(character)...),
+		Min:             count,
+		Max:             count,
+		Example:         character,
+		floatingText:    text,
+		floatingSymbols: a.Symbols(text),
+	}
 }
 
 // floatEnds returns the offsets at which a run with a floating text can end, if it begins at one of starts.
@@ -36,7 +43,7 @@ func (n *Node) floatEnds(input []Symbol, starts offsets) offsets {
 				break
 			}
 			found = append(found, [2]int{next + max(0, n.Min-(at-start)), next + min(reach-next, n.Max-(at-start))})
-			if n.Max == Many { // later starts give no further ends
+			if n.Max == Unlimited { // later starts give no further ends
 				break
 			}
 		}
@@ -49,16 +56,16 @@ func (n *Node) floatEnds(input []Symbol, starts offsets) offsets {
 func (a *Alphabet) floatRegexp(n *Node) string {
 	piece, text := a.classRegexp(n.Set), ""
 	for _, s := range n.floatingSymbols {
-		text += a.classRegexp(Of(s))
+		text += a.classRegexp(SetOf(s))
 	}
 	var options []string
 	for before := 0; before <= n.Max; before++ {
-		if n.Max < Many {
+		if n.Max < Unlimited {
 			options = append(options, repeat(piece, before, before, 1)+text+repeat(piece, max(0, n.Min-before), n.Max-before, 1))
 		} else if before < n.Min {
-			options = append(options, repeat(piece, before, before, 1)+text+repeat(piece, n.Min-before, Many, 1))
+			options = append(options, repeat(piece, before, before, 1)+text+repeat(piece, n.Min-before, Unlimited, 1))
 		} else {
-			return alternation(append(options, repeat(piece, before, Many, 1)+text+piece+"*"))
+			return alternation(append(options, repeat(piece, before, Unlimited, 1)+text+piece+"*"))
 		}
 	}
 	return alternation(options)

@@ -92,7 +92,7 @@ func (m matcher) nodeEnds(n *Node, starts offsets) (ends offsets) {
 		return n.Set.ends(m.input, starts, n.Min, n.Max)
 	}
 	for count := 0; len(starts) > 0 && count <= n.Min+len(m.input); count++ {
-		if count == n.Min && n.Max == Many {
+		if count == n.Min && n.Max == Unlimited {
 			return newMatcher(m.input).gapEnds(n, starts)
 		}
 		if count >= n.Min {

@@ -29,7 +29,7 @@ func (n *Number) ends(input []Symbol, starts offsets) offsets {
 		low, high := strings.TrimPrefix(r.Low.String(), "0"), strings.TrimPrefix(r.High.String(), "0")
 		first, reach := 0, 0 // where the leading zeros end, and where all the digits end
 		for _, start := range starts {
-			first, reach = Of('0').runEnd(input, max(first, start)), Digits.runEnd(input, max(reach, start))
+			first, reach = SetOf('0').runEnd(input, max(first, start)), Digits.runEnd(input, max(reach, start))
 			from, to := start+max(1, n.Width), reach
 			if n.Width > 0 || !n.Zeros && first > start {
 				to = min(to, from)
@@ -87,7 +87,7 @@ func (n *Number) regexp() string {
 		}
 		options = append(options, digitRangeRegexp(low, high))
 		if r.High == nil {
-			options = append(options, "[1-9]"+repeat(`\d`, len(low), Many, 1))
+			options = append(options, "[1-9]"+repeat(`\d`, len(low), Unlimited, 1))
 		}
 	}
 	if n.Zeros {
@@ -117,13 +117,13 @@ func digitRangeRegexp(low, high string) string {
 		last--
 	}
 	if first <= last {
-		before = append(before, new(Alphabet).classRegexp(Span(first, last))+repeat(`\d`, rest, rest, 1))
+		before = append(before, new(Alphabet).classRegexp(SetRange(first, last))+repeat(`\d`, rest, rest, 1))
 	}
 	return alternation(append(before, after...))
 }
 
-// words describes the number in English.
-func (n *Number) words() string {
+// describe returns a noun phrase for the number, such as "a number from 5 to 10".
+func (n *Number) describe() string {
 	var ranges []string
 	for _, r := range n.Ranges {
 		switch {

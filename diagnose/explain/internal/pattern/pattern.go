@@ -12,7 +12,7 @@
 //
 //   - match.go tests inputs against a condition, and sample.go generates inputs that match.
 //   - simplify.go makes a condition easier to read, and bound.go limits the length of its matches.
-//   - regexp.go prints a condition as a regular expression, and words.go prints it in English.
+//   - regexp.go prints a condition as a regular expression, and describe.go prints it in English.
 package pattern
 
 import (
@@ -22,8 +22,8 @@ import (
 	"strings"
 )
 
-// Many is the Max of a node that has no upper limit.
-const Many = math.MaxInt32
+// Unlimited is the Max of a node that has no upper limit.
+const Unlimited = math.MaxInt32
 
 // A Node matches from Min to Max pieces in a row. A piece is one symbol of Set, or a match of one of Options:
 //
@@ -41,7 +41,7 @@ type Node struct {
 	Number *Number
 	// Except, if not nil, is a word that the run must not contain; see [Node.Avoid].
 	Except []Symbol
-	// floatingText, if not empty, must occur somewhere in the run, and does not count towards Min and Max; see [Alphabet.Floated].
+	// floatingText, if not empty, must occur somewhere in the run, and does not count towards Min and Max; see [Alphabet.RunContaining].
 	floatingText    string
 	floatingSymbols []Symbol // the symbols of floatingText
 }
@@ -50,7 +50,7 @@ type Node struct {
 type Sequence []*Node
 
 // Gap returns a node that takes any number of pieces. It matches only the empty text until it is given symbols or options.
-func Gap() *Node { return &Node{Max: Many} }
+func Gap() *Node { return &Node{Max: Unlimited} }
 
 // Group returns a node that matches a sequence from minCount to maxCount times.
 func Group(s Sequence, minCount, maxCount int) *Node {
@@ -58,7 +58,7 @@ func Group(s Sequence, minCount, maxCount int) *Node {
 }
 
 // IsGap reports whether n takes any number of pieces, including none, and has no word to avoid.
-func (n *Node) IsGap() bool { return n.Min == 0 && n.Max == Many && n.Except == nil }
+func (n *Node) IsGap() bool { return n.Min == 0 && n.Max == Unlimited && n.Except == nil }
 
 // IsPlain reports whether n is a run of symbols with no further rule: no options, number, floating text or word to avoid.
 func (n *Node) IsPlain() bool {
@@ -103,17 +103,19 @@ func (s Sequence) contains(target *Node) bool {
 	return false
 }
 
-// Witness returns a minimal example of s, in which text stands in the place of the node target.
-// Other nodes contribute their minimum number of pieces, but the options that lead to target are taken at least once.
-// If target is nil, the result is simply a minimal example.
-func (s Sequence) Witness(target *Node, text string) string {
+// Example returns a minimal input that matches s: each node contributes its minimum number of pieces.
+func (s Sequence) Example() string { return s.ExampleWith(nil, "") }
+
+// ExampleWith is like [Sequence.Example], but text stands in the place of the node target.
+// The options that lead to target are taken at least once.
+func (s Sequence) ExampleWith(target *Node, text string) string {
 	var b strings.Builder
 	for _, n := range s {
 		switch chosen := slices.IndexFunc(n.Options, func(option Sequence) bool { return option.contains(target) }); {
 		case n == target:
 			b.WriteString(text)
 		case chosen >= 0:
-			b.WriteString(strings.Repeat(n.Options[chosen].Witness(target, text), max(n.Min, 1)))
+			b.WriteString(strings.Repeat(n.Options[chosen].ExampleWith(target, text), max(n.Min, 1)))
 		case n.Min > 0:
 			b.WriteString(strings.Repeat(n.Piece(), n.Min))
 		}
@@ -125,7 +127,7 @@ func (s Sequence) Witness(target *Node, text string) string {
 // Piece returns an example of one piece of n.
 func (n *Node) Piece() string {
 	if n.Example == "" && len(n.Options) > 0 {
-		return n.Options[0].Witness(nil, "")
+		return n.Options[0].Example()
 	}
 	return n.Example
 }

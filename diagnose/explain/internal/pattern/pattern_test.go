@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-var alphabet = Text([]rune("ü"))
+var alphabet = NewTextAlphabet([]rune("ü"))
 
 // run returns a plain node, with the first member of the set as its example.
 func run(set Set, minCount, maxCount int) *Node {
@@ -19,8 +19,8 @@ func run(set Set, minCount, maxCount int) *Node {
 
 // literal returns a sequence that matches exactly s.
 func literal(s string) (nodes Sequence) {
-	for _, symbol := range alphabet.Read(s) {
-		nodes = append(nodes, run(Of(symbol), 1, 1))
+	for _, symbol := range alphabet.Symbols(s) {
+		nodes = append(nodes, run(SetOf(symbol), 1, 1))
 	}
 	return nodes
 }
@@ -36,9 +36,13 @@ func number(low, high int64) *Node {
 
 // drawSequence draws a random sequence with nodes of all kinds, whose options nest to about the given depth.
 func drawSequence(t *rapid.T, depth int) (s Sequence) {
-	sets := []Set{alphabet.All(), alphabet.All(), Digits, Of('a'), Of('-'), Of('a', '0'), Of(Invalid), Of(firstRune, ']'), alphabet.All().Without(Of('a')), alphabet.All().Without(Of(Other)), {}}
+	sets := []Set{
+		alphabet.All(), alphabet.All(), Digits, SetOf('a'), SetOf('-'), SetOf('a', '0'), SetOf(Invalid),
+		SetOf(firstRune, ']'), alphabet.All().Difference(SetOf('a')), alphabet.All().Difference(SetOf(Other)), {},
+	}
+	countRanges := [][2]int{{0, Unlimited}, {0, Unlimited}, {1, 1}, {1, 1}, {0, 1}, {1, Unlimited}, {2, 3}}
 	for range rapid.IntRange(0, 3).Draw(t, "nodes") {
-		counts := rapid.SampledFrom([][2]int{{0, Many}, {0, Many}, {1, 1}, {1, 1}, {0, 1}, {1, Many}, {2, 3}}).Draw(t, "counts")
+		counts := rapid.SampledFrom(countRanges).Draw(t, "counts")
 		n := run(rapid.SampledFrom(sets).Draw(t, "set"), counts[0], counts[1])
 		if kind := rapid.IntRange(0, 5).Draw(t, "kind"); kind == 0 {
 			low := rapid.Int64Range(0, 120).Draw(t, "low")
@@ -46,7 +50,7 @@ func drawSequence(t *rapid.T, depth int) (s Sequence) {
 			n.Number.Zeros = rapid.Bool().Draw(t, "zeros")
 		} else if kind == 5 && n.Min > 0 && n.Set != (Set{}) {
 			n.floatingText, n.floatingSymbols = "-a", []Symbol("-a")
-		} else if kind == 4 && n.Max == Many && n.Set != (Set{}) {
+		} else if kind == 4 && n.Max == Unlimited && n.Set != (Set{}) {
 			n.Avoid([]Symbol(rapid.SampledFrom([]string{"a0", "99a", "-a0"}).Draw(t, "word")))
 		} else if kind < 3 && depth > 0 || n.Set == (Set{}) && n.Min > 0 {
 			for range rapid.IntRange(1, 2).Draw(t, "options") {
@@ -64,7 +68,13 @@ func TestAllFormsAgree(t *testing.T) {
 		c := Condition{drawSequence(t, 2), drawSequence(t, 1)}[:rapid.IntRange(1, 2).Draw(t, "ways")]
 		simple := alphabet.Simplify(c)
 		plain, simplified := regexp.MustCompile(alphabet.Regexp(c)), regexp.MustCompile(alphabet.Regexp(simple))
-		sampler := Sampler{alphabet, rand.New(rand.NewPCG(1, 1)), []Set{Digits, Of('a')}, []string{"a0"}, 5}
+		sampler := Sampler{
+			Alphabet:       alphabet,
+			Random:         rand.New(rand.NewPCG(1, 1)),
+			Classes:        []Set{Digits, SetOf('a')},
+			Tokens:         []string{"a0"},
+			MaxExtraPieces: 5,
+		}
 		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "0", "1", "99", "-", "\n", "\xff", "ü", "世"}), 0, 6)
 		for range 30 {
 			sample := sampler.Sample(c[0])
@@ -72,7 +82,7 @@ func TestAllFormsAgree(t *testing.T) {
 				t.Fatalf("%s does not match its sample %q", plain, sample)
 			}
 			for _, input := range []string{sample, sample[:len(sample)/2], strings.Join(pieces.Draw(t, "input"), "")} {
-				want, symbols := plain.MatchString(input), alphabet.Read(input)
+				want, symbols := plain.MatchString(input), alphabet.Symbols(input)
 				if c.Matches(symbols) != want || simple.Matches(symbols) != want || simplified.MatchString(input) != want {
 					t.Fatalf("%s and %s: on %q, not all give %t", plain, simplified, input, want)
 				}
@@ -81,7 +91,7 @@ func TestAllFormsAgree(t *testing.T) {
 	})
 }
 
-func TestNumbers(t *testing.T) {
+func TestNumberMatchesItsRange(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		low := rapid.Int64Range(0, 1<<40).Draw(t, "low")
 		high := low + rapid.Int64Range(0, 1<<50).Draw(t, "size")
@@ -98,7 +108,8 @@ func TestNumbers(t *testing.T) {
 }
 
 func TestCountsAboveRegexpLimit(t *testing.T) {
-	re := regexp.MustCompile(alphabet.Regexp(Condition{{Group(append(literal("a"), run(Digits, 0, 100)), 25, 25), run(Of('b'), 1500, 2600)}}))
+	s := Sequence{Group(append(literal("a"), run(Digits, 0, 100)), 25, 25), run(SetOf('b'), 1500, 2600)}
+	re := regexp.MustCompile(alphabet.Regexp(Condition{s}))
 	for n, want := range map[int]bool{1499: false, 1500: true, 2600: true, 2601: false} {
 		if re.MatchString(strings.Repeat("a1", 25)+strings.Repeat("b", n)) != want {
 			t.Errorf("%s with %d: want %t", re, n, want)
@@ -107,29 +118,30 @@ func TestCountsAboveRegexpLimit(t *testing.T) {
 }
 
 // On these inputs, matching would take hours if it were quadratic.
-func TestLongInputs(t *testing.T) {
-	floated := alphabet.Floated("~", 32, "@")
-	floated.Set, floated.Max = alphabet.All(), Many
+func TestMatchingLongInputs(t *testing.T) {
+	floated := alphabet.RunContaining("~", 32, "@")
+	floated.Set, floated.Max = alphabet.All(), Unlimited
 	for filler, n := range map[string]*Node{"7": number(1000, -1), "@": floated} {
-		if s := (Sequence{run(alphabet.All(), 0, Many), n, run(alphabet.All(), 0, Many)}); !s.Matches([]byte(strings.Repeat(filler, 1<<20))) {
+		s := Sequence{run(alphabet.All(), 0, Unlimited), n, run(alphabet.All(), 0, Unlimited)}
+		if !s.Matches([]byte(strings.Repeat(filler, 1<<20))) {
 			t.Errorf("no match of %s", filler)
 		}
 	}
 }
 
-func TestWords(t *testing.T) {
-	anything := func() *Node { return run(alphabet.All(), 0, Many) }
-	lines := run(Of('\n'), 0, Many)
-	lines.Options = []Sequence{{anything(), run(Of('\n'), 1, Many)}}
+func TestDescribe(t *testing.T) {
+	anything := func() *Node { return run(alphabet.All(), 0, Unlimited) }
+	lines := run(SetOf('\n'), 0, Unlimited)
+	lines.Options = []Sequence{{anything(), run(SetOf('\n'), 1, Unlimited)}}
 	for want, s := range map[string]Sequence{
 		`is empty`: {Gap()},
-		`starts with "id=", then 9 or more digits`:                          append(literal("id="), run(Digits, 9, Many), anything()),
-		`contains a byte of invalid UTF-8`:                                  {anything(), run(Of(Invalid), 1, Many), anything()},
-		`ends with "no" in any case, then a number from 5 to 10`:            {anything(), run(Of('n', 'N'), 1, 1), run(Of('o', 'O'), 1, 1), number(5, 10)},
+		`starts with "id=", then 9 or more digits`:                          append(literal("id="), run(Digits, 9, Unlimited), anything()),
+		`contains a byte of invalid UTF-8`:                                  {anything(), run(SetOf(Invalid), 1, Unlimited), anything()},
+		`ends with "no" in any case, then a number from 5 to 10`:            {anything(), run(SetOf('n', 'N'), 1, 1), run(SetOf('o', 'O'), 1, 1), number(5, 10)},
 		`contains "#"; at the start or after "\n"`:                          {lines, literal("#")[0], anything()},
-		`is up to 2 of (",", then any number of characters other than ",")`: {Group(append(literal(","), run(alphabet.All().Without(Of(',')), 0, Many)), 0, 2)},
+		`is up to 2 of (",", then any number of characters other than ",")`: {Group(append(literal(","), run(alphabet.All().Difference(SetOf(',')), 0, Unlimited)), 0, 2)},
 	} {
-		if got := alphabet.Words(alphabet.Simplify(Condition{s})[0]); got != want {
+		if got := alphabet.Describe(alphabet.Simplify(Condition{s})[0]); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -70,7 +70,7 @@ func (n *Node) innerRepeatProduct() int {
 		count := inner.Max
 		if inner.Number != nil {
 			count = 50 // a generous allowance for the number's digits
-		} else if count == Many {
+		} else if count == Unlimited {
 			count = inner.Min
 		}
 		product = max(product, min(max(count, 1), maxRepeatProduct)*inner.innerRepeatProduct())
@@ -85,9 +85,9 @@ func repeat(piece string, minCount, maxCount, product int) string {
 	switch {
 	case maxCount == 0:
 		return ""
-	case minCount > limit && maxCount == Many:
-		return repeat(piece, limit, limit, product) + repeat(piece, minCount-limit, Many, product)
-	case maxCount > limit && maxCount < Many:
+	case minCount > limit && maxCount == Unlimited:
+		return repeat(piece, limit, limit, product) + repeat(piece, minCount-limit, Unlimited, product)
+	case maxCount > limit && maxCount < Unlimited:
 		return repeat(piece, min(minCount, limit), limit, product) + repeat(piece, max(0, minCount-limit), maxCount-limit, product)
 	case minCount == maxCount && (minCount == 1 || minCount == 2 && len(piece) == 1):
 		return strings.Repeat(piece, minCount)
@@ -95,9 +95,9 @@ func repeat(piece string, minCount, maxCount, product int) string {
 		return fmt.Sprintf("%s{%d}", piece, minCount)
 	case minCount == 0 && maxCount == 1:
 		return piece + "?"
-	case minCount < 2 && maxCount == Many:
+	case minCount < 2 && maxCount == Unlimited:
 		return piece + "*+"[minCount:minCount+1]
-	case maxCount == Many:
+	case maxCount == Unlimited:
 		return fmt.Sprintf("%s{%d,}", piece, minCount)
 	}
 	return fmt.Sprintf("%s{%d,%d}", piece, minCount, maxCount)
@@ -125,7 +125,7 @@ func (a *Alphabet) classRegexp(set Set) string {
 	case set == Set{}:
 		return `[^\x00-\x{10FFFF}]`
 	case negated:
-		return "[^" + a.classRanges(a.All().Without(set)) + "]"
+		return "[^" + a.classRanges(a.All().Difference(set)) + "]"
 	case set.Len() == 1:
 		return a.escape(a.regexpRune(set.Members()[0]), false)
 	}

@@ -8,23 +8,23 @@ import (
 // A Sampler generates random inputs that match a sequence.
 type Sampler struct {
 	*Alphabet
-	Random  *rand.Rand
-	Classes []Set    // each class is equally likely to supply a character, whatever its size; there must be at least one
-	Tokens  []string // texts that are sometimes written whole, where a run allows them
-	Longest int      // the usual limit on how many pieces a node gets beyond its minimum
+	Random         *rand.Rand
+	Classes        []Set    // each class is equally likely to supply a character, whatever its size; there must be at least one
+	Tokens         []string // texts that are sometimes written whole, where a run allows them
+	MaxExtraPieces int      // the usual limit on how many pieces a node gets beyond its minimum
 }
 
 // Sample returns a random input that matches s.
 func (p *Sampler) Sample(s Sequence) string {
 	var b strings.Builder
 	// Some samples vary only a few nodes, because with many changes the first could hide the effect of the others.
-	p.write(&b, s, []float64{0.15, 0.4, 0.9}[p.Random.IntN(3)], p.Longest)
+	p.write(&b, s, []float64{0.15, 0.4, 0.9}[p.Random.IntN(3)], p.MaxExtraPieces)
 	return b.String()
 }
 
 // write writes a random match of s. With the probability variation, a node gets random pieces,
-// and up to longest extra ones. Otherwise it gets its minimum number of pieces, and its example for each symbol.
-func (p *Sampler) write(b *strings.Builder, s Sequence, variation float64, longest int) {
+// and up to maxExtra more. Otherwise it gets its minimum number of pieces, and its example for each symbol.
+func (p *Sampler) write(b *strings.Builder, s Sequence, variation float64, maxExtra int) {
 	for _, n := range s {
 		vary, count := p.Random.Float64() < variation, n.Min
 		if n.Number != nil && vary {
@@ -32,30 +32,30 @@ func (p *Sampler) write(b *strings.Builder, s Sequence, variation float64, longe
 			continue
 		}
 		if vary {
-			count += p.extraPieces(n, longest)
+			count += p.extraPieces(n, maxExtra)
 		}
 		if n.Except != nil {
 			var text strings.Builder
-			p.writePieces(&text, n, count, vary, variation, longest)
+			p.writePieces(&text, n, count, vary, variation, maxExtra)
 			b.WriteString(p.cutBeforeWord(n, text.String()))
 			continue
 		}
 		if n.floatingText != "" {
 			before := p.Random.IntN(count + 1)
-			p.writePieces(b, n, before, vary, variation, longest)
+			p.writePieces(b, n, before, vary, variation, maxExtra)
 			b.WriteString(n.floatingText)
 			count -= before
 		}
-		p.writePieces(b, n, count, vary, variation, longest)
+		p.writePieces(b, n, count, vary, variation, maxExtra)
 	}
 }
 
 // writePieces writes count pieces of n. Symbols are random if vary is true, and copies of the node's example otherwise.
-func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, vary bool, variation float64, longest int) {
+func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, vary bool, variation float64, maxExtra int) {
 	for count > 0 {
 		switch {
 		case len(n.Options) > 0 && (n.Set == Set{} || p.Random.IntN(3) == 0):
-			p.write(b, n.Options[p.Random.IntN(len(n.Options))], variation, min(longest/3, 40))
+			p.write(b, n.Options[p.Random.IntN(len(n.Options))], variation, min(maxExtra/3, 40))
 			count--
 		case vary:
 			count -= p.writeSymbols(b, n.Set, count)
@@ -67,21 +67,21 @@ func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, vary bool,
 }
 
 // extraPieces chooses how many pieces a node gets beyond its minimum. It favours small numbers, and the node's maximum.
-func (p *Sampler) extraPieces(n *Node, longest int) int {
+func (p *Sampler) extraPieces(n *Node, maxExtra int) int {
 	if n.Set == (Set{}) && len(n.Options) == 0 {
 		return 0
 	}
 	if !n.IsPlain() {
-		longest = min(longest, 40)
+		maxExtra = min(maxExtra, 40)
 	}
-	room := min(n.Max-n.Min, longest)
+	room := min(n.Max-n.Min, maxExtra)
 	switch p.Random.IntN(10) {
 	case 0:
 		return p.Random.IntN(room + 1)
 	case 1, 2, 3:
 		return p.Random.IntN(min(room, 20) + 1)
 	case 4:
-		if n.Max < Many {
+		if n.Max < Unlimited {
 			return n.Max - n.Min
 		}
 	}
@@ -92,7 +92,7 @@ func (p *Sampler) extraPieces(n *Node, longest int) int {
 func (p *Sampler) writeSymbols(b *strings.Builder, set Set, maxCount int) int {
 	if len(p.Tokens) > 0 && p.Random.IntN(4) == 0 {
 		token := p.Tokens[p.Random.IntN(len(p.Tokens))]
-		if symbols := p.Read(token); len(symbols) <= maxCount && set.Covers(Of(symbols...)) {
+		if symbols := p.Symbols(token); len(symbols) <= maxCount && set.Covers(SetOf(symbols...)) {
 			b.WriteString(token)
 			return len(symbols)
 		}
@@ -107,7 +107,7 @@ func (p *Sampler) writeSymbols(b *strings.Builder, set Set, maxCount int) int {
 
 // Character returns a random character whose symbol is in a set. The set must not be empty.
 func (p *Sampler) Character(set Set) string {
-	if class := set.Within(p.Classes[p.Random.IntN(len(p.Classes))]); class != (Set{}) {
+	if class := set.Intersect(p.Classes[p.Random.IntN(len(p.Classes))]); class != (Set{}) {
 		set = class
 	}
 	spellings := p.Spellings(set.Members()[p.Random.IntN(set.Len())])

@@ -9,47 +9,47 @@ import (
 // A Set is a set of symbols, with one bit for each.
 type Set [4]uint64
 
-// Of returns the set of the given symbols.
-func Of(symbols ...Symbol) (set Set) {
+// SetOf returns the set of the given symbols.
+func SetOf(symbols ...Symbol) (set Set) {
 	for _, s := range symbols {
 		set[s/64] |= 1 << (s % 64)
 	}
 	return set
 }
 
-// Span returns the set of the symbols from first to last, inclusive.
-func Span(first, last Symbol) (set Set) {
+// SetRange returns the set of the symbols from first to last, inclusive.
+func SetRange(first, last Symbol) (set Set) {
 	for s := int(first); s <= int(last); s++ {
-		set = set.With(Of(Symbol(s)))
+		set = set.Union(SetOf(Symbol(s)))
 	}
 	return set
 }
 
 // These are the digits and the letters of ASCII.
 var (
-	Digits = Span('0', '9')
-	Lower  = Span('a', 'z')
-	Upper  = Span('A', 'Z')
+	Digits = SetRange('0', '9')
+	Lower  = SetRange('a', 'z')
+	Upper  = SetRange('A', 'Z')
 )
 
 // Has reports whether s is a member.
 func (set Set) Has(s Symbol) bool { return set[s/64]>>(s%64)&1 != 0 }
 
-// With returns the union of two sets.
-func (set Set) With(other Set) Set {
+// Union returns the union of two sets.
+func (set Set) Union(other Set) Set {
 	return Set{set[0] | other[0], set[1] | other[1], set[2] | other[2], set[3] | other[3]}
 }
 
-// Without returns the members of set that are not in other.
-func (set Set) Without(other Set) Set {
+// Difference returns the members of set that are not in other.
+func (set Set) Difference(other Set) Set {
 	return Set{set[0] &^ other[0], set[1] &^ other[1], set[2] &^ other[2], set[3] &^ other[3]}
 }
 
-// Within returns the intersection of two sets.
-func (set Set) Within(other Set) Set { return set.Without(set.Without(other)) }
+// Intersect returns the intersection of two sets.
+func (set Set) Intersect(other Set) Set { return set.Difference(set.Difference(other)) }
 
 // Covers reports whether set has all members of other.
-func (set Set) Covers(other Set) bool { return other.Without(set) == Set{} }
+func (set Set) Covers(other Set) bool { return other.Difference(set) == Set{} }
 
 // Len returns the number of members.
 func (set Set) Len() (n int) {

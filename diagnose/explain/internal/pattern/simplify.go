@@ -3,7 +3,7 @@ package pattern
 import "slices"
 
 // Simplify returns a condition that holds for the same inputs, and is easier to read.
-// The result may lack examples, so do not call [Sequence.Witness] on it.
+// The result may lack examples, so do not call [Sequence.Example] on it.
 func (a *Alphabet) Simplify(c Condition) (simple Condition) {
 	for _, s := range c.Clone() {
 		simple = append(simple, a.simplifySequence(s))
@@ -30,18 +30,24 @@ func (a *Alphabet) simplifySequence(s Sequence) (simple Sequence) {
 	}
 	// A run of one or more symbols needs only one, if a gap beside it takes the same symbols.
 	for i, n := range simple {
-		if n.IsPlain() && n.Min == 1 && slices.ContainsFunc(simple[max(0, i-1):min(i+2, len(simple))], func(gap *Node) bool { return gap.IsGap() && gap.Set.Covers(n.Set) }) {
+		if n.IsPlain() && n.Min == 1 && simple.IsCoveredByAdjacentGap(i) {
 			n.Max = 1
 		}
 	}
 	return simple
 }
 
+// IsCoveredByAdjacentGap reports whether a gap at index i, or just before or after it, takes all the symbols of node i.
+func (s Sequence) IsCoveredByAdjacentGap(i int) bool {
+	adjacent := s[max(0, i-1):min(i+2, len(s))]
+	return slices.ContainsFunc(adjacent, func(n *Node) bool { return n.IsGap() && n.Set.Covers(s[i].Set) })
+}
+
 // tryMerge changes left so that it matches what left followed by right matches, and reports whether that was possible.
 func tryMerge(left, right *Node) bool {
 	switch {
 	case left.IsPlain() && right.IsPlain() && left.Set == right.Set:
-		left.Min, left.Max = left.Min+right.Min, int(min(int64(left.Max)+int64(right.Max), Many))
+		left.Min, left.Max = left.Min+right.Min, int(min(int64(left.Max)+int64(right.Max), Unlimited))
 	case left.IsGap() && right.Min == 0 && left.Set.Covers(right.symbols()):
 		// The gap already matches everything that right could add.
 	case right.IsGap() && left.Min == 0 && right.Set.Covers(left.symbols()):
@@ -55,9 +61,9 @@ func tryMerge(left, right *Node) bool {
 // symbols returns the set of all symbols that can occur in a match of n.
 func (n *Node) symbols() (all Set) {
 	for inner := range (Sequence{n}).All() {
-		all = all.With(inner.Set).With(Of(inner.floatingSymbols...))
+		all = all.Union(inner.Set).Union(SetOf(inner.floatingSymbols...))
 		if inner.Number != nil {
-			all = all.With(Digits)
+			all = all.Union(Digits)
 		}
 	}
 	return all
@@ -83,8 +89,8 @@ func (a *Alphabet) simplifyNode(n *Node) Sequence {
 		return body
 	case len(body) == 1 && body[0].IsPlain() && body[0].Min == 1 && body[0].Max == 1:
 		return Sequence{{Set: body[0].Set, Min: n.Min, Max: n.Max}}
-	case len(body) == 1 && body[0].IsPlain() && body[0].Min == 1 && body[0].Max == Many:
-		return Sequence{{Set: body[0].Set, Min: n.Min, Max: Many}}
+	case len(body) == 1 && body[0].IsPlain() && body[0].Min == 1 && body[0].Max == Unlimited:
+		return Sequence{{Set: body[0].Set, Min: n.Min, Max: Unlimited}}
 	}
 	return Sequence{n}
 }
@@ -101,7 +107,7 @@ func (a *Alphabet) simplifyGap(gap *Node) Sequence {
 			option = option[:len(option)-1]
 		}
 		if len(option) == 1 && option[0].IsPlain() && option[0].Min <= 1 && option[0].Max > 0 {
-			gap.Set = gap.Set.With(option[0].Set)
+			gap.Set = gap.Set.Union(option[0].Set)
 		} else if !gap.Set.Covers(Group(option, 1, 1).symbols()) {
 			options = append(options, option)
 		}
@@ -114,8 +120,9 @@ func (a *Alphabet) simplifyGap(gap *Node) Sequence {
 		return Sequence{gap}
 	}
 	// An option that starts or ends with a gap for any text needs to occur at most once.
-	option, rest := options[0], Sequence{{Set: gap.Set, Max: Many}}
-	if len(option) == 2 && option[0].Min+option[1].Min == 1 && slices.ContainsFunc(option, func(n *Node) bool { return n.IsPlain() && n.Min == 1 && n.Set.Covers(gap.Set) }) || gap.Set == (Set{}) {
+	option, rest := options[0], Sequence{{Set: gap.Set, Max: Unlimited}}
+	coversGap := func(n *Node) bool { return n.IsPlain() && n.Min == 1 && n.Set.Covers(gap.Set) }
+	if len(option) == 2 && option[0].Min+option[1].Min == 1 && slices.ContainsFunc(option, coversGap) || gap.Set == (Set{}) {
 		rest = nil
 	}
 	switch {

@@ -8,9 +8,9 @@ import (
 	"unicode"
 )
 
-// Words describes a sequence in English, as a predicate that can follow "the input".
+// Describe returns a sequence in English, as a predicate that can follow "the input".
 // The sequence should come from [Alphabet.Simplify].
-func (a *Alphabet) Words(s Sequence) string {
+func (a *Alphabet) Describe(s Sequence) string {
 	if len(s) == 0 {
 		return "is empty"
 	}
@@ -82,9 +82,9 @@ func (a *Alphabet) describeLiteral(s Sequence) (phrase string, taken int) {
 		}
 		members := n.Set.Members()
 		last := members[len(members)-1]
-		bothCases := Lower.Has(last) && n.Set == Of(last, Symbol(unicode.ToUpper(rune(last))))
+		bothCases := Lower.Has(last) && n.Set == SetOf(last, Symbol(unicode.ToUpper(rune(last))))
 		single := len(members) == 1 && (a.Binary || last != Invalid && last != Other)
-		letter := single && Lower.With(Upper).Has(last)
+		letter := single && Lower.Union(Upper).Has(last)
 		if !bothCases && !single || bothCases && exact || letter && folded {
 			break
 		}
@@ -111,23 +111,24 @@ func quote(text string) string {
 func (a *Alphabet) describeNode(n *Node) string {
 	switch {
 	case n.Number != nil:
-		return n.Number.words()
+		return n.Number.describe()
 	case a.isAnything(n):
 		return "anything"
 	case n.floatingText != "":
 		_, many := a.nouns(n.Set)
 		return describeCount(n, many) + " with " + quote(n.floatingText) + " among them"
-	case n.Except != nil && (n.Max == 0 || !n.Set.Covers(Of(n.Except...))):
+	case n.Except != nil && (n.Max == 0 || !n.Set.Covers(SetOf(n.Except...))):
 		return a.describeNode(&Node{Set: n.Set, Max: n.Max})
 	case n.Except != nil:
 		var word strings.Builder
 		for _, s := range n.Except {
 			word.WriteString(a.Spell(s))
 		}
-		return a.describeNode(&Node{Set: n.Set, Max: Many}) + " without " + quote(word.String())
+		return a.describeNode(&Node{Set: n.Set, Max: Unlimited}) + " without " + quote(word.String())
 	case bracketDepth(n) > 0:
 		pair := n.Options[0]
-		return fmt.Sprintf("anything in which %s and %s pair up, nested up to %d deep", a.describeNode(pair[0]), a.describeNode(pair[2]), bracketDepth(n))
+		return fmt.Sprintf("anything in which %s and %s pair up, nested up to %d deep",
+			a.describeNode(pair[0]), a.describeNode(pair[2]), bracketDepth(n))
 	case n.IsPlain():
 		one, many := a.nouns(n.Set)
 		if n.Max == 1 {
@@ -156,7 +157,10 @@ func bracketDepth(gap *Node) int {
 		return 0
 	}
 	open, inner, end := gap.Options[0][0], gap.Options[0][1], gap.Options[0][2]
-	if !open.IsPlain() || !end.IsPlain() || open.Min*end.Min != 1 || open.Set == end.Set || !inner.IsGap() || !gap.Set.With(open.Set).With(end.Set).Covers(Span(0, Other)) {
+	if !open.IsPlain() || !end.IsPlain() || open.Min*end.Min != 1 || open.Set == end.Set || !inner.IsGap() {
+		return 0
+	}
+	if !gap.Set.Union(open.Set).Union(end.Set).Covers(SetRange(0, Other)) {
 		return 0
 	}
 	if inner.IsPlain() && inner.Set == gap.Set {
@@ -173,7 +177,7 @@ func describeCount(n *Node, noun string) string {
 	switch {
 	case n.IsGap():
 		return "any number of " + strings.TrimPrefix(noun, "of ")
-	case n.Max == Many:
+	case n.Max == Unlimited:
 		return fmt.Sprint(n.Min, " or more ", noun)
 	case n.Min == n.Max:
 		return fmt.Sprint(n.Min, " ", noun)
@@ -185,22 +189,22 @@ func describeCount(n *Node, noun string) string {
 
 // nouns returns a phrase for one member of a set, such as "a digit", and a phrase to follow a count, such as "digits".
 func (a *Alphabet) nouns(set Set) (one, many string) {
-	unit, ascii := "character", Span(0, 0x7f)
+	unit, ascii := "character", SetRange(0, 0x7f)
 	if a.Binary {
 		unit = "byte"
 	}
 	// A # marks where the plural has an s.
 	named := map[Set]string{
-		a.All(): unit + "#", Digits: "digit#", Lower: "small letter#", Upper: "capital letter#", Lower.With(Upper): "letter#",
-		Digits.With(Lower).With(Upper): "letter# or digit#", Digits.With(Span('a', 'f')).With(Span('A', 'F')): "hex digit#",
-		Span('\t', '\r').With(Of(' ')): "blank#", Of(' ', '\t', '\n', '\r'): "blank# of JSON",
-		ascii: "character# of ASCII", a.All().Without(ascii): unit + "# beyond ASCII",
+		a.All(): unit + "#", Digits: "digit#", Lower: "small letter#", Upper: "capital letter#", Lower.Union(Upper): "letter#",
+		Digits.Union(Lower).Union(Upper): "letter# or digit#", Digits.Union(SetRange('a', 'f')).Union(SetRange('A', 'F')): "hex digit#",
+		SetRange('\t', '\r').Union(SetOf(' ')): "blank#", SetOf(' ', '\t', '\n', '\r'): "blank# of JSON",
+		ascii: "character# of ASCII", a.All().Difference(ascii): unit + "# beyond ASCII",
 	}
 	if !a.Binary {
-		named[Of(Invalid)], named[ascii.With(Of(Invalid))] = "byte# of invalid UTF-8", "character# of one byte"
+		named[SetOf(Invalid)], named[ascii.Union(SetOf(Invalid))] = "byte# of invalid UTF-8", "character# of one byte"
 	}
 	noun, known := named[set]
-	switch rest := a.All().Without(set); {
+	switch rest := a.All().Difference(set); {
 	case known:
 	case a.listMembers(set) != "":
 		return a.listMembers(set), "of " + a.listMembers(set)
