@@ -1,0 +1,3 @@
+package p
+
+func second(s string) { println(s) }
