@@ -1,12 +1,11 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/splice"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
@@ -97,16 +96,13 @@ type Edit struct {
 // Compare orders edits by their places.
 func (e Edit) Compare(other Edit) int { return cmp.Or(e.Start-other.Start, e.End-other.End) }
 
-// Apply returns a file with edits, which do not overlap.
+// Apply returns a copy of src with the edits, which must not overlap.
 func Apply(src []byte, edits []Edit) []byte {
-	var out bytes.Buffer
-	copied := 0
-	for _, e := range slices.SortedStableFunc(slices.Values(edits), Edit.Compare) {
-		out.Write(src[copied:e.Start])
-		out.WriteString(e.Text)
-		copied = e.End
+	var list splice.List
+	for _, e := range edits {
+		list.Replace(e.Start, e.End, e.Text)
 	}
-	return append(out.Bytes(), src[copied:]...)
+	return list.Apply(src)
 }
 
 // A Function is one with statements. It lets a result be kept for as long as the code that has run stays as it is.

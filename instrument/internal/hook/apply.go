@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/internal/splice"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -65,12 +66,9 @@ type file struct {
 	path   string
 	src    []byte
 	syntax *ast.File // nil until it is needed
-	edits  []edit
-}
+	edits  splice.List
 
-type edit struct {
-	at   token.Pos
-	text string
+	usesAgent bool // an edit refers to the agent, so the file has to import it
 }
 
 // declarations spares a file the parser unless it holds some text.
@@ -151,7 +149,10 @@ func (f *file) add(i int, decl *ast.FuncDecl) error {
 	return nil
 }
 
-func (f *file) insert(at token.Pos, text string) { f.edits = append(f.edits, edit{at, text}) }
+func (f *file) insert(at token.Pos, text string) {
+	f.edits.Insert(int(at-f.syntax.FileStart), text)
+	f.usesAgent = f.usesAgent || strings.Contains(text, agentName)
+}
 
 var placeholder = regexp.MustCompile(`\$(\d|agent|hook|result)`)
 
@@ -207,14 +208,9 @@ func (f *file) wrapResults(decl *ast.FuncDecl, function string) {
 }
 
 func (f *file) render() []byte {
-	if slices.ContainsFunc(f.edits, func(e edit) bool { return strings.Contains(e.text, agentName) }) {
+	if f.usesAgent {
 		f.insert(f.syntax.Name.End(), "; import "+agentName+" "+strconv.Quote(agent.ImportPath))
 	}
-	slices.SortStableFunc(f.edits, func(a, b edit) int { return cmp.Compare(a.at, b.at) })
-	out, copied := []byte("//line "+f.path+":1:1\n"), 0 // a probed file has one too, which wins
-	for _, e := range f.edits {
-		at := int(e.at - f.syntax.FileStart)
-		out, copied = append(append(out, f.src[copied:at]...), e.text...), at
-	}
-	return append(out, f.src[copied:]...)
+	header := []byte("//line " + f.path + ":1:1\n") // a probed file has one too, which wins
+	return append(header, f.edits.Apply(f.src)...)
 }
