@@ -4,7 +4,6 @@ package api
 
 import (
 	"encoding/json"
-	"fmt"
 	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/agent/query"
@@ -210,29 +209,3 @@ type Message struct {
 
 // JSONRPC is the Version of every [Message].
 const JSONRPC = "2.0"
-
-// An Error is the answer to a request that failed.
-type Error struct {
-	Code    int    `json:"code"`
-	Message string `json:"message"`
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// Errorf returns an [*Error].
-func Errorf(code int, format string, args ...any) *Error {
-	return &Error{code, fmt.Sprintf(format, args...)}
-}
-
-// The codes of errors. The negative ones are JSON-RPC's.
-const (
-	CodeParse          = -32700
-	CodeInvalidRequest = -32600
-	CodeUnknownMethod  = -32601
-	CodeInvalidParams  = -32602
-
-	CodeFailed = 1 // the operation was tried, and failed
-	CodeState  = 2 // the program is not in a state that allows it
-	// CodeReplaced says that the program has called exec, and that the new one cannot be searched.
-	CodeReplaced = 3
-)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -146,7 +145,7 @@ func (f *findFlags) suggestQuotes(err error) error {
 // isNoPackage reports whether a build, by this command or by its daemon, has failed because PACKAGE does not exist.
 func isNoPackage(err error) bool {
 	if answer, ok := errors.AsType[*api.Error](err); ok {
-		return strings.Contains(answer.Message, " is not in std")
+		return answer.Cause() == api.CauseNoPackage
 	}
 	return errors.Is(err, instrument.ErrNoPackage)
 }

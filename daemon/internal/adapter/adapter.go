@@ -200,8 +200,7 @@ func (a *adapter) respond(r request, body any, err error) {
 func Response(seq int, command string, body any, err error) map[string]any {
 	response := map[string]any{"type": "response", "request_seq": seq, "command": command, "success": err == nil}
 	if err != nil {
-		// The text is a variable, since braces in a format are not text.
-		failure := &dap.ErrorMessage{Id: 1, Format: "{_cause}", Variables: map[string]string{"_cause": err.Error()}}
+		failure := errorMessage(err)
 		failure.ShowUser = command == "launch" || command == "attach" || command == "restart"
 		response["message"], body = err.Error(), dap.ErrorResponseBody{Error: failure}
 	}
@@ -209,6 +208,24 @@ func Response(seq int, command string, body any, err error) map[string]any {
 		response["body"] = body
 	}
 	return response
+}
+
+// errorMessage converts an error to DAP's form. Its id is the API's cause if there is one, and
+// otherwise the API's code.
+func errorMessage(err error) *dap.ErrorMessage {
+	// The text goes in a variable, because an editor would take any braces in Format for placeholders.
+	message := &dap.ErrorMessage{Id: api.CodeFailed, Format: "{_cause}", Variables: map[string]string{"_cause": err.Error()}}
+	coded, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		return message
+	}
+	message.Id = coded.Code
+	if data := coded.Data; data != nil {
+		message.Id = int(data.Cause)
+		message.Variables["detail"] = data.Detail
+		message.Variables["dir"] = data.Dir
+	}
+	return message
 }
 
 func (a *adapter) event(name string, body any) {

@@ -32,8 +32,6 @@ type start struct {
 	outcome *Outcome
 }
 
-var errCancelled = errors.New("the build was cancelled")
-
 // beginStart asks for a new program, unless one is on its way.
 func (e *Engine) beginStart() {
 	if e.starting == nil {
@@ -138,7 +136,8 @@ func (e *Engine) obtain(ctx context.Context) (*instrument.Binary, error) {
 		compiled++
 		e.view.progress(api.Progress{Compiled: compiled, Package: pkg})
 	}
-	return instrument.Build(ctx, e.config.Package, options)
+	binary, err := instrument.Build(ctx, e.config.Package, options)
+	return binary, withCause(err)
 }
 
 // launch starts a session, and gives it the query and the hooks, which outlast a program.
