@@ -14,11 +14,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/adapter"
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
 	"github.com/rtsearch/rtsearch/daemon/internal/registry"
 	"github.com/rtsearch/rtsearch/daemon/internal/rpc"
+	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/daemon/internal/socket"
 )
 
@@ -119,3 +121,6 @@ func (d *Daemon) Close() api.State {
 
 // CreateLog creates a file that only the user can read, for the output of a program.
 func CreateLog() (*os.File, error) { return registry.CreateLog() }
+
+// CompileQuery checks a query as a daemon does, and compiles it into the form that the agent runs.
+func CompileQuery(q api.Query) (*query.Compiled, error) { return session.CompileQuery(q) }

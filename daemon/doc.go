@@ -1,6 +1,22 @@
-// Package daemon owns one program under the debugger, and serves it to any
-// number of clients: the API of package api and DAP, each on a websocket.
+// Package daemon runs one program under the debugger, and serves it to any number of clients. It
+// offers the API of package api and the Debug Adapter Protocol (DAP), each on a websocket.
 //
-// Delve collects the status of any child process. So a process has one [Daemon]
+// This package is not for import by other modules, and may change in any release. It lies outside
+// an internal folder only so that rtsearch's command line can reach it. Use packages daemon/api and
+// daemon/client instead.
+//
+// A request passes down through the packages in daemon/internal:
+//
+//	socket        accepts a client's websocket
+//	rpc, adapter  decode JSON-RPC and DAP
+//	engine        runs the requests of all clients in turn, and publishes each state
+//	session       searches, steps and inspects one program
+//	remote        writes the query into the agent's memory, and reads matches from there
+//	process       launches, resumes and ends the program, through Delve
+//	ptrace        stops and resumes threads for Delve, on Linux
+//
+// Package registry, beside them, keeps the state files by which clients find a daemon.
+//
+// Delve's own backends collect the exit status of any child process. So a process has one [Daemon]
 // at a time, and starts no other child while the program runs.
 package daemon

@@ -1,37 +1,36 @@
 package api
 
-import "github.com/rtsearch/rtsearch/instrument/match"
-
 // A Status says what the program is doing.
 type Status string
 
 // The statuses.
 const (
-	Idle     Status = "idle" // it has not been started
+	Idle     Status = "idle" // the program has not been started
 	Building Status = "building"
 	Running  Status = "running"
 	Paused   Status = "paused"
 	Ended    Status = "ended"
 )
 
-// A State is the view that all clients of a daemon share.
+// A State describes a daemon and its program. All clients of the daemon see the same states, in the
+// same order.
 type State struct {
 	Seq     uint64   `json:"seq"` // grows by one with each change
 	Name    string   `json:"name"`
 	Status  Status   `json:"status"`
-	Daemon  int      `json:"daemon"`            // its process id
-	Log     string   `json:"log,omitempty"`     // the file with the program's output
-	Error   string   `json:"error,omitempty"`   // why the last start failed, or how the program was lost
-	Program *Program `json:"program,omitempty"` // the last one that was started
+	Daemon  int      `json:"daemon"`            // the daemon's process id
+	Log     string   `json:"log,omitempty"`     // the file that gets a detached program's output
+	Error   string   `json:"error,omitempty"`   // why the last start or search failed, or how the program was lost
+	Program *Program `json:"program,omitempty"` // the program that was started last
 
 	Query     *Query `json:"query,omitempty"`
 	Filter    Filter `json:"filter,omitempty"`
-	Searching bool   `json:"searching"` // it is running, and pauses at the next match
-	Matches   int    `json:"matches"`   // how many have been reported, of all queries
+	Searching bool   `json:"searching"` // the program is running, and pauses at the next match
+	Matches   int    `json:"matches"`   // how many matches have been reported, over all queries
 	Muted     []Line `json:"muted,omitempty"`
 
-	Stop *Stop `json:"stop,omitempty"` // if Paused
-	Exit *Exit `json:"exit,omitempty"` // if Ended
+	Stop *Stop `json:"stop,omitempty"` // set if Status is Paused
+	Exit *Exit `json:"exit,omitempty"` // set if Status is Ended, unless no program could be started
 }
 
 // Settled reports whether the state lasts until a client changes it.
@@ -40,24 +39,26 @@ func (s *State) Settled() bool { return s.Status != Running && s.Status != Build
 // A Program is a process under the debugger.
 type Program struct {
 	PID      int      `json:"pid"`
-	Attached bool     `json:"attached,omitempty"` // the daemon did not launch it
-	Packages int      `json:"packages"`           // in scope
-	Sites    int      `json:"sites"`              // with a probe
-	Unprobed int      `json:"unprobed"`           // sites with none
+	Attached bool     `json:"attached,omitempty"` // the daemon did not launch the process
+	Packages int      `json:"packages"`           // how many packages are in scope
+	Sites    int      `json:"sites"`              // how many sites have a probe
+	Unprobed int      `json:"unprobed"`           // how many sites have no probe
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Progress says how far a build has come.
 type Progress struct {
-	Compiled int    `json:"compiled"` // how many packages
-	Package  string `json:"package"`  // the last one
+	Compiled int    `json:"compiled"` // how many packages have been compiled
+	Package  string `json:"package"`  // the package that was compiled last
 }
 
-// An Exit says how a program ended, or was left.
+// An Exit says how a program ended, or that the daemon has detached from it.
 type Exit struct {
-	Code     int  `json:"code"`               // 128 plus the number of the signal that ended it; -1 if unknown
-	Stopped  bool `json:"stopped,omitempty"`  // the daemon ended it
-	Detached bool `json:"detached,omitempty"` // the daemon left it running
+	// Code is the exit code. If a signal ended the program, it is 128 plus the signal's number. It
+	// is -1 if it is unknown.
+	Code     int  `json:"code"`
+	Stopped  bool `json:"stopped,omitempty"`  // the daemon ended the program
+	Detached bool `json:"detached,omitempty"` // the daemon left the program running
 }
 
 // A Reason says why a program is paused.
@@ -65,12 +66,12 @@ type Reason string
 
 // The reasons for a [Stop].
 const (
-	AtEntry      Reason = "entry" // before its first instruction
+	AtEntry      Reason = "entry" // before the program's first instruction
 	AtMatch      Reason = "match"
 	AtStep       Reason = "step"
 	AtPause      Reason = "pause" // on request, or by runtime.Breakpoint
 	AtBreakpoint Reason = "breakpoint"
-	AtPanic      Reason = "panic" // or a fatal error; it ends if it is resumed
+	AtPanic      Reason = "panic" // at a panic or a fatal error; the program ends if it is resumed
 )
 
 // A Stop describes a paused program.
@@ -80,31 +81,71 @@ type Stop struct {
 	Stack
 
 	Match      *Match `json:"match,omitempty"`
-	Message    string `json:"message,omitempty"`    // of a panic, or of a condition that failed
-	Breakpoint int    `json:"breakpoint,omitempty"` // its id in DAP
+	Message    string `json:"message,omitempty"`    // the panic's text, or why a breakpoint's condition failed
+	Breakpoint int    `json:"breakpoint,omitempty"` // the debugger's id for the breakpoint
 
-	// Past says that the goroutine has moved on. Its match collided with another
-	// stop, from which the program was stepped.
+	// Past says that the goroutine has moved on, so its variables cannot be read. That happens if
+	// several goroutines match at once, and the program is stepped before all of their matches have
+	// been reported.
 	Past bool `json:"past,omitempty"`
 }
 
-// A Stack is that of one goroutine.
+// A Stack holds the calls that are in progress in one goroutine.
 type Stack struct {
 	Goroutine int64   `json:"goroutine"`
-	Frames    []Frame `json:"stack"` // innermost first, with none of a probe
+	Frames    []Frame `json:"stack"` // innermost first, without the frames of probes
 	Focus     int     `json:"focus"` // the index of the user's innermost frame
 }
 
-// MaxFrames bounds the length of a stack.
-const MaxFrames = match.MaxFrames
+// MaxFrames is the largest number of frames in a [Stack]. The outermost frames are left out.
+const MaxFrames = 200
 
 // A Frame is a call in progress.
-type Frame = match.Frame
+type Frame struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Edited   bool   `json:"edited,omitempty"` // File is in scope, and has changed since the build
+}
 
-// A Match is a place where the text appears, and the value that holds it.
-type Match = match.Match
+// A Match is an expression whose value holds the text that is searched for, or a call during which
+// a library handles that text.
+type Match struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"` // in bytes, from 1
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`        // just past the expression's last byte
+	Expr      string `json:"expr"`             // the expression's source, cut short if it is long
+	Type      string `json:"type"`             // "string", "bytes", "interface" or "statement"
+	Origin    bool   `json:"origin"`           // the value is made here, or enters the scope here
+	Edited    bool   `json:"edited,omitempty"` // File has changed since the build
 
-// A Variable is a value in Go's syntax, cut short if it is large.
+	// Via names the library function that Expr calls, if a hook in a library saw the text.
+	Via string `json:"via,omitempty"`
+	// Outside says that no frame on the hook's stack was in scope, so Expr is in a library too.
+	Outside bool `json:"outside,omitempty"`
+
+	// Value is the whole value, or the part around the text if the value is long.
+	Value string `json:"value"`
+	Bytes []byte `json:"bytes,omitempty"` // the exact bytes of Value, if Value is not UTF-8
+	Start int    `json:"start"`           // where the text starts in Value, in bytes
+	End   int    `json:"end"`             // where the text ends in Value
+
+	Offset int `json:"offset"` // where the text starts in the whole value
+	Length int `json:"length"` // the length of the whole value
+}
+
+// Exact returns Value byte for byte as the program has it, even after a trip through JSON.
+func (m *Match) Exact() string {
+	if m.Bytes != nil {
+		return string(m.Bytes)
+	}
+	return m.Value
+}
+
+// A Variable is a variable or an expression of the paused program. Its value is in Go's syntax, and
+// is cut short if it is large.
 type Variable struct {
 	Name  string `json:"name"`
 	Type  string `json:"type"`

@@ -1,4 +1,9 @@
-// Package client talks to a daemon.
+// Package client connects to an rtsearch daemon, and calls the methods of package api.
+//
+// [Lookup] or [List] finds the daemons of a module. A [Dialer] connects to one of them, and returns
+// a [Client], which makes calls and keeps the daemon's latest state.
+//
+// This package and package api are the only packages of rtsearch that other modules may import.
 package client
 
 import (
@@ -22,39 +27,39 @@ import (
 // ErrClosed is the error of a call on a connection that has ended.
 var ErrClosed = errors.New("the daemon has gone")
 
-// patience is how long a daemon has to say hello, or goodbye.
-const patience = 10 * time.Second
+// handshakeTimeout is how long a daemon may take to accept a connection, or to confirm its end.
+const handshakeTimeout = 10 * time.Second
 
 // A Dialer connects to daemons. The zero value works.
 type Dialer struct {
-	// Notify, if set, gets each notification in order. While it runs, the client
-	// reads nothing, so it must not wait for a call.
+	// Notify, if set, is called with each notification, in order. The client reads no message while
+	// Notify runs, so Notify must not wait for the answer to a call.
 	Notify func(method string, params json.RawMessage)
-	// NetDial, if set, makes the connection.
+	// NetDial, if set, opens the network connection in place of TCP.
 	NetDial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
-// A Client is safe for concurrent use.
+// A Client is a connection to a daemon. It is safe for concurrent use.
 type Client struct {
 	ws      *websocket.Conn
-	writing sync.Mutex
+	writeMu sync.Mutex // held while a request is written to ws
 	closed  chan struct{}
 
 	mu      sync.Mutex
-	calls   map[string]chan api.Message
+	calls   map[string]chan api.Message // the calls that wait for an answer, by request id
 	lastID  int
 	state   *api.State
 	changed chan struct{} // closed when state is replaced
 }
 
-// Dial connects to a daemon, and waits for its state.
+// Dial connects to a daemon, and waits until the daemon has sent its state.
 func (d Dialer) Dial(ctx context.Context, endpoint api.Endpoint) (*Client, error) {
 	ws, err := d.open(ctx, endpoint.URL, endpoint)
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{ws: ws, closed: make(chan struct{}), calls: make(map[string]chan api.Message), changed: make(chan struct{})}
-	go c.read(d.Notify) // until the connection ends
+	go c.read(d.Notify)
 	if _, err := c.Await(ctx, func(*api.State) bool { return true }); err != nil {
 		c.Close()
 		return nil, err
@@ -62,13 +67,14 @@ func (d Dialer) Dial(ctx context.Context, endpoint api.Endpoint) (*Client, error
 	return c, nil
 }
 
-// DialDAP opens the daemon's websocket for DAP. Each message holds one of DAP's, with no header.
+// DialDAP opens the daemon's websocket for the Debug Adapter Protocol. Each websocket message holds
+// one DAP message, with no Content-Length header.
 func (d Dialer) DialDAP(ctx context.Context, endpoint api.Endpoint) (*websocket.Conn, error) {
 	return d.open(ctx, strings.TrimSuffix(endpoint.URL, api.Path)+api.DAPPath, endpoint)
 }
 
 func (d Dialer) open(ctx context.Context, url string, endpoint api.Endpoint) (*websocket.Conn, error) {
-	dialer := websocket.Dialer{NetDialContext: d.NetDial, HandshakeTimeout: patience}
+	dialer := websocket.Dialer{NetDialContext: d.NetDial, HandshakeTimeout: handshakeTimeout}
 	ws, refusal, err := dialer.DialContext(ctx, url, http.Header{"Authorization": {"Bearer " + endpoint.Token}})
 	if errors.Is(err, websocket.ErrBadHandshake) {
 		reason, _ := io.ReadAll(refusal.Body)
@@ -84,14 +90,17 @@ func (d Dialer) open(ctx context.Context, url string, endpoint api.Endpoint) (*w
 // Close ends the connection. The daemon and its program go on, but a search that
 // only this client was waiting for is turned off.
 func (c *Client) Close() {
-	defer time.AfterFunc(patience, func() { _ = c.ws.Close() }).Stop()
-	_ = c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, ""), time.Now().Add(patience))
+	timer := time.AfterFunc(handshakeTimeout, func() { _ = c.ws.Close() })
+	defer timer.Stop()
+	goodbye := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "")
+	_ = c.ws.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(handshakeTimeout))
 	<-c.closed
 }
 
-// Done is closed when the connection has ended.
+// Done returns a channel that is closed when the connection has ended.
 func (c *Client) Done() <-chan struct{} { return c.closed }
 
+// read dispatches the daemon's messages until the connection ends.
 func (c *Client) read(notify func(string, json.RawMessage)) {
 	defer close(c.closed)
 	defer c.ws.Close()
@@ -106,7 +115,8 @@ func (c *Client) read(notify func(string, json.RawMessage)) {
 		c.mu.Lock()
 		if state := new(api.State); m.Method == api.NotifyState && json.Unmarshal(m.Params, state) == nil {
 			close(c.changed)
-			c.state, c.changed = state, make(chan struct{})
+			c.state = state
+			c.changed = make(chan struct{})
 		} else if answer := c.calls[string(m.ID)]; answer != nil {
 			delete(c.calls, string(m.ID))
 			answer <- m
@@ -122,8 +132,8 @@ func (c *Client) State() *api.State {
 	return c.state
 }
 
-// Await returns the latest state, as soon as that satisfies wanted. It may skip
-// states that pass quickly.
+// Await waits until the latest state satisfies wanted, and returns that state. It may miss a state
+// that is quickly replaced; use [Dialer.Notify] to see every state.
 func (c *Client) Await(ctx context.Context, wanted func(*api.State) bool) (*api.State, error) {
 	for closed := false; ; {
 		c.mu.Lock()
@@ -144,8 +154,9 @@ func (c *Client) Await(ctx context.Context, wanted func(*api.State) bool) (*api.
 	}
 }
 
-// Call performs a method, and decodes its answer into result. A refusal is an
-// [*api.Error]. When ctx is done, Call stops waiting, but the daemon goes on.
+// Call calls a method, and decodes the answer into result. If the daemon reports a failure, the
+// error is an [*api.Error]. When ctx is done, Call stops waiting, but the daemon carries on with
+// the request.
 func (c *Client) Call(ctx context.Context, method string, params, result any) (err error) {
 	request := api.Message{Version: api.JSONRPC, Method: method}
 	if params != nil {
@@ -160,9 +171,9 @@ func (c *Client) Call(ctx context.Context, method string, params, result any) (e
 	c.calls[string(request.ID)] = answer
 	c.mu.Unlock()
 
-	c.writing.Lock()
+	c.writeMu.Lock()
 	err = c.ws.WriteJSON(request)
-	c.writing.Unlock()
+	c.writeMu.Unlock()
 	if err != nil {
 		return ErrClosed
 	}

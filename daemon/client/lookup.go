@@ -10,7 +10,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/registry"
 )
 
-// ErrNoDaemon reports that a module has no daemon, or none of a name.
+// ErrNoDaemon reports that a module has no daemon, or no daemon with the requested name.
 var ErrNoDaemon = errors.New("no program is running under rtsearch in this module")
 
 // List returns the user's daemons in the module that a folder is in, sorted by name.
@@ -19,13 +19,14 @@ func List(folder string) ([]api.Endpoint, error) { return registry.List(folder) 
 // ListTree is like [List], but adds the daemons of all modules below the folder.
 func ListTree(folder string) ([]api.Endpoint, error) { return registry.ListTree(folder) }
 
-// Lookup returns the daemon of a name, or with no name the only one.
+// Lookup returns the daemon with the given name in the module that a folder is in. If name is
+// empty, the module must have exactly one daemon, and Lookup returns it.
 func Lookup(folder, name string) (api.Endpoint, error) {
 	return lookup(folder, name, func(api.Endpoint) bool { return false })
 }
 
-// LookupShared is like [Lookup], for a client that brings a search of its own.
-// It never returns a private daemon, whose search that client would take away.
+// LookupShared is like [Lookup], for a client that is going to set a query. It never returns a
+// private daemon, because the new query would end the search that the daemon was started for.
 func LookupShared(folder, name string) (api.Endpoint, error) {
 	endpoint, err := lookup(folder, name, func(e api.Endpoint) bool { return e.Private && e.Name != name })
 	if err == nil && endpoint.Private {
@@ -34,9 +35,10 @@ func LookupShared(folder, name string) (api.Endpoint, error) {
 	return endpoint, err
 }
 
+// lookup is like [Lookup], but ignores the daemons for which skip returns true.
 func lookup(folder, name string, skip func(api.Endpoint) bool) (api.Endpoint, error) {
 	endpoints, err := List(folder)
-	if err != nil { // where no state file can be read, none was written
+	if err != nil { // a daemon could not have written a state file there either
 		return api.Endpoint{}, fmt.Errorf("%w: %w", ErrNoDaemon, err)
 	}
 	var names []string

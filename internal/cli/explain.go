@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/explain"
 	explainreport "github.com/rtsearch/rtsearch/diagnose/explain/report"
@@ -120,7 +121,7 @@ func (f *explainFlags) prepare() (err error) {
 		return err
 	}
 	if f.match.Text != "" {
-		if c.Match, err = f.match.Compile(); err != nil {
+		if c.Match, err = daemon.CompileQuery(f.match); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -89,7 +90,7 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 }
 
 func (f *findFlags) run(cmd *cobra.Command) error {
-	if _, err := f.query.Compile(); err != nil || f.onlyCheck {
+	if _, err := daemon.CompileQuery(f.query); err != nil || f.onlyCheck {
 		return err
 	}
 	if err := f.output.check(); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	tracereport "github.com/rtsearch/rtsearch/diagnose/trace/report"
@@ -60,7 +61,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 }
 
 func (f *traceFlags) run(ctx context.Context) error {
-	compiled, err := f.query.Compile()
+	compiled, err := daemon.CompileQuery(f.query)
 	if err := errors.Join(err, f.output.check(), f.html.check(&f.output)); err != nil {
 		return err
 	}

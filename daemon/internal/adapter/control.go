@@ -36,7 +36,7 @@ func (a *adapter) launch(r request) (any, error) {
 		return nil, err
 	}
 	if q := a.arguments.Query; q != nil {
-		if _, err := q.Compile(); err != nil {
+		if _, err := session.CompileQuery(*q); err != nil {
 			return nil, err
 		}
 	}

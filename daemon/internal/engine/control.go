@@ -110,7 +110,7 @@ func (e *Engine) Prepare(q api.Query, filter api.Filter) error {
 
 // setQuery returns the change that it makes to the state.
 func (e *Engine) setQuery(q api.Query, filter api.Filter) (func(*api.State), error) {
-	compiled, err := q.Compile()
+	compiled, err := session.CompileQuery(q)
 	if err := cmp.Or(err, filter.Check()); err != nil {
 		return nil, err
 	}

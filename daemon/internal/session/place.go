@@ -119,7 +119,8 @@ func (s *Session) collectArrivals(target *proc.Target) {
 		if stop := s.onThread(target, thread, api.AtMatch); len(stop.Frames) > 0 {
 			at := s.search.tripwire.physical
 			stop.Frames[0].File, stop.Frames[0].Line = at.File, at.Line
-			stop.Match, stop.Focus = match.AtLine(stop.Frames[0]), 0
+			stop.Focus = 0
+			stop.Match = (*api.Match)(match.AtLine(match.Frame(stop.Frames[0])))
 			stop.Match.Edited = stop.Frames[0].Edited
 			s.search.queue = append(s.search.queue, stop)
 		}

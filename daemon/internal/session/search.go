@@ -175,7 +175,8 @@ func (s *Session) collectMatches(target *proc.Target) error {
 	}
 	for _, hit := range hits {
 		stop := s.onThread(target, hit.Thread, api.AtMatch)
-		m, library, err := match.New(s.binary.Table, search.query, hit.Hit, stop.Frames)
+		stack := convertFrames[match.Frame](stop.Frames)
+		m, library, err := match.New(s.binary.Table, search.query, hit.Hit, stack)
 		if err != nil {
 			return err
 		}
@@ -184,9 +185,13 @@ func (s *Session) collectMatches(target *proc.Target) error {
 			search.passOver(hit.Site, !s.wants(line, true))
 			continue
 		}
-		stop.Match, stop.Focus, stop.inLibrary = m, 0, library > 0
-		stop.Frames, stop.Depths = stop.Frames[library:], stop.Depths[library:]
-		if m.Edited = s.sources.edited(m.File); len(stop.Frames) > 0 {
+		m.Edited = s.sources.edited(m.File)
+		stop.Match = (*api.Match)(m)
+		stop.Focus = 0
+		stop.inLibrary = library > 0
+		stop.Frames = convertFrames[api.Frame](stack[library:])
+		stop.Depths = stop.Depths[library:]
+		if len(stop.Frames) > 0 {
 			stop.Frames[0].Edited = m.Edited
 		}
 		search.queue = append(search.queue, stop)

@@ -36,23 +36,25 @@ func (s *Session) onGoroutine(target *proc.Target, g *proc.G, reason api.Reason)
 			stop.hidden = i + 1
 		}
 	}
-	for depth := stop.hidden; depth < len(frames) && len(stop.Frames) < api.MaxFrames; depth++ {
+	var stack []match.Frame
+	for depth := stop.hidden; depth < len(frames) && len(stack) < api.MaxFrames; depth++ {
 		call := locate(target.BinInfo(), frames[depth].Call)
 		name := functionName(call.Fn)
 		if frames[depth].Err != nil || name == "runtime.goexit" {
 			break
 		}
 		if call.File != wrapperFile || call.Fn == nil || !call.Fn.Trampoline {
-			stop.Frames = append(stop.Frames, api.Frame{Function: name, File: s.binary.Source(call.File), Line: call.Line})
+			stack = append(stack, match.Frame{Function: name, File: s.binary.Source(call.File), Line: call.Line})
 			stop.Depths = append(stop.Depths, depth)
 		}
 	}
-	physical := stop.Frames
+	physical := stack
 	// A breakpoint in the input of a generator, such as a grammar, is shown where the user has set it.
 	if reason == api.AtBreakpoint && len(physical) > 0 && filepath.Ext(physical[0].File) != ".go" {
 		physical = physical[1:]
 	}
 	match.Locate(s.binary.Table, physical)
+	stop.Frames = convertFrames[api.Frame](stack)
 	for i := range stop.Frames {
 		stop.Frames[i].Edited = s.sources.edited(stop.Frames[i].File)
 	}
