@@ -3,27 +3,22 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
+	"github.com/rtsearch/rtsearch/internal/cmdline"
 	"github.com/rtsearch/rtsearch/internal/shell"
-	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // pause returns a command that runs the program into its failure, in the debugger.
 // That has the smallest input if it needs no file for it.
 func (l *lab) pause(smallest string) string {
 	o, in := l.Options, l.Input
-	words := append([]string{"rtsearch"}, l.stop(smallest)...)
-	for _, pattern := range o.Scope {
-		words = append(words, "--scope="+pattern)
-	}
-	words = append(words, flags(map[string]bool{"--tags=" + o.Tags: o.Tags != "", "--ldflags=" + o.LDFlags: o.LDFlags != "", "--race": o.Race, "--test": o.Test})...)
-	words = append(words, l.packageName())
+	command := l.stop(smallest).Flag("--scope", o.Scope...).FlagIfSet("--ldflags", o.LDFlags)
+	command.Switch("--race", o.Race).FlagIfSet("--tags", o.Tags).Switch("--test", o.Test)
+	command.Add(l.packageName())
 	var before, after string
 	args := l.Args
 	switch {
@@ -42,22 +37,20 @@ func (l *lab) pause(smallest string) string {
 	default:
 		after = " < " + shell.Join(in.Path)
 	}
-	if len(args) > 0 {
-		words = append(append(words, "--"), args...)
-	}
-	return before + shell.Join(words...) + after
+	return before + command.ProgramArgs(args...).String() + after
 }
 
 // stop returns the start of that command. Under run, the prompt comes just before a crash, or at Ctrl-C.
-func (l *lab) stop(smallest string) []string {
+func (l *lab) stop(smallest string) *cmdline.Line {
 	file, line := l.failure.File, l.failure.Line
 	switch l.failure.Kind {
 	case matched:
-		words := append([]string{"find"}, flags(map[string]bool{"-i": l.Match.IgnoreCase, "-w": l.Match.WholeWord, "-E": l.Match.Regexp, "--exact": l.Match.NoShortcuts})...)
+		command := cmdline.New("find").Switch("--exact", l.Match.NoShortcuts).Switch("-E", l.Match.Regexp)
+		command.Switch("-i", l.Match.IgnoreCase).Switch("-w", l.Match.WholeWord)
 		if file != "" {
-			words = append(words, "--at="+l.position(file, line))
+			command.At(l.here(), file, line)
 		}
-		return append(words, "-e", l.Match.Text)
+		return command.Add("-e", l.Match.Text)
 	case crash.Exit: // whose place is not known, so the last branch before it has to do
 		if r := l.inspect(smallest); r != nil && r.path.latest != nil {
 			file, line = r.path.latest.File, r.path.latest.Line
@@ -65,19 +58,15 @@ func (l *lab) stop(smallest string) []string {
 		fallthrough
 	case failedTest:
 		if file != "" {
-			return []string{"find", "--at=" + l.position(file, line), ""}
+			return cmdline.New("find").At(l.here(), file, line).Text("")
 		}
 	}
-	return []string{"run"}
+	return cmdline.New("run")
 }
 
 func (l *lab) here() string {
 	dir, _ := filepath.Abs(l.Options.Dir) // without it, paths stay absolute
 	return dir
-}
-
-func (l *lab) position(file string, line int) string {
-	return fmt.Sprint(source.Name(l.here(), file), ":", line)
 }
 
 // packageName is never empty, since find would then use a daemon that is running.
@@ -92,16 +81,6 @@ func (l *lab) packageName() string {
 		return "./" + filepath.ToSlash(name)
 	}
 	return name
-}
-
-// flags returns those that are set, in order.
-func flags(set map[string]bool) (words []string) {
-	for _, flag := range slices.Sorted(maps.Keys(set)) {
-		if set[flag] {
-			words = append(words, flag)
-		}
-	}
-	return words
 }
 
 // printfFormat returns what has printf write a text.

@@ -13,40 +13,23 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
-	"github.com/rtsearch/rtsearch/internal/shell"
-	"github.com/rtsearch/rtsearch/internal/source"
+	"github.com/rtsearch/rtsearch/internal/cmdline"
 )
 
-// findArgs returns the arguments of an rtsearch that pauses on a row, in its witness.
-func (s *spectrum) findArgs(w *row) []string {
-	args := []string{"find", "--test"}
-	for _, scope := range s.Options.Scope {
-		args = append(args, "--scope", scope)
-	}
-	if s.Options.Tags != "" {
-		args = append(args, "--tags", s.Options.Tags)
-	}
-	if s.Options.LDFlags != "" {
-		args = append(args, "--ldflags", s.Options.LDFlags)
-	}
-	if s.Options.Race {
-		args = append(args, "--race")
-	}
+// findCommand returns the rtsearch command that pauses on a row, in its witness.
+func (s *spectrum) findCommand(w *row) *cmdline.Line {
 	dir, _ := filepath.Abs(s.Options.Dir) // without it, the path stays absolute
-	args = append(args, "--at", fmt.Sprint(source.Name(dir, w.file), ":", w.line))
+	line := cmdline.NewSpaced("find").Add("--test").Flag("--scope", s.Options.Scope...)
+	line.FlagIfSet("--tags", s.Options.Tags).FlagIfSet("--ldflags", s.Options.LDFlags)
+	line.Switch("--race", s.Options.Race).At(dir, w.file, w.line)
 	elders := s.elders(w)
 	var q query.Query
 	if w.shape != nil {
 		q = distinguish(w.command.Text, w.shape.Fixed, s.rivals(w, append(elders, w.witness.did)))
 	}
-	if q.Regexp {
-		args = append(args, "-E")
-	}
-	if strings.HasPrefix(q.Text, "-") {
-		args = append(args, "-e")
-	}
 	binary := w.witness.from.Binary
-	return slices.Concat(args, []string{q.Text, binary.Pattern, "--"}, binary.Args, s.Args, []string{"-test.run", w.witness.did.Pattern(elders...)})
+	testArgs := slices.Concat(binary.Args, s.Args, []string{"-test.run", w.witness.did.Pattern(elders...)})
+	return line.Switch("-E", q.Regexp).Text(q.Text).Add(binary.Pattern).ProgramArgs(testArgs...)
 }
 
 // maxElders is the most subtests that are taken for the steps of one story. More are the cases of a table.
@@ -147,5 +130,3 @@ func quoteMeta(text string) string {
 	}
 	return pattern.String()
 }
-
-func commandLine(args []string) string { return "rtsearch " + shell.Join(args...) }

@@ -22,8 +22,9 @@ func (s *spectrum) report() *Report {
 			s.mark(w)
 		}
 		if w.witness != nil {
-			w.Args = s.findArgs(w)
-			w.Find = commandLine(w.Args)
+			command := s.findCommand(w)
+			w.Args = command.Args()
+			w.Find = command.String()
 		}
 		if w.kind == Column {
 			s.Columns = append(s.Columns, &w.Suspect)

@@ -10,6 +10,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
+	"github.com/rtsearch/rtsearch/internal/cmdline"
 )
 
 func TestShapes(t *testing.T) {
@@ -56,7 +57,7 @@ func TestQueryTellsACommandFromItsRivals(t *testing.T) {
 
 func TestShellGivesTheArgumentsBack(t *testing.T) {
 	args := []string{"", "it's", `"$(id)" \ ` + "`id`", "a;b", "*", "~", "#", "=x", "{a,b}", "^T$/^a$", "é !"}
-	got, err := exec.Command("sh", "-c", `rtsearch() { printf '%s\n' "$@"; }; `+commandLine(args)).Output()
+	got, err := exec.Command("sh", "-c", `rtsearch() { printf '%s\n' "$@"; }; `+new(cmdline.Line).Add(args...).String()).Output()
 	if want := strings.Join(args, "\n") + "\n"; err != nil || string(got) != want {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}

@@ -13,14 +13,15 @@ import (
 // A Line is a command line under construction. Its words are in the order in
 // which they were added. Each method that adds words returns the Line itself.
 type Line struct {
-	// Spaced spells a flag and its value as two words, "--tags x", and not as "--tags=x".
-	Spaced bool
-
-	args []string
+	args   []string
+	spaced bool // see NewSpaced
 }
 
 // New returns the line of a subcommand, such as "find".
 func New(subcommand string) *Line { return new(Line).Add(subcommand) }
+
+// NewSpaced is like [New], but the line spells a flag and its value as two words: "--tags x", not "--tags=x".
+func NewSpaced(subcommand string) *Line { return (&Line{spaced: true}).Add(subcommand) }
 
 // Add adds words as they are, such as the patterns of packages.
 func (l *Line) Add(words ...string) *Line {
@@ -39,7 +40,7 @@ func (l *Line) Switch(flag string, on bool) *Line {
 // Flag adds a flag, such as "--scope", once for each of the values.
 func (l *Line) Flag(flag string, values ...string) *Line {
 	for _, value := range values {
-		if l.Spaced {
+		if l.spaced {
 			l.Add(flag, value)
 		} else {
 			l.Add(flag + "=" + value)

@@ -26,9 +26,7 @@ func TestString(t *testing.T) {
 }
 
 func TestSpacedFlagsAreTwoWords(t *testing.T) {
-	line := cmdline.New("find")
-	line.Spaced = true
-	got := line.Flag("--tags", "a b").Text("x").Args()
+	got := cmdline.NewSpaced("find").Flag("--tags", "a b").Text("x").Args()
 	if want := []string{"find", "--tags", "a b", "x"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
