@@ -7,9 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,48 +15,9 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-// A subject is the tests of one package, and what they do with no mutant.
-type subject struct {
-	*suite.Runner
-	binary    *instrument.TestBinary
-	tests     []*test // no subtests: one may check what another has done, and so they run together
-	byName    map[string]*test
-	outside   *test // stands for TestMain and the initialisers
-	peak      uint64
-	unmutated sandboxUse
-
-	reachedBy [][]*test // for each statement
-	functions []digest  // for each statement, that of its function; zero if it is in none
-	sum       digest    // of all that no test reaches by itself
-	total     digest    // of that, and of all that any test could reach
-
-	turn     sync.RWMutex // held during a run
-	solitary bool         // two runs would disturb each other
-	controls controls
-	last     *Mutant // of those that it has to try
-}
-
-// A test is one at the top, with its subtests. If it runs twice, as with -test.count, it is still one.
-type test struct {
-	name     string
-	runs     []*suite.Test
-	took     time.Duration
-	executed map[digest]bool // functions
-	sum      digest
-
-	passes atomic.Int64 // how often it has passed, with any mutant or none
-	flaw   atomic.Int32 // the [flaw] that a run has shown
-	barred bool         // its flaw has taken effect, so it kills nothing; this changes only between rounds
-}
-
-// outsideName is the name of the test that stands for the code outside all tests.
-const outsideName = "TestMain"
-
-func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error {
-	c.subjects = make([]*subject, len(built.Packages))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(c.Parallel)
-	for i, binary := range built.Packages {
+// runBaseline runs all tests with no mutant, and fills c.packages with what they have done.
+func (c *campaign) runBaseline(ctx context.Context, built *instrument.Suite) error {
+	for _, binary := range built.Packages {
 		if err := sandbox.CheckHooks(&binary.Binary); err != nil {
 			return err
 		}
@@ -70,86 +28,102 @@ func (c *campaign) baseline(ctx context.Context, built *instrument.Suite) error 
 		if err != nil {
 			return err
 		}
-		c.subjects[i] = &subject{Runner: runner, binary: binary}
+		c.packages = append(c.packages, &testPackage{binary: binary, runner: runner})
 	}
-	for _, s := range c.subjects {
-		group.Go(func() error { return c.observe(ctx, s) })
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(c.config.Parallel)
+	for _, pkg := range c.packages {
+		group.Go(func() error { return c.runPackageBaseline(ctx, pkg) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
-	} else if !slices.ContainsFunc(c.subjects, func(s *subject) bool { return len(s.tests) > 0 }) {
+	}
+	if !slices.ContainsFunc(c.packages, func(pkg *testPackage) bool { return len(pkg.tests) > 0 }) {
 		return errors.New("no test has run")
 	}
 	return nil
 }
 
-// trial returns what all runs share. As under go test, a test that exits with 0 has not passed.
-func (c *campaign) trial() suite.RunOptions {
-	return suite.RunOptions{Args: append([]string{"-test.paniconexit0"}, c.Args...), Timeout: c.BaselineTimeout, AllowSlow: true, Memory: math.MaxUint64}
-}
-
-func (c *campaign) observe(ctx context.Context, s *subject) error {
-	var ( // of the latest run
-		in  inputs
-		box *sandbox.Box
-	)
-	p, flaky, err := c.runUntilGreen(ctx, s, func(lent *sandbox.Box) (*suite.ProcessResult, error) {
-		box = lent
-		trial, log := c.trial(), filepath.Join(box.SharedDir(), "log")
-		trial.Progress, trial.Args = c.Testing, append([]string{"-test.testlogfile=" + log}, trial.Args...)
-		defer os.Remove(log) // or the next package could take it for its own
-		p, err := s.tryUnmutated(ctx, box, trial)
-		in = c.readInputs(box, log, s.binary.PackageDir)
-		return p, err
-	})
+// runPackageBaseline runs the baseline of one package, and records in pkg what its tests have done.
+func (c *campaign) runPackageBaseline(ctx context.Context, pkg *testPackage) error {
+	baseline, flakyNames, err := c.retryBaseline(ctx, pkg)
 	if err != nil {
 		return err
 	}
-	s.outside, s.peak = &test{name: outsideName, runs: []*suite.Test{p.Outside}, took: p.Outside.Duration}, p.PeakMemory
-	byName := make(map[string]*test)
-	for _, run := range p.Tests {
-		if !run.IsTopLevel() {
-			continue
-		} else if byName[run.Name] == nil {
-			byName[run.Name] = &test{name: run.Name}
-			s.tests = append(s.tests, byName[run.Name])
-		}
-		t := byName[run.Name]
-		t.runs, t.took = append(t.runs, run), max(t.took, run.Duration)
-	}
-	s.byName = byName
-	s.countPasses(p)
-	for _, t := range s.withOutside() {
-		if flaky[t.name] {
-			t.flaw.Store(int32(intermittent))
+	pkg.recordTests(baseline.ProcessResult)
+	for _, t := range pkg.testsAndMain() {
+		if flakyNames[t.name] {
+			t.setDefect(flaky)
 		}
 	}
-	s.index()
-	c.addUnlogged(s, in)
-	c.sumUp(s, box, in)
+	c.addUnloggedInputs(pkg, baseline.inputs)
+	c.computeDigests(pkg, baseline.box, baseline.inputs)
 	return nil
 }
 
-func (s *subject) withOutside() []*test { return append([]*test{s.outside}, s.tests...) }
+// A baselineRun is one attempt at the baseline of a package.
+type baselineRun struct {
+	*suite.ProcessResult
+	inputs testInputs
+	// box is where the run took place. It has been released, and serves only to translate the run's paths.
+	box *sandbox.Box
+}
 
-// index notes which tests reach each statement, and which functions each test runs.
-func (s *subject) index() {
-	s.reachedBy, s.functions = make([][]*test, len(s.Statements())), make([]digest, len(s.Statements()))
-	for _, p := range s.binary.Table.Packages() {
-		for _, f := range p.Functions {
-			for i := f.First; i < f.End; i++ {
-				s.functions[s.FirstStatement(p)+i] = shorten(f.Sum)
-			}
+// attemptBaseline runs all tests of a package once with no mutant, and logs the files and variables they read.
+func (c *campaign) attemptBaseline(ctx context.Context, pkg *testPackage) (*baselineRun, error) {
+	box, err := c.sandbox.Acquire()
+	if err != nil {
+		return nil, err
+	}
+	defer box.Release()
+	logFile := filepath.Join(box.SharedDir(), "log")
+	defer os.Remove(logFile) // or the next package to use the box could take the log for its own
+
+	options := c.baselineOptions()
+	options.Progress = c.config.BaselineProgress
+	options.Args = append([]string{"-test.testlogfile=" + logFile}, options.Args...)
+	run, err := pkg.runUnmutatedIn(ctx, box, options)
+	if err != nil {
+		return nil, err
+	}
+	inputs := c.readTestLog(box, logFile, pkg.binary.PackageDir)
+	return &baselineRun{ProcessResult: run, inputs: inputs, box: box}, nil
+}
+
+// baselineOptions returns the options for a run of all tests whose usual time and memory are not known yet.
+func (c *campaign) baselineOptions() suite.RunOptions {
+	return suite.RunOptions{
+		// As under go test, a test that calls os.Exit(0) has not passed.
+		Args:      append([]string{"-test.paniconexit0"}, c.config.Args...),
+		Timeout:   c.config.BaselineTimeout,
+		AllowSlow: true,
+		Memory:    math.MaxUint64, // memory is measured only if it has a limit
+	}
+}
+
+// baselineFactor is how many times the baseline's time and memory a later run may take,
+// on top of [Config.Timeout] and [Config.Memory].
+const baselineFactor = 3
+
+// limitedOptions returns the options for a run after the baseline. The run takes only the given tests, stops at
+// the first failure, and has limits on time and memory that follow from the baseline.
+func (c *campaign) limitedOptions(pkg *testPackage, tests []*topLevelTest) suite.RunOptions {
+	longest := pkg.testMain.duration
+	wanted := make(map[*topLevelTest]bool)
+	for _, t := range tests {
+		longest = max(longest, t.duration)
+		wanted[t] = true
+	}
+	options := c.baselineOptions()
+	for _, t := range pkg.tests {
+		if !wanted[t] {
+			options.Skipped = append(options.Skipped, slices.Repeat([]string{t.name}, len(t.baselineRuns))...)
 		}
 	}
-	for _, t := range s.withOutside() {
-		t.executed = make(map[digest]bool)
-		for _, run := range t.runs {
-			for i := range run.Reached() {
-				if known := s.reachedBy[i]; len(known) == 0 || known[len(known)-1] != t {
-					s.reachedBy[i], t.executed[s.functions[i]] = append(known, t), true
-				}
-			}
-		}
-	}
+	options.FailFast = true
+	options.AllowSlow = false
+	options.Timeout = c.config.Timeout + baselineFactor*longest
+	options.Memory = c.config.Memory + baselineFactor*pkg.peakMemory
+	return options
 }

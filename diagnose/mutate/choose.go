@@ -10,84 +10,100 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// covers reports whether a name is that of an operator, or of its family: "sql" covers "sql-column".
-func covers(name, op site.Operator) bool {
-	return name == op || strings.HasPrefix(string(op), string(name)+"-")
-}
-
-// choose returns the mutants that are wanted, in the order in which to try them.
-// That is at random, so that the first ones tell how long the rest will take.
-func (c *campaign) choose(all []*Mutant, changed changes) ([]*Mutant, error) {
-	c.noteSelection(all)
-	all, err := c.byID(all)
+// choose returns the mutants that the configuration selects, and records the selection in the report.
+// They are in the order in which to try them. That order is random, so that the time of the first mutants
+// predicts the time of the rest. choose may overwrite the elements of all.
+func (c *campaign) choose(all []*Mutant, changed changedLines) ([]*Mutant, error) {
+	c.recordSelection(all)
+	chosen, err := withIDs(all, c.config.IDs)
 	if err != nil {
 		return nil, err
 	}
-	all = slices.DeleteFunc(all, func(m *Mutant) bool {
-		among := func(names []site.Operator) bool {
-			return slices.ContainsFunc(names, func(name site.Operator) bool { return covers(name, m.Operator) })
-		}
-		return len(c.Operators) > 0 && !among(c.Operators) || among(c.Skipped) || c.Since != "" && !changed.touch(m) || c.Sample > 0 && m.Status == LeftOut
-	})
-	lots := make(map[*Mutant]string) // one mutant's does not depend on the others, so an edit hardly changes a sample
-	for _, m := range all {
-		lots[m] = site.MutantID(c.Seed, m.ID)
+	chosen = slices.DeleteFunc(chosen, func(m *Mutant) bool { return !c.passesFilters(m, changed) })
+	shuffle(chosen, c.config.Seed)
+	if c.config.Sample > 0 {
+		chosen = chosen[:min(c.config.Sample, len(chosen))]
 	}
-	slices.SortFunc(all, func(a, b *Mutant) int { return cmp.Compare(lots[a], lots[b]) })
-	if c.Sample > 0 {
-		all = all[:min(c.Sample, len(all))]
-	}
-	c.report.Plan = c.plan(all)
-	if c.Shard.Count > 0 {
-		all = slices.DeleteFunc(all, func(m *Mutant) bool {
-			n, _ := strconv.ParseUint(m.ID, 16, 64)
-			return int(n%uint64(c.Shard.Count)) != c.Shard.Index-1
-		})
-	}
-	c.findReach(all)
-	for _, m := range all {
-		// The package's own tests are the likeliest to notice.
-		foreign := func(r reach) int { return len(strings.TrimPrefix(m.File, r.binary.PackageDir)) }
-		slices.SortStableFunc(m.reach, func(a, b reach) int { return foreign(a) - foreign(b) })
-		for _, r := range m.reach {
-			m.Tests += len(r.tests())
-		}
-		if len(c.IDs) > 0 {
-			m.Witness = c.witness(m)
-		}
-	}
-	return all, nil
+	c.report.Plan = c.planID(chosen)
+	return slices.DeleteFunc(chosen, func(m *Mutant) bool { return !c.config.Shard.contains(m) }), nil
 }
 
-func (c *campaign) byID(all []*Mutant) (chosen []*Mutant, _ error) {
-	if len(c.IDs) == 0 {
+// withIDs returns the mutants whose ids start with the given prefixes, or all mutants if there are no prefixes.
+// Each prefix must match exactly one mutant.
+func withIDs(all []*Mutant, prefixes []string) ([]*Mutant, error) {
+	if len(prefixes) == 0 {
 		return all, nil
 	}
-	for _, id := range c.IDs {
-		found := slices.DeleteFunc(slices.Clone(all), func(m *Mutant) bool { return !strings.HasPrefix(m.ID, id) })
-		if len(found) == 0 {
-			return nil, fmt.Errorf("there is no mutant %s; its statement may have changed, or be in another package", id)
-		} else if len(found) > 1 {
-			return nil, fmt.Errorf("%s is the start of both %s and %s", id, found[0].ID, found[1].ID)
-		} else if !slices.Contains(chosen, found[0]) {
+	var chosen []*Mutant
+	for _, prefix := range prefixes {
+		found := slices.DeleteFunc(slices.Clone(all), func(m *Mutant) bool { return !strings.HasPrefix(m.ID, prefix) })
+		switch {
+		case len(found) == 0:
+			return nil, fmt.Errorf("there is no mutant %s; its statement may have changed, or be in another package", prefix)
+		case len(found) > 1:
+			return nil, fmt.Errorf("%s is the start of both %s and %s", prefix, found[0].ID, found[1].ID)
+		case !slices.Contains(chosen, found[0]):
 			chosen = append(chosen, found[0])
 		}
 	}
 	return chosen, nil
 }
 
-// plan sums up the mutants of the source, their files, and which tests run. What SQL is sent can differ from machine to machine.
-func (c *campaign) plan(mutants []*Mutant) string {
-	var ids []string
-	sums := make(map[string]digest)
+// passesFilters reports whether a mutant has a wanted operator, is on a wanted line, and may be sampled.
+func (c *campaign) passesFilters(m *Mutant, changed changedLines) bool {
+	namesMutant := func(name site.Operator) bool { return namesOperator(name, m.Operator) }
+	switch {
+	case len(c.config.Operators) > 0 && !slices.ContainsFunc(c.config.Operators, namesMutant):
+		return false
+	case slices.ContainsFunc(c.config.SkipOperators, namesMutant):
+		return false
+	case c.config.DiffBase != "" && !changed.overlap(m):
+		return false
+	case c.config.Sample > 0 && m.Status == LeftOut: // it cannot be tried, and would waste a place in the sample
+		return false
+	}
+	return true
+}
+
+// namesOperator reports whether name is op itself or the family of op, as "sql" is the family of "sql-column".
+func namesOperator(name, op site.Operator) bool {
+	return name == op || strings.HasPrefix(string(op), string(name)+"-")
+}
+
+// shuffle sorts mutants by a hash of the seed and their id. The order of two mutants thus does not depend on
+// the other mutants, and an edit of the source hardly changes a sample.
+func shuffle(mutants []*Mutant, seed int64) {
+	keys := make(map[*Mutant]string)
 	for _, m := range mutants {
-		if _, known := sums[m.Path]; m.Edits != nil && !known {
-			sums[m.Path] = sumOf(c.report.Sources[m.Path])
+		keys[m] = site.MutantID(seed, m.ID)
+	}
+	slices.SortFunc(mutants, func(a, b *Mutant) int { return cmp.Compare(keys[a], keys[b]) })
+}
+
+// contains reports whether a mutant belongs to the shard. That depends only on the mutant's id.
+func (s Shard) contains(m *Mutant) bool {
+	if s.Count == 0 {
+		return true
+	}
+	id, _ := strconv.ParseUint(m.ID, 16, 64) // an id is always hexadecimal
+	return int(id%uint64(s.Count)) == s.Index-1
+}
+
+// planID returns [Report.Plan], given the mutants of all shards. It hashes the mutants of the source, their
+// files, and the settings that choose the tests. It leaves out the mutants of sent SQL, because what the tests
+// send can differ from machine to machine.
+func (c *campaign) planID(mutants []*Mutant) string {
+	var ids []string
+	files := make(map[string]digest)
+	for _, m := range mutants {
+		if m.Edits == nil {
+			continue
 		}
-		if m.Edits != nil {
-			ids = append(ids, m.ID)
+		ids = append(ids, m.ID)
+		if _, known := files[m.Path]; !known {
+			files[m.Path] = digestOf(c.report.Sources[m.Path])
 		}
 	}
 	slices.Sort(ids)
-	return site.MutantID(ids, sums, c.Args, c.AllTests)
+	return site.MutantID(ids, files, c.config.Args, c.config.AllTests)
 }

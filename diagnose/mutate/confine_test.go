@@ -1,4 +1,4 @@
-package mutate_test
+package mutate
 
 import (
 	"errors"
@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -31,12 +30,12 @@ func (m module) listen() net.Listener {
 }
 
 // checkRefused checks that the one mutant of a function is left out, and that the report names the flag.
-func (m module) checkRefused(report *mutate.Report, function, flag string) {
+func (m module) checkRefused(report *Report, function, flag string) {
 	m.Helper()
-	mutant := report.Mutants[slices.IndexFunc(report.Mutants, func(m *mutate.Mutant) bool { return m.Function == function })]
+	mutant := report.Mutants[slices.IndexFunc(report.Mutants, func(m *Mutant) bool { return m.Function == function })]
 	listed := slices.ContainsFunc(report.Refusals, func(r permit.Refusal) bool { return strings.HasPrefix(r.Flag, flag) })
-	if mutant.Status != mutate.LeftOut || !strings.Contains(mutant.Reason, flag) || !listed {
-		m.Errorf("%s is %q, and the refusals are %v, want %s", function, mutant.Verdict(), report.Refusals, flag)
+	if mutant.Status != LeftOut || !strings.Contains(mutant.Reason, flag) || !listed {
+		m.Errorf("%s is %q, and the refusals are %v, want %s", function, mutant.Summary(), report.Refusals, flag)
 	}
 }
 
@@ -44,9 +43,9 @@ func TestMutantCannotWriteOutsideTheModule(t *testing.T) {
 	m := newModule(t)
 	home := m.newHome()
 	for _, inPlace := range []bool{false, true} {
-		report := m.throughJSON(m.run("confined", mutate.Config{Operators: removals, InPlace: inPlace, Args: []string{"-home", home, "-test.run=Reset"}}))
+		report := m.throughJSON(m.run("confined", Config{Operators: removals, InPlace: inPlace, Args: []string{"-home", home, "-test.run=Reset"}}))
 		m.checkRefused(report, "Reset", "--allow-write="+home)
-		if n := mutate.Count(report.Mutants); n.Refused != 1 || n.Killed != 0 {
+		if n := Count(report.Mutants); n.Refused != 1 || n.Killed != 0 {
 			t.Errorf("in place %t: %+v", inPlace, n)
 		}
 		if _, err := os.Stat(filepath.Join(home, "notes", "precious")); err != nil {
@@ -58,7 +57,7 @@ func TestMutantCannotWriteOutsideTheModule(t *testing.T) {
 func TestMutantConnectsOnlyWhereTheBaselineHas(t *testing.T) {
 	m := newModule(t)
 	live := m.listen()
-	config := mutate.Config{Operators: removals, Args: []string{"-live", live.Addr().String(), "-database", m.listen().Addr().String(), "-test.run=Ping"}}
+	config := Config{Operators: removals, Args: []string{"-live", live.Addr().String(), "-database", m.listen().Addr().String(), "-test.run=Ping"}}
 	m.checkRefused(m.run("confined", config), "Ping", "--allow="+live.Addr().String())
 
 	// The first connection that the server has waiting is this one.
@@ -73,7 +72,7 @@ func TestMutantConnectsOnlyWhereTheBaselineHas(t *testing.T) {
 	}
 
 	config.Permit.Connect = []string{live.Addr().String()}
-	if n := mutate.Count(m.run("confined", config).Mutants); n.Survived != 1 || n.Refused != 0 {
+	if n := Count(m.run("confined", config).Mutants); n.Survived != 1 || n.Refused != 0 {
 		t.Errorf("once it is allowed: %+v", n)
 	}
 }
@@ -81,17 +80,17 @@ func TestMutantConnectsOnlyWhereTheBaselineHas(t *testing.T) {
 func TestRefusalThatTheBaselineBearsKillsNothing(t *testing.T) {
 	m := newModule(t)
 	home := m.newHome()
-	report := m.run("confined", mutate.Config{Operators: removals, Args: []string{"-home", home, "-test.run=Log"}})
+	report := m.run("confined", Config{Operators: removals, Args: []string{"-home", home, "-test.run=Log"}})
 	m.checkRefused(report, "Log", "--allow-write="+home)
-	if last := report.Mutants[len(report.Mutants)-1]; last.Verdict() != "killed by TestLog" {
-		t.Errorf("%s is %q", last.Function, last.Verdict())
+	if last := report.Mutants[len(report.Mutants)-1]; last.Summary() != "killed by TestLog" {
+		t.Errorf("%s is %q", last.Function, last.Summary())
 	}
 }
 
 func TestRefusedWriteWithANewNameHidesNoKill(t *testing.T) {
 	m := newModule(t)
-	report := m.run("confined", mutate.Config{Operators: removals, Args: []string{"-home", m.newHome(), "-test.run=RandomName"}})
-	if n := mutate.Count(report.Mutants); n.Killed != 1 || n.Refused != 0 {
+	report := m.run("confined", Config{Operators: removals, Args: []string{"-home", m.newHome(), "-test.run=RandomName"}})
+	if n := Count(report.Mutants); n.Killed != 1 || n.Refused != 0 {
 		t.Errorf("got %+v", n)
 	}
 }
@@ -108,14 +107,14 @@ func TestPortThatChangesIsNotSuggested(t *testing.T) {
 			_ = conn.Close()
 		}
 	}()
-	config := mutate.Config{Operators: removals, Args: []string{"-live", broker.Addr().String(), "-test.run=Container"}}
+	config := Config{Operators: removals, Args: []string{"-live", broker.Addr().String(), "-test.run=Container"}}
 	report := m.run("confined", config)
 	m.checkRefused(report, "One", "--allow=localhost")
 	if len(report.Refusals) != 1 {
 		t.Errorf("the refusals are %v", report.Refusals)
 	}
 	config.Permit.Connect = []string{"localhost"}
-	if n := mutate.Count(m.run("confined", config).Mutants); n.Killed != 1 {
+	if n := Count(m.run("confined", config).Mutants); n.Killed != 1 {
 		t.Errorf("once it is allowed: %+v", n)
 	}
 }
@@ -123,8 +122,8 @@ func TestPortThatChangesIsNotSuggested(t *testing.T) {
 func TestBaselineThatIsRefusedNamesTheFlag(t *testing.T) {
 	m := newModule(t)
 	home := m.newHome()
-	config := mutate.Config{Operators: removals, Args: []string{"-home", home, "-test.run=WritesHome"}}
-	if _, err := mutate.Run(t.Context(), m.config("confined", config)); !errors.Is(err, mutate.ErrRed) || !strings.Contains(err.Error(), "--allow-write="+home) {
+	config := Config{Operators: removals, Args: []string{"-home", home, "-test.run=WritesHome"}}
+	if _, err := Run(t.Context(), m.config("confined", config)); !errors.Is(err, errBaselineFails) || !strings.Contains(err.Error(), "--allow-write="+home) {
 		t.Errorf("got %v", err)
 	}
 	config.Permit.Write = []string{home}
@@ -136,10 +135,10 @@ func TestBaselineThatIsRefusedNamesTheFlag(t *testing.T) {
 func TestOrdinaryTestsMeetNoRefusal(t *testing.T) {
 	m := newModule(t)
 	for _, inPlace := range []bool{false, true} {
-		report := m.run("confined", mutate.Config{Operators: removals, InPlace: inPlace, Args: []string{"-test.run=Tools"}})
+		report := m.run("confined", Config{Operators: removals, InPlace: inPlace, Args: []string{"-test.run=Tools"}})
 		_, err := os.Stat(filepath.Join(m.dir, "confined", "made"))
-		if len(report.Refusals) > 0 || mutate.Count(report.Mutants).Survived != 1 || (err == nil) != inPlace {
-			t.Errorf("in place %t: the refusals are %v, the tally %+v, and the test's file gives %v", inPlace, report.Refusals, mutate.Count(report.Mutants), err)
+		if len(report.Refusals) > 0 || Count(report.Mutants).Survived != 1 || (err == nil) != inPlace {
+			t.Errorf("in place %t: the refusals are %v, the tally %+v, and the test's file gives %v", inPlace, report.Refusals, Count(report.Mutants), err)
 		}
 	}
 }

@@ -1,170 +1,153 @@
 package mutate
 
+// A failure with a mutant is a kill only if chance is a poor explanation for it.
+//
+// If the mutant makes no difference to a test, the test's failures are spread at random over all of its runs.
+// So the probability that they have all fallen on the runs with this mutant is known, whatever the test's rate of
+// failure: it is the p-value of Fisher's exact test. Runs are added until the p-value is small. Every earlier
+// pass of the test counts, so a test that has passed 44 times needs a single repeat.
+
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
-// A failure with a mutant is a kill only if chance is a poor explanation for it.
-//
-// If the mutant makes no difference to a test, the test's failures are spread at random over all of its runs.
-// So the chance that they have all fallen on the runs with this mutant is known, whatever the test's rate of
-// failure: it is the p-value of Fisher's exact test. Runs are added until that is small. Every earlier pass
-// of the test counts, so one that has passed 44 times needs a single repeat, and only that test runs in it.
-
-// An outcome says what has become of a failure with a mutant.
-type outcome int
+// A failureCause says why tests have failed in a run with a mutant.
+type failureCause int
 
 const (
-	confirmed  outcome = iota
-	unrepeated         // the tests also pass with the mutant
-	dependent          // they fail with no mutant too, as when they count on one that was skipped
+	causeMutant      failureCause = iota // the failure repeats with the mutant, and only with it
+	causeChance                          // the tests also pass with the mutant
+	causeSkippedTest                     // the tests also fail with no mutant, as when they need a skipped test
 )
 
-// flakyControls is how many controls a test gets once it is suspected of being flaky.
-const flakyControls = 20
+const (
+	// flakinessControls is how many controls (runs with no mutant) a test gets once it is suspected of being flaky.
+	flakinessControls = 20
 
-// maxMutantPasses is how often a test may pass with a mutant before its failure is put down to chance.
-// A mutant can itself make a test fail only in most runs, as when it removes a lock.
-const maxMutantPasses = 4
+	// timeoutControls is how many controls may be run before a timeout is repeated a second time.
+	// A control that passes is far quicker than a run that waits for the timeout.
+	timeoutControls = 3 * flakinessControls
 
-// risk returns the chance of a false kill that is accepted from t. The repeats of a slow test cost too much for the lower one.
-func (t *test) risk() float64 {
-	if t.took > time.Second {
+	// maxPassesWithMutant is the number of passes with a mutant at which a test's failure is put down to chance.
+	// One pass is not enough, because a mutant may make a test fail only in most runs, as when it removes a lock.
+	maxPassesWithMutant = 4
+)
+
+// significanceLevel returns the highest p-value at which a failure of t counts as a kill.
+// A slow test has a higher level, because its repeats cost more.
+func (t *topLevelTest) significanceLevel() float64 {
+	if t.duration > time.Second {
 		return 1.0 / 100
 	}
 	return 1.0 / 1000
 }
 
-// coincidence returns the chance that all failures of a test fall among some of its runs, and none among the others.
-func coincidence(failures, runs, others int) float64 {
-	chance := 1.0
+// pValue returns the probability that all failures of a test fall among its runs with the mutant by chance,
+// and that no failure falls among its other runs.
+func pValue(failures, runsWithMutant, otherRuns int) float64 {
+	p := 1.0
 	for i := range failures {
-		chance *= float64(runs-i) / float64(runs+others-i)
+		p *= float64(runsWithMutant-i) / float64(runsWithMutant+otherRuns-i)
 	}
-	return chance
+	return p
 }
 
-// confirm decides whether the mutant has caused a failure. If whole is set, no test was skipped in that run.
-// It tries the failing test alone first. That test may need the earlier ones, to pass or to see the mutant.
-func (d *duel) confirm(ctx context.Context, failure *suite.ProcessResult, whole bool) (outcome, error) {
-	s := d.reach.subject
-	killer, began := s.culprit(failure), s.began(failure)
-	if killer != s.outside && len(began) > 1 {
-		alone := []*test{killer}
-		passes, err := d.control(ctx, s, alone, false)
+// findCause decides why a run with the mutant has failed. ranAllTests says that the run has left out no test.
+//
+// It first tries the failed test alone, which is cheapest. But that test may need the earlier tests, to pass or to
+// notice the mutant. So if that confirms nothing, it tries all tests that had begun.
+func (t *trial) findCause(ctx context.Context, failure *suite.ProcessResult, ranAllTests bool) (failureCause, error) {
+	failed := t.pkg.failedTest(failure)
+	begun := t.pkg.testsBegun(failure)
+	if failed != t.pkg.testMain && len(begun) > 1 {
+		confirmed, err := t.confirmAlone(ctx, failure, failed)
 		if err != nil {
 			return 0, err
 		}
-		if passes {
-			if repeats, err := d.repeat(ctx, failure, alone, false); repeats || err != nil {
-				return confirmed, err
-			}
+		if confirmed {
+			return causeMutant, nil
 		}
 	}
-	if passes, err := d.control(ctx, s, began, whole); !passes || err != nil {
-		return dependent, err
+
+	passes, err := t.passesControl(ctx, t.pkg, begun, ranAllTests)
+	if err != nil {
+		return 0, err
 	}
-	if repeats, err := d.repeat(ctx, failure, began, true); repeats || err != nil {
-		return confirmed, err
+	if !passes {
+		return causeSkippedTest, nil
 	}
-	return unrepeated, nil
+	confirmed, err := t.confirmByRepeats(ctx, failure, begun, true)
+	if err != nil {
+		return 0, err
+	}
+	if confirmed {
+		return causeMutant, nil
+	}
+	return causeChance, nil
 }
 
-// repeat runs some tests, with the mutant and without it, and reports whether that rules out chance.
-// Unless it is to be thorough, it gives up as soon as they pass with the mutant.
-func (d *duel) repeat(ctx context.Context, failure *suite.ProcessResult, tests []*test, thorough bool) (bool, error) {
-	s := d.reach.subject
-	killer := s.culprit(failure)
-	failures, passes := 1, 0      // of the runs with the mutant
-	controls, controlsDue := 0, 0 // how many have run, and how many have to before a kill counts
-	for passes < maxMutantPasses {
-		others := max(0, int(killer.passes.Load())-passes)
-		if controlsDue == 0 && failures > 1 && coincidence(failures, failures+passes, others) <= killer.risk() {
+// confirmAlone reports whether the failed test, run by itself, passes with no mutant and keeps failing with it.
+func (t *trial) confirmAlone(ctx context.Context, failure *suite.ProcessResult, failed *topLevelTest) (bool, error) {
+	alone := []*topLevelTest{failed}
+	passes, err := t.passesControl(ctx, t.pkg, alone, false)
+	if err != nil || !passes {
+		return false, err
+	}
+	return t.confirmByRepeats(ctx, failure, alone, false)
+}
+
+// confirmByRepeats runs the given tests again and again, with and without the mutant, and reports whether that
+// rules out chance as the cause of a failure. Unless toleratePasses is set, it gives up as soon as the tests pass
+// with the mutant.
+func (t *trial) confirmByRepeats(
+	ctx context.Context, failure *suite.ProcessResult, tests []*topLevelTest, toleratePasses bool,
+) (bool, error) {
+	failed := t.pkg.failedTest(failure)
+	var (
+		failures     = 1 // of the runs with the mutant, including the first
+		passes       = 0 // of the runs with the mutant
+		controls     = 0 // how many have been run here
+		controlsOwed = 0 // how many more have to be run before a kill can count
+	)
+	for passes < maxPassesWithMutant {
+		otherPasses := max(0, int(failed.passes.Load())-passes)
+		significant := pValue(failures, failures+passes, otherPasses) <= failed.significanceLevel()
+		if significant && failures > 1 && controlsOwed == 0 {
 			return true, nil
 		}
-		// Controls come first, since they also serve the test's later kills, and never wait for a timeout.
-		wanted := 2 * (failures - 1)
+
+		// Controls are preferred to repeats, because their passes also count for the test's later kills.
+		controlsWanted := 2 * (failures - 1)
 		if failures > 1 && failure.TimedOut {
-			wanted = 3 * flakyControls
+			controlsWanted = timeoutControls
 		}
-		if controlsDue > 0 || controls < wanted {
-			if _, err := d.runControl(ctx, s, tests, true); err != nil {
+		if controlsOwed > 0 || controls < controlsWanted {
+			if _, err := t.runControl(ctx, t.pkg, tests, true); err != nil {
 				return false, err
 			}
-			controls, controlsDue = controls+1, max(0, controlsDue-1)
+			controls++
+			controlsOwed = max(0, controlsOwed-1)
 			continue
 		}
-		p, err := d.run(ctx, tests)
-		switch {
-		case err != nil:
+
+		run, err := t.runMutated(ctx, tests, false)
+		if err != nil {
 			return false, err
-		case s.failsAlike(failure, p):
+		}
+		if t.pkg.repeatsFailure(run, failure) {
 			failures++
-		case !thorough:
+			continue
+		}
+		if !toleratePasses {
 			return false, nil
-		case passes == 0: // either the test or the mutant is erratic, and controls tell which
-			passes, controlsDue = 1, flakyControls
-		default:
-			passes++
+		}
+		passes++
+		if passes == 1 { // either the test is flaky or the mutant's effect varies, and controls tell which
+			controlsOwed = flakinessControls
 		}
 	}
 	return false, nil
-}
-
-// failsAlike reports whether a run repeats the failure of the first. A crash does, in whichever test it has come.
-// A run that may have failed through a refusal does not.
-func (s *subject) failsAlike(first, p *suite.ProcessResult) bool {
-	if len(s.unmutated.newRefusals(p)) > 0 {
-		return false
-	}
-	return s.hasFailed(p) && (slices.Contains(failingNames(p), s.culprit(first).name) || first.CutShort() && p.CutShort())
-}
-
-// hasFailed reports whether a run has failed, other than through code outside the tests that is known to be flaky.
-func (s *subject) hasFailed(p *suite.ProcessResult) bool {
-	return p.ExitCode != 0 && !s.culprit(p).barred
-}
-
-// culprit returns the test that a run has failed through.
-func (s *subject) culprit(p *suite.ProcessResult) *test {
-	for _, name := range failingNames(p) {
-		if t := s.byName[name]; t != nil {
-			return t
-		}
-	}
-	return s.outside
-}
-
-// failingNames returns the top-level tests that have failed in a run, and then those that may have ended it.
-// If it has failed with neither, that is the fault of the code outside the tests.
-func failingNames(p *suite.ProcessResult) (names []string) {
-	failed := slices.DeleteFunc(slices.Clone(p.Tests), func(t *suite.Test) bool { return !t.Verdict.Failing() })
-	for _, t := range append(failed, p.Suspects...) {
-		if !slices.Contains(names, t.TopLevelName()) {
-			names = append(names, t.TopLevelName())
-		}
-	}
-	if names == nil && p.ExitCode != 0 {
-		return []string{outsideName}
-	}
-	return names
-}
-
-// countPasses credits the tests that have passed in a run. During the baseline, there are none yet.
-func (s *subject) countPasses(p *suite.ProcessResult) {
-	if s.outside == nil {
-		return
-	}
-	if p.ExitCode == 0 {
-		s.outside.passes.Add(1)
-	}
-	for _, run := range p.Tests {
-		if t := s.byName[run.Name]; t != nil && run.IsTopLevel() && (run.Verdict == suite.Passed || run.Verdict == suite.Skipped) {
-			t.passes.Add(1)
-		}
-	}
 }

@@ -1,5 +1,9 @@
 package mutate
 
+// Tests can fail for other reasons than a mutant: they depend on a test that was skipped, a second run of the same
+// tests holds a port, or an earlier mutant has spoilt their database. So a failure needs a control: a run of the
+// same tests with no mutant.
+
 import (
 	"context"
 	"slices"
@@ -13,169 +17,177 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
-// Tests can fail for other reasons than a mutant: they count on one that was skipped, a second run of theirs holds
-// a port, or an earlier mutant has spoilt their database. So a failure needs a control, a run with no mutant.
+// A conflictError reports that the tests of a package pass alone, but fail beside another run of the same tests.
+// It ends a round of the [scheduler], which shows its text as a warning.
+type conflictError struct{ pkg *testPackage }
 
-// A clash reports tests that pass alone, and fail beside another run of theirs.
-type clash struct{ *subject }
-
-func (c clash) Error() string {
-	return "the tests of " + c.binary.ImportPath + " fail when they run several times at once, so they take turns"
+func (e *conflictError) Error() string {
+	return "the tests of " + e.pkg.binary.ImportPath + " fail when they run several times at once, so they take turns"
 }
 
-// takeTurn waits until the tests of a package may run: with no other run of theirs, if they have to or alone is set.
-func (s *subject) takeTurn(alone bool) (release func()) {
-	lock := s.turn.RLocker()
-	if alone || s.solitary {
-		lock = &s.turn
+// passesControl reports whether the given tests pass with no mutant. It runs them unless a recent control has
+// the answer. mustPass says that the baseline has run the tests in the same way. If such tests fail, or tests
+// that have passed an earlier control, the error is a [conflictError] or [errDefectiveTest].
+func (c *campaign) passesControl(
+	ctx context.Context, pkg *testPackage, tests []*topLevelTest, mustPass bool,
+) (bool, error) {
+	passed, isRecent := pkg.controls.lookup(tests)
+	if isRecent && (passed || !mustPass) {
+		return passed, nil
 	}
-	lock.Lock()
-	return lock.Unlock
+	return c.runControl(ctx, pkg, tests, mustPass || passed)
 }
 
-// runUnmutated runs the tests of a package with no mutant, in their turn.
-func (c *campaign) runUnmutated(ctx context.Context, s *subject, trial suite.RunOptions, alone bool) (*suite.ProcessResult, error) {
-	defer s.takeTurn(alone)()
-	return c.inBox(func(box *sandbox.Box) (*suite.ProcessResult, error) { return s.tryUnmutated(ctx, box, trial) })
+// runControl runs the given tests with no mutant, and reports whether they pass.
+// If they fail although mustPass is set, or fail only at times, the error is a [conflictError] or [errDefectiveTest].
+func (c *campaign) runControl(ctx context.Context, pkg *testPackage, tests []*topLevelTest, mustPass bool) (bool, error) {
+	start := time.Now()
+	run, err := c.runUnmutated(ctx, pkg, c.limitedOptions(pkg, tests), false)
+	if err != nil {
+		return false, err
+	}
+	passed := !pkg.hasFailed(run)
+	if !passed {
+		if err := c.diagnoseControl(ctx, pkg, tests, run, mustPass); err != nil {
+			return false, err
+		}
+	}
+	pkg.controls.store(tests, passed, time.Since(start))
+	return passed, nil
 }
 
-// rehearse runs the tests of a package beside themselves, to find a clash before it can kill a mutant.
-func (c *campaign) rehearse(ctx context.Context, s *subject) error {
+// maxConcurrentControls is the most runs that [campaign.runConcurrentControls] starts.
+const maxConcurrentControls = 4
+
+// runConcurrentControls runs all tests of a package several times at once, with no mutant.
+// If a run fails, the error is a [conflictError] or [errDefectiveTest].
+func (c *campaign) runConcurrentControls(ctx context.Context, pkg *testPackage) error {
 	var boxes []*sandbox.Box
-	for range min(c.Parallel, 4) {
+	for range min(c.config.Parallel, maxConcurrentControls) {
 		box, err := c.sandbox.Acquire()
 		if err != nil {
 			return err
 		}
 		defer box.Release()
-		if _, err := box.CopyPath(s.binary.PackageDir); err != nil { // copy it now, so that the runs start together
+		// CopyPath copies the package's folder. Doing that beforehand lets the runs start together.
+		if _, err := box.CopyPath(pkg.binary.PackageDir); err != nil {
 			return err
 		}
 		boxes = append(boxes, box)
 	}
+
 	var group errgroup.Group
 	runs := make([]*suite.ProcessResult, len(boxes))
 	for i, box := range boxes {
 		group.Go(func() (err error) {
-			runs[i], err = s.tryUnmutated(ctx, box, c.limited(s, trusted(s.tests)))
+			options := c.limitedOptions(pkg, withoutExcluded(pkg.tests))
+			runs[i], err = pkg.runUnmutatedIn(ctx, box, options)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(runs, s.hasFailed); i >= 0 {
-		return c.examine(ctx, s, s.began(runs[i]), runs[i], true)
+	if i := slices.IndexFunc(runs, pkg.hasFailed); i >= 0 {
+		return c.diagnoseControl(ctx, pkg, pkg.testsBegun(runs[i]), runs[i], true)
 	}
 	return nil
 }
 
-func keyOf(tests []*test) digest {
-	var names strings.Builder
-	for _, t := range tests {
-		names.WriteString(t.name + " ")
-	}
-	return sumOf(names.String())
-}
-
-// control reports whether some tests pass with no mutant, and runs them unless that is known.
-// They are expected to pass if the baseline has run them in the same way. If they do not, or
-// have passed before, the error is a [clash] or [errFlawed].
-func (c *campaign) control(ctx context.Context, s *subject, tests []*test, expected bool) (bool, error) {
-	passes, known := s.controls.recall(keyOf(tests))
-	if known && (passes || !expected) {
-		return passes, nil
-	}
-	return c.runControl(ctx, s, tests, expected || passes)
-}
-
-// runControl is like control, but always runs the tests.
-func (c *campaign) runControl(ctx context.Context, s *subject, tests []*test, expected bool) (bool, error) {
-	start := time.Now()
-	p, err := c.runUnmutated(ctx, s, c.limited(s, tests), false)
-	if err == nil && s.hasFailed(p) {
-		err = c.examine(ctx, s, tests, p, expected)
-	}
-	if err != nil {
-		return false, err
-	}
-	s.controls.note(keyOf(tests), !s.hasFailed(p), time.Since(start))
-	return !s.hasFailed(p), nil
-}
-
-// examine finds out why some tests have failed with no mutant, by running them with no other run beside them.
-// It returns a [clash], or [errFlawed]. It returns nil if they always fail and were not expected to pass.
-func (c *campaign) examine(ctx context.Context, s *subject, tests []*test, failure *suite.ProcessResult, expected bool) error {
-	passed, failedAlone := false, c.Parallel == 1 || s.solitary
-	for retries := newRetries(flakyControls); (!passed || !failedAlone) && retries.next(); {
-		p, err := c.runUnmutated(ctx, s, c.limited(s, tests), true)
+// diagnoseControl finds out why a control has failed, by repeating it with no other run of the package beside it.
+//
+//   - If the first repeat fails too, and mustPass is not set, the tests just do not work in this selection.
+//     The result is nil.
+//   - If the tests never fail alone, the result is a [conflictError].
+//   - Otherwise the failed test gets a [testDefect], and the result is [errDefectiveTest].
+func (c *campaign) diagnoseControl(
+	ctx context.Context, pkg *testPackage, tests []*topLevelTest, failure *suite.ProcessResult, mustPass bool,
+) error {
+	passedAlone := false
+	failedAlone := c.config.Parallel == 1 || pkg.serial // then the control itself was alone
+	retries := newRetryBudget(flakinessControls)
+	for retries.take() {
+		run, err := c.runUnmutated(ctx, pkg, c.limitedOptions(pkg, tests), true)
 		if err != nil {
 			return err
 		}
-		if s.hasFailed(p) {
-			failure, failedAlone = p, true
+		if pkg.hasFailed(run) {
+			failure = run
+			failedAlone = true
 		} else {
-			passed = true
+			passedAlone = true
 		}
-		if !passed && !expected {
+		if !passedAlone && !mustPass {
 			return nil
+		}
+		if passedAlone && failedAlone {
+			break
 		}
 	}
 	switch {
 	case !failedAlone:
-		return clash{s}
-	case passed:
-		s.culprit(failure).flaw.Store(int32(intermittent))
+		return &conflictError{pkg: pkg}
+	case passedAlone:
+		pkg.failedTest(failure).setDefect(flaky)
 	default:
-		s.culprit(failure).flaw.Store(int32(broken))
+		pkg.failedTest(failure).setDefect(broken)
 	}
-	return errFlawed
+	return errDefectiveTest
 }
 
-// controls remembers which sets of tests pass. Now and then it has one run again, since that can change.
-type controls struct {
-	mu     sync.Mutex
-	passes map[digest]bool
-	due    time.Time
+// A controlCache remembers which sets of a package's tests have passed a control, so that not every failure
+// costs another control. Its answers expire, because tests can begin to fail, as when a mutant spoils their
+// database. Each new control renews all answers. It is safe for concurrent use.
+type controlCache struct {
+	mu      sync.Mutex
+	passed  map[digest]bool // by [digestOfNames]
+	expires time.Time
 }
 
-// respite is how many times as long as a control has taken the next repeat waits.
-const respite = 8
+// controlLifetimeFactor is how long the cache's answers last, as a multiple of the latest control's duration.
+// It keeps the repeated controls to a small share of the total time.
+const controlLifetimeFactor = 8
 
-func (c *controls) recall(key digest) (passes, known bool) {
+// lookup returns whether the tests have passed their last control, and whether that answer can still be used.
+// Both results are false if the tests have had no control.
+func (c *controlCache) lookup(tests []*topLevelTest) (passed, isRecent bool) {
+	key := digestOfNames(tests)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	passes, known = c.passes[key]
-	return passes, known && time.Now().Before(c.due)
+	passed, known := c.passed[key]
+	return passed, known && time.Now().Before(c.expires)
 }
 
-// forget drops all that is known, since the tests will run in another way.
-func (c *controls) forget() {
+// store records the result of a control that has just ended.
+func (c *controlCache) store(tests []*topLevelTest, passed bool, duration time.Duration) {
+	key := digestOfNames(tests)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.passes = nil
-}
-
-func (c *controls) expire() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.due = time.Time{}
-}
-
-func (c *controls) note(key digest, passes bool, took time.Duration) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.passes == nil {
-		c.passes = make(map[digest]bool)
+	if c.passed == nil {
+		c.passed = make(map[digest]bool)
 	}
-	c.passes[key], c.due = passes, time.Now().Add(respite*took)
+	c.passed[key] = passed
+	c.expires = time.Now().Add(controlLifetimeFactor * duration)
 }
 
-// began returns the tests that a process has begun, in the order of the baseline.
-func (s *subject) began(p *suite.ProcessResult) []*test {
-	names := make(map[string]bool)
-	for _, t := range p.Tests {
-		names[t.Name] = true
+// expire makes the next failure run a control. The cache still knows which tests have passed before.
+func (c *controlCache) expire() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.expires = time.Time{}
+}
+
+// clear forgets all controls. It is for when the tests are going to be run in another way.
+func (c *controlCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.passed = nil
+}
+
+func digestOfNames(tests []*topLevelTest) digest {
+	var names strings.Builder
+	for _, t := range tests {
+		names.WriteString(t.name + " ")
 	}
-	return slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return !names[t.name] })
+	return digestOf(names.String())
 }

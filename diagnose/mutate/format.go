@@ -1,5 +1,8 @@
 package mutate
 
+// This file writes and reads the stored form of a report: JSON Lines that start with a "mutate" event and end with
+// a "score" event. docs/json.md describes the events. Every release must read what all earlier releases wrote.
+
 import (
 	"errors"
 	"fmt"
@@ -14,112 +17,131 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// FormatVersion numbers the stored form of a report: JSON Lines that start with a
-// "mutate" event and end with a "score". docs/json.md describes them.
-const FormatVersion = 1
+// formatVersion is the version of the stored form.
+const formatVersion = 1
 
-type header struct {
-	Event   string `json:"event"`
-	Version int    `json:"version"`
-	Root    string `json:"root"`
-	Seed    int64  `json:"seed"`
-	Shard   Shard  `json:"shard,omitzero"`
-	Plan    string `json:"plan"`
-	Partial bool   `json:"partial,omitempty"`
+// These types are the events, apart from the warnings and the refusals that all commands share.
+// In each, the field Event names the kind.
+type (
+	headerEvent struct {
+		Event               string    `json:"event"`
+		Version             int       `json:"version"`
+		Root                string    `json:"root"`
+		Seed                int64     `json:"seed"`
+		Shard               Shard     `json:"shard,omitzero"`
+		Plan                string    `json:"plan"`
+		HasUnmutatedPackage bool      `json:"partial,omitempty"`
+		Selection           Selection `json:"selection,omitzero"`
+	}
+	flakyEvent struct {
+		Event string `json:"event"`
+		TestName
+	}
+	sourceEvent struct {
+		Event string `json:"event"`
+		Path  string `json:"path"`
+		Text  string `json:"text"`
+	}
+	mutantEvent struct {
+		Event string `json:"event"`
+		*Mutant
+		Patch string `json:"patch,omitempty"`
+	}
+	untriedEvent struct {
+		Event string `json:"event"`
+		Untried
+	}
+	scoreEvent struct {
+		Event   string  `json:"event"`
+		Score   float64 `json:"score"`
+		Mutants int     `json:"mutants"`
+		Tally
+		Untried int `json:"untried,omitempty"`
+	}
+)
 
-	Selection Selection `json:"selection,omitzero"`
-}
-
-// Events yields the lines of the stored form, for encoding/json.
+// Events yields the events of the stored form. The caller encodes each as one line of JSON.
 func (r *Report) Events() iter.Seq[any] {
-	type (
-		source struct {
-			Event string `json:"event"`
-			Path  string `json:"path"`
-			Text  string `json:"text"`
-		}
-		mutant struct {
-			Event string `json:"event"`
-			*Mutant
-			Patch string `json:"patch,omitempty"`
-		}
-		flaky struct {
-			Event string `json:"event"`
-			TestName
-		}
-		untried struct {
-			Event string `json:"event"`
-			Untried
-		}
-		score struct {
-			Event   string  `json:"event"`
-			Score   float64 `json:"score"`
-			Mutants int     `json:"mutants"`
-			Tally
-			Untried int `json:"untried,omitempty"`
-		}
-	)
-	events := []any{header{"mutate", FormatVersion, r.Root, r.Seed, r.Shard, r.Plan, r.Partial, r.Selection}}
+	events := []any{headerEvent{
+		Event:               "mutate",
+		Version:             formatVersion,
+		Root:                r.Root,
+		Seed:                r.Seed,
+		Shard:               r.Shard,
+		Plan:                r.Plan,
+		HasUnmutatedPackage: r.HasUnmutatedPackage,
+		Selection:           r.Selection,
+	}}
 	for _, message := range r.Warnings {
 		events = append(events, jsonl.NewWarning(message))
 	}
 	for _, name := range r.Flaky {
-		events = append(events, flaky{"flaky", name})
+		events = append(events, flakyEvent{Event: "flaky", TestName: name})
 	}
 	events = append(events, permit.Events(r.Refusals)...)
 	for _, path := range slices.Sorted(maps.Keys(r.Sources)) {
-		events = append(events, source{"source", path, r.Sources[path]})
+		events = append(events, sourceEvent{Event: "source", Path: path, Text: r.Sources[path]})
 	}
 	for _, m := range r.Mutants {
-		event := mutant{Event: "mutant", Mutant: m}
-		if m.Status == Survived || m.Witness != nil {
-			event.Patch = r.Patch(m)
+		event := mutantEvent{Event: "mutant", Mutant: m}
+		if m.Status == Survived || m.DebugTarget != nil {
+			event.Patch = r.patch(m)
 		}
 		events = append(events, event)
 	}
 	for _, u := range r.Untried {
-		events = append(events, untried{"untried", u})
+		events = append(events, untriedEvent{Event: "untried", Untried: u})
 	}
 	tally := Count(r.Mutants)
-	return slices.Values(append(events, score{"score", tally.Score(), len(r.Mutants), tally, r.NumUntried()}))
+	events = append(events, scoreEvent{
+		Event:   "score",
+		Score:   tally.Score(),
+		Mutants: len(r.Mutants),
+		Tally:   tally,
+		Untried: r.numUntried(),
+	})
+	return slices.Values(events)
 }
 
-// Read reads a stored report. It passes over the events that are no part of one.
+// Read reads a stored report, and skips events of unknown kinds. It returns an error for a report that is
+// incomplete, or whose mutants do not fit its sources, so that the methods of the result are safe to call.
 func Read(from io.Reader) (*Report, error) {
-	var h header
-	stored := storedReport{Report: &Report{Sources: make(map[string]string)}, promised: -1}
-	lastLine, err := jsonl.Format{Command: "mutate", Version: FormatVersion}.Read(from, &h, stored.add)
-	if bad, ok := errors.AsType[*jsonl.LineError](err); ok && errors.Is(err, errSecondRun) {
+	var header headerEvent
+	reader := reportReader{report: &Report{Sources: make(map[string]string)}, mutantsInScore: -1}
+	format := jsonl.Format{Command: "mutate", Version: formatVersion}
+	lastLine, err := format.Read(from, &header, reader.addEvent)
+	if bad, ok := errors.AsType[*jsonl.LineError](err); ok && errors.Is(err, errSecondHeader) {
 		return nil, fmt.Errorf("it holds several runs, and the second begins at line %d; give each a file of its own", bad.Line)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r := stored.Report
-	if stored.promised != len(r.Mutants) {
+	r := reader.report
+	if reader.mutantsInScore != len(r.Mutants) {
 		return nil, fmt.Errorf("that run has not finished, or its results were cut short after line %d", lastLine)
 	}
-	r.Root = h.Root
-	r.Seed = h.Seed
-	r.Shard = h.Shard
-	r.Plan = h.Plan
-	r.Partial = h.Partial
-	r.Selection = h.Selection
+	r.Root = header.Root
+	r.Seed = header.Seed
+	r.Shard = header.Shard
+	r.Plan = header.Plan
+	r.HasUnmutatedPackage = header.HasUnmutatedPackage
+	r.Selection = header.Selection
 	return r, nil
 }
 
-// A storedReport is a report that is being read.
-type storedReport struct {
-	*Report
-	promised int // how many mutants the score counts; -1 until the score has been read
+// A reportReader builds a report from the events that follow the header.
+type reportReader struct {
+	report         *Report
+	mutantsInScore int // how many mutants the "score" event counts; -1 until that event has been read
 }
 
 var (
-	errSecondRun = errors.New("it begins another run")
-	errMisfit    = errors.New("its status or its positions do not fit")
+	errSecondHeader  = errors.New("it begins another run")
+	errInvalidMutant = errors.New("its status or its positions do not fit")
 )
 
-func (r *storedReport) add(event jsonl.Event) error {
+func (rr *reportReader) addEvent(event jsonl.Event) error {
+	// This struct has the fields of all kinds of event.
 	var fields struct {
 		Message, Text string
 		Mutants       int
@@ -130,91 +152,62 @@ func (r *storedReport) add(event jsonl.Event) error {
 	if err := event.Decode(&fields); err != nil {
 		return err
 	}
+	r := rr.report
 	switch event.Kind {
 	case "mutate":
-		return errSecondRun
+		return errSecondHeader
 	case "warning":
 		r.Warnings = append(r.Warnings, fields.Message)
-	case "source":
-		r.Sources[fields.Path] = fields.Text
-	case "score":
-		r.promised = fields.Mutants
-	case "refused":
-		r.Refusals = append(r.Refusals, fields.Refusal)
 	case "flaky":
 		r.Flaky = append(r.Flaky, fields.TestName)
-	case "untried":
-		if !r.holds(fields.untried()) {
-			return errMisfit
-		}
-		r.Untried = append(r.Untried, fields.untried())
+	case "refused":
+		r.Refusals = append(r.Refusals, fields.Refusal)
+	case "source":
+		r.Sources[fields.Path] = fields.Text
 	case "mutant":
-		if !r.fits(&fields.Mutant) {
-			return errMisfit
+		if !r.isValidMutant(&fields.Mutant) {
+			return errInvalidMutant
 		}
 		r.Mutants = append(r.Mutants, &fields.Mutant)
+	case "untried":
+		untried := fields.asUntried()
+		if !r.isValidPosition(untried) {
+			return errInvalidMutant
+		}
+		r.Untried = append(r.Untried, untried)
+	case "score":
+		rr.mutantsInScore = fields.Mutants
 	}
 	return nil
 }
 
-// fits reports whether a mutant that has been read can be shown.
-func (r *Report) fits(m *Mutant) bool {
-	src, end := r.Sources[m.Path], 0
-	for _, e := range slices.SortedFunc(slices.Values(m.Edits), site.Edit.Compare) {
+// isValidMutant reports whether a mutant that has been read has a known status, and fits the report's sources.
+func (r *Report) isValidMutant(m *Mutant) bool {
+	if _, known := strykerStatus[m.Status]; !known { // that table has every status
+		return false
+	}
+	// Other code takes the first element of either list if the list is not nil.
+	if m.Edits != nil && len(m.Edits) == 0 || m.Commands != nil && len(m.Commands) == 0 {
+		return false
+	}
+	return canApply(m.Edits, r.Sources[m.Path]) && r.isValidPosition(m.asUntried())
+}
+
+// canApply reports whether the edits lie within src, and do not overlap.
+func canApply(edits []site.Edit, src string) bool {
+	end := 0
+	for _, e := range slices.SortedFunc(slices.Values(edits), site.Edit.Compare) {
 		if e.Start < end || e.End < e.Start {
 			return false
 		}
 		end = e.End
 	}
-	return end <= len(src) && stryker[m.Status] != "" && (m.Edits == nil || len(m.Edits) > 0) && (m.Commands == nil || len(m.Commands) > 0) &&
-		r.holds(m.untried())
+	return end <= len(src)
 }
 
-// holds reports whether a mutant's position is in the sources.
-func (r *Report) holds(u Untried) bool {
+// isValidPosition reports whether the report has the source of a mutant's file, with the mutant's lines.
+func (r *Report) isValidPosition(u Untried) bool {
 	src := r.Sources[u.Path]
-	return src != "" && 1 <= u.Line && u.Line <= u.EndLine && u.EndLine <= strings.Count(src, "\n")+1 && u.Column >= 1 && u.EndColumn >= 1
-}
-
-// Merge joins all shards of one run. Given one whole report, it returns that.
-func Merge(reports ...*Report) (*Report, error) {
-	if len(reports) == 0 {
-		return nil, errors.New("there is nothing to merge")
-	}
-	first := reports[0]
-	whole := &Report{Root: first.Root, Seed: first.Seed, Plan: first.Plan, Sources: make(map[string]string)}
-	seen := make(map[int]bool)
-	for _, r := range reports {
-		switch {
-		case r.Shard.Count != first.Shard.Count || r.Shard.Count == 0 && len(reports) > 1:
-			return nil, errors.New("these are not the shards of one run: each needs --shard I/N, with the same N")
-		case r.Plan != first.Plan:
-			return nil, fmt.Errorf("shards %v and %v have other sources, or ran with other flags", first.Shard, r.Shard)
-		case seen[r.Shard.Index]:
-			return nil, fmt.Errorf("shard %v is given twice", r.Shard)
-		}
-		seen[r.Shard.Index], whole.Mutants = true, append(whole.Mutants, r.Mutants...)
-		whole.Partial = whole.Partial || r.Partial
-		whole.Untried, whole.Flaky = append(whole.Untried, r.Untried...), append(whole.Flaky, r.Flaky...)
-		whole.Refusals = append(whole.Refusals, r.Refusals...)
-		maps.Copy(whole.Sources, r.Sources)
-		for _, warning := range r.Warnings {
-			whole.warn("%s", warning)
-		}
-	}
-	for i := 1; i <= first.Shard.Count; i++ {
-		if !seen[i] {
-			return nil, fmt.Errorf("shard %v is missing, and the score would be wrong without it", Shard{i, first.Shard.Count})
-		}
-	}
-	if slices.ContainsFunc(whole.Mutants, func(m *Mutant) bool { return !whole.fits(m) }) ||
-		slices.ContainsFunc(whole.Untried, func(u Untried) bool { return !whole.holds(u) }) {
-		return nil, errors.New("the shards have other sources")
-	}
-	if len(first.Selection.flags()) > 0 {
-		whole.Selection = first.Selection
-	}
-	whole.voidFlakyKills()
-	whole.finish(whole.Mutants)
-	return whole, nil
+	lines := strings.Count(src, "\n") + 1
+	return src != "" && 1 <= u.Line && u.Line <= u.EndLine && u.EndLine <= lines && u.Column >= 1 && u.EndColumn >= 1
 }

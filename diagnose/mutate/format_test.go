@@ -1,4 +1,4 @@
-package mutate_test
+package mutate
 
 import (
 	"bytes"
@@ -7,8 +7,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 )
 
 func stored(t *testing.T) string {
@@ -20,7 +18,7 @@ func stored(t *testing.T) string {
 }
 
 func TestVersion1OpensWhole(t *testing.T) {
-	report, err := mutate.Read(strings.NewReader(stored(t)))
+	report, err := Read(strings.NewReader(stored(t)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +46,7 @@ func TestDamagedResults(t *testing.T) {
 		"is damaged": {whole[:len(whole)-9], strings.Replace(whole, `"end":`, `"end":99`, 1), strings.Replace(whole, `"endLine":`, `"endLine":99`, 1), strings.Replace(whole, `"status":"`, `"status":"un`, 1)},
 	} {
 		for _, text := range texts {
-			if _, err := mutate.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}

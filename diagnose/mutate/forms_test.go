@@ -1,4 +1,4 @@
-package mutate_test
+package mutate
 
 import (
 	"fmt"
@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -56,7 +55,7 @@ func TestMutantsDoWhatTheirEditsWould(t *testing.T) {
 	descriptions := make(map[string]bool)
 	for i, mutant := range mutants {
 		cmd := exec.Command(built.Packages[0].Path, "-test.run=Planted", mutant.Function)
-		cmd.Env = (&mutate.Mutant{ID: mutant.ID}).Environ()
+		cmd.Env = (&Mutant{ID: mutant.ID}).Environ()
 		output, _ := cmd.CombinedOutput()
 		if got, _, _ := strings.Cut(string(output), "\f"); got != wants[i] {
 			t.Errorf("%s in %s, %+v, gives\n%s\nwant\n%s", mutant.Operator, mutant.Function, mutant.Edits, got, wants[i])

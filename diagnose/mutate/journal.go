@@ -2,13 +2,11 @@ package mutate
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/rogpeppe/go-internal/renameio" //nolint:staticcheck // its successor does not build on Windows
@@ -17,88 +15,127 @@ import (
 	"github.com/rtsearch/rtsearch/internal/cache"
 )
 
-// journalVersion is a part of the file's name. A journal only saves time, so one of another version is left alone.
+// journalVersion is the version of the journal's format, and is a part of the file's name.
+// A journal only saves time, so a journal of another version is neither read nor converted.
 const journalVersion = 2
 
-// A journal keeps each result as it comes, in a line of JSON. The last line of a mutant counts.
+// A journal is a file to which each result is appended as a line of JSON, so that later campaigns can reuse it.
+// Of several lines with the same id, the last counts. A journal that cannot be written does not stop a campaign.
 type journal struct {
 	file    *os.File
-	entries map[string]entry // those of earlier runs
-	err     error            // the first
+	earlier map[string]journalEntry // the entries of earlier campaigns, by id
+	err     error                   // the first error, after which nothing more is written
 }
 
-// An entry is a result, or the fact that a test is flaky, and what that depends on.
-type entry struct {
-	ID string `json:"id"`
+// A journalEntry is a mutant's result, or the fact that a test is flaky, together with what that depends on.
+// reuse.go explains the digests.
+type journalEntry struct {
+	ID string `json:"id"` // a mutant's id, or a test's import path and name
 	Result
-	Basis digest   `json:"basis"`
-	Total digest   `json:"total,omitempty"`
-	Also  []digest `json:"also,omitempty"` // the functions that only the mutant leads to
+	UsedDigest     digest   `json:"basis"`
+	FullDigest     digest   `json:"total,omitempty"`
+	ExtraFunctions []digest `json:"also,omitempty"` // the functions that are executed only with the mutant
 
-	// For a mutant that is noticed: up to which test its run has come, and whether none was skipped.
-	Last  string `json:"last,omitempty"`
-	Whole bool   `json:"whole,omitempty"`
+	// These fields are set if a test has killed the mutant, or has timed out.
+	LastTest    string `json:"last,omitempty"`  // the last test that had begun
+	RanAllTests bool   `json:"whole,omitempty"` // the run fell back on all tests of the package
 
 	Flaky bool `json:"flaky,omitempty"` // the entry is about a test, and has no result
 }
 
-// journalLimit bounds the journals of all projects.
+// isUsable reports whether an entry that has been read is of a kind that can be reused.
+// A mutant that was left out is always tried again.
+func (e *journalEntry) isUsable() bool {
+	switch e.Status {
+	case Killed, TimedOut, Survived, NotCovered:
+		return true
+	}
+	return e.Flaky
+}
+
+// journalLimit bounds the journals of all projects in the user's cache.
 var journalLimit = cache.Limit{Size: 256 << 20, Idle: 90 * 24 * time.Hour}
 
-// defaultJournalDir returns the folder for a project's journal in the user's cache, and trims the folders of other projects.
+// defaultJournalDir returns the folder in the user's cache for the journal of the module in the folder root.
+// It also removes the folders of other projects that exceed [journalLimit].
 func defaultJournalDir(root string) (string, error) {
-	dir, err := os.UserCacheDir()
+	userCache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	dir, own := filepath.Join(dir, "rtsearch", "mutate"), site.MutantID(root)
-	journalLimit.Trim(dir, func(entry fs.FileInfo) bool { return entry.Name() == own })
-	return filepath.Join(dir, own), nil
+	parent := filepath.Join(userCache, "rtsearch", "mutate")
+	name := site.MutantID(root) // serves as a short hash
+	journalLimit.Trim(parent, func(entry fs.FileInfo) bool { return entry.Name() == name })
+	return filepath.Join(parent, name), nil
 }
 
+// openJournal returns the campaign's journal, which the caller must close. Any error is kept in the journal.
+// With [Config.List], the journal is empty and has no file.
 func (c *campaign) openJournal() *journal {
-	j := &journal{entries: make(map[string]entry)}
-	dir := c.Cache
+	j := &journal{earlier: make(map[string]journalEntry)}
+	dir := c.config.Cache
 	if dir == "" {
-		dir, j.err = defaultJournalDir(c.Root)
+		dir, j.err = defaultJournalDir(c.mutation.Root)
 	}
-	if j.err == nil && !c.List {
-		j.err = cmp.Or(os.MkdirAll(dir, 0o700), j.open(filepath.Join(dir, fmt.Sprintf("results-%d.jsonl", journalVersion))))
+	if j.err == nil && !c.config.List {
+		j.err = j.open(dir)
 	}
 	return j
 }
 
-func (j *journal) open(path string) (err error) {
-	data, _ := os.ReadFile(path) // there may be none yet
-	lines := make(map[string][]byte)
-	size := 0
-	for line := range bytes.Lines(data) {
-		var e entry
-		// A run that was killed may have left half a line.
-		if json.Unmarshal(line, &e) == nil && (e.Flaky || slices.Contains([]Status{Killed, TimedOut, Survived, NotCovered}, e.Status)) {
-			size += len(line) - len(lines[e.ID])
-			j.entries[e.ID], lines[e.ID] = e, line
-		}
+// open reads the journal in the folder dir, and opens it for appending. It creates both if they are missing.
+func (j *journal) open(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
 	}
-	if len(data) > 2*size { // to lose what another run adds meanwhile costs only time
-		data = nil
-		for _, line := range lines {
-			data = append(append(data, bytes.TrimSpace(line)...), '\n')
-		}
-		if err := renameio.WriteFile(path, data); err != nil {
+	path := filepath.Join(dir, fmt.Sprintf("results-%d.jsonl", journalVersion))
+	data, _ := os.ReadFile(path) // the file may not exist yet
+	compacted := j.load(data)
+	if len(data) > 2*len(compacted) {
+		// What another campaign appends meanwhile is lost, which costs only time.
+		if err := renameio.WriteFile(path, compacted); err != nil {
 			return err
 		}
+		data = compacted
 	}
-	if j.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil && len(data) > 0 && data[len(data)-1] != '\n' {
-		_, err = j.file.WriteString("\n")
+
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	j.file = file
+	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
+		_, err = file.WriteString("\n") // or the next entry would be joined to half a line
 	}
 	return err
 }
 
-func (j *journal) add(e entry) {
+// load fills j.earlier from the content of a journal's file, and returns only the lines that count.
+// It skips damaged lines, because a campaign that was killed may have left half a line.
+func (j *journal) load(data []byte) (compacted []byte) {
+	lastLines := make(map[string][]byte)
+	for line := range bytes.Lines(data) {
+		var entry journalEntry
+		if err := json.Unmarshal(line, &entry); err != nil || !entry.isUsable() {
+			continue
+		}
+		j.earlier[entry.ID] = entry
+		lastLines[entry.ID] = line
+	}
+	for _, line := range lastLines {
+		compacted = append(compacted, bytes.TrimSpace(line)...)
+		compacted = append(compacted, '\n')
+	}
+	return compacted
+}
+
+// add appends an entry to the file. It does not change j.earlier.
+func (j *journal) add(entry journalEntry) {
 	if j.err == nil {
-		j.err = json.NewEncoder(j.file).Encode(e)
+		j.err = json.NewEncoder(j.file).Encode(entry)
 	}
 }
 
-func (j *journal) close() { _ = j.file.Close() } // each write has been checked
+func (j *journal) close() {
+	_ = j.file.Close() // each write has been checked
+}

@@ -1,4 +1,4 @@
-package mutate_test
+package mutate
 
 import (
 	"os"
@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
@@ -36,16 +35,16 @@ func (m module) check(err error) {
 	}
 }
 
-func (m module) config(name string, config mutate.Config) mutate.Config {
+func (m module) config(name string, config Config) Config {
 	config.Patterns, config.Options.Dir, config.Cache = []string{"./" + name + "/..."}, m.dir, m.cache
 	config.Permit.Write = append(config.Permit.Write, m.cache) // where some tests keep count of their runs
 	return config
 }
 
 // run mutates a folder, and checks how each warning starts.
-func (m module) run(name string, config mutate.Config, warnings ...string) *mutate.Report {
+func (m module) run(name string, config Config, warnings ...string) *Report {
 	m.Helper()
-	report, err := mutate.Run(m.Context(), m.config(name, config))
+	report, err := Run(m.Context(), m.config(name, config))
 	m.check(err)
 	if !slices.EqualFunc(report.Warnings, warnings, strings.HasPrefix) {
 		m.Errorf("the warnings are %q, want %q", report.Warnings, warnings)
@@ -74,7 +73,7 @@ func (m module) write(path, text string) {
 }
 
 // checkLines compares the verdicts on each line with its comment: "// want", and a list of them in the report's order.
-func (m module) checkLines(report *mutate.Report) {
+func (m module) checkLines(report *Report) {
 	m.Helper()
 	if len(report.Sources) == 0 {
 		m.Error("there are no mutants")
@@ -84,7 +83,7 @@ func (m module) checkLines(report *mutate.Report) {
 			var got []string
 			for _, mutant := range report.Mutants {
 				if mutant.Path == path && mutant.Line == i+1 {
-					got = append(got, mutant.Verdict())
+					got = append(got, mutant.Summary())
 				}
 			}
 			if _, want, ok := strings.Cut(line, "// want "); ok && strings.Join(got, "; ") != want {

@@ -1,4 +1,4 @@
-package mutate_test
+package mutate
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -20,12 +19,12 @@ var removals = []site.Operator{site.StatementRemoved}
 func TestVerdicts(t *testing.T) {
 	m := newModule(t)
 	log := filepath.Join(m.cache, "log")
-	report := m.run("verdicts", mutate.Config{Operators: removals, Parallel: 1, Args: []string{"-log", log}})
+	report := m.run("verdicts", Config{Operators: removals, Parallel: 1, Args: []string{"-log", log}})
 	m.checkLines(report)
 
 	// The tests have noted each time that they began, and with which mutant.
 	began, _ := os.ReadFile(log)
-	i := slices.IndexFunc(report.Mutants, func(m *mutate.Mutant) bool { return m.KilledBy == "./verdicts:TestSecond/sub" })
+	i := slices.IndexFunc(report.Mutants, func(m *Mutant) bool { return m.KilledBy == "./verdicts:TestSecond/sub" })
 	var got []string
 	for line := range strings.Lines(string(began)) {
 		if name, ok := strings.CutPrefix(strings.TrimSpace(line), report.Mutants[i].ID+" "); ok {
@@ -47,13 +46,13 @@ func TestVerdicts(t *testing.T) {
 
 func TestMemoryLimit(t *testing.T) {
 	m := newModule(t)
-	m.checkLines(m.run("greedy", mutate.Config{Operators: removals, Memory: 100 << 20, Timeout: 5 * time.Minute}))
+	m.checkLines(m.run("greedy", Config{Operators: removals, Memory: 100 << 20, Timeout: 5 * time.Minute}))
 }
 
 func TestHiddenState(t *testing.T) {
 	m := newModule(t)
 	for all, want := range map[bool]string{false: "survived", true: "killed by TestUses"} {
-		if got := m.run("cached", mutate.Config{Operators: removals, AllTests: all}).Mutants[0].Verdict(); got != want {
+		if got := m.run("cached", Config{Operators: removals, AllTests: all}).Mutants[0].Summary(); got != want {
 			t.Errorf("with all tests %t: %s, want %s", all, got, want)
 		}
 	}
@@ -61,12 +60,12 @@ func TestHiddenState(t *testing.T) {
 
 func TestTestsThatDisturbEachOtherTakeTurns(t *testing.T) {
 	m := newModule(t)
-	m.checkLines(m.run("shared", mutate.Config{Operators: removals, Parallel: 2, Args: []string{"-dir", m.cache}}, "the tests of example.com/subjects/shared fail when"))
+	m.checkLines(m.run("shared", Config{Operators: removals, Parallel: 2, Args: []string{"-dir", m.cache}}, "the tests of example.com/subjects/shared fail when"))
 }
 
 func TestKillsBesideALoopingMutantAreTriedAgain(t *testing.T) {
 	m := newModule(t)
-	config := mutate.Config{Operators: removals, Parallel: 2, Seed: 5, Args: []string{"-dir", m.cache}} // with that seed, the survivor is last
+	config := Config{Operators: removals, Parallel: 2, Seed: 5, Args: []string{"-dir", m.cache}} // with that seed, the survivor is last
 	m.checkLines(m.run("held", config, "the tests of example.com/subjects/held fail when"))
 }
 
@@ -78,7 +77,7 @@ func TestSurroundings(t *testing.T) {
 	m.write(kept[2], "kept")
 	m.check(os.Symlink(filepath.Join(m.dir, kept[0]), filepath.Join(m.dir, "files", "absolute")))
 	m.check(os.Symlink("../../module/go.sum", filepath.Join(m.dir, "files", "relative")))
-	config := mutate.Config{Operators: []site.Operator{site.StatementRemoved, site.InvalidURL, site.Arithmetic}, Parallel: 1}
+	config := Config{Operators: []site.Operator{site.StatementRemoved, site.InvalidURL, site.Arithmetic}, Parallel: 1}
 	config.Options.LDFlags = "-s -X 'example.com/subjects/files.Server=set'"
 	m.checkLines(m.run("files", config))
 	for _, path := range kept {
@@ -91,7 +90,7 @@ func TestSurroundings(t *testing.T) {
 func TestSQLFromConfiguration(t *testing.T) {
 	m := newModule(t)
 	var got []string
-	for _, mutant := range m.run("configured", mutate.Config{Operators: []site.Operator{"sql"}}).Mutants {
+	for _, mutant := range m.run("configured", Config{Operators: []site.Operator{"sql"}}).Mutants {
 		got = append(got, fmt.Sprintf("%d %d %s: %s", mutant.Line, len(mutant.Commands), mutant.Detail, mutant.Status))
 	}
 	want := []string{
@@ -115,12 +114,12 @@ func TestSQLFromConfiguration(t *testing.T) {
 }
 
 // tried names the functions whose mutants have been run, and marks the survivors.
-func tried(report *mutate.Report) string {
+func tried(report *Report) string {
 	var names []string
 	for _, m := range report.Mutants {
-		if !m.Reused && m.Status == mutate.Survived {
+		if !m.Reused && m.Status == Survived {
 			names = append(names, m.Function+"!")
-		} else if !m.Reused && m.Status != mutate.NotCovered {
+		} else if !m.Reused && m.Status != NotCovered {
 			names = append(names, m.Function)
 		}
 	}
@@ -129,7 +128,7 @@ func tried(report *mutate.Report) string {
 
 func TestReuse(t *testing.T) {
 	m := newModule(t)
-	config := mutate.Config{Operators: []site.Operator{site.Boundary}}
+	config := Config{Operators: []site.Operator{site.Boundary}}
 	for _, step := range []struct{ name, path, old, next, want string }{
 		{"at first", "unused", "", "", "Adult Small! Quota"},
 		{"a comment", "reuse.go", "func Adult", "// Adult moves down.\nfunc Adult", ""},
@@ -157,7 +156,7 @@ func TestReuseWhenTestsTakeOtherPaths(t *testing.T) {
 	m := newModule(t)
 	late := filepath.Join(t.TempDir(), "late") // as the clock, it is not in the module
 	m.replace("reuse/reuse_test.go", "func TestAdult", fmt.Sprintf("func wait() { os.Getpid() }\n\nfunc init() { if _, err := os.Stat(%q); err == nil { wait() } }\n\nfunc TestAdult", late))
-	config := mutate.Config{Operators: []site.Operator{site.Boundary}}
+	config := Config{Operators: []site.Operator{site.Boundary}}
 	first := tried(m.run("reuse", config))
 	m.check(os.WriteFile(late, nil, 0o666))
 	if second := tried(m.run("reuse", config)); first == "" || second != "" {
@@ -168,8 +167,8 @@ func TestReuseWhenTestsTakeOtherPaths(t *testing.T) {
 func TestResume(t *testing.T) {
 	m := newModule(t)
 	ctx, interrupt := context.WithCancel(t.Context())
-	_, err := mutate.Run(ctx, m.config("reuse", mutate.Config{Parallel: 1, Progress: func(p mutate.Progress) {
-		if p.Done == 3 && p.Left > 0 {
+	_, err := Run(ctx, m.config("reuse", Config{Parallel: 1, Progress: func(p Progress) {
+		if p.Done == 3 && p.Remaining > 0 {
 			interrupt()
 		}
 	}}))
@@ -179,9 +178,9 @@ func TestResume(t *testing.T) {
 	journal, _ := filepath.Glob(filepath.Join(m.cache, "*"))
 	kept, _ := os.ReadFile(journal[0])
 	m.check(os.WriteFile(journal[0], append(kept, `{"id":"half`...), 0o666))
-	resumed := mutate.Count(m.run("reuse", mutate.Config{}).Mutants)
-	again := mutate.Count(m.run("reuse", mutate.Config{}).Mutants)
-	fresh := mutate.Count(m.run("reuse", mutate.Config{Fresh: true}).Mutants)
+	resumed := Count(m.run("reuse", Config{}).Mutants)
+	again := Count(m.run("reuse", Config{}).Mutants)
+	fresh := Count(m.run("reuse", Config{Fresh: true}).Mutants)
 	if resumed.Reused != 3 || again.Reused != again.Killed+again.Survived || fresh.Reused != 0 || resumed.Killed != fresh.Killed || resumed.Survived != fresh.Survived {
 		t.Errorf("resumed %+v, again %+v, and fresh %+v", resumed, again, fresh)
 	}

@@ -1,5 +1,17 @@
 package mutate
 
+// This file decides whether the result of an earlier campaign still holds. Each result is stored with two digests,
+// and holds if either is unchanged.
+//
+// The "used" digest covers what the result's runs have used: the functions that they have executed (the tests
+// among them), all declarations other than functions, the files that they have opened in the module, and the
+// settings of the build. So a new test, or an edit of one function, leaves most results valid.
+//
+// But what a test executes can depend on timing, and so that digest can change by itself. The "full" digest
+// covers all functions, executed or not. It keeps a result valid if nothing at all has been edited.
+//
+// Digests are stored in the journal. A change to what goes into them, or to its order, loses every stored result.
+
 import (
 	"crypto/sha256"
 	"encoding/binary"
@@ -14,148 +26,199 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
-// A result holds for as long as all that its run has used is the same: the functions that it has
-// executed, the tests among them, all declarations that are no functions, the files that it has
-// opened in the tree, and the settings of the build. So a new test leaves most results as they are.
-//
-// What a test executes can depend on timing. So a result also holds if nothing at all has changed.
-
-// A digest is the start of a SHA-256.
+// A digest is the first eight bytes of a SHA-256 sum. A function is identified by the digest of its source.
 type digest uint64
 
-func shorten(sum [sha256.Size]byte) digest { return digest(binary.BigEndian.Uint64(sum[:])) }
+func truncateSum(sum [sha256.Size]byte) digest { return digest(binary.BigEndian.Uint64(sum[:])) }
 
-func sumOf(values ...any) digest { return shorten(sha256.Sum256(fmt.Appendln(nil, values...))) }
-
-// sumUp gives a subject and its tests their sums.
-func (c *campaign) sumUp(s *subject, box *sandbox.Box, in inputs) {
-	files := make(map[string]digest)
-	sumFile := func(file string) digest {
-		if _, known := files[file]; !known {
-			files[file] = sumOfFile(file)
-		}
-		return files[file]
-	}
-	everOpened := make(map[string]digest)
-	for _, t := range s.withOutside() {
-		opened := make(map[string]digest)
-		for _, run := range t.runs {
-			for _, command := range run.ExternalCalls() {
-				file := command.Text
-				if !filepath.IsAbs(file) {
-					file = filepath.Join(s.binary.PackageDir, file)
-				}
-				if file, ok := c.original(box, file); ok && command.Backend == agent.FileSystem && sumFile(file) != 0 {
-					opened[c.path(file)] = sumFile(file)
-					delete(in.files, file)
-				}
-			}
-		}
-		t.sum = sumOf(t.name, slices.Sorted(maps.Keys(t.executed)), opened)
-		maps.Copy(everOpened, opened)
-	}
-	parts := []any{c.Settings, c.Args, s.binary.Args, c.Timeout, c.Memory, c.InPlace, c.Permit, in.variables}
-	in.files[filepath.Join(c.Root, "go.mod")], in.files[filepath.Join(c.Root, "go.work")] = true, true
-	for _, file := range slices.Sorted(maps.Keys(in.files)) { // which no test is known to have opened
-		if info, err := os.Stat(file); err == nil && info.IsDir() && !in.files[file] {
-			parts = append(parts, c.path(file))
-		} else if err == nil {
-			parts = append(parts, c.path(file), sumFile(file))
-		}
-	}
-	for _, p := range s.binary.Table.Packages() {
-		parts = append(parts, p.Rest)
-		for _, file := range c.Assets[p.Path] {
-			parts = append(parts, c.path(file), sumFile(file))
-		}
-	}
-	s.sum, s.total = sumOf(parts, s.outside.sum), sumOf(parts, s.functions, everOpened)
+// digestOf returns the digest of the values as package fmt prints them.
+func digestOf(values ...any) digest {
+	return truncateSum(sha256.Sum256(fmt.Appendln(nil, values...)))
 }
 
-// maxRead is the size above which a file is known by its time.
-const maxRead = 64 << 20
+// maxHashedFileSize is the size above which a file's size and time of modification stand for its content.
+const maxHashedFileSize = 64 << 20
 
-// sumOfFile returns zero for one that is not there, as when a test has made it.
-func sumOfFile(file string) digest {
-	switch info, err := os.Stat(file); {
+// digestOfFile returns the digest of a file's content, or of a folder's entries.
+// It returns zero for a file that does not exist, such as a file that a test has made in its own box.
+func digestOfFile(file string) digest {
+	info, err := os.Stat(file)
+	switch {
 	case err != nil:
 		return 0
 	case info.IsDir():
 		entries, _ := os.ReadDir(file)
-		return sumOf(entries)
-	case !info.Mode().IsRegular() || info.Size() > maxRead:
-		return sumOf(info.Size(), info.ModTime().UnixNano())
+		return digestOf(entries)
+	case !info.Mode().IsRegular() || info.Size() > maxHashedFileSize:
+		return digestOf(info.Size(), info.ModTime().UnixNano())
 	}
 	data, _ := os.ReadFile(file)
-	return shorten(sha256.Sum256(data))
+	return truncateSum(sha256.Sum256(data))
 }
 
-// relied returns the tests of a package that a result relies on.
-func (c *campaign) relied(r reach, e entry) []*test {
-	tests := c.selected(r)
-	if e.Killer.Package == "" {
-		return tests
-	} else if e.Whole {
-		tests = trusted(r.subject.tests)
+// fileDigests caches the results of [digestOfFile] by path.
+type fileDigests map[string]digest
+
+func (d fileDigests) get(file string) digest {
+	if _, known := d[file]; !known {
+		d[file] = digestOfFile(file)
 	}
-	return tests[:1+slices.IndexFunc(tests, func(t *test) bool { return t.name == e.Last })]
+	return d[file]
 }
 
-// basis sums up what the baseline says that a result has used.
-func (c *campaign) basis(m *Mutant, e entry) digest {
-	parts := []any{m.ID, m.Commands}
-	for _, r := range m.reach {
-		if e.Killer.Package == "" || e.Killer.Package == r.binary.ImportPath {
-			parts = append(parts, r.sum, r.outside.barred)
-			for _, t := range c.relied(r, e) {
-				parts = append(parts, t.sum)
+// computeDigests sets the digests of a package and of its tests, after its baseline has run in box.
+// It changes inputs.
+func (c *campaign) computeDigests(pkg *testPackage, box *sandbox.Box, inputs testInputs) {
+	files := make(fileDigests)
+	openedByAny := make(map[string]digest)
+	for _, t := range pkg.testsAndMain() {
+		opened := make(map[string]digest)
+		for _, file := range c.filesOpenedBy(t, pkg, box) {
+			if content := files.get(file); content != 0 {
+				opened[c.relativePath(file)] = content
+				delete(inputs.files, file) // a change of this file concerns only the tests that open it
+			}
+		}
+		t.digest = digestOf(t.name, slices.Sorted(maps.Keys(t.executed)), opened)
+		maps.Copy(openedByAny, opened)
+	}
+	inputs.files[filepath.Join(c.mutation.Root, "go.mod")] = true
+	inputs.files[filepath.Join(c.mutation.Root, "go.work")] = true
+	shared := c.sharedInputs(pkg, inputs, files)
+	pkg.sharedDigest = digestOf(shared, pkg.testMain.digest)
+	pkg.fullDigest = digestOf(shared, pkg.functionOf, openedByAny)
+}
+
+// filesOpenedBy returns the paths in the user's module that a test has opened in the baseline, which ran in box.
+func (c *campaign) filesOpenedBy(t *topLevelTest, pkg *testPackage, box *sandbox.Box) []string {
+	var files []string
+	for _, run := range t.baselineRuns {
+		for _, call := range run.ExternalCalls() {
+			if call.Backend != agent.FileSystem {
+				continue
+			}
+			file := call.Text
+			if !filepath.IsAbs(file) {
+				file = filepath.Join(pkg.binary.PackageDir, file)
+			}
+			if original, inModule := c.originalPath(box, file); inModule {
+				files = append(files, original)
 			}
 		}
 	}
-	return sumOf(parts...)
+	return files
 }
 
-// total sums up all that a result could have used.
-func (c *campaign) total(m *Mutant) digest {
-	parts := []any{m.ID, m.Commands, c.AllTests}
-	for _, s := range c.subjects {
-		parts = append(parts, s.total)
-		for _, t := range s.withOutside() {
-			if t.barred {
-				parts = append(parts, t.name)
-			}
-		}
+// sharedInputs returns the values on which every test of a package may depend, ready for [digestOf].
+func (c *campaign) sharedInputs(pkg *testPackage, inputs testInputs, files fileDigests) []any {
+	values := []any{
+		c.mutation.Settings, c.config.Args, pkg.binary.Args,
+		c.config.Timeout, c.config.Memory, c.config.InPlace, c.config.Permit,
+		inputs.variables,
 	}
-	return sumOf(parts...)
-}
-
-// beyond returns the functions that a mutant has led to, and that some tests do not run without it.
-func (s *subject) beyond(p *suite.ProcessResult, tests []*test) (functions []digest) {
-	seen := make(map[digest]bool)
-	for _, run := range append([]*suite.Test{p.Outside}, p.Tests...) {
-		if !run.IsTopLevel() {
+	for _, file := range slices.Sorted(maps.Keys(inputs.files)) {
+		info, err := os.Stat(file)
+		if err != nil {
 			continue
 		}
-		for i := range run.Reached() {
-			if f := s.functions[i]; f != 0 && !seen[f] && !s.outside.executed[f] {
-				seen[f] = true
-				if !slices.ContainsFunc(tests, func(t *test) bool { return t.executed[f] }) {
-					functions = append(functions, f)
-				}
+		values = append(values, c.relativePath(file))
+		if opened := inputs.files[file]; opened || !info.IsDir() { // of an unopened folder, only its existence counts
+			values = append(values, files.get(file))
+		}
+	}
+	for _, probed := range pkg.binary.Table.Packages() {
+		values = append(values, probed.Rest)
+		for _, file := range c.mutation.Assets[probed.Path] {
+			values = append(values, c.relativePath(file), files.get(file))
+		}
+	}
+	return values
+}
+
+// testsUsed returns the tests of one package on which the result in entry depends. For a survivor, these are all
+// tests that are run with it. A kill depends only on the tests up to the last one that had begun.
+func (c *campaign) testsUsed(reach packageReach, entry journalEntry) []*topLevelTest {
+	tests := c.testsToRun(reach)
+	if !entry.hasKiller() {
+		return tests
+	}
+	if entry.RanAllTests {
+		tests = withoutExcluded(reach.pkg.tests)
+	}
+	last := slices.IndexFunc(tests, func(t *topLevelTest) bool { return t.name == entry.LastTest })
+	return tests[:last+1]
+}
+
+// usedDigest returns the digest of what the result in entry depends on, according to this campaign's baseline.
+// A kill depends only on the killer's package.
+func (c *campaign) usedDigest(m *Mutant, entry journalEntry) digest {
+	values := []any{m.ID, m.Commands}
+	for _, reach := range m.reach {
+		if entry.hasKiller() && entry.Killer.Package != reach.pkg.binary.ImportPath {
+			continue
+		}
+		values = append(values, reach.pkg.sharedDigest, reach.pkg.testMain.excluded)
+		for _, t := range c.testsUsed(reach, entry) {
+			values = append(values, t.digest)
+		}
+	}
+	return digestOf(values...)
+}
+
+// fullDigest returns the digest of everything that any result of a mutant could depend on.
+func (c *campaign) fullDigest(m *Mutant) digest {
+	values := []any{m.ID, m.Commands, c.config.AllTests}
+	for _, pkg := range c.packages {
+		values = append(values, pkg.fullDigest)
+		for _, t := range pkg.testsAndMain() {
+			if t.excluded {
+				values = append(values, t.name)
 			}
 		}
 	}
-	return functions
+	return digestOf(values...)
 }
 
-// reuse gives a mutant its last result, if that still holds.
-func (c *campaign) reuse(j *journal, m *Mutant) {
-	e, known := j.entries[m.ID]
-	gone := func(f digest) bool {
-		return !slices.ContainsFunc(m.reach, func(r reach) bool { return slices.Contains(r.functions, f) })
+// extraFunctions returns the functions that a run with a mutant has executed, but that neither the given tests nor
+// TestMain execute in the baseline. The result depends on these functions, yet the used digest does not cover them.
+func (p *testPackage) extraFunctions(run *suite.ProcessResult, tests []*topLevelTest) []digest {
+	var extra []digest
+	seen := make(map[digest]bool)
+	for _, result := range append([]*suite.Test{run.Outside}, run.Tests...) {
+		if !result.IsTopLevel() {
+			continue
+		}
+		for statement := range result.Reached() {
+			function := p.functionOf[statement]
+			if function == 0 || seen[function] || p.testMain.executed[function] {
+				continue
+			}
+			seen[function] = true
+			if !slices.ContainsFunc(tests, func(t *topLevelTest) bool { return t.executed[function] }) {
+				extra = append(extra, function)
+			}
+		}
 	}
-	m.Reused = known && (e.Total == c.total(m) || e.Basis == c.basis(m, e) && !slices.ContainsFunc(e.Also, gone))
-	if m.Reused {
-		m.Result = e.Result
+	return extra
+}
+
+// reuseResult gives a mutant its last result from the journal, if that result still holds.
+func (c *campaign) reuseResult(j *journal, m *Mutant) {
+	entry, known := j.earlier[m.ID]
+	if known && c.stillHolds(m, entry) {
+		m.Result = entry.Result
+		m.Reused = true
 	}
+}
+
+// stillHolds reports whether nothing has changed on which a mutant's stored result depends.
+func (c *campaign) stillHolds(m *Mutant, entry journalEntry) bool {
+	if entry.FullDigest == c.fullDigest(m) {
+		return true
+	}
+	// An edited function has a new digest, so its old digest is in no binary.
+	wasEdited := func(function digest) bool {
+		return !slices.ContainsFunc(m.reach, func(r packageReach) bool { return slices.Contains(r.pkg.functionOf, function) })
+	}
+	return entry.UsedDigest == c.usedDigest(m, entry) && !slices.ContainsFunc(entry.ExtraFunctions, wasEdited)
 }

@@ -1,10 +1,9 @@
-package mutate_test
+package mutate
 
 import (
 	"os"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -24,7 +23,7 @@ func TestReuseSeesWhatChildrenAndInitialisersRead(t *testing.T) {
 		{"a file in testdata", func() { m.write("unlogged/testdata/input", "") }, "Large!"},
 	} {
 		step.change()
-		if got := tried(m.run("unlogged", mutate.Config{Operators: []site.Operator{site.Boundary}})); got != step.want {
+		if got := tried(m.run("unlogged", Config{Operators: []site.Operator{site.Boundary}})); got != step.want {
 			t.Errorf("%s: tried %q, want %q", step.name, got, step.want)
 		}
 	}

@@ -10,114 +10,156 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// A schedule runs the mutants that have no result.
-type schedule struct {
+// A scheduler tries mutants in parallel, and saves their results in the journal.
+//
+// It works in rounds. A round tries all mutants that have no result, and ends early if a control shows that some
+// tests cannot be trusted. While no test is running, the scheduler then excludes those tests or makes their
+// package serial, and revokes their kills. The next round tries the mutants that are left.
+type scheduler struct {
 	*campaign
 	journal *journal
 	mutants []*Mutant
-	start   time.Time
+	start   time.Time // of the first round
 
-	mu       sync.Mutex
+	mu       sync.Mutex // during a round, guards the journal and the fields below
 	progress Progress
-	tried    int // which counts a mutant each time
+	finished int // how many results have come in; unlike progress.Done, it includes the revoked kills
 }
 
-// judgeAll gives each mutant its result.
-func (c *campaign) judgeAll(ctx context.Context, mutants []*Mutant) error {
-	s := &schedule{campaign: c, journal: c.openJournal(), mutants: mutants}
+// tryAll gives each mutant its result.
+func (c *campaign) tryAll(ctx context.Context, mutants []*Mutant) error {
+	s := &scheduler{campaign: c, journal: c.openJournal(), mutants: mutants}
 	defer s.journal.close()
-	s.recallFlaky()
-	s.barFlawed()
-	for _, m := range mutants {
-		switch {
-		case m.Status == LeftOut:
-		case len(m.reach) == 0:
-			m.Status = NotCovered
-		case c.List:
-			m.Status = Pending
-		case !c.Fresh && len(c.IDs) == 0:
-			c.reuse(s.journal, m)
-		}
+	s.recallFlakyTests()
+	s.excludeDefectiveTests()
+	s.setKnownResults()
+	if err := s.findConflicts(ctx); err != nil {
+		return err
 	}
-	for _, subject := range c.subjects {
-		if c.Parallel > 1 && s.needsTwice(subject) {
-			if err := c.rehearse(ctx, subject); err != nil && !s.settle(err) {
-				return err
-			}
-		}
-	}
+
 	s.start = time.Now()
-	err := s.round(ctx)
-	for s.settle(err) {
-		err = s.round(ctx)
+	for {
+		err := s.runRound(ctx)
+		if err == nil {
+			break
+		}
+		if err := s.handleError(err); err != nil {
+			return err
+		}
 	}
+
 	if s.journal.err != nil {
 		c.report.warn("the results cannot be kept for the next run: %v", s.journal.err)
 	}
 	for _, m := range mutants {
-		m.explainSurvival()
+		m.nameExcludedTests()
+	}
+	return nil
+}
+
+// setKnownResults gives a result to each mutant for which no test has to run.
+func (s *scheduler) setKnownResults() {
+	for _, m := range s.mutants {
+		switch {
+		case m.Status == LeftOut:
+		case len(m.reach) == 0:
+			m.Status = NotCovered
+		case s.config.List:
+			m.Status = Pending
+		case !s.config.Fresh && len(s.config.IDs) == 0:
+			s.reuseResult(s.journal, m)
+		}
+	}
+}
+
+// findConflicts checks each package whose tests may be run for two mutants at once, and makes it serial if two
+// runs disturb each other. Such a conflict would otherwise look like a kill.
+func (s *scheduler) findConflicts(ctx context.Context) error {
+	if s.config.Parallel <= 1 {
+		return nil
+	}
+	for _, pkg := range s.packages {
+		if s.countUnfinished(pkg) < 2 {
+			continue
+		}
+		if err := s.runConcurrentControls(ctx, pkg); err != nil {
+			if err := s.handleError(err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// countUnfinished returns how many mutants have no result yet, and are reached by the tests of pkg.
+func (s *scheduler) countUnfinished(pkg *testPackage) int {
+	count := 0
+	for _, m := range s.mutants {
+		if !m.hasResult() && slices.ContainsFunc(m.reach, func(r packageReach) bool { return r.pkg == pkg }) {
+			count++
+		}
+	}
+	return count
+}
+
+// handleError acts on the error that has ended a round. It returns nil if the error was about untrustworthy
+// tests, so that another round can follow, and otherwise the error itself. No test may be running.
+func (s *scheduler) handleError(err error) error {
+	s.excludeDefectiveTests() // whatever the error, or the journal of an interrupted run would keep false kills
+	if conflict, ok := errors.AsType[*conflictError](err); ok {
+		pkg := conflict.pkg
+		pkg.serial = true
+		pkg.controls.clear()
+		s.report.warn("%v", conflict)
+		s.revokeKills(func(m *Mutant) bool { return m.Killer.Package == pkg.binary.ImportPath && !m.Reused })
+		return nil
+	}
+	if errors.Is(err, errDefectiveTest) {
+		return nil
 	}
 	return err
 }
 
-func (s *schedule) needsTwice(subject *subject) bool {
-	needs := func(m *Mutant) bool {
-		return m.Status == "" && slices.ContainsFunc(m.reach, func(r reach) bool { return r.subject == subject })
-	}
-	first := slices.IndexFunc(s.mutants, needs)
-	return first >= 0 && slices.ContainsFunc(s.mutants[first+1:], needs)
-}
-
-// settle acts on what a round has found out about the tests, and reports whether another round can follow its error.
-// After a clash, those tests take turns, and their kills are void.
-func (s *schedule) settle(err error) bool {
-	s.barFlawed() // whatever the error, or an interrupted run would keep false kills
-	clash, ok := errors.AsType[clash](err)
-	if ok {
-		clash.solitary = true
-		clash.controls.forget()
-		s.report.warn("%v", clash)
-		s.voidKills(func(m *Mutant) bool { return m.Killer.Package == clash.binary.ImportPath && !m.Reused })
-	}
-	return ok || errors.Is(err, errFlawed)
-}
-
-// voidKills takes the results from some mutants, also in the journal, so that they are tried again.
-func (s *schedule) voidKills(void func(*Mutant) bool) {
+// revokeKills removes the results of the mutants for which isSuspect is true, so that they are tried again.
+func (s *scheduler) revokeKills(isSuspect func(*Mutant) bool) {
 	for _, m := range s.mutants {
-		if !void(m) {
+		if !isSuspect(m) {
 			continue
 		}
-		s.journal.add(entry{ID: m.ID, Result: m.Result}) // with no basis, it is never reused
+		// This entry supersedes the kill in the journal. It has no digests, so it is never reused.
+		s.journal.add(journalEntry{ID: m.ID, Result: m.Result})
 		if !m.Reused {
 			s.progress.Done--
 		}
-		m.Result, m.Reused = Result{}, false
+		m.Result = Result{}
+		m.Reused = false
 	}
 }
 
-// round tries the mutants that have no result, up to the first error.
-func (s *schedule) round(ctx context.Context) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(s.Parallel)
-	due := slices.DeleteFunc(slices.Clone(s.mutants), func(m *Mutant) bool { return m.Status != "" })
-	s.progress.Total = s.progress.Done + len(due)
-	s.tell()
-	for _, m := range due {
+// runRound tries the mutants that have no result. It stops at the first error.
+func (s *scheduler) runRound(ctx context.Context) error {
+	unfinished := slices.DeleteFunc(slices.Clone(s.mutants), (*Mutant).hasResult)
+	s.progress.Total = s.progress.Done + len(unfinished)
+	s.reportProgress()
+	for _, m := range unfinished {
 		for _, r := range m.reach {
-			r.last = m
+			r.pkg.lastMutant = m
 		}
 	}
-	for _, m := range due {
-		if running.Err() != nil {
+
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(s.config.Parallel)
+	for _, m := range unfinished {
+		if groupCtx.Err() != nil {
 			break
 		}
 		group.Go(func() error {
-			found, err := s.judge(running, m)
-			if err == nil {
-				s.take(m, found)
+			entry, err := s.tryMutant(groupCtx, m)
+			if err != nil {
+				return err
 			}
-			return err
+			s.saveResult(m, entry)
+			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -126,27 +168,34 @@ func (s *schedule) round(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// take gives a mutant its result, and keeps that for later runs.
-func (s *schedule) take(m *Mutant, found entry) {
+// saveResult gives a mutant the result in entry, and adds the completed entry to the journal.
+func (s *scheduler) saveResult(m *Mutant, entry journalEntry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	m.Result, found.Output = found.Result, ""
-	if len(s.IDs) == 0 {
+
+	m.Result = entry.Result
+	if len(s.config.IDs) == 0 {
 		m.Output = ""
 	}
-	found.ID, found.Basis, found.Total = m.ID, s.basis(m, found), s.total(m)
-	s.journal.add(found)
+
+	entry.ID = m.ID
+	entry.Output = ""
+	entry.UsedDigest = s.usedDigest(m, entry)
+	entry.FullDigest = s.fullDigest(m)
+	s.journal.add(entry)
+
+	s.finished++
+	s.progress.Done++
 	if m.Status == Survived {
 		s.progress.Survived++
 	}
-	s.tried++
-	s.progress.Done++
-	s.progress.Left = time.Since(s.start) / time.Duration(s.tried) * time.Duration(s.progress.Total-s.progress.Done)
-	s.tell()
+	timePerMutant := time.Since(s.start) / time.Duration(s.finished)
+	s.progress.Remaining = timePerMutant * time.Duration(s.progress.Total-s.progress.Done)
+	s.reportProgress()
 }
 
-func (s *schedule) tell() {
-	if s.Progress != nil {
-		s.Progress(s.progress)
+func (s *scheduler) reportProgress() {
+	if s.config.Progress != nil {
+		s.config.Progress(s.progress)
 	}
 }

@@ -1,5 +1,8 @@
 package mutate
 
+// A report on only some of the mutants must not pass for a report on all of them. This file records which
+// mutants were not tried, and words the notice that every form of the report shows.
+
 import (
 	"fmt"
 	"strings"
@@ -7,29 +10,27 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Selection says how the mutants of a run were narrowed down. It is zero for a run that takes all.
+// A Selection says how the mutants were narrowed down. It is zero if all mutants were wanted and there is no shard.
 type Selection struct {
-	Total int `json:"total"` // how many mutants there are to choose from, apart from those that are left out
+	// Total is how many mutants there were to choose from, not counting the mutants that could not be planted.
+	Total int `json:"total"`
 
-	Sample    int             `json:"sample,omitempty"`
-	Diff      string          `json:"diff,omitempty"`
-	Operators []site.Operator `json:"operators,omitempty"`
-	Skipped   []site.Operator `json:"skipOperators,omitempty"`
-	IDs       []string        `json:"ids,omitempty"`
+	// These fields are copied from the [Config].
+	Sample        int             `json:"sample,omitempty"`
+	DiffBase      string          `json:"diff,omitempty"`
+	Operators     []site.Operator `json:"operators,omitempty"`
+	SkipOperators []site.Operator `json:"skipOperators,omitempty"`
+	IDs           []string        `json:"ids,omitempty"`
 }
 
-// flags returns the selection as it is given on the command line.
-func (s Selection) flags() (flags []string) {
-	add := func(name string, list any) {
-		if values := strings.Fields(strings.Trim(fmt.Sprint(list), "[]")); len(values) > 0 {
-			flags = append(flags, name+" "+strings.Join(values, ","))
-		}
-	}
-	add("--id", s.IDs)
-	add("--operators", s.Operators)
-	add("--skip-operators", s.Skipped)
-	if s.Diff != "" {
-		flags = append(flags, "--diff "+s.Diff)
+// flags returns the command-line flags that make the selection, each with its value.
+func (s Selection) flags() []string {
+	var flags []string
+	flags = appendListFlag(flags, "--id", s.IDs)
+	flags = appendListFlag(flags, "--operators", s.Operators)
+	flags = appendListFlag(flags, "--skip-operators", s.SkipOperators)
+	if s.DiffBase != "" {
+		flags = append(flags, "--diff "+s.DiffBase)
 	}
 	if s.Sample > 0 {
 		flags = append(flags, fmt.Sprint("--sample ", s.Sample))
@@ -37,7 +38,19 @@ func (s Selection) flags() (flags []string) {
 	return flags
 }
 
-// An Untried is a mutant that a run has passed over. Its fields are as in a [Mutant].
+// appendListFlag appends a flag with its values separated by commas, unless it has no values.
+func appendListFlag[S ~string](flags []string, name string, values []S) []string {
+	if len(values) == 0 {
+		return flags
+	}
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return append(flags, name+" "+strings.Join(words, ","))
+}
+
+// An Untried is a mutant that was not selected, or is in another shard. Its fields are as in a [Mutant].
 type Untried struct {
 	ID        string        `json:"id"`
 	Operator  site.Operator `json:"operator"`
@@ -48,49 +61,67 @@ type Untried struct {
 	EndColumn int           `json:"endColumn"`
 }
 
-func (m *Mutant) untried() Untried {
-	return Untried{m.ID, m.Operator, m.Path, m.Line, m.Column, m.EndLine, m.EndColumn}
+func (m *Mutant) asUntried() Untried {
+	return Untried{
+		ID:        m.ID,
+		Operator:  m.Operator,
+		Path:      m.Path,
+		Line:      m.Line,
+		Column:    m.Column,
+		EndLine:   m.EndLine,
+		EndColumn: m.EndColumn,
+	}
 }
 
-// noteSelection takes all mutants as untried if the run is to pass over some. [Report.finish] drops those that are tried.
-func (c *campaign) noteSelection(all []*Mutant) {
-	selection := Selection{Sample: c.Sample, Diff: c.Since, Operators: c.Operators, Skipped: c.Skipped, IDs: c.IDs}
-	if len(selection.flags()) == 0 && c.Shard.Count == 0 {
+// recordSelection notes in the report how the configuration narrows down the mutants, if it does.
+// It lists all mutants as untried. [Report.finish] later removes the chosen mutants from that list.
+func (c *campaign) recordSelection(all []*Mutant) {
+	selection := Selection{
+		Sample:        c.config.Sample,
+		DiffBase:      c.config.DiffBase,
+		Operators:     c.config.Operators,
+		SkipOperators: c.config.SkipOperators,
+		IDs:           c.config.IDs,
+	}
+	if len(selection.flags()) == 0 && c.config.Shard.Count == 0 {
 		return
 	}
 	for _, m := range all {
-		c.report.Untried = append(c.report.Untried, m.untried())
+		c.report.Untried = append(c.report.Untried, m.asUntried())
 		if m.Status != LeftOut {
 			selection.Total++
 		}
 	}
-
 	c.report.Selection = selection
 }
 
-// NumUntried returns how many mutants the run has passed over, in all files.
-func (r *Report) NumUntried() int {
+// numUntried returns how many mutants were not tried. Unlike [Report.Untried], it covers all files.
+func (r *Report) numUntried() int {
 	tally := Count(r.Mutants)
-	return max(0, r.Selection.Total-tally.Judged()-tally.Pending-tally.Refused)
+	return max(0, r.Selection.Total-tally.Scored()-tally.Pending-tally.Refused)
 }
 
-// Extent says in a sentence that the report is only on a part of the mutants. It is empty if the report is on all.
-func (r *Report) Extent() string {
-	if r.NumUntried() == 0 {
+// UntriedNotice returns a sentence which says that the report covers only a part of the mutants, and which part.
+// It returns "" if the report covers all mutants.
+func (r *Report) UntriedNotice() string {
+	untried := r.numUntried()
+	if untried == 0 {
 		return ""
 	}
-	what, flags := "a part of the mutants", r.Selection.flags()
+	part := "a part of the mutants"
+	flags := r.Selection.flags()
 	if r.Selection.Sample > 0 {
-		what, flags = "a sample", append(flags, fmt.Sprint("--seed ", r.Seed))
+		part = "a sample"
+		flags = append(flags, fmt.Sprint("--seed ", r.Seed))
 	}
 	if len(flags) > 0 {
-		what += " (" + strings.Join(flags, " ") + ")"
+		part += " (" + strings.Join(flags, " ") + ")"
 	}
 	switch {
 	case r.Shard.Count > 0 && len(flags) > 0:
-		what = fmt.Sprintf("shard %v of %s", r.Shard, what)
+		part = fmt.Sprintf("shard %v of %s", r.Shard, part)
 	case r.Shard.Count > 0:
-		what = fmt.Sprint("shard ", r.Shard)
+		part = fmt.Sprint("shard ", r.Shard)
 	}
-	return fmt.Sprintf("This is only %s: it leaves %d of %d mutants untried.", what, r.NumUntried(), r.Selection.Total)
+	return fmt.Sprintf("This is only %s: it leaves %d of %d mutants untried.", part, untried, r.Selection.Total)
 }

@@ -1,4 +1,4 @@
-package mutate_test
+package mutate
 
 import (
 	"regexp"
@@ -6,14 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/mutate"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 var safeLine = regexp.MustCompile(`class="line (?:killed|timeout)"><i>(\d+)<`)
 
 // safeLines returns the numbers of the lines that a report's page shows as safe, and the page.
-func (m module) safeLines(report *mutate.Report) (numbers map[string]bool, page string) {
+func (m module) safeLines(report *Report) (numbers map[string]bool, page string) {
 	var html strings.Builder
 	m.check(report.WriteHTML(&html))
 	numbers = make(map[string]bool)
@@ -25,21 +24,21 @@ func (m module) safeLines(report *mutate.Report) (numbers map[string]bool, page 
 
 func TestPartialReportSaysSo(t *testing.T) {
 	m := newModule(t)
-	whole := m.run("reuse", mutate.Config{})
+	whole := m.run("reuse", Config{})
 
-	if whole.Extent() != "" {
-		t.Fatalf("the whole has the extent %q", whole.Extent())
+	if whole.UntriedNotice() != "" {
+		t.Fatalf("the whole has the extent %q", whole.UntriedNotice())
 	}
-	for want, config := range map[string]mutate.Config{
+	for want, config := range map[string]Config{
 		"a sample (--sample 5 --seed 0)":               {Sample: 5},
-		"shard 1/2:":                                   {Shard: mutate.Shard{Index: 1, Count: 2}},
-		"shard 2/2 of a sample":                        {Sample: 9, Shard: mutate.Shard{Index: 2, Count: 2}},
+		"shard 1/2:":                                   {Shard: Shard{Index: 1, Count: 2}},
+		"shard 2/2 of a sample":                        {Sample: 9, Shard: Shard{Index: 2, Count: 2}},
 		"a part of the mutants (--operators negation)": {Operators: []site.Operator{site.Negation}},
 		"a part of the mutants (--id ":                 {IDs: []string{whole.Mutants[0].ID}},
 	} {
 		report := m.throughJSON(m.run("reuse", config))
-		if report.NumUntried() != len(whole.Mutants)-len(report.Mutants) || len(report.Untried) != report.NumUntried() {
-			t.Errorf("%s: %d are untried, and %d are listed", want, report.NumUntried(), len(report.Untried))
+		if report.numUntried() != len(whole.Mutants)-len(report.Mutants) || len(report.Untried) != report.numUntried() {
+			t.Errorf("%s: %d are untried, and %d are listed", want, report.numUntried(), len(report.Untried))
 		}
 		lines, page := m.safeLines(report)
 		for _, u := range report.Untried {

@@ -90,9 +90,9 @@ func (f *mutateFlags) checkScore(results *mutate.Report) error {
 	case f.threshold == 0:
 	case tally.Pending > 0:
 		return errors.New("these results are of --list, so --threshold cannot apply")
-	case results.Partial:
+	case results.HasUnmutatedPackage:
 		return errors.New("the score leaves out a package that has no mutants, so --threshold cannot apply; name the other packages")
-	case tally.Judged() == 0 && tally.Refused > 0:
+	case tally.Scored() == 0 && tally.Refused > 0:
 		return errors.New("refusals have left no mutant in the score, so --threshold cannot apply")
 	case tally.Score() < f.threshold:
 		return &exitError{exitNotFound, fmt.Sprintf("the score is %.1f%%, which is below the threshold of %v%%", tally.Score(), f.threshold)}
@@ -138,7 +138,7 @@ func (f *mutateFlags) runOrMerge(ctx context.Context) (*mutate.Report, error) {
 	defer stop()
 	progress := f.output.startProgress()
 	f.config.Options.Progress = progress.Compiled
-	f.config.Testing = progress.Tested
+	f.config.BaselineProgress = progress.Tested
 	f.config.Progress = func(p mutate.Progress) { progress.SetActivity(mutatereport.Activity(p)) }
 	results, err := mutate.Run(ctx, f.config)
 	progress.Stop()
@@ -155,22 +155,22 @@ func (f *mutateFlags) runOrMerge(ctx context.Context) (*mutate.Report, error) {
 // debugMutant runs the tests that reach the one mutant in results, and pauses on the mutant as find --at would.
 func (f *mutateFlags) debugMutant(cmd *cobra.Command, results *mutate.Report) error {
 	m := results.Mutants[0]
-	if m.Witness == nil {
-		return &exitError{exitNotFound, fmt.Sprintf("mutant %s is %s, so there is no test to pause in", m.ID, m.Verdict())}
+	if m.DebugTarget == nil {
+		return &exitError{exitNotFound, fmt.Sprintf("mutant %s is %s, so there is no test to pause in", m.ID, m.Summary())}
 	}
 	if f.output.isDefault() {
 		mutatereport.WriteMutant(render.NewText(os.Stdout, os.Stderr), results, m)
 	}
-	stage, err := mutate.NewStage(cmd.Context(), f.config, results, m)
+	debugSandbox, err := mutate.NewDebugSandbox(cmd.Context(), f.config, results, m)
 	if err != nil {
 		return err
 	}
-	defer stage.Close()
+	defer debugSandbox.Close()
 
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
-	find.config.Package = m.Witness.Pattern
-	find.config.Args = m.Witness.Args
-	if err := setenv(stage.Env); err != nil {
+	find.config.Package = m.DebugTarget.Pattern
+	find.config.Args = m.DebugTarget.Args
+	if err := setenv(debugSandbox.Env); err != nil {
 		return err
 	}
 	find.config.Options = f.config.Options
@@ -183,7 +183,7 @@ func (f *mutateFlags) debugMutant(cmd *cobra.Command, results *mutate.Report) er
 		find.query.SetText(m.Commands[0].Mutated)
 	}
 	err = find.run(cmd)
-	if refusals := stage.Refusals(); len(refusals) > 0 {
+	if refusals := debugSandbox.Refusals(); len(refusals) > 0 {
 		fmt.Fprintln(os.Stderr, "rtsearch: the tests ran in a sandbox, where", render.Escape(permit.Describe(refusals)))
 	}
 	return err

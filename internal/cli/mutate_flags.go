@@ -15,7 +15,7 @@ import (
 // addRun adds the flags that say which mutants are tried, and how. --merge has no use for them.
 func (f *mutateFlags) addRun(flags *pflag.FlagSet) {
 	c := &f.config
-	flags.StringVar(&c.Since, "diff", "", "only the lines that have changed since the git revision `REF`")
+	flags.StringVar(&c.DiffBase, "diff", "", "only the lines that have changed since the git revision `REF`")
 	flags.StringSliceVar(&f.operators, "operators", nil, "only these `NAMES`, with commas between; sql is all that start so")
 	flags.StringSliceVar(&f.skipped, "skip-operators", nil, "all but these `NAMES`")
 	flags.IntVar(&c.Sample, "sample", 0, "only `N` mutants, at random")
@@ -58,7 +58,7 @@ func (f *mutateFlags) parse(cmd *cobra.Command, args []string) error {
 		c.Operators = append(c.Operators, site.Operator(name))
 	}
 	for _, name := range f.skipped {
-		c.Skipped = append(c.Skipped, site.Operator(name))
+		c.SkipOperators = append(c.SkipOperators, site.Operator(name))
 	}
 	flags := cmd.Flags()
 	if err := checkNotEmpty(flags, "diff", "id", "debug", "operators", "cache", "stryker"); err != nil {

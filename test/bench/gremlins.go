@@ -27,7 +27,7 @@ func (b *bench) gremlins() {
 
 		report, mutateTime := m.runMutate("--operators", "negation,boundary,arithmetic")
 		tally := mutate.Count(report.Mutants)
-		mutateTried := tally.Judged() - tally.NotCovered
+		mutateTried := tally.Scored() - tally.NotCovered
 
 		// Gremlins sets its time-out to a multiple of a first test run, which has little to compile.
 		// With the default multiple, most mutants would time out while they are being built.

@@ -37,7 +37,7 @@ func (b *bench) mutate() {
 				agreements++
 			} else {
 				disagreements = append(disagreements, fmt.Sprintf("%s:%d, %s %s: %s; as an edit: %s",
-					mutant.Path, mutant.Line, mutant.Operator, mutant.ID, mutant.Verdict(), status))
+					mutant.Path, mutant.Line, mutant.Operator, mutant.ID, mutant.Summary(), status))
 			}
 		}
 		total := len(report.Mutants)

@@ -49,7 +49,7 @@ func writeText(t *render.Text, r *mutate.Report, top int, every bool) {
 // WriteMutant writes one mutant of a report, with its diff and any output of its tests.
 func WriteMutant(t *render.Text, r *mutate.Report, m *mutate.Mutant) {
 	position := t.Paint(render.Bold, t.Position(m.File, m.Line, m.Column))
-	verdict := t.Paint(render.Yellow, render.Escape(m.Verdict()))
+	verdict := t.Paint(render.Yellow, render.Escape(m.Summary()))
 	t.Printf("%s  %s  %s  %s\n", position, render.Escape(string(m.Operator)), render.Escape(m.ID), verdict)
 	if m.Commands != nil {
 		t.Printf("    %s\n", t.Paint(render.Faint, "in the SQL that is sent from here: "+render.Escape(render.Shorten(m.Detail))))
@@ -109,9 +109,9 @@ func writeTally(t *render.Text, r *mutate.Report, n mutate.Tally) {
 	switch {
 	case n.Pending > 0:
 		line = fmt.Sprintf("%s to try, and %d that no test reaches.", render.Count(n.Pending, "mutant"), n.NotCovered)
-	case n.Judged() == 0 && n.Refused > 0:
+	case n.Scored() == 0 && n.Refused > 0:
 		line = "No mutant could be judged."
-	case n.Judged() == 0:
+	case n.Scored() == 0:
 		line = "There is no mutant to try."
 	default:
 		killed := fmt.Sprint(n.Killed, " killed")
@@ -119,14 +119,14 @@ func writeTally(t *render.Text, r *mutate.Report, n mutate.Tally) {
 			killed += fmt.Sprintf(" (%d trivial)", n.Trivial)
 		}
 		line = fmt.Sprintf("Score %.1f%% of %s: %s, %d timed out, %d survived, %d not covered.",
-			n.Score(), render.Count(n.Judged(), "mutant"), killed, n.TimedOut, n.Survived, n.NotCovered)
+			n.Score(), render.Count(n.Scored(), "mutant"), killed, n.TimedOut, n.Survived, n.NotCovered)
 	}
 	if r.Shard.Count > 0 {
 		line = fmt.Sprintf("Shard %v. %s", r.Shard, line)
 	}
 	t.Println(render.Bold, line)
-	if extent := r.Extent(); extent != "" && len(r.Mutants) > 0 {
-		t.Println(render.Yellow, render.Escape(extent))
+	if notice := r.UntriedNotice(); notice != "" && len(r.Mutants) > 0 {
+		t.Println(render.Yellow, render.Escape(notice))
 	}
 	if n.Reused > 0 {
 		t.Printf("Results reused from earlier runs: %d; --fresh runs them again.\n", n.Reused)
@@ -143,8 +143,8 @@ func writeTally(t *render.Text, r *mutate.Report, n mutate.Tally) {
 func Activity(p mutate.Progress) render.Activity {
 	return func(elapsed time.Duration) string {
 		line := fmt.Sprintf("mutating, %v, %d of %d tried, %d survived", elapsed, p.Done, p.Total, p.Survived)
-		if p.Left > 0 {
-			line += fmt.Sprintf(", about %v left", p.Left.Truncate(time.Second)+time.Second)
+		if p.Remaining > 0 {
+			line += fmt.Sprintf(", about %v left", p.Remaining.Truncate(time.Second)+time.Second)
 		}
 		return line
 	}
