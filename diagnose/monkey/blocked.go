@@ -2,7 +2,6 @@ package monkey
 
 import (
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -12,45 +11,48 @@ import (
 // This file keeps a run from passing when the sandbox has stopped a handler part way.
 // Such a handler answers with a clean error, and the code behind its refused call is never tried.
 
-// A blockage is a refusal after which a handler has answered with an error.
+// A blockage is a write or a connection that the sandbox has refused during a request with no fault.
 type blockage struct {
-	handler string
 	refusal permit.Refusal
+	request string // the method and the path of the first such request
 	// harmless is set once any request has succeeded despite the same refusal, as when a log cannot be opened.
 	harmless bool
 }
 
-// noteBlocked records what the reply to a request says about the refusals during that request.
-func (f *findings) noteBlocked(request *Request, t *transaction, refusals []permit.Refusal) {
-	if request.Fault != nil || t.status == 0 {
-		return // an error reply may come from the fault
+// recordBlockages records what the reply in the transaction t of r says about the refusals during that request.
+func (f *findings) recordBlockages(r *Request, t *transaction, refusals []permit.Refusal) {
+	if r.Fault != nil || t.status == 0 {
+		return // an error may come from the fault, and the lack of a reply says nothing
 	}
-	defer f.lock()()
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	for _, refusal := range permit.OfKind(refusals, permit.Write, permit.Connect) {
-		if refusal.Kind == permit.Connect && request.namesServer(refusal.Target) {
+		// A server that the monkey's own input has named is not one that the program needs.
+		if refusal.Kind == permit.Connect && r.mentions(refusal.Target) {
 			continue
 		}
-		if _, known := f.blockages[refusal.Flag]; !known {
-			f.blockages[refusal.Flag] = &blockage{handler: request.Method + " " + request.Path, refusal: refusal}
+		if f.blockages[refusal.Flag] == nil {
+			f.blockages[refusal.Flag] = &blockage{refusal: refusal, request: r.Method + " " + r.Path}
 		}
-		if t.status < http.StatusBadRequest {
+		if t.succeeded() {
 			f.blockages[refusal.Flag].harmless = true
 		}
 	}
 }
 
-// namesServer reports whether a server's name comes from the monkeys' own input. No user could allow such a server.
-func (r *Request) namesServer(server string) bool {
-	hasIt := func(field Field) bool { return strings.Contains(string(field.Value), server) }
-	return strings.Contains(r.JSON, server) || slices.ContainsFunc(r.Fields, hasIt)
+// mentions reports whether text occurs in the request's JSON, or in the value of one of its fields.
+func (r *Request) mentions(text string) bool {
+	inField := func(f Field) bool { return strings.Contains(string(f.Value), text) }
+	return strings.Contains(r.JSON, text) || slices.ContainsFunc(r.Fields, inField)
 }
 
-// warnBlocked aborts the run for each refusal that has only ever been followed by an error reply.
-// It is called after the monkeys have ended.
-func (f *findings) warnBlocked() {
+// warnBlockedHandlers marks the run as aborted for each refusal that has only ever been followed by an error
+// reply. All monkeys must have ended.
+func (f *findings) warnBlockedHandlers() {
 	for _, flag := range slices.Sorted(maps.Keys(f.blockages)) {
 		if b := f.blockages[flag]; !b.harmless {
-			f.abort("the handler of %s has not been tried in full: it answered with an error after %s", b.handler, permit.Describe([]permit.Refusal{b.refusal}))
+			f.abort("the handler of %s has not been tried in full: it answered with an error after %s",
+				b.request, permit.Describe([]permit.Refusal{b.refusal}))
 		}
 	}
 }

@@ -7,83 +7,135 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/monkey/internal/routepattern"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// An endpoint is one request that stands for all with the same handler and the same names of inputs.
+// This file explores the program. The aim is a working request for each handler, on which to induce faults.
+
+// An endpoint stands for all requests that have the same handler and the same names of inputs.
 type endpoint struct {
-	request *Request
-	*transaction
-	tries      int
-	superseded bool // another has the inputs that its handler has asked for
-	induced    bool
+	request *Request     // the best of those requests so far: it succeeds, and makes the most outside calls
+	result  *transaction // what that request has caused, without the reply's body
+
+	tries      int  // how many requests have been sent for the endpoint
+	superseded bool // the request has failed for lack of inputs, which the request of another endpoint has
+	induced    bool // faults have been tried on the endpoint
 }
 
-// An atlas is what a monkey has learnt of the program.
-type atlas struct {
-	queues    [removing + 1][]*Request
-	endpoints []*endpoint
-	byKey     map[string]*endpoint
-	variety   map[string]int        // how many endpoints each subtree has, and how many requests each shape with no route
-	reached   map[*Route]bool       // by a request that works
-	values    map[string][]string   // for wildcards, by their plain name
-	entrances map[string][]entrance // by router
-	mountedAt map[string]string     // the prefix that a router would have, if a path led to one
-	changed   bool                  // a request may have made something, since the pages were last read
+// An exploration is what one monkey has learnt about the program, and what it has yet to visit.
+type exploration struct {
+	queues [removes + 1][]*Request // the requests to visit, by their effect
+
+	endpoints      []*endpoint          // in the order of their discovery
+	endpointsByKey map[string]*endpoint // the same endpoints, by endpointKey
+	endpointCounts map[*Route]int       // how many endpoints each route has
+	unroutedCounts map[string]int       // how many hit tests no router has stopped, by unroutedKey
+	workingRoutes  map[*Route]bool      // the routes on which a request has succeeded
+	dataChanged    bool                 // a request may have created something since the pages were last read
+
+	// guess.go makes up requests from these.
+	wildcardValues  map[string][]string     // the values seen in paths and JSON replies, by normalizeName
+	mountPoints     map[string][]mountPoint // by the router's name
+	subtreePrefixes map[string]string       // by a path guessed for a subtree: the prefix of any router mounted there
 }
 
-// An entrance is a place where a router may be mounted.
-type entrance struct{ server, prefix string }
-
-// A harm ranks requests. Those that remove something come last, or the others would find it gone.
-type harm int
-
-const (
-	reading harm = iota
-	changing
-	removing
-)
-
-var removal = lazy.Regexp(`(?i)delete|remove|destroy|flush|purge|revoke|unlink|log.?out|sign.?out|shutdown|quit`)
-
-func harmOf(r *Request) harm {
-	switch {
-	case r.Method == "DELETE" || removal().MatchString(r.Path):
-		return removing
-	case r.isSafe():
-		return reading
+func newExploration() exploration {
+	return exploration{
+		endpointsByKey:  make(map[string]*endpoint),
+		endpointCounts:  make(map[*Route]int),
+		unroutedCounts:  make(map[string]int),
+		workingRoutes:   make(map[*Route]bool),
+		wildcardValues:  make(map[string][]string),
+		mountPoints:     make(map[string][]mountPoint),
+		subtreePrefixes: make(map[string]string),
 	}
-	return changing
 }
 
-// So many requests are tried for an endpoint that fails, so many endpoints has a subtree, and so often are the pages read again.
+// These limits make exploration end even if the program has an endless supply of links.
 const (
-	maxTries   = 4
-	maxVariety = 100
-	maxPasses  = 3
+	maxTries             = 4   // links that are tried for an endpoint that fails, or for a path's shape with no route
+	maxEndpointsPerRoute = 100 // a subtree has an endpoint for each shape of path
+	maxPasses            = 3   // how many times the pages are read in one phase
+	maxFillIns           = 4   // how many times in a row a request is given more inputs
 )
 
+// An effect says what a request is likely to do to the program's data. Requests are visited in the order of
+// their effects, so that nothing is removed before the other requests have used it.
+type effect int
+
+const (
+	reads effect = iota
+	changes
+	removes
+)
+
+var removalWord = lazy.Regexp(`(?i)delete|remove|destroy|flush|purge|revoke|unlink|log.?out|sign.?out|shutdown|quit`)
+
+// effectOf guesses the effect of a request from its method and its path.
+func effectOf(r *Request) effect {
+	switch {
+	case r.Method == "DELETE" || removalWord().MatchString(r.Path):
+		return removes
+	case r.isReadOnly():
+		return reads
+	}
+	return changes
+}
+
+// enqueue queues the requests that have not been queued before, and that the guide does not skip.
 func (m *monkey) enqueue(requests ...*Request) {
 	for _, r := range requests {
-		if m.first("queued", r.Server, r.Method, r.Path, r.Fields) && !m.Guide.skips(r) {
-			m.queues[harmOf(r)] = append(m.queues[harmOf(r)], r)
+		isNew := m.firstTime("queued", r.Server, r.Method, r.Path, r.Fields)
+		if isNew && !m.guide().skips(r) {
+			queue := &m.explored.queues[effectOf(r)]
+			*queue = append(*queue, r)
 		}
 	}
 }
 
-// explore follows links, then forms, then the routes that neither has led to, up to some harm.
-func (m *monkey) explore(ctx context.Context, most harm) error {
-	for passes := 1; ; {
+// enqueueStartPages queues "/" and the guide's start paths, for each server.
+func (m *monkey) enqueueStartPages() {
+	paths := append([]string{"/"}, m.guide().Start...)
+	for _, server := range m.session.instance.serverNames() {
+		root := &Request{Server: server, Path: "/"}
+		for _, path := range paths {
+			if r := m.session.resolveLink(root, path); r != nil {
+				m.enqueue(r)
+			}
+		}
+	}
+}
+
+// dequeue removes and returns the oldest request with the mildest effect.
+// It returns nil if no queued request has an effect up to limit.
+func (x *exploration) dequeue(limit effect) *Request {
+	for effect, queue := range x.queues[:limit+1] {
+		if len(queue) > 0 {
+			x.queues[effect] = queue[1:]
+			return queue[0]
+		}
+	}
+	return nil
+}
+
+// explore visits requests whose effect is at most limit, until it can find no more. It follows links and forms
+// first, then guesses at the routes that those have not led to, and then reads the pages again.
+func (m *monkey) explore(ctx context.Context, limit effect) error {
+	passes := 1
+	for {
+		r := m.explored.dequeue(limit)
+		if r == nil {
+			m.enqueueGuesses()
+			r = m.explored.dequeue(limit)
+		}
 		var err error
-		switch i := slices.IndexFunc(m.queues[:most+1], func(queue []*Request) bool { return len(queue) > 0 }); {
-		case i >= 0:
-			r := m.queues[i][0]
-			m.queues[i] = m.queues[i][1:]
+		switch {
+		case r != nil:
 			err = m.visit(ctx, r)
-		case m.guess(most):
-		case m.changed && passes < maxPasses && most < removing:
+		case m.explored.dataChanged && passes < maxPasses && limit < removes:
 			passes++
-			err = m.revisit(ctx)
+			err = m.revisitEndpoints(ctx)
 		default:
 			return nil
 		}
@@ -93,144 +145,145 @@ func (m *monkey) explore(ctx context.Context, most harm) error {
 	}
 }
 
-// visit learns which handler a request would reach, and runs that unless another request has.
+// visit makes a hit test to learn which route a request would match.
+// It then sends the request for real, unless the monkey already knows enough about that handler.
 func (m *monkey) visit(ctx context.Context, r *Request) error {
-	if m.variety[r.Server+r.Method+shape(r.Path)] >= maxTries {
+	if m.explored.unroutedCounts[unroutedKey(r)] >= maxTries {
 		return nil
-	} else if m.skipsHitTests {
-		return m.run(ctx, r, 0)
 	}
-	t, err := m.try(ctx, r.with(&Fault{Kind: agent.HitTest}))
+	if !m.useHitTests {
+		return m.tryAndLearn(ctx, r, 0)
+	}
+	t, err := m.try(ctx, r.withFault(&Fault{Kind: agent.HitTest}))
 	if err != nil {
 		return err
-	} else if !t.struck { // no router has stopped it
-		m.variety[r.Server+r.Method+shape(r.Path)]++
-		return m.record(ctx, r, t, 0)
 	}
-	m.noteValues(r, t.route)
-	if e := m.byKey[endpointKey(r, t.route)]; e != nil && (e.works() || e.tries >= maxTries) || t.route != nil && (t.route.foreign || m.variety[t.route.id()] >= maxVariety) {
+	if !t.struck { // no router has stopped the request, so it has run in full
+		m.explored.unroutedCounts[unroutedKey(r)]++
+		return m.learn(ctx, r, t, 0)
+	}
+	m.explored.recordWildcardValues(r, t.route)
+	if !m.explored.isWorthSending(r, t.route) {
 		return nil
 	}
-	return m.run(ctx, r, 0)
+	return m.tryAndLearn(ctx, r, 0)
 }
 
+// isWorthSending reports whether a request that would match route, which may be nil, could teach something new.
+func (x *exploration) isWorthSending(r *Request, route *Route) bool {
+	if e := x.endpointsByKey[endpointKey(r, route)]; e != nil && (e.result.succeeded() || e.tries >= maxTries) {
+		return false
+	}
+	return route == nil || !route.outOfScope && x.endpointCounts[route] < maxEndpointsPerRoute
+}
+
+// unroutedKey is the same for the requests that are likely to share a handler, if no router says so.
+func unroutedKey(r *Request) string { return r.Server + r.Method + routepattern.Shape(r.Path) }
+
+// endpointKey is the same for the requests with one handler, the same fields filled in or left empty,
+// and the same number of members in their JSON.
 func endpointKey(r *Request, route *Route) string {
-	var names []string
+	var fields []string
 	for _, f := range r.Fields {
-		names = append(names, fmt.Sprint(f.In, f.Name, f.Value == ""))
+		fields = append(fields, fmt.Sprint(f.In, f.Name, f.Value == ""))
 	}
-	slices.Sort(names)
-	return fmt.Sprint(r.Server, handlerOf(r, route), slices.Compact(names), strings.Count(r.JSON, `":`), r.JSON == "")
+	slices.Sort(fields)
+	fields = slices.Compact(fields)
+	members := strings.Count(r.JSON, `":`)
+	return fmt.Sprint(r.Server, handlerKey(r, route), fields, members, r.JSON == "")
 }
 
-// handlerOf names the code that answers a request.
-func handlerOf(r *Request, route *Route) string {
-	if route == nil || route.isSubtree() { // which may choose by the rest of the path
-		return r.Method + route.id() + shape(r.Path)
-	}
-	return r.Method + route.id()
-}
-
-func (m *monkey) run(ctx context.Context, r *Request, depth int) error {
+// tryAndLearn sends a request, and passes the result to learn.
+func (m *monkey) tryAndLearn(ctx context.Context, r *Request, fillIns int) error {
 	t, err := m.try(ctx, r)
 	if err != nil {
 		return err
 	}
-	return m.record(ctx, r, t, depth)
+	return m.learn(ctx, r, t, fillIns)
 }
 
-// record learns from a request. If its handler has missed some inputs, it sends those.
-func (m *monkey) record(ctx context.Context, r *Request, t *transaction, depth int) error {
-	m.noteEntrances(r, t)
-	m.noteValues(r, t.route)
-	for name, value := range t.values() {
-		m.noteValue(name, value)
+// learn records what the transaction t of r shows, and queues the requests that its reply offers.
+// If the handler has looked for inputs that r lacks, learn sends the request again with those inputs.
+// fillIns counts how many times that has already been done on the way to r.
+func (m *monkey) learn(ctx context.Context, r *Request, t *transaction, fillIns int) error {
+	m.explored.recordMountPoint(r, t)
+	m.explored.recordWildcardValues(r, t.route)
+	for name, value := range t.jsonValues() {
+		m.explored.recordWildcardValue(name, value)
 	}
-	links := m.links(r, t)
-	m.random.Shuffle(len(links), func(i, j int) { links[i], links[j] = links[j], links[i] })
-	m.enqueue(links...)
-	t.body = nil
+	offered := m.session.offeredRequests(r, t)
+	shuffle(m.random, offered)
+	m.enqueue(offered...)
+	t.body = nil // the endpoint keeps t, and has no use for the body
+	e := m.recordEndpoint(r, t)
 
-	name := endpointKey(r, t.route)
-	e := m.byKey[name]
-	if e == nil {
-		e = &endpoint{transaction: new(transaction)}
-		m.byKey[name], m.endpoints = e, append(m.endpoints, e)
-		if t.route != nil {
-			m.variety[t.route.id()]++
-		}
+	if m.campaign.findings.isMount(t.route) {
+		// A middleware has rejected the request before the inner router. Any JSON that it has decoded
+		// is likely to be a stored login, and not the request's body.
+		t.lookups = slices.DeleteFunc(t.lookups, func(l lookup) bool { return l.in == inJSONBody })
 	}
-	if e.tries++; !e.works() || t.works() && len(t.calls) >= len(e.calls) {
-		e.request, e.transaction = r.with(nil), t
-		e.request.Prompt = t.status != 0 && !t.endless
-	}
-	if t.works() {
-		m.reached[t.route] = true
-		if harmOf(r) == changing && m.first("setup", name) {
-			m.changed, m.setup = true, append(m.setup, e.request)
-		}
-	}
-	if m.isMount(t.route) { // a middleware has turned it away, and any JSON is that of a session
-		t.keys = slices.DeleteFunc(t.keys, func(k key) bool { return k.part == "json" })
-	}
-	fuller := m.complete(r, t.keys)
-	if fuller == nil || depth == maxTries || t.endless {
+	fuller := m.guide().addMissingInputs(r, t.lookups)
+	if fuller == nil || fillIns == maxFillIns || t.endless {
 		return nil
 	}
-	e.superseded = !t.works()
-	if sparse := fuller.with(nil); r.JSON == "" { // in case it objects to a member that it does not need
-		if sparse.JSON = m.thinJSON(fuller.JSON); sparse.JSON != "" {
-			if err := m.run(ctx, sparse, depth+1); err != nil {
+	e.superseded = !t.succeeded()
+	if r.JSON == "" {
+		// The handler may reject the sample value of a JSON member that it does not need, so try few members too.
+		sparse := fuller.withoutFault()
+		sparse.JSON = m.guide().minimalJSON(fuller.JSON)
+		if sparse.JSON != "" {
+			if err := m.tryAndLearn(ctx, sparse, fillIns+1); err != nil {
 				return err
 			}
 		}
 	}
-	return m.run(ctx, fuller, depth+1)
+	return m.tryAndLearn(ctx, fuller, fillIns+1)
 }
 
-// complete returns a request with the inputs that a handler has missed, or nil if there are none.
-func (m *monkey) complete(r *Request, keys []key) *Request {
-	next := r.with(nil)
-	add := func(part Part, name string) { next.Fields = append(next.Fields, Field{part, name, m.sample(name, "")}) }
-	for _, k := range keys {
-		switch {
-		case k.part == "json":
-			isForm := slices.ContainsFunc(r.Fields, func(f Field) bool { return f.In == File || f.In == Form && !m.isSpared(f.Name) })
-			if !r.isSafe() && next.JSON == "" && !k.early && !isForm {
-				next.JSON = m.fillJSON(k.name)
-			}
-		case k.name == "" || next.has(k.name, Query, Form, File, Header):
-		case k.part == "file" && !r.isSafe():
-			next.Multipart = true
-			add(File, k.name)
-		case k.part == "header" && isToken(k.name) && tokenName().MatchString(k.name):
-			add(Header, k.name)
-		case k.part == "form":
-			add(Form, k.name)
-		case k.part == "query":
-			add(Query, k.name)
-		case k.part == "values": // which may be either
-			add(Query, k.name)
-			if !r.isSafe() {
-				add(Form, k.name)
-			}
+// recordEndpoint counts the transaction t of r as a try of its endpoint, and returns the endpoint.
+func (m *monkey) recordEndpoint(r *Request, t *transaction) *endpoint {
+	x := &m.explored
+	key := endpointKey(r, t.route)
+	e := x.endpointsByKey[key]
+	if e == nil {
+		e = &endpoint{result: new(transaction)}
+		x.endpointsByKey[key] = e
+		x.endpoints = append(x.endpoints, e)
+		x.endpointCounts[t.route]++
+	}
+	e.tries++
+	if !e.result.succeeded() || t.succeeded() && len(t.calls) >= len(e.result.calls) {
+		e.request = r.withoutFault()
+		e.request.ExpectReply = t.status != 0 && !t.endless
+		e.result = t
+	}
+	if t.succeeded() {
+		x.workingRoutes[t.route] = true
+		if effectOf(r) == changes && m.firstTime("setup", key) {
+			x.dataChanged = true
+			m.setup = append(m.setup, e.request)
 		}
 	}
-	if len(next.Fields) == len(r.Fields) && next.JSON == r.JSON {
-		return nil
-	}
-	return next
+	return e
 }
 
-// revisit reads the pages again, and tries what has failed.
-func (m *monkey) revisit(ctx context.Context) error {
-	m.changed = false
-	for _, e := range slices.Clone(m.endpoints) {
-		if harm := harmOf(e.request); e.crash == nil && !e.endless && !e.superseded && (harm == reading || harm == changing && !e.works()) {
-			if err := m.run(ctx, e.request, 0); err != nil {
+// revisitEndpoints reads the pages again, which may link to new data,
+// and repeats the changes that have failed, which may have needed that data.
+func (m *monkey) revisitEndpoints(ctx context.Context) error {
+	m.explored.dataChanged = false
+	for _, e := range slices.Clone(m.explored.endpoints) {
+		effect := effectOf(e.request)
+		if e.isRepeatable() && (effect == reads || effect == changes && !e.result.succeeded()) {
+			if err := m.tryAndLearn(ctx, e.request, 0); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// isRepeatable reports whether the endpoint's request is worth sending again:
+// it does not crash, it ends by itself, and no request with more inputs has replaced it.
+func (e *endpoint) isRepeatable() bool {
+	return e.result.crash == nil && !e.result.endless && !e.superseded
 }

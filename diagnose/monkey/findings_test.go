@@ -10,7 +10,7 @@ import (
 func TestCrashIsNotLostWhileAnotherOfItsBucketIsJudged(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFindings()
-		refused := &Crash{ID: "same", refused: refusalHistory{during: []permit.Refusal{{Kind: permit.Write, Flag: "--allow-write=/data"}}}}
+		refused := &Crash{ID: "same", refusalHistory: refusalHistory{lastRequest: []permit.Refusal{{Kind: permit.Write, Flag: "--allow-write=/data"}}}}
 		own := &Crash{ID: "same"}
 		f.claim(refused)
 		go func() {
@@ -21,7 +21,7 @@ func TestCrashIsNotLostWhileAnotherOfItsBucketIsJudged(t *testing.T) {
 		synctest.Wait()
 		f.drop(refused)
 		synctest.Wait()
-		if b := f.buckets["same"]; b == nil || b.Crash != own || b.count != 1 {
+		if b := f.buckets["same"]; b == nil || b.crash != own || b.count != 1 {
 			t.Errorf("the bucket is %+v", b)
 		}
 	})

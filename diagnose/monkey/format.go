@@ -5,77 +5,75 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/jsonl"
-	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// FormatVersion numbers the stored form of a report: JSON Lines that start with a
-// "monkey" event and end with a "summary". docs/json.md describes them.
-const FormatVersion = 1
+// storedFormat describes the stored form of a report: JSON Lines that start with a "monkey" event
+// and end with a "summary" event. docs/json.md describes the events.
+var storedFormat = jsonl.Format{Command: "monkey", Version: 1}
 
-type header struct {
-	Event   string `json:"event"`
-	Version int    `json:"version"`
-	Seed    int64  `json:"seed"`
-}
+// These types are the lines of the stored form. In each, Event is the kind of the line.
+type (
+	headerLine struct {
+		Event   string `json:"event"`
+		Version int    `json:"version"`
+		Seed    int64  `json:"seed"`
+	}
+	crashLine struct {
+		Event string      `json:"event"`
+		Fault agent.Fault `json:"fault"`
+		*Crash
+	}
+	routeLine struct {
+		Event string `json:"event"`
+		*Route
+	}
+	callLine struct {
+		Event string `json:"event"`
+		*Call
+	}
+	summaryLine struct {
+		Event   string `json:"event"`
+		Crashes int    `json:"crashes"`
+		Summary
+	}
+)
 
-// Events yields the lines of the stored form, for encoding/json.
+// Events yields the lines of the report's stored form, as values for encoding/json.
 func (r *Report) Events() iter.Seq[any] {
-	type (
-		named struct {
-			Event string `json:"event"`
-		}
-		crash struct {
-			named
-			Fault agent.Fault `json:"fault"`
-			*Crash
-		}
-		route struct {
-			named
-			*Route
-		}
-		call struct {
-			named
-			*Call
-		}
-		summary struct {
-			named
-			Crashes int `json:"crashes"`
-			Summary
-		}
-	)
-	events := []any{header{"monkey", FormatVersion, r.Seed}}
+	lines := []any{headerLine{Event: storedFormat.Command, Version: storedFormat.Version, Seed: r.Seed}}
 	for _, message := range r.Warnings {
-		events = append(events, jsonl.NewWarning(message))
+		lines = append(lines, jsonl.NewWarning(message))
 	}
-	for _, c := range r.Crashes {
-		events = append(events, crash{named{"crash"}, c.Fault(), c})
+	for _, crash := range r.Crashes {
+		lines = append(lines, crashLine{Event: "crash", Fault: crash.faultKind(), Crash: crash})
 	}
-	for _, r := range r.Routes {
-		events = append(events, route{named{"route"}, r})
+	for _, route := range r.Routes {
+		lines = append(lines, routeLine{Event: "route", Route: route})
 	}
-	for _, c := range r.Calls {
-		events = append(events, call{named{"call"}, c})
+	for _, call := range r.Calls {
+		lines = append(lines, callLine{Event: "call", Call: call})
 	}
-	events = append(events, permit.Events(r.Refusals)...)
-	return slices.Values(append(events, summary{named{"summary"}, len(r.Crashes), r.Summary}))
+	lines = append(lines, permit.Events(r.Refusals)...)
+	lines = append(lines, summaryLine{Event: "summary", Crashes: len(r.Crashes), Summary: r.Summary})
+	return slices.Values(lines)
 }
 
-// Read reads a stored report. It passes over the events that are no part of one.
+// Read reads a stored report. It skips events of unknown kinds, and rejects a report that has been cut short.
 func Read(from io.Reader) (*Report, error) {
-	var h header
-	var lastKind string
-	r := new(Report)
-	lastLine, err := jsonl.Format{Command: "monkey", Version: FormatVersion}.Read(from, &h, func(event jsonl.Event) error {
+	var (
+		report   Report
+		header   headerLine
+		lastKind string
+	)
+	lastLine, err := storedFormat.Read(from, &header, func(event jsonl.Event) error {
 		lastKind = event.Kind
-		return r.add(event)
+		return report.addEvent(event)
 	})
 	if err != nil {
 		return nil, err
@@ -83,87 +81,55 @@ func Read(from io.Reader) (*Report, error) {
 	if lastKind != "summary" {
 		return nil, fmt.Errorf("its results were cut short after line %d", lastLine)
 	}
-	r.Seed = h.Seed
-	return r, nil
+	report.Seed = header.Seed
+	return &report, nil
 }
 
-// add adds a stored event to the report.
-func (r *Report) add(event jsonl.Event) (err error) {
+// addEvent adds a stored event to the report.
+func (r *Report) addEvent(event jsonl.Event) error {
 	switch event.Kind {
 	case "warning":
 		var warning jsonl.Warning
-		err = event.Decode(&warning)
+		if err := event.Decode(&warning); err != nil {
+			return err
+		}
 		r.Warnings = append(r.Warnings, warning.Message)
 	case "crash":
-		err = appendDecoded(&r.Crashes, event)
-		if err == nil && !r.Crashes[len(r.Crashes)-1].isWhole() {
-			err = errors.New("it has nothing that could be replayed")
+		var crash Crash
+		if err := event.Decode(&crash); err != nil {
+			return err
 		}
+		if !crash.canBeReplayed() {
+			return errors.New("it has nothing that could be replayed")
+		}
+		r.Crashes = append(r.Crashes, &crash)
 	case "route":
-		err = appendDecoded(&r.Routes, event)
+		return appendDecoded(&r.Routes, event)
 	case "call":
-		err = appendDecoded(&r.Calls, event)
+		return appendDecoded(&r.Calls, event)
 	case "refused":
-		var refusal permit.Refusal
-		err = event.Decode(&refusal)
-		r.Refusals = append(r.Refusals, refusal)
+		return appendDecoded(&r.Refusals, event)
 	case "summary":
-		err = event.Decode(&r.Summary)
+		return event.Decode(&r.Summary)
 	}
-	return err
+	return nil
 }
 
 // appendDecoded decodes an event into a new element at the end of a list.
-func appendDecoded[T any](list *[]*T, event jsonl.Event) error {
-	element := new(T)
+func appendDecoded[T any](list *[]T, event jsonl.Event) error {
+	var element T
+	if err := event.Decode(&element); err != nil {
+		return err
+	}
 	*list = append(*list, element)
-	return event.Decode(element)
+	return nil
 }
 
-func (c *Crash) isWhole() bool {
+// canBeReplayed reports whether a stored crash has all that [Replay] relies on.
+func (c *Crash) canBeReplayed() bool {
 	if c.Test != "" {
+		// The package becomes an argument of the go command, which must not take it for a flag.
 		return c.Cause != nil && c.Package != "" && !strings.HasPrefix(c.Package, "-")
 	}
 	return len(c.Requests) > 0 && !slices.Contains(c.Requests, nil)
-}
-
-// storedAs returns the file of a crash, in the user's cache.
-func storedAs(id string) (string, error) {
-	dir, err := os.UserCacheDir()
-	here, _ := os.Getwd() // the same function may crash in other programs
-	return filepath.Join(dir, "rtsearch", "monkey", site.MutantID(here), id+".jsonl"), err
-}
-
-// Save keeps a crash for [Load], in the current folder.
-func Save(c *Crash) error {
-	path, err := storedAs(c.ID)
-	if err != nil {
-		return err
-	}
-	var lines []byte
-	for event := range (&Report{Crashes: []*Crash{c}}).Events() {
-		lines = append(append(lines, encode(event)...), '\n')
-	}
-	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, lines, 0o600))
-}
-
-// Load returns the crash with an id.
-func Load(id string) (*Crash, error) {
-	path, err := storedAs(filepath.Base(id))
-	if err != nil {
-		return nil, err
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s is no file of results, nor a crash that was found in this folder", id)
-	}
-	defer f.Close()
-	r, err := Read(f)
-	if err == nil && len(r.Crashes) != 1 {
-		err = &jsonl.FormatError{Command: "monkey"}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return r.Crashes[0], nil
 }

@@ -1,4 +1,4 @@
-package monkey_test
+package monkey
 
 import (
 	"encoding/json"
@@ -6,11 +6,9 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/rtsearch/rtsearch/diagnose/monkey"
 )
 
-func encode(report *monkey.Report) string {
+func encode(report *Report) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -23,7 +21,7 @@ func encode(report *monkey.Report) string {
 func TestVersion1OpensWhole(t *testing.T) {
 	data, _ := os.ReadFile("testdata/version1.jsonl")
 	whole := string(data)
-	report, err := monkey.Read(strings.NewReader(whole))
+	report, err := Read(strings.NewReader(whole))
 	if err != nil {
 		t.Fatal(err)
 	} else if encode(report) != whole || report.WriteHTML(io.Discard) != nil {
@@ -35,7 +33,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 		"cut short":  whole[:strings.LastIndex(whole, `{"event"`)],
 		"is damaged": strings.Replace(whole, `"requests":[`, `"requests":[null,`, 1),
 	} {
-		if _, err := monkey.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -54,7 +52,7 @@ func TestBadGuides(t *testing.T) {
 		"start: ['//elsewhere/']":    "start takes paths",
 		"start: []\n---\nskip: [/a]": "several documents",
 	} {
-		if _, err := monkey.ReadGuide(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadGuide(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

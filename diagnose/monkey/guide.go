@@ -11,64 +11,95 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// A Guide tells monkeys what they cannot find out. All of it is optional.
+// A Guide tells monkeys what they cannot find out by themselves. Each part is optional.
 type Guide struct {
 	Login   *Login            `yaml:"login"`
-	Headers map[string]string `yaml:"headers"` // for each request
-	Inputs  map[string]string `yaml:"inputs"`  // by the name of a field, a wildcard or a member
-	Start   []string          `yaml:"start"`   // more paths to start from
-	Skip    []string          `yaml:"skip"`    // patterns of [http.ServeMux]
+	Headers map[string]string `yaml:"headers"` // sent with every request
+	Inputs  map[string]string `yaml:"inputs"`  // valid values, by the name of a field, a wildcard or a JSON member
+	Start   []string          `yaml:"start"`   // paths to explore besides "/"
+	Skip    []string          `yaml:"skip"`    // what never to request, as patterns of [http.ServeMux]
 
-	skipped []*http.ServeMux // one each, since they may overlap
+	// skipMuxes has a mux for each pattern in Skip. A single mux would reject patterns that overlap.
+	skipMuxes []*http.ServeMux
 }
 
-// A Login is a form to fill in.
+// A Login describes the form with which monkeys log in.
 type Login struct {
-	Page   string            `yaml:"page"` // the path that shows it
-	Fields map[string]string `yaml:"fields"`
+	Page   string            `yaml:"page"`   // the path of the page that shows the form
+	Fields map[string]string `yaml:"fields"` // the values to fill in, by the field's name
 }
 
-// ReadGuide reads one in YAML, or in JSON.
-func ReadGuide(from io.Reader) (g Guide, _ error) {
+// ReadGuide reads and checks a guide in YAML or JSON. An empty input is an empty guide.
+func ReadGuide(from io.Reader) (Guide, error) {
+	var guide Guide
 	decoder := yaml.NewDecoder(from)
 	decoder.KnownFields(true)
-	if err := decoder.Decode(&g); errors.Is(err, io.EOF) {
-		return g, nil
-	} else if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
-		names := strings.NewReplacer("in type monkey.Guide", "among login, headers, inputs, start and skip", "in type monkey.Login", "among page and fields",
-			"cannot unmarshal", "cannot take", " into []string", " for a list", " into map[string]string", " for names with values", " into string", " for a text",
-			" into monkey.Guide", " for names with values", " into monkey.Login", " for names with values", "!!str ", "", "!!seq", "a list", "!!map", "names with values")
-		return g, errors.New(names.Replace(wrong.Errors[0]))
-	} else if err != nil {
-		return g, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	err := decoder.Decode(&guide)
+	if errors.Is(err, io.EOF) {
+		return guide, nil
 	}
-	if more := new(any); !errors.Is(decoder.Decode(more), io.EOF) && *more != nil {
-		return g, errors.New("it holds several documents")
+	if err != nil {
+		return guide, rewordYAMLError(err)
 	}
-	return g, g.compile()
+	var nextDocument any
+	_ = decoder.Decode(&nextDocument) // the end of the input, like an empty document, leaves it nil
+	if nextDocument != nil {
+		return guide, errors.New("it holds several documents")
+	}
+	err = guide.compile()
+	return guide, err
 }
 
+// rewordYAMLError replaces the Go types and the YAML tags in a decoder's error with words for the user.
+func rewordYAMLError(err error) error {
+	typeError, ok := errors.AsType[*yaml.TypeError](err)
+	if !ok {
+		return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	replacer := strings.NewReplacer(
+		"in type monkey.Guide", "among login, headers, inputs, start and skip",
+		"in type monkey.Login", "among page and fields",
+		"cannot unmarshal", "cannot take",
+		" into []string", " for a list",
+		" into map[string]string", " for names with values",
+		" into string", " for a text",
+		" into monkey.Guide", " for names with values",
+		" into monkey.Login", " for names with values",
+		"!!str ", "",
+		"!!seq", "a list",
+		"!!map", "names with values",
+	)
+	return errors.New(replacer.Replace(typeError.Errors[0]))
+}
+
+// compile returns an error for the first part of the guide that cannot be used. It must be called before skips.
 func (g *Guide) compile() error {
-	if l := g.Login; l != nil && (!isPath(l.Page) || strings.Contains(l.Page, "?") || len(l.Fields) == 0) {
-		return errors.New("login needs a page, such as /login, and fields")
+	if login := g.Login; login != nil {
+		if !isLocalPath(login.Page) || strings.Contains(login.Page, "?") || len(login.Fields) == 0 {
+			return errors.New("login needs a page, such as /login, and fields")
+		}
 	}
 	for name, value := range g.Headers {
-		if !isToken(name) || strings.ContainsFunc(value, unicode.IsControl) {
+		if !isHeaderName(name) || strings.ContainsFunc(value, unicode.IsControl) {
 			return fmt.Errorf("the header %q cannot be sent", name)
 		}
 	}
-	if i := slices.IndexFunc(g.Start, func(path string) bool { return !isPath(path) }); i >= 0 {
-		return fmt.Errorf("start takes paths, such as /admin, and not %q", g.Start[i])
+	for _, path := range g.Start {
+		if !isLocalPath(path) {
+			return fmt.Errorf("start takes paths, such as /admin, and not %q", path)
+		}
 	}
-	g.skipped = nil
+	g.skipMuxes = nil
 	for _, pattern := range g.Skip {
-		mux, err := muxOf(pattern)
+		mux, err := compileSkipPattern(pattern)
 		if err != nil {
 			return fmt.Errorf("cannot skip %q: %w", pattern, err)
 		}
-		g.skipped = append(g.skipped, mux)
+		g.skipMuxes = append(g.skipMuxes, mux)
 	}
 	if g.Login != nil && g.skips(&Request{Method: "GET", Path: g.Login.Page}) {
 		return errors.New("the page of the login cannot be skipped")
@@ -76,20 +107,25 @@ func (g *Guide) compile() error {
 	return nil
 }
 
-func isPath(text string) bool {
+// isLocalPath reports whether text is an absolute path that a URL parser would not take for a host.
+func isLocalPath(text string) bool {
 	_, err := url.ParseRequestURI(text)
 	return err == nil && strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "//")
 }
 
-// muxOf refuses what would be taken for another thing than was meant, and so would skip nothing.
-func muxOf(pattern string) (mux *http.ServeMux, err error) {
+// compileSkipPattern returns a mux with just the given pattern. It also rejects the patterns that a mux would
+// accept but that would skip nothing, such as a method in lower case, or the wildcards of other routers.
+func compileSkipPattern(pattern string) (mux *http.ServeMux, err error) {
 	words := strings.Fields(pattern)
-	if len(words) == 0 || len(words) > 2 || !strings.HasPrefix(words[len(words)-1], "/") || len(words) == 2 && words[0] != strings.ToUpper(words[0]) {
+	isPath := len(words) == 1 && strings.HasPrefix(words[0], "/")
+	isMethodAndPath := len(words) == 2 && words[0] == strings.ToUpper(words[0]) && strings.HasPrefix(words[1], "/")
+	if !isPath && !isMethodAndPath {
 		return nil, errors.New("it takes a path, perhaps after a method, as in POST /users/{id}")
-	} else if strings.ContainsAny(pattern, "*?") || strings.Contains(pattern, "/:") {
+	}
+	if strings.ContainsAny(pattern, "*?") || strings.Contains(pattern, "/:") {
 		return nil, errors.New("write {name} for any segment, and end in / for all below a path")
 	}
-	defer func() {
+	defer func() { // Handle reports a bad pattern by panicking
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("%v", problem)
 		}
@@ -99,16 +135,22 @@ func muxOf(pattern string) (mux *http.ServeMux, err error) {
 	return mux, nil
 }
 
+// skips reports whether r must not be sent, because it matches a pattern in Skip or its path is malformed.
 func (g *Guide) skips(r *Request) bool {
-	u, err := url.ParseRequestURI(r.Path)
-	return err != nil || slices.ContainsFunc(g.skipped, func(mux *http.ServeMux) bool {
-		bare := &url.URL{Path: "/" + strings.Trim(u.Path, "/")} // some routers take either
-		_, pattern := mux.Handler(&http.Request{Method: r.Method, URL: u})
-		_, other := mux.Handler(&http.Request{Method: r.Method, URL: bare})
-		return pattern != "" || other != ""
+	exact, err := url.ParseRequestURI(r.Path)
+	if err != nil {
+		return true
+	}
+	// Some routers ignore a final slash, so a pattern without the slash must skip the path too.
+	trimmed := &url.URL{Path: "/" + strings.Trim(exact.Path, "/")}
+	return slices.ContainsFunc(g.skipMuxes, func(mux *http.ServeMux) bool {
+		_, exactPattern := mux.Handler(&http.Request{Method: r.Method, URL: exact})
+		_, trimmedPattern := mux.Handler(&http.Request{Method: r.Method, URL: trimmed})
+		return exactPattern != "" || trimmedPattern != ""
 	})
 }
 
+// header returns the value that the guide gives the named header, or "".
 func (g *Guide) header(name string) string {
 	for other, value := range g.Headers {
 		if strings.EqualFold(name, other) {
@@ -118,42 +160,39 @@ func (g *Guide) header(name string) string {
 	return ""
 }
 
-// given returns the value for an input, if there is one.
-func (g *Guide) given(name string) (string, bool) {
+// valueFor returns the value that the guide's inputs or its login have for the named input.
+func (g *Guide) valueFor(name string) (value string, ok bool) {
 	if value, ok := g.Inputs[name]; ok {
 		return value, true
 	}
-	return g.Login.value(name)
+	return g.Login.valueFor(name)
 }
 
-// value returns that of a field of the login. Any password is that of the login, so that no form changes it.
-func (l *Login) value(name string) (string, bool) {
+// isCredential reports whether the named input is part of the login, or is a CSRF token.
+// Changing such an input would only lock the monkey out.
+func (g *Guide) isCredential(name string) bool {
+	_, inLogin := g.Login.valueFor(name)
+	return inLogin || isCSRFName(name)
+}
+
+// valueFor returns the value that the login, which may be nil, has for the named input.
+// Every password field gets the login's password, so that no form can change the password.
+func (l *Login) valueFor(name string) (value string, ok bool) {
 	if l == nil {
 		return "", false
-	} else if value, ok := l.Fields[name]; ok {
+	}
+	if value, ok := l.Fields[name]; ok {
 		return value, true
 	}
-	for other, value := range l.Fields {
-		if secret().MatchString(name) && secret().MatchString(other) {
+	for field, value := range l.Fields {
+		if isPasswordName(name) && isPasswordName(field) {
 			return value, true
 		}
 	}
 	return "", false
 }
 
-// among returns the form that has the fields of the login, filled in, or nil.
-func (l *Login) among(forms []*Request) *Request {
-	for _, form := range forms {
-		found := 0
-		for i, f := range form.Fields {
-			if value, ok := l.Fields[f.Name]; ok && f.In == Form {
-				form.Fields[i].Value = Text(value)
-				found++
-			}
-		}
-		if found >= len(l.Fields) {
-			return form
-		}
-	}
-	return nil
-}
+var passwordName = lazy.Regexp(`(?i)passw|confirmation`)
+
+// isPasswordName reports whether the named input is likely to hold a password, or its repetition.
+func isPasswordName(name string) bool { return passwordName().MatchString(name) }

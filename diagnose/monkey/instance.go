@@ -1,17 +1,13 @@
 package monkey
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent"
@@ -20,158 +16,159 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// An event is a record of the pipe.
-type event struct {
-	kind   agent.Event
-	order  uint32
-	fields []string
-}
-
-// This process writes two events itself. When one comes back, all that the program has written before it has been read.
-const (
-	died     agent.Event = "died"
-	answered agent.Event = "answered"
-)
-
-// field returns "" for one that a dying program has not finished.
-func (e event) field(i int) string {
-	if i < len(e.fields) {
-		return e.fields[i]
-	}
-	return ""
-}
-
-func (e event) number(i int) int {
-	n, _ := strconv.Atoi(e.field(i))
-	return n
-}
-
-// An instance is one process of the program, and what that has told. One goroutine uses it.
+// An instance is one process of the program in a box of the sandbox, with what its events have told so far.
+//
+// One goroutine uses an instance. Events are handled only while that goroutine is in await or close,
+// so the fields need no lock.
 type instance struct {
-	*campaign
-	box    *sandbox.Box
-	folder string // for its pipe and its output
-	pipe   *os.File
-	events chan event
+	campaign *campaign
+	box      *sandbox.Box
+	dir      string     // holds the pipe and the output file
+	pipe     *os.File   // the named pipe to which the hooks write events
+	events   chan event // the events that have been read from the pipe
 
-	// These are nil if another starts the process.
+	// These are nil before launch, and stay nil if a debugger starts the process.
 	process *child.Process
-	output  *os.File
+	output  *os.File // the process's standard output and standard error
 
-	up, dead, closed bool
-	exit             *Crash            // the last call of os.Exit
-	asked            map[string]string // the port of each listener, by the address that it has instead
-	servers          map[string]string // URLs, by [Request.Server]
-	routers          map[string]*router
-	orders           uint32
-	open             map[uint32]*transaction
+	started  bool   // start-up is over
+	dead     bool   // the process has ended, and await has handled all its events
+	closed   bool   // close has been called
+	lastExit *Crash // the latest call of os.Exit
 
-	refusalCount                     int // of the box, when the last request ended
-	refusedAtStartup, refusedEarlier []permit.Refusal
+	requestedPorts map[string]string       // by a listener's real address; see recordListener
+	serverURLs     map[string]string       // by [Request.Server]
+	routers        map[string]*router      // by their address in the process's memory
+	transactions   map[uint32]*transaction // the requests in progress, by their number
+
+	refusalsSeen     int              // the box's RefusalCount when the last request ended
+	refusedAtStartup []permit.Refusal // until the program served and the monkey had logged in
+	refusedEarlier   []permit.Refusal // in the requests that have ended since then, one for each flag
 }
 
-func (c *campaign) newInstance() (_ *instance, err error) {
-	in := &instance{campaign: c, events: make(chan event, 1024), asked: make(map[string]string), servers: make(map[string]string), routers: make(map[string]*router), open: make(map[uint32]*transaction)}
-	if in.box, err = c.sandbox.Acquire(); err != nil {
+// newInstance prepares a box and a pipe for a process, but starts no process. The caller must close the instance.
+func (c *campaign) newInstance() (*instance, error) {
+	box, err := c.sandbox.Acquire()
+	if err != nil {
 		return nil, err
 	}
-	if c.pretend {
-		in.box.PretendWrites()
+	if c.pretendWrites {
+		box.PretendWrites()
 	}
-	if in.folder, err = os.MkdirTemp(in.box.SharedDir(), ""); err != nil {
-		in.box.Release()
+	dir, err := os.MkdirTemp(box.SharedDir(), "")
+	if err != nil {
+		box.Release()
 		return nil, err
 	}
-	if in.pipe, err = child.CreateNamedPipe(filepath.Join(in.folder, "events")); err != nil {
-		in.box.Release()
+	pipe, err := child.CreateNamedPipe(filepath.Join(dir, "events"))
+	if err != nil {
+		box.Release()
 		return nil, fmt.Errorf("cannot make a named pipe: %w", err)
 	}
-	go in.read()
+	in := &instance{
+		campaign:       c,
+		box:            box,
+		dir:            dir,
+		pipe:           pipe,
+		events:         make(chan event, 1024),
+		requestedPorts: make(map[string]string),
+		serverURLs:     make(map[string]string),
+		routers:        make(map[string]*router),
+		transactions:   make(map[uint32]*transaction),
+	}
+	go in.readEvents()
 	return in, nil
 }
 
-// read ends after the event died.
-func (in *instance) read() {
-	defer close(in.events)
-	for records := bufio.NewReaderSize(in.pipe, 64<<10); ; {
-		record, err := records.ReadString(agent.Separator)
-		if err != nil {
-			return
-		}
-		if fields := strings.Split(record[:len(record)-1], string(agent.FieldSeparator)); len(fields) >= 2 {
-			order, _ := strconv.ParseUint(fields[1], 10, 32)
-			if fields[0] == string(died) {
-				return
-			}
-			in.events <- event{agent.Event(fields[0]), uint32(order), fields[2:]}
-		}
-	}
-}
-
-// tell waits while the pipe is full, so the goroutine that takes events must not call it.
-func (in *instance) tell(kind agent.Event, order uint32) {
-	_, _ = fmt.Fprintf(in.pipe, "%c%s%c%d%[1]c", agent.Separator, kind, agent.FieldSeparator, order) // it fails once it is closed
-}
-
-// environ returns the variables for the process.
+// environ returns the environment variables that the process needs besides the user's.
 func (in *instance) environ() []string {
-	return []string{agent.EventsVariable + "=" + in.pipe.Name(), agent.OrderVariable + "=", "GOTRACEBACK=single", "GORACE=halt_on_error=1 " + os.Getenv("GORACE")}
+	return []string{
+		agent.EventsVariable + "=" + in.pipe.Name(),
+		agent.OrderVariable + "=",                       // the process must not inherit a fault
+		"GOTRACEBACK=single",                            // a crash prints only the goroutine that has crashed
+		"GORACE=halt_on_error=1 " + os.Getenv("GORACE"), // a data race ends the process
+	}
 }
 
-// launch starts the process in its box.
-func (in *instance) launch(cmd *exec.Cmd, env ...string) (err error) {
-	if in.output, err = child.CreateOutput(filepath.Join(in.folder, "output")); err != nil {
+// launch starts cmd in the instance's box. The variables in extraEnv override all others.
+func (in *instance) launch(cmd *exec.Cmd, extraEnv ...string) error {
+	output, err := child.CreateOutput(filepath.Join(in.dir, "output"))
+	if err != nil {
 		return err
 	}
-	cmd.Stdout, cmd.Stderr, cmd.Env = in.output, in.output, slices.Concat(cmd.Environ(), in.environ(), env)
-	if in.process, err = child.Start(cmd, child.Options{Start: in.box.Start}); err != nil {
+	in.output = output
+	cmd.Stdout = output
+	cmd.Stderr = output
+	cmd.Env = slices.Concat(cmd.Environ(), in.environ(), extraEnv)
+	process, err := child.Start(cmd, child.Options{Start: in.box.Start})
+	if err != nil {
 		return err
 	}
+	in.process = process
 	go func() {
-		in.process.Wait()
-		in.tell(died, 0)
+		process.Wait()
+		in.writeEvent(processEnded, 0)
 	}()
 	return nil
 }
 
-// succeeded reports whether the process has ended with exit code 0, and all of its events have been taken.
+// underDebugger reports whether a debugger runs the process. The process may then be paused for any length of
+// time, and its output and exit status are not available. The result has no meaning before launch.
+func (in *instance) underDebugger() bool { return in.process == nil }
+
+// succeeded reports whether the process has ended with exit code 0, and all its events have been handled.
 func (in *instance) succeeded() bool { return in.dead && in.process.Wait().Code == 0 }
 
+// close kills any process that launch has started, handles the remaining events, and releases the box.
+// A second call does nothing.
 func (in *instance) close() {
 	if in.closed {
 		return
 	}
 	in.closed = true
 	if in.process == nil {
-		go in.tell(died, 0)
+		go in.writeEvent(processEnded, 0)
 	} else {
 		in.process.Close()
 	}
 	for e := range in.events {
-		in.take(e)
+		in.handleEvent(e)
 	}
-	_, _, _ = in.pipe.Close(), in.output.Close(), os.RemoveAll(in.folder) // what is left is only litter
+	// These errors do not matter, since closing the sandbox removes whatever is left.
+	_ = in.pipe.Close()
+	_ = in.output.Close()
+	_ = os.RemoveAll(in.dir)
 	in.box.Release()
 }
 
-var errLate = errors.New("it is late")
+// maxMemory is how many bytes the process may use before it counts as hanging.
+const maxMemory = 4 << 30
 
-// await takes events until done says so, or the process has ended. After a limit, it returns errLate.
+var (
+	errTimeout     = errors.New("the program has not responded in time")
+	errMemoryLimit = fmt.Errorf("it takes more than %d GB", maxMemory>>30)
+)
+
+// await handles events until done reports true or the process has ended, and then returns nil.
+// It gives up with errTimeout after limit, with errMemoryLimit, or with the cause of ctx.
 func (in *instance) await(ctx context.Context, limit time.Duration, done func() bool) error {
-	late := in.box.NewDeadline(limit)
-	for watch := time.Tick(100 * time.Millisecond); !in.dead && !done(); {
+	deadline := in.box.NewDeadline(limit)
+	memoryCheck := time.Tick(100 * time.Millisecond)
+	for !in.dead && !done() {
 		select {
 		case e, ok := <-in.events:
-			if in.dead = !ok; ok {
-				in.take(e)
+			if ok {
+				in.handleEvent(e)
+			} else {
+				in.dead = true
 			}
-		case <-watch:
+		case <-memoryCheck:
 			if in.process != nil && in.process.Memory() > maxMemory {
-				return errGreedy
+				return errMemoryLimit
 			}
-		case <-late.C:
-			if late.Expired() {
-				return errLate
+		case <-deadline.C:
+			if deadline.Expired() {
+				return errTimeout
 			}
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -180,37 +177,33 @@ func (in *instance) await(ctx context.Context, limit time.Duration, done func() 
 	return nil
 }
 
-const maxMemory = 4 << 30
-
-var errGreedy = fmt.Errorf("it takes more than %d GB", maxMemory>>30)
-
-func (in *instance) take(e event) {
-	switch e.kind {
-	case agent.Moved:
-		in.move(e.field(0), e.field(1))
-	case agent.Serving:
-		if e.order == 0 { // or the next instance would lack it
-			in.addServer(e.field(0), e.field(1) == "*tls.listener")
-		}
-	case agent.Closed:
-		if !in.up { // later, it is on its way out
-			maps.DeleteFunc(in.servers, func(_, url string) bool { return strings.HasSuffix(url, "/"+e.field(0)) })
-		}
-	case agent.Registered:
-		in.register(e)
-	case agent.Exited:
-		in.exit = in.crash(Exit, "exit code "+e.field(0), in.reader.ParseFrames(e.fields[min(1, len(e.fields)):]))
-	default:
-		if t := in.open[e.order]; t != nil {
-			t.take(in, e)
-		}
+// awaitAtMost is like await, for a caller that carries on if the process exceeds its time or memory.
+// It returns an error only if ctx has ended.
+func (in *instance) awaitAtMost(ctx context.Context, limit time.Duration, done func() bool) error {
+	err := in.await(ctx, limit, done)
+	if ctx.Err() == nil {
+		return nil
 	}
+	return err
 }
 
-// tail returns the end of the output.
-func (in *instance) tail(size int64) string {
+// untilExit is the argument of await that makes it wait for the process to end.
+func untilExit() bool { return false }
+
+// outputTail returns about the last size bytes of the process's output.
+// Paths in the box's copy of the module are replaced with the user's own paths.
+func (in *instance) outputTail(size int64) string {
 	if in.output == nil {
 		return ""
 	}
 	return in.box.RestorePaths(child.Tail(in.output, size))
+}
+
+// refusalHint returns a clause for the end of a message about a failure, which says what the sandbox has
+// refused the process. It returns "" if the sandbox has refused nothing.
+func (in *instance) refusalHint() string {
+	if refusals := in.box.Refusals(); len(refusals) > 0 {
+		return "; " + permit.Describe(refusals)
+	}
+	return ""
 }

@@ -1,4 +1,4 @@
-package monkey_test
+package monkey
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
@@ -16,15 +15,15 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func in(folder string, config monkey.Config) monkey.Config {
+func in(folder string, config Config) Config {
 	config.Patterns, config.Options.Dir = []string{"./" + folder}, "testdata"
 	return config
 }
 
-func run(t *testing.T, config monkey.Config, warnings ...string) *monkey.Report {
+func run(t *testing.T, config Config, warnings ...string) *Report {
 	t.Helper()
-	config.Budget = 10 * monkey.DefaultBudget // it ends when it finds nothing new
-	report, err := monkey.Run(t.Context(), config)
+	config.Budget = 10 * DefaultBudget // it ends when it finds nothing new
+	report, err := Run(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	} else if fmt.Sprint(report.Warnings) != fmt.Sprint(warnings) || !report.Complete {
@@ -34,7 +33,7 @@ func run(t *testing.T, config monkey.Config, warnings ...string) *monkey.Report 
 }
 
 // checkCrashes compares them with the comments of a file: "// want", a kind, and how its fault starts.
-func checkCrashes(t *testing.T, report *monkey.Report, file string) {
+func checkCrashes(t *testing.T, report *Report, file string) {
 	t.Helper()
 	src, err := os.ReadFile(filepath.Join("testdata", file))
 	if err != nil {
@@ -47,8 +46,8 @@ func checkCrashes(t *testing.T, report *monkey.Report, file string) {
 		}
 	}
 	for _, c := range report.Crashes {
-		at, got := fmt.Sprint(filepath.Base(c.File), ":", c.Line), fmt.Sprint(c.Kind, " ", c.Fault())
-		if want, ok := wanted[at]; !ok || !strings.HasPrefix(got, want) || !c.Replays || len(c.Requests) > 2 {
+		at, got := fmt.Sprint(filepath.Base(c.File), ":", c.Line), fmt.Sprint(c.Kind, " ", c.faultKind())
+		if want, ok := wanted[at]; !ok || !strings.HasPrefix(got, want) || !c.Reproduced || len(c.Requests) > 2 {
 			t.Errorf("%s has %s, want %q: %+v", at, got, want, c)
 		}
 		delete(wanted, at)
@@ -58,7 +57,7 @@ func checkCrashes(t *testing.T, report *monkey.Report, file string) {
 	}
 }
 
-func unreached(report *monkey.Report) (names []string) {
+func unreached(report *Report) (names []string) {
 	for _, r := range report.Routes {
 		if !r.Reached {
 			names = append(names, r.Pattern)

@@ -1,234 +1,152 @@
-// Package monkey provokes the crashes that a bad network, a bad reply or an impatient user would cause.
-//
-// Each monkey has an instance of a web service to itself. It explores that, and then induces the faults of one
-// family. Hooks in the instance tell it where each request goes, inflict its faults, and say when a request is over.
-//
-// The design follows "Automatic and Scalable Fault Detection for Mobile Applications".
-//
-// This package is a part of the rtsearch command, and is not for other programs to import. It may change in any release.
 package monkey
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
-	"sync/atomic"
-	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
-	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
-	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/internal/permit"
+	"github.com/rtsearch/rtsearch/agent"
 )
 
-// A Config says which program to provoke, and how. With Options.Test, that is its tests.
-type Config struct {
-	Patterns []string // one at most, unless it is of tests
-	Options  instrument.Options
-	Args     []string
-	Guide    Guide
-	Permit   permit.Set // what the program may do outside its sandbox
+// A monkey is an automatic client. It explores the program, and then induces the faults of one inducer.
+// After each crash it carries on with a new instance, and keeps what it has learnt. One goroutine runs a monkey.
+type monkey struct {
+	campaign *campaign
+	session  *session // the client of the current instance
+	inducer  Inducer
+	random   *rand.Rand
 
-	Inducers []Inducer // by default all
-	Seed     int64
+	// campaignCtx outlasts the monkey's share of the budget, so that the budget never cuts off shrinking.
+	campaignCtx context.Context
 
-	// Zero is the default for each of these.
-	Parallel int           // how many monkeys there are at once
-	Budget   time.Duration // for all, after the build
-	Requests int           // for all
-	Timeout  time.Duration // after which a handler hangs
-	Startup  time.Duration // until the program has to listen
+	useHitTests bool
+	explored    exploration
+	seen        map[string]bool // see firstTime
 
-	NoHitTest bool // run the handler of each link
-
-	Progress func(Progress)
+	setup   []*Request // the requests that have changed the program's data; each new instance gets them first
+	history []*Request // the requests that the current instance has had, apart from logins and hit tests
 }
 
-// The defaults.
-const (
-	DefaultParallel = 4
-	DefaultBudget   = time.Minute
-	DefaultRequests = 1000000
-	DefaultTimeout  = 3 * time.Second
-	DefaultStartup  = 30 * time.Second
-)
-
-// A Progress counts what has been done so far.
-type Progress struct {
-	Requests, Crashes int
-	Tests             bool // the requests are runs of those
+// newMonkey returns a monkey that has no instance yet. Its random choices depend on the seed and on stream.
+func newMonkey(campaignCtx context.Context, c *campaign, inducer Inducer, stream uint64) *monkey {
+	return &monkey{
+		campaign:    c,
+		inducer:     inducer,
+		random:      rand.New(rand.NewPCG(uint64(c.config.Seed), stream)),
+		campaignCtx: campaignCtx,
+		useHitTests: !c.config.NoHitTest,
+		explored:    newExploration(),
+		seen:        make(map[string]bool),
+	}
 }
 
-// Check reports a setting that cannot be used.
-func (c *Config) Check() error {
-	for _, inducer := range c.Inducers {
-		if !slices.Contains(Inducers, inducer) {
-			return fmt.Errorf("there is no inducer %q; the choices are %s", inducer, Inducers)
-		} else if c.Options.Test && !slices.Contains(testInducers, inducer) {
-			return fmt.Errorf("tests cannot have the inducer %s; the choices are %s", inducer, testInducers)
+func (m *monkey) guide() *Guide { return &m.campaign.config.Guide }
+
+// run explores and induces faults in two phases. The requests that remove something wait for the second phase,
+// so that the faults of the first phase still have data to work on.
+func (m *monkey) run(ctx context.Context) error {
+	s, err := m.campaign.openSession(ctx)
+	if err != nil {
+		return err
+	}
+	m.session = s
+	defer func() { m.session.close() }() // restart replaces m.session
+	m.enqueueStartPages()
+	for _, limit := range []effect{changes, removes} {
+		if err := m.explore(ctx, limit); err != nil {
+			return err
+		}
+		// The monkey with no faults explores everything first, so that a short run still reaches every handler.
+		if m.inducer == inducerNone && limit < removes {
+			continue
+		}
+		if err := m.induce(ctx); err != nil {
+			return err
 		}
 	}
-	if err := c.Permit.Check(); err != nil {
-		return err
-	}
-	if len(c.Patterns) > 1 && !c.Options.Test {
-		return errors.New("too many arguments: put the program's arguments after --")
-	} else if c.Parallel < 0 || c.Budget < 0 || c.Requests < 0 || c.Timeout < 0 || c.Startup < 0 {
-		return errors.New("a limit cannot be negative")
-	}
-	return c.Guide.compile()
-}
-
-// A campaign is one call of [Run], for one binary.
-type campaign struct {
-	Config
-	*findings
-	binary  *instrument.Binary
-	reader  *crash.Reader
-	sandbox *sandbox.Sandbox
-	pretend bool // refused writes seem to succeed
-	start   time.Time
-}
-
-// newCampaign returns a campaign whose sandbox the caller has to close.
-func newCampaign(ctx context.Context, config Config) (*campaign, error) {
-	if err := config.Check(); err != nil {
-		return nil, err
-	}
-	c := &campaign{Config: config, findings: newFindings(), start: time.Now()}
-	c.Parallel, c.Budget, c.Requests = cmp.Or(c.Parallel, DefaultParallel), cmp.Or(c.Budget, DefaultBudget), cmp.Or(c.Requests, DefaultRequests)
-	c.Timeout, c.Startup = cmp.Or(c.Timeout, DefaultTimeout), cmp.Or(c.Startup, DefaultStartup)
-	c.Options.Kind = instrument.Monkey
-	c.Options.Optimize = true
-	var err error
-	if c.sandbox, err = sandbox.New(ctx, sandbox.Config{Permit: c.Permit}); err != nil {
-		return nil, err
-	}
-	return c, nil
-}
-
-func (c *campaign) build(ctx context.Context) (remove func(), _ error) {
-	binary, err := instrument.Build(ctx, append(slices.Clip(c.Patterns), "")[0], c.Options)
-	if err != nil {
-		return nil, err
-	} else if err := c.adopt(binary); err != nil {
-		binary.Close()
-		return nil, err
-	}
-	if c.Progress != nil {
-		c.Progress(Progress{})
-	}
-	c.start = time.Now()
-	return binary.Close, nil
-}
-
-// adopt takes a binary, unless that lacks the hooks that keep it in the sandbox.
-func (c *campaign) adopt(binary *instrument.Binary) error {
-	if err := sandbox.CheckHooks(binary); err != nil {
-		return err
-	}
-	for _, warning := range binary.Table.Warnings() {
-		c.warn("%s", warning)
-	}
-	reader, err := crash.NewReader(binary)
-	if err != nil {
-		return err
-	}
-	c.binary, c.reader = binary, reader
-	c.noteCalls()
 	return nil
 }
 
-// Run builds a program, and lets monkeys loose on it. If it is interrupted, it reports what has been found by then.
-func Run(ctx context.Context, config Config) (*Report, error) {
-	c, err := newCampaign(ctx, config)
+// firstTime reports whether this is the monkey's first call of firstTime with the given arguments, as fmt
+// prints them. It keeps the monkey from doing the same thing twice. The purpose keeps its callers apart.
+func (m *monkey) firstTime(purpose string, values ...any) bool {
+	key := purpose + " " + fmt.Sprintln(values...)
+	seen := m.seen[key]
+	m.seen[key] = true
+	return !seen
+}
+
+// shuffle puts a list in a random order.
+func shuffle[T any](random *rand.Rand, list []T) {
+	random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+}
+
+// try sends a request that counts against the budget, and adds the outcome to the findings.
+// After a crash it moves on to a new instance, because the old one may be dead or may hold a lock for ever.
+func (m *monkey) try(ctx context.Context, r *Request) (*transaction, error) {
+	f := m.campaign.findings
+	key := r.key()
+	if r.Fault == nil && f.endlessRequests.has(key) {
+		return &transaction{endless: true}, nil
+	}
+	if err := m.campaign.countRequest(); err != nil {
+		return nil, err
+	}
+	t, err := m.session.send(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	defer c.sandbox.Close()
-	if c.Options.Test {
-		return c.provokeTests(ctx)
-	}
-	remove, err := c.build(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer remove()
-	// One comes first, alone: it may have an allowed database to set up, and any failure of its own is the program's.
-	scout, err := c.openSession(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c.checkCompany(ctx)
-	scout.close()
-	c.start = time.Now()
-	for round := uint64(0); !c.summary.Complete && ctx.Err() == nil && time.Since(c.start) < c.Budget; round++ {
-		news := c.news
-		whole, err := c.round(ctx, round)
-		if errors.Is(err, errSpent) {
-			break
-		} else if err != nil {
-			c.abort("the monkeys have stopped early: %v", err)
-			break
+	if r.hasFault(agent.HitTest) {
+		if t.struck {
+			return t, m.finishHitTest(ctx, t)
 		}
-		c.summary.Complete = whole && c.news == news
+		r = r.withoutFault() // no router has stopped the hit test, so it was an ordinary request
 	}
-	if err := c.checkHandlersReached(ctx); err != nil {
-		return nil, err
+	m.history = append(m.history, r)
+	m.campaign.recordCoverage(t, r.Fault)
+	f.recordServerReach(r, t)
+	if t.crash == nil {
+		if t.endless && r.Fault == nil {
+			f.endlessRequests.add(key)
+		}
+		return t, nil
 	}
-	c.warnBlocked()
-	return c.report(), nil
+	m.session.close()
+	shortest := m.campaign.recordCrash(m.campaignCtx, t.crash, m.setup, m.history)
+	if t.crash.Kind == Hang && len(shortest) == 1 && shortest[0].Fault == nil {
+		f.endlessRequests.add(key)
+	}
+	return t, m.restart(ctx)
 }
 
-// checkCompany has the monkeys take turns, if a second instance cannot run beside the first.
-func (c *campaign) checkCompany(ctx context.Context) {
-	if c.Parallel == 1 {
-		return
+// finishHitTest deals with a crash in a hit test that has stopped before its handler. Some middleware has
+// relied on the handler, so the crash is not the program's fault, and the monkey makes no more hit tests.
+func (m *monkey) finishHitTest(ctx context.Context, t *transaction) error {
+	if t.crash == nil {
+		return nil
 	}
-	second, err := c.openSession(ctx)
-	if err == nil {
-		second.close()
-	} else if ctx.Err() == nil {
-		c.Parallel = 1
-		c.warn("there is one monkey at a time, since beside another instance %v", err)
-	}
+	t.crash = nil
+	m.useHitTests = false
+	m.session.close()
+	return m.restart(ctx)
 }
 
-// round runs a monkey for each inducer, and reports whether they have all finished within their shares of the budget.
-func (c *campaign) round(ctx context.Context, round uint64) (whole bool, _ error) {
-	inducers := c.Inducers
-	if len(inducers) == 0 {
-		inducers = Inducers
+// restart replaces the monkey's closed session with a new one, and repeats the setup requests there.
+// If they crash, it starts once more, without them.
+func (m *monkey) restart(ctx context.Context) error {
+	for setup := m.setup; ; setup = nil {
+		s, err := m.campaign.openSession(ctx)
+		if err != nil {
+			return err
+		}
+		s.options = m.session.options
+		m.session = s
+		crash, _, err := s.sendUntilCrash(ctx, setup)
+		if crash == nil {
+			m.history = slices.Clone(setup)
+			return err
+		}
+		s.close()
 	}
-	var (
-		group errgroup.Group
-		cut   atomic.Bool
-	)
-	group.SetLimit(c.Parallel)
-	for i, inducer := range inducers {
-		group.Go(func() error {
-			left, waves := c.Budget-time.Since(c.start), (len(inducers)-i+c.Parallel-1)/c.Parallel
-			share, stop := context.WithTimeout(ctx, left/time.Duration(waves))
-			defer stop()
-			if share.Err() == nil {
-				c.countMonkey()
-				if err := c.play(share, ctx, inducer, round<<8|uint64(slices.Index(Inducers, inducer))); share.Err() == nil {
-					return err
-				}
-			}
-			cut.Store(true)
-			return nil
-		})
-	}
-	err := group.Wait()
-	return !cut.Load(), err
-}
-
-func (f *findings) countMonkey() {
-	defer f.lock()()
-	f.summary.Monkeys++
 }

@@ -1,4 +1,4 @@
-package monkey_test
+package monkey
 
 import (
 	"fmt"
@@ -11,12 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // service has another beside it, which its pages link to.
-func service(t *testing.T, args ...string) monkey.Config {
+func service(t *testing.T, args ...string) Config {
 	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/" {
 			t.Errorf("a monkey has left its instance, for %s", r.URL)
@@ -25,11 +24,11 @@ func service(t *testing.T, args ...string) monkey.Config {
 	}))
 	t.Cleanup(upstream.Close)
 	text, _ := os.ReadFile("testdata/service/guide.yaml")
-	guide, err := monkey.ReadGuide(strings.NewReader(string(text)))
+	guide, err := ReadGuide(strings.NewReader(string(text)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return in("service", monkey.Config{Guide: guide, Args: append(args, "-upstream", upstream.URL), Permit: permit.Set{Connect: []string{upstream.Listener.Addr().String()}}})
+	return in("service", Config{Guide: guide, Args: append(args, "-upstream", upstream.URL), Permit: permit.Set{Connect: []string{upstream.Listener.Addr().String()}}})
 }
 
 func TestPlantedFaults(t *testing.T) {
@@ -39,16 +38,16 @@ func TestPlantedFaults(t *testing.T) {
 		t.Errorf("it has not reached %q", got)
 	}
 
-	stored, err := monkey.Read(strings.NewReader(encode(report)))
+	stored, err := Read(strings.NewReader(encode(report)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	again, err := monkey.Replay(t.Context(), service(t), stored.Crashes)
+	again, err := Replay(t.Context(), service(t), stored.Crashes)
 	if err != nil {
 		t.Fatal(err)
 	}
 	checkCrashes(t, again, "service/faults.go")
-	if mended, err := monkey.Replay(t.Context(), service(t, "-repaired"), stored.Crashes); err != nil || len(mended.Crashes)+len(mended.Warnings) > 0 {
+	if mended, err := Replay(t.Context(), service(t, "-repaired"), stored.Crashes); err != nil || len(mended.Crashes)+len(mended.Warnings) > 0 {
 		t.Errorf("the repaired service gives %v, and\n%s", err, encode(mended))
 	}
 }
@@ -60,20 +59,20 @@ func TestRepairedService(t *testing.T) {
 }
 
 func TestWrongLogin(t *testing.T) {
-	for want, login := range map[string]monkey.Login{
+	for want, login := range map[string]Login{
 		"answers with status 403":     {Page: "/login", Fields: map[string]string{"user": "bob"}},
 		"no form with the fields who": {Page: "/login", Fields: map[string]string{"who": "ann"}},
 	} {
 		config := service(t)
 		config.Guide.Login = &login
-		if _, err := monkey.Run(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Run(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
 func TestHooksOfRouters(t *testing.T) {
-	report := run(t, in("routers", monkey.Config{}))
+	report := run(t, in("routers", Config{}))
 	checkCrashes(t, report, "routers/main.go")
 	var got []string
 	for _, r := range report.Routes {
@@ -86,14 +85,14 @@ func TestHooksOfRouters(t *testing.T) {
 }
 
 func TestIdioms(t *testing.T) {
-	checkCrashes(t, run(t, in("idioms", monkey.Config{Inducers: []monkey.Inducer{monkey.Input}})), "idioms/main.go")
+	checkCrashes(t, run(t, in("idioms", Config{Inducers: []Inducer{inducerInput}})), "idioms/main.go")
 }
 
 func TestSkipHoldsForReplays(t *testing.T) {
 	config := service(t)
 	config.Guide.Skip = []string{"/report"}
-	crash := &monkey.Crash{Requests: []*monkey.Request{{Server: ":8080", Method: "GET", Path: "/report"}}}
-	if report, err := monkey.Replay(t.Context(), config, []*monkey.Crash{crash}); err != nil || len(report.Crashes) > 0 {
+	crash := &Crash{Requests: []*Request{{Server: ":8080", Method: "GET", Path: "/report"}}}
+	if report, err := Replay(t.Context(), config, []*Crash{crash}); err != nil || len(report.Crashes) > 0 {
 		t.Errorf("got %v, and %+v", err, report)
 	}
 }
@@ -101,7 +100,7 @@ func TestSkipHoldsForReplays(t *testing.T) {
 func TestHitTestRunsNoHandler(t *testing.T) {
 	for _, everyLink := range []bool{false, true} {
 		log := filepath.Join(t.TempDir(), "log")
-		config := monkey.Config{Args: []string{log}, Inducers: []monkey.Inducer{monkey.Clock}, NoHitTest: everyLink}
+		config := Config{Args: []string{log}, Inducers: []Inducer{inducerClock}, NoHitTest: everyLink}
 		config.Permit.Write = []string{filepath.Dir(log)}
 		report := run(t, in("listing", config))
 		runs, _ := os.ReadFile(log)
@@ -112,7 +111,7 @@ func TestHitTestRunsNoHandler(t *testing.T) {
 }
 
 func TestBudgetOfRequests(t *testing.T) {
-	report, err := monkey.Run(t.Context(), in("listing", monkey.Config{Args: []string{os.DevNull}, Requests: 50}))
+	report, err := Run(t.Context(), in("listing", Config{Args: []string{os.DevNull}, Requests: 50}))
 	if err != nil || report.Requests != 50 || report.Complete {
 		t.Errorf("got %v, and %+v", err, report)
 	}
@@ -120,7 +119,7 @@ func TestBudgetOfRequests(t *testing.T) {
 
 func TestHooksKeepTheProgramOnThisMachine(t *testing.T) {
 	t.Setenv("HTTP_PROXY", "http://127.0.0.1:1")
-	_, err := monkey.Run(t.Context(), in("guards", monkey.Config{}))
+	_, err := Run(t.Context(), in("guards", Config{}))
 	for _, want := range []string{
 		"exit code 3 before it served HTTP; it was not allowed to connect to host.test (--allow=host.test allows that), nor connect to text.test",
 		"tcp 127.0.0.1 udp 127.0.0.1",
@@ -136,21 +135,21 @@ func TestHooksKeepTheProgramOnThisMachine(t *testing.T) {
 }
 
 func TestProgramThatNeverServes(t *testing.T) {
-	_, err := monkey.Run(t.Context(), in("guards", monkey.Config{Args: []string{"wait"}, Startup: time.Second}))
+	_, err := Run(t.Context(), in("guards", Config{Args: []string{"wait"}, Startup: time.Second}))
 	if err == nil || !strings.Contains(err.Error(), "has not served HTTP") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestFaultsInTests(t *testing.T) {
-	config := in("library", monkey.Config{})
+	config := in("library", Config{})
 	config.Options.Test = true
 	report := run(t, config, "TestRed of example.com/subjects/library fails by itself, and is left out")
 	checkCrashes(t, report, "library/library.go")
 	if got := unreached(report); !slices.Equal(got, []string{"os.Remove"}) {
 		t.Errorf("it has not reached %q", got)
 	}
-	again, err := monkey.Replay(t.Context(), config, report.Crashes)
+	again, err := Replay(t.Context(), config, report.Crashes)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,17 +13,21 @@ import (
 //go:embed page.html
 var pageSource string
 
-var reportPage = page.Parse(pageSource, template.FuncMap{"name": func(file string) string {
-	here, _ := filepath.Abs(".")
-	return page.Visible(source.Name(here, file))
-}})
+var pageTemplate = page.Parse(pageSource, template.FuncMap{"name": displayName})
 
-// WriteHTML writes a page with the crashes, and what has been reached. It has no script, and loads nothing.
+// displayName returns the short name under which the page shows a source file.
+func displayName(file string) string {
+	workDir, _ := filepath.Abs(".")
+	return page.Visible(source.Name(workDir, file))
+}
+
+// WriteHTML writes a page that shows the crashes, and which handlers and calls were reached.
+// The page has no script, and loads nothing.
 func (r *Report) WriteHTML(w io.Writer) error {
 	view := struct {
 		*Report
 		ReachedRoutes, ReachedCalls int
 	}{Report: r}
 	view.ReachedRoutes, view.ReachedCalls = r.Reached()
-	return reportPage().Execute(w, view)
+	return pageTemplate().Execute(w, view)
 }

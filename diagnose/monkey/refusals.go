@@ -9,155 +9,192 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// This file keeps a refusal by the sandbox from being counted as a crash of the program.
+// This file keeps a crash from being counted if the sandbox may have caused it, by refusing a write,
+// a connection or a signal. To blame a refusal means to take it for such a cause.
 
-// A refusalHistory says what an instance had been refused when it crashed.
+// A refusalHistory says what the sandbox had refused an instance by the time of a crash.
 type refusalHistory struct {
-	atStartup, earlier, during []permit.Refusal // until it served, in earlier requests, and in the last request
-	route                      *Route           // of the last request
+	atStartup   []permit.Refusal // until the program served and the monkey had logged in
+	earlier     []permit.Refusal // in the requests before the last
+	lastRequest []permit.Refusal // in the request that crashed, or in the whole run of a test
+	lastRoute   *Route           // the route of the request that crashed, or nil
 }
 
-func (c refusalHistory) all() []permit.Refusal {
-	return slices.Concat(c.atStartup, c.earlier, c.during)
+// all returns the refusals, oldest first.
+func (h refusalHistory) all() []permit.Refusal {
+	return slices.Concat(h.atStartup, h.earlier, h.lastRequest)
 }
 
-// few returns the latest refusals, one for each flag. A replay takes any other refusal for a new one.
-func (c refusalHistory) few() (few []permit.Refusal) {
-	const most = 40
-	for _, r := range slices.Backward(c.all()) {
-		if len(few) < most && !slices.ContainsFunc(few, func(f permit.Refusal) bool { return f.Flag == r.Flag }) {
-			few = append(few, r)
+// maxStoredRefusals is how many refusals are stored with a crash.
+const maxStoredRefusals = 40
+
+// latest returns the refusals to store with a crash: the latest for each flag, newest first.
+// A replay takes a refusal with any other flag for a new obstacle.
+func (h refusalHistory) latest() []permit.Refusal {
+	var latest []permit.Refusal
+	for _, refusal := range slices.Backward(h.all()) {
+		if len(latest) < maxStoredRefusals && !hasFlag(latest, refusal.Flag) {
+			latest = append(latest, refusal)
 		}
 	}
-	return few
+	return latest
 }
 
-// noteRefusals takes the refusals since the last request. An instance serves one monkey,
-// which sends one request at a time, so they belong to the transaction that has just ended.
-func (in *instance) noteRefusals(request *Request, t *transaction) {
+// hasFlag reports whether the given command-line flag would allow one of the refused actions.
+func hasFlag(refusals []permit.Refusal, flag string) bool {
+	return slices.ContainsFunc(refusals, func(r permit.Refusal) bool { return r.Flag == flag })
+}
+
+// refusalEvidence is what the monkeys of a campaign have learnt about refusals. It is safe for concurrent use.
+type refusalEvidence struct {
+	survived syncSet[routeRefusal] // the refusals that a route has met without crashing
+
+	// These have crashed with no fault, in an instance that was refused a connection at start-up.
+	brokenHandlers syncSet[string] // by handlerKey
+	brokenBuckets  syncSet[string] // by Crash.ID
+
+	uncounted syncSet[string] // the crashes for which a refusal has been blamed, by uncountedKey
+	warnedOf  syncSet[string] // the ids of those crashes
+}
+
+// A routeRefusal is a refused action in a request to a route.
+type routeRefusal struct{ routeID, action string }
+
+// uncountedKey is the same for the crashes that are put down to a refusal along with the given crash.
+// The bucket alone would not do: the same line may crash for a reason of its own with other callers,
+// on another route, or after other refusals.
+func uncountedKey(crash *Crash) string {
+	var flags []string
+	for _, refusal := range crash.refusalHistory.lastRequest {
+		flags = append(flags, refusal.Flag)
+	}
+	return fmt.Sprint(crash.ID, crash.Stack, crash.refusalHistory.lastRoute.id(), slices.Compact(flags))
+}
+
+// recordStartupRefusals assigns all refusals so far to the start-up, including any in the login's requests.
+func (in *instance) recordStartupRefusals() {
+	in.refusalsSeen = in.box.RefusalCount()
+	in.refusedAtStartup = in.box.Refusals()
+	in.refusedEarlier = nil
+}
+
+// recordRefusals assigns the refusals since the previous request to the transaction t of r, which has just ended.
+// That is right because an instance has only one client, which waits for each transaction to end.
+func (in *instance) recordRefusals(r *Request, t *transaction) {
 	count := in.box.RefusalCount()
-	during := in.box.RefusalsSince(in.refusalCount)
-	in.refusalCount = count
+	refusals := in.box.RefusalsSince(in.refusalsSeen)
+	in.refusalsSeen = count
 	if t.crash != nil {
-		t.crash.refused = refusalHistory{in.refusedAtStartup, in.refusedEarlier, during, t.route}
+		t.crash.refusalHistory = refusalHistory{
+			atStartup:   in.refusedAtStartup,
+			earlier:     in.refusedEarlier,
+			lastRequest: refusals,
+			lastRoute:   t.route,
+		}
 		return
 	}
-	in.noteBlocked(request, t, during)
-	for _, r := range during {
-		in.spend(survived(t.route, r))
-		if !slices.ContainsFunc(in.refusedEarlier, func(e permit.Refusal) bool { return e.Flag == r.Flag }) {
-			in.refusedEarlier = append(slices.Clip(in.refusedEarlier), r)
+	f := in.campaign.findings
+	f.recordBlockages(r, t, refusals)
+	for _, refusal := range refusals {
+		f.refusalEvidence.survived.add(routeRefusal{t.route.id(), refusal.String()})
+		if !hasFlag(in.refusedEarlier, refusal.Flag) {
+			in.refusedEarlier = append(slices.Clip(in.refusedEarlier), refusal)
 		}
 	}
 }
 
-// survived names the fact that a route has been refused something, and has not crashed.
-func survived(route *Route, r permit.Refusal) string { return fmt.Sprint("survived ", route.id(), r) }
-
-// uncountedKey names the fact that a crash has been put down to a refusal. The same line
-// may crash for a reason of its own with other callers, on another route, or after other refusals.
-func uncountedKey(crash *Crash) string {
-	flags := make([]string, len(crash.refused.during))
-	for i, r := range crash.refused.during {
-		flags[i] = r.Flag
-	}
-	return fmt.Sprint("uncounted ", crash.ID, crash.Stack, crash.refused.route.id(), slices.Compact(flags))
-}
-
-// blame returns the refusals that may have caused a crash of a service, or none if the crash is to be counted.
+// blameRefusals returns the refusals that may have caused a crash of a service, or nil if the crash counts.
 //
-// A refused connection or signal cannot be made to seem to succeed, so it is blamed unless there is evidence
-// that it is harmless. For a refusal in the last request, the evidence is that the route has met it before without
-// crashing, or that it is among the harmless ones, which a stored crash has listed. Earlier requests have no such evidence.
-func (c *campaign) blame(ctx context.Context, crash *Crash, harmless []permit.Refusal) []permit.Refusal {
-	at := crash.refused
-	suspects := slices.DeleteFunc(permit.Without(at.during, harmless), func(r permit.Refusal) bool { return c.isSpent(survived(at.route, r)) })
-	suspects = permit.OfKind(append(suspects, at.earlier...), permit.Connect, permit.Signal)
-	if len(suspects) == 0 {
-		suspects = c.blameStartup(crash)
-	}
-	if len(suspects) > 0 {
-		return suspects
-	}
-	return c.blameWrites(crash, func(c *campaign) (*Crash, error) {
-		s, err := c.openSession(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer s.close()
-		again, _, err := s.repeat(ctx, crash.Requests)
-		return again, err
+// A refused connection or signal cannot be made to seem to succeed, so it is blamed unless there is evidence that
+// it is harmless. For a refusal in the last request, the evidence is that the route has survived it before,
+// or that it is in harmless, which has the refusals of a stored crash. A refusal in an earlier request
+// may have left broken data behind, and is always blamed.
+func (c *campaign) blameRefusals(ctx context.Context, crash *Crash, harmless []permit.Refusal) []permit.Refusal {
+	history := crash.refusalHistory
+	evidence := &c.findings.refusalEvidence
+	suspects := slices.DeleteFunc(permit.Without(history.lastRequest, harmless), func(r permit.Refusal) bool {
+		return evidence.survived.has(routeRefusal{history.lastRoute.id(), r.String()})
 	})
+	suspects = append(suspects, history.earlier...)
+	if blamed := permit.OfKind(suspects, permit.Connect, permit.Signal); len(blamed) > 0 {
+		return blamed
+	}
+	if blamed := evidence.blameStartup(crash); len(blamed) > 0 {
+		return blamed
+	}
+	return c.blameWrites(crash, func(c *campaign) (*Crash, error) { return c.sendToNewInstance(ctx, crash.Requests) })
 }
 
 // blameStartup returns the connections that were refused at start-up, if the crash may come from the lack of one.
-// A service that logs the error and serves anyway then crashes with no fault. Once that
-// has happened, the crashes of the same handler or bucket prove nothing with a fault either.
-func (c *campaign) blameStartup(crash *Crash) []permit.Refusal {
-	connections := permit.OfKind(crash.refused.atStartup, permit.Connect)
+//
+// A service that logs such an error and serves anyway will crash with no fault. Once that has happened,
+// the crashes of the same handler or bucket prove nothing, even if they come with a fault.
+func (e *refusalEvidence) blameStartup(crash *Crash) []permit.Refusal {
+	connections := permit.OfKind(crash.refusalHistory.atStartup, permit.Connect)
 	if len(connections) == 0 {
 		return nil
 	}
-	handler := "crashes with no fault " + handlerOf(crash.Requests[len(crash.Requests)-1], crash.refused.route)
-	bucket := "comes with no fault " + crash.ID
+	handler := handlerKey(crash.Requests[len(crash.Requests)-1], crash.refusalHistory.lastRoute)
 	if crash.Cause == nil {
-		c.spend(handler)
-		c.spend(bucket)
+		e.brokenHandlers.add(handler)
+		e.brokenBuckets.add(crash.ID)
 	}
-	if c.isSpent(handler) || c.isSpent(bucket) {
+	if e.brokenHandlers.has(handler) || e.brokenBuckets.has(crash.ID) {
 		return connections
 	}
 	return nil
 }
 
-// blameRounds is how often a crash has to go and to come back with the refused writes. A race does so in one round by chance.
+// blameRounds is how many times a crash has to go away and come back with the refused writes before they are
+// blamed. A race could do so once by chance.
 const blameRounds = 3
 
-// blameWrites returns the refused writes if a crash comes with their errors, and is gone when they seem to succeed.
-// It returns none if that cannot be shown. The function repeat does what has led to the crash, in a new process of a campaign.
-func (c *campaign) blameWrites(crash *Crash, repeat func(*campaign) (*Crash, error)) []permit.Refusal {
-	writes := permit.OfKind(crash.refused.all(), permit.Write)
+// blameWrites returns the refused writes, latest first, if the crash comes when they fail and does not come
+// when they seem to succeed. It returns nil if that cannot be shown.
+//
+// reproduce must repeat what has led to the crash, in a new process of the campaign that it is given.
+func (c *campaign) blameWrites(crash *Crash, reproduce func(*campaign) (*Crash, error)) []permit.Refusal {
+	writes := permit.OfKind(crash.refusalHistory.all(), permit.Write)
 	if len(writes) == 0 {
 		return nil
 	}
 	pretending := *c
-	pretending.pretend = true
+	pretending.pretendWrites = true
 	for range blameRounds {
-		again, err := repeat(&pretending)
+		again, err := reproduce(&pretending)
 		if err != nil {
 			return nil
 		}
 		if crash.sharesBucket(again) {
-			// In a helper that panics on any error, the first message may have been about the refusal.
-			crash.Message, crash.Stack = again.Message, again.Stack
+			// In a function that panics on any error, the first message and stack may have been about the refusal.
+			crash.Message = again.Message
+			crash.Stack = again.Stack
 			return nil
 		}
-		again, err = repeat(c)
+		again, err = reproduce(c)
 		if err != nil || !crash.sharesBucket(again) {
 			return nil
 		}
 	}
-	slices.Reverse(writes) // the latest is the likeliest
+	slices.Reverse(writes) // the latest write is the likeliest cause
 	return writes
 }
 
-func (c *Crash) sharesBucket(other *Crash) bool { return other != nil && other.ID == c.ID }
-
-// warnUncounted warns of a crash that is not counted. The code behind the refusal has not been tried, so the run cannot pass.
-func (f *findings) warnUncounted(crash *Crash, refusals []permit.Refusal) {
-	_, again := f.spent.LoadOrStore("warned "+crash.ID, true)
-	if !again {
-		f.abort("the %s at %s:%d is not counted as a crash, since it came after %s", crash.Kind, crash.File, crash.Line, permit.Describe(refusals))
+// warnUncounted warns, once for each bucket, of a crash that is not counted because of the blamed refusals.
+// The code behind the refusals has not been tried, so the run cannot pass.
+func (f *findings) warnUncounted(crash *Crash, blamed []permit.Refusal) {
+	isNew := f.refusalEvidence.warnedOf.add(crash.ID)
+	if isNew {
+		f.abort("the %s at %s:%d is not counted as a crash, since it came after %s",
+			crash.Kind, crash.File, crash.Line, permit.Describe(blamed))
 	}
 }
 
-// refusedHosts returns the hosts and the sockets in some refusals, sorted.
-func refusedHosts(refusals []permit.Refusal) (hosts []string) {
-	for _, r := range refusals {
-		if r.Kind != permit.Connect {
-			continue
-		}
-		host := r.Target
+// refusedHosts returns the sorted hosts and sockets of the refused connections. An IP address loses its port.
+func refusedHosts(refusals []permit.Refusal) []string {
+	var hosts []string
+	for _, refusal := range permit.OfKind(refusals, permit.Connect) {
+		host := refusal.Target
 		if address, err := netip.ParseAddrPort(host); err == nil {
 			host = address.Addr().String()
 		}
@@ -165,12 +202,4 @@ func refusedHosts(refusals []permit.Refusal) (hosts []string) {
 	}
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
-}
-
-// hint returns the end of a message about a failure, which names what the instance has been refused.
-func (in *instance) hint() string {
-	if refusals := in.box.Refusals(); len(refusals) > 0 {
-		return "; " + permit.Describe(refusals)
-	}
-	return ""
 }

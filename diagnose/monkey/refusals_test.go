@@ -1,4 +1,4 @@
-package monkey_test
+package monkey
 
 import (
 	"path/filepath"
@@ -6,18 +6,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
 // refusedService returns the settings for testdata/refused, with some of its handlers.
-func refusedService(routes string, args ...string) monkey.Config {
-	return in("refused", monkey.Config{Args: append(args, "-routes", routes), Inducers: exploreOnly, Budget: 10 * monkey.DefaultBudget})
+func refusedService(routes string, args ...string) Config {
+	return in("refused", Config{Args: append(args, "-routes", routes), Inducers: exploreOnly, Budget: 10 * DefaultBudget})
 }
 
-func mustRun(t *testing.T, config monkey.Config) *monkey.Report {
+func mustRun(t *testing.T, config Config) *Report {
 	t.Helper()
-	report, err := monkey.Run(t.Context(), config)
+	report, err := Run(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,13 +24,13 @@ func mustRun(t *testing.T, config monkey.Config) *monkey.Report {
 }
 
 // mustReplay replays the crashes of a report as they are stored.
-func mustReplay(t *testing.T, config monkey.Config, found *monkey.Report) *monkey.Report {
+func mustReplay(t *testing.T, config Config, found *Report) *Report {
 	t.Helper()
-	stored, err := monkey.Read(strings.NewReader(encode(found)))
+	stored, err := Read(strings.NewReader(encode(found)))
 	if err != nil || len(stored.Crashes) == 0 {
 		t.Fatalf("there is nothing to replay: %v\n%s", err, encode(found))
 	}
-	report, err := monkey.Replay(t.Context(), config, stored.Crashes)
+	report, err := Replay(t.Context(), config, stored.Crashes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +38,7 @@ func mustReplay(t *testing.T, config monkey.Config, found *monkey.Report) *monke
 }
 
 // checkCannotTell checks that a report leads to exit code 2, and that a warning names a flag.
-func checkCannotTell(t *testing.T, report *monkey.Report, flag string) {
+func checkCannotTell(t *testing.T, report *Report, flag string) {
 	t.Helper()
 	named := slices.ContainsFunc(report.Warnings, func(warning string) bool { return strings.Contains(warning, flag) })
 	if len(report.Crashes) > 0 || !report.Aborted || !named {
@@ -54,7 +53,7 @@ func TestReplayThatIsRefusedCannotTell(t *testing.T) {
 			config := refusedService(route, "-database", address)
 			if route == "stock" {
 				config = refusedService(route, "-server", address)
-				config.Inducers = []monkey.Inducer{monkey.Files}
+				config.Inducers = []Inducer{inducerFile}
 			}
 			allowed := config
 			allowed.Permit.Connect = []string{address}
@@ -66,7 +65,7 @@ func TestReplayThatIsRefusedCannotTell(t *testing.T) {
 func TestReplayOfATestThatIsRefusedCannotTell(t *testing.T) {
 	address, _ := database(t)
 	t.Setenv("DATABASE", address)
-	config := in("dialer", monkey.Config{Inducers: []monkey.Inducer{monkey.Files}})
+	config := in("dialer", Config{Inducers: []Inducer{inducerFile}})
 	config.Options.Test = true
 	allowed := config
 	allowed.Permit.Connect = []string{address}
@@ -79,7 +78,7 @@ func TestReplayOfATestThatIsRefusedCannotTell(t *testing.T) {
 func TestHarmlessRefusalsLetAMendedCrashPass(t *testing.T) {
 	address, _ := database(t)
 	config := refusedService("size", "-server", address, "-log", filepath.Join(precious(t), "log"))
-	config.Inducers = []monkey.Inducer{monkey.Files}
+	config.Inducers = []Inducer{inducerFile}
 	found := mustRun(t, config)
 	if again := mustReplay(t, config, found); len(again.Crashes) != 1 || again.Aborted {
 		t.Error(encode(again))
@@ -112,7 +111,7 @@ func TestHarmlessWriteHidesNoCrashOfATest(t *testing.T) {
 	address, _ := database(t)
 	t.Setenv("DATABASE", address)
 	t.Setenv("ERROR_LOG", filepath.Join(precious(t), "log"))
-	config := in("dialer", monkey.Config{Inducers: []monkey.Inducer{monkey.Files}})
+	config := in("dialer", Config{Inducers: []Inducer{inducerFile}})
 	config.Options.Test, config.Permit.Connect = true, []string{address}
 	if report := mustRun(t, config); len(report.Crashes) != 1 || len(report.Crashes[0].Refusals) != 1 {
 		t.Error(encode(report))
@@ -128,7 +127,7 @@ func TestConnectionRefusedAtStartupIsNoCrash(t *testing.T) {
 
 func TestRefusalHidesNoCrashAtTheSameLine(t *testing.T) {
 	config := refusedService("save,check", "-log", filepath.Join(precious(t), "log"))
-	config.Inducers = []monkey.Inducer{monkey.None, monkey.Input, monkey.Clock}
+	config.Inducers = []Inducer{inducerNone, inducerInput, inducerClock}
 	report := mustRun(t, config)
 	if len(report.Crashes) != 1 || report.Crashes[0].Requests[0].Path != "/check" {
 		t.Error(encode(report))

@@ -3,19 +3,22 @@ package monkey
 import (
 	"context"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// Replay builds the program as it is now, and does what has led to each of some crashes, in a new process.
-// It reports those that come, which may be others.
+// Replay builds the program from its current source, and repeats what has led to each crash, in a new process.
+// It reports the crashes that happen, which may differ from the given ones.
+//
+// The first crash decides whether a service or tests are built. Replay changes the faults of the given crashes
+// if edits have moved their calls.
 func Replay(ctx context.Context, config Config, crashes []*Crash) (*Report, error) {
 	if len(crashes) > 0 && crashes[0].Test != "" {
-		config.Options.Test, config.Patterns = true, nil
+		config.Options.Test = true
+		config.Patterns = nil
 		for _, crash := range crashes {
 			config.Patterns = append(config.Patterns, crash.Package)
 		}
@@ -25,189 +28,142 @@ func Replay(ctx context.Context, config Config, crashes []*Crash) (*Report, erro
 		return nil, err
 	}
 	defer c.sandbox.Close()
-	replay, remove, err := c.prepareReplay(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer remove()
-	for _, old := range crashes {
-		result, err := replay(old)
+	if config.Options.Test {
+		packages, removeBinaries, err := c.buildTests(ctx)
 		if err != nil {
 			return nil, err
 		}
-		c.summary.Requests += max(len(old.Requests), 1)
-		switch crash, unknown := result.crash, permit.Without(result.refusals, old.Refusals); {
-		case len(result.blamed) > 0:
-			c.warnUncounted(crash, result.blamed)
-		case crash == nil && len(unknown) > 0:
-			c.abort("crash %s may not be mended: in its replay %s", old.ID, permit.Describe(unknown))
-		case crash != nil && c.claim(crash):
-			crash.Replays = true
-			c.keep(crash)
-		}
-		for _, fault := range result.idle {
-			c.warn("the fault %v has found no call to strike, so crash %s may not be mended", fault, old.ID)
-		}
+		defer removeBinaries()
+		return c.replayAll(crashes, func(stored *Crash) (outcome, error) { return replayTest(ctx, packages, stored) })
 	}
-	c.summary.Monkeys, c.summary.Complete = len(crashes), true
-	r := c.report()
-	r.Routes, r.Calls, r.Replayed = nil, nil, true
-	return r, nil
+	if err := c.build(ctx); err != nil {
+		return nil, err
+	}
+	defer c.binary.Close()
+	return c.replayAll(crashes, func(stored *Crash) (outcome, error) { return c.replayRequests(ctx, stored) })
 }
 
 // An outcome is what one process has done, given a sequence of requests or a test with a fault.
 type outcome struct {
-	crash    *Crash   // nil if there is none
-	idle     []*Fault // those that have not struck
-	refusals []permit.Refusal
-	blamed   []permit.Refusal // in a replay, the refusals that may have caused the crash
+	crash        *Crash           // nil if the process has not crashed
+	missedFaults []*Fault         // the faults that have found no call to strike
+	refusals     []permit.Refusal // all that the sandbox has refused the process
+	blamed       []permit.Refusal // in a replay, the refusals that may have caused the crash
 }
 
-func (c *campaign) prepareReplay(ctx context.Context) (replay func(*Crash) (outcome, error), remove func(), _ error) {
-	if !c.Options.Test {
-		remove, err := c.build(ctx)
-		return func(old *Crash) (outcome, error) { return c.replayRequests(ctx, old) }, remove, err
+// replayAll calls replay for each stored crash, and reports the outcomes.
+func (c *campaign) replayAll(crashes []*Crash, replay func(stored *Crash) (outcome, error)) (*Report, error) {
+	f := c.findings
+	for _, stored := range crashes {
+		result, err := replay(stored)
+		if err != nil {
+			return nil, err
+		}
+		f.summary.Requests += max(len(stored.Requests), 1)
+		f.recordReplay(stored, result)
 	}
-	packages, remove, err := c.buildTests(ctx)
-	return func(old *Crash) (outcome, error) {
-		i := slices.IndexFunc(packages, func(t *test) bool { return t.pkg.Pattern == old.Package })
-		if i < 0 {
-			return outcome{}, fmt.Errorf("there are no tests in %s; replay it in the folder where it was found", old.Package)
-		}
-		t := *packages[i]
-		t.name = old.Test
-		t.expect(old)
-		if err := t.observe(ctx); err != nil {
-			return outcome{}, err
-		}
-		result, err := t.suffer(ctx, old.Cause)
-		if result.crash != nil {
-			result.blamed = t.blameTest(ctx, result.crash)
-		}
-		return result, err
-	}, remove, err
+	f.summary.Monkeys = len(crashes)
+	f.summary.Complete = true
+	f.summary.Replayed = true
+	report := c.report()
+	// A replay does not explore, so what it has not reached means nothing.
+	report.Routes = nil
+	report.Calls = nil
+	return report, nil
 }
 
-func (c *campaign) replayRequests(ctx context.Context, old *Crash) (outcome, error) {
-	c.expect(old)
+// recordReplay adds the outcome of replaying a stored crash to the findings.
+// It warns if the crash may be absent for another reason than a fix.
+func (f *findings) recordReplay(stored *Crash, result outcome) {
+	switch {
+	case len(result.blamed) > 0:
+		f.warnUncounted(result.crash, result.blamed)
+	case result.crash != nil:
+		claimed := f.claim(result.crash)
+		if claimed {
+			result.crash.Reproduced = true
+			f.keep(result.crash)
+		}
+	default:
+		if newRefusals := permit.Without(result.refusals, stored.Refusals); len(newRefusals) > 0 {
+			f.abort("crash %s may not be mended: in its replay %s", stored.ID, permit.Describe(newRefusals))
+		}
+	}
+	for _, fault := range result.missedFaults {
+		f.warn("the fault %v has found no call to strike, so crash %s may not be mended", fault, stored.ID)
+	}
+}
+
+// replayTest runs the test of a stored crash, first with no fault and then with the crash's fault.
+func replayTest(ctx context.Context, packages []*testPackage, stored *Crash) (outcome, error) {
+	i := slices.IndexFunc(packages, func(p *testPackage) bool { return p.binary.Pattern == stored.Package })
+	if i < 0 {
+		return outcome{}, fmt.Errorf("there are no tests in %s; replay it in the folder where it was found", stored.Package)
+	}
+	t := &test{pkg: packages[i], name: stored.Test}
+	t.pkg.campaign.prepareReplay(stored)
+	if err := t.runBaseline(ctx); err != nil {
+		return outcome{}, err
+	}
+	result, err := t.runWithFault(ctx, stored.Cause)
+	if result.crash != nil {
+		result.blamed = t.blameRefusals(ctx, result.crash)
+	}
+	return result, err
+}
+
+// replayRequests sends the requests of a stored crash to a new instance.
+func (c *campaign) replayRequests(ctx context.Context, stored *Crash) (outcome, error) {
+	c.prepareReplay(stored)
 	s, err := c.openSession(ctx)
 	if err != nil {
 		return outcome{}, err
 	}
-	crash, idle, err := s.repeat(ctx, old.Requests)
-	result := outcome{crash: crash, idle: idle, refusals: s.box.Refusals()}
+	crash, missed, err := s.sendUntilCrash(ctx, stored.Requests)
+	result := outcome{crash: crash, missedFaults: missed, refusals: s.instance.box.Refusals()}
 	s.close()
 	if crash == nil {
 		return result, err
 	}
-	crash.Cause = old.Cause
-	if crash.ID != old.ID { // A replay has not explored, so it cannot know which handlers need a server that is now refused.
-		result.blamed = permit.OfKind(permit.Without(crash.refused.atStartup, old.Refusals), permit.Connect)
+	crash.Cause = stored.Cause
+	if crash.ID != stored.ID {
+		// A replay has not explored, so it cannot know which handlers need a server that was refused at start-up.
+		// It blames any such server that the stored crash does not list.
+		newAtStartup := permit.Without(crash.refusalHistory.atStartup, stored.Refusals)
+		result.blamed = permit.OfKind(newAtStartup, permit.Connect)
 	}
 	if len(result.blamed) == 0 {
-		result.blamed = c.blame(ctx, crash, old.Refusals)
+		result.blamed = c.blameRefusals(ctx, crash, stored.Refusals)
 	}
 	return result, nil
 }
 
-// expect has new instances wait for the servers of a crash, and follows its calls to where edits have moved them.
-func (c *campaign) expect(crash *Crash) {
-	c.relocate(crash.Cause)
-	for _, r := range crash.Requests {
-		c.noteServer(r.Server, false)
+// prepareReplay makes new instances wait for the servers that a stored crash needs,
+// and aims the crash's faults at the current source.
+func (c *campaign) prepareReplay(stored *Crash) {
+	c.relocate(stored.Cause)
+	for _, r := range stored.Requests {
+		c.findings.addServer(r.Server, false) // the instance will say whether the server uses TLS
 		c.relocate(r.Fault)
 	}
 }
 
-func (c *campaign) relocate(f *Fault) {
-	if f == nil || f.Expr == "" {
+// relocate follows a fault's call to where edits have moved it: to the nearest call with the same source text,
+// in a file with the same base name. If there is no such call, or the fault is nil, nothing changes.
+func (c *campaign) relocate(fault *Fault) {
+	if fault == nil || fault.Expr == "" {
 		return
 	}
-	old, distance := *f, -1
-	for _, p := range c.binary.Table.Packages() {
-		for _, call := range p.Calls {
-			d := max(call.FrameLine-old.Line, old.Line-call.FrameLine)
-			if call.Expr == old.Expr && path.Base(call.FrameFile) == path.Base(old.File) && (distance < 0 || d < distance) {
-				f.File, f.Line, distance = call.FrameFile, call.FrameLine, d
+	stored := *fault
+	nearest := math.MaxInt
+	for _, pkg := range c.binary.Table.Packages() {
+		for _, call := range pkg.Calls {
+			distance := max(call.FrameLine-stored.Line, stored.Line-call.FrameLine)
+			if call.Expr == stored.Expr && path.Base(call.FrameFile) == path.Base(stored.File) && distance < nearest {
+				fault.File = call.FrameFile
+				fault.Line = call.FrameLine
+				nearest = distance
 			}
 		}
 	}
-}
-
-// A Stage replays a crash on a process that the caller starts, as in a debugger.
-type Stage struct {
-	// These say how to start it.
-	Package string
-	Options instrument.Options
-	Args    []string
-	Env     []string // with which it enters its sandbox
-
-	session *session
-	crash   *Crash
-}
-
-// NewStage builds the program for a debugger, whose own build then has nothing to do.
-func NewStage(ctx context.Context, config Config, crash *Crash) (_ *Stage, err error) {
-	if crash.Test != "" {
-		config.Options.Test, config.Patterns = true, []string{crash.Package}
-	}
-	c, err := newCampaign(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			c.sandbox.Close()
-		}
-	}()
-	c.Options.Optimize = false
-	remove, err := c.build(ctx)
-	if err != nil {
-		return nil, err
-	}
-	in, err := c.newInstance()
-	if err != nil {
-		remove()
-		return nil, err
-	}
-	c.expect(crash)
-	s := &Stage{Package: append(slices.Clip(c.Patterns), "")[0], Options: c.Options, Args: c.Args, session: newSession(in), crash: crash}
-	dir, env := c.Options.Dir, in.environ()
-	if crash.Test != "" {
-		dir = c.binary.PackageDir
-		s.Args = append(slices.Clip(s.Args), "-test.run=^"+crash.Test+"$")
-		env = append(env, agent.OrderVariable+"="+crash.Cause.order(1))
-	}
-	if s.Env, err = in.box.PrepareForDebugger(dir); err != nil {
-		s.Close()
-		return nil, err
-	}
-	s.Env = append(s.Env, env...)
-	return s, nil
-}
-
-// Play waits for the process to listen, and sends the requests. It has no time limit, and returns when ctx ends.
-func (s *Stage) Play(ctx context.Context) (err error) {
-	if s.crash.Test == "" {
-		if err = s.session.enter(ctx); err == nil {
-			_, _, err = s.session.repeat(ctx, s.crash.Requests)
-		}
-	}
-	if err == nil { // the process would stop if its pipe were full
-		err = s.session.await(ctx, forever, func() bool { return false })
-	}
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
-}
-
-// Refusals returns what the sandbox has kept the process from.
-func (s *Stage) Refusals() []permit.Refusal { return s.session.sandbox.Refusals() }
-
-// Close removes the binary and the sandbox. Play must have returned.
-func (s *Stage) Close() {
-	s.session.close()
-	s.session.binary.Close()
-	s.session.sandbox.Close()
 }

@@ -1,116 +1,129 @@
 package monkey
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// A Report has what the monkeys have found, and where they have been.
+// A Report says which crashes the monkeys have found, and which parts of the program they have reached.
+// Its crashes, routes and calls are sorted by file and line. The JSON tags of its parts are a stored format.
 type Report struct {
 	Seed     int64
-	Crashes  []*Crash // in the order of the source, as are the next two
+	Crashes  []*Crash
 	Routes   []*Route
 	Calls    []*Call
-	Refusals []permit.Refusal // what the sandbox has kept the program from
+	Refusals []permit.Refusal // what the sandbox has kept the program from doing
 	Warnings []string
 	Summary
 }
 
-// A Summary says how much has been done.
+// A Summary says how much a run or a replay has done.
 type Summary struct {
-	Monkeys  int      `json:"monkeys"`  // or with tests, how many of those have passed
-	Requests int      `json:"requests"` // or how often one has run with a fault
-	Seconds  float64  `json:"seconds"`
-	Tests    bool     `json:"tests,omitempty"`
-	Replayed bool     `json:"replayed,omitempty"` // it has only repeated what led to some crashes
-	Complete bool     `json:"complete"`           // it has ended before its budget
-	Aborted  bool     `json:"aborted,omitempty"`  // the program could not be started or logged in to again, or a refusal may hide a crash; a warning says why
-	Refused  []string `json:"refused,omitempty"`  // the hosts that the program was kept from
+	// Monkeys counts the monkeys that have run. With Tests it counts the tests that pass with no fault,
+	// and with Replayed the crashes that were replayed.
+	Monkeys int `json:"monkeys"`
+	// Requests counts the requests that were sent. With Tests it counts the runs of a test with a fault.
+	Requests int     `json:"requests"`
+	Seconds  float64 `json:"seconds"`
 
-	// Unreached has the servers on which no request has come to a handler, as in [Request.Server].
-	Unreached []string `json:"unreached,omitempty"`
+	Tests    bool `json:"tests,omitempty"`    // the faults were induced in tests
+	Replayed bool `json:"replayed,omitempty"` // the report comes from [Replay]
+	Complete bool `json:"complete"`           // the run ended by itself, before its budget was spent
+
+	// Aborted says that the absence of a crash proves nothing: the program could not be started or logged in
+	// to again, or a refusal may hide a crash. A warning gives the reason.
+	Aborted bool `json:"aborted,omitempty"`
+
+	// RefusedHosts lists the hosts and sockets that the sandbox did not let the program connect to.
+	RefusedHosts []string `json:"refused,omitempty"`
+	// UnreachedServers lists the servers on which no request has come to a handler, named as in [Request.Server].
+	UnreachedServers []string `json:"unreached,omitempty"`
 }
 
-// A Kind is one of crash.
-type Kind string
+// A CrashKind says how a program has crashed.
+type CrashKind string
 
-// The kinds.
+// These are the kinds of crash.
 const (
-	Panic Kind = "panic"
-	Fatal Kind = "fatal" // an error of the runtime
-	Exit  Kind = "exit"
-	Hang  Kind = "hang"
+	Panic CrashKind = "panic"
+	Fatal CrashKind = "fatal" // a fatal error of the runtime, or a data race
+	Exit  CrashKind = "exit"
+	Hang  CrashKind = "hang"
 )
 
-// A Crash stands for all of one kind with the same first frame in scope.
+// A Crash is one crash of the program. In a report it stands for its whole bucket:
+// all crashes of the same kind whose innermost frame in scope is the same.
 type Crash struct {
-	ID       string        `json:"id"`
-	Kind     Kind          `json:"kind"`
-	Message  string        `json:"message"`
+	ID      string    `json:"id"` // identifies the bucket, also across runs
+	Kind    CrashKind `json:"kind"`
+	Message string    `json:"message"`
+
+	// Function, File and Line give the innermost frame in scope, or else the innermost frame of Stack.
 	Function string        `json:"function"`
 	File     string        `json:"file"`
 	Line     int           `json:"line"`
 	Stack    []match.Frame `json:"stack"`
-	Count    int           `json:"count"`
-	Cause    *Fault        `json:"cause,omitempty"` // nil if it needs none
 
-	// It has either the shortest sequence that was found, or a test.
+	Count int    `json:"count"`           // how many crashes have fallen into the bucket
+	Cause *Fault `json:"cause,omitempty"` // nil if the crash needs no fault
+
+	// A crash of a service has the shortest sequence of requests that was found for it, and the same as
+	// shell commands. A crash in a test has the package's pattern and the test's name instead.
 	Requests []*Request `json:"requests,omitempty"`
 	Curl     []string   `json:"curl,omitempty"`
 	Package  string     `json:"package,omitempty"`
 	Test     string     `json:"test,omitempty"`
 
-	// Refusals are what the program had been refused before. The crash is counted because they do not seem to cause it.
+	// Refusals lists what the sandbox had refused before the crash. They do not seem to be its cause.
 	Refusals []permit.Refusal `json:"refusals,omitempty"`
 
-	Replays bool   `json:"replays"`          // it has come again, in a new process
-	Replay  string `json:"replay,omitempty"` // a command for that
+	Reproduced    bool   `json:"replays"`          // the crash has happened again in a new process
+	ReplayCommand string `json:"replay,omitempty"` // the command line that replays the crash; the caller sets it
 
-	refused refusalHistory
+	refusalHistory refusalHistory
 }
 
-// Fault returns the kind of its cause.
-func (c *Crash) Fault() agent.Fault {
+// faultKind returns the kind of the fault that causes the crash.
+func (c *Crash) faultKind() agent.Fault {
 	if c.Cause == nil {
 		return agent.NoFault
 	}
 	return c.Cause.Kind
 }
 
-// A Route is a pattern with a handler. One that only leads to another router is none.
+// A Route is a pattern that the program has registered with a router.
+// A report lists only the routes that lead to a handler, and not those that lead to another router.
 type Route struct {
-	Pattern  string  `json:"pattern"`
-	File     string  `json:"file"` // where it is registered
-	Line     int     `json:"line"`
-	Reached  bool    `json:"reached"`
-	Statuses []int   `json:"statuses,omitempty"` // of its replies, with no fault
-	After    float64 `json:"after,omitempty"`    // how many seconds the monkeys have taken to reach it
+	Pattern string `json:"pattern"`
+	File    string `json:"file"` // File and Line say where the route is registered
+	Line    int    `json:"line"`
 
-	router  string
-	foreign bool // no code in scope has registered it
-	mount   bool
+	Reached      bool    `json:"reached"`
+	Statuses     []int   `json:"statuses,omitempty"` // the statuses of its replies to requests with no fault
+	ReachedAfter float64 `json:"after,omitempty"`    // how many seconds into the run it was first reached
+
+	router     string // the name of its router
+	outOfScope bool   // no code in scope has registered it, as with the routes of net/http/pprof
+	isMount    bool   // it has led to another router
 }
 
-// id returns "" for nil.
-func (r *Route) id() string {
-	if r == nil {
-		return ""
-	}
-	return r.router + " " + r.Pattern
-}
-
-// A Call is one from the scope to the outside.
+// A Call is a call from code in scope to something outside the program, which a fault can strike.
 type Call struct {
-	Medium  string        `json:"medium"` // database, web, network, file or clock
+	Backend string        `json:"medium"` // "database", "web", "network", "file" or "clock"
 	File    string        `json:"file"`
 	Line    int           `json:"line"`
-	Expr    string        `json:"expr"`
+	Expr    string        `json:"expr"` // the call's source text
 	Reached bool          `json:"reached"`
-	Faults  []agent.Fault `json:"faults,omitempty"` // those that have struck it
+	Faults  []agent.Fault `json:"faults,omitempty"` // the faults that have struck the call
 }
 
-// Reached counts the routes and the calls that are.
+// Reached returns how many of the report's routes and calls were reached.
 func (r *Report) Reached() (routes, calls int) {
 	for _, route := range r.Routes {
 		if route.Reached {
@@ -123,4 +136,35 @@ func (r *Report) Reached() (routes, calls int) {
 		}
 	}
 	return routes, calls
+}
+
+// report turns the findings into a Report. All monkeys must have ended.
+func (c *campaign) report() *Report {
+	f := c.findings
+	r := &Report{Seed: c.config.Seed, Refusals: c.sandbox.Refusals(), Warnings: f.warnings, Summary: f.summary}
+	r.Seconds = time.Since(c.start).Round(100 * time.Millisecond).Seconds()
+	r.Tests = c.config.Options.Test
+	r.RefusedHosts = refusedHosts(r.Refusals)
+
+	for _, b := range f.buckets {
+		b.crash.Count = b.count
+		b.crash.Curl = curlScript(b.crash.Requests, f.scheme)
+		r.Crashes = append(r.Crashes, b.crash)
+	}
+	slices.SortFunc(r.Crashes, func(a, b *Crash) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID))
+	})
+
+	r.Routes = distinctHandlers(f.routes)
+	slices.SortFunc(r.Routes, func(a, b *Route) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Pattern, b.Pattern))
+	})
+
+	r.Calls = slices.SortedFunc(maps.Values(f.calls), func(a, b *Call) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Expr, b.Expr))
+	})
+	for _, call := range r.Calls {
+		slices.Sort(call.Faults)
+	}
+	return r
 }

@@ -1,4 +1,4 @@
-package monkey_test
+package monkey
 
 import (
 	"encoding/json"
@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
-	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -61,8 +60,8 @@ func TestRefusalsAreListedAndAreNoCrashes(t *testing.T) {
 	}
 	folder := precious(t)
 	address, connections := database(t)
-	config := in("careless", monkey.Config{Args: []string{folder, address}, Inducers: exploreOnly, Budget: 10 * monkey.DefaultBudget})
-	report, err := monkey.Run(t.Context(), config)
+	config := in("careless", Config{Args: []string{folder, address}, Inducers: exploreOnly, Budget: 10 * DefaultBudget})
+	report, err := Run(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +73,7 @@ func TestRefusalsAreListedAndAreNoCrashes(t *testing.T) {
 	if len(report.Warnings) != 5 || !strings.Contains(report.Warnings[0], "is not counted as a crash") {
 		t.Errorf("the warnings are %q", report.Warnings)
 	}
-	stored, err := monkey.Read(strings.NewReader(encode(report)))
+	stored, err := Read(strings.NewReader(encode(report)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +88,7 @@ func TestRefusalsAreListedAndAreNoCrashes(t *testing.T) {
 	}
 
 	// A replay is confined too, although the stored crash names the flag that would allow its write.
-	again, err := monkey.Replay(t.Context(), config, stored.Crashes)
+	again, err := Replay(t.Context(), config, stored.Crashes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,7 +105,7 @@ func TestRefusalsAreListedAndAreNoCrashes(t *testing.T) {
 
 func TestProgramThatNeedsAServerNamesTheFlag(t *testing.T) {
 	address, _ := database(t)
-	_, err := monkey.Run(t.Context(), in("careless", monkey.Config{Args: []string{".", address, "at once"}}))
+	_, err := Run(t.Context(), in("careless", Config{Args: []string{".", address, "at once"}}))
 	if err == nil || !strings.Contains(err.Error(), "before it served HTTP; it was not allowed to connect to "+address+" (--allow="+address+" allows that)") {
 		t.Errorf("got %v", err)
 	}
@@ -115,9 +114,9 @@ func TestProgramThatNeedsAServerNamesTheFlag(t *testing.T) {
 func TestFaultsInTestsDoNoHarm(t *testing.T) {
 	folder := precious(t)
 	t.Setenv("PRECIOUS", folder)
-	config := in("fallback", monkey.Config{})
+	config := in("fallback", Config{})
 	config.Options.Test = true
-	report, err := monkey.Run(t.Context(), config)
+	report, err := Run(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,7 +140,7 @@ func TestProgramIsNotRunWithoutItsIsolation(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("GOFLAGS", "-overlay="+dir+"/overlay.json")
-	_, err = monkey.Run(t.Context(), in("guards", monkey.Config{}))
+	_, err = Run(t.Context(), in("guards", Config{}))
 	if _, ok := errors.AsType[*sandbox.MissingHooksError](err); !ok {
 		t.Errorf("got %v", err)
 	}

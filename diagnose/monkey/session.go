@@ -13,167 +13,245 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/monkey/internal/routepattern"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// A session is a client of one instance, with what a browser would keep.
+// A session is the HTTP client of one instance. Like a browser, it keeps cookies and CSRF tokens.
+// One goroutine uses a session.
 type session struct {
-	*instance
+	campaign  *campaign
+	instance  *instance
 	transport *http.Transport
-	cookies   map[string]string
-	tokens    map[string]Text     // against forged requests, by name; "" has the latest
-	shut      map[string]bool     // the requests that a login does not help
-	choices   map[string][]string // the options of controls, by name
-	source    *Request            // the page that has given the tokens
-	stale     bool                // a cookie has changed since
+
+	lastRequest uint32            // the number of the latest request; the first has number 1
+	cookies     map[string]string // by name
+
+	csrfTokens  map[string]FieldValue // by the name of their field, and under anyCSRFName
+	csrfPage    *Request              // a page that gives new tokens, or nil
+	csrfIsStale bool                  // a cookie has changed since a page last gave a token
+
+	// alwaysRejected holds the requests that were rejected again after a new login or token. See rejectionKey.
+	alwaysRejected map[string]bool
+
+	// options holds the options that forms have offered for their selects and radio buttons, by the field's name.
+	options map[string][]string
 }
 
+// anyCSRFName is the key in session.csrfTokens of the latest token, whatever the name of its field.
+const anyCSRFName = ""
+
+var csrfName = lazy.Regexp(`(?i)csrf|xsrf|authenticity.?token|verification.?token`)
+
+// isCSRFName reports whether a field, a header or a cookie with the given name is likely to hold a CSRF token.
+func isCSRFName(name string) bool { return csrfName().MatchString(name) }
+
+// newSession returns a client for an instance, whose process need not have started yet.
 func newSession(in *instance) *session {
-	// It talks to this machine alone, where a certificate is for some other name.
-	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
-	return &session{instance: in, transport: transport, cookies: make(map[string]string), tokens: make(map[string]Text), shut: make(map[string]bool), choices: make(map[string][]string)}
+	return &session{
+		campaign: in.campaign,
+		instance: in,
+		// The session connects only to the instance, on loopback, whose certificate is for some other name.
+		transport:      &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}},
+		cookies:        make(map[string]string),
+		csrfTokens:     make(map[string]FieldValue),
+		alwaysRejected: make(map[string]bool),
+		options:        make(map[string][]string),
+	}
 }
 
-// openSession starts an instance, and logs in.
+// openSession starts a new instance, waits until it serves, and logs in. The caller must close the session.
 func (c *campaign) openSession(ctx context.Context) (*session, error) {
 	in, err := c.newInstance()
 	if err != nil {
 		return nil, err
 	}
 	s := newSession(in)
-	cmd := exec.Command(c.binary.Path, c.Args...)
-	cmd.Dir = c.Options.Dir
-	if err = in.launch(cmd); err == nil {
-		err = s.enter(ctx)
+	cmd := exec.Command(c.binary.Path, c.config.Args...)
+	cmd.Dir = c.config.Options.Dir
+	if err := in.launch(cmd); err != nil {
+		s.close()
+		return nil, err
 	}
-	if err != nil {
+	if err := s.connect(ctx); err != nil {
 		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *session) enter(ctx context.Context) error {
+// connect waits until the instance serves, and logs in if the guide has a login.
+func (s *session) connect(ctx context.Context) error {
 	if err := s.awaitStartup(ctx); err != nil {
 		return err
 	}
-	s.up = true
-	for name, address := range s.servers {
-		s.noteServer(name, strings.HasPrefix(address, "https"))
+	in := s.instance
+	in.started = true
+	for name, url := range in.serverURLs {
+		s.campaign.findings.addServer(name, strings.HasPrefix(url, "https"))
 	}
-	if s.Guide.Login != nil {
+	if s.guide().Login != nil {
 		if err := s.logIn(ctx); err != nil {
-			return fmt.Errorf("%w%s", err, s.hint())
+			return fmt.Errorf("%w%s", err, in.refusalHint())
 		}
 	}
-	s.refusalCount = s.box.RefusalCount()
-	s.refusedAtStartup, s.refusedEarlier = s.box.Refusals(), nil
+	in.recordStartupRefusals()
 	return nil
 }
 
+// close closes the session and its instance. A second call does nothing.
 func (s *session) close() {
 	s.transport.CloseIdleConnections()
 	s.instance.close()
 }
 
-var tokenName = lazy.Regexp(`(?i)csrf|xsrf|authenticity.?token|verification.?token`)
+func (s *session) guide() *Guide { return &s.campaign.config.Guide }
 
-// prepare gives a request the cookies and the tokens of now.
-func (s *session) prepare(ctx context.Context, r *Request) (*http.Request, error) {
-	r = r.with(r.Fault)
-	header, cookies := make(http.Header), maps.Clone(s.cookies)
-	for name, value := range s.Guide.Headers {
-		header.Set(name, value)
-	}
-	for i, f := range r.Fields {
-		if token, ok := s.tokens[f.Name]; ok && f.Name != "" {
-			r.Fields[i].Value = token
-		} else if token, ok := s.tokens[""]; ok && tokenName().MatchString(f.Name) {
-			r.Fields[i].Value = token
-		}
-		switch f.In {
-		case Header:
-			header.Set(f.Name, string(r.Fields[i].Value))
-		case Cookie:
-			cookies[f.Name] = string(f.Value)
-		}
-	}
-	var pairs []string
-	for _, name := range slices.Sorted(maps.Keys(cookies)) {
-		pairs = append(pairs, name+"="+cookies[name])
-	}
-	if len(pairs) > 0 {
-		header["Cookie"] = []string{strings.Join(append(header["Cookie"], pairs...), "; ")}
-	}
-	body, kind := r.body()
-	if kind != "" && header.Get("Content-Type") == "" {
-		header.Set("Content-Type", kind)
-	}
-	base := s.servers[r.Server]
-	if base == "" || !strings.HasPrefix(r.Path, "/") {
+// newHTTPRequest turns r into a request to the instance, with the guide's headers and with the session's
+// current cookies and CSRF tokens.
+func (s *session) newHTTPRequest(ctx context.Context, r *Request) (*http.Request, error) {
+	serverURL := s.instance.serverURLs[r.Server]
+	// A path with no leading slash would become part of the URL's host.
+	if serverURL == "" || !strings.HasPrefix(r.Path, "/") {
 		return nil, fmt.Errorf("cannot send %s %s: the program does not serve on %s", r.Method, r.Path, r.Server)
 	}
-	request, err := http.NewRequestWithContext(ctx, r.Method, base+r.target(), bytes.NewReader(body))
+	r = s.withCurrentTokens(r)
+	header := s.headerFor(r)
+	body, contentType := r.body()
+	if contentType != "" && header.Get("Content-Type") == "" {
+		header.Set("Content-Type", contentType)
+	}
+	request, err := http.NewRequestWithContext(ctx, r.Method, serverURL+r.pathAndQuery(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
-	} else if r.isSafe() { // or the transport would send it again after a panic
-		request.Body, request.GetBody = io.NopCloser(bytes.NewReader(nil)), nil
 	}
-	request.Header, request.Host = header, header.Get("Host")
+	if r.isReadOnly() {
+		// A panic closes the connection, after which the transport would silently send the request again.
+		// It does not do so if it cannot rewind the body.
+		request.Body = io.NopCloser(bytes.NewReader(nil))
+		request.GetBody = nil
+	}
+	request.Header = header
+	request.Host = header.Get("Host")
 	return request, nil
 }
 
-// learn takes the cookies and the tokens of a reply.
-func (s *session) learn(r *Request, t *transaction) {
-	for _, line := range t.header["Set-Cookie"] {
-		c, err := http.ParseSetCookie(line)
-		switch {
-		case err != nil:
-		case c.MaxAge < 0 || !c.Expires.IsZero() && c.Expires.Before(time.Now()):
-			delete(s.cookies, c.Name)
-		default:
-			s.cookies[c.Name], s.stale = c.Value, s.stale || s.cookies[c.Name] != c.Value
-			if s.source == nil && tokenName().MatchString(c.Name) {
-				s.tokens[""] = Text(c.Value)
-			}
+// withCurrentTokens returns a copy of r whose CSRF fields hold the session's tokens.
+// The request may have been made for another instance, or before the latest login.
+func (s *session) withCurrentTokens(r *Request) *Request {
+	r = r.withFault(r.Fault)
+	for i, f := range r.Fields {
+		if token, ok := s.csrfTokens[f.Name]; ok && f.Name != anyCSRFName {
+			r.Fields[i].Value = token
+		} else if token, ok := s.csrfTokens[anyCSRFName]; ok && isCSRFName(f.Name) {
+			r.Fields[i].Value = token
 		}
 	}
-	for _, token := range t.tokens() {
-		s.tokens[token.Name], s.tokens[""] = token.Value, token.Value
-		s.stale = false
-		if r.isSafe() && r.Fault == nil && t.status < 400 && (s.source == nil || len(r.Path) < len(s.source.Path)) { // which is likely to stay
-			s.source = r
+	return r
+}
+
+// headerFor returns the guide's headers and the session's cookies, overridden by the fields of r.
+func (s *session) headerFor(r *Request) http.Header {
+	header := make(http.Header)
+	for name, value := range s.guide().Headers {
+		header.Set(name, value)
+	}
+	cookies := maps.Clone(s.cookies)
+	for _, f := range r.Fields {
+		switch f.In {
+		case inHeader:
+			header.Set(f.Name, string(f.Value))
+		case inCookie:
+			cookies[f.Name] = string(f.Value)
+		}
+	}
+	if len(cookies) > 0 {
+		// Request.AddCookie is of no use here, because it would repair invalid values.
+		pairs := header["Cookie"]
+		for _, name := range slices.Sorted(maps.Keys(cookies)) {
+			pairs = append(pairs, name+"="+cookies[name])
+		}
+		header["Cookie"] = []string{strings.Join(pairs, "; ")}
+	}
+	return header
+}
+
+// storeCookies applies the Set-Cookie headers of a reply.
+func (s *session) storeCookies(t *transaction) {
+	for _, line := range t.header["Set-Cookie"] {
+		cookie, err := http.ParseSetCookie(line)
+		if err != nil {
+			continue
+		}
+		if cookie.MaxAge < 0 || !cookie.Expires.IsZero() && cookie.Expires.Before(time.Now()) {
+			delete(s.cookies, cookie.Name)
+			continue
+		}
+		if s.cookies[cookie.Name] != cookie.Value {
+			s.csrfIsStale = true
+		}
+		s.cookies[cookie.Name] = cookie.Value
+		// A service with no token in its pages may expect the client to copy the token from a cookie.
+		if s.csrfPage == nil && isCSRFName(cookie.Name) {
+			s.csrfTokens[anyCSRFName] = FieldValue(cookie.Value)
 		}
 	}
 }
 
-// send is like exchange. It renews the login and the tokens if another request has ended those.
+// storeCSRFTokens keeps the tokens in the reply to r, and considers r as the page that gives new tokens.
+func (s *session) storeCSRFTokens(r *Request, t *transaction) {
+	tokens := t.csrfTokens()
+	if len(tokens) == 0 {
+		return
+	}
+	for _, token := range tokens {
+		s.csrfTokens[token.Name] = token.Value
+		s.csrfTokens[anyCSRFName] = token.Value
+	}
+	s.csrfIsStale = false
+	// The page with the shortest path is the least likely to be deleted.
+	canBeReloaded := r.isReadOnly() && r.Fault == nil && t.status < http.StatusBadRequest
+	if canBeReloaded && (s.csrfPage == nil || len(r.Path) < len(s.csrfPage.Path)) {
+		s.csrfPage = r
+	}
+}
+
+// send sends a request and waits until it is over, as exchange does. An earlier request may have ended the
+// login or made the CSRF tokens invalid. If the reply looks like that, send renews them and tries once more.
 func (s *session) send(ctx context.Context, r *Request) (*transaction, error) {
-	hasToken := s.source != nil && slices.ContainsFunc(r.Fields, func(f Field) bool { return tokenName().MatchString(f.Name) })
-	if hasToken && s.stale {
-		if t, err := s.exchange(ctx, s.source); err != nil || t.crash != nil {
+	usesToken := s.csrfPage != nil && slices.ContainsFunc(r.Fields, func(f Field) bool { return isCSRFName(f.Name) })
+	if usesToken && s.csrfIsStale {
+		t, err := s.exchange(ctx, s.csrfPage)
+		if err != nil || t.crash != nil {
 			return t, err
 		}
 	}
 	t, err := s.exchange(ctx, r)
-	name := r.Method + shape(r.Path)
-	if r.is(InvalidInput) {
-		name += " invalid"
-	}
+	key := rejectionKey(r)
 	switch {
-	case err != nil || t.crash != nil || t.struck || s.shut[name]:
+	case err != nil || t.crash != nil || t.struck || s.alwaysRejected[key]:
 		return t, err
-	case s.Guide.Login != nil && s.turnedAway(t):
+	case s.needsLogin(t):
 		err = s.logIn(ctx)
-	case hasToken && t.status == http.StatusForbidden:
-		_, err = s.exchange(ctx, s.source)
+	case usesToken && t.status == http.StatusForbidden:
+		_, err = s.exchange(ctx, s.csrfPage)
 	default:
 		return t, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	again, err := s.exchange(ctx, r)
-	s.shut[name] = err == nil && again.status == t.status
-	return again, err
+	retried, err := s.exchange(ctx, r)
+	s.alwaysRejected[key] = err == nil && retried.status == t.status
+	return retried, err
+}
+
+// rejectionKey is the same for the requests that the program is likely to reject for the same reason.
+// The rejection of an invalid input says nothing about the valid request.
+func rejectionKey(r *Request) string {
+	key := r.Method + routepattern.Shape(r.Path)
+	if r.hasFault(faultInvalidInput) {
+		key += " invalid"
+	}
+	return key
 }

@@ -141,7 +141,7 @@ func (f *monkeyFlags) run(cmd *cobra.Command) error {
 			results.Warnings = append(results.Warnings, warning)
 			break
 		}
-		crash.Replay = f.replayCommand(cmd.Flags(), crash)
+		crash.ReplayCommand = f.replayCommand(cmd.Flags(), crash)
 	}
 	if err := f.html.write(results); err != nil {
 		return err
@@ -237,34 +237,34 @@ func (f *monkeyFlags) debugCrash(ctx context.Context) error {
 	crash := crashes[0]
 	progress := f.output.startProgress()
 	f.config.Options.Progress = progress.Compiled
-	stage, err := monkey.NewStage(ctx, f.config, crash)
+	replay, err := monkey.NewDebugReplay(ctx, f.config, crash)
 	progress.Stop()
 	if err != nil {
 		return err
 	}
-	defer stage.Close()
+	defer replay.Close()
 
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
-	find.config.Package = stage.Package
-	find.config.Args = stage.Args
-	if err := setenv(stage.Env); err != nil {
+	find.config.Package = replay.Package
+	find.config.Args = replay.Args
+	if err := setenv(replay.Env); err != nil {
 		return err
 	}
-	find.config.Options = stage.Options
+	find.config.Options = replay.Options
 	find.config.Options.Progress = nil
 	find.query.At = api.Line{File: crash.File, Line: crash.Line}
 	if crash.Kind == monkey.Panic || crash.Kind == monkey.Exit || crash.File == "" {
 		find.query.SetText(agent.CrashMark) // the agent shows this text to the search just before the program crashes
 	}
 
-	// The stage sends the crash's requests while the search waits.
+	// The replay sends the crash's requests while the search waits.
 	playing, stopPlaying := context.WithCancel(ctx)
 	played := make(chan error)
-	go func() { played <- stage.Play(playing) }()
+	go func() { played <- replay.Run(playing) }()
 	err = find.runOwnProgram(ctx, &search{searchFlags: &find.searchFlags, query: &find.query})
 	stopPlaying()
 	err = errors.Join(err, <-played)
-	if refusals := stage.Refusals(); len(refusals) > 0 {
+	if refusals := replay.Refusals(); len(refusals) > 0 {
 		fmt.Fprintln(os.Stderr, "rtsearch: the program ran in a sandbox, where", render.Escape(permit.Describe(refusals)))
 	}
 	return err

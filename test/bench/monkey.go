@@ -48,7 +48,7 @@ func (b *bench) reportPlantedFaults() {
 		found := 0
 		for _, line := range faultLines {
 			replaysAtLine := func(c *monkey.Crash) bool {
-				return filepath.Base(c.File) == "faults.go" && c.Line == line && c.Replays
+				return filepath.Base(c.File) == "faults.go" && c.Line == line && c.Reproduced
 			}
 			if slices.ContainsFunc(report.Crashes, replaysAtLine) {
 				found++
@@ -83,7 +83,7 @@ func (b *bench) reportHitTests() {
 				if !route.Reached {
 					panic(route.Pattern + " was not reached")
 				}
-				seconds = max(seconds, route.After)
+				seconds = max(seconds, route.ReachedAfter)
 			}
 			return seconds
 		}

@@ -92,11 +92,11 @@ func writeCrash(t *render.Text, c *monkey.Crash) {
 	if len(c.Refusals) > 0 {
 		t.Printf("  %s\n", t.Paint(render.Yellow, render.Escape("Before the crash, "+permit.Describe(c.Refusals)+".")))
 	}
-	if !c.Replays {
+	if !c.Reproduced {
 		t.Printf("  %s\n", t.Paint(render.Yellow, "It has not come again in a new process: it may need a race, or data that has changed."))
 	}
-	if c.Replay != "" {
-		t.Printf("  replay: %s\n", render.Escape(c.Replay))
+	if c.ReplayCommand != "" {
+		t.Printf("  replay: %s\n", render.Escape(c.ReplayCommand))
 	}
 	t.Printf("\n")
 }
@@ -131,8 +131,8 @@ func writeSummary(t *render.Text, r *monkey.Report) {
 	if !r.Complete && !r.Aborted {
 		t.Printf("It has not finished, so a larger --budget or --requests may find more.\n")
 	}
-	if len(r.Unreached) > 0 {
-		t.Printf("No handler was reached on %s; list its paths under start in a --guide.\n", render.Escape(strings.Join(r.Unreached, ", ")))
+	if len(r.UnreachedServers) > 0 {
+		t.Printf("No handler was reached on %s; list its paths under start in a --guide.\n", render.Escape(strings.Join(r.UnreachedServers, ", ")))
 	}
 }
 
