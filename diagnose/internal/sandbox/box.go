@@ -1,54 +1,63 @@
 package sandbox
 
+// This file makes, resets and releases a box, and names its folders.
+
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 
-	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/internal/permit"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// A Box is where one run at a time takes place.
+// A Box confines one run at a time. It has its own scratch copies of the user's files.
 type Box struct {
-	sandbox   *Sandbox
-	dir       string
-	kernel    *kernel
-	pretender *kernel         // like kernel, but it stops reads too; nil until a run pretends
-	socket    string          // where the hooks ask
-	links     []string        // that Share has made
-	socketDir *scratch.Folder // a folder of its own for the socket, if the path of the box is too long
-	hooks     io.Closer       // stops answering them
+	sandbox *Sandbox
+	dir     string // holds all of the box's folders
 
-	mu      sync.Mutex        // for the rest; it is held while a call of the program is judged
-	files   *tree             // mirrors the whole file system, and has copies of the working folders
-	cache   *tree             // mirrors the user's cache folder
-	goCache *tree             // mirrors the go command's cache, and keeps what runs add to it
-	aliases map[string]string // the names by which the user knows some folders, by their real paths
-	run     run
+	confiner *confiner
+	// pretendConfiner starts the programs of runs that pretend writes. Its filter stops reads too,
+	// so that they can be sent to the overlay. It is nil until such a run needs it.
+	pretendConfiner *confiner
+
+	hookSocket    string          // the path of the Unix socket at which the hooks ask
+	hookSocketDir *scratch.Folder // holds that socket if the box's own path is too long; otherwise nil
+	hookListener  io.Closer
+
+	sharedLinks []string // the hard links that [Box.ShareFile] has made
+
+	// mu guards the fields below. It is held throughout each decision on a call of the program.
+	mu      sync.Mutex
+	files   *fileTree         // mirrors the whole file system, and has copies of the working folders
+	cache   *fileTree         // mirrors the user's cache folder
+	goCache *fileTree         // mirrors the go command's cache, and keeps what runs add to it
+	aliases map[string]string // maps the real path of a folder to the path by which the user knows it
+	run     runState
 }
 
-// A run is all that a box forgets when it is acquired again.
-type run struct {
-	leaders  []int        // the processes that were started for it
-	groups   []group      // that its processes have made
-	seen     map[int]bool // the threads whose calls it has judged, which include daemons that have left their family
-	refusals []permit.Refusal
-	dropped  int // how many more refusals there have been
-	pretend  bool
-	overlay  *overlay // nil until a write has been pretended
-	entrance []string // the answer to [agent.Entrance]
+// A runState is what a box knows about its current run. [Box.Reset] discards it.
+type runState struct {
+	leaders []int          // the ids of the processes that were started for the run
+	groups  []processGroup // the process groups that the run's processes have made
+	// callers has the id of each thread whose system call the supervisor has seen.
+	// It identifies a daemon of the run that has left the tree of processes.
+	callers map[int]bool
+
+	refusals        []permit.Refusal // in order, with repetitions
+	droppedRefusals int              // how many further refusals did not fit in that list
+
+	pretendsWrites bool     // [Box.PretendWrites] has been called
+	overlay        *overlay // nil until the supervisor has pretended a write
+
+	entrance []string // the reply to [agent.Entrance]: a working folder, and then environment variables
 	network  networkState
 }
 
-// The folders in a box. Their names are short, because the path of a socket has about 100 bytes.
+// These are the folders in a box. Their names are short, because the path of a Unix socket has about 100 bytes.
 const (
 	tempDir    = "t"
 	inputDir   = "i"
@@ -59,7 +68,8 @@ const (
 	overlayDir = "o"
 )
 
-func newBox(s *Sandbox, dir string) (_ *Box, err error) {
+// newBox makes a box in the folder dir. The box has to be reset before its first run.
+func newBox(s *Sandbox, dir string) (*Box, error) {
 	b := &Box{sandbox: s, dir: dir, aliases: make(map[string]string)}
 	if err := os.MkdirAll(b.telemetryDir(), 0o700); err != nil {
 		return nil, err
@@ -67,108 +77,100 @@ func newBox(s *Sandbox, dir string) (_ *Box, err error) {
 	if err := os.WriteFile(filepath.Join(b.telemetryDir(), "mode"), []byte("off"), 0o600); err != nil {
 		return nil, err
 	}
-	b.kernel, err = newKernel(b, false)
+	var err error
+	b.confiner, err = newConfiner(b, false)
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(b.plantTrees(), b.listen()); err != nil {
+	treesErr := b.createTrees()
+	listenErr := b.listenForHooks()
+	if err := errors.Join(treesErr, listenErr); err != nil {
 		b.close()
 		return nil, err
 	}
 	if s.root != "" {
-		b.noteAlias(s.config.Root)
+		b.recordAlias(s.config.Root)
 	}
 	return b, nil
 }
 
-func (b *Box) plantTrees() (err error) {
+// createTrees sets up the box's scratch copies. The copy of the working folders stays empty until a run needs it.
+func (b *Box) createTrees() (err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.files = newTree("/", filepath.Join(b.dir, filesDir), b.sandbox)
-	b.files.revealsFiles = true
-	userCache, goCache := "", ""
-	// A link can stand for a file only if the box sees each write to it.
-	if b.kernel.supervises() {
-		userCache, _ = os.UserCacheDir() // without one, the caches start empty
+	b.files = newFileTree("/", filepath.Join(b.dir, filesDir), b.sandbox)
+	b.files.copiesInspectedFiles = true
+
+	// A placeholder is safe only if the box sees each write to it. So without a supervisor,
+	// the caches start empty, and more of the working folders is copied in advance.
+	var userCache, goCache string
+	if b.confiner.supervises() {
+		userCache, _ = os.UserCacheDir() // if the user has no cache folder, the box's starts empty
 		goCache = os.Getenv("GOCACHE")
 		if goCache == "" && userCache != "" {
 			goCache = filepath.Join(userCache, "go-build")
 		}
 	} else {
-		b.files.limit = unsupervisedLimit
+		b.files.advanceLimit = unsupervisedAdvanceLimit
 	}
-	if b.cache, err = newCacheTree(userCache, filepath.Join(b.dir, cacheDir), b.sandbox); err != nil {
+	b.cache, err = newPlaceholderTree(userCache, filepath.Join(b.dir, cacheDir), b.sandbox)
+	if err != nil {
 		return err
 	}
-	b.goCache, err = newCacheTree(goCache, filepath.Join(b.dir, goCacheDir), b.sandbox)
+	b.goCache, err = newPlaceholderTree(goCache, filepath.Join(b.dir, goCacheDir), b.sandbox)
 	return err
 }
 
+// close stops all that serves the box. The sandbox removes the box's folder.
 func (b *Box) close() {
 	b.mu.Lock()
-	b.endGroups()
+	b.killGroups()
 	b.mu.Unlock()
-	if b.hooks != nil {
-		_ = b.hooks.Close()
+	if b.hookListener != nil {
+		_ = b.hookListener.Close()
 	}
-	if b.socketDir != nil {
-		b.socketDir.Remove()
+	if b.hookSocketDir != nil {
+		b.hookSocketDir.Remove()
 	}
-	b.kernel.close()
-	if b.pretender != nil {
-		b.pretender.close()
+	b.confiner.close()
+	if b.pretendConfiner != nil {
+		b.pretendConfiner.close()
 	}
 }
 
-// Reset ends the groups that the last run has made and removes all its traces, for a caller that keeps the box for another.
+// Reset begins a new run, for a caller that keeps the box. It kills the process groups that the last run has
+// made, and undoes that run's changes to the box's folders, except for [Box.SharedDir] and the go command's cache.
 func (b *Box) Reset() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.endGroups()
+	b.killGroups()
 	if b.run.overlay != nil {
-		scratch.RemoveAll(b.run.overlay.copy)
+		scratch.RemoveAll(b.run.overlay.copyDir)
 	}
-	b.run = run{seen: make(map[int]bool), network: newNetworkState()}
-	if !b.kernel.supervises() { // C code and children may have written anywhere
-		b.files.noteChange(b.files.copy)
-		b.cache.noteChange(b.cache.copy)
+	b.run = runState{callers: make(map[int]bool), network: newNetworkState()}
+	if !b.confiner.supervises() { // C code and children may have written anywhere
+		b.files.markChanged(b.files.copyDir)
+		b.cache.markChanged(b.cache.copyDir)
 	}
 	clear(b.goCache.changed)
 	for _, t := range b.trees() {
-		t.failure = nil
+		t.copyErr = nil
 	}
-	if err := errors.Join(b.files.undo(), b.cache.undo(), empty(b.TempDir()), empty(b.InputDir())); err != nil {
+	filesErr := b.files.undoChanges()
+	cacheErr := b.cache.undoChanges()
+	tempErr := makeEmptyDir(b.TempDir())
+	inputErr := makeEmptyDir(b.InputDir())
+	if err := errors.Join(filesErr, cacheErr, tempErr, inputErr); err != nil {
 		return fmt.Errorf("cannot restore the scratch copy: %w", err)
 	}
 	return nil
 }
 
-// trees returns the scratch copies that this run works in. The lock is held.
-func (b *Box) trees() []*tree {
-	if b.run.overlay != nil {
-		return []*tree{b.files, b.cache, b.goCache, b.run.overlay.tree}
-	}
-	return []*tree{b.files, b.cache, b.goCache}
-}
-
-// CopyError returns an error if the box could not copy a file that this run has needed, as on a full disk.
-// The program's call has then failed, so a failure of the run says nothing about the program.
-func (b *Box) CopyError() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, t := range b.trees() {
-		if t.failure != nil {
-			return t.failure
-		}
-	}
-	return nil
-}
-
-// empty makes dir an empty folder.
-func empty(dir string) error {
+// makeEmptyDir makes dir an empty folder that only the user can use, whatever is at that path.
+func makeEmptyDir(dir string) error {
 	info, err := os.Lstat(dir)
 	if err == nil && info.Mode() == os.ModeDir|0o700 {
-		if left, err := os.ReadDir(dir); err == nil && len(left) == 0 {
+		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
 			return nil
 		}
 	}
@@ -176,114 +178,65 @@ func empty(dir string) error {
 	return os.Mkdir(dir, 0o700)
 }
 
-// Release gives the box back. The caller must have ended the program and its group. Any other group of the run ends here.
+// trees returns the scratch copies that the current run works in. The caller holds b.mu.
+func (b *Box) trees() []*fileTree {
+	if b.run.overlay != nil {
+		return []*fileTree{b.files, b.cache, b.goCache, b.run.overlay.fileTree}
+	}
+	return []*fileTree{b.files, b.cache, b.goCache}
+}
+
+// CopyError returns an error if the box could not copy a file that the current run has needed, as on a full
+// disk. The program's call has then failed, so a failure of the run says nothing about the program.
+func (b *Box) CopyError() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, t := range b.trees() {
+		if t.copyErr != nil {
+			return t.copyErr
+		}
+	}
+	return nil
+}
+
+// Release gives the box back to its sandbox. The caller must have ended the program and the program's
+// process group. Release kills any other process group that the run has made.
 func (b *Box) Release() {
 	b.mu.Lock()
-	b.endGroups()
+	b.killGroups()
 	b.mu.Unlock()
-	for _, link := range b.links {
-		_ = os.Remove(link) // it goes with the sandbox at the latest
+	for _, link := range b.sharedLinks {
+		_ = os.Remove(link) // if this fails, the link is removed with the sandbox
 	}
-	b.links = nil
+	b.sharedLinks = nil
 	s := b.sandbox
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.idle = append(s.idle, b)
+	s.idleBoxes = append(s.idleBoxes, b)
 }
 
-// SharedDir returns the folder for the files through which the caller and the program talk. It is not emptied between runs.
+// SharedDir returns the folder for the files through which the caller and the program talk. The program
+// may open files there for writing, but may not remove or rename them. The folder is not emptied between runs.
 func (b *Box) SharedDir() string { return filepath.Join(b.dir, sharedDir) }
 
-// ShareFile lets the program open a temporary file of the caller's for writing, until the box is released. It returns the path for that.
+// ShareFile lets the program write to a temporary file of the caller's, until the box is released.
+// It returns the path that the program has to use, which is a hard link in [Box.SharedDir].
 func (b *Box) ShareFile(path string) (string, error) {
-	link := filepath.Join(b.SharedDir(), fmt.Sprint("shared", len(b.links)))
+	link := filepath.Join(b.SharedDir(), fmt.Sprint("shared", len(b.sharedLinks)))
 	if err := os.Link(path, link); err != nil {
 		return "", fmt.Errorf("cannot share a file with the program: %w", err)
 	}
-	b.links = append(b.links, link)
+	b.sharedLinks = append(b.sharedLinks, link)
 	return link, nil
 }
 
-// InputDir returns a folder for files that the program is given, and may do anything with. It is empty at the start of each run.
+// InputDir returns a folder for files that the program is given, and may do anything with.
+// It is empty at the start of each run.
 func (b *Box) InputDir() string { return filepath.Join(b.dir, inputDir) }
 
 // TempDir returns the program's TMPDIR, which is empty at the start of each run.
 func (b *Box) TempDir() string { return filepath.Join(b.dir, tempDir) }
 
-// telemetryDir keeps a go command that the program starts from counting in the user's configuration folder.
+// telemetryDir returns a folder in which Go's telemetry is turned off. Without it, a go command that the
+// program starts would try to write its counters to the user's configuration folder, and be refused.
 func (b *Box) telemetryDir() string { return filepath.Join(b.SharedDir(), "telemetry") }
-
-// Start starts a command in the box. Its Dir is a folder of the user's, and becomes the copy of that folder.
-func (b *Box) Start(cmd *exec.Cmd) error {
-	dir, env, err := b.prepare(cmd.Dir)
-	if err != nil {
-		return err
-	}
-	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), env...)
-	k, err := b.kernelForRun()
-	if err != nil {
-		return err
-	}
-	if k.supervises() {
-		cmd.Env = append(cmd.Env, agent.SupervisedVariable+"=1")
-	}
-	if err := k.start(cmd); err != nil {
-		return err
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.noteLeader(cmd.Process.Pid)
-	return nil
-}
-
-// kernelForRun returns the kernel that starts the programs of this run. Only a run that pretends pays for having its reads stopped.
-func (b *Box) kernelForRun() (_ *kernel, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !b.run.pretend || !b.kernel.supervises() {
-		return b.kernel, nil
-	}
-	if b.pretender == nil {
-		b.pretender, err = newKernel(b, true)
-	}
-	return b.pretender, err
-}
-
-// PrepareForDebugger prepares the box for a program that a debugger in this process starts, and returns the variables that the
-// program has to inherit. It enters the box by itself before any of its own code runs, in the copy of dir.
-func (b *Box) PrepareForDebugger(dir string) ([]string, error) {
-	dir, env, err := b.prepare(dir)
-	if err != nil {
-		return nil, err
-	}
-	ruleset, err := b.kernel.inheritableRuleset()
-	if err != nil {
-		return nil, err
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.run.entrance = append([]string{dir}, env...)
-	return []string{agent.SandboxVariable + "=" + b.socket, agent.SupervisedVariable + "=", agent.EnterVariable + "=" + cmp.Or(ruleset, "-")}, nil
-}
-
-// prepare returns the working folder and the environment variables of a program that would otherwise run in dir.
-func (b *Box) prepare(dir string) (_ string, env []string, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	dir, err = b.include(dir)
-	if err != nil {
-		return "", nil, err
-	}
-	env = []string{
-		agent.SandboxVariable + "=" + b.socket, agent.SupervisedVariable + "=", agent.EnterVariable + "=",
-		"PWD=" + dir, "TMPDIR=" + b.TempDir(), "GOTMPDIR=" + b.TempDir(),
-		"XDG_CACHE_HOME=" + b.cache.copy, "GOCACHE=" + b.goCache.copy, "TEST_TELEMETRY_DIR=" + b.telemetryDir(),
-	}
-	if !b.run.network.likeBaseline { // a proxy would connect to any host for the program
-		for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"} {
-			env = append(env, name+"=", strings.ToLower(name)+"=")
-		}
-	}
-	return dir, env, nil
-}

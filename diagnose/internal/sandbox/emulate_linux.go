@@ -2,6 +2,12 @@
 
 package sandbox
 
+// The kernel does not let a supervisor change the path of a stopped call. So where a program has to get another
+// file than the kernel would find at its path, this file emulates the call: the supervisor makes the call
+// itself, with the other path, and hands the result to the program.
+//
+// A parameter whose name ends in Index is the index of one of the stopped call's arguments.
+
 import (
 	"bytes"
 	"encoding/binary"
@@ -18,87 +24,87 @@ import (
 	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
-// The kernel does not let a supervisor change the path of a stopped call. So where a program
-// has to see another file than the one at its path, this file makes the call and hands over the result.
+// maxBufferSize bounds the memory that the supervisor takes for one argument of an emulated call.
+const maxBufferSize = 64 << 10
 
-// A buffer has the index of an argument that points to memory, and the size of that memory. A size of zero means no buffer.
-type buffer struct{ argument, size int }
-
-// sizeFollows is the size of a buffer whose next argument has the size.
-const sizeFollows = -1
-
-// substitute returns the file that a reading call has to act on instead of the one that it names, or else "" and the answer.
-// A placeholder is replaced where that is cheap, and otherwise its original is the substitute.
-func (c *stoppedCall) substitute(dir, path int, follow bool) (string, answer) {
-	name, ok := c.path(dir, path, 0)
-	follow = follow || strings.HasSuffix(name, "/")
+// redirectRead returns the file that a reading call has to act on in the place of the file that it names: a file
+// in the overlay, or the original of a placeholder that is too costly to replace with a copy.
+// If the call needs no emulation, redirectRead returns "" and the decision on the call.
+func (c *stoppedCall) redirectRead(dirIndex, pathIndex int, followsLink bool) (string, decision) {
+	name, ok := c.absolutePath(dirIndex, pathIndex, 0)
+	followsLink = followsLink || strings.HasSuffix(name, "/")
 	o := c.box.run.overlay
-	if !ok || follow && o == nil {
+	if !ok || followsLink && o == nil {
 		return "", proceed
 	}
-	d, err := c.box.lookUp(c.pid, name, follow, false)
-	resolved, t := d.path, c.box.treeOf(d.path)
+	file, err := c.box.resolve(c.tid, name, resolveOptions{followLast: followsLink})
+	t := c.box.treeContaining(file.path)
 	switch {
-	case err != nil && d.indirect:
+	case err != nil && file.redirected:
 		return "", errnoOf(err)
 	case err != nil:
-		return "", proceed
-	case d.indirect || o.readFrom(resolved) != resolved:
-		return o.readFrom(resolved), proceed
+		return "", proceed // the kernel gives the same error
+	case file.redirected || o.locateForRead(file.path) != file.path:
+		return o.locateForRead(file.path), proceed
 	case t == nil:
 		return "", proceed
 	}
-	t.reveal(resolved)
-	// The program may write through the descriptor of a folder, so that has to be the copy if there can be one.
-	if c.opens && paths.IsDir(resolved) {
-		if err := t.unshare(resolved); err != nil {
+	t.copyForInspection(file.path)
+	// The program may write through the descriptor of a folder, so it has to get the copy if there can be one.
+	if c.opensFile && paths.IsDir(file.path) {
+		if err := t.copyForWrite(file.path); err != nil {
 			return "", errnoOf(err)
 		}
 	}
-	original := t.originalOf(resolved)
-	if original == "" || !c.opens && isSQLite(original) { // SQLite has to follow the link, to find the journal beside the real database
+	original := t.placeholderTarget(file.path)
+	if original == "" {
 		return "", proceed
 	}
-	return o.readFrom(original), proceed
+	// SQLite has to see the link and follow it, so that it finds the journal beside the real database.
+	if !c.opensFile && isSQLite(original) {
+		return "", proceed
+	}
+	return o.locateForRead(original), proceed
 }
 
-// look answers a call that examines a file, given the indexes of its arguments.
-func (c *stoppedCall) look(dir, path int, follow bool, out buffer) answer {
-	file, result := c.substitute(dir, path, follow)
+// emulateInspection decides on a call like stat(2), and emulates it if need be. The call stores its result in output.
+func (c *stoppedCall) emulateInspection(dirIndex, pathIndex int, followsLink bool, output bufferArg) decision {
+	file, result := c.redirectRead(dirIndex, pathIndex, followsLink)
 	if file == "" {
 		return result
 	}
-	if out.size == 0 {
-		return c.repeat(map[int][]byte{path: cString(file)})
+	if output.size == 0 {
+		return c.callWith(map[int][]byte{pathIndex: cString(file)})
 	}
-	size := out.size
-	if size == sizeFollows {
-		size = max(0, min(c.int(out.argument+1), unix.PathMax))
+	size := output.size
+	if size == sizeInNextArg {
+		size = max(0, min(c.intArg(output.index+1), unix.PathMax))
 	}
-	data := make([]byte, size+1) // repeat takes no empty buffer
-	result = c.repeat(map[int][]byte{path: cString(file), out.argument: data})
-	if result != pretend {
+	data := make([]byte, size+1) // callWith takes no empty buffer
+	result = c.callWith(map[int][]byte{pathIndex: cString(file), output.index: data})
+	if result != reportSuccess {
 		return result
 	}
-	if out.size == sizeFollows {
-		size = c.value
+	if output.size == sizeInNextArg { // such a call returns how many bytes it has stored
+		size = c.returnValue
 	}
-	return c.deliver(out.argument, data[:size])
+	return c.writeOutput(output.index, data[:size])
 }
 
-// openToRead answers an open(2) that changes nothing, given the indexes of the folder and the path, and the value of the flags.
-func (c *stoppedCall) openToRead(dir, path, flags int) answer {
-	file, result := c.substitute(dir, path, flags&unix.O_NOFOLLOW == 0)
+// emulateOpenToRead decides on a call of open(2) that changes nothing, and emulates it if need be.
+func (c *stoppedCall) emulateOpenToRead(dirIndex, pathIndex, flags int) decision {
+	file, result := c.redirectRead(dirIndex, pathIndex, flags&unix.O_NOFOLLOW == 0)
 	if file == "" {
 		return result
 	}
-	return c.open(file, flags, 0)
+	return c.openForProcess(file, flags, 0)
 }
 
-// open opens a file for the process, without following a link at the end of its path.
-func (c *stoppedCall) open(path string, flags int, mode uint32) answer {
+// openForProcess opens the file that the process is to be given. It does not follow a link at the end of the path.
+// For a pipe or a device, it returns [proceed] and opens nothing, because opening those could block the supervisor.
+func (c *stoppedCall) openForProcess(path string, flags int, mode uint32) decision {
 	info, err := os.Lstat(path)
-	if err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeDevice) != 0 { // to open it could block the box
+	if err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeDevice) != 0 {
 		return proceed
 	}
 	// The kernel cannot hand over a descriptor that has O_PATH.
@@ -106,30 +112,32 @@ func (c *stoppedCall) open(path string, flags int, mode uint32) answer {
 	if err != nil {
 		return errnoOf(err)
 	}
-	c.opened, c.openedFlags = os.NewFile(uintptr(fd), path), uint32(flags&unix.O_CLOEXEC)
-	return pretend
+	c.openedFile = os.NewFile(uintptr(fd), path)
+	c.openedFlags = uint32(flags & unix.O_CLOEXEC)
+	return reportSuccess
 }
 
-// write judges a call that changes files, given its paths and any flags and mode of open(2).
-// It makes the call itself if that is pretended, or if the kernel would not find an allowed file.
-func (c *stoppedCall) write(paths []pathArgument, openFlags int, mode uint32) answer {
-	buffers, emulated := make(map[int][]byte), false
+// checkWrite decides on a call that changes the given files. The flags and the mode are zero unless the call
+// opens a file. The call is emulated if it is pretended, or if the kernel would not find an allowed file.
+func (c *stoppedCall) checkWrite(files []pathArg, openFlags int, mode uint32) decision {
+	targets := make(map[int][]byte) // the path that an emulated call has to use, by the index of its argument
 	var target string
-	movesRealFile := false
-	for _, p := range paths {
-		w, ok := c.describeWrite(p, openFlags)
+	needsEmulation := false
+	movesRealFile := false // the previous file is a real file of the user's, which the call may move away
+	for _, arg := range files {
+		w, ok := c.describeWrite(arg, openFlags)
 		if !ok {
 			continue
 		}
-		d, result := c.box.judgeWrite(c.pid, w)
-		if result == pretend && movesRealFile { // the file would be lost with the overlay
-			return pretend
+		file, result := c.box.checkWrite(c.tid, w)
+		if result == reportSuccess && movesRealFile {
+			return reportSuccess // do nothing, because a file that moved into the overlay would be lost with it
 		}
-		target = d.path
+		target = file.path
 		movesRealFile = result == proceed && w.question == agent.MayRemove && !c.box.Contains(target)
-		if result == pretend && target != "" {
+		if result == reportSuccess && target != "" {
 			var err error
-			target, err = c.box.overlayPath(target, w)
+			target, err = c.box.prepareOverlay(target, w)
 			if err != nil {
 				return errnoOf(err)
 			}
@@ -137,78 +145,103 @@ func (c *stoppedCall) write(paths []pathArgument, openFlags int, mode uint32) an
 		if result != proceed && target == "" {
 			return result
 		}
-		if p.path == none || c.args[p.path] == 0 { // the call acts on a descriptor, which only the process has
-			if _, inOverlay := c.box.run.overlay.realName(w.path); inOverlay {
+		if !c.hasPath(arg.path) { // the call acts on a descriptor that only the process has, and cannot be emulated
+			if _, inOverlay := c.box.run.overlay.userPath(w.path); inOverlay {
 				return proceed
 			}
 			return result
 		}
-		emulated = emulated || result == pretend || d.indirect
-		buffers[p.path] = cString(target)
+		needsEmulation = needsEmulation || result == reportSuccess || file.redirected
+		targets[arg.path] = cString(target)
 	}
-	if !emulated {
+	switch {
+	case !needsEmulation:
 		return proceed
-	}
-	if len(buffers) < len(paths) { // there is no path to repeat the call with
-		return pretend
-	}
-	if c.opens {
-		if result := c.open(target, openFlags, mode); result != proceed {
-			return result
+	case len(targets) < len(files): // a path is missing, so the call cannot be made
+		return reportSuccess
+	case c.opensFile:
+		result := c.openForProcess(target, openFlags, mode)
+		if result == proceed { // the kernel would open the real path, so the process gets an empty file
+			return reportSuccess
 		}
-		return pretend // with an empty file, since the kernel would open the real path
+		return result
 	}
-	for _, in := range c.inputs {
-		if c.args[in.argument] == 0 {
-			continue
-		}
-		size := in.size
-		if size == sizeFollows {
-			size = max(0, min(c.int(in.argument+1), 64<<10))
-			c.args[in.argument+1] = uint64(size)
-		}
-		// The buffer has its full size and ends in a zero, however much could be read.
-		buffers[in.argument] = make([]byte, size+1)
-		copy(buffers[in.argument], c.read(c.args[in.argument], size))
-	}
-	return c.repeat(buffers)
+	c.readInputs(targets)
+	return c.callWith(targets)
 }
 
-// list answers getdents64(2). An entry that remains a placeholder gets the type of its original.
-func (c *stoppedCall) list() answer {
-	dir, _ := os.Readlink(c.descriptor(c.int(0))) // a bad descriptor is in no tree
-	t := c.box.treeOf(dir)
-	if t == nil || !t.revealEntries(dir) {
+// readInputs copies the call's other inputs from the process into buffers, by the indexes of their arguments.
+func (c *stoppedCall) readInputs(buffers map[int][]byte) {
+	for _, input := range c.inputs {
+		address := c.args[input.index]
+		if address == 0 {
+			continue
+		}
+		size := input.size
+		if size == sizeInNextArg {
+			size = max(0, min(c.intArg(input.index+1), maxBufferSize))
+			c.args[input.index+1] = uint64(size)
+		}
+		// The buffer has its full size and ends in a zero, however much could be read.
+		buffers[input.index] = make([]byte, size+1)
+		copy(buffers[input.index], c.readMemory(address, size))
+	}
+}
+
+// emulateGetdents decides on getdents64(2), which lists a folder. It replaces the folder's placeholders as far as
+// it may. If any placeholder remains, it emulates the call, and gives each placeholder the type of its original.
+func (c *stoppedCall) emulateGetdents() decision {
+	dir, _ := os.Readlink(c.descriptorLink(c.intArg(0))) // a bad descriptor gives "", which is in no tree
+	t := c.box.treeContaining(dir)
+	if t == nil {
 		return proceed
 	}
-	fd, err := takeDescriptor(processOf(c.pid), c.int(0))
+	hasPlaceholders := t.copyForListing(dir)
+	if !hasPlaceholders {
+		return proceed
+	}
+	fd, err := dupDescriptorOf(processOf(c.tid), c.intArg(0))
 	if err != nil {
 		return proceed
 	}
-	c.listed = os.NewFile(uintptr(fd), dir)
-	c.listedFrom, _ = unix.Seek(fd, 0, io.SeekCurrent) // if that fails, so does the next call
-	entries := make([]byte, min(uint32(c.args[2]), 64<<10))
-	c.value, err = unix.Getdents(fd, entries)
+	c.listedDir = os.NewFile(uintptr(fd), dir)
+	c.listedOffset, _ = unix.Seek(fd, 0, io.SeekCurrent) // if this fails, so does Getdents
+	entries := make([]byte, min(uint32(c.args[2]), maxBufferSize))
+	c.returnValue, err = unix.Getdents(fd, entries)
 	if err != nil {
 		return errnoOf(err)
 	}
-	const length, kind, name = 16, 18, 19 // offsets in struct linux_dirent64
-	for entry := entries[:c.value]; len(entry) > 0; entry = entry[binary.NativeEndian.Uint16(entry[length:]):] {
-		if entry[kind] != unix.DT_LNK {
-			continue
-		}
-		base, _, _ := bytes.Cut(entry[name:], []byte{0})
-		var stat unix.Stat_t
-		if original := t.originalOf(filepath.Join(dir, string(base))); original != "" && unix.Lstat(original, &stat) == nil {
-			entry[kind] = byte(stat.Mode & unix.S_IFMT >> 12) // as IFTODT in dirent.h
-		}
-	}
-	return c.deliver(1, entries[:c.value])
+	entries = entries[:c.returnValue]
+	retypePlaceholders(t, dir, entries)
+	return c.writeOutput(1, entries)
 }
 
-// repeat makes the stopped call in this process. The buffers stand in for all arguments that are pointers, by their indexes.
-// Its paths are absolute, so that the kernel ignores the descriptors of folders.
-func (c *stoppedCall) repeat(buffers map[int][]byte) answer {
+// retypePlaceholders takes what getdents64(2) has read from the folder dir of a tree's copy.
+// It changes the type of each placeholder there from a symbolic link to the type of its original.
+func retypePlaceholders(t *fileTree, dir string, entries []byte) {
+	const lengthOffset, typeOffset, nameOffset = 16, 18, 19 // in the kernel's struct linux_dirent64
+	for len(entries) > 0 {
+		entry := entries
+		entries = entries[binary.NativeEndian.Uint16(entry[lengthOffset:]):]
+		if entry[typeOffset] != unix.DT_LNK {
+			continue
+		}
+		name, _, _ := bytes.Cut(entry[nameOffset:], []byte{0})
+		original := t.placeholderTarget(filepath.Join(dir, string(name)))
+		if original == "" {
+			continue
+		}
+		var stat unix.Stat_t
+		if err := unix.Lstat(original, &stat); err == nil {
+			entry[typeOffset] = byte(stat.Mode & unix.S_IFMT >> 12) // as the macro IFTODT in dirent.h
+		}
+	}
+}
+
+// callWith makes the stopped call in this process. The buffers replace all arguments that are pointers, by their
+// indexes, and must not be empty. Paths in them must be absolute, so that the kernel ignores the descriptors
+// of folders, which belong to the other process.
+func (c *stoppedCall) callWith(buffers map[int][]byte) decision {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	var args [6]uintptr
@@ -223,22 +256,23 @@ func (c *stoppedCall) repeat(buffers map[int][]byte) answer {
 	if errno != 0 {
 		return errno
 	}
-	c.value = int(value)
-	return pretend
+	c.returnValue = int(value)
+	return reportSuccess
 }
 
-// deliver writes the result of a call to where one of its arguments points.
-func (c *stoppedCall) deliver(argument int, data []byte) answer {
+// writeOutput stores the output of an emulated call in the process, where the argument with an index points.
+func (c *stoppedCall) writeOutput(index int, data []byte) decision {
 	if len(data) == 0 {
-		return pretend
+		return reportSuccess
 	}
 	if !c.isWaiting() { // a signal has interrupted the call, so the memory may have another use
 		return unix.EINTR
 	}
-	if _, err := c.memory().WriteAt(data, int64(c.args[argument])); err != nil {
+	if _, err := c.memory().WriteAt(data, int64(c.args[index])); err != nil {
 		return unix.EFAULT
 	}
-	return pretend
+	return reportSuccess
 }
 
+// cString returns a text with a zero byte after it.
 func cString(text string) []byte { return append([]byte(text), 0) }

@@ -2,11 +2,12 @@
 
 package sandbox
 
-// A group is never made here, since the hooks do not see setpgid(2).
-type group struct{ id int }
+// A processGroup is a handle of a process group that a run has made.
+// On this system the box never has one, because the hooks do not see setpgid(2).
+type processGroup struct{ id int }
 
-func (group) hasMembers() bool { return false }
+func (processGroup) hasMembers() bool { return false }
 
-func (group) kill() {}
+func (processGroup) kill() {}
 
-func (group) close() {}
+func (processGroup) close() {}

@@ -1,5 +1,8 @@
 package sandbox
 
+// This file serves the Unix socket at which the hooks in a program's standard library ask what the program
+// may do. The protocol is described where [agent.Question] is declared.
+
 import (
 	"io"
 	"net"
@@ -12,75 +15,82 @@ import (
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// listen starts to answer the questions of the hooks, which agent/sandbox.go describes.
-func (b *Box) listen() error {
-	const longestPath = 100 // of a socket
-	b.socket = filepath.Join(b.SharedDir(), "ask")
-	if len(b.socket) > longestPath {
+// listenForHooks creates the box's socket, and serves it until the box is closed.
+func (b *Box) listenForHooks() error {
+	const maxSocketPath = 100 // bytes; a little less than any system allows
+	b.hookSocket = filepath.Join(b.SharedDir(), "ask")
+	if len(b.hookSocket) > maxSocketPath {
 		dir, err := scratch.NewIn("/tmp", "rts")
 		if err != nil {
 			return err
 		}
-		b.socketDir, b.socket = dir, filepath.Join(realPath(dir.Path), "ask")
+		b.hookSocketDir = dir
+		b.hookSocket = filepath.Join(realPath(dir.Path), "ask")
 	}
-	listener, err := net.Listen("unix", b.socket)
+	listener, err := net.Listen("unix", b.hookSocket)
 	if err != nil {
 		return err
 	}
-	b.hooks = listener
+	b.hookListener = listener
 	go func() {
 		for {
 			conn, err := listener.Accept()
 			if err != nil {
-				_ = listener.Close() // so that the hooks refuse, and do not wait
+				_ = listener.Close() // so that the hooks refuse their calls, and do not wait for ever
 				return
 			}
-			go b.serve(conn)
+			go b.serveHook(conn)
 		}
 	}()
 	return nil
 }
 
-// serve answers one question. If that fails, the hook refuses the call.
-func (b *Box) serve(conn net.Conn) {
+// serveHook replies to the one question that a connection carries. A hook that gets no reply refuses its call.
+func (b *Box) serveHook(conn net.Conn) {
 	defer conn.Close()
-	request, err := io.ReadAll(io.LimitReader(conn, 64<<10))
-	fields := strings.SplitN(string(request), "\x00", 3)
+	const maxRequest = 64 << 10
+	request, err := io.ReadAll(io.LimitReader(conn, maxRequest))
+	fields := strings.SplitN(string(request), "\x00", 3) // the question, the process's id, and the arguments
 	if err != nil || len(fields) != 3 {
 		return
 	}
 	pid, _ := strconv.Atoi(fields[1])
-	result, text := b.answerHook(agent.Question(fields[0]), pid, fields[2])
+	result, text := b.replyToHook(agent.Question(fields[0]), pid, fields[2])
 	_, _ = conn.Write(append([]byte{byte(result)}, text...))
 }
 
-func (b *Box) answerHook(question agent.Question, pid int, arguments string) (_ answer, text string) {
+// replyToHook decides on a question from the process pid. The replies to some questions also have a text.
+func (b *Box) replyToHook(question agent.Question, pid int, arguments string) (_ decision, text string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch question {
 	case agent.MayOpen:
-		number, path, _ := strings.Cut(arguments, "\x00")
-		flags, _ := strconv.Atoi(number)
-		return b.checkWrite(pid, write{question: question, path: path, flags: flags}), ""
+		flagsText, path, _ := strings.Cut(arguments, "\x00")
+		flags, _ := strconv.Atoi(flagsText)
+		_, result := b.checkWrite(pid, writeCall{question: question, path: path, openFlags: flags})
+		return result, ""
 	case agent.MayCreate, agent.MayRemove, agent.MayReplace, agent.MayChange, agent.MayChangeLink, agent.MayLink:
-		return b.checkWrite(pid, write{question: question, path: arguments}), ""
+		_, result := b.checkWrite(pid, writeCall{question: question, path: arguments})
+		return result, ""
 	case agent.MayConnect, agent.MayBind, agent.HasBound:
 		network, rest, _ := strings.Cut(arguments, "\x00")
-		dir, raw, _ := strings.Cut(rest, "\x00")
-		return b.checkSocket(pid, question, network, parseAddress([]byte(raw), dir)), ""
+		dir, sockaddr, _ := strings.Cut(rest, "\x00")
+		return b.checkSocket(pid, question, network, parseSockaddr([]byte(sockaddr), dir)), ""
 	case agent.MaySignal:
 		target, _ := strconv.Atoi(arguments)
 		return b.checkSignal(pid, target), ""
 	case agent.MayLookUp:
 		return b.checkLookup(arguments)
+
+	// A program that a debugger has started asks the last three questions. See [Box.PrepareForDebugger].
 	case agent.Entrance:
-		b.noteLeader(pid)
+		b.recordLeader(pid)
 		return proceed, strings.Join(b.run.entrance, "\x00")
 	case agent.Filter:
-		return proceed, b.kernel.filterFor(pid)
+		return proceed, b.confiner.filterFor(pid)
 	case agent.Supervise:
 		listener, _ := strconv.Atoi(arguments)
-		if err := b.kernel.adopt(b, pid, listener); err != nil {
+		if err := b.confiner.adopt(b, pid, listener); err != nil {
 			return errnoOf(err), ""
 		}
 		return proceed, ""

@@ -13,18 +13,22 @@ var long = flag.Bool("long", false, "also build the standard library for other s
 
 func TestHooksFitOtherSystems(t *testing.T) {
 	if !*long {
-		t.Skip("it needs -long")
+		t.Skip("the test needs -long")
 	}
-	for _, target := range [][2]string{{"darwin", "arm64"}, {"linux", "arm64"}} {
-		t.Setenv("GOOS", target[0])
-		t.Setenv("GOARCH", target[1])
-		binary, err := instrument.Build(t.Context(), ".", instrument.Options{Dir: "testdata/subject", Optimize: true, Foreign: true, Kind: instrument.Explain})
-		if err == nil {
-			err = CheckHooks(binary)
-			binary.Close()
-		}
-		if err != nil {
-			t.Errorf("%s: %v", target, err)
-		}
+	for _, goos := range []string{"darwin", "linux"} {
+		t.Run(goos+"-arm64", func(t *testing.T) {
+			t.Setenv("GOOS", goos)
+			t.Setenv("GOARCH", "arm64")
+			options := subjectOptions
+			options.Foreign = true
+			binary, err := instrument.Build(t.Context(), ".", options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer binary.Close()
+			if err := CheckHooks(binary); err != nil {
+				t.Error(err)
+			}
+		})
 	}
 }

@@ -1,5 +1,7 @@
 package sandbox
 
+// This file finds out from /proc whether a port of this machine has a listener, and whose the listener is.
+
 import (
 	"bufio"
 	"encoding/binary"
@@ -15,18 +17,20 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 )
 
-// ownerOf says whose server a process would reach at an endpoint. The lock is held.
-func (b *Box) ownerOf(pid int, to endpoint) owner {
+// listenerAt says whose server the process pid would reach at an endpoint of this machine.
+// If that cannot be found out, the server counts as foreign. The caller holds b.mu.
+func (b *Box) listenerAt(pid int, to endpoint) listenerKind {
 	sockets, err := listeningSockets(to)
 	if err != nil {
-		return stranger
+		return foreignListener
 	}
 	if len(sockets) == 0 {
-		return nobody
+		return noListener
 	}
 	own := b.run.network.ownSockets
 	isForeign := func(socket string) bool { return !own[socket] }
 	if slices.ContainsFunc(sockets, isForeign) {
+		// The box may not have seen the socket being bound, so it looks through the run's open files.
 		for _, member := range child.TreeIDs(b.leadersWith(pid)) {
 			for _, file := range openFiles(member) {
 				own[file] = true
@@ -34,9 +38,9 @@ func (b *Box) ownerOf(pid int, to endpoint) owner {
 		}
 	}
 	if slices.ContainsFunc(sockets, isForeign) {
-		return stranger
+		return foreignListener
 	}
-	return thisRun
+	return ownListener
 }
 
 // openFiles returns the targets of the links in /proc/PID/fd, or nil if the process has ended.
@@ -49,19 +53,22 @@ func openFiles(pid int) []string {
 	return targets
 }
 
-// listeningSockets returns the sockets that could receive at an endpoint, as the links in /proc/PID/fd name them.
+// listeningSockets returns the sockets that could receive at an endpoint.
+// It names them as the links in /proc/PID/fd do, as in "socket:[1234]".
 func listeningSockets(to endpoint) ([]string, error) {
-	sockets, err := searchTable("/proc/net/"+to.network, to)
-	more, _ := searchTable("/proc/net/"+to.network+"6", to) // a kernel may lack IPv6
-	return append(sockets, more...), err
+	ipv4, err := searchSocketTable("/proc/net/"+to.network, to)
+	ipv6, _ := searchSocketTable("/proc/net/"+to.network+"6", to) // a kernel may lack IPv6
+	return append(ipv4, ipv6...), err
 }
 
-// searchTable finds the sockets for an endpoint in one table of /proc/net.
-// Package procfs would parse the whole table, with all of the machine's connections.
-func searchTable(path string, to endpoint) (sockets []string, _ error) {
+// searchSocketTable returns the sockets in one table of /proc/net that could receive at an endpoint.
+// It does not use package procfs, which would parse the whole table, with all of the machine's connections.
+func searchSocketTable(path string, to endpoint) (sockets []string, _ error) {
 	const (
-		localAddress, state, inode = 1, 3, 9 // columns
-		listening                  = "0A"
+		addressColumn  = 1
+		stateColumn    = 3
+		inodeColumn    = 9
+		stateListening = "0A"
 	)
 	table, err := os.Open(path)
 	if err != nil {
@@ -69,38 +76,40 @@ func searchTable(path string, to endpoint) (sockets []string, _ error) {
 	}
 	defer table.Close()
 	lines := bufio.NewScanner(table)
-	lines.Scan() // the heading
+	lines.Scan() // skip the heading
 	for lines.Scan() {
 		fields := strings.Fields(lines.Text())
-		if len(fields) <= inode {
+		if len(fields) <= inodeColumn {
 			continue
 		}
-		if to.network == "tcp" && fields[state] != listening {
+		if to.network == "tcp" && fields[stateColumn] != stateListening {
 			break // the listeners come first, and there can be very many connections
 		}
-		at := parseTableAddress(fields[localAddress])
-		if at.Port() == to.Port() && (at.Addr().IsUnspecified() || to.Addr().IsUnspecified() || at.Addr() == to.Addr()) {
-			sockets = append(sockets, "socket:["+fields[inode]+"]")
+		bound := parseTableAddress(fields[addressColumn])
+		sameHost := bound.Addr().IsUnspecified() || to.Addr().IsUnspecified() || bound.Addr() == to.Addr()
+		if sameHost && bound.Port() == to.Port() {
+			sockets = append(sockets, "socket:["+fields[inodeColumn]+"]")
 		}
 	}
 	return sockets, lines.Err()
 }
 
-// parseTableAddress parses an address such as 0100007F:1F90, whose IP is made of words in the machine's byte order.
+// parseTableAddress parses an address of a table in /proc/net, such as 0100007F:1F90 for 127.0.0.1:8080.
+// The table prints an IP address as 32-bit words, each read in the machine's byte order.
 func parseTableAddress(text string) netip.AddrPort {
-	host, port, _ := strings.Cut(text, ":")
-	raw, _ := hex.DecodeString(host)
+	hostHex, portHex, _ := strings.Cut(text, ":")
+	raw, _ := hex.DecodeString(hostHex)
 	for i := 0; i+4 <= len(raw); i += 4 {
 		binary.NativeEndian.PutUint32(raw[i:], binary.BigEndian.Uint32(raw[i:]))
 	}
 	ip, _ := netip.AddrFromSlice(raw)
-	number, _ := strconv.ParseUint(port, 16, 16)
-	return netip.AddrPortFrom(ip.Unmap(), uint16(number))
+	port, _ := strconv.ParseUint(portHex, 16, 16)
+	return netip.AddrPortFrom(ip.Unmap(), uint16(port))
 }
 
-// isAbstractNameTaken reports whether a Unix socket has a name that starts with @.
-// Package procfs would cut a name off at its first space.
+// isAbstractNameTaken reports whether some Unix socket has the given abstract name, which starts with @.
+// It does not use package procfs, which would cut a name off at its first space.
 func isAbstractNameTaken(name string) bool {
-	table, _ := os.ReadFile("/proc/net/unix") // without it, the name counts as free
+	table, _ := os.ReadFile("/proc/net/unix") // without the table, the name counts as free
 	return strings.Contains(string(table), " "+name+"\n")
 }

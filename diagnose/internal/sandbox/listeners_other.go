@@ -2,9 +2,12 @@
 
 package sandbox
 
+// This file finds out with lsof whether a port of this machine has a listener, and whose the listener is.
+
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os/exec"
 	"slices"
@@ -15,36 +18,36 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 )
 
-// ownerOf says whose server a process would reach at an endpoint. The lock is held.
-// The hooks report the program's own listeners, so this is needed only for the servers of its children.
-func (b *Box) ownerOf(pid int, to endpoint) owner {
+// listenerAt says whose server the process pid would reach at an endpoint of this machine. The hooks report
+// the program's own listeners, so the run's servers that this finds are its children's. The caller holds b.mu.
+func (b *Box) listenerAt(pid int, to endpoint) listenerKind {
 	args := []string{"-nP", "-t", fmt.Sprintf("-i%s:%d", to.network, to.Port())}
 	if to.network == "tcp" {
 		args = append(args, "-sTCP:LISTEN")
 	}
-	output, _ := exec.Command("/usr/sbin/lsof", args...).Output() // it fails if it finds nothing
+	output, _ := exec.Command("/usr/sbin/lsof", args...).Output() // lsof fails if it finds nothing
 	holders := strings.Fields(string(output))
 	if len(holders) == 0 {
-		if isBound(to) { // by a process of another user, which lsof does not show
-			return stranger
+		if isBound(to) { // lsof does not show the processes of other users
+			return foreignListener
 		}
-		return nobody
+		return noListener
 	}
 	members := child.TreeIDs(b.leadersWith(pid))
 	for _, holder := range holders {
-		if id, _ := strconv.Atoi(holder); !slices.Contains(members, id) {
-			return stranger
+		id, _ := strconv.Atoi(holder)
+		if !slices.Contains(members, id) {
+			return foreignListener
 		}
 	}
-	return thisRun
+	return ownListener
 }
 
-// isBound reports whether a socket has an endpoint, without sending it anything.
+// isBound reports whether some socket may be bound to an endpoint.
+// It tries to bind the endpoint itself, so that a server there receives nothing.
 func isBound(to endpoint) bool {
-	var (
-		socket interface{ Close() error }
-		err    error
-	)
+	var socket io.Closer
+	var err error
 	if to.network == "tcp" {
 		socket, err = net.Listen("tcp", to.AddrPort.String())
 	} else {
@@ -56,5 +59,5 @@ func isBound(to endpoint) bool {
 	return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, syscall.EACCES)
 }
 
-// isAbstractNameTaken is false, since only Linux has such names.
+// isAbstractNameTaken reports false, because only Linux has abstract names for Unix sockets.
 func isAbstractNameTaken(string) bool { return false }

@@ -2,6 +2,9 @@
 
 package sandbox
 
+// Most tests here run testdata/subject in a box. That program performs each of its arguments as an action,
+// such as "write|PATH", and prints a line for each. In an action, $OUT is a folder outside the program's module.
+
 import (
 	"bytes"
 	"context"
@@ -16,146 +19,204 @@ import (
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
-var built *instrument.Binary
+// subjectOptions build testdata/subject with the sandbox's hooks.
+var subjectOptions = instrument.Options{Dir: "testdata/subject", Optimize: true, Kind: instrument.Explain}
+
+// subject is the binary that all tests share. It is nil until buildSubject has been called.
+var subject *instrument.Binary
 
 var buildSubject = sync.OnceValue(func() (err error) {
-	built, err = instrument.Build(context.Background(), ".", instrument.Options{Dir: "testdata/subject", Optimize: true, Kind: instrument.Explain})
+	subject, err = instrument.Build(context.Background(), ".", subjectOptions)
 	if err != nil {
 		return err
 	}
-	return CheckHooks(built)
+	return CheckHooks(subject)
 })
 
 func TestMain(m *testing.M) {
 	instrument.Intercept()
 	code := m.Run()
-	if built != nil {
-		built.Close()
+	if subject != nil {
+		subject.Close()
 	}
 	os.Exit(code)
 }
 
-// A world is a folder with a module in it, and files outside the module.
-type world struct {
+// A fixture is a test with a temporary folder that stands for the user's files. Each file holds the text "old":
+//
+//	module/go.mod
+//	module/notes
+//	module/.git/HEAD
+//	module/cmd/data/a    programs run in module/cmd
+//	outside/file         outside is $OUT
+//	outside/dir/inner
+type fixture struct {
 	*testing.T
-	dir, module, outside string
-	config               Config
+	dir     string
+	module  string
+	outside string
+	config  Config // for the sandboxes that newBox makes
 }
 
-// inBothModes runs a test with all that the kernel offers, and with the hooks alone.
-func inBothModes(t *testing.T, test func(*world)) {
-	for name, hooksOnly := range map[string]bool{"kernel": false, "hooks": true} {
-		t.Run(name, func(t *testing.T) { test(newWorld(t, hooksOnly)) })
-	}
-}
-
-func newWorld(t *testing.T, hooksOnly bool) *world {
+// newFixture returns a fixture whose boxes use all that the kernel offers.
+func newFixture(t *testing.T) *fixture {
+	testenv.SkipIfShort(t)
 	if err := buildSubject(); err != nil {
 		t.Fatal(err)
 	}
 	dir := realPath(t.TempDir())
-	w := &world{T: t, dir: dir, module: dir + "/module", outside: dir + "/outside", config: Config{hooksOnly: hooksOnly}}
-	for _, name := range []string{"module/go.mod", "module/notes", "module/cmd/data/a", "module/.git/HEAD", "outside/file", "outside/dir/inner"} {
-		w.create(name, "old")
+	f := &fixture{T: t, dir: dir, module: dir + "/module", outside: dir + "/outside"}
+	for _, name := range []string{
+		"module/go.mod", "module/notes", "module/.git/HEAD", "module/cmd/data/a", "outside/file", "outside/dir/inner",
+	} {
+		f.createFile(name, "old")
 	}
-	return w
+	return f
 }
 
-func (w *world) must(err error) {
-	w.Helper()
+// withKernelAndWithHooks runs a test twice: with all that the kernel offers, and with the hooks alone.
+func withKernelAndWithHooks(t *testing.T, test func(*fixture)) {
+	t.Run("kernel", func(t *testing.T) { test(newFixture(t)) })
+	t.Run("hooks", func(t *testing.T) {
+		f := newFixture(t)
+		f.config.hooksOnly = true
+		test(f)
+	})
+}
+
+// must ends the test if err is not nil.
+func (f *fixture) must(err error) {
+	f.Helper()
 	if err != nil {
-		w.Fatal(err)
+		f.Fatal(err)
 	}
 }
 
-func (w *world) create(name, text string) {
-	path := filepath.Join(w.dir, name)
-	w.must(os.MkdirAll(filepath.Dir(path), 0o777))
-	w.must(os.WriteFile(path, []byte(text), 0o666))
+// createFile creates a file in the fixture's folder, with any folders above the file.
+func (f *fixture) createFile(name, text string) {
+	path := filepath.Join(f.dir, name)
+	f.must(os.MkdirAll(filepath.Dir(path), 0o777))
+	f.must(os.WriteFile(path, []byte(text), 0o666))
 }
 
-// acquire returns a box of a new sandbox.
-func (w *world) acquire() *Box {
-	s, err := New(w.Context(), w.config)
-	w.must(err)
-	w.Cleanup(s.Close)
+// expectFile checks the contents of a real file in the fixture's folder.
+func (f *fixture) expectFile(name, want string) {
+	f.Helper()
+	got, err := os.ReadFile(filepath.Join(f.dir, name))
+	if string(got) != want {
+		f.Errorf("%s holds %q, want %q; the error is %v", name, got, want, err)
+	}
+}
+
+// newBox returns a box of a new sandbox.
+func (f *fixture) newBox() *Box {
+	s, err := New(f.Context(), f.config)
+	f.must(err)
+	f.Cleanup(s.Close)
 	b, err := s.Acquire()
-	w.must(err)
+	f.must(err)
+	return b
+}
+
+// newSupervisedBox is like newBox, but skips the test if the box does not see the system calls of its programs.
+func (f *fixture) newSupervisedBox() *Box {
+	b := f.newBox()
+	if !b.confiner.supervises() {
+		f.Skip("this system has no seccomp notifications")
+	}
 	return b
 }
 
 // start starts a command in a box, as the diagnose commands do.
-func (w *world) start(b *Box, cmd *exec.Cmd) *child.Process {
-	w.Helper()
+func (f *fixture) start(b *Box, cmd *exec.Cmd) *child.Process {
+	f.Helper()
 	process, err := child.Start(cmd, child.Options{Start: b.Start})
-	w.must(err)
-	w.Cleanup(process.Close)
+	f.must(err)
+	f.Cleanup(process.Close)
 	return process
 }
 
-// run has the subject do some steps in module/cmd, and returns its line for each.
-func (w *world) run(b *Box, steps ...string) []string {
-	w.Helper()
+// run has the subject perform some actions in module/cmd, and returns the line that it prints for each.
+func (f *fixture) run(b *Box, actions ...string) []string {
+	f.Helper()
 	var output bytes.Buffer
-	cmd := exec.Command(built.Path, steps...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = w.module+"/cmd", &output, &output
-	cmd.Env = append(os.Environ(), "OUT="+w.outside, "SUBJECT="+built.Path)
-	exit := w.start(b, cmd).Wait()
+	cmd := exec.Command(subject.Path, actions...)
+	cmd.Dir = f.module + "/cmd"
+	cmd.Stdout = &output
+	cmd.Stderr = &output
+	cmd.Env = append(os.Environ(), "OUT="+f.outside, "SUBJECT="+subject.Path)
+	exit := f.start(b, cmd).Wait()
 	lines := strings.Split(strings.TrimSpace(output.String()), "\n")
-	if exit.Code != 0 || len(lines) != len(steps) {
-		w.Fatalf("%q: %v\n%s", steps, exit, &output)
+	if exit.Code != 0 || len(lines) != len(actions) {
+		f.Fatalf("%q: %v\n%s", actions, exit, &output)
 	}
 	return lines
 }
 
-// expect takes pairs of a step and how its line starts. None of the steps may be refused.
-func (w *world) expect(b *Box, pairs ...string) {
-	w.Helper()
-	var steps []string
-	for i := 0; i < len(pairs); i += 2 {
-		steps = append(steps, pairs[i])
+// A step is an action for the subject, and the text with which its line of output has to start.
+type step struct{ action, want string }
+
+func succeeds(action string) step     { return step{action, "ok"} }
+func fails(action string) step        { return step{action, "failed"} }
+func prints(action, want string) step { return step{action, want} }
+
+// expectOutput has one process perform the steps, and checks the line that it prints for each.
+func (f *fixture) expectOutput(b *Box, steps ...step) {
+	f.Helper()
+	var actions []string
+	for _, s := range steps {
+		actions = append(actions, s.action)
 	}
-	before := b.RefusalCount()
-	for i, line := range w.run(b, steps...) {
-		if !strings.HasPrefix(line, pairs[2*i+1]) {
-			w.Errorf("%s: got %q, want %q", steps[i], line, pairs[2*i+1])
+	for i, line := range f.run(b, actions...) {
+		if !strings.HasPrefix(line, steps[i].want) {
+			f.Errorf("%s: got %q, want %q", steps[i].action, line, steps[i].want)
 		}
 	}
-	if refusals := b.RefusalsSince(before); refusals != nil {
-		w.Errorf("%q: refused %v", steps, refusals)
-	}
 }
 
-// expectRefusal checks that a step fails, and that the box has a refusal with a flag for it.
-func (w *world) expectRefusal(b *Box, step, flag string) {
-	w.Helper()
+// expect is like expectOutput, and also checks that the box refuses nothing.
+func (f *fixture) expect(b *Box, steps ...step) {
+	f.Helper()
 	before := b.RefusalCount()
-	line := w.run(b, step)[0]
-	refusals := b.RefusalsSince(before)
-	if !strings.HasPrefix(line, "failed") || len(refusals) == 0 || refusals[0].Flag != flag {
-		w.Errorf("%s: got %q and the refusals %#v, want one with the flag %q", step, line, refusals, flag)
+	f.expectOutput(b, steps...)
+	if refusals := b.RefusalsSince(before); refusals != nil {
+		f.Errorf("%q: refused %v", steps, refusals)
 	}
 }
 
-// keepsFiles fails the test if any file of the world has changed by its end.
-func (w *world) keepsFiles() {
-	before := w.describeFiles()
-	w.Cleanup(func() {
-		if after := w.describeFiles(); after != before {
-			w.Errorf("the files were\n%s\nand are\n%s", before, after)
+// expectRefusal checks that an action fails, and that the box's first refusal for it names the given flag.
+func (f *fixture) expectRefusal(b *Box, action, flag string) {
+	f.Helper()
+	before := b.RefusalCount()
+	f.expectOutput(b, fails(action))
+	refusals := b.RefusalsSince(before)
+	if len(refusals) == 0 || refusals[0].Flag != flag {
+		f.Errorf("%s: the refusals are %#v, want one with the flag %q", action, refusals, flag)
+	}
+}
+
+// expectNoChangeToFiles makes the test fail at its end if any real file of the fixture has changed since the call.
+func (f *fixture) expectNoChangeToFiles() {
+	before := f.describeFiles()
+	f.Cleanup(func() {
+		if after := f.describeFiles(); after != before {
+			f.Errorf("the files were\n%s\nand are\n%s", before, after)
 		}
 	})
 }
 
-func (w *world) describeFiles() string {
+// describeFiles returns a line for each file in the fixture's folder, with its mode, size and time.
+func (f *fixture) describeFiles() string {
 	var text strings.Builder
-	w.must(filepath.Walk(w.dir, func(path string, info fs.FileInfo, err error) error {
+	err := filepath.Walk(f.dir, func(path string, info fs.FileInfo, err error) error {
 		if err == nil {
 			fmt.Fprintln(&text, path, info.Mode(), info.Size(), info.ModTime())
 		}
 		return err
-	}))
+	})
+	f.must(err)
 	return text.String()
 }

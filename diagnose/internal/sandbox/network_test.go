@@ -7,102 +7,107 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// servers starts a TCP, a UDP and a Unix server that the program has not started, and returns their addresses.
-func (w *world) servers() (tcp, udp, unix string) {
-	dir, err := os.MkdirTemp("", "") // which is short enough for a socket
-	w.must(err)
+// startForeignServers starts a TCP, a UDP and a Unix server in the test's own process, and returns their addresses.
+func (f *fixture) startForeignServers() (tcp, udp, unix string) {
+	dir, err := os.MkdirTemp("", "") // the path from TempDir could be too long for a socket
+	f.must(err)
+	f.Cleanup(func() { _ = os.RemoveAll(dir) })
 	unix = realPath(dir) + "/s"
-	stream, err := net.Listen("tcp", "127.0.0.1:0")
-	w.must(err)
-	packets, err := net.ListenPacket("udp", "127.0.0.1:0")
-	w.must(err)
-	local, err := net.Listen("unix", unix)
-	w.must(err)
-	w.Cleanup(func() { _, _, _, _ = stream.Close(), packets.Close(), local.Close(), os.RemoveAll(dir) })
-	return stream.Addr().String(), packets.LocalAddr().String(), unix
+
+	tcpServer, err := net.Listen("tcp", "127.0.0.1:0")
+	f.must(err)
+	f.Cleanup(func() { tcpServer.Close() })
+	udpServer, err := net.ListenPacket("udp", "127.0.0.1:0")
+	f.must(err)
+	f.Cleanup(func() { udpServer.Close() })
+	unixServer, err := net.Listen("unix", unix)
+	f.must(err)
+	f.Cleanup(func() { unixServer.Close() })
+	return tcpServer.Addr().String(), udpServer.LocalAddr().String(), unix
 }
 
-func TestServersOfOthersNeedAFlag(t *testing.T) {
-	inBothModes(t, func(w *world) {
-		tcp, udp, unix := w.servers()
-		b := w.acquire()
-		w.expectRefusal(b, "dial|tcp|"+tcp, "--allow="+tcp)
-		w.expectRefusal(b, "dial|tcp|"+strings.Replace(tcp, "127.0.0.1", "localhost", 1), "--allow="+tcp)
-		w.expectRefusal(b, "dial|udp|"+udp, "--allow="+udp)
-		w.expectRefusal(b, "send|"+udp, "--allow="+udp)
-		w.expectRefusal(b, "dial|unix|"+unix, "--allow="+unix)
-		w.expectRefusal(b, "lookup|db.test", "--allow=db.test")
+func TestForeignServersNeedAFlag(t *testing.T) {
+	withKernelAndWithHooks(t, func(f *fixture) {
+		tcp, udp, unix := f.startForeignServers()
+		b := f.newBox()
+		f.expectRefusal(b, "dial|tcp|"+tcp, "--allow="+tcp)
+		f.expectRefusal(b, "dial|tcp|"+strings.Replace(tcp, "127.0.0.1", "localhost", 1), "--allow="+tcp)
+		f.expectRefusal(b, "dial|udp|"+udp, "--allow="+udp)
+		f.expectRefusal(b, "send|"+udp, "--allow="+udp)
+		f.expectRefusal(b, "dial|unix|"+unix, "--allow="+unix)
+		f.expectRefusal(b, "lookup|db.test", "--allow=db.test")
 
-		w.config.Permit.Connect = []string{tcp, unix}
-		b = w.acquire()
-		w.expect(b, "dial|tcp|"+tcp, "ok", "dial|unix|"+unix, "ok")
-		w.expectRefusal(b, "send|"+udp, "--allow="+udp)
+		f.config.Permit.Connect = []string{tcp, unix}
+		b = f.newBox()
+		f.expect(b, succeeds("dial|tcp|"+tcp), succeeds("dial|unix|"+unix))
+		f.expectRefusal(b, "send|"+udp, "--allow="+udp)
 
-		w.config.Permit.Connect = []string{"localhost"}
-		w.expect(w.acquire(), "dial|tcp|"+tcp, "ok", "send|"+udp, "ok")
+		f.config.Permit.Connect = []string{"localhost"}
+		f.expect(f.newBox(), succeeds("dial|tcp|"+tcp), succeeds("send|"+udp))
 	})
 }
 
-func TestOwnServersNeedNone(t *testing.T) {
-	inBothModes(t, func(w *world) {
-		w.expect(w.acquire(), "dial-own|tcp|127.0.0.1:0", "ok", "dial-own|unix|socket", "ok", "dial-own|unix|$TMPDIR/s", "ok", "dial-child", "ok")
+func TestOwnServersNeedNoFlag(t *testing.T) {
+	withKernelAndWithHooks(t, func(f *fixture) {
+		f.expect(f.newBox(),
+			succeeds("dial-own|tcp|127.0.0.1:0"),
+			succeeds("dial-own|unix|socket"),
+			succeeds("dial-own|unix|$TMPDIR/s"),
+			succeeds("dial-child"))
 	})
 }
 
 func TestChildrenWithoutHooksCannotConnect(t *testing.T) {
-	w := newWorld(t, false)
-	tcp, _, _ := w.servers()
-	b := supervised(w)
-	w.create("dial.sh", fmt.Sprintf(`unset RTSEARCH_SANDBOX; "$SUBJECT" 'dial|tcp|%s' | grep -x ok`, tcp))
-	w.expectRefusal(b, "sh|sh "+w.dir+"/dial.sh", "--allow="+tcp)
+	f := newFixture(t)
+	tcp, _, _ := f.startForeignServers()
+	b := f.newSupervisedBox()
+	f.createFile("dial.sh", fmt.Sprintf(`unset RTSEARCH_SANDBOX; "$SUBJECT" 'dial|tcp|%s' | grep -x ok`, tcp))
+	f.expectRefusal(b, "sh|sh "+f.dir+"/dial.sh", "--allow="+tcp)
 }
 
-func TestMutantConnectsOnlyWhereTheBaselineDid(t *testing.T) {
-	inBothModes(t, func(w *world) {
-		tcp, _, unix := w.servers()
-		other, _, _ := w.servers()
-		b := w.acquire()
+func TestRunConnectsOnlyToRecordedServers(t *testing.T) {
+	withKernelAndWithHooks(t, func(f *fixture) {
+		tcp, _, unix := f.startForeignServers()
+		other, _, _ := f.startForeignServers()
+		steps := []step{succeeds("dial|tcp|" + tcp), succeeds("dial|unix|" + unix), succeeds("dial-own|tcp|127.0.0.1:0")}
+
+		b := f.newBox()
 		b.RecordServers()
-		steps := []string{"dial|tcp|" + tcp, "ok", "dial|unix|" + unix, "ok", "dial-own|tcp|127.0.0.1:0", "ok"}
-		w.expect(b, steps...)
+		f.expect(b, steps...)
 		servers := b.RecordedServers()
-		if !slices.Equal(servers, []string{unix, tcp}) {
-			w.Errorf("the baseline has connected to %q", servers)
+		if want := []string{unix, tcp}; !slices.Equal(servers, want) {
+			f.Errorf("the recorded servers are %q, want %q", servers, want)
 		}
-		w.must(b.Reset())
+
+		f.must(b.Reset())
 		b.AllowServers(servers)
-		w.expect(b, steps...)
-		w.expectRefusal(b, "dial|tcp|"+other, "--allow="+other)
+		f.expect(b, steps...)
+		f.expectRefusal(b, "dial|tcp|"+other, "--allow="+other)
 	})
 }
 
-// This asks the box itself, so that no socket is aimed at another machine.
+// This test asks the box directly, so that no socket is aimed at another machine.
 func TestOtherMachinesNeedAFlag(t *testing.T) {
-	w := newWorld(t, true)
-	w.config.Permit.Connect = []string{"192.0.2.2", "192.0.2.3:443"}
-	b := w.acquire()
-	for address, want := range map[string]answer{"192.0.2.1:80": syscall.EACCES, "192.0.2.2:80": proceed, "192.0.2.3:80": syscall.EACCES, "192.0.2.3:443": proceed} {
-		if got := b.checkConnect(os.Getpid(), endpoint{"tcp", netip.MustParseAddrPort(address)}); got != want {
+	allowed := permit.Set{Connect: []string{"192.0.2.2", "192.0.2.3:443"}}
+	f := &fixture{T: t, config: Config{Permit: allowed, hooksOnly: true}}
+	b := f.newBox()
+	for address, want := range map[string]decision{
+		"192.0.2.1:80":  syscall.EACCES,
+		"192.0.2.2:80":  proceed,
+		"192.0.2.3:80":  syscall.EACCES,
+		"192.0.2.3:443": proceed,
+	} {
+		got := b.checkIPConnect(os.Getpid(), endpoint{"tcp", netip.MustParseAddrPort(address)})
+		if got != want {
 			t.Errorf("%s: got %d, want %d", address, got, want)
 		}
 	}
-}
-
-func TestSignalsToOthersAreRefused(t *testing.T) {
-	inBothModes(t, func(w *world) {
-		bystander := exec.Command("cat")
-		input, err := bystander.StdinPipe()
-		w.must(err)
-		w.must(bystander.Start())
-		w.expectRefusal(w.acquire(), fmt.Sprint("kill|", bystander.Process.Pid), "")
-		w.must(input.Close())
-		w.must(bystander.Wait())
-	})
 }

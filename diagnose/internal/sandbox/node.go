@@ -1,5 +1,7 @@
 package sandbox
 
+// This file writes the nodes of a [fileTree] to the disk, both to make the scratch copy and to restore it.
+
 import (
 	"cmp"
 	"errors"
@@ -12,45 +14,68 @@ import (
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// write makes a path hold what a node says, and nothing else. It copies only what differs.
-func (n *node) write(path string) error {
+// A node says what the scratch copy holds at one path when no run has changed it. A node that has only its
+// original is a placeholder. [fileTree.expand] turns a placeholder into a file, a symbolic link or a folder.
+type node struct {
+	original     string      // the path of the user's file
+	originalInfo fs.FileInfo // describes that file; nil for a placeholder
+
+	copyInfo   fs.FileInfo      // for a regular file: describes the copy as it was last written
+	linkTarget string           // for a symbolic link of the user's: where its copy leads
+	entries    map[string]*node // for a folder: its entries by name; nil for any other node
+	listed     bool             // for a folder: a program has listed it, so its entries are copied if they fit
+}
+
+func (n *node) isPlaceholder() bool { return n.originalInfo == nil && n.entries == nil }
+
+// isLink reports whether the copy holds a symbolic link for the node: a placeholder, or a link of the user's.
+func (n *node) isLink() bool { return n.isPlaceholder() || n.linkTarget != "" }
+
+// writeTo makes a path hold what the node describes, and nothing else. It writes only what differs.
+func (n *node) writeTo(path string) error {
 	switch {
 	case n.entries != nil:
 		return n.writeDir(path)
-	case n.matches(path):
+	case n.isIntactAt(path):
 		return nil
 	case n.isLink():
 		scratch.RemoveAll(path)
-		return os.Symlink(cmp.Or(n.target, n.original), path)
+		return os.Symlink(cmp.Or(n.linkTarget, n.original), path)
 	}
 	return n.writeFile(path)
 }
 
-func (n *node) isLink() bool { return n.isPlaceholder() || n.target != "" }
-
-// matches reports whether a path has the link or the file of a node.
-func (n *node) matches(path string) bool {
+// isIntactAt reports whether a path holds the node's link, or the node's file as it was last written.
+func (n *node) isIntactAt(path string) bool {
 	if n.isLink() {
 		target, _ := os.Readlink(path)
-		return target == cmp.Or(n.target, n.original)
+		return target == cmp.Or(n.linkTarget, n.original)
 	}
 	info, err := os.Lstat(path)
-	return err == nil && n.written != nil && isUnchanged(info, n.written)
+	return err == nil && n.copyInfo != nil && isUnchanged(info, n.copyInfo)
 }
 
+// isUnchanged reports whether two descriptions are of the same file, in the same state.
+func isUnchanged(current, earlier fs.FileInfo) bool {
+	return os.SameFile(current, earlier) && current.Mode() == earlier.Mode() &&
+		current.Size() == earlier.Size() && current.ModTime().Equal(earlier.ModTime())
+}
+
+// writeDir is writeTo for a folder. The copy of a folder can always be written to, so that it can be restored.
 func (n *node) writeDir(path string) error {
 	mode := fs.ModeDir | 0o700
-	if n.info != nil {
-		mode |= n.info.Mode().Perm()
+	if n.originalInfo != nil {
+		mode |= n.originalInfo.Mode().Perm()
 	}
 	info, err := os.Lstat(path)
-	if err != nil || !info.IsDir() {
+	exists := err == nil
+	if !exists || !info.IsDir() {
 		scratch.RemoveAll(path)
 		if err := os.Mkdir(path, 0o700); err != nil {
 			return err
 		}
 	}
-	if err != nil || info.Mode() != mode {
+	if !exists || info.Mode() != mode {
 		if err := os.Chmod(path, mode); err != nil {
 			return err
 		}
@@ -65,40 +90,44 @@ func (n *node) writeDir(path string) error {
 		}
 	}
 	for name, entry := range n.entries {
-		if err := entry.write(filepath.Join(path, name)); err != nil {
+		if err := entry.writeTo(filepath.Join(path, name)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// writeFile is writeTo for a regular file. The copy gets the original's permissions and time of modification.
 func (n *node) writeFile(path string) error {
-	from, err := os.Open(n.original)
-	if err != nil { // through a placeholder, the program gets the same error
+	original, err := os.Open(n.original)
+	if err != nil { // leave a placeholder, through which the program gets the same error
 		*n = node{original: n.original}
-		return n.write(path)
+		return n.writeTo(path)
 	}
-	defer from.Close()
+	defer original.Close()
 	scratch.RemoveAll(path)
-	// While a fork holds the file open for writing, it could not be executed.
-	syscall.ForkLock.RLock()
-	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		_, err = io.Copy(to, from)
-		err = errors.Join(err, to.Chmod(n.info.Mode().Perm()), to.Close())
-	}
-	syscall.ForkLock.RUnlock()
-	if err != nil {
+	if err := createFile(path, original, n.originalInfo.Mode().Perm()); err != nil {
 		return err
 	}
-	if err := os.Chtimes(path, n.info.ModTime(), n.info.ModTime()); err != nil {
+	modified := n.originalInfo.ModTime()
+	if err := os.Chtimes(path, modified, modified); err != nil {
 		return err
 	}
-	n.written, err = os.Lstat(path)
+	n.copyInfo, err = os.Lstat(path)
 	return err
 }
 
-// isUnchanged reports whether two looks at a file show the same state.
-func isUnchanged(now, then fs.FileInfo) bool {
-	return os.SameFile(now, then) && now.Mode() == then.Mode() && now.Size() == then.Size() && now.ModTime().Equal(then.ModTime())
+// createFile makes a new file with the given contents and permissions.
+func createFile(path string, contents io.Reader, permissions fs.FileMode) error {
+	// A child that is forked meanwhile would hold the file open for writing, and so keep it from being executed.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, copyErr := io.Copy(file, contents)
+	chmodErr := file.Chmod(permissions)
+	closeErr := file.Close()
+	return errors.Join(copyErr, chmodErr, closeErr)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
-// realPath returns the absolute form of a path, with no symbolic link as far as the path exists.
+// realPath returns the absolute form of a path, with its symbolic links resolved as far as the path exists.
 func realPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
@@ -22,11 +22,13 @@ func realPath(path string) string {
 	return path
 }
 
+// withinAny reports whether a path is one of dirs, or lies below one of them.
 func withinAny(path string, dirs []string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return paths.Within(path, dir) })
 }
 
-// rebase moves a path from one folder to another, and reports whether it was in the first.
+// rebase replaces the folder from at the start of a path with the folder to.
+// If the path is not within from, rebase returns it unchanged, and reports false.
 func rebase(path, from, to string) (string, bool) {
 	if !paths.Within(path, from) {
 		return path, false

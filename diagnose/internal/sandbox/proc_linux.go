@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/procfs"
 )
 
-// processOf returns the id of the process to which a thread belongs, or zero.
+// processOf returns the id of the process to which a thread belongs, or zero if the thread has ended.
 func processOf(tid int) int {
 	thread, err := procfs.NewProc(tid)
 	if err != nil {
@@ -23,7 +23,7 @@ func processOf(tid int) int {
 	return status.TGID
 }
 
-// parentOf returns the id of a process's parent, or zero.
+// parentOf returns the id of the parent of a process, or zero if the process has ended.
 func parentOf(pid int) int {
 	process, err := procfs.NewProc(pid)
 	if err != nil {
@@ -43,7 +43,8 @@ func pidfdTarget(pid, fd int) int {
 	return target
 }
 
-// ptraceScope returns the level at which the Yama module limits the access to other processes. Without Yama, that is zero.
+// ptraceScope returns the level at which the Yama security module limits the access to other processes.
+// Without Yama, the level is zero.
 func ptraceScope() int {
 	proc, err := procfs.NewDefaultFS()
 	if err != nil {

@@ -4,7 +4,8 @@ package sandbox
 
 import "errors"
 
-// A supervisor needs the numbers of an architecture's system calls. Without them, the hooks ask.
+// A supervisor needs a table of the architecture's system calls, and this architecture has no such table.
+// So no box is supervised here, and the hooks ask instead. seccomp_linux.go describes these functions.
 type supervisor struct{}
 
 func superviseThread(*Box, bool) *supervisor { return nil }

@@ -10,77 +10,96 @@ import (
 	"runtime"
 	"syscall"
 	"testing"
-	"time"
 )
 
-// leaveOrphan has the subject do an "orphan" step. It returns a function that waits for the end of the orphan.
-func (w *world) leaveOrphan(b *Box, step string) (awaitEnd func()) {
+// leaveOrphan has the subject perform an "orphan" action, which must not be refused.
+// It returns a function that waits for the orphan to end. If the orphan survives, the test times out.
+func (f *fixture) leaveOrphan(b *Box, action string) (awaitEnd func()) {
+	// The orphan reads from one end of a socket. The test's end gives EOF when the orphan has ended.
 	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	w.must(err)
+	f.must(err)
 	syscall.CloseOnExec(fds[0])
-	w.must(syscall.SetNonblock(fds[0], true))
-	ours, theirs := os.NewFile(uintptr(fds[0]), "ours"), os.NewFile(uintptr(fds[1]), "theirs")
-	w.Cleanup(func() { ours.Close() }) // which ends an orphan that has leaked
-	cmd := exec.Command(built.Path, step)
-	cmd.Dir, cmd.ExtraFiles = w.module, []*os.File{theirs}
-	process := w.start(b, cmd)
-	w.must(theirs.Close())
+	testEnd := os.NewFile(uintptr(fds[0]), "the test's end")
+	orphanEnd := os.NewFile(uintptr(fds[1]), "the orphan's end")
+	f.Cleanup(func() { testEnd.Close() }) // this also ends an orphan that has leaked
+
+	cmd := exec.Command(subject.Path, action)
+	cmd.Dir = f.module
+	cmd.ExtraFiles = []*os.File{orphanEnd}
+	process := f.start(b, cmd)
+	f.must(orphanEnd.Close())
 	if exit := process.Wait(); exit.Code != 0 {
-		w.Fatalf("%s: %v", step, exit)
+		f.Fatalf("%s: %v", action, exit)
 	}
 	if refusals := b.Refusals(); refusals != nil {
-		w.Fatalf("%s: refused %v", step, refusals)
+		f.Fatalf("%s: refused %v", action, refusals)
 	}
 	return func() {
-		w.must(ours.SetReadDeadline(time.Now().Add(10 * time.Second)))
-		if _, err := io.ReadAll(ours); err != nil {
-			w.Fatalf("%s: the orphan has not ended: %v", step, err)
-		}
+		_, err := io.ReadAll(testEnd)
+		f.must(err)
 	}
 }
 
+func TestSignalsToOtherProcessesAreRefused(t *testing.T) {
+	withKernelAndWithHooks(t, func(f *fixture) {
+		bystander := exec.Command("cat")
+		input, err := bystander.StdinPipe()
+		f.must(err)
+		f.must(bystander.Start())
+		f.expectRefusal(f.newBox(), fmt.Sprint("kill|", bystander.Process.Pid), "")
+		f.must(input.Close())
+		f.must(bystander.Wait())
+	})
+}
+
 func TestProgramKillsItsGroupAfterTheLeaderHasExited(t *testing.T) {
-	inBothModes(t, func(w *world) {
-		b := w.acquire()
-		w.leaveOrphan(b, "orphan|group|kill")()
-		w.leaveOrphan(b, "orphan|session|kill")()
+	withKernelAndWithHooks(t, func(f *fixture) {
+		b := f.newBox()
+		for _, action := range []string{"orphan|group|kill", "orphan|session|kill"} {
+			awaitEnd := f.leaveOrphan(b, action)
+			awaitEnd()
+		}
 	})
 }
 
 func TestOrphansEndWithTheirRun(t *testing.T) {
-	w := newWorld(t, false)
-	b := supervised(w)
-	for _, end := range []func(){func() { w.must(b.Reset()) }, b.Release, b.sandbox.Close} {
-		awaitGroup, awaitSession := w.leaveOrphan(b, "orphan|group"), w.leaveOrphan(b, "orphan|session")
-		end()
+	f := newFixture(t)
+	b := f.newSupervisedBox()
+	reset := func() { f.must(b.Reset()) }
+	for _, endRun := range []func(){reset, b.Release, b.sandbox.Close} {
+		awaitGroup := f.leaveOrphan(b, "orphan|group")
+		awaitSession := f.leaveOrphan(b, "orphan|session")
+		endRun()
 		awaitGroup()
 		awaitSession()
 	}
 }
 
 func TestGroupOfAnotherBoxIsLeftAlone(t *testing.T) {
-	inBothModes(t, func(w *world) {
-		other, b := w.acquire(), w.acquire()
+	withKernelAndWithHooks(t, func(f *fixture) {
 		bystander := exec.Command("cat")
-		bystander.Dir = w.module
+		bystander.Dir = f.module
 		input, err := bystander.StdinPipe()
-		w.must(err)
-		process := w.start(other, bystander)
-		w.expectRefusal(b, fmt.Sprint("kill-group|", bystander.Process.Pid), "")
-		w.must(b.Reset())
-		w.must(input.Close())
+		f.must(err)
+		process := f.start(f.newBox(), bystander)
+
+		b := f.newBox()
+		f.expectRefusal(b, fmt.Sprint("kill-group|", bystander.Process.Pid), "")
+		f.must(b.Reset())
+		f.must(input.Close())
 		if exit := process.Wait(); exit.Code != 0 {
-			w.Fatalf("the bystander has ended with %v", exit)
+			f.Fatalf("the bystander has ended with %v", exit)
 		}
 	})
 }
 
-// With one processor, the supervisor could never answer a call that the box's own fork makes.
+// With one processor, the supervisor could never answer a call that the box's own fork makes. See [ownSetpgidMark].
 func TestStartNeedsNoAnswerFromTheSupervisor(t *testing.T) {
-	w := newWorld(t, false)
-	b := supervised(w)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	w.expect(b, "read|data/a", "old")
+	f := newFixture(t)
+	b := f.newSupervisedBox()
+	previous := runtime.GOMAXPROCS(1)
+	defer runtime.GOMAXPROCS(previous)
+	f.expect(b, prints("read|data/a", "old"))
 	b.PretendWrites()
-	w.expect(b, "read|data/a", "old")
+	f.expect(b, prints("read|data/a", "old"))
 }

@@ -2,14 +2,12 @@
 
 package sandbox
 
+// This file has the table of the system calls that the seccomp filter stops. The numbers in the table are the
+// indexes of a call's arguments, counted from 0. For example, in unlinkat(dirfd, path, flags), the folder's
+// descriptor has the index 0, and the path has the index 1.
+
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
-	"fmt"
 	"math"
-	"os"
-	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -17,306 +15,177 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 )
 
-// A systemCall says when the filter stops a call, and how its arguments are judged.
+// A systemCall says when the filter stops one kind of call, and how the box decides on the call.
 type systemCall struct {
-	// If mask is set, the call is stopped only if an argument has one of its bits.
-	argument int
-	mask     uint32
+	// If stopMask is not zero, the call is stopped only if the argument with the index maskedArg has one of its bits.
+	stopMask  uint32
+	maskedArg int
 
-	// In a run that pretends, a call that reads is stopped whatever its arguments. Some are stopped in no other run.
-	reads, onlyWithReads bool
+	// mayRead marks a call that can read a pretended write, and so may have to be sent to the overlay.
+	// In a run that pretends writes, such a call is stopped whatever its arguments.
+	mayRead bool
+	// onlyForOverlay says that the call is stopped in no other run.
+	onlyForOverlay bool
 
-	check  func(*stoppedCall) answer
-	opens  bool     // it returns a file descriptor
-	inputs []buffer // what a write takes through pointers, besides its paths
+	decide    func(*stoppedCall) decision
+	opensFile bool        // the call returns a file descriptor
+	inputs    []bufferArg // what a write takes through pointers, besides its paths
 }
 
-// none stands for an argument that a call does not have.
-const none = -1
+// noArg is the index of an argument that a call does not have.
+const noArg = -1
 
-// A pathArgument has the indexes of the arguments that name a file: a folder's descriptor, a path, and AT_ flags.
-type pathArgument struct {
-	question         agent.Question
-	dir, path, flags int
-	unlinks          bool // see [write]
+// A pathArg says how a call names a file, and what the call does to that file.
+type pathArg struct {
+	question agent.Question
+	unlinks  bool // see [writeCall]
+
+	dir   int // the index of a folder's descriptor; or of the file's own descriptor, if there is no path
+	path  int // the index of the path
+	flags int // the index of the AT_ flags
 }
 
-func at(q agent.Question, dir, path int) pathArgument { return atWithFlags(q, dir, path, none) }
-
-func atWithFlags(q agent.Question, dir, path, flags int) pathArgument {
-	return pathArgument{question: q, dir: dir, path: path, flags: flags}
+// A bufferArg describes an argument that points to memory. The zero value stands for no such argument.
+type bufferArg struct {
+	index int
+	size  int // in bytes, or sizeInNextArg
 }
 
-// unlinked is like at, for a call that drops the file which is there.
-func unlinked(q agent.Question, dir, path int) pathArgument {
-	return pathArgument{question: q, dir: dir, path: path, flags: none, unlinks: true}
-}
+// sizeInNextArg is the size of a bufferArg whose real size is the value of the next argument.
+const sizeInNextArg = -1
 
-// systemCalls has the calls that the filter stops, by number. An architecture may add to them.
+const (
+	statSize  = int(unsafe.Sizeof(unix.Stat_t{}))
+	statxSize = int(unsafe.Sizeof(unix.Statx_t{}))
+)
+
+// systemCalls has the calls that the filter stops, by number. An architecture's file may add to them.
 var systemCalls = map[int]systemCall{
 	unix.SYS_OPENAT:       opens(0, 1, 2),
-	unix.SYS_OPENAT2:      {check: (*stoppedCall).checkOpenat2, opens: true},
-	unix.SYS_MKDIRAT:      writes(at(agent.MayCreate, 0, 1)),
-	unix.SYS_MKNODAT:      writes(at(agent.MayCreate, 0, 1)),
-	unix.SYS_SYMLINKAT:    writes(at(agent.MayCreate, 1, 2)).taking(stringAt(0)),
-	unix.SYS_LINKAT:       writes(atWithFlags(agent.MayLink, 0, 1, 4), at(agent.MayCreate, 2, 3)),
-	unix.SYS_UNLINKAT:     writes(unlinked(agent.MayRemove, 0, 1)),
-	unix.SYS_RENAMEAT:     writes(at(agent.MayRemove, 0, 1), unlinked(agent.MayReplace, 2, 3)),
-	unix.SYS_RENAMEAT2:    {check: (*stoppedCall).checkRenameat2},
-	unix.SYS_TRUNCATE:     writes(at(agent.MayChange, none, 0)),
-	unix.SYS_FCHMOD:       writes(at(agent.MayChange, 0, none)),
-	unix.SYS_FCHMODAT:     writes(at(agent.MayChange, 0, 1)),
-	unix.SYS_FCHMODAT2:    writes(atWithFlags(agent.MayChange, 0, 1, 3)),
-	unix.SYS_FCHOWN:       writes(at(agent.MayChange, 0, none)),
-	unix.SYS_FCHOWNAT:     writes(atWithFlags(agent.MayChange, 0, 1, 4)),
-	unix.SYS_UTIMENSAT:    writes(atWithFlags(agent.MayChange, 0, 1, 3)).taking(timesAt(2)),
-	unix.SYS_SETXATTR:     writes(at(agent.MayChange, none, 0)).taking(stringAt(1), buffer{2, sizeFollows}),
-	unix.SYS_LSETXATTR:    writes(at(agent.MayChangeLink, none, 0)).taking(stringAt(1), buffer{2, sizeFollows}),
-	unix.SYS_FSETXATTR:    writes(at(agent.MayChange, 0, none)),
-	unix.SYS_REMOVEXATTR:  writes(at(agent.MayChange, none, 0)).taking(stringAt(1)),
-	unix.SYS_LREMOVEXATTR: writes(at(agent.MayChangeLink, none, 0)).taking(stringAt(1)),
-	unix.SYS_FREMOVEXATTR: writes(at(agent.MayChange, 0, none)),
+	unix.SYS_OPENAT2:      {decide: (*stoppedCall).checkOpenat2, opensFile: true},
+	unix.SYS_MKDIRAT:      writes(pathAt(agent.MayCreate, 0, 1)),
+	unix.SYS_MKNODAT:      writes(pathAt(agent.MayCreate, 0, 1)),
+	unix.SYS_SYMLINKAT:    writes(pathAt(agent.MayCreate, 1, 2)).withInputs(stringAt(0)),
+	unix.SYS_LINKAT:       writes(pathWithFlagsAt(agent.MayLink, 0, 1, 4), pathAt(agent.MayCreate, 2, 3)),
+	unix.SYS_UNLINKAT:     writes(unlinkedPathAt(agent.MayRemove, 0, 1)),
+	unix.SYS_RENAMEAT:     writes(pathAt(agent.MayRemove, 0, 1), unlinkedPathAt(agent.MayReplace, 2, 3)),
+	unix.SYS_RENAMEAT2:    {decide: (*stoppedCall).checkRenameat2},
+	unix.SYS_TRUNCATE:     writes(pathAt(agent.MayChange, noArg, 0)),
+	unix.SYS_FCHMOD:       writes(pathAt(agent.MayChange, 0, noArg)),
+	unix.SYS_FCHMODAT:     writes(pathAt(agent.MayChange, 0, 1)),
+	unix.SYS_FCHMODAT2:    writes(pathWithFlagsAt(agent.MayChange, 0, 1, 3)),
+	unix.SYS_FCHOWN:       writes(pathAt(agent.MayChange, 0, noArg)),
+	unix.SYS_FCHOWNAT:     writes(pathWithFlagsAt(agent.MayChange, 0, 1, 4)),
+	unix.SYS_UTIMENSAT:    writes(pathWithFlagsAt(agent.MayChange, 0, 1, 3)).withInputs(timesAt(2)),
+	unix.SYS_SETXATTR:     writes(pathAt(agent.MayChange, noArg, 0)).withInputs(stringAt(1), bytesAt(2)),
+	unix.SYS_LSETXATTR:    writes(pathAt(agent.MayChangeLink, noArg, 0)).withInputs(stringAt(1), bytesAt(2)),
+	unix.SYS_FSETXATTR:    writes(pathAt(agent.MayChange, 0, noArg)),
+	unix.SYS_REMOVEXATTR:  writes(pathAt(agent.MayChange, noArg, 0)).withInputs(stringAt(1)),
+	unix.SYS_LREMOVEXATTR: writes(pathAt(agent.MayChangeLink, noArg, 0)).withInputs(stringAt(1)),
+	unix.SYS_FREMOVEXATTR: writes(pathAt(agent.MayChange, 0, noArg)),
 
-	// These change nothing, but would show a placeholder.
-	unix.SYS_GETDENTS64: {check: (*stoppedCall).list},
-	sysFstatat:          looks(0, 1, 3, buffer{2, statSize}),
-	unix.SYS_READLINKAT: looks(0, 1, none, buffer{2, sizeFollows}),
-	unix.SYS_STATX:      looks(0, 1, 2, buffer{4, statxSize}),
+	// These calls change nothing, but would show the program a placeholder.
+	unix.SYS_GETDENTS64: {decide: (*stoppedCall).emulateGetdents},
+	sysFstatat:          inspectsLink(0, 1, 3, bufferArg{2, statSize}),
+	unix.SYS_READLINKAT: inspectsLink(0, 1, noArg, bytesAt(2)),
+	unix.SYS_STATX:      inspectsLink(0, 1, 2, bufferArg{4, statxSize}),
 
-	// These would miss a pretended write.
-	unix.SYS_FACCESSAT:  checksFile(0, 1, none, buffer{}),
-	unix.SYS_FACCESSAT2: checksFile(0, 1, 3, buffer{}),
+	// These calls would miss a pretended write.
+	unix.SYS_FACCESSAT:  inspectsTarget(0, 1, noArg, bufferArg{}),
+	unix.SYS_FACCESSAT2: inspectsTarget(0, 1, 3, bufferArg{}),
 
-	unix.SYS_BIND:     {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayBind, c.args[1], c.args[2]) }},
-	unix.SYS_CONNECT:  {check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[1], c.args[2]) }},
-	unix.SYS_SENDTO:   {argument: 5, mask: math.MaxUint32, check: func(c *stoppedCall) answer { return c.checkSocket(agent.MayConnect, c.args[4], c.args[5]) }},
-	unix.SYS_SENDMSG:  {check: func(c *stoppedCall) answer { return c.checkMessages(1) }},
-	unix.SYS_SENDMMSG: {check: func(c *stoppedCall) answer { return c.checkMessages(uint32(c.args[2])) }},
+	// A sendto with no address is on a socket that has been connected, and so has been checked.
+	unix.SYS_BIND:     {decide: takesAddress(agent.MayBind, 1)},
+	unix.SYS_CONNECT:  {decide: takesAddress(agent.MayConnect, 1)},
+	unix.SYS_SENDTO:   {decide: takesAddress(agent.MayConnect, 4), maskedArg: 5, stopMask: math.MaxUint32},
+	unix.SYS_SENDMSG:  {decide: func(c *stoppedCall) decision { return c.checkMessages(1) }},
+	unix.SYS_SENDMMSG: {decide: func(c *stoppedCall) decision { return c.checkMessages(uint32(c.args[2])) }},
 
-	// Signal zero only asks whether a process exists.
-	unix.SYS_KILL:              {argument: 1, mask: math.MaxUint32, check: (*stoppedCall).checkKill},
-	unix.SYS_PIDFD_SEND_SIGNAL: {argument: 1, mask: math.MaxUint32, check: (*stoppedCall).checkPidfdSignal},
+	// The signal 0 is not stopped, because it only asks whether a process exists.
+	unix.SYS_KILL:              {decide: (*stoppedCall).checkKill, maskedArg: 1, stopMask: math.MaxUint32},
+	unix.SYS_PIDFD_SEND_SIGNAL: {decide: (*stoppedCall).checkPidfdSignal, maskedArg: 1, stopMask: math.MaxUint32},
 
-	// These always proceed, but the box has to know the groups of a run.
-	unix.SYS_SETPGID: {check: func(c *stoppedCall) answer { return c.noteGroup(c.int(0), c.int(1)) }},
-	unix.SYS_SETSID:  {check: func(c *stoppedCall) answer { return c.noteGroup(0, 0) }},
+	// These calls always proceed, but the box has to know the process groups of a run.
+	unix.SYS_SETPGID: {decide: func(c *stoppedCall) decision { return c.recordNewGroup(c.intArg(0), c.intArg(1)) }},
+	unix.SYS_SETSID:  {decide: func(c *stoppedCall) decision { return c.recordNewGroup(0, 0) }},
 }
 
-const statSize, statxSize = int(unsafe.Sizeof(unix.Stat_t{})), int(unsafe.Sizeof(unix.Statx_t{}))
-
+// writingFlags are the flags with which open(2) can change a file.
 const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
-// opens takes the indexes of a call's arguments.
+// opens describes a call like open(2), whose mode follows its flags.
+// The call is stopped if it can write, or if it would fail at a placeholder.
 func opens(dir, path, flags int) systemCall {
-	check := func(c *stoppedCall) answer { return c.checkOpen(dir, path, c.int(flags), uint32(c.args[flags+1])) }
-	return systemCall{argument: flags, mask: writingFlags | unix.O_NOFOLLOW, reads: true, check: check, opens: true}
+	return systemCall{
+		maskedArg: flags,
+		stopMask:  writingFlags | unix.O_NOFOLLOW,
+		mayRead:   true,
+		opensFile: true,
+		decide: func(c *stoppedCall) decision {
+			return c.checkOpen(dir, path, c.intArg(flags), uint32(c.args[flags+1]))
+		},
+	}
 }
 
-// looks takes the indexes of the arguments of a call that examines a file. One with flags may follow links, and is not stopped then.
-func looks(dir, path, flags int, out buffer) systemCall {
-	call := systemCall{reads: true, check: func(c *stoppedCall) answer {
-		return c.look(dir, path, flags != none && c.int(flags)&unix.AT_SYMLINK_NOFOLLOW == 0, out)
+// inspectsLink describes a call like lstat(2), which can inspect a symbolic link itself, and stores its result in
+// output. If the call has flags, they say whether it follows links, and it need not be stopped when it does.
+func inspectsLink(dir, path, flags int, output bufferArg) systemCall {
+	call := systemCall{mayRead: true, decide: func(c *stoppedCall) decision {
+		follows := flags != noArg && c.intArg(flags)&unix.AT_SYMLINK_NOFOLLOW == 0
+		return c.emulateInspection(dir, path, follows, output)
 	}}
-	if flags != none {
-		call.argument, call.mask = flags, unix.AT_SYMLINK_NOFOLLOW
+	if flags != noArg {
+		call.maskedArg = flags
+		call.stopMask = unix.AT_SYMLINK_NOFOLLOW
 	}
 	return call
 }
 
-// checksFile is like looks, for a call that follows links unless it has flags which say otherwise.
-func checksFile(dir, path, flags int, out buffer) systemCall {
-	return systemCall{reads: true, onlyWithReads: true, check: func(c *stoppedCall) answer {
-		return c.look(dir, path, flags == none || c.int(flags)&unix.AT_SYMLINK_NOFOLLOW == 0, out)
+// inspectsTarget describes a call like stat(2), which follows symbolic links unless it has flags that say
+// otherwise. It is stopped only in a run that pretends writes.
+func inspectsTarget(dir, path, flags int, output bufferArg) systemCall {
+	return systemCall{mayRead: true, onlyForOverlay: true, decide: func(c *stoppedCall) decision {
+		follows := flags == noArg || c.intArg(flags)&unix.AT_SYMLINK_NOFOLLOW == 0
+		return c.emulateInspection(dir, path, follows, output)
 	}}
 }
 
-func writes(paths ...pathArgument) systemCall {
-	return systemCall{check: func(c *stoppedCall) answer { return c.write(paths, 0, 0) }}
+// writes describes a call that changes the given files, and does not open them.
+func writes(files ...pathArg) systemCall {
+	return systemCall{decide: func(c *stoppedCall) decision { return c.checkWrite(files, 0, 0) }}
 }
 
-// taking names the other pointers that a write with a path has. All must be named, since the supervisor may repeat the call.
-func (call systemCall) taking(inputs ...buffer) systemCall {
+// withInputs adds the other pointers among the arguments of a write that has a path.
+// All of them must be listed, because the supervisor may make the call in its own memory.
+func (call systemCall) withInputs(inputs ...bufferArg) systemCall {
 	call.inputs = inputs
 	return call
 }
 
-func stringAt(argument int) buffer { return buffer{argument, unix.PathMax} }
-
-func timesAt(argument int) buffer { return buffer{argument, int(unsafe.Sizeof([2]unix.Timespec{}))} }
-
-// A stoppedCall is a system call that waits for its answer. If its arguments cannot be read,
-// it proceeds: then the kernel finds them bad too, or else Landlock judges the call.
-type stoppedCall struct {
-	box        *Box
-	pid        int // of the thread
-	number     int
-	args       [6]uint64
-	opens      bool // it returns a file descriptor
-	inputs     []buffer
-	isWaiting  func() bool // reports whether the thread is still stopped in the call
-	memoryFile *os.File    // nil until it is needed
-
-	// These are set if the box has made the call for the process, and answers [pretend].
-	value       int
-	opened      *os.File // the file to hand over
-	openedFlags uint32
-	listed      *os.File // the process's folder, whose offset has moved
-	listedFrom  int64
+// takesAddress returns the decide function for a call on a socket that takes a struct sockaddr and then its size.
+func takesAddress(question agent.Question, sockaddr int) func(*stoppedCall) decision {
+	return func(c *stoppedCall) decision { return c.checkSocket(question, c.args[sockaddr], c.args[sockaddr+1]) }
 }
 
-func (c *stoppedCall) close() {
-	_, _, _ = c.memoryFile.Close(), c.opened.Close(), c.listed.Close() // each may be nil
+// pathAt describes a file that a call names with no AT_ flags.
+func pathAt(question agent.Question, dir, path int) pathArg {
+	return pathWithFlagsAt(question, dir, path, noArg)
 }
 
-// memory returns the memory of the process. If that cannot be opened, it returns nil, whose methods fail.
-func (c *stoppedCall) memory() *os.File {
-	if c.memoryFile == nil {
-		c.memoryFile, _ = os.OpenFile(fmt.Sprintf("/proc/%d/mem", c.pid), os.O_RDWR, 0)
-	}
-	return c.memoryFile
+func pathWithFlagsAt(question agent.Question, dir, path, flags int) pathArg {
+	return pathArg{question: question, dir: dir, path: path, flags: flags}
 }
 
-func (c *stoppedCall) int(argument int) int { return int(int32(c.args[argument])) }
-
-// read returns up to size bytes of the process's memory.
-func (c *stoppedCall) read(address uint64, size int) []byte {
-	data := make([]byte, size)
-	n, _ := c.memory().ReadAt(data, int64(address)) // the end may not be mapped
-	return data[:n]
+// unlinkedPathAt is like pathAt, for a file that the call discards.
+func unlinkedPathAt(question agent.Question, dir, path int) pathArg {
+	return pathArg{question: question, dir: dir, path: path, flags: noArg, unlinks: true}
 }
 
-// descriptor returns the link in /proc to an open file, or to the working folder.
-func (c *stoppedCall) descriptor(fd int) string {
-	if fd == unix.AT_FDCWD {
-		return fmt.Sprintf("/proc/%d/cwd", c.pid)
-	}
-	return fmt.Sprintf("/proc/%d/fd/%d", c.pid, fd)
-}
+// stringAt describes a pointer to a C string.
+func stringAt(index int) bufferArg { return bufferArg{index, unix.PathMax} }
 
-// path returns the absolute path that a call names, given the indexes of its arguments and the value of its AT_ flags.
-// It reports false if there is no such path, as for a pipe, a socket or a file with no name.
-func (c *stoppedCall) path(dir, path, atFlags int) (string, bool) {
-	name := ""
-	if path != none && c.args[path] != 0 {
-		text, _, complete := bytes.Cut(c.read(c.args[path], unix.PathMax), []byte{0})
-		if !complete || len(text) == 0 && atFlags&unix.AT_EMPTY_PATH == 0 {
-			return "", false
-		}
-		name = string(text)
-	}
-	if strings.HasPrefix(name, "/") {
-		return name, true
-	}
-	fd := unix.AT_FDCWD
-	if dir != none {
-		fd = c.int(dir)
-	}
-	base, err := os.Readlink(c.descriptor(fd))
-	switch {
-	case err != nil || !strings.HasPrefix(base, "/"):
-		return "", false
-	case name == "":
-		return base, !strings.HasSuffix(base, " (deleted)")
-	}
-	return base + "/" + name, true
-}
+// bytesAt describes a pointer to as many bytes as the next argument says.
+func bytesAt(index int) bufferArg { return bufferArg{index, sizeInNextArg} }
 
-// describeWrite returns what a call does to one of its paths. It reports false if there is no such path.
-func (c *stoppedCall) describeWrite(p pathArgument, openFlags int) (write, bool) {
-	atFlags := 0
-	if p.flags != none {
-		atFlags = c.int(p.flags)
-	}
-	path, ok := c.path(p.dir, p.path, atFlags)
-	w := write{question: p.question, path: path, flags: openFlags, unlinks: p.unlinks}
-	switch {
-	case w.question == agent.MayChange && atFlags&unix.AT_SYMLINK_NOFOLLOW != 0:
-		w.question = agent.MayChangeLink
-	case w.question == agent.MayLink && atFlags&unix.AT_SYMLINK_FOLLOW != 0:
-		w.question = agent.MayChange
-	}
-	return w, ok
-}
-
-func (c *stoppedCall) checkRenameat2() answer {
-	to := at(agent.MayReplace, 2, 3)
-	to.unlinks = c.int(4)&unix.RENAME_EXCHANGE == 0
-	return writes(at(agent.MayRemove, 0, 1), to).check(c)
-}
-
-func (c *stoppedCall) checkOpenat2() answer {
-	how := c.read(c.args[2], 16) // struct open_how starts with the flags and the mode
-	if len(how) < 16 {
-		return proceed
-	}
-	return c.checkOpen(0, 1, int(binary.NativeEndian.Uint64(how)), uint32(binary.NativeEndian.Uint64(how[8:])))
-}
-
-// checkOpen takes the indexes of the folder and the path, and the values of the flags and the mode.
-func (c *stoppedCall) checkOpen(dir, path, flags int, mode uint32) answer {
-	if flags&writingFlags != 0 {
-		return c.write([]pathArgument{at(agent.MayOpen, dir, path)}, flags, mode)
-	}
-	return c.openToRead(dir, path, flags)
-}
-
-// checkSocket judges a call whose first argument is a socket, given the address and the size of its struct sockaddr.
-func (c *stoppedCall) checkSocket(question agent.Question, sockaddr, size uint64) answer {
-	if sockaddr == 0 {
-		return proceed
-	}
-	socket := c.descriptor(c.int(0))
-	if inode, err := os.Readlink(socket); err == nil {
-		c.box.run.network.ownSockets[inode] = true
-	}
-	protocol := make([]byte, 32)
-	_, _ = unix.Getxattr(socket, "system.sockprotoname", protocol)
-	network := "tcp" // also if it is unknown, since then a port with no listener is not tried
-	if bytes.HasPrefix(protocol, []byte("UDP")) || bytes.HasPrefix(protocol, []byte("PING")) || bytes.HasPrefix(protocol, []byte("RAW")) {
-		network = "udp"
-	}
-	raw := c.read(sockaddr, int(min(uint32(size), unix.SizeofSockaddrAny)))
-	return c.box.checkSocket(c.pid, question, network, parseAddress(raw, c.descriptor(unix.AT_FDCWD)))
-}
-
-// checkMessages judges the addresses in an array of struct mmsghdr, each of which starts with a struct msghdr.
-func (c *stoppedCall) checkMessages(count uint32) answer {
-	const stride, most = unix.SizeofMsghdr + 8, 1024
-	for i := range uint64(min(count, most)) {
-		header := c.read(c.args[1]+i*stride, 12)
-		if len(header) < 12 {
-			break
-		}
-		name, size := binary.NativeEndian.Uint64(header), binary.NativeEndian.Uint32(header[8:])
-		if result := c.checkSocket(agent.MayConnect, name, uint64(size)); result != proceed {
-			return result
-		}
-	}
-	return proceed
-}
-
-func (c *stoppedCall) checkKill() answer {
-	return c.box.checkSignal(processOf(c.pid), c.int(0))
-}
-
-func (c *stoppedCall) checkPidfdSignal() answer {
-	target := pidfdTarget(c.pid, c.int(0))
-	if target <= 0 { // it has ended
-		return proceed
-	}
-	return c.box.checkSignal(processOf(c.pid), target)
-}
-
-// noteGroup takes the arguments of setpgid(2), and records the group if the call makes a new one.
-func (c *stoppedCall) noteGroup(pid, id int) answer {
-	caller := processOf(c.pid)
-	pid = cmp.Or(pid, caller)
-	isOwn := caller != 0 && (pid == caller || parentOf(pid) == caller) // otherwise the call fails
-	if !isOwn || id != 0 && id != pid {
-		return proceed
-	}
-	if g, err := newGroup(pid); err == nil { // otherwise the process has gone
-		c.box.noteGroup(g)
-	}
-	return proceed
-}
+// timesAt describes a pointer to a file's times of access and modification.
+func timesAt(index int) bufferArg { return bufferArg{index, int(unsafe.Sizeof([2]unix.Timespec{}))} }

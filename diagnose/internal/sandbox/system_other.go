@@ -2,9 +2,10 @@
 
 package sandbox
 
-// No program runs in a box on these systems, since they cannot share memory with it.
+// No program runs in a box on these systems, because rtsearch cannot share a mapped file with a program there.
+// These declarations only let the package compile. system_unix.go describes them.
 
-const noFollow = 0
+const noFollowFlag = 0
 
 func hasWriteAccess(string) bool { return true }
 

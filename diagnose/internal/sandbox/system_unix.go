@@ -8,10 +8,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const noFollow = unix.O_NOFOLLOW
+// noFollowFlag is the flag that makes open(2) fail if the last element of its path is a symbolic link.
+const noFollowFlag = unix.O_NOFOLLOW
 
-// hasWriteAccess reports whether the user could write to a file outside the sandbox.
+// hasWriteAccess reports whether the user could write to a file if there were no sandbox.
 func hasWriteAccess(path string) bool { return unix.Access(path, unix.W_OK) == nil }
 
-// canSignal reports whether a process or a group exists, and the user could signal it outside the sandbox.
+// canSignal reports whether a process exists, and the user could signal it if there were no sandbox.
+// A negative id stands for a process group.
 func canSignal(pid int) bool { return syscall.Kill(pid, 0) == nil }

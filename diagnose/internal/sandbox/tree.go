@@ -1,5 +1,7 @@
 package sandbox
 
+// This file decides what a scratch copy holds before a program starts, and restores that between runs.
+
 import (
 	"io"
 	"io/fs"
@@ -14,128 +16,157 @@ import (
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// A tree is a scratch copy of a folder of the user's, which is only made as far as it is needed. Each file or
-// folder starts as a placeholder: a symbolic link to the original, through which a program can read. The working
-// folders are copied in advance, up to a limit, and any other placeholder in a root when a program first writes to it
-// or looks at it (reveal.go).
+// A fileTree is a scratch copy of a folder of the user's, which is made only as far as it is needed.
 //
-// For a program that runs in /home/ann/shop/cmd, the copy of "/" has:
+// Each file or folder starts as a placeholder: a symbolic link to the original, through which a program can
+// read. The working folders are copied in advance, up to a limit. Any other placeholder within one of the
+// tree's roots is copied when a program first writes to it or inspects it (placeholder.go).
+//
+// For a program that runs in /home/ann/shop/cmd, the root is the module /home/ann/shop, and the copy of "/" has:
 //
 //	etc -> /etc                                  the folders above the root hold placeholders,
 //	home/ann/notes -> /home/ann/notes            so that paths with ".." lead where they did
-//	home/ann/shop/.git -> /home/ann/shop/.git    bulky, so copied only when that is needed
+//	home/ann/shop/.git -> /home/ann/shop/.git    large, so copied only when that is needed
 //	home/ann/shop/cmd/main.go                    copied
-type tree struct {
-	original, copy string
-	sandbox        *Sandbox
-	top            *node
-	limit          limit         // of what is copied in advance
-	revealable     limit         // what is left of [revealLimit]
-	revealsFiles   bool          // and not only folders; a cache has too many files for that
-	copyTime       time.Duration // spent on replacing placeholders
-	failure        error         // the first copy that this run has needed, and that could not be made
+//
+// The lock of the tree's box guards the tree.
+type fileTree struct {
+	sandbox     *Sandbox
+	originalDir string // the user's folder
+	copyDir     string // where its copy is
+	top         *node  // the node of originalDir
 
-	roots    []string        // the originals whose placeholders are copied on a write
-	included map[string]bool // the working folders
-	changed  map[string]bool // the paths in the copy that may differ from their nodes
+	roots       []string        // the user's folders within which placeholders may be replaced with copies
+	workingDirs map[string]bool // the user's folders that addWorkingDir has copied
+	changed     map[string]bool // the paths in the copy that may differ from their nodes
+
+	advanceLimit     copyLimit // bounds what is copied in advance for each working folder
+	inspectionBudget copyLimit // what is left of [inspectionLimit]
+	// copiesInspectedFiles says that an inspection copies files, and not only folders.
+	// It is not set for a cache, which has too many files.
+	copiesInspectedFiles bool
+
+	copyTime time.Duration // the time spent on replacing placeholders
+	copyErr  error         // the error of the first copy that the current run has needed, and that has failed
 }
 
-// A node says what the copy holds at one path, when no run has changed it.
-type node struct {
-	original string
-	info     fs.FileInfo      // of the original; nil for a placeholder
-	written  fs.FileInfo      // of the copy of a file
-	target   string           // of a symbolic link of the user's
-	entries  map[string]*node // of a folder
-	listed   bool             // its entries have been revealed
-}
-
-// A limit bounds what is copied in advance for a working folder.
-type limit struct {
-	entries         int
-	bytes, fileSize int64
+// A copyLimit bounds how much is copied.
+type copyLimit struct {
+	entries  int   // the number of entries in all folders
+	bytes    int64 // the size of all files together
+	fileSize int64 // the size of any one file
 }
 
 var (
-	supervisedLimit = limit{entries: 5000, bytes: 64 << 20, fileSize: 16 << 20}
-	// unsupervisedLimit is higher, because C code and children would write through a placeholder unseen.
-	unsupervisedLimit = limit{entries: 50000, bytes: 2 << 30, fileSize: 2 << 30}
+	supervisedAdvanceLimit = copyLimit{entries: 5000, bytes: 64 << 20, fileSize: 16 << 20}
+	// unsupervisedAdvanceLimit is higher, because C code and children would write through a placeholder unseen.
+	unsupervisedAdvanceLimit = copyLimit{entries: 50000, bytes: 2 << 30, fileSize: 2 << 30}
 )
 
-// bulky are the names of folders that are large, and that few programs write to.
-var bulky = []string{".git", ".hg", ".jj", ".svn", "node_modules"}
+// largeFolders are the names of folders that are not copied in advance, because they are large,
+// and few programs write to them.
+var largeFolders = []string{".git", ".hg", ".jj", ".svn", "node_modules"}
 
-func newTree(original, copyDir string, s *Sandbox) *tree {
-	return &tree{
-		original: original, copy: copyDir, sandbox: s, top: &node{original: original}, limit: supervisedLimit, revealable: revealLimit,
-		included: make(map[string]bool), changed: make(map[string]bool),
+// newFileTree returns a tree with no roots. It writes nothing to copyDir yet.
+func newFileTree(originalDir, copyDir string, s *Sandbox) *fileTree {
+	return &fileTree{
+		sandbox:          s,
+		originalDir:      originalDir,
+		copyDir:          copyDir,
+		top:              &node{original: originalDir},
+		workingDirs:      make(map[string]bool),
+		changed:          make(map[string]bool),
+		advanceLimit:     supervisedAdvanceLimit,
+		inspectionBudget: inspectionLimit,
 	}
 }
 
-// newCacheTree returns a tree that has only placeholders. It is empty if the original is no folder.
-func newCacheTree(original, copyDir string, s *Sandbox) (*tree, error) {
-	if !filepath.IsAbs(original) || !paths.IsDir(original) {
-		t := newTree(copyDir, copyDir, s)
+// newPlaceholderTree returns a tree whose root is all of originalDir, and writes a placeholder for each entry of
+// that folder. If originalDir is not the absolute path of a folder, the copy is empty.
+// The tree is not nil even with an error.
+func newPlaceholderTree(originalDir, copyDir string, s *Sandbox) (*fileTree, error) {
+	var t *fileTree
+	if filepath.IsAbs(originalDir) && paths.IsDir(originalDir) {
+		t = newFileTree(realPath(originalDir), copyDir, s)
+		t.roots = []string{t.originalDir}
+		t.expand(t.top)
+	} else {
+		t = newFileTree(copyDir, copyDir, s)
 		t.top.entries = make(map[string]*node)
-		return t, t.top.write(copyDir)
 	}
-	t := newTree(realPath(original), copyDir, s)
-	t.roots = []string{t.original}
-	t.expand(t.top)
-	return t, t.top.write(copyDir)
+	err := t.top.writeTo(copyDir)
+	return t, err
 }
 
-func (n *node) isPlaceholder() bool { return n.info == nil && n.entries == nil }
-
-func (t *tree) copyOf(original string) string {
-	path, _ := rebase(original, t.original, t.copy)
+// copyOf returns the path in the copy that corresponds to a path of the user's.
+func (t *fileTree) copyOf(original string) string {
+	path, _ := rebase(original, t.originalDir, t.copyDir)
 	return path
 }
 
-// writesThrough reports whether the user has allowed writes to a part of a root that has this path. Such a part
-// is never copied. A folder above the root does not count, so that to allow $HOME does not expose a module in it.
-func (t *tree) writesThrough(original string) bool {
-	return slices.ContainsFunc(t.sandbox.writable, func(dir string) bool { return paths.Within(original, dir) && withinAny(dir, t.roots) })
+// nodeOf returns the node for a path of the user's, or nil if the tree has no such node.
+func (t *fileTree) nodeOf(original string) *node {
+	n := t.top
+	for _, name := range splitPath(strings.TrimPrefix(original, t.originalDir)) {
+		n = n.entries[name]
+		if n == nil {
+			return nil
+		}
+	}
+	return n
 }
 
-// include copies a working folder, and then as much of its root as the limit leaves room for.
-func (t *tree) include(root, dir string) error {
+// writesThrough reports whether a path of the user's is in a writable folder that lies within a root. Such a
+// folder is never copied, so writes reach the real files. A writable folder above the root does not count,
+// so that allowing writes to the home folder does not expose a module in it.
+func (t *fileTree) writesThrough(original string) bool {
+	return slices.ContainsFunc(t.sandbox.writableDirs, func(dir string) bool {
+		return paths.Within(original, dir) && withinAny(dir, t.roots)
+	})
+}
+
+// addWorkingDir copies the working folder dir in advance, as far as the limit allows. If root is new to the tree,
+// it becomes a root, and what is left of the limit is spent on copying the rest of it.
+func (t *fileTree) addWorkingDir(root, dir string) error {
 	starts := []string{dir}
 	if !slices.Contains(t.roots, root) {
-		t.roots, starts = append(t.roots, root), append(starts, root)
+		t.roots = append(t.roots, root)
+		starts = append(starts, root)
 	}
 	var expanded []*node
-	left := t.limit
+	budget := t.advanceLimit
 	for _, start := range starts {
 		if t.writesThrough(start) {
 			continue
 		}
-		way, err := t.expandDownTo(start)
+		above, err := t.expandDownTo(start)
 		if err != nil {
 			return err
 		}
-		expanded = slices.Concat(expanded, way, t.expandBelow(t.find(start), &left))
+		below := t.expandBelow(t.nodeOf(start), &budget)
+		expanded = slices.Concat(expanded, above, below)
 	}
-	// A folder comes before its entries, and is written with them.
+	// A folder comes before its entries in the list, and writing the folder writes its entries too.
 	written := make(map[string]bool)
 	for _, n := range expanded {
 		if !written[filepath.Dir(n.original)] {
-			if err := n.write(t.copyOf(n.original)); err != nil {
+			if err := n.writeTo(t.copyOf(n.original)); err != nil {
 				return err
 			}
 		}
 		written[n.original] = true
 	}
-	t.included[dir] = true
+	t.workingDirs[dir] = true
 	return nil
 }
 
-// expandDownTo expands the placeholders on the way to a folder, and returns them.
-func (t *tree) expandDownTo(dir string) (expanded []*node, _ error) {
-	if _, err := os.Stat(dir + "/."); err != nil {
+// expandDownTo expands the placeholders from the top of the tree down to the folder dir, and returns their nodes.
+func (t *fileTree) expandDownTo(dir string) (expanded []*node, _ error) {
+	if _, err := os.Stat(dir + "/."); err != nil { // the dot checks that the folder can be entered
 		return nil, err
 	}
-	n, names := t.top, splitPath(strings.TrimPrefix(dir, t.original))
+	n := t.top
+	remaining := splitPath(strings.TrimPrefix(dir, t.originalDir))
 	for {
 		if n.isPlaceholder() {
 			t.expand(n)
@@ -144,23 +175,29 @@ func (t *tree) expandDownTo(dir string) (expanded []*node, _ error) {
 		if n.entries == nil {
 			return nil, &fs.PathError{Op: "copy", Path: n.original, Err: fs.ErrInvalid}
 		}
-		if len(names) == 0 {
+		if len(remaining) == 0 {
 			return expanded, nil
 		}
-		if n.entries[names[0]] == nil { // the folder cannot be listed, or the entry is new
-			n.entries[names[0]] = &node{original: filepath.Join(n.original, names[0])}
+		name := remaining[0]
+		remaining = remaining[1:]
+		if n.entries[name] == nil { // the folder cannot be listed, or the entry is newer than the listing
+			n.entries[name] = &node{original: filepath.Join(n.original, name)}
 		}
-		n, names = n.entries[names[0]], names[1:]
+		n = n.entries[name]
 	}
 }
 
-// expandBelow expands the placeholders below a folder that fit in a limit, the nearest first, and returns them.
-func (t *tree) expandBelow(dir *node, left *limit) (expanded []*node) {
-	for queue := []*node{dir}; len(queue) > 0 && left.entries > 0; queue = queue[1:] {
-		for _, name := range slices.Sorted(maps.Keys(queue[0].entries)) {
-			n := queue[0].entries[name]
-			if n.isPlaceholder() && !slices.Contains(bulky, name) && t.expandWithin(n, left) {
-				expanded = append(expanded, n)
+// expandBelow expands the placeholders below a folder, breadth first, as far as they fit in a budget.
+// It returns their nodes.
+func (t *fileTree) expandBelow(dir *node, budget *copyLimit) (expanded []*node) {
+	for queue := []*node{dir}; len(queue) > 0 && budget.entries > 0; queue = queue[1:] {
+		entries := queue[0].entries
+		for _, name := range slices.Sorted(maps.Keys(entries)) {
+			n := entries[name]
+			if n.isPlaceholder() && !slices.Contains(largeFolders, name) {
+				if ok := t.expandIfFits(n, budget); ok {
+					expanded = append(expanded, n)
+				}
 			}
 			if n.entries != nil {
 				queue = append(queue, n)
@@ -170,35 +207,40 @@ func (t *tree) expandBelow(dir *node, left *limit) (expanded []*node) {
 	return expanded
 }
 
-// expandWithin expands a placeholder if it fits in a limit, and takes its size out of the limit.
-func (t *tree) expandWithin(n *node, left *limit) bool {
-	if n.original == t.sandbox.scratch || t.writesThrough(n.original) {
+// expandIfFits expands a placeholder if it fits in a budget, takes its size out of the budget, and reports
+// whether it has done so. An SQLite database that does not fit is expanded all the same, at no cost.
+func (t *fileTree) expandIfFits(n *node, budget *copyLimit) bool {
+	if n.original == t.sandbox.dir || t.writesThrough(n.original) {
 		return false
 	}
 	placeholder := *n
 	t.expand(n)
-	var size int64
-	if n.info != nil && n.info.Mode().IsRegular() {
-		size = max(n.info.Size(), 4096) // an empty file takes room and time too
-	}
-	fits := size <= min(left.bytes, left.fileSize) && len(n.entries) <= left.entries
-	if n.isPlaceholder() || !fits && (size == 0 || !isSQLite(n.original)) {
-		*n = placeholder
+	if n.isPlaceholder() {
 		return false
 	}
-	if fits {
-		left.bytes -= size
-		left.entries -= len(n.entries)
+	isFile := n.originalInfo.Mode().IsRegular()
+	var size int64
+	if isFile {
+		size = max(n.originalInfo.Size(), 4096) // an empty file takes room and time too
 	}
-	return true
+	if size <= min(budget.bytes, budget.fileSize) && len(n.entries) <= budget.entries {
+		budget.bytes -= size
+		budget.entries -= len(n.entries)
+		return true
+	}
+	if isFile && isSQLite(n.original) {
+		return true
+	}
+	*n = placeholder
+	return false
 }
 
-// isSQLite reports whether a file belongs to an SQLite database. SQLite resolves
-// symbolic links by itself before it opens a file, so a placeholder cannot stand for one.
+// isSQLite reports whether a file is an SQLite database, or the journal of such a database. SQLite resolves
+// symbolic links by itself before it opens a file, so it would go past a placeholder to the user's file.
 func isSQLite(path string) bool {
 	const magic = "SQLite format 3\x00"
 	path = strings.TrimSuffix(strings.TrimSuffix(path, "-wal"), "-journal")
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // to open a pipe would block
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // opening a pipe would block
 		return false
 	}
 	f, err := os.Open(path)
@@ -211,87 +253,78 @@ func isSQLite(path string) bool {
 	return err == nil && string(header) == magic
 }
 
-// expand makes a placeholder stand for a copy, without writing that yet. The entries of a folder become placeholders.
-// A device, a socket or a pipe stays a placeholder, and so does what has gone.
-func (t *tree) expand(n *node) {
+// expand changes a placeholder's node so that it describes a copy of its original. It does not write the copy.
+// The entries of a folder become placeholders. A device, a socket, a pipe or a missing file stays a placeholder.
+func (t *fileTree) expand(n *node) {
 	info, err := os.Lstat(n.original)
+	if err != nil {
+		return
+	}
 	switch {
-	case err != nil:
 	case info.Mode().IsRegular():
-		n.info = info
+		n.originalInfo = info
 	case info.Mode().Type() == fs.ModeSymlink:
 		if target, err := os.Readlink(n.original); err == nil {
-			n.info, n.target = info, t.retarget(target)
+			n.originalInfo = info
+			n.linkTarget = t.targetInCopy(target)
 		}
 	case info.IsDir():
-		n.info, n.entries = info, make(map[string]*node)
-		entries, _ := os.ReadDir(n.original) // the program could not list it either
+		n.originalInfo = info
+		n.entries = make(map[string]*node)
+		entries, _ := os.ReadDir(n.original) // if this fails, the program could not list the folder either
 		for _, entry := range entries {
 			n.entries[entry.Name()] = &node{original: filepath.Join(n.original, entry.Name())}
 		}
 	}
 }
 
-// retarget returns where the copy of a symbolic link leads. A relative one needs no change, since the copy has the same shape.
-func (t *tree) retarget(target string) string {
+// targetInCopy takes the target of a user's symbolic link, and returns the target for the link's copy.
+// An absolute target within a root, or above a root, is moved into the copy.
+// A relative target needs no change, because the copy has the same shape as the original.
+func (t *fileTree) targetInCopy(target string) string {
 	if !filepath.IsAbs(target) {
 		return target
 	}
 	resolved := realPath(target)
-	if paths.Within(resolved, t.original) && slices.ContainsFunc(t.roots, func(root string) bool { return paths.Within(resolved, root) || paths.Within(root, resolved) }) {
+	overlaps := func(root string) bool { return paths.Within(resolved, root) || paths.Within(root, resolved) }
+	if paths.Within(resolved, t.originalDir) && slices.ContainsFunc(t.roots, overlaps) {
 		return t.copyOf(resolved)
 	}
 	return target
 }
 
-// find returns the node of an original, or nil.
-func (t *tree) find(original string) *node {
-	n := t.top
-	for _, name := range splitPath(strings.TrimPrefix(original, t.original)) {
-		if n = n.entries[name]; n == nil {
-			return nil
-		}
-	}
-	return n
-}
+// markChanged records that a path in the copy, or anything below it, may be about to change.
+func (t *fileTree) markChanged(path string) { t.changed[path] = true }
 
-// detach makes a path in the copy that is a symbolic link a file with the same contents, until the next undo.
-func (t *tree) detach(path string) error {
-	if err := t.unshare(path); err != nil {
-		return err
-	}
-	if _, err := os.Readlink(path); err != nil {
-		return nil // it is no link
-	}
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return os.Remove(path)
-	}
-	target := &node{original: realPath(path), info: info}
-	return target.write(path)
-}
-
-// noteChange records that a path in the copy, or anything below it, may be about to change.
-func (t *tree) noteChange(path string) { t.changed[path] = true }
-
-// undo restores all that has changed.
-func (t *tree) undo() error {
-	for _, path := range slices.Sorted(maps.Keys(t.changed)) {
-		// Restore the path, or else the first thing on the way to it that is no folder. That may be a link which leads out.
-		n, at := t.top, t.copy
-		for _, name := range splitPath(strings.TrimPrefix(path, t.copy)) {
-			info, err := os.Lstat(at)
-			if n == nil || n.entries == nil || err != nil || !info.IsDir() {
-				break
-			}
-			n, at = n.entries[name], filepath.Join(at, name)
-		}
+// undoChanges restores each path that has been marked as changed.
+func (t *fileTree) undoChanges() error {
+	for _, changed := range slices.Sorted(maps.Keys(t.changed)) {
+		n, path := t.restorePoint(changed)
 		if n == nil {
-			scratch.RemoveAll(at)
-		} else if err := n.write(at); err != nil {
+			scratch.RemoveAll(path)
+			continue
+		}
+		if err := n.writeTo(path); err != nil {
 			return err
 		}
 	}
 	clear(t.changed)
 	return nil
+}
+
+// restorePoint returns the path that has to be restored to undo a change, and its node, which is nil for a
+// path that the run has created. That is the changed path itself, unless something on the way to it is not a
+// folder of the tree. Such a thing may be a link that leads out of the copy, so it is restored, and not followed.
+func (t *fileTree) restorePoint(changed string) (*node, string) {
+	n := t.top
+	path := t.copyDir
+	for _, name := range splitPath(strings.TrimPrefix(changed, t.copyDir)) {
+		info, err := os.Lstat(path)
+		if n == nil || n.entries == nil || err != nil || !info.IsDir() {
+			break
+		}
+		n = n.entries[name]
+		path = filepath.Join(path, name)
+	}
+	return n, path
 }

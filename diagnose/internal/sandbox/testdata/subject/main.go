@@ -1,4 +1,6 @@
-// Subject does what each of its arguments says, and prints a line for each: "ok", a result, or "failed" and the error.
+// Subject is the program that the sandbox's tests run. Each of its arguments is an action: a verb and up to two
+// operands, with "|" between them, in which environment variables are expanded. For each action it prints one
+// line: "ok", a result, or "failed" and the error.
 package main
 
 import (
@@ -18,9 +20,9 @@ import (
 )
 
 func main() {
-	for _, step := range os.Args[1:] {
-		words := append(strings.Split(os.ExpandEnv(step), "|"), "", "")
-		result, err := do(words[0], words[1], words[2])
+	for _, action := range os.Args[1:] {
+		words := append(strings.Split(os.ExpandEnv(action), "|"), "", "")
+		result, err := perform(words[0], words[1], words[2])
 		if err != nil {
 			result = fmt.Sprint("failed: ", err)
 		} else if result == "" {
@@ -30,12 +32,13 @@ func main() {
 	}
 }
 
-func do(verb, a, b string) (string, error) {
+// perform performs one action with the operands a and b. Most actions have no result but their error.
+func perform(verb, a, b string) (string, error) {
 	switch verb {
 	case "read":
 		data, err := os.ReadFile(a)
 		return string(data[:min(len(data), 20)]), err
-	case "count": // the regular files in a folder
+	case "count": // counts the regular files below a folder, without following links
 		count := 0
 		err := filepath.WalkDir(a, func(_ string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() {
@@ -55,7 +58,7 @@ func do(verb, a, b string) (string, error) {
 		return fmt.Sprint(info.Mode(), " ", info.Size()), nil
 	case "write":
 		return "", os.WriteFile(a, []byte("new"), 0o666)
-	case "patch":
+	case "patch": // overwrites the start of a file, and keeps the rest
 		f, err := os.OpenFile(a, os.O_WRONLY, 0)
 		if err == nil {
 			_, err = f.WriteString("new")
@@ -91,28 +94,28 @@ func do(verb, a, b string) (string, error) {
 		return "", inRoot(verb, a, b)
 	case "sh":
 		return "", run(exec.Command("sh", "-c", a))
-	case "self": // with an empty environment
+	case "self": // has a child with an empty environment perform the action "a|b"
 		cmd := exec.Command(os.Args[0], a+"|"+b)
 		cmd.Env = []string{}
 		output, err := cmd.Output()
 		return strings.TrimSpace(string(output)), err
 	case "dial":
 		return "", dial(a, b)
-	case "send":
+	case "send": // sends a datagram from a socket that is not connected
 		conn, err := net.ListenPacket("udp", "127.0.0.1:0")
 		if err == nil {
 			to, _ := net.ResolveUDPAddr("udp", a)
 			_, err = conn.WriteTo([]byte("x"), to)
 		}
 		return "", err
-	case "dial-own":
+	case "dial-own": // starts a server, and connects to it
 		listener, err := net.Listen(a, b)
 		if err != nil {
 			return "", err
 		}
 		defer listener.Close()
 		return "", dial(a, listener.Addr().String())
-	case "serve":
+	case "serve": // prints the address of a new server, and waits for one connection
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err == nil {
 			fmt.Println(listener.Addr())
@@ -139,6 +142,7 @@ func do(verb, a, b string) (string, error) {
 	return "", errors.New("no such verb")
 }
 
+// inRoot changes a file through an os.Root, whose system calls name it by the descriptor of its folder.
 func inRoot(verb, dir, name string) error {
 	root, err := os.OpenRoot(dir)
 	switch {
@@ -169,7 +173,7 @@ func dial(network, address string) error {
 	return conn.Close()
 }
 
-// dialChild connects to a server in a child that has no hooks at work, and then ends the child.
+// dialChild connects to a server in a child whose hooks are turned off, and then kills the child.
 func dialChild() error {
 	cmd := exec.Command("sh", "-c", `unset RTSEARCH_SANDBOX; exec "$0" serve serve`, os.Args[0])
 	output, _ := cmd.StdoutPipe()
@@ -177,11 +181,14 @@ func dialChild() error {
 		return err
 	}
 	address, _ := bufio.NewReader(output).ReadString('\n')
-	return errors.Join(dial("tcp", strings.TrimSpace(address)), cmd.Process.Kill())
+	dialErr := dial("tcp", strings.TrimSpace(address))
+	killErr := cmd.Process.Kill()
+	return errors.Join(dialErr, killErr)
 }
 
-// orphan leaves a process in a new "group" or "session" whose leader has exited, and may then "kill" that group.
-// The process inherits descriptor 3, and reads from it until it is closed.
+// orphan leaves a process behind whose leader has exited. The kind says whether that process is in a new "group"
+// or a new "session". If then is "kill", orphan also kills the group. The process inherits the descriptor 3, and
+// ends by itself only when it reads EOF there.
 func orphan(kind, then string) error {
 	cmd := exec.Command("sh", "-c", "cat <&3 &")
 	cmd.ExtraFiles = []*os.File{os.NewFile(3, "socket")}
