@@ -12,72 +12,114 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/localize"
 )
 
-func TestExampleOfThePaper(t *testing.T) {
-	report := run(t, "sales", localize.Config{})
+func TestFaultySQLOfThePaperRanksFirst(t *testing.T) {
+	report := rankSubject(t, "sales", localize.Config{})
 	if report.Failed != 2 || report.Passed != 5 {
-		t.Errorf("%d tests fail, and %d pass", report.Failed, report.Passed)
+		t.Errorf("%d tests fail and %d pass, want 2 and 5", report.Failed, report.Passed)
 	}
-	checkRows(t, report,
+	checkCallsAndColumns(t, report,
 		"0.82 sql SELECT product, price FROM sale WHERE merchant_id >= ?",
 		"0.00 sql SELECT product, price FROM sale WHERE customer_id = ?",
-		"0.82 column merchant_id", "0.53 column price", "0.53 column product", "0.00 column customer_id")
+		"0.82 column merchant_id",
+		"0.53 column price",
+		"0.53 column product",
+		"0.00 column customer_id")
+
+	// Every test reaches every statement, so the statements alone would not locate the fault.
 	statements := report.Suspects[1 : len(report.Suspects)-1]
+	if len(statements) != 11 {
+		t.Errorf("there are %d statements, want 11", len(statements))
+	}
 	for _, s := range statements {
-		if got := fmt.Sprintf("%.2f %s %s", s.Score, s.Kind, s.Places()); got != "0.53 statement 2–12" {
-			t.Errorf("%s is %s", s.Text, got)
+		if got := fmt.Sprintf("%.2f %s %s", s.Score, s.Kind, s.DescribeRank()); got != "0.53 statement 2–12" {
+			t.Errorf("%s has the score, kind and ranks %s", s.Text, got)
 		}
 	}
+
 	top := report.Suspects[0]
-	if got := slices.Sorted(slices.Values(top.Tests)); len(statements) != 11 || !slices.Equal(got, []string{"TestSold/merchant_1", "TestSold/merchant_2"}) {
-		t.Errorf("there are %d statements, and the first row has the tests %q", len(statements), got)
+	wantTests := []string{"TestSold/merchant_1", "TestSold/merchant_2"}
+	if got := slices.Sorted(slices.Values(top.Tests)); !slices.Equal(got, wantTests) {
+		t.Errorf("the top suspect has the failing tests %q, want %q", got, wantTests)
 	}
 	if got := fmt.Sprint(top.Examples[2]); got != "{TestSold/merchant_3 false "+top.Text+" [3]}" {
-		t.Errorf("its last example is %s", got)
+		t.Errorf("the top suspect's last example is %s, want the passing test's", got)
+	}
+	if len(top.Marks) != 3 {
+		t.Errorf("the top suspect has the marks %+v, want one for each of 3 columns", top.Marks)
 	}
 	for _, m := range top.Marks {
-		if top.Text[m.Start:m.End] != m.Name || m.Suspicious != (m.Name == "merchant_id") || len(top.Marks) != 3 {
-			t.Errorf("it has the marks %+v", top.Marks)
+		if top.Text[m.Start:m.End] != m.Name || m.Suspicious != (m.Name == "merchant_id") {
+			t.Errorf("the top suspect has the wrong mark %+v", m)
 		}
 	}
 }
 
-func TestTarantula(t *testing.T) {
-	checkRows(t, run(t, "sales", localize.Config{Formula: localize.Tarantula}),
+func TestTarantulaRanksTheFaultySQLFirst(t *testing.T) {
+	report := rankSubject(t, "sales", localize.Config{Formula: localize.Tarantula})
+	checkCallsAndColumns(t, report,
 		"0.83 sql SELECT product, price FROM sale WHERE merchant_id >= ?",
 		"0.00 sql SELECT product, price FROM sale WHERE customer_id = ?",
-		"0.83 column merchant_id", "0.50 column price", "0.50 column product", "0.00 column customer_id")
+		"0.83 column merchant_id",
+		"0.50 column price",
+		"0.50 column product",
+		"0.00 column customer_id")
 }
 
-func TestRequestsAndPaths(t *testing.T) {
-	temporary := filepath.Join(os.TempDir(), "*")
-	checkRows(t, run(t, "outside", localize.Config{}),
-		"0.71 http GET http://127.0.0.1:*/user's/*", "0.71 file "+temporary+"/settings.jsn",
+func TestRequestsAndPathsAreRankedByTheirShapes(t *testing.T) {
+	report := rankSubject(t, "outside", localize.Config{})
+	tempDir := filepath.Join(os.TempDir(), "*")
+	checkCallsAndColumns(t, report,
+		"0.71 http GET http://127.0.0.1:*/user's/*",
+		"0.71 file "+tempDir+"/settings.jsn",
 		"0.50 http GET http://127.0.0.1:*/users/*",
-		"0.00 http GET http://127.0.0.1:*/users/*?a=*&b=*", "0.00 file "+temporary+"/settings.json")
+		"0.00 http GET http://127.0.0.1:*/users/*?a=*&b=*",
+		"0.00 file "+tempDir+"/settings.json")
 }
 
-func TestFormsOfStatement(t *testing.T) { checkLines(t, "forms", run(t, "forms", localize.Config{})) }
+func TestEachFormOfStatementIsCounted(t *testing.T) {
+	report := rankSubject(t, "forms", localize.Config{})
+	checkWantComments(t, "forms", report)
+}
 
-// .ci/run runs this with each release of Go.
+// .ci/run runs this test with each release of Go.
 func TestHooksCreditTheRightTest(t *testing.T) {
-	checkLines(t, "owners", run(t, "owners", localize.Config{Rerun: localize.RerunNone}, "no test has passed"))
+	report := rankSubject(t, "owners", localize.Config{Rerun: localize.RerunNone}, "no test has passed")
+	checkWantComments(t, "owners", report)
 }
 
-func TestCrashCostsNoOtherTest(t *testing.T) {
-	report := run(t, "crashes", localize.Config{}, "the subtests of TestNewNames have new names")
-	checkLines(t, "crashes", report)
-	got := make(map[string]string)
+func TestOtherTestsStillRunAfterACrash(t *testing.T) {
+	report := rankSubject(t, "crashes", localize.Config{}, "the subtests of TestNewNames have new names")
+	checkWantComments(t, "crashes", report)
+	verdicts := make(map[string]string)
 	for _, test := range report.Tests {
-		got[strings.TrimRight(test.Name, "0123456789")] += test.Verdict + test.Rerun
+		name := strings.TrimRight(test.Name, "0123456789") // the subtests of TestNewNames have random numbers
+		verdicts[name] += test.Verdict + test.Rerun
 	}
 	want := map[string]string{
-		"TestBefore": "failedpassed", "TestNewNames/": "panicked", "TestTable/again": "panicked", "TestSkipped": "skipped", "TestExit": "exited", "TestExitZero": "exited",
-		"TestPanic": "panicked", "TestGoroutine": "panicked", "TestFatal": "panicked", "TestOverflow": "panicked", "TestDeadlock": "hung",
-		"TestTable/first": "failed", "TestTable/second": "panicked", "TestTable/third": "failed", "TestParent": "failed", "TestParent/fine": "passed",
-		"TestParallel/killed": "panicked", "TestParallel/bystander": "failed", "TestLate": "panicked", "TestVictim": "failed",
-		"Example_panics": "failed", "Example_after": "failed",
+		"TestBefore":             "failed" + "passed", // two packages have a test of this name
+		"TestSkipped":            "skipped",
+		"TestExit":               "exited",
+		"TestExitZero":           "exited",
+		"TestPanic":              "panicked",
+		"TestGoroutine":          "panicked",
+		"TestFatal":              "panicked",
+		"TestOverflow":           "panicked",
+		"TestDeadlock":           "hung",
+		"TestNewNames/":          "panicked",
+		"TestTable/first":        "failed",
+		"TestTable/second":       "panicked",
+		"TestTable/third":        "failed",
+		"TestTable/again":        "panicked",
+		"TestParent":             "failed",
+		"TestParent/fine":        "passed",
+		"TestParallel/killed":    "panicked",
+		"TestParallel/bystander": "failed",
+		"TestLate":               "panicked",
+		"TestVictim":             "failed",
+		"Example_panics":         "failed",
+		"Example_after":          "failed",
 	}
-	if !maps.Equal(got, want) {
-		t.Errorf("the verdicts are\n%v\nwant\n%v", got, want)
+	if !maps.Equal(verdicts, want) {
+		t.Errorf("the verdicts are\n%v\nwant\n%v", verdicts, want)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/diagnose/localize"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -17,43 +18,51 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// run ranks a package of testdata, and checks how each warning starts.
-func run(t *testing.T, name string, config localize.Config, warnings ...string) *localize.Report {
+// rankSubject marks the test as parallel, and returns the report for a package of testdata.
+// The report must have one warning for each of wantWarnings, which says how that warning starts.
+func rankSubject(t *testing.T, subject string, config localize.Config, wantWarnings ...string) *localize.Report {
 	t.Helper()
+	testenv.SkipIfShort(t)
 	t.Parallel()
-	config.Patterns, config.Options.Dir, config.Args = []string{"./" + name}, "testdata", []string{"-test.parallel=4"}
+	config.Patterns = []string{"./" + subject}
+	config.Options.Dir = "testdata"
+	config.Args = []string{"-test.parallel=4"} // some subjects need their parallel tests to overlap, even on one core
 	report, err := localize.Run(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.EqualFunc(report.Warnings, warnings, strings.HasPrefix) {
-		t.Errorf("the warnings are %q, want %q", report.Warnings, warnings)
+	if !slices.EqualFunc(report.Warnings, wantWarnings, strings.HasPrefix) {
+		t.Errorf("the warnings are %q, want %q", report.Warnings, wantWarnings)
 	}
 	return report
 }
 
-// checkLines compares the failing tests that reach each line with its comment: "// want" and their names, or "none".
-func checkLines(t *testing.T, name string, report *localize.Report) {
+// checkWantComments checks each line of testdata/SUBJECT/SUBJECT.go that ends in a "// want" comment.
+// The comment has the sorted names of the failing tests that reach the line, or the word "none".
+func checkWantComments(t *testing.T, subject string, report *localize.Report) {
 	t.Helper()
-	src, err := os.ReadFile(filepath.Join("testdata", name, name+".go"))
+	source, err := os.ReadFile(filepath.Join("testdata", subject, subject+".go"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	reached := make(map[int][]string)
+	testsByLine := make(map[int][]string)
 	for _, s := range report.Suspects {
-		reached[s.Line] = append(reached[s.Line], s.Tests...)
+		testsByLine[s.Line] = append(testsByLine[s.Line], s.Tests...)
 	}
-	for i, line := range strings.Split(string(src), "\n") {
-		if _, want, ok := strings.Cut(line, "// want "); ok {
-			if got := strings.Join(slices.Sorted(slices.Values(reached[i+1])), " "); got != strings.TrimSuffix(want, "none") {
-				t.Errorf("%s.go:%d is reached by %q, want %s", name, i+1, got, want)
-			}
+	for i, line := range strings.Split(string(source), "\n") {
+		_, want, ok := strings.Cut(line, "// want ")
+		if !ok {
+			continue
+		}
+		got := strings.Join(slices.Sorted(slices.Values(testsByLine[i+1])), " ")
+		if got != strings.TrimSuffix(want, "none") {
+			t.Errorf("%s.go:%d is reached by %q, want %s", subject, i+1, got, want)
 		}
 	}
 }
 
-// checkRows compares the suspects that are no statements.
-func checkRows(t *testing.T, report *localize.Report, want ...string) {
+// checkCallsAndColumns checks the score, kind and text of each suspect that is not a statement, in order.
+func checkCallsAndColumns(t *testing.T, report *localize.Report, want ...string) {
 	t.Helper()
 	var got []string
 	for _, s := range slices.Concat(report.Suspects, report.Columns) {
@@ -62,6 +71,6 @@ func checkRows(t *testing.T, report *localize.Report, want ...string) {
 		}
 	}
 	if !slices.Equal(got, want) {
-		t.Errorf("the rows are\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		t.Errorf("the suspects are\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }

@@ -1,13 +1,13 @@
 package localize
 
+// This file prepares the data for the template page.html, which shows the rankings and a heat map of the source.
+
 import (
 	_ "embed"
 	"fmt"
 	"html/template"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/page"
 	"github.com/rtsearch/rtsearch/internal/source"
@@ -16,106 +16,116 @@ import (
 //go:embed page.html
 var pageSource string
 
-var reportPage = page.Parse(pageSource, template.FuncMap{
+var pageTemplate = page.Parse(pageSource, template.FuncMap{
 	"score":   func(score float64) string { return fmt.Sprintf("%.2f", score) },
-	"oneLine": func(text string) string { return strings.Join(strings.Fields(text), " ") },
+	"oneLine": collapseSpaces,
 })
 
-// How much of a report a page shows. JSON has it all.
-const maxPageRows, maxPageFiles = 300, 100
+// These bound how much of a report the page shows. The JSON form has all of it.
+const (
+	maxPageSuspects = 300 // in each ranking
+	maxPageFiles    = 100
+	maxCallsPerLine = 20
+)
 
-// A Part is a piece of the text of a suspect.
-type Part struct {
-	Text string
-	Mark *Mark // nil unless it is a column with a score
+// A pageData is what the template is executed with.
+type pageData struct {
+	*Report
+	FailingOrFlaky []*Test
+	SuspectRanking pageRanking
+	ColumnRanking  pageRanking
+	HeatMaps       []*heatMap
 }
 
-// Parts cuts the text of s around its marks.
-func (s *Suspect) Parts() (parts []Part) {
-	from := 0
-	for i, m := range s.Marks {
-		parts, from = append(parts, Part{Text: s.Text[from:m.Start]}, Part{s.Text[m.Start:m.End], &s.Marks[i]}), m.End
-	}
-	return append(parts, Part{Text: s.Text[from:]})
+// A pageRanking is the part of a ranking that the page shows.
+type pageRanking struct {
+	Shown   []pageSuspect
+	Omitted int // how many further suspects there are
 }
 
-// A sheet is a file of source, as a heat map.
-type sheet struct {
-	Name  string
-	Index int
-	Best  float64
-	Lines []sheetLine
-}
-
-type sheetLine struct {
-	Number   int
-	Text     string
-	Top      *Suspect   // of all that cover the line; nil if no test reaches it
-	Commands []*Suspect // those whose call ends here
-}
-
-// A pageRow is a suspect, and where to find it on the page.
-type pageRow struct {
+// A pageSuspect is a suspect, with what is needed to link to its source on the page.
+type pageSuspect struct {
 	*Suspect
-	Name  string // of its file
-	Sheet *sheet // nil if that is not shown
+	FileName string
+	HeatMap  *heatMap // nil if the page does not show the suspect's file
 }
 
-type ranking struct {
-	Rows []pageRow
-	More int
+// A heatMap is a source file whose lines are coloured by their scores.
+type heatMap struct {
+	FileName string
+	Index    int // its position among the page's heat maps, which is a part of each line's anchor
+	TopScore float64
+	Lines    []heatMapLine
 }
 
-// WriteHTML writes a page with the rankings and the source. It has no script, and loads nothing.
+// A heatMapLine is one line of a heatMap.
+type heatMapLine struct {
+	Number        int
+	Text          string
+	TopSuspect    *Suspect   // has the highest score among the suspects on the line; nil if no test reaches the line
+	ExternalCalls []*Suspect // the external calls that end on the line, which the page shows below it
+}
+
+// WriteHTML writes a page with the rankings and the source. The page has no script, and loads nothing.
 func (r *Report) WriteHTML(w io.Writer) error {
-	dir, _ := os.Getwd() // without it, paths stay absolute
-	var sheets []*sheet
-	byFile := make(map[string]*sheet)
+	dir, _ := os.Getwd() // if this fails, paths stay absolute
+	data := pageData{Report: r}
+	for _, t := range r.Tests {
+		if t.Failing || t.Rerun != "" {
+			data.FailingOrFlaky = append(data.FailingOrFlaky, t)
+		}
+	}
+	byFile := make(map[string]*heatMap)
 	for _, s := range r.Suspects {
-		if byFile[s.File] == nil && s.Score > 0 && len(sheets) < maxPageFiles {
-			byFile[s.File] = &sheet{Name: source.Name(dir, s.File), Index: len(sheets), Best: s.Score, Lines: readLines(s.File)}
-			sheets = append(sheets, byFile[s.File])
-		}
-		if sheet := byFile[s.File]; sheet != nil {
-			sheet.paint(s)
-		}
-	}
-	rank := func(suspects []*Suspect) (shown ranking) {
-		for _, s := range suspects {
-			if s.Score > 0 && len(shown.Rows) < maxPageRows {
-				shown.Rows = append(shown.Rows, pageRow{s, source.Name(dir, s.File), byFile[s.File]})
-			} else {
-				shown.More++
+		if byFile[s.File] == nil && s.Score > 0 && len(data.HeatMaps) < maxPageFiles {
+			byFile[s.File] = &heatMap{
+				FileName: source.Name(dir, s.File),
+				Index:    len(data.HeatMaps),
+				TopScore: s.Score,
+				Lines:    readHeatMapLines(s.File),
 			}
+			data.HeatMaps = append(data.HeatMaps, byFile[s.File])
 		}
-		return shown
+		if m := byFile[s.File]; m != nil {
+			m.add(s)
+		}
 	}
-	return reportPage().Execute(w, struct {
-		*Report
-		Notable          []*Test
-		Ranking, Columns ranking
-		Sheets           []*sheet
-	}{r, slices.DeleteFunc(slices.Clone(r.Tests), func(t *Test) bool { return !t.Failing && t.Rerun == "" }), rank(r.Suspects), rank(r.Columns), sheets})
+	data.SuspectRanking = newPageRanking(r.Suspects, dir, byFile)
+	data.ColumnRanking = newPageRanking(r.Columns, dir, byFile)
+	return pageTemplate().Execute(w, data)
 }
 
-func readLines(file string) (lines []sheetLine) {
+// newPageRanking chooses the first suspects with a score above zero. It names their files relative to dir.
+func newPageRanking(suspects []*Suspect, dir string, heatMaps map[string]*heatMap) (ranking pageRanking) {
+	for _, s := range suspects {
+		if s.Score > 0 && len(ranking.Shown) < maxPageSuspects {
+			shown := pageSuspect{Suspect: s, FileName: source.Name(dir, s.File), HeatMap: heatMaps[s.File]}
+			ranking.Shown = append(ranking.Shown, shown)
+		} else {
+			ranking.Omitted++
+		}
+	}
+	return ranking
+}
+
+// readHeatMapLines returns the lines of a file with no suspects, or nil if the file cannot be read.
+func readHeatMapLines(file string) (lines []heatMapLine) {
 	for i, text := range source.ReadLines(file) {
-		lines = append(lines, sheetLine{Number: i + 1, Text: text})
+		lines = append(lines, heatMapLine{Number: i + 1, Text: text})
 	}
 	return lines
 }
 
-// paint adds a suspect, whose score is no higher than any before.
-func (sh *sheet) paint(s *Suspect) {
-	const mostCommands = 20
-	last := min(s.EndLine, len(sh.Lines))
-	for n := max(s.Line, 1); n <= last; n++ {
-		line := &sh.Lines[n-1]
-		if line.Top == nil {
-			line.Top = s
+// add puts a suspect on the lines that it spans. Suspects must be added from the highest score down.
+func (m *heatMap) add(s *Suspect) {
+	last := min(s.EndLine, len(m.Lines))
+	for number := max(s.Line, 1); number <= last; number++ {
+		line := &m.Lines[number-1]
+		if line.TopSuspect == nil {
+			line.TopSuspect = s
 		}
-		if n == last && s.Kind != Statement && len(line.Commands) < mostCommands {
-			line.Commands = append(line.Commands, s)
+		if number == last && s.Kind != Statement && len(line.ExternalCalls) < maxCallsPerLine {
+			line.ExternalCalls = append(line.ExternalCalls, s)
 		}
 	}
 }

@@ -1,5 +1,8 @@
 package localize
 
+// This file takes the values out of external calls, so that calls which differ only in their values are one
+// suspect. Package sqltext does that for SQL. Requests and paths are handled here.
+
 import (
 	"maps"
 	"net/url"
@@ -14,97 +17,121 @@ import (
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
-// A shape is a command without what differs from test to test, or from run to run.
+// A shape is the text of an external call without what differs from test to test, or from run to run.
+// Requests and paths use the fields of a [sqltext.Command] as SQL does, with a * in Text for each value.
 type shape struct {
 	kind Kind
 	sqltext.Command
 }
 
-func shapeOf(c *suite.ExternalCall, folder string) *shape {
-	switch c.Backend {
+// shapeOf returns the shape of an external call that a test of the package in packageDir has made.
+func shapeOf(call *suite.ExternalCall, packageDir string) *shape {
+	switch call.Backend {
 	case agent.Database:
-		return &shape{SQL, sqltext.Normalize(c.Text, sqltext.DialectOf(c.Driver))}
+		return &shape{SQL, sqltext.Normalize(call.Text, sqltext.DialectOf(call.Driver))}
 	case agent.Web:
-		return &shape{Request, requestShape(c.Text)}
+		return &shape{Request, normalizeRequest(call.Text)}
 	}
-	return &shape{Path, pathShape(c.Text, folder)}
+	return &shape{Path, normalizePath(call.Text, packageDir)}
 }
 
 var (
-	localPort  = lazy.Regexp(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
-	identifier = lazy.Regexp(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
-	randomPart = lazy.Regexp(`\d{5,}`)
-	temporary  = lazy.Regexp(`^[^/]*\d/\d{3}(/|$)`) // the folders of a TempDir, the first of which has the test's name
+	// localPortPattern matches a request to this machine, up to the port, which is its group.
+	localPortPattern = lazy.Regexp(`^\S* \w+://(?:[^/@]*@)?(?:localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0):(\d+)`)
+	// idPattern matches a segment of a URL's path that is a number, a UUID or a long hexadecimal number.
+	idPattern = lazy.Regexp(`^(\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,})$`)
+	// randomNumberPattern matches the number that os.MkdirTemp and os.CreateTemp put into a name.
+	randomNumberPattern = lazy.Regexp(`\d{5,}`)
+	// testTempDirPattern matches the two folders that testing.T.TempDir makes, such as "TestName123/001/".
+	testTempDirPattern = lazy.Regexp(`^[^/]*\d/\d{3}(/|$)`)
 )
 
-// blanks cuts a text around the bounds of its parts that vary, and puts a * in their places.
-func blanks(text string, varying [][]int) (c sqltext.Command) {
-	from := 0
-	for _, bounds := range varying {
-		c.Fixed, from = append(c.Fixed, text[from:bounds[0]]), bounds[1]
+// A span is a range of byte offsets in a text.
+type span struct{ start, end int }
+
+// maskSpans replaces each of the given spans of a text with a *. The spans must be in order.
+func maskSpans(text string, values []span) (masked sqltext.Command) {
+	offset := 0
+	for _, value := range values {
+		masked.Fixed = append(masked.Fixed, text[offset:value.start])
+		offset = value.end
 	}
-	c.Fixed = append(c.Fixed, text[from:])
-	c.Text = strings.Join(c.Fixed, "*")
-	c.Key = c.Text
-	return c
+	masked.Fixed = append(masked.Fixed, text[offset:])
+	masked.Text = strings.Join(masked.Fixed, "*")
+	masked.Key = masked.Text
+	return masked
 }
 
-// identifiers returns the bounds of the parts of a path, from an offset on, that are ids.
-func identifiers(path string, from int) (bounds [][]int) {
-	for segment := range strings.SplitSeq(path[from:], "/") {
-		if identifier().MatchString(segment) {
-			bounds = append(bounds, []int{from, from + len(segment)})
+// idSpans returns the spans of the segments of a URL that are ids. It looks only from the given offset on.
+func idSpans(resource string, offset int) (ids []span) {
+	for segment := range strings.SplitSeq(resource[offset:], "/") {
+		if idPattern().MatchString(segment) {
+			ids = append(ids, span{offset, offset + len(segment)})
 		}
-		from += len(segment) + 1
+		offset += len(segment) + 1
 	}
-	return bounds
+	return ids
 }
 
-// requestShape takes out a test server's port, the ids in the path, and the values of the query.
-func requestShape(request string) sqltext.Command {
+// normalizeRequest takes a request's method and URL, and takes out the port of a test's server, the ids in the
+// path, the values of the URL's parameters, and the fragment. It sorts the parameters by their names.
+func normalizeRequest(request string) sqltext.Command {
 	request, _, hasFragment := strings.Cut(request, "#")
-	resource, query, hasQuery := strings.Cut(request, "?")
-	var varying [][]int
-	from := 0
-	if port := localPort().FindStringSubmatchIndex(resource); port != nil {
-		varying, from = append(varying, port[2:]), port[3]
+	resource, parameters, hasParameters := strings.Cut(request, "?")
+	var values []span
+	offset := 0
+	if match := localPortPattern().FindStringSubmatchIndex(resource); match != nil {
+		port := span{match[2], match[3]}
+		values = append(values, port)
+		offset = port.end
 	}
-	c := blanks(resource, append(varying, identifiers(resource, from)...))
-	if hasFragment && !hasQuery {
-		c.Fixed = append(c.Fixed, "")
+	masked := maskSpans(resource, append(values, idSpans(resource, offset)...))
+	if hasParameters {
+		parsed, _ := url.ParseQuery(parameters) // with an error, it still returns all that it can parse
+		var names []string
+		for _, name := range slices.Sorted(maps.Keys(parsed)) {
+			names = append(names, url.QueryEscape(name)+"=*")
+		}
+		masked.Text += "?" + strings.Join(names, "&")
+		masked.Key = masked.Text
+		masked.Fixed[len(masked.Fixed)-1] += "?"
 	}
-	if !hasQuery {
-		return c
+	if hasParameters || hasFragment {
+		masked.Fixed = append(masked.Fixed, "") // the rest of the URL counts as one value
 	}
-	values, _ := url.ParseQuery(query) // which returns all that it can read
-	var keys []string
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		keys = append(keys, url.QueryEscape(key)+"=*")
-	}
-	c.Text += "?" + strings.Join(keys, "&")
-	c.Fixed[len(c.Fixed)-1] += "?"
-	c.Key, c.Fixed = c.Text, append(c.Fixed, "")
-	return c
+	return masked
 }
 
-// pathShape takes out the names that os.MkdirTemp, os.CreateTemp and a test's TempDir make up.
-func pathShape(path, folder string) sqltext.Command {
-	below, ok := strings.CutPrefix(path, filepath.Clean(os.TempDir())+"/")
-	if tests := os.Getenv("GOTMPDIR"); tests != "" && strings.HasPrefix(path, filepath.Clean(tests)+"/") {
-		below, ok = path[len(filepath.Clean(tests))+1:], true
+// normalizePath takes out the names that os.MkdirTemp, os.CreateTemp and testing.T.TempDir make up.
+// It leaves a path below packageDir alone, even if the package is itself in a temporary folder.
+func normalizePath(path, packageDir string) sqltext.Command {
+	belowTemp, isTemporary := cutTempDir(path)
+	if !isTemporary || strings.HasPrefix(path, packageDir+"/") {
+		return maskSpans(path, nil)
 	}
-	if !ok || strings.HasPrefix(path, folder+"/") {
-		return blanks(path, nil)
+	tempDirLength := len(path) - len(belowTemp)
+	var values []span
+	offset := tempDirLength
+	if testDirs := testTempDirPattern().FindString(belowTemp); testDirs != "" {
+		values = append(values, span{offset, offset + len(strings.TrimSuffix(testDirs, "/"))})
+		offset += len(testDirs)
 	}
-	var varying [][]int
-	from := len(path) - len(below)
-	if made := temporary().FindString(below); made != "" {
-		varying, from = append(varying, []int{from, from + len(strings.TrimSuffix(made, "/"))}), from+len(made)
+	for _, match := range randomNumberPattern().FindAllStringIndex(path[offset:], -1) {
+		values = append(values, span{offset + match[0], offset + match[1]})
 	}
-	for _, bounds := range randomPart().FindAllStringIndex(path[from:], -1) {
-		varying = append(varying, []int{from + bounds[0], from + bounds[1]})
+	masked := maskSpans(path, values)
+	// The temporary folder is not fixed either: the find command may be run in a shell with another TMPDIR.
+	masked.Fixed = slices.Replace(masked.Fixed, 0, 1, "", masked.Fixed[0][tempDirLength:])
+	return masked
+}
+
+// cutTempDir returns the part of a path below the temporary folder, and reports whether the path is in that
+// folder. Package testing prefers GOTMPDIR to the usual temporary folder, so both count.
+func cutTempDir(path string) (below string, found bool) {
+	if dir := os.Getenv("GOTMPDIR"); dir != "" {
+		if below, found := strings.CutPrefix(path, filepath.Clean(dir)+"/"); found {
+			return below, true
+		}
 	}
-	c := blanks(path, varying)
-	c.Fixed = slices.Replace(c.Fixed, 0, 1, "", c.Fixed[0][len(path)-len(below):]) // another shell may have another TMPDIR
-	return c
+	return strings.CutPrefix(path, filepath.Clean(os.TempDir())+"/")
 }

@@ -81,7 +81,7 @@ func writeSuspects(t *render.Text, heading string, all []*localize.Suspect, top 
 // examples of its values, the tests that reach it, and a command that pauses there.
 func writeSuspect(t *render.Text, s *localize.Suspect) {
 	score := t.Paint(render.Bold, fmt.Sprintf("%.2f", s.Score))
-	t.Printf("\n%s.  %s  %s  %s\n", s.Places(), score, s.Kind, t.Paint(render.Bold, t.Line(s.File, s.Line)))
+	t.Printf("\n%s.  %s  %s  %s\n", s.DescribeRank(), score, s.Kind, t.Paint(render.Bold, t.Line(s.File, s.Line)))
 	var text strings.Builder
 	for _, part := range s.Parts() {
 		if part.Mark != nil && part.Mark.Suspicious {
@@ -98,7 +98,7 @@ func writeSuspect(t *render.Text, s *localize.Suspect) {
 			t.Printf("    %s %s\n", t.Paint(render.Faint, "in "+render.Escape(e.Test)+":"), render.Escape(render.Shorten(values)))
 		}
 	}
-	t.Printf("    %s\n", t.Paint(render.Faint, render.Escape(s.Reach(maxTestsInRow))))
+	t.Printf("    %s\n", t.Paint(render.Faint, render.Escape(s.DescribeTests(maxTestsInRow))))
 	t.Printf("    %s\n", t.Paint(render.Green, render.Escape(s.Find)))
 }
 

@@ -1,4 +1,4 @@
-// Package crashes has a line for each test. All that do not end their process fail.
+// Package crashes has a line for each test. Each test that does not end its process fails.
 package crashes
 
 import "sync/atomic"

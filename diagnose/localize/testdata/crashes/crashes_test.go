@@ -52,7 +52,7 @@ func TestNewNames(t *testing.T) {
 	t.Run(fmt.Sprint(os.Getpid()), func(*testing.T) { panic("named anew") })
 }
 
-// A signal tells nothing of which goroutine is to blame.
+// A signal does not say which goroutine, and so which test, has ended the process.
 func TestParallel(t *testing.T) {
 	together, begun := flag.Lookup("test.parallel").Value.String() != "1", make(chan bool)
 	t.Run("bystander", func(t *testing.T) {

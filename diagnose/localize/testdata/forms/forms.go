@@ -1,4 +1,4 @@
-// Package forms has statements of each form. Its test reaches those that say so.
+// Package forms has statements of each form. Their comments say whether the test reaches them.
 package forms
 
 import "slices"

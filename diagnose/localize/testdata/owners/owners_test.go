@@ -52,7 +52,7 @@ func TestMain(m *testing.M) {
 func TestParallel(t *testing.T) {
 	Visit("SetUp")
 	parents := httptest.NewServer(handler)
-	var begun, ended sync.WaitGroup // which keep both running throughout
+	var begun, ended sync.WaitGroup // these keep both subtests running throughout
 	begun.Add(2)
 	ended.Add(2)
 	for _, n := range []string{"1", "2"} {

@@ -44,7 +44,7 @@ var Ways = map[string]func(user string, id int) int{
 		statement := must(db.Prepare(query(user)))
 		over := must(db.Begin())
 		over.Rollback()
-		over.Stmt(statement).Exec()                        // which has no database
+		over.Stmt(statement).Exec()                        // this statement has no database
 		return *must(&n, statement.QueryRow(&id).Scan(&n)) // prepared
 	},
 	"pool": func(user string, id int) (n int) {
