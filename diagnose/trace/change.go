@@ -1,5 +1,7 @@
 package trace
 
+// This file says in words how the value at each step of a route differs from the values before it.
+
 import (
 	"fmt"
 	"strconv"
@@ -7,55 +9,63 @@ import (
 	"unicode/utf8"
 )
 
-// describeChanges says of each step's value how it differs from an earlier one.
+// Unchanged is the [Step.Change] of a step whose value is the same as the value of the step before it.
+const Unchanged = "unchanged"
+
+// describeChanges sets [Step.Change] in each step of a route.
 func describeChanges(steps []*Step) {
+	// A step keeps only a part of a long value, so the full length also has to be equal.
 	type value struct {
 		text   string
 		length int
 	}
-	first := make(map[value]int) // the index of the first step with each
+	firstStep := make(map[value]int) // the index of the first step that has each value
 	var previous value
 	for i, s := range steps {
-		v := value{s.Exact(), s.Length}
-		same, known := first[v]
+		current := value{s.Exact(), s.Length}
+		first, seen := firstStep[current]
 		switch {
 		case i == 0:
 			s.Change = ""
-		case v == previous:
-			s.Change = "unchanged"
-		case known:
-			s.Change = fmt.Sprint("as at step ", same+1)
+		case current == previous:
+			s.Change = Unchanged
+		case seen:
+			s.Change = fmt.Sprint("as at step ", first+1)
 		default:
-			s.Change = difference(steps[i-1], s)
+			s.Change = describeDifference(steps[i-1], s)
 		}
-		if previous = v; !known {
-			first[v] = i
+		if !seen {
+			firstStep[current] = i
 		}
+		previous = current
 	}
 }
 
-// difference lines two values up at the text, and names what is lost and gained around it.
-func difference(from, to *Step) string {
+// describeDifference lines the values of two steps up at their matches. It says how the matched text has changed,
+// and what was lost or gained on each side. If a step has only a part of its value, it compares only the lengths.
+func describeDifference(from, to *Step) string {
 	a, b := from.Exact(), to.Exact()
 	if len(a) < from.Length || len(b) < to.Length {
 		return fmt.Sprintf("%d bytes long, where the one before was %d", to.Length, from.Length)
 	}
 	var changes []string
-	if was, is := a[from.Start:from.End], b[to.Start:to.End]; was != is {
-		changes = append(changes, brief(was)+" became "+brief(is))
+	oldMatch, newMatch := a[from.Start:from.End], b[to.Start:to.End]
+	if oldMatch != newMatch {
+		changes = append(changes, quoteIfShort(oldMatch)+" became "+quoteIfShort(newMatch))
 	}
-	lost, gained := trimCommon(a[:from.Start], b[:to.Start], utf8.DecodeLastRuneInString, strings.CutSuffix)
+	lost, gained := trimCommonSuffix(a[:from.Start], b[:to.Start])
 	changes = appendChange(changes, lost, gained, "before")
-	lost, gained = trimCommon(a[from.End:], b[to.End:], utf8.DecodeRuneInString, strings.CutPrefix)
-	return strings.Join(appendChange(changes, lost, gained, "after"), ", ")
+	lost, gained = trimCommonPrefix(a[from.End:], b[to.End:])
+	changes = appendChange(changes, lost, gained, "after")
+	return strings.Join(changes, ", ")
 }
 
-// trimCommon takes away the runes that two texts share at one end.
-func trimCommon(a, b string, next func(string) (rune, int), cut func(s, piece string) (string, bool)) (string, string) {
+// trimCommonPrefix removes the runes with which both texts start. It stops at a byte that is not valid UTF-8.
+func trimCommonPrefix(a, b string) (string, string) {
 	for {
-		r, _ := next(a)
-		restA, inA := cut(a, string(r))
-		restB, inB := cut(b, string(r))
+		r, _ := utf8.DecodeRuneInString(a)
+		restA, inA := strings.CutPrefix(a, string(r))
+		restB, inB := strings.CutPrefix(b, string(r))
 		if !inA || !inB {
 			return a, b
 		}
@@ -63,21 +73,37 @@ func trimCommon(a, b string, next func(string) (rune, int), cut func(s, piece st
 	}
 }
 
+// trimCommonSuffix is like trimCommonPrefix, for the runes with which both texts end.
+func trimCommonSuffix(a, b string) (string, string) {
+	for {
+		r, _ := utf8.DecodeLastRuneInString(a)
+		restA, inA := strings.CutSuffix(a, string(r))
+		restB, inB := strings.CutSuffix(b, string(r))
+		if !inA || !inB {
+			return a, b
+		}
+		a, b = restA, restB
+	}
+}
+
+// appendChange appends a clause on what a value has lost and gained on one side of its match, if anything.
+// The side is "before" or "after".
 func appendChange(changes []string, lost, gained, side string) []string {
 	switch {
 	case lost != "" && gained != "":
-		return append(changes, fmt.Sprintf("%s for %s %s it", brief(gained), brief(lost), side))
+		return append(changes, fmt.Sprintf("%s for %s %s it", quoteIfShort(gained), quoteIfShort(lost), side))
 	case lost != "":
-		return append(changes, fmt.Sprintf("lost %s %s it", brief(lost), side))
+		return append(changes, fmt.Sprintf("lost %s %s it", quoteIfShort(lost), side))
 	case gained != "":
-		return append(changes, fmt.Sprintf("gained %s %s it", brief(gained), side))
+		return append(changes, fmt.Sprintf("gained %s %s it", quoteIfShort(gained), side))
 	}
 	return changes
 }
 
-// brief returns a Go literal for a short text, and the length of a long one.
-func brief(text string) string {
-	if len(text) > 32 {
+// quoteIfShort returns a Go literal for a short text. For a long text it returns the length, as in "40 bytes".
+func quoteIfShort(text string) string {
+	const maxQuoted = 32
+	if len(text) > maxQuoted {
 		return fmt.Sprint(len(text), " bytes")
 	}
 	return strconv.Quote(text)

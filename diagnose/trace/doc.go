@@ -3,8 +3,8 @@
 //
 // The programs record their matches in a mapped file. [Run] supervises the first program (run.go), and turns
 // each entry of that file into a [Step] as it appears (reader.go). The steps make up a [Route] (route.go),
-// in which each says how its value differs from earlier ones (change.go). A route can be stored and
+// in which each says how its value differs from earlier values (change.go). A route can be stored and
 // read again (format.go), merged with the routes of other programs, and shown as an HTML page (page.go).
 //
-// This package is a part of the rtsearch command, and is not for other programs to import. It may change in any release.
+// This package is a part of rtsearch's implementation, and is not for import by other modules.
 package trace

@@ -27,7 +27,14 @@ type header struct {
 
 // HeaderEvent returns the first line of a stored route, for encoding/json.
 func HeaderEvent(q query.Query) any {
-	h := header{Event: "trace", Version: FormatVersion, Text: q.Text, IgnoreCase: q.IgnoreCase, WholeWord: q.WholeWord, Regexp: q.Regexp}
+	h := header{
+		Event:      "trace",
+		Version:    FormatVersion,
+		Text:       q.Text,
+		IgnoreCase: q.IgnoreCase,
+		WholeWord:  q.WholeWord,
+		Regexp:     q.Regexp,
+	}
 	if !utf8.ValidString(q.Text) {
 		h.Bytes = []byte(q.Text)
 	}
@@ -37,12 +44,12 @@ func HeaderEvent(q query.Query) any {
 // Read reads a stored route. It ignores the events that are not a part of a route.
 func Read(from io.Reader) (*Route, error) {
 	var h header
-	stored := storedRoute{Route: new(Route), promised: -1}
+	stored := storedRoute{Route: new(Route), announcedSteps: -1}
 	lastLine, err := jsonl.Format{Command: "trace", Version: FormatVersion}.Read(from, &h, stored.add)
 	if err != nil {
 		return nil, err
 	}
-	if stored.promised != len(stored.Steps) {
+	if stored.announcedSteps != len(stored.Steps) {
 		return nil, fmt.Errorf("that trace has not finished, or was cut short after line %d", lastLine)
 	}
 	stored.Query = query.Query{Text: h.Text, IgnoreCase: h.IgnoreCase, WholeWord: h.WholeWord, Regexp: h.Regexp}
@@ -55,9 +62,10 @@ func Read(from io.Reader) (*Route, error) {
 // A storedRoute is a route that is being read.
 type storedRoute struct {
 	*Route
-	promised int // how many steps the "route" event announces; -1 until that event has been read
+	announcedSteps int // how many steps the "route" event announces; -1 until that event has been read
 }
 
+// add adds what one event says to the route.
 func (r *storedRoute) add(event jsonl.Event) error {
 	var fields struct {
 		Message    string
@@ -70,7 +78,7 @@ func (r *storedRoute) add(event jsonl.Event) error {
 	}
 	switch event.Kind {
 	case "route":
-		r.promised = fields.Steps
+		r.announcedSteps = fields.Steps
 		r.Incomplete = fields.Incomplete
 	case "warning":
 		r.Warnings = append(r.Warnings, fields.Message)
@@ -83,7 +91,8 @@ func (r *storedRoute) add(event jsonl.Event) error {
 	return nil
 }
 
-// hasValidPositions reports whether a stored step's match lies within its value, and its line and column count from 1.
+// hasValidPositions reports whether a stored step's match lies within its value, and its
+// line and column count from 1.
 func (s *Step) hasValidPositions() bool {
 	return 0 <= s.Start && s.Start <= s.End && s.End <= len(s.Exact()) && s.Line >= 1 && s.Column >= 1
 }

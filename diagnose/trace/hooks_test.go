@@ -16,67 +16,92 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
-// .ci/run runs this with each release of Go. A hook that does not fit gives a warning, which fails it.
+// TestHooks traces testdata/hooks, which passes the text "fig 42" to each hooked library function, and compares
+// the steps on each line with the line's "// want" comment. A hook that does not fit its function gives a warning,
+// which also fails the test. .ci/run runs this test with each release of Go.
 func TestHooks(t *testing.T) {
-	if toolchain, _ := exec.Command("go", "env", "GOVERSION").Output(); strings.TrimSpace(string(toolchain)) != runtime.Version() {
+	binary := probedBinary(t, "hooks")
+	toolchain, _ := exec.Command("go", "env", "GOVERSION").Output()
+	if strings.TrimSpace(string(toolchain)) != runtime.Version() {
 		t.Fatalf("this test was built by %s, and would check %s", runtime.Version(), toolchain)
 	}
-	binary := build(t, "hooks")
 	for _, q := range []query.Query{{Text: "fig 42"}, {Text: `fi+g\s4[2-3]`, Regexp: true}} {
 		t.Run(q.Text, func(t *testing.T) {
-			route, exit := run(t, q, trace.Config{Binary: binary})
+			route, exit := runTrace(t, q, trace.Config{Binary: binary})
 			if exit.Code != 0 {
 				t.Fatalf("the program exited with %d", exit.Code)
 			}
-			found, outside := make(map[string][]string), 0
+			labelsByLine := make(map[string][]string)
+			sawRequest := false
 			for _, s := range route.Steps {
-				if s.Value[s.Start:s.End] != "fig 42" || s.Via == "html/template.(*Template).Execute" && strings.Contains(s.Value, "\n") || s.Stack[0].File != s.File || s.Stack[0].Line != s.Line {
-					t.Errorf("this step is not at the text: %+v", s)
-				}
-				if place := fmt.Sprint(filepath.Base(s.File), ":", s.Line); !s.Outside {
-					found[place] = append(found[place], label(s))
-				} else if outside++; !slices.ContainsFunc(s.Stack, sendsRequest) {
-					t.Errorf("%s is outside the program, and not in the HTTP client: %+v", place, s)
+				checkStepIsAtTheText(t, s)
+				line := fmt.Sprint(filepath.Base(s.File), ":", s.Line)
+				switch {
+				case !s.Outside:
+					labelsByLine[line] = append(labelsByLine[line], wantLabel(s))
+				case slices.ContainsFunc(s.Stack, sendsRequest):
+					sawRequest = true
+				default:
+					t.Errorf("%s is outside the program, and not in the HTTP client: %+v", line, s)
 				}
 			}
-			if outside == 0 {
+			if !sawRequest {
 				t.Error("the requests, which a goroutine of net/http sends, were not seen")
 			}
-			compare(t, found)
+			checkWantComments(t, labelsByLine)
 		})
 	}
 }
 
+// checkStepIsAtTheText checks that a step's match is the text, and that its stack starts at the step's own line.
+func checkStepIsAtTheText(t *testing.T, s *trace.Step) {
+	t.Helper()
+	if s.Value[s.Start:s.End] != "fig 42" {
+		t.Errorf("the match of this step is not the text: %+v", s)
+	}
+	if s.Via == "html/template.(*Template).Execute" && strings.Contains(s.Value, "\n") {
+		t.Errorf("the value of this step has more than one line of the template's output: %+v", s)
+	}
+	if s.Stack[0].File != s.File || s.Stack[0].Line != s.Line {
+		t.Errorf("the stack of this step starts elsewhere: %+v", s)
+	}
+}
+
+// sendsRequest reports whether a frame belongs to a goroutine of net/http that writes a request.
 func sendsRequest(f match.Frame) bool {
 	return strings.HasSuffix(f.Function, ".writeLoop") || strings.HasSuffix(f.Function, ".doRequest")
 }
 
-func label(s *trace.Step) string {
-	text := cmp.Or(s.Via, s.Expr)
+// wantLabel names a step as a "// want" comment does: by its hooked function, or else by its expression.
+// An origin has a + before its name, and a step that has matched more than once has its count after the name.
+func wantLabel(s *trace.Step) string {
+	label := cmp.Or(s.Via, s.Expr)
 	if s.Origin {
-		text = "+" + text
+		label = "+" + label
 	}
 	if s.Count > 1 {
-		text += fmt.Sprint(" ", s.Count)
+		label += fmt.Sprint(" ", s.Count)
 	}
-	return text
+	return label
 }
 
-func compare(t *testing.T, found map[string][]string) {
+// checkWantComments compares the labels of each line in testdata/hooks with the line's comment, which has "; "
+// between its labels, in any order. A line with no "// want" comment must have no label.
+func checkWantComments(t *testing.T, labelsByLine map[string][]string) {
 	files, _ := filepath.Glob("testdata/hooks/*.go")
 	for _, file := range files {
-		src, err := os.ReadFile(file)
+		source, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, line := range strings.Split(string(src), "\n") {
+		for i, text := range strings.Split(string(source), "\n") {
 			var want []string
-			if _, list, ok := strings.Cut(line, "// want "); ok {
-				want = slices.Sorted(strings.SplitSeq(list, "; "))
+			if _, labels, ok := strings.Cut(text, "// want "); ok {
+				want = slices.Sorted(strings.SplitSeq(labels, "; "))
 			}
-			place := fmt.Sprint(filepath.Base(file), ":", i+1)
-			if got := slices.Sorted(slices.Values(found[place])); !slices.Equal(got, want) {
-				t.Errorf("%s: got %q, want %q", place, got, want)
+			line := fmt.Sprint(filepath.Base(file), ":", i+1)
+			if got := slices.Sorted(slices.Values(labelsByLine[line])); !slices.Equal(got, want) {
+				t.Errorf("%s: got %q, want %q", line, got, want)
 			}
 		}
 	}

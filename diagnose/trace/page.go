@@ -1,5 +1,9 @@
 package trace
 
+// This file prepares the data for the template page.html, which shows a route as a diagram and as a list of steps.
+// The diagram is a CSS grid. Each process has a column, called its lane. The first row has the lanes' names,
+// each odd row after that has a step, and the row above a step has the arrow that leads to it.
+
 import (
 	_ "embed"
 	"html/template"
@@ -17,106 +21,137 @@ import (
 //go:embed page.html
 var pageSource string
 
-var routePage = page.Parse(pageSource, template.FuncMap{
-	"base":   filepath.Base,
-	"short":  path.Base,
-	"spell":  FormatQuery,
-	"source": sourceLines,
-	"value":  valueParts,
+var pageTemplate = page.Parse(pageSource, template.FuncMap{
+	"fileName":        filepath.Base,
+	"trimImportPath":  path.Base,
+	"formatQuery":     FormatQuery,
+	"highlightSource": highlightSource,
+	"highlightValue":  highlightValue,
 })
 
-// A node is a step in the diagram, where each process has a lane.
-type node struct {
-	*Step
-	Number, Row, Lane int
-
-	// The arrow that leads here spans the lanes from Left to Right.
-	Left, Right int
-	Leftward    bool
+// A pageData is what the template is executed with.
+type pageData struct {
+	*Route
+	Lanes []lane
+	Nodes []diagramNode
 }
 
+// A lane is the column of the diagram for one program in one process.
 type lane struct {
 	Program string
 	Process int
 }
 
-// WriteHTML writes a page that shows the route. It has no script, and loads nothing.
+// A diagramNode is a step with its place in the diagram. All its numbers count from 1, as a CSS grid's do.
+type diagramNode struct {
+	*Step
+	Number    int
+	Row, Lane int
+
+	// The arrow from the previous step spans the lanes from Left to Right. Both are zero for the first step.
+	Left, Right int
+	Leftward    bool // the arrow points to the left
+}
+
+// ArrowLanes returns how many lanes the arrow to the node spans.
+func (n diagramNode) ArrowLanes() int { return n.Right - n.Left + 1 }
+
+// ArrowRow returns the row of the arrow to the node.
+func (n diagramNode) ArrowRow() int { return n.Row - 1 }
+
+// WriteHTML writes a page that shows the route. The page has no script, and loads nothing.
 func (r *Route) WriteHTML(w io.Writer) error {
-	var lanes []lane
-	var nodes []node
+	data := pageData{Route: r}
 	for i, s := range r.Steps {
-		own := lane{s.Program, s.Process}
-		if !slices.Contains(lanes, own) {
-			lanes = append(lanes, own)
+		stepLane := lane{s.Program, s.Process}
+		if !slices.Contains(data.Lanes, stepLane) {
+			data.Lanes = append(data.Lanes, stepLane)
 		}
-		// The first row of the grid has the lanes' names, and each even one an arrow.
-		n := node{Step: s, Number: i + 1, Row: 2*i + 3, Lane: slices.Index(lanes, own) + 1}
+		n := diagramNode{Step: s, Number: i + 1, Row: 2*i + 3, Lane: slices.Index(data.Lanes, stepLane) + 1}
 		if i > 0 {
-			from := nodes[i-1].Lane
-			n.Left, n.Right, n.Leftward = min(from, n.Lane), max(from, n.Lane), n.Lane < from
+			previousLane := data.Nodes[i-1].Lane
+			n.Left = min(previousLane, n.Lane)
+			n.Right = max(previousLane, n.Lane)
+			n.Leftward = n.Lane < previousLane
 		}
-		nodes = append(nodes, n)
+		data.Nodes = append(data.Nodes, n)
 	}
-	return routePage().Execute(w, struct {
-		*Route
-		Lanes []lane
-		Nodes []node
-	}{r, lanes, nodes})
+	return pageTemplate().Execute(w, data)
 }
 
-// Span returns how many lanes the arrow spans.
-func (n node) Span() int { return n.Right - n.Left + 1 }
+// A highlightedText is a text in three parts. The page highlights the middle part.
+type highlightedText struct{ Before, Mark, After string }
 
-// ArrowRow returns the row of the arrow.
-func (n node) ArrowRow() int { return n.Row - 1 }
-
-// marked is a text, of which the middle stands out.
-type marked struct{ Before, Mark, After string }
-
-// valueParts returns a Go literal for a step's value, with so many bytes on each side of the text at most.
-func valueParts(s *Step, margin int) marked {
-	bare := func(text string) string { quoted := strconv.Quote(text); return quoted[1 : len(quoted)-1] }
-	value, skipped := s.Exact(), s.Offset-s.Start
-	before, after := value[:s.Start], value[s.End:]
-	before, after = before[max(0, len(before)-margin):], after[:min(len(after), margin)]
-	for len(before) < s.Start && before != "" && (!utf8.RuneStart(before[0]) || len(bare(before)) > 3*margin/2) {
-		before = before[1:] // or escapes would push the text out of sight
+// highlightValue returns a Go literal for a step's value, with the match highlighted.
+// It keeps up to margin bytes on each side of the match, and puts an ellipsis where it leaves something out.
+func highlightValue(s *Step, margin int) highlightedText {
+	value := s.Exact()
+	start := max(0, s.Start-margin)
+	end := min(len(value), s.End+margin)
+	// Cut only between runes. Escapes make a text longer, and must not push the match out of sight.
+	for 0 < start && start < s.Start && (!utf8.RuneStart(value[start]) || len(escape(value[start:s.Start])) > 3*margin/2) {
+		start++
 	}
-	for s.End+len(after) < len(value) && after != "" && !utf8.RuneStart(value[s.End+len(after)]) {
-		after = after[:len(after)-1]
+	for s.End < end && end < len(value) && !utf8.RuneStart(value[end]) {
+		end--
 	}
-	m := marked{`"` + bare(before), bare(value[s.Start:s.End]), bare(after) + `"`}
-	if skipped > 0 || len(before) < s.Start {
-		m.Before = "…" + m.Before
+	text := highlightedText{
+		Before: `"` + escape(value[start:s.Start]),
+		Mark:   escape(value[s.Start:s.End]),
+		After:  escape(value[s.End:end]) + `"`,
 	}
-	if skipped+s.End+len(after) < s.Length {
-		m.After += "…"
+	notRecorded := s.Offset - s.Start // how many bytes of the whole value come before the part that the step has
+	if notRecorded > 0 || start > 0 {
+		text.Before = "…" + text.Before
 	}
-	return m
+	if notRecorded+end < s.Length {
+		text.After += "…"
+	}
+	return text
 }
 
+// escape returns the Go literal for a text, without its quotes.
+func escape(text string) string {
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+// A sourceLine is a numbered line of source.
 type sourceLine struct {
 	Number int
-	marked
+	highlightedText
 }
 
-func sourceLines(s *Step) (lines []sourceLine) {
+// highlightSource returns the lines of a step's excerpt, with the step's expression highlighted.
+// For a step with no excerpt, it returns one line that has only the expression.
+func highlightSource(s *Step) (lines []sourceLine) {
 	if len(s.Source.Lines) == 0 {
-		return []sourceLine{{s.Line, marked{Mark: page.Visible(s.Expr)}}}
+		return []sourceLine{{s.Line, highlightedText{Mark: page.Visible(s.Expr)}}}
 	}
 	for i, text := range s.Source.Lines {
-		n, from, to := s.Source.Line+i, 0, 0
-		if s.Line <= n && n <= s.EndLine {
-			from, to = len(text)-len(strings.TrimLeft(text, " \t")), len(text)
-		}
-		if n == s.Line {
-			from = min(s.Column-1, len(text))
-		}
-		if n == s.EndLine {
-			to = min(s.EndColumn-1, len(text))
-		}
-		to = max(from, to)
-		lines = append(lines, sourceLine{n, marked{page.Visible(text[:from]), page.Visible(text[from:to]), page.Visible(text[to:])}})
+		number := s.Source.Line + i
+		start, end := expressionBounds(s, number, text)
+		lines = append(lines, sourceLine{number, highlightedText{
+			Before: page.Visible(text[:start]),
+			Mark:   page.Visible(text[start:end]),
+			After:  page.Visible(text[end:]),
+		}})
 	}
 	return lines
+}
+
+// expressionBounds returns the byte offsets of the part of a step's expression that is on one line of source.
+// The offsets are equal if the line has no such part.
+func expressionBounds(s *Step, number int, line string) (start, end int) {
+	if s.Line <= number && number <= s.EndLine {
+		start = len(line) - len(strings.TrimLeft(line, " \t"))
+		end = len(line)
+	}
+	if number == s.Line {
+		start = min(s.Column-1, len(line))
+	}
+	if number == s.EndLine {
+		end = min(s.EndColumn-1, len(line))
+	}
+	return start, max(start, end)
 }

@@ -154,7 +154,8 @@ func (r *reader) stack(p *program, frames []agent.Frame) []match.Frame {
 		if function == "runtime.goexit" {
 			continue
 		}
-		// The frame may come from a binary that was not built for this trace. Then only its table can restore the path.
+		// The frame may come from a binary that was not built for this trace. Then only its
+		// table can restore the path.
 		file := p.table.Source(filepath.ToSlash(r.binary.Source(r.file.Text(f.File))))
 		stack = append(stack, match.Frame{Function: match.FunctionName(function), File: file, Line: int(f.Line)})
 	}

@@ -37,7 +37,7 @@ type Step struct {
 
 	Count      uint64      `json:"count"`
 	Goroutines []Goroutine `json:"goroutines"`       // the first [MaxGoroutines] that matched here
-	Change     string      `json:"change,omitempty"` // how the value differs from those of earlier steps, in words
+	Change     string      `json:"change,omitempty"` // how the value differs from earlier steps' values, in words
 	Source     Excerpt     `json:"source,omitzero"`
 }
 
@@ -56,7 +56,8 @@ type Excerpt struct {
 	Lines []string `json:"lines"`
 }
 
-// readExcerpt returns the source around a match. The excerpt is empty if the file is missing, or was edited after the build.
+// readExcerpt returns the source around a match. The excerpt is empty if the file is missing, or
+// was edited after the build.
 func readExcerpt(m *match.Match) Excerpt {
 	const (
 		contextLines = 2
@@ -103,12 +104,16 @@ type stepKey struct {
 }
 
 func (s *Step) key() stepKey {
-	return stepKey{s.Program, s.File, s.Type, s.Via, s.Line, s.Column, s.EndLine, s.EndColumn}
+	return stepKey{
+		program: s.Program, file: s.File, valueType: s.Type, via: s.Via,
+		line: s.Line, column: s.Column, endLine: s.EndLine, endColumn: s.EndColumn,
+	}
 }
 
 // newRoute returns a route in which the steps with equal keys are joined, and each step has its [Step.Change].
 func newRoute(q query.Query, steps []*Step, warnings []string) *Route {
-	q.NoShortcuts = false // this says how to search, and not what for, so it must not keep routes from being merged
+	// NoShortcuts says how to search, and not what for, so it must not keep routes from being merged.
+	q.NoShortcuts = false
 	r := &Route{Query: q, Warnings: warnings}
 	byKey := make(map[stepKey]*Step)
 	for _, s := range steps {

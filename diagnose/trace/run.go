@@ -51,7 +51,8 @@ type Exit struct {
 // Run runs a program to its end, or kills it when ctx is done. Either way it returns the route so far.
 // Killing the program also kills its descendants. If it ends by itself, they go on, as they would with no trace.
 //
-// A route with no step proves that the text did not appear. If matches may be missing from such a route, Run returns an error.
+// A route with no step proves that the text did not appear. If matches may be missing from such a
+// route, Run returns an error.
 func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	file, err := tracefile.Create(config.Query)
 	if err != nil {

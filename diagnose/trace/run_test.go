@@ -15,46 +15,68 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 )
 
+// plum matches the text that testdata/life makes at its start.
 var plum = query.Query{Text: "plum"}
 
+// life returns the configuration that runs testdata/life. The first argument says what that program does.
+func life(t *testing.T, args ...string) trace.Config {
+	t.Helper()
+	return trace.Config{Binary: probedBinary(t, "life"), Args: args}
+}
+
 func TestRouteSurvivesEachEnding(t *testing.T) {
-	binary := build(t, "life")
 	interrupts := make(chan os.Signal, 1)
+	interrupted := life(t, "wait")
+	interrupted.Signals = interrupts
+	interrupted.Seen = func(*trace.Step) { interrupts <- syscall.SIGINT }
+	limited := life(t, "wait")
+	limited.MaxSteps = 1
+
 	for name, test := range map[string]struct {
-		trace.Config
-		want trace.Exit
+		config trace.Config
+		want   trace.Exit
 	}{
-		"panic":     {trace.Config{Args: []string{"panic"}}, trace.Exit{Code: 2}},
-		"exit":      {trace.Config{Args: []string{"exit"}}, trace.Exit{Code: 3}},
-		"kill":      {trace.Config{Args: []string{"kill"}}, trace.Exit{Code: 137}},
-		"interrupt": {trace.Config{Args: []string{"wait"}, Signals: interrupts, Seen: func(*trace.Step) { interrupts <- syscall.SIGINT }}, trace.Exit{Code: 130}},
-		"enough":    {trace.Config{Args: []string{"wait"}, MaxSteps: 1}, trace.Exit{Code: 137, Stopped: true}},
+		"panic":        {life(t, "panic"), trace.Exit{Code: 2}},
+		"exit":         {life(t, "exit"), trace.Exit{Code: 3}},
+		"kill":         {life(t, "kill"), trace.Exit{Code: 137}},
+		"interrupt":    {interrupted, trace.Exit{Code: 130}},
+		"enough steps": {limited, trace.Exit{Code: 137, Stopped: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			test.Binary = binary
-			route, exit := run(t, plum, test.Config)
-			if exit != test.want || len(route.Steps) == 0 || route.Steps[0].Expr != `strings.ToLower("PLUM")` {
-				t.Errorf("the exit is %+v, and the route %+v", exit, route.Steps)
+			route, exit := runTrace(t, plum, test.config)
+			if exit != test.want {
+				t.Errorf("the exit is %+v, want %+v", exit, test.want)
+			}
+			if len(route.Steps) == 0 || route.Steps[0].Expr != `strings.ToLower("PLUM")` {
+				t.Errorf("the route does not start at the origin: %+v", route.Steps)
 			}
 		})
 	}
-	t.Run("impatience", func(t *testing.T) {
-		_, exit := run(t, query.Query{Text: "absent"}, trace.Config{Binary: binary, Args: []string{"wait"}, IdleTimeout: time.Millisecond})
-		if want := (trace.Exit{Code: 137, Stopped: true, TimedOut: true}); exit != want {
-			t.Errorf("the exit is %+v", exit)
-		}
-	})
 }
 
-func TestCountsAreExactUnderContention(t *testing.T) {
-	route, _ := run(t, plum, trace.Config{Binary: build(t, "life"), Args: []string{"crowd"}})
-	if last := route.Steps[len(route.Steps)-1]; len(route.Steps) != 2 || last.Count != 50*20000 || len(last.Goroutines) != trace.MaxGoroutines {
-		t.Errorf("there are %d steps, and the last is %+v", len(route.Steps), last)
+func TestIdleTimeoutEndsTheProgram(t *testing.T) {
+	config := life(t, "wait")
+	config.IdleTimeout = time.Millisecond
+	_, exit := runTrace(t, query.Query{Text: "absent"}, config)
+	if want := (trace.Exit{Code: 137, Stopped: true, TimedOut: true}); exit != want {
+		t.Errorf("the exit is %+v, want %+v", exit, want)
 	}
 }
 
-func TestChildrenAreIncluded(t *testing.T) {
-	route, _ := run(t, plum, trace.Config{Binary: build(t, "life"), Args: []string{"children", build(t, "child").Path}})
+func TestCountsAreExactUnderContention(t *testing.T) {
+	route, _ := runTrace(t, plum, life(t, "crowd"))
+	if len(route.Steps) != 2 {
+		t.Fatalf("there are %d steps, want 2", len(route.Steps))
+	}
+	const goroutines, matchesEach = 50, 20000
+	loop := route.Steps[1]
+	if loop.Count != goroutines*matchesEach || len(loop.Goroutines) != trace.MaxGoroutines {
+		t.Errorf("the step in the loop is %+v", loop)
+	}
+}
+
+func TestRouteIncludesChildProcesses(t *testing.T) {
+	route, _ := runTrace(t, plum, life(t, "children", probedBinary(t, "child").Path))
 	var got []string
 	for _, s := range route.Steps {
 		got = append(got, fmt.Sprintf("%s %s: %s; %s", s.Program, s.Expr, s.DescribeCount(), s.Change))
@@ -72,20 +94,28 @@ func TestChildrenAreIncluded(t *testing.T) {
 }
 
 func TestHeaderIsSeenAsItWillBeSent(t *testing.T) {
-	route, _ := run(t, query.Query{Text: "X-Fruit: plum"}, trace.Config{Binary: build(t, "life"), Args: []string{"header"}})
-	if len(route.Steps) != 1 || route.Steps[0].Via != "net/textproto.MIMEHeader.Set" || route.Steps[0].Function != "main.main" {
-		t.Errorf("the route is %+v", route.Steps)
+	route, _ := runTrace(t, query.Query{Text: "X-Fruit: plum"}, life(t, "header"))
+	if len(route.Steps) != 1 {
+		t.Fatalf("there are %d steps, want 1", len(route.Steps))
+	}
+	if s := route.Steps[0]; s.Via != "net/textproto.MIMEHeader.Set" || s.Function != "main.main" {
+		t.Errorf("the step is %+v", s)
 	}
 }
 
-func TestUnreadableMemoryIsPassedOver(t *testing.T) {
+func TestProbesSkipUnreadableMemory(t *testing.T) {
+	config := life(t, "unreadable")
 	output, err := os.Create(filepath.Join(t.TempDir(), "output"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer output.Close()
-	_, exit := run(t, plum, trace.Config{Binary: build(t, "life"), Args: []string{"unreadable"}, Stdout: output})
-	if got, _ := os.ReadFile(output.Name()); exit.Code != 0 || string(got) != fmt.Sprintln(2*os.Getpagesize(), "own") {
-		t.Errorf("the program exited with %d, and printed %q", exit.Code, got)
+	config.Stdout = output
+	_, exit := runTrace(t, plum, config)
+	got, _ := os.ReadFile(output.Name())
+	// The program prints the size of its unreadable slice, and the value of a panic of its own.
+	want := fmt.Sprintln(2*os.Getpagesize(), "own")
+	if exit.Code != 0 || string(got) != want {
+		t.Errorf("the program exited with %d and printed %q, want %q", exit.Code, got, want)
 	}
 }

@@ -71,7 +71,7 @@ func writeText(t *render.Text, r *trace.Route) {
 func writeStep(t *render.Text, s *trace.Step, nameProcess bool) {
 	t.MatchHeading(&s.Match, s.Function)
 	t.MatchSource(&s.Match)
-	if s.Change != "unchanged" {
+	if s.Change != trace.Unchanged {
 		t.MatchValue(&s.Match)
 	}
 	if s.Change != "" {

@@ -1,4 +1,4 @@
-// Life handles a text, and then does as its argument says.
+// Life makes the text "plum", and then ends, waits or passes the text on, as its first argument says.
 package main
 
 import (
