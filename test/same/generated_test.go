@@ -3,56 +3,72 @@ package same
 import (
 	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 var (
-	firstSeed = flag.Uint64("seed", 1, "the seed of the first generated program")
-	programs  = flag.Uint64("programs", 4, "how many programs to generate")
+	firstSeed    = flag.Uint64("seed", 1, "the seed of the first generated program")
+	programCount = flag.Uint64("programs", 4, "how many programs to generate")
 )
 
-// TestGenerated compares random programs with and without probes, and their matches with those of --exact.
-func TestGenerated(t *testing.T) {
-	prelude, err := os.ReadFile("testdata/prelude.go")
-	check(t, err)
-	for i := range *programs {
+// This test runs random programs with and without probes. It also compares their matches
+// with and without shortcuts.
+func TestGeneratedProgramsBehaveTheSame(t *testing.T) {
+	testenv.SkipIfShort(t)
+	prelude := readFile(t, "testdata/prelude.go")
+	for i := range *programCount {
 		seed := *firstSeed + i
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			t.Parallel()
-			source, optimize := string(prelude)+generate(seed, 40), seed%2 == 0
-			dir, flags := module(t, "main.go", source), "-gcflags=-N -l"
-			if optimize {
-				flags = "-gcflags="
+			const functions = 40
+			source := prelude + generateFunctions(seed, functions)
+			dir := createModule(t, "main.go", source)
+
+			// The seed also chooses the kind of build, so that any four seeds in a row cover all kinds.
+			options := instrument.Options{Dir: dir, Optimize: seed%2 == 0, Kind: buildKind(seed%4 == 0)}
+			gcflags := "-gcflags=-N -l"
+			if options.Optimize {
+				gcflags = "-gcflags="
 			}
-			if built := runPlain(t, dir, "go", "build", flags, "-o", "plain", "."); built.exit != 0 {
+			if built := runCommand(t, dir, "go", "build", gcflags, "-o", "plain", "."); built.exitCode != 0 {
 				t.Fatal(built.stderr)
 			}
-			binary, want := build(t, ".", instrument.Options{Dir: dir, Optimize: optimize, Kind: buildKind(seed%4 == 0)}), runPlain(t, dir, "./plain")
+			plain := runCommand(t, dir, "./plain")
+			binary := buildProbed(t, ".", options)
 			for _, q := range []query.Query{{Text: "k7"}, {Text: `^(up|te?xt)|t.$`, Regexp: true}} {
-				compareOutput(t, source, compareWithExact(t, binary, q), want)
+				probed := compareWithExact(t, binary, q)
+				compareGeneratedOutput(t, source, probed, plain)
 			}
 		})
 	}
 }
 
-// compareOutput shows the first function that has behaved differently. Each prints one line.
-func compareOutput(t *testing.T, source string, got, want outcome) {
-	if got == want && want.exit == 0 {
+// compareGeneratedOutput ends the test unless both runs of a generated program have succeeded with
+// the same output. Each function prints one line that starts with its name, so the failure shows the
+// first function that differs.
+func compareGeneratedOutput(t *testing.T, source string, probed, plain outcome) {
+	if probed == plain && plain.exitCode == 0 {
 		return
 	}
-	gotLines := strings.Split(got.stdout, "\n")
-	for i, line := range strings.Split(want.stdout, "\n") {
-		if i < len(gotLines) && gotLines[i] != line {
-			name, _, _ := strings.Cut(line, ":")
-			before, function, _ := strings.Cut(source, "func "+name+"(")
-			function, _, _ = strings.Cut(function, "\nfunc f")
-			t.Fatalf("probed: %s\nplain:  %s\nfrom line %d:\nfunc %s(%s", gotLines[i], line, 1+strings.Count(before, "\n"), name, function)
+	probedLines := strings.Split(probed.stdout, "\n")
+	for i, plainLine := range strings.Split(plain.stdout, "\n") {
+		if i < len(probedLines) && probedLines[i] != plainLine {
+			name, _, _ := strings.Cut(plainLine, ":")
+			t.Fatalf("probed: %s\nplain:  %s\n%s", probedLines[i], plainLine, quoteFunction(source, name))
 		}
 	}
-	t.Fatalf("probed: exit code %d, %s\nplain: exit code %d, %s", got.exit, got.stderr, want.exit, want.stderr)
+	const format = "probed: exit code %d, %s\nplain: exit code %d, %s"
+	t.Fatalf(format, probed.exitCode, probed.stderr, plain.exitCode, plain.stderr)
+}
+
+// quoteFunction returns the source of a generated function, after the number of its first line.
+func quoteFunction(source, name string) string {
+	before, rest, _ := strings.Cut(source, "func "+name+"(")
+	rest, _, _ = strings.Cut(rest, "\nfunc f")
+	return fmt.Sprintf("from line %d:\nfunc %s(%s", 1+strings.Count(before, "\n"), name, rest)
 }

@@ -10,28 +10,39 @@ import (
 )
 
 var (
-	branches  = flag.Bool("branches", false, "add probes on branches, to the distribution's programs too")
-	libraries = flag.Bool("libraries", false, "run the tests of the standard library")
-	scope     = flag.String("scope", "", "more `patterns` to probe in those, such as all")
+	runLibraries = flag.Bool("libraries", false, "run the tests of standard packages")
+	extraScope   = flag.String("scope", "", "more `patterns` to probe in the tests of standard packages, such as all")
 )
 
-var verdictLine = regexp.MustCompile(`(?m)^--- (PASS|FAIL|SKIP): (\S+)`)
+// textPackages are standard packages that work on text.
+var textPackages = []string{
+	"strings", "strconv", "bytes", "fmt", "regexp", "time", "path/filepath", "encoding/json", "encoding/xml",
+	"text/template", "html/template", "go/types", "net/url", "net/http", "database/sql", "log/slog",
+}
 
-// TestLibraries runs the short tests of packages that work on text, each with itself in scope.
-func TestLibraries(t *testing.T) {
-	if !*libraries {
-		t.Skip("it needs -libraries")
+// This test runs the short tests of each package with the package itself in scope, and then with no probes.
+func TestLibraryTestsHaveTheSameResults(t *testing.T) {
+	if !*runLibraries {
+		t.Skip("the test needs -libraries")
 	}
-	for pkg := range strings.FieldsSeq(`strings strconv bytes fmt regexp time path/filepath encoding/json encoding/xml
-		text/template html/template go/types net/url net/http database/sql log/slog`) {
+	for _, pkg := range textPackages {
 		t.Run(pkg, func(t *testing.T) {
 			t.Parallel()
-			binary := build(t, pkg, instrument.Options{Dir: t.TempDir(), Scope: strings.Fields(*scope), Test: true, Optimize: true, Kind: buildKind(*branches)})
-			probed, route := runTraced(t, binary, common, "-test.short", "-test.v")
+			binary := buildProbed(t, pkg, instrument.Options{
+				Dir:      t.TempDir(),
+				Scope:    strings.Fields(*extraScope),
+				Test:     true,
+				Optimize: true,
+				Kind:     buildKind(*branches),
+			})
+			probed, route := runTraced(t, binary, frequentQuery, "-test.short", "-test.v")
 			if len(route.Steps) == 0 {
 				t.Error("nothing has matched")
 			}
-			got, want := verdicts(probed), verdicts(runPlain(t, binary.PackageDir, "go", "test", "-short", "-v", "-vet=off", "."))
+			plain := runCommand(t, binary.PackageDir, "go", "test", "-short", "-v", "-vet=off", ".")
+			got := parseTestResults(probed.stdout)
+			want := parseTestResults(plain.stdout)
+			t.Logf("%d tests, and %d sites that match", len(want), len(route.Steps))
 			differences := 0
 			for name := range want {
 				if got[name] != want[name] {
@@ -39,19 +50,24 @@ func TestLibraries(t *testing.T) {
 					differences++
 				}
 			}
-			if t.Logf("%d tests, and %d sites that match", len(want), len(route.Steps)); len(want) == 0 || differences > 0 {
-				t.Fatal(withoutPasses.ReplaceAllString(probed.stdout, ""), probed.stderr)
+			if len(want) == 0 || differences > 0 {
+				t.Fatal(routineLine.ReplaceAllString(probed.stdout, ""), probed.stderr)
 			}
 		})
 	}
 }
 
-var withoutPasses = regexp.MustCompile(`(?m)^ *(===|--- PASS|--- SKIP).*\n`)
+// These patterns match lines in the output of go test -v.
+var (
+	resultLine  = regexp.MustCompile(`(?m)^--- (PASS|FAIL|SKIP): (\S+)`)   // the result of a top-level test
+	routineLine = regexp.MustCompile(`(?m)^ *(===|--- PASS|--- SKIP).*\n`) // a line that says nothing of a failure
+)
 
-func verdicts(o outcome) map[string]string {
+// parseTestResults returns PASS, FAIL or SKIP for each top-level test in the output of go test -v.
+func parseTestResults(output string) map[string]string {
 	byName := make(map[string]string)
-	for _, line := range verdictLine.FindAllStringSubmatch(o.stdout, -1) {
-		byName[line[2]] = line[1]
+	for _, groups := range resultLine.FindAllStringSubmatch(output, -1) {
+		byName[groups[2]] = groups[1]
 	}
 	return byName
 }

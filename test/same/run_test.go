@@ -1,71 +1,85 @@
-// Package same checks that probes leave programs as they are, on code that was not written for them.
 package same
 
 import (
-	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
+
+var branches = flag.Bool("branches", false, "also probe the branches of the distribution's programs and the libraries")
 
 func TestMain(m *testing.M) {
 	instrument.Intercept()
 	os.Exit(m.Run())
 }
 
-// An outcome is what a run of a program shows.
+// An outcome is what a user sees of one run of a program.
 type outcome struct {
 	stdout, stderr string
-	exit           int
+	exitCode       int
 }
 
-// common is in most texts, so that the path of a match runs too.
-var common = query.Query{Text: "e"}
+// frequentQuery matches most texts, so that the code which records a match runs too.
+var frequentQuery = query.Query{Text: "e"}
 
-func check(t *testing.T, err error) {
+// must ends the test if err is not nil.
+func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-// capture gives run two files to write to. A pipe would be held open by a child that is left over.
-func capture(t *testing.T, run func(stdout, stderr *os.File) (exit int)) outcome {
-	var files [2]*os.File
-	for i := range files {
-		f, err := os.CreateTemp(t.TempDir(), "")
-		check(t, err)
-		defer f.Close()
-		files[i] = f
-	}
-	exit := run(files[0], files[1])
-	stdout, err1 := os.ReadFile(files[0].Name())
-	stderr, err2 := os.ReadFile(files[1].Name())
-	check(t, errors.Join(err1, err2))
-	return outcome{string(stdout), string(stderr), exit}
+// captureOutcome calls run with two files for a program's output, and returns the outcome.
+// Pipes would not do, because a child that the program leaves behind would hold them open.
+func captureOutcome(t *testing.T, run func(stdout, stderr *os.File) (exitCode int)) outcome {
+	dir := t.TempDir()
+	stdout, err := os.Create(filepath.Join(dir, "stdout"))
+	must(t, err)
+	defer stdout.Close()
+	stderr, err := os.Create(filepath.Join(dir, "stderr"))
+	must(t, err)
+	defer stderr.Close()
+	exitCode := run(stdout, stderr)
+	return outcome{stdout: readFile(t, stdout.Name()), stderr: readFile(t, stderr.Name()), exitCode: exitCode}
 }
 
-func runPlain(t *testing.T, dir string, command ...string) outcome {
-	return capture(t, func(stdout, stderr *os.File) int {
-		cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
-		if err := cmd.Run(); cmd.ProcessState == nil {
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return string(data)
+}
+
+// runCommand runs a command in dir, with no trace. It ends the test only if the command does not start.
+func runCommand(t *testing.T, dir, name string, args ...string) outcome {
+	return captureOutcome(t, func(stdout, stderr *os.File) int {
+		cmd := exec.CommandContext(t.Context(), name, args...)
+		cmd.Dir = dir
+		cmd.Stdout = stdout
+		cmd.Stderr = stderr
+		err := cmd.Run()
+		if cmd.ProcessState == nil {
 			t.Fatal(err)
 		}
 		return cmd.ProcessState.ExitCode()
 	})
 }
 
-// build builds a package with probes, which must give no warning.
-func build(t *testing.T, pattern string, options instrument.Options) *instrument.Binary {
+// buildProbed builds a package with probes. Any warning fails the test.
+func buildProbed(t *testing.T, pattern string, options instrument.Options) *instrument.Binary {
+	testenv.SkipIfShort(t)
 	binary, err := instrument.Build(t.Context(), pattern, options)
-	check(t, err)
+	must(t, err)
 	t.Cleanup(binary.Close)
 	for _, warning := range binary.Table.Warnings() {
 		t.Error(warning)
@@ -73,43 +87,56 @@ func build(t *testing.T, pattern string, options instrument.Options) *instrument
 	return binary
 }
 
-func runTraced(t *testing.T, binary *instrument.Binary, q query.Query, args ...string) (o outcome, route *trace.Route) {
+// buildKind returns the kind of build that has probes on texts, and also on branches if withBranches is set.
+func buildKind(withBranches bool) instrument.Kind {
+	if withBranches {
+		return instrument.Explain
+	}
+	return instrument.Search
+}
+
+// runTraced runs a probed binary in its package's folder, and traces a query. Any warning fails the test.
+func runTraced(t *testing.T, binary *instrument.Binary, q query.Query, args ...string) (outcome, *trace.Route) {
 	compiled, err := query.Compile(q)
-	check(t, err)
-	o = capture(t, func(stdout, stderr *os.File) int {
+	must(t, err)
+	var route *trace.Route
+	result := captureOutcome(t, func(stdout, stderr *os.File) int {
 		var exit trace.Exit
 		route, exit, err = trace.Run(t.Context(), trace.Config{
-			Binary: binary, Query: compiled, Args: args, Dir: binary.PackageDir, Stdout: stdout, Stderr: stderr,
+			Binary: binary,
+			Query:  compiled,
+			Args:   args,
+			Dir:    binary.PackageDir,
+			Stdout: stdout,
+			Stderr: stderr,
 		})
-		check(t, err)
+		must(t, err)
 		return exit.Code
 	})
 	for _, warning := range route.Warnings {
 		t.Error(warning)
 	}
-	return o, route
+	return result, route
 }
 
-// module returns the folder of a new module with one file.
-func module(t *testing.T, name, source string) string {
+// createModule returns the folder of a new module that has one source file, for the go
+// command's own version of Go.
+func createModule(t *testing.T, fileName, source string) string {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	check(t, err)
-	version, _, _ := strings.Cut(strings.TrimPrefix(goEnv(t, "GOVERSION"), "go"), " ")
-	check(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/t\n\ngo "+version+"\n"), 0o666))
-	check(t, os.WriteFile(filepath.Join(dir, name), []byte(source), 0o666))
+	must(t, err)
+	toolchain, err := goVersion()
+	must(t, err)
+	version, _, _ := strings.Cut(strings.TrimPrefix(toolchain, "go"), " ")
+	goMod := "module example.com/t\n\ngo " + version + "\n"
+	must(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, fileName), []byte(source), 0o666))
 	return dir
 }
 
-func goEnv(t *testing.T, name string) string {
-	value, err := exec.Command("go", "env", name).Output()
-	check(t, err)
-	return strings.TrimSpace(string(value))
-}
+var goVersion = sync.OnceValues(func() (string, error) { return goEnv("GOVERSION") })
 
-// buildKind returns the kind of build that has probes on texts, and on branches too if asked.
-func buildKind(branches bool) instrument.Kind {
-	if branches {
-		return instrument.Explain
-	}
-	return instrument.Search
+// goEnv returns a setting of the go command.
+func goEnv(name string) (string, error) {
+	value, err := exec.Command("go", "env", name).Output()
+	return strings.TrimSpace(string(value)), err
 }

@@ -3,7 +3,6 @@ package same
 import (
 	"fmt"
 	"maps"
-	"os"
 	"strings"
 	"testing"
 
@@ -12,15 +11,15 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-func fixture(t *testing.T, name string) (dir string) {
-	source, err := os.ReadFile("testdata/" + name + "/main.go")
-	check(t, err)
-	return module(t, "main.go", string(source))
+// buildSubject builds the program in a folder of testdata with probes, in a module of its own.
+func buildSubject(t *testing.T, name string) *instrument.Binary {
+	dir := createModule(t, "main.go", readFile(t, "testdata/"+name+"/main.go"))
+	return buildProbed(t, ".", instrument.Options{Dir: dir, Optimize: true})
 }
 
 func TestLongValuesMatchAsWithExact(t *testing.T) {
 	t.Parallel()
-	binary := build(t, ".", instrument.Options{Dir: fixture(t, "long"), Optimize: true})
+	binary := buildSubject(t, "long")
 	for _, q := range []query.Query{
 		{Text: "sloe-42"},
 		{Text: "SLOE-42", IgnoreCase: true, WholeWord: true},
@@ -33,53 +32,60 @@ func TestLongValuesMatchAsWithExact(t *testing.T) {
 
 func TestTextWrittenInPlaceIsFound(t *testing.T) {
 	t.Parallel()
-	binary := build(t, ".", instrument.Options{Dir: fixture(t, "inplace"), Optimize: true})
-	forms := strings.Fields(runPlain(t, binary.PackageDir, binary.Path).stdout)
+	binary := buildSubject(t, "inplace")
+	listing := runCommand(t, binary.PackageDir, binary.Path)
+	forms := strings.Fields(listing.stdout)
 	if len(forms) == 0 {
-		t.Fatal("the program lists no forms")
+		t.Fatal("the program lists no forms of writing")
 	}
-	for _, form := range forms { // each in a process of its own, so that no match of another can help it
+	// Each form runs in a process of its own, because any match makes the agent forget which values had no match.
+	for _, form := range forms {
 		t.Run(form, func(t *testing.T) {
-			o := compareWithExact(t, binary, query.Query{Text: "sloe-42"}, form)
-			if o != (outcome{stdout: "written\n"}) {
-				t.Errorf("the program gives %+v", o)
+			got := compareWithExact(t, binary, query.Query{Text: "sloe-42"}, form)
+			if want := (outcome{stdout: "written\n"}); got != want {
+				t.Errorf("the program gives %+v, want %+v", got, want)
 			}
 		})
 	}
 }
 
-// The probes' cost to the inliner depends on a detail of the compiler; see agent/gate.go.
+// The inliner does not charge for a probe only because the compiler takes the probe for a coverage counter.
+// That is a detail of the compiler, so .ci/run runs this test with each release of Go.
 func TestSmallFunctionsStayInlined(t *testing.T) {
 	t.Parallel()
-	got, _ := runTraced(t, build(t, ".", instrument.Options{Dir: fixture(t, "inlined"), Optimize: true}), common)
+	binary := buildSubject(t, "inlined")
+	got, _ := runTraced(t, binary, frequentQuery)
 	if want := strings.Repeat("0\n", 7); got.stdout != want {
 		t.Errorf("the numbers of allocations are %q, want %q", got.stdout, want)
 	}
 }
 
-// compareWithExact fails unless each site matches as often as it does with no shortcuts.
+// compareWithExact traces a program twice, and checks that each site matches as often with the agent's shortcuts
+// as with none, which is what --exact does. It returns the outcome of the run with shortcuts.
 func compareWithExact(t *testing.T, binary *instrument.Binary, q query.Query, args ...string) outcome {
-	o, route := runTraced(t, binary, q, args...)
+	result, route := runTraced(t, binary, q, args...)
+	got := matchesBySite(route)
 	q.NoShortcuts = true
 	_, exactRoute := runTraced(t, binary, q, args...)
-	got, exact := counts(route), counts(exactRoute)
-	if len(exact) == 0 {
+	want := matchesBySite(exactRoute)
+	if len(want) == 0 {
 		t.Error("nothing has matched")
 	}
-	all := maps.Clone(got)
-	maps.Copy(all, exact)
-	for site := range all {
-		if got[site] != exact[site] {
-			t.Errorf("%s has %d matches, but %d with --exact", site, got[site], exact[site])
+	sites := maps.Clone(got)
+	maps.Copy(sites, want)
+	for site := range sites {
+		if got[site] != want[site] {
+			t.Errorf("%s has %d matches, but %d with --exact", site, got[site], want[site])
 		}
 	}
-	return o
+	return result
 }
 
-func counts(route *trace.Route) map[string]uint64 {
-	bySite := make(map[string]uint64)
+// matchesBySite returns the number of matches at each site of a route, by the site's position and expression.
+func matchesBySite(route *trace.Route) map[string]uint64 {
+	counts := make(map[string]uint64)
 	for _, s := range route.Steps {
-		bySite[fmt.Sprintf("%d:%d: %s", s.Line, s.Column, s.Expr)] += s.Count
+		counts[fmt.Sprintf("%d:%d: %s", s.Line, s.Column, s.Expr)] += s.Count
 	}
-	return bySite
+	return counts
 }

@@ -1,4 +1,4 @@
-// This is the start of each generated program.
+// This file is the start of each generated program. It declares what the forms in generator_test.go use.
 package main
 
 import (

@@ -1,4 +1,5 @@
-// Each of these allocates nothing only as long as a small function is inlined.
+// This program prints how often each of several calls allocates. Each count is zero only as long as
+// the compiler inlines a small function.
 package main
 
 import (

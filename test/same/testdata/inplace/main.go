@@ -1,5 +1,6 @@
+// This program has many forms of writing to a buffer in place, and runs the form that its argument names.
 // Each form writes records of one size into a buffer that is used again, and then reads the buffer.
-// Only the last record has the text "sloe-42", and no probe can see that on its way there.
+// Only the last record has the text "sloe-42", and no probe can see that text on its way into the buffer.
 // With no argument the program lists its forms.
 package main
 
@@ -65,7 +66,7 @@ func inHex(round int) string {
 	return digits.String()
 }
 
-// records reads all rounds, and the standard library makes each byte.
+// records returns a reader of the records of all rounds, in which the standard library makes each byte.
 func records() io.Reader {
 	var all strings.Builder
 	for round := range rounds {
@@ -74,7 +75,8 @@ func records() io.Reader {
 	return hex.NewDecoder(strings.NewReader(all.String()))
 }
 
-// each has write change a buffer in each round, and reads the buffer often enough for a memo.
+// each has write change a buffer in each round, and reads the buffer often enough
+// for the agent to remember that the buffer has no match.
 func each(b []byte, write func(round int)) {
 	for round := range rounds {
 		write(round)

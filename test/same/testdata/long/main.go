@@ -1,5 +1,5 @@
-// These functions read long texts in ways that could leave a memo wrong. Each hides the text "sloe-42"
-// from the probes as it writes it, and does so only in its last round.
+// This program reads long texts in ways that could make the agent wrongly remember that a value has no match.
+// Each function writes the text "sloe-42" only in its last round, and hides the text from the probes as it does so.
 package main
 
 import (
@@ -121,7 +121,7 @@ func aliased() {
 	}
 }
 
-// A source gives lines that differ only in the last.
+// A source gives lines that differ only in the last round.
 type source struct{ round int }
 
 func (s *source) Read(p []byte) (int, error) {
@@ -184,7 +184,7 @@ func cut() {
 	}
 }
 
-// variables get their texts with no match on the way, so only a reset can void their verdicts.
+// variables get their texts with no match on the way, so only an assignment can tell the agent to scan them again.
 func variables() {
 	texts := strings.FieldsFunc(strings.Map(func(r rune) rune { return r ^ 1 }, "onuihof!rmnd,53!onuihof"), func(r rune) bool { return r == ' ' })
 	var assigned, pointed string
