@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// A Limit says how much a cache folder may hold. Each file or subfolder directly in the folder is
-// one entry, which is kept or removed as a whole. An entry was last used when it, or any file in it, was last modified.
+// A Limit says how much a cache folder may hold. Each file or subfolder directly in the folder is one entry,
+// which is kept or removed as a whole. An entry was last used when it, or any file in it, was last modified.
 type Limit struct {
 	Size int64         // the total size of all entries, in bytes
 	Idle time.Duration // how long an unused entry is kept

@@ -56,7 +56,8 @@ type Server struct {
 
 // ParseServer parses HOST, HOST:PORT, or the name of a Unix socket. The name must contain a slash or start with @.
 func ParseServer(text string) (Server, error) {
-	if strings.HasPrefix(text, "@") || strings.Contains(text, "/") && !strings.Contains(text, "://") && !isAddressRange(text) {
+	isPath := strings.Contains(text, "/") && !strings.Contains(text, "://") && !isAddressRange(text)
+	if isPath || strings.HasPrefix(text, "@") {
 		return Server{Socket: text}, nil
 	}
 	server := Server{Host: text}

@@ -68,7 +68,7 @@ func OfKind(refusals []Refusal, kinds ...Kind) []Refusal {
 	return slices.DeleteFunc(slices.Clone(refusals), func(r Refusal) bool { return !slices.Contains(kinds, r.Kind) })
 }
 
-// Without returns the refusals that are not among the known ones. It compares
+// Without returns the refusals that are not among the known refusals. It compares
 // their flags, because the name of a temporary file differs from run to run.
 func Without(refusals, known []Refusal) []Refusal {
 	return slices.DeleteFunc(slices.Clone(refusals), func(r Refusal) bool {

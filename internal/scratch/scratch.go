@@ -36,7 +36,8 @@ var swept sync.Map
 // An empty label gives the shortest name, which helps because the path of a Unix socket is limited in length.
 func New(label string) (*Folder, error) {
 	parent := os.TempDir()
-	if _, done := swept.LoadOrStore(parent, true); !done {
+	_, alreadySwept := swept.LoadOrStore(parent, true)
+	if !alreadySwept {
 		Sweep(parent, tempPrefix)
 	}
 	if label != "" {
@@ -85,7 +86,8 @@ func Sweep(parent, prefix string) {
 			continue
 		}
 		lock := flock.New(filepath.Join(path, lockName), flock.SetFlag(os.O_RDONLY))
-		if abandoned, _ := lock.TryLock(); abandoned {
+		abandoned, _ := lock.TryLock()
+		if abandoned {
 			(&Folder{Path: path, lock: lock}).Remove()
 		}
 	}
@@ -102,7 +104,8 @@ func HasLock(path string) bool {
 	return err == nil && lock.Mode().IsRegular() && lock.Size() > 0
 }
 
-// RemoveAll is like [os.RemoveAll], and also removes the folders that a program has made read-only. It ignores errors.
+// RemoveAll is like [os.RemoveAll], and also removes the folders that a program has made
+// read-only. It ignores errors.
 func RemoveAll(path string) {
 	if err := os.RemoveAll(path); err == nil {
 		return

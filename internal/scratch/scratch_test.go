@@ -16,7 +16,8 @@ import (
 // ownerVariable is set in the environment of a test binary that is to own a folder instead of running tests.
 const ownerVariable = "SCRATCH_TEST_OWNER"
 
-// TestMain runs the tests. If ownerVariable is set, it makes a folder, prints the path, and waits for its input to end.
+// TestMain runs the tests. If ownerVariable is set, it makes a folder, prints the path, and
+// waits for its input to end.
 func TestMain(m *testing.M) {
 	if os.Getenv(ownerVariable) == "" {
 		os.Exit(m.Run())

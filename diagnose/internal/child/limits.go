@@ -84,7 +84,8 @@ func (p *Process) Memory() uint64 {
 	return total
 }
 
-// PeakMemory returns the most memory that [Process.Watch] has measured. It is zero if there was no limit on memory.
+// PeakMemory returns the most memory that [Process.Watch] has measured. It is zero if
+// there was no limit on memory.
 func (p *Process) PeakMemory() uint64 { return p.peakMemory }
 
 // CPUTime returns the processor time that the program's tree has used.

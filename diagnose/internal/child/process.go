@@ -26,12 +26,14 @@ type Options struct {
 	// Start, if set, is called in the place of [exec.Cmd.Start]. A sandbox uses it to confine the program.
 	Start func(*exec.Cmd) error
 
-	// KeepOrphans lets the processes that the program starts go on when it ends by itself, as they would under a shell.
-	// Without a Terminal, the program then stays in rtsearch's process group. [Process.Kill] still ends its whole tree.
+	// KeepOrphans lets the processes that the program starts go on when it ends by itself, as they would
+	// under a shell. Without a Terminal, the program then stays in rtsearch's process group. [Process.Kill]
+	// still ends its whole tree.
 	KeepOrphans bool
 
-	// Terminal, if set, becomes the program's controlling terminal until [Process.Close], and must be one of
-	// its standard streams. It excludes Start. It works only on Linux, in an executable that calls [ctty.Intercept].
+	// Terminal, if set, becomes the program's controlling terminal until [Process.Close], and must
+	// be one of its standard streams. It excludes Start. It works only on Linux, in an executable
+	// that calls [ctty.Intercept].
 	Terminal *os.File
 }
 

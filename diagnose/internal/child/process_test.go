@@ -85,7 +85,7 @@ func start(t *testing.T, role string, options child.Options) *program {
 	}
 	t.Cleanup(process.Close)
 	stdout.Close()
-	p := &program{process, cmd.Process.Pid, input, bufio.NewReader(output)}
+	p := &program{Process: process, pid: cmd.Process.Pid, input: input, output: bufio.NewReader(output)}
 	_, _ = p.output.ReadString('\n')
 	return p
 }
@@ -122,7 +122,7 @@ func (p *program) expectExit(t *testing.T, want child.Exit) {
 	}
 }
 
-func TestExitCode(t *testing.T) {
+func TestWaitReportsTheExitCode(t *testing.T) {
 	p := start(t, "exit", child.Options{})
 	if err := p.Watch(t.Context(), child.Limits{}); err != nil {
 		t.Error(err)
@@ -134,7 +134,7 @@ func TestExitCode(t *testing.T) {
 	}
 }
 
-func TestStartFails(t *testing.T) {
+func TestStartReportsItsFailure(t *testing.T) {
 	missing := exec.Command(filepath.Join(t.TempDir(), "missing"))
 	if _, err := child.Start(missing, child.Options{}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a missing program gives %v", err)
@@ -235,7 +235,7 @@ func TestGroupEndsWithTheProgram(t *testing.T) {
 	p.awaitTreeEnd()
 }
 
-func TestKeepOrphans(t *testing.T) {
+func TestKeptOrphansOutliveAnExitButNotAKill(t *testing.T) {
 	options := child.Options{KeepOrphans: true}
 	p := start(t, "leave-child", options)
 	p.expectExit(t, child.Exit{})
@@ -249,7 +249,7 @@ func TestKeepOrphans(t *testing.T) {
 	p.awaitTreeEnd()
 }
 
-func TestTreeMembership(t *testing.T) {
+func TestTreeHasTheProgramAndItsDescendantsOnly(t *testing.T) {
 	p := start(t, "keep-child-in-new-session", child.Options{})
 	other := start(t, "echo", child.Options{})
 	leaders := []int{p.pid}

@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// CreateNamedPipe always fails on this system.
+// CreateNamedPipe always fails, because rtsearch uses named pipes only on Linux and macOS.
 func CreateNamedPipe(string) (*os.File, error) {
 	return nil, errors.New("only Linux and macOS have them")
 }

@@ -29,7 +29,7 @@ const (
 // A Crash is a panic, a fatal error, an unexpected exit or a hang.
 type Crash struct {
 	ID      string // the id of the crash's bucket
-	Kind    string
+	Kind    string // Panic, Fatal, Exit or Hang
 	Message string
 	// Frame is the place of the crash: the innermost frame in scope, or else the innermost of Stack.
 	match.Frame

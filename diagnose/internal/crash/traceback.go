@@ -30,7 +30,7 @@ type Goroutine struct {
 func (r *Reader) Find(output string) *Crash {
 	if _, race, ok := strings.Cut(output, "WARNING: DATA RACE\n"); ok {
 		access, _, _ := strings.Cut(race, "\n\n")
-		// The race detector indents a stack otherwise than the runtime does.
+		// The race detector and the runtime indent a stack differently.
 		stack := strings.NewReplacer("\n      ", "\n\t", "\n  ", "\n").Replace(access)
 		return r.Describe(Fatal, "data race", r.parseStack(stack))
 	}
@@ -51,7 +51,7 @@ func (r *Reader) Find(output string) *Crash {
 }
 
 // DescribeHang returns a hang at the first goroutine of a traceback that isStuck accepts.
-// If it accepts none, the hang has no stack.
+// If isStuck accepts no goroutine, the hang has no stack.
 func (r *Reader) DescribeHang(message, traceback string, isStuck func(Goroutine) bool) *Crash {
 	goroutines := r.ParseTraceback(traceback)
 	if i := slices.IndexFunc(goroutines, isStuck); i >= 0 {
@@ -89,7 +89,11 @@ func (r *Reader) ParseFrames(fields []string) []match.Frame {
 	var stack []match.Frame
 	for ; len(fields) >= 3; fields = fields[3:] {
 		line, _ := strconv.Atoi(fields[2])
-		stack = append(stack, match.Frame{Function: ElideTypeArguments(fields[0]), File: r.binary.Source(fields[1]), Line: line})
+		stack = append(stack, match.Frame{
+			Function: ElideTypeArguments(fields[0]),
+			File:     r.binary.Source(fields[1]),
+			Line:     line,
+		})
 	}
 	return stack
 }

@@ -1,8 +1,8 @@
 // Package jsonl reads the results that the diagnose commands store with --json.
 //
-// A file of results is in the JSON Lines format. Each line is an object whose field "event" says what kind of event it is.
-// The first event is a header: it is named after the command, and has the version of that command's format.
-// docs/json.md describes the events.
+// A file of results is in the JSON Lines format. Each line is an object whose field "event" says what kind of
+// event it is. The first event is a header: it is named after the command, and has the version of that
+// command's format. docs/json.md describes the events.
 //
 // An editor or a shell may have saved the file again, so any white space is allowed between
 // and inside events, and a byte order mark may announce UTF-8 or UTF-16.
@@ -108,6 +108,7 @@ func (f Format) Read(from io.Reader, header any, handle func(Event) error) (last
 	}
 }
 
+// readHeader reads the first event, checks its kind and its version, and decodes it into header.
 func (f Format) readHeader(s *scanner, header any) error {
 	event, err := s.next()
 	// A first line that begins as our headers do is a damaged header, and not the start of some other file.

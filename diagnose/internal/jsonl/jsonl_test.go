@@ -64,7 +64,7 @@ func TestSavedFilesReadLikeCleanOnes(t *testing.T) {
 	}
 }
 
-func TestBadFiles(t *testing.T) {
+func TestBadFilesGiveErrorsThatNameTheLine(t *testing.T) {
 	const otherFormat = "it is not what 'rtsearch count --json' writes"
 	for _, test := range []struct{ text, want string }{
 		{"", otherFormat},

@@ -36,10 +36,12 @@ type File[T any] struct {
 type DiskFullError struct{ Dir string }
 
 func (e *DiskFullError) Error() string {
-	return fmt.Sprintf("the disk of the temporary folder %s is full; make room there, or set TMPDIR to another folder", e.Dir)
+	const advice = "make room there, or set TMPDIR to another folder"
+	return fmt.Sprintf("the disk of the temporary folder %s is full; %s", e.Dir, advice)
 }
 
-// Create maps a new file of zeros, and calls initialize under [File.Guard] to write what the program expects to find there.
+// Create maps a new file of zeros, and calls initialize under [File.Guard] to write what the
+// program expects to find there.
 func Create[T any](initialize func(*T)) (*File[T], error) {
 	f := new(File[T])
 	err := f.create()
@@ -56,22 +58,27 @@ func Create[T any](initialize func(*T)) (*File[T], error) {
 	return nil, err
 }
 
+// create makes the file and maps it. If it fails, [File.Close] releases what it has made so far.
 func (f *File[T]) create() (err error) {
-	if f.folder, err = scratch.New("shared"); err != nil {
+	f.folder, err = scratch.New("shared")
+	if err != nil {
 		return err
 	}
 	f.Path = filepath.Join(f.folder.Path, "memory")
-	if f.file, err = os.OpenFile(f.Path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+	f.file, err = os.OpenFile(f.Path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
 		return err
 	}
 	disableCopyOnWrite(f.file)
-	// The counter of faults is the last word. Writing it gives the file its size, and the counter its room on the disk.
+	// The counter of faults is the last word. Writing it gives the file its size, and the
+	// counter its room on the disk.
 	var layout *agent.MappedFile[T]
 	size := int64(unsafe.Sizeof(*layout))
 	if _, err := f.file.WriteAt(make([]byte, 8), size-8); err != nil {
 		return err
 	}
-	if f.memory, err = mapFile(f.file, int(size)); err != nil {
+	f.memory, err = mapFile(f.file, int(size))
+	if err != nil {
 		return err
 	}
 	layout = (*agent.MappedFile[T])(unsafe.Pointer(&f.memory[0]))
@@ -80,6 +87,7 @@ func (f *File[T]) create() (err error) {
 	return nil
 }
 
+// initialize calls write under [File.Guard].
 func (f *File[T]) initialize(write func(*T)) (err error) {
 	defer f.Guard(&err)()
 	write(f.Contents)
@@ -122,6 +130,7 @@ func (f *File[T]) Guard(err *error) (end func()) {
 	}
 }
 
+// contains reports whether an address lies in the mapped memory.
 func (f *File[T]) contains(address uintptr) bool {
 	return address-uintptr(unsafe.Pointer(&f.memory[0])) < uintptr(len(f.memory))
 }
@@ -137,12 +146,14 @@ func (f *File[T]) Err() error {
 // CheckDiskSpace returns a [DiskFullError] if the file's disk is full. The program's output goes to the same
 // disk, so a run that has failed may then have lost its message, or may have failed for that reason alone.
 func (f *File[T]) CheckDiskSpace() error {
+	// Writing beyond the end of the file takes a new page of the disk, and truncating gives that page back.
 	size := int64(len(f.memory))
 	_, err := f.file.WriteAt([]byte{0}, size+int64(os.Getpagesize()))
 	if isDiskFull(err) {
 		return &DiskFullError{os.TempDir()}
 	}
-	return errors.Join(err, f.file.Truncate(size))
+	truncateErr := f.file.Truncate(size)
+	return errors.Join(err, truncateErr)
 }
 
 // CheckDiskSpace is like [File.CheckDiskSpace], for a caller that has no mapped file.

@@ -23,8 +23,10 @@ func create(t *testing.T) *mapped.File[contents] {
 
 func TestFileHoldsItsContentsUntilClosed(t *testing.T) {
 	file := create(t)
-	if err := errors.Join(file.Err(), file.CheckDiskSpace(), mapped.CheckDiskSpace()); err != nil {
-		t.Error(err)
+	for _, check := range []func() error{file.Err, file.CheckDiskSpace, mapped.CheckDiskSpace} {
+		if err := check(); err != nil {
+			t.Error(err)
+		}
 	}
 	data, err := os.ReadFile(file.Path)
 	if err != nil || string(data[:6]) != "magic\x00" {

@@ -14,8 +14,9 @@ import (
 //go:embed page.html
 var sharedTemplates string
 
-// Parse returns a function that parses a page's template on its first call. Parsing at start-up would slow builds down,
-// since rtsearch starts again for each step of a build. The page can use the template "head", and [Visible] as "visible".
+// Parse returns a function that parses a page's template on its first call. Parsing at start-up would slow
+// builds down, since rtsearch starts again for each step of a build. The page can use the template "head",
+// and [Visible] as "visible".
 func Parse(source string, functions template.FuncMap) func() *template.Template {
 	return sync.OnceValue(func() *template.Template {
 		t := template.New("page").Funcs(functions).Funcs(template.FuncMap{"visible": Visible})
@@ -24,7 +25,8 @@ func Parse(source string, functions template.FuncMap) func() *template.Template 
 	})
 }
 
-// Visible writes Go escapes for the characters that a browser would hide or obey, such as a change of writing direction.
+// Visible writes Go escapes for the characters that a browser would hide or obey, such as a
+// change of writing direction.
 func Visible(text string) string {
 	var b strings.Builder
 	for _, r := range text {

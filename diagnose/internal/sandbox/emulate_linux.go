@@ -67,7 +67,8 @@ func (c *stoppedCall) redirectRead(dirIndex, pathIndex int, followsLink bool) (s
 	return o.locateForRead(original), proceed
 }
 
-// emulateInspection decides on a call like stat(2), and emulates it if need be. The call stores its result in output.
+// emulateInspection decides on a call like stat(2), and emulates it if need be. The call
+// stores its result in output.
 func (c *stoppedCall) emulateInspection(dirIndex, pathIndex int, followsLink bool, output bufferArg) decision {
 	file, result := c.redirectRead(dirIndex, pathIndex, followsLink)
 	if file == "" {
@@ -100,8 +101,9 @@ func (c *stoppedCall) emulateOpenToRead(dirIndex, pathIndex, flags int) decision
 	return c.openForProcess(file, flags, 0)
 }
 
-// openForProcess opens the file that the process is to be given. It does not follow a link at the end of the path.
-// For a pipe or a device, it returns [proceed] and opens nothing, because opening those could block the supervisor.
+// openForProcess opens the file that the process is to be given. It does not follow a link at the end
+// of the path. For a pipe or a device, it returns [proceed] and opens nothing, because opening those
+// could block the supervisor.
 func (c *stoppedCall) openForProcess(path string, flags int, mode uint32) decision {
 	info, err := os.Lstat(path)
 	if err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeDevice) != 0 {

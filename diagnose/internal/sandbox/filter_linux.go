@@ -63,7 +63,8 @@ func installFilter(stopReads bool) (listener int, _ error) {
 	if err != nil {
 		return -1, err
 	}
-	// TSYNC_ESRCH has no effect here. It makes the call fail on a kernel that is too old to let a stopped call go on.
+	// TSYNC_ESRCH has no effect here. It makes the call fail on a kernel that is too old to
+	// let a stopped call go on.
 	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW |
 		unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
 	listener, err = setSeccompFilter(instructions, flags|unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)

@@ -15,7 +15,8 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// startForeignServers starts a TCP, a UDP and a Unix server in the test's own process, and returns their addresses.
+// startForeignServers starts a TCP, a UDP and a Unix server in the test's own process,
+// and returns their addresses.
 func (f *fixture) startForeignServers() (tcp, udp, unix string) {
 	dir, err := os.MkdirTemp("", "") // the path from TempDir could be too long for a socket
 	f.must(err)

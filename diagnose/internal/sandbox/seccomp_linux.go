@@ -44,8 +44,9 @@ type addDescriptorRequest struct {
 	flags, source, target, targetFlags uint32
 }
 
-// superviseThread installs the filter on the calling thread, and returns its supervisor. It returns nil if that
-// cannot be done: before Linux 5.7, under another supervisor, or where a process may not read its children's memory.
+// superviseThread installs the filter on the calling thread, and returns its supervisor. It returns
+// nil if that cannot be done: before Linux 5.7, under another supervisor, or where a process may not
+// read its children's memory.
 func superviseThread(b *Box, stopReads bool) *supervisor {
 	const adminOnly, nobody = 2, 3 // the levels of Yama that say who may read another process's memory
 	level := ptraceScope()

@@ -93,7 +93,8 @@ func TestGroupOfAnotherBoxIsLeftAlone(t *testing.T) {
 	})
 }
 
-// With one processor, the supervisor could never answer a call that the box's own fork makes. See [ownSetpgidMark].
+// With one processor, the supervisor could never answer a call that the box's own fork
+// makes. See [ownSetpgidMark].
 func TestStartNeedsNoAnswerFromTheSupervisor(t *testing.T) {
 	f := newFixture(t)
 	b := f.newSupervisedBox()

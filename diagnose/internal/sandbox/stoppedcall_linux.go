@@ -45,7 +45,8 @@ func (c *stoppedCall) close() {
 	_ = c.listedDir.Close()
 }
 
-// memory returns the memory of the process as a file. If that cannot be opened, it returns nil, whose methods fail.
+// memory returns the memory of the process as a file. If that cannot be opened, it
+// returns nil, whose methods fail.
 func (c *stoppedCall) memory() *os.File {
 	if c.memoryFile == nil {
 		c.memoryFile, _ = os.OpenFile(fmt.Sprintf("/proc/%d/mem", c.tid), os.O_RDWR, 0)
@@ -147,7 +148,8 @@ func (c *stoppedCall) checkOpen(dirIndex, pathIndex, flags int, mode uint32) dec
 	return c.emulateOpenToRead(dirIndex, pathIndex, flags)
 }
 
-// checkSocket decides on a call whose first argument is a socket, given the address and size of its struct sockaddr.
+// checkSocket decides on a call whose first argument is a socket, given the address and
+// size of its struct sockaddr.
 func (c *stoppedCall) checkSocket(question agent.Question, sockaddr, size uint64) decision {
 	if sockaddr == 0 {
 		return proceed

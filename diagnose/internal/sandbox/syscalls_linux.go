@@ -17,7 +17,8 @@ import (
 
 // A systemCall says when the filter stops one kind of call, and how the box decides on the call.
 type systemCall struct {
-	// If stopMask is not zero, the call is stopped only if the argument with the index maskedArg has one of its bits.
+	// If stopMask is not zero, the call is stopped only if the argument with the index
+	// maskedArg has one of its bits.
 	stopMask  uint32
 	maskedArg int
 

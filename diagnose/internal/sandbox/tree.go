@@ -195,7 +195,8 @@ func (t *fileTree) expandBelow(dir *node, budget *copyLimit) (expanded []*node) 
 		for _, name := range slices.Sorted(maps.Keys(entries)) {
 			n := entries[name]
 			if n.isPlaceholder() && !slices.Contains(largeFolders, name) {
-				if ok := t.expandIfFits(n, budget); ok {
+				fits := t.expandIfFits(n, budget)
+				if fits {
 					expanded = append(expanded, n)
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -18,10 +19,9 @@ func TestMain(m *testing.M) {
 }
 
 func TestActivityShowsHowLongATestMeansToWait(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it makes a probed build")
-	}
-	built, err := instrument.BuildSuite(t.Context(), []string{"./testdata/waits"}, instrument.Options{Kind: instrument.Coverage})
+	testenv.SkipIfShort(t)
+	options := instrument.Options{Kind: instrument.Coverage}
+	built, err := instrument.BuildSuite(t.Context(), []string{"./testdata/waits"}, options)
 	if err != nil {
 		t.Fatal(err)
 	}

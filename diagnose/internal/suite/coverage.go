@@ -75,6 +75,7 @@ func (l *layout) createCoverageFile(options RunOptions) (*mapped.File[agent.Ledg
 // verdicts has the verdict for each phase in which a test has ended.
 var verdicts = map[uint64]Verdict{agent.TestPassed: Passed, agent.TestFailed: Failed, agent.TestSkipped: Skipped}
 
+// readText returns a copy of a text in the coverage file.
 func readText(coverage *agent.Ledger, span agent.Span) string {
 	return string(agent.Entries[byte](coverage, span))
 }
@@ -116,7 +117,11 @@ func (l *layout) readTests(coverage *agent.Ledger, skipped []string, elapsed tim
 
 // readTest returns a test with its name, its verdict and its statements.
 func (l *layout) readTest(coverage *agent.Ledger, stored *agent.Test) *Test {
-	t := &Test{Name: readText(coverage, stored.Name), Verdict: verdicts[stored.Phase], reached: make([]byte, len(l.statements)/8)}
+	t := &Test{
+		Name:    readText(coverage, stored.Name),
+		Verdict: verdicts[stored.Phase],
+		reached: make([]byte, len(l.statements)/8),
+	}
 	copy(t.reached, agent.Entries[byte](coverage, stored.Reached))
 	return t
 }
@@ -135,7 +140,7 @@ func (l *layout) readExternalCalls(coverage *agent.Ledger, tests []*Test, outsid
 		next = stored[0].Previous
 	}
 	for _, stored := range slices.Backward(latestFirst) {
-		from := caller{readText(coverage, stored.File), readText(coverage, stored.Callee), int(stored.Line)}
+		from := caller{file: readText(coverage, stored.File), callee: readText(coverage, stored.Callee), line: int(stored.Line)}
 		call := &ExternalCall{Backend: stored.Medium, Text: readText(coverage, stored.Text), Site: l.callSite(from)}
 		// The details are the driver and then the arguments, each followed by a zero byte.
 		if details := strings.Split(readText(coverage, stored.Details), "\x00"); len(details) > 1 {

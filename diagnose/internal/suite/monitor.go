@@ -12,14 +12,16 @@ import (
 const (
 	// pollPeriod is how often a test process's progress and memory are checked.
 	pollPeriod = 100 * time.Millisecond
-	// samplePeriod is how often the watchdog gets a sample. The system counts processor time too coarsely for a shorter period.
+	// samplePeriod is how often the watchdog gets a sample. The system counts processor time too
+	// coarsely for a shorter period.
 	samplePeriod = 500 * time.Millisecond
 )
 
 // errHung says that a test process has met its [RunOptions.Timeout].
 var errHung = errors.New("the tests hang")
 
-// A monitor follows a running test process through its coverage file. It reports progress, and applies the timeout.
+// A monitor follows a running test process through its coverage file. It reports
+// progress, and applies the timeout.
 type monitor struct {
 	process    *child.Process
 	coverage   *agent.Ledger
@@ -61,6 +63,7 @@ func (m *monitor) reportProgress() {
 	}
 }
 
+// timedOut applies [RunOptions.Timeout], in the way that [RunOptions.AllowSlow] chooses.
 func (m *monitor) timedOut() bool {
 	if !m.options.AllowSlow {
 		if changes := atomic.LoadUint64(&m.coverage.Changes); changes != m.changes {

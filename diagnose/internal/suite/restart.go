@@ -20,11 +20,12 @@ type finishedTests struct {
 	culprits map[string][]*Test // the tests that have ended a process, by the name of their top-level test
 }
 
-// add adds a run of a test. A later run of a known test counts only if it turns a pass into a failure, or the reverse.
+// add adds a run of a test. A later run of a known test counts only if it turns a pass into
+// a failure, or the reverse.
 func (f *finishedTests) add(t *Test) {
 	first := f.byID[t.id]
 	switch {
-	case t.Verdict == unfinished:
+	case t.Verdict == unfinished: // a later process runs the test again
 	case first == nil:
 		f.tests = append(f.tests, t)
 		f.byID[t.id] = t
@@ -37,7 +38,8 @@ func (f *finishedTests) add(t *Test) {
 func (f *finishedTests) addProcess(p *ProcessResult) {
 	for _, t := range p.Tests {
 		f.add(t)
-		// A subtest may depend on what earlier subtests have done, so the harmless ones run again.
+		// A subtest may depend on what earlier subtests have done, so a subtest that has not
+		// ended the process runs again.
 		if t.Verdict.endsProcess() || t.Verdict != unfinished && t.IsTopLevel() {
 			f.skipped = append(f.skipped, t.Name)
 		}
@@ -61,7 +63,8 @@ func (r *packageRun) runToEnd(ctx context.Context, skipped []string) (*finishedT
 		}
 		finished.addProcess(p)
 		if p.lost > 0 {
-			r.warn("there was no room to record %d tests or commands of %s; name fewer with -- -test.run", p.lost, r.binary.ImportPath)
+			const format = "there was no room to record %d tests or commands of %s; name fewer with -- -test.run"
+			r.warn(format, p.lost, r.binary.ImportPath)
 		}
 		if !p.CutShort() {
 			return finished, r.checkLastProcess(p, finished)
@@ -69,8 +72,14 @@ func (r *packageRun) runToEnd(ctx context.Context, skipped []string) (*finishedT
 	}
 }
 
+// runProcess runs the binary once, with the given arguments after the configured arguments.
 func (r *packageRun) runProcess(ctx context.Context, skipped []string, args ...string) (*ProcessResult, error) {
-	return r.Run(ctx, RunOptions{Args: slices.Concat(r.Args, args), Skipped: skipped, Timeout: r.Timeout, Progress: r.Progress})
+	return r.Run(ctx, RunOptions{
+		Args:     slices.Concat(r.Args, args),
+		Skipped:  skipped,
+		Timeout:  r.Timeout,
+		Progress: r.Progress,
+	})
 }
 
 // runSerially runs one test at a time, so that a crash or a hang has only one suspect.

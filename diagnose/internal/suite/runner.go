@@ -33,7 +33,7 @@ func NewRunner(s *instrument.Suite, binary *instrument.TestBinary) (*Runner, err
 	if err != nil {
 		return nil, err
 	}
-	return &Runner{binary, s.Env, layout}, nil
+	return &Runner{binary: binary, env: s.Env, layout: layout}, nil
 }
 
 // Statements returns the statements in scope, which [Test.Reached] refers to by index.
@@ -80,14 +80,16 @@ type ProcessResult struct {
 	lost     uint64           // how many tests and external calls the coverage file had no room for
 }
 
-// Command returns the command that runs a test binary as go test would: in the folder of its package, with the arguments of its build.
+// Command returns the command that runs a test binary as go test would: in the folder of its package, with
+// the arguments of its build.
 func Command(binary *instrument.TestBinary, args ...string) *exec.Cmd {
 	cmd := exec.Command(binary.Path, slices.Concat(binary.Args, args)...)
 	cmd.Dir = binary.PackageDir
 	return cmd
 }
 
-// Run runs the binary once. Failing tests are not an error, but a binary that does not start is, and so is a full disk.
+// Run runs the binary once. Failing tests are not an error, but a binary that does not start
+// is, and so is a full disk.
 func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult, err error) {
 	file, err := r.layout.createCoverageFile(options)
 	if err != nil {
@@ -101,7 +103,8 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 	outputDir := "" // the default temporary folder
 	if options.Box != nil {
 		outputDir = options.Box.SharedDir()
-		if coveragePath, err = options.Box.ShareFile(file.Path); err != nil {
+		coveragePath, err = options.Box.ShareFile(file.Path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -127,6 +130,7 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 		p.Refusals = options.Box.Refusals()
 	}
 	if p.ExitCode != 0 && !p.OutOfMemory {
+		// A failure that a full disk may have caused says nothing about the tests.
 		err := file.CheckDiskSpace()
 		if err == nil && options.Box != nil {
 			err = options.Box.CopyError()
@@ -136,7 +140,8 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 		}
 	}
 	if coverage.Program == 0 {
-		return nil, fmt.Errorf("the tests of %s did not start (exit code %d)%s", r.binary.ImportPath, p.ExitCode, child.QuoteOutput(p.Output))
+		const format = "the tests of %s did not start (exit code %d)%s"
+		return nil, fmt.Errorf(format, r.binary.ImportPath, p.ExitCode, child.QuoteOutput(p.Output))
 	}
 
 	tests, outside := r.layout.readTests(coverage, options.Skipped, time.Since(began))
@@ -149,19 +154,25 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 	return p, nil
 }
 
-// supervise runs a command until it ends, or kills it at a limit. The result has only the exit code, the memory and the limit.
+// supervise runs a command until it ends, or kills it at a limit. The result has only the exit code, the peak
+// of memory, and the limit that was exceeded.
 func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, options RunOptions, coverage *agent.Ledger) (*ProcessResult, error) {
-	var how child.Options
+	var startOptions child.Options
 	if options.Box != nil {
-		how.Start = options.Box.Start
+		startOptions.Start = options.Box.Start
 	}
-	process, err := child.Start(cmd, how)
+	process, err := child.Start(cmd, startOptions)
 	if err != nil {
 		return nil, err
 	}
 	defer process.Close()
 	m := newMonitor(process, coverage, r.binary.ImportPath, options)
-	limit := process.Watch(ctx, child.Limits{Memory: options.Memory, MemoryPeriod: pollPeriod, Check: m.check, CheckPeriod: pollPeriod})
+	exceeded := process.Watch(ctx, child.Limits{
+		Memory:       options.Memory,
+		MemoryPeriod: pollPeriod,
+		Check:        m.check,
+		CheckPeriod:  pollPeriod,
+	})
 	process.Kill()
 	m.reportProgress()
 	if ctx.Err() != nil {
@@ -170,8 +181,8 @@ func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, options RunOption
 	return &ProcessResult{
 		ExitCode:    process.Wait().Code,
 		PeakMemory:  process.PeakMemory(),
-		OutOfMemory: errors.Is(limit, child.ErrMemory),
-		TimedOut:    errors.Is(limit, errHung),
+		OutOfMemory: errors.Is(exceeded, child.ErrMemory),
+		TimedOut:    errors.Is(exceeded, errHung),
 	}, nil
 }
 

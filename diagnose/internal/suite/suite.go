@@ -1,9 +1,10 @@
 // Package suite runs probed test binaries, and tells for each test its verdict,
 // the statements that it reached, and the external calls that it made.
 //
-// A [Runner] runs one package's binary once, in one process, as go test does (runner.go).
-// The binary records what its tests do in a mapped coverage file (coverage.go), so the results survive a crash,
-// and need not be parsed from its output. A monitor reads the same file to see whether the tests hang (monitor.go, watchdog.go).
+// A [Runner] runs one package's binary once, in one process, as go test does (runner.go). The binary
+// records what its tests do in a mapped coverage file (coverage.go), so the results survive a crash, and
+// need not be parsed from its output. A monitor reads the same file to see whether the tests hang
+// (monitor.go, watchdog.go).
 //
 // [RunAll] uses a Runner for each package. When a test ends its process, RunAll starts
 // another process for the tests that have no verdict yet (restart.go).
@@ -68,6 +69,7 @@ type packageRun struct {
 	warnings []string
 }
 
+// result runs the package's tests to their end, and then reruns the tests that [Config.Rerun] chooses.
 func (r *packageRun) result(ctx context.Context) (*PackageResult, error) {
 	finished, err := r.runToEnd(ctx, nil)
 	if err != nil {
@@ -111,8 +113,8 @@ func withoutContainers(tests []*Test) []*Test {
 	})
 }
 
-// rerun runs the candidates that [Config.Rerun] chooses again, and sets [Test.RerunVerdict] in the first run's tests.
-// It skips the tests that have hung, so as not to wait for them twice.
+// rerun runs the candidates that [Config.Rerun] chooses again, and sets [Test.RerunVerdict] in the first run's
+// tests. It skips the tests that have hung, so as not to wait for them twice.
 func (r *packageRun) rerun(ctx context.Context, first *finishedTests, candidates []*Test) error {
 	chosen := make(map[string]bool) // by the name of the top-level test
 	for _, t := range candidates {

@@ -38,7 +38,8 @@ func (v Verdict) endsProcess() bool { return v == Panicked || v == Exited || v =
 type Test struct {
 	Name    string
 	Verdict Verdict
-	// RerunVerdict is the verdict of a later run. It is set only if one of the two runs has passed and the other has failed.
+	// RerunVerdict is the verdict of a later run. It is set only if one of the two runs has passed
+	// and the other has failed.
 	RerunVerdict Verdict
 	Duration     time.Duration
 
@@ -101,8 +102,9 @@ func TopLevelPattern(names []string) string {
 	return "^(" + strings.Join(quoted, "|") + ")$"
 }
 
-// EarlierSubtests returns the subtests of t's parent that began before t, and passed or failed without ending the process.
-// t may depend on what they have done. If more than limit subtests began before t, the result is empty.
+// EarlierSubtests returns the subtests of t's parent that began before t, and passed or failed
+// without ending the process. t may depend on what they have done. If more than limit subtests began
+// before t, the result is empty.
 func (t *Test) EarlierSubtests(limit int) []*Test {
 	if t.parent == nil {
 		return nil
@@ -119,7 +121,8 @@ func (t *Test) EarlierSubtests(limit int) []*Test {
 	return earlier
 }
 
-// contributors yields the tests that do a part of t's work: its ancestors, which set it up, t itself, and all subtests below it.
+// contributors yields the tests that do a part of t's work: its ancestors, which set it up, t itself,
+// and all subtests below it.
 func (t *Test) contributors(yield func(*Test) bool) {
 	for ancestor := t.parent; ancestor != nil; ancestor = ancestor.parent {
 		if !yield(ancestor) {
@@ -136,14 +139,14 @@ func (t *Test) contributors(yield func(*Test) bool) {
 func (t *Test) Reached() iter.Seq[int] {
 	union := make([]byte, len(t.reached))
 	for contributor := range t.contributors {
-		for i, eight := range contributor.reached {
-			union[i] |= eight
+		for i, mask := range contributor.reached {
+			union[i] |= mask
 		}
 	}
 	return func(yield func(int) bool) {
-		for i, eight := range union {
-			for ; eight != 0; eight &= eight - 1 {
-				if !yield(8*i + bits.TrailingZeros8(eight)) {
+		for i, mask := range union {
+			for ; mask != 0; mask &= mask - 1 {
+				if !yield(8*i + bits.TrailingZeros8(mask)) {
 					return
 				}
 			}
@@ -161,7 +164,8 @@ func (t *Test) Reaches(statement int) bool {
 	return false
 }
 
-// ExternalCalls returns the calls that were made for t, its ancestors or its subtests. Equal calls may be listed more than once.
+// ExternalCalls returns the calls that were made for t, its ancestors or its subtests. Equal calls may
+// be listed more than once.
 func (t *Test) ExternalCalls() []*ExternalCall {
 	var calls []*ExternalCall
 	for contributor := range t.contributors {

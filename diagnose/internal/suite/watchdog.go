@@ -10,10 +10,10 @@ import (
 
 // A watchdog tells a test that hangs from one that is slow, when nothing is known of the test's usual duration.
 //
-// Tests make progress when one of them begins or ends, or reaches a statement for the first time. With no progress,
-// they hang once they have been idle for the limit, beyond any sleep or timer that a test itself has set.
-// Tests that keep the processor busy, or keep writing output, get [BusyFactor] times the limit.
-// Work is counted in processor time, so a loaded machine does not make a test seem to hang.
+// Tests make progress when one of them begins or ends, or reaches a statement for the first time. With no
+// progress, they hang once they have been idle for the limit, beyond any sleep or timer that a test itself has
+// set. Tests that keep the processor busy, or keep writing output, get [BusyFactor] times the limit. Work is
+// counted in processor time, so a loaded machine does not make a test seem to hang.
 type watchdog struct {
 	limit time.Duration
 	last  activity // the latest sample
@@ -24,7 +24,8 @@ type watchdog struct {
 	idle    time.Duration // the time since the tests last computed or wrote
 }
 
-// BusyFactor is how many times their [RunOptions.Timeout] tests may work with no progress, under [RunOptions.AllowSlow].
+// BusyFactor is how many times their [RunOptions.Timeout] tests may work with no progress,
+// under [RunOptions.AllowSlow].
 const BusyFactor = 2
 
 // longestStall is how long tests may go with no progress whatever they do, unless the limit is longer.
@@ -71,8 +72,8 @@ func (w *watchdog) hangs(now activity) bool {
 func readActivity(coverage *agent.Ledger) activity {
 	now := activity{at: time.Now(), progress: atomic.LoadUint64(&coverage.Changes) << 32}
 	add := func(t *agent.Test) {
-		for _, eight := range agent.Entries[byte](coverage, t.Reached) {
-			now.progress += uint64(bits.OnesCount8(eight))
+		for _, mask := range agent.Entries[byte](coverage, t.Reached) {
+			now.progress += uint64(bits.OnesCount8(mask))
 		}
 		if sleep := time.Duration(t.Sleep); sleep <= longestStall {
 			now.sleep = max(now.sleep, sleep)

@@ -1,4 +1,5 @@
-// Package tracefile is rtsearch's side of the mapped file in which probed programs record their matches with no debugger.
+// Package tracefile is rtsearch's side of the mapped file in which probed programs record their
+// matches with no debugger.
 //
 // A program that starts with the file's path in [agent.TraceVariable] announces itself there, and waits.
 // Only rtsearch can decode a site table, so it tells the program which of its constants match, and admits it.
