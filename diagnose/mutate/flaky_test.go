@@ -1,128 +1,143 @@
 package mutate
 
+// The tests in this file use the subject "flaky". testdata/flaky/flaky_test.go explains its scripts. A script that
+// repeats a failure makes the same report whichever of the runs the failures fall on.
+
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 )
 
-const flakyWarning = "TestErratic of example.com/subjects/flaky is flaky"
+const (
+	flakyWarning = "TestErratic of example.com/subjects/flaky is flaky"
+	flakyMutants = 7 // how many statements of the subject can be removed
+)
 
-// scheduled returns the settings under which TestErratic follows a schedule from its start.
-func (m module) scheduled(schedule string) Config {
-	m.check(os.WriteFile(filepath.Join(m.cache, "schedule"), []byte(schedule), 0o666))
-	m.check(os.WriteFile(filepath.Join(m.cache, "runs"), nil, 0o666))
-	return Config{Operators: removals, Parallel: 1, Args: []string{"-dir", m.cache}}
+// withScript gives TestErratic a new script, and returns a configuration under which the test follows it.
+func (s *subject) withScript(script string) Config {
+	file := filepath.Join(s.scratch, "script")
+	check(s.t, os.WriteFile(file, []byte(script), 0o666))
+	return Config{Operators: removals, Parallel: 1, Args: []string{"-script", file}}
 }
 
-// checkOnlySteadyKills checks that TestErratic has been named, and has neither killed nor hidden the kill of the test after it.
-func (m module) checkOnlySteadyKills(report *Report) {
-	m.Helper()
-	if len(report.Flaky) != 1 || report.Flaky[0].Test != "TestErratic" || len(report.Mutants) != 7 {
-		m.Errorf("%v are flaky, with %d mutants", report.Flaky, len(report.Mutants))
+// matchOnlySteadyKills returns an error unless the report names TestErratic as flaky, and that test has neither
+// killed a mutant nor hidden the kill of TestSteady, which comes after it.
+func matchOnlySteadyKills(report *Report) error {
+	var errs []error
+	if len(report.Flaky) != 1 || report.Flaky[0].Test != "TestErratic" || len(report.Mutants) != flakyMutants {
+		errs = append(errs, fmt.Errorf("the flaky tests are %v, with %d mutants", report.Flaky, len(report.Mutants)))
 	}
-	for _, mutant := range report.Mutants {
-		want := map[string]string{"Unchecked": "survived: the flaky TestErratic cannot kill it", "Checked": "killed by TestSteady"}[mutant.Function]
-		if mutant.Summary() != want {
-			m.Errorf("line %d has %q, want %q", mutant.Line, mutant.Summary(), want)
+	wantByFunction := map[string]string{
+		"Unchecked": "survived: the flaky TestErratic cannot kill it",
+		"Checked":   "killed by TestSteady",
+	}
+	for _, m := range report.Mutants {
+		if want := wantByFunction[m.Function]; m.Summary() != want {
+			errs = append(errs, fmt.Errorf("line %d has %q, want %q", m.Line, m.Summary(), want))
 		}
 	}
+	return errors.Join(errs...)
 }
 
 func TestFlakyTestKillsNothing(t *testing.T) {
-	for name, schedule := range map[string]string{
-		"one run in five":         "....F",
-		"twice in a row":          "..F.FF.....",
-		"by a panic":              "...P.",
-		"by a hang":               "...H........",
-		"in the baseline":         "FF" + strings.Repeat(".", 99),
-		"by a hang in a baseline": "H" + strings.Repeat(".", 99),
-		"after its first kills":   "." + strings.Repeat("M", 28) + strings.Repeat("F.", 50),
+	t.Parallel()
+	for name, script := range map[string]string{
+		"one run in five":      "|....F",
+		"twice in a row":       "|..F.FF.....",
+		"by a panic":           "|...P.",
+		"only in the baseline": "FF|.",
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := newModule(t)
-			config := m.scheduled(schedule)
-			if strings.HasPrefix(schedule, "H") {
-				config.BaselineTimeout = 3 * time.Second
-			}
-			m.checkOnlySteadyKills(m.run("flaky", config, flakyWarning))
+			s := sharedSubject(t, "flaky")
+			report := s.run(s.withScript(script), flakyWarning)
+			check(t, matchOnlySteadyKills(report))
 		})
 	}
 }
 
-func TestFlakyTestLosesItsKillsInTheCache(t *testing.T) {
-	m := newModule(t)
-	if n := Count(m.run("flaky", m.scheduled("M")).Mutants); n.Killed != 7 {
-		t.Fatalf("at first: %+v", n)
-	}
-	m.checkOnlySteadyKills(m.run("flaky", m.scheduled("F."), flakyWarning))
-
-	// It stays flaky while it is unchanged, even in a run in which it would pass.
-	again := m.run("flaky", m.scheduled("M"), flakyWarning)
-	m.checkOnlySteadyKills(again)
-	if n := Count(again.Mutants); n.Reused != 7 {
-		t.Errorf("again: %+v", n)
-	}
-	m.replace("flaky/flaky_test.go", "Unchecked(1)", "Unchecked(2)")
-	if n := Count(m.run("flaky", m.scheduled("M")).Mutants); n.Killed != 7 {
-		t.Errorf("once it is mended: %+v", n)
+func TestTestThatSometimesHangsKillsNothing(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"after the baseline":   "|...H........",
+		"only in the baseline": "H|.",
+	} {
+		t.Run(name, func(t *testing.T) {
+			withGrowingTimeout(t, func(timeout time.Duration) error {
+				s := sharedSubject(t, "flaky")
+				config := s.withScript(script)
+				config.Timeout = timeout
+				config.BaselineTimeout = timeout
+				report, err := s.tryRun(t.Context(), config)
+				if err != nil {
+					return err
+				}
+				return errors.Join(matchWarnings(report, flakyWarning), matchOnlySteadyKills(report))
+			})
+		})
 	}
 }
 
-// throughJSON writes a report, and reads it again.
-func (m module) throughJSON(report *Report) *Report {
-	var lines bytes.Buffer
-	for event := range report.Events() {
-		m.check(json.NewEncoder(&lines).Encode(event))
+func TestFlakyTestLosesItsEarlierKills(t *testing.T) {
+	t.Parallel()
+	s := sharedSubject(t, "flaky")
+	config := s.withScript("|M")
+	hasKilled := false
+	config.Progress = func(p Progress) {
+		if p.Done > p.Survived && !hasKilled {
+			hasKilled = true
+			s.withScript("|F.")
+		}
 	}
-	again, err := Read(&lines)
-	m.check(err)
-	return again
+	report := s.run(config, flakyWarning)
+	check(t, matchOnlySteadyKills(report))
+}
+
+func TestFlakyTestLosesItsKillsInTheJournal(t *testing.T) {
+	t.Parallel()
+	s := privateSubject(t, "flaky")
+	first := s.run(s.withScript("|M"))
+	if tally := Count(first.Mutants); tally.Killed != flakyMutants {
+		t.Fatalf("before the test is flaky: %+v", tally)
+	}
+	second := s.run(s.withScript("|F."), flakyWarning)
+	check(t, matchOnlySteadyKills(second))
+
+	// The test stays flaky while it is unchanged, even if it would now be reliable.
+	third := s.run(s.withScript("|M"), flakyWarning)
+	check(t, matchOnlySteadyKills(third))
+	if tally := Count(third.Mutants); tally.Reused != flakyMutants {
+		t.Errorf("with no change: %+v", tally)
+	}
+
+	s.replace("flaky_test.go", "Unchecked(1)", "Unchecked(2)")
+	fourth := s.run(s.withScript("|M"))
+	if tally := Count(fourth.Mutants); tally.Killed != flakyMutants {
+		t.Errorf("after an edit of the test: %+v", tally)
+	}
 }
 
 func TestFlakyTestLosesItsKillsInOtherShards(t *testing.T) {
-	m := newModule(t)
-	config := m.scheduled("M")
+	t.Parallel()
+	s := sharedSubject(t, "flaky")
+	config := s.withScript("|M")
 	config.Shard = Shard{Index: 1, Count: 2}
-	lucky := m.run("flaky", config)
-	config = m.scheduled("F.")
+	first := s.run(config)
+	config = s.withScript("|F.")
 	config.Shard = Shard{Index: 2, Count: 2}
-	whole, err := Merge(m.throughJSON(lucky), m.throughJSON(m.run("flaky", config, flakyWarning)))
-	m.check(err)
-	if Count(lucky.Mutants).Killed == 0 || len(whole.Flaky) != 1 {
-		t.Fatalf("the first shard has %+v, and %v are flaky", Count(lucky.Mutants), whole.Flaky)
-	}
-	for _, mutant := range whole.Mutants {
-		if mutant.KilledBy == "TestErratic" {
-			t.Errorf("line %d has %q", mutant.Line, mutant.Summary())
-		}
-	}
-}
+	second := s.run(config, flakyWarning)
 
-func TestTestThatAlwaysFailsEndsTheRun(t *testing.T) {
-	m := newModule(t)
-	if _, err := Run(t.Context(), m.config("flaky", m.scheduled("F"))); !errors.Is(err, errBaselineFails) || !strings.Contains(err.Error(), "TestErratic") {
-		t.Errorf("got %v", err)
+	merged, err := Merge(storeAndRead(t, first), storeAndRead(t, second))
+	must(t, err)
+	if Count(first.Mutants).Killed == 0 || len(merged.Flaky) != 1 {
+		t.Fatalf("the first shard has %+v, and the flaky tests are %v", Count(first.Mutants), merged.Flaky)
 	}
-}
-
-// The rules for what hangs are tested with the watchdog, in package suite.
-func TestHangInTheBaselineIsNamed(t *testing.T) {
-	m := newModule(t)
-	// A loaded machine can take longer than any limit to begin the test. Then the limit grows.
-	for limit := 100 * time.Millisecond; ; limit *= 4 {
-		_, err := Run(t.Context(), m.config("slow", Config{Operators: removals, BaselineTimeout: limit}))
-		if err != nil && (strings.Contains(err.Error(), "an initialiser hangs") || strings.Contains(err.Error(), "did not start")) && limit < time.Minute {
-			continue
+	for _, m := range merged.Mutants {
+		if m.KilledBy == "TestErratic" {
+			t.Errorf("line %d has %q", m.Line, m.Summary())
 		}
-		if !errors.Is(err, errBaselineFails) || !strings.Contains(err.Error(), "slow, TestHangs hangs") || !strings.Contains(err.Error(), "--baseline-timeout") {
-			t.Errorf("got %v", err)
-		}
-		return
 	}
 }

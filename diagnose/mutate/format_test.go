@@ -1,54 +1,46 @@
 package mutate
 
+// The files testdata/*.jsonl are results that earlier builds of rtsearch have stored. They must never be regenerated.
+// The files named after a commit were written by a build of that commit, and only the root folder was renamed in them.
+
 import (
-	"bytes"
-	"encoding/json"
 	"io"
-	"os"
 	"strings"
 	"testing"
 )
 
-func stored(t *testing.T) string {
-	data, err := os.ReadFile("testdata/version1.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
-func TestVersion1OpensWhole(t *testing.T) {
-	report, err := Read(strings.NewReader(stored(t)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var again bytes.Buffer
-	encoder := json.NewEncoder(&again)
-	encoder.SetEscapeHTML(false)
-	for event := range report.Events() {
-		_ = encoder.Encode(event)
-	}
-	if again.String() != stored(t) {
-		t.Errorf("it is written as\n%s", &again)
-	}
-	if err := report.WriteHTML(io.Discard); err != nil {
-		t.Error(err)
-	}
-}
-
-func TestDamagedResults(t *testing.T) {
-	whole := stored(t)
-	for want, texts := range map[string][]string{
-		"not what":   {"", "{}"},
-		"newer":      {strings.Replace(whole, `"version":1`, `"version":2`, 1)},
-		"cut short":  {whole[:strings.LastIndex(whole, `{"event"`)]},
-		"several":    {whole + whole},
-		"is damaged": {whole[:len(whole)-9], strings.Replace(whole, `"end":`, `"end":99`, 1), strings.Replace(whole, `"endLine":`, `"endLine":99`, 1), strings.Replace(whole, `"status":"`, `"status":"un`, 1)},
-	} {
-		for _, text := range texts {
-			if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
-				t.Errorf("got %v, want %q", err, want)
+func TestStoredResultsOpenWhole(t *testing.T) {
+	for _, name := range []string{"version1", "d726b14", "d726b14-shard1", "d726b14-shard2"} {
+		t.Run(name, func(t *testing.T) {
+			stored := readFile(t, "testdata/"+name+".jsonl")
+			report := decode(t, stored)
+			// Nothing has been lost if the report is written again byte for byte, with its patches and its score.
+			if again := encode(t, report); again != stored {
+				t.Errorf("the report is written again as\n%s", again)
 			}
+			check(t, report.WriteHTML(io.Discard))
+			check(t, report.WriteStryker(io.Discard))
+		})
+	}
+}
+
+func TestDamagedResultsAreRejected(t *testing.T) {
+	whole := readFile(t, "testdata/version1.jsonl")
+	replace := func(old, replacement string) string { return strings.Replace(whole, old, replacement, 1) }
+	for _, test := range []struct{ name, text, wantError string }{
+		{"an empty file", "", "not what"},
+		{"no header", "{}", "not what"},
+		{"a later version", replace(`"version":1`, `"version":2`), "newer"},
+		{"no score", whole[:strings.LastIndex(whole, `{"event"`)], "cut short"},
+		{"two reports", whole + whole, "several"},
+		{"half a line", whole[:len(whole)-9], "is damaged"},
+		{"an edit past the end", replace(`"end":`, `"end":99`), "is damaged"},
+		{"a line past the end", replace(`"endLine":`, `"endLine":99`), "is damaged"},
+		{"an unknown status", replace(`"status":"`, `"status":"un`), "is damaged"},
+	} {
+		_, err := Read(strings.NewReader(test.text))
+		if err == nil || !strings.Contains(err.Error(), test.wantError) {
+			t.Errorf("%s: the error is %v, want %q", test.name, err, test.wantError)
 		}
 	}
 }

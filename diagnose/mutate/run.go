@@ -37,8 +37,12 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	defer built.Close()
-	config.setDefaults(built.Parallel)
+	return runCampaign(ctx, config, built, changed)
+}
 
+// runCampaign does the work of [Run] that follows the build. It does not change built.
+func runCampaign(ctx context.Context, config Config, built *instrument.Suite, changed changedLines) (*Report, error) {
+	config.setDefaults(built.Parallel)
 	root := built.Mutation.Root
 	boxes, err := newSandbox(ctx, config, root)
 	if err != nil {
@@ -58,7 +62,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	return c.report, nil
 }
 
-// run does the steps that follow the build, and completes c.report.
+// run runs the baseline, chooses and tries the mutants, and completes c.report.
 func (c *campaign) run(ctx context.Context, built *instrument.Suite, changed changedLines) error {
 	// The source is read before the baseline, so that the user has little time to edit it after the build.
 	inSource, err := c.sourceMutants()

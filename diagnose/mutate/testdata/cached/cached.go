@@ -1,3 +1,4 @@
+// Package cached has a mutant that only a test which does not reach it can notice.
 package cached
 
 var Value int

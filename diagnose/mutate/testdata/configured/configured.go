@@ -1,3 +1,4 @@
+// Package configured sends SQL from constants and from files.
 package configured
 
 import (
@@ -13,12 +14,13 @@ func Clear(db *sql.DB) error {
 	return err
 }
 
+// Ask reads its SQL from a file, so its mutants come from the commands that it sends.
 func Ask(db *sql.DB, file string, value any) (answer string, err error) {
 	err = db.QueryRow(fmt.Sprintf(read(file), value)).Scan(&answer)
 	return answer, err
 }
 
-// Count has a format, whose faults are not made again either.
+// Count has its SQL in a format. As for Clear, the commands that it sends give no second set of mutants.
 func Count(db *sql.DB, table string) (n int) {
 	db.QueryRow(
 		fmt.Sprintf("SELECT count(*) FROM %s WHERE id > %d", table, 1)).Scan(&n)

@@ -1,3 +1,4 @@
+// Package confined has mutants that try to write or to connect where the sandbox does not let them.
 package confined
 
 import (

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	home     = flag.String("home", "", "")
-	live     = flag.String("live", "", "")
-	database = flag.String("database", "", "")
+	home     = flag.String("home", "", "a folder outside the module")
+	live     = flag.String("live", "", "the address of a server, which most tests must not use")
+	database = flag.String("database", "", "the address of the server that TestPing uses")
 )
 
 func check(t *testing.T, err error) {

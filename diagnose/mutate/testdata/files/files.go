@@ -1,3 +1,4 @@
+// Package files has a mutant that truncates the user's files, and mutants that cannot be planted.
 package files
 
 import "os"

@@ -5,6 +5,8 @@ import (
 	"testing"
 )
 
+// Test checks that the copy of the module works like the original: its links lead to its own files, the folder
+// around it can be read, and no earlier mutant has left it damaged.
 func Test(t *testing.T) {
 	if _, err := os.Stat("../../beside"); err != nil {
 		t.Error(err)

@@ -1,6 +1,7 @@
+// Package flaky has a test that fails when a script tells it to, and a test that is reliable.
 package flaky
 
-// Only TestErratic runs this, and checks nothing.
+// Unchecked is called only by TestErratic, which ignores its result.
 func Unchecked(n int) int {
 	n++
 	n++
@@ -11,6 +12,7 @@ func Unchecked(n int) int {
 	return n
 }
 
+// Checked is called by both tests, and TestSteady checks its result.
 func Checked() (n int) {
 	n++
 	return n

@@ -8,18 +8,16 @@ import (
 	"time"
 )
 
-var dir = flag.String("dir", "", "")
+var script = flag.String("script", "", "the file that tells TestErratic what to do")
 
-// TestErratic follows the file "schedule", which has a letter for each run and starts again at its end.
-// At an F it fails, at a P it panics, and at an H it hangs. At an M it fails if a mutant is on.
+// TestErratic follows a script with one letter for each run. At "." it passes, at "F" it fails, at "P" it panics,
+// and at "H" it hangs. At "M" it fails if a mutant is on. The letters before a "|" are used once, and the letters
+// after it are repeated for ever.
 func TestErratic(t *testing.T) {
 	Unchecked(1)
 	Checked()
 	mutated := os.Getenv("RTSEARCH_MUTANT") != ""
-	schedule, _ := os.ReadFile(*dir + "/schedule")
-	runs, _ := os.ReadFile(*dir + "/runs")
-	os.WriteFile(*dir+"/runs", []byte(strings.Repeat(".", len(runs)+1)), 0o666)
-	switch schedule[len(runs)%len(schedule)] {
+	switch nextLetter() {
 	case 'F':
 		t.Fatal("unlucky")
 	case 'P':
@@ -31,6 +29,17 @@ func TestErratic(t *testing.T) {
 			t.Fatal("unlucky")
 		}
 	}
+}
+
+// nextLetter returns the letter for this run, and rewrites the script for the next run.
+func nextLetter() byte {
+	text, _ := os.ReadFile(*script)
+	once, repeated, _ := strings.Cut(string(text), "|")
+	if once == "" {
+		once = repeated
+	}
+	os.WriteFile(*script, []byte(once[1:]+"|"+repeated), 0o666)
+	return once[0]
 }
 
 func TestSteady(t *testing.T) {

@@ -1,6 +1,7 @@
+// Package forms has statements of many forms. Each function logs and returns enough to show what a mutant does.
 package forms
 
-// All has no mutant on. It also tells where its code is.
+// All runs every other function, and is tried with no mutant on.
 func All(n int) any {
 	return []any{Order(n), Headers(n), Values(n), Jumps(n), Closures(n), Types(n), Lines(n)}
 }

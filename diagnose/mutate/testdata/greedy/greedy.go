@@ -1,3 +1,4 @@
+// Package greedy has a mutant that allocates a gigabyte.
 package greedy
 
 import "bytes"

@@ -1,3 +1,4 @@
+// Package held has a mutant that hangs while it holds a lock, which the runs of the other mutants need.
 package held
 
 func Work() (right, stuck bool) {

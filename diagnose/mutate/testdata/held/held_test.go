@@ -3,20 +3,25 @@ package held
 import (
 	"flag"
 	"os"
-	"runtime"
 	"syscall"
 	"testing"
+	"time"
 )
 
-var dir = flag.String("dir", "", "")
+var dir = flag.String("dir", "", "the folder through which the runs of the test signal to each other")
 
+// await waits until a file exists.
 func await(name string) {
-	for _, err := os.Stat(*dir + name); err != nil; _, err = os.Stat(*dir + name) {
-		runtime.Gosched()
+	for {
+		if _, err := os.Stat(*dir + name); err == nil {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
-// A lock stands for a port. The mutant that loops takes it once a control has passed, and keeps it from the survivor.
+// Test needs a lock, as a real test might need a port. The mutant that is stuck takes the lock once another mutant
+// has failed and its control has passed, and never releases it. The harmless mutant waits for that, and so fails.
 func Test(t *testing.T) {
 	lock, _ := os.Create(*dir + "/lock")
 	right, stuck := Work()
@@ -28,8 +33,8 @@ func Test(t *testing.T) {
 		await("/controlled")
 		syscall.Flock(int(lock.Fd()), syscall.LOCK_EX)
 		os.Mkdir(*dir+"/held", 0o777)
-		await("/never")
-		lock.Close()
+		time.Sleep(time.Hour)
+		lock.Close() // or the garbage collector could close it earlier
 	case os.Getenv("RTSEARCH_MUTANT") != "":
 		await("/held")
 	}

@@ -1,3 +1,4 @@
+// Package reuse is edited between runs, to see which results are reused.
 package reuse
 
 const age = 18

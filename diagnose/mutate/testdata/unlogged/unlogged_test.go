@@ -8,7 +8,7 @@ import (
 
 var extra = os.Getenv("UNLOGGED_EXTRA")
 
-// It tries the boundary only if its inputs have ten bytes in all.
+// Test kills the mutant of the boundary only if its inputs have ten bytes in all.
 func Test(t *testing.T) {
 	text, _ := exec.Command("sh", "-c", "cat named.txt testdata/*").Output()
 	if Large(len(text) + len(extra)) {

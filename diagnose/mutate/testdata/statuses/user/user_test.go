@@ -4,14 +4,16 @@ import (
 	"flag"
 	"testing"
 
-	"example.com/subjects/verdicts"
+	"example.com/subjects/statuses"
 )
 
+// Every test binary gets the same arguments.
 var _ = flag.String("log", "", "")
 
 func TestExport(t *testing.T) {
 	var n int
-	if verdicts.Export(&n); n != 5 {
+	statuses.Export(&n)
+	if n != 5 {
 		t.Fail()
 	}
 }

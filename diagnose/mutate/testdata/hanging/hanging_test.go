@@ -1,4 +1,4 @@
-package slow
+package hanging
 
 import (
 	"testing"

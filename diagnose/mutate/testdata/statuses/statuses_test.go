@@ -1,4 +1,4 @@
-package verdicts
+package statuses
 
 import (
 	"flag"
@@ -6,19 +6,17 @@ import (
 	"os"
 	"os/exec"
 	"sync"
-	"syscall"
 	"testing"
 )
 
-var log = flag.String("log", "", "")
+var log = flag.String("log", "", "the file in which tests note that they have begun")
 
-func note(words ...any) {
+// begin appends a line to the log, with the id of the mutant that is on and the name of the test.
+func begin(t *testing.T) {
 	f, _ := os.OpenFile(*log, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
-	fmt.Fprintln(f, words...)
+	fmt.Fprintln(f, os.Getenv("RTSEARCH_MUTANT"), t.Name())
 	f.Close()
 }
-
-func begin(t *testing.T) { note(os.Getenv("RTSEARCH_MUTANT"), t.Name()) }
 
 func expect(t *testing.T, ok bool) {
 	if !ok {
@@ -37,15 +35,6 @@ func TestSecond(t *testing.T) {
 
 func TestThird(t *testing.T) { begin(t); Add() }
 
-func TestSpin(t *testing.T) {
-	child := exec.Command("tail", "-f", os.DevNull)
-	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	child.Start()
-	note("child", child.Process.Pid)
-	Spin()
-	child.Process.Kill()
-}
-
 func TestLock(t *testing.T)  { mu := new(sync.Mutex); Lock(mu); Lock(mu) }
 func TestCrash(t *testing.T) { Crash() }
 func TestExit(t *testing.T)  { Exit() }
@@ -58,6 +47,7 @@ func TestTidy(t *testing.T) {
 	expect(t, err == nil)
 }
 
+// TestChild starts its own binary again, and only that child reaches the mutant.
 func TestChild(t *testing.T) {
 	if code := 3; os.Getenv("CHILD") != "" {
 		InChild(&code)

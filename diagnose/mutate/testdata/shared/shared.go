@@ -1,6 +1,0 @@
-package shared
-
-func Work(n int) {
-	n++ // want survived
-	n-- // want survived
-}

@@ -1,6 +1,0 @@
-package slow
-
-func One() (n int) {
-	n++
-	return n
-}
