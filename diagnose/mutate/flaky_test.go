@@ -141,3 +141,14 @@ func TestFlakyTestLosesItsKillsInOtherShards(t *testing.T) {
 		}
 	}
 }
+
+func TestListWarnsOnlyOfTheFlakyTest(t *testing.T) {
+	t.Parallel()
+	s := sharedSubject(t, "flaky")
+	config := s.withScript("F|.")
+	config.List = true
+	report := s.run(config, flakyWarning)
+	if tally := Count(report.Mutants); tally.Pending != flakyMutants {
+		t.Errorf("got %+v", tally)
+	}
+}

@@ -129,9 +129,9 @@ func (j *journal) load(data []byte) (compacted []byte) {
 	return compacted
 }
 
-// add appends an entry to the file. It does not change j.earlier.
+// add appends an entry to the file, if the journal has a file. It does not change j.earlier.
 func (j *journal) add(entry journalEntry) {
-	if j.err == nil {
+	if j.err == nil && j.file != nil {
 		j.err = json.NewEncoder(j.file).Encode(entry)
 	}
 }
