@@ -6,61 +6,84 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
 )
 
-// apart returns the ways but one, or with -1 all.
-func (s *search) apart(index int) (others pattern.Condition) {
-	for i, way := range s.condition {
-		if i != index && way != nil {
-			others = append(others, way)
+const (
+	maxAlternatives = 8  // the most alternatives that a condition may have
+	noAlternative   = -1 // an index that names no alternative of the condition
+	// toleratedLoss is how many of an alternative's 200 samples may be lost when its extension replaces it.
+	toleratedLoss = 2
+)
+
+// alternativesExcept returns the condition without the alternative at index, which may be noAlternative.
+// It also leaves out the nil entries that [search.narrowCondition] has yet to remove.
+func (s *search) alternativesExcept(index int) (others pattern.Condition) {
+	for i, alt := range s.condition {
+		if i != index && alt != nil {
+			others = append(others, alt)
 		}
 	}
 	return others
 }
 
-// adopt validates a way, and adds it if that covers more. Unless the index is -1, it is meant to replace that one.
-func (s *search) adopt(index int, way pattern.Sequence, seed *example) bool {
-	if way != nil {
-		way = s.validate(way, s.apart(index), seed)
-	}
-	if way == nil || s.ended() && len(s.condition) > 0 {
+// adopt validates an alternative that was made for a seed, and adds it to the condition if the condition then holds
+// for more failing examples. It removes the alternatives that have become redundant, and reports whether the
+// condition has changed. The parameter parent is the index of the alternative that alt extends, or noAlternative.
+func (s *search) adopt(alt pattern.Sequence, parent int, seed *example) bool {
+	alt = s.validate(alt, s.alternativesExcept(parent), seed)
+	// An alternative whose validation was cut short is only better than nothing.
+	if alt == nil || s.oracle.stopped() && len(s.condition) > 0 {
 		return false
 	}
-	if index >= 0 && !s.subsumes(pattern.Condition{way}, s.condition[index], tolerance) { // its repairs have cost an option
-		if both := s.validate(withOptions(way, s.condition[index]), s.apart(index), seed); both != nil && !s.ended() && s.subsumes(pattern.Condition{both}, way, 0) {
-			way = both
-		}
+	if parent != noAlternative {
+		alt = s.regainLostOptions(alt, parent, seed)
 	}
-	next := append(slices.Clone(s.condition), way)
-	if len(s.condition) > 0 && count(next, s.failing) <= count(s.condition, s.failing) {
+	next := append(slices.Clone(s.condition), alt)
+	if len(s.condition) > 0 && countMatching(next, s.failing) <= countMatching(s.condition, s.failing) {
 		return false
 	}
 	for i := len(next) - 2; i >= 0; i-- {
-		if rest := slices.Delete(slices.Clone(next), i, i+1); s.subsumes(rest, next[i], 0) || i == index && s.subsumes(rest, next[i], tolerance) {
+		rest := slices.Delete(slices.Clone(next), i, i+1)
+		if s.subsumes(rest, next[i], 0) || i == parent && s.subsumes(rest, next[i], toleratedLoss) {
 			next = rest
 		}
 	}
-	if len(next) > maxWays {
+	if len(next) > maxAlternatives {
 		return false
 	}
 	s.condition = next
 	return true
 }
 
-// tolerance is how many samples of a way may be lost when another replaces it.
-const tolerance = 2
-
-// subsumes reports whether a condition holds for the witness of a way, and for all but a few of its samples.
-func (s *search) subsumes(c pattern.Condition, way pattern.Sequence, few int) bool {
-	holds := func(input string) bool { return c.Matches(s.Symbols(input)) }
-	return holds(way.Example()) && len(slices.DeleteFunc(s.samples(pattern.Condition{way}, 200), holds)) <= few
-}
-
-// withOptions returns a copy of a way whose outer gaps also have the options of those of the way that it has come from.
-func withOptions(way, old pattern.Sequence) pattern.Sequence {
-	way = way.Clone()
-	for i, n := range old.Clone() {
-		if n.IsGap() && way[i].IsGap() {
-			way[i].Options = append(way[i].Options, n.Options...)
+// regainLostOptions handles an extension whose repairs have removed options, so that it cannot replace its parent.
+// It returns the extension with the parent's options added again, if the result is valid and loses nothing.
+// In every other case it returns the extension as it is.
+func (s *search) regainLostOptions(extension pattern.Sequence, parent int, seed *example) pattern.Sequence {
+	if s.subsumes(pattern.Condition{extension}, s.condition[parent], toleratedLoss) {
+		return extension
+	}
+	merged := extension.Clone()
+	for i, n := range s.condition[parent].Clone() {
+		if n.IsGap() && merged[i].IsGap() {
+			merged[i].Options = append(merged[i].Options, n.Options...)
 		}
 	}
-	return way
+	merged = s.validate(merged, s.alternativesExcept(parent), seed)
+	if merged == nil || s.oracle.stopped() || !s.subsumes(pattern.Condition{merged}, extension, 0) {
+		return extension
+	}
+	return merged
+}
+
+// subsumes reports whether a condition seems to hold for all that an alternative matches. It must hold for the
+// alternative's example, and may miss at most maxMissed of 200 samples.
+func (s *search) subsumes(c pattern.Condition, alt pattern.Sequence, maxMissed int) bool {
+	if !s.holds(c, alt.Example()) {
+		return false
+	}
+	missed := 0
+	for _, input := range s.samples(pattern.Condition{alt}, 200) {
+		if !s.holds(c, input) {
+			missed++
+		}
+	}
+	return missed <= maxMissed
 }

@@ -20,7 +20,7 @@ func failing(input string, args ...string) explain.Config {
 }
 
 // until runs explain, and interrupts it once a stage has begun.
-func until(t *testing.T, stage string, config explain.Config) *explain.Report {
+func until(t *testing.T, stage explain.Stage, config explain.Config) *explain.Report {
 	t.Helper()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()

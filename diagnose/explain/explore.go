@@ -9,113 +9,131 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// An explorer looks for failing inputs with no regard to the condition.
-type explorer struct {
-	corpus    []string // inputs that have each taken a new step
-	proposals []string // what their branches suggest, the latest last
+// The exploration looks for failing inputs without regard to the condition, as a coverage-guided fuzzer does.
+// It studies each input that adds to the coverage, and proposes changes that may take a branch the other way.
+
+// explore returns n inputs to try next. Up to half are proposals, and the others are random mutations.
+func (s *search) explore(n int) []string {
+	const maxStudied = 4
+	o := s.oracle
+	for range min(len(o.novelInputs), maxStudied) {
+		newest := o.novelInputs[len(o.novelInputs)-1]
+		o.novelInputs = o.novelInputs[:len(o.novelInputs)-1]
+		s.study(newest)
+	}
+	remaining := max(0, len(s.proposals)-n/2)
+	inputs := slices.Clone(s.proposals[remaining:])
+	s.proposals = s.proposals[:remaining]
+	return append(inputs, s.mutations(n-len(inputs))...)
 }
 
-// maxExplored bounds the inputs that are changed, and the seeds.
-const maxExplored = 1 << 17
-
-// study runs an input in detail, for its hints and for the inputs that would take its branches the other way.
+// study makes a detailed run of an input, and adds to the hints, the corpus and the proposals.
 func (s *search) study(input string) {
-	r := s.inspect(input)
-	if r == nil {
+	result := s.oracle.runDetailed(input)
+	if result == nil {
 		return
 	}
-	if s.learn(r); len(input) > maxExplored {
+	s.learnHints(result)
+	if len(input) > maxWorkingSize {
 		return
 	}
 	s.corpus = append(s.corpus, input)
 	var proposals []string
-	room := 16 << 20 // in bytes
-	for _, step := range slices.Backward(r.path.steps) {
-		if room > 0 && s.isUndecided(step) {
-			for _, proposal := range s.propose(input, step) {
-				proposals, room = append(proposals, proposal), room-len(proposal)
-			}
+	bytesLeft := 16 << 20 // limits the memory that the proposals take
+	for _, seen := range slices.Backward(result.coverage.observations) {
+		if bytesLeft <= 0 || !s.isWorthFlipping(seen) {
+			continue
+		}
+		for _, proposal := range s.propose(input, seen) {
+			proposals = append(proposals, proposal)
+			bytesLeft -= len(proposal)
 		}
 	}
-	// An index can be out of range with no branch before it.
-	for _, filler := range []string{"0", "a", input[max(0, len(input)-1):]} {
-		proposals = append(proposals, input+strings.Repeat(filler, s.longest()))
+	// A long input can put an index out of range, with no branch that hints at it.
+	for _, filler := range []string{"0", "a", lastByte(input)} {
+		proposals = append(proposals, input+strings.Repeat(filler, s.hints.longRun()))
 	}
-	proposals = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(proposals))), s.isKnown)
-	s.random.Shuffle(len(proposals), func(i, j int) { proposals[i], proposals[j] = proposals[j], proposals[i] })
-	s.proposals = append(s.proposals, proposals[:min(len(proposals), s.batch())]...)
+	proposals = s.oracle.unknownInputs(proposals)
+	s.shuffle(proposals)
+	s.proposals = append(s.proposals, firstN(proposals, s.oracle.batchSize())...)
 }
 
-// isUndecided reports whether it is not known yet what the other outcome of a step leads to.
-func (s *search) isUndecided(step step) bool {
-	other := s.tallies[turn{step.Branch, !step.outcome}]
-	return step.Kind != site.Case && (other == nil || other.failed+other.passed < 50 || len(step.Texts) > 1)
+// isWorthFlipping reports whether more could be learned by taking a branch the other way. That is so if few runs
+// have done it, or if the branch compares with several texts, each of which may lead somewhere else.
+func (s *search) isWorthFlipping(seen observation) bool {
+	const enoughRuns = 50
+	if seen.branch.Kind == site.Case {
+		return false // the tag of the switch has the operand
+	}
+	other := s.oracle.outcomes[branchOutcome{branch: seen.branch, result: !seen.result}]
+	return other == nil || other.failed+other.passed < enoughRuns || len(seen.branch.Texts) > 1
 }
 
-// propose returns changes of an input that put what a step wants where its operand has come from.
-func (s *search) propose(input string, step step) (inputs []string) {
-	texts, numbers := step.wanted()
-	texts = slices.DeleteFunc(texts, s.isSought)
-	if most := 1 + maxExplored/(1+len(input)); max(len(texts), len(numbers)) > most { // each proposal is a copy
-		texts, numbers = texts[:min(len(texts), most)], numbers[:min(len(numbers), most)]
-	}
+// propose returns changes of an input that may take a branch the other way. It guesses where in the input the
+// branch's first operand has come from, and puts there the values that the operand is compared with.
+func (s *search) propose(input string, seen observation) (proposals []string) {
+	texts, numbers := seen.comparedValues()
+	maxValues := 1 + maxWorkingSize/(1+len(input)) // each proposal is a copy of the input
+	texts = firstN(slices.DeleteFunc(texts, s.satisfiesQuery), maxValues)
+	numbers = firstN(numbers, maxValues)
 	for _, text := range texts {
-		inputs = append(inputs, text, text+input, input+text)
+		proposals = append(proposals, text, text+input, input+text)
 	}
-	for _, sample := range step.samples {
-		if step.hasTexts() {
+	for _, sample := range seen.samples {
+		switch {
+		case seen.hasTextOperands():
 			for _, text := range texts {
-				inputs = append(inputs, replacements(input, operand(sample, 0), text)...)
-				if seen := operand(sample, 0); len(seen) < agent.MaxOperand {
-					inputs = append(inputs, slices.Concat(replacements(input, seen, text+seen), replacements(input, seen, seen+text))...)
-				}
+				proposals = append(proposals, proposeText(input, textOperand(sample, 0), text)...)
 			}
-		} else if step.hasNumbers() {
+		case seen.hasNumberOperands():
 			for _, n := range numbers {
-				inputs = append(inputs, s.approach(input, sample.Numbers[0], n)...)
+				proposals = append(proposals, s.proposeNumber(input, sample.Numbers[0], n)...)
 			}
 		}
 	}
-	return inputs
+	return proposals
 }
 
-// approach takes a number for a value, a byte and a length in turn, and moves that to a bound.
-func (s *search) approach(input string, seen, bound int64) (inputs []string) {
+// proposeText returns changes of an input that make an operand equal to a text, start with it, or end with it.
+func proposeText(input, operand, text string) []string {
+	proposals := replaceFirstOrLast(input, operand, text)
+	if len(operand) < agent.MaxOperand { // or else only the start of the operand is known
+		proposals = append(proposals, replaceFirstOrLast(input, operand, text+operand)...)
+		proposals = append(proposals, replaceFirstOrLast(input, operand, operand+text)...)
+	}
+	return proposals
+}
+
+// proposeNumber returns changes of an input that move an operand to a bound, or next to it.
+// The operand may be a decimal number in the input, one of its bytes, or the length of a part of it.
+func (s *search) proposeNumber(input string, operand, bound int64) (proposals []string) {
 	for _, wanted := range []int64{bound - 1, bound, bound + 1} {
-		inputs = append(inputs, replacements(input, strconv.FormatInt(seen, 10), strconv.FormatInt(wanted, 10))...)
-		if uint64(seen|wanted) < 256 {
-			inputs = append(inputs, replacements(input, string([]byte{byte(seen)}), string([]byte{byte(wanted)}))...)
+		oldDigits, newDigits := strconv.FormatInt(operand, 10), strconv.FormatInt(wanted, 10)
+		proposals = append(proposals, replaceFirstOrLast(input, oldDigits, newDigits)...)
+		if uint64(operand) < 256 && uint64(wanted) < 256 {
+			oldByte, newByte := string([]byte{byte(operand)}), string([]byte{byte(wanted)})
+			proposals = append(proposals, replaceFirstOrLast(input, oldByte, newByte)...)
 		}
 	}
-	if more := bound - seen; seen >= 0 && more >= 0 && more < maxExplored {
-		from, to := s.stretch(input)
-		for _, filler := range []string{"a", "0", input[max(0, len(input)-1):]} {
-			inputs = append(inputs, input+strings.Repeat(filler, int(more)), input+strings.Repeat(filler, int(more)+1))
-		}
-		inputs = append(inputs, input[:from]+strings.Repeat(input[from:min(to, from+4)], int(more)+1)+input[from:])
+	if operand < 0 || bound-operand < 0 || bound-operand >= maxWorkingSize {
+		return proposals
 	}
-	return inputs
+	missing := int(bound - operand)
+	for _, filler := range []string{"a", "0", lastByte(input)} {
+		proposals = append(proposals, input+strings.Repeat(filler, missing), input+strings.Repeat(filler, missing+1))
+	}
+	from, to := s.randomRange(input)
+	repeated := strings.Repeat(input[from:min(to, from+4)], missing+1)
+	return append(proposals, input[:from]+repeated+input[from:])
 }
 
-// replacements returns an input with the first, and with the last, of a text replaced.
-func replacements(input, old, next string) (inputs []string) {
+// replaceFirstOrLast returns two changes of an input: with the first occurrence of old replaced, and with the
+// last. It returns nil if old does not occur.
+func replaceFirstOrLast(input, old, replacement string) (changed []string) {
 	for _, at := range []int{strings.Index(input, old), strings.LastIndex(input, old)} {
 		if at >= 0 {
-			inputs = append(inputs, input[:at]+next+input[at+len(old):])
+			changed = append(changed, input[:at]+replacement+input[at+len(old):])
 		}
 	}
-	return inputs
-}
-
-// explore returns the inputs to try next: those that have been proposed, and random ones.
-func (s *search) explore(n int) []string {
-	for range min(len(s.novel), 4) {
-		input := s.novel[len(s.novel)-1]
-		s.novel = s.novel[:len(s.novel)-1]
-		s.study(input)
-	}
-	rest := max(0, len(s.proposals)-n/2)
-	inputs := slices.Clone(s.proposals[rest:])
-	s.proposals = s.proposals[:rest]
-	return append(inputs, s.mutants(n-len(inputs))...)
+	return changed
 }

@@ -1,57 +1,89 @@
 package explain
 
 import (
-	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
+	"time"
+
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// Thousands of runs cannot each wait for the whole timeout. So when the failure
-// is a hang, they have short limits, and only a few check that those are right.
+// Thousands of runs cannot each wait for the whole timeout. So when the failure is a hang, runs get short limits
+// on their time and on the number of branches that they evaluate. A few runs with the whole timeout check that
+// those limits do not take a slow run for a hang.
 
-func hangs(f *Failure) bool { return f != nil && f.Kind == crash.Hang }
+// manyEvaluations is more evaluations of branches than most runs make.
+const manyEvaluations = 100_000
 
-// manySteps is more branches than most runs evaluate.
-const manySteps = 100_000
-
-// stall returns the branch that a run has looped on, or else the last that it has evaluated.
-func (r *run) stall() *site.Branch {
-	busiest := step{turn: turn{Branch: r.path.latest}}
-	for _, s := range r.path.steps {
-		if r.steps > manySteps && s.magnitude > busiest.magnitude+1 {
-			busiest = s
+// setShortLimits chooses limits that are a generous multiple of what the baseline inputs need.
+// The first run must be a hang.
+func (o *oracle) setShortLimits(first *runResult, baselines []*runResult) {
+	quickest := first.duration
+	var mostEvaluations uint64
+	for _, result := range baselines {
+		quickest = min(quickest, result.duration)
+		if !result.ending.isHang() {
+			mostEvaluations = max(mostEvaluations, result.evaluations)
 		}
 	}
-	return busiest.Branch
+	o.timeout = min(o.config.Timeout, 10*time.Millisecond+8*quickest)
+	o.maxEvaluations = manyEvaluations + 20*mostEvaluations
+	o.reallyHangs[first.stalledBranch()] = true
 }
 
-// review clears the ending of a run that has met the short limits where the program is only slow.
-func (l *lab) review(input string, r *run) {
-	if l.steps == 0 || !hangs(r.ending) {
+// stalledBranch returns the branch at which a run that has reached a limit was stuck: a branch of the loop that
+// it was spinning in, or else the last branch that it has evaluated. It returns nil if there is no such branch.
+func (r *runResult) stalledBranch() *site.Branch {
+	stalled := r.coverage.lastBranch
+	if r.evaluations <= manyEvaluations {
+		return stalled
+	}
+	countBits := 0
+	for _, seen := range r.coverage.observations {
+		// The branches of one loop have nearly equal counts. The margin makes every run choose the first of them.
+		if seen.countBits > countBits+1 {
+			stalled = seen.branch
+			countBits = seen.countBits
+		}
+	}
+	return stalled
+}
+
+// clearFalseHang clears the ending of a run that has reached the short limits at a branch where the program is
+// only slow. To find that out, it gives the whole timeout to the first input that stalls at each branch.
+func (o *oracle) clearFalseHang(input string, result *runResult) {
+	if o.maxEvaluations == 0 || !result.ending.isHang() {
 		return
 	}
-	stuck, known := l.stalls[r.stall()]
+	branch := result.stalledBranch()
+	hangs, known := o.reallyHangs[branch]
 	if !known {
-		patient, err := l.run(l.ctx, trial{input: input, timeout: l.Timeout})
-		stuck = err == nil && hangs(patient.ending)
-		if err == nil && (!stuck || patient.stall() == r.stall()) { // or else a busy machine has held it up on its way
-			l.stalls[r.stall()] = stuck
+		full, err := o.program.run(o.ctx, runRequest{input: input, timeout: o.config.Timeout})
+		hangs = err == nil && full.ending.isHang()
+		// If the full run hangs at another branch, then a busy machine has held up the short run on its way there.
+		// That says nothing about this branch.
+		if err == nil && (!hangs || full.stalledBranch() == branch) {
+			o.reallyHangs[branch] = hangs
 		}
 	}
-	if !stuck {
-		r.ending = nil
+	if !hangs {
+		result.ending = nil
 	}
 }
 
-// isOnlySlow reports whether an input that has met the short limits of a hang ends within the whole timeout. If so, those are lifted.
-func (l *lab) isOnlySlow(input string) bool {
-	if !hangs(l.failure) || l.ended() {
+// dropShortLimitsIfOnlySlow gives the whole timeout to an input that has seemed to hang. If the input then passes,
+// the short limits are wrong for this program. In that case the oracle gives them up, forgets its answers, and
+// reports true.
+func (o *oracle) dropShortLimitsIfOnlySlow(input string) bool {
+	if !o.failure.isHang() || o.stopped() {
 		return false
 	}
-	timeout, steps := l.timeout, l.steps
-	if l.timeout, l.steps = l.Timeout, 0; l.confirms(input, false) {
-		clear(l.known)
+	shortTimeout, shortEvaluations := o.timeout, o.maxEvaluations
+	o.timeout = o.config.Timeout
+	o.maxEvaluations = 0
+	if o.confirm(input, false) {
+		clear(o.answers)
 		return true
 	}
-	l.timeout, l.steps = timeout, steps
+	o.timeout = shortTimeout
+	o.maxEvaluations = shortEvaluations
 	return false
 }

@@ -7,186 +7,155 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// hints are what the program has been seen to compare something with.
+// hints holds the values with which the program has been seen to compare something. Like the dictionary of a
+// fuzzer, they suggest inputs that chance would not find.
 type hints struct {
 	tokens  []string
 	numbers []int64
-	noted   map[any]bool
+
+	hasToken  map[string]bool
+	hasNumber map[int64]bool
 }
 
-const maxHints = 1000
+const (
+	maxHints        = 1000 // addToken and addNumber each keep at most this many values
+	maxLengthNumber = 5000 // a number below this may be a length that the program checks
+)
 
-func (h *hints) addToken(text string) {
-	if text != "" && !h.noted[text] && len(h.tokens) < maxHints {
-		h.tokens, h.noted[text] = append(h.tokens, text), true
+func newHints() *hints {
+	return &hints{hasToken: make(map[string]bool), hasNumber: make(map[int64]bool)}
+}
+
+func (h *hints) addToken(token string) {
+	if token != "" && !h.hasToken[token] && len(h.tokens) < maxHints {
+		h.tokens = append(h.tokens, token)
+		h.hasToken[token] = true
 	}
 }
 
 func (h *hints) addNumber(n int64) {
-	if !h.noted[n] && len(h.numbers) < maxHints {
-		h.numbers, h.noted[n] = append(h.numbers, n), true
+	if !h.hasNumber[n] && len(h.numbers) < maxHints {
+		h.numbers = append(h.numbers, n)
+		h.hasNumber[n] = true
 	}
 }
 
-// wanted returns what the operands of a step could be compared with: its constants, and an operand that stays the same.
-func (s step) wanted() (texts []string, numbers []int64) {
-	texts, numbers = slices.Clone(s.Texts), slices.Clone(s.Numbers)
-	for _, sample := range s.samples {
-		if s.isTag() {
-			break
-		} else if s.hasNumbers() && !slices.Contains(numbers, sample.Numbers[1]) {
+// prependNumber adds a new number at the front, where it is used even by code that takes only the first numbers.
+func (h *hints) prependNumber(n int64) {
+	if !h.hasNumber[n] {
+		h.numbers = slices.Insert(h.numbers, 0, n)
+		h.hasNumber[n] = true
+	}
+}
+
+// longRun returns a number of characters that exceeds every length which the program is likely to check.
+// A node that can repeat this often is taken to have no upper limit.
+func (h *hints) longRun() int {
+	length := 300
+	for _, n := range h.numbers {
+		if n < maxLengthNumber {
+			length = max(length, int(n)+16)
+		}
+	}
+	return length
+}
+
+// comparedValues returns the values that the branch compares something with: the constants that its outcome
+// depends on, and the second operands in its samples.
+func (seen observation) comparedValues() (texts []string, numbers []int64) {
+	texts = slices.Clone(seen.branch.Texts)
+	numbers = slices.Clone(seen.branch.Numbers)
+	if seen.isSwitchTag() {
+		return texts, numbers
+	}
+	for _, sample := range seen.samples {
+		switch {
+		case seen.hasNumberOperands() && !slices.Contains(numbers, sample.Numbers[1]):
 			numbers = append(numbers, sample.Numbers[1])
-		} else if s.hasTexts() && !slices.Contains(texts, operand(sample, 1)) {
-			texts = append(texts, operand(sample, 1))
+		case seen.hasTextOperands() && !slices.Contains(texts, textOperand(sample, 1)):
+			texts = append(texts, textOperand(sample, 1))
 		}
 	}
 	return texts, numbers
 }
 
-// characters returns the constants of a turn that are likely to be some.
-func (t turn) characters() (found []string) {
-	for _, n := range t.Numbers {
-		if n >= '\t' && (n < utf8.RuneSelf || n <= utf8.MaxRune && strings.ContainsRune(t.Expr, rune(n))) {
-			found = append(found, string(rune(n)))
+// characterConstants returns, as characters, the numeric constants of a branch that may be character codes.
+// A code beyond ASCII counts only if the character stands in the source of the branch.
+func characterConstants(branch *site.Branch) (characters []string) {
+	for _, n := range branch.Numbers {
+		if n >= '\t' && (n < utf8.RuneSelf || n <= utf8.MaxRune && strings.ContainsRune(branch.Expr, rune(n))) {
+			characters = append(characters, string(rune(n)))
 		}
 	}
-	return found
+	return characters
 }
 
-// learn takes the hints of a detailed run.
-func (s *search) learn(r *run) {
-	for _, step := range r.path.steps {
-		texts, numbers := step.wanted()
+// learnHints adds the values that the branches of a detailed run have compared something with.
+func (s *search) learnHints(result *runResult) {
+	for _, seen := range result.coverage.observations {
+		texts, numbers := seen.comparedValues()
 		for _, text := range texts {
-			if !s.isSought(text) {
-				s.addToken(text)
+			if !s.satisfiesQuery(text) {
+				s.hints.addToken(text)
 			}
 		}
 		for _, n := range numbers {
-			s.addNumber(n)
+			s.hints.addNumber(n)
 		}
-		for _, character := range step.characters() {
-			s.addToken(character)
+		for _, character := range characterConstants(seen.branch) {
+			s.hints.addToken(character)
 		}
 	}
-	s.sampler.Tokens, s.sampler.Classes = s.tokens, s.classes("")
+	s.updateSampler()
 }
 
-// learnNearby takes the constants that stand nearest to the failure and to the branches
-// that have been evaluated. They can matter with no branch behind them, as in s[:strings.Index(s, "</b>")].
-func (s *search) learnNearby() {
-	const most, longest, farthest = 40, 24, 30
-	lines := map[string][]int{s.failure.File: {s.failure.Line}}
-	for t := range s.tallies {
-		lines[t.File] = append(lines[t.File], t.Line)
+// updateSampler makes the sampler use the current hints.
+func (s *search) updateSampler() {
+	s.sampler.Tokens = s.hints.tokens
+	s.sampler.Classes = s.characterClasses("")
+}
+
+// learnNearbyConstants adds as tokens the string constants that stand nearest in the source to the failure, and
+// to the branches that have been evaluated. A constant can matter although no branch depends on it, as in
+// s[:strings.Index(s, "</b>")].
+func (s *search) learnNearbyConstants() {
+	const (
+		maxConstants = 40
+		maxLength    = 24 // in bytes
+		maxDistance  = 30 // in lines; a constant on the same line has the distance 1
+	)
+	failure := s.oracle.failure
+	linesByFile := map[string][]int{failure.File: {failure.Line}}
+	for outcome := range s.oracle.outcomes {
+		branch := outcome.branch
+		linesByFile[branch.File] = append(linesByFile[branch.File], branch.Line)
 	}
 	distances := make(map[string]int)
-	for _, c := range s.binary.Table.All() {
-		if !c.Constant || len(c.Value) > longest || s.isSought(c.Value) {
+	for _, candidate := range s.oracle.program.binary.Table.All() {
+		if !candidate.Constant || len(candidate.Value) > maxLength || s.satisfiesQuery(candidate.Value) {
 			continue
 		}
-		for _, line := range lines[c.File] {
-			if distance := 1 + max(line-c.Line, c.Line-line); distance <= cmp.Or(distances[c.Value], farthest) {
-				distances[c.Value] = distance
+		for _, line := range linesByFile[candidate.File] {
+			distance := 1 + max(line-candidate.Line, candidate.Line-line)
+			if distance <= cmp.Or(distances[candidate.Value], maxDistance) {
+				distances[candidate.Value] = distance
 			}
 		}
 	}
-	texts := slices.SortedFunc(maps.Keys(distances), func(a, b string) int { return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b)) })
-	for _, text := range texts[:min(len(texts), most)] {
-		s.addToken(text)
+	nearestFirst := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
+		return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b))
+	})
+	for _, constant := range firstN(nearestFirst, maxConstants) {
+		s.hints.addToken(constant)
 	}
 }
 
-// isSought reports whether a text would be a match just by being in the input.
-func (s *search) isSought(text string) bool { return s.Match != nil && s.Match.Match(text) }
-
-// longest returns the length of a run of characters that passes all likely bounds.
-func (h *hints) longest() int {
-	longest := 300
-	for _, n := range h.numbers {
-		if n < 5000 {
-			longest = max(longest, int(n)+16)
-		}
-	}
-	return longest
-}
-
-// classes divides the symbols so that the program is likely to treat those of each class alike. Each of own has its own.
-func (s *search) classes(own string) []pattern.Set {
-	all := s.symbols()
-	classes := []pattern.Set{all}
-	split := func(by pattern.Set) {
-		for i, class := range classes {
-			if inside := class.Intersect(by); inside != class && inside != (pattern.Set{}) {
-				classes[i], classes = inside, append(classes, class.Difference(by))
-			}
-		}
-	}
-	for _, span := range []string{"09", "af", "az", "AF", "AZ", "\v\f", " ~", "\x00\x7f"} {
-		split(pattern.SetRange(span[0], span[1]))
-	}
-	singles := s.Symbols("\x00\t\n\r \xff" + own)
-	if !s.isSlow() {
-		singles = append(singles, pattern.SetRange('!', '~').Difference(pattern.Digits.Union(pattern.Lower).Union(pattern.Upper)).Members()...)
-	}
-	for _, text := range s.tokens {
-		if symbols := s.Symbols(text); len(symbols) == 1 {
-			singles = append(singles, symbols[0])
-		}
-	}
-	if s.Binary {
-		for _, n := range s.numbers {
-			if n >= 0 && n < 256 {
-				singles = append(singles, pattern.Symbol(n))
-			}
-		}
-	} else {
-		singles = append(singles, all.Difference(pattern.SetRange(0, pattern.Invalid)).Members()...)
-	}
-	for _, single := range singles {
-		split(pattern.SetOf(single))
-	}
-	return classes
-}
-
-// symbols returns those that an input can have.
-func (s *search) symbols() pattern.Set {
-	if s.Input.Channel == Argument {
-		return s.All().Difference(pattern.SetOf(0))
-	}
-	return s.All()
-}
-
-// admitted returns the symbols among some for which a test says yes. It asks about the ends of each class, and halves one whose ends differ.
-func (s *search) admitted(among pattern.Set, own string, test func(characters []string) []bool) (set pattern.Set) {
-	var open [][]pattern.Symbol
-	for _, class := range s.classes(own) {
-		if members := class.Intersect(among).Members(); members != nil {
-			open = append(open, members)
-		}
-	}
-	for len(open) > 0 {
-		var ends []string
-		for _, members := range open {
-			last := s.Spellings(members[len(members)-1])
-			ends = append(ends, s.Spell(members[0]), last[len(last)-1])
-		}
-		var halves [][]pattern.Symbol
-		verdicts := test(ends)
-		for i, members := range open {
-			if verdicts[2*i] && verdicts[2*i+1] {
-				set = set.Union(pattern.SetOf(members...))
-			} else if verdicts[2*i] != verdicts[2*i+1] && len(members) > 1 {
-				halves = append(halves, members[:len(members)/2], members[len(members)/2:])
-			}
-		}
-		open = halves
-	}
-	if set.Len() > s.symbols().Len()/2 { // what cannot be in an input is not worth a mention
-		set = set.Union(s.All().Difference(s.symbols()))
-	}
-	return set
+// satisfiesQuery reports whether a text satisfies [Config.Match]. Such a text is useless as a token, because an
+// input that contains it has a match merely by being read.
+func (s *search) satisfiesQuery(text string) bool {
+	query := s.oracle.config.Match
+	return query != nil && query.Match(text)
 }

@@ -12,33 +12,30 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 )
 
-// maxInput bounds an input, so that a wrong file is an error, and not a wait.
-const maxInput = 16 << 20
+// maxInputSize limits the user's input, in bytes, so that naming the wrong file gives an error and not a long wait.
+const maxInputSize = 16 << 20
 
-// A Channel is the way of an input into the program.
+// A Channel says how the program gets its input. Its value is the name of the command's flag.
 type Channel string
 
 // The channels.
 const (
-	Stdin    Channel = "stdin"
-	File     Channel = "file" // its path is an argument
-	Argument Channel = "arg"
-	Fuzz     Channel = "fuzz" // it is a value of an entry in the corpus of a fuzz test
+	Stdin    Channel = "stdin" // the input is the program's standard input
+	File     Channel = "file"  // the input is in a file, whose path is an argument
+	Argument Channel = "arg"   // the input is an argument
+	Fuzz     Channel = "fuzz"  // the input is a value of an entry in the corpus of a fuzz test
 )
 
-// Placeholder stands for a [File] or an [Argument] among the arguments. If none has it, that comes last.
-const Placeholder = "{}"
-
-// An Input is one that fails.
+// An Input is the failing input that the user has given.
 type Input struct {
 	Channel Channel
 	Text    string
-	Path    string // where it has come from, if from a file
+	Path    string // the file that the input was read from, or ""
 
-	entry *entry
+	fuzzEntry *fuzzEntry // nil unless Channel is [Fuzz]
 }
 
-// ReadInput returns the input in a file, or for an [Argument], the text itself.
+// ReadInput reads the input for a channel from the named file. For an [Argument], name is the input itself.
 func ReadInput(channel Channel, name string) (*Input, error) {
 	if channel == Argument {
 		return &Input{Channel: channel, Text: name}, nil
@@ -48,54 +45,65 @@ func ReadInput(channel Channel, name string) (*Input, error) {
 		return nil, fmt.Errorf("cannot read the input: %w", err)
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxInput+1))
+	data, err := io.ReadAll(io.LimitReader(f, maxInputSize+1))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the input: %w", err)
-	} else if len(data) > maxInput {
-		return nil, fmt.Errorf("%s has more than %d MB, which is the limit", name, maxInput>>20)
+	}
+	if len(data) > maxInputSize {
+		return nil, fmt.Errorf("%s has more than %d MB, which is the limit", name, maxInputSize>>20)
 	}
 	in := &Input{Channel: channel, Text: string(data), Path: name}
 	if channel == Fuzz {
-		if in.entry, in.Text, err = parseEntry(name, in.Text); err != nil {
+		in.fuzzEntry, in.Text, err = parseFuzzEntry(name, in.Text)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return in, nil
 }
 
-// place returns the arguments with a word in the place of the input.
-func place(args []string, word string) []string {
-	if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, Placeholder) }) {
-		return append(slices.Clone(args), word)
+// placeholder stands for the path of a [File], or the text of an [Argument], in the program's arguments.
+const placeholder = "{}"
+
+// substituteArg returns a copy of args in which value replaces each placeholder.
+// If there is no placeholder, value becomes the last argument.
+func substituteArg(args []string, value string) []string {
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, placeholder) }) {
+		return append(slices.Clone(args), value)
 	}
-	var placed []string
+	var substituted []string
 	for _, arg := range args {
-		placed = append(placed, strings.ReplaceAll(arg, Placeholder, word))
+		substituted = append(substituted, strings.ReplaceAll(arg, placeholder, value))
 	}
-	return placed
+	return substituted
 }
 
-// errUndeliverable reports an input that cannot take its channel.
+// errUndeliverable reports a text that the operating system could not pass as an argument.
 var errUndeliverable = errors.New("an argument cannot hold a zero byte, or more than 100 KB")
 
-// deliver puts a text where a program will find it that runs in a box, in the copy of dir. It returns the arguments, and the file.
+// deliver sends text, instead of in.Text, through the input's channel to a program that will run in the box's
+// copy of dir. It returns the arguments for the program and, for [Stdin] and [File], the file that holds the text.
 func (in *Input) deliver(text string, box *sandbox.Box, dir string, args []string) (_ []string, file string, _ error) {
-	file = filepath.Join(box.InputDir(), "input")
 	switch in.Channel {
 	case Argument:
 		if strings.Contains(text, "\x00") || len(text) > 100<<10 {
 			return nil, "", errUndeliverable
 		}
-		return place(args, text), "", nil
-	case Stdin:
-		file = filepath.Join(box.SharedDir(), "input") // which saves emptying a folder for each run
-	case File:
-		if in.Path != "" { // the program may go by its name
-			file = filepath.Join(box.InputDir(), filepath.Base(in.Path))
-		}
-		args = place(args, file)
+		return substituteArg(args, text), "", nil
 	case Fuzz:
-		return append([]string{in.entry.selector()}, args...), "", in.entry.write(box, dir, text)
+		if err := in.fuzzEntry.write(box, dir, text); err != nil {
+			return nil, "", err
+		}
+		return append([]string{in.fuzzEntry.runFlag()}, args...), "", nil
+	case Stdin:
+		file = filepath.Join(box.SharedDir(), "input") // a file in InputDir would have to be removed after each run
+	case File:
+		name := "input"
+		if in.Path != "" {
+			name = filepath.Base(in.Path) // the program may choose a format by the file's name
+		}
+		file = filepath.Join(box.InputDir(), name)
+		args = substituteArg(args, file)
 	}
 	return args, file, os.WriteFile(file, []byte(text), 0o600)
 }

@@ -8,93 +8,150 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
 )
 
-// validate narrows a way until its samples all fail. It returns nil if that takes too long, or loses its seed.
-// It can afford to lose what some other ways match.
-func (s *search) validate(way pattern.Sequence, others pattern.Condition, seed *example) pattern.Sequence {
-	const maxRounds, cleanRounds = 60, 3
-	s.examine(s.challenges(way), false)
-	wide, regrown := way, false
-	for round, clean := 0, 0; round < maxRounds && (seed == nil || way.Matches(seed.read)); round++ {
-		s.examine(s.samples(pattern.Condition{way}, s.batch()), false)
-		if s.ended() {
-			return way
-		} else if narrowed := s.narrow(way, others); narrowed != nil {
-			way, clean = narrowed, 0
-		} else if clean++; clean == cleanRounds {
-			return way
-		} else if !regrown {
-			way, regrown = s.regrow(way, wide), true
+// This file makes alternatives precise. It looks for counterexamples, which are inputs that an alternative matches
+// although they pass, and narrows the alternative until it matches none.
+//
+// The parameter others is always the rest of the condition. An alternative loses nothing if it stops matching a
+// failing input that the others match.
+
+// narrowCondition narrows each alternative that has a counterexample among the examples, and drops an alternative
+// that cannot be made precise. It reports whether the condition has changed.
+func (s *search) narrowCondition() (changed bool) {
+	for i, alt := range s.condition {
+		others := s.alternativesExcept(i)
+		if narrowed := s.narrow(alt, others); narrowed != nil {
+			s.condition[i] = s.validate(narrowed, others, nil)
+			changed = true
+		}
+	}
+	s.condition = slices.DeleteFunc(s.condition, func(alt pattern.Sequence) bool { return alt == nil })
+	return changed
+}
+
+// validate samples an alternative and narrows it, until several batches of samples in a row all fail.
+// It returns nil if that takes too many rounds, or if seed is not nil and the alternative stops matching it.
+// If the oracle stops, validate returns the alternative as far as it has been narrowed.
+func (s *search) validate(alt pattern.Sequence, others pattern.Condition, seed *example) pattern.Sequence {
+	const (
+		maxRounds         = 60
+		neededCleanRounds = 3
+	)
+	s.collectExamples(s.tokenSamples(alt), sampled)
+	original := alt
+	restored := false
+	cleanRounds := 0
+	for round := 0; round < maxRounds && (seed == nil || alt.Matches(seed.symbols)); round++ {
+		s.collectExamples(s.samples(pattern.Condition{alt}, s.oracle.batchSize()), sampled)
+		if s.oracle.stopped() {
+			return alt
+		}
+		if narrowed := s.narrow(alt, others); narrowed != nil {
+			alt = narrowed
+			cleanRounds = 0
+			continue
+		}
+		cleanRounds++
+		if cleanRounds == neededCleanRounds {
+			return alt
+		}
+		if !restored {
+			alt = s.restoreSets(alt, original)
+			restored = true
 		}
 	}
 	return nil
 }
 
-// regrow takes back the bans that later repairs have made needless.
-func (s *search) regrow(way, wide pattern.Sequence) pattern.Sequence {
-	originals := slices.Collect(wide.All())
-	if size(way) != len(originals) {
-		return way
+// restoreSets gives each node of a narrowed alternative its original set back, unless the alternative then matches
+// a passing example. A later repair can make an earlier one needless.
+func (s *search) restoreSets(alt, original pattern.Sequence) pattern.Sequence {
+	originalNodes := original.Nodes()
+	if alt.NodeCount() != len(originalNodes) {
+		return alt // the nodes do not correspond
 	}
-	for i, node := range slices.Collect(way.All()) {
-		if was := originals[i].Set; was != node.Set && was.Covers(node.Set) && !s.ended() {
-			if wider := edited(way, i, func(n *pattern.Node) { n.Set = was }); matching(pattern.Condition{wider}, slices.Concat(s.passing, s.refuting), 1) == nil {
-				way = wider
-			}
+	for i, node := range alt.Nodes() {
+		originalSet := originalNodes[i].Set
+		if originalSet == node.Set || !originalSet.Covers(node.Set) || s.oracle.stopped() {
+			continue
+		}
+		wider := alt.CloneWith(i, func(n *pattern.Node) { n.Set = originalSet })
+		if matchingExamples(wider, slices.Concat(s.passing, s.counterexamples), 1) == nil {
+			alt = wider
 		}
 	}
-	return way
+	return alt
 }
 
-// challenges returns matches of a way that each have one of the program's words in one place. Random ones could miss that.
-func (s *search) challenges(way pattern.Sequence) (inputs []string) {
-	for n := range way.All() {
-		for _, word := range s.tokens {
-			if symbols := s.Symbols(word); len(symbols) > 1 && n.Max >= len(symbols) && n.Set.Covers(pattern.SetOf(symbols...)) {
+// tokenSamples returns up to a batch of new inputs, each of which is the alternative's example with a token in one
+// node. A token is a likely counterexample, and random samples could miss it.
+func (s *search) tokenSamples(alt pattern.Sequence) []string {
+	var inputs []string
+	for n := range alt.All() {
+		for _, token := range s.hints.tokens {
+			symbols := s.alphabet.Symbols(token)
+			if len(symbols) > 1 && n.Max >= len(symbols) && n.Set.Covers(pattern.SetOf(symbols...)) {
 				rest := strings.Repeat(n.Example, max(0, n.Min-len(symbols)))
-				inputs = append(inputs, way.ExampleWith(n, word+rest), way.ExampleWith(n, rest+word))
+				inputs = append(inputs, alt.ExampleWith(n, token+rest), alt.ExampleWith(n, rest+token))
 			}
 		}
 	}
-	inputs = s.fresh(inputs)
-	s.random.Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
-	return inputs[:min(len(inputs), s.batch())]
+	inputs = s.oracle.unknownInputs(inputs)
+	s.shuffle(inputs)
+	return firstN(inputs, s.oracle.batchSize())
 }
 
-// narrow returns a way that no longer matches one of the inputs that are known to pass, or nil if it matches none.
-func (s *search) narrow(way pattern.Sequence, others pattern.Condition) pattern.Sequence {
-	wrong := matching(pattern.Condition{way}, slices.Concat(s.refuting, s.passing), 50)
-	slices.SortStableFunc(wrong, func(a, b *example) int { return len(a.input) - len(b.input) })
-	for len(wrong) > 0 && !s.confirms(wrong[0].input, false) {
-		if s.ended() {
-			return nil
-		}
-		s.forget(wrong[0])
-		wrong = wrong[1:]
-	}
-	if len(wrong) == 0 {
+// narrow shrinks the shortest known counterexample of an alternative, and returns a repaired copy of the
+// alternative that excludes the result. It returns nil if no counterexample is known.
+func (s *search) narrow(alt pattern.Sequence, others pattern.Condition) pattern.Sequence {
+	counterexamples := s.knownCounterexamples(alt)
+	if len(counterexamples) == 0 {
 		return nil
 	}
-	n := narrower{search: s, way: way, alike: make(map[pattern.Symbol]pattern.Set)}
-	_, n.input = (&shrinker{lab: s.lab, input: wrong[0].input, which: n.refute}).shrink()
-	least := s.example(n.input, false)
-	s.refuting, wrong, n.symbols = append(s.refuting, least), append(wrong, least), least.read
+	r := newRepairer(s, alt, counterexamples[0].input)
+	s.counterexamples = append(s.counterexamples, r.counterexample)
+	return r.bestRepair(append(counterexamples, r.counterexample), others)
+}
 
-	// The best repair loses the fewest failing inputs for each passing one that it is rid of. A seed stands for many.
-	own := func(examples []*example) []*example {
-		return slices.DeleteFunc(matching(pattern.Condition{way}, examples, 250), func(e *example) bool { return others.Matches(e.read) })
+// knownCounterexamples returns some passing examples that an alternative matches, the shortest first.
+// The first of them has passed a second time.
+func (s *search) knownCounterexamples(alt pattern.Sequence) []*example {
+	found := matchingExamples(alt, slices.Concat(s.counterexamples, s.passing), 50)
+	slices.SortStableFunc(found, func(a, b *example) int { return len(a.input) - len(b.input) })
+	for len(found) > 0 && !s.oracle.confirm(found[0].input, false) {
+		if s.oracle.stopped() {
+			return nil
+		}
+		s.forgetPassing(found[0])
+		found = found[1:]
 	}
-	right, seeds := own(s.failing), own(s.seeds)
-	best, lowest := n.freeze(), math.Inf(1)
-	for _, repaired := range append(n.repairs(), best) {
-		if c := (pattern.Condition{repaired}); !s.ended() && !c.Matches(n.symbols) {
-			lost, mended := len(right)-count(c, right)+(len(seeds)-count(c, seeds))*(1+len(right)), len(wrong)-count(c, wrong)
-			growth := max(0, size(repaired)-size(way)) // which has to earn its place
-			if cost := float64(lost+1+growth*(1+len(right)/100)) / float64(mended); cost < lowest {
-				best, lowest = repaired, cost
-			}
+	return found
+}
+
+// bestRepair returns the repair that loses the fewest failing examples for each counterexample that it excludes.
+// The counterexamples must include r.counterexample.
+func (r *repairer) bestRepair(counterexamples []*example, others pattern.Condition) pattern.Sequence {
+	matchedOnlyHere := func(examples []*example) []*example {
+		matched := matchingExamples(r.alt, examples, 250)
+		return slices.DeleteFunc(matched, func(e *example) bool { return others.Matches(e.symbols) })
+	}
+	failing, seeds := matchedOnlyHere(r.failing), matchedOnlyHere(r.seeds)
+	seedCost := 1 + len(failing)     // a seed stands for many inputs, so it outweighs all other examples
+	nodeCost := 1 + len(failing)/100 // each further node makes the condition harder to read
+
+	fallback := r.fallbackRepair()
+	best, lowestCost := fallback, math.Inf(1)
+	for _, repaired := range append(r.repairs(), fallback) {
+		if r.oracle.stopped() || !r.excludesCounterexample(repaired) {
+			continue
+		}
+		excluded := func(examples []*example) int {
+			return len(examples) - countMatching(pattern.Condition{repaired}, examples)
+		}
+		addedNodes := max(0, repaired.NodeCount()-r.alt.NodeCount())
+		loss := 1 + excluded(failing) + excluded(seeds)*seedCost + addedNodes*nodeCost
+		if cost := float64(loss) / float64(excluded(counterexamples)); cost < lowestCost {
+			best, lowestCost = repaired, cost
 		}
 	}
 	return best
 }
-
-func size(way pattern.Sequence) int { return len(slices.Collect(way.All())) }

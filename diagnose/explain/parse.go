@@ -8,104 +8,145 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
 )
 
-// parse returns a sequence that matches just a seed. It has a node for each
-// character, number and repetition, and empty gaps around them all.
-func (s *search) parse(parts []string, numbers bool) pattern.Sequence {
+// This file turns a seed into a sequence of nodes, which widen.go then widens. The choice of nodes decides what
+// can be generalised: "0000" as a number can get a range of values, and as a repetition it can get a count.
+
+const (
+	maxDigits  = 21 // a longer string of digits is no number; it is likely to matter by its length
+	maxPeriod  = 16 // the most characters in the unit of a repetition
+	minRepeats = 4  // fewer copies are no repetition; they may be a double letter, or a pair of quotes
+)
+
+// A digitMode says what the parser makes of a string of digits.
+type digitMode int
+
+const (
+	digitsAsNumbers digitMode = iota
+	digitsAsCharacters
+)
+
+// parse returns a sequence that matches only the given characters. It has a node for each number, repetition and
+// other character. Before, between and after these nodes are gaps that are still empty.
+func (s *search) parse(characters []string, mode digitMode) pattern.Sequence {
 	nodes := pattern.Sequence{pattern.Gap()}
-	for len(parts) > 0 {
-		n, size := s.parseNode(parts, numbers)
-		nodes, parts = append(nodes, n, pattern.Gap()), parts[size:]
+	for len(characters) > 0 {
+		node, length := s.parseNode(characters, mode)
+		nodes = append(nodes, node, pattern.Gap())
+		characters = characters[length:]
 	}
 	return nodes
 }
 
-// parseSeed is like parse, but notices a text that can be anywhere in the longest run. What matters is then the length of both.
-func (s *search) parseSeed(parts []string) pattern.Sequence {
-	from, to := 0, 0
-	for at := 0; at < len(parts); {
-		end := runEnd(parts, at, parts[at])
+// parseNode returns a node for the start of characters, and how many characters the node matches.
+func (s *search) parseNode(characters []string, mode digitMode) (_ *pattern.Node, length int) {
+	period, count := leadingRepetition(characters)
+	digits := slices.IndexFunc(characters, func(character string) bool { return !pattern.Digits.Has(character[0]) })
+	if digits < 0 {
+		digits = len(characters)
+	}
+	switch {
+	case mode == digitsAsNumbers && digits > 0 && digits <= maxDigits && period*count <= digits:
+		text := strings.Join(characters[:digits], "")
+		value, _ := new(big.Int).SetString(text, 10)
+		number := &pattern.Number{Ranges: []pattern.Range{{Low: value, High: value}}, Width: digits}
+		return &pattern.Node{Number: number, Min: 1, Max: 1, Example: text}, digits
+	case period > 1:
+		// The gap that ends one copy of the unit also stands before the next, so the unit needs no gap at its start.
+		unit := s.parse(characters[:period], mode)[1:]
+		return pattern.Group(unit, count, count), period * count
+	}
+	return &pattern.Node{Set: s.symbolsOf(characters[0]), Min: count, Max: count, Example: characters[0]}, count
+}
+
+// leadingRepetition finds the longest repetition at the start of characters: count copies of a unit of period
+// characters. It returns 1 and 1 if there is no repetition.
+func leadingRepetition(characters []string) (period, count int) {
+	period, count = 1, 1
+	for p := 1; p <= maxPeriod; p++ {
+		end := p
+		for end < len(characters) && characters[end] == characters[end-p] {
+			end++
+		}
+		if copies := end / p; copies >= minRepeats && copies*p > period*count {
+			period, count = p, copies
+		}
+	}
+	return period, count
+}
+
+// parseSeed is like parse, but also recognises a text that may stand anywhere within the seed's longest run of one
+// character. Such a seed, as "@~~~~~~~~", stands for inputs that contain the text and are long enough.
+// To test for that, parseSeed runs the program.
+func (s *search) parseSeed(characters []string) pattern.Sequence {
+	from, to := longestRun(characters)
+	if to-from < minRepeats || characters[from] == "0" {
+		return s.parse(characters, digitsAsNumbers)
+	}
+	for length := 1; length <= maxPeriod; length++ {
+		for _, at := range []int{to, from - length} { // the text follows the run, or precedes it
+			if at < 0 || at+length > len(characters) {
+				continue
+			}
+			if nodes := s.parseMovableText(characters, at, at+length, characters[from]); nodes != nil {
+				return nodes
+			}
+		}
+	}
+	return s.parse(characters, digitsAsNumbers)
+}
+
+// longestRun returns the indexes of the first of the longest stretches of equal characters.
+func longestRun(characters []string) (from, to int) {
+	for at := 0; at < len(characters); {
+		end := runEnd(characters, at, characters[at])
 		if end-at > to-from {
 			from, to = at, end
 		}
 		at = end
 	}
-	for size := 1; size <= maxPeriod && to-from >= minRepeats && parts[from] != "0"; size++ {
-		for _, at := range []int{to, from - size} {
-			if at >= 0 && at+size <= len(parts) {
-				if nodes := s.parseAround(parts, at, at+size, parts[from]); nodes != nil {
-					return nodes
-				}
-			}
-		}
-	}
-	return s.parse(parts, true)
+	return from, to
 }
 
-func runEnd(parts []string, at int, filler string) int {
-	for at < len(parts) && parts[at] == filler {
+// runEnd returns the first index, from at onwards, whose character is not the filler, or else len(characters).
+func runEnd(characters []string, at int, filler string) int {
+	for at < len(characters) && characters[at] == filler {
 		at++
 	}
 	return at
 }
 
-// parseAround returns nil unless some parts can move through the filler around them.
-func (s *search) parseAround(parts []string, from, to int, filler string) pattern.Sequence {
-	start, end, text := from, runEnd(parts, to, filler), strings.Join(parts[from:to], "")
-	for start > 0 && parts[start-1] == filler {
+// parseMovableText tests whether the seed still fails when characters[from:to] is moved through the copies of
+// filler around it. If so, it parses the seed with one node for that text and those copies. If not, it returns nil.
+func (s *search) parseMovableText(characters []string, from, to int, filler string) pattern.Sequence {
+	start := from
+	for start > 0 && characters[start-1] == filler {
 		start--
 	}
-	count := end - start - (to - from)
-	moved := func(before int) string {
-		return strings.Join(parts[:start], "") + strings.Repeat(filler, before) + text + strings.Repeat(filler, count-before) + strings.Join(parts[end:], "")
-	}
-	if parts[from] == filler || parts[to-1] == filler || count > pattern.MaxContainingRun || !s.allFail(moved(1), moved(count/2), moved(count-1)) {
+	end := runEnd(characters, to, filler)
+	count := end - start - (to - from) // the copies of filler
+	if characters[from] == filler || characters[to-1] == filler || count > pattern.MaxContainingRun {
 		return nil
 	}
-	before, after := slices.Clone(parts[:start]), slices.Clone(parts[end:])
-	first, last := s.fails(moved(0)), s.fails(moved(count))
-	if !first {
-		before, count = append(before, filler), count-1
+	text := strings.Join(characters[from:to], "")
+	before, after := slices.Clone(characters[:start]), slices.Clone(characters[end:])
+	withTextAfter := func(copies int) string {
+		run := strings.Repeat(filler, copies) + text + strings.Repeat(filler, count-copies)
+		return strings.Join(before, "") + run + strings.Join(after, "")
 	}
-	if !last {
-		after, count = append([]string{filler}, after...), count-1
+	if !s.oracle.allFail(withTextAfter(1), withTextAfter(count/2), withTextAfter(count-1)) {
+		return nil
 	}
-	return slices.Concat(s.parse(before, true), pattern.Sequence{s.RunContaining(filler, count, text)}, s.parse(after, true))
-}
-
-const (
-	maxDigits  = 21 // more are no number, but a length
-	maxPeriod  = 16
-	minRepeats = 4 // fewer may be a word with a double letter, or a pair of quotes
-)
-
-func (s *search) parseNode(parts []string, numbers bool) (_ *pattern.Node, size int) {
-	period, count := repetition(parts)
-	digits := slices.IndexFunc(parts, func(part string) bool { return !pattern.Digits.Has(part[0]) })
-	if digits < 0 {
-		digits = len(parts)
+	// If the text cannot stand at one end of the run, then the filler at that end gets a node of its own.
+	canBeFirst := s.oracle.fails(withTextAfter(0))
+	canBeLast := s.oracle.fails(withTextAfter(count))
+	if !canBeFirst {
+		before = append(before, filler)
+		count--
 	}
-	switch {
-	case numbers && digits > 0 && digits <= maxDigits && period*count <= digits:
-		text := strings.Join(parts[:digits], "")
-		value, _ := new(big.Int).SetString(text, 10)
-		return &pattern.Node{Number: &pattern.Number{Ranges: []pattern.Range{{Low: value, High: value}}, Width: digits}, Min: 1, Max: 1, Example: text}, digits
-	case period > 1:
-		return pattern.Group(s.parse(parts[:period], numbers)[1:], count, count), period * count
+	if !canBeLast {
+		after = slices.Insert(after, 0, filler)
+		count--
 	}
-	return &pattern.Node{Set: pattern.SetOf(s.Symbols(parts[0])...), Min: count, Max: count, Example: parts[0]}, count
-}
-
-// repetition returns the one that takes most of the start of parts, or 1 and 1.
-func repetition(parts []string) (period, count int) {
-	period, count = 1, 1
-	for p := 1; p <= maxPeriod; p++ {
-		end := p
-		for end < len(parts) && parts[end] == parts[end-p] {
-			end++
-		}
-		if end/p >= minRepeats && end/p*p > period*count {
-			period, count = p, end/p
-		}
-	}
-	return period, count
+	run := pattern.Sequence{s.alphabet.RunContaining(filler, count, text)}
+	return slices.Concat(s.parse(before, digitsAsNumbers), run, s.parse(after, digitsAsNumbers))
 }

@@ -12,91 +12,106 @@ import (
 	"github.com/rtsearch/rtsearch/internal/shell"
 )
 
-// pause returns a command that runs the program into its failure, in the debugger.
-// That has the smallest input if it needs no file for it.
-func (l *lab) pause(smallest string) string {
-	o, in := l.Options, l.Input
-	command := l.stop(smallest).Flag("--scope", o.Scope...).FlagIfSet("--ldflags", o.LDFlags)
-	command.Switch("--race", o.Race).FlagIfSet("--tags", o.Tags).Switch("--test", o.Test)
-	command.Add(l.packageName())
-	var before, after string
-	args := l.Args
-	switch {
-	case in.Channel == Argument:
-		args = place(args, smallest)
-	case in.Channel == File:
-		path := in.Path
-		if o.Test { // they run in their own folder
+// maxPrintfLength is the length in bytes of the longest input that a command supplies through printf,
+// if the user's own file could be used instead.
+const maxPrintfLength = 200
+
+// pauseCommand returns a shell command that runs the program under rtsearch, and pauses it at the failure.
+// The command uses the smallest input if that needs no new file, and otherwise the user's input.
+func (o *oracle) pauseCommand(smallest string) string {
+	options := o.config.Options
+	command := o.pauseSubcommand(smallest)
+	command.Flag("--scope", options.Scope...)
+	command.FlagIfSet("--ldflags", options.LDFlags)
+	command.Switch("--race", options.Race)
+	command.FlagIfSet("--tags", options.Tags)
+	command.Switch("--test", options.Test)
+	command.Add(o.program.packageArg())
+
+	input, args := o.config.Input, o.config.Args
+	var pipe, redirection string
+	switch input.Channel {
+	case Argument:
+		args = substituteArg(args, smallest)
+	case File:
+		path := input.Path
+		if options.Test { // a test runs in the folder of its package
 			path, _ = filepath.Abs(path)
 		}
-		args = place(args, path)
-	case in.Channel == Fuzz:
-		args = append([]string{in.entry.selector()}, args...)
-	case len(smallest) <= 200 || in.Path == "":
-		before = "printf " + shell.Join(printfFormat(smallest)) + " | "
-	default:
-		after = " < " + shell.Join(in.Path)
+		args = substituteArg(args, path)
+	case Fuzz:
+		args = append([]string{input.fuzzEntry.runFlag()}, args...)
+	case Stdin:
+		if len(smallest) <= maxPrintfLength || input.Path == "" {
+			pipe = "printf " + shell.Join(printfFormat(smallest)) + " | "
+		} else {
+			redirection = " < " + shell.Join(input.Path)
+		}
 	}
-	return before + command.ProgramArgs(args...).String() + after
+	command.ProgramArgs(args...)
+	return pipe + command.String() + redirection
 }
 
-// stop returns the start of that command. Under run, the prompt comes just before a crash, or at Ctrl-C.
-func (l *lab) stop(smallest string) *cmdline.Line {
-	file, line := l.failure.File, l.failure.Line
-	switch l.failure.Kind {
-	case matched:
-		command := cmdline.New("find").Switch("--exact", l.Match.NoShortcuts).Switch("-E", l.Match.Regexp)
-		command.Switch("-i", l.Match.IgnoreCase).Switch("-w", l.Match.WholeWord)
+// pauseSubcommand returns the subcommand of rtsearch that pauses at the failure, with the arguments that say where.
+func (o *oracle) pauseSubcommand(smallest string) *cmdline.Line {
+	file, line := o.failure.File, o.failure.Line
+	if o.failure.Kind == crash.Exit {
+		// The place of an exit is not known, so the command pauses at the last branch before it.
+		result := o.runDetailed(smallest)
+		if result != nil && result.coverage.lastBranch != nil {
+			file, line = result.coverage.lastBranch.File, result.coverage.lastBranch.Line
+		}
+	}
+	switch {
+	case o.failure.Kind == kindMatch:
+		query := o.config.Match
+		command := cmdline.New("find")
+		command.Switch("--exact", query.NoShortcuts)
+		command.Switch("-E", query.Regexp)
+		command.Switch("-i", query.IgnoreCase)
+		command.Switch("-w", query.WholeWord)
 		if file != "" {
-			command.At(l.here(), file, line)
+			command.At(o.config.userDir(), file, line)
 		}
-		return command.Add("-e", l.Match.Text)
-	case crash.Exit: // whose place is not known, so the last branch before it has to do
-		if r := l.inspect(smallest); r != nil && r.path.latest != nil {
-			file, line = r.path.latest.File, r.path.latest.Line
-		}
-		fallthrough
-	case failedTest:
-		if file != "" {
-			return cmdline.New("find").At(l.here(), file, line).Text("")
-		}
+		return command.Add("-e", query.Text)
+	case (o.failure.Kind == crash.Exit || o.failure.Kind == kindTest) && file != "":
+		// The empty query matches every text on that line.
+		return cmdline.New("find").At(o.config.userDir(), file, line).Text("")
 	}
-	return cmdline.New("run")
+	return cmdline.New("run") // this pauses just before a crash, or when the user presses Ctrl-C
 }
 
-func (l *lab) here() string {
-	dir, _ := filepath.Abs(l.Options.Dir) // without it, paths stay absolute
-	return dir
-}
-
-// packageName is never empty, since find would then use a daemon that is running.
-func (l *lab) packageName() string {
-	if l.Package != "" && !filepath.IsAbs(l.Package) {
-		return l.Package
+// packageArg returns the argument that names the program's package, relative to the user's folder if possible.
+// It is never empty, because "rtsearch find" without a package would search a daemon that is already running.
+func (p *program) packageArg() string {
+	pkg := p.config.Package
+	if pkg != "" && !filepath.IsAbs(pkg) {
+		return pkg
 	}
-	name, err := filepath.Rel(l.here(), cmp.Or(l.Package, l.binary.PackageDir))
+	relative, err := filepath.Rel(p.config.userDir(), cmp.Or(pkg, p.binary.PackageDir))
 	if err != nil {
-		return l.binary.PackageDir
-	} else if name != "." && !strings.HasPrefix(name, ".."+string(os.PathSeparator)) && name != ".." {
-		return "./" + filepath.ToSlash(name)
+		return p.binary.PackageDir
 	}
-	return name
+	if relative == "." || relative == ".." || strings.HasPrefix(relative, ".."+string(os.PathSeparator)) {
+		return relative
+	}
+	return "./" + filepath.ToSlash(relative) // without the prefix, it would be an import path
 }
 
-// printfFormat returns what has printf write a text.
+// printfFormat returns the format with which the shell's printf writes exactly the given text.
 func printfFormat(text string) string {
-	var b strings.Builder
+	var format strings.Builder
 	for i, c := range []byte(text) {
 		switch {
 		case c == '\n':
-			b.WriteString(`\n`)
+			format.WriteString(`\n`)
 		case c == '%':
-			b.WriteString("%%")
-		case c < ' ' || c > '~' || c == '\\' || c == '-' && i == 0:
-			fmt.Fprintf(&b, `\%03o`, c)
+			format.WriteString("%%")
+		case c < ' ' || c > '~' || c == '\\' || c == '-' && i == 0: // a leading "-" would start an option
+			fmt.Fprintf(&format, `\%03o`, c)
 		default:
-			b.WriteByte(c)
+			format.WriteByte(c)
 		}
 	}
-	return b.String()
+	return format.String()
 }

@@ -7,187 +7,172 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
-	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// A program runs on inputs, several at once.
+// A program runs the user's probed binary on inputs, in a sandbox. Its method run, in refusals.go, is safe for
+// concurrent use.
 type program struct {
-	*Config
-	binary   *instrument.Binary
-	crashes  *crash.Reader
-	stations chan *station // those that are free
-	closers  []func()
+	config  *Config
+	binary  *instrument.Binary
+	boxes   *sandbox.Sandbox
+	crashes *crash.Reader
 
-	ownCrashes sync.Map // has the crashes that are known not to come from the refusals before them
-	harmless   sync.Map // has the flags of the connections and signals that a passing run has been refused
+	idleWorkdirs chan *workdir // the workdirs that no run is using
+	cleanups     []func()      // release what the workdirs hold; close calls them in reverse order
+
+	// These two sets have strings as keys. See refusals.go.
+	genuineCrashes   sync.Map // the crashes that are known to happen even if the refused writes seem to succeed
+	harmlessRefusals sync.Map // the flags of the refused connections and signals that a run has survived
 }
 
-// A station has what one run at a time needs.
-type station struct {
-	box     *sandbox.Box
-	env     []string
-	output  *os.File
-	logbook *mapped.File[agent.Logbook]
-	lookout *lookout // nil unless the failure is a match
-}
-
-func openProgram(config *Config, binary *instrument.Binary, boxes *sandbox.Sandbox) (_ *program, err error) {
-	p := &program{Config: config, binary: binary, stations: make(chan *station, config.Parallel)}
-	if p.crashes, err = crash.NewReader(binary); err != nil {
+// openProgram prepares config.Parallel workdirs for runs of a binary. The caller must close the program.
+func openProgram(config *Config, binary *instrument.Binary, boxes *sandbox.Sandbox) (*program, error) {
+	if err := sandbox.CheckHooks(binary); err != nil {
 		return nil, err
 	}
-	for range p.Parallel {
-		s, err := p.openStation(boxes)
+	crashes, err := crash.NewReader(binary)
+	if err != nil {
+		return nil, err
+	}
+	p := &program{
+		config:       config,
+		binary:       binary,
+		boxes:        boxes,
+		crashes:      crashes,
+		idleWorkdirs: make(chan *workdir, config.Parallel),
+	}
+	for range config.Parallel {
+		w, err := p.openWorkdir()
 		if err != nil {
 			p.close()
 			return nil, fmt.Errorf("cannot make room for the runs: %w", err)
 		}
-		p.stations <- s
+		p.idleWorkdirs <- w
 	}
 	return p, nil
 }
 
-func (p *program) openStation(boxes *sandbox.Sandbox) (_ *station, err error) {
-	box, err := boxes.Acquire()
-	if err != nil {
-		return nil, err
-	}
-	p.closers = append(p.closers, box.Release)
-	s := &station{box: box}
-	if s.output, err = child.CreateOutput(filepath.Join(box.SharedDir(), "output")); err != nil {
-		return nil, err
-	}
-	p.closers = append(p.closers, func() { _ = s.output.Close() })
-	s.logbook, err = mapped.Create(func(contents *agent.Logbook) { copy(contents.Magic[:], agent.LogbookMagic) })
-	if err != nil {
-		return nil, err
-	}
-	p.closers = append(p.closers, s.logbook.Close)
-	// With another GOTRACEBACK, a crash could not be read.
-	s.env = append(os.Environ(), "GOTRACEBACK=single")
-	if err := s.share(agent.LogbookVariable, s.logbook.Path); err != nil {
-		return nil, err
-	}
-	if p.Match != nil {
-		if s.lookout, err = newLookout(p.Match, p.binary); err != nil {
-			return nil, err
-		}
-		p.closers = append(p.closers, s.lookout.file.Close)
-		if err := s.share(agent.TraceVariable, s.lookout.file.Path); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := box.CopyPath(p.folder()); err != nil { // so that the copying is not timed with the first run
-		return nil, err
-	}
-	if e := p.Input.entry; e != nil { // a test reads its whole corpus, even to run one entry
-		if corpus := filepath.Dir(e.path(p.binary.PackageDir)); paths.IsDir(corpus) {
-			return s, box.OmitEntries(corpus)
-		}
-	}
-	return s, nil
-}
-
-// share lets the program write to a file, which an environment variable names.
-func (s *station) share(variable, path string) error {
-	shared, err := s.box.ShareFile(path)
-	s.env = append(s.env, variable+"="+shared)
-	return err
-}
-
+// close releases the workdirs. No run may be under way.
 func (p *program) close() {
-	for _, release := range slices.Backward(p.closers) {
-		release()
+	for _, cleanup := range slices.Backward(p.cleanups) {
+		cleanup()
 	}
 }
 
-// A trial says how to run the program once.
-type trial struct {
-	input    string
-	timeout  time.Duration
-	steps    uint64 // if set, it hangs too once it has evaluated more branches
-	detailed bool   // it wants operands, the output, and the place of a hang
-}
-
-// A run is one that has ended.
-type run struct {
-	ending   *Failure   // nil if that was with the exit code 0
-	matches  []*Failure // in the order first seen, each with its site for an id
-	path     path
-	took     time.Duration
-	steps    uint64
-	output   string
-	refusals []permit.Refusal
-}
-
-// runOnce starts one process. With pretend, the writes that it is refused seem to succeed.
-func (p *program) runOnce(ctx context.Context, t trial, pretend bool) (_ *run, err error) {
-	s := <-p.stations
-	defer func() { p.stations <- s }()
-	defer s.logbook.Guard(&err)()
-	if s.lookout != nil {
-		defer s.lookout.file.Guard(&err)()
+// dir returns the user's folder in whose copy the program runs. As under "go test", a test runs in the folder
+// of its package.
+func (p *program) dir() string {
+	if p.config.Options.Test {
+		return p.binary.PackageDir
 	}
-	if err := errors.Join(s.box.Reset(), s.output.Truncate(0)); err != nil {
+	return p.config.Options.Dir
+}
+
+// A runRequest says how to run the program once.
+type runRequest struct {
+	input   string
+	timeout time.Duration // a run that takes longer counts as a hang
+	// maxEvaluations, if not 0, makes a run count as a hang once it has evaluated more branches than this.
+	maxEvaluations uint64
+	// detailed asks for what is too slow to collect in every run: the operands of the branches, the output
+	// however the run ends, and the place of a hang.
+	detailed bool
+	// pretendWrites makes the writes that the sandbox refuses seem to succeed.
+	pretendWrites bool
+}
+
+// A runResult says what has happened in one run.
+type runResult struct {
+	// ending describes how the process has ended, and is nil for the exit code 0.
+	// It need not be the failure that is being explained.
+	ending *Failure
+	// matches has the sites at which the text of [Config.Match] has appeared, in the order first seen.
+	// The ID of each is the id of its site.
+	matches     []*Failure
+	coverage    coverage
+	evaluations uint64 // how often branches were evaluated, all together
+	duration    time.Duration
+	output      string // the end of stdout and stderr; read only in a detailed run, or after an exit code other than 0
+	refusals    []permit.Refusal
+}
+
+// maxOutputSize is how many bytes are read from the end of a run's output.
+const maxOutputSize = 1 << 20
+
+// runProcess starts one process in an idle workdir, and waits for its end.
+func (p *program) runProcess(ctx context.Context, request runRequest) (_ *runResult, err error) {
+	w := <-p.idleWorkdirs
+	defer func() { p.idleWorkdirs <- w }()
+	// On a full disk, touching a mapped file faults. The guards turn such a fault into an error.
+	defer w.branchFile.Guard(&err)()
+	if w.matches != nil {
+		defer w.matches.file.Guard(&err)()
+	}
+	if err := w.reset(); err != nil {
 		return nil, err
 	}
-	if pretend {
-		s.box.PretendWrites()
+	if request.pretendWrites {
+		w.box.PretendWrites()
 	}
-	args, file, err := p.Input.deliver(t.input, s.box, p.folder(), p.Args)
+	args, inputFile, err := p.config.Input.deliver(request.input, w.box, p.dir(), p.config.Args)
 	if err != nil {
 		return nil, err
 	}
-	cmd := &exec.Cmd{Path: p.binary.Path, Args: append([]string{p.binary.Path}, args...), Env: s.env, Dir: p.folder(), Stdout: s.output, Stderr: s.output}
-	if p.Input.Channel == Stdin {
-		stdin, err := os.Open(file)
+	cmd := &exec.Cmd{
+		Path:   p.binary.Path,
+		Args:   append([]string{p.binary.Path}, args...),
+		Env:    w.env,
+		Dir:    p.dir(),
+		Stdout: w.output,
+		Stderr: w.output,
+	}
+	if p.config.Input.Channel == Stdin {
+		stdin, err := os.Open(inputFile)
 		if err != nil {
 			return nil, err
 		}
 		defer stdin.Close()
 		cmd.Stdin = stdin
 	}
-	logbook := s.logbook.Contents
-	logbook.Len, logbook.Latest = 0, 0
 	start := time.Now()
-	end, err := p.await(ctx, cmd, s, t)
+	end, err := p.supervise(ctx, cmd, w, request)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{took: time.Since(start), steps: evaluations(logbook), path: readPath(logbook, p.binary.Table, t.detailed), matches: s.lookout.take()}
+	return p.readResult(w, request, end, time.Since(start))
+}
+
+// readResult collects what a process that has ended has left in its workdir.
+func (p *program) readResult(w *workdir, request runRequest, end processEnd, duration time.Duration) (*runResult, error) {
+	result := &runResult{
+		duration:    duration,
+		evaluations: countEvaluations(w.branchFile.Contents),
+		coverage:    readCoverage(w.branchFile.Contents, p.binary.Table, request.detailed),
+		matches:     w.matches.take(),
+	}
 	failedByItself := end.Code != 0 && end.limit == nil
 	if failedByItself {
-		if err := cmp.Or(s.logbook.CheckDiskSpace(), s.box.CopyError()); err != nil {
+		// A failure that a full disk has caused says nothing about the input.
+		if err := cmp.Or(w.branchFile.CheckDiskSpace(), w.box.CopyError()); err != nil {
 			return nil, err
 		}
 	}
-	if failedByItself || t.detailed {
-		r.output = s.box.RestorePaths(child.Tail(s.output, 1<<20))
+	if failedByItself || request.detailed {
+		result.output = w.box.RestorePaths(child.Tail(w.output, maxOutputSize))
 	}
-	r.refusals = s.box.Refusals()
-	r.ending = p.ending(t, end, r.output)
-	return r, nil
-}
-
-// folder returns the one that the program runs in, as under find.
-func (p *program) folder() string {
-	if p.Options.Test {
-		return p.binary.PackageDir
-	}
-	return p.Options.Dir
+	result.refusals = w.box.Refusals()
+	result.ending = p.classifyEnding(request, end, result.output)
+	return result, nil
 }
 
 // A processEnd says how the process of a run has ended.
@@ -197,25 +182,30 @@ type processEnd struct {
 }
 
 const (
-	pollPeriod  = 25 * time.Millisecond // how often a run's memory is measured, and a new program is admitted
-	stepsPeriod = time.Millisecond      // how often a run's evaluations of branches are counted, if they have a limit
-	quitGrace   = time.Second           // how long a program that hangs has to print its stacks
+	pollPeriod        = 25 * time.Millisecond // how often a run's memory is measured, and new programs are admitted
+	evaluationsPeriod = time.Millisecond      // how often a run's evaluations of branches are counted, if they have a limit
+	quitGrace         = time.Second           // how long a program that hangs has to print its stacks
 )
 
-// await runs a command until it ends, or ends it at a limit.
-func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial) (processEnd, error) {
-	process, err := child.Start(cmd, child.Options{Start: s.box.Start})
+// supervise starts a command in the sandbox, and waits until the command ends or has to be ended at a limit.
+func (p *program) supervise(ctx context.Context, cmd *exec.Cmd, w *workdir, request runRequest) (processEnd, error) {
+	process, err := child.Start(cmd, child.Options{Start: w.box.Start})
 	if err != nil {
 		return processEnd{}, err
 	}
 	defer process.Close()
-	limits := child.Limits{Deadline: s.box.NewDeadline(t.timeout), Memory: p.Memory, MemoryPeriod: pollPeriod, CheckPeriod: pollPeriod}
-	if t.steps > 0 {
-		limits.CheckPeriod = stepsPeriod
+	limits := child.Limits{
+		Deadline:     w.box.NewDeadline(request.timeout),
+		Memory:       p.config.Memory,
+		MemoryPeriod: pollPeriod,
+		CheckPeriod:  pollPeriod,
+	}
+	if request.maxEvaluations > 0 {
+		limits.CheckPeriod = evaluationsPeriod
 	}
 	limits.Check = func() error {
-		s.lookout.admit()
-		if t.steps > 0 && evaluations(s.logbook.Contents) > t.steps {
+		w.matches.admitPrograms()
+		if request.maxEvaluations > 0 && countEvaluations(w.branchFile.Contents) > request.maxEvaluations {
 			return child.ErrDeadline
 		}
 		return nil
@@ -224,10 +214,11 @@ func (p *program) await(ctx context.Context, cmd *exec.Cmd, s *station, t trial)
 	if limit == nil {
 		return processEnd{Exit: process.Wait()}, nil
 	}
-	if errors.Is(limit, child.ErrDeadline) && t.detailed {
-		process.Interrupt(syscall.SIGQUIT, quitGrace)
+	if errors.Is(limit, child.ErrDeadline) && request.detailed {
+		process.Interrupt(syscall.SIGQUIT, quitGrace) // the stacks show where the program hangs
 	} else {
 		process.Kill()
 	}
-	return processEnd{process.Wait(), limit}, context.Cause(ctx)
+	exit := process.Wait()
+	return processEnd{Exit: exit, limit: limit}, context.Cause(ctx)
 }

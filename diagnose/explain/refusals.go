@@ -14,92 +14,103 @@ import (
 
 // This file keeps a refusal by the sandbox from being taken for the program's failure.
 
-// refused is the kind of ending of a run that may have failed only because of a refusal. It is never the failure to explain.
-const refused = "refused"
-
 // A RefusedError reports that the given input fails only after the sandbox has refused something.
 type RefusedError struct {
 	Refusals []permit.Refusal
-	Output   string // of the program
+	Output   string // what the program has printed
 }
 
 func (e *RefusedError) Error() string {
-	output := strings.TrimSpace(e.Output[:min(len(e.Output), 500)])
-	return "the program fails only after a refusal by the sandbox, so there is nothing to explain: " + permit.Describe(e.Refusals) + child.QuoteOutput(output)
+	return "the program fails only after a refusal by the sandbox, so there is nothing to explain: " +
+		permit.Describe(e.Refusals) + quoteOutputStart(e.Output)
 }
 
-func (r *run) wasRefused() bool { return r.ending != nil && r.ending.Kind == refused }
+// quoteOutputStart formats the start of a program's output, to end a message with.
+func quoteOutputStart(output string) string {
+	const maxLength = 500
+	return child.QuoteOutput(strings.TrimSpace(output[:min(len(output), maxLength)]))
+}
 
-// run runs the program on an input. A failure that follows a refusal counts only if it comes in the same way when the
-// refused writes seem to succeed. No such test exists for a connection or a signal, so a passing run must have met it too.
-func (p *program) run(ctx context.Context, t trial) (*run, error) {
-	r, err := p.runOnce(ctx, t, false)
-	if err != nil || len(r.refusals) == 0 {
-		return r, err
+// wasRefused reports whether the run may have failed only because of a refusal.
+func (r *runResult) wasRefused() bool { return r.ending != nil && r.ending.Kind == kindRefused }
+
+// run runs the program on an input. If the run fails after a refusal, its result keeps that failure only if the
+// refusal is shown not to be the cause. Otherwise the result gets an ending of kindRefused.
+//
+// A refused write is not the cause if the run fails in the same way when the write seems to succeed.
+// A refused connection or signal cannot be faked like that, so some run must have survived the same refusal.
+func (p *program) run(ctx context.Context, request runRequest) (*runResult, error) {
+	result, err := p.runProcess(ctx, request)
+	if err != nil || len(result.refusals) == 0 {
+		return result, err
 	}
-	if p.signature(r) == "" {
-		for _, refusal := range permit.OfKind(r.refusals, permit.Connect, permit.Signal) {
-			p.harmless.Store(refusal.Flag, true)
+	if p.failureSignature(result) == "" {
+		for _, refusal := range permit.OfKind(result.refusals, permit.Connect, permit.Signal) {
+			p.harmlessRefusals.Store(refusal.Flag, true)
 		}
-		return r, nil
+		return result, nil
 	}
-	r.refusals = slices.DeleteFunc(r.refusals, func(refusal permit.Refusal) bool {
-		_, harmless := p.harmless.Load(refusal.Flag)
+	result.refusals = slices.DeleteFunc(result.refusals, func(refusal permit.Refusal) bool {
+		_, harmless := p.harmlessRefusals.Load(refusal.Flag)
 		return harmless
 	})
-	if len(r.refusals) == 0 {
-		return r, nil
+	if len(result.refusals) == 0 {
+		return result, nil
 	}
-	if sandbox.OnlyWrites(r.refusals) {
-		if own, err := p.failsWithoutErrors(ctx, t, r); own || err != nil {
-			return r, err
+	if sandbox.OnlyWrites(result.refusals) {
+		genuine, err := p.failsIfWritesSucceed(ctx, request, result)
+		if genuine || err != nil {
+			return result, err
 		}
 	}
-	r.ending, r.matches = &Failure{Kind: refused, Message: "it was not allowed to " + r.refusals[len(r.refusals)-1].String()}, nil
-	return r, nil
+	last := result.refusals[len(result.refusals)-1]
+	result.ending = &Failure{Kind: kindRefused, Message: "it was not allowed to " + last.String()}
+	result.matches = nil
+	return result, nil
 }
 
-// failsWithoutErrors reports whether a run has the same result when its refused writes seem to succeed.
-func (p *program) failsWithoutErrors(ctx context.Context, t trial, r *run) (bool, error) {
+// failsIfWritesSucceed reports whether a failed run fails in the same way when its refused writes seem to succeed.
+func (p *program) failsIfWritesSucceed(ctx context.Context, request runRequest, failed *runResult) (bool, error) {
 	var flags []string
-	for _, refusal := range r.refusals {
+	for _, refusal := range failed.refusals {
 		flags = append(flags, refusal.Flag)
 	}
-	key := fmt.Sprint(p.signature(r), slices.Compact(flags))
-	// The place and the message of a crash say what has caused it. An exit code or a text can have many causes.
-	if _, known := p.ownCrashes.Load(key); known {
+	key := fmt.Sprint(p.failureSignature(failed), slices.Compact(flags))
+	if _, known := p.genuineCrashes.Load(key); known {
 		return true, nil
 	}
-	again, err := p.runOnce(ctx, t, true)
+	request.pretendWrites = true
+	again, err := p.runProcess(ctx, request)
 	if err != nil {
 		return false, err
 	}
-	if p.Match != nil || r.ending.ID == "" || r.ending.Kind == crash.Hang {
-		return p.signature(again) == p.signature(r), nil
+	// Only the answer for a crash is remembered, because its place and message say what has caused it.
+	// An exit code, a hang or a text can have many causes.
+	if p.config.Match != nil || failed.ending.ID == "" || failed.ending.isHang() {
+		return p.failureSignature(again) == p.failureSignature(failed), nil
 	}
-	same := r.ending.same(again.ending) // by bucket, since a message may hold a random name
+	same := failed.ending.sameAs(again.ending) // this compares buckets, since a message may hold a random name
 	if same {
-		p.ownCrashes.Store(key, true)
+		p.genuineCrashes.Store(key, true)
 	}
 	return same, nil
 }
 
-// signature describes how a run has failed, more exactly than [Failure.same] does. It is empty if the run has not failed.
-func (p *program) signature(r *run) string {
-	var text strings.Builder
-	if p.Match != nil {
-		for _, m := range r.matches {
-			text.WriteString(m.ID + " ")
-		}
+// failureSignature returns a text that is equal for runs that have failed in the same way. It is stricter than
+// [Failure.sameAs], since it includes the message. It is empty for a run with the exit code 0 and no match.
+func (p *program) failureSignature(result *runResult) string {
+	var signature strings.Builder
+	for _, match := range result.matches {
+		signature.WriteString(match.ID + " ")
 	}
-	switch f := r.ending; {
-	case f == nil:
-	case f.Kind == crash.Hang:
-		text.WriteString(f.Kind)
-	case f.Kind == crash.Exit:
-		fmt.Fprint(&text, f.code, sandbox.MaskNumbers(lastLine(r.output)))
+	switch ending := result.ending; {
+	case ending == nil:
+	case ending.Kind == crash.Hang:
+		signature.WriteString(ending.Kind)
+	case ending.Kind == crash.Exit:
+		fmt.Fprint(&signature, ending.exitCode, sandbox.MaskNumbers(lastLine(result.output)))
 	default:
-		fmt.Fprint(&text, f.Kind, f.File, f.Line, sandbox.MaskNumbers(f.Message))
+		fmt.Fprint(&signature, ending.Kind, ending.File, ending.Line, sandbox.MaskNumbers(ending.Message))
 	}
-	return text.String()
+	return signature.String()
 }

@@ -12,26 +12,35 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
-// CheckTest says why a regression test could not be written to a file, as far as that is known before the runs.
+// CheckTest returns an error if [Report.WriteTest] could not write a regression test to path, as far as that can be
+// known before the program is built and run.
 func (c *Config) CheckTest(path string) error {
-	_, err := os.Lstat(path)
-	switch own := filepath.Join(c.Options.Dir, c.Package); {
-	case err == nil:
+	dir := filepath.Dir(path)
+	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists already", path)
-	case !paths.IsDir(filepath.Dir(path)):
-		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
-	case c.Input.entry != nil:
-		if dir, _ := filepath.Abs(filepath.Dir(path)); dir != filepath.Dir(c.Input.entry.path(c.Input.entry.folder)) {
-			return fmt.Errorf("the regression test of a fuzz test is another entry; name a new file in %s", filepath.Dir(c.Input.Path))
+	}
+	if !paths.IsDir(dir) {
+		return fmt.Errorf("there is no folder %s", dir)
+	}
+	if entry := c.Input.fuzzEntry; entry != nil {
+		absolute, _ := filepath.Abs(dir)
+		if absolute != entry.corpusDir(entry.packageDir) {
+			return fmt.Errorf("the regression test of a fuzz test is another entry; name a new file in %s",
+				filepath.Dir(c.Input.Path))
 		}
+		return nil
+	}
+	packageDir := filepath.Join(c.Options.Dir, c.Package) // right only if the package is named by a relative path
+	switch {
 	case c.Options.Test:
 		return errors.New("a regression test runs main, so it cannot be written with --test")
-	case strings.HasPrefix(c.Package, ".") && paths.IsDir(own) && !source.Same(filepath.Dir(path), own):
+	case strings.HasPrefix(c.Package, ".") && paths.IsDir(packageDir) && !source.Same(dir, packageDir):
 		return fmt.Errorf("it has to be in the program's own folder, %s", c.Package)
 	case !strings.HasSuffix(path, "_test.go"):
 		return fmt.Errorf("%s would be no test, since its name does not end in _test.go", path)
@@ -39,14 +48,16 @@ func (c *Config) CheckTest(path string) error {
 	return nil
 }
 
-// WriteTest writes a new file with a test that fails for as long as the smallest input does. The report has to come from [Run].
+// WriteTest creates a file with a test that fails for as long as the smallest input does. For a fuzz test, the file
+// is another entry of the corpus. WriteTest never overwrites a file. The report must come from [Run].
 func (r *Report) WriteTest(path string) error {
-	if r.lab == nil || !r.Fails() {
+	if r.oracle == nil || !r.Fails() {
 		return errors.New("there is no failure to write a test for")
-	} else if err := r.lab.CheckTest(path); err != nil {
+	}
+	if err := r.oracle.config.CheckTest(path); err != nil {
 		return err
 	}
-	src, err := r.test(path)
+	contents, err := r.testContents(path)
 	if err != nil {
 		return err
 	}
@@ -54,53 +65,92 @@ func (r *Report) WriteTest(path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(src)
-	return errors.Join(err, f.Close())
+	_, writeErr := f.Write(contents)
+	closeErr := f.Close()
+	return errors.Join(writeErr, closeErr)
 }
 
-//go:embed regression.tmpl
-var regression string
-
-func (r *Report) test(path string) ([]byte, error) {
-	l := r.lab
-	dir, _ := filepath.Abs(filepath.Dir(path))
-	folder, _ := filepath.Rel(l.binary.PackageDir, l.here())
+// testContents returns the contents of the regression test at path, or an error if no test can detect the failure.
+func (r *Report) testContents(path string) ([]byte, error) {
+	config := r.oracle.config
+	entry := config.Input.fuzzEntry
+	packageDir := r.oracle.program.binary.PackageDir
+	testDir, _ := filepath.Abs(filepath.Dir(path))
 	switch {
-	case l.Match != nil && (!l.printed || l.Input.entry != nil):
+	case config.Match != nil && (!r.oracle.matchIsPrinted || entry != nil):
 		return nil, errors.New("a test could not see the text: the program does not print it, or is a fuzz test")
-	case l.Input.entry != nil:
-		return []byte(l.Input.entry.with(r.Smallest)), nil
-	case !source.Same(dir, l.binary.PackageDir):
-		return nil, fmt.Errorf("it has to be in the program's own folder, %s", l.binary.PackageDir)
-	case r.Failure.Kind == starved:
+	case entry != nil:
+		return []byte(entry.contentsWith(r.Smallest)), nil
+	case !source.Same(testDir, packageDir):
+		return nil, fmt.Errorf("it has to be in the program's own folder, %s", packageDir)
+	case r.Failure.Kind == kindMemory:
 		return nil, errors.New("a test could not limit the program's memory")
 	}
-	data := map[string]any{
-		"Name": "TestInput" + site.MutantID(r.Smallest, filepath.Base(path))[:6], "Report": r, "Channel": l.Input.Channel, "Code": r.Failure.code,
-		"Args": l.Args, "File": filepath.Base(l.Input.Path), "Folder": filepath.ToSlash(folder), "Timeout": l.Timeout.Milliseconds(),
-	}
-	if l.Input.Channel != Stdin {
-		data["Args"] = place(l.Args, Placeholder)
-	}
-	if q := l.Match; q != nil {
-		text := q.Text
-		if !q.Regexp {
-			text = regexp.QuoteMeta(text)
-		}
-		if q.WholeWord {
-			text = `(?:^|[^\pL\pM\pN_])(?:` + text + `)(?:$|[^\pL\pM\pN_])`
-		}
-		if q.IgnoreCase {
-			text = "(?i)" + text
-		}
-		data["Text"] = "(?m)" + text // the output holds many values
-	}
-	if r.Failure.signaled {
-		data["Code"] = -1 // as package os has it
-	}
-	var src bytes.Buffer
-	if err := template.Must(template.New("").Parse(regression)).Execute(&src, data); err != nil {
+	var code bytes.Buffer
+	parsed := template.Must(template.New("").Parse(regressionTemplate))
+	if err := parsed.Execute(&code, r.regressionData(path)); err != nil {
 		return nil, err
 	}
-	return format.Source(src.Bytes())
+	return format.Source(code.Bytes())
+}
+
+// regressionTemplate makes the source of a regression test from a [regressionData]. The test starts its own binary
+// again, with an environment variable that makes the same test function call main.
+//
+//go:embed regression.tmpl
+var regressionTemplate string
+
+// regressionData is what regressionTemplate needs to know.
+type regressionData struct {
+	Report        *Report
+	Name          string // the name of the test function, and of the environment variable
+	Channel       Channel
+	Args          []string // the program's arguments; for a [File] or an [Argument], they have a placeholder
+	FileName      string   // the base name of a [File] input
+	Dir           string   // the folder in which the program runs, relative to its package
+	TimeoutMillis int64
+	ExitCode      int    // the failure's exit code, as [os.ProcessState.ExitCode] gives it
+	OutputRegexp  string // finds the text of [Config.Match] in the program's output
+}
+
+// regressionData returns the data for the regression test at path.
+func (r *Report) regressionData(path string) regressionData {
+	config := r.oracle.config
+	dir, _ := filepath.Rel(r.oracle.program.binary.PackageDir, config.userDir())
+	hash := site.MutantID(r.Smallest, filepath.Base(path)) // keeps the tests in one package apart
+	data := regressionData{
+		Report:        r,
+		Name:          "TestInput" + hash[:6],
+		Channel:       config.Input.Channel,
+		Args:          config.Args,
+		FileName:      filepath.Base(config.Input.Path),
+		Dir:           filepath.ToSlash(dir),
+		TimeoutMillis: config.Timeout.Milliseconds(),
+		ExitCode:      r.Failure.exitCode,
+	}
+	if config.Input.Channel != Stdin {
+		data.Args = substituteArg(config.Args, placeholder) // adds a placeholder at the end, if there is none
+	}
+	if r.Failure.signaled {
+		data.ExitCode = -1
+	}
+	if config.Match != nil {
+		data.OutputRegexp = outputRegexp(config.Match)
+	}
+	return data
+}
+
+// outputRegexp returns a regular expression that finds a match of a query in the output of a program.
+func outputRegexp(q *query.Compiled) string {
+	expr := q.Text
+	if !q.Regexp {
+		expr = regexp.QuoteMeta(expr)
+	}
+	if q.WholeWord {
+		expr = `(?:^|[^\pL\pM\pN_])(?:` + expr + `)(?:$|[^\pL\pM\pN_])`
+	}
+	if q.IgnoreCase {
+		expr = "(?i)" + expr
+	}
+	return "(?m)" + expr // the output holds many values, so ^ and $ have to match at each line
 }

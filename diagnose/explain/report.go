@@ -9,81 +9,67 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// FormatVersion numbers the stored form of a report: JSON Lines, which docs/json.md describes.
-const FormatVersion = 1
+// formatVersion is the version of the stored form of a report, the JSON Lines that docs/json.md describes.
+// The folder testdata keeps a stored report of each version.
+const formatVersion = 1
 
 // A Verdict says how far a failure has been explained.
 type Verdict string
 
-// The verdicts. After the last two, a report has little else.
+// The verdicts. With [Passes] and [Flaky], the work has ended before the input was shrunk.
 const (
-	Explained Verdict = "explained"
-	Partial   Verdict = "partial" // the condition is precise, and many other inputs fail too
-	Unclear   Verdict = "unclear" // no simple condition fits
-	Passes    Verdict = "passes"  // the input does not fail
-	Flaky     Verdict = "flaky"   // it does only sometimes
+	Explained Verdict = "explained" // the condition is precise, and holds for most failing inputs
+	Partial   Verdict = "partial"   // the condition is precise, but many other inputs fail too
+	Unclear   Verdict = "unclear"   // no simple condition fits, or none was found in the time
+	Passes    Verdict = "passes"    // the input does not fail
+	Flaky     Verdict = "flaky"     // the input fails only sometimes
 )
 
-// A Report is the answer.
+// A Report is the result of [Run].
 type Report struct {
-	Version int      `json:"version"`
+	Version int      `json:"version"` // the version of the stored form
 	Verdict Verdict  `json:"verdict"`
-	Message string   `json:"message,omitempty"` // why it is not [Explained]
+	Message string   `json:"message,omitempty"` // why the verdict is not [Explained]
 	Failure *Failure `json:"failure,omitempty"`
 
-	Smallest string `json:"smallest"`
-	Bytes    []byte `json:"bytes,omitempty"` // that again, if it is not UTF-8
+	Smallest string `json:"smallest"`        // the smallest failing input that was found
+	Bytes    []byte `json:"bytes,omitempty"` // Smallest again, if it is not valid UTF-8
 
-	// The condition, unless none fits. It has words for each way to fail, which can follow "the input".
-	Words     []string `json:"words,omitempty"`
-	Pattern   string   `json:"pattern,omitempty"`
-	MaxLength int      `json:"maxLength,omitempty"` // in bytes; the pattern has that too, where it can
-	Binary    bool     `json:"binary,omitempty"`    // the pattern has to see each byte as a rune
+	// These fields state the condition. They are set only with the verdicts [Explained] and [Partial].
+	Words     []string `json:"words,omitempty"`     // for each way to fail, a phrase that can follow "the input"
+	Pattern   string   `json:"pattern,omitempty"`   // a regular expression for the whole input
+	MaxLength int      `json:"maxLength,omitempty"` // if not 0, a limit in bytes, which Pattern may be unable to state
+	Binary    bool     `json:"binary,omitempty"`    // each byte of an input must become a rune before Pattern is applied
 
-	Precision float64 `json:"precision"`
-	Recall    float64 `json:"recall"`
-	Matching  int     `json:"matching"` // how many inputs the precision is a share of
-	Failing   int     `json:"failing"`  // and the recall
+	// These fields say how well the condition has done on fresh inputs. They are 0 if it has not been tested.
+	Precision float64 `json:"precision"` // the share of the matching inputs that fail
+	Recall    float64 `json:"recall"`    // the share of the failing inputs that match
+	Matching  int     `json:"matching"`  // the number of matching inputs behind Precision
+	Failing   int     `json:"failing"`   // the number of failing inputs behind Recall
 
 	NearMisses []NearMiss `json:"nearMisses,omitempty"`
-	Pause      string     `json:"pause,omitempty"` // a command for a shell
+	Pause      string     `json:"pause,omitempty"` // a shell command that pauses the program at the failure
 
 	Runs     int     `json:"runs"`
-	Seconds  float64 `json:"seconds"`
-	Complete bool    `json:"complete"` // nothing changed any more before the budget ended
+	Seconds  float64 `json:"seconds"`  // the time taken, not counting the build
+	Complete bool    `json:"complete"` // the answer had stopped changing before the budget ended
 
-	Branches []*Branch        `json:"-"` // all that were evaluated, by their place
+	// In the stored form, each element of these fields is an event of its own.
+	Branches []*Branch        `json:"-"` // the outcomes that have occurred, in the order of the source
 	Warnings []string         `json:"-"`
-	Refusals []permit.Refusal `json:"-"` // what the sandbox has kept the program from
+	Refusals []permit.Refusal `json:"-"` // what the sandbox has kept the program from doing
 
-	lab *lab
+	oracle *oracle // knows the program and the failure, for [Report.WriteTest]; it cannot run anything after [Run]
 }
 
-// A Failure is what the input does to the program.
-type Failure struct {
-	Kind     string `json:"kind"` // "panic", "fatal", "exit", "hang", "memory", "test" or "match"
-	Message  string `json:"message"`
-	ID       string `json:"id,omitempty"` // of a crash's bucket, as package monkey has it
-	Function string `json:"function,omitempty"`
-	File     string `json:"file,omitempty"`
-	Line     int    `json:"line,omitempty"`
-
-	code     int // of the process
-	signaled bool
-	early    bool // it is a match before main
-
-	lastLine string   // the last line of the output before an exit
-	words    []string // the words of that line that identify the failure; set only for the failure that is explained
-}
-
-// A NearMiss is an input close to a smallest one, and without the failure.
+// A NearMiss is an input just outside the condition, which does not have the failure.
 type NearMiss struct {
 	Input  string `json:"input"`
-	Bytes  []byte `json:"bytes,omitempty"`
-	Ending string `json:"ending,omitempty"` // how it ends, unless with the exit code 0
+	Bytes  []byte `json:"bytes,omitempty"`  // Input again, if it is not valid UTF-8
+	Ending string `json:"ending,omitempty"` // how its run ends; empty for the exit code 0
 }
 
-// A Class says on which runs an outcome of a branch has been seen.
+// A Class says on which kinds of run an outcome of a branch has occurred.
 type Class string
 
 // The classes.
@@ -93,62 +79,70 @@ const (
 	Both        Class = "both"
 )
 
-// A Branch is one outcome of a condition.
+// A Branch describes one outcome of a branch in the program's source.
 type Branch struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Column  int    `json:"column"`
 	Expr    string `json:"expr"`
-	Case    bool   `json:"case,omitempty"` // it is one of a switch, and has been taken
-	Outcome bool   `json:"outcome"`
+	Case    bool   `json:"case,omitempty"` // the branch is a case of a switch, and the outcome is that it was taken
+	Outcome bool   `json:"outcome"`        // the value of Expr
 	Class   Class  `json:"class"`
-	Failed  int    `json:"failed"` // how many such runs have had it
-	Passed  int    `json:"passed"`
+	Failed  int    `json:"failed"` // the number of failing runs with this outcome
+	Passed  int    `json:"passed"` // the number of passing runs with this outcome
 
-	Deciding bool     `json:"deciding"`
-	Operands []string `json:"operands,omitempty"` // of a deciding one, as Go literals, at its last evaluation
+	// Deciding is set if a near miss diverges from a failing run at this outcome, or if only failing runs have it.
+	Deciding bool `json:"deciding"`
+	// Operands has the operands of a deciding comparison at its last evaluation, as Go literals, if they are known.
+	Operands []string `json:"operands,omitempty"`
 }
 
-func exactly(text string) []byte {
+// Fails reports whether the input has failed in every run, so that there was a failure to explain.
+func (r *Report) Fails() bool { return r.Verdict != Passes && r.Verdict != Flaky }
+
+func (r *Report) warn(message string) { r.Warnings = append(r.Warnings, message) }
+
+// bytesUnlessUTF8 returns the bytes of a text that a JSON string cannot hold exactly, and nil for any other text.
+func bytesUnlessUTF8(text string) []byte {
 	if utf8.ValidString(text) {
 		return nil
 	}
 	return []byte(text)
 }
 
-func (r *Report) setSmallest(input string) { r.Smallest, r.Bytes = input, exactly(input) }
+// The events of the stored form that only this command has. In each, Event is the name of the event.
+type (
+	branchEvent struct {
+		Event string `json:"event"`
+		*Branch
+	}
+	explanationEvent struct {
+		Event string `json:"event"`
+		*Report
+	}
+	// An unexplainedEvent replaces the other two kinds if the input does not always fail.
+	unexplainedEvent struct {
+		Event   string  `json:"event"`
+		Message string  `json:"message"`
+		Version int     `json:"version"`
+		Verdict Verdict `json:"verdict"`
+	}
+)
 
-// Events yields the lines of the stored form, for encoding/json.
+// Events yields the events of the report's stored form. Each is to be encoded as one line of JSON.
 func (r *Report) Events() iter.Seq[any] {
-	type (
-		unexplained struct {
-			Event   string  `json:"event"`
-			Message string  `json:"message"`
-			Version int     `json:"version"`
-			Verdict Verdict `json:"verdict"`
-		}
-		branch struct {
-			Event string `json:"event"`
-			*Branch
-		}
-		explanation struct {
-			Event string `json:"event"`
-			*Report
-		}
-	)
 	var events []any
 	for _, message := range r.Warnings {
 		events = append(events, jsonl.NewWarning(message))
 	}
 	events = append(events, permit.Events(r.Refusals)...)
 	if !r.Fails() {
-		return slices.Values(append(events, unexplained{"unexplained", r.Message, r.Version, r.Verdict}))
+		events = append(events, unexplainedEvent{Event: "unexplained", Message: r.Message, Version: r.Version, Verdict: r.Verdict})
+		return slices.Values(events)
 	}
 	for _, b := range r.Branches {
-		events = append(events, branch{"branch", b})
+		events = append(events, branchEvent{Event: "branch", Branch: b})
 	}
-	return slices.Values(append(events, explanation{"explanation", r}))
+	events = append(events, explanationEvent{Event: "explanation", Report: r})
+	return slices.Values(events)
 }
-
-// Fails reports whether the input fails each time.
-func (r *Report) Fails() bool { return r.Verdict != Passes && r.Verdict != Flaky }

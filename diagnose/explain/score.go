@@ -1,120 +1,86 @@
 package explain
 
 import (
-	"fmt"
 	"math"
-	"slices"
 
 	"github.com/rtsearch/rtsearch/diagnose/explain/internal/pattern"
 )
 
-// What a condition has to reach to be shown at all, and to count as the explanation.
-const (
-	leastPrecision = 0.95
-	leastRecall    = 0.3
-	goodRecall     = 0.8
-)
+// A fraction counts how many of some inputs have a property.
+type fraction struct{ hits, total int }
 
-// conclude fills in the report.
-func (s *search) conclude(report *Report) {
-	s.prune()
-	s.tighten()
-	s.findDeciding(report)
-	simple := s.Simplify(s.condition)
-	sound := len(simple) > 0 && s.score(simple, report)
-	report.Branches = s.branches()
-
-	switch poor := report.Precision < leastPrecision || report.Recall < leastRecall; {
-	case len(simple) == 0 && report.Complete:
-		report.Verdict, report.Message = Unclear, "no simple condition fits: too much of the input matters"
-		return
-	case !sound:
-		report.Verdict, report.Complete = Unclear, false
-		report.Message = "no simple condition has been found and tested in the time; a larger --budget may find one"
-		return
-	case poor:
-		report.Verdict = Unclear
-		report.Message = fmt.Sprintf("no simple condition fits: the best one has a precision of %.0f%% and a recall of %.0f%%", 100*report.Precision, 100*report.Recall)
-		if !report.Complete {
-			report.Message += "; a larger --budget may find a better one"
-		}
-		return
-	case report.Recall < goodRecall:
-		report.Verdict, report.Message = Partial, "this is only a part of the answer: many inputs fail that it does not describe"
-	default:
-		report.Verdict = Explained
-	}
-	var bounded pattern.Condition
-	for _, way := range simple {
-		words := s.Describe(way)
-		if s.guard != unguarded {
-			words += fmt.Sprintf(", and has at most %d bytes", s.guard)
-			way, report.MaxLength = s.Bounded(way, s.guard), s.guard
-		}
-		report.Words, bounded = append(report.Words, words), append(bounded, way)
-	}
-	report.Pattern, report.Binary = s.Regexp(bounded), s.Binary
-	if !simple.Matches(s.Symbols(s.given)) {
-		report.Warnings = append(report.Warnings, "the condition holds for the smallest input, but not for the one that was given")
+// add counts one more input.
+func (f *fraction) add(hit bool) {
+	f.total++
+	if hit {
+		f.hits++
 	}
 }
 
-// score runs inputs that have not been run before. Samples of the condition and mutants give
-// the precision. The recall comes from the mutants alone, which know nothing of the condition.
-// It reports whether there has been time for enough of them.
-func (s *search) score(simple pattern.Condition, report *Report) bool {
-	const rounds, enough, least = 40, 500, 20
-	var right, found int
-	for round := 0; round < rounds && min(report.Matching, report.Failing) < enough && !s.ended(); round++ {
-		mutants := s.fresh(s.mutants(s.batch() * 2 / 3))
-		inputs := mutants
-		if report.Matching < 2*enough {
-			inputs = append(inputs, s.fresh(s.samples(s.condition, s.batch()/3))...)
-		}
-		for i, fails := range s.whichFail(inputs) {
-			matches := len(inputs[i]) <= s.guard && simple.Matches(s.Symbols(inputs[i]))
-			if !s.isKnown(inputs[i]) {
-				continue
-			} else if matches != fails && hangs(s.failure) && !s.confirms(inputs[i], fails) {
-				fails = !fails
-			}
-			if matches {
-				report.Matching, right = report.Matching+1, right+one(fails)
-			}
-			if fails && i < len(mutants) {
-				report.Failing, found = report.Failing+1, found+one(matches)
-			}
-		}
-	}
-	if s.ended() && (report.Matching < least || report.Failing < least/4) {
-		report.Matching, report.Failing = 0, 0
+// value returns the fraction as a number from 0 to 1. It rounds down to four decimals, so that 1 means all inputs.
+func (f fraction) value() float64 {
+	return math.Floor(1e4*float64(f.hits)/float64(max(1, f.total))) / 1e4
+}
+
+// score measures the precision and the recall of the simplified condition, and puts them into the report.
+// It reports false, and leaves the report alone, if the time has ended before enough inputs were run.
+func (s *search) score(simplified pattern.Condition, report *Report) bool {
+	const (
+		minMatching = 20
+		minFailing  = 5
+	)
+	precision, recall := s.measure(simplified)
+	if s.oracle.stopped() && (precision.total < minMatching || recall.total < minFailing) {
 		return false
 	}
-	if report.Matching == 0 {
-		report.Warnings = append(report.Warnings, "no fresh input matches, so the precision is that of earlier ones")
-		right = count(simple, s.failing)
-		report.Matching = right + count(simple, s.passing)
+	if precision.total == 0 {
+		report.warn("no fresh input matches, so the precision is that of earlier ones")
+		precision.hits = countMatching(simplified, s.failing)
+		precision.total = precision.hits + countMatching(simplified, s.passing)
 	}
-	if report.Failing == 0 {
-		report.Warnings = append(report.Warnings, "no fresh input fails, so the recall is that of earlier ones")
-		report.Failing, found = len(s.failing), count(simple, s.failing)
+	if recall.total == 0 {
+		report.warn("no fresh input fails, so the recall is that of earlier ones")
+		recall = fraction{hits: countMatching(simplified, s.failing), total: len(s.failing)}
 	}
-	report.Precision, report.Recall = share(right, report.Matching), share(found, report.Failing)
+	report.Precision = precision.value()
+	report.Matching = precision.total
+	report.Recall = recall.value()
+	report.Failing = recall.total
 	return true
 }
 
-func (s *search) fresh(inputs []string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(inputs))), s.isKnown)
-}
-
-func one(counts bool) int {
-	if counts {
-		return 1
+// measure runs fresh inputs, which have had no part in making the condition. The precision comes from both random
+// mutations and samples of the condition. The recall comes from the mutations alone, since a sample always matches.
+func (s *search) measure(simplified pattern.Condition) (precision, recall fraction) {
+	const (
+		maxRounds = 40
+		enough    = 500 // inputs behind each fraction
+	)
+	o := s.oracle
+	for round := 0; round < maxRounds && min(precision.total, recall.total) < enough && !o.stopped(); round++ {
+		inputs := o.unknownInputs(s.mutations(o.batchSize() * 2 / 3))
+		mutationCount := len(inputs)
+		if precision.total < 2*enough {
+			// The simplified condition may lack the examples that the sampler needs.
+			inputs = append(inputs, o.unknownInputs(s.samples(s.condition, o.batchSize()/3))...)
+		}
+		for i, fails := range o.whichFail(inputs) {
+			input := inputs[i]
+			if !o.isKnown(input) {
+				continue
+			}
+			matches := len(input) <= s.lengthLimit && s.holds(simplified, input)
+			// Whether a run hangs depends on the load of the machine, so a surprising answer gets a second run.
+			if matches != fails && o.failure.isHang() && !o.confirm(input, fails) {
+				fails = !fails
+			}
+			if matches {
+				precision.add(fails)
+			}
+			if fails && i < mutationCount {
+				recall.add(matches)
+			}
+		}
 	}
-	return 0
-}
-
-// share rounds down, so that 1 means all.
-func share(part, whole int) float64 {
-	return math.Floor(1e4*float64(part)/float64(max(1, whole))) / 1e4
+	return precision, recall
 }

@@ -9,57 +9,39 @@ import (
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// A shrinker makes an input simpler for as long as that is of interest.
+// A shrinker makes an input shorter and more uniform, for as long as the input stays interesting.
+// As in delta debugging, the caller defines what is interesting; usually it is that the input fails.
 type shrinker struct {
-	*lab
-	input    string
-	which    func(inputs []string) []bool
-	fruitful bool // the input has changed
+	oracle      *oracle                      // says when to stop, and how many inputs to try at once
+	interesting func(inputs []string) []bool // reports for each input whether it is interesting
+	input       string                       // the simplest interesting input so far
 }
 
-// shrink returns a least input that fails and is wanted, and a seed: that again, with
-// the same filler for each class of characters. If wanted is nil, each input is.
-func (l *lab) shrink(input string, wanted func(string) bool) (smallest, seed string) {
-	s := &shrinker{lab: l, input: input, which: func(inputs []string) []bool {
-		verdicts := make([]bool, len(inputs))
-		for i := range inputs {
-			verdicts[i] = wanted == nil || wanted(inputs[i])
-		}
-		return l.among(inputs, verdicts)
-	}}
+// shrink shrinks a failing input; see [shrinker.shrink].
+func (o *oracle) shrink(input string) (smallest, seed string) {
+	return o.shrinkWhile(input, o.whichFail)
+}
+
+// shrinkWhile shrinks an interesting input; see [shrinker.shrink].
+func (o *oracle) shrinkWhile(input string, interesting func(inputs []string) []bool) (smallest, seed string) {
+	s := &shrinker{oracle: o, interesting: interesting, input: input}
 	return s.shrink()
 }
 
-// among returns which of the chosen inputs fail.
-func (l *lab) among(inputs []string, chosen []bool) []bool {
-	var some []string
-	for i, input := range inputs {
-		if chosen[i] {
-			some = append(some, input)
-		}
-	}
-	verdicts := l.whichFail(some)
-	for i := range chosen {
-		if chosen[i] {
-			chosen[i], verdicts = verdicts[0], verdicts[1:]
-		}
-	}
-	return chosen
-}
-
-var token = lazy.Regexp(`(?s)[\pL\pN_]+|\s+|.`)
-
-func lines(input string) []string      { return slices.Collect(strings.Lines(input)) }
-func tokens(input string) []string     { return token().FindAllString(input, -1) }
-func characters(input string) []string { return pattern.NewTextAlphabet(nil).Split(input) }
-
+// shrink returns two interesting inputs from which nothing more can be removed. The first is for the user, and
+// keeps the original characters unless replacing them has led to a shorter input. In the second, fillers have
+// replaced as many characters as possible. That turns a stretch of digits, say, into a repetition of "0", which
+// can be generalised as one node.
 func (s *shrinker) shrink() (smallest, seed string) {
 	s.reduce()
 	smallest = s.input
-	for s.fruitful = true; s.fruitful && !s.ended(); {
-		s.fill()
-		s.fruitful = false
+	for !s.oracle.stopped() {
+		s.replaceWithFillers()
+		length := len(s.input)
 		s.reduce()
+		if len(s.input) == length {
+			break
+		}
 	}
 	if len(s.input) < len(smallest) {
 		smallest = s.input
@@ -67,140 +49,190 @@ func (s *shrinker) shrink() (smallest, seed string) {
 	return smallest, s.input
 }
 
-// reduce is delta debugging, by lines, tokens, characters and bytes.
+// wordSpaceOrCharacter matches a word, a stretch of white space, or any other single character.
+var wordSpaceOrCharacter = lazy.Regexp(`(?s)[\pL\pN_]+|\s+|.`)
+
+// These functions split an input into parts which, joined, give the input again.
+
+func splitLines(input string) []string      { return slices.Collect(strings.Lines(input)) }
+func splitWords(input string) []string      { return wordSpaceOrCharacter().FindAllString(input, -1) }
+func splitCharacters(input string) []string { return pattern.NewTextAlphabet(nil).Split(input) }
+func splitBytes(input string) []string      { return (&pattern.Alphabet{Binary: true}).Split(input) }
+
+// joinWithout joins all parts except parts[from:to]. The index to may lie beyond the end.
+func joinWithout(parts []string, from, to int) string {
+	return strings.Join(parts[:from], "") + strings.Join(parts[min(to, len(parts)):], "")
+}
+
+// reduce removes lines, words, characters and bytes, until none can be removed.
 func (s *shrinker) reduce() {
-	for before := -1; before != len(s.input) && !s.ended(); {
-		before = len(s.input)
-		s.remove(lines)
-		s.remove(tokens)
-		s.remove(characters)
-		if before == len(s.input) && len(s.input) <= maxExplored {
-			s.removeTogether(characters(s.input))
+	for !s.oracle.stopped() {
+		length := len(s.input)
+		s.removeChunks(splitLines)
+		s.removeChunks(splitWords)
+		s.removeChunks(splitCharacters)
+		if len(s.input) == length && length <= maxWorkingSize {
+			s.removeRelatedCharacters()
 		}
-		// To cut a rune in two makes another kind of input, which must not take the place of this one.
+		// Valid UTF-8 must stay valid. An input with a rune cut in two may fail for another reason.
 		if !utf8.ValidString(s.input) {
-			s.remove((&pattern.Alphabet{Binary: true}).Split)
+			s.removeChunks(splitBytes)
+		}
+		if len(s.input) == length {
+			return
 		}
 	}
 }
 
-// first takes the first of some inputs that is of interest, and returns its index or -1.
-func (s *shrinker) first(n int, input func(i int) string) int {
-	for from := 0; from < n && !s.ended(); from += s.width {
+// acceptFirst makes the first interesting one of n candidates the current input, and returns its index.
+// It returns -1 if no candidate is interesting. Candidates may be large, so they are made only when needed.
+func (s *shrinker) acceptFirst(n int, candidate func(i int) string) int {
+	for from := 0; from < n && !s.oracle.stopped(); from += s.oracle.parallel {
 		var batch []string
-		for i := from; i < min(n, from+s.width); i++ {
-			batch = append(batch, input(i))
+		for i := from; i < min(n, from+s.oracle.parallel); i++ {
+			batch = append(batch, candidate(i))
 		}
-		if i := slices.Index(s.which(batch), true); i >= 0 {
-			s.input, s.fruitful = batch[i], true
+		if i := slices.Index(s.interesting(batch), true); i >= 0 {
+			s.input = batch[i]
 			return from + i
 		}
 	}
 	return -1
 }
 
-func without(parts []string, from, to int) string {
-	return strings.Join(parts[:from], "") + strings.Join(parts[min(to, len(parts)):], "")
+// accept makes a candidate the current input if it is interesting, and reports whether it is.
+func (s *shrinker) accept(candidate string) bool {
+	return s.acceptFirst(1, func(int) string { return candidate }) == 0
 }
 
-// remove takes out ever smaller chunks.
-func (s *shrinker) remove(split func(string) []string) {
-	if s.ended() {
+// removeChunks splits the input into parts, and removes chunks of parts, halving the size of a chunk each time.
+func (s *shrinker) removeChunks(split func(string) []string) {
+	// If this many chunks of a long input all have to stay, then its length is what matters. Such an input is
+	// quicker to shrink once replaceWithFillers has made it uniform.
+	const patience = 100
+	if s.oracle.stopped() {
 		return
 	}
 	parts := split(s.input)
-	const patience = 100 // so many chunks that all have to stay are filler, which is quicker to shrink once it is uniform
-	for size, vain := len(parts), 0; size > 0 && vain < patience && !s.ended(); size /= 2 {
-		before := len(parts)
-		for at := 0; at < len(parts) && !s.ended(); {
-			var starts []int
-			for from := at; from < len(parts) && len(starts) < 4*s.width; from, at = from+size, from+size {
-				if from == 0 || !slices.Equal(parts[from-size:from], parts[from:min(from+size, len(parts))]) {
-					starts = append(starts, from)
-				}
-			}
-			if i := s.first(len(starts), func(i int) string { return without(parts, starts[i], starts[i]+size) }); i >= 0 {
-				at = starts[i]
-				parts = slices.Delete(parts, at, min(at+size, len(parts)))
-				for at < len(parts) && s.first(1, func(int) string { return without(parts, at, at+size) }) == 0 {
-					parts = slices.Delete(parts, at, min(at+size, len(parts)))
-				}
-			}
-			vain += len(starts)
+	fruitless := 0
+	for size := len(parts); size > 0 && fruitless < patience && !s.oracle.stopped(); size /= 2 {
+		remaining, tried := s.removeChunksOfSize(parts, size)
+		fruitless += tried
+		if len(remaining) < len(parts) || len(remaining) <= patience {
+			fruitless = 0
 		}
-		if len(parts) < before || len(parts) <= patience {
-			vain = 0
-		}
+		parts = remaining
 	}
 }
 
-// removeTogether takes out what can only go at once, such as a pair of brackets, or a field with its comma.
-func (s *shrinker) removeTogether(parts []string) {
-	var inputs []string
-	for size := 2; size <= 8 && len(parts) <= 200; size++ {
-		for from := 0; from+size <= len(parts); from++ {
-			inputs = append(inputs, without(parts, from, from+size))
-		}
-	}
-	for i, left := range parts[:min(len(parts), 200)] {
-		for j := i + 2; j < min(len(parts), i+100); j++ {
-			if slices.Contains([]string{"()", "[]", "{}", "<>", `""`, "''"}, left+parts[j]) {
-				inputs = append(inputs, without(parts[:j], i, i+1)+without(parts, 0, j+1))
+// removeChunksOfSize goes once through the parts of the input, and removes each chunk of size parts that can go.
+// It returns the parts that remain, and about how many chunks it has tried. It overwrites parts.
+func (s *shrinker) removeChunksOfSize(parts []string, size int) (remaining []string, tried int) {
+	for at := 0; at < len(parts) && !s.oracle.stopped(); {
+		var starts []int
+		for ; at < len(parts) && len(starts) < 4*s.oracle.parallel; at += size {
+			// Removing a chunk that equals the chunk before it would give the same input.
+			if at == 0 || !slices.Equal(parts[at-size:at], parts[at:min(at+size, len(parts))]) {
+				starts = append(starts, at)
 			}
 		}
-	}
-	slices.SortStableFunc(inputs, func(a, b string) int { return len(b) - len(a) })
-	inputs = slices.Compact(inputs)
-	s.first(min(len(inputs), 3*s.batch()), func(i int) string { return inputs[i] })
-}
-
-// fillers go from the one that fewest classes have to the one that most do. So a place gets the same as all of its class.
-var fillers = []string{"~", "x", "a", "0", "\xff", "é"}
-
-// fill replaces each character with the first filler that will do.
-func (s *shrinker) fill() {
-	parts, settled := characters(s.input), make(map[string]bool)
-	for _, filler := range slices.Concat(fillers, frequent(parts)) {
-		if settled[filler] {
+		tried += len(starts)
+		accepted := s.acceptFirst(len(starts), func(i int) string { return joinWithout(parts, starts[i], starts[i]+size) })
+		if accepted < 0 {
 			continue
 		}
-		settled[filler] = true
-		var open []int
-		for i, part := range parts {
-			if !settled[part] && (filler[0] < utf8.RuneSelf || part[0] >= utf8.RuneSelf) {
-				open = append(open, i)
+		// The chunks that follow a needless chunk are likely to be needless too.
+		at = starts[accepted]
+		parts = slices.Delete(parts, at, min(at+size, len(parts)))
+		for at < len(parts) && s.accept(joinWithout(parts, at, at+size)) {
+			parts = slices.Delete(parts, at, min(at+size, len(parts)))
+		}
+	}
+	return parts, tried
+}
+
+// removeRelatedCharacters makes at most one removal of characters that can only go together: a short stretch,
+// such as a field with its comma, or a pair of brackets or quotes.
+func (s *shrinker) removeRelatedCharacters() {
+	const (
+		maxStretch      = 8   // the longest stretch to remove
+		maxCharacters   = 200 // a longer input is searched only for pairs, and they must open within this many characters
+		maxPairDistance = 100
+	)
+	pairs := []string{"()", "[]", "{}", "<>", `""`, "''"}
+	parts := splitCharacters(s.input)
+	var candidates []string
+	for size := 2; size <= maxStretch && len(parts) <= maxCharacters; size++ {
+		for from := 0; from+size <= len(parts); from++ {
+			candidates = append(candidates, joinWithout(parts, from, from+size))
+		}
+	}
+	for left := range min(len(parts), maxCharacters) {
+		for right := left + 2; right < min(len(parts), left+maxPairDistance); right++ {
+			if slices.Contains(pairs, parts[left]+parts[right]) {
+				candidates = append(candidates, joinWithout(parts[:right], left, left+1)+strings.Join(parts[right+1:], ""))
 			}
 		}
-		s.replace(parts, open, filler)
+	}
+	slices.SortStableFunc(candidates, func(a, b string) int { return len(b) - len(a) }) // the smallest removals first
+	candidates = slices.Compact(candidates)
+	s.acceptFirst(min(len(candidates), 3*s.oracle.batchSize()), func(i int) string { return candidates[i] })
+}
+
+// fillers are the characters that stand in for others. The ASCII fillers are ordered by how many of the usual
+// character classes contain them, fewest first. So a position gets "~" if it takes anything, "x" if it takes a
+// letter, "a" for a hex digit and "0" for a digit, and positions of the same class get the same filler.
+var fillers = []string{"~", "x", "a", "0", "\xff", "é"}
+
+// replaceWithFillers replaces each character with the first filler that keeps the input interesting.
+// The frequent characters of the input serve as further fillers.
+func (s *shrinker) replaceWithFillers() {
+	parts := splitCharacters(s.input)
+	tried := make(map[string]bool)
+	for _, filler := range slices.Concat(fillers, frequentCharacters(parts)) {
+		if tried[filler] {
+			continue
+		}
+		tried[filler] = true
+		var positions []int
+		for i, part := range parts {
+			// An earlier filler stays, and an ASCII character never becomes a character beyond ASCII.
+			if !tried[part] && (filler[0] < utf8.RuneSelf || part[0] >= utf8.RuneSelf) {
+				positions = append(positions, i)
+			}
+		}
+		s.replacePositions(parts, positions, filler)
 	}
 }
 
-// frequent returns the characters that there are several of. Others of their class can become one of them.
-func frequent(parts []string) (found []string) {
+// frequentCharacters returns the first four characters that occur at least three times.
+func frequentCharacters(characters []string) (frequent []string) {
 	counts := make(map[string]int)
-	for _, part := range parts {
-		if counts[part]++; counts[part] == 3 && len(found) < 4 {
-			found = append(found, part)
+	for _, character := range characters {
+		counts[character]++
+		if counts[character] == 3 && len(frequent) < 4 {
+			frequent = append(frequent, character)
 		}
 	}
-	return found
+	return frequent
 }
 
-// replace puts a filler in as many of some places as it can.
-func (s *shrinker) replace(parts []string, places []int, filler string) {
-	if len(places) == 0 || s.ended() {
+// replacePositions puts a filler at as many of the positions as it can, by bisection. It updates parts.
+func (s *shrinker) replacePositions(parts []string, positions []int, filler string) {
+	if len(positions) == 0 || s.oracle.stopped() {
 		return
 	}
-	next := slices.Clone(parts)
-	for _, i := range places {
-		if next[i] = filler; len(filler) == 1 {
-			next[i] = strings.Repeat(filler, len(parts[i])) // a length may count bytes
+	replaced := slices.Clone(parts)
+	for _, i := range positions {
+		replaced[i] = filler
+		if len(filler) == 1 {
+			replaced[i] = strings.Repeat(filler, len(parts[i])) // the length in bytes may matter, so it is kept
 		}
 	}
-	if s.first(1, func(int) string { return strings.Join(next, "") }) == 0 {
-		copy(parts, next)
-	} else if len(places) > 1 {
-		s.replace(parts, places[:len(places)/2], filler)
-		s.replace(parts, places[len(places)/2:], filler)
+	if s.accept(strings.Join(replaced, "")) {
+		copy(parts, replaced)
+	} else if len(positions) > 1 {
+		s.replacePositions(parts, positions[:len(positions)/2], filler)
+		s.replacePositions(parts, positions[len(positions)/2:], filler)
 	}
 }

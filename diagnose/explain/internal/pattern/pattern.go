@@ -93,6 +93,19 @@ func (s Sequence) All() iter.Seq[*Node] {
 	}
 }
 
+// Nodes returns the nodes in the order of [Sequence.All]. A node has the same index in every clone of s.
+func (s Sequence) Nodes() []*Node { return slices.Collect(s.All()) }
+
+// NodeCount returns the number of nodes at any depth.
+func (s Sequence) NodeCount() int { return len(s.Nodes()) }
+
+// CloneWith returns a deep copy, in which change has been applied to the node at an index of [Sequence.Nodes].
+func (s Sequence) CloneWith(index int, change func(*Node)) Sequence {
+	clone := s.Clone()
+	change(clone.Nodes()[index])
+	return clone
+}
+
 // contains reports whether target is a node of s, at any depth.
 func (s Sequence) contains(target *Node) bool {
 	for n := range s.All() {

@@ -9,8 +9,9 @@ import (
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// This file tells apart the failures that have one exit code. Most programs exit with 1 for every error, and often
-// from one line of main, so only the message shows which error it was. The message is the last line of the output.
+// This file tells apart the failures that have the same exit code. Most programs exit with 1 for every error,
+// and often from one line of main, so only the message shows which error it was. The message is taken to be the
+// last line of the output.
 
 var (
 	quotedText = lazy.Regexp("\"[^\"]*\"|\\B'[^']*'|`[^`]*`")
@@ -29,28 +30,32 @@ func lastLine(output string) string {
 	return output[strings.LastIndexByte(output, '\n')+1:]
 }
 
+// containsAll reports whether a line contains each of the words.
+func containsAll(line string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(line, word) })
+}
+
 // learnExitMessage finds the words that another run has to print to have the same failure as the first run.
 // It leaves out the words that may echo the input, and the words that change from run to run.
-func (l *lab) learnExitMessage(first *run) {
-	if l.Match != nil || l.failure.Kind != crash.Exit {
+// It does nothing unless the failure is an exit.
+func (o *oracle) learnExitMessage(first *runResult) {
+	if o.failure.Kind != crash.Exit {
 		return
 	}
+	input := o.config.Input.Text
+	lowerInput := strings.ToLower(input)
 	message := lastLine(first.output)
-	input := strings.ToLower(l.Input.Text)
-	words := slices.DeleteFunc(messageWords(message), func(word string) bool { return strings.Contains(input, strings.ToLower(word)) })
-	// The runs are side by side, because each has other temporary folders, which the message may name.
-	for _, again := range l.runAll(slices.Repeat([]string{l.Input.Text}, max(l.width, 2)), false) {
-		if again != nil && l.failure.same(again.ending) {
+	words := slices.DeleteFunc(messageWords(message), func(word string) bool {
+		return strings.Contains(lowerInput, strings.ToLower(word))
+	})
+	// These runs use all the workdirs, because each has other temporary folders, which the message may name.
+	for _, again := range o.runAll(slices.Repeat([]string{input}, max(o.parallel, 2))) {
+		if again != nil && o.failure.sameAs(again.ending) {
 			words = slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(again.ending.lastLine, word) })
 		}
 	}
-	l.failure.words = words
+	o.failure.identifyingWords = words
 	if len(words) > 0 {
-		l.failure.Message += fmt.Sprintf(", after %.200q", message)
+		o.failure.Message += fmt.Sprintf(", after %.200q", message)
 	}
-}
-
-// saysTheSame reports whether another exit has printed the words that identify f.
-func (f *Failure) saysTheSame(other *Failure) bool {
-	return !slices.ContainsFunc(f.words, func(word string) bool { return !strings.Contains(other.lastLine, word) })
 }

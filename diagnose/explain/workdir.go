@@ -1,0 +1,91 @@
+package explain
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
+	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
+	"github.com/rtsearch/rtsearch/internal/paths"
+)
+
+// A workdir holds what one run at a time needs: a box of the sandbox, and the files that the program writes to.
+// Creating these takes longer than a run, so runs reuse them.
+type workdir struct {
+	box        *sandbox.Box
+	env        []string                    // the program's environment
+	output     *os.File                    // receives stdout and stderr
+	branchFile *mapped.File[agent.Logbook] // where the agent records the branches that the program evaluates
+	matches    *matchReader                // nil unless [Config.Match] is set
+}
+
+// openWorkdir creates a workdir. What it has acquired is released by [program.close], even after an error.
+func (p *program) openWorkdir() (*workdir, error) {
+	box, err := p.boxes.Acquire()
+	if err != nil {
+		return nil, err
+	}
+	p.cleanups = append(p.cleanups, box.Release)
+	// With another GOTRACEBACK, the output of a crash could not be parsed.
+	w := &workdir{box: box, env: append(os.Environ(), "GOTRACEBACK=single")}
+
+	w.output, err = child.CreateOutput(filepath.Join(box.SharedDir(), "output"))
+	if err != nil {
+		return nil, err
+	}
+	p.cleanups = append(p.cleanups, func() { _ = w.output.Close() })
+
+	w.branchFile, err = mapped.Create(func(contents *agent.Logbook) { copy(contents.Magic[:], agent.LogbookMagic) })
+	if err != nil {
+		return nil, err
+	}
+	p.cleanups = append(p.cleanups, w.branchFile.Close)
+	if err := w.shareFile(agent.LogbookVariable, w.branchFile.Path); err != nil {
+		return nil, err
+	}
+
+	if p.config.Match != nil {
+		w.matches, err = newMatchReader(p.config.Match, p.binary)
+		if err != nil {
+			return nil, err
+		}
+		p.cleanups = append(p.cleanups, w.matches.file.Close)
+		if err := w.shareFile(agent.TraceVariable, w.matches.file.Path); err != nil {
+			return nil, err
+		}
+	}
+
+	// The box copies the folder here, so that the copying is not timed with the first run.
+	if _, err := box.CopyPath(p.dir()); err != nil {
+		return nil, err
+	}
+	// A fuzz test reads its whole corpus, even to run one entry, so the copy leaves the corpus out.
+	if entry := p.config.Input.fuzzEntry; entry != nil {
+		if corpus := entry.corpusDir(p.binary.PackageDir); paths.IsDir(corpus) {
+			return w, box.OmitEntries(corpus)
+		}
+	}
+	return w, nil
+}
+
+// shareFile lets the program write to a file, and gives it the file's path in an environment variable.
+func (w *workdir) shareFile(variable, path string) error {
+	shared, err := w.box.ShareFile(path)
+	if err != nil {
+		return err
+	}
+	w.env = append(w.env, variable+"="+shared)
+	return nil
+}
+
+// reset removes the files, the output and the branches that the previous run has left.
+func (w *workdir) reset() error {
+	if err := w.box.Reset(); err != nil {
+		return err
+	}
+	w.branchFile.Contents.Len = 0
+	w.branchFile.Contents.Latest = 0
+	return w.output.Truncate(0)
+}
