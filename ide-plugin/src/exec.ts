@@ -5,7 +5,14 @@ import * as vscode from "vscode";
 import { commandAction, UserError } from "./notifications";
 
 /** The error for a command that exited with a nonzero code. Its message is the command's standard error. */
-export class ExitError extends Error {}
+export class ExitError extends Error {
+  constructor(
+    message: string,
+    readonly stdout: string,
+  ) {
+    super(message);
+  }
+}
 
 /** Throws unless the user trusts the workspace. Nothing may be run in a workspace that is not trusted. */
 export function requireTrust(): void {
@@ -30,7 +37,7 @@ export function exec(command: string, args: string[], cwd?: string): Promise<str
       if (!error) {
         resolve(stdout);
       } else if (typeof error.code === "number") {
-        reject(new ExitError(stderr.trim().replace(/^rtsearch: /, "")));
+        reject(new ExitError(stderr.trim().replace(/^rtsearch: /, ""), stdout));
       } else {
         reject(error.killed ? new Error(`${command} did not finish within a minute`) : (error as Error));
       }

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Query } from "./api";
 import { escapeIcons, escapeLinks, toSentence } from "./format";
 import { messageOf } from "./notifications";
-import type { RtsearchCli } from "./rtsearch-cli";
+import type { QueryProblem, RtsearchCli } from "./rtsearch-cli";
 
 /** The options of a query, each of which has a toggle button in the box. */
 export type QueryOption = "matchCase" | "wholeWord" | "regexp";
@@ -131,14 +131,21 @@ export class FindBox {
     const { query } = this;
     this.validationCount++;
     const validationNumber = this.validationCount;
-    const problem =
-      submitted || (query.regexp && query.text)
-        ? await this.cli.then((cli) => cli.validateQuery(query)).catch(messageOf)
-        : undefined;
+    const problem = submitted || (query.regexp && query.text) ? await this.problemWith(query) : undefined;
     if (validationNumber === this.validationCount) {
-      const advice = problem?.startsWith("bad pattern") ? " Fix it, or turn off Use Regular Expression." : "";
-      this.box.validationMessage = problem && escapeIcons(escapeLinks(toSentence(problem))) + advice;
+      const advice = problem?.code === "bad-pattern" ? " Fix it, or turn off Use Regular Expression." : "";
+      this.box.validationMessage = problem && escapeIcons(escapeLinks(toSentence(problem.message))) + advice;
     }
     return problem === undefined;
+  }
+
+  /** Asks rtsearch what is wrong with a query. A failure to run rtsearch counts as a problem too. */
+  private async problemWith(query: Query): Promise<QueryProblem | undefined> {
+    try {
+      const cli = await this.cli;
+      return await cli.validateQuery(query);
+    } catch (error) {
+      return { message: messageOf(error) };
+    }
   }
 }

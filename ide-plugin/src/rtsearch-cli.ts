@@ -18,6 +18,12 @@ function installationError(problem: string): UserError {
   });
 }
 
+/** What is wrong with a query. The code is from rtsearch's "error" event, and is absent if there was no such event. */
+export interface QueryProblem {
+  code?: string;
+  message: string;
+}
+
 /** An rtsearch executable that is new enough for this extension. */
 export class RtsearchCli {
   private constructor(readonly path: string) {}
@@ -36,19 +42,21 @@ export class RtsearchCli {
   }
 
   /** Returns what rtsearch finds wrong with a query, or undefined if the query is valid. */
-  async validateQuery(query: Query): Promise<string | undefined> {
+  async validateQuery(query: Query): Promise<QueryProblem | undefined> {
     const flags = [query.ignoreCase && "-i", query.wholeWord && "-w", query.regexp && "-E"];
     try {
       await exec(this.path, [
         "find",
         "--check",
+        "--json",
         ...flags.filter((flag) => typeof flag === "string"),
         `--text=${query.text}`,
       ]);
       return undefined;
     } catch (error) {
       if (error instanceof ExitError) {
-        return error.message;
+        const [event] = nonEmptyLines(error.stdout);
+        return event ? (JSON.parse(event) as QueryProblem) : { message: error.message };
       }
       throw error;
     }

@@ -15,7 +15,9 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/lazy"
+	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // findFlags holds the flags and the arguments of find.
@@ -90,7 +92,10 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 }
 
 func (f *findFlags) run(cmd *cobra.Command) error {
-	if _, err := daemon.CompileQuery(f.query); err != nil || f.onlyCheck {
+	if f.onlyCheck {
+		return f.checkQuery()
+	}
+	if _, err := daemon.CompileQuery(f.query); err != nil {
 		return err
 	}
 	if err := f.output.check(); err != nil {
@@ -108,6 +113,29 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 		}
 	}
 	return f.suggestQuotes(f.runOwnProgram(cmd.Context(), f.newSearch()))
+}
+
+// checkQuery is the work of --check. It returns what is wrong with the query, if
+// anything. With --json, it also reports that as an event, whose code an editor can act on.
+func (f *findFlags) checkQuery() error {
+	_, err := daemon.CompileQuery(f.query)
+	if err == nil || !f.output.json {
+		return err
+	}
+	return f.output.write(func(out render.Output) error {
+		report.To(out).Invalid(classifyInvalid(f.query), err.Error())
+		return err
+	})
+}
+
+// classifyInvalid returns the code for a query that does not compile.
+// The pattern is at fault if the same text could be searched for without -E.
+func classifyInvalid(q api.Query) report.ErrorCode {
+	q.Regexp = false
+	if _, err := daemon.CompileQuery(q); err == nil {
+		return report.BadPattern
+	}
+	return report.BadQuery
 }
 
 func (f *findFlags) newSearch() *search {

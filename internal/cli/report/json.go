@@ -105,3 +105,11 @@ func (j jsonWriter) Exit(exit *api.Exit) {
 		*api.Exit
 	}{"exit", exit})
 }
+
+func (j jsonWriter) Invalid(code ErrorCode, message string) {
+	j.Emit(struct {
+		Event   string    `json:"event"`
+		Code    ErrorCode `json:"code"`
+		Message string    `json:"message"`
+	}{"error", code, message})
+}

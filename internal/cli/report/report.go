@@ -32,7 +32,19 @@ type Writer interface {
 	Interrupted(cause, message string)
 	// Exit reports how the program has ended.
 	Exit(exit *api.Exit)
+	// Invalid reports a query that cannot be searched for. As text, it writes
+	// nothing, because the command also fails with the message.
+	Invalid(code ErrorCode, message string)
 }
+
+// An ErrorCode is the code of an "error" event. Unlike the event's message, it stays the same in every release.
+type ErrorCode string
+
+// The error codes.
+const (
+	BadPattern ErrorCode = "bad-pattern" // the text can be searched for, but not as a regular expression
+	BadQuery   ErrorCode = "bad-query"   // anything else is wrong with the query
+)
 
 // To returns the Writer for an output.
 func To(out render.Output) Writer {

@@ -117,3 +117,6 @@ func (t *Text) Exit(exit *api.Exit) {
 		t.Notef("the program ended with exit code %d", exit.Code)
 	}
 }
+
+// Invalid implements [Writer].
+func (t *Text) Invalid(ErrorCode, string) {}
