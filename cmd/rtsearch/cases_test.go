@@ -1,3 +1,5 @@
+// The tests in this file check that a search finds the right lines, and leaves the program's behaviour alone.
+
 package main
 
 import (
@@ -6,28 +8,35 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
-// A searchCase is the case.json of a folder in testdata/cases. Beside it are a
-// program and its output, want.txt.
+// A searchCase is the case.json of a folder in testdata/cases. The folder
+// also holds a program, and want.txt, which is what that program prints.
 type searchCase struct {
-	About  string
-	Needle string
-	Sites  []string // lines that must be reported, as file:line
-	Never  []string // lines that must not
-	// Carriers makes Never hold for all matches, and not just for those of plain strings.
-	Carriers bool
-	Exit     int
-	Dir      string // where to run
-	Stderr   string // a part of it
-	LDFlags  string // for a second run, whose output is want_ldflags.txt
-	// TraceOnly is for millions of matches.
+	About string
+	Text  string   `json:"needle"` // what to search for
+	Sites []string // the lines that must be reported, as FILE:LINE
+	Never []string // the lines that must not be reported
+
+	// NeverAtAll applies Never to every match. Otherwise it applies only to the matches of probes on strings.
+	NeverAtAll bool `json:"carriers"`
+	// TraceOnly leaves out find, for a program that has millions of matches.
 	TraceOnly bool `json:"trace_only"`
+
+	Dir     string // the subfolder to run in
+	Exit    int    // the program's exit code
+	Stderr  string // a part of the program's standard error
+	LDFlags string // if set, the program is run again with these flags, and must print want_ldflags.txt
 }
 
 func TestCases(t *testing.T) {
+	testenv.SkipIfShort(t)
+	t.Parallel()
 	files, _ := filepath.Glob("testdata/cases/*/case.json")
 	if len(files) == 0 {
 		t.Fatal("there are no cases")
@@ -36,12 +45,10 @@ func TestCases(t *testing.T) {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
 			t.Parallel()
 			var c searchCase
-			if err := json.Unmarshal([]byte(read(t, file)), &c); err != nil {
-				t.Fatal(err)
-			}
+			must(t, json.Unmarshal([]byte(readFile(t, file)), &c))
 			t.Log(c.About)
 			root := copyOf(t, filepath.Dir(file))
-			freeze(t, root)
+			forbidChanges(t, root)
 			if !c.TraceOnly {
 				c.check(t, root, "find", "--all")
 			}
@@ -50,112 +57,139 @@ func TestCases(t *testing.T) {
 	}
 }
 
+// check searches the copy of the case's program in root, with a subcommand and its flags.
 func (c searchCase) check(t *testing.T, root string, command ...string) {
 	t.Log(command)
-	got := searchAll(t, filepath.Join(root, c.Dir), append(command, c.Needle, ".")...)
-	if want := read(t, root, "want.txt"); got.stdout != want {
+	dir := filepath.Join(root, c.Dir)
+	got := searchToTheEnd(t, dir, append(command, c.Text, ".")...)
+	if want := readFile(t, root, "want.txt"); got.stdout != want {
 		t.Errorf("the program printed\n%s\nwant\n%s", got.stdout, want)
 	}
 	if got.exit != c.Exit || !strings.Contains(got.stderr, c.Stderr) {
 		t.Errorf("the program exited with %d and said %q, want %d and %q", got.exit, got.stderr, c.Exit, c.Stderr)
 	}
-	lines, strict := make(map[string]bool), make(map[string]bool)
-	for _, m := range got.matches {
-		lines[m.place(root)] = true
-		strict[m.place(root)] = strict[m.place(root)] || c.Carriers || m.Type == "string" && m.Via == ""
-		if !strings.Contains(m.Value, c.Needle) {
-			t.Errorf("%s: the value %q lacks the text", m.place(root), m.Value)
-		}
-	}
-	for _, line := range c.Sites {
-		if !lines[line] {
-			t.Errorf("%s was missed", line)
-		}
-	}
-	for _, line := range c.Never {
-		if strict[line] {
-			t.Errorf("%s was reported", line)
-		}
-	}
+	c.checkMatches(t, root, got.matches)
 	if c.LDFlags != "" {
-		got := searchAll(t, filepath.Join(root, c.Dir), append(command, "--ldflags", c.LDFlags, c.Needle, ".")...)
-		if want := read(t, root, "want_ldflags.txt"); got.stdout != want {
+		got := searchToTheEnd(t, dir, append(command, "--ldflags", c.LDFlags, c.Text, ".")...)
+		if want := readFile(t, root, "want_ldflags.txt"); got.stdout != want {
 			t.Errorf("with --ldflags, the program printed\n%s\nwant\n%s", got.stdout, want)
 		}
 	}
 }
 
-func TestShop(t *testing.T) {
-	t.Parallel()
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
+func (c searchCase) checkMatches(t *testing.T, root string, matches []searchEvent) {
+	reported := make(map[string]bool)
+	for _, m := range matches {
+		line := m.lineIn(root)
+		reported[line] = true
+		if !strings.Contains(m.Value, c.Text) {
+			t.Errorf("%s: the value %q lacks the text", line, m.Value)
+		}
+		ofStringProbe := m.Type == "string" && m.Via == ""
+		if (c.NeverAtAll || ofStringProbe) && slices.Contains(c.Never, line) {
+			t.Errorf("%s was reported", line)
+		}
 	}
-	for text, file := range map[string]string{"Only 3 left": "locale.go", "Copper kettle": "store.go", "Free delivery within the EU": "shop.go"} {
-		got := searchAll(t, root, "find", "--all", "--stop", "origin", text, "./examples/shop", "--", "-get", "/products/kettle")
-		if first := got.matches[0]; filepath.Base(first.File) != file || !strings.Contains(got.stdout, text) || got.exit != 0 {
-			t.Errorf("%q comes from %s, want %s; the shop exited with %d and printed\n%s", text, first.place(root), file, got.exit, got.stdout)
+	for _, line := range c.Sites {
+		if !reported[line] {
+			t.Errorf("%s was missed", line)
 		}
 	}
 }
 
-// Package trace checks the matches of this program one by one.
+// repositoryRoot is the root of rtsearch's own source, from the folder of these tests.
+const repositoryRoot = "../.."
+
+func TestTextsOfTheShopHaveTheirOrigins(t *testing.T) {
+	t.Parallel()
+	for text, file := range map[string]string{
+		"Only 3 left":                 "locale.go",
+		"Copper kettle":               "store.go",
+		"Free delivery within the EU": "shop.go",
+	} {
+		t.Run(text, func(t *testing.T) {
+			got := searchToTheEnd(t, repositoryRoot,
+				"find", "--all", "--stop", "origin", text, "./examples/shop", "--", "-get", "/products/kettle")
+			if first := got.matches[0]; filepath.Base(first.File) != file {
+				t.Errorf("the text comes from %s:%d, want %s", first.File, first.Line, file)
+			}
+			if !strings.Contains(got.stdout, text) || got.exit != 0 {
+				t.Errorf("the shop exited with %d and printed\n%s", got.exit, got.stdout)
+			}
+		})
+	}
+}
+
+// The tests of package trace check each match of this program, so find only has to agree with trace.
 func TestFindStopsWhereTraceCounts(t *testing.T) {
+	testenv.SkipIfShort(t)
 	t.Parallel()
 	root := copyOf(t, "../../diagnose/trace/testdata")
-	count := func(command ...string) map[string]int {
+	countMatches := func(command ...string) map[string]int {
 		counts := make(map[string]int)
-		for _, m := range searchAll(t, root, append(command, "fig 42", "./hooks")...).matches {
+		result := searchToTheEnd(t, root, append(command, "fig 42", "./hooks")...)
+		for _, m := range result.matches {
 			if strings.HasPrefix(m.File, root) {
-				counts[m.place(root)+" "+m.Type] += max(m.Count, 1)
+				counts[m.lineIn(root)+" "+m.Type] += max(m.Count, 1)
 			}
 		}
 		return counts
 	}
-	if found, traced := count("find", "--all"), count("trace"); !maps.Equal(found, traced) {
+	found := countMatches("find", "--all")
+	traced := countMatches("trace")
+	if !maps.Equal(found, traced) {
 		t.Errorf("find:  %v\ntrace: %v", found, traced)
 	}
 }
 
-type event struct {
+// A searchEvent has the fields of the JSON events "match" and "exit" that the tests look at.
+type searchEvent struct {
 	Event, File, Value, Type, Via string
 	Line, Code, Count             int
 }
 
-func (e event) place(root string) string {
+// lineIn returns the line of a match as FILE:LINE, with FILE relative to root.
+func (e searchEvent) lineIn(root string) string {
 	file, _ := filepath.Rel(root, e.File)
 	return fmt.Sprintf("%s:%d", filepath.ToSlash(file), e.Line)
 }
 
-type outcome struct {
-	matches        []event
+// A searchResult holds the matches of a search, and the exit code and the output of the searched program.
+type searchResult struct {
+	matches        []searchEvent
 	exit           int
 	stdout, stderr string
 }
 
-// searchAll runs a search that has to find something, with no warning.
-func searchAll(t *testing.T, dir string, args ...string) (o outcome) {
+// searchToTheEnd runs find or trace in dir. The search has to find
+// something, give no warning, and last until the program ends.
+func searchToTheEnd(t *testing.T, dir string, args ...string) searchResult {
 	t.Helper()
-	results := filepath.Join(t.TempDir(), "results")
-	cmd := exec.Command("rtsearch", append([]string{args[0], "--json", "-o", results}, args[1:]...)...)
+	events := filepath.Join(t.TempDir(), "events")
 	var stdout, stderr strings.Builder
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
-	isolate(t, cmd)
+	cmd := exec.Command("rtsearch", slices.Insert(slices.Clone(args), 1, "--json", "-o", events)...)
+	cmd.Dir = dir
+	cmd.Env = isolatedEnv(t, dir)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil {
 		t.Fatalf("%v: %v\n%s", cmd, err, &stderr)
 	}
-	o.stdout, o.stderr = stdout.String(), stderr.String()
-	var last event
-	for line := range strings.Lines(read(t, results)) {
-		last = event{}
+
+	result := searchResult{stdout: stdout.String(), stderr: stderr.String()}
+	var last searchEvent
+	for line := range strings.Lines(readFile(t, events)) {
+		last = searchEvent{}
 		if err := json.Unmarshal([]byte(line), &last); err != nil || last.Event == "warning" {
-			t.Fatalf("unexpected result: %s", line)
-		} else if last.Event == "match" {
-			o.matches = append(o.matches, last)
+			t.Fatalf("unexpected event: %s", line)
+		}
+		if last.Event == "match" {
+			result.matches = append(result.matches, last)
 		}
 	}
-	if o.exit = last.Code; last.Event != "exit" {
+	if last.Event != "exit" {
 		t.Fatalf("the last event is %+v", last)
 	}
-	return o
+	result.exit = last.Code
+	return result
 }

@@ -10,34 +10,30 @@ import (
 	"time"
 )
 
+// The program would wait for input for ever, and hold its output open. So the end of that output shows that it has died.
 func TestProgramDiesWithRtsearch(t *testing.T) {
 	t.Parallel()
-	// The program would wait for input for ever, and hold its output open.
-	input, keep, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer keep.Close()
-	output, end, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer output.Close()
 	cmd := exec.Command("rtsearch", "find", "absent")
-	cmd.Dir, cmd.Stdin, cmd.Stdout = "testdata/greeter", input, end
-	cmd.Env = append(append(cmd.Environ(), caches()...), "XDG_CACHE_HOME="+t.TempDir())
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	input.Close()
-	end.Close()
-	if _, err := io.ReadFull(output, make([]byte, len("name? "))); err != nil {
-		t.Fatal(err)
-	}
-	_ = cmd.Process.Kill()
+	cmd.Dir = "testdata/greeter"
+	cmd.Env = envWithCache(cmd.Dir, newCache(t, cmd.Dir))
+	inputReader, inputWriter, err := os.Pipe()
+	must(t, err)
+	defer inputWriter.Close()
+	outputReader, outputWriter, err := os.Pipe()
+	must(t, err)
+	defer outputReader.Close()
+	cmd.Stdin = inputReader
+	cmd.Stdout = outputWriter
+	must(t, cmd.Start())
+	inputReader.Close()
+	outputWriter.Close()
+
+	_, err = io.ReadFull(outputReader, make([]byte, len("name? ")))
+	must(t, err)
+	must(t, cmd.Process.Kill())
 	_ = cmd.Wait()
-	_ = output.SetReadDeadline(time.Now().Add(patience))
-	if _, err := io.ReadAll(output); err != nil {
+	must(t, outputReader.SetReadDeadline(time.Now().Add(hangTimeout)))
+	if _, err := io.ReadAll(outputReader); err != nil {
 		t.Errorf("the program lives on: %v", err)
 	}
 }

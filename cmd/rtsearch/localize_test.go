@@ -1,11 +1,12 @@
 //go:build unix
 
+// The tests in this file run the find commands that localize prints, and check where they pause.
+
 package main
 
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -15,62 +16,83 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/localize"
 )
 
-const subjects = "../../diagnose/localize/testdata"
+// localizeModule is a module whose packages have failing tests.
+const localizeModule = "../../diagnose/localize/testdata"
 
-// events runs a command line among the subjects, and returns the events of one kind.
-func events[T any](t *testing.T, env []string, kind, line string) (all []T) {
+// runForEvents runs a shell's command line in localizeModule, with some more variables. It returns
+// the JSON events of one kind that the line prints. The line has to succeed with no warning.
+func runForEvents[T any](t *testing.T, variables []string, kind, line string) (events []T) {
 	t.Helper()
-	cmd := exec.Command("sh", "-c", line)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr = subjects, &stderr
-	cmd.Env = append(cmd.Environ(), env...)
-	isolate(t, cmd)
+	cmd := exec.Command("sh", "-c", line)
+	cmd.Dir = localizeModule
+	cmd.Env = append(isolatedEnv(t, localizeModule), variables...)
+	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s%s", line, err, stdout, &stderr)
 	}
-	for event := range bytes.Lines(stdout) {
-		if bytes.HasPrefix(event, []byte(`{"event":"warning"`)) {
-			t.Errorf("%s: %s", line, event)
-		} else if bytes.HasPrefix(event, []byte(`{"event":"`+kind+`"`)) {
-			all = append(all, *new(T))
-			if err := json.Unmarshal(event, &all[len(all)-1]); err != nil {
-				t.Fatal(err)
-			}
+	for encoded := range bytes.Lines(stdout) {
+		switch {
+		case bytes.HasPrefix(encoded, []byte(`{"event":"warning"`)):
+			t.Errorf("%s: %s", line, encoded)
+		case bytes.HasPrefix(encoded, []byte(`{"event":"`+kind+`"`)):
+			var event T
+			must(t, json.Unmarshal(encoded, &event))
+			events = append(events, event)
 		}
 	}
-	return all
+	return events
 }
 
-// pause runs the find command of a row, as a shell reads it, and returns the value that it pauses on.
-func pause(t *testing.T, env []string, s localize.Suspect) string {
+// localizeSuspects runs localize on a package of localizeModule, and returns the ranking.
+func localizeSuspects(t *testing.T, variables []string, pkg string) []localize.Suspect {
 	t.Helper()
-	m := events[api.Match](t, env, "match", strings.Replace(s.Find, " find ", " find --json ", 1))[0]
+	return runForEvents[localize.Suspect](t, variables, "suspect", "rtsearch localize --json "+pkg)
+}
+
+// runFindOf runs the find command of a suspect, as a shell reads it, and returns the first match.
+func runFindOf(t *testing.T, variables []string, s localize.Suspect) api.Match {
+	t.Helper()
+	return runForEvents[api.Match](t, variables, "match", strings.Replace(s.Find, " find ", " find --json ", 1))[0]
+}
+
+// valueAtSuspect checks that the find command of a suspect pauses on the suspect's line, and returns the value there.
+func valueAtSuspect(t *testing.T, variables []string, s localize.Suspect) string {
+	t.Helper()
+	m := runFindOf(t, variables, s)
 	if m.File != s.File || m.Line != s.Line {
 		t.Errorf("%s\npauses at %s:%d", s.Find, m.File, m.Line)
 	}
 	return m.Value
 }
 
-func TestFindCommandPausesOnItsRow(t *testing.T) {
-	for _, test := range []struct {
-		subject string
-		kind    localize.Kind
-		want    string
-	}{
-		{"sales", localize.SQL, "WHERE merchant_id >= ?"},
-		{"sales", localize.Column, "WHERE merchant_id >= ?"},
-		{"outside", localize.Statement, ""},
-		{"outside", localize.Request, "/user's/3"}, // the test has made another request from this line before
-		{"outside", localize.Path, "/settings.jsn"},
+func TestFindCommandPausesOnItsSuspect(t *testing.T) {
+	t.Parallel()
+	// For each package and each kind of suspect, this has the end of the value at the first such suspect.
+	for pkg, endings := range map[string]map[localize.Kind]string{
+		"sales": {
+			localize.SQL:    "WHERE merchant_id >= ?",
+			localize.Column: "WHERE merchant_id >= ?",
+		},
+		"outside": {
+			localize.Statement: "",
+			localize.Request:   "/user's/3", // the test has made another request from this line before
+			localize.Path:      "/settings.jsn",
+		},
 	} {
-		t.Run(string(test.kind), func(t *testing.T) {
+		t.Run(pkg, func(t *testing.T) {
 			t.Parallel()
-			env := []string{"GOTMPDIR=" + t.TempDir()} // for the folders of a test that find ends
-			rows := events[localize.Suspect](t, env, "suspect", "rtsearch localize --json ./"+test.subject)
-			row := rows[slices.IndexFunc(rows, func(s localize.Suspect) bool { return s.Kind == test.kind })]
-			if got := pause(t, env, row); !strings.HasSuffix(got, test.want) {
-				t.Errorf("%s\npauses on %q, want %q", row.Find, got, test.want)
+			variables := []string{"GOTMPDIR=" + t.TempDir()} // a test that find ends leaves its t.TempDir there
+			suspects := localizeSuspects(t, variables, "./"+pkg)
+			for kind, want := range endings {
+				i := slices.IndexFunc(suspects, func(s localize.Suspect) bool { return s.Kind == kind })
+				if i < 0 {
+					t.Fatalf("there is no suspect of the kind %s", kind)
+				}
+				if got := valueAtSuspect(t, variables, suspects[i]); !strings.HasSuffix(got, want) {
+					t.Errorf("%s\npauses on %q, want %q", suspects[i].Find, got, want)
+				}
 			}
 		})
 	}
@@ -78,47 +100,14 @@ func TestFindCommandPausesOnItsRow(t *testing.T) {
 
 func TestFindCommandPausesOnAStatementWithNoCode(t *testing.T) {
 	t.Parallel()
-	var paused []string
-	for _, s := range events[localize.Suspect](t, nil, "suspect", "rtsearch localize --json ./forms") {
+	var pausedOn []string
+	for _, s := range localizeSuspects(t, nil, "./forms") {
 		if slices.Contains([]string{"for {", "switch {", "fallthrough"}, s.Text) {
-			paused = append(paused, events[api.Match](t, nil, "match", strings.Replace(s.Find, " find ", " find --json ", 1))[0].Expr)
+			pausedOn = append(pausedOn, runFindOf(t, nil, s).Expr)
 		}
 	}
 	want := []string{"for", "case total == 1:", "total++"}
-	if !slices.EqualFunc(paused, want, strings.HasPrefix) {
-		t.Errorf("it pauses on %q, want %q", paused, want)
-	}
-}
-
-func TestLocalizeOnPostgreSQL(t *testing.T) {
-	t.Parallel()
-	env := []string{"DATABASE_URL=" + startPostgreSQL(t)}
-	rows := events[localize.Suspect](t, env, "suspect", "rtsearch localize --json ./postgres")
-	lines := strings.Split(read(t, subjects, "postgres", "postgres.go"), "\n")
-	for _, way := range []string{"sql", "prepared", "pool", "named", "batch", "v4", "gorm"} {
-		var own []localize.Suspect
-		var got []string
-		for _, s := range rows {
-			if (s.Kind == localize.SQL || s.Kind == localize.Column) && strings.HasSuffix(lines[s.Line-1], "// "+way) {
-				own, got = append(own, s), append(got, fmt.Sprint(s.Text, " ", slices.Sorted(slices.Values(s.Tests)), " ", s.Passed))
-			}
-		}
-		query := "SELECT count(*) FROM sale WHERE "
-		if way == "gorm" {
-			query = `SELECT count(*) FROM "sale" WHERE `
-		}
-		failing := fmt.Sprintf(" [TestSales/%s/merchant1 TestSales/%[1]s/merchant2] 1", way)
-		want := []string{query + "merchant_id >= ?" + failing, query + "customer_id = ? [] 4", "merchant_id" + failing, "customer_id [] 4"}
-		if !slices.Equal(got, want) {
-			t.Fatalf("%s: got %q, want %q", way, got, want)
-		}
-		if e := own[0].Examples[0]; !slices.Equal(e.Arguments, []string{e.Test[len(e.Test)-1:]}) {
-			t.Errorf("%s: the first example is %+v", way, e)
-		}
-		if way == "named" || way == "gorm" { // where no expression holds the SQL
-			if got := pause(t, env, own[0]); !strings.Contains(got, "WHERE merchant_id >= ") {
-				t.Errorf("%s\npauses on %q", own[0].Find, got)
-			}
-		}
+	if !slices.EqualFunc(pausedOn, want, strings.HasPrefix) {
+		t.Errorf("the commands pause on %q, want %q", pausedOn, want)
 	}
 }

@@ -1,52 +1,106 @@
 //go:build linux
 
+// The test in this file runs every command that README.md and the pages in docs show.
+
 package main
 
 import (
 	"context"
-	"maps"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
-	"sync"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
-// shownCommand matches an example in the manual. A synopsis has brackets, and output is indented further.
-var shownCommand = regexp.MustCompile(`(?m)^    (?:\$ )?((?:cd \S+ && )?(?:rtsearch|go (?:run|install) \./cmd/rtsearch)(?: [^[\n]*?)?)(?: +# .*)?$`)
+// chapters has a function for each topic of the manual, which runs the commands on that topic.
+var chapters = map[string]func(reader){
+	"readme":   followReadme,
+	"find":     followFind,
+	"daemon":   followDaemon,
+	"attach":   followAttach,
+	"trace":    followTrace,
+	"plugins":  followPlugins,
+	"localize": followLocalize,
+	"mutate":   followMutate,
+	"monkey":   followMonkey,
+	"explain":  followExplain,
+}
 
-// A reader types the commands of the manual.
+func TestManual(t *testing.T) {
+	testenv.SkipIfShort(t)
+	t.Parallel()
+	examples := readExamples(t)
+	finished := 0
+	for name, follow := range chapters {
+		t.Run(name, func(t *testing.T) {
+			follow(reader{T: t, examples: examples, dir: repositoryRoot, env: isolatedEnv(t, repositoryRoot)})
+			finished++
+		})
+	}
+	if finished < len(chapters) {
+		return // a chapter has failed or was skipped, so some commands have not run
+	}
+	for command, hasRun := range examples {
+		if !hasRun {
+			t.Errorf("no test runs %q", command)
+		}
+	}
+}
+
+// exampleLine captures the command of an example in the manual, without any comment
+// after it. It does not match a synopsis, which has brackets, or output, which is indented further.
+var exampleLine = regexp.MustCompile(
+	`(?m)^    (?:\$ )?((?:cd \S+ && )?(?:rtsearch|go (?:run|install) \./cmd/rtsearch)(?: [^[\n]*?)?)(?: +# .*)?$`)
+
+// readExamples returns a map that has false for each command in the manual.
+func readExamples(t *testing.T) map[string]bool {
+	pages, _ := filepath.Glob(filepath.Join(repositoryRoot, "docs", "*.md"))
+	examples := make(map[string]bool)
+	for _, page := range append(pages, filepath.Join(repositoryRoot, "README.md")) {
+		for _, groups := range exampleLine.FindAllStringSubmatch(readFile(t, page), -1) {
+			examples[groups[1]] = false
+		}
+	}
+	return examples
+}
+
+// A reader plays a user who types the commands of the manual.
 type reader struct {
 	*testing.T
-	shown *sync.Map // whether each has been run
-	dir   string
-	env   []string
+	examples map[string]bool // for each command in the manual, whether a chapter has run it
+	dir      string
+	env      []string
 }
 
-// types returns a command that the manual shows, with some words to keep it short, or off a fixed port.
-func (r reader) types(shown, more string) string {
+// inOwnModule returns a reader in a fresh copy of testdata/manual, which stands for the user's own program.
+func (r reader) inOwnModule() reader {
+	r.dir = copyOf(r.T, "testdata/manual")
+	return r
+}
+
+// shownCommand checks that the manual shows a command, and counts it as run. It returns
+// the command with more words after it, which may keep a run short or off a fixed port.
+func (r reader) shownCommand(command, more string) string {
 	r.Helper()
-	if _, ok := r.shown.Swap(shown, true); !ok {
-		r.Errorf("the manual does not show %q", shown)
+	if _, shown := r.examples[command]; !shown {
+		r.Errorf("the manual does not show %q", command)
 	}
-	return shown + " " + more
+	r.examples[command] = true
+	return command + " " + more
 }
 
-func (r reader) shell(line string) *exec.Cmd {
-	cmd := exec.Command("sh", "-c", line)
-	cmd.Dir, cmd.Env = r.dir, r.env
-	return cmd
-}
-
-func (r reader) expect(line string, code int, pattern string) string {
+// runLine runs a shell's command line, checks its exit code and that its output matches a pattern, and returns the output.
+func (r reader) runLine(line string, code int, pattern string) string {
 	r.Helper()
-	cmd := r.shell(line)
+	cmd := exec.Command("sh", "-c", line)
+	cmd.Dir = r.dir
+	cmd.Env = r.env
 	output, _ := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != code || !regexp.MustCompile(pattern).Match(output) {
 		r.Fatalf("%s: want the exit code %d and %q, got %v:\n%s", line, code, pattern, cmd.ProcessState, output)
@@ -54,18 +108,21 @@ func (r reader) expect(line string, code int, pattern string) string {
 	return string(output)
 }
 
-func (r reader) run(shown string, code int, pattern string) string {
+// runShown is like runLine, for a command exactly as the manual shows it.
+func (r reader) runShown(command string, code int, pattern string) string {
 	r.Helper()
-	return r.expect(r.types(shown, ""), code, pattern)
+	return r.runLine(r.shownCommand(command, ""), code, pattern)
 }
 
-// visit loads the kettle's page again and again, given a log that says where the shop is.
-func (r reader) visit(log string) (loaded func()) {
+// keepVisiting loads the shop's page of the kettle again and again, given the output in which the shop
+// says where it listens. The function that it returns ends the visits, and waits for the last answer.
+func (r reader) keepVisiting(shopOutput string) (stop func()) {
+	page := regexp.MustCompile(`http://127\S+`).FindString(shopOutput) + "/products/kettle"
+	ctx, cancel := context.WithCancel(r.Context())
 	var group errgroup.Group
-	ctx, enough := context.WithCancel(r.Context())
 	group.Go(func() error {
 		for ctx.Err() == nil {
-			reply, err := http.Get(regexp.MustCompile(`http://127\S+`).FindString(log) + "/products/kettle")
+			reply, err := http.Get(page)
 			if err != nil {
 				return err
 			}
@@ -74,138 +131,118 @@ func (r reader) visit(log string) (loaded func()) {
 		return nil
 	})
 	return func() {
-		if enough(); group.Wait() != nil {
-			r.Error(group.Wait())
+		cancel()
+		if err := group.Wait(); err != nil {
+			r.Error(err)
 		}
 	}
 }
 
-func TestManual(t *testing.T) {
-	t.Parallel()
-	root, _ := filepath.Abs("../..")
-	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	shown := new(sync.Map)
-	for _, page := range append(pages, filepath.Join(root, "README.md")) {
-		for _, groups := range shownCommand.FindAllStringSubmatch(read(t, page), -1) {
-			shown.Store(groups[1], false)
-		}
-	}
-	ran := 0
-	for _, name := range slices.Sorted(maps.Keys(chapters)) {
-		t.Run(name, func(t *testing.T) {
-			ran++
-			probe := exec.Command("rtsearch")
-			isolate(t, probe)
-			chapters[name](reader{t, shown, root, probe.Env})
-		})
-	}
-	if ran < len(chapters) {
-		return // -run or -skip has left some out
-	}
-	for command, run := range shown.Range {
-		if run == false {
-			t.Errorf("no test runs %q", command)
-		}
-	}
+func followReadme(r reader) {
+	r.runShown(`go run ./cmd/rtsearch find "Only 3 left" ./examples/shop -- -get /products/kettle`,
+		0, `examples/shop/locale.go:43:9: match in main.Locale.Count \(origin\)`)
+	install := r.shownCommand("go install ./cmd/rtsearch", "&& $GOBIN/rtsearch version")
+	r.runLine("export GOBIN="+r.TempDir()+"; "+install, 0, `^rtsearch `)
+	r.inOwnModule().runShown(`rtsearch find "the text"`, 0, `main.go:15:\d+: match`)
 }
 
-// inOwnModule stands for the reader's own program.
-func (r reader) inOwnModule() reader {
-	r.dir = copyOf(r.T, "testdata/manual")
-	return r
+func followFind(r reader) {
+	r.runShown(`rtsearch find "Only 3 left" ./examples/shop -- -get /products/kettle`, 0, `locale.go:43:9: match`)
+	find := r.shownCommand(`rtsearch find "Only 3 left" ./examples/shop`, "-- -addr localhost:0")
+	tty := startOnTerminal(r.T, r.dir, inShell(find))
+	stopVisiting := r.keepVisiting(tty.expect(`open at \S+\s`))
+	tty.expectPrompt(`locale.go:43:9: match`)
+	tty.send("continue\r")
+	stopVisiting()
+	tty.send("\x03")
+	tty.expectPrompt()
+	tty.send("quit\r")
+	tty.expectExit(0)
 }
 
-var chapters = map[string]func(reader){
-	"readme": func(r reader) {
-		r.run(`go run ./cmd/rtsearch find "Only 3 left" ./examples/shop -- -get /products/kettle`, 0, `examples/shop/locale.go:43:9: match in main.Locale.Count \(origin\)`)
-		r.expect("export GOBIN="+r.TempDir()+"; "+r.types("go install ./cmd/rtsearch", "&& $GOBIN/rtsearch version"), 0, `^rtsearch `)
-		r.inOwnModule().run(`rtsearch find "the text"`, 0, `main.go:15:\d+: match`)
-	},
-	"find": func(r reader) {
-		r.run(`rtsearch find "Only 3 left" ./examples/shop -- -get /products/kettle`, 0, `locale.go:43:9: match`)
-		tty := start(r.T, r.dir, inShell(r.types(`rtsearch find "Only 3 left" ./examples/shop`, "-- -addr localhost:0")))
-		loaded := r.visit(tty.expect(`open at \S+\s`))
-		tty.answer(`locale.go:43:9: match`)
-		tty.send("continue\r")
-		loaded()
-		tty.send("\x03")
-		tty.answer()
-		tty.send("quit\r")
-		tty.exits(0)
-	},
-	"daemon": func(r reader) {
-		r.dir = filepath.Join(r.dir, "examples", "shop")
-		started := r.expect(r.types("rtsearch run --detach", "--json -- -addr localhost:0"), 0, `"listening"`)
-		defer r.run("rtsearch stop", 0, ``)
-		log := regexp.MustCompile(`"log":"([^"]+)"`).FindStringSubmatch(started)[1]
-		address := start(r.T, r.dir, inShell("tail -n +1 -f "+log)).expect(`open at \S+\s`)
-		loaded := r.visit(address)
-		r.run(`rtsearch find "Only 3 left"`, 0, `locale.go:\d+:\d+: match`)
-		r.run("rtsearch eval key", 0, `key = "`)
-		r.run("rtsearch next", 0, `match`)
-		r.run("rtsearch continue", 0, ``)
-		loaded()
-	},
-	"attach": func(r reader) {
-		if scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope"); len(scope) > 0 && scope[0] != '0' && os.Getuid() != 0 {
-			r.types("rtsearch build -o bin/shop ./cmd/shop", r.types("rtsearch attach --detach $!", ""))
-			r.Skip("this machine lets no process attach to another")
-		}
-		r = r.inOwnModule()
-		r.run("rtsearch build -o bin/shop ./cmd/shop", 0, ``)
-		r.expect("mkfifo ready; bin/shop >/dev/null 2>ready & read line <ready; "+r.types("rtsearch attach --detach $!", "&& rtsearch stop; code=$?; kill $!; wait; exit $code"), 0, `shop`)
-	},
-	"trace": func(r reader) {
-		r.run(`rtsearch trace "Only 3 left" ./examples/shop -- -get /products/kettle`, 0, `seen at examples/shop/locale.go:43:9`)
-		r = r.inOwnModule()
-		r.run("rtsearch trace --json -o web.json zq-marmalade ./cmd/web", 0, ``)
-		r.run("rtsearch trace --json -o worker.json zq-marmalade ./cmd/worker", 0, ``)
-		r.run("rtsearch merge --html route.html web.json worker.json", 0, `(?s)cmd/web/main.go.*cmd/worker/main.go`)
-	},
-	"plugins": func(r reader) {
-		r.dir = copyOf(r.T, "testdata/pluginhost")
-		r.run("rtsearch build --buildmode plugin -o greet.so ./greet", 0, ``)
-		r.expect("rtsearch build -o host && rtsearch trace --max 1 --exec host welcome </dev/null", 0, `greet.go:10:27: match`)
-	},
-	"localize": func(r reader) {
-		r.run("rtsearch localize ./diagnose/localize/testdata/sales", 0, `1\.  0\.82  sql  diagnose/localize/testdata/sales/sales.go:27`)
-	},
-	"mutate": func(r reader) {
-		r.expect(r.types("cd examples/shop && rtsearch mutate", "--operators boundary"), 0, `store.go:84:17  boundary  a1b32f0140ca  survived`)
-		r = r.inOwnModule()
-		r.expect("git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first && git update-ref refs/remotes/origin/main HEAD", 0, ``)
-		r.expect(`sed -i 's/cents\[:2\]/cents[0:2]/' price/price.go`, 0, ``)
-		r.run("rtsearch mutate --diff origin/main --threshold 80", 0, `Score 100`)
-		r.run("rtsearch mutate --shard 1/2 --json -o 1.json", 0, ``)
-		r.run("rtsearch mutate --shard 2/2 --json -o 2.json", 0, ``)
-		r.run("rtsearch mutate --merge --threshold 80 --html mutants.html 1.json 2.json", 1, `below the threshold of 80%`)
-	},
-	"monkey": func(r reader) {
-		r = r.inOwnModule()
-		r.run("rtsearch monkey", 1, `main.go:11  panic: runtime error: invalid memory`)
-		r.run("rtsearch monkey --test ./...", 1, `main.go:11  panic: runtime error: invalid memory`)
-	},
-	"explain": func(r reader) {
-		output := r.expect(r.types("rtsearch explain --stdin examples/lookup/crash.txt ./examples/lookup", "--budget 5m"), 0, `starts with "id=", then 9 or more digits`)
-		tty := start(r.T, r.dir, inShell(regexp.MustCompile(`To pause there: (.*)`).FindStringSubmatch(output)[1]))
-		tty.answer(`index out of range`, `main.go:24: in main.main`)
-		tty.do("print n", `n = 8`)
-		tty.send("quit\r")
-		tty.exits(0)
-
-		r = r.inOwnModule()
-		r.expect(`mkdir -p price/testdata/fuzz/FuzzParse; printf 'go test fuzz v1\nstring("12.5")\n' > price/testdata/fuzz/FuzzParse/771e938e`, 0, ``)
-		r.expect(r.types("rtsearch explain --fuzz price/testdata/fuzz/FuzzParse/771e938e --write-test price/testdata/fuzz/FuzzParse/smallest", "--budget 5m"), 0, `Smallest input: "\."`)
-		r.expect("go test -run FuzzParse/smallest ./price", 1, `slice bounds out of range`)
-	},
+func followDaemon(r reader) {
+	r.dir = filepath.Join(r.dir, "examples", "shop")
+	started := r.runLine(r.shownCommand("rtsearch run --detach", "--json -- -addr localhost:0"), 0, `"listening"`)
+	defer r.runShown("rtsearch stop", 0, ``)
+	log := regexp.MustCompile(`"log":"([^"]+)"`).FindStringSubmatch(started)[1]
+	address := startOnTerminal(r.T, r.dir, inShell("tail -n +1 -f "+log)).expect(`open at \S+\s`)
+	stopVisiting := r.keepVisiting(address)
+	r.runShown(`rtsearch find "Only 3 left"`, 0, `locale.go:\d+:\d+: match`)
+	r.runShown("rtsearch eval key", 0, `key = "`)
+	r.runShown("rtsearch next", 0, `match`)
+	r.runShown("rtsearch continue", 0, ``)
+	stopVisiting()
 }
 
-// inShell has a terminal run a line instead of rtsearch.
-func inShell(line string) func(*exec.Cmd) {
-	return func(cmd *exec.Cmd) {
-		if !strings.Contains(line, "|") {
-			line = "exec " + line
-		}
-		cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", line}
+func followAttach(r reader) {
+	const build = "rtsearch build -o bin/shop ./cmd/shop"
+	const attach = "rtsearch attach --detach $!"
+	yama, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
+	if len(yama) > 0 && yama[0] != '0' && os.Getuid() != 0 {
+		r.shownCommand(build, "")
+		r.shownCommand(attach, "")
+		r.Log("the commands are not run, since this machine lets no process attach to another")
+		return
 	}
+	r = r.inOwnModule()
+	r.runShown(build, 0, ``)
+	const startShop = "mkfifo ready; bin/shop >/dev/null 2>ready & read line <ready; "
+	r.runLine(startShop+r.shownCommand(attach, "&& rtsearch stop; code=$?; kill $!; wait; exit $code"), 0, `shop`)
+}
+
+func followTrace(r reader) {
+	r.runShown(`rtsearch trace "Only 3 left" ./examples/shop -- -get /products/kettle`,
+		0, `seen at examples/shop/locale.go:43:9`)
+	r = r.inOwnModule()
+	r.runShown("rtsearch trace --json -o web.json zq-marmalade ./cmd/web", 0, ``)
+	r.runShown("rtsearch trace --json -o worker.json zq-marmalade ./cmd/worker", 0, ``)
+	r.runShown("rtsearch merge --html route.html web.json worker.json", 0, `(?s)cmd/web/main.go.*cmd/worker/main.go`)
+}
+
+func followPlugins(r reader) {
+	r.dir = copyOf(r.T, "testdata/pluginhost")
+	r.runShown("rtsearch build --buildmode plugin -o greet.so ./greet", 0, ``)
+	r.runLine("rtsearch build -o host && rtsearch trace --max 1 --exec host welcome </dev/null", 0, `greet.go:10:27: match`)
+}
+
+func followLocalize(r reader) {
+	r.runShown("rtsearch localize ./diagnose/localize/testdata/sales",
+		0, `1\.  0\.82  sql  diagnose/localize/testdata/sales/sales.go:27`)
+}
+
+func followMutate(r reader) {
+	r.runLine(r.shownCommand("cd examples/shop && rtsearch mutate", "--operators boundary"),
+		0, `store.go:84:17  boundary  a1b32f0140ca  survived`)
+	r = r.inOwnModule()
+	r.runLine("git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first", 0, ``)
+	r.runLine("git update-ref refs/remotes/origin/main HEAD", 0, ``)
+	r.runLine(`sed -i 's/cents\[:2\]/cents[0:2]/' price/price.go`, 0, ``)
+	r.runShown("rtsearch mutate --diff origin/main --threshold 80", 0, `Score 100`)
+	r.runShown("rtsearch mutate --shard 1/2 --json -o 1.json", 0, ``)
+	r.runShown("rtsearch mutate --shard 2/2 --json -o 2.json", 0, ``)
+	r.runShown("rtsearch mutate --merge --threshold 80 --html mutants.html 1.json 2.json", 1, `below the threshold of 80%`)
+}
+
+func followMonkey(r reader) {
+	r = r.inOwnModule()
+	r.runShown("rtsearch monkey", 1, `main.go:11  panic: runtime error: invalid memory`)
+	r.runShown("rtsearch monkey --test ./...", 1, `main.go:11  panic: runtime error: invalid memory`)
+}
+
+func followExplain(r reader) {
+	explain := r.shownCommand("rtsearch explain --stdin examples/lookup/crash.txt ./examples/lookup", "--budget 5m")
+	output := r.runLine(explain, 0, `starts with "id=", then 9 or more digits`)
+	pause := regexp.MustCompile(`To pause there: (.*)`).FindStringSubmatch(output)[1]
+	tty := startOnTerminal(r.T, r.dir, inShell(pause))
+	tty.expectPrompt(`index out of range`, `main.go:24: in main.main`)
+	tty.enter("print n", `n = 8`)
+	tty.send("quit\r")
+	tty.expectExit(0)
+
+	r = r.inOwnModule()
+	const corpus = "price/testdata/fuzz/FuzzParse"
+	r.runLine(`mkdir -p `+corpus+`; printf 'go test fuzz v1\nstring("12.5")\n' > `+corpus+`/771e938e`, 0, ``)
+	explain = r.shownCommand("rtsearch explain --fuzz "+corpus+"/771e938e --write-test "+corpus+"/smallest", "--budget 5m")
+	r.runLine(explain, 0, `Smallest input: "\."`)
+	r.runLine("go test -run FuzzParse/smallest ./price", 1, `slice bounds out of range`)
 }

@@ -1,218 +1,154 @@
+// The tests in this file end a daemon at a bad moment, or in a way that gives it no chance to clean up.
+
 package main
 
 import (
-	"bufio"
-	"debug/elf"
-	"encoding/binary"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-// searching reads from the program's memory whether its probes are on.
-func (e echo) searching(t *testing.T) bool {
-	t.Helper()
-	file, err := elf.Open(e.binary)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	memory, err := os.Open("/proc/" + e.pid() + "/mem")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer memory.Close()
-	symbols, _ := file.Symbols()
-	for _, symbol := range symbols {
-		var start [16]byte // the fields Debugger and Search
-		if symbol.Name != agent.ImportPath+".state" {
-			continue
-		}
-		if _, err := memory.ReadAt(start[:], int64(symbol.Value)); err != nil {
-			t.Fatal(err)
-		}
-		return binary.NativeEndian.Uint64(start[8:]) != 0
-	}
-	t.Fatal("the binary has no agent")
-	return false
-}
-
-// recovers waits until the program has ended its search. It gives no sign of that, so it is asked to answer meanwhile.
-func (e echo) recovers(t *testing.T) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); e.searching(t); e.answers(t, "plum") {
-		if time.Now().After(deadline) {
-			t.Fatal("the search is still on")
-		}
-	}
-}
-
-var blockedSignals = regexp.MustCompile(`SigBlk:\s*(\w+)`)
-
-// blocksNoSignal checks that each thread is seen to take signals. One that is in a handler takes none for a moment.
-func (e echo) blocksNoSignal(t *testing.T) {
-	t.Helper()
-	threads, _ := filepath.Glob("/proc/" + e.pid() + "/task/*/status")
-	for _, status := range threads {
-		for deadline := time.Now().Add(patience); strings.Trim(blockedSignals.FindStringSubmatch(read(t, status))[1], "0") != ""; e.answers(t, "plum") {
-			if time.Now().After(deadline) {
-				t.Fatalf("%s blocks signals", status)
-			}
-		}
-	}
-}
-
 // The daemon is killed at some moment of a stream of stops, and the same program is attached to again each time.
 func TestAttachedProgramSurvivesSIGKILLAtAnyMoment(t *testing.T) {
-	w := newWorkplace(t, "testdata/echo")
-	e := w.echo(w.build("."))
-	e.answers(t, "plum")
-	file, number, _ := strings.Cut(w.lineWith("main.go", "KeepAlive"), ":")
-	line := api.Line{}
-	line.File, _ = filepath.Abs(filepath.Join(w.template.Dir, file))
-	line.Line, _ = strconv.Atoi(number)
+	t.Parallel()
+	w := newWorkspace(t, "testdata/echo")
+	program := w.startSubject(w.probedBinary("."))
+	program.echo("plum")
+	file, err := filepath.Abs(filepath.Join(w.dir, "main.go"))
+	must(t, err)
+	busyLine := api.Line{File: file, Line: w.lineWith("main.go", "KeepAlive")}
 	for _, activity := range []struct {
 		query  api.Query
 		method string
 		params any
 	}{
 		{api.Query{Text: "plum"}, api.MethodNext, nil},
-		{api.Query{At: line}, api.MethodNext, nil},
+		{api.Query{At: busyLine}, api.MethodNext, nil},
 		{api.Query{Text: "plum"}, api.MethodStep, api.StepParams{Direction: api.Over}},
 	} {
 		for range 4 {
-			l := w.detach("attach", e.pid())
+			listening := w.detach("attach", program.pid())
 			c := w.dial()
-			w.do(c, api.MethodFind, api.FindParams{Query: activity.query})
+			w.call(c, api.MethodFind, api.FindParams{Query: activity.query})
 			for range 10 {
-				w.do(c, activity.method, activity.params)
+				w.call(c, activity.method, activity.params)
 			}
 			go func() {
-				for err := error(nil); err == nil; {
-					_, err = c.Do(t.Context(), activity.method, activity.params)
+				for {
+					if _, err := c.Do(t.Context(), activity.method, activity.params); err != nil {
+						return // the daemon has been killed
+					}
 				}
 			}()
-			w.run("status") // which takes a time that varies
-			w.kill(syscall.SIGKILL, l.Daemon)
-			e.answers(t, "plum")
-			e.recovers(t)
-			e.blocksNoSignal(t)
-			w.fails("no program is running", "rtsearch", "status")
+			w.run("status") // this takes a time that varies, and so does the moment of the kill
+			w.kill(syscall.SIGKILL, listening.Daemon)
+			program.echo("plum")
+			program.awaitSearching(false)
+			program.expectNoBlockedSignals()
+			w.expectNoDaemon()
 		}
 	}
-	e.unharmed(t)
+	program.expectUnharmed()
 }
 
 func TestSearchWithNoMatchEndsWithTheDaemon(t *testing.T) {
-	w := newWorkplace(t, "testdata/echo")
-	e := w.echo(w.build("."))
-	l := w.detach("attach", e.pid())
-	c := w.dial()
-	w.do(c, api.MethodFind, api.FindParams{Query: api.Query{Text: "absent"}, NextParams: api.NextParams{Async: true}})
-	for deadline := time.Now().Add(patience); !e.searching(t); e.answers(t, "plum") {
-		if time.Now().After(deadline) {
-			t.Fatal("the search does not begin")
-		}
-	}
-	w.kill(syscall.SIGKILL, l.Daemon)
-	e.recovers(t)
-	e.unharmed(t)
+	t.Parallel()
+	w := newWorkspace(t, "testdata/echo")
+	program := w.startSubject(w.probedBinary("."))
+	listening := w.detach("attach", program.pid())
+	w.beginSearch(w.dial(), "absent")
+	program.awaitSearching(true)
+	w.kill(syscall.SIGKILL, listening.Daemon)
+	program.awaitSearching(false)
+	program.expectUnharmed()
 }
 
-// With the daemon's shell killed too, nothing tells the program, and its breakpoint stays.
+// A daemon has a child, a shell, that tells the program when the daemon has died.
+// If that child is killed too, the breakpoint stays in the program until the next attach.
 func TestAttachRemovesBreakpointsThatWereLeft(t *testing.T) {
-	w := newWorkplace(t, "testdata/echo")
-	e := w.echo(w.build("."))
-	l := w.detach("attach", e.pid())
-	w.do(w.dial(), api.MethodFind, api.FindParams{Query: api.Query{Text: "plum"}, NextParams: api.NextParams{Async: true}})
-	e.answers(t, "pear")
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", l.Daemon))
-	for _, list := range lists {
-		for child := range strings.FieldsSeq(read(t, list)) {
-			pid, _ := strconv.Atoi(child)
+	t.Parallel()
+	w := newWorkspace(t, "testdata/echo")
+	program := w.startSubject(w.probedBinary("."))
+	listening := w.detach("attach", program.pid())
+	w.beginSearch(w.dial(), "plum")
+	program.echo("pear")
+	childLists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", listening.Daemon))
+	for _, list := range childLists {
+		for child := range strings.FieldsSeq(readFile(t, list)) {
+			pid, err := strconv.Atoi(child)
+			must(t, err)
 			w.kill(syscall.SIGKILL, pid)
 		}
 	}
-	w.kill(syscall.SIGKILL, l.Daemon)
-	w.fails("no program is running", "rtsearch", "status")
+	w.kill(syscall.SIGKILL, listening.Daemon)
+	w.expectNoDaemon()
 
-	w.detach("attach", e.pid())
-	e.answers(t, "plum")
+	w.detach("attach", program.pid())
+	program.echo("plum")
 	w.run("find", "plum")
 	w.run("next")
 	w.run("stop")
-	e.unharmed(t)
+	program.expectUnharmed()
 }
 
-func TestLeftProgramStillDiesOfSIGTRAP(t *testing.T) {
-	w := newWorkplace(t, "testdata/echo")
-	e := w.echo(w.build("."))
-	e.answers(t, "plum")
-	w.detach("attach", e.pid())
+func TestProgramStillDiesOfSIGTRAPAfterTheDaemonHasLeft(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, "testdata/echo")
+	program := w.startSubject(w.probedBinary("."))
+	program.echo("plum")
+	w.detach("attach", program.pid())
 	w.run("find", "plum")
 	w.run("stop")
-	w.kill(syscall.SIGTRAP, e.Process.Pid)
-	if err := e.Wait(); e.ProcessState.ExitCode() != 2 {
+	w.kill(syscall.SIGTRAP, program.Process.Pid)
+	err := program.Wait()
+	if program.ProcessState.ExitCode() != 2 {
 		t.Errorf("the program ends with %v", err)
 	}
 }
 
-func TestStopWorksWhileTheEngineIsStuck(t *testing.T) {
-	w := newWorkplace(t, "testdata/process")
-	program := w.build("./stuck")
-	stick := func(t *testing.T, e echo) {
-		_, _ = fmt.Fprintln(e.input)
-		if line, _ := e.output.ReadString('\n'); line != "stuck\n" {
-			t.Fatalf("the program says %q", line)
-		}
-	}
-	for _, signal := range []syscall.Signal{0, syscall.SIGTERM} {
-		t.Run(fmt.Sprint("attached ", signal), func(t *testing.T) {
-			w := newWorkplace(t, "testdata/process")
-			e := w.echo(program)
-			l := w.detach("attach", e.pid())
-			w.do(w.dial(), api.MethodFind, api.FindParams{Query: api.Query{Text: "plum-42"}, NextParams: api.NextParams{Async: true}})
-			stick(t, e)
-			if signal != 0 {
-				w.kill(signal, l.Daemon)
-			} else {
-				rescue := time.AfterFunc(patience, func() { _ = syscall.Kill(l.Daemon, syscall.SIGKILL) })
-				defer rescue.Stop()
-				if output := w.run("stop"); !strings.Contains(output, "runs on") {
-					t.Errorf("stop says %q", output)
-				}
-			}
-			_, _ = fmt.Fprintln(e.input)
-			if line, _ := e.output.ReadString('\n'); line != "plum-42\n" || e.Wait() != nil {
-				t.Errorf("the program says %q, and ends with %v", line, e.ProcessState)
-			}
+// getStuck has testdata/process/stuck block a thread where no debugger can stop it. A daemon
+// that tries to pause the program is then stuck, until the program gets another line.
+func (s *subject) getStuck() {
+	s.t.Helper()
+	s.sendLine("")
+	s.expectLine("stuck")
+}
+
+func TestStuckDaemonLeavesAnAttachedProgram(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{byStopCommand, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			w := newWorkspace(t, "testdata/process")
+			program := w.startSubject(w.probedBinary("./stuck"))
+			listening := w.detach("attach", program.pid())
+			w.beginSearch(w.dial(), "plum-42")
+			program.getStuck()
+			watchdog := time.AfterFunc(hangTimeout, func() { _ = syscall.Kill(listening.Daemon, syscall.SIGKILL) })
+			defer watchdog.Stop()
+			w.endAttachment(listening.Daemon, signal)
+			program.sendLine("")
+			program.expectLine("plum-42")
+			must(t, program.Wait())
 		})
 	}
-	t.Run("launched", func(t *testing.T) {
-		w := newWorkplace(t, "testdata/process")
-		e := echo{Cmd: w.command("rtsearch", "find", "--all", "--exec", program, "plum-42")}
-		e.input, _ = e.StdinPipe()
-		output, _ := e.StdoutPipe()
-		e.output = bufio.NewReader(output)
-		if err := e.Start(); err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = e.Process.Kill() })
-		_, _ = e.output.ReadString('\n')
-		stick(t, e)
-		w.kill(syscall.SIGHUP, e.Process.Pid)
-		if rest, _ := e.output.ReadString(0); rest != "" { // it ends when the program and its child have
-			t.Errorf("the program goes on to say %q", rest)
-		}
-		_ = e.Wait()
-	})
+}
+
+func TestStuckDaemonEndsALaunchedProgram(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, "testdata/process")
+	find := w.startWithPipes(w.command("rtsearch", "find", "--all", "--exec", w.probedBinary("./stuck"), "plum-42"))
+	find.getStuck()
+	w.kill(syscall.SIGHUP, find.Process.Pid)
+	rest, err := io.ReadAll(find.output) // the output ends when the program and its child have ended
+	if err != nil || len(rest) > 0 {
+		t.Errorf("the program goes on to say %q, %v", rest, err)
+	}
 }

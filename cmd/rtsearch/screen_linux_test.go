@@ -1,3 +1,6 @@
+// The tests in this file search a full-screen program. A terminal emulator shows
+// whether the user gets the terminal back in order, and the program its picture and its modes.
+
 package main
 
 import (
@@ -7,11 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
@@ -21,12 +22,16 @@ import (
 // A display is what a person would see of a terminal's output.
 type display struct {
 	*vt.Emulator
-	modes map[ansi.Mode]bool // those that are on
+	modes map[ansi.Mode]bool // the modes that are on
 }
 
+// emulate returns the display of a new terminal that has been given some output.
 func emulate(output []byte) display {
-	d := display{vt.NewEmulator(120, 40), map[ansi.Mode]bool{ansi.ModeAutoWrap: true, ansi.ModeTextCursorEnable: true}}
-	_ = d.InputPipe().(io.Closer).Close()
+	d := display{
+		Emulator: vt.NewEmulator(terminalColumns, terminalRows),
+		modes:    map[ansi.Mode]bool{ansi.ModeAutoWrap: true, ansi.ModeTextCursorEnable: true},
+	}
+	_ = d.InputPipe().(io.Closer).Close() // otherwise the emulator would block on its answers to queries
 	d.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { d.modes[mode] = true },
 		DisableMode: func(mode ansi.Mode) { delete(d.modes, mode) },
@@ -35,23 +40,23 @@ func emulate(output []byte) display {
 	return d
 }
 
+// termios returns the settings that the kernel has for the terminal.
 func (t *terminal) termios() *unix.Termios {
 	modes, err := unix.IoctlGetTermios(int(t.slave.Fd()), unix.TCGETS)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t.T, err)
 	return modes
 }
 
-// inOrder checks that the terminal is fit for a shell, and shows some text. Its termios are checked when the test ends.
-func (t *terminal) inOrder(pattern string) {
+// expectRestored checks that the terminal is fit for a shell, and that its
+// screen matches a pattern. Its termios are checked when the test ends.
+func (t *terminal) expectRestored(pattern string) {
 	t.Helper()
 	const marker = "<marker>"
 	if _, err := t.slave.WriteString(marker); err != nil {
 		t.Fatal(err)
 	}
 	t.expect(marker)
-	d := emulate(t.screen[:t.seen])
+	d := emulate(t.transcript[:t.consumed])
 	if d.IsAltScreen() || !maps.Equal(d.modes, emulate(nil).modes) {
 		t.Errorf("the terminal is left with the modes %v", d.modes)
 	}
@@ -63,17 +68,19 @@ func (t *terminal) inOrder(pattern string) {
 	}
 }
 
-// resumed checks that testdata/fullscreen has its picture, modes and keys after its match.
-func (t *terminal) resumed() {
+// expectResumed checks that testdata/fullscreen has its picture, modes and keys after its match.
+func (t *terminal) expectResumed() {
 	t.Helper()
 	t.expect(`length 6`)
 	t.send("x")
 	t.expect(`key x`)
-	d := emulate(t.screen[:t.seen])
-	if got, want := strings.TrimRight(d.String(), "\n"), "title\n\n    drawn\n\n  length 6 key x"; got != want || !d.IsAltScreen() {
+	d := emulate(t.transcript[:t.consumed])
+	const want = "title\n\n    drawn\n\n  length 6 key x"
+	if got := strings.TrimRight(d.String(), "\n"); got != want || !d.IsAltScreen() {
 		t.Errorf("the screen is %q, want %q on the alternate one", got, want)
 	}
-	if d.modes[ansi.ModeTextCursorEnable] || d.modes[ansi.ModeAutoWrap] || !d.modes[ansi.ModeMouseButtonEvent] || !d.modes[ansi.ModeBracketedPaste] {
+	if d.modes[ansi.ModeTextCursorEnable] || d.modes[ansi.ModeAutoWrap] ||
+		!d.modes[ansi.ModeMouseButtonEvent] || !d.modes[ansi.ModeBracketedPaste] {
 		t.Errorf("the program has the modes %v", d.modes)
 	}
 	if d.CellAt(4, 2).Style.Fg != ansi.Red || d.CellAt(2, 4).Style.Fg != ansi.Red {
@@ -81,28 +88,31 @@ func (t *terminal) resumed() {
 	}
 }
 
-func fullscreen(t *testing.T, adjust func(*exec.Cmd), args ...string) *terminal {
-	t.Parallel()
-	tty := start(t, "testdata/fullscreen", adjust, args...)
+// startFullScreen runs rtsearch on testdata/fullscreen, and waits
+// for its picture. The key m then makes the program build the text "plum-1".
+func startFullScreen(t *testing.T, adjust func(*exec.Cmd), args ...string) *terminal {
+	t.Helper()
+	tty := startOnTerminal(t, "testdata/fullscreen", adjust, args...)
 	tty.expect(`drawn|was not found`) // a timeout can come first on a slow machine
 	return tty
 }
 
 func TestFullScreenAtThePrompt(t *testing.T) {
-	tty := fullscreen(t, nil, "find", "plum-1")
+	t.Parallel()
+	tty := startFullScreen(t, nil, "find", "plum-1")
 	tty.send("m")
-	tty.answer()
-	tty.inOrder(`(?m)^ *main.go:36:\d+: match`)
+	tty.expectPrompt()
+	tty.expectRestored(`(?m)^ *main.go:36:\d+: match`)
 	tty.send("continue\r")
-	tty.resumed()
+	tty.expectResumed()
 	tty.send(ctrlC)
-	tty.answer(`Paused`)
+	tty.expectPrompt(`Paused`)
 	tty.send("q\r")
-	tty.exits(0)
-	tty.inOrder(`(?m)^\(rtsearch\) q$`)
+	tty.expectExit(0)
+	tty.expectRestored(`(?m)^\(rtsearch\) q$`)
 }
 
-func TestFullScreenProgramIsEnded(t *testing.T) {
+func TestTerminalIsRestoredHoweverAFullScreenProgramEnds(t *testing.T) {
 	t.Parallel()
 	match := func(tty *terminal) { tty.send("m") }
 	terminate := func(tty *terminal) { _ = tty.cmd.Process.Signal(syscall.SIGTERM) }
@@ -115,7 +125,7 @@ func TestFullScreenProgramIsEnded(t *testing.T) {
 		"max":             {"find --max 1 plum-1", match, 0, `(?m)^  value = "plum-1"`},
 		"no input":        {"find --max 1 plum-1 </dev/null", match, 0, `(?m)^  value = "plum-1"`},
 		"timeout":         {"find --all --timeout 2s plum-1", func(*terminal) {}, 1, `was not found`},
-		"stop":            {"run --json", func(tty *terminal) { tty.beside("stop") }, 0, `"stopped":true`},
+		"stop":            {"run --json", func(tty *terminal) { tty.startBeside("stop") }, 0, `"stopped":true`},
 		"SIGTERM":         {"find --all plum-1", terminate, 1, `was not found`},
 		"crash":           {"find --all plum-1", func(tty *terminal) { tty.send("!") }, 1, `panic: broken`},
 		"trace":           {"trace --max 1 plum-1", match, 0, `(?m)^The route of "plum-1"`},
@@ -123,57 +133,58 @@ func TestFullScreenProgramIsEnded(t *testing.T) {
 		"trace, no input": {"trace --max 1 plum-1 </dev/null", match, 0, `(?m)^The route of "plum-1"`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			tty := fullscreen(t, inShell("rtsearch "+test.line))
+			t.Parallel()
+			tty := startFullScreen(t, inShell("rtsearch "+test.line))
 			test.end(tty)
-			tty.exits(test.code)
-			tty.inOrder(test.shown)
+			tty.expectExit(test.code)
+			tty.expectRestored(test.shown)
 		})
 	}
 }
 
 func TestFullScreenWithAllMatches(t *testing.T) {
-	tty := fullscreen(t, nil, "find", "--all", "plum-1")
+	t.Parallel()
+	tty := startFullScreen(t, nil, "find", "--all", "plum-1")
 	tty.send("m")
-	tty.resumed()
+	tty.expectResumed()
 	_ = tty.cmd.Process.Signal(syscall.SIGTERM)
-	tty.exits(0)
-	tty.inOrder(`(?m)^  value = "plum-1"`)
+	tty.expectExit(0)
+	tty.expectRestored(`(?m)^  value = "plum-1"`)
 }
 
 func TestFullScreenPausedByAnotherClient(t *testing.T) {
-	tty := fullscreen(t, nil, "run", "--json")
-	tty.beside("pause")
+	t.Parallel()
+	tty := startFullScreen(t, nil, "run", "--json")
+	tty.startBeside("pause")
 	tty.expect(`\x1b\[\?25h`)
-	for deadline := time.Now().Add(patience); tty.termios().Oflag&unix.OPOST == 0; runtime.Gosched() {
-		if time.Now().After(deadline) {
-			t.Fatal("the terminal is left with no output processing")
-		}
-	}
-	tty.inOrder(`"listening"`)
-	tty.beside("continue")
+	pollUntil(t, "the terminal processes output again", func() bool { return tty.termios().Oflag&unix.OPOST != 0 })
+	tty.expectRestored(`"listening"`)
+	tty.startBeside("continue")
 	tty.expect(`drawn`)
 	tty.send("m")
-	tty.resumed()
-	tty.beside("stop")
-	tty.exits(0)
+	tty.expectResumed()
+	tty.startBeside("stop")
+	tty.expectExit(0)
 }
 
 func TestFullScreenLeavesRedirectedOutputAlone(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "output")
-	tty := fullscreen(t, func(cmd *exec.Cmd) {
+	tty := startFullScreen(t, func(cmd *exec.Cmd) {
 		cmd.Stdout, _ = os.Create(file)
 		cmd.SysProcAttr.Ctty = 0
 	}, "find", "plum-1")
 	tty.send("m")
-	tty.exits(0)
-	tty.inOrder(``)
-	if output := read(t, file); !strings.HasPrefix(output, "standard output\nmain.go:36:") || strings.Contains(output, "\x1b") {
+	tty.expectExit(0)
+	tty.expectRestored(``)
+	if output := readFile(t, file); !strings.HasPrefix(output, "standard output\nmain.go:36:") || strings.Contains(output, "\x1b") {
 		t.Errorf("the file holds %q", output)
 	}
 }
 
 func TestPlainProgramKeepsItsTerminalAsItIs(t *testing.T) {
-	tty := greeter(t, nil, "--all", "-o", os.DevNull, "Ann")
+	t.Parallel()
+	tty := startGreeter(t, nil, "--all", "-o", os.DevNull, "Ann")
 	if modes := tty.termios(); modes.Lflag&unix.ICANON == 0 || modes.Oflag&unix.OPOST == 0 {
 		t.Errorf("the terminal has the termios %+v", modes)
 	}
@@ -182,7 +193,7 @@ func TestPlainProgramKeepsItsTerminalAsItIs(t *testing.T) {
 		t.Errorf("the terminal got %q, want %q", got, want)
 	}
 	tty.send(ctrlD)
-	tty.exits(0)
+	tty.expectExit(0)
 	_, _ = tty.slave.WriteString("$")
 	if got := tty.expect(`\$`); strings.TrimSpace(got) != "$" {
 		t.Errorf("at the end, the terminal got %q", got)
@@ -191,15 +202,13 @@ func TestPlainProgramKeepsItsTerminalAsItIs(t *testing.T) {
 
 func TestCtrlZSuspendsATrace(t *testing.T) {
 	t.Parallel()
-	tty := start(t, "testdata/password", func(cmd *exec.Cmd) {
-		cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-mc", "rtsearch trace secret; echo suspended; fg"}
-	})
+	tty := startOnTerminal(t, "testdata/password", asShell("-mc", "rtsearch trace secret; echo suspended; fg"))
 	tty.expect(`password\? `)
-	tty.send("\x1a")
+	tty.send(ctrlZ)
 	tty.expect(`suspended`)
 	tty.send("secret\r")
 	tty.expect(`waiting`)
 	tty.send(ctrlC)
 	tty.expect(`goodbye`)
-	tty.exits(0)
+	tty.expectExit(0)
 }
