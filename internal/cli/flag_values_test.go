@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+)
+
+func TestParseLineTakesAPositionAsAMatchShowsIt(t *testing.T) {
+	dir := t.TempDir()
+	want := api.Line{File: filepath.Join(dir, "main.go"), Line: 12}
+	for _, text := range []string{"main.go:12", "main.go:12:8", "main.go:12:8:", want.File + ":12"} {
+		if got, err := parseLine(dir, text); err != nil || got != want {
+			t.Errorf("parseLine(%q) = %v, %v; want %v", text, got, err, want)
+		}
+	}
+	for _, text := range []string{"main.go", "main.go:", ":12", "main.go:x"} {
+		if got, err := parseLine(dir, text); err == nil {
+			t.Errorf("parseLine(%q) = %v, want an error", text, got)
+		}
+	}
+}
