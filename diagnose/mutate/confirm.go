@@ -24,7 +24,8 @@ const (
 )
 
 const (
-	// flakinessControls is how many controls (runs with no mutant) a test gets once it is suspected of being flaky.
+	// flakinessControls is how many controls (runs with no mutant) a test gets once it is suspected of being
+	// flaky.
 	flakinessControls = 20
 
 	// timeoutControls is how many controls may be run before a timeout is repeated a second time.
@@ -57,8 +58,8 @@ func pValue(failures, runsWithMutant, otherRuns int) float64 {
 
 // findCause decides why a run with the mutant has failed. ranAllTests says that the run has left out no test.
 //
-// It first tries the failed test alone, which is cheapest. But that test may need the earlier tests, to pass or to
-// notice the mutant. So if that confirms nothing, it tries all tests that had begun.
+// It first tries the failed test alone, which is cheapest. But that test may need the earlier tests, to pass or
+// to notice the mutant. So if that confirms nothing, it tries all tests that had begun.
 func (t *trial) findCause(ctx context.Context, failure *suite.ProcessResult, ranAllTests bool) (failureCause, error) {
 	failed := t.pkg.failedTest(failure)
 	begun := t.pkg.testsBegun(failure)

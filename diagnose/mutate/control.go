@@ -1,8 +1,8 @@
 package mutate
 
-// Tests can fail for other reasons than a mutant: they depend on a test that was skipped, a second run of the same
-// tests holds a port, or an earlier mutant has spoilt their database. So a failure needs a control: a run of the
-// same tests with no mutant.
+// Tests can fail for other reasons than a mutant: they depend on a test that was skipped, a second run of the
+// same tests holds a port, or an earlier mutant has spoilt their database. So a failure needs a control: a run
+// of the same tests with no mutant.
 
 import (
 	"context"
@@ -39,7 +39,8 @@ func (c *campaign) passesControl(
 }
 
 // runControl runs the given tests with no mutant, and reports whether they pass.
-// If they fail although mustPass is set, or fail only at times, the error is a [conflictError] or [errDefectiveTest].
+// If they fail although mustPass is set, or fail only at times, the error is a [conflictError] or
+// [errDefectiveTest].
 func (c *campaign) runControl(ctx context.Context, pkg *testPackage, tests []*topLevelTest, mustPass bool) (bool, error) {
 	start := time.Now()
 	run, err := c.runUnmutated(ctx, pkg, c.limitedOptions(pkg, tests), false)

@@ -1,7 +1,7 @@
 package mutate
 
-// The tests in this file use the subject "flaky". testdata/flaky/flaky_test.go explains its scripts. A script that
-// repeats a failure makes the same report whichever of the runs the failures fall on.
+// The tests in this file use the subject "flaky". testdata/flaky/flaky_test.go explains its scripts. A script
+// that repeats a failure makes the same report whichever of the runs the failures fall on.
 
 import (
 	"errors"

@@ -1,7 +1,8 @@
 package mutate
 
-// This file writes and reads the stored form of a report: JSON Lines that start with a "mutate" event and end with
-// a "score" event. docs/json.md describes the events. Every release must read what all earlier releases wrote.
+// This file writes and reads the stored form of a report: JSON Lines that start with a "mutate" event and end
+// with a "score" event. docs/json.md describes the events. Every release must read what all earlier releases
+// wrote.
 
 import (
 	"errors"

@@ -1,7 +1,8 @@
 package mutate
 
-// The files testdata/*.jsonl are results that earlier builds of rtsearch have stored. They must never be regenerated.
-// The files named after a commit were written by a build of that commit, and only the root folder was renamed in them.
+// The files testdata/*.jsonl are results that earlier builds of rtsearch have stored. They must never be
+// regenerated. The files named after a commit were written by a build of that commit, and only the root folder
+// was renamed in them.
 
 import (
 	"io"

@@ -13,7 +13,8 @@ import (
 
 // A mutant is compiled beside the original code, behind a switch. Switching it on must have the same effect as
 // making its edits in the source. The subject "forms" can print a description of all that one of its functions
-// does. This test compares that description for each mutant with the one from a plain build of the edited function.
+// does. This test compares that description for each mutant with the one from a plain build of the edited
+// function.
 func TestMutantsDoWhatTheirEditsWould(t *testing.T) {
 	t.Parallel()
 	s := privateSubject(t, "forms")

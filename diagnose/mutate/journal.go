@@ -44,7 +44,7 @@ type journalEntry struct {
 }
 
 // isUsable reports whether an entry that has been read is of a kind that can be reused.
-// A mutant that was left out is always tried again.
+// The result of a mutant that was left out cannot.
 func (e *journalEntry) isUsable() bool {
 	switch e.Status {
 	case Killed, TimedOut, Survived, NotCovered:

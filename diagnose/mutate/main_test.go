@@ -1,8 +1,8 @@
 package mutate
 
 // This file has what the tests share. Most tests mutate a "subject": one of the small packages in testdata, which
-// is a module of its own. Building a subject costs more than mutating it, so the tests that leave the source alone
-// share one copy of that module, and one build of each subject.
+// is a module of its own. Building a subject costs more than mutating it, so the tests that leave the source
+// alone share one copy of that module, and one build of each subject.
 
 import (
 	"bytes"

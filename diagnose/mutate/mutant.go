@@ -62,7 +62,7 @@ func (m *Mutant) Environ() []string {
 	}
 }
 
-// hasResult reports whether m has a status. A mutant without one has yet to be tried.
+// hasResult reports whether m has a status. A mutant with no status has yet to be tried.
 func (m *Mutant) hasResult() bool { return m.Status != "" }
 
 // A Status says whether the tests have noticed a mutant.

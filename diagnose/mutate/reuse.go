@@ -1,7 +1,7 @@
 package mutate
 
-// This file decides whether the result of an earlier campaign still holds. Each result is stored with two digests,
-// and holds if either is unchanged.
+// This file decides whether the result of an earlier campaign still holds. Each result is stored with two
+// digests, and holds if either is unchanged.
 //
 // The "used" digest covers what the result's runs have used: the functions that they have executed (the tests
 // among them), all declarations other than functions, the files that they have opened in the module, and the
@@ -179,8 +179,9 @@ func (c *campaign) fullDigest(m *Mutant) digest {
 	return digestOf(values...)
 }
 
-// extraFunctions returns the functions that a run with a mutant has executed, but that neither the given tests nor
-// TestMain execute in the baseline. The result depends on these functions, yet the used digest does not cover them.
+// extraFunctions returns the functions that a run with a mutant has executed, but that neither the given tests
+// nor TestMain execute in the baseline. The result depends on these functions, yet the used digest does not
+// cover them.
 func (p *testPackage) extraFunctions(run *suite.ProcessResult, tests []*topLevelTest) []digest {
 	var extra []digest
 	seen := make(map[digest]bool)

@@ -131,8 +131,8 @@ func (u *sandboxUse) newRefusals(run *suite.ProcessResult) []permit.Refusal {
 	return slices.DeleteFunc(slices.Clone(run.Refusals), isKnown)
 }
 
-// normalizeRefusal drops the parts of a refusal that differ from run to run: the name of a file within its folder,
-// and the numbers in the names of folders and processes.
+// normalizeRefusal drops the parts of a refusal that differ from run to run: the name of a file within its
+// folder, and the numbers in the names of folders and processes.
 func normalizeRefusal(r permit.Refusal) permit.Refusal {
 	if r.Kind == permit.Write {
 		return permit.Refusal{Kind: r.Kind, Flag: sandbox.MaskNumbers(r.Flag)} // the flag names only the folder
@@ -170,7 +170,8 @@ func (c *campaign) allRefusals() []permit.Refusal {
 	return refusals
 }
 
-// withoutLoopbackPorts returns a copy of refusals in which each connection to a loopback port names all of localhost.
+// withoutLoopbackPorts returns a copy of refusals in which each connection to a loopback port names all of
+// localhost.
 func withoutLoopbackPorts(refusals []permit.Refusal) []permit.Refusal {
 	refusals = slices.Clone(refusals)
 	for i, r := range refusals {

@@ -10,7 +10,8 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Selection says how the mutants were narrowed down. It is zero if all mutants were wanted and there is no shard.
+// A Selection says how the mutants were narrowed down. It is zero if all mutants were wanted and there is no
+// shard.
 type Selection struct {
 	// Total is how many mutants there were to choose from, not counting the mutants that could not be planted.
 	Total int `json:"total"`

@@ -36,7 +36,8 @@ func TestReportOnSomeMutantsSaysSo(t *testing.T) {
 	}
 }
 
-// checkPageShowsUntried checks that the web page has the notice, and shows no line with an untried mutant as safe.
+// checkPageShowsUntried checks that the web page has the notice, and shows no line with an untried mutant as
+// safe.
 func checkPageShowsUntried(t *testing.T, report *Report, notice string) {
 	t.Helper()
 	var page strings.Builder

@@ -15,7 +15,8 @@ import (
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
-// maxReplacementBytes limits the size of a mutant's [Mutant.Commands], which must fit in one environment variable.
+// maxReplacementBytes limits the size of a mutant's [Mutant.Commands], which must fit in one environment
+// variable.
 const maxReplacementBytes = 100 << 10
 
 // sqlMutants returns the mutants of the SQL that the baseline has sent, each with the tests that reach it.
