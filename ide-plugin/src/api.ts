@@ -123,5 +123,5 @@ export function sameLine(a: Line, b: Line): boolean {
   return a.file === b.file && a.line === b.line;
 }
 
-/** The message with which a start or a restart fails when a client has cancelled its build. */
-export const buildCancelledMessage = "the build was cancelled";
+/** The causes of a failed build. In DAP, the cause is the id of the error. */
+export const Cause = { cancelled: 101, compile: 102, noMain: 104, scope: 105 } as const;

@@ -7,6 +7,7 @@ import type WebSocket from "ws";
 import type { Endpoint } from "./api";
 import { dial } from "./daemon-socket";
 import { escapeLinks } from "./format";
+import { readStartFailure, type StartFailure } from "./session-failure";
 
 /** An observer is told when the debug session starts, fails and ends. */
 export interface AdapterObserver {
@@ -15,7 +16,7 @@ export interface AdapterObserver {
   /** The daemon has accepted "configurationDone", so it now takes requests to search. */
   configured(): void;
   /** The program could not be built or started. */
-  failed(message: string): void;
+  failed(failure: StartFailure): void;
   /** VS Code has sent "disconnect". */
   disconnecting(): void;
   /** The adapter has been disposed of. */
@@ -82,7 +83,7 @@ export class DebugAdapter implements vscode.DebugAdapter {
     } else if (response.command === "configurationDone" && response.success) {
       this.observer.configured();
     } else if (!response.success && [...requestsThatBuild, "configurationDone"].includes(response.command)) {
-      this.observer.failed(response.message ?? "");
+      this.observer.failed(readStartFailure(response as DAP.ErrorResponse));
       // After a failed restart, the old program is still there to debug.
       if (response.command !== "restart") {
         this.terminate();

@@ -3,11 +3,12 @@
 import { existsSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { buildCancelledMessage, type Match } from "./api";
+import type { Match } from "./api";
 import { formatCount, quote, toSentence } from "./format";
 import { openLaunchJSONAction } from "./launch-json";
 import { type Actions, commandAction, showNotification } from "./notifications";
 import type { Session, SessionEvent } from "./session";
+import type { StartFailure } from "./session-failure";
 import type { SessionRegistry } from "./session-registry";
 import { expressionRange, isDocumentOf, openLocation } from "./source-location";
 
@@ -18,7 +19,7 @@ export function registerSessionNotifications(sessions: SessionRegistry): vscode.
   const listener = sessions.onEvent(([session, event]) => {
     switch (event.kind) {
       case "failed":
-        notifyFailure(session, event.message, output);
+        notifyFailure(session, event.failure, output);
         break;
       case "ended":
         notifyExit(session, event);
@@ -50,10 +51,12 @@ function isStale(match: Match): boolean {
 }
 
 /** Reports a failed build or start. The notification has the first line; the output channel gets a longer message. */
-function notifyFailure(session: Session, message: string, output: vscode.OutputChannel): void {
-  // The paths in compiler errors are relative to the folder that the message names, or else to the daemon's folder.
-  const [buildPrefix = "", folder = session.cwd] = /^cannot build(?: in (.+?))?: /.exec(message) ?? [];
-  const [firstLine = "", ...otherLines] = message.slice(buildPrefix.length).trim().split("\n");
+function notifyFailure(session: Session, failure: StartFailure, output: vscode.OutputChannel): void {
+  if (failure.kind === "cancelled") {
+    return;
+  }
+  const folder = failure.folder ?? session.cwd;
+  const [firstLine = "", ...otherLines] = failure.text.trim().split("\n");
   const actions: Actions = {};
   const [, reportedPath, line, column] = /^(.+?):(\d+)(?::(\d+))?: /.exec(firstLine) ?? [];
   const file =
@@ -67,21 +70,17 @@ function notifyFailure(session: Session, message: string, output: vscode.OutputC
       output.show();
     };
   }
-  if (buildPrefix) {
+  if (failure.kind === "compile") {
     showNotification(
       "Error",
       `${session.state.name} does not compile. Fix this, and search again: ${file ? vscode.workspace.asRelativePath(file) + firstLine.slice(reportedPath.length) : firstLine}`,
       actions,
     );
-  } else if (message !== buildCancelledMessage) {
+  } else {
     const programActions = { "Choose Another Program": commandAction("rtsearch.findIn"), ...openLaunchJSONAction };
-    // The daemon's advice names command-line flags, which an editor's user does not type.
-    const cause = firstLine
-      .replace("add --test", 'open a test file, or set "test" in launch.json')
-      .replace(/^--scope/, "the scope");
     showNotification(
       "Error",
-      `${session.state.name} cannot be started. ${toSentence(cause)}`,
+      `${session.state.name} cannot be started. ${toSentence(firstLine)}`,
       file ? actions : { ...actions, ...programActions },
     );
   }

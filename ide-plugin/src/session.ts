@@ -7,6 +7,7 @@ import * as api from "./api";
 import { noAnswerError, responseTimeoutMs, watchState } from "./daemon-socket";
 import type { DaemonTask } from "./daemon-task";
 import { DebugAdapter } from "./debug-adapter";
+import type { StartFailure } from "./session-failure";
 
 /** A stop at a match. */
 export type MatchStop = api.Stop & { match: api.Match };
@@ -19,7 +20,7 @@ const maxListedMatches = 1000;
  * match, or the connection to the daemon was lost.
  */
 export type SessionEvent =
-  | { kind: "failed"; message: string }
+  | { kind: "failed"; failure: StartFailure }
   | { kind: "ended"; exit: NonNullable<api.State["exit"]>; searching: boolean }
   | { kind: "match"; match: api.Match }
   | { kind: "lost" };
@@ -95,9 +96,9 @@ export class Session {
         return this.initialSearch;
       },
       configured: () => this.resolveReady(),
-      failed: (message) => {
-        this.needsRestart ||= message !== api.buildCancelledMessage;
-        this.onChange(this, this.live ? { kind: "failed", message } : undefined);
+      failed: (failure) => {
+        this.needsRestart ||= failure.kind !== "cancelled";
+        this.onChange(this, this.live ? { kind: "failed", failure } : undefined);
       },
       disconnecting: () => (this.live = false),
       disposed: () => this.close(),
