@@ -30,6 +30,14 @@ function readExamples(page) {
   return [...text.matchAll(/^ {4}(-->|<--) (.*(?:\n {8}.*)*)/gm)].map(([, arrow, json]) => ({ sent: arrow === "-->", json }));
 }
 
+/** Returns the values of the string constants in daemon/api/api.go whose names have a prefix. There must be some. */
+function readConstants(prefix) {
+  const source = readFileSync(new URL("../../daemon/api/api.go", import.meta.url), "utf8");
+  const values = [...source.matchAll(new RegExp(`^\\t${prefix}\\w+ += "(\\w+)"`, "gm"))].map(([, value]) => value);
+  assert.notEqual(values.length, 0, `daemon/api/api.go has no constant whose name starts with ${prefix}`);
+  return values;
+}
+
 /** Sends and expects the examples in order. Other notifications may come in between, but no other responses. */
 async function replay(client, examples) {
   for (const { sent, json } of examples) {
@@ -54,9 +62,9 @@ test("the examples of docs/api.md", { timeout }, async (t) => {
   await replay(await connect(t, url, token), examples);
 
   // Every method and notification that the API declares must have an example.
-  const methods = readFileSync(new URL("../../daemon/api/api.go", import.meta.url), "utf8").matchAll(/^\t(?:Method|Notify)\w+ += "(\w+)"/gm);
+  const declared = [...readConstants("Method"), ...readConstants("Notify")];
   const shown = examples.map(({ json }) => JSON.parse(json).method);
-  const missing = [...methods].map(([, name]) => name).filter((name) => !shown.includes(name));
+  const missing = declared.filter((name) => !shown.includes(name));
   assert.deepEqual(missing, [], "these methods have no example");
 });
 
