@@ -13,12 +13,12 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
-	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-// shop runs the example, while two visitors ask for a page again and again.
-func shop(b *testing.B) user {
+// startShop runs the example shop under a daemon, while two visitors ask for a page again and again.
+func startShop(b *testing.B) testClient {
+	// The listener only finds a free port for the shop.
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		b.Fatal(err)
@@ -29,13 +29,17 @@ func shop(b *testing.B) user {
 		b.Fatal(err)
 	}
 	var visitors sync.WaitGroup
-	b.Cleanup(func() { visitors.Wait(); null.Close() })
-	u := dial(b, listen(b, daemon.Config{Program: daemon.Program{
+	b.Cleanup(func() {
+		visitors.Wait()
+		null.Close()
+	})
+	d := listen(b, daemon.Config{Program: daemon.Program{
 		Options: instrument.Options{Dir: "../examples/shop"},
 		Args:    []string{"-addr", free.Addr().String()},
 		Streams: daemon.Streams{NoInput: true, Stderr: null},
-	}}), client.Dialer{})
-	u.do(api.MethodFind, find("the shop is open"))
+	}})
+	c := dial(b, d)
+	c.do(api.MethodFind, find("the shop is open"))
 	for range 2 {
 		visitors.Go(func() {
 			for b.Context().Err() == nil {
@@ -45,11 +49,11 @@ func shop(b *testing.B) user {
 			}
 		})
 	}
-	return u
+	return c
 }
 
-// timed reports the median and the slow end of an operation's times.
-func timed(b *testing.B, operation func(i int)) {
+// reportLatency repeats an operation, and reports the median and the 99th percentile of its times.
+func reportLatency(b *testing.B, operation func(i int)) {
 	var times []time.Duration
 	for b.Loop() {
 		start := time.Now()
@@ -61,34 +65,34 @@ func timed(b *testing.B, operation func(i int)) {
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
 }
 
-// The round trip of a request that touches no program is the measure of the others.
+// BenchmarkStatus times a request that does not touch the program, as a baseline for the other benchmarks.
 func BenchmarkStatus(b *testing.B) {
-	u := shop(b)
-	timed(b, func(int) { u.do(api.MethodStatus, nil) })
+	c := startShop(b)
+	reportLatency(b, func(int) { c.do(api.MethodStatus, nil) })
 }
 
 func BenchmarkFindNext(b *testing.B) {
-	u := shop(b)
-	u.do(api.MethodFind, find("Only 3 left"))
+	c := startShop(b)
+	c.do(api.MethodFind, find("Only 3 left"))
 	frames := 0
-	timed(b, func(int) { frames += len(u.do(api.MethodNext, nil).Stop.Frames) })
+	reportLatency(b, func(int) { frames += len(c.do(api.MethodNext, nil).Stop.Frames) })
 	b.ReportMetric(float64(frames)/float64(b.N), "frames/op")
 }
 
 func BenchmarkQueryChange(b *testing.B) {
-	u := shop(b)
-	timed(b, func(i int) {
-		u.do(api.MethodFind, watch(fmt.Sprint("absent ", i)))
+	c := startShop(b)
+	reportLatency(b, func(i int) {
+		c.do(api.MethodFind, findAsync(fmt.Sprint("absent ", i)))
 		// This is answered only once the program has been resumed with the query.
-		u.do(api.MethodAttend, api.AttendParams{On: i%2 == 0})
+		c.do(api.MethodAttend, api.AttendParams{On: i%2 == 0})
 	})
 }
 
-// BenchmarkMemory reports the live heap after the first and the last tenth of its matches.
+// BenchmarkMemory reports the live heap after a tenth of its matches, and after all of them.
 func BenchmarkMemory(b *testing.B) {
-	u := shop(b)
-	u.do(api.MethodFind, find("Only 3 left"))
-	heap := func() float64 {
+	c := startShop(b)
+	c.do(api.MethodFind, find("Only 3 left"))
+	liveHeapMB := func() float64 {
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
@@ -98,15 +102,17 @@ func BenchmarkMemory(b *testing.B) {
 	var early float64
 	for b.Loop() {
 		for i := range matches {
-			if u.do(api.MethodNext, nil); i == matches/10 {
-				early = heap()
+			c.do(api.MethodNext, nil)
+			if i == matches/10 {
+				early = liveHeapMB()
 			}
 		}
 	}
-	late := heap()
+	late := liveHeapMB()
 	b.ReportMetric(early, "MB-at-5000")
 	b.ReportMetric(late, "MB-at-50000")
-	if b.ReportMetric(late/early, "growth"); late/early > 1.02 {
+	b.ReportMetric(late/early, "growth")
+	if late/early > 1.02 {
 		b.Error("the heap grows")
 	}
 }

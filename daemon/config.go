@@ -13,66 +13,83 @@ import (
 // A Config describes a daemon.
 type Config struct {
 	Program
-	// Name tells it from the module's other daemons. By default it is that of the
-	// program's folder or binary, with a number if that is taken.
+	// Name tells the daemon from the other daemons of its module. It defaults to the name of the
+	// program's folder or binary, with a number added if that name is taken.
 	Name string
-	// Log is what the state names as the place of the program's output.
+	// Log is the path of the file that gets the program's output. The daemon only reports it to clients.
 	Log string
-	// Linger keeps it when the program ends or fails to start. A search starts another.
+	// Linger keeps the daemon alive when the program ends or fails to start. The next search then
+	// starts a new program.
 	Linger bool
-	// Solitary lets it work, through [Daemon.Dial] alone, where it cannot listen
-	// or has no place for a state file.
+	// Solitary lets the daemon start even if it cannot listen on a port or write a state file.
+	// It can then be reached only through [Daemon.Dial].
 	Solitary bool
-	// Private says that one search starts it for itself. Other searches do not join it.
+	// Private says that one search starts the daemon for itself, so other searches do not join it.
 	Private bool
 }
 
-// A Program says where a process comes from. The first of PID, Exec and Package that is set counts.
+// A Program says where a process comes from. PID takes precedence over Exec, and Exec over Package.
 type Program struct {
 	PID     int    // a running process to attach to
 	Exec    string // a probed binary to run
-	Package string // a pattern, as for [instrument.Build]
+	Package string // a package to build and run, as for [instrument.Build]
 	Options instrument.Options
 
-	Args    []string
+	Args    []string // the program's arguments, without its name
 	Streams Streams
 }
 
-// Streams say where a program's input and output go. By default it has those of this process.
-// To use Terminal on Linux, the executable must call Intercept of package internal/ctty.
+// Streams say where a program's input and output go. By default the program shares the standard
+// streams of this process.
 type Streams struct {
-	Terminal       string   // a pseudo-terminal in place of each stream that would be a terminal, and of /dev/tty
-	Stdout, Stderr *os.File // they stay the caller's
-	Foreground     bool     // it gets the terminal of standard output, even if standard input is elsewhere
-	NoInput        bool
+	// Terminal is the path of a pseudo-terminal. It takes the place of each stream that would be a
+	// terminal, and of /dev/tty. On Linux, this executable must call Intercept of package internal/ctty.
+	Terminal string
+	// Stdout and Stderr, if set, receive the program's output. The caller still has to close them.
+	Stdout, Stderr *os.File
+	// Foreground puts the program in the foreground of the terminal of standard output, even if
+	// standard input is not that terminal.
+	Foreground bool
+	// NoInput gives the program an empty standard input.
+	NoInput bool
 }
 
-func (p Program) internal() engine.Program {
-	return engine.Program{PID: p.PID, Exec: p.Exec, Package: p.Package, Options: p.Options, Args: p.Args, Streams: process.Streams(p.Streams)}
-}
-
-// packageFolder returns the folder that the pattern names or the binary was built
-// from, or else the one that the pattern is relative to.
-func (c Config) packageFolder() string {
-	dir, executable := strings.TrimSuffix(c.Package, "/..."), c.Exec
-	if c.PID != 0 {
-		executable, _ = process.Executable(c.PID) // the start reports what is wrong
+// engineProgram converts p to the engine's own type.
+func (p Program) engineProgram() engine.Program {
+	return engine.Program{
+		PID:     p.PID,
+		Exec:    p.Exec,
+		Package: p.Package,
+		Options: p.Options,
+		Args:    p.Args,
+		Streams: process.Streams(p.Streams),
 	}
+}
+
+// packageFolder returns the absolute path of the folder with the program's source: the folder that
+// Package names, or that the binary was built from. If there is no such folder, it returns Options.Dir.
+func (p Program) packageFolder() string {
+	executable := p.Exec
+	if p.PID != 0 {
+		executable, _ = process.Executable(p.PID) // The engine reports any error when it starts the program.
+	}
+	dir := strings.TrimSuffix(p.Package, "/...")
 	if executable != "" {
 		if binary, err := instrument.Open(executable); err == nil {
 			dir = binary.PackageDir
 		}
 	}
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(c.Options.Dir, dir)
+		dir = filepath.Join(p.Options.Dir, dir)
 	}
 	if _, err := os.Stat(dir); err != nil {
-		dir = c.Options.Dir
+		dir = p.Options.Dir
 	}
 	dir, _ = filepath.Abs(dir)
 	return dir
 }
 
+// name returns c.Name, or its default.
 func (c Config) name() string {
 	path := c.Package
 	switch {
@@ -80,13 +97,15 @@ func (c Config) name() string {
 		return c.Name
 	case c.PID != 0:
 		path, _ = process.Executable(c.PID)
+		// On Linux, the path is a link in /proc, whose target is marked if the binary has been replaced.
 		if target, err := os.Readlink(path); err == nil {
 			path = strings.TrimSuffix(target, " (deleted)")
 		}
 	case c.Exec != "":
 		path = c.Exec
-	case strings.Trim(filepath.Base(path), ".") == "":
+	case strings.Trim(filepath.Base(path), ".") == "": // A pattern such as "." or "./..." has no name in it.
 		path = c.packageFolder()
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".go"), ".exe")
+	name := strings.TrimSuffix(filepath.Base(path), ".go")
+	return strings.TrimSuffix(name, ".exe")
 }

@@ -10,7 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"strings"
+	"strconv"
 	"sync"
 	"time"
 
@@ -24,7 +24,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/socket"
 )
 
-// A Daemon serves one program. It starts the program when a client asks.
+// A Daemon serves one program to its clients. It starts the program when a client asks.
 type Daemon struct {
 	Endpoint api.Endpoint
 
@@ -32,83 +32,131 @@ type Daemon struct {
 	server *http.Server
 	pipes  *pipeListener
 
-	mu      sync.Mutex
-	closing bool
-	clients sync.WaitGroup
+	mu      sync.Mutex     // guards closing, and additions to clients
+	closing bool           // Close has been called, so new clients are refused
+	clients sync.WaitGroup // counts the clients that are being served
 }
 
-// Listen starts a daemon on a loopback port, and makes it known in its module.
-func Listen(config Config) (*Daemon, error) {
-	d := &Daemon{pipes: newPipeListener()}
-	d.Endpoint = api.Endpoint{Name: config.name(), Token: rand.Text(), Daemon: os.Getpid(), Private: config.Private}
-	listener, leave, err := d.announce(config)
-	if _, taken := errors.AsType[*registry.NameError](err); taken || err != nil && !config.Solitary {
-		return nil, err
-	} else if err != nil {
-		d.Endpoint.URL, leave = "ws://127.0.0.1:1"+api.Path, func() {}
-	}
-	d.engine = engine.New(engine.Config{Program: config.internal(), Name: d.Endpoint.Name, Log: config.Log, Linger: config.Linger, Leaving: leave})
+const (
+	// placeholderPort is the port in the URL of a daemon that has no listener. [Daemon.Dial] ignores the
+	// address, but a client's Host header still has to name the daemon's port.
+	placeholderPort = 1
+	// httpTimeout limits how long a connection may take to ask for a websocket.
+	httpTimeout = 10 * time.Second
+)
 
-	mux := http.NewServeMux()
-	mux.Handle("/", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, fmt.Sprintf("this daemon serves %s and %s", api.Path, api.DAPPath), http.StatusNotFound)
-	}))
-	mux.Handle(api.Path, d.handler(rpc.Serve))
-	mux.Handle(api.DAPPath, d.handler(adapter.Serve))
-	port := strings.TrimSuffix(strings.TrimPrefix(d.Endpoint.URL, "ws://127.0.0.1:"), api.Path)
-	d.server = &http.Server{
-		Handler:           socket.Guard(d.Endpoint.Token, port, mux),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       10 * time.Second,
-		ErrorLog:          log.New(io.Discard, "", 0), // standard error is the program's
+// Listen starts a daemon on a loopback port, and registers it so that clients in its module can find
+// it. The caller must close the daemon.
+func Listen(config Config) (*Daemon, error) {
+	d := &Daemon{
+		Endpoint: api.Endpoint{Name: config.name(), Token: rand.Text(), Daemon: os.Getpid(), Private: config.Private},
+		pipes:    newPipeListener(),
 	}
-	for _, l := range []net.Listener{d.pipes, listener} {
-		if l != nil {
-			go d.server.Serve(l) //nolint:errcheck // it runs until Close
-		}
+	listener, unregister, err := d.listenAndRegister(config)
+	_, nameTaken := errors.AsType[*registry.NameError](err)
+	var port int
+	switch {
+	case err == nil:
+		port = portOf(listener)
+	case config.Solitary && !nameTaken:
+		port = placeholderPort
+		d.Endpoint.URL = endpointURL(port)
+		unregister = func() {}
+	default:
+		return nil, err
+	}
+
+	d.engine = engine.New(engine.Config{
+		Program:         config.engineProgram(),
+		Name:            d.Endpoint.Name,
+		Log:             config.Log,
+		Linger:          config.Linger,
+		BeforeLastState: unregister, // A client that has seen the daemon end must not find it in the registry.
+	})
+	d.server = d.newServer(port)
+	go d.server.Serve(d.pipes) //nolint:errcheck // It runs until Close.
+	if listener != nil {
+		go d.server.Serve(listener) //nolint:errcheck // It runs until Close.
 	}
 	return d, nil
 }
 
-func (d *Daemon) announce(config Config) (_ net.Listener, leave func(), _ error) {
+// listenAndRegister opens the daemon's port, and writes its state file. It sets the endpoint's URL,
+// and may add a number to the endpoint's name.
+func (d *Daemon) listenAndRegister(config Config) (_ net.Listener, unregister func(), _ error) {
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
 		return nil, nil, err
 	}
-	d.Endpoint.URL = "ws://" + listener.Addr().String() + api.Path
-	if leave, err = registry.Add(&d.Endpoint, config.Name == "", config.Options.Dir, config.packageFolder()); err != nil {
+	d.Endpoint.URL = endpointURL(portOf(listener))
+	numberIfTaken := config.Name == ""
+	unregister, err = registry.Add(&d.Endpoint, numberIfTaken, config.Options.Dir, config.packageFolder())
+	if err != nil {
 		listener.Close()
 		return nil, nil, err
 	}
-	return listener, leave, nil
+	return listener, unregister, nil
 }
 
-func (d *Daemon) handler(serve func(*engine.Engine, *socket.Conn)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		d.mu.Lock()
-		closing := d.closing
-		if !closing {
-			d.clients.Add(1)
-			defer d.clients.Done()
-		}
-		d.mu.Unlock()
-		if closing {
-			http.Error(w, "the daemon has ended", http.StatusServiceUnavailable)
-		} else if conn, err := socket.Accept(w, r); err == nil {
-			defer conn.Close()
-			serve(d.engine, conn)
-		}
+func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }
+
+func endpointURL(port int) string { return fmt.Sprintf("ws://127.0.0.1:%d%s", port, api.Path) }
+
+// newServer returns the HTTP server for the daemon's two websockets.
+func (d *Daemon) newServer(port int) *http.Server {
+	mux := http.NewServeMux()
+	mux.Handle(api.Path, d.websocketHandler(rpc.Serve))
+	mux.Handle(api.DAPPath, d.websocketHandler(adapter.Serve))
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, fmt.Sprintf("this daemon serves %s and %s", api.Path, api.DAPPath), http.StatusNotFound)
+	})
+	return &http.Server{
+		Handler:           socket.Guard(d.Endpoint.Token, strconv.Itoa(port), mux),
+		ReadHeaderTimeout: httpTimeout,
+		IdleTimeout:       httpTimeout,
+		ErrorLog:          log.New(io.Discard, "", 0), // Standard error belongs to the program.
 	}
 }
 
-// Dial connects to the daemon from within this process. It ignores the address.
+// websocketHandler returns a handler that accepts a websocket, and has serve talk to the client.
+func (d *Daemon) websocketHandler(serve func(*engine.Engine, *socket.Conn)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		admitted := d.admitClient()
+		if !admitted {
+			http.Error(w, "the daemon has ended", http.StatusServiceUnavailable)
+			return
+		}
+		defer d.clients.Done()
+		conn, err := socket.Accept(w, r)
+		if err != nil {
+			return
+		}
+		defer conn.Close()
+		serve(d.engine, conn)
+	}
+}
+
+// admitClient adds one to d.clients and returns true, unless the daemon is closing.
+func (d *Daemon) admitClient() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closing {
+		return false
+	}
+	d.clients.Add(1)
+	return true
+}
+
+// Dial connects to the daemon from within this process, without the network. It ignores the address,
+// and has the signature that a client.Dialer needs for NetDial.
 func (d *Daemon) Dial(ctx context.Context, _, _ string) (net.Conn, error) { return d.pipes.dial(ctx) }
 
-// Done is closed when a client has stopped the daemon, or it has ended with its program.
+// Done returns a channel that is closed when a client has stopped the daemon, or when the daemon has
+// ended with its program.
 func (d *Daemon) Done() <-chan struct{} { return d.engine.Done() }
 
-// Close ends a program that was launched, and leaves one that was attached to. It
-// returns the last state once the clients have been told.
+// Close ends the daemon. It kills a launched program, and releases an attached one. It returns the last
+// state, once that has been sent to the clients.
 func (d *Daemon) Close() api.State {
 	state := d.engine.Stop()
 	d.mu.Lock()
@@ -119,7 +167,7 @@ func (d *Daemon) Close() api.State {
 	return state
 }
 
-// CreateLog creates a file that only the user can read, for the output of a program.
+// CreateLog creates a file for the output of a detached program. Only the user can read it.
 func CreateLog() (*os.File, error) { return registry.CreateLog() }
 
 // CompileQuery checks a query as a daemon does, and compiles it into the form that the agent runs.

@@ -1,10 +1,7 @@
 // Package daemon runs one program under the debugger, and serves it to any number of clients. It
 // offers the API of package api and the Debug Adapter Protocol (DAP), each on a websocket.
 //
-// This package is not for import by other modules, and may change in any release. It lies outside
-// an internal folder only so that rtsearch's command line can reach it. Use packages daemon/api and
-// daemon/client instead.
-//
+// daemon.go has the server, config.go says what it runs, and pipe.go connects clients in this process.
 // A request passes down through the packages in daemon/internal:
 //
 //	socket        accepts a client's websocket
@@ -19,4 +16,8 @@
 //
 // Delve's own backends collect the exit status of any child process. So a process has one [Daemon]
 // at a time, and starts no other child while the program runs.
+//
+// This package is part of rtsearch's implementation, and is not for import by other modules. It lies
+// outside an internal folder only so that rtsearch's command line can reach it. Use packages
+// daemon/api and daemon/client instead.
 package daemon

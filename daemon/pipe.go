@@ -6,22 +6,23 @@ import (
 	"sync"
 )
 
-// A pipeListener accepts connections from within this process.
+// A pipeListener is a [net.Listener] for connections from within this process, which need no network.
 type pipeListener struct {
 	conns  chan net.Conn
 	closed chan struct{}
-	once   sync.Once
+	once   sync.Once // guards the closing of closed
 }
 
 func newPipeListener() *pipeListener {
 	return &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
 }
 
+// dial waits until Accept takes one end of a new connection, and returns the other end.
 func (l *pipeListener) dial(ctx context.Context) (net.Conn, error) {
-	near, far := net.Pipe()
+	clientEnd, serverEnd := net.Pipe()
 	select {
-	case l.conns <- far:
-		return near, nil
+	case l.conns <- serverEnd:
+		return clientEnd, nil
 	case <-l.closed:
 		return nil, net.ErrClosed
 	case <-ctx.Done():

@@ -13,18 +13,20 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
-func TestPublicPackagesImportLittle(t *testing.T) {
+func TestPublicPackagesImportNoAgentRewriterOrDebugger(t *testing.T) {
 	const module = "github.com/rtsearch/rtsearch/"
 	allowed := []string{
-		module + "daemon/api", module + "daemon/client", module + "daemon/internal/registry", module + "internal/cache",
+		module + "daemon/api", module + "daemon/client", module + "daemon/internal/registry",
 		"github.com/gofrs/flock", "github.com/gorilla/websocket", "golang.org/x/sys/unix", "golang.org/x/sys/windows",
 	}
-	out, err := exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".", "../client").Output()
+	const nonStandard = "{{if not .Standard}}{{.ImportPath}}{{end}}"
+	out, err := exec.Command("go", "list", "-deps", "-f", nonStandard, ".", "../client").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for path := range strings.FieldsSeq(string(out)) {
-		if !slices.Contains(allowed, path) {
+		// The small packages in internal are fine, as long as what they import in turn is allowed.
+		if !slices.Contains(allowed, path) && !strings.HasPrefix(path, module+"internal/") {
 			t.Errorf("a client would have to link %s", path)
 		}
 	}

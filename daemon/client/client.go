@@ -42,10 +42,10 @@ type Dialer struct {
 // A Client is a connection to a daemon. It is safe for concurrent use.
 type Client struct {
 	ws      *websocket.Conn
-	writeMu sync.Mutex // held while a request is written to ws
-	closed  chan struct{}
+	writeMu sync.Mutex    // held while a request is written to ws
+	closed  chan struct{} // closed when the connection has ended
 
-	mu      sync.Mutex
+	mu      sync.Mutex                  // guards the fields below
 	calls   map[string]chan api.Message // the calls that wait for an answer, by request id
 	lastID  int
 	state   *api.State
@@ -58,7 +58,12 @@ func (d Dialer) Dial(ctx context.Context, endpoint api.Endpoint) (*Client, error
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{ws: ws, closed: make(chan struct{}), calls: make(map[string]chan api.Message), changed: make(chan struct{})}
+	c := &Client{
+		ws:      ws,
+		closed:  make(chan struct{}),
+		calls:   make(map[string]chan api.Message),
+		changed: make(chan struct{}),
+	}
 	go c.read(d.Notify)
 	if _, err := c.Await(ctx, func(*api.State) bool { return true }); err != nil {
 		c.Close()
@@ -73,15 +78,18 @@ func (d Dialer) DialDAP(ctx context.Context, endpoint api.Endpoint) (*websocket.
 	return d.open(ctx, strings.TrimSuffix(endpoint.URL, api.Path)+api.DAPPath, endpoint)
 }
 
+// open opens a websocket at url with the endpoint's token.
 func (d Dialer) open(ctx context.Context, url string, endpoint api.Endpoint) (*websocket.Conn, error) {
 	dialer := websocket.Dialer{NetDialContext: d.NetDial, HandshakeTimeout: handshakeTimeout}
 	ws, refusal, err := dialer.DialContext(ctx, url, http.Header{"Authorization": {"Bearer " + endpoint.Token}})
 	if errors.Is(err, websocket.ErrBadHandshake) {
 		reason, _ := io.ReadAll(refusal.Body)
 		return nil, fmt.Errorf("the daemon refuses the connection: %s", strings.TrimSpace(string(reason)))
-	} else if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+	}
+	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
 		return nil, fmt.Errorf("the daemon, process %d, does not answer; it may be suspended", endpoint.Daemon)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot reach the daemon: %w", err)
 	}
 	return ws, nil
@@ -106,22 +114,40 @@ func (c *Client) read(notify func(string, json.RawMessage)) {
 	defer c.ws.Close()
 	for {
 		var m api.Message
-		if c.ws.ReadJSON(&m) != nil {
+		if err := c.ws.ReadJSON(&m); err != nil {
 			return
 		}
 		if m.Method != "" && notify != nil {
 			notify(m.Method, m.Params)
 		}
-		c.mu.Lock()
-		if state := new(api.State); m.Method == api.NotifyState && json.Unmarshal(m.Params, state) == nil {
-			close(c.changed)
-			c.state = state
-			c.changed = make(chan struct{})
-		} else if answer := c.calls[string(m.ID)]; answer != nil {
-			delete(c.calls, string(m.ID))
-			answer <- m
+		if m.Method == api.NotifyState {
+			c.storeState(m.Params)
+		} else {
+			c.deliverAnswer(m)
 		}
-		c.mu.Unlock()
+	}
+}
+
+// storeState makes an encoded state the latest state, and wakes the calls of Await.
+func (c *Client) storeState(encoded json.RawMessage) {
+	state := new(api.State)
+	if err := json.Unmarshal(encoded, state); err != nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.state = state
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+// deliverAnswer gives a message to the call that waits for it, if there is such a call.
+func (c *Client) deliverAnswer(m api.Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if answer := c.calls[string(m.ID)]; answer != nil {
+		delete(c.calls, string(m.ID))
+		answer <- m
 	}
 }
 
@@ -135,19 +161,22 @@ func (c *Client) State() *api.State {
 // Await waits until the latest state satisfies wanted, and returns that state. It may miss a state
 // that is quickly replaced; use [Dialer.Notify] to see every state.
 func (c *Client) Await(ctx context.Context, wanted func(*api.State) bool) (*api.State, error) {
-	for closed := false; ; {
+	closed := false
+	for {
 		c.mu.Lock()
-		state, changed := c.state, c.changed
+		state := c.state
+		changed := c.changed
 		c.mu.Unlock()
 		if state != nil && wanted(state) {
 			return state, nil
-		} else if closed {
+		}
+		if closed {
 			return nil, ErrClosed
 		}
 		select {
 		case <-changed:
 		case <-c.closed:
-			closed = true
+			closed = true // The last state may have arrived just before, so look once more.
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -160,7 +189,8 @@ func (c *Client) Await(ctx context.Context, wanted func(*api.State) bool) (*api.
 func (c *Client) Call(ctx context.Context, method string, params, result any) (err error) {
 	request := api.Message{Version: api.JSONRPC, Method: method}
 	if params != nil {
-		if request.Params, err = json.Marshal(params); err != nil {
+		request.Params, err = json.Marshal(params)
+		if err != nil {
 			return err
 		}
 	}

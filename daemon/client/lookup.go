@@ -30,7 +30,8 @@ func Lookup(folder, name string) (api.Endpoint, error) {
 func LookupShared(folder, name string) (api.Endpoint, error) {
 	endpoint, err := lookup(folder, name, func(e api.Endpoint) bool { return e.Private && e.Name != name })
 	if err == nil && endpoint.Private {
-		return api.Endpoint{}, fmt.Errorf("%s belongs to the search that started it; use 'rtsearch run' for a program that several can search", name)
+		return api.Endpoint{}, fmt.Errorf(
+			"%s belongs to the search that started it; use 'rtsearch run' for a program that several can search", name)
 	}
 	return endpoint, err
 }
@@ -38,7 +39,7 @@ func LookupShared(folder, name string) (api.Endpoint, error) {
 // lookup is like [Lookup], but ignores the daemons for which skip returns true.
 func lookup(folder, name string, skip func(api.Endpoint) bool) (api.Endpoint, error) {
 	endpoints, err := List(folder)
-	if err != nil { // a daemon could not have written a state file there either
+	if err != nil { // If the registry cannot be read, no daemon can have registered in it.
 		return api.Endpoint{}, fmt.Errorf("%w: %w", ErrNoDaemon, err)
 	}
 	var names []string
@@ -55,5 +56,6 @@ func lookup(folder, name string, skip func(api.Endpoint) bool) (api.Endpoint, er
 	case name != "":
 		return api.Endpoint{}, fmt.Errorf("%w as %q; the names are: %s", ErrNoDaemon, name, strings.Join(names, " "))
 	}
-	return api.Endpoint{}, fmt.Errorf("%d programs are running in this module; pick one with --name: %s", len(names), strings.Join(names, " "))
+	return api.Endpoint{}, fmt.Errorf(
+		"%d programs are running in this module; pick one with --name: %s", len(names), strings.Join(names, " "))
 }

@@ -13,10 +13,11 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-// editorConfig holds the arguments of "launch" and "attach" that choose a program.
+// editorConfig holds the arguments of "launch" and "attach" that choose a program. docs/dap.md
+// describes them. The daemon reads the other arguments itself.
 type editorConfig struct {
 	Cwd       string
-	Daemon    string // the name of one
+	Daemon    string // the name of the daemon to join or start
 	ProcessID int
 
 	Program, Exec string
@@ -26,54 +27,86 @@ type editorConfig struct {
 	Test, Race    bool
 }
 
-// connect finds or starts a daemon, and gives it the requests so far.
-func (b *bridge) connect(ctx context.Context, launch bool, arguments json.RawMessage, requests ...[]byte) (err error) {
-	var c editorConfig
-	if len(arguments) > 0 {
-		if err := json.Unmarshal(arguments, &c); err != nil {
+// connect finds or starts the daemon for a "launch" or "attach" request, and starts to relay its
+// messages. It sends the daemon the editor's "initialize", and then the request's own message.
+func (b *bridge) connect(ctx context.Context, r request, message []byte) error {
+	var config editorConfig
+	if len(r.Arguments) > 0 {
+		if err := json.Unmarshal(r.Arguments, &config); err != nil {
 			return fmt.Errorf("bad configuration: %w", err)
 		}
 	}
-	if c.Cwd != "" {
-		if err := os.Chdir(c.Cwd); err != nil {
+	if config.Cwd != "" {
+		if err := os.Chdir(config.Cwd); err != nil {
 			return err
 		}
 	}
-	if launch || c.ProcessID != 0 {
-		if b.own, err = b.start(c); err != nil {
-			return err
-		}
-		b.ws, err = client.Dialer{NetDial: b.own.Dial}.DialDAP(ctx, b.own.Endpoint)
-	} else if endpoint, missing := client.LookupShared(".", c.Daemon); missing != nil {
-		return missing
+	var ws *websocket.Conn
+	var err error
+	if r.Command == "launch" || config.ProcessID != 0 {
+		ws, err = b.dialNewDaemon(ctx, config)
 	} else {
-		b.ws, err = client.Dialer{}.DialDAP(ctx, endpoint)
+		ws, err = dialRunningDaemon(ctx, config)
 	}
-	for _, data := range requests {
-		if err == nil && data != nil {
-			err = b.ws.WriteMessage(websocket.TextMessage, data)
+	if err != nil {
+		return err
+	}
+	for _, pending := range [][]byte{b.initialize, message} {
+		if pending == nil {
+			continue
+		}
+		if err := ws.WriteMessage(websocket.TextMessage, pending); err != nil {
+			ws.Close()
+			return err
 		}
 	}
-	return err
+	b.ws = ws
+	b.relayDone = make(chan struct{})
+	go b.relay()
+	return nil
 }
 
-func (b *bridge) start(c editorConfig) (*daemon.Daemon, error) {
-	for name, value := range c.Env {
+// dialRunningDaemon connects to a daemon of the module that the configuration's folder is in.
+func dialRunningDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
+	endpoint, err := client.LookupShared(".", config.Daemon)
+	if err != nil {
+		return nil, err
+	}
+	return client.Dialer{}.DialDAP(ctx, endpoint)
+}
+
+// dialNewDaemon starts a daemon in this process, and connects to it.
+func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
+	for name, value := range config.Env {
 		if err := os.Setenv(name, value); err != nil {
 			return nil, fmt.Errorf("bad variable %q in env", name)
 		}
 	}
-	for _, category := range []string{"stdout", "stderr"} {
-		r, w, err := os.Pipe()
-		if err != nil {
-			return nil, err
-		}
-		b.outputs = append(b.outputs, w)
-		b.copying.Go(func() { b.copy(category, r) })
+	stdout, err := b.newOutputPipe("stdout")
+	if err != nil {
+		return nil, err
 	}
-	return daemon.Listen(daemon.Config{Name: c.Daemon, Solitary: true, Program: daemon.Program{
-		PID: c.ProcessID, Exec: c.Exec, Package: c.Program, Args: c.Args,
-		Options: instrument.Options{Scope: c.Scope, Test: c.Test, Tags: c.Tags, LDFlags: c.LDFlags, Race: c.Race},
-		Streams: daemon.Streams{NoInput: true, Stdout: b.outputs[len(b.outputs)-2], Stderr: b.outputs[len(b.outputs)-1]},
-	}})
+	stderr, err := b.newOutputPipe("stderr")
+	if err != nil {
+		return nil, err
+	}
+	program := daemon.Program{
+		PID:     config.ProcessID,
+		Exec:    config.Exec,
+		Package: config.Program,
+		Args:    config.Args,
+		Streams: daemon.Streams{NoInput: true, Stdout: stdout, Stderr: stderr},
+		Options: instrument.Options{
+			Scope:   config.Scope,
+			Test:    config.Test,
+			Tags:    config.Tags,
+			LDFlags: config.LDFlags,
+			Race:    config.Race,
+		},
+	}
+	b.ownDaemon, err = daemon.Listen(daemon.Config{Program: program, Name: config.Daemon, Solitary: true})
+	if err != nil {
+		return nil, err
+	}
+	return client.Dialer{NetDial: b.ownDaemon.Dial}.DialDAP(ctx, b.ownDaemon.Endpoint)
 }

@@ -8,10 +8,29 @@ import (
 	"github.com/google/go-dap"
 )
 
-// copy turns a stream of the program's into events, and splits no rune between two.
-func (b *bridge) copy(category string, from *os.File) {
-	defer from.Close()
-	for reader := bufio.NewReader(from); ; {
+// flushTimeout limits the wait for the last output of a program. A child of the program may keep the
+// pipes open for ever.
+const flushTimeout = time.Second
+
+// newOutputPipe returns a file for the program to write to. What it writes reaches the editor as
+// "output" events of the given category.
+func (b *bridge) newOutputPipe(category string) (*os.File, error) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	b.outputPipes = append(b.outputPipes, w)
+	b.forwarding.Go(func() {
+		defer r.Close()
+		b.forwardOutput(category, bufio.NewReader(r))
+	})
+	return w, nil
+}
+
+// forwardOutput sends an event for each piece of output as it arrives, until the output ends.
+// It reads whole runes, because JSON cannot carry a rune that is split between two events.
+func (b *bridge) forwardOutput(category string, reader *bufio.Reader) {
+	for {
 		var text []rune
 		for len(text) == 0 || reader.Buffered() > 0 && len(text) < reader.Size() {
 			r, _, err := reader.ReadRune()
@@ -20,19 +39,23 @@ func (b *bridge) copy(category string, from *os.File) {
 			}
 			text = append(text, r)
 		}
-		b.send(map[string]any{"type": "event", "event": "output", "body": dap.OutputEventBody{Category: category, Output: string(text)}})
+		body := dap.OutputEventBody{Category: category, Output: string(text)}
+		b.send(map[string]any{"type": "event", "event": "output", "body": body})
 	}
 }
 
-// flush waits for the last output of a program that has ended.
-func (b *bridge) flush() {
-	for _, w := range b.outputs {
+// flushOutput waits until the last output of a program that has ended has been sent.
+func (b *bridge) flushOutput() {
+	for _, w := range b.outputPipes {
 		_ = w.Close()
 	}
-	copied := make(chan struct{})
-	go func() { b.copying.Wait(); close(copied) }()
+	flushed := make(chan struct{})
+	go func() {
+		b.forwarding.Wait()
+		close(flushed)
+	}()
 	select {
-	case <-copied:
-	case <-time.After(time.Second): // a child of the program holds the pipe
+	case <-flushed:
+	case <-time.After(flushTimeout):
 	}
 }

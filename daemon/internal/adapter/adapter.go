@@ -1,8 +1,15 @@
-// Package adapter serves the Debug Adapter Protocol on an engine.
+// Package adapter serves the Debug Adapter Protocol (DAP) on an engine.
 //
-// Delve's own DAP code answers for variables, evaluation and breakpoints. Run
-// control and stacks are answered here, so that the engine stays the one owner
-// of the program, and no probe is shown.
+// Delve's own DAP server answers for variables, evaluation and breakpoints. This package answers for
+// run control and stacks, so that only the engine resumes the program, and no probe is ever shown.
+//
+// # Files
+//
+//   - adapter.go reads requests and finds their handlers, and send.go writes responses and events.
+//   - launch.go begins and ends a client's debug session, and control.go resumes and pauses the program.
+//   - breakpoints.go, stack.go and variables.go have the other handlers. They use delve.go to pass
+//     requests on to Delve.
+//   - events.go turns the engine's states into events.
 package adapter
 
 import (
@@ -21,55 +28,33 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/socket"
 )
 
-// Capabilities returns the answer to "initialize".
-func Capabilities() dap.Capabilities {
-	return dap.Capabilities{
-		SupportsConfigurationDoneRequest:  true,
-		SupportsConditionalBreakpoints:    true,
-		SupportsHitConditionalBreakpoints: true,
-		SupportsFunctionBreakpoints:       true,
-		SupportsDelayedStackTraceLoading:  true,
-		SupportsEvaluateForHovers:         true,
-		SupportsClipboardContext:          true,
-		SupportsExceptionInfoRequest:      true,
-		SupportsRestartRequest:            true,
-		SupportTerminateDebuggee:          true,
-		SupportSuspendDebuggee:            true,
-		ExceptionBreakpointFilters:        []dap.ExceptionBreakpointsFilter{{Filter: panicFilter, Label: "Panics and fatal errors", Default: true}},
-	}
-}
-
-const panicFilter = "panic"
-
-// An adapter serves one client. Its requests are handled one at a time.
+// An adapter serves one client. It handles the client's requests one at a time.
 type adapter struct {
 	engine *engine.Engine
-	conn   *socket.Conn
-	caller rpc.Caller
-	gone   context.Context
-	later  sync.WaitGroup // for the answers that wait for a build
+	sender *sender
+	caller rpc.Caller      // performs the requests for methods of the API
+	ctx    context.Context // done when the client has left, or the engine has ended
+	// responding counts the goroutines that wait to send a [deferredBody].
+	responding sync.WaitGroup
 
-	client      dap.InitializeRequestArguments
-	arguments   arguments
-	launched    bool   // and not attached
-	started     bool   // the program, which waits for this client
-	order       uint64 // the last that this client gave, as the engine counts them
-	suspend     bool   // leave the program paused
-	unsubscribe func()
+	client         dap.InitializeRequestArguments
+	launchArgs     launchArguments
+	launched       bool   // the client sent "launch", and not "attach"
+	awaitedStart   bool   // there was no program when the client came, so a new one is held for it
+	controlCount   uint64 // the engine's ControlCount after this client last changed it, or zero
+	suspendOnLeave bool   // leave the program as it is when the client disconnects
+	unsubscribe    func() // stops the events that come from the engine's states
 
-	// These are used only on the engine's goroutine.
-	delve       *delve
-	breakpoints map[string]breakpointList // by source
-	lastID      int
+	// These fields are used only in functions that the engine runs on its own goroutine.
+	delve            *delveServer
+	breakpoints      map[string]breakpointList // by the path of their source; "" for function breakpoints
+	lastBreakpointID int
 
-	ids sync.Map // from Delve's id of a breakpoint to ours, which outlasts a restart
-
-	sending sync.Mutex
-	seq     int
-	holding bool
-	held    []map[string]any // events
+	// breakpointIDs maps Delve's id of a breakpoint to the id that the client has, which outlasts a restart.
+	breakpointIDs sync.Map
 }
 
+// A request is a DAP request whose arguments have not been decoded.
 type request struct {
 	Seq       int             `json:"seq"`
 	Type      string          `json:"type"`
@@ -77,183 +62,139 @@ type request struct {
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 }
 
-// A handler returns the body of the response, which may be a [deferred] one.
+// A handler performs a request, and returns the body of the response. The body may be nil, a
+// [deferredBody] or a [bodyThen].
 type handler func(*adapter, request) (body any, _ error)
 
-// A deferred body is worked out while further requests are handled.
-type deferred func() (body any, _ error)
+// A deferredBody is a body that is not known yet. The function is called on another goroutine, so
+// further requests are handled while it waits.
+type deferredBody func() (body any, _ error)
 
-// A followed body is sent before then runs.
-type followed struct {
+// A bodyThen is a body, with a function to call once the response has been sent.
+type bodyThen struct {
 	body any
 	then func()
 }
 
+// handlers holds the handler for each command.
 var handlers = map[string]handler{
-	"initialize":              taking((*adapter).initialize),
-	"launch":                  (*adapter).launch,
-	"attach":                  (*adapter).launch,
-	"configurationDone":       (*adapter).configurationDone,
-	"restart":                 (*adapter).restart,
-	"disconnect":              taking((*adapter).disconnect),
-	"continue":                (*adapter).runOn,
+	"initialize":              withArguments((*adapter).initialize),
+	"launch":                  (*adapter).launchOrAttach,
+	"attach":                  (*adapter).launchOrAttach,
+	"configurationDone":       withArguments((*adapter).configurationDone),
+	"restart":                 withArguments((*adapter).restart),
+	"disconnect":              withArguments((*adapter).disconnect),
+	"continue":                (*adapter).resume,
 	"pause":                   (*adapter).pause,
-	"next":                    step(api.Over),
-	"stepIn":                  step(api.In),
-	"stepOut":                 step(api.Out),
-	"setBreakpoints":          taking((*adapter).setBreakpoints),
-	"setFunctionBreakpoints":  taking((*adapter).setBreakpoints),
-	"setExceptionBreakpoints": taking((*adapter).setExceptionBreakpoints),
+	"next":                    stepHandler(api.Over),
+	"stepIn":                  stepHandler(api.In),
+	"stepOut":                 stepHandler(api.Out),
+	"setBreakpoints":          withArguments((*adapter).setBreakpoints),
+	"setFunctionBreakpoints":  withArguments((*adapter).setBreakpoints),
+	"setExceptionBreakpoints": withArguments((*adapter).setExceptionBreakpoints),
 	"threads":                 (*adapter).threads,
-	"stackTrace":              taking((*adapter).stackTrace),
-	"scopes":                  taking((*adapter).scopes),
+	"stackTrace":              withArguments((*adapter).stackTrace),
+	"scopes":                  withArguments((*adapter).scopes),
 	"variables":               (*adapter).variables,
-	"evaluate":                taking((*adapter).evaluate),
+	"evaluate":                withArguments((*adapter).evaluate),
 	"exceptionInfo":           (*adapter).exceptionInfo,
 }
 
-// customPrefix starts a request for a method of the API.
-const customPrefix = "rtsearch/"
+// apiPrefix starts the command of a request for a method of the API, such as "rtsearch/find".
+const apiPrefix = "rtsearch/"
 
-// Serve serves one client, until it leaves or the engine ends.
+// Serve serves one client, until the client leaves or the engine ends.
 func Serve(e *engine.Engine, conn *socket.Conn) {
-	gone, leave := context.WithCancelCause(context.Background())
+	ctx, cancel := context.WithCancelCause(context.Background())
 	a := &adapter{
-		engine: e, conn: conn, caller: rpc.Caller{Engine: e, Async: true}, gone: gone,
+		engine:      e,
+		sender:      &sender{conn: conn},
+		caller:      rpc.Caller{Engine: e, Async: true},
+		ctx:         ctx,
 		client:      dap.InitializeRequestArguments{LinesStartAt1: true, ColumnsStartAt1: true},
 		unsubscribe: func() {},
 		breakpoints: make(map[string]breakpointList),
 	}
-	unhook := e.OnLaunch(a.restoreBreakpoints)
+	removeOnLaunch := e.OnLaunch(a.restoreBreakpoints)
 	for data := range conn.Messages(e.Done()) {
 		var r request
 		if err := json.Unmarshal(data, &r); err != nil || r.Type != "request" {
 			a.respond(r, nil, errors.New("the message is not a request of DAP"))
 			continue
 		}
-		// A response comes before the events that its request causes.
-		a.hold(true)
-		orders := e.Orders()
-		body, err := a.handle(r)
-		if now := e.Orders(); now != orders {
-			a.order = now
-		}
-		a.respond(r, body, err)
-		if a.hold(false); r.Command == "disconnect" {
+		a.serveRequest(r)
+		if r.Command == "disconnect" {
 			break
 		}
 	}
-	leave(engine.ErrEnded) // which only a client that is still there can hear
-	a.later.Wait()
-	unhook()
-	a.caller.Leave()
-	a.withdraw()
+	cancel(engine.ErrEnded) // If the loop has ended because the client left, nobody sees this error.
+	a.responding.Wait()
+	removeOnLaunch()
+	a.caller.Close()
+	a.releaseProgram()
 	a.unsubscribe()
 	a.delve.close()
 }
 
-func (a *adapter) handle(r request) (body any, _ error) {
-	if method, ok := strings.CutPrefix(r.Command, customPrefix); ok {
-		return a.caller.Call(method, r.Arguments)(a.gone)
-	} else if h := handlers[r.Command]; h != nil {
-		return h(a, r)
+// serveRequest performs a request, and responds to it before any events that it causes.
+func (a *adapter) serveRequest(r request) {
+	a.sender.holdEvents()
+	defer a.sender.releaseEvents()
+	before := a.engine.ControlCount()
+	body, err := a.dispatch(r)
+	if after := a.engine.ControlCount(); after != before {
+		a.controlCount = after
 	}
-	return nil, fmt.Errorf("rtsearch does not support the request %q", r.Command)
+	a.respond(r, body, err)
 }
 
-// taking decodes the arguments of a request.
-func taking[A any](handle func(*adapter, A) (any, error)) handler {
+// dispatch is the [handler] for any command.
+func (a *adapter) dispatch(r request) (body any, _ error) {
+	if method, ok := strings.CutPrefix(r.Command, apiPrefix); ok {
+		answer := a.caller.Call(method, r.Arguments)
+		return answer(a.ctx)
+	}
+	handle := handlers[r.Command]
+	if handle == nil {
+		return nil, fmt.Errorf("rtsearch does not support the request %q", r.Command)
+	}
+	return handle(a, r)
+}
+
+// respond sends the response for what a [handler] has returned.
+func (a *adapter) respond(r request, body any, err error) {
+	switch body := body.(type) {
+	case deferredBody:
+		a.responding.Go(func() {
+			result, err := body()
+			a.respond(r, result, err)
+		})
+	case bodyThen:
+		a.respond(r, body.body, err)
+		body.then()
+	default:
+		a.sender.sendResponse(Response(r.Seq, r.Command, body, err))
+	}
+}
+
+// withArguments returns a handler that decodes the request's arguments into an A, and then calls handle.
+func withArguments[A any](handle func(*adapter, A) (any, error)) handler {
 	return func(a *adapter, r request) (any, error) {
 		var arguments A
-		if err := r.decode(&arguments); err != nil {
+		if err := r.decodeArguments(&arguments); err != nil {
 			return nil, err
 		}
 		return handle(a, arguments)
 	}
 }
 
-func (r request) decode(arguments any) error {
+// decodeArguments decodes the request's arguments, if it has any.
+func (r request) decodeArguments(arguments any) error {
 	if len(r.Arguments) == 0 {
 		return nil
-	} else if err := json.Unmarshal(r.Arguments, arguments); err != nil {
+	}
+	if err := json.Unmarshal(r.Arguments, arguments); err != nil {
 		return fmt.Errorf("bad arguments: %w", err)
 	}
 	return nil
-}
-
-func (a *adapter) respond(r request, body any, err error) {
-	switch special := body.(type) {
-	case deferred:
-		a.later.Go(func() {
-			body, err := special()
-			a.respond(r, body, err)
-		})
-		return
-	case followed:
-		body = special.body
-		defer special.then()
-	}
-	a.send(Response(r.Seq, r.Command, body, err))
-}
-
-// Response returns the response to a request, with no number of its own yet.
-func Response(seq int, command string, body any, err error) map[string]any {
-	response := map[string]any{"type": "response", "request_seq": seq, "command": command, "success": err == nil}
-	if err != nil {
-		failure := errorMessage(err)
-		failure.ShowUser = command == "launch" || command == "attach" || command == "restart"
-		response["message"], body = err.Error(), dap.ErrorResponseBody{Error: failure}
-	}
-	if body != nil {
-		response["body"] = body
-	}
-	return response
-}
-
-// errorMessage converts an error to DAP's form. Its id is the API's cause if there is one, and
-// otherwise the API's code.
-func errorMessage(err error) *dap.ErrorMessage {
-	// The text goes in a variable, because an editor would take any braces in Format for placeholders.
-	message := &dap.ErrorMessage{Id: api.CodeFailed, Format: "{_cause}", Variables: map[string]string{"_cause": err.Error()}}
-	coded, ok := errors.AsType[*api.Error](err)
-	if !ok {
-		return message
-	}
-	message.Id = coded.Code
-	if data := coded.Data; data != nil {
-		message.Id = int(data.Cause)
-		message.Variables["detail"] = data.Detail
-		message.Variables["dir"] = data.Dir
-	}
-	return message
-}
-
-func (a *adapter) event(name string, body any) {
-	a.send(map[string]any{"type": "event", "event": name, "body": body})
-}
-
-func (a *adapter) send(message map[string]any) {
-	a.sending.Lock()
-	defer a.sending.Unlock()
-	if a.holding && message["type"] == "event" {
-		a.held = append(a.held, message)
-	} else {
-		a.number(message)
-	}
-}
-
-// hold sets whether events wait.
-func (a *adapter) hold(on bool) {
-	a.sending.Lock()
-	defer a.sending.Unlock()
-	for _, message := range a.held {
-		a.number(message)
-	}
-	a.holding, a.held = on, nil
-}
-
-func (a *adapter) number(message map[string]any) {
-	a.seq++
-	message["seq"] = a.seq
-	a.conn.Send(message)
 }

@@ -2,20 +2,25 @@ package adapter
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 
 	"github.com/google/go-dap"
 
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-// A breakpointList replaces the breakpoints of one source, or with no source those on functions.
+// A breakpointList holds the arguments of "setBreakpoints", which replace all breakpoints in one source
+// file. With no Source, it holds the arguments of "setFunctionBreakpoints".
 type breakpointList struct {
 	Source      *dap.Source      `json:"source,omitempty"`
 	Breakpoints []map[string]any `json:"breakpoints"`
 
-	firstID int
+	firstID int // the id that the client has for the first breakpoint; the others follow in order
 }
 
+// setBreakpoints stores a list for later programs, and gives it to the present program if there is one.
 func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 	for _, breakpoint := range list.Breakpoints {
 		condition, _ := breakpoint["condition"].(string)
@@ -23,61 +28,83 @@ func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 			return nil, err
 		}
 	}
+	var path string
+	if list.Source != nil {
+		path = list.Source.Path
+	}
 	var body dap.SetBreakpointsResponseBody
-	err := a.engine.Adjust(func(s *session.Session) (err error) {
-		var key string
-		if list.Source != nil {
-			key = list.Source.Path
-		}
-		list.firstID = a.lastID + 1
-		a.lastID += len(list.Breakpoints)
-		a.breakpoints[key] = list
-		body, err = a.apply(s, list)
+	err := a.engine.WithSession(func(s *session.Session) (err error) {
+		list.firstID = a.lastBreakpointID + 1
+		a.lastBreakpointID += len(list.Breakpoints)
+		a.breakpoints[path] = list
+		body, err = a.applyBreakpoints(s, list)
 		return err
 	})
 	return body, err
 }
 
-func (a *adapter) apply(s *session.Session, list breakpointList) (body dap.SetBreakpointsResponseBody, err error) {
+// applyBreakpoints has Delve set a list of breakpoints, and returns the result with the client's ids
+// and paths. If s is nil, there is no program yet, and the result says that none is verified.
+func (a *adapter) applyBreakpoints(s *session.Session, list breakpointList) (dap.SetBreakpointsResponseBody, error) {
 	for _, breakpoint := range list.Breakpoints {
-		delete(breakpoint, "logMessage") // which only Delve's own run control could print
+		delete(breakpoint, "logMessage") // Delve prints a logpoint only when it resumes the program itself.
 	}
+	var body dap.SetBreakpointsResponseBody
+	var err error
 	switch {
-	case s == nil: // they are set when a program starts
+	case s == nil:
 		body.Breakpoints = make([]dap.Breakpoint, len(list.Breakpoints))
 	case list.Source == nil:
-		err = a.ask(s, "setFunctionBreakpoints", list, &body)
+		err = a.askDelve(s, "setFunctionBreakpoints", list, &body)
 	default:
-		compiled := breakpointList{Source: &dap.Source{Path: s.CompiledName(list.Source.Path)}, Breakpoints: list.Breakpoints}
-		err = a.ask(s, "setBreakpoints", compiled, &body)
+		compiled := &dap.Source{Path: s.CompiledName(list.Source.Path)}
+		err = a.askDelve(s, "setBreakpoints", breakpointList{Source: compiled, Breakpoints: list.Breakpoints}, &body)
 	}
 	for i := range body.Breakpoints {
 		breakpoint := &body.Breakpoints[i]
+		clientID := list.firstID + i
 		if breakpoint.Verified {
-			a.ids.Store(breakpoint.Id, list.firstID+i)
+			a.breakpointIDs.Store(breakpoint.Id, clientID)
 		}
-		breakpoint.Id, breakpoint.Source = list.firstID+i, cmp.Or(list.Source, breakpoint.Source)
+		breakpoint.Id = clientID
+		breakpoint.Source = cmp.Or(list.Source, breakpoint.Source)
 	}
 	return body, err
 }
 
-// restoreBreakpoints gives a new program the client's breakpoints.
+// restoreBreakpoints gives a new program the client's breakpoints, and tells the client where they are.
 func (a *adapter) restoreBreakpoints(s *session.Session) {
-	a.ids.Clear()
+	a.breakpointIDs.Clear()
 	for _, list := range a.breakpoints {
-		body, err := a.apply(s, list)
+		body, err := a.applyBreakpoints(s, list)
 		if err != nil {
-			a.event("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + err.Error() + "\n"})
+			a.sender.sendWarning(err.Error())
 		}
 		for _, breakpoint := range body.Breakpoints {
-			a.event("breakpoint", dap.BreakpointEventBody{Reason: "changed", Breakpoint: breakpoint})
+			a.sender.sendEvent("breakpoint", dap.BreakpointEventBody{Reason: "changed", Breakpoint: breakpoint})
 		}
 	}
 }
 
+// clearBreakpoints removes the breakpoints of a client that is leaving.
 func (a *adapter) clearBreakpoints(s *session.Session) {
 	for _, list := range a.breakpoints {
-		_, _ = a.apply(s, breakpointList{Source: list.Source}) // nobody is left to tell
+		_, _ = a.applyBreakpoints(s, breakpointList{Source: list.Source}) // The client is not there to hear of an error.
 	}
 	clear(a.breakpoints)
+}
+
+// panicFilter is the id of the only exception breakpoint, which stops at panics and fatal errors.
+const panicFilter = "panic"
+
+func (a *adapter) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsArguments) (any, error) {
+	return nil, a.caller.Attend(slices.Contains(arguments.Filters, panicFilter))
+}
+
+func (a *adapter) exceptionInfo(request) (any, error) {
+	stop := a.engine.State().Stop
+	if stop == nil || stop.Reason != api.AtPanic {
+		return nil, errors.New("the program is not at a panic")
+	}
+	return dap.ExceptionInfoResponseBody{ExceptionId: panicFilter, Description: stop.Message, BreakMode: "unhandled"}, nil
 }

@@ -6,41 +6,37 @@ import (
 	"encoding/json"
 	"errors"
 	"net"
-	"slices"
-	"strings"
 
 	"github.com/go-delve/delve/service"
 	delvedap "github.com/go-delve/delve/service/dap"
 	"github.com/google/go-dap"
 
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A delve is a session of Delve's DAP server on our debugger. It never resumes
-// the program, so it never forgets its ids of frames and variables. Each stop
-// therefore gets a new one.
-type delve struct {
-	program *session.Session
-	stop    uint64
-	conn    net.Conn
-	replies *bufio.Reader
+// A delveServer is a connection to Delve's own DAP server, which runs in this process on the session's
+// debugger. The server forgets its ids of frames and variables only when it resumes the program, which
+// it is never asked to do. So each stop gets a new server.
+type delveServer struct {
+	session    *session.Session
+	stopNumber uint64 // the stop that the server is for, or zero if the program was not paused
+	conn       net.Conn
+	reader     *bufio.Reader // reads conn
 }
 
-// ask gives Delve a request, and decodes the body of its response. It runs on the engine's goroutine.
-func (a *adapter) ask(s *session.Session, command string, arguments, body any) error {
-	var stop uint64
-	if state := a.engine.State(); state.Stop != nil {
-		stop = state.Stop.Number
+// askDelve sends Delve a request, and decodes the body of its response into body. It must run on the
+// engine's goroutine.
+func (a *adapter) askDelve(s *session.Session, command string, arguments, body any) error {
+	var stopNumber uint64
+	if stop := a.engine.State().Stop; stop != nil {
+		stopNumber = stop.Number
 	}
-	if a.delve == nil || a.delve.program != s || a.delve.stop != stop {
+	if a.delve == nil || a.delve.session != s || a.delve.stopNumber != stopNumber {
 		a.delve.close()
-		near, far := net.Pipe()
-		a.delve = &delve{program: s, stop: stop, conn: near, replies: bufio.NewReader(near)}
-		config := &delvedap.Config{Config: &service.Config{AcceptMulti: true}, StopTriggered: make(chan struct{})}
-		go delvedap.NewSession(far, config, s.Debugger()).ServeDAPCodec() // until close
+		a.delve = startDelveServer(s, stopNumber)
 		client := a.client
-		client.PathFormat, client.ColumnsStartAt1 = "path", true
+		client.PathFormat = "path"
+		client.ColumnsStartAt1 = true // Delve accepts nothing else.
 		if err := a.delve.ask("initialize", client, new(any)); err != nil {
 			return err
 		}
@@ -48,7 +44,17 @@ func (a *adapter) ask(s *session.Session, command string, arguments, body any) e
 	return a.delve.ask(command, arguments, body)
 }
 
-func (d *delve) ask(command string, arguments, body any) error {
+// startDelveServer starts a server, which runs until it is closed.
+func startDelveServer(s *session.Session, stopNumber uint64) *delveServer {
+	clientEnd, serverEnd := net.Pipe()
+	// Without AcceptMulti, the server would signal that the debugger is to stop when its connection ends.
+	config := &delvedap.Config{Config: &service.Config{AcceptMulti: true}, StopTriggered: make(chan struct{})}
+	go delvedap.NewSession(serverEnd, config, s.Debugger()).ServeDAPCodec()
+	return &delveServer{session: s, stopNumber: stopNumber, conn: clientEnd, reader: bufio.NewReader(clientEnd)}
+}
+
+// ask sends the server a request, and decodes the body of its response into body.
+func (d *delveServer) ask(command string, arguments, body any) error {
 	data, err := json.Marshal(map[string]any{"seq": 1, "type": "request", "command": command, "arguments": arguments})
 	if err != nil {
 		return err
@@ -57,43 +63,43 @@ func (d *delve) ask(command string, arguments, body any) error {
 	if _, err := dap.DecodeProtocolMessage(data); err != nil {
 		return err
 	}
-	// The pipe has no buffer, and Delve may have an event to write first.
-	go dap.WriteBaseMessage(d.conn, data) //nolint:errcheck // the read fails too
+	// The pipe has no buffer, and Delve may have an event to write before it reads.
+	go dap.WriteBaseMessage(d.conn, data) //nolint:errcheck // If the write fails, so does the read.
+	return d.readResponse(body)
+}
+
+// readResponse skips events until a response comes, and decodes the response's body into body.
+func (d *delveServer) readResponse(body any) error {
 	for {
-		if data, err = dap.ReadBaseMessage(d.replies); err != nil {
+		data, err := dap.ReadBaseMessage(d.reader)
+		if err != nil {
 			return err
 		}
-		var reply struct {
+		var message struct {
 			dap.Response
 			Body json.RawMessage
 		}
-		var failure dap.ErrorResponseBody
-		switch err := json.Unmarshal(data, &reply); {
-		case err != nil:
+		if err := json.Unmarshal(data, &message); err != nil {
 			return err
-		case reply.Type != "response":
-		case reply.Success:
-			return json.Unmarshal(reply.Body, body)
-		case json.Unmarshal(reply.Body, &failure) == nil && failure.Error != nil:
-			return errors.New(cmp.Or(failure.Error.Format, reply.Message))
-		default:
-			return errors.New(reply.Message)
 		}
+		if message.Type != "response" {
+			continue
+		}
+		if message.Success {
+			return json.Unmarshal(message.Body, body)
+		}
+		// The body has Delve's full explanation, and Message has only a summary.
+		var failure dap.ErrorResponseBody
+		if err := json.Unmarshal(message.Body, &failure); err != nil || failure.Error == nil {
+			return errors.New(message.Message)
+		}
+		return errors.New(cmp.Or(failure.Error.Format, message.Message))
 	}
 }
 
-func (d *delve) close() {
+// close ends the server. It does nothing if d is nil.
+func (d *delveServer) close() {
 	if d != nil {
 		_ = d.conn.Close()
 	}
-}
-
-// variables lets Delve answer, and leaves out those that probes have added.
-func (a *adapter) variables(r request) (any, error) {
-	var body dap.VariablesResponseBody
-	err := a.engine.Inspect(func(s *session.Session) error {
-		return s.Limit(func() error { return a.ask(s, r.Command, r.Arguments, &body) })
-	})
-	body.Variables = slices.DeleteFunc(body.Variables, func(v dap.Variable) bool { return strings.HasPrefix(v.Name, site.NamePrefix) })
-	return body, err
 }

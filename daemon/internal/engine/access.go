@@ -1,3 +1,5 @@
+// This file has the operations that give a client access to the session, without resuming the program.
+
 package engine
 
 import (
@@ -5,50 +7,58 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-func (e *Engine) paused() error {
-	if status := e.State().Status; status == api.Running || status == api.Building {
-		return api.Errorf(api.CodeState, "the program is %s, and not paused", status)
-	} else if status != api.Paused {
-		return errNoProgram
-	}
-	return nil
-}
-
-// Inspect calls look while the program is paused. It must not resume the program.
-func (e *Engine) Inspect(look func(*session.Session) error) error {
+// Inspect has the owner call f if the program is paused, and fails otherwise. f must not resume the
+// program, and must call no method of the engine but [Engine.State].
+func (e *Engine) Inspect(f func(*session.Session) error) error {
 	return e.do(func() error {
-		if err := e.paused(); err != nil {
+		if err := e.requirePaused(); err != nil {
 			return err
 		}
-		return look(e.session)
+		return f(e.session)
 	})
 }
 
-// Adjust calls change with the program stopped, which no client sees. The
-// session is nil if there is no program.
-func (e *Engine) Adjust(change func(*session.Session) error) error {
-	return e.do(func() error { return change(e.session) })
+// WithSession is like [Engine.Inspect], but works in any state. A running program is stopped while f
+// runs, which clients do not see. The session is nil if there is no program.
+func (e *Engine) WithSession(f func(*session.Session) error) error {
+	return e.do(func() error { return f(e.session) })
 }
 
-// A Hook is called for each new program, before it runs.
-type Hook func(*session.Session)
-
-// OnLaunch adds a hook.
-func (e *Engine) OnLaunch(hook Hook) (remove func()) {
-	_ = e.do(func() error { e.hooks[&hook] = true; return nil })
-	return func() { _ = e.do(func() error { delete(e.hooks, &hook); return nil }) }
+// OnLaunch has the owner call f for each new program before that program runs, until remove is called.
+func (e *Engine) OnLaunch(f func(*session.Session)) (remove func()) {
+	// These operations fail only if the engine has ended, and then no program is launched.
+	_ = e.do(func() error {
+		e.onLaunch[&f] = true
+		return nil
+	})
+	return func() {
+		_ = e.do(func() error {
+			delete(e.onLaunch, &f)
+			return nil
+		})
+	}
 }
 
-// Attend counts the clients that have a person at them.
-func (e *Engine) Attend(change int) error {
+// AddAttendees changes the count of clients that have a person watching. While that count is
+// positive, the program pauses at a panic and at runtime.Breakpoint.
+func (e *Engine) AddAttendees(delta int) error {
 	return e.do(func() error {
-		e.attendees += change
+		e.attendees += delta
 		if e.session == nil {
 			return nil
 		}
-		return e.session.Attend(e.attended())
+		return e.session.SetAttended(e.attendees > 0)
 	})
 }
 
-// attended reports whether any client has a person at it.
-func (e *Engine) attended() bool { return e.attendees > 0 }
+// requirePaused returns an error unless clients see the program as paused.
+func (e *Engine) requirePaused() error {
+	switch status := e.State().Status; status {
+	case api.Paused:
+		return nil
+	case api.Running, api.Building:
+		return api.Errorf(api.CodeState, "the program is %s, and not paused", status)
+	default:
+		return errNoProgram
+	}
+}

@@ -1,14 +1,24 @@
 // Package engine lets many clients share one program.
 //
-// One goroutine owns the program, and runs until the engine is stopped or its
-// program ends. Each operation is posted to it. If the program is running, that
-// interrupts it: the operation runs, and the program goes on with no change of
-// state. Clients see only the states that are published.
+// One goroutine, called the owner, holds the program's session. Every operation of a client is queued
+// for the owner. If the program is running, the owner stops it, performs the operation, and resumes
+// it. Clients do not notice that, because they see only the states that the owner publishes.
+//
+// An exported method of [Engine] may be called from any goroutine but the owner. Unless its comment
+// says otherwise, an unexported method must be called by the owner.
+//
+// # Files
+//
+//   - engine.go has the Engine type and the owner's loop, and queue.go carries operations to the owner.
+//   - control.go, search.go, mute.go, access.go and stop.go have the operations that clients call.
+//   - start.go builds and launches a program, run.go runs it until it stops or ends, and exec.go
+//     follows it into another program.
+//   - publisher.go tells clients of each state, and outcome.go lets them wait for an operation's result.
+//   - snapshot.go keeps the compiled source for mute.go, and errors.go has the errors that clients act on.
 package engine
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"sync"
@@ -25,188 +35,134 @@ import (
 // A Config says what an engine runs.
 type Config struct {
 	Program
-	Name, Log string
-	Linger    bool   // stay when the program ends, or fails to start
-	Leaving   func() // called before the last state is published
+	Name, Log string // the values of the same fields in each [api.State]
+	Linger    bool   // keep the engine alive when the program ends, or fails to start
+	// BeforeLastState is called once, just before the engine publishes its last state. It must be set.
+	BeforeLastState func()
 }
 
-// An Engine is safe for concurrent use.
+// A Program says where a process comes from. Its fields are described at daemon.Program.
+type Program struct {
+	PID           int
+	Exec, Package string
+	Options       instrument.Options
+	Args          []string
+	Streams       process.Streams
+}
+
+// An Engine starts and controls one program at a time. It is safe for concurrent use.
 type Engine struct {
-	config Config
-	mail   mailbox
-	view   view
-	done   chan struct{}
-	orders atomic.Uint64 // counts the operations that have moved or paused the program
+	config    Config
+	queue     *operationQueue
+	publisher *publisher
+	done      chan struct{}
+	doneOnce  sync.Once // guards the closing of done
 
-	ending  sync.Once                       // closes done
-	current atomic.Pointer[session.Session] // the session, for [Engine.abandon]
+	controlCount  atomic.Uint64                   // see ControlCount
+	sharedSession atomic.Pointer[session.Session] // a copy of session, for use if the owner is stuck
 
-	// The rest belongs to the owning goroutine.
-	binary    *instrument.Binary
-	built     snapshot         // the source of the last program
-	session   *session.Session // nil if there is no program
-	query     *query.Compiled
-	starting  *start  // nil unless a start is due, or under way
-	motion    *motion // nil unless the program is to run
-	input     int64   // where standard input began, if it is a file
-	stops     uint64
-	attendees int
-	hooks     map[*Hook]bool
-	quit      bool
+	// Only the owner uses the fields below.
+	session     *session.Session   // nil if there is no program
+	binary      *instrument.Binary // the binary that was launched for session
+	snapshot    snapshot           // the source of the program that was started last
+	query       *query.Compiled    // nil if there is no query
+	starting    *start             // nil unless a start has been requested, and is not finished
+	run         *run               // nil unless the program is to run
+	stdinOffset int64              // where standard input began, if it is a file
+	stopCount   uint64
+	attendees   int // how many clients have a person watching
+	onLaunch    map[*func(*session.Session)]bool
+	quit        bool // the owner is to return
 }
 
-// A motion is what a running program is doing.
-type motion struct {
-	kind    kind
-	filter  api.Filter // of a search
-	outcome *Outcome
-}
-
-type kind int
-
-const (
-	free kind = iota
-	searching
-	stepping
-)
-
-// New returns an engine that has not started its program.
+// New returns an engine that has not started its program. The caller must end it with [Engine.Stop].
 func New(config Config) *Engine {
-	e := &Engine{config: config, done: make(chan struct{}), hooks: make(map[*Hook]bool)}
-	e.config.Leaving = sync.OnceFunc(config.Leaving)
-	e.mail.abandoned = make(chan struct{})
-	e.view.state = api.State{Name: config.Name, Status: api.Idle, Daemon: os.Getpid(), Log: config.Log}
-	e.input, _ = os.Stdin.Seek(0, io.SeekCurrent)
+	config.BeforeLastState = sync.OnceFunc(config.BeforeLastState)
+	e := &Engine{
+		config:    config,
+		queue:     newOperationQueue(),
+		publisher: newPublisher(api.State{Name: config.Name, Status: api.Idle, Daemon: os.Getpid(), Log: config.Log}),
+		done:      make(chan struct{}),
+		onLaunch:  make(map[*func(*session.Session)]bool),
+	}
+	e.stdinOffset, _ = os.Stdin.Seek(0, io.SeekCurrent)
 	go e.loop()
 	return e
 }
 
-// Done is closed when the engine has ended.
+// Done returns a channel that is closed when the engine has ended.
 func (e *Engine) Done() <-chan struct{} { return e.done }
 
+// loop is the body of the owner. It alternates between performing the queued operations, and doing
+// what they have asked for until more operations arrive.
 func (e *Engine) loop() {
-	defer e.ending.Do(func() { close(e.done) })
-	defer e.mail.close()
-	defer e.release() // even a panic leaves an attached program whole
+	defer e.doneOnce.Do(func() { close(e.done) })
+	defer e.queue.close()
+	defer e.closeSession() // Even after a panic, an attached program must be left with no breakpoints.
 	for {
-		e.current.Store(e.session)
-		switch ctx := e.mail.drain(); {
-		case e.starting != nil: // even a cancelled start has an outcome to give
+		e.sharedSession.Store(e.session)
+		untilNextOperation := e.queue.drain()
+		switch {
+		case e.starting != nil: // This precedes quit, because clients wait for the outcome of a cancelled start too.
 			e.start()
 		case e.quit:
 			return
-		case e.motion != nil:
-			e.move(ctx)
+		case e.run != nil:
+			e.resume(untilNextOperation)
 		default:
-			e.rest(ctx)
+			e.idle(untilNextOperation)
 		}
 	}
 }
 
-// rest waits for mail. It looks in on a paused program: its parent cannot see it
-// die until the debugger has, and Ctrl-C at its terminal would seem to do nothing.
-func (e *Engine) rest(ctx context.Context) {
+// pollInterval is how often the owner checks on a paused program.
+const pollInterval = 200 * time.Millisecond
+
+// idle waits until ctx is done, or until it is time to check on a paused program. There are two
+// reasons to check. If the program is killed, its parent does not hear of that until the debugger has.
+// And Ctrl-C at the program's terminal has no effect until the program is resumed.
+func (e *Engine) idle(ctx context.Context) {
 	select {
 	case <-ctx.Done():
-	case <-time.After(200 * time.Millisecond):
-		e.checkAlive()
-		if e.session != nil && e.config.Streams.Foreground && e.session.Interrupted() {
-			e.steer(new(motion), nil)
+	case <-time.After(pollInterval):
+		e.checkKilled()
+		if e.session != nil && e.config.Streams.Foreground && e.session.InterruptPending() {
+			e.setRun(newRun(continuing), nil)
 		}
 	}
 }
 
-func (e *Engine) checkAlive() {
-	if e.starting == nil && e.session != nil && e.session.Killed() {
-		e.end(nil)
+// checkKilled publishes the end of the program if something else has killed it while it was stopped.
+func (e *Engine) checkKilled() {
+	if e.starting == nil && e.session != nil && e.session.CheckKilled() {
+		e.endProgram(nil)
 	}
 }
 
-// move runs the program until it stops, or ctx says that there is mail.
-func (e *Engine) move(ctx context.Context) {
-	switch e.motion.kind {
-	case searching:
-		e.settle(e.session.Next(ctx, e.motion.filter))
-	case stepping:
-		e.settle(e.session.Step(ctx))
-	default:
-		e.settle(e.session.Continue(ctx))
-	}
-}
-
-// settle publishes the end of a motion, if it has ended.
-func (e *Engine) settle(stop *session.Stop, err error) {
-	_, exited := errors.AsType[process.Exit](err)
-	switch {
-	case exited, err != nil && e.session.Killed():
-		e.end(nil)
-	case err != nil && e.session.Ended():
-		e.end(err)
-	case errors.Is(err, session.ErrReplaced):
-		e.followExec()
-	case err != nil: // the program is still there, wherever that is
-		failed := e.motion
-		e.motion = nil
-		if failed != nil && failed.kind == searching { // so that no client takes the pause for another client's
-			e.publish(func(s *api.State) { s.Error = err.Error() })
+// do has the owner perform an operation while the program is stopped, and waits for the operation's
+// error. Any goroutine but the owner may call it.
+func (e *Engine) do(operation func() error) error {
+	return e.queue.do(func() error {
+		e.checkKilled()
+		if e.quit {
+			return ErrEnded
 		}
-		if stop, lost := e.session.Pause(); lost != nil {
-			e.end(lost)
-		} else {
-			e.settle(stop, nil)
-		}
-		failed.finish(e.State(), err)
-	case stop != nil:
-		e.stops++
-		published, finished := stop.Stop, e.motion
-		published.Number, e.motion = e.stops, nil
-		finished.finish(e.publish(func(s *api.State) {
-			s.Status, s.Stop = api.Paused, &published
-			if published.Match != nil {
-				s.Matches++
-			}
-		}), nil)
-	}
-}
-
-// end publishes that there is no program any more, and why if that is a failure.
-func (e *Engine) end(failure error) {
-	exit, finished := e.release(), e.motion
-	e.motion, e.quit = nil, e.quit || !e.config.Linger
-	if e.quit {
-		e.config.Leaving()
-	}
-	finished.finish(e.publish(func(s *api.State) {
-		s.Status, s.Stop = api.Ended, nil
-		if exit != nil {
-			s.Exit = exit
-		}
-		if failure != nil {
-			s.Error = failure.Error()
-		}
-	}), failure)
-}
-
-// release ends or leaves the program, if there is one.
-func (e *Engine) release() *api.Exit {
-	if e.session == nil {
-		return nil
-	}
-	exit := e.session.Close()
-	e.binary.Close()
-	e.session, e.binary = nil, nil
-	return &exit
-}
-
-func (e *Engine) publish(change func(*api.State)) api.State {
-	return e.view.publish(func(s *api.State) {
-		change(s)
-		s.Searching = e.motion != nil && e.motion.kind == searching
+		return operation()
 	})
 }
 
-func (m *motion) finish(state api.State, err error) {
-	if m != nil {
-		m.outcome.resolve(state, err)
-	}
+// State returns the present state, without disturbing the program. The owner may call it too.
+func (e *Engine) State() api.State { return e.publisher.current() }
+
+// Subscribe gives the listener the present state, and then each notification in order.
+func (e *Engine) Subscribe(listener Listener) (unsubscribe func()) {
+	return e.publisher.subscribe(listener)
+}
+
+// publish applies a change to the state, and tells the clients. It keeps the state's Searching in step with e.run.
+func (e *Engine) publish(change func(*api.State)) api.State {
+	return e.publisher.publish(func(s *api.State) {
+		change(s)
+		s.Searching = e.run.is(searching)
+	})
 }

@@ -7,6 +7,12 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
+// ErrEnded is the error of an operation that comes after the engine has begun to end.
+var ErrEnded = api.Errorf(api.CodeState, "the daemon has ended")
+
+// errNoProgram is the error of an operation that needs a program, before a start or after an exit.
+var errNoProgram = api.Errorf(api.CodeState, "the program is not running")
+
 // errCancelled is the error of a start that [Engine.Pause] or [Engine.Stop] has cancelled.
 var errCancelled = &api.Error{
 	Code:    api.CodeFailed,

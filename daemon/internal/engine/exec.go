@@ -1,39 +1,38 @@
 package engine
 
 import (
-	"errors"
-
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-// followExec carries on in the program that the process has called exec for. If that has no
-// probes, a search fails. A launched program then runs on under the daemon, and an attached one is left.
+// followExec carries on after the process has called exec.
+//
+// If the new program has probes, a search goes on there, and a step ends with a pause. Otherwise a
+// search or a step fails. A launched program then runs on under the daemon, and an attached program
+// is released.
 func (e *Engine) followExec() {
-	next, err := e.session.Follow()
+	next, err := e.session.FollowExec()
 	switch {
 	case err != nil:
-		e.end(err)
+		e.endProgram(err)
 	case next != nil:
 		e.session = next
-		for hook := range e.hooks {
-			(*hook)(next)
-		}
-		if err := errors.Join(next.Attend(e.attended()), next.Search(e.query)); err != nil {
-			e.runOnAfter(err) // the line of the query may be gone
-		} else if e.motion != nil && e.motion.kind == stepping {
-			e.settle(next.Pause())
+		if err := e.configureSession(); err != nil { // The query's line may not be in the new program.
+			e.continueAfterFailure(err)
+		} else if e.run.is(stepping) {
+			e.handleStop(next.Pause())
 		}
 	case e.config.PID != 0:
-		e.end(session.ErrReplaced)
-	case e.motion != nil && e.motion.kind != free:
-		e.runOnAfter(session.ErrReplaced)
+		e.endProgram(session.ErrReplaced)
+	case e.run.is(searching) || e.run.is(stepping):
+		e.continueAfterFailure(session.ErrReplaced)
 	}
 }
 
-// runOnAfter ends a search or a step with a failure, and lets the program run.
-func (e *Engine) runOnAfter(failure error) {
-	failed := e.motion
-	e.motion = &motion{outcome: newOutcome()}
-	failed.finish(e.publish(func(s *api.State) { s.Error = failure.Error() }), failure)
+// continueAfterFailure finishes the present run with an error, and lets the program run without searching.
+func (e *Engine) continueAfterFailure(failure error) {
+	failed := e.takeRun()
+	e.run = newRun(continuing)
+	state := e.publish(func(s *api.State) { s.Error = failure.Error() })
+	failed.finish(state, failure)
 }

@@ -1,81 +1,53 @@
 package engine
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
-	"github.com/rtsearch/rtsearch/internal/source"
 )
 
-// Mute makes searches pass over a line.
+// Mute makes searches skip the matches on a line. The zero line stands for the line of the present match.
 func (e *Engine) Mute(params api.MuteParams) (Reply, error) {
-	return e.control(func() (_ *Outcome, err error) {
-		state, line := e.State(), params.Line
-		switch {
-		case e.session == nil:
+	return e.control(func() (*Outcome, error) {
+		if e.session == nil {
 			return nil, errNoProgram
-		case line != api.Line{}:
-			if line, err = e.builtLine(params); err != nil {
-				return nil, err
-			}
-		case state.Stop == nil || state.Stop.Match == nil:
-			return nil, api.Errorf(api.CodeState, "the program is not at a match; name the line to mute")
-		default:
-			line = api.Line{File: state.Stop.Match.File, Line: state.Stop.Match.Line}
 		}
-		if !slices.Contains(state.Muted, line) {
+		line, err := e.lineToMute(params)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(e.State().Muted, line) {
 			e.session.Mute(line, true)
+			// Clip makes append copy the list, which earlier states share.
 			e.publish(func(s *api.State) { s.Muted = append(slices.Clip(s.Muted), line) })
 		}
 		return nil, nil
 	})
 }
 
-// builtLine returns the line to mute as the program's matches name it.
-func (e *Engine) builtLine(params api.MuteParams) (api.Line, error) {
-	line := params.Line
-	for path, file := range e.built {
-		if params.Source == "" || file.text == "" || filepath.Base(path) != filepath.Base(line.File) || !source.Same(path, line.File) {
-			continue
+// lineToMute returns the line that a client means, in the form that the program's matches have.
+func (e *Engine) lineToMute(params api.MuteParams) (api.Line, error) {
+	if params.Line == (api.Line{}) {
+		stop := e.State().Stop
+		if stop == nil || stop.Match == nil {
+			return api.Line{}, api.Errorf(api.CodeState, "the program is not at a match; name the line to mute")
 		}
-		number, ok := source.FollowLine(params.Source, file.text, line.Line)
-		if !ok {
-			return line, api.Errorf(api.CodeInvalidParams, "%s:%d has been edited since the build; restart, and then mute it", line.File, line.Line)
-		}
-		line.Line = number
-		break
+		return api.Line{File: stop.Match.File, Line: stop.Match.Line}, nil
+	}
+	line, err := e.snapshot.compiledLine(params.Line, params.Source)
+	if err != nil {
+		return api.Line{}, err
 	}
 	return e.session.SiteLine(line)
 }
 
-// carryMutes gives a new program the mutes of the one before, each where its
-// line is in the new build. It returns them, and a warning for each that it drops.
-func (e *Engine) carryMutes() (muted []api.Line, warnings []string) {
-	before := e.built
-	e.built = takeSnapshot(e.binary.Table)
-	for _, line := range e.State().Muted {
-		if old, now := before[line.File], e.built[line.File]; old.sum != now.sum {
-			number, ok := source.FollowLine(old.text, now.text, line.Line)
-			if !ok {
-				warnings = append(warnings, fmt.Sprintf("the mute of %s:%d is dropped, since that line has been edited", line.File, line.Line))
-				continue
-			}
-			line.Line = number
-		}
-		e.session.Mute(line, true)
-		muted = append(muted, line)
-	}
-	return muted, warnings
-}
-
-// Unmute undoes Mute, for one line or for all.
+// Unmute undoes [Engine.Mute] for a line. The zero line stands for all lines.
 func (e *Engine) Unmute(line api.Line) (Reply, error) {
 	return e.control(func() (*Outcome, error) {
-		all, muted := line == api.Line{}, e.State().Muted
+		all := line == api.Line{}
+		muted := e.State().Muted
 		if !all && e.session != nil && !slices.Contains(muted, line) {
-			line, _ = e.session.SiteLine(line)
+			line, _ = e.session.SiteLine(line) // The client may have spelled the file's path in another way.
 		}
 		if !all && !slices.Contains(muted, line) {
 			return nil, api.Errorf(api.CodeInvalidParams, "%s:%d is not muted", line.File, line.Line)
@@ -91,4 +63,16 @@ func (e *Engine) Unmute(line api.Line) (Reply, error) {
 		e.publish(func(s *api.State) { s.Muted = kept })
 		return nil, nil
 	})
+}
+
+// carryOverMutes takes a snapshot of a new program's source, and mutes in that program the lines that
+// were muted in the program before. It returns the new lines, and a warning for each that it drops.
+func (e *Engine) carryOverMutes() (muted []api.Line, warnings []string) {
+	old := e.snapshot
+	e.snapshot = takeSnapshot(e.binary.Table)
+	muted, warnings = followMutes(e.State().Muted, old, e.snapshot)
+	for _, line := range muted {
+		e.session.Mute(line, true)
+	}
+	return muted, warnings
 }

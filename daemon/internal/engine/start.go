@@ -15,161 +15,205 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Program is a daemon.Program, which describes it.
-type Program struct {
-	PID           int
-	Exec, Package string
-	Options       instrument.Options
-	Args          []string
-	Streams       process.Streams
-}
-
 // A start is a request for a new program.
 type start struct {
-	before  api.State // what holds again if it fails
+	before  api.State       // the state to go back to if the build fails and there is an old program
+	ctx     context.Context // the context of the build
 	cancel  context.CancelCauseFunc
-	ctx     context.Context
 	outcome *Outcome
 }
 
-// beginStart asks for a new program, unless one is on its way.
-func (e *Engine) beginStart() {
-	if e.starting == nil {
-		e.starting = &start{before: e.State(), outcome: newOutcome()}
-		e.starting.ctx, e.starting.cancel = context.WithCancelCause(context.Background())
+// requestStart makes the owner's loop start a new program, unless a start is under way.
+func (e *Engine) requestStart() {
+	if e.starting != nil {
+		return
 	}
+	ctx, cancel := context.WithCancelCause(context.Background())
+	e.starting = &start{before: e.State(), ctx: ctx, cancel: cancel, outcome: newOutcome()}
 }
 
-// start builds the program. Only if that succeeds does it end the one before.
+// start builds and launches the program that e.starting asks for. It ends the old program only if the
+// build succeeds.
 func (e *Engine) start() {
-	binary, err := e.build(e.starting.ctx)
-	attempt := e.starting
+	request := e.starting
+	binary, err := e.awaitBinary(request.ctx)
 	e.starting = nil
-	attempt.cancel(nil)
-	if err == nil {
-		e.release()
-		if err = e.launch(binary); err != nil && e.session == nil {
-			binary.Close()
-		}
+	request.cancel(nil)
+	built := err == nil
+	if built {
+		e.closeSession()
+		err = e.launch(binary)
 	}
 	switch {
 	case err == nil:
-		muted, dropped := e.carryMutes()
-		e.publish(func(s *api.State) {
-			s.Program = describe(e.session, binary.Table, e.config.PID != 0)
-			s.Muted, s.Program.Warnings = muted, append(s.Program.Warnings, dropped...)
-			if e.motion != nil {
-				s.Status = api.Running
-			}
-		})
-		if e.motion == nil {
-			e.settle(e.session.Pause())
-		}
+		e.publishNewProgram()
 	case e.quit:
-		e.end(nil)
-	case e.session == nil || binary != nil:
-		e.end(err)
+		e.endProgram(nil)
+	case built || e.session == nil:
+		e.endProgram(err)
 	default:
-		e.resumeOld(attempt.before, err)
+		e.returnToOldProgram(request.before, err)
 	}
-	attempt.outcome.resolve(e.State(), err)
+	request.outcome.resolve(e.State(), err)
 }
 
-// resumeOld goes back to the program that a failed build was to replace.
-func (e *Engine) resumeOld(before api.State, failure error) {
-	failed := e.motion
-	e.motion = nil
+// publishNewProgram tells the clients of a program that has just been launched. It pauses the program
+// if no run has been asked for.
+func (e *Engine) publishNewProgram() {
+	muted, muteWarnings := e.carryOverMutes()
+	table := e.binary.Table
+	program := &api.Program{
+		PID:      e.session.Debugger().ProcessPid(),
+		Attached: e.config.PID != 0,
+		Packages: len(table.Packages()),
+		Warnings: append(table.Warnings(), muteWarnings...),
+	}
+	program.Sites, program.Unprobed = table.Count()
+	e.publish(func(s *api.State) {
+		s.Program = program
+		s.Muted = muted
+		if e.run != nil {
+			s.Status = api.Running
+		}
+	})
+	if e.run == nil {
+		e.handleStop(e.session.Pause())
+	}
+}
+
+// returnToOldProgram lets the old program carry on as it was before a restart whose build has failed.
+func (e *Engine) returnToOldProgram(before api.State, failure error) {
+	failed := e.takeRun()
 	if before.Status == api.Running {
-		e.motion = &motion{outcome: newOutcome()}
+		e.run = newRun(continuing)
 		if before.Searching && e.query != nil {
-			e.motion.kind, e.motion.filter = searching, before.Filter
+			e.run.mode = searching
+			e.run.filter = before.Filter
 		}
 	}
-	failed.finish(e.publish(func(s *api.State) { s.Status, s.Stop, s.Error = before.Status, before.Stop, failure.Error() }), failure)
+	state := e.publish(func(s *api.State) {
+		s.Status = before.Status
+		s.Stop = before.Stop
+		s.Error = failure.Error()
+	})
+	failed.finish(state, failure)
 }
 
-// build answers the mail meanwhile. The old program stays stopped, since this
-// goroutine is the one that would have to follow it.
-func (e *Engine) build(ctx context.Context) (binary *instrument.Binary, err error) {
-	built := make(chan struct{})
+// awaitBinary has another goroutine obtain the binary, and performs operations until that is done. Any
+// old program stays stopped meanwhile, because only the owner could follow it. If ctx is done, the
+// error is its cause.
+func (e *Engine) awaitBinary(ctx context.Context) (*instrument.Binary, error) {
+	var binary *instrument.Binary
+	var err error
+	finished := make(chan struct{})
 	go func() {
-		defer close(built)
-		binary, err = e.obtain(ctx)
+		defer close(finished)
+		binary, err = e.obtainBinary(ctx)
 	}()
-	for {
+	for waiting := true; waiting; {
+		untilNextOperation := e.queue.drain()
 		select {
-		case <-e.mail.drain().Done():
-			continue
-		case <-built:
+		case <-untilNextOperation.Done():
+		case <-finished:
+			waiting = false
 		}
-		if ctx.Err() == nil {
-			return binary, err
-		} else if err == nil {
-			binary.Close()
-		}
-		return nil, context.Cause(ctx)
 	}
-}
-
-func (e *Engine) obtain(ctx context.Context) (*instrument.Binary, error) {
-	path, name := e.config.Exec, e.config.Exec
-	if pid := e.config.PID; pid != 0 {
-		var err error
-		if path, err = process.Executable(pid); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("there is no process %d", pid)
-		} else if errors.Is(err, fs.ErrPermission) {
-			return nil, fmt.Errorf("cannot attach to process %d: it belongs to another user", pid)
-		} else if err != nil {
-			return nil, fmt.Errorf("cannot attach to process %d: %w", pid, err)
-		}
-		name = fmt.Sprint("process ", pid)
-	}
-	if path != "" {
-		binary, err := instrument.Open(path)
-		if errors.Is(err, site.ErrNoTable) {
-			err = fmt.Errorf("%s has no probes; build it with 'rtsearch build -o BINARY', and run that", name)
-		}
+	if ctx.Err() == nil {
 		return binary, err
 	}
-	options, compiled := e.config.Options, 0
+	if err == nil {
+		binary.Close()
+	}
+	return nil, context.Cause(ctx)
+}
+
+// obtainBinary opens or builds the configured binary. Any goroutine may call it.
+func (e *Engine) obtainBinary(ctx context.Context) (*instrument.Binary, error) {
+	switch {
+	case e.config.PID != 0:
+		return openBinaryOfProcess(e.config.PID)
+	case e.config.Exec != "":
+		return openBinary(e.config.Exec, e.config.Exec)
+	}
+	compiled := 0
+	options := e.config.Options
 	options.Progress = func(pkg string) {
 		compiled++
-		e.view.progress(api.Progress{Compiled: compiled, Package: pkg})
+		e.publisher.publishProgress(api.Progress{Compiled: compiled, Package: pkg})
 	}
 	binary, err := instrument.Build(ctx, e.config.Package, options)
 	return binary, withCause(err)
 }
 
-// launch starts a session, and gives it the query and the hooks, which outlast a program.
-func (e *Engine) launch(binary *instrument.Binary) (err error) {
-	var p *process.Process
-	if e.config.PID != 0 {
-		p, err = process.Attach(e.config.PID)
-	} else {
-		var dir string
-		if e.config.Options.Test {
-			dir = binary.PackageDir
-		}
-		if info, err := os.Stdin.Stat(); err == nil && info.Mode().IsRegular() && !e.config.Streams.NoInput {
-			_, _ = os.Stdin.Seek(e.input, io.SeekStart) // a restart reads it again
-		}
-		p, err = process.Launch(append([]string{binary.Path}, e.config.Args...), dir, e.config.Streams)
+// openBinaryOfProcess opens the probed binary that a process runs.
+func openBinaryOfProcess(pid int) (*instrument.Binary, error) {
+	path, err := process.Executable(pid)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no process %d", pid)
+	case errors.Is(err, fs.ErrPermission):
+		return nil, fmt.Errorf("cannot attach to process %d: it belongs to another user", pid)
+	case err != nil:
+		return nil, fmt.Errorf("cannot attach to process %d: %w", pid, err)
+	}
+	return openBinary(path, fmt.Sprint("process ", pid))
+}
+
+// openBinary opens a probed binary. If the binary has no probes, the error calls it by the given name.
+func openBinary(path, name string) (*instrument.Binary, error) {
+	binary, err := instrument.Open(path)
+	if errors.Is(err, site.ErrNoTable) {
+		return nil, fmt.Errorf("%s has no probes; build it with 'rtsearch build -o BINARY', and run that", name)
+	}
+	return binary, err
+}
+
+// launch puts the program under the debugger, and sets e.session. It takes over binary, even if it fails.
+// There may be a session after a failure too, which the caller must close.
+func (e *Engine) launch(binary *instrument.Binary) error {
+	p, err := e.launchOrAttach(binary)
+	if err == nil {
+		e.session, err = session.New(p, binary)
 	}
 	if err != nil {
-		return err
-	}
-	if e.session, err = session.New(p, binary); err != nil {
+		binary.Close()
 		return err
 	}
 	e.binary = binary
-	for hook := range e.hooks {
-		(*hook)(e.session)
-	}
-	return errors.Join(e.session.Attend(e.attended()), e.session.Search(e.query))
+	return e.configureSession()
 }
 
-func describe(s *session.Session, table *site.Table, attached bool) *api.Program {
-	p := &api.Program{PID: s.Debugger().ProcessPid(), Attached: attached, Packages: len(table.Packages()), Warnings: table.Warnings()}
-	p.Sites, p.Unprobed = table.Count()
-	return p
+// launchOrAttach returns the stopped process of the configured program.
+func (e *Engine) launchOrAttach(binary *instrument.Binary) (*process.Process, error) {
+	if e.config.PID != 0 {
+		return process.Attach(e.config.PID)
+	}
+	var dir string
+	if e.config.Options.Test { // As under "go test", tests run in their package's folder.
+		dir = binary.PackageDir
+	}
+	if !e.config.Streams.NoInput {
+		e.rewindStdin()
+	}
+	command := append([]string{binary.Path}, e.config.Args...)
+	return process.Launch(command, dir, e.config.Streams)
+}
+
+// rewindStdin lets a restarted program read standard input again, if that is a file.
+func (e *Engine) rewindStdin() {
+	info, err := os.Stdin.Stat()
+	if err == nil && info.Mode().IsRegular() {
+		_, _ = os.Stdin.Seek(e.stdinOffset, io.SeekStart)
+	}
+}
+
+// configureSession gives a new session the settings that outlast a program: whatever the functions
+// given to [Engine.OnLaunch] set, whether a person is watching, and the query.
+func (e *Engine) configureSession() error {
+	for f := range e.onLaunch {
+		(*f)(e.session)
+	}
+	attendErr := e.session.SetAttended(e.attendees > 0)
+	queryErr := e.session.SetQuery(e.query)
+	return errors.Join(attendErr, queryErr)
 }

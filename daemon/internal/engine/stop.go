@@ -6,20 +6,21 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-// stopTimeout is how long [Engine.Stop] waits for the owning goroutine. That may be stuck
-// in Delve, or wait for a thread of the program that is stuck in the kernel.
+// stopTimeout is how long [Engine.Stop] waits for the owner. The owner may be stuck in Delve, or may be
+// waiting for a thread of the program that is stuck in the kernel.
 const stopTimeout = 3 * time.Second
 
-// Stop ends the engine. It ends a program that was launched, and leaves one that was attached to.
+// Stop ends the engine, and returns its last state. It kills a launched program, and releases an
+// attached one. It may be called more than once.
 func (e *Engine) Stop() api.State {
-	timer := time.AfterFunc(stopTimeout, func() { e.ending.Do(e.abandon) })
+	timer := time.AfterFunc(stopTimeout, func() { e.doneOnce.Do(e.abandonOwner) })
 	defer timer.Stop()
-	_ = e.do(func() error { // which fails only if that has been done
+	_ = e.do(func() error { // This fails only if the engine is ending already.
 		e.quit = true
 		if e.starting != nil {
 			e.starting.cancel(errCancelled)
 		} else {
-			e.end(nil)
+			e.endProgram(nil)
 		}
 		return nil
 	})
@@ -27,18 +28,21 @@ func (e *Engine) Stop() api.State {
 	return e.State()
 }
 
-// abandon ends the engine without its owning goroutine. If that ever goes on, nobody hears of it.
-func (e *Engine) abandon() {
+// abandonOwner ends the engine from another goroutine, because the owner is stuck. If the owner ever
+// goes on, clients hear nothing of what it does.
+func (e *Engine) abandonOwner() {
 	defer close(e.done)
-	e.view.freeze()
-	e.mail.abandon()
+	e.publisher.freeze()
+	e.queue.abandon()
 	var exit *api.Exit
-	if s := e.current.Load(); s != nil {
+	if s := e.sharedSession.Load(); s != nil {
 		exit = new(s.Abandon())
 	}
-	e.config.Leaving()
-	e.view.publishLast(func(s *api.State) {
-		s.Status, s.Stop, s.Searching = api.Ended, nil, false
+	e.config.BeforeLastState()
+	e.publisher.publishLast(func(s *api.State) {
+		s.Status = api.Ended
+		s.Stop = nil
+		s.Searching = false
 		if s.Exit == nil {
 			s.Exit = exit
 		}

@@ -3,73 +3,66 @@ package process
 import (
 	"errors"
 	"fmt"
-	"os"
-	"strings"
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
 )
 
-// Attach takes over a running process, and stops it.
+// Attach puts a running process under the debugger, and stops it.
 func Attach(pid int) (*Process, error) {
 	d, backend, err := attach(pid)
 	if err != nil {
-		setting, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
-		return nil, attachError(pid, err, strings.TrimSpace(string(setting)), readStatus(pid).field("TracerPid"))
+		return nil, attachError(pid, err, ptraceScope(), tracerPid(pid))
 	}
-	p := &Process{backend: backend, attached: true, started: true, watcher: watch(pid, true), reclaim: func() {}}
-	p.use(d)
-	if err := p.protect(); err != nil {
+	p := &Process{backend: backend, attached: true, started: true, reclaimTerminal: func() {}}
+	p.watcher = startWatcher(pid, true)
+	p.setDebugger(d)
+	if err := p.prepareToOutliveDebugger(); err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
 }
 
-// Attached reports whether the program was attached to, and not launched.
-func (p *Process) Attached() bool { return p.attached }
-
-// protect readies an attached program to run on if this process is killed.
-func (p *Process) protect() error { return errors.Join(p.forgetPlugins(), p.keepJournal()) }
-
-func attachError(pid int, err error, ptraceScope, tracer string) error {
-	const instead = "start the program with 'rtsearch run --exec BINARY' instead"
+// attachError explains a failure to attach, and says what the user can do about it. scope is the
+// result of ptraceScope, and tracer is the result of tracerPid.
+func attachError(pid int, err error, scope, tracer int) error {
 	switch {
-	case tracer != "" && tracer != "0":
-		return fmt.Errorf("cannot attach to process %d: process %s is debugging it already", pid, tracer)
+	case tracer != 0:
+		return fmt.Errorf("cannot attach to process %d: process %d is debugging it already", pid, tracer)
 	case !errors.Is(err, syscall.EPERM):
 		return fmt.Errorf("cannot attach to process %d: %w", pid, err)
-	case ptraceScope == "1" || ptraceScope == "2":
-		return fmt.Errorf("cannot attach to process %d: kernel.yama.ptrace_scope is %s; "+
-			"run 'sudo sysctl kernel.yama.ptrace_scope=0', or %s", pid, ptraceScope, instead)
+	case scope == 1 || scope == 2: // Only a reboot can lower the setting from 3.
+		return fmt.Errorf("cannot attach to process %d: kernel.yama.ptrace_scope is %d; "+
+			"run 'sudo sysctl kernel.yama.ptrace_scope=0', "+
+			"or start the program with 'rtsearch run --exec BINARY' instead", pid, scope)
 	}
-	return errForbidden
+	return errPtraceForbidden
 }
 
-// forgetPlugins removes the breakpoints with which Delve watches for plugins. They
-// would outlive a SIGKILL of ours.
-func (p *Process) forgetPlugins() error {
+// prepareToOutliveDebugger makes sure that an attached program can run on if this process is killed.
+func (p *Process) prepareToOutliveDebugger() error {
+	clearErr := p.clearPluginBreakpoints()
+	journalErr := p.startJournal()
+	return errors.Join(clearErr, journalErr)
+}
+
+// clearPluginBreakpoints removes the breakpoints with which Delve watches for plugins. They would
+// stay in the program if this process were killed.
+func (p *Process) clearPluginBreakpoints() error {
 	target, unlock := p.Lock()
 	defer unlock()
 	for address, breakpoint := range target.Breakpoints().M {
-		for _, part := range breakpoint.Breaklets {
-			if part.Kind == proc.PluginOpenBreakpoint {
-				part.Kind = proc.UserBreakpoint // the only kind that Delve clears on request
-				if err := target.ClearBreakpoint(address); err != nil {
-					return err
-				}
-				break
+		for _, breaklet := range breakpoint.Breaklets {
+			if breaklet.Kind != proc.PluginOpenBreakpoint {
+				continue
 			}
+			breaklet.Kind = proc.UserBreakpoint // Delve clears no other kind on request.
+			if err := target.ClearBreakpoint(address); err != nil {
+				return err
+			}
+			break
 		}
 	}
 	return nil
-}
-
-// ForgetBreakpoints drops the breakpoints of a process that has called exec. Delve
-// would otherwise write the old code into the new program.
-func (p *Process) ForgetBreakpoints() {
-	target, unlock := p.Lock()
-	defer unlock()
-	clear(target.Breakpoints().M)
-	clear(target.Breakpoints().Logical)
 }

@@ -10,20 +10,23 @@ import (
 	"github.com/go-delve/delve/service/debugger"
 )
 
-// A delveBackend is Delve's own backend for the system, which offers nothing beyond its commands.
+// A delveBackend stands for Delve's own backend for the system. That offers nothing beyond Delve's
+// commands, so most methods do nothing.
 type delveBackend struct {
 	launched *os.Process // nil if the program was attached to
 }
 
+// launch starts a program under Delve, stopped before its first instruction.
 func launch(config *debugger.Config, command []string) (*debugger.Debugger, backend, error) {
 	d, err := debugger.New(config, command)
 	if err != nil {
 		return nil, nil, err
 	}
-	program, _ := os.FindProcess(d.ProcessPid()) // one that is gone needs no killing
+	program, _ := os.FindProcess(d.ProcessPid()) // A program that is gone needs no killing.
 	return d, &delveBackend{launched: program}, nil
 }
 
+// attach puts a running process under Delve, and stops it.
 func attach(pid int) (*debugger.Debugger, backend, error) {
 	d, err := debugger.New(&debugger.Config{Backend: "default", AttachPid: pid}, nil)
 	return d, new(delveBackend), err
@@ -35,13 +38,15 @@ func (*delveBackend) SetReadDeadline(time.Time)             {}
 func (*delveBackend) Debugger() (*debugger.Debugger, error) { return nil, errors.ErrUnsupported }
 func (*delveBackend) Close() error                          { return nil }
 
-// Abandon kills a launched program. One that was attached to is released when this process ends.
+// Abandon kills a launched program. An attached program is released only when this process ends.
 func (b *delveBackend) Abandon() {
 	if b.launched != nil {
 		_ = b.launched.Kill()
 	}
 }
 
+// isExec reports false, because Delve has no error for an exec. See [Process.DetectExec].
 func isExec(error) bool { return false }
 
-func (*Process) keepJournal() error { return nil }
+// startJournal does nothing, because Delve does not announce its changes to a program.
+func (*Process) startJournal() error { return nil }

@@ -18,9 +18,10 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/ptrace"
 )
 
-// launch starts a program in the folder and with the streams of config. Unlike Delve's own
-// backend, it lets config.TTY be the controlling terminal even if some streams go elsewhere:
-// the terminal takes the place of each stream for which config names nothing else.
+// launch starts a program under Delve, with the folder and the streams of config, and stops it before
+// its first instruction. Like Delve's own backend, it closes the files in config. Unlike that backend,
+// it lets config.TTY be the controlling terminal even if some streams go elsewhere: the terminal
+// takes the place of each stream for which config names nothing else.
 func launch(config *debugger.Config, command []string) (*debugger.Debugger, backend, error) {
 	path, err := filepath.Abs(command[0])
 	if err != nil {
@@ -30,7 +31,7 @@ func launch(config *debugger.Config, command []string) (*debugger.Debugger, back
 	cmd.Dir = config.WorkingDir
 
 	var terminal *os.File
-	streams := []*os.File{nil, os.Stdout, os.Stderr}
+	streams := []*os.File{nil, os.Stdout, os.Stderr} // indexed by file descriptor
 	if config.TTY != "" {
 		terminal, err = os.OpenFile(config.TTY, os.O_RDWR|syscall.O_NOCTTY, 0)
 		if err != nil {
@@ -56,7 +57,7 @@ func launch(config *debugger.Config, command []string) (*debugger.Debugger, back
 		}
 	}
 	cmd.Stdout, cmd.Stderr = streams[1], streams[2]
-	if streams[0] != nil {
+	if streams[0] != nil { // A nil *os.File is not a nil io.Reader.
 		cmd.Stdin = streams[0]
 	}
 
@@ -68,7 +69,7 @@ func launch(config *debugger.Config, command []string) (*debugger.Debugger, back
 		cmd.SysProcAttr = new(syscall.SysProcAttr)
 	case config.Foreground && isTerminal(streams[0]):
 		cmd.SysProcAttr = &syscall.SysProcAttr{Foreground: true}
-		signal.Ignore(syscall.SIGTTOU, syscall.SIGTTIN) // which would stop this process in the background
+		signal.Ignore(syscall.SIGTTOU, syscall.SIGTTIN) // They would stop this process, which is then in the background.
 	default:
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	}
@@ -76,18 +77,20 @@ func launch(config *debugger.Config, command []string) (*debugger.Debugger, back
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot start the program: %w", err)
 	}
-	return debug(tracee)
+	return newDebugger(tracee)
 }
 
+// attach puts a running process under Delve, and stops it.
 func attach(pid int) (*debugger.Debugger, backend, error) {
 	tracee, err := ptrace.Attach(pid)
 	if err != nil {
 		return nil, nil, err
 	}
-	return debug(tracee)
+	return newDebugger(tracee)
 }
 
-func debug(tracee *ptrace.Tracee) (*debugger.Debugger, backend, error) {
+// newDebugger puts Delve on top of a tracee. If that fails, it kills or releases the program.
+func newDebugger(tracee *ptrace.Tracee) (*debugger.Debugger, backend, error) {
 	d, err := tracee.Debugger()
 	if err != nil {
 		tracee.Abandon()
@@ -96,4 +99,5 @@ func debug(tracee *ptrace.Tracee) (*debugger.Debugger, backend, error) {
 	return d, tracee, nil
 }
 
+// isExec reports whether an error of Delve's says that the process has called exec.
 func isExec(err error) bool { return errors.Is(err, ptrace.ErrExec) }

@@ -15,15 +15,17 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/ptrace"
 )
 
-// A journal writes the [agent.PatchJournal] of an attached program.
+// A journal writes the [agent.PatchJournal] in the memory of an attached program. If this process is
+// killed, the program uses those notes to undo the debugger's changes. A patch is a breakpoint
+// instruction that has been written over the program's code.
 type journal struct {
-	memory   proc.MemoryReadWriter
-	address  uint64
-	len      uint64
-	recorded map[uint64]bool // the addresses of the patches
+	memory     proc.MemoryReadWriter
+	address    uint64          // the address of the program's variable agent.Journal
+	numPatches uint64          // a copy of that variable's Len
+	recorded   map[uint64]bool // the addresses of the patches in that variable
 }
 
-// The offsets in the program's journal.
+// The offsets of the fields of [agent.PatchJournal].
 const (
 	watcherOffset  = unsafe.Offsetof(agent.Journal.Watcher)
 	stepMaskOffset = unsafe.Offsetof(agent.Journal.StepMask)
@@ -32,9 +34,9 @@ const (
 	patchesOffset  = unsafe.Offsetof(agent.Journal.Patches)
 )
 
-// keepJournal has each change to the program noted in the program's own memory. It first
-// removes the breakpoints that an earlier debugger has left, if the program has not done so.
-func (p *Process) keepJournal() error {
+// startJournal makes the backend note each later change to the program in the program's own memory.
+// It also removes any breakpoints that an earlier debugger has left behind.
+func (p *Process) startJournal() error {
 	target, unlock := p.Lock()
 	defer unlock()
 	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
@@ -43,23 +45,24 @@ func (p *Process) keepJournal() error {
 		return fmt.Errorf("process %d could not outlive its debugger: %w", p.pid, err)
 	}
 	j := &journal{memory: target.Memory(), address: variable.Children[0].Addr, recorded: make(map[uint64]bool)}
-	var watcher int
+	var watcherPid int
 	if p.watcher != nil {
-		watcher = p.watcher.shell.Process.Pid
+		watcherPid = p.watcher.shell.Process.Pid
 	}
 	p.backend.(*ptrace.Tracee).SetJournal(j)
-	return errors.Join(
-		j.undoPatches(target.BinInfo()),
-		j.write(watcherOffset, uint64(watcher)),
-		j.write(stepMaskOffset, ptrace.StepMask),
-	)
+	undoErr := j.undoOldPatches(target.BinInfo())
+	watcherErr := j.write(watcherOffset, uint64(watcherPid))
+	maskErr := j.write(stepMaskOffset, ptrace.StepMask)
+	return errors.Join(undoErr, watcherErr, maskErr)
 }
 
-func (j *journal) undoPatches(info *proc.BinaryInfo) error {
-	if err := j.read(lenOffset, &j.len); err != nil {
+// undoOldPatches reads the patches that earlier debuggers have recorded, and restores the original
+// code wherever a breakpoint instruction is still in place.
+func (j *journal) undoOldPatches(info *proc.BinaryInfo) error {
+	if err := j.read(lenOffset, &j.numPatches); err != nil {
 		return err
 	}
-	patches := make([]agent.Patch, min(j.len, agent.MaxPatches))
+	patches := make([]agent.Patch, min(j.numPatches, agent.MaxPatches))
 	if err := j.read(patchesOffset, patches); err != nil {
 		return err
 	}
@@ -67,7 +70,7 @@ func (j *journal) undoPatches(info *proc.BinaryInfo) error {
 	code := make([]byte, len(breakpoint))
 	for _, patch := range patches {
 		j.recorded[patch.Address] = true
-		if info.PCToFunc(patch.Address) == nil { // its library has been unloaded
+		if info.PCToFunc(patch.Address) == nil { // The patch's library has been unloaded.
 			continue
 		}
 		if _, err := j.memory.ReadMemory(code, patch.Address); err != nil {
@@ -88,22 +91,23 @@ func (j *journal) RecordPatch(address uint64, original []byte) error {
 	if j.recorded[address] {
 		return nil
 	}
-	if j.len >= agent.MaxPatches {
-		return fmt.Errorf("the program has had breakpoints at %d places, and has no room to note another", j.len)
+	if j.numPatches >= agent.MaxPatches {
+		return fmt.Errorf("the program has had breakpoints at %d places, and has no room to note another", j.numPatches)
 	}
 	patch := agent.Patch{Address: address}
 	copy(patch.Original[:], original)
-	if err := j.write(patchesOffset+uintptr(j.len)*unsafe.Sizeof(patch), patch); err != nil {
+	if err := j.write(patchesOffset+uintptr(j.numPatches)*unsafe.Sizeof(patch), patch); err != nil {
 		return err
 	}
-	j.len++
+	j.numPatches++
 	j.recorded[address] = true
-	return j.write(lenOffset, j.len)
+	return j.write(lenOffset, j.numPatches)
 }
 
 // RecordMask implements [ptrace.Journal].
 func (j *journal) RecordMask(original uint64) error { return j.write(maskOffset, original) }
 
+// read decodes the data at an offset in the program's journal into value, which is a pointer or a slice.
 func (j *journal) read(offset uintptr, value any) error {
 	data := make([]byte, binary.Size(value))
 	if _, err := j.memory.ReadMemory(data, j.address+uint64(offset)); err != nil {
@@ -113,10 +117,12 @@ func (j *journal) read(offset uintptr, value any) error {
 	return err
 }
 
+// write stores value at an offset in the program's journal.
 func (j *journal) write(offset uintptr, value any) error {
 	data, err := binary.Append(nil, binary.NativeEndian, value)
-	if err == nil {
-		_, err = j.memory.WriteMemory(j.address+uint64(offset), data)
+	if err != nil {
+		return err
 	}
+	_, err = j.memory.WriteMemory(j.address+uint64(offset), data)
 	return err
 }

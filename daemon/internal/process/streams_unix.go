@@ -15,58 +15,68 @@ import (
 	"golang.org/x/term"
 )
 
-// connect gives the program its terminal. It returns a function that takes the
-// terminal back as it was.
-func connect(config *debugger.Config, streams Streams) (reclaim func(), err error) {
-	reclaim = func() {}
+// configureTerminal decides which terminal and which standard input the program gets. It returns a
+// function that takes the terminal back, and restores its modes.
+//
+// In Delve's configuration, Foreground has two effects: it passes standard input on to the program,
+// and if that input is a terminal, it makes the program the terminal's foreground process group.
+func configureTerminal(config *debugger.Config, streams Streams) (reclaim func(), _ error) {
 	if streams.Terminal != "" {
-		if err := useTerminal(config, streams); err != nil {
+		if err := usePseudoTerminal(config, streams); err != nil {
 			return nil, err
 		}
-		return keepModes(streams.Terminal)
+		return saveModes(streams.Terminal)
 	}
-	own := unix.Getpgrp()
-	switch foreground, err := unix.IoctlGetInt(unix.Stdin, unix.TIOCGPGRP); {
-	case !isTerminal(os.Stdin):
-		config.Foreground = true // which passes standard input on
-	case err == nil && foreground == own:
+	if !isTerminal(os.Stdin) {
 		config.Foreground = true
-		restore, err := keepModes("/dev/tty")
-		if err != nil {
-			return nil, err
-		}
-		reclaim = func() {
-			_ = unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCSPGRP, own)
-			restore()
-		}
-	default: // a background job must not take the terminal
-		config.Stdin = os.DevNull
+		return func() {}, nil
 	}
-	return reclaim, nil
+	if !inForeground(unix.Stdin) { // A background job must not take the terminal.
+		config.Stdin = os.DevNull
+		return func() {}, nil
+	}
+	config.Foreground = true
+	restoreModes, err := saveModes("/dev/tty")
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		setForeground(unix.Stdin, unix.Getpgrp())
+		restoreModes()
+	}, nil
 }
 
-// foreground lets a program read /dev/tty and get Ctrl-C. Delve sees to that only
-// if standard input is the terminal.
-func foreground(pid int, reclaim func()) func() {
-	own := unix.Getpgrp()
-	if now, err := unix.IoctlGetInt(unix.Stdout, unix.TIOCGPGRP); err != nil || now != own {
+// moveToForeground makes a program the foreground process group of the terminal of standard output,
+// so that it can read /dev/tty and gets Ctrl-C. Delve does that only for the terminal of standard
+// input. The result is reclaim, extended to undo the move.
+func moveToForeground(pid int, reclaim func()) func() {
+	if !inForeground(unix.Stdout) {
 		return reclaim
 	}
-	restore, err := keepModes("/dev/tty")
+	restoreModes, err := saveModes("/dev/tty")
 	if err != nil {
 		return reclaim
 	}
-	signal.Ignore(unix.SIGTTOU) // which would stop us from taking it back
-	_ = unix.IoctlSetPointerInt(unix.Stdout, unix.TIOCSPGRP, pid)
+	signal.Ignore(unix.SIGTTOU) // The signal would stop this process when it takes the terminal back.
+	setForeground(unix.Stdout, pid)
 	return func() {
-		_ = unix.IoctlSetPointerInt(unix.Stdout, unix.TIOCSPGRP, own)
-		restore()
+		setForeground(unix.Stdout, unix.Getpgrp())
+		restoreModes()
 		reclaim()
 	}
 }
 
-// keepModes saves a terminal's modes, which a program that we kill cannot restore.
-func keepModes(path string) (restore func(), _ error) {
+// inForeground reports whether fd is a terminal that has this process in its foreground.
+func inForeground(fd int) bool {
+	group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
+	return err == nil && group == unix.Getpgrp()
+}
+
+// setForeground puts a process group in the foreground of the terminal fd, if it can.
+func setForeground(fd, group int) { _ = unix.IoctlSetPointerInt(fd, unix.TIOCSPGRP, group) }
+
+// saveModes saves a terminal's modes, such as echo, because a killed program cannot restore them.
+func saveModes(path string) (restore func(), _ error) {
 	terminal, err := os.OpenFile(path, os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
 		return nil, err
@@ -82,40 +92,45 @@ func keepModes(path string) (restore func(), _ error) {
 	}, nil
 }
 
-// useTerminal gives the program streams.Terminal in place of each stream that is a terminal.
-func useTerminal(config *debugger.Config, streams Streams) (err error) {
-	for _, output := range []struct {
-		to   *proc.OutputRedirect
-		file *os.File
-	}{{&config.Stdout, cmp.Or(streams.Stdout, os.Stdout)}, {&config.Stderr, cmp.Or(streams.Stderr, os.Stderr)}} {
-		if output.to.File != nil {
-			output.to.File.Close()
-		}
-		*output.to = proc.OutputRedirect{}
-		if !isTerminal(output.file) {
-			if *output.to, err = redirect(output.file); err != nil {
-				return err
-			}
-		}
+// usePseudoTerminal gives the program streams.Terminal in place of each stream that is a terminal.
+func usePseudoTerminal(config *debugger.Config, streams Streams) error {
+	if err := redirectUnlessTerminal(&config.Stdout, cmp.Or(streams.Stdout, os.Stdout)); err != nil {
+		return err
 	}
-	var none proc.OutputRedirect
-	if runtime.GOOS == "linux" || config.Stdout == none && config.Stderr == none {
-		config.TTY = streams.Terminal             // only so does it become the controlling terminal
-		config.Foreground = !isTerminal(os.Stdin) // which passes standard input on
+	if err := redirectUnlessTerminal(&config.Stderr, cmp.Or(streams.Stderr, os.Stderr)); err != nil {
+		return err
+	}
+	var unset proc.OutputRedirect
+	if runtime.GOOS == "linux" || config.Stdout == unset && config.Stderr == unset {
+		config.TTY = streams.Terminal // Only this field makes it the controlling terminal.
+		config.Foreground = !isTerminal(os.Stdin)
 		return nil
 	}
-	// Delve's own backends give a controlling terminal only in place of all three streams.
+	// Delve's own backends accept TTY only in place of all three streams.
 	config.Stdin = streams.Terminal
 	terminal := proc.OutputRedirect{Path: streams.Terminal}
-	config.Stdout, config.Stderr = cmp.Or(config.Stdout, terminal), cmp.Or(config.Stderr, terminal)
+	config.Stdout = cmp.Or(config.Stdout, terminal)
+	config.Stderr = cmp.Or(config.Stderr, terminal)
 	return nil
+}
+
+// redirectUnlessTerminal replaces *output with a redirection to f, or unsets it if f is a terminal.
+func redirectUnlessTerminal(output *proc.OutputRedirect, f *os.File) (err error) {
+	if output.File != nil {
+		output.File.Close()
+	}
+	*output = proc.OutputRedirect{}
+	if !isTerminal(f) {
+		*output, err = redirectTo(f)
+	}
+	return err
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// redirect returns a copy of f, since Delve closes what it is given.
-func redirect(f *os.File) (proc.OutputRedirect, error) {
-	if runtime.GOOS == "darwin" { // its debugserver takes only paths
+// redirectTo returns a redirection to a duplicate of f, because Delve closes the file that it is given.
+func redirectTo(f *os.File) (proc.OutputRedirect, error) {
+	if runtime.GOOS == "darwin" { // Delve uses debugserver there, which takes only paths.
 		return proc.OutputRedirect{Path: fmt.Sprint("/dev/fd/", f.Fd())}, nil
 	}
 	fd, err := unix.FcntlInt(f.Fd(), unix.F_DUPFD_CLOEXEC, 0)

@@ -10,12 +10,15 @@ import (
 
 	"github.com/go-delve/delve/pkg/proc"
 	"golang.org/x/sys/unix"
+
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 // withTracee launches true(1), which exits as soon as it is resumed. It runs test on the
 // tracer, and returns the error of test.
 func withTracee(t *testing.T, test func(*Tracee) error) error {
 	t.Helper()
+	testenv.SkipIfShort(t)
 	cmd := exec.Command("true")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	tracee, err := Launch(cmd, nil)

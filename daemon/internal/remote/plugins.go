@@ -10,32 +10,35 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// rawPlugin has the layout of the start of an [agent.Plugin].
+// rawPlugin has the layout of the start of an [agent.Plugin], with no pointers. The agent keeps
+// its plugins in a linked list, newest first.
 type rawPlugin struct {
-	table    span
+	table    span // the plugin's site table, in its stored form
 	previous uintptr
 }
 
+// This fails to compile if the two types have the link at different offsets.
 var _ [unsafe.Offsetof(agent.Plugin{}.Previous)]byte = [unsafe.Offsetof(rawPlugin{}.previous)]byte{}
 
-// NewPlugins returns the site tables of the plugins that the program has loaded
-// since the last call. The caller holds the debugger's lock.
-func (a *Agent) NewPlugins(target *proc.Target) (tables []*site.Table, _ error) {
-	if a.plugins == 0 || a.replaced {
+// NewPlugins returns the site tables of the plugins that the program has loaded since the last
+// call. The caller must hold the debugger's lock.
+func (a *Agent) NewPlugins(target *proc.Target) ([]*site.Table, error) {
+	if a.pluginsAddr == 0 || a.replaced {
 		return nil, nil
 	}
 	memory := target.Memory()
-	latest := make([]uintptr, 1)
-	if _, err := memory.ReadMemory(bytesOf(latest), a.plugins); err != nil {
+	newest, err := read[uintptr](memory, a.pluginsAddr)
+	if err != nil {
 		return nil, err
 	}
-	plugin := make([]rawPlugin, 1)
-	for address := latest[0]; address != a.latestPlugin; address = plugin[0].previous {
-		if _, err := memory.ReadMemory(bytesOf(plugin), uint64(address)); err != nil {
+	var tables []*site.Table
+	for address := newest; address != a.newestKnownPlugin; {
+		plugin, err := read[rawPlugin](memory, uint64(address))
+		if err != nil {
 			return nil, err
 		}
-		stored := text{memory: memory, parts: []span{plugin[0].table}}
-		encoded, err := stored.read(0, stored.Len())
+		stored := text{memory: memory, parts: []span{plugin.table}}
+		encoded, err := stored.read(0, stored.len())
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +47,8 @@ func (a *Agent) NewPlugins(target *proc.Target) (tables []*site.Table, _ error) 
 			return nil, fmt.Errorf("cannot search a plugin: %w", err)
 		}
 		tables = append(tables, table)
+		address = plugin.previous
 	}
-	a.latestPlugin = latest[0]
+	a.newestKnownPlugin = newest
 	return tables, nil
 }

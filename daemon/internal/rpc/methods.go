@@ -10,140 +10,141 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-// A Caller performs the methods of one client, one at a time.
-type Caller struct {
-	Engine *engine.Engine
-	Async  bool // answer at once, whatever the parameters say
+// A method decodes its parameters, and takes effect.
+type method func(c *Caller, params json.RawMessage) Answer
 
-	attending, owning bool
-}
+// noParams is the type of the parameters of a method that has none.
+type noParams struct{}
 
-// An Answer gives the result of a method that has taken effect. It may have to wait.
-type Answer func(context.Context) (any, error)
-
-type method func(*Caller, json.RawMessage) Answer
-
+// methods holds the API's methods, by name.
 var methods = map[string]method{
-	api.MethodStatus: taking(func(c *Caller, _ struct{}) Answer { return now(c.Engine.State(), nil) }),
-	api.MethodStop:   taking(func(c *Caller, _ struct{}) Answer { return now(c.Engine.Stop(), nil) }),
+	api.MethodStatus: withParams(status),
+	api.MethodStop:   withParams(stop),
+	api.MethodAttend: withParams(attend),
+	api.MethodOwn:    withParams(own),
 
-	api.MethodStart:   control(func(e *engine.Engine, p api.StartParams) (engine.Reply, error) { return e.Start(p, false) }),
-	api.MethodRestart: control(func(e *engine.Engine, p api.StartParams) (engine.Reply, error) { return e.Start(p, true) }),
-	api.MethodFind: control(func(e *engine.Engine, p api.FindParams) (engine.Reply, error) {
-		return unless(p.Async)(e.Find(p.Query, p.Filter))
-	}),
-	api.MethodNext: control(func(e *engine.Engine, p api.NextParams) (engine.Reply, error) {
-		return unless(p.Async)(e.Next(p.Filter))
-	}),
-	api.MethodStep:     control(func(e *engine.Engine, p api.StepParams) (engine.Reply, error) { return unless(p.Async)(e.Step(p)) }),
-	api.MethodClear:    control(func(e *engine.Engine, _ struct{}) (engine.Reply, error) { return e.Clear() }),
-	api.MethodContinue: control(func(e *engine.Engine, _ struct{}) (engine.Reply, error) { return e.Continue() }),
-	api.MethodPause:    control(func(e *engine.Engine, _ struct{}) (engine.Reply, error) { return e.Pause() }),
-	api.MethodMute:     control((*engine.Engine).Mute),
-	api.MethodUnmute:   control((*engine.Engine).Unmute),
+	api.MethodStart:    controlMethod((*engine.Engine).Start),
+	api.MethodRestart:  controlMethod((*engine.Engine).Restart),
+	api.MethodFind:     controlMethod(find),
+	api.MethodNext:     controlMethod(next),
+	api.MethodStep:     controlMethod(step),
+	api.MethodClear:    controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Clear() }),
+	api.MethodContinue: controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Continue() }),
+	api.MethodPause:    controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Pause() }),
+	api.MethodMute:     controlMethod((*engine.Engine).Mute),
+	api.MethodUnmute:   controlMethod((*engine.Engine).Unmute),
 
-	api.MethodLocals: inspection((*session.Session).Locals),
-	api.MethodEval:   inspection(func(s *session.Session, p api.EvalParams) (api.Variable, error) { return s.Eval(p.Scope, p.Expr) }),
-	api.MethodStack: inspection(func(s *session.Session, p api.Scope) (*api.Stack, error) {
-		stop, err := s.Stack(p.Goroutine)
-		if err != nil {
-			return nil, err
-		}
-		return new(stop.Stack), nil
-	}),
-	api.MethodAttend: taking(func(c *Caller, p api.AttendParams) Answer {
-		err := c.Attend(p.On)
-		return now(c.Engine.State(), err)
-	}),
-	api.MethodOwn: taking(func(c *Caller, _ struct{}) Answer {
-		c.owning = true
-		return now(c.Engine.State(), nil)
-	}),
+	api.MethodStack:  inspectMethod(stack),
+	api.MethodLocals: inspectMethod((*session.Session).Locals),
+	api.MethodEval:   inspectMethod(eval),
 }
 
-// Call performs a method.
-func (c *Caller) Call(name string, params json.RawMessage) Answer {
-	if m := methods[name]; m != nil {
-		return m(c, params)
-	}
-	return now(nil, api.Errorf(api.CodeUnknownMethod, "there is no method %q", name))
-}
-
-// Attend says whether a person is at the client.
-func (c *Caller) Attend(on bool) error {
-	if on == c.attending {
-		return nil
-	}
-	c.attending = on
-	if on {
-		return c.Engine.Attend(+1)
-	}
-	return c.Engine.Attend(-1)
-}
-
-// Leave must be called when the client has gone.
-func (c *Caller) Leave() {
-	if c.owning {
-		c.Engine.Stop()
-	}
-	_ = c.Attend(false) // nobody is left to tell
-}
-
-func now(result any, err error) Answer {
-	return func(context.Context) (any, error) { return result, err }
-}
-
-// taking decodes the parameters of a method.
-func taking[P any](perform func(*Caller, P) Answer) method {
+// withParams returns a method that decodes its parameters into a P, and then calls perform.
+func withParams[P any](perform func(*Caller, P) Answer) method {
 	return func(c *Caller, raw json.RawMessage) Answer {
 		var params P
-		if len(raw) > 0 && string(raw) != "[]" {
-			if raw[0] == '[' {
-				return now(nil, api.Errorf(api.CodeInvalidParams, "parameters go by name, in an object"))
-			}
-			decoder := json.NewDecoder(bytes.NewReader(raw))
-			decoder.DisallowUnknownFields() // a misspelt option would be ignored in silence
-			if err := decoder.Decode(&params); err != nil {
-				return now(nil, api.Errorf(api.CodeInvalidParams, "bad parameters: %v", err))
-			}
+		if err := decodeParams(raw, &params); err != nil {
+			return answerNow(nil, err)
 		}
 		return perform(c, params)
 	}
 }
 
-func control[P any](operation func(*engine.Engine, P) (engine.Reply, error)) method {
-	return taking(func(c *Caller, params P) Answer {
+// decodeParams decodes parameters that are given by name. It accepts an empty list too, which some
+// libraries send for no parameters.
+func decodeParams(raw json.RawMessage, params any) error {
+	if len(raw) == 0 || string(raw) == "[]" {
+		return nil
+	}
+	if raw[0] == '[' {
+		return api.Errorf(api.CodeInvalidParams, "parameters go by name, in an object")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields() // A misspelt option would otherwise be ignored in silence.
+	if err := decoder.Decode(params); err != nil {
+		return api.Errorf(api.CodeInvalidParams, "bad parameters: %v", err)
+	}
+	return nil
+}
+
+// controlMethod returns a method that performs an operation of the engine. Its answer is the
+// operation's outcome if there is one to wait for, and otherwise the state just after the operation.
+func controlMethod[P any](operation func(*engine.Engine, P) (engine.Reply, error)) method {
+	return withParams(func(c *Caller, params P) Answer {
 		reply, err := operation(c.Engine, params)
 		if err != nil || reply.Outcome == nil || c.Async {
-			return now(reply.State, err)
+			return answerNow(reply.State, err)
 		}
 		return func(ctx context.Context) (any, error) {
 			state, err := reply.Outcome.Wait(ctx)
 			if err != nil && ctx.Err() != nil {
-				c.Engine.Abandon(reply.Outcome)
+				c.Engine.GiveUp(reply.Outcome)
 			}
 			return state, err
 		}
 	})
 }
 
-// unless keeps a reply's outcome unless it is not to be waited for.
-func unless(async bool) func(engine.Reply, error) (engine.Reply, error) {
-	return func(reply engine.Reply, err error) (engine.Reply, error) {
-		if async {
-			reply.Outcome = nil
-		}
-		return reply, err
-	}
-}
-
-func inspection[P, R any](look func(*session.Session, P) (R, error)) method {
-	return taking(func(c *Caller, params P) Answer {
+// inspectMethod returns a method that answers with what inspect finds in the paused program.
+func inspectMethod[P, R any](inspect func(*session.Session, P) (R, error)) method {
+	return withParams(func(c *Caller, params P) Answer {
 		var result R
 		err := c.Engine.Inspect(func(s *session.Session) (err error) {
-			result, err = look(s, params)
+			result, err = inspect(s, params)
 			return err
 		})
-		return now(result, err)
+		return answerNow(result, err)
 	})
+}
+
+func status(c *Caller, _ noParams) Answer { return answerNow(c.Engine.State(), nil) }
+
+func stop(c *Caller, _ noParams) Answer {
+	last := c.Engine.Stop()
+	return answerNow(last, nil)
+}
+
+func attend(c *Caller, params api.AttendParams) Answer {
+	err := c.Attend(params.On)
+	return answerNow(c.Engine.State(), err)
+}
+
+func own(c *Caller, _ noParams) Answer {
+	c.owning = true
+	return answerNow(c.Engine.State(), nil)
+}
+
+func find(e *engine.Engine, params api.FindParams) (engine.Reply, error) {
+	reply, err := e.Find(params.Query, params.Filter)
+	return dropOutcomeIf(params.Async, reply), err
+}
+
+func next(e *engine.Engine, params api.NextParams) (engine.Reply, error) {
+	reply, err := e.Next(params.Filter)
+	return dropOutcomeIf(params.Async, reply), err
+}
+
+func step(e *engine.Engine, params api.StepParams) (engine.Reply, error) {
+	reply, err := e.Step(params)
+	return dropOutcomeIf(params.Async, reply), err
+}
+
+// dropOutcomeIf returns the reply, without its outcome if the client does not want to wait for that.
+func dropOutcomeIf(async bool, reply engine.Reply) engine.Reply {
+	if async {
+		reply.Outcome = nil
+	}
+	return reply
+}
+
+func stack(s *session.Session, params api.Scope) (*api.Stack, error) {
+	stop, err := s.Stack(params.Goroutine)
+	if err != nil {
+		return nil, err
+	}
+	return new(stop.Stack), nil
+}
+
+func eval(s *session.Session, params api.EvalParams) (api.Variable, error) {
+	return s.Eval(params.Scope, params.Expr)
 }

@@ -1,4 +1,7 @@
-// Package rpc serves the daemon's API as JSON-RPC 2.0.
+// Package rpc serves the methods of package api as JSON-RPC 2.0.
+//
+// rpc.go reads requests and writes responses. caller.go performs methods for one client, which package
+// adapter needs too, and methods.go maps each method to the engine.
 package rpc
 
 import (
@@ -13,7 +16,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/socket"
 )
 
-// maxWaiting bounds the messages of one client that have no answer yet.
+// maxWaiting limits how many messages of one client may wait for their answers.
 const maxWaiting = 1024
 
 type notification struct {
@@ -29,91 +32,115 @@ type response struct {
 	Error   *api.Error      `json:"error,omitempty"`
 }
 
-// A request has been performed, and awaits its answer.
-type request struct {
-	id     json.RawMessage // nil for a notification
+// A call is a request that has taken effect, or has been refused, and that has not been answered yet.
+type call struct {
+	id     json.RawMessage // nil if the client wants no response
 	answer Answer
 }
 
-var null = json.RawMessage("null")
+// nullID is the id of a response to a request whose own id cannot be read.
+var nullID = json.RawMessage("null")
 
-// Serve serves one client, until it leaves or the engine ends. Requests take
-// effect in the order in which they come, and each is answered when it is done.
+// Serve serves one client, until the client leaves or the engine ends. Requests take effect in the
+// order in which they arrive, and each is answered when it is done.
 func Serve(e *engine.Engine, conn *socket.Conn) {
 	caller := &Caller{Engine: e}
-	defer caller.Leave()
-	defer e.Subscribe(func(method string, params any) { conn.Send(notification{api.JSONRPC, method, params}) })()
+	defer caller.Close()
+	unsubscribe := e.Subscribe(func(method string, params any) {
+		conn.Send(notification{Version: api.JSONRPC, Method: method, Params: params})
+	})
+	defer unsubscribe()
 
-	gone, leave := context.WithCancelCause(context.Background())
-	impatient, refuse := context.WithCancelCause(gone)
-	refuse(api.Errorf(api.CodeFailed, "%d requests are waiting already", maxWaiting))
-	var answering sync.WaitGroup
-	waiting := make(chan struct{}, maxWaiting)
-	for data := range conn.Messages(e.Done()) {
-		requests, batch := perform(caller, data)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	// With noWait, an answer that is not ready is an error.
+	noWait, cancelNoWait := context.WithCancelCause(ctx)
+	cancelNoWait(api.Errorf(api.CodeFailed, "%d requests are waiting already", maxWaiting))
+
+	var responding sync.WaitGroup
+	semaphore := make(chan struct{}, maxWaiting)
+	for message := range conn.Messages(e.Done()) {
+		calls, isBatch := performMessage(caller, message)
 		select {
-		case waiting <- struct{}{}:
-			answering.Go(func() {
-				reply(gone, conn, requests, batch)
-				<-waiting
+		case semaphore <- struct{}{}:
+			responding.Go(func() {
+				respond(ctx, conn, calls, isBatch)
+				<-semaphore
 			})
 		default:
-			reply(impatient, conn, requests, batch)
+			respond(noWait, conn, calls, isBatch)
 		}
 	}
-	leave(engine.ErrEnded) // which only a client that is still there can hear
-	answering.Wait()
+	cancel(engine.ErrEnded) // If the loop has ended because the client left, nobody sees this error.
+	responding.Wait()
 }
 
-func perform(caller *Caller, data []byte) (requests []request, batch bool) {
-	if !json.Valid(data) {
-		return []request{{null, now(nil, api.Errorf(api.CodeParse, "the message is not JSON"))}}, false
+// performMessage performs the request, or the batch of requests, in one message from the client.
+func performMessage(caller *Caller, message []byte) (calls []call, isBatch bool) {
+	if !json.Valid(message) {
+		return []call{refuse(nil, api.Errorf(api.CodeParse, "the message is not JSON"))}, false
 	}
-	var parts []json.RawMessage
-	if batch = json.Unmarshal(data, &parts) == nil && len(parts) > 0; !batch {
-		parts = []json.RawMessage{data}
+	var batch []json.RawMessage
+	if err := json.Unmarshal(message, &batch); err != nil || len(batch) == 0 {
+		return []call{performRequest(caller, message)}, false
 	}
-	for _, part := range parts {
-		var m api.Message
-		err := json.Unmarshal(part, &m)
-		if len(m.ID) > 0 && bytes.ContainsAny(m.ID[:1], "{[tf") { // an id is a string, a number or null
-			m.ID, err = nil, errors.ErrUnsupported
-		}
-		if err == nil && m.Version == api.JSONRPC && m.Method != "" {
-			requests = append(requests, request{m.ID, caller.Call(m.Method, m.Params)})
-			continue
-		}
-		if m.ID == nil {
-			m.ID = null
-		}
-		requests = append(requests, request{m.ID, now(nil, api.Errorf(api.CodeInvalidRequest, `a request is an object with "jsonrpc":"2.0" and a "method"`))})
+	for _, request := range batch {
+		calls = append(calls, performRequest(caller, request))
 	}
-	return requests, batch
+	return calls, true
 }
 
-func reply(ctx context.Context, conn *socket.Conn, requests []request, batch bool) {
+var errInvalidRequest = api.Errorf(api.CodeInvalidRequest, `a request is an object with "jsonrpc":"2.0" and a "method"`)
+
+// performRequest checks and performs one request.
+func performRequest(caller *Caller, data json.RawMessage) call {
+	var request api.Message
+	err := json.Unmarshal(data, &request)
+	// An id is a string, a number or null, and not an object, a list or a boolean.
+	if len(request.ID) > 0 && bytes.ContainsAny(request.ID[:1], "{[tf") {
+		return refuse(nil, errInvalidRequest)
+	}
+	if err != nil || request.Version != api.JSONRPC || request.Method == "" {
+		return refuse(request.ID, errInvalidRequest)
+	}
+	answer := caller.Call(request.Method, request.Params)
+	return call{id: request.ID, answer: answer}
+}
+
+// refuse returns the call for a malformed request. Such a request gets a response even if it has no id.
+func refuse(id json.RawMessage, err error) call {
+	if id == nil {
+		id = nullID
+	}
+	return call{id: id, answer: answerNow(nil, err)}
+}
+
+// respond waits for the answers to the calls of one message, and sends them in one message.
+func respond(ctx context.Context, conn *socket.Conn, calls []call, isBatch bool) {
 	var responses []response
-	for _, r := range requests {
-		if r.id == nil {
+	for _, c := range calls {
+		if c.id == nil {
 			continue
 		}
-		if result, err := r.answer(ctx); err != nil {
-			responses = append(responses, failure(r.id, err))
+		result, err := c.answer(ctx)
+		if err != nil {
+			responses = append(responses, response{Version: api.JSONRPC, ID: c.id, Error: toAPIError(err)})
 		} else {
-			responses = append(responses, response{Version: api.JSONRPC, ID: r.id, Result: result})
+			responses = append(responses, response{Version: api.JSONRPC, ID: c.id, Result: result})
 		}
 	}
-	if batch && len(responses) > 0 {
+	switch {
+	case len(responses) == 0:
+	case isBatch:
 		conn.Send(responses)
-	} else if len(responses) > 0 {
+	default:
 		conn.Send(responses[0])
 	}
 }
 
-func failure(id json.RawMessage, err error) response {
-	coded, ok := errors.AsType[*api.Error](err)
-	if !ok {
-		coded = api.Errorf(api.CodeFailed, "%v", err)
+// toAPIError returns the [*api.Error] in err's tree. If there is none, it gives err the code [api.CodeFailed].
+func toAPIError(err error) *api.Error {
+	if coded, ok := errors.AsType[*api.Error](err); ok {
+		return coded
 	}
-	return response{Version: api.JSONRPC, ID: id, Error: coded}
+	return api.Errorf(api.CodeFailed, "%v", err)
 }

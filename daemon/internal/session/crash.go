@@ -10,43 +10,46 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-// A crash is a way in which the runtime ends a program.
-type crash struct {
-	title string
-	cause string // an expression, at the breakpoint
+// A crashKind is a way in which the runtime ends a program. Delve has a breakpoint for each kind.
+type crashKind struct {
+	title     string // the start of the runtime's own message
+	causeExpr string // the expression that gives the rest of the message, at the breakpoint
+	// scope returns the scope in which to evaluate causeExpr.
 	scope func(*proc.Target, proc.Thread) (*proc.EvalScope, error)
 }
 
-// crashes are by the name of Delve's breakpoint.
-var crashes = map[string]*crash{
-	proc.UnrecoveredPanic: {"panic", "runtime.curg._panic.arg", proc.GoroutineScope},
-	proc.FatalThrow:       {"fatal error", "s", proc.ThreadScope}, // it may have no goroutine
+// crashKinds holds the kinds of crash, by the name of Delve's breakpoint.
+var crashKinds = map[string]*crashKind{
+	proc.UnrecoveredPanic: {title: "panic", causeExpr: "runtime.curg._panic.arg", scope: proc.GoroutineScope},
+	// A fatal error can happen on a thread that has no goroutine.
+	proc.FatalThrow: {title: "fatal error", causeExpr: "s", scope: proc.ThreadScope},
 }
 
-// crash describes a thread that is about to end the program.
-func (s *Session) crash(target *proc.Target, thread proc.Thread, c *crash) *Stop {
-	stop := s.onThread(target, thread, api.AtPanic)
-	if stop.Goroutine == 0 { // a deadlock, which the scheduler finds
-		stop = s.anywhere(target, api.AtPanic)
+// describeCrash returns the stop for a thread that is about to end the program.
+func (s *Session) describeCrash(target *proc.Target, thread proc.Thread, kind *crashKind) *Stop {
+	stop := s.describeThread(target, thread, api.AtPanic)
+	if stop.Goroutine == 0 { // The scheduler reports a deadlock from outside any goroutine.
+		stop = s.describeProgram(target, api.AtPanic)
 	}
-	stop.Message = c.describe(target, thread)
+	stop.Message = kind.message(target, thread)
 	return stop
 }
 
-func (c *crash) describe(target *proc.Target, thread proc.Thread) string {
-	scope, err := c.scope(target, thread)
+// message returns a text such as "panic: out of range", or only the title if the cause cannot be read.
+func (k *crashKind) message(target *proc.Target, thread proc.Thread) string {
+	scope, err := k.scope(target, thread)
 	if err != nil {
-		return c.title
+		return k.title
 	}
-	v, err := scope.EvalExpression(c.cause, printed)
-	if err != nil || v.Unreadable != nil {
-		return c.title
+	cause, err := scope.EvalExpression(k.causeExpr, loadDetailed)
+	if err != nil || cause.Unreadable != nil {
+		return k.title
 	}
-	if v.Kind == reflect.Interface && len(v.Children) == 1 {
-		v = &v.Children[0]
+	if cause.Kind == reflect.Interface && len(cause.Children) == 1 {
+		cause = &cause.Children[0]
 	}
-	if v.Value != nil && v.Value.Kind() == constant.String {
-		return c.title + ": " + constant.StringVal(v.Value)
+	if cause.Value != nil && cause.Value.Kind() == constant.String {
+		return k.title + ": " + constant.StringVal(cause.Value)
 	}
-	return c.title + ": " + delve.ConvertVar(v).SinglelineString()
+	return k.title + ": " + delve.ConvertVar(cause).SinglelineString()
 }

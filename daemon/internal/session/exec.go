@@ -9,44 +9,48 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-// ErrReplaced reports that the process has called exec. The session can still run
-// and end the new program, but only the result of [Session.Follow] can search it.
+// ErrReplaced reports that the process has called exec. The session can still run and end the new
+// program, but only the session that [Session.FollowExec] returns can search it.
 var ErrReplaced = api.Errorf(api.CodeReplaced, "%v", remote.ErrReplaced)
 
-// noticeExec reports whether the process has called exec, unless that is known already.
-func (s *Session) noticeExec() bool {
+// detectExec reports whether the process has called exec. If so, it forgets the search's breakpoint,
+// which went with the old program. It returns false once ErrReplaced has been reported.
+func (s *Session) detectExec() bool {
 	target, unlock := s.process.Lock()
 	defer unlock()
-	if s.replaced || !s.agent.Replaced(target) {
+	if s.replaced || !s.agent.DetectExec(target) {
 		return false
 	}
 	if s.search != nil {
-		s.search.armed, s.search.tripwire = false, nil
+		s.search.armed = false
+		s.search.lineBreakpoint = nil
 	}
 	return true
 }
 
-// Follow returns a session on the new program after [ErrReplaced], which takes the place
-// of s. It returns nil if that program has no probes, or the debugger cannot follow an exec on this system.
-func (s *Session) Follow() (*Session, error) {
+// FollowExec returns a session for the new program after [ErrReplaced]. That session takes the place of
+// s, and has the same muted lines. FollowExec returns nil and no error if the new program has no
+// probes, or if the debugger cannot follow an exec on this system.
+func (s *Session) FollowExec() (*Session, error) {
 	path, err := process.Executable(s.process.Pid())
 	if err != nil {
-		return nil, nil //nolint:nilerr // the program has ended, which the next run reports
+		return nil, nil //nolint:nilerr // The program has ended, which the next resume reports.
 	}
 	binary, err := instrument.Open(path)
 	if err != nil {
-		return nil, nil //nolint:nilerr // it is no binary that can be searched
+		return nil, nil //nolint:nilerr // The new program cannot be searched.
 	}
-	switch err := s.process.Reload(); {
-	case errors.Is(err, errors.ErrUnsupported):
+	err = s.process.Reload()
+	if errors.Is(err, errors.ErrUnsupported) {
 		return nil, nil
-	case err != nil:
+	}
+	if err != nil {
 		return nil, err
 	}
 	next, err := New(s.process, binary)
 	if err != nil {
 		return nil, err
 	}
-	next.muted = s.muted
+	next.mutedLines = s.mutedLines
 	return next, nil
 }

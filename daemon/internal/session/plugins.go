@@ -3,7 +3,7 @@ package session
 import "github.com/go-delve/delve/pkg/proc"
 
 // addPlugins extends the site table, and the search, to the plugins that the program has loaded.
-// While a search is on, the program stops at the trap before it runs any code of a new plugin.
+// While a search is armed, the program stops at the trap before it runs any code of a new plugin.
 func (s *Session) addPlugins(target *proc.Target) error {
 	tables, err := s.agent.NewPlugins(target)
 	if err != nil || len(tables) == 0 {
@@ -14,7 +14,7 @@ func (s *Session) addPlugins(target *proc.Target) error {
 			return err
 		}
 	}
-	if s.search == nil || s.search.tripwire != nil {
+	if s.search == nil || s.search.lineBreakpoint != nil {
 		return nil
 	}
 	s.search.constants, err = s.binary.Table.Constants(s.search.query.Match)
@@ -22,7 +22,8 @@ func (s *Session) addPlugins(target *proc.Target) error {
 	return err
 }
 
-// addEarlierPlugins is like addPlugins, for a program that may have run before the debugger took it over.
+// addEarlierPlugins is like addPlugins, but takes the debugger's lock itself. It finds the plugins
+// that a program had loaded before the debugger attached to it.
 func (s *Session) addEarlierPlugins() error {
 	if s.process.Ended() {
 		return nil

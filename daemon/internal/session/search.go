@@ -15,48 +15,44 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A search is a query and what it has found.
+// A search is a query, and what has been found for it.
 type search struct {
-	number    uint64
+	id        uint64 // the agent puts it in each hit, which tells a hit of an earlier search apart
 	query     *query.Compiled
-	constants []site.ID // those that match, sorted
-	reported  map[api.Line]bool
-	history   *match.History
-	passed    int       // how many matches were passed over, but still trapped for the history
-	queue     []*Stop   // matches that have not been handed out
-	only      api.Line  // the line of the query, if it has one, as its matches name it
-	tripwire  *tripwire // nil unless the query has no text
+	constants []site.ID // the constant sites whose values match, sorted
+	filter    api.Filter
 
-	armed  bool // the agent has all of this search
-	filter api.Filter
-	muted  []site.ID // sorted; the agent no longer traps there, since they were not wanted
+	// A query that names a line has onlyLine if it has a text too, and otherwise lineBreakpoint.
+	onlyLine       api.Line
+	lineBreakpoint *lineBreakpoint
+
+	armed      bool      // the program has the search's present query, constants and mutedSites
+	mutedSites []site.ID // the sites where the agent need not stop, because their matches are unwanted; sorted
+
+	queue         []*Stop // the matches that have not been returned yet
+	reportedLines map[api.Line]bool
+	// history finds origins from the values seen so far. It is nil unless the search has seen every
+	// match since the program's start.
+	history      *match.History
+	historyStops int // how many unwanted matches have stopped the program only for the sake of history
 }
 
-// Search replaces the query, or with nil clears it. It does not resume the
-// program. The same query again changes nothing, and so loses no queued match.
-func (s *Session) Search(q *query.Compiled) error {
-	if q == nil {
-		defer func() { s.search = nil }()
-		return s.Disarm()
-	} else if s.replaced {
+// SetQuery replaces the query, or clears it if q is nil. It does not resume the program. Setting the
+// same query again changes nothing, and so loses no queued match.
+func (s *Session) SetQuery(q *query.Compiled) error {
+	switch {
+	case q == nil:
+		err := s.Disarm()
+		s.search = nil
+		return err
+	case s.replaced:
 		return ErrReplaced
-	} else if s.search != nil && s.search.query.Query == q.Query {
+	case s.search != nil && s.search.query.Query == q.Query:
 		return nil
 	}
-	if err := s.addEarlierPlugins(); err != nil {
-		return err
-	}
-	s.searches++
-	constants, err := s.binary.Table.Constants(q.Match)
+	next, err := s.newSearch(q)
 	if err != nil {
 		return err
-	}
-	next := &search{number: s.searches, query: q, constants: constants, reported: make(map[api.Line]bool)}
-	if err := s.confine(next); err != nil {
-		return err
-	}
-	if !s.process.Started() {
-		next.history = new(match.History)
 	}
 	if err := s.Disarm(); err != nil {
 		return err
@@ -65,132 +61,161 @@ func (s *Session) Search(q *query.Compiled) error {
 	return nil
 }
 
-// Mute sets whether the matches of a line are passed over.
+// newSearch returns a search that is not yet armed.
+func (s *Session) newSearch(q *query.Compiled) (*search, error) {
+	if err := s.addEarlierPlugins(); err != nil {
+		return nil, err
+	}
+	s.lastSearchID++
+	constants, err := s.binary.Table.Constants(q.Match)
+	if err != nil {
+		return nil, err
+	}
+	search := &search{id: s.lastSearchID, query: q, constants: constants, reportedLines: make(map[api.Line]bool)}
+	if err := s.restrictToLine(search); err != nil {
+		return nil, err
+	}
+	if !s.process.Started() {
+		search.history = new(match.History)
+	}
+	return search, nil
+}
+
+// Mute sets whether searches skip the matches on a line.
 func (s *Session) Mute(line api.Line, muted bool) {
-	s.muted[line] = muted
+	s.mutedLines[line] = muted
 	if !muted && s.search != nil {
-		s.search.muted, s.search.armed = nil, false
+		s.search.unmuteSites()
 	}
 }
 
-// Next returns the next match that filter accepts, or whatever else stops the
-// program first.
+// Next returns the next match that filter accepts, or any other stop that comes first. It resumes
+// the program only if no such match is queued.
 func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 	if s.search == nil {
 		return nil, errors.New("there is no text to search for")
-	} else if s.replaced {
+	}
+	if s.replaced {
 		return nil, ErrReplaced
 	}
 	if err := s.cancelStep(); err != nil {
 		return nil, err
 	}
 	for ctx.Err() == nil {
-		if stop, err := s.dequeue(filter); stop != nil || err != nil {
-			return s.handOut(stop, err)
+		s.search.setFilter(filter)
+		if stop := s.dequeue(); stop != nil {
+			return s.recordStop(stop, nil)
 		}
-		if stop, err := s.run(ctx, delve.Continue); stop != nil || err != nil {
-			return s.handOut(stop, err)
+		if err := s.arm(); err != nil {
+			return nil, err
+		}
+		stop, err := s.resume(ctx, delve.Continue)
+		if stop != nil || err != nil {
+			return s.recordStop(stop, err)
 		}
 	}
 	return nil, nil
 }
 
-// dequeue returns a queued match. If there is none, it readies the agent to find more.
-func (s *Session) dequeue(filter api.Filter) (*Stop, error) {
+// dequeue removes matches from the queue until it finds a wanted match, which it returns.
+// It returns nil if the queue runs out.
+func (s *Session) dequeue() *Stop {
 	search := s.search
-	if search.filter != filter {
-		search.filter, search.muted, search.armed = filter, nil, false
-	}
 	for len(search.queue) > 0 {
-		next := search.queue[0]
+		stop := search.queue[0]
 		search.queue = search.queue[1:]
-		if line := (api.Line{File: next.Match.File, Line: next.Match.Line}); s.wants(line, next.Match.Origin) {
-			search.reported[line] = true
-			return next, nil
+		line := api.Line{File: stop.Match.File, Line: stop.Match.Line}
+		if s.wants(line, stop.Match.Origin) {
+			search.reportedLines[line] = true
+			return stop
 		}
 	}
-	if search.armed || s.process.Ended() {
-		return nil, nil
-	}
-	var err error
-	if search.tripwire != nil {
-		err = search.tripwire.set(s.process.Debugger)
-	} else {
-		err = s.agent.Arm(search.number, search.query, search.constants, search.muted)
-	}
-	search.armed = err == nil
-	return nil, err
+	return nil
 }
 
+// wants reports whether the search should stop for a match on a line, given whether the match is an origin.
 func (s *Session) wants(line api.Line, origin bool) bool {
 	switch {
-	case s.muted[line], s.search.only.Line != 0 && line != s.search.only:
+	case s.mutedLines[line]:
+		return false
+	case s.search.onlyLine.Line != 0 && line != s.search.onlyLine:
 		return false
 	case s.search.filter == api.New:
-		return !s.search.reported[line]
+		return !s.search.reportedLines[line]
 	case s.search.filter == api.Origin:
 		return origin
 	}
 	return true
 }
 
-// Disarm lets the program run freely. Queued matches become past ones.
+// arm makes the program stop at the matches of the search, unless it does so already.
+func (s *Session) arm() (err error) {
+	search := s.search
+	if search.armed || s.process.Ended() {
+		return nil
+	}
+	if search.lineBreakpoint != nil {
+		err = search.lineBreakpoint.set(s.process.Debugger)
+	} else {
+		err = s.agent.Arm(search.id, search.query, search.constants, search.mutedSites)
+	}
+	search.armed = err == nil
+	return err
+}
+
+// Disarm turns the search off in the program, but keeps the query for a later [Session.Next].
+// It marks the queued matches as past, because their goroutines are about to move on.
 func (s *Session) Disarm() error {
 	if s.search == nil || s.process.Ended() {
 		return nil
 	}
 	s.search.armed = false
 	if s.process.Started() {
-		s.search.history = nil // it would have a gap
+		s.search.history = nil // The history would have a gap.
 	}
 	for _, queued := range s.search.queue {
 		queued.Past = true
 	}
-	if s.search.tripwire != nil {
-		return s.search.tripwire.clear(s.process.Debugger)
+	if s.search.lineBreakpoint != nil {
+		return s.search.lineBreakpoint.clear(s.process.Debugger)
 	}
 	return s.agent.Disarm()
 }
 
-// collect takes in what the program has done since it last stopped.
-func (s *Session) collect(target *proc.Target) error {
-	if err := s.collectMatches(target); err != nil {
-		return err
-	}
-	return s.addPlugins(target)
-}
-
-// collectMatches queues the match of each thread that stands at the trap.
-func (s *Session) collectMatches(target *proc.Target) error {
+// queueMatches queues the wanted matches of the threads that have just stopped.
+func (s *Session) queueMatches(target *proc.Target) error {
 	search := s.search
 	if search == nil || !search.armed {
 		return nil
-	} else if search.tripwire != nil {
-		s.collectArrivals(target)
+	}
+	if search.lineBreakpoint != nil {
+		s.queueLineMatches(target)
 		return nil
 	}
-	hits, err := s.agent.Take(target, search.number)
+	hits, err := s.agent.TakeHits(target, search.id)
 	if err != nil {
 		return err
 	}
 	for _, hit := range hits {
-		stop := s.onThread(target, hit.Thread, api.AtMatch)
+		stop := s.describeThread(target, hit.Thread, api.AtMatch)
 		stack := convertFrames[match.Frame](stop.Frames)
-		m, library, err := match.New(s.binary.Table, search.query, hit.Hit, stack)
+		m, libraryFrames, err := match.New(s.binary.Table, search.query, hit.Hit, stack)
 		if err != nil {
 			return err
 		}
 		search.history.Add(m)
-		if line := (api.Line{File: m.File, Line: m.Line}); !s.wants(line, m.Origin) {
-			search.passOver(hit.Site, !s.wants(line, true))
+		line := api.Line{File: m.File, Line: m.Line}
+		if !s.wants(line, m.Origin) {
+			wholeLine := !s.wants(line, true)
+			search.skip(hit.Site, wholeLine)
 			continue
 		}
 		m.Edited = s.sources.edited(m.File)
 		stop.Match = (*api.Match)(m)
 		stop.Focus = 0
-		stop.inLibrary = library > 0
-		stop.Frames = convertFrames[api.Frame](stack[library:])
-		stop.Depths = stop.Depths[library:]
+		stop.inLibrary = libraryFrames > 0
+		stop.Frames = convertFrames[api.Frame](stack[libraryFrames:])
+		stop.Depths = stop.Depths[libraryFrames:]
 		if len(stop.Frames) > 0 {
 			stop.Frames[0].Edited = m.Edited
 		}
@@ -199,27 +224,40 @@ func (s *Session) collectMatches(target *proc.Target) error {
 	return nil
 }
 
-// maxPassed bounds the stops that a search makes only to keep its history whole.
-const maxPassed = 256
+// maxHistoryStops limits how often a search stops the program only to keep its history complete.
+const maxHistoryStops = 256
 
-// passOver deals with a match that is not wanted. If its whole line is not, the
-// history still needs the values that start there, or it would take the next line
-// that holds one for its origin. So the site traps on for a while, and after that
-// the history is given up and only the source says what an origin is.
-func (search *search) passOver(id site.ID, wholeLine bool) {
+// skip handles an unwanted match, usually by muting its site so that the program does not stop there again.
+//
+// wholeLine says that even an origin on the match's line is unwanted. The history still needs the
+// values that start on such a line, or it would take the next line that holds one of them for its
+// origin. So the site stays unmuted for maxHistoryStops matches. After that the history is dropped,
+// and only the source says which sites are origins.
+func (search *search) skip(id site.ID, wholeLine bool) {
 	if wholeLine && search.history != nil {
-		search.passed++
-		if search.passed < maxPassed {
+		search.historyStops++
+		if search.historyStops < maxHistoryStops {
 			return
 		}
 		search.history = nil
 	}
-	search.mute(id)
+	i, found := slices.BinarySearch(search.mutedSites, id)
+	if !found && len(search.mutedSites) < agent.MaxSites {
+		search.mutedSites = slices.Insert(search.mutedSites, i, id)
+		search.armed = false
+	}
 }
 
-// mute spares the program further stops at a site.
-func (search *search) mute(id site.ID) {
-	if i, found := slices.BinarySearch(search.muted, id); !found && len(search.muted) < agent.MaxSites {
-		search.muted, search.armed = slices.Insert(search.muted, i, id), false
+// setFilter changes the filter. The new filter may want the sites that were muted for the old one.
+func (search *search) setFilter(filter api.Filter) {
+	if search.filter != filter {
+		search.filter = filter
+		search.unmuteSites()
 	}
+}
+
+// unmuteSites makes the program stop at every site again, once the search has been rearmed.
+func (search *search) unmuteSites() {
+	search.mutedSites = nil
+	search.armed = false
 }

@@ -9,25 +9,27 @@ import (
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
-// sources are the files in scope.
+// sources answers questions about the source files in scope.
 type sources struct {
-	table   *site.Table
-	checked map[string]verdict
+	table  *site.Table
+	checks map[string]editCheck // by path; it saves hashing each file at each stop
 }
 
-// A verdict says whether a file was edited. It holds while the file looks the same.
-type verdict struct {
+// An editCheck records whether a file had been edited. The answer holds for as long as the file
+// keeps the size and the modification time in info.
+type editCheck struct {
 	info   os.FileInfo
 	edited bool
 }
 
 func newSources(table *site.Table) *sources {
-	return &sources{table: table, checked: make(map[string]verdict)}
+	return &sources{table: table, checks: make(map[string]editCheck)}
 }
 
+// inScope reports whether a frame is in a package that has probes.
 func (s *sources) inScope(frame api.Frame) bool { return s.table.InScope(frame.File) }
 
-// edited reports whether a file in scope now differs from what was compiled.
+// edited reports whether a file is in scope, and differs from the text that was compiled.
 func (s *sources) edited(path string) bool {
 	if !s.table.InScope(path) {
 		return false
@@ -36,16 +38,16 @@ func (s *sources) edited(path string) bool {
 	if err != nil {
 		return s.table.Edited(path)
 	}
-	last, ok := s.checked[path]
-	if !ok || !last.info.ModTime().Equal(info.ModTime()) || last.info.Size() != info.Size() {
-		last = verdict{info, s.table.Edited(path)}
-		s.checked[path] = last
+	check, ok := s.checks[path]
+	if !ok || !check.info.ModTime().Equal(info.ModTime()) || check.info.Size() != info.Size() {
+		check = editCheck{info: info, edited: s.table.Edited(path)}
+		s.checks[path] = check
 	}
-	return last.edited
+	return check.edited
 }
 
-// CompiledName returns the name that the debug information has for a file. It
-// can differ through -trimpath, an overlay, or a symbolic link.
+// CompiledName returns the name that the debug information has for a file on disk. The two can
+// differ because of -trimpath, an overlay, or a symbolic link.
 func (s *Session) CompiledName(path string) string {
 	for _, p := range s.binary.Table.Packages() {
 		for _, f := range p.Files {
@@ -64,22 +66,24 @@ func (s *Session) CompiledName(path string) string {
 	return path
 }
 
-// SiteLine returns a line as its matches name it, if it can have any.
+// SiteLine returns a line with its file spelled as in matches, so that lines can be compared with ==.
+// If no match can start on the line, it returns the line unchanged, and an error.
 func (s *Session) SiteLine(line api.Line) (api.Line, error) {
-	if m := s.stop.Match; m != nil && m.Line == line.Line && source.Same(m.File, line.File) { // which may be in a library
+	// The present match may be in a library, which the site table does not cover.
+	if m := s.lastStop.Match; m != nil && m.Line == line.Line && source.Same(m.File, line.File) {
 		return api.Line{File: m.File, Line: m.Line}, nil
 	}
-	is := func(at *site.Site) bool {
+	isOnLine := func(at *site.Site) bool {
 		return at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && source.Same(at.File, line.File)
 	}
 	for _, p := range s.binary.Table.Packages() {
 		for _, at := range p.Sites {
-			if is(&at) {
+			if isOnLine(&at) {
 				return api.Line{File: at.File, Line: at.Line}, nil
 			}
 		}
 		for _, call := range p.Calls {
-			if is(&call.Site) {
+			if isOnLine(&call.Site) {
 				return api.Line{File: call.File, Line: call.Line}, nil
 			}
 		}

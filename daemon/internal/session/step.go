@@ -9,81 +9,108 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
+// stepCommands holds Delve's command for each direction.
 var stepCommands = map[api.Direction]string{api.In: delve.Step, api.Over: delve.Next, api.Out: delve.StepOut}
 
-// A step is up to three series of Delve's: out to the user's line, the one that
-// was asked for, and out of any probe where that ends.
+// A step is a user's step that is under way. The user sees no frames of the agent, and steps from
+// the frame in focus, so one such step can take several of Delve's commands:
+//
+//  1. Step out until the goroutine is in the user's code.
+//  2. Give the command that the user has asked for.
+//  3. Step out of any probe in which that command has ended.
 type step struct {
-	goroutine   int64
-	command     string // empty once it has been given
-	toScope     bool   // the goroutine is in a library, below the frame in focus
-	first, last int    // the lines of the call that it is in
+	goroutine int64
+	command   string // the command that the user has asked for; empty once it has been given
+
+	// leavingLibrary says that the step began in a library call, and has not yet returned from it.
+	// The call is on the lines from callFirstLine to callLastLine of the frame in focus.
+	leavingLibrary              bool
+	callFirstLine, callLastLine int
 }
 
-// BeginStep readies a step from the frame in focus, for [Session.Step] to take.
-// A goroutine of zero stands for that of the last stop.
+// BeginStep prepares a step from the frame in focus, which [Session.Step] then takes.
+// Goroutine zero stands for the goroutine of the last stop.
 func (s *Session) BeginStep(goroutine int64, direction api.Direction) error {
 	command, ok := stepCommands[direction]
 	if !ok {
 		return api.Errorf(api.CodeInvalidParams, "a step goes in, over or out")
 	}
-	from, err := s.Inspectable(goroutine)
+	from, err := s.LiveStack(goroutine)
 	if err != nil {
 		return err
 	}
-	if s.stop.Reason == api.AtPanic {
+	if s.lastStop.Reason == api.AtPanic {
 		return errors.New("the program is crashing, and has no next line")
 	}
-	s.step = &step{goroutine: from.Goroutine, command: command, toScope: from.Focus > 0 || from.inLibrary}
-	if m := from.Match; from.inLibrary {
-		s.step.first, s.step.last = m.Line, m.EndLine
-	} else if s.step.toScope {
-		s.step.first, s.step.last = from.Frames[from.Focus].Line, from.Frames[from.Focus].Line
+	s.step = &step{goroutine: from.Goroutine, command: command}
+	switch {
+	case from.inLibrary:
+		s.step.leavingLibrary = true
+		s.step.callFirstLine = from.Match.Line
+		s.step.callLastLine = from.Match.EndLine
+	case from.Focus > 0:
+		s.step.leavingLibrary = true
+		s.step.callFirstLine = from.Frames[from.Focus].Line
+		s.step.callLastLine = from.Frames[from.Focus].Line
 	}
 	return nil
 }
 
-// Step takes the step that was begun. Nothing is searched meanwhile.
+// Step takes the step that [Session.BeginStep] has prepared. The search is off meanwhile.
 func (s *Session) Step(ctx context.Context) (*Stop, error) {
 	if err := s.Disarm(); err != nil {
 		return nil, err
 	}
-	for step := s.step; ctx.Err() == nil; {
-		command := delve.Continue // which finishes a step that was interrupted
+	step := s.step
+	for ctx.Err() == nil {
+		command := delve.Continue // This finishes a command that was interrupted.
 		if !s.process.Stepping() {
-			here, err := s.current(step.goroutine, api.AtStep)
-			if err != nil { // the goroutine has ended
+			here, err := s.describeGoroutineByID(step.goroutine, api.AtStep)
+			if err != nil { // The goroutine has ended.
 				return s.Pause()
 			}
-			if command = s.nextCommand(here); command == "" {
+			command = s.nextStepCommand(here)
+			if command == "" {
 				s.step = nil
-				return s.handOut(here, nil)
+				return s.recordStop(here, nil)
 			}
-			if err := s.process.Select(step.goroutine); err != nil {
+			if err := s.process.SwitchGoroutine(step.goroutine); err != nil {
 				return nil, err
 			}
 		}
-		if stop, err := s.run(ctx, command); stop != nil || err != nil {
-			return s.handOut(stop, err)
+		stop, err := s.resume(ctx, command)
+		if stop != nil || err != nil {
+			return s.recordStop(stop, err)
 		}
 	}
 	return nil, nil
 }
 
-func (s *Session) nextCommand(here *Stop) (command string) {
-	if here.hidden > 0 || s.step.toScope && len(here.Frames) > 0 && !s.sources.inScope(here.Frames[0]) {
+// nextStepCommand advances the step, given where its goroutine stands. It returns the command to give
+// Delve next, or "" if the step is complete.
+func (s *Session) nextStepCommand(here *Stop) string {
+	step := s.step
+	if here.agentFrames > 0 {
 		return delve.StepOut
 	}
-	// A call that ends its statement returns to the next line, which was the goal.
-	if step := s.step; step.toScope && step.command != delve.StepOut && len(here.Frames) > 0 {
-		if line := here.Frames[0].Line; line < step.first || line > step.last {
+	if step.leavingLibrary && len(here.Frames) > 0 {
+		top := here.Frames[0]
+		if !s.sources.inScope(top) {
+			return delve.StepOut
+		}
+		// A call that ends its statement returns to the next line, which is the goal of a step in or over.
+		leftCall := top.Line < step.callFirstLine || top.Line > step.callLastLine
+		if leftCall && step.command != delve.StepOut {
 			return ""
 		}
 	}
-	command, s.step.command, s.step.toScope = s.step.command, "", false
+	command := step.command
+	step.command = ""
+	step.leavingLibrary = false
 	return command
 }
 
+// cancelStep gives up the step that is under way, if there is one.
 func (s *Session) cancelStep() error {
 	s.step = nil
 	if s.process.Stepping() {

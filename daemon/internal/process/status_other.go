@@ -1,0 +1,12 @@
+//go:build !linux
+
+// Only Linux offers what status_linux.go reads, so these functions report nothing.
+
+package process
+
+// InterruptPending reports false, because the pending signals of a program cannot be read here.
+func (*Process) InterruptPending() bool { return false }
+
+func tracerPid(int) int { return 0 }
+
+func ptraceScope() int { return 0 }

@@ -1,0 +1,19 @@
+// Package session searches, steps and inspects one program under the debugger.
+//
+// The agent in the program tests values against the query, and calls its function trap only for a
+// match. While a search is armed, the agent has the query and the trap has a breakpoint. When the
+// program stops, every thread that stands at the trap has a match. All of those matches are queued,
+// and returned one by one before the program resumes.
+//
+// # Files
+//
+//   - session.go has the Session type, and run.go resumes the program and sees why it stopped.
+//   - search.go keeps the query and the queue of matches. line.go handles a query that names a line,
+//     and plugins.go extends a search to plugins.
+//   - step.go steps a goroutine without showing the agent's frames.
+//   - stack.go, variables.go and crash.go describe a stopped program. expression.go limits the
+//     time that an expression may take.
+//   - sources.go relates the files on disk to the files that were compiled.
+//   - exec.go follows a process into a new program.
+//   - convert.go converts to and from the types of package api.
+package session

@@ -1,0 +1,66 @@
+// Package testprog builds the programs that the daemon's tests run, once for each test binary.
+// Only tests import it.
+package testprog
+
+import (
+	"context"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
+)
+
+// binaries holds the binaries that have been built, by the folder of their package.
+var binaries = make(map[string]*instrument.Binary)
+
+// Main is the TestMain of a package that uses [Build] or starts daemons. It gives the tests a cache
+// folder of their own for state files and binaries. Go's build cache stays where it is.
+func Main(m *testing.M) {
+	instrument.Intercept()
+	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		log.Fatal(err)
+	}
+	userCache, err := os.MkdirTemp("", "rtsearch-test-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(userCache)
+	for name, value := range map[string]string{"GOCACHE": strings.TrimSpace(string(goCache)), "XDG_CACHE_HOME": userCache} {
+		if err := os.Setenv(name, value); err != nil {
+			log.Panic(err)
+		}
+	}
+	m.Run()
+	for _, binary := range binaries {
+		binary.Close()
+	}
+}
+
+// Build returns the probed binary of the package in the folder name of a module. All tests share the
+// binary, so they must not close it. Build skips the test under -short, and is not safe for parallel tests.
+func Build(t testing.TB, moduleDir, name string) *instrument.Binary {
+	t.Helper()
+	testenv.SkipIfShort(t)
+	key := filepath.Join(moduleDir, name)
+	if binary := binaries[key]; binary != nil {
+		return binary
+	}
+	binary, err := instrument.Build(context.Background(), "./"+name, instrument.Options{Dir: moduleDir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range binary.Table.Packages() {
+		if p.Failure != "" {
+			binary.Close()
+			t.Fatalf("%s has no probes: %s", p.Path, p.Failure)
+		}
+	}
+	binaries[key] = binary
+	return binary
+}
