@@ -1,57 +1,67 @@
 package agent
 
-// This file has all of a probe that an idle program runs: a comparison.
+import "github.com/rtsearch/rtsearch/agent/matcher"
 
-// free keeps a probe from using up the budget of the function that it stands in, which
-// would then no longer be inlined. The build declares it to be a variable of cmd/cover's, and
-// the compiler charges nothing for a statement that stores in such a one, whatever it calls.
-// That holds in this package alone, and so not in a generic function.
-var free [1]nothing
+// A gate is the one comparison that a probe makes before it calls anything.
+// With no search, that comparison is all that the probe costs.
 
-type nothing struct{}
+// inlineCostSink keeps a probe from using up the inlining budget of the function that it stands in.
+// The build tells the compiler that this variable belongs to cmd/cover, and the inliner charges
+// nothing for a statement that stores in such a variable, whatever the statement calls.
+//
+// That works only for code that is compiled in this package. A generic function
+// is compiled in the package that instantiates it, and so must not use the variable.
+var inlineCostSink [1]nothing
 
-const idle = int(^uint(0) >> 1)
+// nothing is the result of a function whose call is to be stored in inlineCostSink. Storing it needs no code.
+type nothing = struct{}
 
-// shortest is the length of the shortest text that can match. It is no
-// part of the state, which must be all zeros to stay out of the binary.
-var shortest = idle
+// noSearch is the value of shortest when there is no search. No text is that long.
+const noSearch = int(^uint(0) >> 1)
 
-// Searching lets a hook cost little when there is no search.
+// shortest is the length of the shortest text that can match. It is not a field of
+// the state, because the state must start as all zeros to take no room in the binary.
+var shortest = noSearch
+
+// Searching reports whether a search is on. A hook asks that first, so that it costs little otherwise.
 func Searching() bool { return state.Search != 0 }
 
-// Each of these is small enough to be inlined even into a very large function.
+// SearchingCalls reports whether a search is on that external calls can match. See [Hook.ExternalCall].
+func SearchingCalls() bool { return state.ExternalCalls && Searching() }
 
-func look(site uint64, from Source, s string) nothing {
+// Each gate is small enough to be inlined even into a very large function, where the inliner's budget is lower.
+
+func gateText(site uint64, from matcher.Source, s string) nothing {
 	if len(s) >= shortest {
-		free[0] = watchText(site, from, s)
+		inlineCostSink[0] = scanText(site, from, s)
 	}
 	return nothing{}
 }
 
-func lookAtParts(site uint64, parts []string) nothing {
+func gateParts(site uint64, parts []string) nothing {
 	if state.Search != 0 {
-		free[0] = watchParts(site, parts)
+		inlineCostSink[0] = scanParts(site, parts)
 	}
 	return nothing{}
 }
 
-func lookInBox(site uint64, v any) nothing {
+func gateBoxed(site uint64, v any) nothing {
 	if state.Search != 0 {
-		free[0] = watchBoxed(site, v)
+		inlineCostSink[0] = scanBoxed(site, v)
 	}
 	return nothing{}
 }
 
-func lookPast(site uint64, buffer string, old int) nothing {
+func gateGrown(site uint64, buffer string, oldLen int) nothing {
 	if state.Search != 0 {
-		free[0] = watchGrown(site, buffer, old)
+		inlineCostSink[0] = scanGrown(site, buffer, oldLen)
 	}
 	return nothing{}
 }
 
-func lookAtConstants(first, n uint64) nothing {
+func gateConstants(first, n uint64) nothing {
 	if state.Blocks[first>>blockShift%numBlocks] {
-		free[0] = watchConstants(first, n)
+		inlineCostSink[0] = reportConstants(first, n)
 	}
 	return nothing{}
 }

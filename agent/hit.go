@@ -1,21 +1,23 @@
 package agent
 
-// A Hit is a match, as the debugger finds it on the stack of the goroutine that
-// made it. Each goroutine has its own, so hits that collide need no lock.
-type Hit struct {
-	Search uint64   // the search that it answers
-	Site   uint64   // for a hook, a hash that stands for the call in scope
-	End    uint64   // the offset in the value at which the match ends
-	Taken  uint64   // set by the debugger, so that it reports the hit once
-	Parts  []string // the value, in pieces; empty for a constant
+import "github.com/rtsearch/rtsearch/agent/rt"
 
-	Seam  uint64 // where the last piece starts, if those before it were seen earlier
+// A Hit describes a match. It lies on the stack of the goroutine that found
+// the match, where the debugger reads it. So simultaneous matches need no lock.
+type Hit struct {
+	Search uint64   // the number of the search that has matched
+	Site   uint64   // the id of the site; for a hook, the [rt.Call.ID] of the call in scope
+	End    uint64   // the offset in the text at which the match ends
+	Taken  uint64   // set by the debugger, so that it reports the hit only once
+	Parts  []string // the text, in parts; empty for a constant
+
+	Seam  uint64 // the length of the start of the text that was searched earlier, as in a stream
 	Hook  Hook   // zero for a probe
-	After uint64 // for a hook, the site of the goroutine's last match, if that was a probe's
+	After uint64 // for a hook, the site of the goroutine's previous match, if a probe found that match
 }
 
-// trap is where the debugger sets its breakpoint. It compiles to a lone return,
-// which the debugger can perform for the thread, with no single step.
+// trap is where the debugger sets its breakpoint. It compiles to a lone return
+// instruction, which the debugger can perform for the thread without a single step.
 //
 //go:noinline
 //go:nosplit
@@ -24,37 +26,26 @@ func trap(h *Hit) {} //nolint:revive // The daemon reads the argument by its nam
 // hostTrap leads to the executable's trap, even from the copy of this code in a plugin.
 var hostTrap = trap
 
+// stopAtTrap offers h to the debugger, and reports whether the debugger has taken it.
 func stopAtTrap(h *Hit) (taken bool) {
-	hostTrap(hide(h))
+	hostTrap(rt.Hide(h))
 	return h.Taken != 0
 }
 
+// reportSite is like report, for a match that a probe has found.
 func reportSite(h Hit) (taken bool) {
-	sight()
-	ownTrail().passSite(h.Site)
+	invalidateCaches()
+	ownLastMatch().noteSite(h.Site)
 	return report(&h)
 }
 
-// report offers h to the debugger, or else to the trace, and says whether it was taken.
+// report offers h to the debugger, or to the trace if there is no debugger. It reports whether h was taken.
 func report(h *Hit) bool {
-	if tracer.arena != nil && state.Debugger == 0 {
-		tracer.count(h)
+	if tracing() {
+		trace.count(h)
 		return true
 	}
-	// Whether a hook's match is an origin depends on what came before it.
-	h.Site ^= mix(0, h.After)
-	return !state.Muted.has(h.Site) && stopAtTrap(h)
-}
-
-// mix adds a word to a hash. Zeros give zero.
-func mix(hash, word uint64) uint64 {
-	hash = (hash*0xff51afd7ed558ccd ^ word) * 0x9e3779b97f4a7c15
-	return hash ^ hash>>32
-}
-
-func mixText(hash uint64, text string) uint64 {
-	for i := range len(text) {
-		hash = mix(hash, uint64(text[i]))
-	}
-	return hash
+	// Whether a hook's match is an origin depends on the match before it, so each pair is muted separately.
+	h.Site ^= rt.Mix(0, h.After)
+	return !state.Muted.Has(h.Site) && stopAtTrap(h)
 }

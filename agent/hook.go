@@ -1,79 +1,86 @@
 package agent
 
-import "unsafe"
+import "github.com/rtsearch/rtsearch/agent/rt"
 
-// A Hook names a place in the standard library that shows its text to the agent.
-// It is a number, shifted left by [RoleBits], and a role.
+// A Hook identifies a place in a library that shows a text to the agent. Its low [RoleBits] bits hold its role.
+// The source of a hook names only the role, as in Writes.Piece(…), and the build adds a number above those bits.
 type Hook uint64
 
 // RoleBits is how many bits of a [Hook] hold its role.
 const RoleBits = 3
 
-// The roles of hooks.
+// The roles of hooks. The role decides when a match counts.
 const (
-	// Makes puts a text together in memory. That counts only during a call from
+	// Makes puts a text together in memory. A match counts only during a call from
 	// the scope, and not if a probe will see the result of that call.
 	Makes Hook = iota + 1
-	// Fails makes the text of an error, which no probe can see.
+	// Fails makes the text of an error, which no probe can see. A match always counts.
 	Fails
-	// Reads brings a text in. That does not count if a probe will see the result of the call.
+	// Reads brings a text into the program. A match does not count if a probe will see the result of the call.
 	Reads
-	// Unpacks is like Reads, for a text that may just have been read as it is.
+	// Unpacks is like Reads, for a decompressor. A hook below it may just have read the same text uncompressed.
 	Unpacks
-	// Writes sends a text out.
+	// Writes sends a text out of the program. A match always counts.
 	Writes
 )
 
-// Role returns what h does.
+// Role returns the role of h.
 func (h Hook) Role() Hook { return h & (1<<RoleBits - 1) }
 
 // Whole shows a complete text.
-func (h Hook) Whole(text string) { free[0] = h.sift("", text) }
+func (h Hook) Whole(text string) { inlineCostSink[0] = h.prefilter("", text) }
 
-// Value shows the text in v, if there is one.
+// Value shows the string or the bytes in v, if v holds either.
 func (h Hook) Value(v any) {
 	if text, _, ok := unbox(v); ok {
-		h.see(0, "", text)
+		h.scanGuarded(NoStream, "", text)
 	}
 }
 
-// Grow shows a piece that is being added to what a buffer holds.
-func (h Hook) Grow(held, piece string) { free[0] = h.sift(held, piece) }
-
-// GrowByte is like Grow. It takes what is held as bytes, which costs the inliner less.
-func (h Hook) GrowByte(held []byte, c byte) { free[0] = h.siftByte(View(held), c) }
-
-// sift needs no guard, since the hooked function is about to read the piece too.
+// ExternalCall shows the text of a call to something outside the program. See [rt.Backend].
 //
 //go:noinline
-func (h Hook) sift(held, piece string) nothing {
-	if state.Shortcuts.Ending.passesPast(held, piece) {
-		h.see(0, held, piece)
+func (h Hook) ExternalCall(text string) { h.scanGuarded(NoStream, "", text) }
+
+// Grow shows a piece that is being appended to the text that a buffer holds.
+func (h Hook) Grow(held, piece string) { inlineCostSink[0] = h.prefilter(held, piece) }
+
+// GrowByte is like Grow for one byte. It takes the held text as bytes, which costs the caller less inlining budget.
+func (h Hook) GrowByte(held []byte, c byte) { inlineCostSink[0] = h.gateByte(View(held), c) }
+
+// prefilter scans a piece if a match may end in it. It needs no guard, since the hooked function reads the piece too.
+//
+//go:noinline
+func (h Hook) prefilter(held, piece string) nothing {
+	if state.Query.Shortcuts.EndPrefilter.PassesPiece(held, piece) {
+		h.scanGuarded(NoStream, held, piece)
 	}
 	return nothing{}
 }
 
-func (h Hook) siftByte(held string, c byte) nothing {
-	if state.Shortcuts.mayEndWith(c) {
-		free[0] = h.seeByte(held, c)
+func (h Hook) gateByte(held string, c byte) nothing {
+	if state.Query.Shortcuts.MayEndWith(c) {
+		inlineCostSink[0] = h.prefilterByte(held, c)
 	}
 	return nothing{}
 }
 
 //go:noinline
-func (h Hook) seeByte(held string, c byte) nothing { return h.sift(held, View([]byte{c})) }
+func (h Hook) prefilterByte(held string, c byte) nothing { return h.prefilter(held, View([]byte{c})) }
 
 // Field shows a header as it will be sent: "Key: value".
 func (h Hook) Field(key, value string) {
+	const separator = ": "
 	var start [128]byte
-	n := copy(start[:len(start)-2], key)
-	h.see(0, View(start[:n+copy(start[n:], ": ")]), value)
+	n := copy(start[:len(start)-len(separator)], key)
+	n += copy(start[n:], separator)
+	h.scanGuarded(NoStream, View(start[:n]), value)
 }
 
 // Piece shows the next piece of a stream.
-func (h Hook) Piece(s Stream, piece string) { h.see(s, "", piece) }
+func (h Hook) Piece(s Stream, piece string) { h.scanGuarded(s, "", piece) }
 
-// Sent shows the n bytes that the kernel has just sent from a file, by reading them again.
+// Sent shows the *n bytes that the kernel has just sent from a file, by reading them from the file again.
 func (h Hook) Sent(s Stream, from any, n *int64) {
 	file, ok := from.(interface {
 		Seek(offset int64, whence int) (int64, error)
@@ -82,16 +89,16 @@ func (h Hook) Sent(s Stream, from any, n *int64) {
 	if !ok || *n == 0 {
 		return
 	}
-	const current = 1
+	const seekCurrent = 1
 	var buffer [16 << 10]byte
-	end, err := file.Seek(0, current)
+	end, err := file.Seek(0, seekCurrent)
 	for at, size := end-*n, 0; at < end && err == nil; at += int64(size) {
-		size, err = file.ReadAt(hide(&buffer)[:min(end-at, int64(len(buffer)))], at)
+		size, err = file.ReadAt(rt.Hide(&buffer)[:min(end-at, int64(len(buffer)))], at)
 		h.Piece(s, View(buffer[:size]))
 	}
 }
 
-// A Read is a call of an io.Reader's method. It stands around the results:
+// A Read is a call of an io.Reader's Read method. A hook passes the method's results through it:
 //
 //	return n, err        return h.Read(s, p).Done(n, err)
 type Read struct {
@@ -100,13 +107,13 @@ type Read struct {
 	buffer []byte
 }
 
-// Read describes a read into buffer.
+// Read describes a read from a stream into buffer.
 func (h Hook) Read(s Stream, buffer []byte) Read { return Read{h, s, buffer} }
 
-// Done shows what was read, and returns its arguments.
+// Done shows the bytes that were read, and returns its arguments.
 func (r Read) Done(n int, err error) (int, error) {
 	if state.Search != 0 {
-		r.hook.see(r.stream, "", View(r.buffer[:max(0, min(n, len(r.buffer)))]))
+		r.hook.scanGuarded(r.stream, "", View(r.buffer[:max(0, min(n, len(r.buffer)))]))
 		if err != nil {
 			r.stream.forget(r.hook.Role())
 		}
@@ -114,82 +121,84 @@ func (r Read) Done(n int, err error) (int, error) {
 	return n, err
 }
 
+// scanGuarded reports a match that ends in piece. The text before the
+// piece is the tail of the stream s, or is held if s is NoStream.
+//
 //go:noinline
-func (h Hook) see(s Stream, held, piece string) {
+func (h Hook) scanGuarded(s Stream, held, piece string) {
 	if piece == "" {
 		return
 	}
-	g := guard{was: panicOnFault(true)}
+	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
 	defer g.end()
 	switch {
-	case s == 0:
+	case s == NoStream:
 		h.scan(s, held, piece)
 	case tailLen() <= shortTail:
 		var tail [shortTail]byte
 		h.scan(s, s.advance(h.Role(), piece, tail[:]), piece)
 	default:
-		h.seeWithLongTail(s, piece)
+		h.scanWithLongTail(s, piece)
 	}
-	g.passed = true
+	g.finished = true
 }
 
-// seeWithLongTail spares most searches a large frame.
+// scanWithLongTail is a function of its own, so that most searches do not pay for its large frame.
 //
 //go:noinline
-func (h Hook) seeWithLongTail(s Stream, piece string) {
+func (h Hook) scanWithLongTail(s Stream, piece string) {
 	var tail [maxTail]byte
 	h.scan(s, s.advance(h.Role(), piece, tail[:]), piece)
 }
 
-// completion returns where a match ends that a piece completes, or -1.
-func completion(before, piece string) int {
-	c, reach := &state.Shortcuts, int(state.Reach)
-	if !c.Ending.passesPast(before, piece) || !c.Sieve.passesPast(before, piece) && c.Sieve.find(before[max(0, len(before)-reach):]) < 0 {
-		return -1
-	}
-	return state.Matcher.findPast(&value{first: before, rest: unsafe.Slice(&piece, 1), len: len(before) + len(piece)}, c, len(before), reach)
-}
-
+// scan reports a match in before+piece that ends in piece, if the match counts for h's role and is no repeat.
 func (h Hook) scan(s Stream, before, piece string) {
-	search, parts := state.Search, [...]string{before, piece}
-	end := completion(before, piece)
+	search := state.Search
+	end := state.Query.FindCompleted(before, piece)
 	if end < 0 {
 		return
 	}
-	if sight(); s != 0 {
-		s.markMatch(h.Role())
+	invalidateCaches()
+	role := h.Role()
+	if s != NoStream {
+		s.noteMatch(role)
 	}
-	t, role := ownTrail(), h.Role()
-	c := enclosingCall(t.relay)
-	if c.ahead && (c.peek || index(piece[:max(0, end-len(before))], "\n") >= 0) {
-		c.probed = false // a later call takes that part from the buffer, where no hook sees it
+	last := ownLastMatch()
+	call := rt.EnclosingCall(last.flusher)
+	if call.ReadsAhead && (call.IsPeek || rt.Index(piece[:max(0, end-len(before))], "\n") >= 0) {
+		// The match is not in this call's result. A later call takes it from the buffer, where no hook sees it.
+		call.ResultProbed = false
 	}
-	if c.relayed || role == Makes && !c.inScope || c.probed && role != Fails && role != Writes {
+	if call.BelowMarker || role == Makes && !call.InScope || call.ResultProbed && role != Fails && role != Writes {
 		return
 	}
-	if after, first := t.passHook(h, s, c); first {
-		report(&Hit{Search: search, Site: c.id, End: uint64(end), Parts: parts[:], Seam: uint64(len(before)), Hook: h, After: after})
+	after, isNew := last.noteHook(h, s, call)
+	if isNew {
+		parts := [...]string{before, piece}
+		report(&Hit{Search: search, Site: call.ID, End: uint64(end), Parts: parts[:], Seam: uint64(len(before)), Hook: h, After: after})
 	}
 }
 
-// Relay says that a writer is about to pass on what it has kept in a buffer of some size.
-// If a match may be in that, the hooks below see it for the second time, and keep quiet.
-func (s Stream) Relay(size int) { relay(s.matchedWithin(size)) }
+// Flush notes that a writer is about to pass on the contents of its buffer, which has the given size.
+// If the buffer may hold a match, the hooks below the writer would see that match again, so they ignore it.
+func (s Stream) Flush(size int) { noteFlush(s.matchedWithin(size)) }
 
-// Repeat says the same of a function that passes on only what hooks have seen.
-func Repeat() { relay(true) }
+// Repeat is like [Stream.Flush], for a function that passes on only text that hooks have already seen.
+func Repeat() { noteFlush(true) }
 
+// noteFlush records whether the hooks below the calling hook are to ignore their matches.
+//
 //go:noinline
-func relay(matched bool) {
-	t := ownTrail()
-	if !matched && t.relay == 0 {
+func noteFlush(matched bool) {
+	last := ownLastMatch()
+	if !matched && last.flusher == 0 {
 		return
 	}
-	switch c := enclosingCall(t.relay); {
-	case c.relayed:
+	switch call := rt.EnclosingCall(last.flusher); {
+	case call.BelowMarker: // an outer writer is flushing, and its decision stands
 	case matched:
-		t.relay = c.caller
+		last.flusher = call.HookCaller
 	default:
-		t.relay = 0
+		last.flusher = 0
 	}
 }

@@ -3,91 +3,116 @@ package agent
 import (
 	"embed"
 	"fmt"
-	"io/fs"
+	"path"
 	"strings"
 )
 
-// ImportPath is the agent's name in a searched program. Delve takes a function
-// whose name starts with "runtime." and a small letter for one of the
-// runtime's private ones, and does not step into it.
+// This file gives the build the source of the agent's packages. It is not linked into programs itself.
+
+// ImportPath is this package's import path in a probed program, and the other packages of
+// the agent are below it. Delve takes a function whose name starts with "runtime." and a
+// lower-case letter for a private function of the runtime, and does not step into it.
 const ImportPath = "runtime.rtsearch/agent"
+
+// SourcePath is the import path that source code in this module has in place of [ImportPath].
+const SourcePath = "github.com/rtsearch/rtsearch/agent"
+
+// The import paths of the agent's other packages in a probed program.
+const (
+	RTPath      = ImportPath + "/rt"
+	MatcherPath = ImportPath + "/matcher"
+	CoverPath   = ImportPath + "/cover"
+	BranchPath  = ImportPath + "/branch"
+	MutantPath  = ImportPath + "/mutant"
+	FaultPath   = ImportPath + "/fault"
+	SandboxPath = ImportPath + "/sandbox"
+)
 
 // The symbols that the linker and the debugger use.
 const (
-	TableSymbol = ImportPath + ".table"
-	KeysSymbol  = ImportPath + ".keys"
+	TableSymbol = RTPath + ".SiteTable"
+	KeysSymbol  = RTPath + ".scopeKeys"
 	TrapSymbol  = ImportPath + ".trap"
 )
 
-// CoverConfig is for the compiler's -coveragecfg flag. It has the agent's variable free taken
-// for one of cmd/cover's, in a mode that adds no code.
-const CoverConfig = `{"PkgIdVar": "free", "CounterPrefix": "-", "CounterMode": "testmain",
-	"CounterGranularity": "perblock", "MetaHash": "00000000000000000000000000000000"}`
+// InlineCostSink is the name of the variable of this package that the compiler must take for one of cmd/cover's.
+const InlineCostSink = "inlineCostSink"
 
-// MaxTuple is the largest number of results that a probed call can have.
-const MaxTuple = 16
+// Owns reports whether a function belongs to a package of the agent, given its name in a stack.
+func Owns(function string) bool {
+	return strings.HasPrefix(function, ImportPath+".") || strings.HasPrefix(function, ImportPath+"/")
+}
 
-//go:embed arena.go automaton.go box.go call.go findings.go gate.go guard.go hit.go hook.go matcher.go member.go
-//go:embed memo.go memotable.go probe.go runtime_linked.go sieve.go skipper.go state.go stream.go token.go
-//go:embed branch.go command.go fault.go ledger.go logbook.go mutant.go order.go owner.go span.go statement.go
-//go:embed mapped.go plugin.go sandbox.go trace.go trail.go value.go verdict.go watch.go
-//go:embed checksums.go extent.go maywrite.go writelog.go
-var linked embed.FS
+//go:embed *.go rt/*.go matcher/*.go cover/*.go branch/*.go mutant/*.go fault/*.go sandbox/*.go
+var embedded embed.FS
 
-// Sources returns the files that make the agent of a searched program, by name.
-func Sources() (map[string][]byte, error) {
-	entries, err := linked.ReadDir(".")
+// Sources returns the files of one of the agent's packages as a probed program has them, by name.
+// The package is named by its import path in such a program.
+func Sources(importPath string) (map[string][]byte, error) {
+	dir := path.Join(".", strings.TrimPrefix(importPath, ImportPath))
+	entries, err := embedded.ReadDir(dir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the agent has no package %s", importPath)
 	}
-	files := map[string][]byte{"tuple.go": tupleSource()}
+	files := make(map[string][]byte)
 	for _, entry := range entries {
-		if files[entry.Name()], err = fs.ReadFile(linked, entry.Name()); err != nil {
+		name := entry.Name()
+		// Each runtime.go has stand-ins, which runtime_linked.go replaces.
+		if entry.IsDir() || name == "source.go" || name == "runtime.go" || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		src, err := embedded.ReadFile(path.Join(dir, name))
+		if err != nil {
 			return nil, err
 		}
+		files[name] = []byte(strings.ReplaceAll(string(src), `"`+SourcePath, `"`+ImportPath))
+	}
+	if importPath == ImportPath {
+		files["tuple_generated.go"] = tupleSource()
 	}
 	return files, nil
 }
 
-// tupleTemplate declares the probe for calls with N results. Go passes several
-// results on only as a call's sole argument, so the site arrives in a second
-// call: Tuple2(f()).Probe(site, 0b01).
+// tupleTemplate declares the probe of a call with $N results. Go passes several results on only
+// as the sole argument of a call, so the site arrives in a second call: Tuple2(f()).Probe(site, mask).
 const tupleTemplate = `
 type tuple$N[$TYPES any] struct{ $FIELDS }
 
 func Tuple$N[$TYPES any]($PARAMS) tuple$N[$TYPES] { return tuple$N[$TYPES]{$NAMES} }
 
 func (t tuple$N[$TYPES]) Probe(site, mask uint64) ($TYPES) {
-	probe$N(site, mask, $ADDRESSES)
+	gateTuple$N(site, mask, $ADDRESSES)
 	return $MEMBERS
 }
 
-func probe$N(site, mask uint64, $NAMES unsafe.Pointer) {
+func gateTuple$N(site, mask uint64, $NAMES unsafe.Pointer) {
 	if state.Search != 0 {
-		free[0] = watchMembers(site, mask, $NAMES)
+		inlineCostSink[0] = scanMembers(site, mask, $NAMES)
 	}
 }
 
 func (t tuple$N[$TYPES]) After(int) ($TYPES) { return $MEMBERS }
 `
 
+// tupleSource returns a file with tupleTemplate filled in for each number of results.
 func tupleSource() []byte {
 	src := []byte("package agent\n\nimport \"unsafe\"\n")
 	for n := 2; n <= MaxTuple; n++ {
-		each := func(format, separator string) string {
+		// list repeats an item for each result, with the result's index in place of #.
+		list := func(item, separator string) string {
 			items := make([]string, n)
 			for i := range items {
-				items[i] = strings.ReplaceAll(format, "#", fmt.Sprint(i))
+				items[i] = strings.ReplaceAll(item, "#", fmt.Sprint(i))
 			}
 			return strings.Join(items, separator)
 		}
 		src = append(src, strings.NewReplacer(
-			"$TYPES", each("T#", ", "),
-			"$FIELDS", each("v# T#", "; "),
-			"$PARAMS", each("v# T#", ", "),
-			"$NAMES", each("v#", ", "),
-			"$MEMBERS", each("t.v#", ", "),
-			"$ADDRESSES", each("unsafe.Pointer(&t.v#)", ", "),
+			"$TYPES", list("T#", ", "),
+			"$FIELDS", list("v# T#", "; "),
+			"$PARAMS", list("v# T#", ", "),
+			"$NAMES", list("v#", ", "),
+			"$MEMBERS", list("t.v#", ", "),
+			"$ADDRESSES", list("unsafe.Pointer(&t.v#)", ", "),
 			"$N", fmt.Sprint(n),
 		).Replace(tupleTemplate)...)
 	}

@@ -1,72 +1,83 @@
 package agent
 
-import "unsafe"
+import (
+	"unsafe"
 
-// A Stream names a reader or a writer by its address, and does not keep it alive.
+	"github.com/rtsearch/rtsearch/agent/matcher"
+	"github.com/rtsearch/rtsearch/agent/rt"
+)
+
+// A text may pass a reader or a writer in several pieces. This file keeps the
+// last bytes of each stream, so that a hook can find a match that spans pieces.
+
+// A Stream identifies a reader or a writer by its address, and does not keep the object alive.
 type Stream uintptr
+
+// NoStream is for pieces that come in no particular order, and so are not joined.
+const NoStream Stream = 0
 
 // StreamOf returns the stream of an object.
 func StreamOf[T any](object *T) Stream { return Stream(uintptr(unsafe.Pointer(object))) }
 
-// To returns the stream of a writer that wraps another. Such a one is seldom closed,
-// and the next that has its address is told apart by what it wraps.
+// To returns the stream of a writer s that wraps the writer inner. A wrapping writer is seldom
+// closed, so a later writer at the same address can be told apart only by what it wraps.
 func (s Stream) To(inner any) Stream {
-	return Stream(mix(uint64(s), uint64(uintptr((*box)(unsafe.Pointer(&inner)).value))))
+	return Stream(rt.Mix(uint64(s), uint64(uintptr((*rt.EmptyInterface)(unsafe.Pointer(&inner)).Data))))
 }
 
-// End forgets a stream, whose address may soon be another's.
+// End forgets a stream, because another object may soon have its address.
 func (s Stream) End() {
 	s.forget(Reads)
 	s.forget(Writes)
 }
 
 const (
-	maxTail   = MaxLiteral + runeLen
-	shortTail = 320
-	runeLen   = 4
-	never     = 1 << 30
+	maxTail   = matcher.MaxLiteral + matcher.MaxRuneLen // the most that any query needs of a stream
+	shortTail = 320                                     // enough for most queries
+	farBack   = 1 << 30                                 // more bytes than any buffer holds
 )
 
 // A tail is the end of what has gone through a stream in one direction.
 type tail struct {
-	next   *tail
-	search uint64
-	stream Stream // zero if the tail is free
-	role   Hook
-	latest int // the length of the last piece
-	quiet  int // how much has come between the last piece with a match and the last of all
-	text   []byte
+	next   *tail  // in the same bucket
+	search uint64 // the tail is free unless this is the current search
+	stream Stream // the tail is free if this is NoStream
+	role   Hook   // the direction
+
+	lastPiece  int // the length of the last piece, or zero if that piece had a match
+	sinceMatch int // how many bytes lie between the last piece with a match and the last piece
+	text       []byte
 }
 
-// A bucket lists the tails of the streams that have one hash, the latest to be used first.
+// A bucket lists the tails of the streams that have one hash, the most recently used first.
 type bucket struct {
-	busy  uint64
-	first *tail
+	locked uint64
+	first  *tail
 }
 
-// Many streams are never closed, so a bucket that has maxTails reuses its oldest one.
-// That cannot be expected to happen before some 200,000 streams.
+// maxTails limits the length of a bucket, because many streams are never closed. A full
+// bucket reuses its oldest tail, which is unlikely to happen before some 200,000 streams.
 const maxTails = 24
 
 var buckets [1 << 15]bucket
 
-// tailLen returns how much to keep: all that a match can reach back to, the rune
-// before that, and enough to give a short match some context.
-func tailLen() int { return int(min(max(state.Reach+runeLen, 64), maxTail)) }
+// tailLen returns how many bytes of a stream to keep: all that a match can reach back
+// to and the rune before that, but at least enough to give a short match some context.
+func tailLen() int { return int(min(max(state.Query.Reach+matcher.MaxRuneLen, 64), maxTail)) }
 
-// lock returns the bucket of a stream, or nil if that stays busy. The runtime
-// cannot preempt the agent, so to wait for ever could hang the garbage collector.
+// lock locks and returns the bucket of a stream, or returns nil if the bucket stays locked. The
+// runtime cannot preempt the agent, so waiting for ever could hang the garbage collector.
 func (s Stream) lock(role Hook) *bucket {
-	b := &buckets[mix(uint64(role), uint64(s))%uint64(len(buckets))]
+	b := &buckets[rt.Mix(uint64(role), uint64(s))%uint64(len(buckets))]
 	for range 1000 {
-		if swap(&b.busy, 0, 1) {
+		if rt.CompareAndSwap(&b.locked, 0, 1) {
 			return b
 		}
 	}
 	return nil
 }
 
-func (b *bucket) unlock() { swap(&b.busy, 1, 0) }
+func (b *bucket) unlock() { rt.CompareAndSwap(&b.locked, 1, 0) }
 
 // find returns the tail of a stream in the current search, or nil.
 func (b *bucket) find(s Stream, role Hook) *tail {
@@ -77,15 +88,16 @@ func (b *bucket) find(s Stream, role Hook) *tail {
 	return t
 }
 
-// open returns the tail of a stream, with room for size bytes, and moves it to the front.
+// open finds or makes the tail of a stream, gives it room for size bytes, and moves it to the front of b.
 func (b *bucket) open(s Stream, role Hook, size int) *tail {
 	t := b.find(s, role)
 	if t == nil {
 		t = b.spare()
-		t.stream, t.role, t.search, t.latest, t.quiet, t.text = s, role, state.Search, 0, never, t.text[:0]
+		t.stream, t.role, t.search = s, role, state.Search
+		t.lastPiece, t.sinceMatch, t.text = 0, farBack, t.text[:0]
 	}
 	if cap(t.text) < size {
-		t.text = unsafe.Slice((*byte)(allocateForever(uintptr(size))), size)[:0]
+		t.text = unsafe.Slice((*byte)(rt.AllocateForever(uintptr(size))), size)[:0]
 	}
 	for link := &b.first; *link != nil; link = &(*link).next {
 		if *link == t {
@@ -97,62 +109,73 @@ func (b *bucket) open(s Stream, role Hook, size int) *tail {
 	return t
 }
 
-// spare returns a tail that is free, or else a new one, or else the oldest.
+// spare returns a free tail of b. If there is none, it returns a new tail, or the oldest tail if b is full.
 func (b *bucket) spare() *tail {
 	count := 0
 	for t := b.first; t != nil; t = t.next {
 		count++
-		if t.stream == 0 || t.search != state.Search || count == maxTails {
+		if t.stream == NoStream || t.search != state.Search || count == maxTails {
 			return t
 		}
 	}
-	return (*tail)(allocateForever(unsafe.Sizeof(tail{})))
+	return (*tail)(rt.AllocateForever(unsafe.Sizeof(tail{})))
 }
 
-// advance adds a piece to a stream. It returns what came before, in buffer.
+// advance adds a piece, which must not be empty, to a stream.
+// It copies the text before the piece into buffer, and returns that copy.
 func (s Stream) advance(role Hook, piece string, buffer []byte) (before string) {
 	keep, size := tailLen(), len(piece)
 	piece = piece[max(0, len(piece)-keep):]
-	_, _ = piece[0], piece[len(piece)-1] // any fault comes before the lock
+	_, _ = piece[0], piece[len(piece)-1] // if the piece is unreadable, fault before the lock is taken
 	b := s.lock(role)
 	if b == nil {
 		return ""
 	}
 	t := b.open(s, role, keep)
-	t.latest, t.quiet = min(size, never/2), min(t.quiet+t.latest, never)
+	t.sinceMatch = min(t.sinceMatch+t.lastPiece, farBack)
+	t.lastPiece = min(size, farBack/2)
+
 	old := t.text
-	before = View(buffer[:copy(buffer, old[max(0, len(old)-len(buffer)):])])
+	copied := copy(buffer, old[max(0, len(old)-len(buffer)):])
 	kept := copy(t.text[:keep], old[max(0, len(old)+len(piece)-keep):])
-	t.text = t.text[:kept+copy(t.text[kept:keep], piece)]
+	kept += copy(t.text[kept:keep], piece)
+	t.text = t.text[:kept]
 	b.unlock()
-	return before
+	return View(buffer[:copied])
 }
 
-// markMatch notes that the last piece had a match.
-func (s Stream) markMatch(role Hook) {
-	if b := s.lock(role); b != nil {
-		if t := b.find(s, role); t != nil {
-			t.latest, t.quiet = 0, 0
-		}
-		b.unlock()
+// noteMatch records that the last piece of a stream had a match.
+func (s Stream) noteMatch(role Hook) {
+	b := s.lock(role)
+	if b == nil {
+		return
 	}
+	if t := b.find(s, role); t != nil {
+		t.lastPiece, t.sinceMatch = 0, 0
+	}
+	b.unlock()
 }
 
 // matchedWithin reports whether a match may lie in the last n bytes that a writer has taken in.
-func (s Stream) matchedWithin(n int) (matched bool) {
-	if b := s.lock(Writes); b != nil {
-		t := b.find(s, Writes)
-		matched = t != nil && t.quiet < n
-		b.unlock()
+func (s Stream) matchedWithin(n int) bool {
+	b := s.lock(Writes)
+	if b == nil {
+		return false
 	}
+	t := b.find(s, Writes)
+	matched := t != nil && t.sinceMatch < n
+	b.unlock()
 	return matched
 }
 
+// forget frees the tail of one direction of a stream.
 func (s Stream) forget(role Hook) {
-	if b := s.lock(role); b != nil {
-		if t := b.find(s, role); t != nil {
-			t.stream = 0
-		}
-		b.unlock()
+	b := s.lock(role)
+	if b == nil {
+		return
 	}
+	if t := b.find(s, role); t != nil {
+		t.stream = NoStream
+	}
+	b.unlock()
 }

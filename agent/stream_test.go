@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/internal/querytest"
 	"github.com/rtsearch/rtsearch/agent/query"
 )
 
@@ -18,7 +19,7 @@ func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 			{Text: "a"}, {Text: "aab"}, {Text: long}, {Text: "AAB", IgnoreCase: true}, {Text: long, IgnoreCase: true},
 			{Text: "b[ab]{3}b|aaaa", Regexp: true}, {Text: "ba+b", Regexp: true},
 		}).Draw(t, "query")
-		arm(t, q)
+		agent.Arm(querytest.Compile(t, q))
 		atEnd := regexp.MustCompile("(?i:" + q.Text + ")$")
 		stream, whole, lastEnd := agent.Stream(8), "", 0
 		defer stream.End()
@@ -38,7 +39,7 @@ func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 }
 
 func TestInterleavedStreamsKeepTheirTails(t *testing.T) {
-	arm(t, query.Query{Text: "order failed"})
+	agent.Arm(querytest.Compile(t, query.Query{Text: "order failed"}))
 	const streams = 100_000
 	found := 0
 	for _, piece := range []string{"order ", "failed\n"} {
@@ -54,7 +55,7 @@ func TestInterleavedStreamsKeepTheirTails(t *testing.T) {
 }
 
 func TestMatchIsNotFoundAgainForHavingGrown(t *testing.T) {
-	arm(t, query.Query{Text: "user=[^ ]+", Regexp: true})
+	agent.Arm(querytest.Compile(t, query.Query{Text: "user=[^ ]+", Regexp: true}))
 	stream := agent.Stream(8)
 	defer stream.End()
 	for i, piece := range []string{"user=4\n", "innocent\nuser", "=", "5"} {

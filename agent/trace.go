@@ -1,26 +1,37 @@
 package agent
 
-import "unsafe"
+import (
+	"unsafe"
 
-// tracer is this process's part in a trace.
-var tracer member
+	"github.com/rtsearch/rtsearch/agent/matcher"
+	"github.com/rtsearch/rtsearch/agent/rt"
+)
 
-type member struct {
-	arena            *Arena  // nil unless it has joined
-	faults           *uint64 // the arena's [MappedFile.Faults]
-	program, process uint64
-	nap              func() // waits for half a millisecond
+// A traceWriter writes the matches of this process to a [TraceFile].
+type traceWriter struct {
+	file    *TraceFile // nil unless this process has joined a trace
+	faults  *uint64    // the file's [rt.MappedFile.Faults]
+	program uint64     // the index of this executable in [TraceFile.Programs]
+	process uint64     // the number of this process, from 1
+	nap     func()     // waits for half a millisecond
 }
 
-// Join starts to trace this process. The runtime calls it before any initialiser.
-func Join(file *MappedFile[Arena], name string, nap func()) {
+var trace traceWriter
+
+// tracing reports whether matches go to a trace. A debugger that attaches takes the search over.
+func tracing() bool { return trace.file != nil && state.Debugger == 0 }
+
+// JoinTrace starts to trace this process, whose executable has the given
+// name. The runtime calls it before any other package is initialised.
+func JoinTrace(mapped *rt.MappedFile[TraceFile], name string, nap func()) {
 	if state.Debugger != 0 {
 		return
 	}
-	a, m := &file.Contents, &tracer
-	m.faults, m.nap, m.process = &file.Faults, nap, add(&a.Processes, 1)
-	m.program = announce(a, name, table, 0)
-	constants, ok := m.await(a, m.program)
+	f, w := &mapped.Contents, &trace
+	w.faults, w.nap = &mapped.Faults, nap
+	w.process = rt.AtomicAdd(&f.Processes, 1)
+	w.program = f.announce(name, rt.SiteTable, 0)
+	constants, ok := w.awaitConstants(f, w.program)
 	if !ok {
 		return
 	}
@@ -28,25 +39,32 @@ func Join(file *MappedFile[Arena], name string, nap func()) {
 	for _, site := range state.Constants.IDs[:state.Constants.Len] {
 		state.Blocks.Add(site)
 	}
-	state.Matcher, state.Reach, state.Shortcuts = a.Matcher, a.Reach, a.Shortcuts
-	m.arena, state.Search, state.Stamp, shortest = a, 1, 1, int(a.Matcher.MinLen)
+	state.Query.Matcher = f.Matcher
+	state.Query.Reach = f.Reach
+	state.Query.Shortcuts = f.Shortcuts
+	w.file = f
+	state.Search, state.Stamp = 1, 1
+	shortest = int(f.Matcher.MinLen)
 }
 
-// joinPlugin shows the tracer the table of a plugin, and returns the plugin's constants that match.
-func (m *member) joinPlugin(table, name string) []uint64 {
-	constants, _ := m.await(m.arena, announce(m.arena, name, table, m.program+1))
+// joinPlugin shows the tracer the site table of a plugin, and returns the plugin's constant sites that match.
+func (w *traceWriter) joinPlugin(table, name string) []uint64 {
+	plugin := w.file.announce(name, table, w.program+1)
+	constants, _ := w.awaitConstants(w.file, plugin)
 	return constants
 }
 
-// announce returns the index of the program with a table, or [MaxPrograms] if
-// there is no room for it. The last argument is the program's entry in [Arena.Hosts].
-func announce(a *Arena, name, table string, host uint64) uint64 {
-	hash := mixText(host, table) | 1
+// announce adds a program to f, unless another process has done so. It returns the program's
+// index, or [MaxPrograms] if there is no room. host is the program's element of [TraceFile.Hosts].
+func (f *TraceFile) announce(name, table string, host uint64) uint64 {
+	hash := rt.MixString(host, table) | 1
 	for i := range uint64(MaxPrograms) {
-		p := &a.Programs[i]
-		if swap(&p.Hash, 0, hash) {
-			p.Name, p.Table, a.Hosts[i] = a.store(name), a.store(table), host
-			add(&p.Phase, Announced)
+		p := &f.Programs[i]
+		if rt.CompareAndSwap(&p.Hash, 0, hash) {
+			p.Name = f.store(name)
+			p.Table = f.store(table)
+			f.Hosts[i] = host
+			rt.AtomicAdd(&p.Phase, Announced)
 		}
 		if p.Hash == hash {
 			return i
@@ -55,94 +73,106 @@ func announce(a *Arena, name, table string, host uint64) uint64 {
 	return MaxPrograms
 }
 
-// await waits for the tracer to judge a program, and returns the constants that match.
-func (m *member) await(a *Arena, program uint64) (constants []uint64, ok bool) {
-	const patience = 60_000 // naps, or half a minute: a tracer that was killed never answers
-	for naps := 0; program < MaxPrograms && naps < patience; naps++ {
-		if p := &a.Programs[program]; add(&p.Phase, 0) == Judged {
-			return Slice[uint64](a, p.Constants), true
+// awaitConstants waits for the tracer to judge a program, and returns the constant sites that match.
+func (w *traceWriter) awaitConstants(f *TraceFile, program uint64) (constants []uint64, ok bool) {
+	const maxNaps = 60_000 // half a minute; a tracer that was killed never answers
+	for naps := 0; program < MaxPrograms && naps < maxNaps; naps++ {
+		if p := &f.Programs[program]; rt.AtomicLoad(&p.Phase) == Judged {
+			return Slice[uint64](f, p.Constants), true
 		}
-		m.nap()
+		w.nap()
 	}
-	add(&a.Lost, 1)
+	rt.AtomicAdd(&f.Lost, 1)
 	return nil, false
 }
 
-// count adds a hit to the entry of its site.
-func (m *member) count(h *Hit) {
-	g := guard{was: panicOnFault(true), lost: &m.arena.Lost}
+// count adds a hit to the entry of its site. A hit whose text cannot be read counts as lost.
+func (w *traceWriter) count(h *Hit) {
+	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true), faults: &w.file.Lost}
 	defer g.end()
-	m.enter(h)
-	g.passed = true
+	w.addToEntry(h)
+	g.finished = true
 }
 
-func (m *member) enter(h *Hit) {
-	a, key := m.arena, mix(m.program, h.Site)|1<<63
-	who := m.process<<GoroutineBits | goroutine()%(1<<GoroutineBits)
+func (w *traceWriter) addToEntry(h *Hit) {
+	f := w.file
+	key := rt.Mix(w.program, h.Site) | 1<<63
+	goroutine := w.process<<GoroutineBits | rt.GoroutineID()%(1<<GoroutineBits)
 	for i := key; ; i++ {
-		i %= uint64(len(a.Entries))
-		e := &a.Entries[i]
-		if e.Key == 0 && a.Listed >= MaxEntries { // which leaves half of the table free
-			add(&a.Lost, 1)
+		i %= uint64(len(f.Entries))
+		e := &f.Entries[i]
+		if e.Key == 0 && f.Listed >= MaxEntries { // half of the hash table stays free
+			rt.AtomicAdd(&f.Lost, 1)
 			return
 		}
-		first := e.Key == 0 && swap(&e.Key, 0, key)
+		first := e.Key == 0 && rt.CompareAndSwap(&e.Key, 0, key)
 		if e.Key != key {
 			continue
 		}
-		add(&e.Count, 1)
-		e.meet(who)
+		rt.AtomicAdd(&e.Count, 1)
+		e.addGoroutine(goroutine)
 		if first {
-			m.list(i, h, who)
+			w.storeFirstHit(i, h, goroutine)
 		}
 		return
 	}
 }
 
-func (e *Entry) meet(who uint64) {
+// addGoroutine adds a goroutine to e.Goroutines, unless it is there already or there is no room.
+func (e *Entry) addGoroutine(goroutine uint64) {
 	for i := range e.Goroutines {
-		if known := &e.Goroutines[i]; *known == 0 && swap(known, 0, who) || *known == who {
+		slot := &e.Goroutines[i]
+		if *slot == 0 {
+			rt.CompareAndSwap(slot, 0, goroutine)
+		}
+		if *slot == goroutine {
 			return
 		}
 	}
 }
 
-// context is how much of a value is kept on each side of a match, at least.
-const context = 1024
+// contextLen is how many bytes of a text are stored on each side of a match, at least.
+const contextLen = 1024
 
-// list describes the first hit of an entry, and shows the entry to the tracer.
+// storeFirstHit describes the first hit of an entry, and then shows the entry to the tracer.
 //
 //go:noinline
-func (m *member) list(entry uint64, h *Hit, who uint64) {
-	a := m.arena
-	turn := add(&a.Listed, 1) - 1
-	r := Record{Program: m.program, Goroutine: who, Time: now(), Site: h.Site, After: h.After, Hook: h.Hook, End: h.End, Seam: h.Seam}
+func (w *traceWriter) storeFirstHit(entry uint64, h *Hit, goroutine uint64) {
+	f := w.file
+	position := rt.AtomicAdd(&f.Listed, 1) - 1
+	stored := StoredHit{
+		Program: w.program, Goroutine: goroutine, Time: rt.Now(),
+		Site: h.Site, After: h.After, Hook: h.Hook, End: h.End, Seam: h.Seam,
+	}
 
-	v, end := join(h.Parts), int(h.End)
-	from := max(0, end-int(state.Reach)-context)
-	r.Length, r.Offset, r.Window = uint64(v.len), uint64(from), a.Allocate(uintptr(min(v.len, end+context)-from))
-	window := Slice[byte](a, r.Window)
+	v, end := matcher.Join(h.Parts), int(h.End)
+	from := max(0, end-int(state.Query.Reach)-contextLen)
+	stored.Length, stored.Offset = uint64(v.Len), uint64(from)
+	stored.Window = f.Allocate(uintptr(min(v.Len, end+contextLen) - from))
+	window := Slice[byte](f, stored.Window)
 	for i := range window {
-		window[i] = v.at(from + i)
+		window[i] = v.At(from + i)
 	}
 
-	var buffer [MaxFrames]uintptr
-	pcs := withoutAgent(buffer[:callers(buffer[:])])
-	r.Frames = a.Allocate(uintptr(len(pcs)) * unsafe.Sizeof(Frame{}))
-	frames := Slice[Frame](a, r.Frames)
+	var buffer [rt.MaxFrames]uintptr
+	pcs := rt.SkipAgentFrames(buffer[:rt.Callers(buffer[:])])
+	stored.Frames = f.Allocate(uintptr(len(pcs)) * unsafe.Sizeof(Frame{}))
+	frames := Slice[Frame](f, stored.Frames)
 	for i := range frames {
-		function, file, line := frame(pcs[i])
-		frames[i] = Frame{a.store(function), a.store(file), uint64(line)}
+		function, file, line := rt.Frame(pcs[i])
+		frames[i] = Frame{f.store(function), f.store(file), uint64(line)}
 	}
 
-	// This comes last, so that it fails if anything before it has.
-	if s := a.Allocate(unsafe.Sizeof(r)); s.Len > 0 && turn < MaxEntries {
-		Slice[Record](a, s)[0], a.Entries[entry].First = r, s
+	// This allocation comes last, so that it fails if any earlier one has failed.
+	span := f.Allocate(unsafe.Sizeof(stored))
+	if span.Len > 0 && position < MaxEntries {
+		Slice[StoredHit](f, span)[0] = stored
+		f.Entries[entry].First = span
 	} else {
-		add(&a.Lost, 1)
+		rt.AtomicAdd(&f.Lost, 1)
 	}
 	// After a fault, the tracer may lack a page of what was just written.
-	if turn < MaxEntries && add(m.faults, 0) == 0 {
-		add(&a.Order[turn], entry+1)
+	if position < MaxEntries && rt.AtomicLoad(w.faults) == 0 {
+		rt.AtomicAdd(&f.Order[position], entry+1)
 	}
 }

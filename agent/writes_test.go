@@ -8,18 +8,28 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/internal/querytest"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/agent/rt"
 )
+
+// setWastedBytes makes the matcher believe that it has compared n bytes in vain after each class of calls.
+func setWastedBytes(n uint64) {
+	for class := range matcher.WastedBytes {
+		matcher.WastedBytes[class] = n
+	}
+}
 
 // memosFollowWrites writes to a buffer in each way that the agent hears of, and reads windows of it in between.
 func memosFollowWrites(t *rapid.T) {
 	q := querytest.Query(t)
-	c := arm(t, q)
-	agent.Waste(0)
+	c := querytest.Compile(t, q)
+	agent.Arm(c)
+	setWastedBytes(0)
 	filler := rapid.SampledFrom([]string{"~", "~\n", "a", "é", "世 "}).Draw(t, "filler")
-	buffer := bytes.Repeat([]byte(filler), 3*agent.LongText/len(filler))
+	buffer := bytes.Repeat([]byte(filler), 3*matcher.LongText/len(filler))
 	point := func(label string) int {
-		marks := []int{0, 400, agent.LongText, len(buffer) / 2, len(buffer) - 400, len(buffer)}
+		marks := []int{0, 400, matcher.LongText, len(buffer) / 2, len(buffer) - 400, len(buffer)}
 		return min(len(buffer), max(0, rapid.SampledFrom(marks).Draw(t, label)+rapid.IntRange(-12, 12).Draw(t, "offset")))
 	}
 	from, to := 0, len(buffer)
@@ -45,10 +55,10 @@ func memosFollowWrites(t *rapid.T) {
 		case 5:
 			to = at
 		case 6:
-			agent.Collect()
+			*rt.GCCycle() += 2 // as the garbage collector does
 		}
-		if s := agent.View(buffer[min(from, to):to]); len(s) >= agent.LongText && rapid.IntRange(0, 3).Draw(t, "read") > 0 {
-			if got, want := agent.Probe(agent.HeldBytes, s), c.Matcher().Find(s); got >= 0 != (want >= 0) || got > len(s) {
+		if s := agent.View(buffer[min(from, to):to]); len(s) >= matcher.LongText && rapid.IntRange(0, 3).Draw(t, "read") > 0 {
+			if got, want := agent.Probe(matcher.ExistingBytes, s), c.Matcher.Find(s); got >= 0 != (want >= 0) || got > len(s) {
 				t.Fatalf("%+v in [%d:%d]: a match ends at %d, want %d", q, from, to, got, want)
 			}
 		}
@@ -70,22 +80,22 @@ func TestCallIsExcusedOnlyOnEvidence(t *testing.T) {
 		wasted  uint64
 		streak  int
 		class   uint8
-		from    agent.Source
+		from    matcher.Source
 		excused bool
 	}{
-		"all the evidence":         {agent.MinWasted, 40, harmless, agent.HeldBytes, true},
-		"a class with no record":   {0, 40, harmless, agent.HeldBytes, false},
-		"a short streak":           {agent.MinWasted, 20, harmless, agent.HeldBytes, false},
-		"a class that has not run": {agent.MinWasted, 40, other, agent.HeldBytes, false},
-		"a reader that rewinds":    {agent.MinWasted, 40, harmless, agent.Entering, false},
+		"all the evidence":         {matcher.MinWastedBytes, 40, harmless, matcher.ExistingBytes, true},
+		"a class with no record":   {0, 40, harmless, matcher.ExistingBytes, false},
+		"a short streak":           {matcher.MinWastedBytes, 20, harmless, matcher.ExistingBytes, false},
+		"a class that has not run": {matcher.MinWastedBytes, 40, other, matcher.ExistingBytes, false},
+		"a reader that rewinds":    {matcher.MinWastedBytes, 40, harmless, matcher.ExternalResult, false},
 	} {
-		arm(t, query.Query{Text: needle})
-		agent.Waste(test.wasted)
+		agent.Arm(querytest.Compile(t, query.Query{Text: needle}))
+		setWastedBytes(test.wasted)
 		memory := bytes.Repeat([]byte{'x'}, 1<<16)
 		buffer := memory[8:][:48<<10]
 		for range test.streak {
 			agent.MayHaveWritten(harmless)
-			agent.Probe(agent.HeldBytes, agent.View(buffer[1:]))
+			agent.Probe(matcher.ExistingBytes, agent.View(buffer[1:]))
 		}
 		copy(buffer[7000:], needle)
 		reads := 0

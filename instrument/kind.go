@@ -48,14 +48,17 @@ func (k Kind) String() string {
 }
 
 // hooks returns the groups of hooks that a build of this kind gets, besides the hooks of every build.
+// A kind has the same groups with [Build] as with [BuildSuite], so that both share one compiled standard library.
 func (k Kind) hooks() site.HookSet {
 	switch k {
+	case Coverage:
+		return site.CoverHooks
 	case Mutants:
-		return site.MutantHooks | site.IsolationHooks
+		return site.CoverHooks | site.MutantHooks | site.IsolationHooks
 	case Monkey:
-		return site.MonkeyHooks | site.IsolationHooks
+		return site.CoverHooks | site.MonkeyHooks | site.IsolationHooks
 	case Explain:
-		return site.IsolationHooks
+		return site.BranchHooks | site.IsolationHooks
 	}
 	return 0
 }

@@ -8,29 +8,29 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
 var errTooLarge = errors.New("it is too large; use fewer or smaller repetitions and classes")
 
 // A builder translates a regexp/syntax program into a matcher's automaton.
 type builder struct {
-	m       *agent.Matcher
-	classes map[string]agent.Class // a repetition uses one class many times
+	m       *matcher.Matcher
+	classes map[string]matcher.Class // a repetition uses one class many times
 	full    bool
 }
 
 // build fills m with the automaton of re, which must be simplified, and with
 // the facts that spare most values from it.
-func build(m *agent.Matcher, re *syntax.Regexp, wholeWord bool) error {
+func build(m *matcher.Matcher, re *syntax.Regexp, wholeWord bool) error {
 	prog, err := syntax.Compile(re)
 	if err != nil {
 		return err
 	}
-	if len(prog.Inst) > agent.MaxSteps {
+	if len(prog.Inst) > matcher.MaxSteps {
 		return errTooLarge
 	}
-	b := builder{m: m, classes: make(map[string]agent.Class)}
+	b := builder{m: m, classes: make(map[string]matcher.Class)}
 	for i, inst := range prog.Inst {
 		m.Steps[i] = b.step(inst)
 	}
@@ -51,21 +51,21 @@ func build(m *agent.Matcher, re *syntax.Regexp, wholeWord bool) error {
 	return nil
 }
 
-func (b *builder) step(inst syntax.Inst) agent.Step {
+func (b *builder) step(inst syntax.Inst) matcher.Step {
 	next := uint16(inst.Out)
 	switch inst.Op {
 	case syntax.InstMatch:
-		return agent.Step{Op: agent.Accept}
+		return matcher.Step{Op: matcher.Accept}
 	case syntax.InstAlt, syntax.InstAltMatch:
-		return agent.Step{Op: agent.Fork, Next: next, Arg: uint16(inst.Arg)}
+		return matcher.Step{Op: matcher.Fork, Next: next, Arg: uint16(inst.Arg)}
 	case syntax.InstEmptyWidth:
-		return agent.Step{Op: agent.Assert, Next: next, Arg: uint16(inst.Arg)}
+		return matcher.Step{Op: matcher.Assert, Next: next, Arg: uint16(inst.Arg)}
 	case syntax.InstCapture, syntax.InstNop:
-		return agent.Step{Op: agent.Assert, Next: next}
+		return matcher.Step{Op: matcher.Assert, Next: next}
 	case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-		return agent.Step{Op: agent.Consume, Next: next, Class: b.class(runePairs(inst))}
+		return matcher.Step{Op: matcher.Consume, Next: next, Class: b.class(runePairs(inst))}
 	default:
-		return agent.Step{Op: agent.Fail}
+		return matcher.Step{Op: matcher.Fail}
 	}
 }
 
@@ -85,12 +85,12 @@ func runePairs(inst syntax.Inst) []rune {
 	return pairs
 }
 
-func (b *builder) class(pairs []rune) agent.Class {
+func (b *builder) class(pairs []rune) matcher.Class {
 	key := fmt.Sprint(pairs)
 	if c, ok := b.classes[key]; ok {
 		return c
 	}
-	c := agent.Class{From: b.m.NumRanges}
+	c := matcher.Class{From: b.m.NumRanges}
 	for pair := range slices.Chunk(pairs, 2) {
 		lo, hi := pair[0], pair[1]
 		for r := lo; r <= min(hi, unicode.MaxASCII); r++ {
@@ -99,11 +99,11 @@ func (b *builder) class(pairs []rune) agent.Class {
 		if hi <= unicode.MaxASCII {
 			continue
 		}
-		if b.m.NumRanges == agent.MaxRanges {
+		if b.m.NumRanges == matcher.MaxRanges {
 			b.full = true
 			break
 		}
-		b.m.Ranges[b.m.NumRanges] = agent.Range{Lo: lo, Hi: hi}
+		b.m.Ranges[b.m.NumRanges] = matcher.Range{Lo: lo, Hi: hi}
 		b.m.NumRanges++
 	}
 	c.To = b.m.NumRanges
@@ -120,20 +120,20 @@ func (b *builder) markStarts(id uint16, seen []bool) {
 	}
 	seen[id] = true
 	switch step := b.m.Steps[id]; step.Op {
-	case agent.Fork:
+	case matcher.Fork:
 		b.markStarts(step.Next, seen)
 		b.markStarts(step.Arg, seen)
-	case agent.Assert:
+	case matcher.Assert:
 		b.markStarts(step.Next, seen)
-	case agent.Accept, agent.Consume:
+	case matcher.Accept, matcher.Consume:
 		for c := range b.m.CanStart {
-			b.m.CanStart[c] = b.m.CanStart[c] || consumes(step, c) || step.Op == agent.Accept
+			b.m.CanStart[c] = b.m.CanStart[c] || consumes(step, c) || step.Op == matcher.Accept
 		}
 	}
 }
 
 // consumes reports whether a byte may be part of a rune that a step consumes.
-func consumes(step agent.Step, c int) bool {
+func consumes(step matcher.Step, c int) bool {
 	if c < utf8.RuneSelf {
 		return step.Class.ASCII[c/64]&(1<<(c%64)) != 0
 	}
@@ -141,9 +141,9 @@ func consumes(step agent.Step, c int) bool {
 }
 
 // consumed returns the bytes that any step of an automaton may consume.
-func consumed(m *agent.Matcher) (inside [256]bool) {
+func consumed(m *matcher.Matcher) (inside [256]bool) {
 	for c := range inside {
-		inside[c] = slices.ContainsFunc(m.Steps[:m.NumSteps], func(step agent.Step) bool { return consumes(step, c) })
+		inside[c] = slices.ContainsFunc(m.Steps[:m.NumSteps], func(step matcher.Step) bool { return consumes(step, c) })
 	}
 	return inside
 }

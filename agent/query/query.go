@@ -10,11 +10,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
 // MaxText is the length in bytes of the longest text or pattern.
-const MaxText = agent.MaxLiteral
+const MaxText = matcher.MaxLiteral
 
 // wordRunes are what a whole word may not touch.
 const wordRunes = `\pL\pM\pN_`
@@ -39,15 +39,15 @@ type Query struct {
 // A Compiled query is safe for concurrent use.
 type Compiled struct {
 	Query
-	matcher   *agent.Matcher
-	shortcuts agent.Shortcuts
+	matcher   *matcher.Matcher
+	shortcuts matcher.Shortcuts
 	reach     int
 	locator   *regexp.Regexp // its first group is the match; nil for a plain text
 }
 
 // Compile checks and compiles q.
 func Compile(q Query) (*Compiled, error) {
-	c := &Compiled{Query: q, matcher: new(agent.Matcher)}
+	c := &Compiled{Query: q, matcher: new(matcher.Matcher)}
 	switch {
 	case (q.File != "") != (q.Line > 0):
 		return nil, errors.New("a place needs both a file and a line from 1 on")
@@ -60,7 +60,7 @@ func Compile(q Query) (*Compiled, error) {
 	case !q.IgnoreCase && !q.WholeWord && !q.Regexp:
 		c.matcher.LiteralLen = uint32(copy(c.matcher.Literal[:], q.Text))
 		c.matcher.MinLen, c.reach = c.matcher.LiteralLen, len(q.Text)
-		c.setShortcuts(literalRow(q.Text), literalRow(q.Text), rareInText(q.Text), len(q.Text))
+		c.setShortcuts(literalWindow(q.Text), literalWindow(q.Text), rareInText(q.Text), len(q.Text))
 		return c, nil
 	case !utf8.ValidString(q.Text):
 		return nil, errors.New("the text is not valid UTF-8, so it can only be searched for exactly")
@@ -90,7 +90,7 @@ func (c *Compiled) compilePattern() error {
 		return err
 	}
 	c.reach = min(maxBytes(tree.Simplify()), MaxText)
-	best, ending := patternRows(tree.Simplify(), c.WholeWord)
+	best, ending := patternWindows(tree.Simplify(), c.WholeWord)
 	c.setShortcuts(best, ending, rareInPattern(tree.Simplify()), longest(tree.Simplify()))
 	pattern := "(" + tree.String() + ")"
 	if c.WholeWord {
@@ -100,13 +100,13 @@ func (c *Compiled) compilePattern() error {
 	return err
 }
 
-func (c *Compiled) setShortcuts(best, ending row, rare choice, longest int) {
+func (c *Compiled) setShortcuts(best, ending window, rare choice, longest int) {
 	if c.NoShortcuts {
 		return
 	}
-	c.shortcuts = agent.Shortcuts{
-		On: true, Longest: uint32(longest), Inside: consumed(c.matcher),
-		Sieve: best.sieve(), Ending: ending.sieve(), Last: uint16(1 << len(ending) >> 1),
+	c.shortcuts = matcher.Shortcuts{
+		Enabled: true, MaxMatchLen: uint32(longest), InMatch: consumed(c.matcher),
+		Prefilter: best.prefilter(), EndPrefilter: ending.prefilter(), LastPosition: uint16(1 << len(ending) >> 1),
 	}
 	if rare.odds() <= maxOdds {
 		c.shortcuts.NumRare = uint8(copy(c.shortcuts.Rare[:], rare))
@@ -114,10 +114,10 @@ func (c *Compiled) setShortcuts(best, ending row, rare choice, longest int) {
 }
 
 // Shortcuts returns what spares most texts from the matcher. Callers must not change it.
-func (c *Compiled) Shortcuts() *agent.Shortcuts { return &c.shortcuts }
+func (c *Compiled) Shortcuts() *matcher.Shortcuts { return &c.shortcuts }
 
 // Matcher returns the query in the agent's form. Callers must not change it.
-func (c *Compiled) Matcher() *agent.Matcher { return c.matcher }
+func (c *Compiled) Matcher() *matcher.Matcher { return c.matcher }
 
 // Reach returns how many bytes of a match can lie before the piece of a stream that
 // completes it. For a pattern of no fixed length, it is a limit.

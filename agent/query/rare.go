@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
 // odds guesses how many of the bytes of a program's texts are c. A wrong guess costs only time.
@@ -32,7 +32,7 @@ type choice []byte
 const maxOdds = 0.012
 
 func (c choice) odds() (p float64) {
-	if c == nil || len(c) > len(agent.Shortcuts{}.Rare) {
+	if c == nil || len(c) > len(matcher.Shortcuts{}.Rare) {
 		return 1
 	}
 	for _, b := range c {

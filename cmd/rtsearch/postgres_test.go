@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/localize"
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
@@ -89,7 +89,7 @@ func TestMonkeyOnPostgreSQL(t *testing.T) {
 		"rtsearch monkey --json --allow $SOCKET --test --inducers database ./postgres -- -test.run /./customer1; test $? = 1")
 	for _, way := range []string{"sql", "prepared", "pool", "named", "v4"} {
 		hasFailed := func(c monkey.Call) bool {
-			return isLineOfWay(t, c.Line, way) && slices.Contains(c.Faults, agent.DatabaseError)
+			return isLineOfWay(t, c.Line, way) && slices.Contains(c.Faults, fault.DatabaseError)
 		}
 		if !slices.ContainsFunc(calls, hasFailed) {
 			t.Errorf("%s has not failed, in %+v", way, calls)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/branch"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -81,14 +81,14 @@ func (seen observation) operandLiterals() []string {
 
 // operandLiteral returns operand i of a sample as a Go literal. A number becomes a rune literal if the source of the
 // branch has one, and a text that was too long to record ends with an ellipsis.
-func operandLiteral(branch *site.Branch, sample agent.Sample, i int) string {
+func operandLiteral(condition *site.Branch, sample branch.Sample, i int) string {
 	number := sample.Numbers[i] // for a text, this is its length
 	switch {
-	case branch.Kind == site.ComparesNumber && strings.Contains(branch.Expr, "'") && uint64(number) < utf8.RuneSelf:
+	case condition.Kind == site.ComparesNumber && strings.Contains(condition.Expr, "'") && uint64(number) < utf8.RuneSelf:
 		return strconv.QuoteRune(rune(number))
-	case branch.Kind == site.ComparesNumber:
+	case condition.Kind == site.ComparesNumber:
 		return strconv.FormatInt(number, 10)
-	case number > agent.MaxOperand:
+	case number > branch.MaxOperand:
 		return strconv.Quote(textOperand(sample, i)) + "…"
 	}
 	return strconv.Quote(textOperand(sample, i))

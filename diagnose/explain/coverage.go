@@ -3,7 +3,7 @@ package explain
 import (
 	"math/bits"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/branch"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -36,7 +36,7 @@ type observation struct {
 	bothResults bool // the branch has also had the other result in this run
 	// samples has the operands of the first few evaluations of the branch, whatever their result, and ends with
 	// the latest evaluation. Only a detailed run has samples.
-	samples []agent.Sample
+	samples []branch.Sample
 }
 
 // A coverage says which outcomes have occurred in a run.
@@ -47,12 +47,12 @@ type coverage struct {
 
 // readCoverage reads the branch file of a run that has ended. It checks every count and id in the file,
 // because a faulty program can overwrite any part of it.
-func readCoverage(file *agent.Logbook, table *site.Table, withSamples bool) coverage {
+func readCoverage(file *branch.File, table *site.Table, withSamples bool) coverage {
 	c := coverage{lastBranch: table.Branch(site.ID(file.Latest))}
-	for i := range min(file.Len, agent.MaxBranches) {
+	for i := range min(file.Len, branch.MaxBranches) {
 		stored := &file.Branches[i]
-		branch := table.Branch(site.ID(stored.ID))
-		if branch == nil {
+		condition := table.Branch(site.ID(stored.ID))
+		if condition == nil {
 			continue
 		}
 		for result, count := range stored.Counts {
@@ -60,12 +60,12 @@ func readCoverage(file *agent.Logbook, table *site.Table, withSamples bool) cove
 				continue
 			}
 			seen := observation{
-				branchOutcome: branchOutcome{branch: branch, result: result == 1},
+				branchOutcome: branchOutcome{branch: condition, result: result == 1},
 				countBits:     bits.Len64(count),
 				bothResults:   stored.Counts[1-result] > 0,
 			}
-			if withSamples && branch.Kind != site.Outcome && branch.Kind != site.Case {
-				sampleCount := min(stored.Counts[0]+stored.Counts[1], agent.MaxSamples)
+			if withSamples && condition.Kind != site.Outcome && condition.Kind != site.Case {
+				sampleCount := min(stored.Counts[0]+stored.Counts[1], branch.MaxSamples)
 				seen.samples = append(seen.samples, stored.Samples[:sampleCount]...)
 			}
 			c.observations = append(c.observations, seen)
@@ -75,8 +75,8 @@ func readCoverage(file *agent.Logbook, table *site.Table, withSamples bool) cove
 }
 
 // countEvaluations returns how often a run has evaluated branches so far, all together.
-func countEvaluations(file *agent.Logbook) (total uint64) {
-	for i := range min(file.Len, agent.MaxBranches) {
+func countEvaluations(file *branch.File) (total uint64) {
+	for i := range min(file.Len, branch.MaxBranches) {
 		total += file.Branches[i].Counts[0] + file.Branches[i].Counts[1]
 	}
 	return total
@@ -91,8 +91,8 @@ func (c coverage) outcomes() map[branchOutcome]bool {
 	return outcomes
 }
 
-// textOperand returns operand i of a sample of texts. A long operand is cut to agent.MaxOperand bytes.
-func textOperand(sample agent.Sample, i int) string {
-	length := min(uint64(sample.Numbers[i]), agent.MaxOperand)
+// textOperand returns operand i of a sample of texts. A long operand is cut to branch.MaxOperand bytes.
+func textOperand(sample branch.Sample, i int) string {
+	length := min(uint64(sample.Numbers[i]), branch.MaxOperand)
 	return string(sample.Texts[i][:length])
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/branch"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -97,7 +97,7 @@ func (s *search) propose(input string, seen observation) (proposals []string) {
 // proposeText returns changes of an input that make an operand equal to a text, start with it, or end with it.
 func proposeText(input, operand, text string) []string {
 	proposals := replaceFirstOrLast(input, operand, text)
-	if len(operand) < agent.MaxOperand { // or else only the start of the operand is known
+	if len(operand) < branch.MaxOperand { // or else only the start of the operand is known
 		proposals = append(proposals, replaceFirstOrLast(input, operand, text+operand)...)
 		proposals = append(proposals, replaceFirstOrLast(input, operand, operand+text)...)
 	}

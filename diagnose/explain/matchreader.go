@@ -66,7 +66,7 @@ func (r *matchReader) take() (matches []*Failure) {
 }
 
 // describe converts a match to a Failure, whose place is the innermost frame in scope.
-func (r *matchReader) describe(record *agent.Record) *Failure {
+func (r *matchReader) describe(record *agent.StoredHit) *Failure {
 	failure := &Failure{Kind: kindMatch, Message: fmt.Sprintf("%q appears", r.queryText), ID: fmt.Sprint(record.Site)}
 	for _, frame := range slices.Backward(r.file.Frames(record)) {
 		function := r.file.Text(frame.Function)

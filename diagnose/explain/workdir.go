@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/branch"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
@@ -15,10 +16,10 @@ import (
 // Creating these takes longer than a run, so runs reuse them.
 type workdir struct {
 	box        *sandbox.Box
-	env        []string                    // the program's environment
-	output     *os.File                    // receives stdout and stderr
-	branchFile *mapped.File[agent.Logbook] // where the agent records the branches that the program evaluates
-	matches    *matchReader                // nil unless [Config.Match] is set
+	env        []string                  // the program's environment
+	output     *os.File                  // receives stdout and stderr
+	branchFile *mapped.File[branch.File] // where the agent records the branches that the program evaluates
+	matches    *matchReader              // nil unless [Config.Match] is set
 }
 
 // openWorkdir creates a workdir. What it has acquired is released by [program.close], even after an error.
@@ -37,12 +38,12 @@ func (p *program) openWorkdir() (*workdir, error) {
 	}
 	p.cleanups = append(p.cleanups, func() { _ = w.output.Close() })
 
-	w.branchFile, err = mapped.Create(func(contents *agent.Logbook) { copy(contents.Magic[:], agent.LogbookMagic) })
+	w.branchFile, err = mapped.Create(func(contents *branch.File) { copy(contents.Magic[:], branch.FileMagic) })
 	if err != nil {
 		return nil, err
 	}
 	p.cleanups = append(p.cleanups, w.branchFile.Close)
-	if err := w.shareFile(agent.LogbookVariable, w.branchFile.Path); err != nil {
+	if err := w.shareFile(branch.FileVariable, w.branchFile.Path); err != nil {
 		return nil, err
 	}
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
@@ -27,9 +27,9 @@ type shape struct {
 // shapeOf returns the shape of an external call that a test of the package in packageDir has made.
 func shapeOf(call *suite.ExternalCall, packageDir string) *shape {
 	switch call.Backend {
-	case agent.Database:
+	case rt.Database:
 		return &shape{SQL, sqltext.Normalize(call.Text, sqltext.DialectOf(call.Driver))}
-	case agent.Web:
+	case rt.Web:
 		return &shape{Request, normalizeRequest(call.Text)}
 	}
 	return &shape{Path, normalizePath(call.Text, packageDir)}

@@ -3,7 +3,7 @@ package localize
 import (
 	"testing"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
 
@@ -11,17 +11,17 @@ func TestShapeLeavesOutWhatVariesBetweenRuns(t *testing.T) {
 	t.Setenv("TMPDIR", "/scratch/")
 	const packageDir = "/scratch/work1/001"
 	for _, test := range []struct {
-		backend    agent.Medium
+		backend    rt.Backend
 		text, want string
 	}{
-		{agent.Web, "GET https://example.com:8443/v2/users/7/a7", "GET https://example.com:8443/v2/users/*/a7"},
-		{agent.Web, "PUT http://[::1]:39211/123e4567-e89b-12d3-a456-426614174000?x&%zz", "PUT http://[::1]:*/*?x=*"},
-		{agent.Web, "GET http://example.com/7#top?a", "GET http://example.com/*"},
-		{agent.Web, " ", " "},
-		{agent.FileSystem, "testdata/1.txt", "testdata/1.txt"},
-		{agent.FileSystem, "/scratch/TestA_b123/002/c", "/scratch/*/c"},
-		{agent.FileSystem, "/scratch/upload-2849301127.png", "/scratch/upload-*.png"},
-		{agent.FileSystem, packageDir + "/20240101.sql", packageDir + "/20240101.sql"},
+		{rt.Web, "GET https://example.com:8443/v2/users/7/a7", "GET https://example.com:8443/v2/users/*/a7"},
+		{rt.Web, "PUT http://[::1]:39211/123e4567-e89b-12d3-a456-426614174000?x&%zz", "PUT http://[::1]:*/*?x=*"},
+		{rt.Web, "GET http://example.com/7#top?a", "GET http://example.com/*"},
+		{rt.Web, " ", " "},
+		{rt.FileSystem, "testdata/1.txt", "testdata/1.txt"},
+		{rt.FileSystem, "/scratch/TestA_b123/002/c", "/scratch/*/c"},
+		{rt.FileSystem, "/scratch/upload-2849301127.png", "/scratch/upload-*.png"},
+		{rt.FileSystem, packageDir + "/20240101.sql", packageDir + "/20240101.sql"},
 	} {
 		got := shapeOf(&suite.ExternalCall{Backend: test.backend, Text: test.text}, packageDir)
 		if got.Text != test.want {

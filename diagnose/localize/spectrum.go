@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -64,7 +64,7 @@ type testRun struct {
 
 // A callText is what an external call has sent, and to which backend.
 type callText struct {
-	backend      agent.Medium
+	backend      rt.Backend
 	text, driver string
 }
 
@@ -241,7 +241,7 @@ func (s *spectrum) cachedShape(r *testRun, call *suite.ExternalCall) *shape {
 // countExternalCall counts a test for an external call that it has made, and for each
 // column that the call mentions.
 func (s *spectrum) countExternalCall(r *testRun, call *suite.ExternalCall) {
-	if call.Site == nil && call.Backend == agent.Database {
+	if call.Site == nil && call.Backend == rt.Database {
 		s.sqlOutOfScope++
 	}
 	if !s.isRanked(call.Site) {

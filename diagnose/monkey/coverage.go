@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -52,16 +52,16 @@ type callKey struct {
 }
 
 // backendNames has the values of [Call.Backend].
-var backendNames = map[agent.Medium]string{
-	agent.Database:   "database",
-	agent.Web:        "web",
-	agent.Network:    "network",
-	agent.FileSystem: "file",
-	agent.Clock:      "clock",
+var backendNames = map[rt.Backend]string{
+	rt.Database:   "database",
+	rt.Web:        "web",
+	rt.Network:    "network",
+	rt.FileSystem: "file",
+	rt.Clock:      "clock",
 }
 
 // internCallLocked returns the Call at a site, and adds it if it is new. The caller holds f.mu.
-func (f *findings) internCallLocked(backend agent.Medium, at site.Site) *Call {
+func (f *findings) internCallLocked(backend rt.Backend, at site.Site) *Call {
 	key := callKey{file: at.File, line: at.Line, expr: at.Expr}
 	if f.calls[key] == nil {
 		f.calls[key] = &Call{Backend: backendNames[backend], File: at.File, Line: at.Line, Expr: at.Expr}
@@ -122,7 +122,7 @@ func (c *campaign) recordCoverage(t *transaction, fault *Fault) {
 // isAimedAt reports whether a fault, which may be nil, names the line of a call and applies to its backend.
 func (c *campaign) isAimedAt(fault *Fault, call outsideCall) bool {
 	return fault != nil && fault.Line == call.line && fault.File == c.binary.Source(call.file) &&
-		fault.Kind.Strikes(call.backend)
+		fault.Kind.AppliesTo(call.backend)
 }
 
 // distinctHandlers returns the routes to report, in no particular order. It leaves out mounts, and the routes

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/monkey/internal/routepattern"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
@@ -154,7 +154,7 @@ func (m *monkey) visit(ctx context.Context, r *Request) error {
 	if !m.useHitTests {
 		return m.tryAndLearn(ctx, r, 0)
 	}
-	t, err := m.try(ctx, r.withFault(&Fault{Kind: agent.HitTest}))
+	t, err := m.try(ctx, r.withFault(&Fault{Kind: fault.HitTest}))
 	if err != nil {
 		return err
 	}

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // A Fault is what is made to go wrong during one request, or during one run of a test.
 type Fault struct {
-	Kind agent.Fault `json:"kind"`
+	Kind fault.Kind `json:"kind"`
 
 	// For invalid input, Detail says which input is invalid and how, as in `query "page" is negative`.
 	// The field input has only the first part, `query "page"`, and is not stored.
@@ -27,8 +27,8 @@ type Fault struct {
 
 // The monkey causes these faults by what it sends. Hooks in the program inflict all other faults.
 const (
-	faultInvalidInput agent.Fault = "invalid-input"
-	faultTwice        agent.Fault = "twice" // the request is repeated, after its reply or at the same time
+	faultInvalidInput fault.Kind = "invalid-input"
+	faultTwice        fault.Kind = "twice" // the request is repeated, after its reply or at the same time
 )
 
 // position returns the place of the call as the hooks expect it, such as "main.go:12",
@@ -41,10 +41,10 @@ func (f *Fault) position() string {
 }
 
 // encodeForHooks returns the text that tells the hooks the number of a request, and which fault to inflict
-// on it. The fault may be nil. The text is the value of [agent.OrderHeader] or [agent.OrderVariable].
+// on it. The fault may be nil. The text is the value of [fault.RequestHeader] or [fault.RequestVariable].
 func (f *Fault) encodeForHooks(requestNumber uint32) string {
 	if f == nil {
-		f = &Fault{Kind: agent.NoFault}
+		f = &Fault{Kind: fault.None}
 	}
 	return fmt.Sprintf("%d %s %d %s", requestNumber, f.Kind, f.Occurrence, f.position())
 }

@@ -3,7 +3,7 @@ package monkey
 import (
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // An Inducer is a family of faults. Each monkey has one inducer. docs/monkey.md describes the faults.
@@ -29,16 +29,16 @@ var Inducers = []Inducer{
 var testInducers = []Inducer{inducerReply, inducerNetwork, inducerDatabase, inducerFile}
 
 // callFaultKinds has each inducer's faults that are aimed at an outside call.
-var callFaultKinds = map[Inducer][]agent.Fault{
-	inducerImpatient: {agent.Cancel, agent.Stall},
+var callFaultKinds = map[Inducer][]fault.Kind{
+	inducerImpatient: {fault.Cancel, fault.Stall},
 	inducerReply: {
-		agent.Status404, agent.Status401, agent.Status502,
-		agent.ReplyJunk, agent.ReplyEmpty, agent.ReplyNull, agent.ReplyObject, agent.ReplyArray,
+		fault.Status404, fault.Status401, fault.Status502,
+		fault.ReplyJunk, fault.ReplyEmpty, fault.ReplyNull, fault.ReplyObject, fault.ReplyArray,
 	},
-	inducerNetwork:  {agent.NetworkDown, agent.NetworkReset, agent.NetworkSlow},
-	inducerDatabase: {agent.DatabaseError, agent.NoRows},
-	inducerFile:     {agent.FileMissing, agent.FileError},
-	inducerClock:    {agent.ClockForward, agent.ClockBack},
+	inducerNetwork:  {fault.NetworkDown, fault.NetworkReset, fault.NetworkSlow},
+	inducerDatabase: {fault.DatabaseError, fault.NoRows},
+	inducerFile:     {fault.FileMissing, fault.FileError},
+	inducerClock:    {fault.ClockForward, fault.ClockBack},
 }
 
 // maxOccurrences is how many of a request's operations on one line get faults.
@@ -56,16 +56,16 @@ func (c *campaign) callFaults(inducer Inducer, calls []outsideCall) []*Fault {
 		// The hooks count in the same way: for each line, the operations to which the fault applies.
 		occurrences := make(map[string]int)
 		for _, call := range calls {
-			if !kind.Strikes(call.backend) {
+			if !kind.AppliesTo(call.backend) {
 				continue
 			}
-			fault := &Fault{Kind: kind, File: c.binary.Source(call.file), Line: call.line, Expr: c.callSite(call).Expr}
-			fault.Occurrence = occurrences[fault.position()]
-			occurrences[fault.position()]++
+			f := &Fault{Kind: kind, File: c.binary.Source(call.file), Line: call.line, Expr: c.callSite(call).Expr}
+			f.Occurrence = occurrences[f.position()]
+			occurrences[f.position()]++
 			// Only QueryRow can fail with sql.ErrNoRows.
-			isPossible := kind != agent.NoRows || strings.Contains(call.callee, "QueryRow")
-			if isPossible && fault.Occurrence < limit {
-				faults = append(faults, fault)
+			isPossible := kind != fault.NoRows || strings.Contains(call.callee, "QueryRow")
+			if isPossible && f.Occurrence < limit {
+				faults = append(faults, f)
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // A monkey is an automatic client. It explores the program, and then induces the faults of one inducer.
@@ -97,7 +97,7 @@ func (m *monkey) try(ctx context.Context, r *Request) (*transaction, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.hasFault(agent.HitTest) {
+	if r.hasFault(fault.HitTest) {
 		if t.struck {
 			return t, m.finishHitTest(ctx, t)
 		}

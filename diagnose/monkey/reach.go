@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
@@ -50,7 +50,7 @@ func (t *transaction) ranHandler() bool {
 			return false
 		}
 		// An outside call shows that a handler has run, but a logging middleware reads the clock too.
-		didWork := slices.ContainsFunc(t.calls, func(c outsideCall) bool { return c.backend != agent.Clock })
+		didWork := slices.ContainsFunc(t.calls, func(c outsideCall) bool { return c.backend != rt.Clock })
 		if didWork || !t.route.isSubtree() {
 			return true
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -45,8 +45,8 @@ func (c *campaign) buildTests(ctx context.Context) (packages []*testPackage, rem
 const testRequestNumber = 1
 
 // testFaultVariable returns the environment variable that inflicts a fault, which may be nil, on a test binary.
-func testFaultVariable(fault *Fault) string {
-	return agent.OrderVariable + "=" + fault.encodeForHooks(testRequestNumber)
+func testFaultVariable(f *Fault) string {
+	return fault.RequestVariable + "=" + f.encodeForHooks(testRequestNumber)
 }
 
 // runBinary runs the test binary with a fault, which may be nil, and with limit as its -test.timeout.

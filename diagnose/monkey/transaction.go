@@ -5,7 +5,8 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
+	"github.com/rtsearch/rtsearch/agent/rt"
 )
 
 // A transaction is everything that one request has caused: the reply, and what the hooks have reported.
@@ -54,7 +55,7 @@ const (
 
 // An outsideCall is one operation on a database, a server, a file or the clock, as a hook has reported it.
 type outsideCall struct {
-	backend agent.Medium
+	backend rt.Backend
 	file    string // file and line give the innermost frame in scope, as the binary names it
 	line    int
 	callee  string // the function that is called in that frame
@@ -68,29 +69,29 @@ func newTransaction() *transaction {
 func (t *transaction) handleEvent(in *instance, e event) {
 	f := in.campaign.findings
 	switch e.kind {
-	case agent.Began:
+	case fault.Began:
 		t.handlerGoroutine = e.field(0)
-	case agent.Routed:
+	case fault.Routed:
 		t.enterRouter(f, in.routers[e.field(0)], e.field(1))
-	case agent.Asked:
+	case fault.Asked:
 		t.addLookup(lookup{in: Location(e.field(0)), name: e.field(1), position: e.field(2) + ":" + e.field(3)})
-	case agent.Called:
-		call := outsideCall{backend: agent.Medium(e.intField(0)), file: e.field(1), line: e.intField(2), callee: e.field(3)}
+	case fault.Called:
+		call := outsideCall{backend: rt.Backend(e.intField(0)), file: e.field(1), line: e.intField(2), callee: e.field(3)}
 		t.calls = append(t.calls, call)
-	case agent.Struck:
+	case fault.Injected:
 		t.struck = true
-	case agent.Spawned:
+	case fault.Spawned:
 		t.runningGoroutines[e.field(0)]++
-	case agent.Finished:
+	case fault.Finished:
 		t.runningGoroutines[e.field(0)]--
-	case agent.Panicked:
+	case fault.Panicked:
 		if crash := in.describeRecoveredPanic(e); crash != nil && !f.expectedPanics.has(crash.ID) {
 			t.crash = cmp.Or(t.crash, crash)
 			t.panicIDs = append(t.panicIDs, crash.ID)
 		}
-	case agent.Dumped:
+	case fault.Dumped:
 		t.traceback = e.field(0)
-	case agent.Ended:
+	case fault.Ended:
 		t.handlerEnded = true
 	case replyEnded:
 		t.replyEnded = true
@@ -113,7 +114,7 @@ func (t *transaction) enterRouter(f *findings, r *router, pattern string) {
 // addLookup records a lookup. JSON that is decoded right after a call to another server is taken to be
 // that server's reply, and not the request's body.
 func (t *transaction) addLookup(l lookup) {
-	afterWebCall := len(t.calls) > 0 && t.calls[len(t.calls)-1].backend == agent.Web
+	afterWebCall := len(t.calls) > 0 && t.calls[len(t.calls)-1].backend == rt.Web
 	if l.in == inJSONBody && afterWebCall {
 		return
 	}
@@ -147,14 +148,14 @@ func (t *transaction) withoutReply() *transaction {
 type lingeringGoroutine struct {
 	goStatement string
 	routeID     string
-	fault       agent.Fault // the fault under which the goroutine lingers; empty if it needs no fault
+	fault       fault.Kind // the fault under which the goroutine lingers; empty if it needs no fault
 }
 
 // lingering returns the key for the transaction's goroutines from a go statement. The fault may be nil.
-func (t *transaction) lingering(goStatement string, fault *Fault) lingeringGoroutine {
+func (t *transaction) lingering(goStatement string, f *Fault) lingeringGoroutine {
 	key := lingeringGoroutine{goStatement: goStatement, routeID: t.route.id()}
-	if fault != nil && fault.Kind != agent.HitTest {
-		key.fault = fault.Kind
+	if f != nil && f.Kind != fault.HitTest {
+		key.fault = f.Kind
 	}
 	return key
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/mutant"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
@@ -54,11 +54,11 @@ type Replacement struct {
 func (m *Mutant) Environ() []string {
 	var replacements strings.Builder
 	for _, c := range m.Commands {
-		fmt.Fprintf(&replacements, "%s%c%s%c", c.Sent, agent.Separator, c.Mutated, agent.Separator)
+		fmt.Fprintf(&replacements, "%s%c%s%c", c.Sent, mutant.Separator, c.Mutated, mutant.Separator)
 	}
 	return []string{
-		agent.MutantVariable + "=" + m.ID,
-		agent.ReplaceVariable + "=" + replacements.String(),
+		mutant.IDVariable + "=" + m.ID,
+		mutant.ReplaceVariable + "=" + replacements.String(),
 	}
 }
 

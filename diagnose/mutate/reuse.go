@@ -21,7 +21,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 )
@@ -94,7 +94,7 @@ func (c *campaign) filesOpenedBy(t *topLevelTest, pkg *testPackage, box *sandbox
 	var files []string
 	for _, run := range t.baselineRuns {
 		for _, call := range run.ExternalCalls() {
-			if call.Backend != agent.FileSystem {
+			if call.Backend != rt.FileSystem {
 				continue
 			}
 			file := call.Text

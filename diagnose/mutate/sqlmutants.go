@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
+	"github.com/rtsearch/rtsearch/agent/mutant"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/lazy"
@@ -56,7 +58,7 @@ type sqlMutantBuilder struct {
 // addCall makes the mutants of a call that test t has made, and notes that t reaches them.
 // It ignores a call unless that sends SQL from a probed site in a mutated package.
 func (b *sqlMutantBuilder) addCall(pkg *testPackage, t *topLevelTest, call *suite.ExternalCall) {
-	if call.Backend != agent.Database || call.Site == nil || call.Site.Unprobed != "" {
+	if call.Backend != rt.Database || call.Site == nil || call.Site.Unprobed != "" {
 		return
 	}
 	path := b.campaign.relativePath(call.Site.File)
@@ -110,7 +112,7 @@ func (b *sqlMutantBuilder) mutateCommand(call *suite.ExternalCall, path string) 
 
 // canReplace reports whether a command has been recorded in full, and can be passed in [Mutant.Environ].
 func canReplace(sql string) bool {
-	return len(sql) < agent.MaxCommand && !strings.ContainsAny(sql, "\x00"+string(agent.Separator))
+	return len(sql) < cover.MaxCallText && !strings.ContainsAny(sql, "\x00"+string(mutant.Separator))
 }
 
 // mutant returns the mutant with the given id. If there is no such mutant yet, it adds one at the site of a call.

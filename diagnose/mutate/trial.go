@@ -3,7 +3,7 @@ package mutate
 import (
 	"context"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/mutant"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -142,7 +142,7 @@ func (t *trial) decide(ctx context.Context, tests []*topLevelTest) (trialResult,
 func (t *trial) runMutated(ctx context.Context, tests []*topLevelTest, fakeWrites bool) (*suite.ProcessResult, error) {
 	options := t.limitedOptions(t.pkg, tests)
 	if t.mutant.Operator == site.BackendSlow || t.mutant.Operator == site.HandlerSlow {
-		options.Timeout += agent.MaxDelays * agent.Delay // the mutant's own delays are not a hang
+		options.Timeout += mutant.MaxDelays * mutant.Delay // the mutant's own delays are not a hang
 	}
 	unlock := t.pkg.lockForRun(false)
 	defer unlock()

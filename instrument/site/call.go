@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 )
 
 // A Call is a call in scope that may lead to a hook. The text that a hook sees
@@ -20,7 +20,7 @@ type Call struct {
 	Probed bool // a result of it is a string or bytes, and has a probe
 
 	// Medium is set if it calls a function of the standard library or of pgx that is known to go there.
-	Medium agent.Medium
+	Medium rt.Backend
 }
 
 // Holds reports whether another site lies within s.

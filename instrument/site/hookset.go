@@ -1,7 +1,7 @@
 package site
 
-// A HookSet names groups of hooks that only some builds have. Every build has the hooks that
-// merely watch. These change what a program does, so a build for searching has none of them.
+// A HookSet names groups of hooks that only some builds have. Each group comes with a package of
+// the agent. A build for searching has none of them, and so cannot change what a program does.
 type HookSet uint8
 
 // The groups of hooks.
@@ -12,6 +12,10 @@ const (
 	MonkeyHooks
 	// IsolationHooks keep the program in its sandbox: away from the user's files, and from servers.
 	IsolationHooks
+	// CoverHooks follow tests, the goroutines that work for them, and their external calls.
+	CoverHooks
+	// BranchHooks start the recording of conditions.
+	BranchHooks
 )
 
 // Has reports whether s includes all groups of other.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	monkeyreport "github.com/rtsearch/rtsearch/diagnose/monkey/report"
@@ -254,7 +254,7 @@ func (f *monkeyFlags) debugCrash(ctx context.Context) error {
 	find.config.Options.Progress = nil
 	find.query.At = api.Line{File: crash.File, Line: crash.Line}
 	if crash.Kind == monkey.Panic || crash.Kind == monkey.Exit || crash.File == "" {
-		find.query.SetText(agent.CrashMark) // the agent shows this text to the search just before the program crashes
+		find.query.SetText(fault.CrashMark) // the agent shows this text to the search just before the program crashes
 	}
 
 	// The replay sends the crash's requests while the search waits.

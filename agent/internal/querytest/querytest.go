@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rtsearch/rtsearch/agent/matcher"
 	"github.com/rtsearch/rtsearch/agent/query"
 )
 
@@ -43,4 +44,13 @@ func Query(t *rapid.T) query.Query {
 // Text draws a short text for a query.
 func Text(t *rapid.T, q query.Query) string {
 	return words(slices.Concat(letters, broken, []string{q.Text, strings.ToUpper(q.Text)}), 0, 8).Draw(t, "value")
+}
+
+// Compile compiles a query to the form that the agent holds, or fails the test.
+func Compile(t interface{ Fatal(...any) }, q query.Query) *matcher.CompiledQuery {
+	c, err := query.Compile(q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &matcher.CompiledQuery{Matcher: *c.Matcher(), Reach: uint64(c.Reach()), Shortcuts: *c.Shortcuts()}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -54,12 +55,12 @@ func (w *stateWriter) setSearch(searchID uint64, q *query.Compiled, constants, m
 	// so they cost the program no memory.
 	m := q.Matcher()
 	throughLiteral := unsafe.Slice((*byte)(unsafe.Pointer(m)), unsafe.Offsetof(m.Literal)+uintptr(m.LiteralLen))
-	writeField(w, (*byte)(unsafe.Pointer(&layout.Matcher)), throughLiteral...)
-	writeField(w, &layout.Matcher.Steps[0], m.Steps[:m.NumSteps]...)
-	writeField(w, &layout.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
-	writeField(w, &layout.Reach, uint64(q.Reach()))
-	writeField(w, &layout.Shortcuts, *q.Shortcuts())
-	writeField(w, &layout.Commands, q.File != "")
+	writeField(w, (*byte)(unsafe.Pointer(&layout.Query.Matcher)), throughLiteral...)
+	writeField(w, &layout.Query.Matcher.Steps[0], m.Steps[:m.NumSteps]...)
+	writeField(w, &layout.Query.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
+	writeField(w, &layout.Query.Reach, uint64(q.Reach()))
+	writeField(w, &layout.Query.Shortcuts, *q.Shortcuts())
+	writeField(w, &layout.ExternalCalls, q.File != "")
 
 	// The search's id would not do as a stamp, because one search may be armed several times.
 	stamp := uint64(time.Now().UnixNano())
@@ -85,12 +86,12 @@ func (w *stateWriter) setEarlyChecks(shortest int, stamp uint64, constants []sit
 		blocks.Add(uint64(id))
 	}
 	_, w.err = w.memory.WriteMemory(w.shortestAddr, bytesOf([]int{shortest}))
-	writeField(w, &layout.Stamp, agent.Verdict(stamp))
+	writeField(w, &layout.Stamp, agent.NoMatchStamp(stamp))
 	writeField(w, &layout.Blocks, blocks)
 }
 
 // setSites writes a sorted list of sites to a set in the program's state.
-func (w *stateWriter) setSites(field *agent.SiteSet, ids []site.ID) {
+func (w *stateWriter) setSites(field *rt.SortedSet, ids []site.ID) {
 	writeField(w, &field.Len, uint64(len(ids)))
 	writeField(w, (*site.ID)(&field.IDs[0]), ids...)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/go-delve/delve/pkg/proc"
 
@@ -92,7 +91,7 @@ func functionName(fn *proc.Function) string {
 
 // inAgent reports whether a frame belongs to a function of the agent.
 func inAgent(frame proc.Stackframe) bool {
-	return frame.Call.Fn != nil && strings.HasPrefix(frame.Call.Fn.Name, agent.ImportPath+".")
+	return frame.Call.Fn != nil && agent.Owns(frame.Call.Fn.Name)
 }
 
 // maxGoroutines limits how many goroutines describeProgram looks at.

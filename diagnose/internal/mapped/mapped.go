@@ -2,7 +2,7 @@
 // What the program writes to such a file survives, however the program ends.
 //
 // The files are large and sparse. When their disk is full, even a read of a page that has no
-// room on the disk yet raises SIGBUS. A program survives that as [agent.MappedFile] describes.
+// room on the disk yet raises SIGBUS. A program survives that as [rt.MappedFile] describes.
 // rtsearch survives it by touching new pages only under [File.Guard].
 package mapped
 
@@ -17,7 +17,7 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
@@ -72,7 +72,7 @@ func (f *File[T]) create() (err error) {
 	disableCopyOnWrite(f.file)
 	// The counter of faults is the last word. Writing it gives the file its size, and the
 	// counter its room on the disk.
-	var layout *agent.MappedFile[T]
+	var layout *rt.MappedFile[T]
 	size := int64(unsafe.Sizeof(*layout))
 	if _, err := f.file.WriteAt(make([]byte, 8), size-8); err != nil {
 		return err
@@ -81,7 +81,7 @@ func (f *File[T]) create() (err error) {
 	if err != nil {
 		return err
 	}
-	layout = (*agent.MappedFile[T])(unsafe.Pointer(&f.memory[0]))
+	layout = (*rt.MappedFile[T])(unsafe.Pointer(&f.memory[0]))
 	f.Contents = &layout.Contents
 	f.faults = &layout.Faults
 	return nil

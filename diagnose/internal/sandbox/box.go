@@ -53,7 +53,7 @@ type runState struct {
 	pretendsWrites bool     // [Box.PretendWrites] has been called
 	overlay        *overlay // nil until the supervisor has pretended a write
 
-	entrance []string // the reply to [agent.Entrance]: a working folder, and then environment variables
+	entrance []string // the reply to [protocol.Enter]: a working folder, and then environment variables
 	network  networkState
 }
 

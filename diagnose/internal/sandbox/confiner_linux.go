@@ -127,7 +127,7 @@ func (c *confiner) inheritableRuleset() (string, error) {
 	return strconv.Itoa(c.ruleset), err
 }
 
-// filterFor returns the reply to [agent.Filter]: the seccomp filter that the process pid is to install.
+// filterFor returns the reply to [protocol.Filter]: the seccomp filter that the process pid is to install.
 // It returns "" if [confiner.adopt] could not take a descriptor from that process afterwards,
 // because nothing would then answer the calls that the filter stops.
 func (c *confiner) filterFor(pid int) string {

@@ -20,7 +20,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
@@ -136,7 +136,7 @@ func (c *stoppedCall) checkWrite(files []pathArg, openFlags int, mode uint32) de
 			return reportSuccess // do nothing, because a file that moved into the overlay would be lost with it
 		}
 		target = file.path
-		movesRealFile = result == proceed && w.question == agent.MayRemove && !c.box.Contains(target)
+		movesRealFile = result == proceed && w.question == protocol.MayRemove && !c.box.Contains(target)
 		if result == reportSuccess && target != "" {
 			var err error
 			target, err = c.box.prepareOverlay(target, w)

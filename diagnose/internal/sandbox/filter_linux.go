@@ -87,7 +87,7 @@ func setSeccompFilter(instructions []bpf.RawInstruction, flags uintptr) (listene
 	return int(fd), nil
 }
 
-// encodedFilter returns the filter for a program that installs it by itself, as the reply to [agent.Filter]:
+// encodedFilter returns the filter for a program that installs it by itself, as the reply to [protocol.Filter]:
 // the number of seccomp(2) in two bytes, and then the instructions.
 func encodedFilter() string {
 	instructions, err := bpf.Assemble(filterProgram(false))

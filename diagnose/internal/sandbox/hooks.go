@@ -1,7 +1,7 @@
 package sandbox
 
 // This file serves the Unix socket at which the hooks in a program's standard library ask what the program
-// may do. The protocol is described where [agent.Question] is declared.
+// may do. The protocol is described where [protocol.Question] is declared.
 
 import (
 	"io"
@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
@@ -55,40 +55,40 @@ func (b *Box) serveHook(conn net.Conn) {
 		return
 	}
 	pid, _ := strconv.Atoi(fields[1])
-	result, text := b.replyToHook(agent.Question(fields[0]), pid, fields[2])
+	result, text := b.replyToHook(protocol.Question(fields[0]), pid, fields[2])
 	_, _ = conn.Write(append([]byte{byte(result)}, text...))
 }
 
 // replyToHook decides on a question from the process pid. The replies to some questions also have a text.
-func (b *Box) replyToHook(question agent.Question, pid int, arguments string) (_ decision, text string) {
+func (b *Box) replyToHook(question protocol.Question, pid int, arguments string) (_ decision, text string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch question {
-	case agent.MayOpen:
+	case protocol.MayOpen:
 		flagsText, path, _ := strings.Cut(arguments, "\x00")
 		flags, _ := strconv.Atoi(flagsText)
 		_, result := b.checkWrite(pid, writeCall{question: question, path: path, openFlags: flags})
 		return result, ""
-	case agent.MayCreate, agent.MayRemove, agent.MayReplace, agent.MayChange, agent.MayChangeLink, agent.MayLink:
+	case protocol.MayCreate, protocol.MayRemove, protocol.MayReplace, protocol.MayChange, protocol.MayChangeLink, protocol.MayLink:
 		_, result := b.checkWrite(pid, writeCall{question: question, path: arguments})
 		return result, ""
-	case agent.MayConnect, agent.MayBind, agent.HasBound:
+	case protocol.MayConnect, protocol.MayBind, protocol.HasBound:
 		network, rest, _ := strings.Cut(arguments, "\x00")
 		dir, sockaddr, _ := strings.Cut(rest, "\x00")
 		return b.checkSocket(pid, question, network, parseSockaddr([]byte(sockaddr), dir)), ""
-	case agent.MaySignal:
+	case protocol.MaySignal:
 		target, _ := strconv.Atoi(arguments)
 		return b.checkSignal(pid, target), ""
-	case agent.MayLookUp:
+	case protocol.MayLookUp:
 		return b.checkLookup(arguments)
 
 	// A program that a debugger has started asks the last three questions. See [Box.PrepareForDebugger].
-	case agent.Entrance:
+	case protocol.Enter:
 		b.recordLeader(pid)
 		return proceed, strings.Join(b.run.entrance, "\x00")
-	case agent.Filter:
+	case protocol.Filter:
 		return proceed, b.confiner.filterFor(pid)
-	case agent.Supervise:
+	case protocol.Supervise:
 		listener, _ := strconv.Atoi(arguments)
 		if err := b.confiner.adopt(b, pid, listener); err != nil {
 			return errnoOf(err), ""

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -87,15 +87,15 @@ func (b *Box) AllowServers(servers []string) {
 }
 
 // checkSocket decides on a call with which the process pid binds or connects a socket. The caller holds b.mu.
-func (b *Box) checkSocket(pid int, question agent.Question, network string, a socketAddress) decision {
+func (b *Box) checkSocket(pid int, question protocol.Question, network string, a socketAddress) decision {
 	switch {
-	case question == agent.MayConnect && a.unixPath != "":
+	case question == protocol.MayConnect && a.unixPath != "":
 		return b.checkUnixConnect(pid, a.unixPath)
-	case question == agent.MayConnect && a.ip.IsValid():
+	case question == protocol.MayConnect && a.ip.IsValid():
 		return b.checkIPConnect(pid, endpoint{network, a.ip})
-	case question == agent.MayBind && a.unixPath != "":
+	case question == protocol.MayBind && a.unixPath != "":
 		return b.checkUnixBind(pid, a.unixPath)
-	case question == agent.HasBound && a.ip.Port() != 0:
+	case question == protocol.HasBound && a.ip.Port() != 0:
 		b.run.network.ownPorts[endpoint{network, a.ip}.canonical()] = true
 	}
 	return proceed
@@ -197,7 +197,7 @@ func (b *Box) checkUnixBind(pid int, name string) decision {
 		}
 		return proceed
 	}
-	_, result := b.checkWrite(pid, writeCall{question: agent.MayCreate, path: name})
+	_, result := b.checkWrite(pid, writeCall{question: protocol.MayCreate, path: name})
 	switch {
 	case result == syscall.EEXIST:
 		return syscall.EADDRINUSE

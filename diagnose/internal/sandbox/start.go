@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 )
 
@@ -26,7 +26,7 @@ func (b *Box) Start(cmd *exec.Cmd) error {
 		return err
 	}
 	if c.supervises() {
-		cmd.Env = append(cmd.Env, agent.SupervisedVariable+"=1")
+		cmd.Env = append(cmd.Env, protocol.SupervisedVariable+"=1")
 	}
 	if err := c.start(cmd); err != nil {
 		return err
@@ -67,9 +67,9 @@ func (b *Box) PrepareForDebugger(dir string) ([]string, error) {
 	defer b.mu.Unlock()
 	b.run.entrance = append([]string{dir}, env...)
 	return []string{
-		agent.SandboxVariable + "=" + b.hookSocket,
-		agent.SupervisedVariable + "=",
-		agent.EnterVariable + "=" + cmp.Or(ruleset, "-"),
+		protocol.SocketVariable + "=" + b.hookSocket,
+		protocol.SupervisedVariable + "=",
+		protocol.EnterVariable + "=" + cmp.Or(ruleset, "-"),
 	}, nil
 }
 
@@ -83,9 +83,9 @@ func (b *Box) workingDirAndEnv(userDir string) (dir string, env []string, err er
 		return "", nil, err
 	}
 	env = []string{
-		agent.SandboxVariable + "=" + b.hookSocket,
-		agent.SupervisedVariable + "=",
-		agent.EnterVariable + "=",
+		protocol.SocketVariable + "=" + b.hookSocket,
+		protocol.SupervisedVariable + "=",
+		protocol.EnterVariable + "=",
 		"PWD=" + dir,
 		"TMPDIR=" + b.TempDir(),
 		"GOTMPDIR=" + b.TempDir(),

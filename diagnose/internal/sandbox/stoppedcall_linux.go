@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 )
 
 // A stoppedCall is a system call that waits for the box's decision. The box's lock is held while it is decided.
@@ -113,18 +113,18 @@ func (c *stoppedCall) describeWrite(file pathArg, openFlags int) (writeCall, boo
 	path, ok := c.absolutePath(file.dir, file.path, atFlags)
 	w := writeCall{question: file.question, path: path, openFlags: openFlags, unlinks: file.unlinks}
 	switch {
-	case w.question == agent.MayChange && atFlags&unix.AT_SYMLINK_NOFOLLOW != 0:
-		w.question = agent.MayChangeLink
-	case w.question == agent.MayLink && atFlags&unix.AT_SYMLINK_FOLLOW != 0:
-		w.question = agent.MayChange
+	case w.question == protocol.MayChange && atFlags&unix.AT_SYMLINK_NOFOLLOW != 0:
+		w.question = protocol.MayChangeLink
+	case w.question == protocol.MayLink && atFlags&unix.AT_SYMLINK_FOLLOW != 0:
+		w.question = protocol.MayChange
 	}
 	return w, ok
 }
 
 // checkRenameat2 decides on renameat2(2), which keeps the file at its second path if it is asked to swap the two.
 func (c *stoppedCall) checkRenameat2() decision {
-	from := pathAt(agent.MayRemove, 0, 1)
-	to := pathAt(agent.MayReplace, 2, 3)
+	from := pathAt(protocol.MayRemove, 0, 1)
+	to := pathAt(protocol.MayReplace, 2, 3)
 	to.unlinks = c.intArg(4)&unix.RENAME_EXCHANGE == 0
 	return c.checkWrite([]pathArg{from, to}, 0, 0)
 }
@@ -143,14 +143,14 @@ func (c *stoppedCall) checkOpenat2() decision {
 // checkOpen decides on a call like open(2), given the indexes of its folder and path, and its flags and mode.
 func (c *stoppedCall) checkOpen(dirIndex, pathIndex, flags int, mode uint32) decision {
 	if flags&writingFlags != 0 {
-		return c.checkWrite([]pathArg{pathAt(agent.MayOpen, dirIndex, pathIndex)}, flags, mode)
+		return c.checkWrite([]pathArg{pathAt(protocol.MayOpen, dirIndex, pathIndex)}, flags, mode)
 	}
 	return c.emulateOpenToRead(dirIndex, pathIndex, flags)
 }
 
 // checkSocket decides on a call whose first argument is a socket, given the address and
 // size of its struct sockaddr.
-func (c *stoppedCall) checkSocket(question agent.Question, sockaddr, size uint64) decision {
+func (c *stoppedCall) checkSocket(question protocol.Question, sockaddr, size uint64) decision {
 	if sockaddr == 0 {
 		return proceed
 	}
@@ -190,7 +190,7 @@ func (c *stoppedCall) checkMessages(count uint32) decision {
 		}
 		sockaddr := binary.NativeEndian.Uint64(header)
 		size := binary.NativeEndian.Uint32(header[8:])
-		if result := c.checkSocket(agent.MayConnect, sockaddr, uint64(size)); result != proceed {
+		if result := c.checkSocket(protocol.MayConnect, sockaddr, uint64(size)); result != proceed {
 			return result
 		}
 	}

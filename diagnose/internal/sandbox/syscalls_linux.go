@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 )
 
 // A systemCall says when the filter stops one kind of call, and how the box decides on the call.
@@ -38,7 +38,7 @@ const noArg = -1
 
 // A pathArg says how a call names a file, and what the call does to that file.
 type pathArg struct {
-	question agent.Question
+	question protocol.Question
 	unlinks  bool // see [writeCall]
 
 	dir   int // the index of a folder's descriptor; or of the file's own descriptor, if there is no path
@@ -64,26 +64,26 @@ const (
 var systemCalls = map[int]systemCall{
 	unix.SYS_OPENAT:       opens(0, 1, 2),
 	unix.SYS_OPENAT2:      {decide: (*stoppedCall).checkOpenat2, opensFile: true},
-	unix.SYS_MKDIRAT:      writes(pathAt(agent.MayCreate, 0, 1)),
-	unix.SYS_MKNODAT:      writes(pathAt(agent.MayCreate, 0, 1)),
-	unix.SYS_SYMLINKAT:    writes(pathAt(agent.MayCreate, 1, 2)).withInputs(stringAt(0)),
-	unix.SYS_LINKAT:       writes(pathWithFlagsAt(agent.MayLink, 0, 1, 4), pathAt(agent.MayCreate, 2, 3)),
-	unix.SYS_UNLINKAT:     writes(unlinkedPathAt(agent.MayRemove, 0, 1)),
-	unix.SYS_RENAMEAT:     writes(pathAt(agent.MayRemove, 0, 1), unlinkedPathAt(agent.MayReplace, 2, 3)),
+	unix.SYS_MKDIRAT:      writes(pathAt(protocol.MayCreate, 0, 1)),
+	unix.SYS_MKNODAT:      writes(pathAt(protocol.MayCreate, 0, 1)),
+	unix.SYS_SYMLINKAT:    writes(pathAt(protocol.MayCreate, 1, 2)).withInputs(stringAt(0)),
+	unix.SYS_LINKAT:       writes(pathWithFlagsAt(protocol.MayLink, 0, 1, 4), pathAt(protocol.MayCreate, 2, 3)),
+	unix.SYS_UNLINKAT:     writes(unlinkedPathAt(protocol.MayRemove, 0, 1)),
+	unix.SYS_RENAMEAT:     writes(pathAt(protocol.MayRemove, 0, 1), unlinkedPathAt(protocol.MayReplace, 2, 3)),
 	unix.SYS_RENAMEAT2:    {decide: (*stoppedCall).checkRenameat2},
-	unix.SYS_TRUNCATE:     writes(pathAt(agent.MayChange, noArg, 0)),
-	unix.SYS_FCHMOD:       writes(pathAt(agent.MayChange, 0, noArg)),
-	unix.SYS_FCHMODAT:     writes(pathAt(agent.MayChange, 0, 1)),
-	unix.SYS_FCHMODAT2:    writes(pathWithFlagsAt(agent.MayChange, 0, 1, 3)),
-	unix.SYS_FCHOWN:       writes(pathAt(agent.MayChange, 0, noArg)),
-	unix.SYS_FCHOWNAT:     writes(pathWithFlagsAt(agent.MayChange, 0, 1, 4)),
-	unix.SYS_UTIMENSAT:    writes(pathWithFlagsAt(agent.MayChange, 0, 1, 3)).withInputs(timesAt(2)),
-	unix.SYS_SETXATTR:     writes(pathAt(agent.MayChange, noArg, 0)).withInputs(stringAt(1), bytesAt(2)),
-	unix.SYS_LSETXATTR:    writes(pathAt(agent.MayChangeLink, noArg, 0)).withInputs(stringAt(1), bytesAt(2)),
-	unix.SYS_FSETXATTR:    writes(pathAt(agent.MayChange, 0, noArg)),
-	unix.SYS_REMOVEXATTR:  writes(pathAt(agent.MayChange, noArg, 0)).withInputs(stringAt(1)),
-	unix.SYS_LREMOVEXATTR: writes(pathAt(agent.MayChangeLink, noArg, 0)).withInputs(stringAt(1)),
-	unix.SYS_FREMOVEXATTR: writes(pathAt(agent.MayChange, 0, noArg)),
+	unix.SYS_TRUNCATE:     writes(pathAt(protocol.MayChange, noArg, 0)),
+	unix.SYS_FCHMOD:       writes(pathAt(protocol.MayChange, 0, noArg)),
+	unix.SYS_FCHMODAT:     writes(pathAt(protocol.MayChange, 0, 1)),
+	unix.SYS_FCHMODAT2:    writes(pathWithFlagsAt(protocol.MayChange, 0, 1, 3)),
+	unix.SYS_FCHOWN:       writes(pathAt(protocol.MayChange, 0, noArg)),
+	unix.SYS_FCHOWNAT:     writes(pathWithFlagsAt(protocol.MayChange, 0, 1, 4)),
+	unix.SYS_UTIMENSAT:    writes(pathWithFlagsAt(protocol.MayChange, 0, 1, 3)).withInputs(timesAt(2)),
+	unix.SYS_SETXATTR:     writes(pathAt(protocol.MayChange, noArg, 0)).withInputs(stringAt(1), bytesAt(2)),
+	unix.SYS_LSETXATTR:    writes(pathAt(protocol.MayChangeLink, noArg, 0)).withInputs(stringAt(1), bytesAt(2)),
+	unix.SYS_FSETXATTR:    writes(pathAt(protocol.MayChange, 0, noArg)),
+	unix.SYS_REMOVEXATTR:  writes(pathAt(protocol.MayChange, noArg, 0)).withInputs(stringAt(1)),
+	unix.SYS_LREMOVEXATTR: writes(pathAt(protocol.MayChangeLink, noArg, 0)).withInputs(stringAt(1)),
+	unix.SYS_FREMOVEXATTR: writes(pathAt(protocol.MayChange, 0, noArg)),
 
 	// These calls change nothing, but would show the program a placeholder.
 	unix.SYS_GETDENTS64: {decide: (*stoppedCall).emulateGetdents},
@@ -96,9 +96,9 @@ var systemCalls = map[int]systemCall{
 	unix.SYS_FACCESSAT2: inspectsTarget(0, 1, 3, bufferArg{}),
 
 	// A sendto with no address is on a socket that has been connected, and so has been checked.
-	unix.SYS_BIND:     {decide: takesAddress(agent.MayBind, 1)},
-	unix.SYS_CONNECT:  {decide: takesAddress(agent.MayConnect, 1)},
-	unix.SYS_SENDTO:   {decide: takesAddress(agent.MayConnect, 4), maskedArg: 5, stopMask: math.MaxUint32},
+	unix.SYS_BIND:     {decide: takesAddress(protocol.MayBind, 1)},
+	unix.SYS_CONNECT:  {decide: takesAddress(protocol.MayConnect, 1)},
+	unix.SYS_SENDTO:   {decide: takesAddress(protocol.MayConnect, 4), maskedArg: 5, stopMask: math.MaxUint32},
 	unix.SYS_SENDMSG:  {decide: func(c *stoppedCall) decision { return c.checkMessages(1) }},
 	unix.SYS_SENDMMSG: {decide: func(c *stoppedCall) decision { return c.checkMessages(uint32(c.args[2])) }},
 
@@ -164,21 +164,21 @@ func (call systemCall) withInputs(inputs ...bufferArg) systemCall {
 }
 
 // takesAddress returns the decide function for a call on a socket that takes a struct sockaddr and then its size.
-func takesAddress(question agent.Question, sockaddr int) func(*stoppedCall) decision {
+func takesAddress(question protocol.Question, sockaddr int) func(*stoppedCall) decision {
 	return func(c *stoppedCall) decision { return c.checkSocket(question, c.args[sockaddr], c.args[sockaddr+1]) }
 }
 
 // pathAt describes a file that a call names with no AT_ flags.
-func pathAt(question agent.Question, dir, path int) pathArg {
+func pathAt(question protocol.Question, dir, path int) pathArg {
 	return pathWithFlagsAt(question, dir, path, noArg)
 }
 
-func pathWithFlagsAt(question agent.Question, dir, path, flags int) pathArg {
+func pathWithFlagsAt(question protocol.Question, dir, path, flags int) pathArg {
 	return pathArg{question: question, dir: dir, path: path, flags: flags}
 }
 
 // unlinkedPathAt is like pathAt, for a file that the call discards.
-func unlinkedPathAt(question agent.Question, dir, path int) pathArg {
+func unlinkedPathAt(question protocol.Question, dir, path int) pathArg {
 	return pathArg{question: question, dir: dir, path: path, flags: noArg, unlinks: true}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 )
 
 const (
@@ -21,21 +21,21 @@ func init() {
 	maps.Copy(systemCalls, map[int]systemCall{
 		unix.SYS_OPEN:      opens(noArg, 0, 1),
 		unix.SYS_CREAT:     {decide: creat, opensFile: true},
-		unix.SYS_MKDIR:     writes(pathAt(agent.MayCreate, noArg, 0)),
-		unix.SYS_MKNOD:     writes(pathAt(agent.MayCreate, noArg, 0)),
-		unix.SYS_SYMLINK:   writes(pathAt(agent.MayCreate, noArg, 1)).withInputs(stringAt(0)),
-		unix.SYS_LINK:      writes(pathAt(agent.MayLink, noArg, 0), pathAt(agent.MayCreate, noArg, 1)),
-		unix.SYS_UNLINK:    writes(unlinkedPathAt(agent.MayRemove, noArg, 0)),
-		unix.SYS_RMDIR:     writes(unlinkedPathAt(agent.MayRemove, noArg, 0)),
-		unix.SYS_RENAME:    writes(pathAt(agent.MayRemove, noArg, 0), unlinkedPathAt(agent.MayReplace, noArg, 1)),
-		unix.SYS_CHMOD:     writes(pathAt(agent.MayChange, noArg, 0)),
-		unix.SYS_CHOWN:     writes(pathAt(agent.MayChange, noArg, 0)),
-		unix.SYS_LCHOWN:    writes(pathAt(agent.MayChangeLink, noArg, 0)),
+		unix.SYS_MKDIR:     writes(pathAt(protocol.MayCreate, noArg, 0)),
+		unix.SYS_MKNOD:     writes(pathAt(protocol.MayCreate, noArg, 0)),
+		unix.SYS_SYMLINK:   writes(pathAt(protocol.MayCreate, noArg, 1)).withInputs(stringAt(0)),
+		unix.SYS_LINK:      writes(pathAt(protocol.MayLink, noArg, 0), pathAt(protocol.MayCreate, noArg, 1)),
+		unix.SYS_UNLINK:    writes(unlinkedPathAt(protocol.MayRemove, noArg, 0)),
+		unix.SYS_RMDIR:     writes(unlinkedPathAt(protocol.MayRemove, noArg, 0)),
+		unix.SYS_RENAME:    writes(pathAt(protocol.MayRemove, noArg, 0), unlinkedPathAt(protocol.MayReplace, noArg, 1)),
+		unix.SYS_CHMOD:     writes(pathAt(protocol.MayChange, noArg, 0)),
+		unix.SYS_CHOWN:     writes(pathAt(protocol.MayChange, noArg, 0)),
+		unix.SYS_LCHOWN:    writes(pathAt(protocol.MayChangeLink, noArg, 0)),
 		unix.SYS_LSTAT:     inspectsLink(noArg, 0, noArg, bufferArg{1, statSize}),
 		unix.SYS_READLINK:  inspectsLink(noArg, 0, noArg, bytesAt(1)),
-		unix.SYS_UTIME:     writes(pathAt(agent.MayChange, noArg, 0)).withInputs(timesAt(1)),
-		unix.SYS_UTIMES:    writes(pathAt(agent.MayChange, noArg, 0)).withInputs(timesAt(1)),
-		unix.SYS_FUTIMESAT: writes(pathAt(agent.MayChange, 0, 1)).withInputs(timesAt(2)),
+		unix.SYS_UTIME:     writes(pathAt(protocol.MayChange, noArg, 0)).withInputs(timesAt(1)),
+		unix.SYS_UTIMES:    writes(pathAt(protocol.MayChange, noArg, 0)).withInputs(timesAt(1)),
+		unix.SYS_FUTIMESAT: writes(pathAt(protocol.MayChange, 0, 1)).withInputs(timesAt(2)),
 		unix.SYS_STAT:      inspectsTarget(noArg, 0, noArg, bufferArg{1, statSize}),
 		unix.SYS_ACCESS:    inspectsTarget(noArg, 0, noArg, bufferArg{}),
 	})

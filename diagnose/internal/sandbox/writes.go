@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/rtsearch/rtsearch/agent"
+	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
 	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
@@ -24,7 +24,7 @@ const (
 	proceed decision = 0
 	// reportSuccess has the call succeed although the kernel does not make it for the program.
 	// Either the write is pretended, or the supervisor has made the call on the program's behalf.
-	reportSuccess decision = agent.Pretend
+	reportSuccess decision = protocol.Pretend
 )
 
 // errnoOf returns the decision that makes a call fail with err. That is EIO if err wraps no errno.
@@ -37,35 +37,35 @@ func errnoOf(err error) decision {
 
 // A writeCall describes what a call would do to one file. A call with two paths, such as rename, has two.
 type writeCall struct {
-	question  agent.Question // the kind of change
-	path      string         // absolute, but not clean
-	openFlags int            // the flags of open(2); zero for any other call
-	unlinks   bool           // the call is known to discard the file at path, and not to move it
+	question  protocol.Question // the kind of change
+	path      string            // absolute, but not clean
+	openFlags int               // the flags of open(2); zero for any other call
+	unlinks   bool              // the call is known to discard the file at path, and not to move it
 }
 
 // followsLink reports whether the call acts on the target of a symbolic link at the end of its path.
 func (w writeCall) followsLink() bool {
 	switch w.question {
-	case agent.MayOpen:
+	case protocol.MayOpen:
 		return !w.mustCreate() && w.openFlags&noFollowFlag == 0
-	case agent.MayChangeLink:
+	case protocol.MayChangeLink:
 		return strings.HasSuffix(w.path, "/")
 	}
-	return w.question == agent.MayChange
+	return w.question == protocol.MayChange
 }
 
 // mustCreate reports whether the call fails if its file exists.
 func (w writeCall) mustCreate() bool {
 	const exclusive = os.O_CREATE | os.O_EXCL
-	return w.question == agent.MayCreate || w.question == agent.MayOpen && w.openFlags&exclusive == exclusive
+	return w.question == protocol.MayCreate || w.question == protocol.MayOpen && w.openFlags&exclusive == exclusive
 }
 
 // canCreate reports whether the call can succeed if its file does not exist.
 func (w writeCall) canCreate() bool {
-	if w.question == agent.MayOpen {
+	if w.question == protocol.MayOpen {
 		return w.openFlags&os.O_CREATE != 0
 	}
-	return w.question == agent.MayCreate || w.question == agent.MayReplace
+	return w.question == protocol.MayCreate || w.question == protocol.MayReplace
 }
 
 // harmlessDevices are the files and folders outside a box that hold no data, and that a program may write to.
@@ -95,7 +95,7 @@ func (b *Box) checkWrite(pid int, w writeCall) (resolvedFile, decision) {
 			return resolvedFile{}, errnoOf(err)
 		}
 		original := t.placeholderTarget(file.path)
-		actsOnEntry := w.mustCreate() || !w.followsLink() && w.question != agent.MayOpen
+		actsOnEntry := w.mustCreate() || !w.followsLink() && w.question != protocol.MayOpen
 		if original == "" || actsOnEntry {
 			t.markChanged(file.path)
 			return file, proceed
@@ -115,7 +115,7 @@ func (b *Box) checkForbiddenWrite(file resolvedFile, w writeCall) (resolvedFile,
 	located := b.run.overlay.locate(file.path)
 	info, err := os.Lstat(located)
 	exists := err == nil
-	opensExisting := exists && w.question == agent.MayOpen
+	opensExisting := exists && w.question == protocol.MayOpen
 	switch {
 	case exists && w.mustCreate():
 		return resolvedFile{}, syscall.EEXIST
@@ -128,7 +128,7 @@ func (b *Box) checkForbiddenWrite(file resolvedFile, w writeCall) (resolvedFile,
 	}
 
 	folder := filepath.Dir(file.path)
-	changesFolder := !exists || w.question == agent.MayRemove || w.question == agent.MayReplace
+	changesFolder := !exists || w.question == protocol.MayRemove || w.question == protocol.MayReplace
 	if changesFolder && !hasWriteAccess(b.run.overlay.locate(folder)) || opensExisting && !hasWriteAccess(located) {
 		return resolvedFile{}, syscall.EACCES
 	}
@@ -139,7 +139,7 @@ func (b *Box) checkForbiddenWrite(file resolvedFile, w writeCall) (resolvedFile,
 	switch {
 	case b.run.pretendsWrites:
 		return file, reportSuccess
-	case w.question == agent.MayLink: // at this error, most programs copy the file instead
+	case w.question == protocol.MayLink: // at this error, most programs copy the file instead
 		return resolvedFile{}, syscall.EXDEV
 	}
 	return resolvedFile{}, syscall.EACCES
@@ -165,11 +165,11 @@ func (b *Box) mayWriteOutsideTrees(path string, w writeCall) bool {
 	case paths.Within(path, b.TempDir()), paths.Within(path, b.InputDir()):
 		return true
 	case paths.Within(path, b.SharedDir()):
-		return w.question == agent.MayOpen
+		return w.question == protocol.MayOpen
 	case paths.Within(path, b.sandbox.dir): // even if the user has allowed a folder above it
 		return false
 	}
-	return withinAny(path, b.sandbox.writableDirs) || w.question == agent.MayOpen && isHarmlessDevice(path)
+	return withinAny(path, b.sandbox.writableDirs) || w.question == protocol.MayOpen && isHarmlessDevice(path)
 }
 
 // treeContaining returns the tree in whose scratch copy a path lies, or nil. The caller holds b.mu.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/testenv"
@@ -38,7 +38,7 @@ func TestActivityShowsHowLongATestMeansToWait(t *testing.T) {
 			}
 			defer file.Close()
 			cmd := Command(runner.binary, "-test.run="+name, "-test.timeout=5m")
-			cmd.Env = slices.Concat(cmd.Environ(), runner.env, []string{agent.LedgerVariable + "=" + file.Path})
+			cmd.Env = slices.Concat(cmd.Environ(), runner.env, []string{cover.FileVariable + "=" + file.Path})
 			process, err := child.Start(cmd, child.Options{})
 			if err != nil {
 				t.Fatal(err)

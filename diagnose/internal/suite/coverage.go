@@ -13,6 +13,8 @@ import (
 	"unsafe"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
@@ -23,7 +25,7 @@ import (
 // The bits of each package start at a whole byte.
 type layout struct {
 	binary         *instrument.Binary
-	packages       []agent.Unit
+	packages       []cover.Package
 	statements     []*site.Site // nil for the bits that pad a package
 	firstStatement map[*site.Package]int
 
@@ -41,55 +43,55 @@ func newLayout(binary *instrument.Binary) (*layout, error) {
 	l := &layout{binary: binary, firstStatement: make(map[*site.Package]int), callSites: make(map[caller]*site.Site)}
 	for _, p := range binary.Table.Packages() {
 		l.firstStatement[p] = len(l.statements)
-		l.packages = append(l.packages, agent.Unit{First: uint64(site.FirstID(p.Path)), Offset: uint64(len(l.statements) / 8)})
+		l.packages = append(l.packages, cover.Package{First: uint64(site.FirstID(p.Path)), Offset: uint64(len(l.statements) / 8)})
 		for i := range p.Statements {
 			l.statements = append(l.statements, &p.Statements[i])
 		}
 		padding := make([]*site.Site, 8-len(l.statements)%8)
 		l.statements = append(l.statements, padding...)
 	}
-	if len(l.packages) > agent.MaxUnits {
-		return nil, fmt.Errorf("there are more than %d packages in scope", agent.MaxUnits)
+	if len(l.packages) > cover.MaxPackages {
+		return nil, fmt.Errorf("there are more than %d packages in scope", cover.MaxPackages)
 	}
 	return l, nil
 }
 
 // createCoverageFile returns the file for one process. It tells the binary the layout, and which tests to run.
-func (l *layout) createCoverageFile(options RunOptions) (*mapped.File[agent.Ledger], error) {
-	return mapped.Create(func(coverage *agent.Ledger) {
-		copy(coverage.Magic[:], agent.LedgerMagic)
-		coverage.RowSize = uint64(len(l.statements) / 8)
+func (l *layout) createCoverageFile(options RunOptions) (*mapped.File[cover.File], error) {
+	return mapped.Create(func(coverage *cover.File) {
+		copy(coverage.Magic[:], cover.FileMagic)
+		coverage.BitmapSize = uint64(len(l.statements) / 8)
 		for _, p := range l.packages {
-			*coverage.Unit(p.First) = p
+			*coverage.Package(p.First) = p
 		}
 		keys := coverage.Skipped.IDs[:min(len(options.Skipped), agent.MaxSites)]
 		for i := range keys {
-			keys[i] = agent.NameKey(options.Skipped[i])
+			keys[i] = cover.NameKey(options.Skipped[i])
 		}
 		slices.Sort(keys)
 		coverage.Skipped.Len = uint64(len(keys))
-		coverage.Hasty = options.FailFast
+		coverage.FailFast = options.FailFast
 	})
 }
 
 // verdicts has the verdict for each phase in which a test has ended.
-var verdicts = map[uint64]Verdict{agent.TestPassed: Passed, agent.TestFailed: Failed, agent.TestSkipped: Skipped}
+var verdicts = map[uint64]Verdict{cover.TestPassed: Passed, cover.TestFailed: Failed, cover.TestSkipped: Skipped}
 
 // readText returns a copy of a text in the coverage file.
-func readText(coverage *agent.Ledger, span agent.Span) string {
-	return string(agent.Entries[byte](coverage, span))
+func readText(coverage *cover.File, span rt.Span) string {
+	return string(cover.Slice[byte](coverage, span))
 }
 
 // readTests returns the tests of a process that has run for the given time, indexed as in the coverage file.
 // The entry of a test that has not begun is nil. So is the first entry, which stands for
 // the code outside the tests: that is returned as outside.
-func (l *layout) readTests(coverage *agent.Ledger, skipped []string, elapsed time.Duration) (tests []*Test, outside *Test) {
+func (l *layout) readTests(coverage *cover.File, skipped []string, elapsed time.Duration) (tests []*Test, outside *Test) {
 	repetitions := make(map[string]int)
 	for _, name := range skipped {
 		repetitions[name]++
 	}
 	outside = l.readTest(coverage, &coverage.Tests[0])
-	tests = make([]*Test, min(coverage.LastTest+1, agent.MaxTests))
+	tests = make([]*Test, min(coverage.LastTest+1, cover.MaxTests))
 	var firstTime, lastTime int64
 	for i := 1; i < len(tests); i++ {
 		stored := &coverage.Tests[i]
@@ -116,23 +118,23 @@ func (l *layout) readTests(coverage *agent.Ledger, skipped []string, elapsed tim
 }
 
 // readTest returns a test with its name, its verdict and its statements.
-func (l *layout) readTest(coverage *agent.Ledger, stored *agent.Test) *Test {
+func (l *layout) readTest(coverage *cover.File, stored *cover.Test) *Test {
 	t := &Test{
 		Name:    readText(coverage, stored.Name),
 		Verdict: verdicts[stored.Phase],
 		reached: make([]byte, len(l.statements)/8),
 	}
-	copy(t.reached, agent.Entries[byte](coverage, stored.Reached))
+	copy(t.reached, cover.Slice[byte](coverage, stored.Reached))
 	return t
 }
 
 // readExternalCalls gives each test the external calls that it has made, in order.
-func (l *layout) readExternalCalls(coverage *agent.Ledger, tests []*Test, outside *Test) {
+func (l *layout) readExternalCalls(coverage *cover.File, tests []*Test, outside *Test) {
 	// The calls form a list from the latest back. The bound on its length stops a damaged list that loops.
-	const size = uint64(unsafe.Sizeof(agent.Command{}))
-	var latestFirst []agent.Command
-	for next := coverage.Commands; next != 0 && uint64(len(latestFirst)) < agent.LedgerHeap/size; {
-		stored := agent.Entries[agent.Command](coverage, agent.Span{At: next - 1, Len: size})
+	const size = uint64(unsafe.Sizeof(cover.ExternalCall{}))
+	var latestFirst []cover.ExternalCall
+	for next := coverage.LastCall; next != 0 && uint64(len(latestFirst)) < cover.HeapSize/size; {
+		stored := cover.Slice[cover.ExternalCall](coverage, rt.Span{At: next - 1, Len: size})
 		if len(stored) == 0 {
 			break
 		}
@@ -141,7 +143,7 @@ func (l *layout) readExternalCalls(coverage *agent.Ledger, tests []*Test, outsid
 	}
 	for _, stored := range slices.Backward(latestFirst) {
 		from := caller{file: readText(coverage, stored.File), callee: readText(coverage, stored.Callee), line: int(stored.Line)}
-		call := &ExternalCall{Backend: stored.Medium, Text: readText(coverage, stored.Text), Site: l.callSite(from)}
+		call := &ExternalCall{Backend: stored.Backend, Text: readText(coverage, stored.Text), Site: l.callSite(from)}
 		// The details are the driver and then the arguments, each followed by a zero byte.
 		if details := strings.Split(readText(coverage, stored.Details), "\x00"); len(details) > 1 {
 			call.Driver = details[0]

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 )
 
@@ -24,7 +24,7 @@ var errHung = errors.New("the tests hang")
 // progress, and applies the timeout.
 type monitor struct {
 	process    *child.Process
-	coverage   *agent.Ledger
+	coverage   *cover.File
 	importPath string
 	options    RunOptions
 
@@ -34,7 +34,7 @@ type monitor struct {
 	watchdog   watchdog  // used only with [RunOptions.AllowSlow]
 }
 
-func newMonitor(process *child.Process, coverage *agent.Ledger, importPath string, options RunOptions) *monitor {
+func newMonitor(process *child.Process, coverage *cover.File, importPath string, options RunOptions) *monitor {
 	return &monitor{
 		process:    process,
 		coverage:   coverage,

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -118,7 +118,7 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 	cmd := Command(r.binary, options.Args...)
 	cmd.Stdout = output
 	cmd.Stderr = output
-	cmd.Env = slices.Concat(cmd.Environ(), r.env, options.Env, []string{agent.LedgerVariable + "=" + coveragePath})
+	cmd.Env = slices.Concat(cmd.Environ(), r.env, options.Env, []string{cover.FileVariable + "=" + coveragePath})
 	began := time.Now()
 	p, err := r.supervise(ctx, cmd, options, coverage)
 	if err != nil {
@@ -156,7 +156,7 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 
 // supervise runs a command until it ends, or kills it at a limit. The result has only the exit code, the peak
 // of memory, and the limit that was exceeded.
-func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, options RunOptions, coverage *agent.Ledger) (*ProcessResult, error) {
+func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, options RunOptions, coverage *cover.File) (*ProcessResult, error) {
 	var startOptions child.Options
 	if options.Box != nil {
 		startOptions.Start = options.Box.Start
@@ -187,9 +187,9 @@ func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, options RunOption
 }
 
 // endingOf returns the value for [ProcessResult.Ending].
-func endingOf(coverage *agent.Ledger, timedOut bool) Verdict {
+func endingOf(coverage *cover.File, timedOut bool) Verdict {
 	switch {
-	case timedOut || coverage.Culprit == agent.Deadlock:
+	case timedOut || coverage.Culprit == cover.Deadlock:
 		return Hung
 	case coverage.Exited != 0:
 		return Exited
@@ -199,7 +199,7 @@ func endingOf(coverage *agent.Ledger, timedOut bool) Verdict {
 
 // suspects returns the test whose goroutine has ended the process, or else the tests that were at work then.
 // The tests are indexed as in the coverage file.
-func suspects(coverage *agent.Ledger, tests []*Test, hung bool) []*Test {
+func suspects(coverage *cover.File, tests []*Test, hung bool) []*Test {
 	if !hung && coverage.Culprit != 0 {
 		culprit := coverage.Credited(coverage.Culprit)
 		if culprit < uint64(len(tests)) && tests[culprit] != nil {
@@ -209,7 +209,7 @@ func suspects(coverage *agent.Ledger, tests []*Test, hung bool) []*Test {
 	var working, waiting []*Test
 	for i, t := range tests {
 		stored := &coverage.Tests[i]
-		if t == nil || stored.Phase != agent.TestRunning || stored.Busy() {
+		if t == nil || stored.Phase != cover.TestRunning || stored.HasRunningSubtest() {
 			continue
 		}
 		if slices.ContainsFunc(t.subtests, func(subtest *Test) bool { return subtest.Verdict == unfinished }) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -59,7 +59,7 @@ type testID struct {
 
 // An ExternalCall is SQL that a test has sent, an HTTP request that it has made, or a path that it has opened.
 type ExternalCall struct {
-	Backend   agent.Medium
+	Backend   rt.Backend
 	Text      string     // the SQL, the request's method and URL, or the path
 	Driver    string     // the import path of the SQL driver
 	Arguments []string   // the arguments of the SQL, as literals

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
 )
 
 // A watchdog tells a test that hangs from one that is slow, when nothing is known of the test's usual duration.
@@ -69,10 +69,10 @@ func (w *watchdog) hangs(now activity) bool {
 }
 
 // readActivity returns a sample with the fields that the coverage file can fill in: all but cpu and output.
-func readActivity(coverage *agent.Ledger) activity {
+func readActivity(coverage *cover.File) activity {
 	now := activity{at: time.Now(), progress: atomic.LoadUint64(&coverage.Changes) << 32}
-	add := func(t *agent.Test) {
-		for _, mask := range agent.Entries[byte](coverage, t.Reached) {
+	add := func(t *cover.Test) {
+		for _, mask := range cover.Slice[byte](coverage, t.Reached) {
 			now.progress += uint64(bits.OnesCount8(mask))
 		}
 		if sleep := time.Duration(t.Sleep); sleep <= longestStall {
@@ -80,8 +80,8 @@ func readActivity(coverage *agent.Ledger) activity {
 		}
 	}
 	running := false
-	for i := min(atomic.LoadUint64(&coverage.LastTest), agent.MaxTests-1); i > 0; i-- {
-		if t := &coverage.Tests[i]; t.Phase == agent.TestRunning {
+	for i := min(atomic.LoadUint64(&coverage.LastTest), cover.MaxTests-1); i > 0; i-- {
+		if t := &coverage.Tests[i]; t.Phase == cover.TestRunning {
 			running = true
 			add(t)
 		}

@@ -15,13 +15,14 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/diagnose/internal/mapped"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A File is a trace file, and how far rtsearch has read it. It is not safe for concurrent use.
 type File struct {
-	*mapped.File[agent.Arena]
+	*mapped.File[agent.TraceFile]
 
 	admitted int    // how many programs have been admitted
 	reserved uint64 // how much of the heap was in use when the first program was admitted
@@ -30,8 +31,8 @@ type File struct {
 
 // Create returns a new file for the matches of a query.
 func Create(q *query.Compiled) (*File, error) {
-	file, err := mapped.Create(func(contents *agent.Arena) {
-		copy(contents.Magic[:], agent.ArenaMagic)
+	file, err := mapped.Create(func(contents *agent.TraceFile) {
+		copy(contents.Magic[:], agent.TraceFileMagic)
 		contents.Matcher = *q.Matcher()
 		contents.Reach = uint64(q.Reach())
 		contents.Shortcuts = *q.Shortcuts()
@@ -89,8 +90,8 @@ func (f *File) NextEntry(ended bool) *agent.Entry {
 }
 
 // FirstMatch returns the first match that an entry has counted, or nil if there was no room to describe it.
-func (f *File) FirstMatch(entry *agent.Entry) *agent.Record {
-	records := agent.Slice[agent.Record](f.Contents, entry.First)
+func (f *File) FirstMatch(entry *agent.Entry) *agent.StoredHit {
+	records := agent.Slice[agent.StoredHit](f.Contents, entry.First)
 	if len(records) == 0 {
 		return nil
 	}
@@ -98,15 +99,15 @@ func (f *File) FirstMatch(entry *agent.Entry) *agent.Record {
 }
 
 // Frames returns the stack of a match, with the innermost call first.
-func (f *File) Frames(record *agent.Record) []agent.Frame {
+func (f *File) Frames(record *agent.StoredHit) []agent.Frame {
 	return agent.Slice[agent.Frame](f.Contents, record.Frames)
 }
 
 // Bytes returns a span of the file's heap, without copying it.
-func (f *File) Bytes(span agent.Span) []byte { return agent.Slice[byte](f.Contents, span) }
+func (f *File) Bytes(span rt.Span) []byte { return agent.Slice[byte](f.Contents, span) }
 
 // Text returns a copy of a span of the file's heap.
-func (f *File) Text(span agent.Span) string { return string(f.Bytes(span)) }
+func (f *File) Text(span rt.Span) string { return string(f.Bytes(span)) }
 
 // Reset forgets all matches, so that the file can serve another run. The first program
 // stays admitted, and so does not have to wait again. No program may be running.

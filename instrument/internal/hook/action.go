@@ -29,7 +29,8 @@ func inSet(set site.HookSet, lists ...[]Hook) []Hook {
 }
 
 // An action says what a hook does, and where in its function. In its code, $0 is
-// the receiver, $1 the first parameter, $result the first result, $hook the [agent.Hook] and $agent the package.
+// the receiver, $1 the first parameter, $result the first result, and $hook the [agent.Hook].
+// $agent, $cover, $mutant, $fault and $sandbox are the packages of the agent.
 type action struct {
 	role agent.Hook
 	code string

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,7 +21,8 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-const agentName = "_rtsearch_hook"
+// importPrefix starts the name under which a hooked file imports a package of the agent. The package's name follows.
+const importPrefix = "_rtsearch_hook_"
 
 // A Misfit is a hook that could not be added, because its function is not as expected.
 type Misfit struct {
@@ -68,7 +70,7 @@ type file struct {
 	syntax *ast.File // nil until it is needed
 	edits  splice.List
 
-	usesAgent bool // an edit refers to the agent, so the file has to import it
+	inserted string // all the text of edits
 }
 
 // declarations spares a file the parser unless it holds some text.
@@ -151,20 +153,20 @@ func (f *file) add(i int, decl *ast.FuncDecl) error {
 
 func (f *file) insert(at token.Pos, text string) {
 	f.edits.Insert(int(at-f.syntax.FileStart), text)
-	f.usesAgent = f.usesAgent || strings.Contains(text, agentName)
+	f.inserted += text
 }
 
-var placeholder = regexp.MustCompile(`\$(\d|agent|hook|result)`)
+var placeholder = regexp.MustCompile(`\$(\d|hook|result|agent|cover|mutant|fault|sandbox)`)
 
 func expand(code string, id agent.Hook, decl *ast.FuncDecl) (_ string, err error) {
 	operands := append([]string{"_"}, names(decl.Type.Params)...)
 	copy(operands, names(decl.Recv))
 	return placeholder.ReplaceAllStringFunc(code, func(name string) string {
-		switch n, _ := strconv.Atoi(name[1:]); {
-		case name == "$agent":
-			return agentName
+		switch n, notNumber := strconv.Atoi(name[1:]); {
 		case name == "$hook":
-			return fmt.Sprintf("%s.Hook(%d)", agentName, id)
+			return fmt.Sprintf("%sagent.Hook(%d)", importPrefix, id)
+		case name != "$result" && notNumber != nil:
+			return importPrefix + name[1:]
 		case name == "$result" && len(names(decl.Type.Results)) > 0:
 			return names(decl.Type.Results)[0]
 		case name != "$result" && n < len(operands) && operands[n] != "_":
@@ -208,8 +210,11 @@ func (f *file) wrapResults(decl *ast.FuncDecl, function string) {
 }
 
 func (f *file) render() []byte {
-	if f.usesAgent {
-		f.insert(f.syntax.Name.End(), "; import "+agentName+" "+strconv.Quote(agent.ImportPath))
+	for _, p := range agentPackages {
+		name := importPrefix + path.Base(p.importPath)
+		if strings.Contains(f.inserted, name+".") {
+			f.insert(f.syntax.Name.End(), "; import "+name+" "+strconv.Quote(p.importPath))
+		}
 	}
 	header := []byte("//line " + f.path + ":1:1\n") // a probed file has one too, which wins
 	return append(header, f.edits.Apply(f.src)...)

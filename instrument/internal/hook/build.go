@@ -59,14 +59,18 @@ type addedFile struct {
 
 var addedFiles = []addedFile{
 	{pkg: "runtime", name: "bridge.go"},
-	{pkg: "runtime", name: "badge.go"},
 	{pkg: "runtime", name: "join.go", systems: unix},
 	{pkg: "runtime", name: "mapped.go", systems: unix},
 	{pkg: "runtime", name: "plugin.go", systems: unix},
 	{pkg: "runtime", name: "orphan.go", systems: []string{"linux"}},
-	{pkg: "database/sql", name: "arguments.go"},
-	{pkg: "github.com/jackc/pgx/v4", name: "arguments.go"},
-	{pkg: "github.com/jackc/pgx/v5", name: "arguments.go"},
+
+	{pkg: "runtime", name: "cover_runtime.go", set: site.CoverHooks},
+	{pkg: "runtime", name: "cover_join.go", set: site.CoverHooks, systems: unix},
+	{pkg: "database/sql", name: "cover_sql.go", set: site.CoverHooks},
+	{pkg: "github.com/jackc/pgx/v4", name: "cover_sql.go", set: site.CoverHooks},
+	{pkg: "github.com/jackc/pgx/v5", name: "cover_sql.go", set: site.CoverHooks},
+
+	{pkg: "runtime", name: "branch_join.go", set: site.BranchHooks, systems: unix},
 
 	{pkg: "runtime", name: "mutant.go", set: site.MutantHooks},
 

@@ -5,7 +5,7 @@
 //
 //	func (f *File) Write(b []byte) (n int, err error) { if Searching() { Hook(7).Piece(StreamOf(f), View(b)) };
 //
-// A [Build] can ask for more hooks, which change what a function does. A build for searching never does.
+// A [Build] can ask for more hooks, which record tests or change what a function does. A build for searching never does.
 //
 // Some packages also get files. Those of the runtime lend the agent what only it has.
 package hook
@@ -30,11 +30,17 @@ var source embed.FS
 // library is rebuilt when it changes, so it depends on no project, and on no other
 // part of rtsearch.
 var Key = sync.OnceValues(func() (string, error) {
-	files, err := agent.Sources()
-	if err != nil {
-		return "", err
+	files := make(map[string][]byte)
+	for _, p := range agentPackages {
+		sources, err := agent.Sources(p.importPath)
+		if err != nil {
+			return "", err
+		}
+		for name, src := range sources {
+			files[p.importPath+"/"+name] = src
+		}
 	}
-	err = fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
 			files["hook/"+path], err = source.ReadFile(path)
 		}

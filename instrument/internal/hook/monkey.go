@@ -5,34 +5,35 @@ import (
 	"slices"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // always is for a build that serves no other purpose, and whose guards must not depend on its environment.
 func always(code string) action { return action{when: "true", code: code} }
 
-func asks(where, key string) action { return always(fmt.Sprintf("$agent.Asks(%q, %s)", where, key)) }
+func asks(where, key string) action { return always(fmt.Sprintf("$fault.NoteKey(%q, %s)", where, key)) }
 
 // fails returns some results, in which failure is the error, if a fault strikes.
-func fails(medium agent.Medium, text, prepare, results string) action {
-	return always(fmt.Sprintf(`if fault := $agent.Calls(%d, %s); fault != "" { %s; return %s }`, medium, text, prepare, results))
+func fails(medium rt.Backend, text, prepare, results string) action {
+	return always(fmt.Sprintf(`if fault := $fault.AtCall(%d, %s); fault != "" { %s; return %s }`, medium, text, prepare, results))
 }
 
 func failsQuery(sql, noRows, results string) action {
-	return fails(agent.Database, sql, `var failure error = $agent.Failure("the database has failed"); if fault == $agent.NoRows { failure = `+noRows+" }", results)
+	return fails(rt.Database, sql, `var failure error = $fault.Error("the database has failed"); if fault == $fault.NoRows { failure = `+noRows+" }", results)
 }
 
 func failsFile(op, path, results string) action {
-	return fails(agent.FileSystem, path, fmt.Sprintf("failure := &PathError{Op: %q, Path: %s, Err: rtsearch_errno(fault)}", op, path), results)
+	return fails(rt.FileSystem, path, fmt.Sprintf("failure := &PathError{Op: %q, Path: %s, Err: rtsearch_errno(fault)}", op, path), results)
 }
 
 func failsNetwork(op, text, errno, results string) action {
-	return always(fmt.Sprintf("if failure := rtsearch_fault(%q, %s, syscall.%s); failure != nil { return %s }", op, text, errno, results))
+	return always(fmt.Sprintf("if failure := rtsearch_failure(%q, %s, syscall.%s); failure != nil { return %s }", op, text, errno, results))
 }
 
 // crashes shows a text at which the debugger can pause.
 func crashes(what, code string) action {
-	a := always(`if $agent.Searching() { $hook.Whole($agent.CrashMark + "` + what + `") }; ` + code)
+	a := always(`if $agent.Searching() { $hook.Whole($fault.CrashMark + "` + what + `") }; ` + code)
 	a.role = agent.Writes
 	return a
 }
@@ -51,17 +52,17 @@ var listeners = []Hook{
 
 // transactions follow a request, its goroutines, and how they end.
 var transactions = []Hook{
-	{Package: "net/http", Func: "(*Server).Serve", action: always(`$agent.Tell($agent.Serving, $1.Addr().String(), fmt.Sprintf("%T", $1)); defer $agent.Tell($agent.Closed, $1.Addr().String())`)},
-	{Package: "net/http", Func: "serverHandler.ServeHTTP", action: always("if $2.Header[$agent.OrderHeader] != nil { defer $agent.EndRequest(); if !rtsearch_begin($2) { return } }")},
-	{Package: "net/http", Func: "(*response).write", action: always(`if $agent.Suffers($agent.Cancel) { return 0, &net.OpError{Op: "write", Net: "tcp", Err: $agent.Failure("broken pipe")} }`)},
+	{Package: "net/http", Func: "(*Server).Serve", action: always(`$fault.Emit($fault.Serving, $1.Addr().String(), fmt.Sprintf("%T", $1)); defer $fault.Emit($fault.Closed, $1.Addr().String())`)},
+	{Package: "net/http", Func: "serverHandler.ServeHTTP", action: always("if $2.Header[$fault.RequestHeader] != nil { defer $fault.EndRequest(); if !rtsearch_begin($2) { return } }")},
+	{Package: "net/http", Func: "(*response).write", action: always(`if $fault.Active($fault.Cancel) { return 0, &net.OpError{Op: "write", Net: "tcp", Err: $fault.Error("broken pipe")} }`)},
 
-	{Package: "runtime", Func: "g", action: field("; rtsearch_request uint32")},
-	{Package: "runtime", Func: "newproc", action: always("if getg().rtsearch_request != 0 { $agent.Follows($agent.Spawned, sys.GetCallerPC()) }")},
+	{Package: "runtime", Func: "g", action: field("rtsearch_request uint32")},
+	{Package: "runtime", Func: "newproc", action: always("if getg().rtsearch_request != 0 { $fault.NoteGoroutine($fault.Spawned, sys.GetCallerPC()) }")},
 	{Package: "runtime", Func: "newproc1", action: always("newg.rtsearch_request = $2.rtsearch_request").before("newg.parentGoid =")},
-	{Package: "runtime", Func: "goexit1", action: always("if getg().rtsearch_request != 0 { $agent.Follows($agent.Finished, getg().gopc) }")},
-	{Package: "runtime", Func: "gorecover", action: always("if $agent.Working() { rtsearch_recovers(p) }").before("p.recovered = true")},
+	{Package: "runtime", Func: "goexit1", action: always("if getg().rtsearch_request != 0 { $fault.NoteGoroutine($fault.Finished, getg().gopc) }")},
+	{Package: "runtime", Func: "gorecover", action: always("if $fault.HasRequest() { rtsearch_recovers(p) }").before("p.recovered = true")},
 	{Package: "runtime", Func: "gopanic", action: crashes("panic", "").before("var p _panic")},
-	{Package: "os", Func: "Exit", action: crashes("exit", "$agent.Exits($1)")},
+	{Package: "os", Func: "Exit", action: crashes("exit", "$fault.NoteExit($1)")},
 }
 
 const (
@@ -71,18 +72,18 @@ const (
 
 // routers tell of routes, and stop a hit test.
 var routers = []Hook{
-	{Package: "net/http", Func: "(*ServeMux).registerErr", action: always("$agent.Registers(&$0.mux121, $1)")},
-	{Package: "net/http", Func: "(*serveMux121).handle", action: always("$agent.Registers($0, $1)")},
+	{Package: "net/http", Func: "(*ServeMux).registerErr", action: always("$fault.NoteRoute(&$0.mux121, $1)")},
+	{Package: "net/http", Func: "(*serveMux121).handle", action: always("$fault.NoteRoute($0, $1)")},
 	{Package: "net/http", Func: "(*ServeMux).ServeHTTP", action: always("if rtsearch_routes($0, $2, h) { return }").before("h.ServeHTTP(")},
 
-	{Package: chi, Func: "(*Mux).handle", action: always(`if $1&mALL == mALL { $agent.Registers($0.tree, $2) } ` +
-		`else { for name, bit := range methodMap { if $1&bit != 0 { $agent.Registers($0.tree, name+" "+$2) } } }`)},
-	{Package: chi, Func: "(*Mux).routeHTTP", action: always(`$agent.Routes($0.tree, "")`)},
-	{Package: chi, Func: "(*Mux).routeHTTP", action: always(`if $agent.Routes($0.tree, rctx.RouteMethod+" "+rctx.routePattern) { return }`).before("h.ServeHTTP(")},
+	{Package: chi, Func: "(*Mux).handle", action: always(`if $1&mALL == mALL { $fault.NoteRoute($0.tree, $2) } ` +
+		`else { for name, bit := range methodMap { if $1&bit != 0 { $fault.NoteRoute($0.tree, name+" "+$2) } } }`)},
+	{Package: chi, Func: "(*Mux).routeHTTP", action: always(`$fault.AtRouter($0.tree, "")`)},
+	{Package: chi, Func: "(*Mux).routeHTTP", action: always(`if $fault.AtRouter($0.tree, rctx.RouteMethod+" "+rctx.routePattern) { return }`).before("h.ServeHTTP(")},
 
-	{Package: gin, Func: "(*Engine).addRoute", action: always(`$agent.Registers($0, $1+" "+$2)`)},
-	{Package: gin, Func: "(*Engine).handleHTTPRequest", action: always(`$agent.Routes($0, "")`)},
-	{Package: gin, Func: "(*Engine).handleHTTPRequest", action: always(`if $agent.Routes($0, httpMethod+" "+$1.fullPath) { return }`).before("c.Next()")},
+	{Package: gin, Func: "(*Engine).addRoute", action: always(`$fault.NoteRoute($0, $1+" "+$2)`)},
+	{Package: gin, Func: "(*Engine).handleHTTPRequest", action: always(`$fault.AtRouter($0, "")`)},
+	{Package: gin, Func: "(*Engine).handleHTTPRequest", action: always(`if $fault.AtRouter($0, httpMethod+" "+$1.fullPath) { return }`).before("c.Next()")},
 }
 
 // keys tell what a handler looks for in its request.
@@ -119,7 +120,7 @@ var faults = slices.Concat(sqlFaults(), []Hook{
 	{Package: "os", Func: "(*File).Read", action: onFile(failsFile("read", "$0.name", "0, failure"))},
 	{Package: "os", Func: "(*File).Write", action: onFile(failsFile("write", "$0.name", "0, failure"))},
 
-	{Package: "time", Func: "Now", action: always("sec += $agent.Jump()").before("if mono == 0")},
+	{Package: "time", Func: "Now", action: always("sec += $fault.ClockOffset()").before("if mono == 0")},
 })
 
 // onFile leaves the program its log.
@@ -142,7 +143,7 @@ func sqlFaults() (hooks []Hook) {
 	add("(*DB).BeginTx", `"BEGIN"`, "nil, failure")
 	add("(*Conn).BeginTx", `"BEGIN"`, "nil, failure")
 	add("(*DB).PingContext", `""`, "failure")
-	commit := fails(agent.Database, `"COMMIT"`, "$0.Rollback()", `$agent.Failure("the database has failed")`)
+	commit := fails(rt.Database, `"COMMIT"`, "$0.Rollback()", `$fault.Error("the database has failed")`)
 	return append(hooks, Hook{Package: "database/sql", Func: "(*Tx).Commit", action: commit})
 }
 

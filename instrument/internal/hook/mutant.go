@@ -4,11 +4,11 @@ import "github.com/rtsearch/rtsearch/instrument/site"
 
 // replaces lets a mutant change SQL that is not in the source.
 func replaces(sql string) action {
-	return action{when: "$agent.Replacing()", code: sql + " = $agent.Replace(" + sql + ")"}
+	return action{when: "$mutant.Replacing()", code: sql + " = $mutant.Replace(" + sql + ")"}
 }
 
 // replacements are the hooks that only a build with mutants has. They come before
-// the hooks that show a command, which so see the SQL that is really sent.
+// the hooks on external calls, which so see the SQL that is really sent.
 var replacements = inSet(site.MutantHooks, []Hook{
 	{Package: "database/sql", Func: "(*DB).prepareDC", action: replaces("$5")},
 	{Package: "database/sql", Func: "(*DB).execDC", action: replaces("$4")},

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/sandbox"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -35,7 +35,7 @@ type pathArgument struct {
 // workingDir stands for AT_FDCWD, since the checks take any negative descriptor for it.
 const workingDir = "-1"
 
-func may(q agent.Question, dir, path string) pathArgument {
+func may(q sandbox.Question, dir, path string) pathArgument {
 	return pathArgument{fmt.Sprintf("%q", q), dir, path}
 }
 
@@ -69,20 +69,20 @@ func checksOpen(pkg, function, dir, path, flags string) Hook {
 }
 
 var fileChecks = []Hook{
-	checksFiles("syscall", "Truncate", may(agent.MayChange, workingDir, "$1")),
-	checksFiles("syscall", "Fchmod", may(agent.MayChange, "$1", `""`)),
-	checksFiles("syscall", "Fchown", may(agent.MayChange, "$1", `""`)),
-	checksFiles("syscall", "Futimes", may(agent.MayChange, "$1", `""`)),
-	checksFiles("syscall", "Utimes", may(agent.MayChange, workingDir, "$1")),
-	checksFiles("syscall", "Lchown", may(agent.MayChangeLink, workingDir, "$1")),
+	checksFiles("syscall", "Truncate", may(sandbox.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Fchmod", may(sandbox.MayChange, "$1", `""`)),
+	checksFiles("syscall", "Fchown", may(sandbox.MayChange, "$1", `""`)),
+	checksFiles("syscall", "Futimes", may(sandbox.MayChange, "$1", `""`)),
+	checksFiles("syscall", "Utimes", may(sandbox.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Lchown", may(sandbox.MayChangeLink, workingDir, "$1")),
 	checksFiles("syscall", "utimensat", mayChange("$1", "$2", "$4")),
 
 	checksOpen(atCalls, "Openat", "$1", "$2", "$3"),
-	checksFiles(atCalls, "Mkdirat", may(agent.MayCreate, "$1", "$2")),
-	checksFiles(atCalls, "Unlinkat", may(agent.MayRemove, "$1", "$2")),
-	checksFiles(atCalls, "Renameat", may(agent.MayRemove, "$1", "$2"), may(agent.MayReplace, "$3", "$4")),
-	checksFiles(atCalls, "Linkat", may(agent.MayLink, "$1", "$2"), may(agent.MayCreate, "$3", "$4")),
-	checksFiles(atCalls, "Symlinkat", may(agent.MayCreate, "$2", "$3")),
+	checksFiles(atCalls, "Mkdirat", may(sandbox.MayCreate, "$1", "$2")),
+	checksFiles(atCalls, "Unlinkat", may(sandbox.MayRemove, "$1", "$2")),
+	checksFiles(atCalls, "Renameat", may(sandbox.MayRemove, "$1", "$2"), may(sandbox.MayReplace, "$3", "$4")),
+	checksFiles(atCalls, "Linkat", may(sandbox.MayLink, "$1", "$2"), may(sandbox.MayCreate, "$3", "$4")),
+	checksFiles(atCalls, "Symlinkat", may(sandbox.MayCreate, "$2", "$3")),
 	checksFiles(atCalls, "Fchmodat", mayChange("$1", "$2", "$4")),
 	checksFiles(atCalls, "Fchownat", mayChange("$1", "$2", "$5")),
 }
@@ -90,45 +90,45 @@ var fileChecks = []Hook{
 // linuxFileChecks are on the calls that take a folder, since on Linux the others lead to them.
 var linuxFileChecks = []Hook{
 	checksOpen("syscall", "openat", "$1", "$2", "$3"),
-	checksFiles("syscall", "Mkdirat", may(agent.MayCreate, "$1", "$2")),
-	checksFiles("syscall", "Mknodat", may(agent.MayCreate, "$1", "$2")),
-	checksFiles("syscall", "unlinkat", may(agent.MayRemove, "$1", "$2")),
-	checksFiles("syscall", "Renameat", may(agent.MayRemove, "$1", "$2"), may(agent.MayReplace, "$3", "$4")),
-	checksFiles("syscall", "linkat", may(agent.MayLink, "$1", "$2"), may(agent.MayCreate, "$3", "$4")),
-	checksFiles("syscall", "symlinkat", may(agent.MayCreate, "$2", "$3")),
+	checksFiles("syscall", "Mkdirat", may(sandbox.MayCreate, "$1", "$2")),
+	checksFiles("syscall", "Mknodat", may(sandbox.MayCreate, "$1", "$2")),
+	checksFiles("syscall", "unlinkat", may(sandbox.MayRemove, "$1", "$2")),
+	checksFiles("syscall", "Renameat", may(sandbox.MayRemove, "$1", "$2"), may(sandbox.MayReplace, "$3", "$4")),
+	checksFiles("syscall", "linkat", may(sandbox.MayLink, "$1", "$2"), may(sandbox.MayCreate, "$3", "$4")),
+	checksFiles("syscall", "symlinkat", may(sandbox.MayCreate, "$2", "$3")),
 	checksFiles("syscall", "Fchmodat", mayChange("$1", "$2", "$4")),
 	checksFiles("syscall", "Fchownat", mayChange("$1", "$2", "$5")),
-	checksFiles("syscall", "Futimesat", may(agent.MayChange, "$1", "$2")),
-	checksFiles("syscall", "Utime", may(agent.MayChange, workingDir, "$1")),
-	checksFiles("syscall", "Setxattr", may(agent.MayChange, workingDir, "$1")),
-	checksFiles("syscall", "Removexattr", may(agent.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Futimesat", may(sandbox.MayChange, "$1", "$2")),
+	checksFiles("syscall", "Utime", may(sandbox.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Setxattr", may(sandbox.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Removexattr", may(sandbox.MayChange, workingDir, "$1")),
 }
 
 var darwinFileChecks = []Hook{
 	checksOpen("syscall", "Open", workingDir, "$1", "$2"),
-	checksFiles("syscall", "Mkdir", may(agent.MayCreate, workingDir, "$1")),
-	checksFiles("syscall", "Mkfifo", may(agent.MayCreate, workingDir, "$1")),
-	checksFiles("syscall", "Mknod", may(agent.MayCreate, workingDir, "$1")),
-	checksFiles("syscall", "Unlink", may(agent.MayRemove, workingDir, "$1")),
-	checksFiles("syscall", "Rmdir", may(agent.MayRemove, workingDir, "$1")),
-	checksFiles("syscall", "Rename", may(agent.MayRemove, workingDir, "$1"), may(agent.MayReplace, workingDir, "$2")),
-	checksFiles("syscall", "Link", may(agent.MayChange, workingDir, "$1"), may(agent.MayCreate, workingDir, "$2")), // it follows a symbolic link
-	checksFiles("syscall", "Symlink", may(agent.MayCreate, workingDir, "$2")),
-	checksFiles("syscall", "Chmod", may(agent.MayChange, workingDir, "$1")),
-	checksFiles("syscall", "Chown", may(agent.MayChange, workingDir, "$1")),
-	checksFiles("syscall", "Chflags", may(agent.MayChange, workingDir, "$1")),
-	checksFiles("syscall", "Exchangedata", may(agent.MayChange, workingDir, "$1"), may(agent.MayChange, workingDir, "$2")),
+	checksFiles("syscall", "Mkdir", may(sandbox.MayCreate, workingDir, "$1")),
+	checksFiles("syscall", "Mkfifo", may(sandbox.MayCreate, workingDir, "$1")),
+	checksFiles("syscall", "Mknod", may(sandbox.MayCreate, workingDir, "$1")),
+	checksFiles("syscall", "Unlink", may(sandbox.MayRemove, workingDir, "$1")),
+	checksFiles("syscall", "Rmdir", may(sandbox.MayRemove, workingDir, "$1")),
+	checksFiles("syscall", "Rename", may(sandbox.MayRemove, workingDir, "$1"), may(sandbox.MayReplace, workingDir, "$2")),
+	checksFiles("syscall", "Link", may(sandbox.MayChange, workingDir, "$1"), may(sandbox.MayCreate, workingDir, "$2")), // it follows a symbolic link
+	checksFiles("syscall", "Symlink", may(sandbox.MayCreate, workingDir, "$2")),
+	checksFiles("syscall", "Chmod", may(sandbox.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Chown", may(sandbox.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Chflags", may(sandbox.MayChange, workingDir, "$1")),
+	checksFiles("syscall", "Exchangedata", may(sandbox.MayChange, workingDir, "$1"), may(sandbox.MayChange, workingDir, "$2")),
 }
 
-func checksSocket(function string, q agent.Question, address, results string) Hook {
+func checksSocket(function string, q sandbox.Question, address, results string) Hook {
 	return inSyscall("syscall", function, fmt.Sprintf("if refusal := rtsearch_checkSocket(%q, $1, %s); refusal != nil { return %s }", q, address, results))
 }
 
 var socketChecks = []Hook{
-	checksSocket("connect", agent.MayConnect, "$2, $3", "refusal"),
-	checksSocket("sendto", agent.MayConnect, "$4, $5", "refusal"),
-	checksSocket("sendmsg", agent.MayConnect, "unsafe.Pointer($2.Name), _Socklen($2.Namelen)", "0, refusal"),
-	checksSocket("bind", agent.MayBind, "$2, $3", "refusal"),
+	checksSocket("connect", sandbox.MayConnect, "$2, $3", "refusal"),
+	checksSocket("sendto", sandbox.MayConnect, "$4, $5", "refusal"),
+	checksSocket("sendmsg", sandbox.MayConnect, "unsafe.Pointer($2.Name), _Socklen($2.Namelen)", "0, refusal"),
+	checksSocket("bind", sandbox.MayBind, "$2, $3", "refusal"),
 	inSyscall("syscall", "bind", "defer rtsearch_bound($1)"),
 }
 
@@ -166,7 +166,7 @@ var landlockHooks = []Hook{
 
 // restricts takes the name under which the runtime imports its system calls.
 func restricts(pkg string) action {
-	const code = `if number := gogetenv($agent.EnterVariable); number != "" && number != "-" { ` +
+	const code = `if number := gogetenv($sandbox.EnterVariable); number != "" && number != "-" { ` +
 		`const setNoNewPrivs, restrictSelf = 38, 446; var ruleset uintptr; for _, digit := range number { ruleset = 10*ruleset + uintptr(digit-'0') }; ` +
 		`%[1]s.Syscall6(%[1]s.SYS_PRCTL, setNoNewPrivs, 1, 0, 0, 0, 0); ` +
 		`if _, _, errno := %[1]s.Syscall6(restrictSelf, ruleset, 0, 0, 0, 0, 0); errno != 0 { print("rtsearch: Landlock has failed with errno ", errno, "\n"); exit(2) }; ` +

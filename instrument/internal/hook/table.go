@@ -67,7 +67,7 @@ const (
 )
 
 // Table lists all hooks.
-var Table = slices.Concat(texts, replacements, commands, pgx("github.com/jackc/pgx/v4"), pgx("github.com/jackc/pgx/v5"), tests, mappedFiles, plugins, orphans, sandboxHooks, provocations)
+var Table = slices.Concat(texts, replacements, externalCalls, pgx("github.com/jackc/pgx/v4"), pgx("github.com/jackc/pgx/v5"), tests, mappedFiles, plugins, orphans, sandboxHooks, provocations)
 
 // texts are the hooks that a search needs. Templates and encoders need none: they write to one of these.
 var texts = []Hook{
@@ -93,7 +93,7 @@ var texts = []Hook{
 	{Package: "bufio", Func: "(*Writer).WriteString", action: writesTo(buffered, "$1")},
 	{Package: "bufio", Func: "(*Writer).WriteByte", action: writesTo(buffered, oneByte)},
 	{Package: "bufio", Func: "(*Writer).WriteRune", action: wide(writesTo(buffered, oneRune))},
-	{Package: "bufio", Func: "(*Writer).Flush", action: action{code: buffered + ".Relay(len($0.buf))"}},
+	{Package: "bufio", Func: "(*Writer).Flush", action: action{code: buffered + ".Flush(len($0.buf))"}},
 	{Package: "bufio", Func: "(*Writer).Reset", action: action{code: buffered + ".End()"}},
 
 	{Package: "os", Func: "(*File).Write", action: writes(view("$1"))},

@@ -10,14 +10,14 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/branch"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // probeBranches gives each condition a probe that records its outcome and its operands:
 //
 //	len(s) > 8                 CompareNumbers(7, Greater, len(s), 8)
-//	strings.HasPrefix(s, p)    Ask(7, strings.HasPrefix, s, p)
+//	strings.HasPrefix(s, p)    Predicate(7, strings.HasPrefix, s, p)
 //
 // It only takes those that gc evaluates by themselves, so a call in their place moves no read.
 func (f *file) probeBranches() {
@@ -53,9 +53,9 @@ func (f *file) probeAnswer(e ast.Expr) {
 	}
 }
 
-var relations = map[token.Token]agent.Relation{
-	token.LSS: agent.Less, token.EQL: agent.Equal, token.GTR: agent.Greater,
-	token.LEQ: agent.Less | agent.Equal, token.NEQ: agent.Less | agent.Greater, token.GEQ: agent.Equal | agent.Greater,
+var relations = map[token.Token]branch.Relation{
+	token.LSS: branch.Less, token.EQL: branch.Equal, token.GTR: branch.Greater,
+	token.LEQ: branch.Less | branch.Equal, token.NEQ: branch.Less | branch.Greater, token.GEQ: branch.Equal | branch.Greater,
 }
 
 func (f *file) probeCondition(e ast.Expr) {
@@ -84,7 +84,7 @@ func isConstant(value ssa.Value) bool {
 func (f *file) probeTest(e ast.Expr, value ssa.Value) {
 	if f.asks(e) {
 		call := e.(*ast.CallExpr)
-		f.splice(e, branchLayer, f.callOf("Ask", f.addBranch(e, site.ComparesText, value)), "") // it has its parenthesis
+		f.splice(e, branchLayer, f.branchCall("Predicate", f.addBranch(e, site.ComparesText, value)), "") // it has its parenthesis
 		f.replace(stretch{call.Lparen, call.Lparen + 1}, ",")
 		return
 	}
@@ -96,12 +96,12 @@ func (f *file) probeTest(e ast.Expr, value ssa.Value) {
 			probe, kind = "CompareTexts", site.ComparesText
 		}
 		if probe != "" {
-			f.splice(e, branchLayer, fmt.Sprintf("%s%d, ", f.callOf(probe, f.addBranch(e, kind, value)), relations[binary.Op]), ")")
+			f.splice(e, branchLayer, fmt.Sprintf("%s%d, ", f.branchCall(probe, f.addBranch(e, kind, value)), relations[binary.Op]), ")")
 			f.replace(stretch{binary.OpPos, binary.OpPos + token.Pos(len(binary.Op.String()))}, ",")
 			return
 		}
 	}
-	f.splice(e, branchLayer, f.callOf("Decide", f.addBranch(e, site.Outcome, value)), ")")
+	f.splice(e, branchLayer, f.branchCall("Condition", f.addBranch(e, site.Outcome, value)), ")")
 }
 
 func (f *file) areAll(kind types.BasicInfo, operands ...ast.Expr) bool {
@@ -139,7 +139,7 @@ func (f *file) probeSwitch(s *ast.SwitchStmt) {
 		}
 		if s.Tag != nil {
 			id := f.addBranch(stretch{clause.Pos(), clause.Colon + 1}, site.Case)
-			f.splice(stretch{clause.Colon, clause.Colon + 1}, branchLayer, "", f.callOf("Enter", id)+");")
+			f.splice(stretch{clause.Colon, clause.Colon + 1}, branchLayer, "", f.branchCall("Case", id)+");")
 		}
 	}
 	if s.Tag == nil || f.info.Types[s.Tag].Value != nil {
@@ -151,7 +151,15 @@ func (f *file) probeSwitch(s *ast.SwitchStmt) {
 	} else if !f.areAll(types.IsInteger, s.Tag) {
 		return
 	}
-	f.splice(s.Tag, branchLayer, f.callOf(probe, f.addBranch(s.Tag, kind, append(cases, f.values[s.Tag])...)), ")")
+	f.splice(s.Tag, branchLayer, f.branchCall(probe, f.addBranch(s.Tag, kind, append(cases, f.values[s.Tag])...)), ")")
+}
+
+// branchPackage returns the name under which the file imports the agent's package branch.
+func (f *file) branchPackage() string { return f.agent + "_branch" }
+
+// branchCall returns the start of a call of a probe of that package.
+func (f *file) branchCall(probe string, id site.ID) string {
+	return fmt.Sprintf("%s.%s(%#x, ", f.branchPackage(), probe, id)
 }
 
 // addBranch records a branch that depends on some values, and returns its id.

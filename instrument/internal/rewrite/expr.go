@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -214,7 +214,7 @@ func (g *group) call(e *ast.CallExpr) {
 	case operand != nil && isBytes(g.info.TypeOf(e)) && len(g.chain(operand)) > 1:
 		// gc builds []byte(a + b) without making the string.
 		g.exprs(g.chain(operand)...)
-		g.wrapBytes(e, agent.Made, g.addSite(ast.Unparen(operand), site.String, ""))
+		g.wrapBytes(e, matcher.FreshCopy, g.addSite(ast.Unparen(operand), site.String, ""))
 	default:
 		g.arguments(e)
 	}

@@ -191,10 +191,10 @@ func (p *planter) plant(h *host) {
 	case constantForm:
 		p.splice(h, siteLayer, each("%s.Pick["+verbatim(p.Type(h.types[0]))+"](%s, %s, ")+resume, strings.Repeat(")", len(live)))
 	case conditionForm:
-		p.splice(h, conditionLayer, each("%s.Mutant == %s && (%s) || %[1]s.Mutant != %[2]s && (")+resume, strings.Repeat(")", len(live)))
+		p.splice(h, conditionLayer, each("%s.Active == %s && (%s) || %[1]s.Active != %[2]s && (")+resume, strings.Repeat(")", len(live)))
 	default:
 		declared, targets, values := p.temporaries(h)
-		opening := p.blame(declared, live...) + each("if %s.Mutant == %s { "+targets+"%s } else ") + "{ " + targets + resume
+		opening := p.blame(declared, live...) + each("if %s.Active == %s { "+targets+"%s } else ") + "{ " + targets + resume
 		closing := " }"
 		if head := p.between(h.within.Pos(), h.from); head != "" {
 			p.drop(stretch{h.within.Pos(), h.from})

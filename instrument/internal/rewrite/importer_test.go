@@ -75,7 +75,7 @@ func (im *sourceImporter) sources(path string) (map[string][]byte, error) {
 		return map[string][]byte{path: stub}, nil
 	}
 	if strings.HasPrefix(path, agent.ImportPath) {
-		return agent.Sources()
+		return agent.Sources(path)
 	}
 	return nil, fmt.Errorf("testdata/imports.txtar has no package %s", path)
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
 // This file decides which statements and callees may write to the bytes of a long value.
@@ -174,7 +174,7 @@ func (f *file) storeMayWrite(target ast.Expr) bool {
 		return false
 	}
 	// Find the pointer or slice that the target is reached through, and the largest array of bytes on the way.
-	long := holdsBytes(t, agent.LongText)
+	long := holdsBytes(t, matcher.LongText)
 	for {
 		var base ast.Expr
 		switch e := target.(type) {
@@ -196,7 +196,7 @@ func (f *file) storeMayWrite(target ast.Expr) bool {
 		case is[*types.Map](baseType):
 			return false
 		case composite(baseType) && !isTypeParam(baseType):
-			long = long || !field && isByteArray(baseType, agent.LongText)
+			long = long || !field && isByteArray(baseType, matcher.LongText)
 			target = base
 			continue
 		}
@@ -212,7 +212,7 @@ func (f *file) storeMayWrite(target ast.Expr) bool {
 // elementsMayBeLong reports whether a write to the elements of a slice may change a long value.
 func (f *file) elementsMayBeLong(slice ast.Expr) bool {
 	t := f.info.TypeOf(slice)
-	if s, ok := t.Underlying().(*types.Slice); ok && holdsBytes(s.Elem(), agent.LongText) {
+	if s, ok := t.Underlying().(*types.Slice); ok && holdsBytes(s.Elem(), matcher.LongText) {
 		return true
 	}
 	return mayHaveByteElements(t) && !isShortArray(memoryOf(f.values[ast.Unparen(slice)]))
@@ -243,7 +243,7 @@ func isShortArray(memory ssa.Value) bool {
 		return false
 	}
 	t := memory.Type().Underlying().(*types.Pointer).Elem()
-	return isByteArray(t, 0) && !isByteArray(t, agent.LongText)
+	return isByteArray(t, 0) && !isByteArray(t, matcher.LongText)
 }
 
 // isUnsafe reports whether package unsafe has made a pointer or a slice, which may so point into bytes whatever its type.

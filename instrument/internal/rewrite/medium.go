@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 )
 
 // mediumOf returns where a function goes outside the program, or zero.
-func mediumOf(f *types.Func) agent.Medium {
+func mediumOf(f *types.Func) rt.Backend {
 	if f.Pkg() == nil {
 		return 0
 	}
@@ -17,13 +17,13 @@ func mediumOf(f *types.Func) agent.Medium {
 	named := func(names ...string) bool { return slices.Contains(names, strings.TrimSuffix(f.Name(), "Context")) }
 	switch {
 	case (path == "database/sql" || strings.HasPrefix(path, "github.com/jackc/pgx/")) && named("Query", "QueryRow", "Exec", "Begin", "BeginTx", "Commit"):
-		return agent.Database
+		return rt.Database
 	case path == "net/http" && named("Get", "Head", "Post", "PostForm", "Do") && !strings.Contains(f.FullName(), "Header"):
-		return agent.Web
+		return rt.Web
 	case path == "net" && named("Dial", "DialTimeout"):
-		return agent.Network
+		return rt.Network
 	case path == "os" && !isMethod && named("Open", "OpenFile", "Create", "CreateTemp", "ReadFile", "WriteFile", "ReadDir", "Stat", "Mkdir", "MkdirAll", "Remove", "Rename"):
-		return agent.FileSystem
+		return rt.FileSystem
 	}
 	return 0
 }

@@ -155,8 +155,8 @@ func (p *planter) imported(path string) string {
 	return p.imports[path]
 }
 
-// runtime returns the name of the agent.
-func (p *planter) runtime() string { return p.imported(agent.ImportPath) }
+// runtime returns the name of the agent's package mutant.
+func (p *planter) runtime() string { return p.imported(agent.MutantPath) }
 
 // Type implements [operator.Namer]. The type checker refuses a type that has no name here.
 func (p *planter) Type(t types.Type) string {
@@ -172,7 +172,7 @@ func (p *planter) Type(t types.Type) string {
 
 // Error implements [operator.Namer].
 func (p *planter) Error(message string) string {
-	return p.runtime() + ".Failure(" + strconv.Quote(message) + ")"
+	return p.runtime() + ".Error(" + strconv.Quote(message) + ")"
 }
 
 // blame marks code, so that an error in it is laid to some mutants.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -57,7 +57,7 @@ func (f *file) callOf(probe string, id site.ID) string {
 	return fmt.Sprintf("%s.%s(%#x, ", f.agent, probe, id)
 }
 
-func (f *file) wrapBytes(e ast.Expr, from agent.Source, id site.ID) {
+func (f *file) wrapBytes(e ast.Expr, from matcher.Source, id site.ID) {
 	probe := "NamedBuffer"
 	if f.isPlainBytes(e) { // a generic function takes longer to compile, and to run unoptimised
 		probe = "Buffer"
@@ -85,7 +85,7 @@ func (f *file) wrapRead(r read) {
 		f.wrapJudged(e, "Indexed", id, j)
 	case !isString(t):
 		f.wrap(e, "Maybe", id)
-	case from != agent.HeldString:
+	case from != matcher.ExistingString:
 		f.splice(e, siteLayer, fmt.Sprintf("%s%d, ", f.callOf("Aliased", id), from), ")")
 	case judged:
 		f.wrapJudged(e, j.probe(t), id, j)
@@ -149,7 +149,7 @@ func (f *file) canPeek(e ast.Expr) bool {
 	return f.isString(e) || isBytes(f.typeOf(e)) || kind == site.Interface
 }
 
-func (f *file) peek(kind site.Type, id site.ID, from agent.Source, parts ...string) string {
+func (f *file) peek(kind site.Type, id site.ID, from matcher.Source, parts ...string) string {
 	switch {
 	case kind == site.Interface:
 		return fmt.Sprintf("%s.PeekBoxed(%#x, %s)", f.agent, id, parts[0])
@@ -161,7 +161,7 @@ func (f *file) peek(kind site.Type, id site.ID, from agent.Source, parts ...stri
 
 // peekTarget probes n by reading its value back from the target that it was stored in.
 func (f *file) peekTarget(n ast.Node, target ast.Expr, stored slot) {
-	kind, from := site.String, agent.HeldString
+	kind, from := site.String, matcher.ExistingString
 	if e, ok := n.(ast.Expr); ok {
 		kind, from = f.kindOf(f.typeOf(e)), f.source(e, f.typeOf(e))
 	}

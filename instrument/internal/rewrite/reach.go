@@ -102,7 +102,7 @@ const reachSource = `; var $_free [1]struct{}; var $_offset = $.Offset(FIRST); f
 // declareReach puts that ahead of the package's own variables, whose order it then leaves as it is.
 func (f *file) declareReach() {
 	at := f.syntax.Name.End()
-	f.insertAt(at, fmt.Sprintf("; import %s %q", f.agent, agent.ImportPath))
+	f.insertAt(at, fmt.Sprintf("; import %s %q", f.agent, agent.CoverPath))
 	for _, decl := range f.syntax.Decls {
 		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
 			at = decl.End()

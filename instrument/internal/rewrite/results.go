@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -44,8 +45,8 @@ func (f *file) probeResults(call ast.Expr, results *types.Tuple) {
 
 func (f *file) member(call ast.Expr, t types.Type) uint64 {
 	switch {
-	case (isString(t) || isBytes(t)) && f.source(call, t) == agent.Entering:
-		return agent.EnteringMember
+	case (isString(t) || isBytes(t)) && f.source(call, t) == matcher.ExternalResult:
+		return agent.ExternalMember
 	case isString(t):
 		return agent.TextMember
 	case isBytes(t):

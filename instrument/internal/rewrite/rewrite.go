@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -182,10 +183,19 @@ func hasDirective(doc *ast.CommentGroup, name string) bool {
 // render returns the new source. No line moves, and the header keeps the file's name.
 func (f *file) render() []byte {
 	if !f.Statements {
-		f.splice(f.syntax.Name, statementLayer, "", "; import "+f.agent+" "+strconv.Quote(agent.ImportPath))
+		f.importIfUsed(f.agent, agent.ImportPath)
+		f.importIfUsed(f.branchPackage(), agent.BranchPath)
 	}
 	probed := strings.TrimPrefix(f.splices.apply(f.src), byteOrderMark)
 	return []byte("//line " + f.path + ":1:1\n" + probed)
+}
+
+// importIfUsed imports a package under a name, if any splice refers to that name.
+func (f *file) importIfUsed(name, path string) {
+	uses := func(s splice) bool { return strings.Contains(s.open, name+".") || strings.Contains(s.close, name+".") }
+	if slices.ContainsFunc(f.splices, uses) {
+		f.splice(f.syntax.Name, statementLayer, "", "; import "+name+" "+strconv.Quote(path))
+	}
 }
 
 // byteOrderMark is legal only at the very start of a file.

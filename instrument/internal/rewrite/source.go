@@ -8,26 +8,26 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
 // source says how the text of type t that e yields has come there.
-func (f *file) source(e ast.Expr, t types.Type) agent.Source {
+func (f *file) source(e ast.Expr, t types.Type) matcher.Source {
 	e = ast.Unparen(e)
 	call, _ := e.(*ast.CallExpr)
 	switch {
 	case f.compared[e]: // which copies nothing
-		return agent.HeldBytes
+		return matcher.ExistingBytes
 	case f.bytesOf(e) != nil:
-		return agent.Made
+		return matcher.FreshCopy
 	case isBytes(t) && (isReceive(e) || call != nil && f.mayWrite(call)):
-		return agent.Entering
+		return matcher.ExternalResult
 	case isBytes(t), f.aliases(e):
-		return agent.HeldBytes
+		return matcher.ExistingBytes
 	case call != nil && f.mayAlias(call):
-		return agent.Entering
+		return matcher.ExternalResult
 	}
-	return agent.HeldString
+	return matcher.ExistingString
 }
 
 // compare notes the conversions to a string among the operands of a comparison.

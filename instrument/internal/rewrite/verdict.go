@@ -12,7 +12,7 @@ import (
 // A verdict is a variable that is added beside a string variable with many reads. The first
 // read that finds nothing notes so in it, and the others, and slices, need no scan.
 //
-//	for i := range len(s) {        var v Verdict; for i := range len(Once(7, &v, s)) {
+//	for i := range len(s) {        var v NoMatchStamp; for i := range len(Once(7, &v, s)) {
 //		use(s[i:])                     use(Part(9, &v, Once(8, &v, s)[i:]))
 //		s = next()                     v = 0; s = Once(10, &v, next())
 type verdict struct {
@@ -73,7 +73,7 @@ func (f *file) body(body *ast.BlockStmt) {
 		}
 	}
 	if len(names) > 0 {
-		f.atStart(body.Lbrace, body)("var " + strings.Join(names, ", ") + " " + f.agent + ".Verdict")
+		f.atStart(body.Lbrace, body)("var " + strings.Join(names, ", ") + " " + f.agent + ".NoMatchStamp")
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
 // The agent remembers what it has found in a long value, so it has to hear of each write to bytes.
@@ -62,7 +62,7 @@ func (f *file) markWrites(decl ast.Decl) {
 // nextClass returns the class for one more mark. Marks that are near each other get different ones.
 func (f *file) nextClass() uint64 {
 	f.marks++
-	return (uint64(f.firstID>>32) + f.marks) % agent.CallClasses
+	return (uint64(f.firstID>>32) + f.marks) % matcher.CallClasses
 }
 
 func (f *file) mark() string { return fmt.Sprintf("%s.MayHaveWritten(%d)", f.agent, f.nextClass()) }
@@ -178,7 +178,7 @@ func (c cursor) markAfter(e ast.Expr) {
 }
 
 // endsStatement reports whether nothing of s is evaluated after e. A probe on
-// e's own result needs no mark, since its source is [agent.Entering].
+// e's own result needs no mark, since its source is [matcher.ExternalResult].
 func (f *file) endsStatement(e ast.Expr, s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.ExprStmt:

@@ -1,11 +1,15 @@
 package toolexec
 
+// The go command knows nothing of the agent. So this file compiles the agent's
+// packages itself, and adds them to the imports of each step that may need them.
+
 import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,40 +19,48 @@ import (
 	"github.com/rtsearch/rtsearch/internal/cache"
 )
 
-// addAgent writes a copy of imports that includes the agent, and returns its path.
-// The agent is compiled with codegen, which is "-shared", "-dynlink" or empty.
-func (s step) addAgent(imports *importConfig, codegen string) (string, error) {
-	archive := filepath.Join(s.Scratch, fmt.Sprintf("agent%s.a", codegen))
-	if _, err := os.Stat(archive); err != nil {
-		if err := writeAtomic(archive, func(path string) error { return s.obtainAgent(path, codegen) }); err != nil {
-			return "", err
+// addAgent writes a copy of imports that includes the build's packages of the agent, and returns its path.
+func (s step) addAgent(imports *importConfig) (string, error) {
+	var added []byte // the lines of an import configuration
+	for _, importPath := range s.Hooks.AgentPackages() {
+		archive := filepath.Join(s.Scratch, "agent-"+path.Base(importPath)+s.codegen()+".a")
+		if _, err := os.Stat(archive); err != nil {
+			obtain := func(temporary string) error { return s.obtainAgent(importPath, temporary, added) }
+			if err := writeAtomic(archive, obtain); err != nil {
+				return "", err
+			}
 		}
+		added = fmt.Appendf(added, "packagefile %s=%s\n", importPath, archive)
 	}
-	path, text := s.flag("-importcfg")+".rtsearch", fmt.Appendf(nil, "%s\npackagefile %s=%s\n", imports.text, agent.ImportPath, archive)
 	if s.Runtime != "" && imports.archives["runtime"] == "" {
-		text = fmt.Appendf(text, "packagefile runtime=%s\n", s.Runtime)
+		added = fmt.Appendf(added, "packagefile runtime=%s\n", s.Runtime)
 	}
-	return path, os.WriteFile(path, text, 0o666)
+	config := s.flag("-importcfg") + ".rtsearch"
+	return config, os.WriteFile(config, fmt.Appendf(nil, "%s\n%s", imports.text, added), 0o666)
 }
 
-// obtainAgent takes the agent of an earlier build, if there is one. Each link would otherwise wait for the compiler.
-func (s step) obtainAgent(archive string, codegen string) error {
-	key, err := hook.Key()
-	compiler, missing := os.Stat(s.compiler())
-	if err != nil || missing != nil || s.Agents == "" {
-		return s.compileAgent(archive, codegen)
+// obtainAgent is like compileAgent, but takes the archive of an earlier
+// build if there is one. Each link would otherwise wait for the compiler.
+func (s step) obtainAgent(importPath, archive string, imports []byte) error {
+	key, keyErr := hook.Key()
+	compiler, statErr := os.Stat(s.compiler())
+	if keyErr != nil || statErr != nil || s.Agents == "" {
+		return s.compileAgent(importPath, archive, imports)
 	}
-	settings := slices.DeleteFunc(os.Environ(), func(v string) bool { return !strings.HasPrefix(v, "GO") || strings.HasPrefix(v, "GOTMPDIR=") })
-	identity := fmt.Append(nil, key, agent.CoverConfig, s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), codegen, settings)
+	settings := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return !strings.HasPrefix(v, "GO") || strings.HasPrefix(v, "GOTMPDIR=")
+	})
+	identity := fmt.Appendln(nil, importPath, key, coverConfig,
+		s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), s.codegen(), settings)
 	kept := filepath.Join(s.Agents, fmt.Sprintf("agent-%.12x", sha256.Sum256(identity)))
-	if copyFile(archive, kept) == nil {
+	if err := copyFile(archive, kept); err == nil {
 		cache.Touch(kept)
 		return nil
 	}
-	if err := s.compileAgent(archive, codegen); err != nil {
+	if err := s.compileAgent(importPath, archive, imports); err != nil {
 		return err
 	}
-	_ = writeAtomic(kept, func(path string) error { return copyFile(path, archive) }) // it is only a shortcut
+	_ = writeAtomic(kept, func(temporary string) error { return copyFile(temporary, archive) }) // it is only a shortcut
 	return nil
 }
 
@@ -71,21 +83,31 @@ func copyFile(to, from string) error {
 	return os.WriteFile(to, data, 0o666)
 }
 
+// compiler returns the path of the compiler of the step's toolchain.
 func (s step) compiler() string {
 	return filepath.Join(filepath.Dir(s.tool), "compile"+filepath.Ext(s.tool))
 }
 
-// coverFlag returns a flag that has the compiler take a variable for one of cmd/cover's.
+// coverConfig is the format of a file for the compiler's -coveragecfg flag.
+// It names one variable as cmd/cover's, in a mode that adds no code.
+const coverConfig = `{"PkgIdVar": %q, "CounterPrefix": "-", "CounterMode": "testmain",
+	"CounterGranularity": "perblock", "MetaHash": "00000000000000000000000000000000"}`
+
+// coverFlag returns a flag that has the compiler take a variable for one of cmd/cover's,
+// so that the inliner charges nothing for a store in that variable. It writes a file in dir.
 func coverFlag(dir, variable string) (string, error) {
-	path := filepath.Join(dir, "rtsearch-cover.json")
-	return "-coveragecfg=" + path, os.WriteFile(path, []byte(strings.Replace(agent.CoverConfig, "free", variable, 1)), 0o666)
+	config := filepath.Join(dir, "rtsearch-cover.json")
+	return "-coveragecfg=" + config, os.WriteFile(config, fmt.Appendf(nil, coverConfig, variable), 0o666)
 }
 
-// compileAgent must give the same bytes in every build, because the linker
-// checks them against those that the cached packages were compiled with. The
-// agent is optimised whatever the program is, and hidden from the race detector.
-func (s step) compileAgent(archive string, codegen string) error {
-	sources, err := agent.Sources()
+// compileAgent compiles one package of the agent into archive. imports
+// is an import configuration that has the packages which that package imports.
+//
+// The result must have the same bytes in every build, because the linker checks it against the archive
+// that the cached packages were compiled with. So the agent is optimised whatever
+// the program's flags are. It is also hidden from the race detector.
+func (s step) compileAgent(importPath, archive string, imports []byte) error {
+	sources, err := agent.Sources(importPath)
 	if err != nil {
 		return err
 	}
@@ -93,16 +115,22 @@ func (s step) compileAgent(archive string, codegen string) error {
 	if err != nil {
 		return err
 	}
-	compile := step{
-		tool: s.compiler(),
-		args: []string{"-o", archive, "-p", agent.ImportPath, "-trimpath", dir + "=>" + agent.ImportPath, "-pack"},
-	}
-	cover, err := coverFlag(dir, "free")
-	if err != nil {
+	config := filepath.Join(dir, "importcfg")
+	if err := os.WriteFile(config, imports, 0o666); err != nil {
 		return err
 	}
-	compile.args = append(compile.args, cover)
-	if codegen != "" {
+	compile := step{
+		tool: s.compiler(),
+		args: []string{"-o", archive, "-p", importPath, "-importcfg", config, "-trimpath", dir + "=>" + importPath, "-pack"},
+	}
+	if importPath == agent.ImportPath {
+		cover, err := coverFlag(dir, agent.InlineCostSink)
+		if err != nil {
+			return err
+		}
+		compile.args = append(compile.args, cover)
+	}
+	if codegen := s.codegen(); codegen != "" {
 		compile.args = append(compile.args, codegen)
 	}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {

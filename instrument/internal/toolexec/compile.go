@@ -124,7 +124,7 @@ func newCompilation(s step) (_ *compilation, err error) {
 	if c.imports, err = readImportConfig(s.flag("-importcfg")); err != nil {
 		return nil, err
 	}
-	withAgent, err := s.addAgent(c.imports, s.codegen())
+	withAgent, err := s.addAgent(c.imports)
 	if err != nil {
 		return nil, err
 	}

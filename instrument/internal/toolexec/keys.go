@@ -6,24 +6,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // keysOf returns what lets the agent tell where in a package a hook was called from.
 func keysOf(p *site.Package, names trimpath) string {
 	var keys []string
-	add := func(key uint64) { keys = append(keys, fmt.Sprintf("%0*x", agent.KeyLen, key)) }
+	add := func(key uint64) { keys = append(keys, fmt.Sprintf("%0*x", rt.HexLen, key)) }
 	lines := make(map[uint64]int) // a physical line of each call's key
 	for _, call := range p.Calls {
-		file := agent.FileKey(filepath.ToSlash(names.apply(call.FrameFile)))
-		key := agent.CallKey(file, call.FrameLine, call.Name)
+		file := rt.FileKey(filepath.ToSlash(names.apply(call.FrameFile)))
+		key := rt.CallKey(file, call.FrameLine, call.Name)
 		add(file)
 		if call.Probed {
 			add(key)
 		}
 		if line, seen := lines[key]; seen && line != call.Line && len(p.Relocations) > 0 {
-			add(agent.AmbiguousKey(key))
+			add(rt.AmbiguousKey(key))
 		}
 		lines[key] = call.Line
 	}
@@ -36,8 +36,8 @@ func joinKeys(keys []string) string {
 }
 
 func splitKeys(joined string) (keys []string) {
-	for ; len(joined) >= agent.KeyLen; joined = joined[agent.KeyLen:] {
-		keys = append(keys, joined[:agent.KeyLen])
+	for ; len(joined) >= rt.HexLen; joined = joined[rt.HexLen:] {
+		keys = append(keys, joined[:rt.HexLen])
 	}
 	return keys
 }

@@ -16,7 +16,7 @@ func (s step) link() error {
 	if err != nil {
 		return err
 	}
-	withAgent, err := s.addAgent(imports, s.codegen())
+	withAgent, err := s.addAgent(imports)
 	if err != nil {
 		return err
 	}

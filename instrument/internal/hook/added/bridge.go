@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to the runtime. It has what agent/runtime_linked.go declares.
+// This file is added to the runtime. It has what agent/rt/runtime_linked.go declares.
 
 package runtime
 

@@ -9,7 +9,7 @@ import (
 	"internal/runtime/atomic"
 	"unsafe"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_rt "runtime.rtsearch/agent/rt"
 )
 
 // rtsearch_mapping describes a mapped file to the signal handler.
@@ -22,9 +22,9 @@ type rtsearch_mapping struct {
 var rtsearch_mappings *rtsearch_mapping
 
 // rtsearch_map maps the file that an environment variable names, or returns nil.
-func rtsearch_map[T any](variable, magic string) *rtsearch_agent.MappedFile[T] {
+func rtsearch_map[T any](variable, magic string) *rtsearch_rt.MappedFile[T] {
 	path := gogetenv(variable)
-	if path == "" {
+	if path == "" || isSecureMode() || len(argslice) == 0 {
 		return nil
 	}
 	const readWrite, shared = 2, 1 // on both systems
@@ -38,13 +38,13 @@ func rtsearch_map[T any](variable, magic string) *rtsearch_agent.MappedFile[T] {
 	if string(start[:]) != magic {
 		return nil
 	}
-	var file *rtsearch_agent.MappedFile[T]
+	var file *rtsearch_rt.MappedFile[T]
 	size := unsafe.Sizeof(*file)
 	memory, errno := mmap(nil, size, _PROT_READ|_PROT_WRITE, shared, fd, 0)
 	if errno != 0 {
 		return nil
 	}
-	file = (*rtsearch_agent.MappedFile[T])(memory)
+	file = (*rtsearch_rt.MappedFile[T])(memory)
 	rtsearch_mappings = &rtsearch_mapping{uintptr(memory), uintptr(memory) + size, &file.Faults, rtsearch_mappings}
 	return file
 }

@@ -12,16 +12,17 @@ import (
 	"strings"
 	"time"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_fault "runtime.rtsearch/agent/fault"
+	rtsearch_rt "runtime.rtsearch/agent/rt"
 )
 
 // rtsearch_begin takes the order out of a request, and reports whether a handler is to run.
 func rtsearch_begin(r *Request) bool {
-	order := r.Header[rtsearch_agent.OrderHeader][0]
-	delete(r.Header, rtsearch_agent.OrderHeader)
+	order := r.Header[rtsearch_fault.RequestHeader][0]
+	delete(r.Header, rtsearch_fault.RequestHeader)
 	ctx, cancel := context.WithCancel(r.Context())
 	r.ctx = ctx
-	return rtsearch_agent.BeginRequest(order, cancel)
+	return rtsearch_fault.BeginRequest(order, cancel)
 }
 
 // rtsearch_routes reports whether a request is to stop short of h.
@@ -33,7 +34,7 @@ func rtsearch_routes(mux *ServeMux, r *Request, h Handler) bool {
 	if _, redirects := h.(*redirectHandler); redirects && r.pat == nil { // to the route with that pattern
 		pattern = ""
 	}
-	return rtsearch_agent.Routes(&mux.mux121, pattern)
+	return rtsearch_fault.AtRouter(&mux.mux121, pattern)
 }
 
 type rtsearch_broken struct{}
@@ -44,7 +45,7 @@ func (rtsearch_broken) Read([]byte) (int, error) {
 
 // rtsearch_answer stands in for another server. It returns neither if the real one is to answer.
 func rtsearch_answer(r *Request) (*Response, error) {
-	if r.URL == nil || !rtsearch_agent.Working() {
+	if r.URL == nil || !rtsearch_fault.HasRequest() {
 		return nil, nil
 	}
 	reply := func(status int, kind, text string) *Response {
@@ -55,33 +56,33 @@ func rtsearch_answer(r *Request) (*Response, error) {
 		}
 	}
 	const json = "application/json"
-	switch rtsearch_agent.Calls(rtsearch_agent.Web, r.Method+" "+r.URL.Redacted()) {
-	case rtsearch_agent.Status401:
+	switch rtsearch_fault.AtCall(rtsearch_rt.Web, r.Method+" "+r.URL.Redacted()) {
+	case rtsearch_fault.Status401:
 		return reply(401, json, `{"error":"unauthorized"}`), nil
-	case rtsearch_agent.Status404:
+	case rtsearch_fault.Status404:
 		return reply(404, json, `{"error":"not found"}`), nil
-	case rtsearch_agent.Status502:
+	case rtsearch_fault.Status502:
 		return reply(502, "text/html", "<html><h1>502 Bad Gateway</h1></html>"), nil
-	case rtsearch_agent.ReplyJunk:
+	case rtsearch_fault.ReplyJunk:
 		return reply(200, json, "{\"\xff<"), nil
-	case rtsearch_agent.ReplyEmpty:
+	case rtsearch_fault.ReplyEmpty:
 		return reply(200, json, ""), nil
-	case rtsearch_agent.ReplyNull:
+	case rtsearch_fault.ReplyNull:
 		return reply(200, json, "null"), nil
-	case rtsearch_agent.ReplyObject:
+	case rtsearch_fault.ReplyObject:
 		return reply(200, json, "{}"), nil
-	case rtsearch_agent.ReplyArray:
+	case rtsearch_fault.ReplyArray:
 		return reply(200, json, "[]"), nil
-	case rtsearch_agent.NetworkReset:
+	case rtsearch_fault.NetworkReset:
 		cut := reply(200, json, "")
 		cut.Body, cut.ContentLength = io.NopCloser(io.MultiReader(strings.NewReader(`{"`), rtsearch_broken{})), -1
 		return cut, nil
-	case rtsearch_agent.NetworkDown:
+	case rtsearch_fault.NetworkDown:
 		r.closeBody()
 		return nil, &net.OpError{Op: "dial", Net: "tcp", Err: net.Rtsearch_refused}
-	case rtsearch_agent.NetworkSlow:
+	case rtsearch_fault.NetworkSlow:
 		select {
-		case <-time.After(rtsearch_agent.Delay):
+		case <-time.After(rtsearch_fault.SlowDelay):
 		case <-r.Context().Done():
 		}
 		if _, limited := r.Context().Deadline(); limited { // however long that is

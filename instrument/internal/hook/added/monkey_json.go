@@ -10,13 +10,13 @@ import (
 	"strconv"
 	"strings"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_fault "runtime.rtsearch/agent/fault"
 )
 
 // rtsearch_asks tells what JSON would fit a variable. The monkey fills in the strings.
 func rtsearch_asks(v any) {
-	if t := reflect.TypeOf(v); t != nil && rtsearch_agent.Working() {
-		rtsearch_agent.Asks("json", rtsearch_sample(t, 4))
+	if t := reflect.TypeOf(v); t != nil && rtsearch_fault.HasRequest() {
+		rtsearch_fault.NoteKey("json", rtsearch_sample(t, 4))
 	}
 }
 

@@ -9,7 +9,8 @@ import (
 	"sync"
 	"syscall"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_fault "runtime.rtsearch/agent/fault"
+	rtsearch_rt "runtime.rtsearch/agent/rt"
 )
 
 // rtsearch_ports maps the network and the port that a listener has asked for to the address that it has.
@@ -44,7 +45,7 @@ func rtsearch_moved(asked sockaddr, fd *netFD) {
 		rtsearch_ports.Store(rtsearch_port{asked.Network(), port}, fd.laddr)
 	}
 	if asked.Network() == "tcp" {
-		rtsearch_agent.Tell(rtsearch_agent.Moved, (&TCPAddr{Port: port}).String(), fd.laddr.String())
+		rtsearch_fault.Emit(rtsearch_fault.Moved, (&TCPAddr{Port: port}).String(), fd.laddr.String())
 	}
 }
 
@@ -80,9 +81,9 @@ func rtsearch_dials(to sockaddr) sockaddr {
 // These are for net/http, which does not import syscall.
 const Rtsearch_reset, Rtsearch_refused = syscall.ECONNRESET, syscall.ECONNREFUSED
 
-// rtsearch_fault returns the error of an operation that is to fail, or nil.
-func rtsearch_fault(op, text string, errno syscall.Errno) error {
-	if rtsearch_agent.Calls(rtsearch_agent.Network, text) == "" {
+// rtsearch_failure returns the error of an operation that is to fail, or nil.
+func rtsearch_failure(op, text string, errno syscall.Errno) error {
+	if rtsearch_fault.AtCall(rtsearch_rt.Network, text) == "" {
 		return nil
 	}
 	return &OpError{Op: op, Net: "tcp", Err: errno}

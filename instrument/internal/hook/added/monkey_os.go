@@ -7,11 +7,11 @@ package os
 import (
 	"syscall"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_fault "runtime.rtsearch/agent/fault"
 )
 
-func rtsearch_errno(fault rtsearch_agent.Fault) error {
-	if fault == rtsearch_agent.FileMissing {
+func rtsearch_errno(fault rtsearch_fault.Kind) error {
+	if fault == rtsearch_fault.FileMissing {
 		return syscall.ENOENT
 	}
 	return syscall.EIO

@@ -7,7 +7,7 @@ package runtime
 import (
 	"unsafe"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_fault "runtime.rtsearch/agent/fault"
 )
 
 var (
@@ -17,9 +17,9 @@ var (
 
 func init() {
 	const readWrite = 2 // so that a monkey's end raises no signal here
-	if path := gogetenv(rtsearch_agent.EventsVariable); path != "" {
+	if path := gogetenv(rtsearch_fault.EventsVariable); path != "" {
 		rtsearch_events = open(unsafe.StringData(path+"\x00"), readWrite, 0)
-		rtsearch_agent.Engage(gogetenv(rtsearch_agent.OrderVariable))
+		rtsearch_fault.Init(gogetenv(rtsearch_fault.RequestVariable))
 	}
 }
 
@@ -48,7 +48,7 @@ func rtsearch_panicking() (message string, ok bool) {
 // rtsearch_recovers is for a goroutine that is in its deferred call.
 func rtsearch_recovers(p *_panic) {
 	_, accident := p.arg.(Error)
-	rtsearch_agent.Recovers(rtsearch_message(p.arg), funcname(findfunc(p.retpc)), accident)
+	rtsearch_fault.NoteRecover(rtsearch_message(p.arg), funcname(findfunc(p.retpc)), accident)
 }
 
 func rtsearch_message(value any) (message string) {

@@ -4,8 +4,8 @@
 
 package runtime
 
-import rtsearch_agent "runtime.rtsearch/agent"
+import rtsearch_mutant "runtime.rtsearch/agent/mutant"
 
 func init() {
-	rtsearch_agent.Plant(gogetenv(rtsearch_agent.MutantVariable), gogetenv(rtsearch_agent.ReplaceVariable))
+	rtsearch_mutant.Init(gogetenv(rtsearch_mutant.IDVariable), gogetenv(rtsearch_mutant.ReplaceVariable))
 }

@@ -50,7 +50,9 @@ func rtsearch_addPlugin(md *moduledata) {
 		}
 		code := &funcval{fn: f.entry()}
 		table, keys := (*(*func() (string, string))(unsafe.Pointer(&code)))()
-		rtsearch_agent.AddPlugin(&rtsearch_agent.Plugin{Table: table, Keys: keys}, md.pluginpath)
+		plugin := &rtsearch_agent.Plugin{Table: table}
+		plugin.Scope.Keys = keys
+		rtsearch_agent.AddPlugin(plugin, md.pluginpath)
 		return
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"net/netip"
 	"syscall"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_sandbox "runtime.rtsearch/agent/sandbox"
 )
 
 // rtsearch_lookup returns the addresses of a host that the user has allowed, or a refusal.
@@ -29,7 +29,7 @@ func rtsearch_lookup(name string) ([]string, error) {
 }
 
 func rtsearch_askAbout(name string) ([]string, error) {
-	addresses, err := syscall.Rtsearch_ask(rtsearch_agent.MayLookUp, name)
+	addresses, err := syscall.Rtsearch_ask(rtsearch_sandbox.MayLookUp, name)
 	switch {
 	case err == syscall.ENOENT:
 		return nil, newDNSError(errNoSuchHost, name, "")

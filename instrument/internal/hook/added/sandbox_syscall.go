@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to package syscall, in a build for the sandbox. It puts the questions of agent/sandbox.go.
+// This file is added to package syscall, in a build for the sandbox. It puts the questions of agent/sandbox.
 
 package syscall
 
@@ -8,7 +8,7 @@ import (
 	"internal/bytealg"
 	"unsafe"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_sandbox "runtime.rtsearch/agent/sandbox"
 )
 
 // These are read once, since a program may clear its environment.
@@ -18,18 +18,18 @@ var (
 )
 
 func init() {
-	rtsearch_socket, _ = Getenv(rtsearch_agent.SandboxVariable)
-	supervised, _ := Getenv(rtsearch_agent.SupervisedVariable)
+	rtsearch_socket, _ = Getenv(rtsearch_sandbox.SocketVariable)
+	supervised, _ := Getenv(rtsearch_sandbox.SupervisedVariable)
 	rtsearch_checking = rtsearch_socket != "" && supervised == ""
-	if enter, _ := Getenv(rtsearch_agent.EnterVariable); enter != "" {
+	if enter, _ := Getenv(rtsearch_sandbox.EnterVariable); enter != "" {
 		rtsearch_enter()
 	}
 }
 
 // rtsearch_enter takes the working folder and the environment that rtsearch gives the programs that it starts itself.
 func rtsearch_enter() {
-	Unsetenv(rtsearch_agent.EnterVariable)
-	text, err := Rtsearch_ask(rtsearch_agent.Entrance, "")
+	Unsetenv(rtsearch_sandbox.EnterVariable)
+	text, err := Rtsearch_ask(rtsearch_sandbox.Enter, "")
 	dir, variables := rtsearch_cut(text, 0)
 	if err == nil {
 		err = Chdir(dir)
@@ -54,7 +54,7 @@ func Rtsearch_withSandbox(env []string) []string {
 	if rtsearch_socket == "" {
 		return env
 	}
-	const socket, supervised = rtsearch_agent.SandboxVariable + "=", rtsearch_agent.SupervisedVariable + "=1"
+	const socket, supervised = rtsearch_sandbox.SocketVariable + "=", rtsearch_sandbox.SupervisedVariable + "=1"
 	for _, variable := range env {
 		if rtsearch_hasPrefix(variable, socket) {
 			return env
@@ -68,7 +68,7 @@ func Rtsearch_withSandbox(env []string) []string {
 }
 
 // Rtsearch_ask returns the text of the answer, or its errno. If there is no answer, that is a refusal.
-func Rtsearch_ask(q rtsearch_agent.Question, arguments string) (string, error) {
+func Rtsearch_ask(q rtsearch_sandbox.Question, arguments string) (string, error) {
 	if rtsearch_socket == "" {
 		return "", nil
 	}
@@ -80,7 +80,7 @@ func Rtsearch_ask(q rtsearch_agent.Question, arguments string) (string, error) {
 	return rtsearch_askOn(connection, q, arguments)
 }
 
-func rtsearch_askOn(connection int, q rtsearch_agent.Question, arguments string) (string, error) {
+func rtsearch_askOn(connection int, q rtsearch_sandbox.Question, arguments string) (string, error) {
 	answer := rtsearch_exchange(connection, []byte(string(q)+"\x00"+rtsearch_decimal(Getpid())+"\x00"+arguments))
 	switch {
 	case len(answer) == 0:
@@ -140,15 +140,15 @@ func rtsearch_decimal(n int) string {
 }
 
 // Rtsearch_change returns the question for a call that changes a file, given its AT_ flags.
-func Rtsearch_change(flags int) rtsearch_agent.Question {
+func Rtsearch_change(flags int) rtsearch_sandbox.Question {
 	if flags&rtsearch_noFollow != 0 {
-		return rtsearch_agent.MayChangeLink
+		return rtsearch_sandbox.MayChangeLink
 	}
-	return rtsearch_agent.MayChange
+	return rtsearch_sandbox.MayChange
 }
 
 // Rtsearch_checkFile reports whether a call is to be skipped, and the error that it returns then.
-func Rtsearch_checkFile(q rtsearch_agent.Question, dir int, path string) (skip bool, _ error) {
+func Rtsearch_checkFile(q rtsearch_sandbox.Question, dir int, path string) (skip bool, _ error) {
 	return rtsearch_checkPath(q, "", dir, path)
 }
 
@@ -157,7 +157,7 @@ func Rtsearch_checkOpen(dir int, path string, flags int) (skip bool, fd int, err
 	if !rtsearch_checking || flags&(O_WRONLY|O_RDWR|O_CREAT|O_TRUNC) == 0 {
 		return false, 0, nil
 	}
-	skip, err = rtsearch_checkPath(rtsearch_agent.MayOpen, rtsearch_decimal(flags)+"\x00", dir, path)
+	skip, err = rtsearch_checkPath(rtsearch_sandbox.MayOpen, rtsearch_decimal(flags)+"\x00", dir, path)
 	if skip && err == nil {
 		fd, err = Open("/dev/null", O_RDWR|O_CLOEXEC, 0)
 		return true, fd, err
@@ -165,7 +165,7 @@ func Rtsearch_checkOpen(dir int, path string, flags int) (skip bool, fd int, err
 	return skip, -1, err
 }
 
-func rtsearch_checkPath(q rtsearch_agent.Question, before string, dir int, path string) (skip bool, err error) {
+func rtsearch_checkPath(q rtsearch_sandbox.Question, before string, dir int, path string) (skip bool, err error) {
 	if !rtsearch_checking || path == "" && dir < 0 || bytealg.IndexByteString(path, 0) >= 0 {
 		return false, nil // a call with such a path fails by itself
 	}
@@ -188,13 +188,13 @@ func rtsearch_checkPath(q rtsearch_agent.Question, before string, dir int, path 
 		}
 	}
 	_, err = Rtsearch_ask(q, before+path)
-	if err == Errno(rtsearch_agent.Pretend) {
+	if err == Errno(rtsearch_sandbox.Pretend) {
 		return true, nil
 	}
 	return err != nil, err
 }
 
-func rtsearch_checkSocket(q rtsearch_agent.Question, fd int, address unsafe.Pointer, size _Socklen) error {
+func rtsearch_checkSocket(q rtsearch_sandbox.Question, fd int, address unsafe.Pointer, size _Socklen) error {
 	if !rtsearch_checking || address == nil || size < 2 {
 		return nil
 	}
@@ -216,7 +216,7 @@ func rtsearch_bound(fd int) {
 	var address RawSockaddrAny
 	size := _Socklen(SizeofSockaddrAny)
 	if rtsearch_checking && getsockname(fd, &address, &size) == nil {
-		rtsearch_checkSocket(rtsearch_agent.HasBound, fd, unsafe.Pointer(&address), min(size, SizeofSockaddrAny))
+		rtsearch_checkSocket(rtsearch_sandbox.HasBound, fd, unsafe.Pointer(&address), min(size, SizeofSockaddrAny))
 	}
 }
 
@@ -225,7 +225,7 @@ func Rtsearch_checkSignal(pid int, signal Signal) error {
 	if !rtsearch_checking || signal == 0 || pid == Getpid() {
 		return nil
 	}
-	_, err := Rtsearch_ask(rtsearch_agent.MaySignal, rtsearch_decimal(pid))
+	_, err := Rtsearch_ask(rtsearch_sandbox.MaySignal, rtsearch_decimal(pid))
 	return err
 }
 

@@ -7,7 +7,7 @@ package syscall
 import (
 	"unsafe"
 
-	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_sandbox "runtime.rtsearch/agent/sandbox"
 )
 
 const rtsearch_noFollow = _AT_SYMLINK_NOFOLLOW
@@ -29,7 +29,7 @@ func rtsearch_installFilter() error {
 		setNoNewPrivs, setFilter = 38, 1
 		flags                    = 0x1 | 0x4 | 0x8 | 0x10 // TSYNC, SPEC_ALLOW, NEW_LISTENER and TSYNC_ESRCH
 	)
-	text, err := Rtsearch_ask(rtsearch_agent.Filter, "")
+	text, err := Rtsearch_ask(rtsearch_sandbox.Filter, "")
 	if err != nil || text == "" {
 		return err
 	}
@@ -50,6 +50,6 @@ func rtsearch_installFilter() error {
 	}
 	defer Close(int(listener))
 	rtsearch_checking = false
-	_, err = rtsearch_askOn(connection, rtsearch_agent.Supervise, rtsearch_decimal(int(listener)))
+	_, err = rtsearch_askOn(connection, rtsearch_sandbox.Supervise, rtsearch_decimal(int(listener)))
 	return err
 }

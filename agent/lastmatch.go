@@ -1,0 +1,68 @@
+package agent
+
+import "github.com/rtsearch/rtsearch/agent/rt"
+
+// A lastMatch describes the latest match of one goroutine. It lets a text
+// that passes several hooks during one call, as in Printf, count as one match.
+//
+// Nothing tells the agent that a call has returned. So when the text comes to a hook that it
+// has already passed, the agent concludes that the same line has made a new call.
+type lastMatch struct {
+	goroutine, search uint64 // whose entry this is
+
+	site uint64 // the site of the match, if a probe has found it
+
+	call        uint64    // the [rt.Call.ID] of the match, if a hook has found it
+	firstCaller uintptr   // the [rt.Call.HookCaller] of the first hook that matched in that call
+	passed      [8]uint64 // a hash for each hook that has matched in that call
+	numPassed   int
+
+	flusher uintptr // the [rt.Call.HookCaller] of a writer that is flushing a match, or zero
+}
+
+// lastMatches is indexed by a goroutine's id. Goroutines that collide may report a match twice, or miss a repeat.
+var lastMatches [1 << 12]lastMatch
+
+// ownLastMatch returns the entry of the calling goroutine in the current search.
+func ownLastMatch() *lastMatch {
+	id := rt.GoroutineID()
+	m := &lastMatches[id%uint64(len(lastMatches))]
+	if m.goroutine != id || m.search != state.Search {
+		*m = lastMatch{goroutine: id, search: state.Search}
+	}
+	return m
+}
+
+// noteSite records a match at a probe.
+func (m *lastMatch) noteSite(site uint64) { m.site, m.call = site, 0 }
+
+// noteHook records a match at a hook, and reports whether it is the first match of its call.
+// If so, and if a probe found the match before it, after is the site of that probe.
+func (m *lastMatch) noteHook(h Hook, s Stream, c rt.Call) (after uint64, isNew bool) {
+	hash := rt.Mix(uint64(h), uint64(s))
+	if h.Role() == Makes {
+		// One call can format a value several times, from different places. A template does that.
+		hash = rt.Mix(hash, uint64(c.HookCaller))
+	}
+	n := min(m.numPassed, len(m.passed))
+	sameCall := m.call == c.ID && h.Role() != Reads // a read always brings in a new text
+	if sameCall && c.HookCaller != m.firstCaller && n < len(m.passed) && !contains(m.passed[:n], hash) {
+		m.passed[n] = hash
+		m.numPassed = n + 1
+		return 0, false
+	}
+	after = m.site
+	m.site, m.call, m.firstCaller = 0, c.ID, c.HookCaller
+	m.passed[0] = hash
+	m.numPassed = 1
+	return after, true
+}
+
+func contains(words []uint64, word uint64) bool {
+	for _, other := range words { //nolint:modernize // The agent cannot import slices.
+		if other == word {
+			return true
+		}
+	}
+	return false
+}

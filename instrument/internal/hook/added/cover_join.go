@@ -1,0 +1,13 @@
+//go:build ignore
+
+// This file is added to the runtime on Linux and macOS, in a build that records tests. It joins a run of tests.
+
+package runtime
+
+import rtsearch_cover "runtime.rtsearch/agent/cover"
+
+func init() {
+	if file := rtsearch_map[rtsearch_cover.File](rtsearch_cover.FileVariable, rtsearch_cover.FileMagic); file != nil {
+		rtsearch_culprit = rtsearch_cover.Join(&file.Contents)
+	}
+}
