@@ -11,7 +11,7 @@ import (
 
 var benchFile = flag.String("file", "", "the `file` for BenchmarkFile: a main package with no import")
 
-// test/bench runs this on files that it generates.
+// BenchmarkFile rewrites the file that -file names. The program in test/bench runs it on files that it generates.
 func BenchmarkFile(b *testing.B) {
 	if *benchFile == "" {
 		b.Skip("it needs -file")

@@ -1,42 +1,18 @@
-// Package rewrite adds probes to the source of one package.
+// Package rewrite adds probes to the source of one package, just before the compiler sees it.
 //
-// The simplest probe wraps its expression, which turns a read into a call:
+// It parses and type-checks the package (load.go), hands each file to the probers that the [Config] asks
+// for, and splices their edits into the source (rewrite.go). No edit moves a line. Beside the new sources, it
+// returns the package's part of the site table, which says what the id in each probe stands for.
 //
-//	greet(name)            greet(String(7, name))
+// Each kind of probe has a package of its own, whose comment shows what it does to the source:
 //
-// That is not always safe. The language leaves open when a variable is read
-// relative to the calls around it, and programs depend on what gc does: it runs
-// the calls of a statement first. So this package models gc's order, in these
-// terms:
+//   - text probes the expressions that may hold a text. A search needs these.
+//   - branch probes conditions, for the explain command. They go beside the probes of texts.
+//   - cover probes statements, to learn which tests run them. They take the place of the probes of texts.
+//   - mutant compiles faults in, each behind a switch. They go beside the probes of statements.
 //
-//   - An expression is eager if gc evaluates it where it stands, as it does a
-//     call. Any other is lazy, and waits until its value is needed.
-//     Where it is not sure which, a read that depends on the answer has no probe.
-//   - A group is the operands of one eager expression or statement. Its lazy
-//     members are evaluated after all of its eager ones.
-//   - An anchor is an eager expression that may change memory.
+// Those packages do not import each other. What they share is in the folder internal, where unit is the
+// package to read first.
 //
-// A lazy read that a later anchor of its group could change stays as it is
-// written. A peek reads it a second time, just after the last anchor:
-//
-//	return s, load(&s)     return s, After(load(&s), Peek(7, s))
-//
-// Constants are never wrapped, since that would change their type and cost
-// allocations. A region is code that is evaluated in full once it begins, and
-// one peek at its start stands for all of its constants:
-//
-//	log("a", "b")          Const(7, 2); log("a", "b")
-//
-// The reads of one string variable share a verdict, so that a loop over its bytes
-// scans it once; see verdict.go.
-//
-// The agent has to hear of each write to bytes, or it would miss a text in a long value; see writes.go.
-//
-// A build that records tests has probes on its statements instead; see reach.go.
-// It can have mutants too; see host.go. Conditions can have probes beside the texts; see branch.go.
-//
-// A site that none of these forms can serve is recorded with the reason.
-//
-// SSA tells which reads a call could change, which variables hold a constant or
-// can have a verdict, which functions only index their bytes, what a write can reach, and where each value comes from.
+// The folder testdata has examples of each kind, with the output in golden files.
 package rewrite

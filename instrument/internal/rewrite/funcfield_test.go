@@ -9,6 +9,8 @@ import (
 	"testing"
 )
 
+// scannerSource calls a function through the field step. Each test case adds
+// declarations, which may open the field. Package maywrite says what a closed field is.
 const scannerSource = `package main
 
 type scanner struct{ step func([]byte) }
@@ -36,7 +38,8 @@ func TestCallThroughAFieldIsMarkedUnlessTheFieldIsClosed(t *testing.T) {
 		{"handed on", "func f(s *scanner) { foreign = s.step }", true},
 		{"handed on from a copy", "func g() scanner { return scanner{state} }; func f() { foreign = g().step }", true},
 		{"converted", "type other struct{ step func([]byte) }; var s = scanner(other{foreign})", true},
-		{"converted from a generic type", "type other[F any] struct{ step F }; func f[F any](v F) other[F] { return other[F]{v} }", true},
+		{"converted from a generic type",
+			"type other[F any] struct{ step F }; func f[F any](v F) other[F] { return other[F]{v} }", true},
 		{"made as a type parameter", "func f[T ~struct{ step func([]byte) }]() T { return T{foreign} }", true},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -48,7 +51,8 @@ func TestCallThroughAFieldIsMarkedUnlessTheFieldIsClosed(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			// One mark follows the call, and one starts the function that others may then call.
+			// If the field is open, a mark follows the call in scan. Another mark starts
+			// the function state, which code out of scope may then call.
 			for _, function := range []string{"func scan(", "func state("} {
 				_, rest, found := strings.Cut(string(result.Sources[path]), function)
 				line, _, _ := strings.Cut(rest, "\n")
