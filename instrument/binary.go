@@ -20,7 +20,7 @@ type Binary struct {
 	PackageDir string // where the source of its main package, or of its tests, was at the build
 	Table      *site.Table
 
-	folders map[string]string // the result of trimmedFolders
+	folders map[string]string // the real folder of each package, by the name that -trimpath gives it
 	store   *store            // holds the executable, if Build has made it
 }
 
@@ -46,8 +46,9 @@ func Open(path string) (*Binary, error) {
 	return b, nil
 }
 
-// Save copies the executable to path. Like go build, it refuses to replace a file that is neither empty nor a Go binary.
-func (b *Binary) Save(path string) (err error) {
+// Save copies the executable to path. Like go build, it refuses to replace a file that is
+// neither empty nor a Go binary.
+func (b *Binary) Save(path string) error {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 0) {
 		if _, err := buildinfo.ReadFile(path); err != nil {
 			return fmt.Errorf("%s exists, and is not a Go binary", path)
@@ -61,14 +62,16 @@ func (b *Binary) Save(path string) (err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// The file at path may be running, and then cannot be written to. So a new file is renamed over it.
+	// The file at path may be running, and then cannot be written to. So a new file is renamed
+	// over it. Package renameio cannot do that here, because its files are not executable.
 	to, err := os.OpenFile(fmt.Sprintf("%s.%d", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(to.Name())
-	_, err = io.Copy(to, from)
-	if err := errors.Join(err, to.Close()); err != nil {
+	_, copyErr := io.Copy(to, from)
+	closeErr := to.Close()
+	if err := errors.Join(copyErr, closeErr); err != nil {
 		return err
 	}
 	return os.Rename(to.Name(), path)

@@ -63,7 +63,9 @@ func build(ctx context.Context, pattern string, options Options, host *pluginHos
 
 // loadTarget returns the package to build, the argument that names it for the
 // go command, and all packages of the build, including the target itself.
-func (b *builder) loadTarget(ctx context.Context, pattern string) (target *gocmd.Package, argument string, all []*gocmd.Package, err error) {
+func (b *builder) loadTarget(
+	ctx context.Context, pattern string,
+) (target *gocmd.Package, argument string, all []*gocmd.Package, err error) {
 	// Each run of the go command loads the module graph again. The usual
 	// pattern is a single folder, for which one run gives all three results.
 	folder := cmp.Or(pattern, ".")

@@ -40,7 +40,8 @@ type builder struct {
 
 // newBuilder checks the toolchain and the options, and returns a builder that the caller has to close.
 func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
-	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
+	options.Dir, err = filepath.Abs(options.Dir)
+	if err != nil {
 		return nil, err
 	}
 	if options.Progress == nil {
@@ -52,7 +53,8 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 		b.tool.Edited, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
 	}
 	b.tool.Agents, _ = storeRoot() // without a cache folder, each build compiles the agent
-	if b.scratch, err = scratch.New("build"); err != nil {
+	b.scratch, err = scratch.New("build")
+	if err != nil {
 		return nil, err
 	}
 	b.tool.Scratch = b.scratch.Path
@@ -76,7 +78,8 @@ func (b *builder) close() {
 func (b *builder) useFolder(ctx context.Context, dir string) (err error) {
 	// With GOTMPDIR, the go command's own temporary files are removed with ours, even if it is killed.
 	b.runner = gocmd.Runner{Dir: dir, Env: b.Env, ExtraEnv: []string{"GOTMPDIR=" + b.tool.Scratch}}
-	if b.settings, err = b.runner.Settings(ctx); err != nil {
+	b.settings, err = b.runner.Settings(ctx)
+	if err != nil {
 		return err
 	}
 	if err := checkToolchain(b.settings.GOVERSION, runtime.Version()); err != nil {
@@ -109,7 +112,8 @@ func (b *builder) useFolder(ctx context.Context, dir string) (err error) {
 func checkToolchain(users, builtWith string) error {
 	switch lang := hook.Release(users); {
 	case version.Compare(lang, oldestGo) < 0:
-		return fmt.Errorf("%s is too old: rtsearch needs %s or later; upgrade Go, or set GOTOOLCHAIN=%s.0", users, oldestGo, oldestGo)
+		return fmt.Errorf("%s is too old: rtsearch needs %s or later; upgrade Go, or set GOTOOLCHAIN=%s.0",
+			users, oldestGo, oldestGo)
 	case version.Compare(lang, newestGo) > 0:
 		return fmt.Errorf("%s is too new: this rtsearch can debug up to %s; install a newer rtsearch", users, newestGo)
 	case version.Compare(lang, hook.Release(builtWith)) > 0:
@@ -119,7 +123,8 @@ func checkToolchain(users, builtWith string) error {
 	return nil
 }
 
-// probingRunner chooses the scope among the packages of a build, and returns a runner that adds probes to that scope.
+// probingRunner chooses the scope among the packages of a build,
+// and returns a runner that adds probes to that scope.
 func (b *builder) probingRunner(packages []*gocmd.Package) (gocmd.Runner, scope, error) {
 	inScope, err := b.chooseScope(packages)
 	if err != nil {
@@ -156,6 +161,7 @@ func toolCommand() (string, error) {
 // withProgress calls run, which runs the go command, and meanwhile reports each
 // package that is compiled. A failure of run is returned as [compileFailure] describes.
 func (b *builder) withProgress(ctx context.Context, run func() error) error {
+	// The wrapper of the compiler appends the path of each package to this file.
 	journal, err := os.Create(b.tool.Journal())
 	if err != nil {
 		return err

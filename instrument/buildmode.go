@@ -20,10 +20,12 @@ func (b *builder) chooseMode() error {
 			return errors.New("tests cannot be built as a plugin")
 		}
 		if b.BuildMode != pluginMode && !b.Standalone {
-			return errors.New("GOFLAGS has -buildmode=plugin, and a plugin cannot be run; name the program that loads it, without that flag")
+			return errors.New("GOFLAGS has -buildmode=plugin, and a plugin cannot be run; " +
+				"name the program that loads it, without that flag")
 		}
 	case "archive", "c-archive", "c-shared", "shared":
-		return fmt.Errorf("the build mode %s makes a library, and rtsearch can search only a Go program and its plugins; use exe, pie or plugin", b.mode)
+		return fmt.Errorf("the build mode %s makes a library, and rtsearch can search only a Go program and its plugins; "+
+			"use exe, pie or plugin", b.mode)
 	default:
 		return fmt.Errorf("there is no build mode %q; use exe, pie or plugin", b.mode)
 	}

@@ -58,7 +58,8 @@ type Options struct {
 	// take a *testing.T. A suite of the kind [Mutants] always has those probes.
 	TestCode bool
 
-	// Mutant is for [Build] with the kind [Mutants]. The program is compiled as if the mutant's edits had been made.
+	// Mutant is for [Build] with the kind [Mutants]. The program is compiled as if the
+	// mutant's edits had been made.
 	Mutant *site.Mutant
 
 	// These have the meaning of the flags of go build.

@@ -14,7 +14,8 @@ const (
 	// the expressions that may hold a text, and its hooks only watch.
 	Search Kind = iota
 
-	// Coverage is for localize, and is a kind for [BuildSuite]. Its probes record which tests reach each statement.
+	// Coverage is for localize, and is a kind for [BuildSuite]. Its probes record which
+	// tests reach each statement.
 	Coverage
 
 	// Mutants is for mutate. With [BuildSuite], it is like Coverage, and also plants mutants in the packages

@@ -11,9 +11,3 @@ func TestMain(m *testing.M) {
 	instrument.Intercept()
 	os.Exit(m.Run())
 }
-
-func skipIfShort(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it makes a probed build")
-	}
-}

@@ -64,12 +64,12 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 			flags[p.Path()] = strings.TrimSpace(userFlags(p) + marks)
 		}
 	}
-	var marks []string
+	var args []string
 	for pattern, flags := range compactPatterns(flags) {
-		marks = append(marks, "-gcflags="+pattern+"="+flags)
+		args = append(args, "-gcflags="+pattern+"="+flags)
 	}
-	slices.Sort(marks)
-	return marks, nil
+	slices.Sort(args)
+	return args, nil
 }
 
 // hookMark returns the compiler flag that asks for a package's hooks, given the result of [hook.Key].

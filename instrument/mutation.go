@@ -41,7 +41,9 @@ func (b *builder) linkerVariables(p *gocmd.Package) (names []string) {
 
 // describeMutation returns the Mutation of a suite whose binaries have been built. It also
 // compiles the named packages that no test links, so that their mutants can be listed.
-func (b *builder) describeMutation(ctx context.Context, runner gocmd.Runner, s *Suite, packages []*gocmd.Package) (*Mutation, error) {
+func (b *builder) describeMutation(
+	ctx context.Context, runner gocmd.Runner, s *Suite, packages []*gocmd.Package,
+) (*Mutation, error) {
 	m := &Mutation{Root: b.runner.Dir, Assets: make(map[string][]string)}
 	if roots := b.settings.Roots(); len(roots) > 0 {
 		m.Root = roots[len(roots)-1]

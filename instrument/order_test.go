@@ -12,17 +12,23 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
-// operands holds, by type, expressions that read a text through g, in each way that the compiler orders differently.
+// operands holds, by type, expressions that read a text through g, in each way that the
+// compiler orders differently.
 var operands = map[string][]string{
 	"string": {
 		"g.s", "g.list[0]", "g.s + g.list[0]", "g.list[0][1:]", "string(g.bytes)", "g.byName[g.list[0]]",
-		"g.byAny[g.list[0]]", "g.byAny[g.box]", "g.byPair[pair{g.list[0], 1}]", "g.byPair[g.pairs[g.index[g.s]]]", "g.big[g.list[0] + g.s].s",
+		"g.byAny[g.list[0]]", "g.byAny[g.box]", "g.byPair[pair{g.list[0], 1}]", "g.byPair[g.pairs[g.index[g.s]]]",
+		"g.big[g.list[0] + g.s].s",
 		"g.box.(string)", "g.boxes[0].(one).s", "g.boxes[1].(*one).s", "g.boxes[2].([1]string)[0]", "g.boxes[3].(link).to.s",
 		"g.boxes[4].(*struct{ s string `a:\"b\"` }).s", "any(g.links[g.list[0]]).(*one).s",
 	},
-	"bool":      {"g.list[0] == g.s", "pair{g.list[0], 1} == g.pairs[0]", "g.pairs[g.index[g.s]] == g.pairs[0]", "g.box == g.list[0]", "g.box == g.boxes[6]", "g.pairs[0] == g.box"},
+	"bool": {
+		"g.list[0] == g.s", "pair{g.list[0], 1} == g.pairs[0]", "g.pairs[g.index[g.s]] == g.pairs[0]",
+		"g.box == g.list[0]", "g.box == g.boxes[6]", "g.pairs[0] == g.box",
+	},
 	"[]byte":    {"g.bytes", "g.bytes[1:]", "g.chunks[0]", "g.chunks[g.index[g.s]]", "append(g.bytes, 'x')", "g.boxes[5].([]byte)"},
 	"any":       {"g.box", "g.boxes[g.index[g.s]+5]", "g.anyByName[g.list[0]]", "g.named"},
 	"byte":      {"g.list[0][0]"},
@@ -51,8 +57,17 @@ var contexts = []string{
 
 // conditions are comparisons in which one side calls change.
 var conditions = []string{
-	"g.s == g.list[change()*0]", "g.list[0] <= g.s + string(rune(change()))[:0]", "len(g.list[0]) > change() + 3", "g.list[0][0] == byte(change()) + 'o'",
+	"g.s == g.list[change()*0]", "g.list[0] <= g.s + string(rune(change()))[:0]", "len(g.list[0]) > change() + 3",
+	"g.list[0][0] == byte(change()) + 'o'",
 	"g.index[g.s] == change()", "string(g.bytes) != g.list[change()*0]", "g.box == g.boxes[change()*0+6]",
+}
+
+// conditionContexts are statements in which a condition C gets the probe of a branch.
+var conditionContexts = []string{
+	"if C { show(1) }",
+	"ok := C; show(ok)",
+	"show(func() bool { return g.s != `` && C }())",
+	"switch { case C: show(1) }",
 }
 
 // statements are assignments whose target a probe reads again after the store.
@@ -65,7 +80,7 @@ var statements = []string{
 }
 
 func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
-	skipIfShort(t)
+	testenv.SkipIfShort(t)
 	var cases strings.Builder
 	for typ, list := range operands {
 		for _, operand := range list {
@@ -79,7 +94,7 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 		fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
 	}
 	for _, condition := range conditions {
-		for _, context := range []string{"if C { show(1) }", "ok := C; show(ok)", "show(func() bool { return g.s != `` && C }())", "switch { case C: show(1) }"} {
+		for _, context := range conditionContexts {
 			code := strings.Replace(context, "C", condition, 1)
 			fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
 		}
@@ -88,9 +103,12 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("testdata/order")); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(dir, "cases.go"), []byte("package main\n\nfunc main() {\n"+cases.String()+"}\n"), 0o666); err != nil {
+	src := "package main\n\nfunc main() {\n" + cases.String() + "}\n"
+	if err := os.WriteFile(filepath.Join(dir, "cases.go"), []byte(src), 0o666); err != nil {
 		t.Fatal(err)
 	}
+	// Each key is the flag that makes the plain build correspond to the probed build.
+	// The flag -e changes no code.
 	for flags, options := range map[string]instrument.Options{
 		"-gcflags=-N -l": {Dir: dir},
 		"-gcflags=":      {Dir: dir, Optimize: true},

@@ -54,7 +54,8 @@ func (b *builder) buildSubstitutes(ctx context.Context, binary *Binary, packages
 			return context.Cause(ctx)
 		}
 		if err != nil { // only a warning, since the program may never load this plugin
-			warnings = []string{fmt.Sprintf("the program cannot load the plugin %s, which could not be built with probes: %v", path, err)}
+			const format = "the program cannot load the plugin %s, which could not be built with probes: %v"
+			warnings = []string{fmt.Sprintf(format, path, err)}
 		}
 		binary.Table.Warn(warnings...)
 	}
@@ -116,7 +117,7 @@ func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *plug
 	}
 	defer substitute.Close()
 	name := filepath.Join(dir, agent.SubstituteName(head))
-	if os.Link(substitute.Path, name) != nil {
+	if err := os.Link(substitute.Path, name); err != nil { // the file system may have no hard links
 		if err := substitute.Save(name); err != nil {
 			return nil, err
 		}
@@ -125,8 +126,8 @@ func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *plug
 	for _, p := range substitute.Table.Packages() {
 		for _, f := range p.Files {
 			if source, err := os.Stat(f.Path); err == nil && source.ModTime().After(file.ModTime()) {
-				stale := fmt.Sprintf("the plugin %s is older than %s; the program loads a build of the current source in its place", path, f.Path)
-				return append(warnings, stale), nil
+				const format = "the plugin %s is older than %s; the program loads a build of the current source in its place"
+				return append(warnings, fmt.Sprintf(format, path, f.Path)), nil
 			}
 		}
 	}

@@ -21,7 +21,8 @@ func Sites(ctx context.Context, patterns []string, options Options) (*site.Table
 		return nil, err
 	}
 	defer b.close()
-	if patterns, err = b.resolvePatterns(ctx, patterns); err != nil {
+	patterns, err = b.resolvePatterns(ctx, patterns)
+	if err != nil {
 		return nil, err
 	}
 	packages, err := b.listWithDependencies(ctx, patterns...)
@@ -90,5 +91,6 @@ func tableFromArchives(packages []*gocmd.Package, inScope scope) (*site.Table, e
 			byPath[p.Path()] = sites
 		}
 	}
-	return site.NewTable(slices.SortedFunc(maps.Values(byPath), func(a, b *site.Package) int { return cmp.Compare(a.Path, b.Path) }))
+	sorted := slices.SortedFunc(maps.Values(byPath), func(a, b *site.Package) int { return cmp.Compare(a.Path, b.Path) })
+	return site.NewTable(sorted)
 }

@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 func TestEachSiteWithNoProbeHasItsReason(t *testing.T) {
-	skipIfShort(t)
+	testenv.SkipIfShort(t)
 	table, err := instrument.Sites(t.Context(), nil, instrument.Options{Dir: "testdata/unprobed"})
 	if err != nil {
 		t.Fatal(err)

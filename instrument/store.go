@@ -40,11 +40,14 @@ func openStore(identity, name string) (*store, error) {
 	}
 	if err == nil {
 		s.shared = filepath.Join(root, fmt.Sprintf("%.12x", sha256.Sum256([]byte(identity))))
-	} else if s.folder, err = scratch.New("run"); err != nil {
-		return nil, err
+	} else {
+		s.folder, err = scratch.New("run")
+		if err != nil {
+			return nil, err
+		}
 	}
 	s.private = filepath.Join(s.folder.Path, name)
-	_ = os.Link(s.shared, s.private)
+	_ = os.Link(s.shared, s.private) // there may be no last executable
 	return s, nil
 }
 
@@ -61,11 +64,15 @@ func storeRoot() (string, error) {
 // publish offers this build's executable to the next build of the same identity.
 func (s *store) publish() {
 	next := s.private + ".next"
-	if s.shared != "" && os.Link(s.private, next) == nil {
-		_ = os.Rename(next, s.shared)
-		_ = os.Remove(next) // Rename does nothing if both names are links to one file
-		cache.Touch(s.shared)
+	if s.shared == "" {
+		return
 	}
+	if err := os.Link(s.private, next); err != nil {
+		return
+	}
+	_ = os.Rename(next, s.shared)
+	_ = os.Remove(next) // Rename does nothing if both names are links to one file
+	cache.Touch(s.shared)
 }
 
 // close removes this build's executable.

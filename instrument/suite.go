@@ -63,7 +63,8 @@ func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Sui
 	}()
 	b.plantMutants = options.Kind == Mutants
 	wanted := cmp.Or(strings.Join(patterns, " "), "this module")
-	if patterns, err = b.resolvePatterns(ctx, patterns); err != nil {
+	patterns, err = b.resolvePatterns(ctx, patterns)
+	if err != nil {
 		return nil, err
 	}
 	packages, err := b.listAndCompileRuntime(ctx, patterns)
@@ -92,14 +93,16 @@ func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Sui
 	return s, err
 }
 
-// namedPackages returns the packages that the patterns name, without their dependencies and their variants for tests.
+// namedPackages returns the packages that the patterns name, without their dependencies and
+// their variants for tests.
 func namedPackages(packages []*gocmd.Package) []*gocmd.Package {
 	return slices.DeleteFunc(slices.Clone(packages), func(p *gocmd.Package) bool {
 		return p.DepOnly || p.Path() != p.ImportPath || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test")
 	})
 }
 
-// listAndCompileRuntime lists the packages of a build, and meanwhile compiles the runtime, which probes on statements import.
+// listAndCompileRuntime lists the packages of a build, and meanwhile compiles the runtime, which
+// probes on statements import.
 func (b *builder) listAndCompileRuntime(ctx context.Context, patterns []string) (packages []*gocmd.Package, _ error) {
 	// With -cover or -pgo, a binary could be linked with another runtime than its probes were compiled with.
 	b.runner.Flags = append(b.runner.Flags, "-cover=false", "-pgo=off")
@@ -109,7 +112,8 @@ func (b *builder) listAndCompileRuntime(ctx context.Context, patterns []string) 
 		return err
 	})
 	archive, err := b.compileRuntime(ctx)
-	if err := cmp.Or(listing.Wait(), err); err != nil {
+	listErr := listing.Wait()
+	if err := cmp.Or(listErr, err); err != nil {
 		return nil, err
 	}
 	b.tool.Runtime = archive
@@ -154,7 +158,8 @@ func (b *builder) collectSuite(tested []*gocmd.Package, folders map[string]strin
 		return nil, err
 	}
 	s := &Suite{builder: b, Parallel: runtime.GOMAXPROCS(0)}
-	s.Env = []string{"PATH=" + filepath.Join(b.settings.GOROOT, "bin") + string(filepath.ListSeparator) + environ.Get(b.Env, "PATH")}
+	goBin := filepath.Join(b.settings.GOROOT, "bin")
+	s.Env = []string{"PATH=" + goBin + string(filepath.ListSeparator) + environ.Get(b.Env, "PATH")}
 	if n, err := strconv.Atoi(b.settings.Value("p")); err == nil && n > 0 {
 		s.Parallel = n
 	}
@@ -165,7 +170,8 @@ func (b *builder) collectSuite(tested []*gocmd.Package, folders map[string]strin
 		}
 		t := &TestBinary{ImportPath: p.ImportPath, Pattern: b.patternFor(p), Args: slices.DeleteFunc(kept[i].Args, isIncidental)}
 		t.Binary = Binary{Path: kept[i].Path, PackageDir: p.Dir, folders: folders}
-		if t.Table, err = site.ReadBinary(t.Path); err != nil {
+		t.Table, err = site.ReadBinary(t.Path)
+		if err != nil {
 			return nil, err
 		}
 		s.Packages = append(s.Packages, t)

@@ -75,7 +75,8 @@ func (b *builder) listMatching(ctx context.Context, pattern string) ([]*gocmd.Pa
 	return b.listMatching(ctx, ".")
 }
 
-// wholeModulePattern returns a pattern for the current module, or else for the workspace. Outside both, it returns "".
+// wholeModulePattern returns a pattern for the current module, or else for the workspace.
+// Outside both, it returns "".
 func (b *builder) wholeModulePattern() string {
 	switch {
 	case b.settings.GOMOD != "" && b.settings.GOMOD != os.DevNull:

@@ -1,4 +1,7 @@
 // Package gocmd runs the go command, and reads its flags and patterns as it does.
+//
+// This file runs the command and decodes what it prints. flags.go reads
+// GOFLAGS and package patterns, and overlay.go reads the file that -overlay names.
 package gocmd
 
 import (
@@ -20,7 +23,8 @@ import (
 type Runner struct {
 	Dir   string // absolute
 	Flags []string
-	// Env is the user's environment, whose PATH leads to the go command. Nil stands for the environment of this process.
+	// Env is the user's environment, whose PATH leads to the go command. Nil stands for the
+	// environment of this process.
 	Env []string
 	// ExtraEnv holds further variables for a build. [Runner.Settings] leaves them out, as it does the flags.
 	ExtraEnv []string
@@ -32,7 +36,8 @@ func (r Runner) Run(ctx context.Context, subcommand string, args ...string) ([]b
 	path, err := environ.LookPath(r.Env, "go")
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("the go command is not on the PATH; install Go")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("go %s: %w", subcommand, err)
 	}
 	cmd := exec.CommandContext(ctx, path, slices.Concat([]string{subcommand}, r.Flags, args)...)
@@ -70,7 +75,8 @@ type Settings struct {
 
 // Settings returns the settings in r's folder, which may select a toolchain.
 func (r Runner) Settings(ctx context.Context) (s Settings, _ error) {
-	out, err := Runner{Dir: r.Dir, Env: r.Env}.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT")
+	plain := Runner{Dir: r.Dir, Env: r.Env}
+	out, err := plain.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT")
 	if err != nil {
 		return s, err
 	}
