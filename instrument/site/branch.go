@@ -1,12 +1,12 @@
 package site
 
-// A Branch is a condition, the tag of a switch, or a case. Only a build that asks for branches has them.
-// They are numbered as sites are, but apart from those.
+// A Branch is a condition, the tag of a switch, or a case of a switch. Branches are numbered
+// in the same way as sites, but apart from them, so a branch and a site can have the same id.
 type Branch struct {
-	Site // only its place and its source
+	Site // only the position and Expr are set
 	Kind BranchKind
 
-	// The constants that its outcome depends on, as far as SSA can tell.
+	// Texts and Numbers are the constants that the outcome depends on, as far as the rewriter can tell.
 	Texts   []string
 	Numbers []int64
 }
@@ -16,18 +16,17 @@ type BranchKind string
 
 // The kinds of branch.
 const (
-	Outcome        BranchKind = "outcome" // alone
-	ComparesNumber BranchKind = "numbers" // that, and two operands
-	ComparesText   BranchKind = "texts"
-	NumberTag      BranchKind = "number" // the value of a switch
-	TextTag        BranchKind = "text"
-	Case           BranchKind = "case" // that it is entered
+	Outcome        BranchKind = "outcome" // whether a condition is true
+	ComparesNumber BranchKind = "numbers" // whether a comparison is true, and its two integers
+	ComparesText   BranchKind = "texts"   // whether a comparison is true, and its two texts
+	NumberTag      BranchKind = "number"  // the integer that a switch chooses by
+	TextTag        BranchKind = "text"    // the string that a switch chooses by
+	Case           BranchKind = "case"    // that a case is entered
 )
 
 // Branch returns the branch with the given id, or nil.
 func (t *Table) Branch(id ID) *Branch {
-	index := id % MaxPerPackage
-	if p := t.byID[id-index]; p != nil && int(index) < len(p.Branches) {
+	if p, index := t.split(id); p != nil && index < len(p.Branches) {
 		return &p.Branches[index]
 	}
 	return nil

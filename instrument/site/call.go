@@ -1,54 +1,41 @@
 package site
 
-import (
-	"path/filepath"
-	"slices"
+import "github.com/rtsearch/rtsearch/agent/rt"
 
-	"github.com/rtsearch/rtsearch/agent/rt"
-)
-
-// A Call is a call in scope that may lead to a hook. The text that a hook sees
-// is credited to the innermost of them.
+// A Call is a call in scope. Any call may lead to a hook, and a stack tells only its line. So the table lists
+// the calls, and the text that a hook sees is credited to the innermost call in scope on the hook's stack.
 type Call struct {
-	Site        // only its place and its source
-	Name string // of the function or method; empty for a function value
+	Site        // only the position and Expr are set, and Unprobed for a call in test code
+	Name string // of the function or method that is called; empty for a function value
 
-	// Where a stack shows it: at its opening parenthesis, and as in a [Relocation].
+	// FrameFile and FrameLine say where a stack shows the call, which is at its opening parenthesis.
+	// They differ from the physical position as in a [Relocation].
 	FrameFile string
 	FrameLine int
 
-	Probed bool // a result of it is a string or bytes, and has a probe
+	// Probed says that a result of the call is a string or bytes, and has a probe.
+	Probed bool
 
-	// Medium is set if it calls a function of the standard library or of pgx that is known to go there.
+	// Medium is the backend that the callee is known to use, or zero. Only
+	// some functions of the standard library and of pgx are known.
 	Medium rt.Backend
 }
 
-// Holds reports whether another site lies within s.
-func (s *Site) Holds(other *Site) bool {
-	place := func(line, column int) []int { return []int{line, column} }
-	return s.File == other.File &&
-		slices.Compare(place(s.Line, s.Column), place(other.Line, other.Column)) <= 0 &&
-		slices.Compare(place(s.EndLine, s.EndColumn), place(other.EndLine, other.EndColumn)) >= 0
-}
-
+// indexCalls returns the calls by the position at which a stack shows them.
 func (t *Table) indexCalls() map[Position][]*Call {
 	calls := make(map[Position][]*Call)
 	for _, p := range t.packages {
 		for i := range p.Calls {
-			at := Position{frameKey(p.Calls[i].FrameFile), p.Calls[i].FrameLine}
-			calls[at] = append(calls[at], &p.Calls[i])
+			call := &p.Calls[i]
+			at := Position{frameKey(call.FrameFile), call.FrameLine}
+			calls[at] = append(calls[at], call)
 		}
 	}
 	return calls
 }
 
-// Calls returns the calls that a stack shows at a line, in the order of their evaluation.
+// Calls returns the calls that a stack shows at a line. In a build
+// with probes on texts, a call comes after the calls among its arguments.
 func (t *Table) Calls(file string, line int) []*Call {
 	return t.calls()[Position{frameKey(file), line}]
-}
-
-// InScope reports whether a file lies in the folder of a package in scope, or is compiled into one through an overlay.
-func (t *Table) InScope(file string) bool {
-	_, compiled := t.sums[file]
-	return compiled || t.folders[filepath.Dir(file)]
 }

@@ -18,16 +18,18 @@ import (
 	"strings"
 )
 
-// FormatVersion numbers the stored form of a table:
+// FormatVersion numbers the stored form of a table, which is:
 //
 //	rtsearch.sites/VERSION:PACKAGE,PACKAGE,...;
 //
-// Each PACKAGE is a [Package] in gob, gzip and base64. The form is plain text
-// because it passes through the linker's command line. The version also stands
-// for the layout of the agent's memory in the same binary. A binary is a build product, so
-// only tables of this version are read.
+// Each PACKAGE is a [Package] in gob, gzip and base64. The form is plain text because it passes through the
+// linker's command line. Gob goes by the names of fields, so renaming a field of a Package needs a new version.
+//
+// The version also stands for the layout of the agent's memory in the same binary.
+// A binary can always be built again, so a table of any other version is refused.
 const FormatVersion = 4
 
+// magic starts the stored form of a table.
 const magic = "rtsearch.sites/"
 
 // ErrNoTable reports a binary that rtsearch did not build.
@@ -37,7 +39,10 @@ var ErrNoTable = errors.New("it holds no site table, so rtsearch did not build i
 func Encode(p *Package) (string, error) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	if err := errors.Join(gob.NewEncoder(w).Encode(p), w.Close()); err != nil {
+	if err := gob.NewEncoder(w).Encode(p); err != nil {
+		return "", err
+	}
+	if err := w.Close(); err != nil {
 		return "", err
 	}
 	return base64.RawURLEncoding.EncodeToString(packed.Bytes()), nil
@@ -50,55 +55,55 @@ func Decode(encoded string) (*Package, error) {
 		return nil, err
 	}
 	p := new(Package)
-	return p, gob.NewDecoder(r).Decode(p)
+	if err := gob.NewDecoder(r).Decode(p); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
-// Join returns the stored form of a table, given those of its packages.
+// Join returns the stored form of a table, given the result of [Encode] for each of its packages.
 func Join(packages []string) string {
 	return magic + strconv.Itoa(FormatVersion) + ":" + strings.Join(packages, ",") + ";"
 }
 
-// ReadBinary returns the table of a probed binary. It finds the table by its
-// first bytes, and so works for any format of executable.
+// ReadBinary returns the table of a probed binary. It finds the table by its first
+// bytes, and so works for any format of executable. Its errors name the binary.
 func ReadBinary(path string) (*Table, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	t, err := scan(f)
-	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+	t, err := findTable(f)
+	if _, hasPath := errors.AsType[*fs.PathError](err); err != nil && !hasPath {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return t, err
 }
 
 // Read returns the table whose stored form is somewhere in data.
-func Read(data []byte) (*Table, error) { return scan(bytes.NewReader(data)) }
+func Read(data []byte) (*Table, error) { return findTable(bytes.NewReader(data)) }
 
-var header = regexp.MustCompile(`^(\d+):`)
+// versionPrefix matches what follows the magic, and captures the version.
+var versionPrefix = regexp.MustCompile(`^(\d+):`)
 
-// scan reads no further than the table. Most of a binary comes after it.
-func scan(r io.Reader) (*Table, error) {
+// findTable returns the first valid table in r, and reads no further. Most of a binary comes after its table.
+// The program's own data may start like a table, so an invalid table is an error only if no valid table follows.
+func findTable(r io.Reader) (*Table, error) {
 	candidates := bufio.NewScanner(r)
 	candidates.Buffer(make([]byte, 1<<20), math.MaxInt)
-	candidates.Split(nextCandidate)
+	candidates.Split(splitCandidates)
 	problem := ErrNoTable
-	for candidates.Scan() { // the program's own data may start like a table
-		start := header.FindSubmatch(candidates.Bytes())
-		if start == nil {
+	for candidates.Scan() {
+		prefix := versionPrefix.FindSubmatch(candidates.Bytes())
+		if prefix == nil {
 			continue
 		}
-		version, err := strconv.Atoi(string(start[1]))
-		if err != nil || version > FormatVersion {
-			problem = fmt.Errorf("its site table has version %s, which needs a newer rtsearch; or rebuild it with 'rtsearch build'", start[1])
+		if err := checkVersion(string(prefix[1])); err != nil {
+			problem = err
 			continue
 		}
-		if version < FormatVersion {
-			problem = errors.New("an older rtsearch has built it; rebuild it with 'rtsearch build'")
-			continue
-		}
-		packages, err := decodeAll(string(candidates.Bytes()[len(start[0]):]))
+		packages, err := decodeList(string(candidates.Bytes()[len(prefix[0]):]))
 		if err != nil {
 			problem = fmt.Errorf("its site table is damaged: %w", err)
 			continue
@@ -108,21 +113,36 @@ func scan(r io.Reader) (*Table, error) {
 	return nil, cmp.Or(candidates.Err(), problem)
 }
 
-// nextCandidate yields what lies between the magic and the next semicolon.
-func nextCandidate(data []byte, atEOF bool) (advance int, token []byte, _ error) {
+// checkVersion returns an error, which tells the user what to do, unless the digits spell [FormatVersion].
+func checkVersion(digits string) error {
+	version, err := strconv.Atoi(digits)
+	switch {
+	case err != nil || version > FormatVersion:
+		return fmt.Errorf("its site table has version %s, which needs a newer rtsearch; or rebuild it with 'rtsearch build'", digits)
+	case version < FormatVersion:
+		return errors.New("an older rtsearch has built it; rebuild it with 'rtsearch build'")
+	}
+	return nil
+}
+
+// splitCandidates is a [bufio.SplitFunc] whose tokens are the bytes between each magic and the next semicolon.
+func splitCandidates(data []byte, atEOF bool) (advance int, token []byte, err error) {
 	at := bytes.Index(data, []byte(magic))
 	if at < 0 {
-		return max(0, len(data)-len(magic)), nil, nil
+		return max(0, len(data)-len(magic)), nil, nil // the last bytes may be the start of a magic
 	}
-	token, _, whole := bytes.Cut(data[at+len(magic):], []byte(";"))
-	if !whole && !atEOF {
+	token, _, complete := bytes.Cut(data[at+len(magic):], []byte(";"))
+	if !complete && !atEOF {
 		return at, nil, nil
 	}
+	// Advance past the magic only, because a false start may have the real table within its token.
 	return at + len(magic), token, nil
 }
 
-func decodeAll(body string) (packages []*Package, _ error) {
-	for encoded := range strings.SplitSeq(body, ",") {
+// decodeList decodes packages that are separated by commas.
+func decodeList(list string) ([]*Package, error) {
+	var packages []*Package
+	for encoded := range strings.SplitSeq(list, ",") {
 		p, err := Decode(encoded)
 		if err != nil {
 			return nil, err

@@ -21,6 +21,5 @@ const (
 // Has reports whether s includes all groups of other.
 func (s HookSet) Has(other HookSet) bool { return s&other == other }
 
-// Lacks reports whether a hook of one of the groups could not be added to the program.
-// [Table.Warnings] says why.
+// Lacks reports whether any hook of the given groups could not be added to the program. [Table.Warnings] says why.
 func (t *Table) Lacks(groups HookSet) bool { return t.lacking&groups != 0 }

@@ -12,7 +12,7 @@ import (
 // An Operator is a kind of fault. docs/operators.md describes each.
 type Operator string
 
-// The operators of the platform.
+// The operators that imitate mistakes in the use of a platform: its routes, keys, SQL, files and backends.
 const (
 	RouteDropped        Operator = "route-dropped"
 	RouteMisspelt       Operator = "route-misspelt"
@@ -43,7 +43,7 @@ const (
 	ErrorSwallowed      Operator = "error-swallowed"
 )
 
-// The classic operators.
+// The operators of classic mutation testing.
 const (
 	Condition        Operator = "condition"
 	Negation         Operator = "negation"
@@ -54,7 +54,7 @@ const (
 	StatementRemoved Operator = "statement-removed"
 )
 
-// Operators lists them all. Of two that make the same edit, the earlier names it.
+// Operators lists all operators. If two of them make the same edit, the mutant belongs to the earlier one.
 var Operators = []Operator{
 	RouteDropped, RouteMisspelt, RouteHandler, WrongKey, WrongText, WrongTemplate,
 	SQLComparison, SQLColumn, SQLCondition, SQLInvalid, SQLArguments, CloseDropped, CommitDropped,
@@ -63,37 +63,40 @@ var Operators = []Operator{
 	Condition, Negation, Boundary, Arithmetic, Logic, ReturnValue, StatementRemoved,
 }
 
-// A Mutant is a fault that has been compiled in, and is off unless its id is in the environment.
+// A Mutant is a deliberate fault that is compiled into a program.
+// It has no effect unless the program's environment names its id.
 type Mutant struct {
 	ID       string
 	Operator Operator
 	File     string
-	Function string // or the variable that it initialises
-	// The first edit is the fault. Any others only keep the file compiling, as by an import.
+	Function string // the function that holds the fault, or the variable whose initialiser holds it
+	// Edits would put the fault into the source. The first edit is the fault
+	// itself. Any others only keep the file compiling, as by adding an import.
 	Edits []Edit
 
-	Detail string // for SQL, what becomes what
-	SQL    string // the constant that it changes, if that is SQL
+	Detail string // for a fault in SQL, which part becomes what
+	SQL    string // for a fault in SQL, the constant that is changed
 
-	// Statement is the one in [Package.Statements] that it is a part of, or -1 for the initialiser of a variable.
+	// Statement is the index in [Package.Statements] of the statement
+	// that holds the fault, or -1 in the initialiser of a package-level variable.
 	Statement int
-	// Unplanted says why it is not in the binary. It is empty if it is.
+	// Unplanted says why the mutant is left out of the binary. It is empty if the mutant is compiled in.
 	Unplanted string
 }
 
-// MutantID returns the id of the mutant that some words describe.
-func MutantID(words ...any) string {
-	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%#v", words)))
+// MutantID returns an id of twelve hexadecimal digits, which is a hash of the values that identify a mutant.
+func MutantID(identity ...any) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%#v", identity)))
 }
 
-// An Edit is a new text for a range of a file, in bytes.
+// An Edit replaces the bytes of a file from the offset Start up to the offset End.
 type Edit struct {
 	Start int    `json:"start"`
 	End   int    `json:"end"`
 	Text  string `json:"text"`
 }
 
-// Compare orders edits by their places.
+// Compare orders edits by their starts, and then by their ends.
 func (e Edit) Compare(other Edit) int { return cmp.Or(e.Start-other.Start, e.End-other.End) }
 
 // Apply returns a copy of src with the edits, which must not overlap.
@@ -105,8 +108,9 @@ func Apply(src []byte, edits []Edit) []byte {
 	return list.Apply(src)
 }
 
-// A Function is one with statements. It lets a result be kept for as long as the code that has run stays as it is.
+// A Function is a function whose statements have probes. Its checksum lets
+// the result of a test be reused for as long as the code that the test has run stays the same.
 type Function struct {
-	Sum        [sha256.Size]byte // of its source, and of what the names of packages in that stand for
-	First, End int               // its range of [Package.Statements]
+	Sum        [sha256.Size]byte // of the function's source, and of the paths of the packages that it names
+	First, End int               // the function's statements are [Package.Statements][First:End]
 }

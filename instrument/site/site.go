@@ -1,23 +1,22 @@
-// Package site describes the places in a program's source that rtsearch can
-// watch, and stores that description in the program's binary.
+// Package site describes the places in a program's source that have probes, and stores that description, the
+// site table, in the program's binary. A probe passes only an id to the agent, and the table turns that id back
+// into a file, a line and an expression.
+//
+// The rewriter makes one [Package] for each package in scope; site.go, call.go, branch.go and mutant.go have
+// its parts. format.go stores the packages in a binary and reads them back, and table.go joins them into a
+// [Table]. relocation.go translates between the positions that a stack shows and the positions in the files.
+//
+// This package is a part of rtsearch, and is not for import by other modules.
 package site
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
-	"iter"
-	"os"
-	"path/filepath"
 	"slices"
-	"sync"
-
-	"github.com/rtsearch/rtsearch/agent"
 )
 
-// An ID names a site within a program. It joins a hash of the package's path
-// to the site's index, so each package is numbered, and cached, on its own.
+// An ID names a site within a program. Its high bits are a hash of the package's path, and its low bits are
+// the site's index in the package. So each package can be numbered, and cached, without regard to the others.
 type ID uint64
 
 const indexBits = 24
@@ -31,7 +30,7 @@ func FirstID(path string) ID {
 	return ID(binary.BigEndian.Uint64(sum[:])) &^ (MaxPerPackage - 1)
 }
 
-// NamePrefix starts each name that probes add to a program.
+// NamePrefix starts each name that the rewriter adds to a package.
 const NamePrefix = "_rtsearch"
 
 // A Type says how a site holds its text.
@@ -41,212 +40,80 @@ type Type string
 const (
 	String    Type = "string"
 	Bytes     Type = "bytes"
-	Interface Type = "interface" // which holds a string or bytes
+	Interface Type = "interface" // an interface that may hold a string or bytes
 )
 
 // A Site is an expression that is evaluated at run time, and may hold a text.
+// Calls, branches and statements use the type too, but only for their position and their Expr.
 type Site struct {
-	File               string // absolute; //line directives do not count
+	// The position is the physical one, whatever any //line directives say.
+	File               string // absolute
 	Line               int
-	Column             int    // in bytes, from 1
-	EndLine, EndColumn int    // just past its last byte
-	Expr               string // its source, cut short if it is long
-	Type               Type
+	Column             int // in bytes, from 1
+	EndLine, EndColumn int // just past the last byte
+
+	Expr string // the source text, cut short if it is long
+	Type Type
 
 	// Origin says that the value is made here, or enters the scope here.
 	Origin bool
-	// From lists the packages that the value may come from. If one of them is
-	// out of scope, a [Table] makes the site an origin.
+	// From lists the other packages that the value may come from.
+	// If one of them has no probes, [NewTable] makes the site an origin.
 	From []string
 
 	Constant bool // the site always yields Value
 	Value    string
 
-	// Unprobed says why the site has no probe. It is empty if it has one.
+	// Unprobed says why the site has no probe. It is empty if the site has a probe.
 	Unprobed string
+}
+
+// Contains reports whether other lies within s in the source.
+func (s *Site) Contains(other *Site) bool {
+	return s.File == other.File &&
+		slices.Compare([]int{s.Line, s.Column}, []int{other.Line, other.Column}) <= 0 &&
+		slices.Compare([]int{s.EndLine, s.EndColumn}, []int{other.EndLine, other.EndColumn}) >= 0
 }
 
 // A File is a source file as it was compiled.
 type File struct {
 	Path string
-	Sum  [sha256.Size]byte
-	// Replaces is the file that this one stands in for, under the go command's -overlay. Stacks name that file.
+	Sum  [sha256.Size]byte // of the file's contents
+	// Replaces is set if the go command's -overlay flag has put this file
+	// in the place of another. It is the path of that other file, which stacks show.
 	Replaces string
 }
 
-// A Package holds the sites of one package in scope.
+// A Package is one package's part of the site table.
 type Package struct {
-	Path  string // as the compiler knows it: "main" for a command
-	Files []File
-	// Dir is its folder, and TrimmedDir the name that -trimpath gives that, if any.
-	Dir, TrimmedDir string
-	Relocations     []Relocation
+	Path        string // as the compiler knows it: "main" for a command
+	Files       []File // only the files that have an entry in one of the lists below
+	Dir         string // the package's folder
+	TrimmedDir  string // the name that -trimpath gives Dir, or "" without that flag
+	Relocations []Relocation
 
 	Sites []Site // in the order of their ids
 	Calls []Call
-	// Branches come with Sites, if the build asks for them.
+	// Branches is filled beside Sites, if the build asks for probes on branches.
 	Branches []Branch
-	// Statements take the place of Sites in a build that records tests. They have only a place and
-	// a source, which ends where a block of other statements starts.
+	// Statements is filled in the place of Sites, in a build that records which tests run each statement.
+	// The source of a statement ends where its first block of other statements starts.
 	Statements []Site
 
-	// These come with Statements, in a build for mutation.
-	Mutants   []Mutant
+	// Mutants is filled beside Statements, if the build asks for mutants in this package.
+	Mutants []Mutant
+	// Functions and Rest are filled if test code has probes on its statements too. Rest is a checksum
+	// of all the declarations that are not in Functions, and of the signatures of the methods that are.
 	Functions []Function
-	Rest      [sha256.Size]byte // the sum of all other declarations, and of the signatures of methods
+	Rest      [sha256.Size]byte
 
-	Failure string // why the package was compiled unchanged, if it was
+	// Failure says why the package was compiled without probes. It is empty if the package has its probes.
+	Failure string
 
-	// Unhooked has a warning for each hook that the package should have, and has not.
+	// Unhooked has a warning for each hook that could not be added to the package.
 	Unhooked []string
 	// Lacks has the groups that those hooks belong to.
 	Lacks HookSet
-	// Library says that the package is not in scope, and is stored for those warnings alone.
+	// Library says that the package is out of scope, and is stored only for the sake of Unhooked and Lacks.
 	Library bool
-}
-
-// A Table holds the sites of a program. It is safe for concurrent use, except for [Table.Add] and [Table.Warn].
-type Table struct {
-	packages    []*Package
-	warnings    []string
-	lacking     HookSet
-	folders     map[string]bool
-	trimmed     map[string]string // the folders, by their trimmed names
-	calls       func() map[Position][]*Call
-	relocations func() relocationIndex
-	byID        map[ID]*Package
-	sums        map[string][sha256.Size]byte
-}
-
-// NewTable joins packages, which it takes over, into a table.
-func NewTable(packages []*Package) (*Table, error) {
-	t := &Table{folders: make(map[string]bool), trimmed: make(map[string]string), byID: make(map[ID]*Package), sums: make(map[string][sha256.Size]byte)}
-	probed := make(map[string]bool)
-	for _, p := range packages {
-		t.warnings = append(t.warnings, p.Unhooked...)
-		t.lacking |= p.Lacks
-		if p.Library {
-			continue
-		}
-		if err := t.addPackage(p); err != nil {
-			return nil, err
-		}
-		probed[p.Path] = p.Failure == ""
-	}
-	for _, s := range t.All() {
-		s.Origin = s.Origin || slices.ContainsFunc(s.From, func(path string) bool { return !probed[path] })
-	}
-	t.index()
-	return t, nil
-}
-
-// Add adds the packages of a plugin that the table does not have yet.
-func (t *Table) Add(plugin *Table) error {
-	defer t.index()
-	for _, p := range plugin.packages {
-		if shared := t.byID[FirstID(p.Path)]; shared != nil && shared.Path == p.Path {
-			continue
-		}
-		if err := t.addPackage(p); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (t *Table) addPackage(p *Package) error {
-	first := FirstID(p.Path)
-	if other := t.byID[first]; other != nil && other.Path != p.Path {
-		return fmt.Errorf("packages %s and %s have the same site ids; take one out of the scope", other.Path, p.Path)
-	}
-	t.packages, t.byID[first] = append(t.packages, p), p
-	for _, f := range p.Files {
-		t.sums[f.Path], t.folders[cmp.Or(p.Dir, filepath.Dir(f.Path))] = f.Sum, true
-	}
-	if p.TrimmedDir != "" {
-		t.trimmed[p.TrimmedDir] = p.Dir
-	}
-	return nil
-}
-
-// index has the indexes of the packages made again when they are next needed.
-func (t *Table) index() {
-	t.calls = sync.OnceValue(t.indexCalls)
-	t.relocations = sync.OnceValue(t.indexRelocations)
-}
-
-// Warn adds to the table's [Table.Warnings].
-func (t *Table) Warn(warnings ...string) { t.warnings = append(t.warnings, warnings...) }
-
-// Packages returns the packages in scope.
-func (t *Table) Packages() []*Package { return t.packages }
-
-// All yields every site, those without a probe too.
-func (t *Table) All() iter.Seq2[ID, *Site] {
-	return func(yield func(ID, *Site) bool) {
-		for _, p := range t.packages {
-			first := FirstID(p.Path)
-			for i := range p.Sites {
-				if !yield(first+ID(i), &p.Sites[i]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Site returns the site with the given id, or nil.
-func (t *Table) Site(id ID) *Site {
-	index := id % MaxPerPackage
-	if p := t.byID[id-index]; p != nil && int(index) < len(p.Sites) {
-		return &p.Sites[index]
-	}
-	return nil
-}
-
-// Constants returns the constant sites whose value matches, sorted, as the agent needs them.
-func (t *Table) Constants(matches func(string) bool) (ids []ID, _ error) {
-	for id, s := range t.All() {
-		if s.Constant && matches(s.Value) {
-			ids = append(ids, id)
-		}
-	}
-	if len(ids) > agent.MaxSites {
-		return nil, fmt.Errorf("the text is in more than %d constants; search for a longer one", agent.MaxSites)
-	}
-	slices.Sort(ids)
-	return ids, nil
-}
-
-// Count returns how many sites have a probe, and how many have none.
-func (t *Table) Count() (probed, unprobed int) {
-	for _, s := range t.All() {
-		if s.Unprobed == "" {
-			probed++
-		} else {
-			unprobed++
-		}
-	}
-	return probed, unprobed
-}
-
-// Warnings names the packages that were compiled unchanged and the hooks that were left out, and says why.
-func (t *Table) Warnings() []string {
-	warnings := slices.Clone(t.warnings)
-	for _, p := range t.packages {
-		if p.Failure != "" {
-			warnings = append(warnings, "package "+p.Path+" has no probes: "+p.Failure)
-		}
-	}
-	return warnings
-}
-
-// Edited reports whether a file in scope now differs from what was compiled.
-func (t *Table) Edited(path string) bool {
-	sum, ok := t.sums[path]
-	if !ok {
-		return false
-	}
-	src, err := os.ReadFile(path)
-	return err != nil || sha256.Sum256(src) != sum
 }
