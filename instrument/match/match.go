@@ -1,53 +1,52 @@
-// Package match turns what the agent reports into a place in the source and a value.
-// It is the same for a debugger and for a trace.
+// Package match decodes what the agent reports, a site's id or a hook's stack, into a place in the source and a
+// value for the user to read. The debugger and the reader of traces both use it, so they describe a match alike.
+//
+// This file has the types and the entry points. call.go picks the call in scope that has led to a hook,
+// frame.go corrects the frames of a stack, value.go finds the text in its value and cuts a long value short,
+// and history.go finds further origins by comparing the values of successive matches.
+//
+// This package is a part of rtsearch, and is not for import by other modules.
 package match
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Frame is a call in progress.
-type Frame struct {
-	Function string `json:"function"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	Edited   bool   `json:"edited,omitempty"` // File is in scope, and has changed since the build
-}
-
-// A Match is an expression whose value holds the text, or a call during which a library handles it.
+// A Match is an expression whose value holds the text, or a call during which a library handles the text.
+// Traces store it as JSON.
 type Match struct {
 	File      string `json:"file"`
 	Line      int    `json:"line"`
 	Column    int    `json:"column"` // in bytes, from 1
 	EndLine   int    `json:"endLine"`
-	EndColumn int    `json:"endColumn"` // just past its last byte
+	EndColumn int    `json:"endColumn"` // just past the last byte of Expr
 	Expr      string `json:"expr"`
-	Type      string `json:"type"`
-	Origin    bool   `json:"origin"`
-	Edited    bool   `json:"edited,omitempty"`
+	Type      string `json:"type"`             // a [site.Type], or [Statement]
+	Origin    bool   `json:"origin"`           // the value is made here, or enters the scope here
+	Edited    bool   `json:"edited,omitempty"` // File has changed since the build
 
-	// Via names the library function that Expr calls, if it was a hook that saw the text.
+	// Via is set if a hook has seen the text. It names the library function that Expr calls.
 	Via string `json:"via,omitempty"`
-	// Outside says that the hook had no frame in scope on its stack.
+	// Outside says that the hook had no frame in scope on its stack, so that Expr is in a library.
 	Outside bool `json:"outside,omitempty"`
 
 	// Value is the whole value, or a window around the text if the value is long.
 	Value string `json:"value"`
-	Bytes []byte `json:"bytes,omitempty"` // Value exactly, if it is not UTF-8
-	Start int    `json:"start"`           // the bounds of the text in Value, in bytes
+	Bytes []byte `json:"bytes,omitempty"` // a copy of Value if that is not UTF-8, which JSON would spoil
+	Start int    `json:"start"`           // Start and End are the bounds of the text in Value, in bytes
 	End   int    `json:"end"`
 
 	Offset int `json:"offset"` // where the text starts in the whole value
 	Length int `json:"length"` // of the whole value
 }
+
+// Statement is the Type of a match that has no value. See [AtLine].
+const Statement = "statement"
 
 // Exact returns Value as the program has it, even after a trip through JSON.
 func (m *Match) Exact() string {
@@ -57,96 +56,94 @@ func (m *Match) Exact() string {
 	return m.Value
 }
 
-// MaxFrames bounds the length of a stack.
-const MaxFrames = 200
-
 // A Hit is an [agent.Hit] that has been read out of a program.
 type Hit struct {
-	Site, After       site.ID
-	Hook              agent.Hook
-	End, Seam, Length int
+	Site  site.ID    // of the probe that has matched; it is not used for a hook
+	After site.ID    // for a hook, the site of the goroutine's previous match, if a probe has found that match
+	Hook  agent.Hook // zero for a probe
+
+	// These offsets count from the start of the whole value.
+	End    int // where the text ends
+	Seam   int // the bytes before this offset were searched earlier, as the earlier pieces of a stream are
+	Length int // of the whole value
 
 	Window string // the part of the value around End
-	Offset int    // where that starts
+	Offset int    // where Window starts in the whole value
 }
 
-// New describes a hit, given its stack after [Locate], without the agent's frames. It returns how
-// many frames of libraries lie above that of the match, and corrects the place of that one.
-func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match, library int, _ error) {
-	var at *site.Site
-	var via string
+// New describes a hit. The stack, which may be empty, must have been through [Locate], and
+// must not have the agent's frames. The first frame is the innermost.
+//
+// New also returns the index of the frame that holds the match; the frames before it belong to libraries. It sets
+// that frame's position to the start of the match, because a stack may show a later line of the expression.
+func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match, frameIndex int, err error) {
 	if hit.Hook != 0 && len(stack) > 0 {
-		at, via, library = credit(table, hit, stack)
-	} else if at = table.Site(hit.Site); at == nil {
-		return nil, 0, fmt.Errorf("the program reports site %#x, which is not in its table", hit.Site)
-	} else if at.Constant {
-		hit = Hit{Window: at.Value, Length: len(at.Value)}
-	}
-	m = &Match{
-		File: at.File, Line: at.Line, Column: at.Column, EndLine: at.EndLine, EndColumn: at.EndColumn,
-		Expr: at.Expr, Type: string(at.Type), Origin: at.Origin, Via: via,
-		Outside: via != "" && !inScope(table, stack[library]),
+		m, frameIndex = fromHook(table, hit, stack)
+	} else {
+		s := table.Site(hit.Site)
+		if s == nil {
+			return nil, 0, fmt.Errorf("the program reports site %#x, which is not in its table", hit.Site)
+		}
+		if s.Constant {
+			hit = Hit{Window: s.Value, Length: len(s.Value)} // the probe of a constant passes no value
+		}
+		m = newMatch(s)
 	}
 	m.setValue(q, hit)
 	if len(stack) > 0 {
-		stack[library].File, stack[library].Line = at.File, at.Line
+		stack[frameIndex].File = m.File
+		stack[frameIndex].Line = m.Line
 	}
-	return m, library, nil
+	return m, frameIndex, nil
 }
 
-// credit finds the call in scope that led to a hook. With none, it takes that of the hooked function.
-func credit(table *site.Table, hit Hit, stack []Frame) (_ *site.Site, via string, library int) {
-	library = 1 + slices.IndexFunc(stack[1:], func(f Frame) bool { return inScope(table, f) })
-	library = min(max(library, 1), len(stack)-1)
-	frame, via := stack[library], stack[max(0, library-1)].Function
-	argument := table.Site(hit.After)
-	at := callAt(table, frame, clue{table.Compiled(frame.position()), via, argument, hit.Window})
-	// A call that was handed the text only passes it on.
-	at.Type, at.Origin = site.Bytes, hit.Hook.Role() == agent.Reads || argument == nil || !at.Holds(argument)
-	return &at, via, library
-}
-
-// Call returns the place of the call that a frame makes to a function. The frame is as the program has it, before [Locate].
-func Call(table *site.Table, frame Frame, function string) site.Site {
-	return callAt(table, frame, clue{compiled: []site.Position{frame.position()}, function: function})
-}
-
-func callAt(table *site.Table, frame Frame, c clue) site.Site {
-	if call := pick(table, frame, c); call != nil {
-		return call.Site
+// newMatch returns a match at a site, with no value yet.
+func newMatch(s *site.Site) *Match {
+	return &Match{
+		File:      s.File,
+		Line:      s.Line,
+		Column:    s.Column,
+		EndLine:   s.EndLine,
+		EndColumn: s.EndColumn,
+		Expr:      s.Expr,
+		Type:      string(s.Type),
+		Origin:    s.Origin,
 	}
-	return wholeLine(frame)
 }
 
-// AtLine describes a line that a search with no text has reached.
+// fromHook returns a match at the innermost call in scope that has led to a hook, and the index of that call's
+// frame. If no frame is in scope, it takes the call of the hooked function. The stack must not be empty.
+func fromHook(table *site.Table, hit Hit, stack []Frame) (m *Match, frameIndex int) {
+	// The first frame is the hooked function, which is passed over even if it is in scope.
+	callers := stack[1:]
+	if len(callers) > 0 {
+		inScope := slices.IndexFunc(callers, func(f Frame) bool { return table.InScope(f.File) })
+		frameIndex = 1 + max(inScope, 0)
+	}
+	frame := stack[frameIndex]
+	callee := stack[max(frameIndex-1, 0)].Function
+	previous := table.Site(hit.After)
+	call := findCall(table, frame, callClues{
+		compiled: table.Compiled(frame.position()),
+		callee:   callee,
+		previous: previous,
+		value:    hit.Window,
+	})
+
+	m = newMatch(&call)
+	m.Type = string(site.Bytes)
+	m.Via = callee
+	m.Outside = callee != "" && !table.InScope(frame.File)
+	// A call that has the text among its arguments only passes the text on, unless it reads the text anew.
+	passesOn := previous != nil && call.Contains(previous) && hit.Hook.Role() != agent.Reads
+	m.Origin = !passesOn
+	return m, frameIndex
+}
+
+// AtLine describes the arrival at a frame's line, for a search that has a line but no text.
 func AtLine(frame Frame) *Match {
-	at := wholeLine(frame)
-	return &Match{File: at.File, Line: at.Line, Column: at.Column, EndLine: at.EndLine, EndColumn: at.EndColumn, Expr: at.Expr, Type: Statement}
-}
-
-// Statement is the type of a match that has no value.
-const Statement = "statement"
-
-func inScope(table *site.Table, f Frame) bool {
-	return table.InScope(f.File)
-}
-
-// wholeLine stands in where no call is known, as in a library.
-func wholeLine(frame Frame) site.Site {
-	src, _ := os.ReadFile(frame.File) // without it, the range is empty
-	var line string
-	if lines := bytes.SplitN(src, []byte("\n"), frame.Line+1); 0 < frame.Line && frame.Line <= len(lines) {
-		line = string(lines[frame.Line-1])
-	}
-	text := strings.TrimSpace(line)
-	column := 1 + strings.Index(line, text)
-	return site.Site{File: frame.File, Line: frame.Line, Column: column, EndLine: frame.Line, EndColumn: column + len(text), Expr: text}
-}
-
-// FunctionName spells a function as a traceback does, with no shapes of type arguments.
-func FunctionName(symbol string) string {
-	if open, end := strings.Index(symbol, "["), strings.LastIndex(symbol, "]"); 0 <= open && open < end {
-		return symbol[:open] + "[...]" + symbol[end+1:]
-	}
-	return symbol
+	line := wholeLine(frame)
+	m := newMatch(&line)
+	m.Type = Statement
+	return m
 }
