@@ -76,8 +76,8 @@ func (f *findings) addStaticCalls(table *site.Table) {
 	defer f.mu.Unlock()
 	for _, pkg := range table.Packages() {
 		for _, call := range pkg.Calls {
-			if call.Medium != 0 && !isTestFile(call.File) {
-				f.internCallLocked(call.Medium, call.Site)
+			if call.Backend != 0 && !isTestFile(call.File) {
+				f.internCallLocked(call.Backend, call.Site)
 			}
 		}
 	}

@@ -60,9 +60,9 @@ func plantedForms(t *testing.T, src string, all []site.Mutant) []site.Mutant {
 			continue
 		}
 		restOfLine, _, _ := strings.Cut(src[m.Edits[0].Start:], "\n")
-		isLeftOut := m.Unplanted != ""
+		isLeftOut := m.LeftOut != ""
 		if isLeftOut != strings.HasSuffix(restOfLine, "// left out") {
-			t.Errorf("%s at %q: the reason for leaving it out is %q", m.Operator, restOfLine, m.Unplanted)
+			t.Errorf("%s at %q: the reason for leaving it out is %q", m.Operator, restOfLine, m.LeftOut)
 		}
 		if !isLeftOut && m.Function != "All" {
 			planted = append(planted, m)

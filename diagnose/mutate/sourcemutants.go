@@ -55,8 +55,8 @@ func (c *campaign) newSourceMutant(built site.Mutant, lines lineStarts) *Mutant 
 	fault := built.Edits[0]
 	m.Line, m.Column = lines.position(fault.Start)
 	m.EndLine, m.EndColumn = lines.position(fault.End)
-	if built.Unplanted != "" {
-		m.Result = Result{Status: LeftOut, Reason: built.Unplanted}
+	if built.LeftOut != "" {
+		m.Result = Result{Status: LeftOut, Reason: built.LeftOut}
 	}
 	return m
 }

@@ -16,9 +16,9 @@ type Call struct {
 	// Probed says that a result of the call is a string or bytes, and has a probe.
 	Probed bool
 
-	// Medium is the backend that the callee is known to use, or zero. Only
+	// Backend is the backend that the callee is known to use, or zero. Only
 	// some functions of the standard library and of pgx are known.
-	Medium rt.Backend
+	Backend rt.Backend
 }
 
 // indexCalls returns the calls by the position at which a stack shows them.

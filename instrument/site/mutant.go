@@ -80,8 +80,8 @@ type Mutant struct {
 	// Statement is the index in [Package.Statements] of the statement
 	// that holds the fault, or -1 in the initialiser of a package-level variable.
 	Statement int
-	// Unplanted says why the mutant is left out of the binary. It is empty if the mutant is compiled in.
-	Unplanted string
+	// LeftOut says why the mutant is left out of the binary. It is empty if the mutant is compiled in.
+	LeftOut string
 }
 
 // MutantID returns an id of twelve hexadecimal digits, which is a hash of the values that identify a mutant.

@@ -180,7 +180,7 @@ func printTable(out *bytes.Buffer, table *site.Package, sources map[string][]byt
 			noteIf(c.Name != "", "calls %s", c.Name) +
 			noteIf(c.FrameFile != c.File || c.FrameLine != c.Line, "frame %s:%d", c.FrameFile, c.FrameLine) +
 			noteIf(c.Probed, "result probed") +
-			noteIf(c.Medium != 0, "backend %d", c.Medium) +
+			noteIf(c.Backend != 0, "backend %d", c.Backend) +
 			noteIf(c.Unprobed != "", "no probe: %s", c.Unprobed)
 	})
 	printSection(out, "branches", table.Branches, func(b site.Branch) string {
@@ -197,7 +197,7 @@ func printTable(out *bytes.Buffer, table *site.Package, sources map[string][]byt
 		old := sources[m.File][edit.Start:edit.End]
 		return fmt.Sprintf("%s %s in %s, statement %d: ", m.ID, m.Operator, m.Function, m.Statement) +
 			fmt.Sprintf("%#q => %#q", old, edit.Text) +
-			noteIf(m.Unplanted != "", "left out: %s", m.Unplanted)
+			noteIf(m.LeftOut != "", "left out: %s", m.LeftOut)
 	})
 	printSection(out, "relocations", table.Relocations, func(r site.Relocation) string {
 		return fmt.Sprintf("%d lines from line %d of %s appear at %s:%d", r.Count, r.Line, r.Function, r.FrameFile, r.FrameLine)

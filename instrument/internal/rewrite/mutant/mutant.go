@@ -100,8 +100,8 @@ func Add(pkg *unit.Package, sources map[string][]byte, options Options) error {
 // leaveOut marks faults as not compiling. It reports whether any of them was still in the source.
 func leaveOut(faults []*operator.Fault) (changed bool) {
 	for _, fault := range faults {
-		changed = changed || fault.Unplanted == ""
-		fault.Unplanted = illTyped
+		changed = changed || fault.LeftOut == ""
+		fault.LeftOut = illTyped
 	}
 	return changed
 }
@@ -133,11 +133,11 @@ func (f *file) assignSwitches(faults []*operator.Fault) {
 
 		s := chooseSwitch(f.Pkg.Info, fault)
 		if s == nil {
-			fault.Unplanted = noSwitchFits
+			fault.LeftOut = noSwitchFits
 			continue
 		}
 		if f.isSetByLinker(fault) {
-			fault.Unplanted = setByLinker
+			fault.LeftOut = setByLinker
 			continue
 		}
 		if existing := switches[key{s.form, s.Span}]; existing != nil {
@@ -147,7 +147,7 @@ func (f *file) assignSwitches(faults []*operator.Fault) {
 			f.switches = append(f.switches, s)
 		}
 		if len(s.faults)*int(s.To-s.From) > maxCopiedBytes {
-			fault.Unplanted = tooLong
+			fault.LeftOut = tooLong
 			continue
 		}
 		s.faults = append(s.faults, fault)

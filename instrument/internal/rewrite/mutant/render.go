@@ -45,7 +45,7 @@ func (f *file) render() []byte {
 
 // addSwitch adds the edits of one switch.
 func (r *renderer) addSwitch(s *mutantSwitch) {
-	faults := slices.DeleteFunc(slices.Clone(s.faults), func(fault *operator.Fault) bool { return fault.Unplanted != "" })
+	faults := slices.DeleteFunc(slices.Clone(s.faults), func(fault *operator.Fault) bool { return fault.LeftOut != "" })
 	if len(faults) == 0 {
 		return
 	}

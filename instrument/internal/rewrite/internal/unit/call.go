@@ -17,7 +17,7 @@ func (f *File) AddCall(e *ast.CallExpr) int {
 	call := site.Call{Site: f.Positions.Describe(e), FrameFile: frame.File, FrameLine: frame.Line}
 	if callee := f.Pkg.Info.Callee(e); callee != nil {
 		call.Name = callee.Name()
-		call.Medium = backendOf(callee)
+		call.Backend = backendOf(callee)
 	}
 	table := f.Pkg.Table
 	table.Calls = append(table.Calls, call)
