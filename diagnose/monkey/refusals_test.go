@@ -9,144 +9,156 @@ import (
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// refusedService returns the settings for testdata/refused, with some of its handlers.
-func refusedService(routes string, args ...string) Config {
-	return in("refused", Config{Args: append(args, "-routes", routes), Inducers: exploreOnly, Budget: 10 * DefaultBudget})
-}
-
-func mustRun(t *testing.T, config Config) *Report {
+// refusedService returns the settings for exploring testdata/refused with no faults.
+// routes names the handlers to serve, separated by commas. That program describes them, and its other flags.
+func refusedService(t *testing.T, routes string, args ...string) Config {
 	t.Helper()
-	report, err := Run(t.Context(), config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
+	config := subject(t, "refused", append(args, "-routes", routes)...)
+	config.Inducers = exploreOnly
+	return config
 }
 
-// mustReplay replays the crashes of a report as they are stored.
-func mustReplay(t *testing.T, config Config, found *Report) *Report {
+// dialerTests returns the settings for the tests of testdata/dialer, and the address of the database that they use.
+func dialerTests(t *testing.T) (_ Config, address string) {
 	t.Helper()
-	stored, err := Read(strings.NewReader(encode(found)))
-	if err != nil || len(stored.Crashes) == 0 {
-		t.Fatalf("there is nothing to replay: %v\n%s", err, encode(found))
-	}
-	report, err := Replay(t.Context(), config, stored.Crashes)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
+	config := testsOf(t, "dialer")
+	config.Inducers = []Inducer{inducerFile}
+	address, _ = startDatabase(t)
+	t.Setenv("DATABASE", address)
+	return config, address
 }
 
-// checkCannotTell checks that a report leads to exit code 2, and that a warning names a flag.
-func checkCannotTell(t *testing.T, report *Report, flag string) {
+// forbiddenLog returns the path of a log file outside the sandbox.
+func forbiddenLog(t *testing.T) string { return filepath.Join(preciousFolder(t), "log") }
+
+// allowing returns a copy of config that lets the program connect to address.
+func allowing(config Config, address string) Config {
+	config.Permit.Connect = []string{address}
+	return config
+}
+
+// checkInconclusive checks that a report has no crash but does not pass, and that a warning names the flag to add.
+func checkInconclusive(t *testing.T, report *Report, flag string) {
 	t.Helper()
-	named := slices.ContainsFunc(report.Warnings, func(warning string) bool { return strings.Contains(warning, flag) })
-	if len(report.Crashes) > 0 || !report.Aborted || !named {
-		t.Errorf("want no crash, an aborted run and %s; got\n%s", flag, encode(report))
+	namesFlag := slices.ContainsFunc(report.Warnings, func(warning string) bool { return strings.Contains(warning, flag) })
+	if len(report.Crashes) > 0 || !report.Aborted || !namesFlag {
+		t.Errorf("want no crash, an aborted run and a warning with %s; got\n%s", flag, storedForm(t, report))
 	}
 }
 
-func TestReplayThatIsRefusedCannotTell(t *testing.T) {
-	address, _ := database(t)
-	for _, route := range []string{"clean", "careless", "stock"} {
-		t.Run(route, func(t *testing.T) {
-			config := refusedService(route, "-database", address)
-			if route == "stock" {
-				config = refusedService(route, "-server", address)
-				config.Inducers = []Inducer{inducerFile}
-			}
-			allowed := config
-			allowed.Permit.Connect = []string{address}
-			checkCannotTell(t, mustReplay(t, config, mustRun(t, allowed)), "--allow="+address)
+// checkCountedDespiteRefusal checks that a report has one crash, which lists one refusal.
+func checkCountedDespiteRefusal(t *testing.T, report *Report) {
+	t.Helper()
+	if len(report.Crashes) != 1 || len(report.Crashes[0].Refusals) != 1 {
+		t.Errorf("want one crash that lists one refusal; got\n%s", storedForm(t, report))
+	}
+}
+
+func TestReplayWithANewRefusalIsInconclusive(t *testing.T) {
+	for _, test := range []struct {
+		name, route, addressFlag string
+		inducer                  Inducer
+	}{
+		{"the handler answers with an error", "clean", "-database", inducerNone},
+		{"the handler crashes earlier", "careless", "-database", inducerNone},
+		{"the refusal is at start-up", "stock", "-server", inducerFile},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			address, _ := startDatabase(t)
+			config := refusedService(t, test.route, test.addressFlag, address)
+			config.Inducers = []Inducer{test.inducer}
+			found := mustRun(t, allowing(config, address))
+			checkInconclusive(t, mustReplay(t, config, found), "--allow="+address)
 		})
 	}
 }
 
-func TestReplayOfATestThatIsRefusedCannotTell(t *testing.T) {
-	address, _ := database(t)
-	t.Setenv("DATABASE", address)
-	config := in("dialer", Config{Inducers: []Inducer{inducerFile}})
-	config.Options.Test = true
-	allowed := config
-	allowed.Permit.Connect = []string{address}
-	found := mustRun(t, allowed)
-	checkCannotTell(t, mustReplay(t, config, found), "--allow="+address)
-	t.Setenv("ALWAYS", "1") // Now the test fails with no fault too.
-	checkCannotTell(t, mustReplay(t, config, found), "--allow="+address)
+func TestReplayOfATestWithANewRefusalIsInconclusive(t *testing.T) {
+	config, address := dialerTests(t)
+	found := mustRun(t, allowing(config, address))
+	checkInconclusive(t, mustReplay(t, config, found), "--allow="+address)
+
+	t.Setenv("ALWAYS", "1") // the test connects even with no fault, and so its baseline fails too
+	checkInconclusive(t, mustReplay(t, config, found), "--allow="+address)
 }
 
-func TestHarmlessRefusalsLetAMendedCrashPass(t *testing.T) {
-	address, _ := database(t)
-	config := refusedService("size", "-server", address, "-log", filepath.Join(precious(t), "log"))
+func TestReplayIgnoresTheRefusalsThatTheCrashLists(t *testing.T) {
+	address, _ := startDatabase(t)
+	config := refusedService(t, "size", "-server", address, "-log", forbiddenLog(t))
 	config.Inducers = []Inducer{inducerFile}
 	found := mustRun(t, config)
-	if again := mustReplay(t, config, found); len(again.Crashes) != 1 || again.Aborted {
-		t.Error(encode(again))
+
+	again := mustReplay(t, config, found)
+	if len(again.Crashes) != 1 || again.Aborted {
+		t.Errorf("want the crash again; got\n%s", storedForm(t, again))
 	}
+
 	config.Args = append(config.Args, "-mended")
-	if mended := mustReplay(t, config, found); len(mended.Crashes)+len(mended.Warnings) > 0 || mended.Aborted {
-		t.Error(encode(mended))
+	mended := mustReplay(t, config, found)
+	if len(mended.Crashes) > 0 || len(mended.Warnings) > 0 || mended.Aborted {
+		t.Errorf("want the mended service to pass; got\n%s", storedForm(t, mended))
 	}
 }
 
 func TestHarmlessWriteHidesNoCrash(t *testing.T) {
-	for name, args := range map[string][]string{
-		"with a random message":       {"random"},
-		"that does not come again":    {"once"},
-		"that comes again only once":  {"twice"},
-		"if the service cannot start": {"check", "-picky"},
+	for _, test := range []struct {
+		name, route string
+		flags       []string
+	}{
+		{"with a random message", "random", nil},
+		{"that does not come again", "once", nil},
+		{"that comes again only once", "twice", nil},
+		{"if the service cannot start when the write seems to succeed", "check", []string{"-picky"}},
 	} {
-		t.Run(name, func(t *testing.T) {
-			marks := precious(t)
-			config := refusedService(args[0], append(args[1:], "-marks", marks, "-log", filepath.Join(precious(t), "log"))...)
+		t.Run(test.name, func(t *testing.T) {
+			marks := preciousFolder(t)
+			config := refusedService(t, test.route, append(test.flags, "-marks", marks, "-log", forbiddenLog(t))...)
 			config.Permit.Write = []string{marks}
-			if report := mustRun(t, config); len(report.Crashes) != 1 || len(report.Crashes[0].Refusals) != 1 {
-				t.Error(encode(report))
-			}
+			checkCountedDespiteRefusal(t, mustRun(t, config))
 		})
 	}
 }
 
 func TestHarmlessWriteHidesNoCrashOfATest(t *testing.T) {
-	address, _ := database(t)
-	t.Setenv("DATABASE", address)
-	t.Setenv("ERROR_LOG", filepath.Join(precious(t), "log"))
-	config := in("dialer", Config{Inducers: []Inducer{inducerFile}})
-	config.Options.Test, config.Permit.Connect = true, []string{address}
-	if report := mustRun(t, config); len(report.Crashes) != 1 || len(report.Crashes[0].Refusals) != 1 {
-		t.Error(encode(report))
-	}
+	config, address := dialerTests(t)
+	t.Setenv("ERROR_LOG", forbiddenLog(t))
+	checkCountedDespiteRefusal(t, mustRun(t, allowing(config, address)))
 }
 
-func TestConnectionRefusedAtStartupIsNoCrash(t *testing.T) {
-	address, _ := database(t)
-	config := refusedService("users,orders", "-server", address)
-	config.Inducers = nil
-	checkCannotTell(t, mustRun(t, config), "--allow="+address)
+func TestConnectionRefusedAtStartupCausesNoCountedCrash(t *testing.T) {
+	address, _ := startDatabase(t)
+	config := refusedService(t, "users,orders", "-server", address)
+	config.Inducers = Inducers // the crashes must not count when they come with a fault either
+	checkInconclusive(t, mustRun(t, config), "--allow="+address)
 }
 
-func TestRefusalHidesNoCrashAtTheSameLine(t *testing.T) {
-	config := refusedService("save,check", "-log", filepath.Join(precious(t), "log"))
+// Both handlers panic in the same function: /save because of the refusal, and /check because of a bug.
+func TestRefusalHidesNoOtherCrashAtTheSameLine(t *testing.T) {
+	config := refusedService(t, "save,check", "-log", forbiddenLog(t))
 	config.Inducers = []Inducer{inducerNone, inducerInput, inducerClock}
 	report := mustRun(t, config)
 	if len(report.Crashes) != 1 || report.Crashes[0].Requests[0].Path != "/check" {
-		t.Error(encode(report))
+		t.Errorf("want only the crash of /check; got\n%s", storedForm(t, report))
 	}
 }
 
-func TestHandlerThatARefusalStopsCannotPass(t *testing.T) {
-	address, _ := database(t)
-	checkCannotTell(t, mustRun(t, refusedService("clean", "-database", address)), "--allow="+address)
-	marks := precious(t)
-	checkCannotTell(t, mustRun(t, refusedService("upload", "-marks", marks)), "--allow-write="+marks)
+func TestHandlerStoppedByARefusalIsInconclusive(t *testing.T) {
+	address, _ := startDatabase(t)
+	checkInconclusive(t, mustRun(t, refusedService(t, "clean", "-database", address)), "--allow="+address)
+
+	folder := preciousFolder(t)
+	checkInconclusive(t, mustRun(t, refusedService(t, "upload", "-marks", folder)), "--allow-write="+folder)
 }
 
+// /audited succeeds although it cannot write its log, and /fetch connects only to the server that its input names.
 func TestRefusalsThatHideNothingLetARunPass(t *testing.T) {
-	address, _ := database(t)
-	config := refusedService("audited,fetch", "-log", filepath.Join(precious(t), "log"))
+	address, _ := startDatabase(t)
+	config := refusedService(t, "audited,fetch", "-log", forbiddenLog(t))
 	config.Guide.Inputs = map[string]string{"url": "http://" + address}
 	report := mustRun(t, config)
-	if report.Aborted || len(permit.OfKind(report.Refusals, permit.Write)) == 0 || len(permit.OfKind(report.Refusals, permit.Connect)) == 0 {
-		t.Errorf("want a refused write and connection, and a run that passes; got\n%s", encode(report))
+	writes := permit.OfKind(report.Refusals, permit.Write)
+	connections := permit.OfKind(report.Refusals, permit.Connect)
+	if report.Aborted || len(writes) == 0 || len(connections) == 0 {
+		t.Errorf("want a refused write, a refused connection and a run that passes; got\n%s", storedForm(t, report))
 	}
 }

@@ -29,17 +29,27 @@ func Replay(ctx context.Context, config Config, crashes []*Crash) (*Report, erro
 	}
 	defer c.sandbox.Close()
 	if config.Options.Test {
-		packages, removeBinaries, err := c.buildTests(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer removeBinaries()
-		return c.replayAll(crashes, func(stored *Crash) (outcome, error) { return replayTest(ctx, packages, stored) })
+		return c.replayTests(ctx, crashes)
 	}
 	if err := c.build(ctx); err != nil {
 		return nil, err
 	}
 	defer c.binary.Close()
+	return c.replayService(ctx, crashes)
+}
+
+// replayTests builds the tests, and replays crashes that were found in them.
+func (c *campaign) replayTests(ctx context.Context, crashes []*Crash) (*Report, error) {
+	packages, removeBinaries, err := c.buildTests(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer removeBinaries()
+	return c.replayAll(crashes, func(stored *Crash) (outcome, error) { return replayTest(ctx, packages, stored) })
+}
+
+// replayService replays crashes of the service, which must have been built.
+func (c *campaign) replayService(ctx context.Context, crashes []*Crash) (*Report, error) {
 	return c.replayAll(crashes, func(stored *Crash) (outcome, error) { return c.replayRequests(ctx, stored) })
 }
 

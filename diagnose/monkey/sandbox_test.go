@@ -3,6 +3,7 @@ package monkey
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"go/build"
 	"net"
 	"os"
@@ -11,137 +12,183 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
-// precious returns a folder that holds only a file named precious.
-func precious(t *testing.T) string {
+// preciousFolder returns a new folder outside the sandbox, which holds only a file named precious.
+func preciousFolder(t *testing.T) string {
+	t.Helper()
 	folder, err := filepath.EvalSymlinks(t.TempDir())
-	if err == nil {
-		err = os.WriteFile(filepath.Join(folder, "precious"), nil, 0o600)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
+	writeFile(t, filepath.Join(folder, "precious"), nil)
 	return folder
 }
 
-func checkUntouched(t *testing.T, folder string) {
+func writeFile(t *testing.T, path string, content []byte) {
 	t.Helper()
-	if entries, _ := os.ReadDir(folder); len(entries) != 1 || entries[0].Name() != "precious" {
-		t.Errorf("the folder holds %v", entries)
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
 	}
 }
 
-// database returns the address of a server, and the number of connections that it has had.
-func database(t *testing.T) (string, *atomic.Int32) {
+// checkUntouched checks that a folder from preciousFolder has gained and lost no file.
+func checkUntouched(t *testing.T, folder string) {
+	t.Helper()
+	entries, err := os.ReadDir(folder)
+	if err != nil || len(entries) != 1 || entries[0].Name() != "precious" {
+		t.Errorf("the folder outside the sandbox holds %v (error: %v)", entries, err)
+	}
+}
+
+// startDatabase starts a server that stands for the user's database, and closes each connection at once.
+// The channel is closed at the first connection.
+func startDatabase(t *testing.T) (address string, connected <-chan struct{}) {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { listener.Close() })
-	connections := new(atomic.Int32)
+	first := make(chan struct{})
 	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			connections.Add(1)
+		for accepted := 0; ; accepted++ {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			if accepted == 0 {
+				close(first)
+			}
 			conn.Close()
 		}
 	}()
-	return listener.Addr().String(), connections
+	return listener.Addr().String(), first
 }
 
-func TestRefusalsAreListedAndAreNoCrashes(t *testing.T) {
+// carelessService returns the settings for exploring testdata/careless. Its handlers change files in folder and
+// connect to address, and crash if that fails. One handler also has a bug of its own.
+func carelessService(t *testing.T, folder, address string) Config {
+	t.Helper()
+	config := subject(t, "careless", folder, address)
+	config.Inducers = exploreOnly
+	return config
+}
+
+func TestRefusedActionsAreListedAndTheirCrashesAreNotCounted(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		t.Skip("only Linux confines a child")
+		t.Skip("the service starts a child process, which the sandbox confines only on Linux")
 	}
-	folder := precious(t)
-	address, connections := database(t)
-	config := in("careless", Config{Args: []string{folder, address}, Inducers: exploreOnly, Budget: 10 * DefaultBudget})
-	report, err := Run(t.Context(), config)
-	if err != nil {
-		t.Fatal(err)
-	}
+	folder := preciousFolder(t)
+	address, connected := startDatabase(t)
+	config := carelessService(t, folder, address)
+	report := mustRun(t, config)
 	checkCrashes(t, report, "careless/main.go")
 	checkUntouched(t, folder)
-	if _, err := os.Stat("testdata/careless/notes.txt"); err != nil || connections.Load() > 0 {
-		t.Errorf("the notes give %v, and the database has had %d connections", err, connections.Load())
+	if _, err := os.Stat("testdata/careless/notes.txt"); err != nil {
+		t.Errorf("the service has removed a file of its module, and not just the copy: %v", err)
 	}
-	if len(report.Warnings) != 5 || !strings.Contains(report.Warnings[0], "is not counted as a crash") {
-		t.Errorf("the warnings are %q", report.Warnings)
+	select {
+	case <-connected:
+		t.Error("the service has connected to the database")
+	default:
 	}
-	stored, err := Read(strings.NewReader(encode(report)))
-	if err != nil {
-		t.Fatal(err)
+
+	// Each of the handlers /outside, /export, /child, /journal and /query crashes because of a refusal.
+	isOtherWarning := func(warning string) bool { return !strings.Contains(warning, "is not counted as a crash") }
+	if len(report.Warnings) != 5 || slices.ContainsFunc(report.Warnings, isOtherWarning) {
+		t.Errorf("want a warning for each of five crashes that are not counted; got %q", report.Warnings)
 	}
+	stored := mustRead(t, storedForm(t, report))
 	for _, want := range []permit.Refusal{
 		{Kind: permit.Write, Target: folder + "/precious", Flag: "--allow-write=" + folder},
 		{Kind: permit.Write, Target: folder + "/touched", Flag: "--allow-write=" + folder},
 		{Kind: permit.Connect, Target: address, Flag: "--allow=" + address},
 	} {
 		if !slices.Contains(stored.Refusals, want) {
-			t.Errorf("the refusals %v lack %v", stored.Refusals, want)
+			t.Errorf("the stored refusals %v lack %v", stored.Refusals, want)
 		}
 	}
 
 	// A replay is confined too, although the stored crash names the flag that would allow its write.
-	again, err := Replay(t.Context(), config, stored.Crashes)
-	if err != nil {
-		t.Fatal(err)
-	}
-	checkCrashes(t, again, "careless/main.go")
+	checkCrashes(t, mustReplay(t, config, report), "careless/main.go")
 	checkUntouched(t, folder)
+}
 
+func TestAllowedActionsGoAhead(t *testing.T) {
+	folder := preciousFolder(t)
+	address, connected := startDatabase(t)
+	config := carelessService(t, folder, address)
 	config.Permit = permit.Set{Write: []string{folder}, Connect: []string{address}}
-	report = run(t, config)
+	report := mustComplete(t, config)
 	checkCrashes(t, report, "careless/main.go")
-	if _, err := os.Stat(folder + "/precious"); err == nil || len(report.Refusals) > 0 || connections.Load() == 0 {
-		t.Errorf("with the flags: the file gives %v, the refusals are %v, and there were %d connections", err, report.Refusals, connections.Load())
+	if _, err := os.Stat(filepath.Join(folder, "precious")); err == nil {
+		t.Error("the service has not removed the file in the allowed folder")
 	}
+	if len(report.Refusals) > 0 {
+		t.Fatalf("got the refusals %v, want none", report.Refusals)
+	}
+	<-connected
 }
 
-func TestProgramThatNeedsAServerNamesTheFlag(t *testing.T) {
-	address, _ := database(t)
-	_, err := Run(t.Context(), in("careless", Config{Args: []string{".", address, "at once"}}))
-	if err == nil || !strings.Contains(err.Error(), "before it served HTTP; it was not allowed to connect to "+address+" (--allow="+address+" allows that)") {
-		t.Errorf("got %v", err)
-	}
+func TestFailedStartupNamesTheFlagThatWouldHelp(t *testing.T) {
+	address, _ := startDatabase(t)
+	_, err := run(t, subject(t, "careless", ".", address, "connect at start-up"))
+	checkError(t, err, fmt.Sprintf("before it served HTTP; it was not allowed to connect to %s (--allow=%[1]s allows that)", address))
 }
 
+// The code in testdata/fallback removes the folder $PRECIOUS if it cannot read a file.
 func TestFaultsInTestsDoNoHarm(t *testing.T) {
-	folder := precious(t)
+	folder := preciousFolder(t)
 	t.Setenv("PRECIOUS", folder)
-	config := in("fallback", Config{})
-	config.Options.Test = true
-	report, err := Run(t.Context(), config)
-	if err != nil {
-		t.Fatal(err)
-	}
+	report := mustRun(t, testsOf(t, "fallback"))
 	checkUntouched(t, folder)
 	if len(report.Crashes) > 0 || len(report.Refusals) == 0 || len(report.Warnings) != 1 {
-		t.Error(encode(report))
+		t.Errorf("want a refusal, a warning and no crash; got\n%s", storedForm(t, report))
 	}
 }
 
-func TestProgramIsNotRunWithoutItsIsolation(t *testing.T) {
-	// In this version of package net, one hook finds no name for the parameter that it needs.
+// testdata/guards prints where it listens and what it could reach, and exits. The error quotes that output.
+func TestHooksKeepTheProgramOnThisMachine(t *testing.T) {
+	t.Setenv("HTTP_PROXY", "http://127.0.0.1:1")
+	_, err := run(t, subject(t, "guards"))
+	checkError(t, err,
+		"exit code 3 before it served HTTP; it was not allowed to connect to host.test "+
+			"(--allow=host.test allows that), nor connect to text.test",
+		"tcp 127.0.0.1 udp 127.0.0.1",
+		"lookup host.test: rtsearch refuses",
+		"lookup text.test: rtsearch refuses",
+		"would reach itself",
+		`proxy ""`,
+	)
+}
+
+func TestProgramIsNotRunIfAHookOfTheSandboxDoesNotFit(t *testing.T) {
+	config := subject(t, "guards")
+
+	// Build with a version of package net in which a parameter that one hook needs has no name.
 	original := filepath.Join(build.Default.GOROOT, "src/net/lookup_unix.go")
-	src, err := os.ReadFile(original)
+	source, err := os.ReadFile(original)
 	if err != nil {
 		t.Fatal(err)
 	}
-	src = regexp.MustCompile(`(lookupTXT\(ctx context.Context, )name( string\).*\{)`).ReplaceAll(src, []byte(`${1}_$2 name := "";`))
-	dir := t.TempDir()
-	overlay, _ := json.Marshal(map[string]any{"Replace": map[string]string{original: dir + "/lookup_unix.go"}})
-	if err := errors.Join(os.WriteFile(dir+"/lookup_unix.go", src, 0o600), os.WriteFile(dir+"/overlay.json", overlay, 0o600)); err != nil {
+	signature := regexp.MustCompile(`(lookupTXT\(ctx context.Context, )name( string\).*\{)`)
+	changed := filepath.Join(t.TempDir(), "lookup_unix.go")
+	writeFile(t, changed, signature.ReplaceAll(source, []byte(`${1}_$2 name := "";`)))
+	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{original: changed}})
+	if err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("GOFLAGS", "-overlay="+dir+"/overlay.json")
-	_, err = Run(t.Context(), in("guards", Config{}))
+	overlayFile := filepath.Join(t.TempDir(), "overlay.json")
+	writeFile(t, overlayFile, overlay)
+	t.Setenv("GOFLAGS", "-overlay="+overlayFile)
+
+	_, err = Run(t.Context(), config)
 	if _, ok := errors.AsType[*sandbox.MissingHooksError](err); !ok {
-		t.Errorf("got %v", err)
+		t.Errorf("got the error %v, want a MissingHooksError", err)
 	}
 }

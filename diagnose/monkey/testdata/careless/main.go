@@ -1,4 +1,5 @@
-// Careless changes files and talks to a database, and crashes whenever that fails. Its arguments are a folder and an address.
+// Careless changes files and talks to a database, and crashes whenever that fails.
+// Its arguments are a folder and an address. With a third argument, it also connects at start-up.
 package main
 
 import (

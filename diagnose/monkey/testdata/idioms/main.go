@@ -1,4 +1,4 @@
-// Idioms has what could hide a crash, split it, or make one up.
+// Idioms has code that could make monkeys miss a crash, split one bucket in two, or report a false crash.
 package main
 
 import (
@@ -54,7 +54,7 @@ func main() {
 		}
 	})
 
-	// Other servers come first, and then a slow migration.
+	// Other servers start before the main server, which follows a pause that stands for a slow migration.
 	httptest.NewServer(nil).Close()
 	go http.ListenAndServe(":9090", http.NotFoundHandler())
 	time.Sleep(100 * time.Millisecond)

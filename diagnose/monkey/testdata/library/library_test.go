@@ -7,7 +7,7 @@ func TestTouch(*testing.T)      { Touch("."); Touch(".") }
 func TestBackground(*testing.T) { Background(".") }
 func TestRed(t *testing.T)      { t.Fail() }
 
-// Its own crash is not the library's.
+// With a fault, this test crashes in its own code, which must not count.
 func TestRead(*testing.T) {
 	text, _ := Read("library.go")
 	_ = text[0]

@@ -1,4 +1,4 @@
-// Listing has many links to one handler, and notes each time that it runs.
+// Listing has many links to one handler, which adds a byte to the file in the first argument each time it runs.
 package main
 
 import (

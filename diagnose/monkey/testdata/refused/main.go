@@ -1,4 +1,5 @@
-// Refused does one thing at its start and others in its handlers, as its flags say. It ignores most errors.
+// Refused writes and connects where its flags say, at start-up and in its handlers. It ignores most errors,
+// so a refusal by the sandbox makes some handlers crash. Others have bugs of their own.
 package main
 
 import (
@@ -30,6 +31,7 @@ func main() {
 	}
 	conn, _ := net.Dial("tcp", *server)
 	handlers := map[string]http.HandlerFunc{
+		// These have bugs that are hard to reproduce.
 		"random": func(http.ResponseWriter, *http.Request) { panic("no order " + rand.Text()) },
 		"once": func(http.ResponseWriter, *http.Request) {
 			if os.Mkdir(filepath.Join(*marks, "once"), 0o700) == nil {
@@ -41,8 +43,10 @@ func main() {
 				panic("a race that comes again by chance")
 			}
 		},
+		// These crash only if the connection at start-up has failed.
 		"users":  func(http.ResponseWriter, *http.Request) { _ = conn.LocalAddr() },
 		"orders": func(_ http.ResponseWriter, r *http.Request) { _, _ = r.FormValue("page"), conn.RemoteAddr() },
+		// These crash if os.Stat fails. The second also needs the connection from start-up.
 		"size": func(http.ResponseWriter, *http.Request) {
 			info, _ := os.Stat("go.mod")
 			if !*mended {
@@ -54,6 +58,7 @@ func main() {
 			_ = conn.LocalAddr()
 			_ = info.Size()
 		},
+		// These have a bug behind an action that the sandbox may refuse.
 		"clean": func(w http.ResponseWriter, _ *http.Request) {
 			if _, err := net.Dial("tcp", *database); err != nil {
 				http.Error(w, "no database", http.StatusInternalServerError)
@@ -73,12 +78,14 @@ func main() {
 			}
 			panic("a bug behind the file")
 		},
+		// These do not crash.
 		"audited": func(http.ResponseWriter, *http.Request) { _ = os.WriteFile(*logFile, nil, 0o600) },
 		"fetch": func(w http.ResponseWriter, r *http.Request) {
 			if _, err := http.Get(r.FormValue("url")); err != nil {
 				http.Error(w, "cannot fetch", http.StatusBadGateway)
 			}
 		},
+		// These panic on the same line: the first if the log was refused, and the second always.
 		"save":  func(http.ResponseWriter, *http.Request) { must(journal != nil) },
 		"check": func(http.ResponseWriter, *http.Request) { must(false) },
 	}

@@ -5,7 +5,8 @@ import (
 	"sync"
 )
 
-// None of these is a crash.
+// These handlers look like trouble, but do not crash: a stream, an aborted reply, a goroutine that never ends,
+// a panic that a parser recovers, and a redirect to another server.
 
 func events(w http.ResponseWriter, r *http.Request) {
 	http.NewResponseController(w).Flush()

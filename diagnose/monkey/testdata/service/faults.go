@@ -94,7 +94,7 @@ func checkout(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// fetch returns nil after a failure of the network.
+// fetch calls the upstream server. If the network fails, it answers with an error, and returns 0 and nil.
 func fetch(w http.ResponseWriter) (status int, body []byte) {
 	reply, err := http.Get(*upstream)
 	if failed(w, err != nil) {

@@ -1,4 +1,4 @@
-// Service has planted faults. Each has a comment with the kind of its crash, and a fault that causes it.
+// Service has planted bugs, in faults.go. A comment on each gives the kind of crash, and a fault that causes it.
 package main
 
 import (
@@ -16,9 +16,9 @@ import (
 
 var (
 	upstream = flag.String("upstream", "", "the URL of another service")
-	repaired = flag.Bool("repaired", false, "leave the faults out")
+	repaired = flag.Bool("repaired", false, "leave the bugs out")
 	db       *sql.DB
-	sessions sync.Map // the token of each
+	sessions sync.Map // each session's CSRF token, by the session's id
 )
 
 func main() {
@@ -73,7 +73,7 @@ func login(w http.ResponseWriter, r *http.Request) {
 func logout(http.ResponseWriter, *http.Request) { sessions.Clear() }
 
 func token(r *http.Request) (token any) {
-	json.Unmarshal([]byte("{}"), new(struct{ Theme string })) // as a store of sessions would
+	json.Unmarshal([]byte("{}"), new(struct{ Theme string })) // as a session store would; monkeys must not take this for the body
 	if cookie, err := r.Cookie("session"); err == nil {
 		token, _ = sessions.Load(cookie.Value)
 	}
@@ -92,7 +92,7 @@ func guarded(next http.Handler) http.Handler {
 	})
 }
 
-// recovering leaves the panics of POST to net/http.
+// recovering recovers the panics of GET requests, and leaves the other panics to net/http.
 func recovering(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
@@ -110,7 +110,7 @@ func home(w http.ResponseWriter, r *http.Request) {
 <form method=post action="%[1]s/posted"></form>`, *upstream, token(r))
 }
 
-// failed answers with a clean error.
+// failed answers with a clean error if there is trouble, and returns trouble.
 func failed(w http.ResponseWriter, trouble bool) bool {
 	if trouble {
 		http.Error(w, "sorry", http.StatusInternalServerError)
@@ -118,5 +118,5 @@ func failed(w http.ResponseWriter, trouble bool) bool {
 	return trouble
 }
 
-// guard is the check that each fault lacks.
+// guard is the check whose absence is the bug. It acts like failed, but only with -repaired.
 func guard(w http.ResponseWriter, trouble bool) bool { return *repaired && failed(w, trouble) }
