@@ -113,7 +113,7 @@ func (c *campaign) recordCoverage(t *transaction, fault *Fault) {
 			shared.Reached = true
 			f.discoveries++
 		}
-		if t.struck && c.isAimedAt(fault, call) && !slices.Contains(shared.Faults, fault.Kind) {
+		if t.injected && c.isAimedAt(fault, call) && !slices.Contains(shared.Faults, fault.Kind) {
 			shared.Faults = append(shared.Faults, fault.Kind)
 		}
 	}

@@ -3,7 +3,7 @@
 // Detection for Mobile Applications".
 //
 // A monkey is an automatic client. It starts its own instance of the program in a sandbox, explores it, and then
-// induces the faults of one family. The program is built with hooks that inflict the fault named in a request's
+// induces the faults of one family. The program is built with hooks that inject the fault named in a request's
 // header, and that report routes, outside calls and panics as events in a pipe.
 //
 // # Types

@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // An event is a message that the hooks in an instance have written to its pipe.
-// The constants of [fault.Event] say which fields each kind has.
+// The constants of [agentfault.Event] say which fields each kind has.
 type event struct {
-	kind    fault.Event
+	kind    agentfault.Event
 	request uint32 // the number of the request that has caused the event, or 0
 	fields  []string
 }
@@ -21,8 +21,8 @@ type event struct {
 // rtsearch writes these events to the pipe itself. A pipe keeps its order, so when such an event is read,
 // so has been everything that the program wrote earlier.
 const (
-	processEnded fault.Event = "died"     // the last event of an instance
-	replyEnded   fault.Event = "answered" // the reply to a request has been read, or the request has failed
+	processEnded agentfault.Event = "died"     // the last event of an instance
+	replyEnded   agentfault.Event = "answered" // the reply to a request has been read, or the request has failed
 )
 
 // field returns the event's field i, or "" if the program died before it had written that field.
@@ -48,15 +48,15 @@ func (in *instance) readEvents() {
 	defer close(in.events)
 	reader := bufio.NewReaderSize(in.pipe, 64<<10)
 	for {
-		record, err := reader.ReadString(fault.RecordSeparator)
+		record, err := reader.ReadString(agentfault.RecordSeparator)
 		if err != nil {
 			return
 		}
-		fields := strings.Split(record[:len(record)-1], string(fault.FieldSeparator))
+		fields := strings.Split(record[:len(record)-1], string(agentfault.FieldSeparator))
 		if len(fields) < 2 {
 			continue
 		}
-		kind := fault.Event(fields[0])
+		kind := agentfault.Event(fields[0])
 		if kind == processEnded {
 			return
 		}
@@ -67,30 +67,30 @@ func (in *instance) readEvents() {
 
 // writeEvent writes one of rtsearch's own events to the pipe. It blocks while the pipe is full,
 // so the goroutine that receives from in.events must not call it.
-func (in *instance) writeEvent(kind fault.Event, request uint32) {
+func (in *instance) writeEvent(kind agentfault.Event, request uint32) {
 	// The first separator ends any event that a dying program has left unfinished.
 	// The write fails only if the instance has been closed, and then nobody waits for the event.
-	_, _ = fmt.Fprintf(in.pipe, "%c%s%c%d%c", fault.RecordSeparator, kind, fault.FieldSeparator, request, fault.RecordSeparator)
+	_, _ = fmt.Fprintf(in.pipe, "%c%s%c%d%c", agentfault.RecordSeparator, kind, agentfault.FieldSeparator, request, agentfault.RecordSeparator)
 }
 
 // handleEvent applies an event to the instance, or to the transaction that the event belongs to.
 func (in *instance) handleEvent(e event) {
 	switch e.kind {
-	case fault.Moved:
+	case agentfault.Moved:
 		in.recordListener(e.field(0), e.field(1))
-	case fault.Serving:
+	case agentfault.Serving:
 		// A server that a request has started is ignored, because the next instance would not have it.
 		if e.request == 0 {
 			in.addServer(e.field(0), e.field(1) == "*tls.listener")
 		}
-	case fault.Closed:
+	case agentfault.Closed:
 		// A server that closes after start-up stays listed, because the program is then about to end.
 		if !in.started {
 			maps.DeleteFunc(in.serverURLs, func(_, url string) bool { return strings.HasSuffix(url, "/"+e.field(0)) })
 		}
-	case fault.Registered:
+	case agentfault.Registered:
 		in.registerRoute(e)
-	case fault.Exited:
+	case agentfault.Exited:
 		in.lastExit = in.campaign.describeCrash(Exit, "exit code "+e.field(0), e.fieldsFrom(1))
 	default:
 		if t := in.transactions[e.request]; t != nil {

@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 )
 
@@ -86,7 +86,7 @@ func (s *session) startRequest(ctx context.Context, r *Request) (*transaction, e
 		t.disconnect()
 		return nil, err
 	}
-	request.Header.Set(fault.RequestHeader, r.Fault.encodeForHooks(number))
+	request.Header.Set(agentfault.RequestHeader, r.Fault.encodeForHooks(number))
 	s.instance.transactions[number] = t
 	go func() {
 		defer s.instance.writeEvent(replyEnded, number)
@@ -108,8 +108,8 @@ func (s *session) startRequest(ctx context.Context, r *Request) (*transaction, e
 // sendConcurrent sends r.Concurrent while the transaction t of r is in progress, and waits until the concurrent
 // request is over. If that request crashes, the crash becomes t's.
 func (s *session) sendConcurrent(ctx context.Context, r *Request, t *transaction) error {
-	if r.hasFault(fault.Stall) {
-		stalledOrHandled := func() bool { return t.struck || t.isHandled() }
+	if r.hasFault(agentfault.Stall) {
+		stalledOrHandled := func() bool { return t.injected || t.isHandled() }
 		if err := s.instance.awaitAtMost(ctx, s.timeLimit(r), stalledOrHandled); err != nil {
 			return err
 		}
@@ -132,8 +132,8 @@ func (s *session) timeLimit(r *Request) time.Duration {
 	switch {
 	case s.instance.underDebugger():
 		return forever
-	case r.hasFault(fault.NetworkSlow):
-		return s.campaign.config.Timeout + fault.SlowDelay
+	case r.hasFault(agentfault.NetworkSlow):
+		return s.campaign.config.Timeout + agentfault.SlowDelay
 	}
 	return s.campaign.config.Timeout
 }
@@ -211,7 +211,7 @@ func (s *session) dumpGoroutines(ctx context.Context, server string) (string, er
 	if s.instance.serverURLs[server] == "" {
 		return "", nil
 	}
-	t, err := s.startRequest(ctx, &Request{Server: server, Method: "GET", Path: "/", Fault: &Fault{Kind: fault.Dump}})
+	t, err := s.startRequest(ctx, &Request{Server: server, Method: "GET", Path: "/", Fault: &Fault{Kind: agentfault.Dump}})
 	if err != nil {
 		return "", err
 	}

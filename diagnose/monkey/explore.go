@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/monkey/internal/routepattern"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
@@ -154,11 +154,11 @@ func (m *monkey) visit(ctx context.Context, r *Request) error {
 	if !m.useHitTests {
 		return m.tryAndLearn(ctx, r, 0)
 	}
-	t, err := m.try(ctx, r.withFault(&Fault{Kind: fault.HitTest}))
+	t, err := m.try(ctx, r.withFault(&Fault{Kind: agentfault.HitTest}))
 	if err != nil {
 		return err
 	}
-	if !t.struck { // no router has stopped the request, so it has run in full
+	if !t.injected { // no router has stopped the request, so it has run in full
 		m.explored.unroutedCounts[unroutedKey(r)]++
 		return m.learn(ctx, r, t, 0)
 	}

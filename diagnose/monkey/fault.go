@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // A Fault is what is made to go wrong during one request, or during one run of a test.
 type Fault struct {
-	Kind fault.Kind `json:"kind"`
+	Kind agentfault.Kind `json:"kind"`
 
 	// For invalid input, Detail says which input is invalid and how, as in `query "page" is negative`.
 	// The field input has only the first part, `query "page"`, and is not stored.
@@ -25,10 +25,10 @@ type Fault struct {
 	Occurrence int `json:"turn,omitempty"`
 }
 
-// The monkey causes these faults by what it sends. Hooks in the program inflict all other faults.
+// The monkey causes these faults by what it sends. Hooks in the program inject all other faults.
 const (
-	faultInvalidInput fault.Kind = "invalid-input"
-	faultTwice        fault.Kind = "twice" // the request is repeated, after its reply or at the same time
+	faultInvalidInput agentfault.Kind = "invalid-input"
+	faultTwice        agentfault.Kind = "twice" // the request is repeated, after its reply or at the same time
 )
 
 // position returns the place of the call as the hooks expect it, such as "main.go:12",
@@ -40,11 +40,11 @@ func (f *Fault) position() string {
 	return fmt.Sprintf("%s:%d", path.Base(f.File), f.Line)
 }
 
-// encodeForHooks returns the text that tells the hooks the number of a request, and which fault to inflict
-// on it. The fault may be nil. The text is the value of [fault.RequestHeader] or [fault.RequestVariable].
+// encodeForHooks returns the text that tells the hooks the number of a request, and which fault to inject
+// into it. The fault may be nil. The text is the value of [agentfault.RequestHeader] or [agentfault.RequestVariable].
 func (f *Fault) encodeForHooks(requestNumber uint32) string {
 	if f == nil {
-		f = &Fault{Kind: fault.None}
+		f = &Fault{Kind: agentfault.None}
 	}
 	return fmt.Sprintf("%d %s %d %s", requestNumber, f.Kind, f.Occurrence, f.position())
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/internal/jsonl"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
@@ -25,8 +25,8 @@ type (
 		Seed    int64  `json:"seed"`
 	}
 	crashLine struct {
-		Event string     `json:"event"`
-		Fault fault.Kind `json:"fault"`
+		Event string          `json:"event"`
+		Fault agentfault.Kind `json:"fault"`
 		*Crash
 	}
 	routeLine struct {

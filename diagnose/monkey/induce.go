@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/monkey/internal/routepattern"
 )
 
@@ -78,8 +78,8 @@ func (m *monkey) runTrial(ctx context.Context, trial trial) error {
 // Concurrent requests are chosen from all.
 func (m *monkey) faultyRequests(e *endpoint, all []*endpoint) []*Request {
 	var requests []*Request
-	add := func(f *Fault, concurrent *Request) {
-		r := e.request.withFault(f)
+	add := func(fault *Fault, concurrent *Request) {
+		r := e.request.withFault(fault)
 		r.Concurrent = concurrent
 		requests = append(requests, r)
 	}
@@ -89,22 +89,22 @@ func (m *monkey) faultyRequests(e *endpoint, all []*endpoint) []*Request {
 	case inducerInput:
 		return m.invalidRequests(e)
 	case inducerImpatient:
-		add(&Fault{Kind: fault.Cancel}, nil)
+		add(&Fault{Kind: agentfault.Cancel}, nil)
 		add(&Fault{Kind: faultTwice}, nil) // runTrial repeats the request
 		add(&Fault{Kind: faultTwice}, e.request)
 	}
 	handler := handlerKey(e.request, e.result.route)
-	for _, f := range m.campaign.callFaults(m.inducer, e.result.calls) {
-		if !m.firstTime("fault", handler, *f) {
+	for _, fault := range m.campaign.callFaults(m.inducer, e.result.calls) {
+		if !m.firstTime("fault", handler, *fault) {
 			continue
 		}
-		if f.Kind != fault.Stall {
-			add(f, nil)
+		if fault.Kind != agentfault.Stall {
+			add(fault, nil)
 			continue
 		}
-		add(f, e.request)
+		add(fault, e.request)
 		for _, other := range m.chooseConcurrent(e, all) {
-			add(f, other.request)
+			add(fault, other.request)
 		}
 	}
 	return requests

@@ -3,7 +3,7 @@ package monkey
 import (
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // An Inducer is a family of faults. Each monkey has one inducer. docs/monkey.md describes the faults.
@@ -29,16 +29,16 @@ var Inducers = []Inducer{
 var testInducers = []Inducer{inducerReply, inducerNetwork, inducerDatabase, inducerFile}
 
 // callFaultKinds has each inducer's faults that are aimed at an outside call.
-var callFaultKinds = map[Inducer][]fault.Kind{
-	inducerImpatient: {fault.Cancel, fault.Stall},
+var callFaultKinds = map[Inducer][]agentfault.Kind{
+	inducerImpatient: {agentfault.Cancel, agentfault.Stall},
 	inducerReply: {
-		fault.Status404, fault.Status401, fault.Status502,
-		fault.ReplyJunk, fault.ReplyEmpty, fault.ReplyNull, fault.ReplyObject, fault.ReplyArray,
+		agentfault.Status404, agentfault.Status401, agentfault.Status502,
+		agentfault.ReplyJunk, agentfault.ReplyEmpty, agentfault.ReplyNull, agentfault.ReplyObject, agentfault.ReplyArray,
 	},
-	inducerNetwork:  {fault.NetworkDown, fault.NetworkReset, fault.NetworkSlow},
-	inducerDatabase: {fault.DatabaseError, fault.NoRows},
-	inducerFile:     {fault.FileMissing, fault.FileError},
-	inducerClock:    {fault.ClockForward, fault.ClockBack},
+	inducerNetwork:  {agentfault.NetworkDown, agentfault.NetworkReset, agentfault.NetworkSlow},
+	inducerDatabase: {agentfault.DatabaseError, agentfault.NoRows},
+	inducerFile:     {agentfault.FileMissing, agentfault.FileError},
+	inducerClock:    {agentfault.ClockForward, agentfault.ClockBack},
 }
 
 // maxOccurrences is how many of a request's operations on one line get faults.
@@ -59,13 +59,13 @@ func (c *campaign) callFaults(inducer Inducer, calls []outsideCall) []*Fault {
 			if !kind.AppliesTo(call.backend) {
 				continue
 			}
-			f := &Fault{Kind: kind, File: c.binary.Source(call.file), Line: call.line, Expr: c.callSite(call).Expr}
-			f.Occurrence = occurrences[f.position()]
-			occurrences[f.position()]++
+			fault := &Fault{Kind: kind, File: c.binary.Source(call.file), Line: call.line, Expr: c.callSite(call).Expr}
+			fault.Occurrence = occurrences[fault.position()]
+			occurrences[fault.position()]++
 			// Only QueryRow can fail with sql.ErrNoRows.
-			isPossible := kind != fault.NoRows || strings.Contains(call.callee, "QueryRow")
-			if isPossible && f.Occurrence < limit {
-				faults = append(faults, f)
+			isPossible := kind != agentfault.NoRows || strings.Contains(call.callee, "QueryRow")
+			if isPossible && fault.Occurrence < limit {
+				faults = append(faults, fault)
 			}
 		}
 	}

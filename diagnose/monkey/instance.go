@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -83,8 +83,8 @@ func (c *campaign) newInstance() (*instance, error) {
 // environ returns the environment variables that the process needs besides the user's.
 func (in *instance) environ() []string {
 	return []string{
-		fault.EventsVariable + "=" + in.pipe.Name(),
-		fault.RequestVariable + "=",                     // the process must not inherit a fault
+		agentfault.EventsVariable + "=" + in.pipe.Name(),
+		agentfault.RequestVariable + "=",                // the process must not inherit a fault
 		"GOTRACEBACK=single",                            // a crash prints only the goroutine that has crashed
 		"GORACE=halt_on_error=1 " + os.Getenv("GORACE"), // a data race ends the process
 	}

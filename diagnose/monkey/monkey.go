@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // A monkey is an automatic client. It explores the program, and then induces the faults of one inducer.
@@ -97,8 +97,8 @@ func (m *monkey) try(ctx context.Context, r *Request) (*transaction, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.hasFault(fault.HitTest) {
-		if t.struck {
+	if r.hasFault(agentfault.HitTest) {
+		if t.injected {
 			return t, m.finishHitTest(ctx, t)
 		}
 		r = r.withoutFault() // no router has stopped the hit test, so it was an ordinary request

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
@@ -90,9 +90,9 @@ type Crash struct {
 }
 
 // faultKind returns the kind of the fault that causes the crash.
-func (c *Crash) faultKind() fault.Kind {
+func (c *Crash) faultKind() agentfault.Kind {
 	if c.Cause == nil {
-		return fault.None
+		return agentfault.None
 	}
 	return c.Cause.Kind
 }
@@ -115,12 +115,12 @@ type Route struct {
 
 // A Call is a call from code in scope to something outside the program, which a fault can strike.
 type Call struct {
-	Backend string       `json:"medium"` // "database", "web", "network", "file" or "clock"
-	File    string       `json:"file"`
-	Line    int          `json:"line"`
-	Expr    string       `json:"expr"` // the call's source text
-	Reached bool         `json:"reached"`
-	Faults  []fault.Kind `json:"faults,omitempty"` // the faults that have struck the call
+	Backend string            `json:"medium"` // "database", "web", "network", "file" or "clock"
+	File    string            `json:"file"`
+	Line    int               `json:"line"`
+	Expr    string            `json:"expr"` // the call's source text
+	Reached bool              `json:"reached"`
+	Faults  []agentfault.Kind `json:"faults,omitempty"` // the faults that have struck the call
 }
 
 // Reached returns how many of the report's routes and calls were reached.

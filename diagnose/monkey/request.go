@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 )
 
 // A Request is an HTTP request of a monkey, in a form that can be stored and sent to any instance of the program.
@@ -77,7 +77,7 @@ func (r *Request) withFault(fault *Fault) *Request {
 // withoutFault is like withFault, but the copy has no fault.
 func (r *Request) withoutFault() *Request { return r.withFault(nil) }
 
-func (r *Request) hasFault(kind fault.Kind) bool { return r.Fault != nil && r.Fault.Kind == kind }
+func (r *Request) hasFault(kind agentfault.Kind) bool { return r.Fault != nil && r.Fault.Kind == kind }
 
 // isReadOnly reports whether the request has a method that should change nothing, and that takes no form.
 func (r *Request) isReadOnly() bool { return r.Method == "GET" || r.Method == "HEAD" }

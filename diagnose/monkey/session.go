@@ -229,7 +229,7 @@ func (s *session) send(ctx context.Context, r *Request) (*transaction, error) {
 	t, err := s.exchange(ctx, r)
 	key := rejectionKey(r)
 	switch {
-	case err != nil || t.crash != nil || t.struck || s.alwaysRejected[key]:
+	case err != nil || t.crash != nil || t.injected || s.alwaysRejected[key]:
 		return t, err
 	case s.needsLogin(t):
 		err = s.logIn(ctx)

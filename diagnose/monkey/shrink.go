@@ -141,7 +141,7 @@ func (s *session) sendUntilCrash(ctx context.Context, requests []*Request) (_ *C
 			t.crash.Requests = requests[:i+1]
 			return t.crash, missed, nil
 		}
-		if r.Fault != nil && r.Fault.File != "" && !t.struck {
+		if r.Fault != nil && r.Fault.File != "" && !t.injected {
 			missed = append(missed, r.Fault)
 		}
 	}

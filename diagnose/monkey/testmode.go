@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/internal/crash"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -182,15 +182,15 @@ func (t *test) blameRefusals(ctx context.Context, found *Crash) []permit.Refusal
 
 // runWithFault runs the test with a fault. The test may rightly fail then, and its own code may crash or wait.
 // So the outcome has a crash only if the fault has struck, and the crash is in scope but not in a test file.
-func (t *test) runWithFault(ctx context.Context, f *Fault) (outcome, error) {
+func (t *test) runWithFault(ctx context.Context, fault *Fault) (outcome, error) {
 	c := t.pkg.campaign
-	limit := c.config.Timeout + 3*t.duration + fault.SlowDelay
-	in, run, err := t.pkg.runBinary(ctx, f, limit, t.pkg.runFlagFor(t.name))
+	limit := c.config.Timeout + 3*t.duration + agentfault.SlowDelay
+	in, run, err := t.pkg.runBinary(ctx, fault, limit, t.pkg.runFlagFor(t.name))
 	if err != nil {
 		return outcome{}, err
 	}
 	defer in.close()
-	c.recordCoverage(run, f)
+	c.recordCoverage(run, fault)
 	found := run.crash
 	if found == nil && in.dead && !in.succeeded() {
 		found = in.describeExit()
@@ -205,10 +205,10 @@ func (t *test) runWithFault(ctx context.Context, f *Fault) (outcome, error) {
 		}
 	}
 	result := outcome{refusals: in.box.Refusals()}
-	if !run.struck {
-		result.missedFaults = []*Fault{f}
+	if !run.injected {
+		result.missedFaults = []*Fault{fault}
 	} else if found != nil && !isTestFile(found.File) && c.binary.Table.InScope(found.File) {
-		found.Cause = f
+		found.Cause = fault
 		found.Package = t.pkg.binary.Pattern
 		found.Test = t.name
 		found.refusalHistory.lastRequest = result.refusals

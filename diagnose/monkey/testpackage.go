@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -44,9 +44,9 @@ func (c *campaign) buildTests(ctx context.Context) (packages []*testPackage, rem
 // testRequestNumber is the request number under which the hooks report all events of a test binary.
 const testRequestNumber = 1
 
-// testFaultVariable returns the environment variable that inflicts a fault, which may be nil, on a test binary.
-func testFaultVariable(f *Fault) string {
-	return fault.RequestVariable + "=" + f.encodeForHooks(testRequestNumber)
+// testFaultVariable returns the environment variable that injects a fault, which may be nil, into a test binary.
+func testFaultVariable(fault *Fault) string {
+	return agentfault.RequestVariable + "=" + fault.encodeForHooks(testRequestNumber)
 }
 
 // runBinary runs the test binary with a fault, which may be nil, and with limit as its -test.timeout.

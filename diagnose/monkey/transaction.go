@@ -5,7 +5,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/rtsearch/rtsearch/agent/fault"
+	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 	"github.com/rtsearch/rtsearch/agent/rt"
 )
 
@@ -31,7 +31,7 @@ type transaction struct {
 	lookups []lookup
 	calls   []outsideCall
 
-	struck    bool   // the fault has been inflicted, or a hit test has stopped before the handler
+	injected  bool   // the fault has been injected, or a hit test has stopped before the handler
 	traceback string // all goroutines, if the request has asked for them
 
 	crash    *Crash   // the first crash, or nil
@@ -69,29 +69,29 @@ func newTransaction() *transaction {
 func (t *transaction) handleEvent(in *instance, e event) {
 	f := in.campaign.findings
 	switch e.kind {
-	case fault.Began:
+	case agentfault.Began:
 		t.handlerGoroutine = e.field(0)
-	case fault.Routed:
+	case agentfault.Routed:
 		t.enterRouter(f, in.routers[e.field(0)], e.field(1))
-	case fault.Asked:
+	case agentfault.Asked:
 		t.addLookup(lookup{in: Location(e.field(0)), name: e.field(1), position: e.field(2) + ":" + e.field(3)})
-	case fault.Called:
+	case agentfault.Called:
 		call := outsideCall{backend: rt.Backend(e.intField(0)), file: e.field(1), line: e.intField(2), callee: e.field(3)}
 		t.calls = append(t.calls, call)
-	case fault.Injected:
-		t.struck = true
-	case fault.Spawned:
+	case agentfault.Injected:
+		t.injected = true
+	case agentfault.Spawned:
 		t.runningGoroutines[e.field(0)]++
-	case fault.Finished:
+	case agentfault.Finished:
 		t.runningGoroutines[e.field(0)]--
-	case fault.Panicked:
+	case agentfault.Panicked:
 		if crash := in.describeRecoveredPanic(e); crash != nil && !f.expectedPanics.has(crash.ID) {
 			t.crash = cmp.Or(t.crash, crash)
 			t.panicIDs = append(t.panicIDs, crash.ID)
 		}
-	case fault.Dumped:
+	case agentfault.Dumped:
 		t.traceback = e.field(0)
-	case fault.Ended:
+	case agentfault.Ended:
 		t.handlerEnded = true
 	case replyEnded:
 		t.replyEnded = true
@@ -134,12 +134,12 @@ func (t *transaction) isHandled() bool {
 // The result is safe to read although the reply may still be arriving.
 func (t *transaction) withoutReply() *transaction {
 	return &transaction{
-		routers: t.routers,
-		route:   t.route,
-		lookups: t.lookups,
-		calls:   t.calls,
-		struck:  t.struck,
-		crash:   t.crash,
+		routers:  t.routers,
+		route:    t.route,
+		lookups:  t.lookups,
+		calls:    t.calls,
+		injected: t.injected,
+		crash:    t.crash,
 	}
 }
 
@@ -148,14 +148,14 @@ func (t *transaction) withoutReply() *transaction {
 type lingeringGoroutine struct {
 	goStatement string
 	routeID     string
-	fault       fault.Kind // the fault under which the goroutine lingers; empty if it needs no fault
+	fault       agentfault.Kind // the fault under which the goroutine lingers; empty if it needs no fault
 }
 
 // lingering returns the key for the transaction's goroutines from a go statement. The fault may be nil.
-func (t *transaction) lingering(goStatement string, f *Fault) lingeringGoroutine {
+func (t *transaction) lingering(goStatement string, fault *Fault) lingeringGoroutine {
 	key := lingeringGoroutine{goStatement: goStatement, routeID: t.route.id()}
-	if f != nil && f.Kind != fault.HitTest {
-		key.fault = f.Kind
+	if fault != nil && fault.Kind != agentfault.HitTest {
+		key.fault = fault.Kind
 	}
 	return key
 }
