@@ -58,9 +58,9 @@ type Config struct {
 type Result struct {
 	Sources map[string][]byte // the files that have changed, by their original paths
 	Table   *site.Package
-	// Free is set if the package has probes on statements. It names the variable that the compiler must
-	// take for a counter of cmd/cover's; see package cover. The sources may then import the runtime.
-	Free string
+	// InlineCostSink is set if the package has probes on statements. It names the variable that the compiler
+	// must take for a counter of cmd/cover's; see package cover. The sources may then import the runtime.
+	InlineCostSink string
 }
 
 // Package adds probes to a package. It turns a panic into an error, so that
@@ -113,7 +113,7 @@ func probeStatements(pkg *unit.Package, config Config) (*Result, error) {
 	for _, f := range filesToProbe(pkg) {
 		statements.ProbeFile(f)
 	}
-	result := &Result{Sources: render(pkg), Table: pkg.Table, Free: statements.InlineCostSink()}
+	result := &Result{Sources: render(pkg), Table: pkg.Table, InlineCostSink: statements.InlineCostSink()}
 	if config.Mutate == "" {
 		return result, nil
 	}

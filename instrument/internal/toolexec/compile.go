@@ -198,8 +198,8 @@ func (c *compilation) probed(hooks bool) (*site.Package, error) {
 	if lang != "" && version.Compare(lang, rewrite.FirstGeneric) < 0 {
 		flags = []string{"-lang=" + rewrite.FirstGeneric}
 	}
-	if result.Free != "" && c.flag("-p") != "main" { // which would have to report its coverage
-		cover, err := coverFlag(c.workDir, result.Free)
+	if result.InlineCostSink != "" && c.flag("-p") != "main" { // which would have to report its coverage
+		cover, err := coverFlag(c.workDir, result.InlineCostSink)
 		if err != nil {
 			return nil, err
 		}

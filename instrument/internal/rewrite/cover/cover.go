@@ -77,11 +77,11 @@ func (p *Prober) InlineCostSink() string {
 	if !p.declared {
 		return ""
 	}
-	return p.pkg.Prefix + "_free"
+	return p.pkg.Prefix + "_sink"
 }
 
 // sharedDecls declares what the probes of all files use. Its operands are the prefix and the first id.
-const sharedDecls = `; var %[1]s_free [1]struct{}` +
+const sharedDecls = `; var %[1]s_sink [1]struct{}` +
 	`; var %[1]s_offset = %[1]s.Offset(%#[2]x)` +
 	`; func %[1]s_receive() { %[1]s.Receive() }`
 
@@ -190,7 +190,7 @@ func (d *declProber) addStatement(s ast.Stmt) (probe string) {
 	table.Statements = append(table.Statements, d.Positions.Describe(d.header(s)))
 	d.indexes[s] = index
 
-	const format = "%[1]s_free[0] = %[1]s_runtime.Rtsearch_set(%[1]s_runtime.Rtsearch_row()+%[1]s_offset+%[2]d, %[3]d);"
+	const format = "%[1]s_sink[0] = %[1]s_runtime.Rtsearch_set(%[1]s_runtime.Rtsearch_row()+%[1]s_offset+%[2]d, %[3]d);"
 	return fmt.Sprintf(format, d.Pkg.Prefix, index/8, 1<<(index%8))
 }
 
