@@ -36,6 +36,8 @@ type Program struct {
 	Options instrument.Options
 
 	Args    []string // the program's arguments, without its name
+	Dir     string   // the absolute folder to run it in, unless it is a test; empty for the current folder
+	Env     []string // its whole environment; nil for the environment of this process
 	Streams Streams
 }
 
@@ -62,6 +64,8 @@ func (p Program) engineProgram() engine.Program {
 		Package: p.Package,
 		Options: p.Options,
 		Args:    p.Args,
+		Dir:     p.Dir,
+		Env:     p.Env,
 		Streams: process.Streams(p.Streams),
 	}
 }

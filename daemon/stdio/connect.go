@@ -1,16 +1,19 @@
 package stdio
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
+	"path/filepath"
 
 	"github.com/gorilla/websocket"
 
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // editorConfig holds the arguments of "launch" and "attach" that choose a program. docs/dap.md
@@ -36,13 +39,12 @@ func (b *bridge) connect(ctx context.Context, r request, message []byte) error {
 			return fmt.Errorf("bad configuration: %w", err)
 		}
 	}
-	if config.Cwd != "" {
-		if err := os.Chdir(config.Cwd); err != nil {
-			return err
-		}
+	var err error
+	config.Cwd, err = resolveFolder(config.Cwd)
+	if err != nil {
+		return err
 	}
 	var ws *websocket.Conn
-	var err error
 	if r.Command == "launch" || config.ProcessID != 0 {
 		ws, err = b.dialNewDaemon(ctx, config)
 	} else {
@@ -66,9 +68,22 @@ func (b *bridge) connect(ctx context.Context, r request, message []byte) error {
 	return nil
 }
 
+// resolveFolder returns the path that a process would report as its own after changing to the
+// folder dir. For the current folder, which an empty dir stands for, it returns "".
+func resolveFolder(dir string) (string, error) {
+	if dir == "" || source.Same(dir, ".") {
+		return "", nil
+	}
+	dir, err := environ.WorkingFolder(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
 // dialRunningDaemon connects to a daemon of the module that the configuration's folder is in.
 func dialRunningDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
-	endpoint, err := client.LookupShared(".", config.Daemon)
+	endpoint, err := client.LookupShared(cmp.Or(config.Cwd, "."), config.Daemon)
 	if err != nil {
 		return nil, err
 	}
@@ -77,10 +92,9 @@ func dialRunningDaemon(ctx context.Context, config editorConfig) (*websocket.Con
 
 // dialNewDaemon starts a daemon in this process, and connects to it.
 func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
-	for name, value := range config.Env {
-		if err := os.Setenv(name, value); err != nil {
-			return nil, fmt.Errorf("bad variable %q in env", name)
-		}
+	env, err := environ.WithMap(nil, config.Env)
+	if err != nil {
+		return nil, err
 	}
 	stdout, err := b.newOutputPipe("stdout")
 	if err != nil {
@@ -92,11 +106,15 @@ func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*webso
 	}
 	program := daemon.Program{
 		PID:     config.ProcessID,
-		Exec:    config.Exec,
+		Exec:    environ.PathIn(config.Cwd, config.Exec),
 		Package: config.Program,
 		Args:    config.Args,
+		Dir:     config.Cwd,
+		Env:     env,
 		Streams: daemon.Streams{NoInput: true, Stdout: stdout, Stderr: stderr},
 		Options: instrument.Options{
+			Dir:     config.Cwd,
+			Env:     env,
 			Scope:   config.Scope,
 			Test:    config.Test,
 			Tags:    config.Tags,

@@ -69,9 +69,6 @@ func execute(ctx context.Context, args []string) error {
 		if cmd != root && !hasTrait(cmd, followsInvocation) {
 			return inv.runInChild(ctx)
 		}
-		if err := inv.adopt(); err != nil {
-			return err
-		}
 	}
 	root.SetArgs(inv.args)
 	return root.ExecuteContext(ctx)

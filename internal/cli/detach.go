@@ -89,10 +89,8 @@ func serveDetached(ctx context.Context, config daemon.Config, log string) error 
 	ctx, release := withInterrupt(ctx)
 	defer release()
 	// An rtsearch that the program or its build starts must not take itself for a detached daemon.
-	if err := os.Unsetenv(detachedVariable); err != nil {
-		return err
-	}
-	config.Options.Env = environ.Without(config.Options.Env, detachedVariable)
+	config.Env = environ.Without(config.Env, detachedVariable)
+	config.Options.Env = config.Env
 	config.Log = log
 	config.Streams = daemon.Streams{Stdout: os.Stderr, NoInput: true}
 	d, err := daemon.Listen(config)

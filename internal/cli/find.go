@@ -102,7 +102,7 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	if f.config.Package == "" && f.config.Exec == "" {
-		endpoint, err := client.LookupShared(cmp.Or(f.config.Options.Dir, "."), f.config.Name)
+		endpoint, err := client.LookupShared(cmp.Or(f.config.Dir, "."), f.config.Name)
 		switch {
 		case err == nil && (givenBuildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0):
 			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program", endpoint.Name)

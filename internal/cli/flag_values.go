@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
+	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
@@ -55,7 +56,7 @@ func parseLine(dir, text string) (api.Line, error) {
 		return api.Line{}, fmt.Errorf("%q is not of the form FILE:LINE", text)
 	}
 	number, _ := strconv.Atoi(parts[2]) // nine digits always fit
-	file, err := filepath.Abs(pathIn(dir, parts[1]))
+	file, err := filepath.Abs(environ.PathIn(dir, parts[1]))
 	return api.Line{File: file, Line: number}, err
 }
 

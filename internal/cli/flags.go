@@ -13,6 +13,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -87,6 +88,8 @@ type programFlags struct{ config daemon.Config }
 // newProgramFlags returns flags for a program that is built and run in the folder and the environment of inv.
 func newProgramFlags(inv invocation) programFlags {
 	var f programFlags
+	f.config.Dir = inv.dir
+	f.config.Env = inv.env
 	f.config.Options.Dir = inv.dir
 	f.config.Options.Env = inv.env
 	return f
@@ -129,7 +132,7 @@ func (f *programFlags) takePackage(flags *pflag.FlagSet, args []string) error {
 	case len(args) == 1:
 		f.config.Package = args[0]
 	}
-	f.config.Exec = pathIn(f.config.Options.Dir, f.config.Exec)
+	f.config.Exec = environ.PathIn(f.config.Dir, f.config.Exec)
 	return nil
 }
 

@@ -6,14 +6,10 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"os/signal"
-	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -50,48 +46,13 @@ func readInvocation(args []string) (invocation, error) {
 	}
 
 	inv := invocation{args: append([]string{}, line.Args...)} // for nil, cobra would use os.Args
-	for _, name := range slices.Sorted(maps.Keys(line.Env)) {
-		value := line.Env[name]
-		if name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(value, "\x00") {
-			return invocation{}, fmt.Errorf("bad variable %q in env", name)
-		}
-		inv.env = environ.With(inv.env, name+"="+value)
+	inv.env, err = environ.WithMap(nil, line.Env)
+	if err != nil || line.Cwd == "" {
+		return inv, err
 	}
-	if line.Cwd != "" {
-		if inv.dir, err = workingFolder(line.Cwd); err != nil {
-			return invocation{}, err
-		}
-		inv.env = environ.With(inv.env, "PWD="+inv.dir)
-	}
-	return inv, nil
-}
-
-// workingFolder returns the absolute path that [os.Getwd] would give in dir, with PWD set to dir.
-// So an absolute dir keeps its symbolic links. The error is the one that [os.Chdir] would give.
-func workingFolder(dir string) (string, error) {
-	info, err := os.Stat(dir)
-	switch {
-	case err != nil:
-		return "", &os.PathError{Op: "chdir", Path: dir, Err: errors.Unwrap(err)}
-	case !info.IsDir():
-		return "", &os.PathError{Op: "chdir", Path: dir, Err: syscall.ENOTDIR}
-	case filepath.IsAbs(dir):
-		return dir, nil
-	}
-	here, err := os.Getwd()
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(pathIn(here, dir))
-}
-
-// pathIn returns the path by which this process can open a file that is named from the folder dir. Unlike
-// [filepath.Join], it leaves ".." to the system, which matters if dir is a symbolic link.
-func pathIn(dir, file string) string {
-	if dir == "" || file == "" || filepath.IsAbs(file) {
-		return file
-	}
-	return dir + string(filepath.Separator) + file
+	inv.dir, err = environ.WorkingFolder(line.Cwd)
+	inv.env = environ.With(inv.env, "PWD="+inv.dir)
+	return inv, err
 }
 
 // isOwn reports whether the invocation is meant for the folder and the environment of this process.

@@ -15,6 +15,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/monkey"
 	monkeyreport "github.com/rtsearch/rtsearch/diagnose/monkey/report"
 	"github.com/rtsearch/rtsearch/internal/cmdline"
+	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/permit"
 	"github.com/rtsearch/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/internal/source"
@@ -247,9 +248,7 @@ func (f *monkeyFlags) debugCrash(ctx context.Context) error {
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
 	find.config.Package = replay.Package
 	find.config.Args = replay.Args
-	if err := setenv(replay.Env); err != nil {
-		return err
-	}
+	find.config.Env = environ.With(nil, replay.Env...)
 	find.config.Options = replay.Options
 	find.config.Options.Progress = nil
 	find.query.At = api.Line{File: crash.File, Line: crash.Line}

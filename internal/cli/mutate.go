@@ -14,6 +14,7 @@ import (
 	mutatereport "github.com/rtsearch/rtsearch/diagnose/mutate/report"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/permit"
 	"github.com/rtsearch/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/internal/source"
@@ -170,9 +171,7 @@ func (f *mutateFlags) debugMutant(cmd *cobra.Command, results *mutate.Report) er
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
 	find.config.Package = m.DebugTarget.Pattern
 	find.config.Args = m.DebugTarget.Args
-	if err := setenv(debugSandbox.Env); err != nil {
-		return err
-	}
+	find.config.Env = environ.With(nil, debugSandbox.Env...)
 	find.config.Options = f.config.Options
 	find.config.Options.Kind = instrument.Mutants
 	find.config.Options.Test = true

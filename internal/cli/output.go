@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -29,7 +30,7 @@ func (o *outputFlags) add(flags *pflag.FlagSet) {
 func (o *outputFlags) isDefault() bool { return !o.json && o.file == "" }
 
 // check returns an error if the results could not be written. It changes no file.
-func (o *outputFlags) check() error { return checkWritable(pathIn(o.dir, o.file)) }
+func (o *outputFlags) check() error { return checkWritable(environ.PathIn(o.dir, o.file)) }
 
 // write opens the output, and calls report to write the results to it. That empties
 // the file, so a command calls write only after the steps that are likely to fail.
@@ -52,7 +53,7 @@ func (o *outputFlags) writeWithMode(mode os.FileMode, report func(render.Output)
 	if o.file == "" {
 		return o.writeTo(os.Stdout, os.Stderr, report)
 	}
-	file, err := os.OpenFile(pathIn(o.dir, o.file), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	file, err := os.OpenFile(environ.PathIn(o.dir, o.file), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return fmt.Errorf("cannot write the results: %w", err)
 	}

@@ -6,6 +6,8 @@
 package environ
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,6 +34,19 @@ func With(env []string, added ...string) []string {
 		result = append(Without(result, name), entry)
 	}
 	return result
+}
+
+// WithMap is like [With], for variables that a user has given by name. It fails if a variable
+// could not be set. If there are no variables, it returns env itself, which may be nil.
+func WithMap(env []string, variables map[string]string) ([]string, error) {
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		value := variables[name]
+		if name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(value, "\x00") {
+			return nil, fmt.Errorf("bad variable %q in env", name)
+		}
+		env = With(env, name+"="+value)
+	}
+	return env, nil
 }
 
 // Without returns a copy of env that lacks a variable.

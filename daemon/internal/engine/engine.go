@@ -47,6 +47,8 @@ type Program struct {
 	Exec, Package string
 	Options       instrument.Options
 	Args          []string
+	Dir           string
+	Env           []string
 	Streams       process.Streams
 }
 

@@ -188,7 +188,7 @@ func (e *Engine) launchOrAttach(binary *instrument.Binary) (*process.Process, er
 	if e.config.PID != 0 {
 		return process.Attach(e.config.PID)
 	}
-	var dir string
+	dir := e.config.Dir
 	if e.config.Options.Test { // As under "go test", tests run in their package's folder.
 		dir = binary.PackageDir
 	}
@@ -196,7 +196,7 @@ func (e *Engine) launchOrAttach(binary *instrument.Binary) (*process.Process, er
 		e.rewindStdin()
 	}
 	command := append([]string{binary.Path}, e.config.Args...)
-	return process.Launch(command, dir, e.config.Streams)
+	return process.Launch(command, dir, e.config.Env, e.config.Streams)
 }
 
 // rewindStdin lets a restarted program read standard input again, if that is a file.

@@ -5,6 +5,7 @@ package process
 import (
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/go-delve/delve/service/debugger"
@@ -17,13 +18,35 @@ type delveBackend struct {
 }
 
 // launch starts a program under Delve, stopped before its first instruction.
-func launch(config *debugger.Config, command []string) (*debugger.Debugger, backend, error) {
+func launch(config *debugger.Config, command, env []string) (*debugger.Debugger, backend, error) {
+	if env != nil {
+		// Delve cannot be given an environment. The program inherits it from this process.
+		own := os.Environ()
+		defer replaceEnviron(own)
+		replaceEnviron(env)
+	}
 	d, err := debugger.New(config, command)
 	if err != nil {
 		return nil, nil, err
 	}
 	program, _ := os.FindProcess(d.ProcessPid()) // A program that is gone needs no killing.
 	return d, &delveBackend{launched: program}, nil
+}
+
+// replaceEnviron makes env the environment of this process.
+func replaceEnviron(env []string) {
+	wanted := make(map[string]bool)
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		wanted[name] = true
+		_ = os.Setenv(name, value) // This fails only for the entries of Windows that have no name, such as "=C:".
+	}
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		if !wanted[name] {
+			_ = os.Unsetenv(name)
+		}
+	}
 }
 
 // attach puts a running process under Delve, and stops it.

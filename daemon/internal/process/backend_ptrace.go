@@ -22,13 +22,14 @@ import (
 // its first instruction. Like Delve's own backend, it closes the files in config. Unlike that backend,
 // it lets config.TTY be the controlling terminal even if some streams go elsewhere: the terminal
 // takes the place of each stream for which config names nothing else.
-func launch(config *debugger.Config, command []string) (*debugger.Debugger, backend, error) {
+func launch(config *debugger.Config, command, env []string) (*debugger.Debugger, backend, error) {
 	path, err := filepath.Abs(command[0])
 	if err != nil {
 		return nil, nil, err
 	}
 	cmd := exec.Command(path, command[1:]...)
 	cmd.Dir = config.WorkingDir
+	cmd.Env = env
 
 	var terminal *os.File
 	streams := []*os.File{nil, os.Stdout, os.Stderr} // indexed by file descriptor

@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"github.com/go-delve/delve/service/debugger"
+
+	"github.com/rtsearch/rtsearch/internal/environ"
 )
 
 // Streams say where a program's input and output go. By default the program shares the standard
@@ -29,14 +31,17 @@ var errPtraceForbidden = errors.New("ptrace is forbidden here, so the program ca
 	"give a container --cap-add=SYS_PTRACE, set kernel.yama.ptrace_scope to 0 or 1, and leave any other debugger")
 
 // Launch starts a program in the folder dir, and stops it before its first instruction.
-// An empty dir stands for the current folder.
-func Launch(command []string, dir string, streams Streams) (*Process, error) {
+// An empty dir stands for the current folder, and a nil env for the environment of this process.
+func Launch(command []string, dir string, env []string, streams Streams) (*Process, error) {
+	if env != nil && dir != "" {
+		env = environ.With(env, "PWD="+dir) // Package exec does this only for a nil environment.
+	}
 	config := &debugger.Config{Backend: "default", WorkingDir: dir}
 	reclaimTerminal, err := configureStreams(config, streams)
 	if err != nil {
 		return nil, err
 	}
-	d, backend, err := launch(config, command)
+	d, backend, err := launch(config, command, env)
 	if err != nil {
 		reclaimTerminal()
 		if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.ENOSYS) {
