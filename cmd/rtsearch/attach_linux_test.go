@@ -46,8 +46,12 @@ func TestAttachedProgramOutlivesTheDaemon(t *testing.T) {
 	signals := []syscall.Signal{
 		byStopCommand, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGKILL,
 	}
-	for _, signal := range signals {
-		for _, situation := range situations {
+	for s, signal := range signals {
+		for i, situation := range situations {
+			// The daemon handles all signals but SIGKILL alike, so without -long each of those gets one situation.
+			if !*long && signal != byStopCommand && signal != syscall.SIGKILL && i != s%len(situations) {
+				continue
+			}
 			t.Run(fmt.Sprint(signal, " ", situation.name), func(t *testing.T) {
 				w := w.forSubtest(t)
 				program := w.startSubject(w.probedBinary("."))
@@ -133,7 +137,7 @@ func TestAttachedProgramThatExecsIsNotWrittenTo(t *testing.T) {
 func TestAttachMissesNoThread(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, "testdata/threads")
-	for range 5 {
+	for range rounds(5) {
 		program := w.startSubject(w.probedBinary("."))
 		listening := w.detach("attach", program.pid())
 		for _, status := range program.threadStatusFiles() {

@@ -34,6 +34,7 @@ type searchCase struct {
 	LDFlags string // if set, the program is run again with these flags, and must print want_ldflags.txt
 }
 
+// Under -long, each case is searched with both find and trace. Otherwise the cases take turns between the two.
 func TestCases(t *testing.T) {
 	testenv.SkipIfShort(t)
 	t.Parallel()
@@ -41,7 +42,7 @@ func TestCases(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("there are no cases")
 	}
-	for _, file := range files {
+	for i, file := range files {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
 			t.Parallel()
 			var c searchCase
@@ -49,10 +50,13 @@ func TestCases(t *testing.T) {
 			t.Log(c.About)
 			root := copyOf(t, filepath.Dir(file))
 			forbidChanges(t, root)
-			if !c.TraceOnly {
+			withFind := !c.TraceOnly && (*long || i%2 == 0)
+			if withFind {
 				c.check(t, root, "find", "--all")
 			}
-			c.check(t, root, "trace")
+			if *long || !withFind {
+				c.check(t, root, "trace")
+			}
 		})
 	}
 }

@@ -26,7 +26,7 @@ const (
 // hangTimeout only turns a hang into a failure that says what was awaited. No test that passes waits so long.
 const hangTimeout = 3 * time.Minute
 
-var long = flag.Bool("long", false, "also run the tests that are slow by nature")
+var long = flag.Bool("long", false, "also run what is slow by nature: long searches, repetitions, and further builds of the standard library")
 
 // programs maps the names under which the test binary is on the PATH to what it does under each name.
 var programs = map[string]func(){"rtsearch": main}
@@ -50,12 +50,12 @@ func (w withSharedDir) Run() int {
 	return w.tests.Run()
 }
 
-// skipUnlessLong leaves a test to scripts/test-long.
-func skipUnlessLong(t *testing.T) {
-	t.Helper()
-	if !*long {
-		t.Skip("the test is slow by nature, and runs only with -long")
+// rounds returns how often to repeat a test that looks for a race: once, or n times under -long.
+func rounds(n int) int {
+	if *long {
+		return n
 	}
+	return 1
 }
 
 // must ends the test if err is not nil.

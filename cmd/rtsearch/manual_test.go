@@ -230,8 +230,15 @@ func followMonkey(r reader) {
 }
 
 func followExplain(r reader) {
-	explain := r.shownCommand("rtsearch explain --stdin examples/lookup/crash.txt ./examples/lookup", "--budget 5m")
-	output := r.runLine(explain, 0, `starts with "id=", then 9 or more digits`)
+	const corpus = "price/testdata/fuzz/FuzzParse"
+	explainCrash := r.shownCommand("rtsearch explain --stdin examples/lookup/crash.txt ./examples/lookup", "--budget 5m")
+	explainFuzz := r.shownCommand("rtsearch explain --fuzz "+corpus+"/771e938e --write-test "+corpus+"/smallest", "--budget 5m")
+	if !*long {
+		r.Log("the commands are run only under -long, since each runs its program thousands of times")
+		return
+	}
+
+	output := r.runLine(explainCrash, 0, `starts with "id=", then 9 or more digits`)
 	pause := regexp.MustCompile(`To pause there: (.*)`).FindStringSubmatch(output)[1]
 	tty := startOnTerminal(r.T, r.dir, inShell(pause))
 	tty.expectPrompt(`index out of range`, `main.go:24: in main.main`)
@@ -240,9 +247,7 @@ func followExplain(r reader) {
 	tty.expectExit(0)
 
 	r = r.inOwnModule()
-	const corpus = "price/testdata/fuzz/FuzzParse"
 	r.runLine(`mkdir -p `+corpus+`; printf 'go test fuzz v1\nstring("12.5")\n' > `+corpus+`/771e938e`, 0, ``)
-	explain = r.shownCommand("rtsearch explain --fuzz "+corpus+"/771e938e --write-test "+corpus+"/smallest", "--budget 5m")
-	r.runLine(explain, 0, `Smallest input: "\."`)
+	r.runLine(explainFuzz, 0, `Smallest input: "\."`)
 	r.runLine("go test -run FuzzParse/smallest ./price", 1, `slice bounds out of range`)
 }

@@ -33,7 +33,7 @@ func TestAttachedProgramSurvivesSIGKILLAtAnyMoment(t *testing.T) {
 		{api.Query{At: busyLine}, api.MethodNext, nil},
 		{api.Query{Text: "plum"}, api.MethodStep, api.StepParams{Direction: api.Over}},
 	} {
-		for range 4 {
+		for range rounds(4) {
 			listening := w.detach("attach", program.pid())
 			c := w.dial()
 			w.call(c, api.MethodFind, api.FindParams{Query: activity.query})

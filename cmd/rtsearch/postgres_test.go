@@ -73,7 +73,11 @@ func TestLocalizeOnPostgreSQL(t *testing.T) {
 func TestMutateOnPostgreSQL(t *testing.T) {
 	t.Parallel()
 	variables := startPostgreSQL(t)
-	for _, way := range []string{"prepared", "pool", "named", "batch", "v4", "gorm"} {
+	ways := []string{"pool"}
+	if *long { // each way takes a run of mutate
+		ways = append(ways, "prepared", "named", "batch", "v4", "gorm")
+	}
+	for _, way := range ways {
 		subtest := "/" + way + "/customer1"
 		mutants := runForEvents[mutate.Mutant](t, variables, "mutant",
 			"rtsearch mutate --json --in-place --operators sql-comparison ./postgres -- -test.run "+subtest)

@@ -83,7 +83,7 @@ func TestThreadsThatEndLoseNoMatch(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, "testdata/process")
 	for _, pkg := range []string{"./cthreads", "./lockedthreads"} {
-		for range 5 {
+		for range rounds(5) {
 			find := w.startFindAll("--exec", w.probedBinary(pkg), "plum-42")
 			find.expect(findResult{matches: 100, output: "total 700\n"})
 		}
