@@ -3,10 +3,10 @@ package console
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 
+	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 )
 
@@ -34,13 +34,9 @@ func (r *Relay) foregroundPolls() bool {
 	if err != nil || foreground == 0 {
 		return false
 	}
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		if group, _ := unix.Getpgid(pid); group == foreground && polls("/proc/"+entry.Name(), r.slave.Name()) {
+	processes, _ := procfs.AllProcs()
+	for _, p := range processes {
+		if group, _ := unix.Getpgid(p.PID); group == foreground && polls(p.PID, r.slave.Name()) {
 			return true
 		}
 	}
@@ -54,15 +50,17 @@ var (
 	epollTarget  = regexp.MustCompile(`(?m)^tfd:\s*(\d+)`)
 )
 
-// polls reports whether a process, given as its folder in /proc, has the terminal in an epoll set or open for
+// polls reports whether a process has the terminal in an epoll set or open for
 // reads that do not block. It also counts any wait in select or poll, since /proc does not say for which files.
-func polls(process, terminal string) bool {
-	waits, _ := filepath.Glob(process + "/task/*/wchan")
-	for _, wait := range waits {
-		if function, _ := os.ReadFile(wait); selectOrPoll.Match(function) {
+func polls(pid int, terminal string) bool {
+	threads, _ := procfs.AllThreads(pid)
+	for _, thread := range threads {
+		if function, _ := thread.Wchan(); selectOrPoll.MatchString(function) {
 			return true
 		}
 	}
+	// Package procfs does not parse the members of an epoll set, so fdinfo is read by hand.
+	process := "/proc/" + strconv.Itoa(pid)
 	isTerminal := func(fd string) bool {
 		target, _ := os.Readlink(process + "/fd/" + fd)
 		return target == terminal || target == keyboardPath
