@@ -53,7 +53,11 @@ func TestMatchesHaveTheSameJSONAsInATrace(t *testing.T) {
 func TestCompileAgreesWithTheDaemon(t *testing.T) {
 	texts := []string{"", "cat", "größe", "a.c", `(\d+) items`, "a(b", "a{5000}", `a\Q.*`, "\xff", strings.Repeat("x", 4097)}
 	values := []string{"", "écat cats (Cat)", "die GRÖßE", "abc a.c", "cart: 125 items", "a(b a.*", "a\xffb"}
-	queries := []api.Query{{Text: strings.Repeat("x", 4096)}, {At: api.Line{File: "a.go", Line: 1}}, {Text: "a", At: api.Line{Line: 1}}}
+	queries := []api.Query{
+		{Text: strings.Repeat("x", 4096)},
+		{At: api.Line{File: "a.go", Line: 1}},
+		{Text: "a", At: api.Line{Line: 1}},
+	}
 	for _, text := range texts {
 		for options := range 8 {
 			q := api.Query{IgnoreCase: options&1 != 0, WholeWord: options&2 != 0, Regexp: options&4 != 0}

@@ -70,7 +70,8 @@ func (q *Query) Compile() (*Compiled, error) {
 	case c.Text == "":
 		return nil, Errorf(CodeInvalidParams, "the text to search for is empty")
 	case len(c.Text) > maxText:
-		return nil, Errorf(CodeInvalidParams, "the text is %d bytes long and the limit is %d; search for a part of it", len(c.Text), maxText)
+		return nil, Errorf(CodeInvalidParams,
+			"the text is %d bytes long and the limit is %d; search for a part of it", len(c.Text), maxText)
 	case !c.IgnoreCase && !c.WholeWord && !c.Regexp:
 		return c, nil
 	case !utf8.ValidString(c.Text):

@@ -161,7 +161,8 @@ func (e *Engine) Subscribe(listener Listener) (unsubscribe func()) {
 	return e.publisher.subscribe(listener)
 }
 
-// publish applies a change to the state, and tells the clients. It keeps the state's Searching in step with e.run.
+// publish applies a change to the state, and tells the clients. It keeps the state's Searching in
+// step with e.run.
 func (e *Engine) publish(change func(*api.State)) api.State {
 	return e.publisher.publish(func(s *api.State) {
 		change(s)

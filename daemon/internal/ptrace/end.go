@@ -112,7 +112,7 @@ func (t *Tracee) reap() error {
 	}
 }
 
-// endTracing records why the process is no longer traced, which makes the tracer exit after
+// endTracing records why tracing has ended, which makes the tracer exit after
 // its current operation. The first cause to be recorded stays, and endTracing returns that cause.
 func (t *Tracee) endTracing(cause error) error {
 	if t.releaseTerminal != nil {

@@ -31,7 +31,7 @@ type Tracee struct {
 	abandoned     chan struct{}         // closed by Abandon
 	abandonOnce   sync.Once             // guards the closing of abandoned
 	tracerDone    chan struct{}         // closed when the tracer has finished
-	endCause      atomic.Pointer[error] // why the process is no longer traced; nil while it is
+	endCause      atomic.Pointer[error] // why tracing has ended; nil while the process is traced
 
 	threads     map[int]*thread // by thread id
 	memory      *memory

@@ -55,7 +55,7 @@ const (
 func (info *siginfo) sentByProcess() bool { return info.code <= 0 && info.pid != 0 }
 
 // waitid calls waitid(2), and retries if a signal interrupts it. It sees only the
-// children and tracees of the calling thread, and not those of other threads.
+// children and tracees of the calling thread, and no child of another thread.
 func waitid(idType, id, options int) (info siginfo, err error) {
 	for {
 		err = unix.Waitid(idType, id, (*unix.Siginfo)(unsafe.Pointer(&info)), options|unix.WNOTHREAD, nil)

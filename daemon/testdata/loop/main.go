@@ -1,3 +1,4 @@
+// The program uses its arguments in nested ranges over functions.
 package main
 
 import (

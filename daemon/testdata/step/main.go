@@ -31,3 +31,6 @@ func main() {
 	}
 	os.Exit(len(who))
 }
+
+// The program passes its argument through an interface, a method and a generic function.
+// Tests depend on the numbers of the lines above.

@@ -16,3 +16,6 @@ func main() {
 }
 
 var last string
+
+// The program makes as many different texts as its argument says, and keeps the last.
+// Tests depend on the numbers of the lines above.
