@@ -90,14 +90,14 @@ func (c testClient) do(method string, params any) *api.State {
 }
 
 // wantError calls a method that must fail with the given code, and with a message that contains text.
-func (c testClient) wantError(method string, params any, code int, text string) *api.Error {
+func (c testClient) wantError(method string, params any, code int, text string) api.Error {
 	c.t.Helper()
 	err := c.Call(c.t.Context(), method, params, new(any))
 	coded, ok := errors.AsType[*api.Error](err)
 	if !ok || coded.Code != code || !strings.Contains(coded.Message, text) {
 		c.t.Fatalf("%s gives %#v, want code %d and %q", method, err, code, text)
 	}
-	return coded
+	return *coded
 }
 
 // await waits for a state that satisfies wanted.

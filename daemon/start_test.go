@@ -67,7 +67,7 @@ func TestCauseOfAFailedBuildReachesBothProtocols(t *testing.T) {
 
 			failure := dial(t, d).wantError(api.MethodStart, nil, api.CodeFailed, "")
 			if failure.Data == nil || *failure.Data != test.want {
-				t.Errorf("the data of %q is %+v, want %+v", failure, failure.Data, test.want)
+				t.Errorf("the data of %q is %+v, want %+v", failure.Message, failure.Data, test.want)
 			}
 
 			response := dialEditor(t, d).mustRequest(t, "attach", nil)
