@@ -73,7 +73,8 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	exit := t.follow(ctx, process)
 	t.collect(true)
 	if len(t.programs) == 0 && !exit.Stopped && file.Err() == nil {
-		const format = "the program has ended with exit code %d, and did not join the trace; one that is setuid or setgid cannot"
+		const format = "the program has ended with exit code %d, and did not join the trace; " +
+			"one that is setuid or setgid cannot"
 		return nil, exit, fmt.Errorf(format, exit.Code)
 	}
 	route := t.route(func(s *Step) bool { return t.kept[s.key()] })

@@ -69,7 +69,8 @@ func (b *Box) replyToHook(question protocol.Question, pid int, arguments string)
 		flags, _ := strconv.Atoi(flagsText)
 		_, result := b.checkWrite(pid, writeCall{question: question, path: path, openFlags: flags})
 		return result, ""
-	case protocol.MayCreate, protocol.MayRemove, protocol.MayReplace, protocol.MayChange, protocol.MayChangeLink, protocol.MayLink:
+	case protocol.MayCreate, protocol.MayRemove, protocol.MayReplace,
+		protocol.MayChange, protocol.MayChangeLink, protocol.MayLink:
 		_, result := b.checkWrite(pid, writeCall{question: question, path: arguments})
 		return result, ""
 	case protocol.MayConnect, protocol.MayBind, protocol.HasBound:

@@ -60,7 +60,8 @@ func TestFileIsNotCopiedToBeRead(t *testing.T) {
 	f := newFixture(t)
 	f.createHugeFile("module/cmd/huge")
 	f.failCopiesOfHugeFiles()
-	f.expect(f.newSupervisedBox(), succeeds("root-read|.|huge"), prints("count|.", "2 files"), prints("count|huge", "1 files"))
+	f.expect(f.newSupervisedBox(),
+		succeeds("root-read|.|huge"), prints("count|.", "2 files"), prints("count|huge", "1 files"))
 }
 
 func TestDatabaseBesideTheModuleResolvesToTheRealFile(t *testing.T) {

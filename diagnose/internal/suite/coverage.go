@@ -43,7 +43,10 @@ func newLayout(binary *instrument.Binary) (*layout, error) {
 	l := &layout{binary: binary, firstStatement: make(map[*site.Package]int), callSites: make(map[caller]*site.Site)}
 	for _, p := range binary.Table.Packages() {
 		l.firstStatement[p] = len(l.statements)
-		l.packages = append(l.packages, cover.Package{First: uint64(site.FirstID(p.Path)), Offset: uint64(len(l.statements) / 8)})
+		l.packages = append(l.packages, cover.Package{
+			First:  uint64(site.FirstID(p.Path)),
+			Offset: uint64(len(l.statements) / 8),
+		})
 		for i := range p.Statements {
 			l.statements = append(l.statements, &p.Statements[i])
 		}
@@ -142,7 +145,11 @@ func (l *layout) readExternalCalls(coverage *cover.File, tests []*Test, outside 
 		next = stored[0].Previous
 	}
 	for _, stored := range slices.Backward(latestFirst) {
-		from := caller{file: readText(coverage, stored.File), callee: readText(coverage, stored.Callee), line: int(stored.Line)}
+		from := caller{
+			file:   readText(coverage, stored.File),
+			callee: readText(coverage, stored.Callee),
+			line:   int(stored.Line),
+		}
 		call := &ExternalCall{Backend: stored.Backend, Text: readText(coverage, stored.Text), Site: l.callSite(from)}
 		// The details are the driver and then the arguments, each followed by a zero byte.
 		if details := strings.Split(readText(coverage, stored.Details), "\x00"); len(details) > 1 {

@@ -156,7 +156,9 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 
 // supervise runs a command until it ends, or kills it at a limit. The result has only the exit code, the peak
 // of memory, and the limit that was exceeded.
-func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, options RunOptions, coverage *cover.File) (*ProcessResult, error) {
+func (r *Runner) supervise(
+	ctx context.Context, cmd *exec.Cmd, options RunOptions, coverage *cover.File,
+) (*ProcessResult, error) {
 	var startOptions child.Options
 	if options.Box != nil {
 		startOptions.Start = options.Box.Start
