@@ -50,9 +50,9 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 	b := &builder{Options: options}
 	b.tool = toolexec.Config{Debug: !options.Optimize, TestCode: options.TestCode, Branches: options.Kind == Explain}
 	if options.Mutant != nil {
-		b.tool.Edited, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
+		b.tool.EditedFile, b.tool.Edits = options.Mutant.File, options.Mutant.Edits
 	}
-	b.tool.Agents, _ = storeRoot() // without a cache folder, each build compiles the agent
+	b.tool.AgentCache, _ = storeRoot() // without a cache folder, each build compiles the agent
 	b.scratch, err = scratch.New("build")
 	if err != nil {
 		return nil, err
@@ -68,8 +68,8 @@ func newBuilder(ctx context.Context, options Options) (_ *builder, err error) {
 // close removes the temporary files of the build, and trims the store, to which the build may have added.
 func (b *builder) close() {
 	b.scratch.Remove()
-	if b.tool.Agents != "" {
-		trimStore(b.tool.Agents)
+	if b.tool.AgentCache != "" {
+		trimStore(b.tool.AgentCache)
 	}
 }
 
@@ -102,7 +102,7 @@ func (b *builder) useFolder(ctx context.Context, dir string) (err error) {
 	if b.Race {
 		b.runner.Flags = append(b.runner.Flags, "-race")
 	}
-	b.tool.Chain = gocmd.Split(b.settings.Value("toolexec"))
+	b.tool.UserToolexec = gocmd.Split(b.settings.Value("toolexec"))
 	b.tool.Overlay = gocmd.Overlay{Path: b.settings.Value("overlay"), Dir: dir}
 	return b.chooseMode()
 }

@@ -93,8 +93,8 @@ func (b *builder) probeKey(packages []*gocmd.Package, inScope scope) (string, er
 	if _, err := io.Copy(hash, f); err != nil {
 		return "", err
 	}
-	if b.tool.Runtime != "" { // the go command names that archive by a hash of its contents
-		fmt.Fprintln(hash, filepath.Base(b.tool.Runtime), b.tool.TestCode)
+	if b.tool.RuntimeArchive != "" { // the go command names that archive by a hash of its contents
+		fmt.Fprintln(hash, filepath.Base(b.tool.RuntimeArchive), b.tool.TestCode)
 	}
 	if b.Kind == Explain {
 		fmt.Fprintln(hash, "branches")

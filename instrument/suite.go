@@ -116,7 +116,7 @@ func (b *builder) listAndCompileRuntime(ctx context.Context, patterns []string) 
 	if err := cmp.Or(listErr, err); err != nil {
 		return nil, err
 	}
-	b.tool.Runtime = archive
+	b.tool.RuntimeArchive = archive
 	return packages, nil
 }
 
@@ -153,7 +153,7 @@ func (b *builder) compileTests(ctx context.Context, runner gocmd.Runner, pattern
 
 // collectSuite returns a suite of the binaries that compileTests has kept.
 func (b *builder) collectSuite(tested []*gocmd.Package, folders map[string]string) (*Suite, error) {
-	kept, err := b.tool.Kept()
+	kept, err := b.tool.TestBinaries()
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func (b *builder) collectSuite(tested []*gocmd.Package, folders map[string]strin
 		s.Parallel = n
 	}
 	for _, p := range tested {
-		i := slices.IndexFunc(kept, func(k toolexec.Kept) bool { return k.Dir == p.Dir })
+		i := slices.IndexFunc(kept, func(k toolexec.TestBinary) bool { return k.Dir == p.Dir })
 		if i < 0 {
 			return nil, fmt.Errorf("go test made no binary for %s", p.ImportPath)
 		}

@@ -1,7 +1,7 @@
 package toolexec
 
-// The go command knows nothing of the agent. So this file compiles the agent's
-// packages itself, and adds them to the imports of each step that may need them.
+// No source file imports the agent, so the go command knows nothing of it. This file compiles the agent's
+// packages instead, and adds them to the import configuration of each step that may need them.
 
 import (
 	"bytes"
@@ -14,134 +14,169 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/renameio"
+
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/internal/cache"
 )
 
-// addAgent writes a copy of imports that includes the build's packages of the agent, and returns its path.
-func (s step) addAgent(imports *importConfig) (string, error) {
-	var added []byte // the lines of an import configuration
+// importsWithAgent writes a copy of the step's import configuration that also has the packages which
+// probes and hooks call, and returns the path of the copy. Those packages are the build's
+// part of the agent and, for probes on statements, the runtime.
+func (s step) importsWithAgent(imports *importConfig) (string, error) {
+	var added []byte // lines of an import configuration
 	for _, importPath := range s.Hooks.AgentPackages() {
-		archive := filepath.Join(s.Scratch, "agent-"+path.Base(importPath)+s.codegen()+".a")
-		if _, err := os.Stat(archive); err != nil {
-			obtain := func(temporary string) error { return s.obtainAgent(importPath, temporary, added) }
-			if err := writeAtomic(archive, obtain); err != nil {
-				return "", err
-			}
+		// Each package imports only packages that come before it in the list.
+		archive, err := s.agentArchive(importPath, added)
+		if err != nil {
+			return "", err
 		}
 		added = fmt.Appendf(added, "packagefile %s=%s\n", importPath, archive)
 	}
-	if s.Runtime != "" && imports.archives["runtime"] == "" {
-		added = fmt.Appendf(added, "packagefile runtime=%s\n", s.Runtime)
+	if s.probesStatements() && imports.archives["runtime"] == "" {
+		added = fmt.Appendf(added, "packagefile runtime=%s\n", s.RuntimeArchive)
 	}
 	config := s.flag("-importcfg") + ".rtsearch"
-	return config, os.WriteFile(config, fmt.Appendf(nil, "%s\n%s", imports.text, added), 0o666)
+	err := os.WriteFile(config, fmt.Appendf(nil, "%s\n%s", imports.text, added), 0o666)
+	return config, err
 }
 
-// obtainAgent is like compileAgent, but takes the archive of an earlier
-// build if there is one. Each link would otherwise wait for the compiler.
-func (s step) obtainAgent(importPath, archive string, imports []byte) error {
-	key, keyErr := hook.Key()
-	compiler, statErr := os.Stat(s.compiler())
-	if keyErr != nil || statErr != nil || s.Agents == "" {
-		return s.compileAgent(importPath, archive, imports)
+// agentArchive returns the path of a compiled package of the agent in the build's scratch folder. The first
+// step that needs the archive creates it. imports is an import configuration with the package's imports.
+func (s step) agentArchive(importPath string, imports []byte) (string, error) {
+	archive := filepath.Join(s.Scratch, "agent-"+path.Base(importPath)+s.codegenFlag()+".a")
+	if exists(archive) {
+		return archive, nil
 	}
+	compiled, err := s.loadOrCompileAgent(importPath, imports)
+	if err != nil {
+		return "", err
+	}
+	// Concurrent steps may write the same bytes to the same path. On Windows, the later
+	// rename fails if a tool has opened the earlier file, which then serves as well.
+	err = renameio.WriteFile(archive, compiled)
+	if err != nil && !exists(archive) {
+		return "", err
+	}
+	return archive, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// loadOrCompileAgent is like compileAgent, but goes through the [Config.AgentCache]. Without that cache,
+// even a build in which the go command has nothing to do but link would have to wait for the compiler.
+func (s step) loadOrCompileAgent(importPath string, imports []byte) ([]byte, error) {
+	entry, ok := s.agentCacheEntry(importPath)
+	if !ok {
+		return s.compileAgent(importPath, imports)
+	}
+	if compiled, err := os.ReadFile(entry); err == nil {
+		cache.Touch(entry)
+		return compiled, nil
+	}
+	compiled, err := s.compileAgent(importPath, imports)
+	if err != nil {
+		return nil, err
+	}
+	_ = renameio.WriteFile(entry, compiled) // a failure only makes the next build compile the package again
+	return compiled, nil
+}
+
+// agentCacheEntry returns the path that a compiled package of the agent has in the [Config.AgentCache]. The
+// file's name is a hash of everything that decides its contents. ok is false if the cache cannot be used.
+func (s step) agentCacheEntry(importPath string) (entry string, ok bool) {
+	if s.AgentCache == "" {
+		return "", false
+	}
+	sourceKey, err := hook.Key()
+	if err != nil {
+		return "", false
+	}
+	compiler, err := os.Stat(s.compiler())
+	if err != nil {
+		return "", false
+	}
+	// Variables such as GOARCH and GOEXPERIMENT affect the compiler. GOTMPDIR differs in every build.
 	settings := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return !strings.HasPrefix(v, "GO") || strings.HasPrefix(v, "GOTMPDIR=")
 	})
-	identity := fmt.Appendln(nil, importPath, key, coverConfig,
-		s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), s.codegen(), settings)
-	kept := filepath.Join(s.Agents, fmt.Sprintf("agent-%.12x", sha256.Sum256(identity)))
-	if err := copyFile(archive, kept); err == nil {
-		cache.Touch(kept)
-		return nil
-	}
-	if err := s.compileAgent(importPath, archive, imports); err != nil {
-		return err
-	}
-	_ = writeAtomic(kept, func(temporary string) error { return copyFile(temporary, archive) }) // it is only a shortcut
-	return nil
+	identity := fmt.Appendln(nil, importPath, sourceKey, coverConfigFormat,
+		s.compiler(), compiler.Size(), compiler.ModTime().UnixNano(), s.codegenFlag(), settings)
+	return filepath.Join(s.AgentCache, fmt.Sprintf("agent-%.12x", sha256.Sum256(identity))), true
 }
 
-// codegen returns the compiler's flag for the kind of code that the step compiles or links, or "".
-func (s step) codegen() string {
+// compileAgent compiles one package of the agent, and returns the contents of its
+// archive. imports is an import configuration with the package's imports.
+//
+// The result must have the same bytes in every build, because the linker checks it against the archive that
+// the cached packages were compiled with. So none of the program's own flags apply but the codegenFlag:
+// the agent is always optimised, and the race detector never sees its reads and writes.
+func (s step) compileAgent(importPath string, imports []byte) ([]byte, error) {
+	sources, err := agent.Sources(importPath)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(s.Scratch, "agent")
+	if err != nil {
+		return nil, err
+	}
+	config := filepath.Join(dir, "importcfg")
+	if err := os.WriteFile(config, imports, 0o666); err != nil {
+		return nil, err
+	}
+	archive := filepath.Join(dir, "package.a")
+	args := []string{"-o", archive, "-p", importPath, "-importcfg", config, "-trimpath", dir + "=>" + importPath, "-pack"}
+	if importPath == agent.ImportPath {
+		flag, err := inlineCostSinkFlag(dir, agent.InlineCostSink)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, flag)
+	}
+	if flag := s.codegenFlag(); flag != "" {
+		args = append(args, flag)
+	}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		file := filepath.Join(dir, name)
+		if err := os.WriteFile(file, sources[name], 0o666); err != nil {
+			return nil, err
+		}
+		args = append(args, file)
+	}
+	var output bytes.Buffer
+	compile := step{tool: s.compiler(), args: args}
+	if err := compile.run(&output, &output); err != nil {
+		return nil, fmt.Errorf("cannot compile the agent with this toolchain: %w: %s", err, &output)
+	}
+	return os.ReadFile(archive)
+}
+
+// codegenFlag returns the compiler's flag for position-independent code if the step compiles or links such
+// code, and otherwise "". The agent has to be compiled in the same way as the rest of the binary. The compiler
+// is given the flag itself, but for the linker it follows from the -buildmode.
+func (s step) codegenFlag() string {
 	switch mode := s.flag("-buildmode"); {
-	case s.has("-dynlink"), mode == "plugin":
+	case s.hasFlag("-dynlink"), mode == "plugin":
 		return "-dynlink"
-	case s.has("-shared"), mode == "pie" && s.Hooks.GOOS != "windows":
+	case s.hasFlag("-shared"), mode == "pie" && s.Hooks.GOOS != "windows":
 		return "-shared"
 	}
 	return ""
 }
 
-func copyFile(to, from string) error {
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(to, data, 0o666)
-}
-
-// compiler returns the path of the compiler of the step's toolchain.
-func (s step) compiler() string {
-	return filepath.Join(filepath.Dir(s.tool), "compile"+filepath.Ext(s.tool))
-}
-
-// coverConfig is the format of a file for the compiler's -coveragecfg flag.
-// It names one variable as cmd/cover's, in a mode that adds no code.
-const coverConfig = `{"PkgIdVar": %q, "CounterPrefix": "-", "CounterMode": "testmain",
+// coverConfigFormat is the format of a file for the compiler's -coveragecfg flag. It declares one variable to
+// be a variable that cmd/cover has added, and chooses a mode in which the compiler adds no code for coverage.
+const coverConfigFormat = `{"PkgIdVar": %q, "CounterPrefix": "-", "CounterMode": "testmain",
 	"CounterGranularity": "perblock", "MetaHash": "00000000000000000000000000000000"}`
 
-// coverFlag returns a flag that has the compiler take a variable for one of cmd/cover's,
-// so that the inliner charges nothing for a store in that variable. It writes a file in dir.
-func coverFlag(dir, variable string) (string, error) {
+// inlineCostSinkFlag returns a compiler flag with which the inliner charges nothing for a statement that stores
+// in the named variable, because it takes the variable for cmd/cover's. It writes the flag's file in dir.
+func inlineCostSinkFlag(dir, variable string) (string, error) {
 	config := filepath.Join(dir, "rtsearch-cover.json")
-	return "-coveragecfg=" + config, os.WriteFile(config, fmt.Appendf(nil, coverConfig, variable), 0o666)
-}
-
-// compileAgent compiles one package of the agent into archive. imports
-// is an import configuration that has the packages which that package imports.
-//
-// The result must have the same bytes in every build, because the linker checks it against the archive
-// that the cached packages were compiled with. So the agent is optimised whatever
-// the program's flags are. It is also hidden from the race detector.
-func (s step) compileAgent(importPath, archive string, imports []byte) error {
-	sources, err := agent.Sources(importPath)
-	if err != nil {
-		return err
-	}
-	dir, err := os.MkdirTemp(s.Scratch, "agent")
-	if err != nil {
-		return err
-	}
-	config := filepath.Join(dir, "importcfg")
-	if err := os.WriteFile(config, imports, 0o666); err != nil {
-		return err
-	}
-	compile := step{
-		tool: s.compiler(),
-		args: []string{"-o", archive, "-p", importPath, "-importcfg", config, "-trimpath", dir + "=>" + importPath, "-pack"},
-	}
-	if importPath == agent.ImportPath {
-		cover, err := coverFlag(dir, agent.InlineCostSink)
-		if err != nil {
-			return err
-		}
-		compile.args = append(compile.args, cover)
-	}
-	if codegen := s.codegen(); codegen != "" {
-		compile.args = append(compile.args, codegen)
-	}
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		compile.args = append(compile.args, filepath.Join(dir, name))
-		if err := os.WriteFile(filepath.Join(dir, name), sources[name], 0o666); err != nil {
-			return err
-		}
-	}
-	var output bytes.Buffer
-	if err := compile.run(&output, &output); err != nil {
-		return fmt.Errorf("cannot compile the agent with this toolchain: %w: %s", err, &output)
-	}
-	return nil
+	err := os.WriteFile(config, fmt.Appendf(nil, coverConfigFormat, variable), 0o666)
+	return "-coveragecfg=" + config, err
 }

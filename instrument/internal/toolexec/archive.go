@@ -1,6 +1,10 @@
 package toolexec
 
+// A compiled package is a Unix archive, as ar(5) describes it. This file adds
+// members of rtsearch's own to such an archive, and reads them back.
+
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,33 +15,45 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A compiled package is a Unix archive. The linker skips a member whose name is
-// shorter than 16 bytes and does not end like that of an object file.
+// The members that rtsearch adds. The linker skips a member whose name
+// is shorter than 16 bytes and does not end like the name of an object file.
 const (
-	sitesMember  = "rtsearch.sites"
-	keysMember   = "rtsearch.keys"
-	archiveMagic = "!<arch>\n"
-	headerFormat = "%-16s%-12d%-6d%-6d%-8o%-10d`\n"
-	headerSize   = 60
+	sitesMember = "rtsearch.sites" // the package's part of the site table, encoded by package site
+	keysMember  = "rtsearch.keys"  // the package's keys; see keys.go
 )
 
+// An archive starts with archiveMagic. Each member has a header, and then data that is padded to an even length.
+const (
+	archiveMagic = "!<arch>\n"
+	headerFormat = "%-16s%-12d%-6d%-6d%-8o%-10d`\n" // name, time, owner, group, mode and size
+	headerSize   = 60
+
+	// The offsets of the two fields of a header that are read.
+	nameEnd            = 16
+	sizeStart, sizeEnd = 48, 58
+)
+
+// storeSites adds a package's sites and keys to its archive.
 func storeSites(archive string, p *site.Package, keys string) error {
 	encoded, err := site.Encode(p)
 	if err != nil {
 		return err
 	}
-	return appendFile(archive, []byte(member(sitesMember, encoded)+member(keysMember, keys)))
+	return appendFile(archive, formatMember(sitesMember, encoded)+formatMember(keysMember, keys))
 }
 
-func member(name, data string) string {
-	return fmt.Sprintf(headerFormat, name, 0, 0, 0, 0o644, len(data)) + data + strings.Repeat("\x00", len(data)%2)
+// formatMember returns a member as it stands in an archive.
+func formatMember(name, data string) string {
+	header := fmt.Sprintf(headerFormat, name, 0, 0, 0, 0o644, len(data))
+	padding := strings.Repeat("\x00", len(data)%2)
+	return header + data + padding
 }
 
-// StoredSites returns the encoded sites in a compiled package, or "" if the
-// package is not in scope and lacks no hook.
+// StoredSites returns the encoded [site.Package] in the archive of a compiled package. It returns "" for a
+// package that is out of scope, unless that package has a warning about a hook that could not be added.
 func StoredSites(archive string) (string, error) { return readMember(archive, sitesMember) }
 
-// readMember returns "" for one that is not there.
+// readMember returns the data of the named member of an archive, or "" if the archive has no such member.
 func readMember(archive, name string) (string, error) {
 	f, err := os.Open(archive)
 	if err != nil {
@@ -46,21 +62,41 @@ func readMember(archive, name string) (string, error) {
 	defer f.Close()
 	header := make([]byte, headerSize)
 	for offset := int64(len(archiveMagic)); ; {
-		if _, err := f.ReadAt(header, offset); errors.Is(err, io.EOF) {
+		_, err := f.ReadAt(header, offset)
+		if errors.Is(err, io.EOF) {
 			return "", nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
-		size, err := strconv.ParseUint(strings.TrimSpace(string(header[48:58])), 10, 32)
+		size, err := strconv.ParseUint(strings.TrimSpace(string(header[sizeStart:sizeEnd])), 10, 32)
 		if err != nil {
 			return "", fmt.Errorf("%s is not a compiled package", archive)
 		}
 		offset += headerSize
-		if strings.TrimSpace(string(header[:16])) == name {
-			encoded := make([]byte, size)
-			_, err := f.ReadAt(encoded, offset)
-			return string(encoded), err
+		if strings.TrimSpace(string(header[:nameEnd])) == name {
+			data := make([]byte, size)
+			_, err := f.ReadAt(data, offset)
+			return string(data), err
 		}
 		offset += int64(size + size%2)
 	}
+}
+
+// hasInitTask reports whether the package in an archive has, or imports a package that has, code to run
+// before main. The compiler gives such a package a symbol whose name ends in "..inittask".
+func hasInitTask(archive string) bool {
+	data, err := os.ReadFile(archive)
+	return err == nil && bytes.Contains(data, []byte("..inittask"))
+}
+
+// appendFile adds text to the end of a file in a single write. It creates the file if need be.
+func appendFile(path, text string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	_, writeErr := f.WriteString(text)
+	closeErr := f.Close()
+	return errors.Join(writeErr, closeErr)
 }

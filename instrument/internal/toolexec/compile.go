@@ -20,204 +20,247 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A compilation is a step that compiles a package in scope, or one with hooks.
-type compilation struct {
-	step             // its args are the flags alone
-	files   []string // absolute
-	added   []string // files of our own
-	workDir string
-	imports *importConfig
-	probing *importConfig // those, and what probes need
-	mutate  string        // the import path, if it gets mutants
-	linked  []string      // its variables that the linker sets
-}
-
+// compile runs a step of the compiler. It adds what the package's marks ask for,
+// and stores the package's part of the site table in the archive.
 func (s step) compile() error {
-	if err := appendFile(s.Journal(), []byte(s.flag("-p")+"\n")); err != nil {
+	if err := appendFile(s.Journal(), s.flag("-p")+"\n"); err != nil {
 		return err
 	}
-	s.args = append(s.startingHeap(), s.args...)
-	probes, hooks := s.take(Mark), s.take(HookMark)
-	if !probes && !hooks {
+	marks, args := cutMarks(s.args)
+	s.args = slices.Concat(s.startingHeapFlags(), args)
+	if !marks.probes && !marks.hooks {
 		return s.run(os.Stdout, os.Stderr)
 	}
-	linked := s.marked(MutantMark)
-	mutants, edited := s.take(MutantMark), s.take(EditMark)
-	c, err := newCompilation(s)
-	if err == nil && edited {
-		err = c.edit()
-	}
+	c, err := newCompilation(s, marks)
 	if err != nil {
 		return err
-	} else if mutants {
-		c.mutate, _, _ = strings.Cut(os.Getenv("TOOLEXEC_IMPORTPATH"), " ") // before the name of a variant
-		c.linked = strings.Split(linked, ",")
 	}
-	table := &site.Package{Path: c.flag("-p"), Library: !probes}
-	if err := c.degrade(table, probes, hooks); err != nil || table.Library && len(table.Unhooked) == 0 {
+	if marks.edit {
+		if err := c.applyEdits(); err != nil {
+			return err
+		}
+	}
+	table, err := c.compileWithFallbacks()
+	if err != nil {
 		return err
+	}
+	if table.Library && len(table.Unhooked) == 0 {
+		return nil // the package has neither sites nor warnings
 	}
 	return storeSites(c.flag("-o"), table, keysOf(table, c.trimpath()))
 }
 
-// startingHeap returns a flag that spares the compiler most of its garbage collections, and so
-// a tenth of its time. The compiler does that by itself only where it has several cores.
-func (s step) startingHeap() []string {
-	if version.Compare(hook.Release(s.Hooks.GoVersion), "go1.26") < 0 || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+// startingHeapFlags returns flags that spare the compiler most of its garbage collections, and so a tenth of
+// its time. The compiler starts with a large heap by itself only where it has several cores. There are no such
+// flags if the compiler is too old to know them, or if the user has tuned the garbage collector.
+func (s step) startingHeapFlags() []string {
+	tooOld := version.Compare(hook.Release(s.Hooks.GoVersion), "go1.26") < 0
+	if tooOld || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
 	return []string{"-d=gcstart=256"}
 }
 
-// marked returns what follows a mark.
-func (s *step) marked(mark string) string {
-	for _, arg := range s.args {
-		if value, ok := strings.CutPrefix(arg, mark); ok {
-			return value
-		}
-	}
-	return ""
+// A compilation is a step that compiles a package which gets probes, hooks or both.
+type compilation struct {
+	step // its args hold only the flags, without the marks and the source files
+
+	marks      markSet
+	files      []string // the absolute paths of the package's own source files
+	addedFiles []string // the paths of the source files that rtsearch adds to the package
+	workDir    string   // the go command's temporary folder for this package
+
+	ownImports *importConfig // the packages that the package's own source imports
+	allImports *importConfig // ownImports, and the packages that probes and hooks call
 }
 
-// take removes a mark, and reports whether it was there.
-func (s *step) take(mark string) bool {
-	before := len(s.args)
-	s.args = slices.DeleteFunc(s.args, func(arg string) bool { return strings.HasPrefix(arg, mark) })
-	return len(s.args) < before
-}
-
-// degrade compiles the package with as many of its changes as will compile, and fills in table.
-func (c *compilation) degrade(table *site.Package, probes, hooks bool) error {
-	if probes {
-		probed, err := c.probed(hooks)
-		if err == nil {
-			*table = *probed
-			return nil
-		}
-		table.Failure = err.Error()
-	}
-	if hooks {
-		err := c.changed(table, make(map[string][]byte), true)
-		if err == nil {
-			return nil
-		}
-		table.Unhooked, table.Lacks = []string{"package " + table.Path + " has no hooks: " + err.Error()}, c.Hooks.SetsIn(table.Path)
-	}
-	// An error of the user's own now comes from the compiler, in its words.
-	return c.with(c.files).run(os.Stdout, os.Stderr)
-}
-
-func newCompilation(s step) (_ *compilation, err error) {
-	added := s.addedFiles(s.flag("-p"))
-	if s.take(PluginMark) {
-		added = map[string][]byte{"plugin.go": pluginSource()}
-	}
-	c := &compilation{step: s, workDir: filepath.Dir(s.flag("-importcfg"))}
-	for len(c.args) > 0 && strings.HasSuffix(c.args[len(c.args)-1], ".go") {
-		file, err := filepath.Abs(c.args[len(c.args)-1])
-		if err != nil {
-			return nil, err
-		}
-		c.args, c.files = c.args[:len(c.args)-1], append(c.files, file)
-	}
-	slices.Reverse(c.files)
-	if c.imports, err = readImportConfig(s.flag("-importcfg")); err != nil {
-		return nil, err
-	}
-	withAgent, err := s.addAgent(c.imports)
+// newCompilation prepares to compile a package. It makes the agent importable, and writes the added files.
+func newCompilation(s step, marks markSet) (*compilation, error) {
+	flags, files, err := cutSourceFiles(s.args)
 	if err != nil {
 		return nil, err
 	}
-	if c.probing, err = readImportConfig(withAgent); err != nil {
+	ownConfig := s.flag("-importcfg")
+	c := &compilation{step: s, marks: marks, files: files, workDir: filepath.Dir(ownConfig)}
+	c.ownImports, err = readImportConfig(ownConfig)
+	if err != nil {
 		return nil, err
 	}
-	c.args = append(c.args, "-importcfg", withAgent)
-	for name, src := range added {
+	fullConfig, err := s.importsWithAgent(c.ownImports)
+	if err != nil {
+		return nil, err
+	}
+	c.allImports, err = readImportConfig(fullConfig)
+	if err != nil {
+		return nil, err
+	}
+	c.args = slices.Concat(flags, []string{"-importcfg", fullConfig}) // the later flag overrules the earlier
+
+	for name, src := range c.addedSources() {
 		path := filepath.Join(c.workDir, "_rtsearch_"+name)
 		if err := os.WriteFile(path, src, 0o666); err != nil {
 			return nil, err
 		}
-		c.added = append(c.added, path)
+		c.addedFiles = append(c.addedFiles, path)
 	}
-	slices.Sort(c.added)
+	slices.Sort(c.addedFiles)
 	return c, nil
 }
 
-// addedFiles returns the files that a package gets, whatever else fails.
-func (s step) addedFiles(pkg string) map[string][]byte {
-	if pkg == "main" {
-		const keep = "package main\n\nimport _rtsearch_agent %q\n\nvar _ = _rtsearch_agent.Keep()\n"
-		return map[string][]byte{"keep.go": fmt.Appendf(nil, keep, agent.ImportPath)}
+// cutSourceFiles separates the compiler's flags from the source files that follow them.
+// It makes the paths of the files absolute.
+func cutSourceFiles(args []string) (flags, files []string, err error) {
+	numFlags := len(args)
+	for numFlags > 0 && strings.HasSuffix(args[numFlags-1], ".go") {
+		numFlags--
 	}
-	return s.Hooks.AddedFiles(pkg)
+	for _, arg := range args[numFlags:] {
+		file, err := filepath.Abs(arg)
+		if err != nil {
+			return nil, nil, err
+		}
+		files = append(files, file)
+	}
+	return args[:numFlags], files, nil
 }
 
-// with returns the step that compiles files.
-func (c *compilation) with(files []string, flags ...string) step {
+// addedSources returns the source files to add to the package, by name.
+// The package gets them even if its probes and hooks do not compile.
+func (c *compilation) addedSources() map[string][]byte {
+	switch pkg := c.flag("-p"); {
+	case c.marks.plugin:
+		return map[string][]byte{"plugin.go": pluginSource()}
+	case pkg == "main":
+		const format = "package main\n\nimport _rtsearch_agent %q\n\nvar _ = _rtsearch_agent.Keep()\n"
+		return map[string][]byte{"keep.go": fmt.Appendf(nil, format, agent.ImportPath)}
+	default:
+		return c.Hooks.AddedFiles(pkg)
+	}
+}
+
+// compileWithFallbacks compiles the package, and returns its part of the site table. A failure of rtsearch's
+// own changes must not fail the build. So if the package does not compile with them, it is compiled
+// without its probes, and then without its hooks too. The table says what has been left out, and why.
+func (c *compilation) compileWithFallbacks() (*site.Package, error) {
+	table := &site.Package{Path: c.flag("-p"), Library: !c.marks.probes}
+	if c.marks.probes {
+		probed, err := c.compileWithProbes()
+		if err == nil {
+			return probed, nil
+		}
+		table.Failure = err.Error()
+	}
+	if c.marks.hooks {
+		err := c.compileChanged(table, make(map[string][]byte))
+		if err == nil {
+			return table, nil
+		}
+		table.Unhooked = []string{"package " + table.Path + " has no hooks: " + err.Error()}
+		table.Lacks = c.Hooks.SetsIn(table.Path)
+	}
+	// If this fails too, the error is in the user's own source, and the compiler reports it as usual.
+	err := c.stepFor(c.files).run(os.Stdout, os.Stderr)
+	return table, err
+}
+
+// stepFor returns a step that compiles the given files and the added files, with some further flags.
+func (c *compilation) stepFor(files []string, flags ...string) step {
 	s := c.step
-	s.args = slices.Concat(s.args, flags, files, c.added)
+	s.args = slices.Concat(s.args, flags, files, c.addedFiles)
 	return s
 }
 
-// probed compiles the package with probes, and returns its sites.
-func (c *compilation) probed(hooks bool) (*site.Package, error) {
-	overlay, err := c.Overlay.Read()
+// compileWithProbes compiles the package with its probes, and with its hooks
+// if it has any. It returns the package's part of the site table.
+func (c *compilation) compileWithProbes() (*site.Package, error) {
+	config, err := c.rewriteConfig()
 	if err != nil {
 		return nil, err
 	}
-	lang := c.flag("-lang")
-	result, err := rewrite.Package(rewrite.Config{
-		Path:        c.flag("-p"),
-		Files:       c.files,
-		WorkDir:     c.workDir,
-		GoVersion:   lang,
-		Importer:    c.probing.importer(),
-		Sizes:       types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)),
-		Standard:    c.has("-std"),
-		Sanitized:   c.has("-race") || c.has("-msan") || c.has("-asan"),
-		Statements:  c.Runtime != "",
-		TestCode:    c.TestCode,
-		Branches:    c.Branches,
-		Mutate:      c.mutate,
-		Linked:      c.linked,
-		Overlay:     overlay,
-		FrameFile:   c.trimpath().frameFile,
-		InScope:     c.inScope,
-		ImportsInit: func() bool { return slices.ContainsFunc(slices.Collect(maps.Values(c.imports.archives)), initialises) },
-	})
+	result, err := rewrite.Package(config)
 	if err != nil {
 		return nil, err
 	}
-	if dir, trimmed, ok := c.trimpath().folder(); ok {
-		result.Table.Dir, result.Table.TrimmedDir = dir, trimmed
+	if dir, trimmed, ok := c.trimpath().packageDir(); ok {
+		result.Table.Dir = dir
+		result.Table.TrimmedDir = trimmed
 	}
-	if c.Runtime == "" {
-		exportSum(result)
+	if !c.probesStatements() {
+		exportSourceSum(result)
 	}
 	var flags []string
-	if lang != "" && version.Compare(lang, rewrite.FirstGeneric) < 0 {
-		flags = []string{"-lang=" + rewrite.FirstGeneric}
+	if config.GoVersion != "" && version.Compare(config.GoVersion, rewrite.FirstGeneric) < 0 {
+		flags = append(flags, "-lang="+rewrite.FirstGeneric)
 	}
-	if result.InlineCostSink != "" && c.flag("-p") != "main" { // which would have to report its coverage
-		cover, err := coverFlag(c.workDir, result.InlineCostSink)
+	// With this flag, the compiler would make a main package report its coverage.
+	if result.InlineCostSink != "" && config.Path != "main" {
+		flag, err := inlineCostSinkFlag(c.workDir, result.InlineCostSink)
 		if err != nil {
 			return nil, err
 		}
-		flags = append(flags, cover)
+		flags = append(flags, flag)
 	}
-	return result.Table, c.changed(result.Table, result.Sources, hooks, flags...)
+	if err := c.compileChanged(result.Table, result.Sources, flags...); err != nil {
+		return nil, err
+	}
+	return result.Table, nil
 }
 
-// changed compiles the package with new sources for some of its files, and perhaps with hooks too.
-func (c *compilation) changed(table *site.Package, sources map[string][]byte, hooks bool, flags ...string) error {
-	if hooks {
-		if err := c.addHooks(table, sources); err != nil {
+// rewriteConfig describes the package, and the probes that it is to get, to package rewrite.
+func (c *compilation) rewriteConfig() (rewrite.Config, error) {
+	overlay, err := c.Overlay.Read()
+	if err != nil {
+		return rewrite.Config{}, err
+	}
+	config := rewrite.Config{
+		Path:        c.flag("-p"),
+		Files:       c.files,
+		WorkDir:     c.workDir,
+		GoVersion:   c.flag("-lang"),
+		Importer:    c.allImports.importer(),
+		Sizes:       types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)),
+		Standard:    c.hasFlag("-std"),
+		Sanitized:   c.hasFlag("-race") || c.hasFlag("-msan") || c.hasFlag("-asan"),
+		Statements:  c.probesStatements(),
+		TestCode:    c.TestCode,
+		Branches:    c.Branches,
+		Overlay:     overlay,
+		FrameFile:   c.trimpath().frameFile,
+		InScope:     c.inScope,
+		ImportsInit: c.importsInit,
+	}
+	if c.marks.mutants {
+		// The go command sets this variable to "p", or to "p [p.test]" for a variant that a test needs.
+		config.Mutate, _, _ = strings.Cut(os.Getenv("TOOLEXEC_IMPORTPATH"), " ")
+		config.Linked = c.marks.linkerVariables
+	}
+	return config, nil
+}
+
+// inScope reports whether an imported package has a part of the site table, as each package in scope has.
+func (c *compilation) inScope(path string) bool {
+	sites, _ := StoredSites(c.ownImports.archives[path])
+	return sites != ""
+}
+
+// importsInit reports whether any imported package has to be initialised.
+func (c *compilation) importsInit() bool {
+	archives := slices.Collect(maps.Values(c.ownImports.archives))
+	return slices.ContainsFunc(archives, hasInitTask)
+}
+
+// compileChanged compiles the package with new sources for some of its files, which changed holds by their
+// paths. If the package is marked for hooks, it first adds them to changed, and their warnings to table.
+// If the compiler fails, nothing is printed, and the error has the compiler's first message.
+func (c *compilation) compileChanged(table *site.Package, changed map[string][]byte, flags ...string) error {
+	if c.marks.hooks {
+		if err := c.addHooks(table, changed); err != nil {
 			return err
 		}
 	}
 	files := slices.Clone(c.files)
 	for i, file := range files {
-		if src, changed := sources[file]; changed {
+		if src, ok := changed[file]; ok {
 			files[i] = filepath.Join(c.workDir, fmt.Sprintf("probed%d_%s", i, filepath.Base(file)))
 			if err := os.WriteFile(files[i], src, 0o666); err != nil {
 				return err
@@ -225,23 +268,28 @@ func (c *compilation) changed(table *site.Package, sources map[string][]byte, ho
 		}
 	}
 	var output bytes.Buffer
-	if err := c.with(files, flags...).run(&output, &output); err != nil {
+	if err := c.stepFor(files, flags...).run(&output, &output); err != nil {
 		message, _, _ := strings.Cut(output.String(), "\n")
+		// The message ends a sentence about the probes or the hooks.
 		return errors.New("they do not compile: " + cmp.Or(message, err.Error()))
 	}
 	_, err := output.WriteTo(os.Stdout)
 	return err
 }
 
-// addHooks adds to the sources that have changed so far, and notes in table the hooks that do not fit.
-func (c *compilation) addHooks(table *site.Package, changed map[string][]byte) (err error) {
+// addHooks adds the package's hooks to its sources, on top of the changes that are already in changed.
+// It puts each file that gets a hook into changed, and notes in table the hooks that do not fit.
+func (c *compilation) addHooks(table *site.Package, changed map[string][]byte) error {
 	all := maps.Clone(changed)
 	for _, file := range c.files {
-		if all[file] == nil {
-			if all[file], err = os.ReadFile(file); err != nil {
-				return err
-			}
+		if all[file] != nil {
+			continue
 		}
+		src, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		all[file] = src
 	}
 	files, misfits := c.Hooks.Apply(c.flag("-p"), all)
 	for _, file := range files {
@@ -252,25 +300,4 @@ func (c *compilation) addHooks(table *site.Package, changed map[string][]byte) (
 		table.Lacks |= m.Set
 	}
 	return nil
-}
-
-// inScope reports whether an imported package has probes.
-func (c *compilation) inScope(path string) bool {
-	sites, _ := StoredSites(c.imports.archives[path])
-	return sites != ""
-}
-
-// initialises reports whether the package in an archive has code to run before main.
-func initialises(archive string) bool {
-	data, err := os.ReadFile(archive)
-	return err == nil && bytes.Contains(data, []byte("..inittask"))
-}
-
-func appendFile(path string, data []byte) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Close())
 }

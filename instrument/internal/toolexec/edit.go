@@ -1,5 +1,7 @@
 package toolexec
 
+// To debug one mutant, the build compiles the mutant's edits into the program, without writing to the user's tree.
+
 import (
 	"bytes"
 	"fmt"
@@ -11,25 +13,40 @@ import (
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
-// edit has a copy with the edits of the [Config] compiled in the place of their file. All else in that keeps its position.
-func (c *compilation) edit() error {
-	i := slices.Index(c.files, c.Edited)
-	if i < 0 { // as in the external tests of the package
-		return nil
+// applyEdits replaces the [Config.EditedFile] in c.files by a copy that has the [Config.Edits].
+func (c *compilation) applyEdits() error {
+	i := slices.Index(c.files, c.EditedFile)
+	if i < 0 {
+		return nil // the package shares the file's folder, as the external tests of the file's package do
 	}
-	src, err := os.ReadFile(c.Edited)
+	src, err := os.ReadFile(c.EditedFile)
 	if err != nil {
 		return err
 	}
-	edits := slices.Clone(c.Edits)
-	for n, e := range edits {
+	edited, err := editKeepingPositions(c.EditedFile, src, c.Edits)
+	if err != nil {
+		return err
+	}
+	c.files[i] = filepath.Join(c.workDir, "edited_"+filepath.Base(c.EditedFile))
+	return os.WriteFile(c.files[i], edited, 0o666)
+}
+
+// editKeepingPositions returns src, which is the source of the named file, with some edits. It adds line
+// directives, so that all the code outside the edits keeps its file name, its line and its column:
+//
+//	if a < b {        if a <=/*line :3:8*/ b {
+func editKeepingPositions(file string, src []byte, edits []site.Edit) ([]byte, error) {
+	edits = slices.Clone(edits)
+	for i, e := range edits {
 		if e.Start < 0 || e.Start > e.End || e.End > len(src) {
-			return fmt.Errorf("an edit does not fit %s", c.Edited)
+			return nil, fmt.Errorf("an edit does not fit %s", file)
 		}
 		before := src[:e.End]
-		edits[n].Text += fmt.Sprintf("/*line :%d:%d*/", bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'))
+		line := bytes.Count(before, []byte("\n")) + 1
+		column := len(before) - bytes.LastIndexByte(before, '\n')
+		edits[i].Text += fmt.Sprintf("/*line :%d:%d*/", line, column)
 	}
-	c.files[i] = filepath.Join(c.workDir, "edited_"+filepath.Base(c.Edited))
+	// A byte order mark is legal only at the very start of a file, where the first directive goes.
 	edited := bytes.TrimPrefix(site.Apply(src, edits), []byte(source.ByteOrderMark))
-	return os.WriteFile(c.files[i], fmt.Appendf(nil, "//line %s:1:1\n%s", c.Edited, edited), 0o666)
+	return fmt.Appendf(nil, "//line %s:1:1\n%s", file, edited), nil
 }

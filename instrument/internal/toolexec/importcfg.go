@@ -11,33 +11,41 @@ import (
 	"strings"
 )
 
-// An importConfig tells a tool where the compiled packages are.
+// An importConfig is the file that the -importcfg flag of the compiler or the linker
+// names. It tells the tool where the compiled packages are, in lines such as these:
+//
+//	importmap golang.org/x/net/idna=vendor/golang.org/x/net/idna
+//	packagefile vendor/golang.org/x/net/idna=/tmp/go-build1/b002/_pkg_.a
 type importConfig struct {
-	text     string
-	renamed  map[string]string // from the path in the source to the real one
-	archives map[string]string // by real path
+	text      string            // the whole file, including the kinds of line that are not parsed
+	importMap map[string]string // the real path of a package, by the path that an import declaration has
+	archives  map[string]string // the file of a compiled package, by the package's real path
 }
 
+// readImportConfig reads and parses the import configuration in a file.
 func readImportConfig(path string) (*importConfig, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	c := &importConfig{text: string(text), renamed: make(map[string]string), archives: make(map[string]string)}
+	c := &importConfig{text: string(text), importMap: make(map[string]string), archives: make(map[string]string)}
 	for line := range strings.Lines(c.text) {
 		verb, pair, _ := strings.Cut(strings.TrimSpace(line), " ")
-		switch from, to, _ := strings.Cut(pair, "="); verb {
+		key, value, _ := strings.Cut(pair, "=")
+		switch verb {
 		case "importmap":
-			c.renamed[from] = to
+			c.importMap[key] = value
 		case "packagefile":
-			c.archives[from] = to
+			c.archives[key] = value
 		}
 	}
 	return c, nil
 }
 
+// importer returns an importer that reads the types of packages from the
+// archives in c, so that the rewriter sees the same imports as the compiler.
 func (c *importConfig) importer() types.Importer {
-	exports := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+	byRealPath := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
 		archive, ok := c.archives[path]
 		if !ok {
 			return nil, fmt.Errorf("package %s was not compiled", path)
@@ -45,10 +53,11 @@ func (c *importConfig) importer() types.Importer {
 		return os.Open(archive)
 	})
 	return importerFunc(func(path string) (*types.Package, error) {
-		return exports.Import(cmp.Or(c.renamed[path], path))
+		return byRealPath.Import(cmp.Or(c.importMap[path], path))
 	})
 }
 
+// importerFunc makes a function into a [types.Importer].
 type importerFunc func(path string) (*types.Package, error)
 
 func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }

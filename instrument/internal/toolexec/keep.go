@@ -1,37 +1,52 @@
 package toolexec
 
+// rtsearch runs test binaries itself, many times each. "go test -c" cannot build them all at once, because it
+// refuses packages that have the same name. So the build runs "go test -exec" with a program that does not
+// run a test binary, but moves it out of the go command's temporary folder.
+
 import (
 	"encoding/json"
 	"os"
 	"path/filepath"
 )
 
-// A Kept binary is one that go test has made, and was about to run.
-type Kept struct {
-	Path string
-	Dir  string // of its package
-	Args []string
+// KeepArgument, as the first argument of [Main], makes Main keep the test binary
+// that follows it, and not run it. [Config.TestBinaries] lists what has been kept.
+const KeepArgument = "-keep"
+
+// A TestBinary is a binary that go test has built, with the way in which go test was about to run it.
+type TestBinary struct {
+	Path string   // in the build's scratch folder
+	Dir  string   // the working folder, which is the folder of the tested package
+	Args []string // the arguments, without the binary's own name
 }
 
-// keep stands in for a test binary, as the -exec of go test. Unlike -c, that works for packages of the same name.
-func (c Config) keep(binary string, args []string) error {
-	dir, err := os.MkdirTemp(c.Scratch, "kept")
+// keepTestBinary moves a test binary into a new folder within c.Scratch. It describes
+// the binary in a JSON file beside that folder, from which [Config.TestBinaries] reads it.
+func (c Config) keepTestBinary(path string, args []string) error {
+	packageDir, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	k := Kept{Path: filepath.Join(dir, filepath.Base(binary)), Args: args}
-	if k.Dir, err = os.Getwd(); err != nil {
-		return err
-	} else if err := os.Rename(binary, k.Path); err != nil {
+	folder, err := os.MkdirTemp(c.Scratch, "kept")
+	if err != nil {
 		return err
 	}
-	encoded, _ := json.Marshal(k) // strings cannot fail
-	return os.WriteFile(dir+".json", encoded, 0o666)
+	binary := TestBinary{Path: filepath.Join(folder, filepath.Base(path)), Dir: packageDir, Args: args}
+	if err := os.Rename(path, binary.Path); err != nil {
+		return err
+	}
+	encoded, _ := json.Marshal(binary) // strings cannot fail
+	return os.WriteFile(folder+".json", encoded, 0o666)
 }
 
-// Kept returns the test binaries of the build.
-func (c Config) Kept() (all []Kept, _ error) {
+// TestBinaries returns the test binaries that the build has kept, in no particular order.
+func (c Config) TestBinaries() ([]TestBinary, error) {
 	entries, err := os.ReadDir(c.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	var binaries []TestBinary
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) != ".json" {
 			continue
@@ -40,10 +55,11 @@ func (c Config) Kept() (all []Kept, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, Kept{})
-		if err := json.Unmarshal(encoded, &all[len(all)-1]); err != nil {
+		var binary TestBinary
+		if err := json.Unmarshal(encoded, &binary); err != nil {
 			return nil, err
 		}
+		binaries = append(binaries, binary)
 	}
-	return all, err
+	return binaries, nil
 }

@@ -11,46 +11,79 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
+// link runs a step of the linker. It adds the agent to the binary, and has
+// the linker store the site table and the keys of all packages in two variables.
 func (s step) link() error {
 	imports, err := readImportConfig(s.flag("-importcfg"))
 	if err != nil {
 		return err
 	}
-	withAgent, err := s.addAgent(imports)
+	fullConfig, err := s.importsWithAgent(imports)
 	if err != nil {
 		return err
 	}
-	var packages, keys []string
+	table, keys, err := gatherSites(imports)
+	if err != nil {
+		return err
+	}
+	// The table is too long for a command line, so its flag goes into a response file.
+	responseFile := filepath.Join(filepath.Dir(fullConfig), "rtsearch.args")
+	tableSymbol, keysSymbol := s.tableSymbols()
+	flags := fmt.Appendf(nil, "-X=%s=%s\n-X=%s=%s\n", tableSymbol, table, keysSymbol, keys)
+	if err := os.WriteFile(responseFile, flags, 0o666); err != nil {
+		return err
+	}
+	s.args = s.linkerArgs(fullConfig, responseFile)
+	return s.run(os.Stdout, os.Stderr)
+}
+
+// gatherSites joins what is stored in the archives of a binary's packages. It
+// returns the binary's encoded site table, and the keys of all its packages.
+func gatherSites(imports *importConfig) (table, keys string, _ error) {
+	var packages, allKeys []string
 	for _, path := range slices.Sorted(maps.Keys(imports.archives)) {
-		encoded, err := StoredSites(imports.archives[path])
+		archive := imports.archives[path]
+		encoded, err := StoredSites(archive)
 		if err != nil {
-			return err
-		} else if encoded == "" {
+			return "", "", err
+		}
+		if encoded == "" {
 			continue
 		}
 		packages = append(packages, encoded)
-		own, err := readMember(imports.archives[path], keysMember)
+		packageKeys, err := readMember(archive, keysMember)
 		if err != nil {
-			return err
+			return "", "", err
 		}
-		keys = append(keys, splitKeys(own)...)
+		allKeys = append(allKeys, splitKeys(packageKeys)...)
 	}
-	// The table is too long for a command line.
-	table := filepath.Join(filepath.Dir(withAgent), "rtsearch.args")
-	tableSymbol, keysSymbol := agent.TableSymbol, agent.KeysSymbol
-	if s.flag("-buildmode") == "plugin" { // in which the agent's variables are the host's
-		tableSymbol, keysSymbol = "main."+agent.PluginTableVariable, "main."+agent.PluginKeysVariable
+	return site.Join(packages), joinKeys(allKeys), nil
+}
+
+// tableSymbols returns the names of the variables that hold the site table and the keys in the linked file.
+// A plugin shares the agent's variables with its host, so it has two variables of its own; see pluginSource.
+func (s step) tableSymbols() (table, keys string) {
+	if s.flag("-buildmode") == "plugin" {
+		return "main." + agent.PluginTableVariable, "main." + agent.PluginKeysVariable
 	}
-	flags := fmt.Appendf(nil, "-X=%s=%s\n-X=%s=%s\n", tableSymbol, site.Join(packages), keysSymbol, joinKeys(keys))
-	if err := os.WriteFile(table, flags, 0o666); err != nil {
-		return err
+	return agent.TableSymbol, agent.KeysSymbol
+}
+
+// linkerArgs returns the step's arguments with the flags that a probed binary needs, given the paths of the
+// import configuration that has the agent and of the response file that has the site table.
+func (s step) linkerArgs(fullConfig, responseFile string) []string {
+	var flags []string
+	if s.Debug {
+		// Compressing the debug information, and expanding it again, takes a third of the time to the first match.
+		flags = append(flags, "-compressdwarf=false")
 	}
-	if s.Debug { // to pack and unpack it takes a third of the time to the first match
-		s.args = slices.Insert(s.args, len(s.args)-1, "-compressdwarf=false")
+	flags = append(flags, "-importcfg", fullConfig, "@"+responseFile)
+	flags = append(flags, "-checklinkname=0") // the agent calls private functions of the runtime
+	if !s.probesStatements() {
+		// A search needs the symbol table and the debug information, even if the user's flags strip them.
+		flags = append(flags, "-s=false", "-w=false")
 	}
-	// These come after the user's flags, and so overrule them.
-	if s.args = slices.Insert(s.args, len(s.args)-1, "-importcfg", withAgent, "@"+table, "-checklinkname=0"); s.Runtime == "" {
-		s.args = slices.Insert(s.args, len(s.args)-1, "-s=false", "-w=false")
-	}
-	return s.run(os.Stdout, os.Stderr)
+	// The last argument is the archive of the main package. Just before it, these flags overrule the user's.
+	last := len(s.args) - 1
+	return slices.Concat(s.args[:last], flags, s.args[last:])
 }

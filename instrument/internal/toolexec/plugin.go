@@ -11,7 +11,9 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// pluginSource returns the file that lets a host find a plugin's sites. Its last line makes the linker keep the function.
+// pluginSource returns the file to add to the main package of a plugin. The file declares the variables in which
+// the linker stores the plugin's site table and keys, and a function through which the host reads them.
+// The call on its last line keeps the linker from dropping that function.
 func pluginSource() []byte {
 	const format = `package main
 
@@ -24,12 +26,17 @@ func %[4]s() (_, _ _rtsearch_agent.Text) { return %[2]s, %[3]s }
 
 var _, _ = %[4]s()
 `
-	return fmt.Appendf(nil, format, agent.ImportPath, agent.PluginTableVariable, agent.PluginKeysVariable, agent.PluginFunction)
+	return fmt.Appendf(nil, format,
+		agent.ImportPath, agent.PluginTableVariable, agent.PluginKeysVariable, agent.PluginFunction)
 }
 
-// exportSum makes the export data of a probed package depend on all of its source. Go compares that data
-// between a host and its plugin. Two builds that differ only inside a function would pass, and their sites be confused.
-func exportSum(result *rewrite.Result) {
+// exportSourceSum adds an exported constant to a probed package, whose value is a checksum of the source files
+// that have sites.
+//
+// The runtime refuses a plugin if a package that it shares with its host has different export data. Without the
+// constant, two versions of a package that differ only inside a function would pass that check,
+// and the same id would then stand for different sites in the host and in the plugin.
+func exportSourceSum(result *rewrite.Result) {
 	if len(result.Sources) == 0 {
 		return
 	}
@@ -37,7 +44,8 @@ func exportSum(result *rewrite.Result) {
 	for _, f := range result.Table.Files {
 		sum.Write(f.Sum[:])
 	}
-	// The name is the package's own, so that it cannot collide under a dot import.
-	path := slices.Min(slices.Collect(maps.Keys(result.Sources)))
-	result.Sources[path] = fmt.Appendf(result.Sources[path], "\nconst Rtsearch_%x = \"%.8x\"\n", site.FirstID(result.Table.Path), sum.Sum(nil))
+	// The constant's name differs from package to package, so that it cannot collide under a dot import.
+	declaration := fmt.Sprintf("\nconst Rtsearch_%x = \"%.8x\"\n", site.FirstID(result.Table.Path), sum.Sum(nil))
+	firstFile := slices.Min(slices.Collect(maps.Keys(result.Sources)))
+	result.Sources[firstFile] = append(result.Sources[firstFile], declaration...)
 }

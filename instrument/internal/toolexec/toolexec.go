@@ -1,143 +1,113 @@
-// Package toolexec stands between the go command and its tools. It adds probes
-// to the packages that are marked with [Mark], hooks to those marked with
-// [HookMark], and their sites to the binary.
+// Package toolexec is the program that the go command runs in the place of each of its tools, by way of
+// its -toolexec flag. It adds probes and hooks to the packages as they are compiled, and adds the agent
+// and the site table to the binary as it is linked. Every other tool runs unchanged.
 //
-// The go command does not run a tool whose result it has cached. So all that a
-// later step needs of a package, its sites too, is stored in its archive.
+// Each run of a tool is a process of its own, called a step (step.go). A step learns what to do from the
+// [Config] in its environment, and from the marks among the compiler's flags (marks.go). compile.go and
+// link.go have the two kinds of step that change anything. Both need the compiled agent (agent.go), and
+// both read flags that have a format of their own (importcfg.go, trimpath.go). edit.go and plugin.go have
+// what only the compilation of a single mutant or of a plugin needs.
+//
+// The go command does not run a tool whose result it has cached. So everything that a later step needs to
+// know of a package is stored in the package's archive (archive.go): its sites, and the keys by which
+// the agent recognises the package's calls in a stack (keys.go).
+//
+// The package also serves as the -exec program of go test, in order to keep the test binaries (keep.go).
 package toolexec
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// Mark starts the compiler flag that puts a package in scope. The compiler
-// never sees it, but the go command makes the rest part of the cache key.
-const Mark = "-rtsearch="
-
-// HookMark is like [Mark], for a library that gets hooks.
-const HookMark = "-rtsearch.hooks="
-
-// These go with [Mark], for a package that gets mutants, and for the one with the edits of the [Config].
-const (
-	MutantMark = "-rtsearch.mutants=" // and the variables that the linker sets, with commas between
-	EditMark   = "-rtsearch.edit="
-)
-
-// PluginMark goes with [Mark], for the main package of a plugin.
-const PluginMark = "-rtsearch.plugin"
-
-// KeepArgument has [Main] keep the test binary that follows it, for [Config.Kept].
-const KeepArgument = "-keep"
-
+// configVariable is the environment variable that holds the [Config], in JSON.
 const configVariable = "RTSEARCH_TOOLEXEC"
 
-// A Config is what the steps of one build share.
+// A Config holds the settings that all steps of one build share.
 type Config struct {
-	Scratch  string   // a folder that lasts as long as the build
-	Chain    []string // the user's own -toolexec
-	Debug    bool     // the binary is made for a debugger that is about to load it
-	Branches bool     // it gets probes on conditions too
-	Hooks    hook.Build
-	Overlay  gocmd.Overlay
+	// Scratch is a folder that lasts as long as the build.
+	Scratch string
+	// AgentCache is a folder that keeps the agent's compiled packages from one build to the next.
+	// If it is empty, each build compiles the agent.
+	AgentCache string
+	// UserToolexec is the command that the user has given to -toolexec, if any. Each tool is run through it.
+	UserToolexec []string
+	// Overlay is the file that the user has given to -overlay, if any.
+	Overlay gocmd.Overlay
 
-	// Runtime is set if the probes are on statements, and not on texts. It is the
-	// compiled runtime, which those probes need even in a package that does not import it.
-	Runtime  string
-	TestCode bool   // its statements get probes too
-	Edited   string // a file that is compiled with Edits
-	Edits    []site.Edit
-	// Agents is a folder that keeps compiled agents from build to build, or is empty.
-	Agents string
+	// Hooks decides which hooks a package gets, and which of the agent's packages the build has.
+	Hooks hook.Build
+	// Debug says that a debugger is about to load the binary.
+	Debug bool
+	// Branches asks for probes on conditions, beside the probes on texts.
+	Branches bool
+
+	// RuntimeArchive, if it is set, asks for probes on statements in the place of the probes on texts.
+	// It is the path of the compiled runtime, which those probes call even in a package that does not import it.
+	RuntimeArchive string
+	// TestCode asks for probes on the statements of tests too.
+	TestCode bool
+
+	// EditedFile is the path of a source file that is compiled as if Edits had been made to it.
+	// Its package must have an [EditMark].
+	EditedFile string
+	Edits      []site.Edit
 }
 
-// Environ returns the environment variable that carries c to [Main].
+// probesStatements reports whether the build's probes are on statements, and not on texts.
+func (c Config) probesStatements() bool { return c.RuntimeArchive != "" }
+
+// Environ returns the entry for the go command's environment that carries c to [Main].
 func (c Config) Environ() string {
 	encoded, _ := json.Marshal(c) // plain data cannot fail
 	return configVariable + "=" + string(encoded)
 }
 
-// Journal names the file to which each compiled package adds a line.
+// Journal returns the path of the file in which the build's progress can be followed.
+// Each run of the compiler starts by adding a line with the path of its package.
 func (c Config) Journal() string { return filepath.Join(c.Scratch, "journal") }
 
-// Main runs a tool, given as its path and arguments, and returns its exit code.
+// Main runs a tool, given as its path and arguments, and returns the code to exit with. That is the tool's
+// own exit code if the tool has one. After any other failure, Main prints the error and returns 2.
 func Main(command []string) int {
 	err := run(command)
+	if err == nil {
+		return 0
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		return exit.ExitCode()
-	} else if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 2
 	}
-	return 0
+	fmt.Fprintln(os.Stderr, err)
+	return 2
 }
 
 func run(command []string) error {
 	var config Config
-	if json.Unmarshal([]byte(os.Getenv(configVariable)), &config) != nil || len(command) == 0 {
+	err := json.Unmarshal([]byte(os.Getenv(configVariable)), &config)
+	if err != nil || len(command) == 0 {
 		return errors.New("rtsearch: only the go command of a build by rtsearch can run this")
 	}
 	if command[0] == KeepArgument && len(command) > 1 {
-		return config.keep(command[1], command[2:])
+		return config.keepTestBinary(command[1], command[2:])
 	}
 	s := step{Config: config, tool: command[0], args: command[1:]}
-	switch name := strings.TrimSuffix(filepath.Base(s.tool), ".exe"); {
-	case name == "compile" && s.flag("-importcfg") != "":
-		return s.compile()
-	case name == "link" && s.flag("-importcfg") != "":
-		return s.link()
-	}
-	return s.run(os.Stdout, os.Stderr)
-}
-
-// A step is one run of a tool.
-type step struct {
-	Config
-	tool string
-	args []string
-}
-
-func (s step) run(stdout, stderr io.Writer) error {
-	command := slices.Concat(s.Chain, []string{s.tool}, s.args)
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, stdout, stderr
-	return cmd.Run()
-}
-
-func (s step) has(flag string) bool { return slices.Contains(s.args, flag) }
-
-// flag returns the last value of a flag.
-func (s step) flag(name string) string {
-	for i, arg := range slices.Backward(s.args) {
-		if value, ok := strings.CutPrefix(arg, name+"="); ok {
-			return value
-		} else if arg == name && i+1 < len(s.args) {
-			return s.args[i+1]
+	// The go command also runs the compiler and the linker just to ask for their versions.
+	// Only a run that builds something has an import configuration.
+	if s.flag("-importcfg") != "" {
+		switch s.toolName() {
+		case "compile":
+			return s.compile()
+		case "link":
+			return s.link()
 		}
 	}
-	return ""
-}
-
-// writeAtomic writes a file that concurrent steps may also be writing.
-func writeAtomic(path string, write func(temporary string) error) error {
-	temporary := fmt.Sprintf("%s.%d", path, os.Getpid())
-	if err := write(temporary); err != nil {
-		return err
-	}
-	err := os.Rename(temporary, path)
-	if _, missing := os.Stat(path); missing == nil { // Windows cannot replace an open file
-		return nil
-	}
-	return err
+	return s.run(os.Stdout, os.Stderr)
 }
