@@ -1,5 +1,8 @@
 package query
 
+// This file translates a program of package regexp/syntax into the matcher's automaton, with one step for each
+// instruction. The two differ in that the automaton has a fixed size, no pointers and no capturing groups.
+
 import (
 	"errors"
 	"fmt"
@@ -13,16 +16,18 @@ import (
 
 var errTooLarge = errors.New("it is too large; use fewer or smaller repetitions and classes")
 
-// A builder translates a regexp/syntax program into a matcher's automaton.
+// A builder fills in the automaton of a matcher.
 type builder struct {
-	m       *matcher.Matcher
-	classes map[string]matcher.Class // a repetition uses one class many times
-	full    bool
+	m *matcher.Matcher
+	// classes holds the classes that m has so far, by their ranges. A counted
+	// repetition uses one class many times, and its steps share the class's ranges.
+	classes map[string]matcher.Class
+	// tooManyRanges says that some class has not fitted into m.Ranges.
+	tooManyRanges bool
 }
 
-// build fills m with the automaton of re, which must be simplified, and with
-// the facts that spare most values from it.
-func build(m *matcher.Matcher, re *syntax.Regexp, wholeWord bool) error {
+// buildMatcher fills in m, which must be empty, for the simplified pattern re.
+func buildMatcher(m *matcher.Matcher, re *syntax.Regexp, wholeWord bool) error {
 	prog, err := syntax.Compile(re)
 	if err != nil {
 		return err
@@ -34,23 +39,27 @@ func build(m *matcher.Matcher, re *syntax.Regexp, wholeWord bool) error {
 	for i, inst := range prog.Inst {
 		m.Steps[i] = b.step(inst)
 	}
-	m.Start, m.NumSteps = uint32(prog.Start), uint32(len(prog.Inst))
+	m.NumSteps = uint32(len(prog.Inst))
+	m.Start = uint32(prog.Start)
 	if wholeWord {
 		word, err := syntax.Parse("["+wordRunes+"]", syntax.Perl)
 		if err != nil {
 			return err
 		}
-		m.WholeWord, m.Word = true, b.class(word.Rune)
+		m.WholeWord = true
+		m.Word = b.class(word.Rune)
 	}
-	if b.full {
+	if b.tooManyRanges {
 		return errTooLarge
 	}
-	m.MinLen = uint32(minRunes(re))
-	m.LiteralLen = uint32(copy(m.Literal[:], requiredLiteral(re)))
-	b.markStarts(uint16(prog.Start), make([]bool, len(prog.Inst)))
+	m.MinLen = uint32(minRunes(re))                       // each rune has at least one byte
+	literalLen := copy(m.Literal[:], requiredLiteral(re)) // if the literal is cut, its start is still required
+	m.LiteralLen = uint32(literalLen)
+	b.markStartBytes(uint16(prog.Start), make([]bool, len(prog.Inst)))
 	return nil
 }
 
+// step translates one instruction.
 func (b *builder) step(inst syntax.Inst) matcher.Step {
 	next := uint16(inst.Out)
 	switch inst.Op {
@@ -61,38 +70,44 @@ func (b *builder) step(inst syntax.Inst) matcher.Step {
 	case syntax.InstEmptyWidth:
 		return matcher.Step{Op: matcher.Assert, Next: next, Arg: uint16(inst.Arg)}
 	case syntax.InstCapture, syntax.InstNop:
-		return matcher.Step{Op: matcher.Assert, Next: next}
+		return matcher.Step{Op: matcher.Assert, Next: next} // an assertion of no conditions always holds
 	case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-		return matcher.Step{Op: matcher.Consume, Next: next, Class: b.class(runePairs(inst))}
+		ranges := inst.Rune
+		if len(inst.Rune) == 1 {
+			ranges = literalRanges(inst.Rune[0], syntax.Flags(inst.Arg))
+		}
+		return matcher.Step{Op: matcher.Consume, Next: next, Class: b.class(ranges)}
 	default:
 		return matcher.Step{Op: matcher.Fail}
 	}
 }
 
-// runePairs returns the runes that inst consumes, as sorted pairs of bounds.
-func runePairs(inst syntax.Inst) []rune {
-	if len(inst.Rune) != 1 {
-		return inst.Rune
-	}
-	first := inst.Rune[0]
-	pairs := []rune{first, first}
-	if syntax.Flags(inst.Arg)&syntax.FoldCase != 0 {
-		for r := unicode.SimpleFold(first); r != first; r = unicode.SimpleFold(r) {
-			pairs = append(pairs, r, r)
+// runeRanges is a set of runes in the form that package regexp/syntax
+// uses: the lowest and the highest rune of each range, in ascending order.
+type runeRanges = []rune
+
+// literalRanges returns the runes that one rune of a literal matches. Those are the rune
+// itself and, if the flags say to ignore case, its other cases. Each is a range of its own.
+func literalRanges(r rune, flags syntax.Flags) runeRanges {
+	ranges := runeRanges{r, r}
+	if flags&syntax.FoldCase != 0 {
+		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+			ranges = append(ranges, other, other)
 		}
 	}
-	slices.Sort(pairs)
-	return pairs
+	slices.Sort(ranges)
+	return ranges
 }
 
-func (b *builder) class(pairs []rune) matcher.Class {
-	key := fmt.Sprint(pairs)
+// class returns the class of some runes. If the class is new, it adds the ranges that reach beyond ASCII to b.m.
+func (b *builder) class(ranges runeRanges) matcher.Class {
+	key := fmt.Sprint(ranges)
 	if c, ok := b.classes[key]; ok {
 		return c
 	}
 	c := matcher.Class{From: b.m.NumRanges}
-	for pair := range slices.Chunk(pairs, 2) {
-		lo, hi := pair[0], pair[1]
+	for bounds := range slices.Chunk(ranges, 2) {
+		lo, hi := bounds[0], bounds[1]
 		for r := lo; r <= min(hi, unicode.MaxASCII); r++ {
 			c.ASCII[r/64] |= 1 << (r % 64)
 		}
@@ -100,7 +115,7 @@ func (b *builder) class(pairs []rune) matcher.Class {
 			continue
 		}
 		if b.m.NumRanges == matcher.MaxRanges {
-			b.full = true
+			b.tooManyRanges = true
 			break
 		}
 		b.m.Ranges[b.m.NumRanges] = matcher.Range{Lo: lo, Hi: hi}
@@ -111,48 +126,51 @@ func (b *builder) class(pairs []rune) matcher.Class {
 	return c
 }
 
-// markStarts marks the bytes that the automaton can consume first from step id.
-// The bytes above ASCII are marked all or none, so skipping never stops inside
-// a rune.
-func (b *builder) markStarts(id uint16, seen []bool) {
-	if seen[id] {
+// markStartBytes adds to b.m.CanStart the bytes that the automaton can consume first when it is at the step id.
+// If the automaton can accept without consuming anything, a match can start at any byte. The bytes above ASCII
+// are marked either all or not at all, so the matcher never starts in the middle of a rune.
+func (b *builder) markStartBytes(id uint16, visited []bool) {
+	if visited[id] {
 		return
 	}
-	seen[id] = true
+	visited[id] = true
 	switch step := b.m.Steps[id]; step.Op {
 	case matcher.Fork:
-		b.markStarts(step.Next, seen)
-		b.markStarts(step.Arg, seen)
+		b.markStartBytes(step.Next, visited)
+		b.markStartBytes(step.Arg, visited)
 	case matcher.Assert:
-		b.markStarts(step.Next, seen)
+		b.markStartBytes(step.Next, visited)
 	case matcher.Accept, matcher.Consume:
 		for c := range b.m.CanStart {
-			b.m.CanStart[c] = b.m.CanStart[c] || consumes(step, c) || step.Op == matcher.Accept
+			if step.Op == matcher.Accept || mayConsume(step, c) {
+				b.m.CanStart[c] = true
+			}
 		}
 	}
 }
 
-// consumes reports whether a byte may be part of a rune that a step consumes.
-func consumes(step matcher.Step, c int) bool {
+// mayConsume reports whether the byte c may be a part of a rune that a step consumes.
+// If the step consumes any rune beyond ASCII, it is true for every byte beyond ASCII.
+func mayConsume(step matcher.Step, c int) bool {
 	if c < utf8.RuneSelf {
 		return step.Class.ASCII[c/64]&(1<<(c%64)) != 0
 	}
 	return step.Class.From < step.Class.To
 }
 
-// consumed returns the bytes that any step of an automaton may consume.
-func consumed(m *matcher.Matcher) (inside [256]bool) {
-	for c := range inside {
-		inside[c] = slices.ContainsFunc(m.Steps[:m.NumSteps], func(step matcher.Step) bool { return consumes(step, c) })
+// consumableBytes returns the set of the bytes that some step of m's automaton may consume.
+func consumableBytes(m *matcher.Matcher) (set [256]bool) {
+	for c := range set {
+		set[c] = slices.ContainsFunc(m.Steps[:m.NumSteps], func(step matcher.Step) bool { return mayConsume(step, c) })
 	}
-	return inside
+	return set
 }
 
-// requiredLiteral returns a text that every match of re contains.
+// requiredLiteral returns the longest literal in re that every match contains byte for byte, or "".
 func requiredLiteral(re *syntax.Regexp) (longest string) {
 	switch re.Op {
 	case syntax.OpLiteral:
-		if re.Flags&syntax.FoldCase == 0 && !slices.ContainsFunc(re.Rune, func(r rune) bool { return !exact(r) }) {
+		if re.Flags&syntax.FoldCase == 0 && !slices.ContainsFunc(re.Rune, lacksOwnEncoding) {
 			return string(re.Rune)
 		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
@@ -165,60 +183,6 @@ func requiredLiteral(re *syntax.Regexp) (longest string) {
 	return longest
 }
 
-// exact reports whether r matches only its own encoding. RuneError also matches any invalid byte, and a surrogate nothing.
-func exact(r rune) bool { return r != utf8.RuneError && utf8.ValidRune(r) }
-
-// minRunes returns the length of the shortest match of re.
-func minRunes(re *syntax.Regexp) (n int) {
-	switch re.Op {
-	case syntax.OpLiteral:
-		return len(re.Rune)
-	case syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return 1
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
-		for _, sub := range re.Sub {
-			n += minRunes(sub)
-		}
-	case syntax.OpAlternate:
-		n = minRunes(re.Sub[0])
-		for _, sub := range re.Sub[1:] {
-			n = min(n, minRunes(sub))
-		}
-	}
-	return n
-}
-
-// loopBytes is how much of a repetition is followed from one piece of a stream into the next.
-const loopBytes = 256
-
-// maxBytes returns the length of the longest match of re, which must be simplified.
-func maxBytes(re *syntax.Regexp) (n int) {
-	switch re.Op {
-	case syntax.OpLiteral:
-		return len(re.Rune) * utf8.UTFMax // another case of a letter may be longer
-	case syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return utf8.UTFMax
-	case syntax.OpStar, syntax.OpPlus:
-		return max(loopBytes, maxBytes(re.Sub[0]))
-	}
-	for _, sub := range re.Sub {
-		if re.Op == syntax.OpConcat {
-			n += maxBytes(sub)
-		} else {
-			n = max(n, maxBytes(sub))
-		}
-	}
-	return n
-}
-
-// longest is like maxBytes, but is zero for a pattern that has a loop.
-func longest(re *syntax.Regexp) int {
-	var loops func(*syntax.Regexp) bool
-	loops = func(re *syntax.Regexp) bool {
-		return re.Op == syntax.OpStar || re.Op == syntax.OpPlus || slices.ContainsFunc(re.Sub, loops)
-	}
-	if loops(re) {
-		return 0
-	}
-	return maxBytes(re)
-}
+// lacksOwnEncoding reports whether a search for the bytes of string(r) would differ from a search for the rune r.
+// [utf8.RuneError] also matches any byte that is not valid UTF-8, and a surrogate matches nothing.
+func lacksOwnEncoding(r rune) bool { return r == utf8.RuneError || !utf8.ValidRune(r) }

@@ -1,248 +1,133 @@
 package query
 
+// This file chooses the windows that the matcher's prefilters look for. Any
+// window gives correct results, so the estimates of cost here affect only speed.
+
 import (
-	"math/bits"
 	"regexp/syntax"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
-// A byteSet has a bit for each byte.
-type byteSet [4]uint64
-
-func (s *byteSet) add(lo, hi byte) {
-	for c := int(lo); c <= int(hi); c++ {
-		s[c/64] |= 1 << (c % 64)
-	}
-}
-
-func (s *byteSet) has(c int) bool { return s[c/64]&(1<<(c%64)) != 0 }
-
-// A window has the bytes that can stand at each distance before some point of a match.
-type window []byteSet
-
-func (r window) prefilter() matcher.Prefilter {
-	prefilter := matcher.Prefilter{Width: uint32(len(r))}
-	for distance, set := range r {
+// prefilter returns the prefilter that looks for w. Its anchor is the
+// rarest of the bytes that are the only possible byte at their position.
+func (w window) prefilter() matcher.Prefilter {
+	f := matcher.Prefilter{Width: uint32(len(w))}
+	for distance, set := range w {
+		position := len(w) - 1 - distance // a prefilter counts from the start of the window
 		var members []byte
-		for c := range prefilter.Positions {
+		for c := range f.Positions {
 			if set.has(c) {
-				prefilter.Positions[c] |= 1 << (len(r) - 1 - distance)
+				f.Positions[c] |= 1 << position
 				members = append(members, byte(c))
 			}
 		}
-		if len(members) == 1 && (prefilter.AnchorEnd == 0 || odds(members[0]) < odds(prefilter.Anchor)) {
-			prefilter.AnchorEnd, prefilter.Anchor = uint8(len(r)-distance), members[0]
+		if len(members) == 1 && (f.AnchorEnd == 0 || frequency(members[0]) < frequency(f.Anchor)) {
+			f.Anchor = members[0]
+			f.AnchorEnd = uint8(position + 1)
 		}
 	}
-	return prefilter
+	return f
 }
 
-func literalWindow(text string) window {
-	r := make(window, min(len(text), matcher.MaxWidth))
-	for distance := range r {
-		c := text[len(text)-1-distance]
-		r[distance].add(c, c)
-	}
-	return r
-}
+// maxWindows is how many windows of a pattern are compared. They end at the last parts of the pattern.
+const maxWindows = 32
 
-// maxRows bounds how many points of a pattern are tried.
-const maxRows = 32
-
-// patternWindows returns the window that rules out most texts soonest, and that at the end of a match.
-// re must be simplified. For a whole word, the first end that a match could have may not be its last.
-func patternWindows(re *syntax.Regexp, wholeWord bool) (best, ending window) {
-	items := sequence(re)
-	if ending = windowBefore(shortened(items)); wholeWord {
-		ending = windowBefore(items)
+// chooseWindows returns the window of the simplified pattern re that rules
+// out texts at the least cost, and the window at the end of a match.
+func chooseWindows(re *syntax.Regexp, wholeWord bool) (best, atEnd window) {
+	sequence := flatten(re)
+	// The matcher stops at the first offset where a match can end, so it never consumes an optional end of the
+	// pattern. For a whole word it may have to, in order to reach the end of the word.
+	untilEnd := sequence
+	if !wholeWord {
+		untilEnd = trimOptionalEnd(sequence)
 	}
-	ending, least := narrowed(ending)
-	best = ending
-	for end := len(items) - 1; end > max(0, len(items)-maxRows); end-- {
-		if r, cost := narrowed(windowBefore(shortened(items[:end]))); cost < least {
-			best, least = r, cost
+	atEnd, leastCost := cheapestPart(windowAtEnd(untilEnd))
+	best = atEnd
+	for end := len(sequence) - 1; end > max(0, len(sequence)-maxWindows); end-- {
+		w, cost := cheapestPart(windowAtEnd(trimOptionalEnd(sequence[:end])))
+		if cost < leastCost {
+			best, leastCost = w, cost
 		}
 	}
-	return best, ending
+	return best, atEnd
 }
 
-// sequence returns the parts of a pattern that follow one another, with a literal as single runes.
-func sequence(re *syntax.Regexp) (items []*syntax.Regexp) {
-	switch re.Op {
-	case syntax.OpConcat, syntax.OpCapture:
-		for _, sub := range re.Sub {
-			items = append(items, sequence(sub)...)
-		}
-	case syntax.OpLiteral:
-		for i := range re.Rune {
-			items = append(items, &syntax.Regexp{Op: re.Op, Flags: re.Flags, Rune: re.Rune[i : i+1]})
-		}
-	default:
-		items = append(items, re)
-	}
-	return items
-}
-
-// shortened leaves out the repetitions at the end that a match can do without.
-func shortened(items []*syntax.Regexp) []*syntax.Regexp {
-	if len(items) == 0 {
+// trimOptionalEnd returns a sequence of patterns without the repetitions at its end that a match can do without.
+// So `ab+c?` becomes `ab`. Each match of the sequence starts with a match of the result.
+func trimOptionalEnd(sequence []*syntax.Regexp) []*syntax.Regexp {
+	if len(sequence) == 0 {
 		return nil
 	}
-	switch rest, last := slices.Clip(items[:len(items)-1]), items[len(items)-1]; last.Op {
+	rest := slices.Clip(sequence[:len(sequence)-1])
+	switch last := sequence[len(sequence)-1]; last.Op {
 	case syntax.OpStar, syntax.OpQuest:
-		return shortened(rest)
+		return trimOptionalEnd(rest)
 	case syntax.OpPlus:
-		return shortened(append(rest, sequence(last.Sub[0])...))
+		return trimOptionalEnd(append(rest, flatten(last.Sub[0])...))
 	case syntax.OpAlternate:
-		either := &syntax.Regexp{Op: syntax.OpAlternate}
+		trimmed := &syntax.Regexp{Op: syntax.OpAlternate}
 		for _, sub := range last.Sub {
-			either.Sub = append(either.Sub, &syntax.Regexp{Op: syntax.OpConcat, Sub: shortened(sequence(sub))})
+			trimmed.Sub = append(trimmed.Sub, concat(trimOptionalEnd(flatten(sub))))
 		}
-		return append(rest, either)
+		return append(rest, trimmed)
 	}
-	return items
+	return sequence
 }
 
-// distances has a bit for each distance at which a part of a match can end. The highest stands for all beyond it.
-type distances uint32
+// matcherCost is what it costs to run the matcher on a text that has
+// passed a prefilter. The unit of cost is a prefilter's read of one byte.
+const matcherCost = 300
 
-const beyond = distances(1) << matcher.MaxWidth
-
-// A walker goes backwards through a pattern, and fills a window.
-type walker struct {
-	window [matcher.MaxWidth]byteSet
-	done   map[visit]distances // without which nested loops would take exponential time
-}
-
-type visit struct {
-	re       *syntax.Regexp
-	distance int
-}
-
-func windowBefore(items []*syntax.Regexp) window {
-	w := walker{done: make(map[visit]distances)}
-	starts := w.back(&syntax.Regexp{Op: syntax.OpConcat, Sub: items}, 1)
-	return w.window[:bits.TrailingZeros32(uint32(starts|beyond))]
-}
-
-// back returns the distances at which re can start, given those at which it ends.
-func (w *walker) back(re *syntax.Regexp, ends distances) distances {
-	starts := ends & beyond
-	for distance := range matcher.MaxWidth {
-		if ends>>distance&1 != 0 {
-			from, ok := w.done[visit{re, distance}]
-			if !ok {
-				from = w.backFrom(re, distance)
-				w.done[visit{re, distance}] = from
-			}
-			starts |= from
+// cheapestPart returns the part at the end of w that is cheapest to look for, and its cost for each byte of
+// a text. A wider window is not always better, because a position that most bytes fit only slows a prefilter.
+func cheapestPart(w window) (best window, leastCost float64) {
+	leastCost = matcherCost // every text passes an empty window
+	var frequencies []float64
+	for _, set := range w {
+		frequencies = append(frequencies, set.frequency())
+		if cost := windowCost(frequencies); cost < leastCost {
+			best, leastCost = w[:len(frequencies)], cost
 		}
 	}
-	return starts
+	return best, leastCost
 }
 
-func (w *walker) backFrom(re *syntax.Regexp, distance int) (starts distances) {
-	end := distances(1) << distance
-	switch re.Op {
-	case syntax.OpLiteral:
-		if len(re.Rune) != 1 {
-			return w.back(&syntax.Regexp{Op: syntax.OpConcat, Sub: sequence(re)}, end)
+// windowCost estimates what [matcher.Prefilter.Find] and the matcher together cost for each
+// byte of a text, given how often a byte of a text fits each position of the window.
+func windowCost(frequencies []float64) float64 {
+	// At each stop, the prefilter reads backwards for as long as the bytes that it has read fit somewhere in the
+	// window. It then skips ahead by the rest of the width.
+	width := len(frequencies)
+	reads := 1.0
+	for n := 2; n <= width; n++ {
+		fitsSomewhere := 0.0
+		for start := range width - n + 1 {
+			fitsSomewhere += product(frequencies[start : start+n])
 		}
-		return w.overRune(runePairs(syntax.Inst{Rune: re.Rune, Arg: uint32(re.Flags)}), distance)
-	case syntax.OpCharClass:
-		return w.overRune(re.Rune, distance)
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return w.overRune([]rune{0, unicode.MaxRune}, distance)
-	case syntax.OpConcat, syntax.OpCapture:
-		for _, sub := range slices.Backward(re.Sub) {
-			end = w.back(sub, end)
-		}
-		return end
-	case syntax.OpAlternate, syntax.OpQuest:
-		for _, sub := range re.Sub {
-			starts |= w.back(sub, end)
-		}
-	case syntax.OpStar, syntax.OpPlus:
-		for more := w.back(re.Sub[0], end); more&^starts != 0; more = w.back(re.Sub[0], more) {
-			starts |= more
-		}
+		reads += min(fitsSomewhere, 1)
 	}
-	if re.Op != syntax.OpAlternate && re.Op != syntax.OpPlus { // it can be empty
-		starts |= end
-	}
-	return starts
+	skip := max(1, float64(width)-reads)
+	return reads/skip + matcherCost*product(frequencies)
 }
 
-// overRune marks the bytes of the runes between some pairs of bounds.
-func (w *walker) overRune(pairs []rune, distance int) (starts distances) {
-	mark := func(size, i int, lo, hi byte) {
-		if at := distance + size - 1 - i; at < len(w.window) {
-			w.window[at].add(lo, hi)
-		}
-		starts |= 1 << min(distance+size, len(w.window))
+func product(factors []float64) float64 {
+	p := 1.0
+	for _, factor := range factors {
+		p *= factor
 	}
-	for pair := range slices.Chunk(pairs, 2) {
-		if pair[0] <= utf8.RuneError && utf8.RuneError <= pair[1] { // as which any bad byte is read
-			mark(1, 0, utf8.RuneSelf, 0xff)
-		}
-		for _, same := range sameSize {
-			if lo, hi := max(pair[0], same[0]), min(pair[1], same[1]); lo <= hi {
-				first, last := string(lo), string(hi)
-				for i := range len(first) {
-					if first[:i] == last[:i] {
-						mark(len(first), i, first[i], last[i])
-					} else {
-						mark(len(first), i, 0x80, 0xbf)
-					}
-				}
-			}
-		}
-	}
-	return starts
+	return p
 }
 
-// sameSize divides the valid runes into ranges whose encodings have one length.
-var sameSize = [][2]rune{{0, 0x7f}, {0x80, 0x7ff}, {0x800, 0xd7ff}, {0xe000, 0xffff}, {0x10000, unicode.MaxRune}}
-
-// narrowed returns the part of a window that is cheapest to look for, and what that costs for each byte of a text.
-// A place that most bytes can have only slows a prefilter.
-func narrowed(r window) (best window, least float64) {
-	const verdict = 300 // what a text that passes costs, in reads of a byte
-	var odds []float64
-	least = verdict
-	for _, set := range r {
-		odds = append(odds, set.odds())
-		// A read follows for each length of which what has been read can be a part of the window.
-		reads, passes := 1.0, 1.0
-		for n := 1; n <= len(odds); n++ {
-			sum := 0.0
-			for part := range len(odds) - n + 1 {
-				passes = 1
-				for _, p := range odds[part:][:n] {
-					passes *= p
-				}
-				sum += passes
-			}
-			if n > 1 {
-				reads += min(sum, 1)
-			}
-		}
-		if cost := reads/max(1, float64(len(odds))-reads) + verdict*passes; cost < least {
-			best, least = r[:len(odds)], cost
-		}
-	}
-	return best, least
-}
-
-func (s *byteSet) odds() (p float64) {
+// frequency estimates what fraction of the bytes in a program's texts are in s.
+func (s *byteSet) frequency() float64 {
+	sum := 0.0
 	for c := range 256 {
 		if s.has(c) {
-			p += odds(byte(c))
+			sum += frequency(byte(c))
 		}
 	}
-	return min(p, 1)
+	return min(sum, 1)
 }

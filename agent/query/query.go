@@ -1,5 +1,12 @@
-// Package query compiles what a user searches for into the plain data that the
-// agent runs.
+// Package query compiles what a user searches for into the plain data with which package matcher searches.
+// It runs in rtsearch itself, and is not linked into programs, so it can use the standard library.
+//
+// [Compile] parses a query with package regexp/syntax, and translates it into the matcher's
+// automaton (automaton.go). It then works out the shortcuts that rule out most texts before the automaton
+// runs: bounds on the length of a match (length.go), windows of bytes that each match contains (window.go),
+// the best of those windows (prefilter.go), and rare bytes (rare.go).
+//
+// It is part of rtsearch's implementation, and not for import by other modules.
 package query
 
 import (
@@ -13,39 +20,41 @@ import (
 	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
-// MaxText is the length in bytes of the longest text or pattern.
+// MaxText is the greatest length of [Query.Text], in bytes.
 const MaxText = matcher.MaxLiteral
 
-// wordRunes are what a whole word may not touch.
+// wordRunes is the inside of a character class. It has the runes that must not stand next to a whole word.
 const wordRunes = `\pL\pM\pN_`
 
-// A Query says what to search for. The options combine as those of grep do.
+// A Query says what to search for. The options combine as grep's -i, -w and -E do.
 type Query struct {
 	Text       string
 	IgnoreCase bool // by Unicode simple case folding
-	WholeWord  bool // no letter, mark, digit or underscore touches the match
+	WholeWord  bool // no letter, mark, digit or underscore may stand next to the match
 	Regexp     bool // Text is a pattern in the syntax of package regexp
 
-	// NoShortcuts has each text scanned in full at each read. That finds even what
-	// is written into a long value in place, and can be very slow.
+	// NoShortcuts makes the agent scan each text in full each time that the program reads it. That finds
+	// even a text that is written into a long value in a way that no probe reports, and can be very slow.
 	NoShortcuts bool
 
-	// File and Line, if set, are the only place where a match counts, which a debugger
-	// has to see to. Text can then be empty, and the query matches no value.
+	// File and Line, if they are set, name the only line on which a match counts. This package ignores them
+	// when it matches, so the debugger has to enforce them. With them, Text may be empty, and then matches nothing.
 	File string
 	Line int
 }
 
-// A Compiled query is safe for concurrent use.
+// A Compiled is a query that has been checked and compiled. It is safe for concurrent use.
 type Compiled struct {
 	Query
 	matcher   *matcher.Matcher
 	shortcuts matcher.Shortcuts
 	reach     int
-	locator   *regexp.Regexp // its first group is the match; nil for a plain text
+	// locator finds where a match starts, which the matcher cannot tell. Its first group
+	// is the match. It is nil if the query is a plain text with no options.
+	locator *regexp.Regexp
 }
 
-// Compile checks and compiles q.
+// Compile checks and compiles q. Its errors are written for the user.
 func Compile(q Query) (*Compiled, error) {
 	c := &Compiled{Query: q, matcher: new(matcher.Matcher)}
 	switch {
@@ -58,22 +67,31 @@ func Compile(q Query) (*Compiled, error) {
 	case len(q.Text) > MaxText:
 		return nil, fmt.Errorf("the text is %d bytes long and the limit is %d; search for a part of it", len(q.Text), MaxText)
 	case !q.IgnoreCase && !q.WholeWord && !q.Regexp:
-		c.matcher.LiteralLen = uint32(copy(c.matcher.Literal[:], q.Text))
-		c.matcher.MinLen, c.reach = c.matcher.LiteralLen, len(q.Text)
-		c.setShortcuts(literalWindow(q.Text), literalWindow(q.Text), rareInText(q.Text), len(q.Text))
+		c.compileLiteral()
 		return c, nil
 	case !utf8.ValidString(q.Text):
 		return nil, errors.New("the text is not valid UTF-8, so it can only be searched for exactly")
 	}
 	if err := c.compilePattern(); err != nil {
 		if syntaxErr, ok := errors.AsType[*syntax.Error](err); ok {
-			err = fmt.Errorf("%s: `%s`", syntaxErr.Code, syntaxErr.Expr)
+			err = fmt.Errorf("%s: `%s`", syntaxErr.Code, syntaxErr.Expr) // without "error parsing regexp"
 		}
 		return nil, fmt.Errorf("bad pattern: %w", err)
 	}
 	return c, nil
 }
 
+// compileLiteral compiles a query that is a plain text with no options. Such a query needs no automaton.
+func (c *Compiled) compileLiteral() {
+	copy(c.matcher.Literal[:], c.Text)
+	c.matcher.LiteralLen = uint32(len(c.Text))
+	c.matcher.MinLen = uint32(len(c.Text))
+	c.reach = len(c.Text)
+	w := literalWindow(c.Text)
+	c.setShortcuts(w, w, rareInText(c.Text), len(c.Text))
+}
+
+// compilePattern compiles a query that needs an automaton.
 func (c *Compiled) compilePattern() error {
 	flags := syntax.Perl
 	if !c.Regexp {
@@ -82,17 +100,20 @@ func (c *Compiled) compilePattern() error {
 	if c.IgnoreCase {
 		flags |= syntax.FoldCase
 	}
-	tree, err := syntax.Parse(c.Text, flags)
+	parsed, err := syntax.Parse(c.Text, flags)
 	if err != nil {
 		return err
 	}
-	if err := build(c.matcher, tree.Simplify(), c.WholeWord); err != nil {
+	// Simplify writes out counted repetitions, such as x{2,3}. The functions in the other files rely on that.
+	re := parsed.Simplify()
+	if err := buildMatcher(c.matcher, re, c.WholeWord); err != nil {
 		return err
 	}
-	c.reach = min(maxBytes(tree.Simplify()), MaxText)
-	best, ending := patternWindows(tree.Simplify(), c.WholeWord)
-	c.setShortcuts(best, ending, rareInPattern(tree.Simplify()), longest(tree.Simplify()))
-	pattern := "(" + tree.String() + ")"
+	c.reach = min(reachBytes(re), MaxText)
+	best, atEnd := chooseWindows(re, c.WholeWord)
+	c.setShortcuts(best, atEnd, rareInPattern(re), maxMatchLen(re))
+
+	pattern := "(" + parsed.String() + ")"
 	if c.WholeWord {
 		pattern = `(?:^|[^` + wordRunes + `])` + pattern + `(?:$|[^` + wordRunes + `])`
 	}
@@ -100,33 +121,40 @@ func (c *Compiled) compilePattern() error {
 	return err
 }
 
-func (c *Compiled) setShortcuts(best, ending window, rare choice, longest int) {
+// setShortcuts fills in c.shortcuts, unless the query forbids shortcuts. c.matcher must be complete.
+func (c *Compiled) setShortcuts(best, atEnd window, rare rareBytes, maxLen int) {
 	if c.NoShortcuts {
 		return
 	}
 	c.shortcuts = matcher.Shortcuts{
-		Enabled: true, MaxMatchLen: uint32(longest), InMatch: consumed(c.matcher),
-		Prefilter: best.prefilter(), EndPrefilter: ending.prefilter(), LastPosition: uint16(1 << len(ending) >> 1),
+		Enabled:      true,
+		MaxMatchLen:  uint32(maxLen),
+		InMatch:      consumableBytes(c.matcher),
+		Prefilter:    best.prefilter(),
+		EndPrefilter: atEnd.prefilter(),
+		LastPosition: uint16(1 << len(atEnd) >> 1), // zero for an empty window
 	}
-	if rare.odds() <= maxOdds {
-		c.shortcuts.NumRare = uint8(copy(c.shortcuts.Rare[:], rare))
+	if rare.cost() <= maxRareCost {
+		copy(c.shortcuts.Rare[:], rare)
+		c.shortcuts.NumRare = uint8(len(rare))
 	}
 }
 
-// Shortcuts returns what spares most texts from the matcher. Callers must not change it.
-func (c *Compiled) Shortcuts() *matcher.Shortcuts { return &c.shortcuts }
-
-// Matcher returns the query in the agent's form. Callers must not change it.
+// Matcher returns the query in the form that the agent runs. Callers must not change the result.
 func (c *Compiled) Matcher() *matcher.Matcher { return c.matcher }
 
-// Reach returns how many bytes of a match can lie before the piece of a stream that
-// completes it. For a pattern of no fixed length, it is a limit.
+// Shortcuts returns the facts with which the agent rules out most
+// texts before it runs the matcher. Callers must not change the result.
+func (c *Compiled) Shortcuts() *matcher.Shortcuts { return &c.shortcuts }
+
+// Reach returns how many bytes of a match can lie before the piece of a stream that completes the match.
+// If the length of a match has no bound, a match that reaches further back than that may be missed.
 func (c *Compiled) Reach() int { return c.reach }
 
 // Match reports whether s holds a match.
 func (c *Compiled) Match(s string) bool { return c.Text != "" && c.matcher.Find(s) >= 0 }
 
-// Locate returns the bounds of the leftmost match in s.
+// Locate returns the offsets at which the leftmost match in s starts and ends, if s holds a match.
 func (c *Compiled) Locate(s string) (start, end int, ok bool) {
 	if c.locator == nil {
 		if i := strings.Index(s, c.Text); i >= 0 {

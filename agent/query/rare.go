@@ -1,5 +1,8 @@
 package query
 
+// This file chooses the rare bytes of a query. The runtime searches for a single byte very
+// quickly, so the agent first rules out the texts that have none of those bytes.
+
 import (
 	"regexp/syntax"
 	"slices"
@@ -9,9 +12,9 @@ import (
 	"github.com/rtsearch/rtsearch/agent/matcher"
 )
 
-// odds guesses how many of the bytes of a program's texts are c. A wrong guess costs only time.
-func odds(c byte) float64 {
-	const letters = "etsnraiolcdupmfhgbyvwkxjqz" // the commonest first
+// frequency estimates what fraction of the bytes in a program's texts are c. A wrong estimate costs only time.
+func frequency(c byte) float64 {
+	const letters = "etsnraiolcdupmfhgbyvwkxjqz" // the most common letter first
 	switch rank := strings.IndexByte(letters, c); {
 	case c == ' ':
 		return 0.08
@@ -25,64 +28,84 @@ func odds(c byte) float64 {
 	return 0.0005
 }
 
-// A choice is some bytes, of which each match has at least one. It is nil if there are none such.
-type choice []byte
+// rareBytes is a set of bytes of which every match has at least one. It is nil if no such set is known.
+type rareBytes []byte
 
-// maxOdds is how common the bytes of a choice may be, for a search of them to pay.
-const maxOdds = 0.012
+// maxRareCost is the greatest [rareBytes.cost] at which it pays to search for the bytes.
+const maxRareCost = 0.012
 
-func (c choice) odds() (p float64) {
-	if c == nil || len(c) > len(matcher.Shortcuts{}.Rare) {
+// cost estimates how often a search for the bytes of r finds one, plus a charge for each byte,
+// since each needs a search of its own. It is 1 if r is nil, or has more bytes than the matcher has room for.
+func (r rareBytes) cost() float64 {
+	const costPerSearch = 0.002
+	if r == nil || len(r) > len(matcher.Shortcuts{}.Rare) {
 		return 1
 	}
-	for _, b := range c {
-		p += odds(b) + 0.002 // each takes a search of its own
+	sum := 0.0
+	for _, c := range r {
+		sum += frequency(c) + costPerSearch
 	}
-	return p
+	return sum
 }
 
-func rarer(a, b choice) choice {
-	if b.odds() < a.odds() {
+// cheaper returns the better of two sets that both hold for every match.
+func cheaper(a, b rareBytes) rareBytes {
+	if b.cost() < a.cost() {
 		return b
 	}
 	return a
 }
 
-func rareInText(text string) (rare choice) {
+// union returns the set for a choice between alternatives, given the set of each alternative.
+func union(alternatives []rareBytes) rareBytes {
+	var all rareBytes
+	for _, r := range alternatives {
+		if r == nil {
+			return nil
+		}
+		all = append(all, r...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// rareInText returns the rarest byte of a plain text.
+func rareInText(text string) (rare rareBytes) {
 	for i := range len(text) {
-		rare = rarer(rare, choice{text[i]})
+		rare = cheaper(rare, rareBytes{text[i]})
 	}
 	return rare
 }
 
-func rareInPattern(re *syntax.Regexp) (rare choice) {
-	either := func(choices ...choice) choice {
-		if slices.ContainsFunc(choices, func(c choice) bool { return c == nil }) {
-			return nil
-		}
-		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(choices...))))
+// rareInRune returns the rare bytes of one rune of a literal: one byte for each case of the rune that matches.
+func rareInRune(r rune, flags syntax.Flags) rareBytes {
+	if lacksOwnEncoding(r) {
+		return nil
 	}
-	var choices []choice
+	var cases []rareBytes
+	for bounds := range slices.Chunk(literalRanges(r, flags), 2) {
+		cases = append(cases, rareInText(string(bounds[0])))
+	}
+	return union(cases)
+}
+
+// rareInPattern returns the cheapest set of rare bytes that it can find for the simplified pattern re.
+func rareInPattern(re *syntax.Regexp) (rare rareBytes) {
 	switch re.Op {
 	case syntax.OpLiteral:
 		for _, r := range re.Rune {
-			choices = choices[:0]
-			for pair := range slices.Chunk(runePairs(syntax.Inst{Rune: []rune{r}, Arg: uint32(re.Flags)}), 2) {
-				choices = append(choices, rareInText(string(pair[0])))
-			}
-			if exact(r) {
-				rare = rarer(rare, either(choices...))
-			}
+			rare = cheaper(rare, rareInRune(r, re.Flags))
 		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
 		for _, sub := range re.Sub {
-			rare = rarer(rare, rareInPattern(sub))
+			rare = cheaper(rare, rareInPattern(sub))
 		}
 	case syntax.OpAlternate:
+		var alternatives []rareBytes
 		for _, sub := range re.Sub {
-			choices = append(choices, rareInPattern(sub))
+			alternatives = append(alternatives, rareInPattern(sub))
 		}
-		rare = either(choices...)
+		rare = union(alternatives)
 	}
 	return rare
 }
