@@ -1,22 +1,25 @@
 package agent
 
+// This file lets the tests in package agent_test play the parts of the debugger, a hook and a probe.
+
 import "github.com/rtsearch/rtsearch/agent/matcher"
 
-// Arm starts a new search, as a debugger would.
-func Arm(q *matcher.CompiledQuery) {
+// StartSearch starts a new search for q, as a debugger would.
+func StartSearch(q *matcher.CompiledQuery) {
 	state.Search++
 	state.Stamp++
 	state.Query = *q
 }
 
-// Completes adds a piece to a stream, and reports whether a match ends in it.
-func Completes(s Stream, piece string) bool {
+// CompletesMatch adds a piece to a stream as a hook does, and reports whether a match ends in that piece.
+func CompletesMatch(s Stream, piece string) bool {
 	before := s.advance(Writes, piece, make([]byte, maxTail))
 	return state.Query.FindCompleted(before, piece) >= 0
 }
 
-// Probe returns where a match in the long text s ends, or less than zero. It uses both caches, as a probe does.
-func Probe(from matcher.Source, s string) int {
+// FindWithCaches searches the long text s as a probe does, with the no-match cache and the memos.
+// It returns the offset at which a match ends, or a negative number.
+func FindWithCaches(from matcher.Source, s string) int {
 	if from < matcher.ExternalResult && matcher.KnownNoMatch(s, from, uint64(state.Stamp)) {
 		return matcher.NoWindow
 	}

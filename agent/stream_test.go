@@ -12,55 +12,82 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 )
 
+// someStream stands for the address of a reader or a writer. The agent never reads from that address.
+const someStream agent.Stream = 8
+
 func TestMatchIsFoundAtThePieceThatCompletesIt(t *testing.T) {
 	long := strings.Repeat("ab", 50)
-	rapid.Check(t, func(t *rapid.T) {
-		q := rapid.SampledFrom([]query.Query{
-			{Text: "a"}, {Text: "aab"}, {Text: long}, {Text: "AAB", IgnoreCase: true}, {Text: long, IgnoreCase: true},
-			{Text: "b[ab]{3}b|aaaa", Regexp: true}, {Text: "ba+b", Regexp: true},
-		}).Draw(t, "query")
-		agent.Arm(querytest.Compile(t, q))
-		atEnd := regexp.MustCompile("(?i:" + q.Text + ")$")
-		stream, whole, lastEnd := agent.Stream(8), "", 0
-		defer stream.End()
-		for _, piece := range rapid.SliceOfN(rapid.StringMatching(`a|b|[ab]{1,5}|(ab){20,60}`), 0, 12).Draw(t, "pieces") {
-			// A match that overlaps one of an earlier piece may be left out.
-			may, must, fresh := false, false, lastEnd
+	queries := rapid.SampledFrom([]query.Query{
+		{Text: "a"},
+		{Text: "aab"},
+		{Text: long},
+		{Text: "AAB", IgnoreCase: true},
+		{Text: long, IgnoreCase: true},
+		{Text: "b[ab]{3}b|aaaa", Regexp: true},
+		{Text: "ba+b", Regexp: true},
+	})
+	pieces := rapid.SliceOfN(rapid.StringMatching(`a|b|[ab]{1,5}|(ab){20,60}`), 0, 12)
+	querytest.Check(t, 1, func(t *rapid.T) {
+		q := queries.Draw(t, "query")
+		agent.StartSearch(querytest.Compile(t, q))
+		defer someStream.End()
+		endsWithMatch := regexp.MustCompile("(?i:" + q.Text + ")$").MatchString
+		text := ""        // all that has gone through the stream
+		lastMatchEnd := 0 // the offset in text at which the latest match ends
+		for _, piece := range pieces.Draw(t, "pieces") {
+			// The agent may report any match that ends in the piece. It must
+			// report such a match unless it overlaps a match of an earlier piece.
+			mayReport, mustReport := false, false
+			earlierMatchEnd := lastMatchEnd
 			for _, c := range piece {
-				if whole += string(c); atEnd.MatchString(whole) {
-					may, must, lastEnd = true, must || atEnd.MatchString(whole[fresh:]), len(whole)
+				text += string(c)
+				if endsWithMatch(text) {
+					mayReport = true
+					mustReport = mustReport || endsWithMatch(text[earlierMatchEnd:])
+					lastMatchEnd = len(text)
 				}
 			}
-			if got := agent.Completes(stream, piece); got && !may || must && !got {
-				t.Fatalf("at the end of %q, the piece %q completes a match: %t", whole, piece, got)
+			reported := agent.CompletesMatch(someStream, piece)
+			if reported && !mayReport || !reported && mustReport {
+				t.Fatalf("at the end of %q, the piece %q completes a match: %t", text, piece, reported)
 			}
 		}
 	})
 }
 
 func TestInterleavedStreamsKeepTheirTails(t *testing.T) {
-	agent.Arm(querytest.Compile(t, query.Query{Text: "order failed"}))
-	const streams = 100_000
+	agent.StartSearch(querytest.Compile(t, query.Query{Text: "order failed"}))
+	const (
+		numStreams = 100_000
+		objectSize = 64 // the distance between the addresses of two streams
+	)
 	found := 0
 	for _, piece := range []string{"order ", "failed\n"} {
-		for i := range agent.Stream(streams) {
-			if agent.Completes(64*(i+1), piece) {
+		for i := range agent.Stream(numStreams) {
+			if agent.CompletesMatch(objectSize*(i+1), piece) {
 				found++
 			}
 		}
 	}
-	if found != streams {
-		t.Errorf("the text was found in %d of %d streams", found, streams)
+	if found != numStreams {
+		t.Errorf("the text was found in %d of %d streams", found, numStreams)
 	}
 }
 
-func TestMatchIsNotFoundAgainForHavingGrown(t *testing.T) {
-	agent.Arm(querytest.Compile(t, query.Query{Text: "user=[^ ]+", Regexp: true}))
-	stream := agent.Stream(8)
-	defer stream.End()
-	for i, piece := range []string{"user=4\n", "innocent\nuser", "=", "5"} {
-		if got := agent.Completes(stream, piece); got != (i%3 == 0) {
-			t.Errorf("%q completes a match: %t", piece, got)
+func TestMatchIsNotFoundAgainWhenALaterPieceExtendsIt(t *testing.T) {
+	agent.StartSearch(querytest.Compile(t, query.Query{Text: "user=[^ ]+", Regexp: true}))
+	defer someStream.End()
+	for _, step := range []struct {
+		piece string
+		want  bool
+	}{
+		{"user=4\n", true},
+		{"innocent\nuser", false}, // it only makes the first match longer
+		{"=", false},
+		{"5", true},
+	} {
+		if got := agent.CompletesMatch(someStream, step.piece); got != step.want {
+			t.Errorf("%q completes a match: %t, want %t", step.piece, got, step.want)
 		}
 	}
 }

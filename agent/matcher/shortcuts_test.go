@@ -1,5 +1,8 @@
 package matcher_test
 
+// These tests check that the shortcuts and the caches change no result. The
+// tests of package query check the matcher itself, against package regexp.
+
 import (
 	"strings"
 	"testing"
@@ -11,107 +14,124 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 )
 
-// A search is a query with the number that keeps its cached results apart from those of other queries.
+// A search is a query with a number, which keeps its cached results apart from the results of other searches.
 type search struct {
 	*matcher.CompiledQuery
 	number uint64
 }
 
-var searches uint64
+var lastSearchNumber uint64
 
 func newSearch(t *rapid.T, q query.Query) search {
-	searches++
-	return search{querytest.Compile(t, q), searches}
+	lastSearchNumber++
+	return search{querytest.Compile(t, q), lastSearchNumber}
 }
 
-// find returns where a match in the concatenation of parts ends, or less than zero, as a probe finds that.
+// find searches the concatenation of parts as a probe does, with the
+// shortcuts and the memos. It returns the offset at which a match ends, or -1.
 func (s search) find(from matcher.Source, parts ...string) int {
 	v := matcher.Join(parts)
-	return s.FindInValue(&v, from, 0, s.number, s.number)
+	end := s.FindInValue(&v, from, 0, s.number, s.number)
+	if end == matcher.NoWindow {
+		return -1
+	}
+	return end
 }
 
-// rejects reports whether any of a probe's quick tests rules a text out.
-func (s search) rejects(text string) bool {
+// rulesOut reports whether any of the quick tests that a probe makes first says that a text cannot match.
+func (s search) rulesOut(text string) bool {
 	c := &s.Shortcuts
 	return c.Prefilter.QuicklyRejects(text) || c.Prefilter.Find(text) < 0 || c.LacksRare(text)
 }
 
+// drawStream draws a text for q, and cuts it into the last piece of a stream and the text
+// before that piece. The piece is never empty, and is often a single byte.
+func drawStream(t *rapid.T, q query.Query) (before, piece string) {
+	text := querytest.Text(t, q)
+	cut := rapid.IntRange(0, len(text)).Draw(t, "cut")
+	if cut < len(text) && rapid.Bool().Draw(t, "single byte") {
+		return text[:cut], text[cut : cut+1]
+	}
+	return text[:cut], text[cut:] + "."
+}
+
+// prefiltersLoseNoMatch checks that a random query has the same results on short texts with and without shortcuts.
 func prefiltersLoseNoMatch(t *rapid.T) {
 	q := querytest.Query(t)
-	type cut struct {
-		held, piece string
-		exact       int
-	}
-	cuts, exact := make([]cut, 40), q
-	exact.NoShortcuts = true
-	full := newSearch(t, exact)
-	for i := range cuts {
-		s := querytest.Text(t, q)
-		at := rapid.IntRange(0, len(s)).Draw(t, "cut")
-		cuts[i] = cut{s[:at], s[at:] + ".", full.FindCompleted(s[:at], s[at:]+".")}
-		if at < len(s) && rapid.Bool().Draw(t, "short") {
-			cuts[i] = cut{s[:at], s[at : at+1], full.FindCompleted(s[:at], s[at:at+1])}
+	quick := newSearch(t, q)
+	exactQuery := q
+	exactQuery.NoShortcuts = true
+	exact := newSearch(t, exactQuery)
+	for range 40 {
+		before, piece := drawStream(t, q)
+		text := before + piece
+
+		want := exact.Matcher.Find(text)
+		if got := quick.find(matcher.FreshCopy, text); got != want {
+			t.Fatalf("%+v in %q: the match ends at %d, want %d", q, text, got, want)
 		}
-	}
-	c := newSearch(t, q)
-	for _, cut := range cuts {
-		s := cut.held + cut.piece
-		want := c.Matcher.Find(s)
-		if whole, parts := c.find(matcher.FreshCopy, s), c.find(matcher.FreshCopy, cut.held, cut.piece); max(whole, -1) != want || max(parts, -1) != want {
-			t.Fatalf("%+v in %+v: the match ends at %d, or in parts at %d; want %d", q, cut, whole, parts, want)
+		if got := quick.find(matcher.FreshCopy, before, piece); got != want {
+			t.Fatalf("%+v in %q + %q: the match ends at %d, want %d", q, before, piece, got, want)
 		}
-		if want >= 0 && c.rejects(s) {
-			t.Fatalf("%+v: %q is passed over", q, s)
+		if want >= 0 && quick.rulesOut(text) {
+			t.Fatalf("%+v matches %q, but a quick test rules that text out", q, text)
 		}
-		if got := c.FindCompleted(cut.held, cut.piece); got != cut.exact || got >= 0 && len(cut.piece) == 1 && !c.Shortcuts.MayEndWith(cut.piece[0]) {
-			t.Fatalf("%+v in %+v: the piece completes a match at %d", q, cut, got)
+
+		want = exact.FindCompleted(before, piece)
+		if got := quick.FindCompleted(before, piece); got != want {
+			t.Fatalf("%+v after %q: the piece %q completes a match at %d, want %d", q, before, piece, got, want)
+		}
+		if want >= 0 && len(piece) == 1 && !quick.Shortcuts.MayEndWith(piece[0]) {
+			t.Fatalf("%+v after %q: the byte %q completes a match, but MayEndWith denies it", q, before, piece)
 		}
 	}
 }
 
-func TestPrefiltersLoseNoMatch(t *testing.T) {
-	for range 10 {
-		rapid.Check(t, prefiltersLoseNoMatch)
-	}
-}
+func TestPrefiltersLoseNoMatch(t *testing.T) { querytest.Check(t, 10, prefiltersLoseNoMatch) }
 
 func FuzzPrefiltersLoseNoMatch(f *testing.F) { f.Fuzz(rapid.MakeFuzz(prefiltersLoseNoMatch)) }
 
-// memosAgreeWithScans moves a window over a text whose matches lie near the window's ends.
+// drawLongText draws a long text in which a few likely matches of q lie between runs of a filler.
+// It also returns the offsets of those likely matches, and of the text's two ends.
+func drawLongText(t *rapid.T, q query.Query) (text string, offsets []int) {
+	filler := querytest.Filler(t)
+	var b strings.Builder
+	for range 6 {
+		gap := rapid.SampledFrom([]int{0, 5, 300, 1100}).Draw(t, "gap")
+		b.WriteString(strings.Repeat(filler, gap/len(filler)))
+		offsets = append(offsets, b.Len())
+		b.WriteString(querytest.Text(t, q))
+	}
+	b.WriteString(strings.Repeat("~", matcher.LongText))
+	return b.String(), append(offsets, 0, b.Len())
+}
+
+// memosAgreeWithScans searches many substrings of one long text, and checks that the memos give the same answers
+// as full scans. The substrings start and end near matches, which is where a memo is most likely to be wrong.
 func memosAgreeWithScans(t *rapid.T) {
 	q := querytest.Query(t)
-	c := newSearch(t, q)
-	filler := rapid.SampledFrom([]string{"~", "~\n", "a", "é", "世 "}).Draw(t, "filler")
-	var text strings.Builder
-	var marks []int
-	for range 6 {
-		text.WriteString(strings.Repeat(filler, rapid.SampledFrom([]int{0, 5, 300, 1100}).Draw(t, "gap")/len(filler)))
-		marks = append(marks, text.Len())
-		text.WriteString(querytest.Text(t, q))
-	}
-	whole := text.String() + strings.Repeat("~", matcher.LongText)
-	point := func() int {
-		return min(len(whole), max(0, rapid.SampledFrom(append(marks, 0, len(whole))).Draw(t, "mark")+rapid.IntRange(-2, 12).Draw(t, "offset")))
-	}
-	from, to := 0, len(whole)
+	s := newSearch(t, q)
+	text, offsets := drawLongText(t, q)
+	from, to := 0, len(text)
 	for range 60 {
-		if rapid.Bool().Draw(t, "start") {
-			from = point()
+		if rapid.Bool().Draw(t, "move the start") {
+			from = querytest.OffsetNear(t, offsets, len(text))
 		} else {
-			to = point()
+			to = querytest.OffsetNear(t, offsets, len(text))
 		}
-		if s := whole[min(from, to):to]; len(s) >= matcher.LongText {
-			if got, want := c.find(matcher.ExistingString, s), c.Matcher.Find(s); got >= 0 != (want >= 0) || got > len(s) {
-				t.Fatalf("%+v in [%d:%d]: a match ends at %d, want %d", q, from, to, got, want)
-			}
+		substring := text[min(from, to):to]
+		if len(substring) < matcher.LongText {
+			continue
+		}
+		// A memo may know of another match than the first, so the two ends need not be equal.
+		got := s.find(matcher.ExistingString, substring)
+		want := s.Matcher.Find(substring)
+		if (got >= 0) != (want >= 0) || got > len(substring) {
+			t.Fatalf("%+v in [%d:%d]: a match ends at %d, want %d", q, from, to, got, want)
 		}
 	}
 }
 
-func TestMemosAgreeWithScans(t *testing.T) {
-	for range 5 {
-		rapid.Check(t, memosAgreeWithScans)
-	}
-}
+func TestMemosAgreeWithScans(t *testing.T) { querytest.Check(t, 5, memosAgreeWithScans) }
 
 func FuzzMemosAgreeWithScans(f *testing.F) { f.Fuzz(rapid.MakeFuzz(memosAgreeWithScans)) }
