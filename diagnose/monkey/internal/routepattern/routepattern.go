@@ -106,7 +106,8 @@ func (p Pattern) Wildcards(path string) iter.Seq2[int, string] {
 			if inPattern >= 0 && inPattern < len(patternSegments) {
 				name = wildcardName(patternSegments[inPattern])
 			}
-			undescribed := p == "" || inPattern < 0 || p.IsSubtree() && inPattern >= len(patternSegments)-1
+			// The pattern's segment 0 is the empty text before its first slash, where the prefix ends.
+			undescribed := p == "" || inPattern <= 0 || p.IsSubtree() && inPattern >= len(patternSegments)-1
 			if name == "" && undescribed && looksLikeID(segment) {
 				name = strconv.Itoa(i)
 			}

@@ -43,6 +43,7 @@ func TestMatchedPathShowsItsPrefixAndWildcards(t *testing.T) {
 		{"GET /orders/{id}", "/orders/new", "", map[int]string{2: "id"}},
 		{"GET /orders/{id}", "/api/v2/orders/7", "/api/v2", map[int]string{4: "id"}},
 		{"GET /orders", "/teams/42/api/orders", "/teams/42/api", map[int]string{2: "2"}},
+		{"GET /orders", "/teams/42/orders", "/teams/42", map[int]string{2: "2"}},
 		{"GET /top10", "/top10", "", nil},
 		{"/files/", "/api/files/a/7", "/api", map[int]string{4: "4"}},
 		{"", "/v1/users/7", "", map[int]string{3: "3"}},
