@@ -34,13 +34,13 @@ func (in *instance) registerRoute(e event) {
 // newRouter returns a router that is named after its first route. One function may fill several routers
 // in the same way, so the name gets a "+" for each earlier router with the same first route.
 func (in *instance) newRouter(firstRoute string) *router {
-	name := firstRoute
+	earlier := 0
 	for _, other := range in.routers {
 		if strings.TrimRight(other.name, "+") == strings.TrimRight(firstRoute, "+") {
-			name += "+"
+			earlier++
 		}
 	}
-	return &router{name: name, routes: make(map[string]*Route)}
+	return &router{name: firstRoute + strings.Repeat("+", earlier), routes: make(map[string]*Route)}
 }
 
 // find returns the route for a pattern that the router has matched, or nil. The router may be nil.
