@@ -48,7 +48,8 @@ func TestAttachedProgramOutlivesTheDaemon(t *testing.T) {
 	}
 	for s, signal := range signals {
 		for i, situation := range situations {
-			// The daemon handles all signals but SIGKILL alike, so without -long each of those gets one situation.
+			// The daemon handles all signals but SIGKILL alike, so without -long each of those gets one
+			// situation.
 			if !*long && signal != byStopCommand && signal != syscall.SIGKILL && i != s%len(situations) {
 				continue
 			}

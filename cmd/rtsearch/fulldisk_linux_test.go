@@ -85,7 +85,8 @@ func TestTraceIsWholeOrReportsAFullFolderAtEverySize(t *testing.T) {
 	w := newWorkspace(t, "testdata/fulldisk")
 	const smallest, largest, page = 480, 4000, 4 // in KiB
 	for size := smallest; size < largest; size += page {
-		output, code := runOnSmallDisk(t, w.dir, fmt.Sprint(size, "k"), "rtsearch", "trace", "--exec", w.probedBinary("."), "plum")
+		output, code := runOnSmallDisk(t, w.dir, fmt.Sprint(size, "k"),
+			"rtsearch", "trace", "--exec", w.probedBinary("."), "plum")
 		started := strings.Contains(output, "early plum")
 		finished := strings.Contains(output, "finished")
 		if code != 0 && code != exitTrouble || strings.Contains(output, "SIGBUS") || started != finished {

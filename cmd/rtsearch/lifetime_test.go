@@ -10,7 +10,8 @@ import (
 	"time"
 )
 
-// The program would wait for input for ever, and hold its output open. So the end of that output shows that it has died.
+// The program would wait for input for ever, and hold its output open. So the end of that output shows that
+// it has died.
 func TestProgramDiesWithRtsearch(t *testing.T) {
 	t.Parallel()
 	cmd := exec.Command("rtsearch", "find", "absent")

@@ -57,7 +57,8 @@ func runFindOf(t *testing.T, variables []string, s localize.Suspect) api.Match {
 	return runForEvents[api.Match](t, variables, "match", strings.Replace(s.Find, " find ", " find --json ", 1))[0]
 }
 
-// valueAtSuspect checks that the find command of a suspect pauses on the suspect's line, and returns the value there.
+// valueAtSuspect checks that the find command of a suspect pauses on the suspect's line, and returns the
+// value there.
 func valueAtSuspect(t *testing.T, variables []string, s localize.Suspect) string {
 	t.Helper()
 	m := runFindOf(t, variables, s)

@@ -26,7 +26,8 @@ const (
 // hangTimeout only turns a hang into a failure that says what was awaited. No test that passes waits so long.
 const hangTimeout = 3 * time.Minute
 
-var long = flag.Bool("long", false, "also run what is slow by nature: long searches, repetitions, and further builds of the standard library")
+var long = flag.Bool("long", false,
+	"also run what is slow by nature: long searches, repetitions, and further builds of the standard library")
 
 // programs maps the names under which the test binary is on the PATH to what it does under each name.
 var programs = map[string]func(){"rtsearch": main}

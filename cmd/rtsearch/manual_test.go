@@ -95,7 +95,8 @@ func (r reader) shownCommand(command, more string) string {
 	return command + " " + more
 }
 
-// runLine runs a shell's command line, checks its exit code and that its output matches a pattern, and returns the output.
+// runLine runs a shell's command line, checks its exit code and that its output matches a pattern, and
+// returns the output.
 func (r reader) runLine(line string, code int, pattern string) string {
 	r.Helper()
 	cmd := exec.Command("sh", "-c", line)

@@ -1,6 +1,7 @@
 //go:build unix
 
-// The tests in this file check what a search says when something else has moved, stopped or restarted its program.
+// The tests in this file check what a search says when something else has moved, stopped or restarted its
+// program.
 
 package main
 

@@ -148,7 +148,8 @@ func startPostgreSQL(t *testing.T) []string {
 	return nil
 }
 
-// findPostgreSQL returns the folder of PostgreSQL's programs. If there is none, it skips the test, or fails it in CI.
+// findPostgreSQL returns the folder of PostgreSQL's programs. If there is none, it skips the test, or fails
+// it in CI.
 func findPostgreSQL(t *testing.T) string {
 	t.Helper()
 	if initdb, err := exec.LookPath("initdb"); err == nil {

@@ -120,7 +120,8 @@ func TestSignalsLoseNoMatchAndAreNotLost(t *testing.T) {
 	}
 }
 
-// signalUntilGone sends a process the signals in turn, again and again, until the process has ended or ctx is done.
+// signalUntilGone sends a process the signals in turn, again and again, until the process has ended or ctx is
+// done.
 func signalUntilGone(ctx context.Context, pid int, signals []syscall.Signal) {
 	tick := time.Tick(500 * time.Microsecond)
 	for i := 0; ctx.Err() == nil; i++ {

@@ -40,7 +40,8 @@ func editMain(t *testing.T, dir, from, to string) {
 func TestPromptWalksThroughMatches(t *testing.T) {
 	t.Parallel()
 	tty := startGreeter(t, nil, "Ann")
-	tty.enter("Ann", `main.go:20:27: match in main.main via bufio.\(\*Scanner\).Scan \(origin\)`, `> +0  main.main .*\n +1  runtime.main`)
+	tty.enter("Ann", `main.go:20:27: match in main.main via bufio.\(\*Scanner\).Scan \(origin\)`,
+		`> +0  main.main .*\n +1  runtime.main`)
 	tty.enter("locals", `in = \*bufio.Scanner`)
 	tty.enter("", `main.go:21:11: match in main.main \(origin\)`, `name := in.Text\(\)\r\n +\| +\^{9}\r`, `value = "Ann"`)
 	tty.enter("", `main.go:22:6: match`)

@@ -138,7 +138,8 @@ const waitTwice = `echo ready >&2; read <a; echo steady >&2; read <b;`
 func TestUnreadLineReachesTheShell(t *testing.T) {
 	t.Parallel()
 	forEachPromptlessCommand(t, func(t *testing.T, command string) {
-		tty := startLauncher(t, command+`; read line; echo "the shell has $line"`, waitTwice+`read line; echo "the program has $line"`)
+		tty := startLauncher(t, command+`; read line; echo "the shell has $line"`,
+			waitTwice+`read line; echo "the program has $line"`)
 		tty.typeAhead("one\rtwo\r", `two`)
 		tty.expect(`the program has one(?s:.*)the shell has two`)
 		tty.expectExit(0)

@@ -79,7 +79,8 @@ func (s *subject) echo(text string) {
 	s.expectLine(text)
 }
 
-// expectUnharmed checks that the program's code is as it was built, and that the program works until its input ends.
+// expectUnharmed checks that the program's code is as it was built, and that the program works until its
+// input ends.
 func (s *subject) expectUnharmed() {
 	s.t.Helper()
 	s.echo("plum again")

@@ -138,7 +138,8 @@ func (t *terminal) expect(pattern string) string {
 	}
 }
 
-// expectPrompt waits for the prompt, checks that the output before it matches each pattern, and returns that output.
+// expectPrompt waits for the prompt, checks that the output before it matches each pattern, and returns that
+// output.
 func (t *terminal) expectPrompt(patterns ...string) string {
 	t.Helper()
 	text := t.expect(`\n\(rtsearch\) `)

@@ -42,7 +42,9 @@ With --buildmode plugin it makes a plugin, which a probed program can load and i
 }
 
 // buildWithProgress builds a binary without a daemon, and shows the progress. Ctrl-C cancels the build.
-func buildWithProgress(ctx context.Context, pattern string, options instrument.Options, output *outputFlags) (*instrument.Binary, error) {
+func buildWithProgress(
+	ctx context.Context, pattern string, options instrument.Options, output *outputFlags,
+) (*instrument.Binary, error) {
 	ctx, release := withInterrupt(ctx)
 	defer release()
 	progress := output.startProgress()

@@ -30,8 +30,9 @@ type exitError struct {
 
 func (e *exitError) Error() string { return e.message }
 
-// terminationSignals would end this process at once, with no chance to take the breakpoints out of an attached
-// program. So they cancel the command instead. A real fault in this process, such as a nil pointer, still panics.
+// terminationSignals would end this process at once, with no chance to take the breakpoints out of an
+// attached program. So they cancel the command instead. A real fault in this process, such as a nil pointer,
+// still panics.
 var terminationSignals = []os.Signal{
 	syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT,
 	syscall.SIGTRAP, syscall.SIGILL, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV,
@@ -41,7 +42,8 @@ var terminationSignals = []os.Signal{
 func Run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), terminationSignals...)
 	defer stop()
-	// A write to a closed pipe has to fail with EPIPE. The signal would end this process before it has cleaned up.
+	// A write to a closed pipe has to fail with EPIPE. The signal would end this process before it has
+	// cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	err := execute(ctx, args)

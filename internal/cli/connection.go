@@ -31,15 +31,18 @@ type connection struct {
 // startDaemon starts a daemon in this process, and connects to it. The program is not yet built.
 func startDaemon(ctx context.Context, config daemon.Config, keyboard console.Options) (_ *connection, err error) {
 	c := new(connection)
-	if c.relay, err = newRelay(&config, keyboard); err != nil {
+	c.relay, err = newRelay(&config, keyboard)
+	if err != nil {
 		return nil, err
 	}
-	if c.hosted, err = daemon.Listen(config); err != nil {
+	c.hosted, err = daemon.Listen(config)
+	if err != nil {
 		c.relay.Close()
 		return nil, err
 	}
 	dialer := client.Dialer{Notify: c.notify, NetDial: c.hosted.Dial}
-	if c.Client, err = dialer.Dial(ctx, c.hosted.Endpoint); err != nil {
+	c.Client, err = dialer.Dial(ctx, c.hosted.Endpoint)
+	if err != nil {
 		c.endDaemon()
 		return nil, err
 	}
@@ -61,7 +64,8 @@ func (c *connection) close() {
 	}
 }
 
-// endDaemon ends the daemon in this process, takes the terminal back from the program, and returns the daemon's last state.
+// endDaemon ends the daemon in this process, takes the terminal back from the program, and returns the
+// daemon's last state.
 func (c *connection) endDaemon() api.State {
 	state := c.hosted.Close()
 	c.relay.Reset(exitedWithError(state.Exit))

@@ -20,10 +20,12 @@ import (
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// detachedVariable is the environment variable that tells the copy that it is the daemon. Its value is the path of the log.
+// detachedVariable is the environment variable that tells the copy that it is the daemon. Its value is the
+// path of the log.
 const detachedVariable = "RTSEARCH_DETACHED"
 
-// startDetached starts a daemon in the background, and has it start the program. If that fails, it stops the daemon.
+// startDetached starts a daemon in the background, and has it start the program. If that fails, it stops the
+// daemon.
 func (f *runFlags) startDetached(ctx context.Context) (err error) {
 	log, err := daemon.CreateLog()
 	if err != nil {

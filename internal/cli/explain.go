@@ -117,11 +117,13 @@ func (f *explainFlags) parse(cmd *cobra.Command, args []string) error {
 // written. It comes before the build, so that a mistake is reported without a wait.
 func (f *explainFlags) prepare() (err error) {
 	c := &f.config
-	if c.Input, err = explain.ReadInput(f.channel, f.input); err != nil {
+	c.Input, err = explain.ReadInput(f.channel, f.input)
+	if err != nil {
 		return err
 	}
 	if f.match.Text != "" {
-		if c.Match, err = daemon.CompileQuery(f.match); err != nil {
+		c.Match, err = daemon.CompileQuery(f.match)
+		if err != nil {
 			return err
 		}
 	}

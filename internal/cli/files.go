@@ -51,7 +51,9 @@ func checkWritable(file string) error {
 	}
 	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err == nil {
-		return errors.Join(f.Close(), os.Remove(file))
+		closeErr := f.Close()
+		removeErr := os.Remove(file)
+		return errors.Join(closeErr, removeErr)
 	}
 	if info, statErr := os.Stat(file); statErr == nil && info.IsDir() {
 		return fmt.Errorf("cannot write the results: %s is a folder", file)
@@ -73,7 +75,8 @@ func isTrace(file string) bool { return isReadableAs(file, trace.Read) }
 // isMutateReport reports whether a file holds the JSON events of mutate.
 func isMutateReport(file string) bool { return isReadableAs(file, mutate.Read) }
 
-// isReadableAs reports whether read accepts the contents of a file. It opens only a regular file, since a pipe would block.
+// isReadableAs reports whether read accepts the contents of a file. It opens only a regular file, since a
+// pipe would block.
 func isReadableAs[T any](file string, read func(io.Reader) (T, error)) bool {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return false

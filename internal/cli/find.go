@@ -60,7 +60,8 @@ takes the search over.`,
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
-	flags.Var(lineFlag{&f.query.At, inv.dir}, "at", "stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
+	flags.Var(lineFlag{&f.query.At, inv.dir}, "at",
+		"stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
@@ -88,7 +89,8 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 		return errors.New("too many arguments: quote a text that has spaces, and put the program's arguments after --")
 	}
 	f.query.SetText(args[0])
-	return errors.Join(f.takePackage(cmd.Flags(), args[1:]), f.check(cmd.Flags()))
+	packageErr := f.takePackage(cmd.Flags(), args[1:])
+	return errors.Join(packageErr, f.check(cmd.Flags()))
 }
 
 func (f *findFlags) run(cmd *cobra.Command) error {
@@ -105,7 +107,8 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 		endpoint, err := client.LookupShared(cmp.Or(f.config.Dir, "."), f.config.Name)
 		switch {
 		case err == nil && (givenBuildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0):
-			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program", endpoint.Name)
+			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program",
+				endpoint.Name)
 		case err == nil:
 			return f.newSearch().runOnDaemon(cmd.Context(), endpoint)
 		case !errors.Is(err, client.ErrNoDaemon) || f.config.Name != "":
@@ -152,7 +155,8 @@ func (f *findFlags) runOwnProgram(ctx context.Context, s *search) (err error) {
 			return runWithPrompt(ctx, terminal, f.config, s)
 		}
 	}
-	if s.connection, err = startDaemon(ctx, f.output.withoutPrompt(f.config), console.Options{}); err != nil {
+	s.connection, err = startDaemon(ctx, f.output.withoutPrompt(f.config), console.Options{})
+	if err != nil {
 		return err
 	}
 	defer s.close()
@@ -171,7 +175,8 @@ func (f *findFlags) suggestQuotes(err error) error {
 	return err
 }
 
-// isNoPackage reports whether a build, by this command or by its daemon, has failed because PACKAGE does not exist.
+// isNoPackage reports whether a build, by this command or by its daemon, has failed because PACKAGE does not
+// exist.
 func isNoPackage(err error) bool {
 	if answer, ok := errors.AsType[*api.Error](err); ok {
 		return answer.Cause() == api.CauseNoPackage

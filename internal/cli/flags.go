@@ -22,12 +22,14 @@ func addQueryFlags(flags *pflag.FlagSet, q *api.Query) {
 	flags.BoolVarP(&q.IgnoreCase, "ignore-case", "i", false, "ignore case")
 	flags.BoolVarP(&q.WholeWord, "word", "w", false, "match whole words only")
 	flags.BoolVarP(&q.Regexp, "regexp", "E", false, "TEXT is a Go regular expression")
-	flags.BoolVar(&q.NoShortcuts, "exact", false, "scan a long value in full at each read, in case another process or a C thread has changed it; slow")
+	flags.BoolVar(&q.NoShortcuts, "exact", false,
+		"scan a long value in full at each read, in case another process or a C thread has changed it; slow")
 }
 
 // addBuildFlags adds the flags that say how a program is built.
 func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
-	flags.StringArrayVar(&options.Scope, "scope", nil, "also probe the packages that match `PATTERN`; repeatable; 'all' is every one")
+	flags.StringArrayVar(&options.Scope, "scope", nil,
+		"also probe the packages that match `PATTERN`; repeatable; 'all' is every one")
 	flags.BoolVar(&options.Test, "test", false, "use PACKAGE's tests instead of its main")
 	flags.StringVar(&options.Tags, "tags", "", "build `TAGS`, as for go build")
 	flags.StringVar(&options.LDFlags, "ldflags", "", "linker `FLAGS`, as for go build")
@@ -37,7 +39,8 @@ func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
 // addPermitFlags adds the flags that allow a program in the sandbox more than the defaults.
 func addPermitFlags(flags *pflag.FlagSet, set *permit.Set) {
 	flags.StringArrayVar(&set.Write, permit.WriteFlag, nil, "let the program write to `FOLDER`; repeatable")
-	flags.StringSliceVar(&set.Connect, permit.ConnectFlag, nil, "let the program connect to `HOST`, HOST:PORT or the path of a socket; repeatable")
+	flags.StringSliceVar(&set.Connect, permit.ConnectFlag, nil,
+		"let the program connect to `HOST`, HOST:PORT or the path of a socket; repeatable")
 }
 
 // givenBuildFlag returns the name of a build flag that the user has given, or "".

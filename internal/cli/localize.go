@@ -51,8 +51,10 @@ The exit code is 0 if there is a ranking, 1 if there is nothing to rank, and 2 o
 	flags.StringVar((*string)(&f.config.Formula), "formula", string(localize.Ochiai), "score by `NAME`: ochiai or tarantula")
 	flags.IntVar(&f.top, "top", 10, "show the first `N` rows as text; 0 is all that a failing test reaches")
 	flags.BoolVar(&f.config.IncludeTests, "include-tests", false, "rank _test.go files and test helpers too")
-	flags.StringVar((*string)(&f.config.Rerun), "rerun", string(localize.RerunFailed), "`WHICH` tests run twice, to flag the flaky: failed, all or none")
-	flags.DurationVar(&f.config.Timeout, "timeout", time.Minute, "a test has hung after `DURATION` in which none begins or ends; 0 is never")
+	flags.StringVar((*string)(&f.config.Rerun), "rerun", string(localize.RerunFailed),
+		"`WHICH` tests run twice, to flag the flaky: failed, all or none")
+	flags.DurationVar(&f.config.Timeout, "timeout", time.Minute,
+		"a test has hung after `DURATION` in which none begins or ends; 0 is never")
 	flags.IntVarP(&f.config.Parallel, "parallel", "p", 0, "test `N` packages at once, as for go test -p")
 	f.html.add(flags, "ranking and the source")
 	f.output.add(flags)

@@ -78,7 +78,8 @@ func (f *monkeyFlags) addExploration(flags *pflag.FlagSet) {
 	flags.IntVar(&c.Requests, "requests", monkey.DefaultRequests, "stop after `N` requests")
 	flags.StringSliceVar(&f.inducers, "inducers", nil, "only these `NAMES`: "+strings.Trim(fmt.Sprint(monkey.Inducers), "[]"))
 	flags.Int64Var(&c.Seed, "seed", 1, "the `NUMBER` that decides what the monkeys do first")
-	flags.IntVarP(&c.Parallel, "parallel", "p", monkey.DefaultParallel, "run `N` monkeys at once, each with an instance of its own")
+	flags.IntVarP(&c.Parallel, "parallel", "p", monkey.DefaultParallel,
+		"run `N` monkeys at once, each with an instance of its own")
 	flags.BoolVar(&c.NoHitTest, "every-link", false, "run the handler of each link, even if another has led to it")
 }
 
@@ -204,7 +205,8 @@ func loadCrashes(name string) ([]*monkey.Crash, error) {
 	return stored.Crashes, nil
 }
 
-// replayCommand returns the command that replays a crash. It repeats the given flags that say how the program runs.
+// replayCommand returns the command that replays a crash. It repeats the given flags that say how the program
+// runs.
 func (f *monkeyFlags) replayCommand(given *pflag.FlagSet, crash *monkey.Crash) string {
 	repeated := new(pflag.FlagSet)
 	new(monkeyFlags).addProgram(repeated)
@@ -262,7 +264,8 @@ func (f *monkeyFlags) debugCrash(ctx context.Context) error {
 	go func() { played <- replay.Run(playing) }()
 	err = find.runOwnProgram(ctx, &search{searchFlags: &find.searchFlags, query: &find.query})
 	stopPlaying()
-	err = errors.Join(err, <-played)
+	playErr := <-played
+	err = errors.Join(err, playErr)
 	if refusals := replay.Refusals(); len(refusals) > 0 {
 		fmt.Fprintln(os.Stderr, "rtsearch: the program ran in a sandbox, where", render.Escape(permit.Describe(refusals)))
 	}

@@ -113,7 +113,9 @@ func (f *mutateFlags) run(cmd *cobra.Command) error {
 		return f.debugMutant(cmd, results)
 	}
 	// The files come first, since a reader of the text may leave early.
-	if err := errors.Join(f.html.write(results), writeIfComplete(f.stryker, results.WriteStryker)); err != nil {
+	htmlErr := f.html.write(results)
+	strykerErr := writeIfComplete(f.stryker, results.WriteStryker)
+	if err := errors.Join(htmlErr, strykerErr); err != nil {
 		return err
 	}
 	return f.output.write(func(out render.Output) error {

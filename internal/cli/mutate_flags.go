@@ -30,7 +30,8 @@ func (f *mutateFlags) addRun(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.InPlace, "in-place", false, "run the tests in their own folders, and let mutants write to the module")
 	addPermitFlags(flags, &c.Permit)
 	flags.DurationVar(&c.Timeout, "timeout", mutate.DefaultTimeout, "a test has this `DURATION`, and three times its usual time")
-	flags.DurationVar(&c.BaselineTimeout, "baseline-timeout", 0, "with no mutant, a test hangs if it is idle for `DURATION`; by default 30s, or --timeout if that is longer")
+	flags.DurationVar(&c.BaselineTimeout, "baseline-timeout", 0,
+		"with no mutant, a test hangs if it is idle for `DURATION`; by default 30s, or --timeout if that is longer")
 	c.Memory = mutate.DefaultMemory
 	flags.Var((*megabytesFlag)(&c.Memory), "memory", "a run has so many `MB`, and three times its usual memory")
 	flags.IntVarP(&c.Parallel, "parallel", "p", 0, "try `N` mutants at once; by default one for each core")
@@ -65,7 +66,8 @@ func (f *mutateFlags) parse(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	runFlag := givenAmong(flags, new(mutateFlags).addRun)
-	notForDebug := firstGiven(flags, "id", "list", "threshold", "html", "stryker", "diff", "operators", "skip-operators", "sample", "shard")
+	notForDebug := firstGiven(flags, "id", "list",
+		"threshold", "html", "stryker", "diff", "operators", "skip-operators", "sample", "shard")
 	switch {
 	case f.merge && runFlag != "":
 		return fmt.Errorf("--merge runs nothing, so --%s cannot apply", runFlag)

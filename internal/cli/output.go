@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 
@@ -60,14 +59,17 @@ func (o *outputFlags) writeWithMode(mode os.FileMode, report func(render.Output)
 	// A file that existed has kept its permissions.
 	if info, err := file.Stat(); mode == secretMode && err == nil && info.Mode().IsRegular() {
 		if err := file.Chmod(mode); err != nil {
-			return errors.Join(err, file.Close())
+			file.Close()
+			return err
 		}
 	}
 	err = o.writeTo(file, file, report)
-	return cmp.Or(file.Close(), err)
+	closeErr := file.Close()
+	return cmp.Or(closeErr, err)
 }
 
-// writeTo calls report with an output in the chosen form. A failure to write takes the place of report's own error.
+// writeTo calls report with an output in the chosen form. A failure to write takes the place of report's own
+// error.
 func (o *outputFlags) writeTo(results, notes *os.File, report func(render.Output) error) error {
 	var out render.Output = o.newText(results, notes)
 	if o.json {

@@ -45,7 +45,8 @@ func runWithPrompt(ctx context.Context, terminal *console.Console, config daemon
 	p := &prompt{search: s, console: terminal, stop: new(api.Stop)}
 	p.out = &report.Text{Text: s.output.newText(os.Stdout, os.Stdout), MaxFrames: promptFrames}
 	keyboard := console.Options{Pause: p.pressCtrlC, OwnKeyboard: console.IsTerminal(os.Stdin)}
-	if s.connection, err = startDaemon(ctx, config, keyboard); err != nil {
+	s.connection, err = startDaemon(ctx, config, keyboard)
+	if err != nil {
 		return err
 	}
 	defer s.close()
@@ -54,7 +55,8 @@ func runWithPrompt(ctx context.Context, terminal *console.Console, config daemon
 		return err
 	}
 	if p.query == nil {
-		return reportExit(p.out, p.endDaemon())
+		last := p.endDaemon()
+		return reportExit(p.out, last)
 	}
 	p.matches, p.takeover = p.watcher.Result()
 	if p.takeover == nil {
@@ -137,7 +139,8 @@ func describeSearch(q *api.Query, sites int) string {
 	return "Searching " + where + " for " + render.Quote(q.Exact())
 }
 
-// readLine reads a command. It returns [context.Canceled] if another client moves the program away from its stop.
+// readLine reads a command. It returns [context.Canceled] if another client moves the program away from its
+// stop.
 func (p *prompt) readLine(ctx context.Context) (string, error) {
 	if !p.hinted {
 		p.out.Hint("Enter: next match.  help: all commands.  quit: leave.")
@@ -166,7 +169,8 @@ func (p *prompt) execute(ctx context.Context, line string) error {
 	return command.run(p, ctx, strings.TrimSpace(argument))
 }
 
-// perform runs an action. If the program has then left its stop, perform follows it to the next stop, and shows that.
+// perform runs an action. If the program has then left its stop, perform follows it to the next stop, and
+// shows that.
 func (p *prompt) perform(ctx context.Context, action func(context.Context) error) error {
 	untilCtrlC, release := withInterrupt(ctx)
 	defer release()
@@ -196,7 +200,8 @@ func (p *prompt) perform(ctx context.Context, action func(context.Context) error
 	return nil
 }
 
-// pressCtrlC is called by the relay when it reads a Ctrl-C. The relay reads keys only during follow, which has set p.ctrlC.
+// pressCtrlC is called by the relay when it reads a Ctrl-C. The relay reads keys only during follow, which
+// has set p.ctrlC.
 func (p *prompt) pressCtrlC() { (*p.ctrlC.Load())() }
 
 // follow gives the terminal to the program until the program pauses or ends. When untilCtrlC

@@ -55,7 +55,8 @@ func withArgument(run promptAction, argument string) promptAction {
 	return func(p *prompt, ctx context.Context, _ string) error { return run(p, ctx, argument) }
 }
 
-// lookupCommand returns the command with a name or an alias, and checks that it may have the argument. No name means "next".
+// lookupCommand returns the command with a name or an alias, and checks that it may have the argument. No
+// name means "next".
 func lookupCommand(name, argument string) (promptCommand, error) {
 	name = cmp.Or(name, "next")
 	all := promptCommands()
@@ -69,7 +70,8 @@ func lookupCommand(name, argument string) (promptCommand, error) {
 	return all[i], nil
 }
 
-// request sends the daemon a request, and drops the answer. The prompt learns the outcome by following the state.
+// request sends the daemon a request, and drops the answer. The prompt learns the outcome by following the
+// state.
 func (p *prompt) request(ctx context.Context, method string, params any) error {
 	_, err := p.Do(ctx, method, params)
 	return err

@@ -52,7 +52,8 @@ func (c *connection) shareTerminal(ctx context.Context, done func(*api.State) bo
 		}
 		seen := state.Seq
 		var err error
-		if state, err = c.Await(ctx, func(now *api.State) bool { return now.Seq > seen }); err != nil {
+		state, err = c.Await(ctx, func(now *api.State) bool { return now.Seq > seen })
+		if err != nil {
 			return nil, err
 		}
 	}

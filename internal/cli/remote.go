@@ -60,7 +60,8 @@ func newRemoteCommand(use, short string, action remoteAction) *cobra.Command {
 	return cmd
 }
 
-// newMethodCommand returns a command that calls a method of the API with no parameters, and shows the state after it.
+// newMethodCommand returns a command that calls a method of the API with no parameters, and shows the state
+// after it.
 func newMethodCommand(use, short, method string) *cobra.Command {
 	return newRemoteCommand(use, short, func(ctx context.Context, c *connection, _ []string, w report.Writer) error {
 		return c.callAndShowState(ctx, method, nil, w)

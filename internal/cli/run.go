@@ -61,7 +61,8 @@ rtsearch ends, the process runs on.`,
 		Annotations:           traits(followsInvocation),
 		Args:                  exactArgs(1, "attach takes one process id"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if f.config.PID, err = strconv.Atoi(args[0]); err != nil || f.config.PID < 1 {
+			f.config.PID, err = strconv.Atoi(args[0])
+			if err != nil || f.config.PID < 1 {
 				return usageError(cmd, "%q is not a process id", args[0])
 			}
 			return f.run(cmd.Context())
@@ -109,7 +110,8 @@ func (f *runFlags) run(ctx context.Context) error {
 		w := report.To(out)
 		announce(w, c.hosted.Endpoint, state)
 		_, _ = c.shareTerminal(ctx, func(*api.State) bool { return false }) // until ctx or the daemon ends
-		return reportExit(w, c.endDaemon())
+		last := c.endDaemon()
+		return reportExit(w, last)
 	})
 }
 

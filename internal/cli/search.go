@@ -67,7 +67,8 @@ type search struct {
 
 // runOnDaemon searches the program of a daemon in another process.
 func (s *search) runOnDaemon(ctx context.Context, endpoint api.Endpoint) (err error) {
-	if s.connection, err = joinDaemon(ctx, endpoint); err != nil {
+	s.connection, err = joinDaemon(ctx, endpoint)
+	if err != nil {
 		return err
 	}
 	defer s.close()
@@ -151,7 +152,8 @@ func (s *search) reportMatches(ctx context.Context, state *api.State, w report.W
 	if s.takeover.Lost() && s.hosted != nil {
 		s.letFinish(ctx, w)
 	}
-	// The reader of the results has left, as head does. The program of another daemon must not stay paused for that.
+	// The reader of the results has left, as head does. The program of another daemon must not stay paused
+	// for that.
 	if w.Err() != nil && s.hosted == nil && (s.all || s.max > 1) {
 		_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil) // nobody is left to tell of an error
 	}
@@ -177,7 +179,8 @@ func (s *search) wantsMore(w report.Writer) bool {
 	return w.Err() == nil && (s.all || s.matches < max(s.max, 1))
 }
 
-// reportMatch writes a match. It interrupts the output of the program only if the match goes to the same terminal.
+// reportMatch writes a match. It interrupts the output of the program only if the match goes to the same
+// terminal.
 func (s *search) reportMatch(w report.Writer, stop *api.Stop) {
 	s.matches++
 	if !s.wantsMore(w) {
@@ -203,11 +206,13 @@ func (s *search) awaitMatch(ctx context.Context, method string, params any) (*ap
 	return state, err
 }
 
-// conclude ends a daemon in this process, reports how the search went, and returns an [*exitError] with the exit code.
+// conclude ends a daemon in this process, reports how the search went, and returns an [*exitError] with the
+// exit code.
 func (s *search) conclude(w report.Writer) error {
 	state := s.State()
 	if s.hosted != nil {
-		state = new(s.endDaemon())
+		last := s.endDaemon()
+		state = &last
 	}
 	result := new(exitError)
 	if s.takeover != nil {

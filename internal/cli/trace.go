@@ -162,7 +162,8 @@ func (f *traceFlags) reportNotFound(out render.Output, table *site.Table, timedO
 	report.To(out).NotFound(failure.sites, failure.advice())
 }
 
-// reportSeen writes a new step. It interrupts the output of the program only if the step goes to the same terminal.
+// reportSeen writes a new step. It interrupts the output of the program only if the step goes to the same
+// terminal.
 func (f *traceFlags) reportSeen(out render.Output, relay *console.Relay, s *trace.Step) {
 	stream := os.Stderr
 	if f.output.json {

@@ -123,8 +123,10 @@ func (t *Text) StackFrame(depth int, frame match.Frame, marked bool) {
 	t.Printf("  %s %2d  %s  %s\n", mark, depth, Escape(ShortName(frame.Function)), t.Paint(Faint, t.Line(frame.File, frame.Line)))
 }
 
-// qualifiedName captures the name of a function from the last element of its import path on, with any major version.
+// qualifiedName captures the name of a function from the last element of its import path on, with any major
+// version.
 var qualifiedName = lazy.Regexp(`^.*?([^/]+(/v\d+)?\.[^/]*)$`)
 
-// ShortName drops the start of the import path from the name of a function, since the name of its file repeats that part.
+// ShortName drops the start of the import path from the name of a function, since the name of its file
+// repeats that part.
 func ShortName(function string) string { return qualifiedName().ReplaceAllString(function, "$1") }

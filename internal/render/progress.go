@@ -48,7 +48,8 @@ func StartProgress(f *os.File, mayLeaveLines bool) *Progress {
 	return p
 }
 
-// repeat calls show with a new line after each period, until Stop is called. It reports whether it has called show at all.
+// repeat calls show with a new line after each period, until Stop is called. It reports whether it has called
+// show at all.
 func (p *Progress) repeat(period time.Duration, show func(line string)) (shown bool) {
 	start := time.Now()
 	tick := time.Tick(period)

@@ -40,7 +40,8 @@ func writeText(t *render.Text, r *explain.Report) {
 	} else {
 		t.Println(render.Red, render.Escape(f.String()))
 	}
-	t.Printf("\n%s %s (%s)\n\n", t.Paint(render.Bold, "Smallest input:"), quoteInput(r.Smallest), render.Count(len(r.Smallest), "byte"))
+	t.Printf("\n%s %s (%s)\n\n",
+		t.Paint(render.Bold, "Smallest input:"), quoteInput(r.Smallest), render.Count(len(r.Smallest), "byte"))
 	writeCondition(t, r)
 	writeDecidingBranches(t, r.Branches)
 	if len(r.NearMisses) > 0 {
@@ -73,7 +74,8 @@ func sentence(message string) string {
 	return strings.ToUpper(message[:1]) + message[1:]
 }
 
-// percent formats a share from 0 to 1. It rounds down to a tenth of a percent, so that only a full share is 100%.
+// percent formats a share from 0 to 1. It rounds down to a tenth of a percent, so that only a full share is
+// 100%.
 func percent(share float64) string { return fmt.Sprintf("%.4g%%", float64(int(share*1000+1e-6))/10) }
 
 // writeCondition writes the condition that the failing inputs share, in words and as a regular expression.

@@ -110,7 +110,14 @@ func writeJSON(j *render.JSON, r *localize.Report) {
 		Failed  int              `json:"failed"`
 		Passed  int              `json:"passed"`
 		Skipped int              `json:"skipped"`
-	}{"localize", localize.FormatVersion, r.Formula, r.Failed, r.Passed, r.Skipped})
+	}{
+		Event:   "localize",
+		Version: localize.FormatVersion,
+		Formula: r.Formula,
+		Failed:  r.Failed,
+		Passed:  r.Passed,
+		Skipped: r.Skipped,
+	})
 	render.Warn(j, r.Warnings)
 	for _, test := range r.Tests {
 		j.Emit(struct {

@@ -81,7 +81,8 @@ func writeCrash(t *render.Text, c *monkey.Crash) {
 	if c.Cause == nil {
 		t.Printf("  fault: none\n")
 	} else {
-		t.Printf("  fault: %s%s\n", t.Paint(render.Yellow, render.Escape(c.Cause.String())), t.Paint(render.Faint, render.TrailingExpr(c.Cause.Expr)))
+		t.Printf("  fault: %s%s\n",
+			t.Paint(render.Yellow, render.Escape(c.Cause.String())), t.Paint(render.Faint, render.TrailingExpr(c.Cause.Expr)))
 	}
 	if c.Test != "" {
 		t.Printf("  test: %s in %s\n", render.Escape(c.Test), render.Escape(c.Package))
@@ -93,7 +94,8 @@ func writeCrash(t *render.Text, c *monkey.Crash) {
 		t.Printf("  %s\n", t.Paint(render.Yellow, render.Escape("Before the crash, "+permit.Describe(c.Refusals)+".")))
 	}
 	if !c.Reproduced {
-		t.Printf("  %s\n", t.Paint(render.Yellow, "It has not come again in a new process: it may need a race, or data that has changed."))
+		t.Printf("  %s\n",
+			t.Paint(render.Yellow, "It has not come again in a new process: it may need a race, or data that has changed."))
 	}
 	if c.ReplayCommand != "" {
 		t.Printf("  replay: %s\n", render.Escape(c.ReplayCommand))
@@ -127,12 +129,14 @@ func writeSummary(t *render.Text, r *monkey.Report) {
 	} else if len(r.Routes) > 0 {
 		reached = fmt.Sprintf("%d of %s and %s", handlers, render.Count(len(r.Routes), "handler"), reached)
 	}
-	t.Println(render.Bold, fmt.Sprintf("%s in %.1f s, after %s. Reached %s.", render.Count(len(r.Crashes), "crash"), r.Seconds, work, reached))
+	crashes := render.Count(len(r.Crashes), "crash")
+	t.Println(render.Bold, fmt.Sprintf("%s in %.1f s, after %s. Reached %s.", crashes, r.Seconds, work, reached))
 	if !r.Complete && !r.Aborted {
 		t.Printf("It has not finished, so a larger --budget or --requests may find more.\n")
 	}
 	if len(r.UnreachedServers) > 0 {
-		t.Printf("No handler was reached on %s; list its paths under start in a --guide.\n", render.Escape(strings.Join(r.UnreachedServers, ", ")))
+		t.Printf("No handler was reached on %s; list its paths under start in a --guide.\n",
+			render.Escape(strings.Join(r.UnreachedServers, ", ")))
 	}
 }
 
@@ -143,6 +147,7 @@ func Activity(p monkey.Progress) render.Activity {
 		noun = "run"
 	}
 	return func(elapsed time.Duration) string {
-		return fmt.Sprintf("provoking, %v, %s so far, %s", elapsed, render.Count(p.Requests, noun), render.Count(p.Crashes, "crash"))
+		return fmt.Sprintf("provoking, %v, %s so far, %s",
+			elapsed, render.Count(p.Requests, noun), render.Count(p.Crashes, "crash"))
 	}
 }

@@ -78,7 +78,8 @@ func writeDiffLine(t *render.Text, line mutate.DiffLine) {
 	t.Printf("  %s%s%s\n", before, changed, after)
 }
 
-// writeUncovered lists, for each file, the lines with mutants that no test reaches. The mutants are sorted by file.
+// writeUncovered lists, for each file, the lines with mutants that no test reaches. The mutants are sorted by
+// file.
 func writeUncovered(t *render.Text, all []*mutate.Mutant) {
 	const maxLines = 12
 	all = slices.DeleteFunc(slices.Clone(all), func(m *mutate.Mutant) bool { return m.Status != mutate.NotCovered })
@@ -132,7 +133,8 @@ func writeTally(t *render.Text, r *mutate.Report, n mutate.Tally) {
 		t.Printf("Results reused from earlier runs: %d; --fresh runs them again.\n", n.Reused)
 	}
 	if n.Refused > 0 {
-		t.Printf("Mutants left out of the score, since their tests failed after a refusal: %d; --html and --json have them.\n", n.Refused)
+		t.Printf("Mutants left out of the score, since their tests failed after a refusal: %d; --html and --json have them.\n",
+			n.Refused)
 	}
 	if n.LeftOut > n.Refused {
 		t.Printf("Mutants that could not be planted: %d; --list, --html and --json say why.\n", n.LeftOut-n.Refused)

@@ -33,7 +33,7 @@ func Seen(out render.Output, s *trace.Step) {
 			Event string `json:"event"`
 			*match.Match
 			Function string `json:"function"`
-		}{"seen", &s.Match, s.Function})
+		}{Event: "seen", Match: &s.Match, Function: s.Function})
 	}
 }
 
@@ -103,7 +103,7 @@ func writeJSON(j *render.JSON, r *trace.Route) {
 		Event      string `json:"event"`
 		Steps      int    `json:"steps"`
 		Incomplete bool   `json:"incomplete,omitempty"`
-	}{"route", len(r.Steps), r.Incomplete})
+	}{Event: "route", Steps: len(r.Steps), Incomplete: r.Incomplete})
 	for _, s := range r.Steps {
 		j.Emit(struct {
 			Event string `json:"event"`

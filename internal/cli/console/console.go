@@ -56,7 +56,8 @@ func Open() (_ *Console, ok bool) {
 	c := &Console{keyboard: os.Stdin}
 	if !IsTerminal(os.Stdin) {
 		var err error
-		if c.keyboard, err = os.OpenFile(keyboardPath, os.O_RDWR, 0); err != nil {
+		c.keyboard, err = os.OpenFile(keyboardPath, os.O_RDWR, 0)
+		if err != nil {
 			return nil, false
 		}
 	}

@@ -21,7 +21,9 @@ const maxKeyDelay = 100 * time.Millisecond
 // meant for the prompt. It waits with select, which unlike poll works on terminals on every system.
 func (r *Relay) copy(done chan<- struct{}) {
 	defer close(done)
-	master, wakeReader, keyboard := r.masterFD, int(r.wakeReader.Fd()), r.user.keyboard
+	master := r.masterFD
+	wakeReader := int(r.wakeReader.Fd())
+	keyboard := r.user.keyboard
 	defer func() { _, _ = r.wakeReader.Read(make([]byte, 1)) }()
 	// Keys that the program does not want stay unread, and would make select return at once.
 	// So the keyboard is then left out until retry, after a delay that doubles each time.
@@ -31,7 +33,8 @@ func (r *Relay) copy(done chan<- struct{}) {
 		var readable, writable unix.FdSet
 		readable.Set(master)
 		readable.Set(wakeReader)
-		wait, listening := termiosPoll, r.user.ownsKeys()
+		wait := termiosPoll
+		listening := r.user.ownsKeys()
 		if left := time.Until(retry); left > 0 {
 			wait, listening = min(wait, left), false
 		}
@@ -77,8 +80,9 @@ func (r *Relay) wantsKeys() bool {
 	return r.options.Pause != nil || !sameInput(r.programTermios(), &r.user.initial) || r.awaitsInput()
 }
 
-// adoptTermios notices when another command of the pipeline has changed the user's termios. It makes them the initial
-// termios, so that the relay does not undo them. The program gets them too, unless it has changed its own.
+// adoptTermios notices when another command of the pipeline has changed the user's termios. It makes them the
+// initial termios, so that the relay does not undo them. The program gets them too, unless it has changed its
+// own.
 func (r *Relay) adoptTermios() {
 	user := r.user
 	if r.options.Pause != nil || user.current != user.initial {
@@ -98,7 +102,8 @@ func (r *Relay) adoptTermios() {
 // terminal treats that direction. The program's terminal then does the processing, exactly once.
 func (r *Relay) matchTermios() {
 	r.adoptTermios()
-	modes, program := r.user.initial, r.programTermios()
+	modes := r.user.initial
+	program := r.programTermios()
 	if r.options.OwnKeyboard {
 		makeRaw(&modes)
 	} else if !sameInput(program, &modes) {
@@ -122,7 +127,8 @@ func (r *Relay) readKeys() {
 	if err != nil {
 		return
 	}
-	keys, user := buffer[:n], &r.user.current
+	keys := buffer[:n]
+	user := &r.user.current
 	if user.Lflag&unix.ECHO != 0 && r.programTermios().Lflag&unix.ECHO != 0 {
 		r.pendingEcho = append(r.pendingEcho, bytes.ReplaceAll(keys, lf, crlf)...)
 	}
@@ -143,7 +149,8 @@ func (r *Relay) showOutput() bool {
 	if n <= 0 {
 		return false
 	}
-	// The output may ask the terminal a question. The termios have to be right first, or the answer would be echoed.
+	// The output may ask the terminal a question. The termios have to be right first, or the answer would be
+	// echoed.
 	r.matchTermios()
 	r.enterScreen()
 	r.user.write(r.tracker.Scan(r.dropEcho(buffer[:n])))

@@ -3,7 +3,6 @@
 package console
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -59,7 +58,10 @@ func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
 	}
 	if err == nil {
 		r.masterFD = int(r.master.Fd())
-		err = errors.Join(unix.SetNonblock(r.masterFD, true), unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, &r.user.initial))
+		err = unix.SetNonblock(r.masterFD, true)
+	}
+	if err == nil {
+		err = unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, &r.user.initial)
 	}
 	if err != nil {
 		r.Close()
@@ -179,8 +181,8 @@ func (r *Relay) Close() {
 	})
 }
 
-// closeForChildren closes the program's terminal. If children of the program still have it
-// open, it starts a cat process to show what they write. That process ends when the last child has closed the terminal.
+// closeForChildren closes the program's terminal. If children of the program still have it open, it starts a
+// cat process to show what they write. That process ends when the last child has closed the terminal.
 func (r *Relay) closeForChildren() {
 	modes := r.user.initial
 	modes.Oflag &^= unix.OPOST // the user's terminal processes the output
@@ -197,7 +199,9 @@ func (r *Relay) closeForChildren() {
 	}
 	_ = unix.SetNonblock(r.masterFD, false)
 	cat := exec.Command("cat")
-	cat.Dir, cat.Stdin, cat.Stdout = "/", r.master, r.user.screen
+	cat.Dir = "/"
+	cat.Stdin = r.master
+	cat.Stdout = r.user.screen
 	cat.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if cat.Start() == nil { // with no cat, the children run on, but their writes fail
 		_ = cat.Process.Release()
@@ -212,7 +216,8 @@ func (r *Relay) finishOutput() {
 	r.restoreUser()
 }
 
-// restoreUser shows the waiting output, and gives the user's terminal back its default modes and its initial termios.
+// restoreUser shows the waiting output, and gives the user's terminal back its default modes and its initial
+// termios.
 func (r *Relay) restoreUser() {
 	r.leaveScreen()
 	if r.options.Pause != nil { // a prompt follows

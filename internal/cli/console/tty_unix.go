@@ -64,7 +64,9 @@ func (t *tty) reopen() {
 		_ = unix.Close(keyboard)
 		return
 	}
-	t.keyboard, t.screen, t.reopened = keyboard, screen, true
+	t.keyboard = keyboard
+	t.screen = screen
+	t.reopened = true
 }
 
 func (t *tty) close() {
@@ -80,7 +82,8 @@ func isControlling(f *os.File) bool {
 	return err == nil
 }
 
-// sameTerminal reports whether two files are one terminal. /dev/tty is a file of its own, so it needs the second test.
+// sameTerminal reports whether two files are one terminal. /dev/tty is a file of its own, so it needs the
+// second test.
 func sameTerminal(a, b *os.File) bool {
 	infoA, errA := a.Stat()
 	infoB, errB := b.Stat()

@@ -20,7 +20,8 @@ func (r *Relay) awaitsInput() bool {
 	if unread, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0); unread != 0 {
 		return false // the program has not yet read its earlier input
 	}
-	// Linux lets one process at a time read a terminal. So a read of no bytes fails exactly when another read is waiting.
+	// Linux lets one process at a time read a terminal. So a read of no bytes fails exactly when another read
+	// is waiting.
 	if _, err := unix.Read(fd, nil); errors.Is(err, unix.EAGAIN) {
 		return true
 	}

@@ -16,7 +16,13 @@ func (j jsonWriter) Match(stop *api.Stop) {
 		Function  string      `json:"function"`
 		Goroutine int64       `json:"goroutine"`
 		Stack     []api.Frame `json:"stack"`
-	}{"match", stop.Match, innermostFunction(stop), stop.Goroutine, stop.Frames})
+	}{
+		Event:     "match",
+		Match:     stop.Match,
+		Function:  innermostFunction(stop),
+		Goroutine: stop.Goroutine,
+		Stack:     stop.Frames,
+	})
 }
 
 func (j jsonWriter) Stack(stack *api.Stack, _ int) {
@@ -45,7 +51,7 @@ func (j jsonWriter) Listening(endpoint api.Endpoint, state *api.State) {
 		api.Endpoint
 		Program int    `json:"program,omitempty"`
 		Log     string `json:"log,omitempty"`
-	}{"listening", endpoint, pid, state.Log})
+	}{Event: "listening", Endpoint: endpoint, Program: pid, Log: state.Log})
 }
 
 func (j jsonWriter) Joined(state *api.State) {
@@ -54,7 +60,7 @@ func (j jsonWriter) Joined(state *api.State) {
 		Name    string `json:"name"`
 		Daemon  int    `json:"daemon"`
 		Program int    `json:"program"`
-	}{"joined", state.Name, state.Daemon, state.Program.PID})
+	}{Event: "joined", Name: state.Name, Daemon: state.Daemon, Program: state.Program.PID})
 }
 
 func (j jsonWriter) Status(state *api.State) {
@@ -78,7 +84,18 @@ func (j jsonWriter) Sites(table *site.Table, _ bool) {
 				Origin  bool   `json:"origin"`
 				Probed  bool   `json:"probed"`
 				Reason  string `json:"reason,omitempty"`
-			}{"site", p.Path, s.File, s.Line, s.Column, s.Expr, string(s.Type), s.Origin, s.Unprobed == "", s.Unprobed})
+			}{
+				Event:   "site",
+				Package: p.Path,
+				File:    s.File,
+				Line:    s.Line,
+				Column:  s.Column,
+				Expr:    s.Expr,
+				Type:    string(s.Type),
+				Origin:  s.Origin,
+				Probed:  s.Unprobed == "",
+				Reason:  s.Unprobed,
+			})
 		}
 	}
 }
@@ -88,7 +105,7 @@ func (j jsonWriter) NotFound(sites int, advice string) {
 		Event   string `json:"event"`
 		Sites   int    `json:"sites"`
 		Message string `json:"message"`
-	}{"not-found", sites, advice})
+	}{Event: "not-found", Sites: sites, Message: advice})
 }
 
 func (j jsonWriter) Interrupted(cause, message string) {
@@ -96,7 +113,7 @@ func (j jsonWriter) Interrupted(cause, message string) {
 		Event   string `json:"event"`
 		Cause   string `json:"cause"`
 		Message string `json:"message"`
-	}{"interrupted", cause, message})
+	}{Event: "interrupted", Cause: cause, Message: message})
 }
 
 func (j jsonWriter) Exit(exit *api.Exit) {
@@ -111,5 +128,5 @@ func (j jsonWriter) Invalid(code ErrorCode, message string) {
 		Event   string    `json:"event"`
 		Code    ErrorCode `json:"code"`
 		Message string    `json:"message"`
-	}{"error", code, message})
+	}{Event: "error", Code: code, Message: message})
 }

@@ -40,7 +40,8 @@ func (t *Text) Sites(table *site.Table, all bool) {
 	t.Printf("\nProbed: %d of %s.\n", probed, render.Count(probed+unprobed, "site"))
 }
 
-// inSourceOrder returns the sites of a package by position. An expression comes before the expressions inside it.
+// inSourceOrder returns the sites of a package by position. An expression comes before the expressions inside
+// it.
 func inSourceOrder(p *site.Package) []site.Site {
 	return slices.SortedStableFunc(slices.Values(p.Sites), func(a, b site.Site) int {
 		return cmp.Or(

@@ -36,7 +36,8 @@ func (t *Text) Status(state *api.State) {
 	t.Printf("%s: %s\n", t.Paint(render.Bold, render.Escape(state.Name)), t.activity(state))
 	row := func(name, value string) { t.Printf("  %-8s %s\n", name, value) }
 	if p := state.Program; p != nil && state.Status != api.Ended {
-		row("process", fmt.Sprintf("%d, with %s in %s", p.PID, render.Count(p.Sites, "site"), render.Count(p.Packages, "package")))
+		row("process",
+			fmt.Sprintf("%d, with %s in %s", p.PID, render.Count(p.Sites, "site"), render.Count(p.Packages, "package")))
 	}
 	if q := state.Query; q != nil {
 		row("query", describeQuery(q))

@@ -144,7 +144,8 @@ func (m *modes) handleCSI(cmd ansi.Cmd, params ansi.Params, onAlternate bool) {
 			}
 		})
 	case 'r': // the scroll region
-		m.regionTop, m.region = first, ""
+		m.regionTop = first
+		m.region = ""
 		if first > 1 || second > 0 {
 			m.region = ansi.SetTopBottomMargins(first, second)
 		}
@@ -161,7 +162,9 @@ func (m *modes) handleCSI(cmd ansi.Cmd, params ansi.Params, onAlternate bool) {
 	case ansi.Command('=', 0, 'u'):
 		keys.handleSet(first, second)
 	case ansi.Command(0, '!', 'p'): // a soft reset, which leaves the other settings
-		m.style, m.region, m.originMode = uv.Style{}, "", false
+		m.style = uv.Style{}
+		m.region = ""
+		m.originMode = false
 		m.setPrivate(modeCursorVisible, true)
 	}
 }

@@ -67,7 +67,8 @@ func TestPauseAtEachByte(t *testing.T) {
 				t.Fatalf("%s: paused at byte %d, the screen is:\n%s", name, i, e)
 			}
 			got := emulate(paused + tracker.Enter(true) + scanBytes(tracker, test.output[i:]))
-			if !strings.HasSuffix(strings.TrimRight(got.Render(), " \n"), strings.TrimRight(want.Render(), " \n")) || got.IsAltScreen() != want.IsAltScreen() {
+			samePicture := strings.HasSuffix(strings.TrimRight(got.Render(), " \n"), strings.TrimRight(want.Render(), " \n"))
+			if !samePicture || got.IsAltScreen() != want.IsAltScreen() {
 				t.Fatalf("%s: after a pause at byte %d, the screen is %q, want %q", name, i, got.Render(), want.Render())
 			}
 		}

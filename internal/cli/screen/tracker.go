@@ -81,11 +81,13 @@ func (t *Tracker) Flush() []byte {
 		t.midLine = true
 	}
 	t.parser.Reset()
-	t.held, t.inSequence = nil, false
+	t.held = nil
+	t.inSequence = false
 	return rest
 }
 
-// scanText reads output up to the next sequence, and appends it to complete. It also returns how many bytes it has read.
+// scanText reads output up to the next sequence, and appends it to complete. It also returns how many bytes
+// it has read.
 func (t *Tracker) scanText(output, complete []byte) (n int, _ []byte) {
 	text, _, followed := bytes.Cut(output, []byte{ansi.ESC})
 	n = len(text)
@@ -140,7 +142,8 @@ func (t *Tracker) scanSequence(output, complete []byte) (n int, _ []byte) {
 		t.draw(t.held)
 	}
 	complete = append(complete, t.held...)
-	t.held, t.inSequence = t.held[:0], unfinished
+	t.held = t.held[:0]
+	t.inSequence = unfinished
 	return n, complete
 }
 
@@ -199,7 +202,9 @@ func (t *Tracker) setPrivateMode(mode int, on bool) {
 			t.alternateMode = mode
 			t.startCanvas(false)
 		} else if !on && t.alternateMode != 0 {
-			t.alternateMode, t.canvas, t.savedMainCursor = 0, nil, false
+			t.alternateMode = 0
+			t.canvas = nil
+			t.savedMainCursor = false
 		}
 	case modeSaveCursor:
 		if on {
@@ -219,7 +224,10 @@ func (t *Tracker) handleESC(cmd ansi.Cmd) {
 	case '7':
 		t.saveCursor()
 	case 'c': // a full reset
-		t.modes, t.alternateMode, t.canvas, t.midLine = modes{}, 0, nil, false
+		t.modes = modes{}
+		t.alternateMode = 0
+		t.canvas = nil
+		t.midLine = false
 	default:
 		t.modes.handleESC(cmd)
 	}

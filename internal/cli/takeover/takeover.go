@@ -32,7 +32,8 @@ const (
 	causeLost  = "lost"
 )
 
-// Lost reports whether no client is to blame, because the daemon itself could not go on with the search. t may be nil.
+// Lost reports whether no client is to blame, because the daemon itself could not go on with the search. t
+// may be nil.
 func (t *Takeover) Lost() bool { return t != nil && t.Cause == causeLost }
 
 // detect returns the reason that a state is no part of a search for query. It returns nil
