@@ -1,7 +1,6 @@
-package explain_test
+package explain
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,135 +8,166 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rtsearch/rtsearch/diagnose/explain"
-	"github.com/rtsearch/rtsearch/diagnose/explain/testdata/subjects"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
-func failing(input string, args ...string) explain.Config {
-	config := subject("", input)
-	config.Package, config.Args, config.Budget = "./testdata/endings", args, 10*explain.DefaultBudget
-	return config
+// endingsConfig returns a configuration for testdata/endings, whose first argument says how it fails on "!".
+func endingsConfig(input string, args ...string) Config {
+	return stdinConfig("./testdata/endings", input, args...)
 }
 
-// until runs explain, and interrupts it once a stage has begun.
-func until(t *testing.T, stage explain.Stage, config explain.Config) *explain.Report {
-	t.Helper()
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	config.Progress = func(p explain.Progress) {
-		if p.Stage == stage {
-			interrupt()
-		}
-	}
-	report, err := explain.Run(ctx, config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
-}
+// digitsPattern is the true condition of the subject "digits".
+const digitsPattern = `(?s)^id=\d{9,}.*$`
 
-func TestAnotherFailureIsNoPartOfTheCondition(t *testing.T) {
-	report := until(t, "", failing("Hello, world!\n", "exit"))
-	if report.Pattern != `(?s)^[^?]*![^?]*$` || report.Failure.Message != "exit code 3" || !report.Complete || report.Precision != 1 || report.Recall != 1 {
-		t.Errorf("got %+v", report)
+// The program exits with 3 on "!", but panics on "?".
+func TestAnotherFailureCountsAsPassing(t *testing.T) {
+	report := runAnalysis(t, newTestAnalysis(t, endingsConfig("Hello, world!\n", "exit")))
+	if want := `(?s)^[^?]*![^?]*$`; report.Pattern != want {
+		t.Errorf("the pattern is %s, want %s", report.Pattern, want)
 	}
-	if !slices.ContainsFunc(report.NearMisses, func(m explain.NearMiss) bool { return m.Input == "" }) || !strings.HasSuffix(report.Pause, "rtsearch find --at=testdata/endings/main.go:23 '' ./testdata/endings -- exit") {
-		t.Errorf("the near misses are %q, and the command is %s", report.NearMisses, report.Pause)
+	if report.Failure.Message != "exit code 3" {
+		t.Errorf("the failure is %v, want exit code 3", report.Failure)
 	}
-	classes := make(map[string]explain.Class)
+	if !report.Complete || report.Precision != 1 || report.Recall != 1 {
+		t.Errorf("got %+v, want a complete answer with full precision and recall", report)
+	}
+	if !slices.ContainsFunc(report.NearMisses, func(miss NearMiss) bool { return miss.Input == "" }) {
+		t.Errorf("the near misses are %q, want the empty input among them", report.NearMisses)
+	}
+	wantPause := "rtsearch find --at=testdata/endings/main.go:23 '' ./testdata/endings -- exit"
+	if !strings.HasSuffix(report.Pause, wantPause) {
+		t.Errorf("the command to pause is %s, want it to end with %s", report.Pause, wantPause)
+	}
+	classWhenTrue := make(map[string]Class)
 	for _, b := range report.Branches {
 		if b.Outcome {
-			classes[b.Expr] = b.Class
+			classWhenTrue[b.Expr] = b.Class
 		}
 	}
-	if classes[`bytes.Contains(input, []byte("?"))`] != explain.PassingOnly || classes[`bytes.Contains(input, []byte("!"))`] != explain.FailingOnly {
-		t.Errorf("the classes are %v", classes)
+	for expr, want := range map[string]Class{
+		`bytes.Contains(input, []byte("?"))`: PassingOnly,
+		`bytes.Contains(input, []byte("!"))`: FailingOnly,
+	} {
+		if got := classWhenTrue[expr]; got != want {
+			t.Errorf("the class of %s is %q, want %q", expr, got, want)
+		}
 	}
 }
 
-func TestAnotherErrorWithTheSameExitCodeIsNoPartOfTheCondition(t *testing.T) {
-	config := failing("k=Hello, world!")
-	config.Package = "./testdata/fatal"
-	report := until(t, "scoring", config)
+// Without "k=", the program also exits with 1, but prints another message.
+func TestAnotherErrorWithTheSameExitCodeCountsAsPassing(t *testing.T) {
+	report := runUntilShrunk(t, newTestAnalysis(t, stdinConfig("./testdata/fatal", "k=Hello, world!")))
 	if report.Smallest != "k=!" || !strings.Contains(report.Failure.Message, "forbidden sign") {
 		t.Errorf("the smallest input is %q, and the failure is %v", report.Smallest, report.Failure)
 	}
 }
 
-func TestLimits(t *testing.T) {
-	for name, want := range map[string]explain.Failure{"loop": {Kind: "hang", Line: 26}, "child": {Kind: "hang", Line: 29}, "memory": {Kind: "memory"}} {
+// checkShrunkToExclamationMark checks the report of testdata/endings after runUntilShrunk.
+func checkShrunkToExclamationMark(t *testing.T, report *Report, wantKind string, wantLine int) {
+	t.Helper()
+	if f := report.Failure; f.Kind != wantKind || f.Line != wantLine {
+		t.Errorf("the failure is %+v, want the kind %q at line %d", f, wantKind, wantLine)
+	}
+	if report.Smallest != "!" || report.Complete {
+		t.Errorf(`got %+v, want an incomplete answer with the smallest input "!"`, report)
+	}
+}
+
+func TestUsingTooMuchMemoryIsAFailure(t *testing.T) {
+	config := endingsConfig("Hello, world!\n", "memory")
+	config.Memory = 50 << 20
+	checkShrunkToExclamationMark(t, runUntilShrunk(t, newTestAnalysis(t, config)), kindMemory, 0)
+}
+
+func TestInputThatFailsEveryOtherTimeIsFlaky(t *testing.T) {
+	for name, passesFirst := range map[string]bool{"first run fails": false, "first run passes": true} {
 		t.Run(name, func(t *testing.T) {
-			config := failing("Hello, world!\n", name)
-			config.Memory, config.Timeout = 100<<20, time.Second
-			if name == "memory" {
-				config.Timeout = 20 * time.Second // a busy machine is slow to hand out pages
+			// The program passes and removes this file if it exists. Otherwise it creates the file and fails.
+			marker := filepath.Join(t.TempDir(), "marker")
+			if passesFirst {
+				if err := os.WriteFile(marker, nil, 0o666); err != nil {
+					t.Fatal(err)
+				}
 			}
-			report := until(t, "generalising", config)
-			if f := report.Failure; f.Kind != want.Kind || f.Line != want.Line || report.Smallest != "!" || report.Complete {
-				t.Errorf("got %+v, with %+v", report, f)
+			config := endingsConfig("!", "flaky", marker)
+			config.Permit.Write = []string{filepath.Dir(marker)}
+			report := runAnalysis(t, newTestAnalysis(t, config))
+			if report.Verdict != Flaky || report.Pattern != "" {
+				t.Errorf("got %+v, want the verdict %q and no pattern", report, Flaky)
 			}
 		})
 	}
 }
 
-func TestSlowInputDoesNotHang(t *testing.T) {
-	config := failing("!", "slow")
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	config.Progress = func(p explain.Progress) {
-		if p.Runs > 900 {
-			interrupt()
-		}
+func TestRunReportsAnInputThatPasses(t *testing.T) {
+	testenv.SkipIfShort(t)
+	report, err := Run(t.Context(), endingsConfig("Hello", "exit"))
+	if err != nil {
+		t.Fatal(err)
 	}
-	if report, err := explain.Run(ctx, config); err != nil || !holds(report)("a!") || holds(report)("#") {
-		t.Errorf("got %+v, %v", report, err)
+	if report.Verdict != Passes || report.Fails() {
+		t.Errorf("got %+v, want the verdict %q", report, Passes)
 	}
 }
 
-func TestFlaky(t *testing.T) {
-	for _, passesFirst := range []bool{false, true} {
-		mark := filepath.Join(t.TempDir(), "mark")
-		if passesFirst {
-			_ = os.WriteFile(mark, nil, 0o666)
-		}
-		config := failing("!", "flaky", mark)
-		config.Permit.Write = []string{filepath.Dir(mark)}
-		if report := until(t, "", config); report.Verdict != explain.Flaky || report.Pattern != "" {
-			t.Errorf("got %+v", report)
+func TestRunRejectsBadConfigurations(t *testing.T) {
+	for want, config := range map[string]Config{
+		"there is no input":   {},
+		"there is no channel": {Input: &Input{Channel: "pipe"}},
+		"come from ReadInput": {Input: &Input{Channel: Fuzz}},
+		"a limit is negative": {Input: &Input{Channel: Stdin}, Budget: -1},
+		"and the limit is":    {Input: &Input{Channel: Stdin, Text: strings.Repeat("x", maxInputSize+1)}},
+	} {
+		if _, err := Run(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got the error %v, want one with %q", err, want)
 		}
 	}
 }
 
 func TestInterruptionKeepsTheBestAnswer(t *testing.T) {
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	config := subject("digits", "id=4815162342108")
-	config.Budget, config.Progress = time.Hour, func(p explain.Progress) {
-		if p.Runs > 2500 {
-			interrupt()
-		}
+	report := runUntilFirstCondition(t, newTestAnalysis(t, subjectConfig("digits", "id=4815162342108")))
+	if report.Complete || report.Pattern != digitsPattern {
+		t.Errorf("got %+v, want an incomplete answer with the pattern %s", report, digitsPattern)
 	}
-	report, err := explain.Run(ctx, config)
-	if err != nil || report.Complete || report.Pattern != `(?s)^id=\d{9,}.*$` {
-		t.Errorf("got %+v, %v", report, err)
+}
+
+func TestSpentBudgetLeavesTheInputUnexplained(t *testing.T) {
+	const input = "id=4815162342108"
+	config := subjectConfig("digits", input)
+	config.Budget = time.Nanosecond // it is over before the first run ends
+	report := runAnalysis(t, newTestAnalysis(t, config))
+	if report.Verdict != Unclear || report.Complete || report.Pattern != "" || report.Smallest != input {
+		t.Errorf("got %+v, want an incomplete answer with no pattern, and the input as it was", report)
 	}
 }
 
 func TestInputOfSomeMegabytes(t *testing.T) {
-	report := explainSubject(t, "digits", "id=1234567890123 "+strings.Repeat("The quick brown fox.\n", 300_000))
-	if report.Pattern != `(?s)^id=\d{9,}.*$` || len(report.Smallest) != 12 {
-		t.Errorf("got %s, with %d bytes: %s", report.Pattern, len(report.Smallest), report.Message)
-	}
+	config := subjectConfig("digits", "id=1234567890123 "+strings.Repeat("The quick brown fox.\n", 300_000))
+	t.Run("is shrunk", func(t *testing.T) {
+		report := runUntilShrunk(t, newTestAnalysis(t, config))
+		if len(report.Smallest) != 12 {
+			t.Errorf("the smallest input has %d bytes, want 12", len(report.Smallest))
+		}
+	})
+	t.Run("is explained", func(t *testing.T) {
+		skipUnlessLong(t)
+		report := runAnalysis(t, newTestAnalysis(t, config))
+		if report.Pattern != digitsPattern {
+			t.Errorf("the pattern is %s, want %s: %s", report.Pattern, digitsPattern, report.Message)
+		}
+	})
 }
 
-func TestNoSimpleCondition(t *testing.T) {
+func TestChecksumHasNoSimpleCondition(t *testing.T) {
+	skipUnlessLong(t)
 	input := "checksum"
-	for !panics(subjects.All["checksum"], input) {
+	for !subjectPanics("checksum", input) {
 		input += "x"
 	}
-	config := subject("checksum", input)
-	config.Budget = explain.DefaultBudget / 3
-	if report := until(t, "", config); report.Verdict != explain.Unclear || report.Pattern != "" || !panics(subjects.All["checksum"], report.Smallest) {
-		t.Errorf("got %+v", report)
+	config := subjectConfig("checksum", input)
+	config.Budget = DefaultBudget / 3 // the answer never stops changing, and is unclear however far the search gets
+	report := runAnalysis(t, newTestAnalysis(t, config))
+	if report.Verdict != Unclear || report.Pattern != "" || !subjectPanics("checksum", report.Smallest) {
+		t.Errorf("got %+v, want no pattern, and a smallest input that fails", report)
 	}
 }

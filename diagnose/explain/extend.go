@@ -176,7 +176,7 @@ func (s *search) extendGap(alt pattern.Sequence, chunk string, seed *example) pa
 }
 
 // addOption makes a chunk an option of a gap, and widens that option. It reports whether the input fails with the
-// chunk in the gap, and the alternative now matches the seed. If not, the caller must discard the alternative.
+// chunk in the gap, and the alternative then matches the seed. If not, the caller must discard the alternative.
 func (w widener) addOption(gap *pattern.Node, chunk string, seed *example) bool {
 	oldGap := *gap
 	option := w.parse(w.alphabet.Split(chunk), digitsAsNumbers)

@@ -1,10 +1,6 @@
 package explain
 
-import (
-	"time"
-
-	"github.com/rtsearch/rtsearch/instrument/site"
-)
+import "github.com/rtsearch/rtsearch/instrument/site"
 
 // Thousands of runs cannot each wait for the whole timeout. So when the failure is a hang, runs get short limits
 // on their time and on the number of branches that they evaluate. A few runs with the whole timeout check that
@@ -24,7 +20,7 @@ func (o *oracle) setShortLimits(first *runResult, baselines []*runResult) {
 			mostEvaluations = max(mostEvaluations, result.evaluations)
 		}
 	}
-	o.timeout = min(o.config.Timeout, 10*time.Millisecond+8*quickest)
+	o.timeout = min(o.config.Timeout, o.hangTimeoutSlack+8*quickest)
 	o.maxEvaluations = manyEvaluations + 20*mostEvaluations
 	o.reallyHangs[first.stalledBranch()] = true
 }

@@ -33,8 +33,10 @@ type oracle struct {
 	// The limits of runs.
 	parallel int // how many runs go on at once
 	timeout  time.Duration
-	// timeoutSlack is the time that a run gets on top of a multiple of the first run's time.
-	timeoutSlack time.Duration
+	// A run's timeout is a multiple of the time of an earlier run, plus one of these. Tests raise them, so that
+	// their results do not depend on the load of the machine.
+	timeoutSlack     time.Duration
+	hangTimeoutSlack time.Duration // applies if the failure is a hang
 	// maxEvaluations is how many branches a run of a short input may evaluate. It is 0, which means no limit,
 	// unless the short limits of hang.go apply.
 	maxEvaluations uint64
@@ -61,15 +63,16 @@ type outcomeStats struct {
 
 func newOracle(p *program) *oracle {
 	return &oracle{
-		config:         p.config,
-		program:        p,
-		ignoredMatches: make(map[string]bool),
-		parallel:       p.config.Parallel,
-		timeout:        p.config.Timeout,
-		timeoutSlack:   200 * time.Millisecond,
-		reallyHangs:    make(map[*site.Branch]bool),
-		answers:        make(map[inputKey]bool),
-		outcomes:       make(map[branchOutcome]*outcomeStats),
+		config:           p.config,
+		program:          p,
+		ignoredMatches:   make(map[string]bool),
+		parallel:         p.config.Parallel,
+		timeout:          p.config.Timeout,
+		timeoutSlack:     200 * time.Millisecond,
+		hangTimeoutSlack: 10 * time.Millisecond,
+		reallyHangs:      make(map[*site.Branch]bool),
+		answers:          make(map[inputKey]bool),
+		outcomes:         make(map[branchOutcome]*outcomeStats),
 	}
 }
 

@@ -1,22 +1,20 @@
-package explain_test
+package explain
 
 import (
 	"errors"
 	"net"
 	"path/filepath"
 	"testing"
-
-	"github.com/rtsearch/rtsearch/diagnose/explain"
 )
 
-func refusedProgram(args ...string) explain.Config {
-	config := failing("Hello, world!\n", args...)
-	config.Package = "./testdata/refused"
-	return config
+// refusedConfig returns a configuration in which testdata/refused tries an action that the sandbox refuses.
+func refusedConfig(action, target string) Config {
+	return stdinConfig("./testdata/refused", "Hello, world!\n", action, target)
 }
 
 // listen returns the address of a server that the program has not started.
 func listen(t *testing.T) string {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -25,19 +23,20 @@ func listen(t *testing.T) string {
 	return listener.Addr().String()
 }
 
-func TestHarmlessRefusalBlocksNoExplanation(t *testing.T) {
+func TestHarmlessRefusalDoesNotHideTheFailure(t *testing.T) {
 	for action, target := range map[string]string{"metrics": listen(t), "log": filepath.Join(t.TempDir(), "log")} {
 		t.Run(action, func(t *testing.T) {
-			if report := until(t, "generalising", refusedProgram(action, target)); report.Smallest != "!" || len(report.Refusals) != 1 {
-				t.Errorf("got %+v", report)
+			report := runUntilShrunk(t, newTestAnalysis(t, refusedConfig(action, target)))
+			if report.Smallest != "!" || len(report.Refusals) != 1 {
+				t.Errorf(`got %+v, want the smallest input "!" and one refusal`, report)
 			}
 		})
 	}
 }
 
-func TestRefusalOfFailingRunsAloneIsNotExplained(t *testing.T) {
-	_, err := explain.Run(t.Context(), refusedProgram("database", listen(t)))
-	if _, ok := errors.AsType[*explain.RefusedError](err); !ok {
-		t.Errorf("got %v", err)
+func TestFailureThatARefusalMayCauseIsAnError(t *testing.T) {
+	_, err := newTestAnalysis(t, refusedConfig("database", listen(t))).run(t.Context())
+	if _, ok := errors.AsType[*RefusedError](err); !ok {
+		t.Errorf("got the error %v, want a *RefusedError", err)
 	}
 }

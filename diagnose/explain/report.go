@@ -137,8 +137,8 @@ func (r *Report) Events() iter.Seq[any] {
 	}
 	events = append(events, permit.Events(r.Refusals)...)
 	if !r.Fails() {
-		events = append(events, unexplainedEvent{Event: "unexplained", Message: r.Message, Version: r.Version, Verdict: r.Verdict})
-		return slices.Values(events)
+		last := unexplainedEvent{Event: "unexplained", Message: r.Message, Version: r.Version, Verdict: r.Verdict}
+		return slices.Values(append(events, last))
 	}
 	for _, b := range r.Branches {
 		events = append(events, branchEvent{Event: "branch", Branch: b})

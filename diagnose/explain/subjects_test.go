@@ -1,165 +1,276 @@
-package explain_test
+package explain
 
 import (
-	"flag"
-	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/diagnose/explain"
 	"github.com/rtsearch/rtsearch/diagnose/explain/testdata/subjects"
 )
 
-var (
-	all  = flag.Bool("all", false, "explain all subjects, and not just a sample")
-	seed = flag.Int64("seed", 1, "the seed of explain")
-)
-
-// A grammar makes inputs with no regard to explain's own. Each part is a text, or a function that returns one.
-type grammar func(r *rand.Rand) string
-
-func expand(r *rand.Rand, part any) string {
-	if g, ok := part.(grammar); ok {
-		return g(r)
-	}
-	return part.(string)
+// A subjectCase describes how to explain one function of testdata/subjects, and how to check the answer.
+type subjectCase struct {
+	name     string    // the function's key in subjects.All
+	input    string    // the failing input to explain
+	generate generator // makes both failing and passing inputs, on which the answer is scored
+	quick    bool      // the case also runs without -long
 }
 
-func seq(parts ...any) grammar {
-	return func(r *rand.Rand) (s string) {
-		for _, part := range parts {
-			s += expand(r, part)
-		}
-		return s
-	}
+var subjectCases = []subjectCase{
+	{
+		name:  "digits",
+		input: "id=4815162342108&user=ann&lang=en\n",
+		generate: concat(
+			oneOf("id=", "id=", "id=", "ID=", "id", " id=", word),
+			upTo(16, digit),
+			oneOf("", noise),
+			lineEnd,
+		),
+	},
+	{
+		name:     "long",
+		input:    strings.Repeat("The quick brown fox jumps over the lazy dog.\n", 50),
+		generate: upTo(3000, oneOf(printable, letter, "\n")),
+	},
+	{
+		name:  "value",
+		input: "# user\nage=31\nname=Wolfeschlegelsteinhausen Sr.\ncity=Bonn\n",
+		generate: upTo(
+			4,
+			concat(oneOf("name", "name", "names", "nick name", word), oneOf("=", "=", ":"), noise, noise, "\n"),
+		),
+	},
+	{
+		name:  "prefix",
+		input: "  DROP TABLE orders; -- cleanup\n",
+		generate: concat(
+			upTo(2, charOf(" \t\n")),
+			oneOf("drop", "DROP", "Drop", "dRoP", "select", "dro", word),
+			oneOf(" ", " ", "\t", ""),
+			noise,
+			lineEnd,
+		),
+	},
+	{
+		name:     "suffix",
+		input:    `C:\Users\ann\Documents\`,
+		generate: concat(upTo(4, oneOf(noise, `\`, `\\`)), upTo(3, `\`)),
+	},
+	{
+		name:     "short",
+		input:    "#fa0",
+		generate: concat(oneOf("#", "#", ""), upTo(9, oneOf(digit, letter, printable))),
+	},
+	{
+		name:     "few",
+		input:    "1024,kettle,49.90\n",
+		generate: concat(noise, upTo(5, concat(",", noise)), lineEnd),
+	},
+	{
+		name:     "many",
+		input:    "a;b;c|d;e;f|g;h\n",
+		generate: concat(noise, upTo(8, concat(charOf(";;|,"), noise)), lineEnd),
+	},
+	{
+		name:     "quote",
+		input:    `say "hello" to "the world`,
+		generate: upTo(10, oneOf(word, " ", `"`, noise)),
+	},
+	{
+		name:  "range",
+		input: "port=8080\n",
+		generate: concat(
+			oneOf("port=", "port=", "port=", "Port=", " port=", "port"),
+			oneOf("", "", "", "", "-", "+", "0"),
+			oneOf(numberBelow(2000), numberBelow(70000), numberBelow(1e7), noise),
+			lineEnd,
+		),
+	},
+	{
+		name:  "index",
+		input: "365",
+		generate: concat(
+			oneOf("", "", "", "-", "+"),
+			oneOf(numberBelow(15), numberBelow(100), numberBelow(1e9), noise),
+		),
+	},
+	{
+		name:  "zero",
+		input: "1440/0",
+		generate: concat(
+			oneOf(numberBelow(10), numberBelow(1e5), numberBelow(1e10), word),
+			oneOf("/", "/", "/", ":"),
+			oneOf("0", "00", numberBelow(20), ""),
+		),
+	},
+	{
+		name:     "depth",
+		input:    `{"a": [1, [2, [[3], [[[[4, 5]]]]]]], "b": []}`,
+		generate: upTo(30, oneOf("[", "[", "[", "]", "]", digit, ", ", word)),
+	},
+	{
+		name:     "unopened",
+		input:    "(a + b) * (c - d)) / 2\n",
+		generate: upTo(14, oneOf("(", ")", word, " + ", digit)),
+	},
+	{
+		name:     "utf8",
+		input:    "caf\xe9 cr\xe8me, 3.50\n",
+		generate: upTo(5, oneOf(noise, charOf("éñ世界😀"), word, anyByte)),
+	},
+	{
+		name:  "causes",
+		input: "PUT /images/2031/portrait-large.png\n",
+		generate: concat(
+			oneOf("PUT ", "PUT ", "GET ", "put ", ""),
+			upTo(7, oneOf("/", word, word, ".", "../", "./")),
+			lineEnd,
+		),
+		quick: true,
+	},
+	{
+		name:     "both",
+		input:    "Transfer-Encoding: gzip, chunked\r\n",
+		generate: upTo(6, oneOf("gzip", "chunked", "chunk", "zip", ", ", noise)),
+	},
+	{
+		name:     "percent",
+		input:    "/search?q=100%25+sure%2",
+		generate: concat(upTo(5, oneOf(word, "%20", "/", "%")), upTo(2, oneOf(digit, "%", letter))),
+	},
+	{
+		name:  "command",
+		input: "set  colour\n",
+		generate: concat(
+			upTo(1, " "),
+			oneOf("get", "set", "set", "quit", word),
+			upTo(3, concat(charOf("  \t"), oneOf(word, numberBelow(100)))),
+			lineEnd,
+		),
+	},
+	{
+		name:     "header",
+		input:    "Host: example.test\nAccept: */*\nbroken line\nDate: today\n\nbody",
+		generate: upTo(5, concat(oneOf(concat(word, ": ", noise), concat(word, ":", word), noise, ""), "\n")),
+	},
+	{
+		name:  "date",
+		input: "2031-14-09",
+		generate: concat(
+			digit,
+			digit,
+			digit,
+			oneOf(digit, digit, digit, ""),
+			"-",
+			oneOf("0", "1", digit),
+			digit,
+			oneOf("-", "-", "-", "/"),
+			digit,
+			digit,
+		),
+	},
+	{
+		name:     "total",
+		input:    "a.very.long.name.indeed@mail.department.example.test",
+		generate: concat(noise, noise, noise, oneOf("@", "@", "."), noise, noise, noise),
+	},
+	{
+		name:  "section",
+		input: "# config\nhost = db\n[main\nuser = ann\n",
+		generate: upTo(
+			5,
+			concat(
+				oneOf(concat(word, " = ", noise), concat("[", word, "]"), concat("[", word), concat("# ", noise), word, ""),
+				"\n",
+			),
+		),
+	},
+	{
+		name:  "query",
+		input: "item=kettle&qty=400&gift=1",
+		generate: concat(
+			oneOf("", "qty=3&"),
+			upTo(4, concat(oneOf("qty", "qty", word), "=", oneOf(numberBelow(300), numberBelow(1e5), word), "&")),
+			oneOf("", "qty=999"),
+		),
+	},
+	{
+		name:     "keyword",
+		input:    "<p>Only <b>3 left</p>\n",
+		generate: upTo(7, oneOf("<b>", "<b>", "</b>", "<i>", "</i>", noise)),
+	},
+	{
+		name:     "limit",
+		input:    "100% cotton",
+		generate: upTo(20, oneOf(noise, word, word, "%")),
+	},
+	{
+		name:     "binary",
+		input:    "\x89IMG\xf3\x10\x00\x00\x01 pixels",
+		generate: concat(oneOf("\x89IMG", "\x89IMG", "\x88IMG", "IMG"), upTo(8, anyByte)),
+	},
 }
 
-func oneOf(parts ...any) grammar {
-	return func(r *rand.Rand) string { return expand(r, parts[r.IntN(len(parts))]) }
-}
-
-func upTo(n int, part any) grammar {
-	return func(r *rand.Rand) string {
-		var b strings.Builder
-		for range r.IntN(n + 1) {
-			b.WriteString(expand(r, part))
-		}
-		return b.String()
-	}
-}
-
-func char(among string) grammar {
-	return func(r *rand.Rand) string { return string([]rune(among)[r.IntN(len([]rune(among)))]) }
-}
-
-func below(n int) grammar { return func(r *rand.Rand) string { return fmt.Sprint(r.IntN(n)) } }
-
-var (
-	digit     = char("0123456789")
-	letter    = char("abcdefghijklmnopqrstuvwxyzABCXYZ")
-	printable = grammar(func(r *rand.Rand) string { return string(rune(' ' + r.IntN(95))) })
-	anyByte   = grammar(func(r *rand.Rand) string { return string([]byte{byte(r.IntN(256))}) })
-	word      = seq(letter, upTo(6, letter))
-	noise     = upTo(12, oneOf(letter, letter, digit, printable, " "))
-	ending    = oneOf("", "", "\n")
-)
-
-var known = []struct {
-	name, input string
-	inputs      grammar
-	sampled     bool
-}{
-	{"digits", "id=4815162342108&user=ann&lang=en\n", seq(oneOf("id=", "id=", "id=", "ID=", "id", " id=", word), upTo(16, digit), oneOf("", noise), ending), false},
-	{"long", strings.Repeat("The quick brown fox jumps over the lazy dog.\n", 50), upTo(3000, oneOf(printable, letter, "\n")), false},
-	{"value", "# user\nage=31\nname=Wolfeschlegelsteinhausen Sr.\ncity=Bonn\n", upTo(4, seq(oneOf("name", "name", "names", "nick name", word), oneOf("=", "=", ":"), noise, noise, "\n")), true},
-	{"prefix", "  DROP TABLE orders; -- cleanup\n", seq(upTo(2, char(" \t\n")), oneOf("drop", "DROP", "Drop", "dRoP", "select", "dro", word), oneOf(" ", " ", "\t", ""), noise, ending), false},
-	{"suffix", `C:\Users\ann\Documents\`, seq(upTo(4, oneOf(noise, `\`, `\\`)), upTo(3, `\`)), false},
-	{"short", "#fa0", seq(oneOf("#", "#", ""), upTo(9, oneOf(digit, letter, printable))), false},
-	{"few", "1024,kettle,49.90\n", seq(noise, upTo(5, seq(",", noise)), ending), false},
-	{"many", "a;b;c|d;e;f|g;h\n", seq(noise, upTo(8, seq(char(";;|,"), noise)), ending), false},
-	{"quote", `say "hello" to "the world`, upTo(10, oneOf(word, " ", `"`, noise)), false},
-	{"range", "port=8080\n", seq(oneOf("port=", "port=", "port=", "Port=", " port=", "port"), oneOf("", "", "", "", "-", "+", "0"), oneOf(below(2000), below(70000), below(1e7), noise), ending), true},
-	{"index", "365", seq(oneOf("", "", "", "-", "+"), oneOf(below(15), below(100), below(1e9), noise)), false},
-	{"zero", "1440/0", seq(oneOf(below(10), below(1e5), below(1e10), word), oneOf("/", "/", "/", ":"), oneOf("0", "00", below(20), "")), false},
-	{"depth", `{"a": [1, [2, [[3], [[[[4, 5]]]]]]], "b": []}`, upTo(30, oneOf("[", "[", "[", "]", "]", digit, ", ", word)), true},
-	{"unopened", "(a + b) * (c - d)) / 2\n", upTo(14, oneOf("(", ")", word, " + ", digit)), false},
-	{"utf8", "caf\xe9 cr\xe8me, 3.50\n", upTo(5, oneOf(noise, char("éñ世界😀"), word, anyByte)), false},
-	{"causes", "PUT /images/2031/portrait-large.png\n", seq(oneOf("PUT ", "PUT ", "GET ", "put ", ""), upTo(7, oneOf("/", word, word, ".", "../", "./")), ending), true},
-	{"both", "Transfer-Encoding: gzip, chunked\r\n", upTo(6, oneOf("gzip", "chunked", "chunk", "zip", ", ", noise)), false},
-	{"percent", "/search?q=100%25+sure%2", seq(upTo(5, oneOf(word, "%20", "/", "%")), upTo(2, oneOf(digit, "%", letter))), false},
-	{"command", "set  colour\n", seq(upTo(1, " "), oneOf("get", "set", "set", "quit", word), upTo(3, seq(char("  \t"), oneOf(word, below(100)))), ending), false},
-	{"header", "Host: example.test\nAccept: */*\nbroken line\nDate: today\n\nbody", upTo(5, seq(oneOf(seq(word, ": ", noise), seq(word, ":", word), noise, ""), "\n")), false},
-	{"date", "2031-14-09", seq(digit, digit, digit, oneOf(digit, digit, digit, ""), "-", oneOf("0", "1", digit), digit, oneOf("-", "-", "-", "/"), digit, digit), false},
-	{"total", "a.very.long.name.indeed@mail.department.example.test", seq(noise, noise, noise, oneOf("@", "@", "."), noise, noise, noise), false},
-	{"section", "# config\nhost = db\n[main\nuser = ann\n", upTo(5, seq(oneOf(seq(word, " = ", noise), seq("[", word, "]"), seq("[", word), seq("# ", noise), word, ""), "\n")), false},
-	{"query", "item=kettle&qty=400&gift=1", seq(oneOf("", "qty=3&"), upTo(4, seq(oneOf("qty", "qty", word), "=", oneOf(below(300), below(1e5), word), "&")), oneOf("", "qty=999")), false},
-	{"keyword", "<p>Only <b>3 left</p>\n", upTo(7, oneOf("<b>", "<b>", "</b>", "<i>", "</i>", noise)), false},
-	{"guard", "100% cotton", upTo(20, oneOf(noise, word, word, "%")), false},
-	{"binary", "\x89IMG\xf3\x10\x00\x00\x01 pixels", seq(oneOf("\x89IMG", "\x89IMG", "\x88IMG", "IMG"), upTo(8, anyByte)), false},
-}
-
-func panics(f func(string), input string) (panicked bool) {
-	defer func() { panicked = recover() != nil }()
-	f(input)
-	return false
-}
-
-// holds applies a report's pattern as the manual says.
-func holds(report *explain.Report) func(input string) bool {
-	re := regexp.MustCompile(report.Pattern)
-	return func(input string) bool {
-		if report.MaxLength > 0 && len(input) > report.MaxLength {
-			return false
-		} else if report.Binary {
-			var runes []rune
-			for _, b := range []byte(input) {
-				runes = append(runes, rune(b))
-			}
-			input = string(runes)
-		}
-		return re.MatchString(input)
-	}
-}
-
-// TestSubjects prints the table of docs/figures.md.
-func TestSubjects(t *testing.T) {
-	var recalls []float64
-	var sum float64
-	for _, subject := range known {
-		if !subject.sampled && !*all {
-			continue
-		}
+// TestSubjectsGetPreciseConditions explains functions whose true conditions are known, and scores each answer on
+// inputs that package explain has had no part in making. With -v, it prints the figures for docs/figures.md.
+func TestSubjectsGetPreciseConditions(t *testing.T) {
+	var recallSum float64
+	var scored int
+	for _, subject := range subjectCases {
 		t.Run(subject.name, func(t *testing.T) {
-			report, f := explainSubject(t, subject.name, subject.input), subjects.All[subject.name]
-			if report.Pattern == "" || !panics(f, report.Smallest) || len(report.Smallest) > len(subject.input) {
-				t.Fatalf("%s, with the smallest input %q: %s", report.Verdict, report.Smallest, report.Message)
+			if !subject.quick {
+				skipUnlessLong(t)
 			}
-			matches, random := holds(report), rand.New(rand.NewPCG(7, 7))
-			var matching, failing, right float64
-			for range min(10000, 2e6/(len(report.Smallest)+1)) {
-				input := subject.inputs(random)
-				matched, failed := matches(input), panics(f, input)
-				if matched {
-					matching++
-				}
-				if failed {
-					failing++
-				}
-				if matched && failed {
-					right++
-				}
+			report := runAnalysis(t, newTestAnalysis(t, subjectConfig(subject.name, subject.input)))
+			if report.Pattern == "" {
+				t.Fatalf("the verdict is %s: %s", report.Verdict, report.Message)
 			}
-			precision, recall := right/matching, right/failing
-			t.Logf("| %s | %.1f%% | %.1f%% | %d | %.0f s |\n%s\n%s", subject.name, 100*precision, 100*recall, report.Runs, report.Seconds, strings.Join(report.Words, "\nor "), report.Pattern)
-			if recalls, sum = append(recalls, recall), sum+recall; !(precision >= 0.99) || failing < 100 {
-				t.Errorf("the precision is %v, and %v inputs fail", precision, failing)
+			if !subjectPanics(subject.name, report.Smallest) || len(report.Smallest) > len(subject.input) {
+				t.Fatalf("the smallest input %q passes, or is longer than the given input", report.Smallest)
 			}
+			precision, recall := scoreIndependently(subject, report)
+			t.Logf("| %s | %.1f%% | %.1f%% | %d | %.0f s |\n%s\n%s", subject.name, 100*precision.value(), 100*recall.value(),
+				report.Runs, report.Seconds, strings.Join(report.Words, "\nor "), report.Pattern)
+			if precision.value() < 0.99 {
+				t.Errorf("the precision is %v, want at least 0.99", precision.value())
+			}
+			if recall.total < 100 {
+				t.Errorf("only %d generated inputs fail, which is too few to measure the recall", recall.total)
+			}
+			recallSum += recall.value()
+			scored++
 		})
 	}
-	mean := sum / float64(len(recalls))
-	if t.Logf("the mean recall is %.1f%%", 100*mean); mean < 0.9 {
-		t.Fail()
+	if scored == 0 {
+		return // all subjects were skipped, or have already failed the test
 	}
+	mean := recallSum / float64(scored)
+	t.Logf("the mean recall is %.1f%%", 100*mean)
+	if mean < 0.9 {
+		t.Error("the mean recall is below 90%")
+	}
+}
+
+// scoreIndependently compares a report's condition with the subject itself, on inputs from the subject's generator.
+func scoreIndependently(subject subjectCase, report *Report) (precision, recall fraction) {
+	holds := compileCondition(report)
+	random := rand.New(rand.NewPCG(7, 7))
+	for range min(10000, 2e6/(len(report.Smallest)+1)) {
+		input := subject.generate(random)
+		matches, fails := holds(input), subjectPanics(subject.name, input)
+		if matches {
+			precision.add(fails)
+		}
+		if fails {
+			recall.add(matches)
+		}
+	}
+	return precision, recall
+}
+
+// subjectPanics reports whether a function of testdata/subjects panics on an input.
+func subjectPanics(name, input string) (panicked bool) {
+	defer func() { panicked = recover() != nil }()
+	subjects.All[name](input)
+	return false
 }

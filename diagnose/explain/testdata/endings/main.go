@@ -1,4 +1,4 @@
-// This fails in the way that its first argument names, if its input has "!".
+// This program fails in the way that its first argument names, if its input has "!".
 package main
 
 import (

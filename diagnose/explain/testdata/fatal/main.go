@@ -1,4 +1,4 @@
-// This exits with 1 for two errors, from the same line. Each message has a time, a random word and the input.
+// This program exits with 1 for two errors, from the same line. Each message has a time, a random word and the input.
 package main
 
 import (

@@ -1,4 +1,4 @@
-// This connects to a server or writes to a file, as its first argument says, and fails if its input has "!".
+// This program connects to a server or writes to a file, as its first argument says, and fails if its input has "!".
 package main
 
 import (

@@ -1,4 +1,5 @@
-// Package subjects has functions that each panic on one line. The comments give the true conditions.
+// Package subjects has functions that each panic on one line. The comment of each function gives the true
+// condition on its input, which explain has to find.
 package subjects
 
 import (
@@ -9,17 +10,19 @@ import (
 	"unicode/utf8"
 )
 
+// All has the functions by name.
 var All = map[string]func(string){
 	"digits": digits, "long": long, "value": value, "prefix": prefix, "suffix": suffix, "short": short,
 	"few": few, "many": many, "quote": quote, "range": inRange, "index": index, "zero": zero,
 	"depth": depth, "unopened": unopened, "utf8": invalid, "causes": causes, "both": both, "percent": percent,
 	"command": command, "header": header, "date": date, "total": total, "binary": chunk, "checksum": checksum,
-	"section": section, "query": query, "keyword": keyword, "guard": guard,
+	"section": section, "query": query, "keyword": keyword, "limit": limit,
 }
 
+// sink keeps the compiler from dropping an expression that may panic.
 var sink any
 
-// It starts with "id=", then more than 8 digits.
+// The input starts with "id=", then more than 8 digits.
 func digits(s string) {
 	rest, ok := strings.CutPrefix(s, "id=")
 	var id [8]byte
@@ -28,7 +31,7 @@ func digits(s string) {
 	}
 }
 
-// It has more than 1,500 bytes.
+// The input has more than 1,500 bytes.
 func long(s string) {
 	var buffer [1500]byte
 	sink = buffer[:len(s)]
@@ -43,7 +46,7 @@ func value(s string) {
 	}
 }
 
-// After any blanks, it starts with "drop " in any case.
+// After any blanks, the input starts with "drop " in any case.
 func prefix(s string) {
 	var denied map[string]bool
 	if strings.HasPrefix(strings.ToLower(strings.TrimLeft(s, " \t")), "drop ") {
@@ -51,7 +54,7 @@ func prefix(s string) {
 	}
 }
 
-// It ends with an odd number of backslashes.
+// The input ends with an odd number of backslashes.
 func suffix(s string) {
 	for i := 0; i < len(s); i++ {
 		if s[i] == '\\' {
@@ -61,17 +64,17 @@ func suffix(s string) {
 	}
 }
 
-// It starts with "#", and has less than 7 bytes.
+// The input starts with "#", and has less than 7 bytes.
 func short(s string) {
 	if s != "" && s[0] == '#' {
 		sink = s[5:7]
 	}
 }
 
-// It has less than 3 commas.
+// The input has less than 3 commas.
 func few(s string) { sink = strings.Split(s, ",")[3] }
 
-// It has 5 or more of ";" or "|".
+// The input has 5 or more of ";" or "|".
 func many(s string) {
 	var starts [4]int
 	n := 0
@@ -84,7 +87,7 @@ func many(s string) {
 	}
 }
 
-// It has an odd number of quotes.
+// The input has an odd number of quotes.
 func quote(s string) {
 	for {
 		_, rest, opened := strings.Cut(s, `"`)
@@ -96,7 +99,7 @@ func quote(s string) {
 	}
 }
 
-// It is "port=", then a number from 1024 to 49151.
+// The input is "port=", then a number from 1024 to 49151.
 func inRange(s string) {
 	var services map[int]string
 	text, ok := strings.CutPrefix(strings.TrimSpace(s), "port=")
@@ -105,7 +108,7 @@ func inRange(s string) {
 	}
 }
 
-// It is a number below 0 or above 11.
+// The input is a number below 0 or above 11.
 func index(s string) {
 	var months [12]string
 	if n, err := strconv.Atoi(s); err == nil {
@@ -113,7 +116,7 @@ func index(s string) {
 	}
 }
 
-// It is two numbers around a slash, and the second is 0.
+// The input is two numbers around a slash, and the second is 0.
 func zero(s string) {
 	left, right, _ := strings.Cut(s, "/")
 	a, errA := strconv.ParseUint(left, 10, 32)
@@ -123,7 +126,7 @@ func zero(s string) {
 	}
 }
 
-// Its brackets nest more than 6 deep.
+// The input's brackets nest more than 6 deep.
 func depth(s string) {
 	var open [6]int
 	n := 0
@@ -137,7 +140,7 @@ func depth(s string) {
 	}
 }
 
-// It closes a parenthesis that is not open.
+// The input closes a parenthesis that is not open.
 func unopened(s string) {
 	var stack []int
 	for i, c := range s {
@@ -149,28 +152,28 @@ func unopened(s string) {
 	}
 }
 
-// It is not UTF-8.
+// The input is not UTF-8.
 func invalid(s string) {
 	if !utf8.ValidString(s) {
 		panic("it cannot happen")
 	}
 }
 
-// It starts with "PUT " and has more than 20 bytes, or it contains "../".
+// The input starts with "PUT " and has more than 20 bytes, or it contains "../".
 func causes(s string) {
 	if strings.HasPrefix(s, "PUT ") && len(s) > 20 || strings.Contains(s, "../") {
 		panic("bad request")
 	}
 }
 
-// It contains "gzip" and "chunked", in any order.
+// The input contains "gzip" and "chunked", in any order.
 func both(s string) {
 	if strings.Contains(s, "gzip") && strings.Contains(s, "chunked") {
 		panic("two encodings")
 	}
 }
 
-// One of its last two bytes is "%".
+// One of the input's last two bytes is "%".
 func percent(s string) {
 	for i := range len(s) {
 		if s[i] == '%' {
@@ -181,7 +184,7 @@ func percent(s string) {
 
 var arguments = map[string]int{"get": 1, "set": 2, "quit": 0}
 
-// Its words are "get" alone, or "set" and at most one more.
+// The input's words are "get" alone, or "set" and at most one more.
 func command(s string) {
 	if words := strings.Fields(s); len(words) > 0 {
 		if n, known := arguments[words[0]]; known {
@@ -190,7 +193,7 @@ func command(s string) {
 	}
 }
 
-// A line before the first empty one has no colon.
+// A line before the first empty line has no colon.
 func header(s string) {
 	for _, line := range strings.Split(s, "\n") {
 		if line == "" {
@@ -202,7 +205,7 @@ func header(s string) {
 
 var day = regexp.MustCompile(`^\d{4}-(\d\d)-\d\d$`)
 
-// It is a date whose month is 00, or above 12.
+// The input is a date whose month is 00, or above 12.
 func date(s string) {
 	var names [12]string
 	if parts := day.FindStringSubmatch(s); parts != nil {
@@ -211,7 +214,7 @@ func date(s string) {
 	}
 }
 
-// It contains "@", and has more than 32 bytes.
+// The input contains "@", and has more than 32 bytes.
 func total(s string) {
 	var address [32]byte
 	if strings.Contains(s, "@") {
@@ -219,14 +222,14 @@ func total(s string) {
 	}
 }
 
-// It starts with 89 "IMG", then a length of two bytes from 0xc000 on.
+// The input starts with 89 "IMG", then a length of two bytes from 0xc000 on.
 func chunk(s string) {
 	if len(s) >= 6 && s[:4] == "\x89IMG" {
 		sink = make([]byte, 0xbfff-int(binary.BigEndian.Uint16([]byte(s[4:]))))
 	}
 }
 
-// A line opens a section and does not close it, and those before it are valid.
+// A line opens a section and does not close it, and the lines before it are valid.
 func section(s string) {
 	for line := range strings.Lines(s) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
@@ -248,21 +251,21 @@ func query(s string) {
 	}
 }
 
-// It contains "<b>", and no "</b>" after the first.
+// The input contains "<b>", and no "</b>" after the first.
 func keyword(s string) {
 	if _, rest, ok := strings.Cut(s, "<b>"); ok {
 		sink = rest[:strings.Index(rest, "</b>")]
 	}
 }
 
-// It contains "%", and has at most 60 bytes.
-func guard(s string) {
+// The input contains "%", and has at most 60 bytes.
+func limit(s string) {
 	if len(s) <= 60 && strings.Contains(s, "%") {
 		panic("a verb")
 	}
 }
 
-// No simple condition fits this one.
+// No simple condition fits the inputs of this function.
 func checksum(s string) {
 	var sum uint32
 	for i := range len(s) {

@@ -1,4 +1,4 @@
-// This runs the subject that its argument names, on stdin.
+// This program runs the subject that its argument names, on stdin.
 package main
 
 import (
