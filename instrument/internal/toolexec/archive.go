@@ -20,6 +20,8 @@ import (
 const (
 	sitesMember = "rtsearch.sites" // the package's part of the site table, encoded by package site
 	keysMember  = "rtsearch.keys"  // the package's keys; see keys.go
+	// probedMember is not empty if the package has its probes. The sites say so too, but are slow to decode.
+	probedMember = "rtsearch.probed"
 )
 
 // An archive starts with archiveMagic. Each member has a header, and then data that is padded to an even length.
@@ -39,7 +41,11 @@ func storeSites(archive string, p *site.Package, keys string) error {
 	if err != nil {
 		return err
 	}
-	return appendFile(archive, formatMember(sitesMember, encoded)+formatMember(keysMember, keys))
+	members := formatMember(sitesMember, encoded) + formatMember(keysMember, keys)
+	if !p.Library && p.Failure == "" {
+		members += formatMember(probedMember, "yes")
+	}
+	return appendFile(archive, members)
 }
 
 // formatMember returns a member as it stands in an archive.

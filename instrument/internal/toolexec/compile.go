@@ -237,10 +237,10 @@ func (c *compilation) rewriteConfig() (rewrite.Config, error) {
 	return config, nil
 }
 
-// inScope reports whether an imported package has a part of the site table, as each package in scope has.
+// inScope reports whether an imported package has been compiled with probes.
 func (c *compilation) inScope(path string) bool {
-	sites, _ := StoredSites(c.ownImports.archives[path])
-	return sites != ""
+	probed, _ := readMember(c.ownImports.archives[path], probedMember)
+	return probed != ""
 }
 
 // importsInit reports whether any imported package has to be initialised.

@@ -77,3 +77,23 @@ func TestCompileStoresSitesOrSaysWhatIsMissing(t *testing.T) {
 		t.Errorf("the journal lists %q", got)
 	}
 }
+
+// The rewriter trusts a package with probes to report its own writes to bytes. If it
+// trusted a package without them, a text that such a package writes into a long buffer would be missed.
+func TestOnlyAPackageWithProbesCountsAsInScope(t *testing.T) {
+	s := compilerStep(t)
+	withoutOverlay := s
+	withoutOverlay.Overlay.Path = filepath.Join(t.TempDir(), "missing.json")
+	c := compilation{ownImports: &importConfig{archives: map[string]string{
+		"probed":           compileMarked(t, s, "probed", greetSource, Mark+"key"),
+		"probed, no sites": compileMarked(t, s, "empty", "package empty\n", Mark+"key"),
+		"plain":            compileMarked(t, s, "plain", greetSource),
+		"failed":           compileMarked(t, withoutOverlay, "failed", greetSource, Mark+"key"),
+		"unhooked":         compileMarked(t, s, "fmt", "package fmt\n", HookMark+"key"),
+	}}}
+	for path := range c.ownImports.archives {
+		if got, want := c.inScope(path), strings.HasPrefix(path, "probed"); got != want {
+			t.Errorf("the package %q is in scope: %t, want %t", path, got, want)
+		}
+	}
+}
