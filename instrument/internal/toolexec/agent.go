@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/renameio"
+	"github.com/rogpeppe/go-internal/renameio" //nolint:staticcheck // its successor does not build on Windows
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"

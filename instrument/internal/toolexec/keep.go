@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// KeepArgument, as the first argument of [Main], makes Main keep the test binary
+// KeepArgument is a first argument for [Main]. It makes Main keep the test binary
 // that follows it, and not run it. [Config.TestBinaries] lists what has been kept.
 const KeepArgument = "-keep"
 
