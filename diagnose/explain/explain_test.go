@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
@@ -59,6 +60,19 @@ func TestAnotherErrorWithTheSameExitCodeCountsAsPassing(t *testing.T) {
 	report := runUntilShrunk(t, newTestAnalysis(t, stdinConfig("./testdata/fatal", "k=Hello, world!")))
 	if report.Smallest != "k=!" || !strings.Contains(report.Failure.Message, "forbidden sign") {
 		t.Errorf("the smallest input is %q, and the failure is %v", report.Smallest, report.Failure)
+	}
+}
+
+// With a query, the way in which the program ends does not matter.
+func TestAppearanceOfATextIsAFailure(t *testing.T) {
+	config := stdinConfig("./testdata/fatal", "k=Hello, world!")
+	config.Match = compileQuery(t, query.Query{Text: "FORBIDDEN", IgnoreCase: true})
+	report := runUntilShrunk(t, newTestAnalysis(t, config))
+	if report.Smallest != "k=!" || report.Failure.Kind != kindMatch {
+		t.Errorf("the smallest input is %q, and the failure is %v", report.Smallest, report.Failure)
+	}
+	if want := "rtsearch find -i --at=testdata/fatal/main.go:29 -e FORBIDDEN"; !strings.Contains(report.Pause, want) {
+		t.Errorf("the command to pause is %s, want it to contain %s", report.Pause, want)
 	}
 }
 

@@ -123,7 +123,7 @@ func (s *search) tightenNode(n *pattern.Node, mustMatch []*example) {
 			try(func() { n.Set = n.Set.Difference(pattern.SetOf(symbol)) })
 		}
 	}
-	for i := len(n.Options) - 1; i >= 0; i-- {
+	for i := range slices.Backward(n.Options) {
 		try(func() { n.Options = slices.Delete(slices.Clone(n.Options), i, i+1) })
 	}
 }
