@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
-	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -24,10 +23,6 @@ import (
 // the last -gcflags that matches a package, so they repeat the flags that the user has in GOFLAGS.
 func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, error) {
 	key, err := b.probeKey(packages, inScope)
-	if err != nil {
-		return nil, err
-	}
-	hooksKey, err := hook.Key()
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +36,10 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	for _, p := range packages {
 		var marks string
 		if b.tool.Hooks.Changes(p.Path()) {
-			marks = b.hookMark(hooksKey, p.Path())
+			marks, err = b.hookMark(p.Path())
+			if err != nil {
+				return nil, err
+			}
 		}
 		if inScope[p.Path()] && !b.Optimize && (p.Name == "main" || !portable) {
 			marks += " -N -l"
@@ -72,9 +70,10 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	return args, nil
 }
 
-// hookMark returns the compiler flag that asks for a package's hooks, given the result of [hook.Key].
-func (b *builder) hookMark(key, pkg string) string {
-	return fmt.Sprintf(" %s%s+%d", toolexec.HookMark, key, b.tool.Hooks.SetsIn(pkg))
+// hookMark returns the compiler flag that asks for a package's hooks. It holds a hash of those hooks.
+func (b *builder) hookMark(pkg string) (string, error) {
+	key, err := b.tool.Hooks.Key(pkg)
+	return " " + toolexec.HookMark + key, err
 }
 
 // probeKey returns a hash of all that decides the contents of a probed package

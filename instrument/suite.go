@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
-	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/environ"
@@ -122,12 +121,12 @@ func (b *builder) listAndCompileRuntime(ctx context.Context, patterns []string) 
 
 // compileRuntime compiles the runtime with its hooks, and returns the path of the archive.
 func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) {
-	hooksKey, err := hook.Key()
+	mark, err := b.hookMark("runtime")
 	if err != nil {
 		return "", err
 	}
 	userFlags := b.settings.CompilerFlags(b.runner.Dir)(&gocmd.Package{ImportPath: "runtime", Standard: true, DepOnly: true})
-	runner, err := b.toolexecRunner([]string{"-gcflags=runtime=" + strings.TrimSpace(userFlags+b.hookMark(hooksKey, "runtime"))})
+	runner, err := b.toolexecRunner([]string{"-gcflags=runtime=" + strings.TrimSpace(userFlags+mark)})
 	if err != nil {
 		return "", err
 	}

@@ -5,12 +5,14 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// agentPackages lists the packages of the agent, each after the packages
-// that it imports, and with the group of hooks that brings it into a build.
-var agentPackages = []struct {
+// An agentPackage is a package of the agent, and the group of hooks that brings it into a build.
+type agentPackage struct {
 	importPath string
 	set        site.HookSet // zero if every build has the package
-}{
+}
+
+// agentPackages lists the packages of the agent, each after the packages that it imports.
+var agentPackages = []agentPackage{
 	{agent.RTPath, 0},
 	{agent.MatcherPath, 0},
 	{agent.ImportPath, 0},

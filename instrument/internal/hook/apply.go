@@ -2,110 +2,119 @@ package hook
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
 	"github.com/rtsearch/rtsearch/instrument/internal/splice"
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// importPrefix starts the name under which a hooked file imports a package of the agent. The package's name follows.
-const importPrefix = "_rtsearch_hook_"
-
-// A Misfit is a hook that could not be added, because its function is not as expected.
-type Misfit struct {
-	Set     site.HookSet // the hook's group
-	Warning string
-}
-
-// Apply adds its hooks to a package, whose sources, by path, may have probes already.
+// Apply inserts a package's hooks into its sources, which are given by path and may already have probes.
 // It replaces the sources that change, and returns their paths and the hooks that do not fit.
 func (b Build) Apply(pkg string, sources map[string][]byte) (changed []string, misfits []Misfit) {
-	problems := make(map[int]error)
-	for i, h := range Table {
-		if h.Package == pkg && b.has(h) {
-			problems[i] = errors.New("there is no such function")
+	p := b.plan(libraries, pkg)
+	var files []*file
+	for _, path := range slices.Sorted(maps.Keys(sources)) {
+		files = append(files, &file{path: path, src: sources[path]})
+	}
+	for _, h := range p.hooks {
+		name, reason := addHook(files, h.Hook)
+		if reason != fits {
+			misfits = addMisfit(misfits, Misfit{
+				Package: h.Package, Name: name, Set: h.set, Reason: reason,
+				goVersion: b.GoVersion, library: p.library,
+			})
 		}
 	}
-	for path, src := range sources {
-		f := &file{path: path, src: src}
-		for _, i := range slices.Sorted(maps.Keys(problems)) { // hooks at one place run in the order of the table
-			if h := Table[i]; h.place != lastField {
-				if decl := f.find(h.Func); decl != nil {
-					problems[i] = f.add(i, decl)
-				}
-			} else if fields := f.findStruct(h.Func); fields != nil {
-				f.insert(fields.Closing, h.code)
-				problems[i] = nil
-			}
-		}
+	for _, f := range files {
 		if len(f.edits) > 0 {
-			sources[path], changed = f.render(), append(changed, path)
-		}
-	}
-	for _, i := range slices.Sorted(maps.Keys(problems)) {
-		if problems[i] != nil {
-			warning := fmt.Sprintf("the hook on %s.%s does not fit %s, so what passes there is not seen: %v", pkg, Table[i].Func, b.GoVersion, problems[i])
-			misfits = append(misfits, Misfit{Table[i].set, warning})
+			sources[f.path] = f.render()
+			changed = append(changed, f.path)
 		}
 	}
 	return changed, misfits
 }
 
+// fits is the [Reason] of a hook that has been added.
+const fits Reason = 0
+
+// addHook adds a hook to the file that declares its function or struct, and returns the name of that declaration.
+func addHook(files []*file, h spec.Hook) (name string, _ Reason) {
+	if h.Struct != "" {
+		for _, f := range files {
+			if fields := f.findStruct(h.Struct); fields != nil {
+				f.insert(fields.Closing, h.Field+";")
+				return h.Struct, fits
+			}
+		}
+		return h.Struct, NoDeclaration
+	}
+	head := parseHead(h.Func)
+	for _, f := range files {
+		if decl := f.findFunc(head); decl != nil {
+			return funcName(head), f.addToFunc(h, head, decl)
+		}
+	}
+	return funcName(head), NoDeclaration
+}
+
+// A file is a source file of a package that is getting hooks.
 type file struct {
 	path   string
 	src    []byte
 	syntax *ast.File // nil until it is needed
-	edits  splice.List
 
-	inserted string // all the text of edits
+	edits    splice.List
+	inserted string // the text of all edits
 }
 
-// declarations spares a file the parser unless it holds some text.
-func (f *file) declarations(text string) []ast.Decl {
+// declarationsIf returns the file's declarations if its source contains text. That test spares most files the parser.
+func (f *file) declarationsIf(text string) []ast.Decl {
 	if !bytes.Contains(f.src, []byte(text)) {
 		return nil
-	} else if f.syntax == nil {
-		f.syntax, _ = parser.ParseFile(token.NewFileSet(), f.path, f.src, parser.SkipObjectResolution) // the compiler will object
+	}
+	if f.syntax == nil {
+		// A syntax error is left for the compiler to report.
+		f.syntax, _ = parser.ParseFile(token.NewFileSet(), f.path, f.src, parser.SkipObjectResolution)
 	}
 	return f.syntax.Decls
 }
 
-// find returns the declaration of a function, or nil.
-func (f *file) find(name string) *ast.FuncDecl {
-	for _, decl := range f.declarations(" " + name[strings.LastIndex(name, ".")+1:] + "(") {
-		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && nameOf(decl) == name {
+// findFunc returns the declaration of the function that has the same name and type of receiver as head, or nil.
+func (f *file) findFunc(head *ast.FuncDecl) *ast.FuncDecl {
+	name := funcName(head)
+	for _, decl := range f.declarationsIf(" " + head.Name.Name + "(") {
+		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && funcName(decl) == name {
 			return decl
 		}
 	}
 	return nil
 }
 
-// findStruct returns the fields of a type, or nil.
+// findStruct returns the fields of the struct type with the given name, or nil.
 func (f *file) findStruct(name string) *ast.FieldList {
-	for _, decl := range f.declarations("type " + name + " struct") {
-		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.TYPE && len(decl.Specs) == 1 {
-			if spec := decl.Specs[0].(*ast.TypeSpec); spec.Name.Name == name {
-				return spec.Type.(*ast.StructType).Fields
-			}
+	for _, decl := range f.declarationsIf("type " + name + " struct") {
+		decl, ok := decl.(*ast.GenDecl)
+		if !ok || decl.Tok != token.TYPE || len(decl.Specs) != 1 {
+			continue
+		}
+		typeSpec := decl.Specs[0].(*ast.TypeSpec)
+		if structType, ok := typeSpec.Type.(*ast.StructType); ok && typeSpec.Name.Name == name {
+			return structType.Fields
 		}
 	}
 	return nil
 }
 
-func nameOf(decl *ast.FuncDecl) string {
+// funcName returns the name that a function has in a traceback, without its package: "F", "T.M" or "(*T).M".
+func funcName(decl *ast.FuncDecl) string {
 	if decl.Recv == nil {
 		return decl.Name.Name
 	}
@@ -116,77 +125,39 @@ func nameOf(decl *ast.FuncDecl) string {
 	return receiver + "." + decl.Name.Name
 }
 
-// add adds Table[i] to a function.
-func (f *file) add(i int, decl *ast.FuncDecl) error {
-	h := Table[i]
-	if h.place != aroundResults {
-		h.code = "if " + cmp.Or(h.when, "$agent.Searching()") + " { " + h.code + " }; "
+// addToFunc inserts a hook into the function decl. head is the parsed form of h.Func.
+func (f *file) addToFunc(h spec.Hook, head, decl *ast.FuncDecl) Reason {
+	code, ok := expand(h, head, decl)
+	if !ok {
+		return ParametersChanged
 	}
-	code, err := expand(h.code, agent.Hook(i)<<agent.RoleBits|h.role, decl)
-	if err != nil {
-		return err
-	}
-	edits := len(f.edits)
-	switch h.place {
-	case atStart:
+	before := len(f.edits)
+	switch h.At.Kind {
+	case spec.KindStart:
 		f.insert(decl.Body.Lbrace+1, code)
-	case atEnd:
+	case spec.KindEnd:
 		f.insert(decl.Body.Rbrace, code)
-	case beforeEach:
+	case spec.KindBeforeEach:
 		for n := range ast.Preorder(decl.Body) {
-			if _, ok := n.(ast.Stmt); ok && bytes.HasPrefix(f.src[n.Pos()-f.syntax.FileStart:], []byte(h.call)) {
+			if _, ok := n.(ast.Stmt); ok && bytes.HasPrefix(f.src[f.offset(n.Pos()):], []byte(h.At.Text)) {
 				f.insert(n.Pos(), code)
 			}
 		}
-	case beforeCall:
-		if at := slices.IndexFunc(decl.Body.List, func(s ast.Stmt) bool { return calls(s, h.call) }); at >= 0 {
-			f.insert(decl.Body.List[at].Pos(), code)
+	case spec.KindBeforeCall:
+		if i := slices.IndexFunc(decl.Body.List, func(s ast.Stmt) bool { return containsCall(s, h.At.Text) }); i >= 0 {
+			f.insert(decl.Body.List[i].Pos(), code)
 		}
-	case aroundResults:
+	case spec.KindResults:
 		f.wrapResults(decl, code)
 	}
-	if len(f.edits) == edits {
-		return errors.New("its place in the function is gone")
+	if len(f.edits) == before {
+		return PlaceGone
 	}
-	return nil
+	return fits
 }
 
-func (f *file) insert(at token.Pos, text string) {
-	f.edits.Insert(int(at-f.syntax.FileStart), text)
-	f.inserted += text
-}
-
-var placeholder = regexp.MustCompile(`\$(\d|hook|result|agent|cover|mutant|fault|sandbox)`)
-
-func expand(code string, id agent.Hook, decl *ast.FuncDecl) (_ string, err error) {
-	operands := append([]string{"_"}, names(decl.Type.Params)...)
-	copy(operands, names(decl.Recv))
-	return placeholder.ReplaceAllStringFunc(code, func(name string) string {
-		switch n, notNumber := strconv.Atoi(name[1:]); {
-		case name == "$hook":
-			return fmt.Sprintf("%sagent.Hook(%d)", importPrefix, id)
-		case name != "$result" && notNumber != nil:
-			return importPrefix + name[1:]
-		case name == "$result" && len(names(decl.Type.Results)) > 0:
-			return names(decl.Type.Results)[0]
-		case name != "$result" && n < len(operands) && operands[n] != "_":
-			return operands[n]
-		}
-		err = errors.New("its parameters have changed")
-		return name
-	}), err
-}
-
-func names(fields *ast.FieldList) (list []string) {
-	for _, field := range cmp.Or(fields, new(ast.FieldList)).List {
-		for _, name := range field.Names {
-			list = append(list, name.Name)
-		}
-	}
-	return list
-}
-
-func calls(s ast.Stmt, function string) bool {
+// containsCall reports whether a statement calls the function that is spelled in the given way.
+func containsCall(s ast.Stmt, function string) bool {
 	for n := range ast.Preorder(s) {
 		if call, ok := n.(*ast.CallExpr); ok && types.ExprString(call.Fun) == function {
 			return true
@@ -195,20 +166,35 @@ func calls(s ast.Stmt, function string) bool {
 	return false
 }
 
-// wrapResults passes all that a function returns through a call.
+// wrapResults passes the results of each of decl's return statements through a function:
+//
+//	return 0, io.EOF     return function(0, io.EOF)
+//	return               return function(n, err)
 func (f *file) wrapResults(decl *ast.FuncDecl, function string) {
 	ast.Inspect(decl.Body, func(n ast.Node) bool {
-		if r, ok := n.(*ast.ReturnStmt); ok && len(r.Results) == 0 {
-			f.insert(r.End(), " "+function+"("+strings.Join(names(decl.Type.Results), ", ")+")")
-		} else if ok {
-			f.insert(r.Results[0].Pos(), " "+function+"(")
-			f.insert(r.End(), ")")
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false // its return statements do not leave decl
+		case *ast.ReturnStmt:
+			if len(n.Results) == 0 {
+				f.insert(n.End(), " "+function+"("+strings.Join(declaredNames(decl.Type.Results), ", ")+")")
+			} else {
+				f.insert(n.Results[0].Pos(), " "+function+"(")
+				f.insert(n.End(), ")")
+			}
 		}
-		_, literal := n.(*ast.FuncLit)
-		return !literal
+		return true
 	})
 }
 
+func (f *file) offset(pos token.Pos) int { return int(pos - f.syntax.FileStart) }
+
+func (f *file) insert(pos token.Pos, text string) {
+	f.edits.Insert(f.offset(pos), text)
+	f.inserted += text
+}
+
+// render returns the file's source with its hooks, and with imports of the agent's packages that the hooks use.
 func (f *file) render() []byte {
 	for _, p := range agentPackages {
 		name := importPrefix + path.Base(p.importPath)
@@ -216,6 +202,8 @@ func (f *file) render() []byte {
 			f.insert(f.syntax.Name.End(), "; import "+name+" "+strconv.Quote(p.importPath))
 		}
 	}
-	header := []byte("//line " + f.path + ":1:1\n") // a probed file has one too, which wins
+	// The compiler gets a copy of the file, so a directive gives it the original's name.
+	// A file with probes has such a directive already, which comes later and so overrides this one.
+	header := []byte("//line " + f.path + ":1:1\n")
 	return append(header, f.edits.Apply(f.src)...)
 }

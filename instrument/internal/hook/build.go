@@ -1,109 +1,103 @@
 package hook
 
 import (
-	"bytes"
 	"go/version"
+	"path"
 	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// A Build is what decides which hooks a package gets.
+// A Build holds the facts about a build that decide which hooks each package gets.
 type Build struct {
 	GoVersion string       // as "go env GOVERSION" prints it
-	GOOS      string       // of the program
-	Sets      site.HookSet // the groups that it has, besides the hooks of every build
+	GOOS      string       // the system that the program is built for
+	Sets      site.HookSet // the groups of hooks that the build asks for, besides the hooks of every build
 }
 
 var releaseName = regexp.MustCompile(`go1\.\d+`)
 
-// Release returns the major release in the name of a toolchain. Vendors and experiments add
-// to that name, as in "go1.26.8 (Red Hat 1.26.8-1.el9)", which package version rejects.
+// Release returns the major release in the name of a toolchain, such as "go1.26". Vendors and
+// experiments add to that name, as in "go1.26.8 (Red Hat 1.26.8-1.el9)", which package go/version rejects.
 func Release(goVersion string) string { return releaseName.FindString(goVersion) }
 
-// has reports whether the build gets a hook.
-func (b Build) has(h Hook) bool {
+// A plan lists what one build does to one package.
+type plan struct {
+	hooks []plannedHook
+	files []spec.File
+
+	sets    site.HookSet // the groups that the hooks and the files belong to
+	library spec.Library // the library that they come from
+}
+
+// A plannedHook is a hook together with the groups of its table.
+type plannedHook struct {
+	spec.Hook
+	set site.HookSet
+}
+
+// plan selects the hooks and the files that the build gives to a package.
+func (b Build) plan(from []spec.Library, pkg string) (p plan) {
+	for _, library := range from {
+		for _, table := range library.Tables {
+			if !b.Sets.Has(table.Set) || table.Systems != nil && !slices.Contains(table.Systems, b.GOOS) {
+				continue
+			}
+			before := p.size()
+			for _, h := range table.Hooks {
+				if h.Package == pkg && b.releaseGets(h) {
+					p.hooks = append(p.hooks, plannedHook{h, table.Set})
+				}
+			}
+			for _, f := range table.Files {
+				if f.Package == pkg {
+					p.files = append(p.files, f)
+				}
+			}
+			if p.size() > before {
+				p.sets |= table.Set
+				p.library = library
+			}
+		}
+	}
+	return p
+}
+
+func (p plan) size() int { return len(p.hooks) + len(p.files) }
+
+// releaseGets reports whether a hook is meant for the build's release of Go.
+func (b Build) releaseGets(h spec.Hook) bool {
 	release := Release(b.GoVersion)
-	return b.Sets.Has(h.set) &&
-		(h.systems == nil || slices.Contains(h.systems, b.GOOS)) &&
-		(h.Since == "" || version.Compare(release, h.Since) >= 0) &&
+	return (h.Since == "" || version.Compare(release, h.Since) >= 0) &&
 		(h.Until == "" || version.Compare(release, h.Until) <= 0)
 }
 
-// Changes reports whether a package gets any hook or file.
-func (b Build) Changes(pkg string) bool {
-	return len(b.filesOf(pkg)) > 0 || slices.ContainsFunc(Table, func(h Hook) bool { return h.Package == pkg && b.has(h) })
-}
+// Changes reports whether the package with the given import path gets any hook or added file.
+func (b Build) Changes(pkg string) bool { return b.plan(libraries, pkg).size() > 0 }
 
-// SetsIn returns the groups of the build that change a package. Builds that agree on them share the compiled package.
-func (b Build) SetsIn(pkg string) (sets site.HookSet) {
-	for _, h := range Table {
-		if h.Package == pkg && b.has(h) {
-			sets |= h.set
-		}
-	}
-	for _, f := range b.filesOf(pkg) {
-		sets |= f.set
-	}
-	return sets
-}
-
-// An addedFile is a file of the folder "added" that joins a package with hooks.
-type addedFile struct {
-	pkg, name string
-	set       site.HookSet
-	systems   []string // the values of GOOS that get it; all if empty
-}
-
-var addedFiles = []addedFile{
-	{pkg: "runtime", name: "bridge.go"},
-	{pkg: "runtime", name: "join.go", systems: unix},
-	{pkg: "runtime", name: "mapped.go", systems: unix},
-	{pkg: "runtime", name: "plugin.go", systems: unix},
-	{pkg: "runtime", name: "orphan.go", systems: []string{"linux"}},
-
-	{pkg: "runtime", name: "cover_runtime.go", set: site.CoverHooks},
-	{pkg: "runtime", name: "cover_join.go", set: site.CoverHooks, systems: unix},
-	{pkg: "database/sql", name: "cover_sql.go", set: site.CoverHooks},
-	{pkg: "github.com/jackc/pgx/v4", name: "cover_sql.go", set: site.CoverHooks},
-	{pkg: "github.com/jackc/pgx/v5", name: "cover_sql.go", set: site.CoverHooks},
-
-	{pkg: "runtime", name: "branch_join.go", set: site.BranchHooks, systems: unix},
-
-	{pkg: "runtime", name: "mutant.go", set: site.MutantHooks},
-
-	{pkg: "syscall", name: "sandbox_syscall.go", set: site.IsolationHooks, systems: unix},
-	{pkg: "syscall", name: "sandbox_syscall_linux.go", set: site.IsolationHooks, systems: []string{"linux"}},
-	{pkg: "syscall", name: "sandbox_syscall_darwin.go", set: site.IsolationHooks, systems: []string{"darwin"}},
-	{pkg: "net", name: "sandbox_net.go", set: site.IsolationHooks, systems: unix},
-
-	{pkg: "runtime", name: "monkey_runtime.go", set: site.MonkeyHooks},
-	{pkg: "os", name: "monkey_os.go", set: site.MonkeyHooks},
-	{pkg: "net", name: "monkey_net.go", set: site.MonkeyHooks},
-	{pkg: "net/http", name: "monkey_http.go", set: site.MonkeyHooks},
-	{pkg: "encoding/json", name: "monkey_json.go", set: site.MonkeyHooks},
-}
-
-func (b Build) filesOf(pkg string) (files []addedFile) {
-	for _, f := range addedFiles {
-		if f.pkg == pkg && b.Sets.Has(f.set) && (f.systems == nil || slices.Contains(f.systems, b.GOOS)) {
-			files = append(files, f)
-		}
-	}
-	return files
-}
-
-// AddedFiles returns the files to add to a package with hooks, by name.
+// AddedFiles returns the files to compile together with a package's own files, by name.
 func (b Build) AddedFiles(pkg string) map[string][]byte {
 	files := make(map[string][]byte)
-	for _, f := range b.filesOf(pkg) {
-		src, _ := source.ReadFile("added/" + f.name) // it is embedded
-		if strings.Contains(pkg, "/pgx/") {          // which shares a file with database/sql
-			src = bytes.Replace(src, []byte("\npackage sql\n"), []byte("\npackage pgx\n"), 1)
-		}
-		files[f.name] = src
+	for _, f := range b.plan(libraries, pkg).files {
+		files[f.Name] = addedSource(f)
 	}
 	return files
+}
+
+var (
+	packageClause = regexp.MustCompile(`(?m)^package \w+`)
+	majorVersion  = regexp.MustCompile(`/v\d+$`)
+)
+
+// addedSource returns the text of an added file, with the package clause of the package that it is added to.
+// The name of that package must be the last element of its import path, apart from a major version.
+func addedSource(f spec.File) []byte {
+	src, err := f.Folder.ReadFile("added/" + f.Name)
+	if err != nil {
+		panic(err) // a table names a file that is not embedded
+	}
+	name := path.Base(majorVersion.ReplaceAllString(f.Package, ""))
+	return packageClause.ReplaceAll(src, []byte("package "+name))
 }

@@ -1,54 +1,54 @@
-// Package hook adds code to the standard library and to pgx: where they handle the text
-// that no expression of a program ever holds, and where tests and goroutines start. [Table] says where.
+// Package hook inserts code into the standard library and into a few third-party libraries as they are compiled.
 //
-// As with probes, text is only inserted, and no line moves:
+// A hook is needed where a library does something that no probe in the program's own source can see,
+// such as formatting a text. Code is only inserted, so no line of the library moves:
 //
-//	func (f *File) Write(b []byte) (n int, err error) { if Searching() { Hook(7).Piece(StreamOf(f), View(b)) };
+//	func (f *File) Write(b []byte) (n int, err error) {if agent.Searching() { agent.Hook(…).Piece(agent.StreamOf(f), agent.View(b)) };
 //
-// A [Build] can ask for more hooks, which record tests or change what a function does. A build for searching never does.
+// A package can also get added files, with functions for its hooks or for the agent to call.
 //
-// Some packages also get files. Those of the runtime lend the agent what only it has.
+// # Tables
+//
+// The hooks are data. Package spec declares their types, and these packages list them:
+//
+//	std        shows text to the search, and supports the agent   every build
+//	external   shows and records queries, requests and files      every build; records with site.CoverHooks
+//	cover      follows tests and their goroutines                 site.CoverHooks
+//	branch     starts the recording of conditions                 site.BranchHooks
+//	mutant     switches a mutant on, and replaces SQL             site.MutantHooks
+//	sandbox    asks before files, sockets and signals are used    site.IsolationHooks
+//	fault      follows requests, and injects faults               site.MonkeyHooks
+//	library    does the same for third-party libraries            each table says
+//
+// "Adding a hook" in CONTRIBUTING.md shows how to extend them.
+//
+// # Files
+//
+// A [Build] selects the hooks and files of each package (build.go), and the packages of the agent that they
+// call (agent.go). [Build.Apply] finds each hook's place (apply.go), turns its action into code for that place
+// (expand.go), and returns a [Misfit] for each hook that does not fit (misfit.go). [Build.Key] tells the
+// go command when a hooked package has to be compiled again (key.go).
 package hook
 
 import (
-	"crypto/sha256"
-	"embed"
-	"fmt"
-	"io/fs"
-	"maps"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/branch"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/cover"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/external"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/fault"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/library"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/mutant"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/sandbox"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/std"
 )
 
-//go:embed *.go added
-var source embed.FS
+// standard holds the hooks on the standard library, which has no module. Hooks at the same place run in the
+// order of these tables. So a mutant replaces SQL before it is recorded, and a call is recorded even if it then fails.
+var standard = spec.Library{
+	Tables: slices.Concat(std.Tables, mutant.Tables, external.Tables, cover.Tables, branch.Tables, sandbox.Tables, fault.Tables),
+}
 
-// Key hashes all that decides what a hooked package becomes. Most of the standard
-// library is rebuilt when it changes, so it depends on no project, and on no other
-// part of rtsearch.
-var Key = sync.OnceValues(func() (string, error) {
-	files := make(map[string][]byte)
-	for _, p := range agentPackages {
-		sources, err := agent.Sources(p.importPath)
-		if err != nil {
-			return "", err
-		}
-		for name, src := range sources {
-			files[p.importPath+"/"+name] = src
-		}
-	}
-	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
-			files["hook/"+path], err = source.ReadFile(path)
-		}
-		return err
-	})
-	hash := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(hash, "%s %d %s", name, len(files[name]), files[name])
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:12]), err
-})
+// libraries holds all hooks. No package gets hooks from more than one element.
+var libraries = append([]spec.Library{standard}, library.All...)

@@ -1,27 +1,103 @@
-package hook_test
+package hook
 
 import (
-	"strings"
+	"go/ast"
+	"slices"
 	"testing"
 
-	"github.com/rtsearch/rtsearch/instrument/internal/hook"
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
+	"github.com/rtsearch/rtsearch/agent/fault"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// Package trace tests that the hooks fit each release, and what they see.
-func TestHookThatDoesNotFitGivesAWarning(t *testing.T) {
-	for src, want := range map[string]string{
-		"func (l *Logger) output() { l.out.Write(*buf) }":  "",
-		"func (l *Logger) output() { l.sink.Write(*buf) }": "its place in the function is gone",
-		"func (l Logger) output() { l.out.Write(*buf) }":   "there is no such function",
-	} {
-		sources := map[string][]byte{"log.go": []byte("package log\n" + src)}
-		changed, misfits := hook.Build{GoVersion: "go1.26.1"}.Apply("log", sources)
-		var warnings []string
-		for _, m := range misfits {
-			warnings = append(warnings, m.Warning)
+// allSets has every group of hooks.
+const allSets = ^site.HookSet(0)
+
+// packagesOf returns the import paths of the packages that get a hook or a file from a library, sorted.
+func packagesOf(library spec.Library) (paths []string) {
+	for _, table := range library.Tables {
+		for _, h := range table.Hooks {
+			paths = append(paths, h.Package)
 		}
-		if got := strings.Join(warnings, ""); (got == "") != (want == "") || !strings.HasSuffix(got, want) || len(changed)+len(warnings) != 1 {
-			t.Errorf("%s: changes %q, and warns %q; want %q", src, changed, got, want)
+		for _, f := range table.Files {
+			paths = append(paths, f.Package)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// TestTablesAreWellFormed checks all hooks, including the hooks for other systems and other releases of Go.
+func TestTablesAreWellFormed(t *testing.T) {
+	functions := make(map[int]string) // by their hooks' number
+	files := make(map[string]bool)
+	for _, library := range libraries {
+		for _, table := range library.Tables {
+			for _, f := range table.Files {
+				name := f.Package + "/" + f.Name
+				if files[name] || len(addedSource(f)) == 0 {
+					t.Errorf("the added file %s is listed twice, or is empty", name)
+				}
+				files[name] = true
+			}
+			for _, h := range table.Hooks {
+				if (h.Struct == "") == (h.Func == "") {
+					t.Errorf("this hook must name either a function or a struct: %+v", h)
+				}
+				if h.Func == "" {
+					continue
+				}
+				if h.Do.Code == "" || h.At == spec.Results && h.Do.If != "" {
+					t.Errorf("this hook's action is empty, or does not suit its place: %+v", h)
+				}
+				head := parseHead(h.Func)
+				expand(h, head, &ast.FuncDecl{Type: new(ast.FuncType)}) // panics on a syntax error
+
+				name := h.Package + "." + funcName(head)
+				n := number(h.Package, funcName(head))
+				if other, taken := functions[n]; taken && other != name {
+					t.Errorf("the hooks on %s and %s have the same number", name, other)
+				}
+				functions[n] = name
+			}
+		}
+	}
+}
+
+func TestEachPackageBelongsToOneLibrary(t *testing.T) {
+	modules := make(map[string]string) // by package
+	for _, library := range libraries {
+		for _, pkg := range packagesOf(library) {
+			if other, taken := modules[pkg]; taken {
+				t.Errorf("%s gets hooks from the libraries %q and %q", pkg, other, library.Module)
+			}
+			modules[pkg] = library.Module
+		}
+	}
+}
+
+func TestCallWritesSourceAndConstants(t *testing.T) {
+	for got, want := range map[string]string{
+		spec.Call(agent.Searching):                        `agent.Searching()`,
+		spec.Call(agent.Substitute, "path"):               `agent.Substitute(path)`,
+		spec.Call(cover.ServeRequest, "address", 0):       `cover.ServeRequest(address, 0)`,
+		spec.Call(fault.Emit, fault.Serving, "address"):   `fault.Emit("serving", address)`,
+		spec.Call(agent.Stream.End, "stream"):             `stream.End()`,
+		spec.Call(agent.Hook.Whole, agent.Writes, "text"): `agent.Hook(hookNumber|5).Whole(text)`,
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestSearchBuildHasNoHooksOnTheScheduler(t *testing.T) {
+	allowed := []string{"sighandler", "plugin_lastmoduleinit"}
+	for _, h := range (Build{GoVersion: "go1.26", GOOS: "linux"}).plan(libraries, "runtime").hooks {
+		if h.Func == "" || !slices.Contains(allowed, funcName(parseHead(h.Func))) {
+			t.Errorf("a build for searching gets this hook: %+v", h)
 		}
 	}
 }
@@ -40,7 +116,7 @@ func TestHooksFollowTheReleaseWhateverTheToolchainIsCalled(t *testing.T) {
 			"Errorf": []byte("package fmt\nfunc Errorf() { p.free() }"),
 			"errorf": []byte("package fmt\nfunc errorf() { p.free() }"),
 		}
-		changed, _ := hook.Build{GoVersion: name}.Apply("fmt", sources)
+		changed, _ := Build{GoVersion: name}.Apply("fmt", sources)
 		if len(changed) != 1 || changed[0] != want {
 			t.Errorf("%s: the hook is on %q, want %s", name, changed, want)
 		}

@@ -92,7 +92,7 @@ func (s step) agentCacheEntry(importPath string) (entry string, ok bool) {
 	if s.AgentCache == "" {
 		return "", false
 	}
-	sourceKey, err := hook.Key()
+	sourceKey, err := hook.AgentKey()
 	if err != nil {
 		return "", false
 	}

@@ -155,8 +155,9 @@ func (c *compilation) compileWithFallbacks() (*site.Package, error) {
 		if err == nil {
 			return table, nil
 		}
-		table.Unhooked = []string{"package " + table.Path + " has no hooks: " + err.Error()}
-		table.Lacks = c.Hooks.SetsIn(table.Path)
+		misfit := c.Hooks.CompileFailure(table.Path, err)
+		table.Unhooked = []string{misfit.String()}
+		table.Lacks = misfit.Set
 	}
 	// If this fails too, the error is in the user's own source, and the compiler reports it as usual.
 	err := c.stepFor(c.files).run(os.Stdout, os.Stderr)
@@ -296,7 +297,7 @@ func (c *compilation) addHooks(table *site.Package, changed map[string][]byte) e
 		changed[file] = all[file]
 	}
 	for _, m := range misfits {
-		table.Unhooked = append(table.Unhooked, m.Warning)
+		table.Unhooked = append(table.Unhooked, m.String())
 		table.Lacks |= m.Set
 	}
 	return nil

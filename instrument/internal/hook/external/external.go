@@ -1,0 +1,79 @@
+// Package external has the hooks on external calls, which are a program's queries of
+// a database, its HTTP requests, and the files that it opens.
+//
+// A function that makes such a call gets two hooks. In every build, one shows the call's text to a search.
+// In a build that records tests, the other records the call for the current test.
+//
+// This file turns the description of a call into those hooks, and std.go describes the calls of the standard library.
+package external
+
+import (
+	"embed"
+	"fmt"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/agent/cover"
+	"github.com/rtsearch/rtsearch/agent/rt"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+//go:embed added
+var added embed.FS
+
+// A Call describes a function that makes an external call. Text and the fields
+// after it are Go source, which is evaluated at the start of the function.
+type Call struct {
+	Func    string // as in [spec.Hook]
+	Backend rt.Backend
+
+	Text    string // a string that describes the call, such as its SQL
+	Prepare string // statements that declare what Text needs, each with a semicolon after it; optional
+	If      string // a condition without which the function makes no call; optional
+
+	// These fields are only for the backend rt.Database.
+	Arguments string // a []any with the arguments of the SQL; empty if the function takes none
+	Driver    string // a value whose type is declared in the package of the database's driver
+}
+
+// TablesFor returns the hooks for the external calls of one package, and the file that they need.
+func TablesFor(pkg string, calls []Call) []spec.Table {
+	search := spec.Table{}
+	record := spec.Table{Set: site.CoverHooks}
+	for _, c := range calls {
+		search.Hooks = append(search.Hooks, spec.Hook{Package: pkg, Func: c.Func, Do: c.show()})
+		record.Hooks = append(record.Hooks, spec.Hook{Package: pkg, Func: c.Func, Do: c.record()})
+		if c.Backend == rt.Database {
+			record.Files = []spec.File{{Package: pkg, Folder: added, Name: "external_details.go"}}
+		}
+	}
+	return []spec.Table{search, record}
+}
+
+// show returns the action that shows the call's text to a search.
+func (c Call) show() spec.Action {
+	return c.action(spec.Call(agent.SearchingCalls), spec.Call(agent.Hook.ExternalCall, agent.Writes, c.Text))
+}
+
+// record returns the action that records the call for the current test.
+func (c Call) record() spec.Action {
+	count, details := "0", "nil"
+	if c.Backend == rt.Database {
+		arguments := "nil"
+		if c.Arguments != "" {
+			arguments = c.Arguments
+			count = "len(" + arguments + ")"
+		}
+		details = fmt.Sprintf("func() string { return rtsearch_details(%s, %s) }", c.Driver, arguments)
+	}
+	return c.action(spec.Call(cover.RecordingCalls), spec.Call(cover.RecordCall, c.Backend, c.Text, count, details))
+}
+
+// action returns an action that runs code, after c.Prepare, if both the gate and c.If hold.
+func (c Call) action(gate, code string) spec.Action {
+	a := spec.Action{If: gate, Code: c.Prepare + code}
+	if c.If != "" {
+		return a.And(c.If)
+	}
+	return a
+}

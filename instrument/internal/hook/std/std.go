@@ -1,0 +1,64 @@
+// Package std has the hooks on the standard library that every build gets.
+//
+// text.go lists the functions that handle text which no expression of a program holds, and actions.go has
+// the actions that show such text to the search. This file lists what the agent needs of the runtime.
+// No hook here changes what a program that runs alone computes.
+package std
+
+import (
+	"embed"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
+)
+
+//go:embed added
+var added embed.FS
+
+// Tables lists the hooks and the files of this package.
+var Tables = []spec.Table{text, bridge, mappedFiles, plugins, orphans}
+
+// bridge gives the agent what only the runtime has, such as a goroutine's id and stack.
+var bridge = spec.Table{
+	Files: []spec.File{{Package: "runtime", Folder: added, Name: "bridge.go"}},
+}
+
+// mappedFiles lets a program share a file with rtsearch, such as a trace, and survive if the file's disk is full.
+var mappedFiles = spec.Table{
+	Systems: spec.Unix,
+	Hooks: []spec.Hook{{
+		Package: "runtime", Func: "sighandler(sig, info, context)",
+		Do: spec.Action{If: "sig == _SIGBUS && rtsearch_absorbFault(info, context)", Code: "return"},
+	}},
+	Files: []spec.File{
+		{Package: "runtime", Folder: added, Name: "mapped.go"},
+		{Package: "runtime", Folder: added, Name: "join.go"},
+	},
+}
+
+// plugins lets a program load probed plugins, and extends the search to them.
+var plugins = spec.Table{
+	Systems: spec.Unix,
+	Hooks: []spec.Hook{
+		{Package: "plugin", Func: "Open(path)", Do: spec.Action{Code: "path = " + spec.Call(agent.Substitute, "path")}},
+		{
+			Package: "runtime", Func: "plugin_lastmoduleinit()", At: spec.BeforeEach(`return "", nil, nil, "plugin was built with`),
+			Do: spec.Action{Code: `return "", nil, nil, rtsearch_refusePlugin(md, pkghash.modulename)`},
+		},
+		{
+			Package: "runtime", Func: "plugin_lastmoduleinit()", At: spec.BeforeEach("return md.pluginpath,"),
+			Do: spec.Action{Code: "rtsearch_addPlugin(md)"},
+		},
+	},
+	Files: []spec.File{{Package: "runtime", Folder: added, Name: "plugin.go"}},
+}
+
+// orphans lets a program run on after the debugger that had attached to it has been killed.
+var orphans = spec.Table{
+	Systems: spec.Linux,
+	Hooks: []spec.Hook{{
+		Package: "runtime", Func: "sighandler(sig, info, context)",
+		Do: spec.Action{If: "rtsearch_absorbDebugger(sig, info, context)", Code: "return"},
+	}},
+	Files: []spec.File{{Package: "runtime", Folder: added, Name: "orphan.go"}},
+}
