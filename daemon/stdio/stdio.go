@@ -54,7 +54,7 @@ type request struct {
 }
 
 // Serve serves one editor, until the editor leaves or ctx is done. The editor's configuration can
-// change this process's folder and environment, and can start a daemon in this process.
+// start a daemon in this process.
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)

@@ -61,22 +61,15 @@ func Run(args []string) int {
 
 // execute runs the subcommand that the arguments name.
 func execute(ctx context.Context, args []string) error {
-	inv, err := readInvocation(args)
-	if err != nil {
-		return err
+	if file, ok := argumentFile(args); ok {
+		return runArgumentFile(file)
 	}
-	root := newRootCommand(inv)
-	if !inv.isOwn() {
-		cmd, _, _ := root.Find(inv.args) // the root command reports an unknown name
-		if cmd != root && !hasTrait(cmd, followsInvocation) {
-			return inv.runInChild(ctx)
-		}
-	}
-	root.SetArgs(inv.args)
+	root := newRootCommand()
+	root.SetArgs(args)
 	return root.ExecuteContext(ctx)
 }
 
-func newRootCommand(inv invocation) *cobra.Command {
+func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rtsearch",
 		Short: "Ctrl+F for a running Go program",
@@ -91,33 +84,16 @@ func newRootCommand(inv invocation) *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetVersionTemplate("{{.Version}}\n")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newFindCommand(inv), newTraceCommand(), newMergeCommand(), newRunCommand(inv), newAttachCommand(inv))
+	root.AddCommand(newFindCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
 	root.AddCommand(remoteCommands()...)
 	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())
 	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newEndpointsCommand(), newVersionCommand())
 	return root
 }
 
-// A trait is a fact about a subcommand that the code outside the subcommand acts on.
-type trait string
-
-const (
-	// takesProgramArgs marks a command that passes the arguments after "--" to a program.
-	takesProgramArgs trait = "takesProgramArgs"
-	// followsInvocation marks a command that uses the folder and the environment of its [invocation].
-	followsInvocation trait = "followsInvocation"
-)
-
-// traits returns the annotations of a command that has the given traits.
-func traits(list ...trait) map[string]string {
-	annotations := make(map[string]string)
-	for _, t := range list {
-		annotations[string(t)] = "true"
-	}
-	return annotations
-}
-
-func hasTrait(cmd *cobra.Command, t trait) bool { return cmd.Annotations[string(t)] != "" }
+// takesProgramArgs is the annotation of a command that passes the arguments after "--" to a program.
+// If such a command is given an unknown flag, the error suggests putting the flag there.
+const takesProgramArgs = "takesProgramArgs"
 
 // withInterrupt returns a context that Ctrl-C cancels. Until it is released, Ctrl-C does not end this process.
 func withInterrupt(ctx context.Context) (context.Context, context.CancelFunc) {

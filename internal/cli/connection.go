@@ -56,8 +56,8 @@ func joinDaemon(ctx context.Context, endpoint api.Endpoint) (_ *connection, err 
 	return c, err
 }
 
-// close disconnects. If the daemon runs in this process, close also ends it.
-func (c *connection) close() {
+// disconnect closes the client. If the daemon runs in this process, disconnect also ends it.
+func (c *connection) disconnect() {
 	c.Close()
 	if c.hosted != nil {
 		c.endDaemon()

@@ -45,7 +45,7 @@ func (f *runFlags) startDetached(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	defer c.close()
+	defer c.disconnect()
 	state, err := f.startUnlessLazy(ctx, c)
 	if err == nil {
 		err = f.output.writeSecret(func(out render.Output) error {
@@ -86,7 +86,8 @@ func spawnDaemon(log *os.File) (endpoint api.Endpoint, _ error) {
 	return endpoint, errors.New(strings.TrimPrefix(strings.TrimSpace(string(message)), errorPrefix))
 }
 
-// serveDetached is the work of the copy. It runs a daemon until a client stops it, or the program ends.
+// serveDetached is the work of the copy. It runs a daemon until a client stops it.
+// Without --lazy, the daemon also ends when its program does.
 func serveDetached(ctx context.Context, config daemon.Config, log string) error {
 	ctx, release := withInterrupt(ctx)
 	defer release()

@@ -1,5 +1,6 @@
 // Package cli is the command line of rtsearch. It reads flags, asks a daemon or a
-// package under diagnose to do the work, and has a package report print the result.
+// package under diagnose to do the work, and prints the result. The printing is done
+// by cli/report, or by the subpackage named report of the package under diagnose.
 //
 // [Run] is the entry. Each subcommand has a file of its name, in which a struct holds the
 // values of its flags. The short commands that act on a running daemon share remote.go.

@@ -49,7 +49,7 @@ The exit code is 0 if there is a condition, 1 if none fits or the input does not
   rtsearch explain --file order.csv --match "row too long" -- -input {}
   rtsearch explain --fuzz testdata/fuzz/FuzzParse/771e938e4458e983`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(takesProgramArgs),
+		Annotations:           map[string]string{takesProgramArgs: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)

@@ -21,9 +21,9 @@ import (
 // An htmlFlag is the value of --html.
 type htmlFlag struct{ file string }
 
-// add adds the flag. Its help says that the page shows what.
-func (h *htmlFlag) add(flags *pflag.FlagSet, what string) {
-	flags.StringVar(&h.file, "html", "", "also write the "+what+" to `FILE`, as a page")
+// add adds the flag. The noun names the page's contents in the help, such as "ranking".
+func (h *htmlFlag) add(flags *pflag.FlagSet, noun string) {
+	flags.StringVar(&h.file, "html", "", "also write the "+noun+" to `FILE`, as a page")
 }
 
 // check returns an error if the page could not be written, or would replace a file that the user needs.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,9 +28,8 @@ type findFlags struct {
 	onlyCheck bool     // --check
 }
 
-func newFindCommand(inv invocation) *cobra.Command {
-	f := &findFlags{programFlags: newProgramFlags(inv)}
-	f.output.dir = inv.dir
+func newFindCommand() *cobra.Command {
+	f := new(findFlags)
 	cmd := &cobra.Command{
 		Use:   "find [flags] TEXT [PACKAGE] [-- ARGS]",
 		Short: "Pause a program where TEXT appears",
@@ -50,7 +48,7 @@ takes the search over.`,
   rtsearch find -iE 'order #\d+' ./cmd/shop -- -addr localhost:8080
   rtsearch find --all --stop origin --test "bad token" ./auth -- -test.run TestLogin`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(takesProgramArgs, followsInvocation),
+		Annotations:           map[string]string{takesProgramArgs: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -60,7 +58,7 @@ takes the search over.`,
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
-	flags.Var(lineFlag{&f.query.At, inv.dir}, "at",
+	flags.Var(lineFlag{&f.query.At}, "at",
 		"stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
@@ -104,7 +102,7 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	if f.config.Package == "" && f.config.Exec == "" {
-		endpoint, err := client.LookupShared(cmp.Or(f.config.Dir, "."), f.config.Name)
+		endpoint, err := client.LookupShared(".", f.config.Name)
 		switch {
 		case err == nil && (givenBuildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0):
 			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program",
@@ -159,7 +157,7 @@ func (f *findFlags) runOwnProgram(ctx context.Context, s *search) (err error) {
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.disconnect()
 	return s.run(ctx)
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
-	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
@@ -28,7 +27,6 @@ func (f *filterFlag) Set(value string) error {
 // A lineFlag is the value of --at.
 type lineFlag struct {
 	line *api.Line // where the value goes
-	dir  string    // as for parseLine
 }
 
 func (f lineFlag) String() string { return "" }
@@ -38,16 +36,15 @@ func (f lineFlag) Set(value string) (err error) {
 	if value == "" {
 		return errors.New("it takes FILE:LINE")
 	}
-	*f.line, err = parseLine(f.dir, value)
+	*f.line, err = parseLine(value)
 	return err
 }
 
 // fileAndLine captures FILE and LINE in FILE:LINE, and in FILE:LINE:COLUMN: as a match shows it.
 var fileAndLine = lazy.Regexp(`^(.+?):(\d{1,9})(:\d+)?:?$`)
 
-// parseLine reads FILE:LINE, and makes FILE absolute. FILE is relative to dir, or to
-// the current folder if dir is empty. For an empty text, it returns the zero Line.
-func parseLine(dir, text string) (api.Line, error) {
+// parseLine reads FILE:LINE, and makes FILE absolute. For an empty text, it returns the zero Line.
+func parseLine(text string) (api.Line, error) {
 	if text == "" {
 		return api.Line{}, nil
 	}
@@ -56,7 +53,7 @@ func parseLine(dir, text string) (api.Line, error) {
 		return api.Line{}, fmt.Errorf("%q is not of the form FILE:LINE", text)
 	}
 	number, _ := strconv.Atoi(parts[2]) // nine digits always fit
-	file, err := filepath.Abs(environ.PathIn(dir, parts[1]))
+	file, err := filepath.Abs(parts[1])
 	return api.Line{File: file, Line: number}, err
 }
 

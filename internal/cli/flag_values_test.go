@@ -9,14 +9,15 @@ import (
 
 func TestParseLineTakesAPositionAsAMatchShowsIt(t *testing.T) {
 	dir := t.TempDir()
+	t.Chdir(dir)
 	want := api.Line{File: filepath.Join(dir, "main.go"), Line: 12}
 	for _, text := range []string{"main.go:12", "main.go:12:8", "main.go:12:8:", want.File + ":12"} {
-		if got, err := parseLine(dir, text); err != nil || got != want {
+		if got, err := parseLine(text); err != nil || got != want {
 			t.Errorf("parseLine(%q) = %v, %v; want %v", text, got, err, want)
 		}
 	}
 	for _, text := range []string{"main.go", "main.go:", ":12", "main.go:x"} {
-		if got, err := parseLine(dir, text); err == nil {
+		if got, err := parseLine(text); err == nil {
 			t.Errorf("parseLine(%q) = %v, want an error", text, got)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -88,16 +87,6 @@ func addNameFlag(flags *pflag.FlagSet, name *string) {
 // programFlags say which program to run, and how to build it.
 type programFlags struct{ config daemon.Config }
 
-// newProgramFlags returns flags for a program that is built and run in the folder and the environment of inv.
-func newProgramFlags(inv invocation) programFlags {
-	var f programFlags
-	f.config.Dir = inv.dir
-	f.config.Env = inv.env
-	f.config.Options.Dir = inv.dir
-	f.config.Options.Env = inv.env
-	return f
-}
-
 func (f *programFlags) add(flags *pflag.FlagSet) {
 	f.addWithoutName(flags)
 	addNameFlag(flags, &f.config.Name)
@@ -135,7 +124,6 @@ func (f *programFlags) takePackage(flags *pflag.FlagSet, args []string) error {
 	case len(args) == 1:
 		f.config.Package = args[0]
 	}
-	f.config.Exec = environ.PathIn(f.config.Dir, f.config.Exec)
 	return nil
 }
 

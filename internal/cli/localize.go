@@ -34,7 +34,7 @@ The exit code is 0 if there is a ranking, 1 if there is nothing to rank, and 2 o
 		Example: `  rtsearch localize
   rtsearch localize --html suspects.html ./store/... -- -test.short`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(takesProgramArgs),
+		Annotations:           map[string]string{takesProgramArgs: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.config.Patterns, f.config.Args = splitArgs(cmd, args)
 			if f.top < 0 {

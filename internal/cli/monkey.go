@@ -52,7 +52,7 @@ The exit code is 0 if there is no crash, 1 if there is one, and 2 on trouble.`,
   rtsearch monkey --guide monkey.yaml --budget 5m --html crashes.html
   rtsearch monkey --test ./...`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(takesProgramArgs),
+		Annotations:           map[string]string{takesProgramArgs: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)

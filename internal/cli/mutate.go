@@ -53,7 +53,7 @@ The exit code is 0 if the run has ended, 1 if its score is below --threshold, an
   rtsearch mutate --shard 1/2 --json -o 1.json
   rtsearch mutate --merge --stryker report.json 1.json 2.json`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(takesProgramArgs),
+		Annotations:           map[string]string{takesProgramArgs: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)

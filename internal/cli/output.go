@@ -9,7 +9,6 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
-	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -17,7 +16,6 @@ import (
 type outputFlags struct {
 	json bool
 	file string // empty for standard output
-	dir  string // the folder that file and the names in the results are relative to; empty for the current one
 }
 
 func (o *outputFlags) add(flags *pflag.FlagSet) {
@@ -29,7 +27,7 @@ func (o *outputFlags) add(flags *pflag.FlagSet) {
 func (o *outputFlags) isDefault() bool { return !o.json && o.file == "" }
 
 // check returns an error if the results could not be written. It changes no file.
-func (o *outputFlags) check() error { return checkWritable(environ.PathIn(o.dir, o.file)) }
+func (o *outputFlags) check() error { return checkWritable(o.file) }
 
 // write opens the output, and calls report to write the results to it. That empties
 // the file, so a command calls write only after the steps that are likely to fail.
@@ -52,7 +50,7 @@ func (o *outputFlags) writeWithMode(mode os.FileMode, report func(render.Output)
 	if o.file == "" {
 		return o.writeTo(os.Stdout, os.Stderr, report)
 	}
-	file, err := os.OpenFile(environ.PathIn(o.dir, o.file), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	file, err := os.OpenFile(o.file, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return fmt.Errorf("cannot write the results: %w", err)
 	}
@@ -71,7 +69,7 @@ func (o *outputFlags) writeWithMode(mode os.FileMode, report func(render.Output)
 // writeTo calls report with an output in the chosen form. A failure to write takes the place of report's own
 // error.
 func (o *outputFlags) writeTo(results, notes *os.File, report func(render.Output) error) error {
-	var out render.Output = o.newText(results, notes)
+	var out render.Output = render.NewText(results, notes)
 	if o.json {
 		out = render.NewJSON(results)
 	}
@@ -80,13 +78,6 @@ func (o *outputFlags) writeTo(results, notes *os.File, report func(render.Output
 		return fmt.Errorf("cannot write the results: %w", out.Err())
 	}
 	return err
-}
-
-// newText returns a text output that names files from the command's folder.
-func (o *outputFlags) newText(results, notes *os.File) *render.Text {
-	text := render.NewText(results, notes)
-	text.Dir = cmp.Or(o.dir, text.Dir)
-	return text
 }
 
 // onTerminal reports whether the results that normally go to stream are shown on a terminal.

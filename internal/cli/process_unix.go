@@ -4,6 +4,7 @@ package cli
 
 import (
 	"os"
+	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -21,4 +22,15 @@ func inForeground() bool {
 	defer terminal.Close()
 	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
 	return err == nil && group == unix.Getpgrp()
+}
+
+// replaceProcess runs cmd in the place of this process, so cmd keeps the process id and gets its signals.
+// It returns only if cmd cannot be started.
+func replaceProcess(cmd *exec.Cmd) error {
+	if cmd.Dir != "" {
+		if err := os.Chdir(cmd.Dir); err != nil {
+			return err
+		}
+	}
+	return syscall.Exec(cmd.Path, cmd.Args, cmd.Env)
 }

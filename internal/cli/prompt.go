@@ -43,13 +43,13 @@ const promptFrames = 8
 // The exit code tells how the search went, or is the program's own if s has no query.
 func runWithPrompt(ctx context.Context, terminal *console.Console, config daemon.Config, s *search) (err error) {
 	p := &prompt{search: s, console: terminal, stop: new(api.Stop)}
-	p.out = &report.Text{Text: s.output.newText(os.Stdout, os.Stdout), MaxFrames: promptFrames}
+	p.out = &report.Text{Text: render.NewText(os.Stdout, os.Stdout), MaxFrames: promptFrames}
 	keyboard := console.Options{Pause: p.pressCtrlC, OwnKeyboard: console.IsTerminal(os.Stdin)}
 	s.connection, err = startDaemon(ctx, config, keyboard)
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.disconnect()
 	p.observe(p.watcher.Observe)
 	if err := p.run(ctx); err != nil {
 		return err

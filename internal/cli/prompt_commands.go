@@ -165,7 +165,7 @@ func (p *prompt) restart(ctx context.Context, _ string) error {
 // changeMuted returns the action of mute or of unmute, given the method of the API.
 func changeMuted(method string) promptAction {
 	return func(p *prompt, ctx context.Context, argument string) error {
-		line, err := parseLine(p.output.dir, argument)
+		line, err := parseLine(argument)
 		if err != nil {
 			return err
 		}

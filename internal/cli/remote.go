@@ -52,7 +52,7 @@ func newRemoteCommand(use, short string, action remoteAction) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defer c.close()
+		defer c.disconnect()
 		return output.write(func(out render.Output) error { return action(cmd.Context(), c, args, report.To(out)) })
 	}
 	addNameFlag(cmd.Flags(), &name)
@@ -80,7 +80,7 @@ func (c *connection) callAndShowState(ctx context.Context, method string, params
 // newMuteCommand returns mute or unmute.
 func newMuteCommand(name, short, method string) *cobra.Command {
 	cmd := newRemoteCommand(name+" [FILE:LINE]", short, func(ctx context.Context, c *connection, args []string, w report.Writer) error {
-		line, err := parseLine("", strings.Join(args, " "))
+		line, err := parseLine(strings.Join(args, " "))
 		if err != nil {
 			return err
 		}
@@ -194,7 +194,7 @@ func newStatusCommand() *cobra.Command {
 					return fmt.Errorf("%s: %w", endpoint.Name, err)
 				}
 				report.To(out).Status(c.State())
-				c.close()
+				c.disconnect()
 			}
 			return nil
 		})

@@ -21,12 +21,8 @@ type runFlags struct {
 	output outputFlags
 }
 
-func newRunFlags(inv invocation) *runFlags {
-	return &runFlags{programFlags: newProgramFlags(inv), output: outputFlags{dir: inv.dir}}
-}
-
-func newRunCommand(inv invocation) *cobra.Command {
-	f := newRunFlags(inv)
+func newRunCommand() *cobra.Command {
+	f := new(runFlags)
 	cmd := &cobra.Command{
 		Use:   "run [flags] [PACKAGE] [-- ARGS]",
 		Short: "Start a program, to search it later",
@@ -36,7 +32,7 @@ pauses it and gives a prompt. The exit code is the program's.`,
 		Example: `  rtsearch run --detach ./cmd/shop
   rtsearch find "out of stock"`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(takesProgramArgs, followsInvocation),
+		Annotations:           map[string]string{takesProgramArgs: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.takePackage(cmd.Flags(), f.takeProgramArgs(cmd, args)); err != nil {
 				return usageError(cmd, "%v", err)
@@ -50,15 +46,14 @@ pauses it and gives a prompt. The exit code is the program's.`,
 	return cmd
 }
 
-func newAttachCommand(inv invocation) *cobra.Command {
-	f := newRunFlags(inv)
+func newAttachCommand() *cobra.Command {
+	f := new(runFlags)
 	cmd := &cobra.Command{
 		Use:   "attach [flags] PID",
 		Short: "Take over a running binary that 'rtsearch build' made",
 		Long: `Attach makes a running process searchable, as run does for one that it starts. When
 rtsearch ends, the process runs on.`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(followsInvocation),
 		Args:                  exactArgs(1, "attach takes one process id"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			f.config.PID, err = strconv.Atoi(args[0])
@@ -99,7 +94,7 @@ func (f *runFlags) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer c.close()
+	defer c.disconnect()
 	state, err := f.startUnlessLazy(ctx, c)
 	if err != nil {
 		return err

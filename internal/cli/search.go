@@ -71,7 +71,7 @@ func (s *search) runOnDaemon(ctx context.Context, endpoint api.Endpoint) (err er
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.disconnect()
 	if s.query == nil && s.State().Query == nil {
 		return errNoQuery
 	}

@@ -40,7 +40,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 		Example: `  rtsearch trace "out of stock"
   rtsearch trace --html route.html zq-marmalade ./cmd/shop`,
 		DisableFlagsInUseLine: true,
-		Annotations:           traits(takesProgramArgs),
+		Annotations:           map[string]string{takesProgramArgs: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)

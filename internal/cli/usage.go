@@ -17,7 +17,7 @@ func usageError(cmd *cobra.Command, format string, args ...any) error {
 
 // flagError rewords an error of the flag parser. An unknown flag is often meant for the program.
 func flagError(cmd *cobra.Command, err error) error {
-	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && hasTrait(cmd, takesProgramArgs) {
+	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && cmd.Annotations[takesProgramArgs] != "" {
 		return usageError(cmd, "%v; the program's own flags go after --", err)
 	}
 	return usageError(cmd, "%v", err)

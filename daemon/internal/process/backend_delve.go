@@ -35,17 +35,10 @@ func launch(config *debugger.Config, command, env []string) (*debugger.Debugger,
 
 // replaceEnviron makes env the environment of this process.
 func replaceEnviron(env []string) {
-	wanted := make(map[string]bool)
+	os.Clearenv()
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
-		wanted[name] = true
 		_ = os.Setenv(name, value) // This fails only for the entries of Windows that have no name, such as "=C:".
-	}
-	for _, entry := range os.Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		if !wanted[name] {
-			_ = os.Unsetenv(name)
-		}
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/rtsearch/rtsearch/internal/environ"
 )
 
-// argumentFile writes the file of "rtsearch @FILE", and returns the arguments that name it.
-func argumentFile(t *testing.T, contents any) []string {
+// writeArgumentFile writes the file of "rtsearch @FILE", and returns its path.
+func writeArgumentFile(t *testing.T, contents any) string {
 	t.Helper()
 	data, err := json.Marshal(contents)
 	if err != nil {
@@ -22,21 +22,21 @@ func argumentFile(t *testing.T, contents any) []string {
 	if err := os.WriteFile(file, data, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return []string{"@" + file}
+	return file
 }
 
 func TestOnlyASoleArgumentNamesAFile(t *testing.T) {
-	args := []string{"find", "@home"}
-	inv, err := readInvocation(args)
-	if err != nil || !slices.Equal(inv.args, args) || !inv.isOwn() {
-		t.Errorf("got %+v, %v", inv, err)
+	for _, args := range [][]string{{"find", "@home"}, {"@home", "find"}, {"find"}, {}} {
+		if file, ok := argumentFile(args); ok {
+			t.Errorf("%q names the file %q", args, file)
+		}
 	}
 }
 
-func TestArgumentFileGivesItsFolderAndEnvironmentAsValues(t *testing.T) {
+func TestArgumentFileGivesAFolderAndAddsToTheEnvironment(t *testing.T) {
 	t.Setenv("INHERITED", "yes")
 	dir := t.TempDir()
-	inv, err := readInvocation(argumentFile(t, map[string]any{
+	cmd, err := readArgumentFile(writeArgumentFile(t, map[string]any{
 		"args": []string{"run", "--lazy"},
 		"cwd":  dir,
 		"env":  map[string]string{"FRUIT": "plum"},
@@ -44,16 +44,13 @@ func TestArgumentFileGivesItsFolderAndEnvironmentAsValues(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(inv.args, []string{"run", "--lazy"}) || inv.dir != dir {
-		t.Errorf("the arguments are %q, and the folder is %s", inv.args, inv.dir)
+	if !slices.Equal(cmd.Args[1:], []string{"run", "--lazy"}) || cmd.Dir != dir {
+		t.Errorf("the command line is %q, and the folder is %s", cmd.Args, cmd.Dir)
 	}
 	for name, want := range map[string]string{"FRUIT": "plum", "INHERITED": "yes", "PWD": dir} {
-		if got := environ.Get(inv.env, name); got != want {
+		if got := environ.Get(cmd.Env, name); got != want {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
-	}
-	if os.Getenv("FRUIT") != "" {
-		t.Error("the environment of this process has changed")
 	}
 }
 
@@ -61,9 +58,10 @@ func TestBadArgumentFileIsRefused(t *testing.T) {
 	for want, contents := range map[string]any{
 		"holds no command line": []string{"run"},
 		`bad variable "A=B"`:    map[string]any{"env": map[string]string{"A=B": "c"}},
+		"another argument file": map[string]any{"args": []string{"@line.json"}},
 		"chdir":                 map[string]any{"cwd": filepath.Join(t.TempDir(), "missing")},
 	} {
-		_, err := readInvocation(argumentFile(t, contents))
+		_, err := readArgumentFile(writeArgumentFile(t, contents))
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives the error %v, want %q in it", contents, err, want)
 		}
