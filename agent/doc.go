@@ -1,5 +1,8 @@
 // Package agent is the code that rtsearch links into a program in order to search it.
-// It is part of rtsearch's implementation, and not for import by other modules.
+//
+// The agent is called from two kinds of place. A probe is a call that the build inserts into the packages that
+// the user searches, which are called the scope. It shows the agent the value of one expression, called its site.
+// A hook is a call that the build inserts into a library. It shows a text that no expression in scope holds.
 //
 // A program never imports the agent by itself. The build compiles the agent's source (source.go) with
 // the program's own toolchain under the name [ImportPath], and inserts the calls. Most names are
@@ -13,7 +16,7 @@
 //	cover    records what each test does           for localize, mutate and monkey
 //	branch   records the outcomes of conditions    for explain
 //	fault    follows requests and injects faults   for monkey
-//	sandbox  names the questions to the sandbox    for mutate, monkey and explain
+//	sandbox  has the protocol of the sandbox       for mutate, monkey and explain
 //	agent    probes, hooks and the search's state  for every build
 //	matcher  decides whether a text matches        for every build
 //	rt       the runtime, and shared helpers       for every build
@@ -34,18 +37,28 @@
 // every thread is stopped, and takes each hit at a breakpoint. With no debugger, [JoinTrace] fills in the
 // state before the program starts, and the hits go into a [TraceFile].
 //
+// The other files deal with texts in unreadable memory (guard.go), texts in interface values
+// (interface.go), plugins (plugin.go), and a debugger that is killed (journal.go).
+//
 // # Allocation and blocking
 //
-// The probes and hooks of this package allocate nothing on the Go heap and take no lock that could make
-// them wait, so a text that does not match costs only processor time. These are the exceptions:
+// The probes and hooks of this package allocate nothing on the Go heap and never wait, so a text that does not
+// match costs only processor time and room on the goroutine's stack. These are the exceptions:
 //
-//   - A hook on a stream keeps the stream's last bytes in memory outside the Go heap, which is never
-//     freed. It guards them with a spin lock, and gives up after a bounded number of tries.
-//   - [Hook.Sent] reads a file.
+//   - A hook on a stream keeps the stream's last bytes. It gets the memory for them from the runtime, outside
+//     the Go heap, and never frees it. That can take a lock of the runtime, or a system call.
+//   - Those bytes have a spin lock, on which a hook gives up after a bounded number of tries.
+//   - [Hook.Sent] reads a file through the file's own methods, which can block and allocate.
+//   - A text in unreadable memory raises a panic, which allocates. The agent recovers from that panic.
 //   - Under a debugger, a match stops the whole program.
-//   - [JoinTrace] and [AddPlugin] wait for the tracer, for up to half a minute.
+//   - In a trace, a match is written to a mapped file, so the kernel may have to wait for the disk.
+//   - [JoinTrace], and [AddPlugin] in a trace, wait for the tracer for up to about half a minute.
 //   - Loading a plugin allocates, and [Substitute] reads files.
 //
-// Packages mutant and fault exist to change what a program does. They sleep, and package fault also
-// allocates and writes to a pipe. The hooks that call package cover allocate to describe an external call.
+// The packages that only some builds have make no such promise. Packages mutant and fault exist to change what
+// a program does. Both can sleep, and package fault also allocates, and writes to a pipe under a lock. The hooks
+// that call package cover allocate to describe an external call. The hooks of the sandbox allocate, and wait
+// for rtsearch to answer on a socket.
+//
+// This package is part of rtsearch's implementation, and not for import by other modules.
 package agent

@@ -6,7 +6,7 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // the match, where the debugger reads it. So simultaneous matches need no lock.
 type Hit struct {
 	Search uint64   // the number of the search that has matched
-	Site   uint64   // the id of the site; for a hook, the [rt.Call.ID] of the call in scope
+	Site   uint64   // the id of the site, or for a hook the [rt.Call.ID]; for a debugger, report mixes After into it
 	End    uint64   // the offset in the text at which the match ends
 	Taken  uint64   // set by the debugger, so that it reports the hit only once
 	Parts  []string // the text, in parts; empty for a constant

@@ -58,6 +58,7 @@ func (h Hook) prefilter(held, piece string) nothing {
 	return nothing{}
 }
 
+// gateByte is the gate of [Hook.GrowByte]; see gate.go.
 func (h Hook) gateByte(held string, c byte) nothing {
 	if state.Query.Shortcuts.MayEndWith(c) {
 		inlineCostSink[0] = h.prefilterByte(held, c)
@@ -65,10 +66,12 @@ func (h Hook) gateByte(held string, c byte) nothing {
 	return nothing{}
 }
 
+// prefilterByte is like prefilter, for a piece of one byte.
+//
 //go:noinline
 func (h Hook) prefilterByte(held string, c byte) nothing { return h.prefilter(held, View([]byte{c})) }
 
-// Field shows a header as it will be sent: "Key: value".
+// Field shows a header as it will be sent: "Key: value". A very long key is cut short.
 func (h Hook) Field(key, value string) {
 	const separator = ": "
 	var start [128]byte
@@ -108,7 +111,7 @@ type Read struct {
 }
 
 // Read describes a read from a stream into buffer.
-func (h Hook) Read(s Stream, buffer []byte) Read { return Read{h, s, buffer} }
+func (h Hook) Read(s Stream, buffer []byte) Read { return Read{hook: h, stream: s, buffer: buffer} }
 
 // Done shows the bytes that were read, and returns its arguments.
 func (r Read) Done(n int, err error) (int, error) {
@@ -169,13 +172,17 @@ func (h Hook) scan(s Stream, before, piece string) {
 		// The match is not in this call's result. A later call takes it from the buffer, where no hook sees it.
 		call.ResultProbed = false
 	}
+	// A writer that is flushing has already shown this match. The comments on the roles explain the other cases.
 	if call.BelowMarker || role == Makes && !call.InScope || call.ResultProbed && role != Fails && role != Writes {
 		return
 	}
 	after, isNew := last.noteHook(h, s, call)
 	if isNew {
 		parts := [...]string{before, piece}
-		report(&Hit{Search: search, Site: call.ID, End: uint64(end), Parts: parts[:], Seam: uint64(len(before)), Hook: h, After: after})
+		report(&Hit{
+			Search: search, Site: call.ID, End: uint64(end), Parts: parts[:],
+			Seam: uint64(len(before)), Hook: h, After: after,
+		})
 	}
 }
 

@@ -8,7 +8,7 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // Nothing tells the agent that a call has returned. So when the text comes to a hook that it
 // has already passed, the agent concludes that the same line has made a new call.
 type lastMatch struct {
-	goroutine, search uint64 // whose entry this is
+	goroutine, search uint64 // the goroutine and the search that the entry belongs to
 
 	site uint64 // the site of the match, if a probe has found it
 

@@ -27,6 +27,7 @@ func scanWithShortcuts(site uint64, from matcher.Source, s string) (ruledOut boo
 	switch c := &state.Query.Shortcuts; {
 	case !readable(s): // the shortcuts run without a guard
 	case len(s) >= matcher.LongText:
+		// The cache serves only a text that the program already had.
 		if from < matcher.ExternalResult && matcher.KnownNoMatch(s, from, uint64(state.Stamp)) {
 			return true
 		}
@@ -71,7 +72,8 @@ func scanGrown(site uint64, buffer string, oldLen int) nothing {
 		return nothing{}
 	}
 	matcher.LogWrite(rt.Address(buffer)+uintptr(oldLen), rt.Address(buffer)+uintptr(len(buffer)), state.Search)
-	if len(buffer) >= shortest && (!readable(buffer) || state.Query.Shortcuts.EndPrefilter.PassesPiece(buffer[:oldLen], buffer[oldLen:])) {
+	if len(buffer) >= shortest &&
+		(!readable(buffer) || state.Query.Shortcuts.EndPrefilter.PassesPiece(buffer[:oldLen], buffer[oldLen:])) {
 		parts := [...]string{buffer}
 		scanGuarded(site, matcher.FreshCopy, rt.Hide(&parts)[:], oldLen)
 	}

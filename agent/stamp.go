@@ -9,7 +9,7 @@ import "github.com/rtsearch/rtsearch/agent/matcher"
 type NoMatchStamp uint64
 
 // invalidateCaches forgets which texts had no match, because the text that has just matched may be copied
-// into one of them. It counts in the stamp's high half, since the low half tells apart the debugger's stamps.
+// into one of them. It leaves the stamp's low half alone, which changes only when a search is turned on.
 func invalidateCaches() { state.Stamp += 1 << 32 }
 
 // Once probes s, which is the value of the variable that stamp belongs to.
@@ -43,6 +43,7 @@ func Indexed[T any](site uint64, stamp *NoMatchStamp, x T) T {
 	return x
 }
 
+// stale reports whether the variable that stamp belongs to has to be scanned.
 func (stamp *NoMatchStamp) stale() bool { return *stamp != state.Stamp }
 
 // onceBoxed exists because the generic [Indexed] cannot use inlineCostSink.
@@ -81,6 +82,9 @@ func scanAndStamp(stamp *NoMatchStamp, site uint64, s string) nothing {
 	return nothing{}
 }
 
+// scanBoxedAndStamp is like scanAndStamp, for the string in x. If x holds
+// no string that is long enough to match, it only renews the stamp.
+//
 //go:noinline
 func scanBoxedAndStamp(site uint64, stamp *NoMatchStamp, x any) nothing {
 	current := state.Stamp

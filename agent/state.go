@@ -17,8 +17,10 @@ type State struct {
 	Constants rt.SortedSet
 	// Muted holds the sites whose matches are not wanted.
 	Muted rt.SortedSet
+	// Query is what to search for.
 	Query matcher.CompiledQuery
-	// Stamp is zero if there is no search. Otherwise it changes each time that a search is armed, and at each match.
+	// Stamp is zero if there is no search. Otherwise it changes each time that
+	// the debugger turns a search on, even the same search again, and at each match. See [NoMatchStamp].
 	Stamp NoMatchStamp
 	// Blocks holds the blocks of the sites in Constants, so that the probes of most packages need not search that set.
 	Blocks Blocks
@@ -29,6 +31,7 @@ type State struct {
 // MaxSites is the capacity of [State.Constants] and of [State.Muted].
 const MaxSites = rt.MaxSetLen
 
+// state is the program's one State. The debugger finds it by its name.
 var state State
 
 // Blocks is a set of blocks of sites. All sites of a package are in one block, which other packages may share.
@@ -47,6 +50,8 @@ func (b *Blocks) Add(site uint64) { b[site>>blockShift%numBlocks] = true }
 //
 //go:noinline
 func Keep() int {
+	// The table is never empty in a probed binary, but the compiler cannot know that.
+	// So the probe never runs, and yet it refers to all that a probe needs.
 	if rt.SiteTable == "" {
 		String(0, rt.SiteTable)
 	}

@@ -44,9 +44,9 @@ type tail struct {
 	stream Stream // the tail is free if this is NoStream
 	role   Hook   // the direction
 
-	lastPiece  int // the length of the last piece, or zero if that piece had a match
-	sinceMatch int // how many bytes lie between the last piece with a match and the last piece
-	text       []byte
+	lastPiece  int    // the length of the last piece, or zero if that piece had a match
+	sinceMatch int    // how many bytes lie between the last piece with a match and the last piece
+	text       []byte // the last bytes of the stream
 }
 
 // A bucket lists the tails of the streams that have one hash, the most recently used first.
@@ -65,8 +65,8 @@ var buckets [1 << 15]bucket
 // to and the rune before that, but at least enough to give a short match some context.
 func tailLen() int { return int(min(max(state.Query.Reach+matcher.MaxRuneLen, 64), maxTail)) }
 
-// lock locks and returns the bucket of a stream, or returns nil if the bucket stays locked. The
-// runtime cannot preempt the agent, so waiting for ever could hang the garbage collector.
+// lock locks and returns the bucket of a stream, or returns nil if the bucket stays locked. The runtime takes the
+// agent's code for its own, and does not preempt it in a loop, so waiting for ever could hang the garbage collector.
 func (s Stream) lock(role Hook) *bucket {
 	b := &buckets[rt.Mix(uint64(role), uint64(s))%uint64(len(buckets))]
 	for range 1000 {
@@ -94,7 +94,9 @@ func (b *bucket) open(s Stream, role Hook, size int) *tail {
 	if t == nil {
 		t = b.spare()
 		t.stream, t.role, t.search = s, role, state.Search
-		t.lastPiece, t.sinceMatch, t.text = 0, farBack, t.text[:0]
+		t.lastPiece = 0
+		t.sinceMatch = farBack
+		t.text = t.text[:0]
 	}
 	if cap(t.text) < size {
 		t.text = unsafe.Slice((*byte)(rt.AllocateForever(uintptr(size))), size)[:0]
@@ -109,7 +111,7 @@ func (b *bucket) open(s Stream, role Hook, size int) *tail {
 	return t
 }
 
-// spare returns a free tail of b. If there is none, it returns a new tail, or the oldest tail if b is full.
+// spare returns a free tail of b. If no tail is free, it returns a new tail, or the oldest tail if b is full.
 func (b *bucket) spare() *tail {
 	count := 0
 	for t := b.first; t != nil; t = t.next {
@@ -124,7 +126,8 @@ func (b *bucket) spare() *tail {
 // advance adds a piece, which must not be empty, to a stream.
 // It copies the text before the piece into buffer, and returns that copy.
 func (s Stream) advance(role Hook, piece string, buffer []byte) (before string) {
-	keep, size := tailLen(), len(piece)
+	keep := tailLen()
+	size := len(piece)
 	piece = piece[max(0, len(piece)-keep):]
 	_, _ = piece[0], piece[len(piece)-1] // if the piece is unreadable, fault before the lock is taken
 	b := s.lock(role)

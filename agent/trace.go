@@ -22,13 +22,15 @@ var trace traceWriter
 func tracing() bool { return trace.file != nil && state.Debugger == 0 }
 
 // JoinTrace starts to trace this process, whose executable has the given
-// name. The runtime calls it before any other package is initialised.
+// name. nap must wait for half a millisecond. The runtime calls JoinTrace before any other package is initialised.
 func JoinTrace(mapped *rt.MappedFile[TraceFile], name string, nap func()) {
 	if state.Debugger != 0 {
 		return
 	}
-	f, w := &mapped.Contents, &trace
-	w.faults, w.nap = &mapped.Faults, nap
+	f := &mapped.Contents
+	w := &trace
+	w.faults = &mapped.Faults
+	w.nap = nap
 	w.process = rt.AtomicAdd(&f.Processes, 1)
 	w.program = f.announce(name, rt.SiteTable, 0)
 	constants, ok := w.awaitConstants(f, w.program)
@@ -94,6 +96,7 @@ func (w *traceWriter) count(h *Hit) {
 	g.finished = true
 }
 
+// addToEntry is count without the guard. It makes the entry if the site has had no match before.
 func (w *traceWriter) addToEntry(h *Hit) {
 	f := w.file
 	key := rt.Mix(w.program, h.Site) | 1<<63
@@ -145,7 +148,8 @@ func (w *traceWriter) storeFirstHit(entry uint64, h *Hit, goroutine uint64) {
 		Site: h.Site, After: h.After, Hook: h.Hook, End: h.End, Seam: h.Seam,
 	}
 
-	v, end := matcher.Join(h.Parts), int(h.End)
+	v := matcher.Join(h.Parts)
+	end := int(h.End)
 	from := max(0, end-int(state.Query.Reach)-contextLen)
 	stored.Length, stored.Offset = uint64(v.Len), uint64(from)
 	stored.Window = f.Allocate(uintptr(min(v.Len, end+contextLen) - from))
@@ -160,7 +164,7 @@ func (w *traceWriter) storeFirstHit(entry uint64, h *Hit, goroutine uint64) {
 	frames := Slice[Frame](f, stored.Frames)
 	for i := range frames {
 		function, file, line := rt.Frame(pcs[i])
-		frames[i] = Frame{f.store(function), f.store(file), uint64(line)}
+		frames[i] = Frame{Function: f.store(function), File: f.store(file), Line: uint64(line)}
 	}
 
 	// This allocation comes last, so that it fails if any earlier one has failed.

@@ -68,6 +68,7 @@ type Test struct {
 	Running uint64
 }
 
+// countBits is how many bits of [Test.Running] hold the number of subtests.
 const countBits = 24
 
 // The values of [Test.Phase]. It is zero until the test has begun.

@@ -26,7 +26,7 @@ func Offset(first uint64) uintptr {
 	if f := recorder.file; f != nil {
 		return uintptr(f.Package(first).Offset)
 	}
-	return uintptr(unsafe.Pointer(&unusedBitmap)) // each goroutine's bitmap is at address zero
+	return uintptr(unsafe.Pointer(&unusedBitmap)) // with no run, a goroutine's bitmap has the address zero
 }
 
 // updateBitmap points the element of [Bitmaps] for a test to the bitmap of its [File.Credited] test.

@@ -78,7 +78,8 @@ func NoteSleep(duration int64) {
 
 // ShouldSkip reports whether a test that is about to begin must not run. Each call uses up one of the test's skips.
 func ShouldSkip(name string) bool {
-	f, key := recorder.file, NameKey(name)
+	f := recorder.file
+	key := NameKey(name)
 	switch {
 	case recorder.isChild:
 		return false

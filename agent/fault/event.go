@@ -25,13 +25,13 @@ const (
 	Routed   Event = "routed"   // a router, and the pattern that has matched, if any has yet
 	Asked    Event = "asked"    // a part of the request, the key that the handler looks for there, and a place
 	Called   Event = "called"   // an rt.Backend, a place, the function that is called there, and the call's text
-	Injected Event = "struck"   // none; the fault has been injected, or a hit test has stopped
+	Injected Event = "struck"   // no fields; the fault has been injected, or a hit test has stopped
 	Spawned  Event = "spawned"  // the program counter of a go statement
 	Finished Event = "finished" // the program counter of the go statement whose goroutine has ended
 	Panicked Event = "panicked" // a message, the function that recovers, "runtime" for a runtime.Error, and a stack
 	Exited   Event = "exited"   // an exit code, and a stack
 	Dumped   Event = "dumped"   // a traceback of all goroutines
-	Ended    Event = "ended"    // none; the handler has returned or panicked
+	Ended    Event = "ended"    // no fields; the handler has returned or panicked
 )
 
 // Emit writes an event to the pipe. A separator inside a field becomes a question mark.

@@ -2,8 +2,9 @@ package fault
 
 import "github.com/rtsearch/rtsearch/agent/rt"
 
-// A fault request is written as four fields with spaces between them: its number, a [Kind], which
-// of the calls at the site it means, counting from 0, and the site of those calls, as "file.go:12".
+// A fault request asks the program to inject one fault. It is written as four fields with spaces between them:
+// the request's number, a [Kind], how many calls at the site to let pass first, and the site. For example,
+// "7 database-error 1 store.go:12" makes the second call to a database on that line fail.
 const (
 	// RequestHeader is the HTTP header that holds the fault request for one HTTP request.
 	RequestHeader = "Rtsearch-Order"
@@ -50,6 +51,7 @@ func addRequest(text string) *faultRequest {
 	return r
 }
 
+// parseNumber parses a decimal number. rtsearch has written the digits, so they are not checked.
 func parseNumber(digits string) (n uint64) {
 	for _, digit := range digits {
 		n = 10*n + uint64(digit-'0')

@@ -7,7 +7,7 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 type checksums struct {
 	whole   extent // the text, which is divided into numParts parts of about equal length
 	sums    [numParts]uintptr
-	invalid uint64 // a bit for each part that code in scope has written to since
+	invalid uint64 // a bit for each part that code in scope has written to since its checksum was taken
 }
 
 const numParts = 8
@@ -22,6 +22,7 @@ func (c *checksums) part(i int) extent {
 	return extent{at(i), at(i + 1)}
 }
 
+// checksumsOf computes the checksums of all parts of s.
 func checksumsOf(s string) (c checksums) {
 	c.whole = extentOf(s)
 	for i := range c.sums {

@@ -1,5 +1,4 @@
-// Package matcher decides whether a text holds a match of a query. It is a part
-// of the agent: it is not for import by users, and may change in any release.
+// Package matcher decides whether a text holds a match of a query. It is a part of the agent.
 //
 // Package query compiles what the user searches for into a [CompiledQuery], which is plain
 // data. The agent keeps one and hands it to this package, along with two numbers that say how long
@@ -19,4 +18,6 @@
 // has a hash of its contents, so an entry that a race has torn is only a miss.
 //
 // Nothing in this package allocates or blocks.
+//
+// It is part of rtsearch's implementation, and not for import by other modules.
 package matcher

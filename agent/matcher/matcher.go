@@ -37,8 +37,8 @@ func (m *Matcher) Find(parts ...string) int {
 	return m.findPast(&v, nil, 0, 0)
 }
 
-// findPast is like Find, for a match that ends past the offset seam and starts at most reach
-// bytes before the seam. The seam lies in v's first part, or at the end of that part. c may be nil.
+// findPast is like Find, for a match that ends past the offset seam and starts at most reach bytes before the
+// seam. The seam lies in v's first part, or at the end of that part. c has the query's shortcuts, or is nil.
 func (m *Matcher) findPast(v *Value, c *Shortcuts, seam, reach int) int {
 	literal := rt.View(m.Literal[:min(m.LiteralLen, MaxLiteral)])
 	if m.NumSteps == 0 {

@@ -11,6 +11,7 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // Those comparisons would make a loop quadratic that reads the rest of a long input and calls
 // fmt.Fprintln at each turn. So the comparison is skipped, for one text, once there is much
 // evidence that the call leaves that text alone. See [callHistory.maySkip].
+// The manual calls such a call "excused".
 
 // CallClasses is the number of call classes. The rewriter puts each call that may write
 // into one class, and the matcher keeps its evidence for each class, not for each call.

@@ -33,7 +33,7 @@ type memo struct {
 // epochOf returns a hash of what must stay the same for a memo of s to be valid:
 // the search and, for a text in the heap, the garbage collector's cycle.
 //
-// One search may be armed several times, and no write is logged in between. The low half of
+// One search may be turned on several times, and no write is logged in between. The low half of
 // the stamp tells those times apart. The high half counts matches, which a memo outlasts.
 func epochOf(s string, search, stamp uint64) uint64 {
 	epoch := rt.Mix(search, uint64(uint32(stamp)))

@@ -17,7 +17,7 @@ var (
 	// memoKeys is kept apart from memos, so that the keys of a set share one line of the processor's cache.
 	memoKeys  [memoSets][memoWays]uint64
 	memos     [memoSets][memoWays]memo
-	evictions uint64
+	evictions uint64 // serves only to vary the way that memoSlot chooses
 )
 
 // log2 returns the exponent of the largest power of two that is not above n.

@@ -27,7 +27,7 @@ var gcCycle = &noGCCycle
 
 var noGCCycle uint32
 
-// noMatchSlot returns the place in the cache for a text.
+// noMatchSlot returns the place in the cache for a text. The index is the top ten bits of a hash of the text's end.
 func noMatchSlot(text extent) *noMatchEntry { return &noMatchCache[uint32(text.to)*0x9e3779b1>>22] }
 
 // NoMatchKey returns a hash of all that must stay the same for an entry about s to be valid.
@@ -59,12 +59,14 @@ func RememberNoMatch(s string, key uint64) {
 	if gcCycle == &noGCCycle {
 		gcCycle = rt.GCCycle() // the key was made without the true count, and so is of no use
 	} else if !rt.OnStack(*rt.Hide(&s)) { // a stack's memory is reused without notice
-		*noMatchSlot(text) = noMatchEntry{text.from, key, hashHead(s), hashTail(s)}
+		*noMatchSlot(text) = noMatchEntry{from: text.from, key: key, head: hashHead(s), tail: hashTail(s)}
 	}
 }
 
+// hashHead returns the [noMatchEntry.head] of s.
 func hashHead(s string) uint64 { return hashWords(s, 0, len(s)/2) }
 
+// hashTail returns the [noMatchEntry.tail] of s. Cutting pieces off the front of s does not change it.
 func hashTail(s string) uint64 { return hashWords(s, len(s)-MinCachedLen, len(s)-wordLen) }
 
 // hashWords hashes the two words of s at the offsets i and j.

@@ -69,7 +69,8 @@ func (f *Prefilter) findInLong(s string) int {
 	)
 	width, anchorEnd := int(f.Width), int(f.AnchorEnd)
 	from := 0
-	for tries := 0; 0 < anchorEnd && anchorEnd <= width && len(s)-from > minSkip && tries*minSkip <= from+freeTries*minSkip; tries++ {
+	for tries := 0; 0 < anchorEnd && anchorEnd <= width &&
+		len(s)-from > minSkip && tries*minSkip <= from+freeTries*minSkip; tries++ {
 		i := rt.IndexByte((*rt.Hide(&s))[from+anchorEnd-1:], f.Anchor)
 		from += i
 		if i < 0 || from+width > len(s) {

@@ -30,7 +30,7 @@ const NoWindow = -2
 
 // FindInValue returns the offset at which a match in v ends, or else -1 or [NoWindow].
 // If seam is not zero, the bytes before that offset have been searched already, and the match must end past it.
-// A cached result is used only if it was found with the same search and stamp.
+// The numbers search and stamp decide which cached results are still valid; see epochOf and noMatchKey.
 func (q *CompiledQuery) FindInValue(v *Value, from Source, seam int, search, stamp uint64) int {
 	if q.Shortcuts.Enabled && seam == 0 {
 		if len(v.rest) == 0 && from != FreshCopy && v.Len >= LongText {

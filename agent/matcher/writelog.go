@@ -52,6 +52,7 @@ var (
 	numWrites uint64
 )
 
+// A loggedWrite is an entry of writeLog. Its extent is the memory that was written to.
 type loggedWrite struct {
 	extent
 	seal uint64 // exposes an entry that is still being written, or that the ring has overwritten

@@ -23,7 +23,7 @@ func (s *SortedSet) Rank(id uint64) uint64 {
 	return lo
 }
 
-// Ceiling returns the least member of s that is not less than id, if there is one.
+// Ceiling returns the least member of s that is not less than id, if s has such a member.
 func (s *SortedSet) Ceiling(id uint64) (member uint64, ok bool) {
 	i := s.Rank(id)
 	return s.IDs[i%MaxSetLen], i < s.Len
