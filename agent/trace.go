@@ -79,7 +79,7 @@ func (f *TraceFile) announce(name, table string, host uint64) uint64 {
 func (w *traceWriter) awaitConstants(f *TraceFile, program uint64) (constants []uint64, ok bool) {
 	const maxNaps = 60_000 // half a minute; a tracer that was killed never answers
 	for naps := 0; program < MaxPrograms && naps < maxNaps; naps++ {
-		if p := &f.Programs[program]; rt.AtomicLoad(&p.Phase) == Judged {
+		if p := &f.Programs[program]; rt.AtomicLoad(&p.Phase) == ConstantsStored {
 			return Slice[uint64](f, p.Constants), true
 		}
 		w.nap()

@@ -52,15 +52,15 @@ type TraceFile struct {
 // tracer to judge which of the program's constants match, since only the tracer can decode a site table.
 type Program struct {
 	Hash        uint64 // a hash of Table; zero for a free element
-	Phase       uint64 // zero, Announced or Judged
+	Phase       uint64 // zero, Announced or ConstantsStored
 	Name, Table rt.Span
 	Constants   rt.Span // the sorted ids of the constant sites that match
 }
 
 // The phases of a [Program].
 const (
-	Announced = iota + 1 // a process has stored Name and Table
-	Judged               // the tracer has stored Constants
+	Announced       = iota + 1 // a process has stored Name and Table
+	ConstantsStored            // the tracer has stored Constants
 )
 
 // An Entry counts the matches of one site in one program.

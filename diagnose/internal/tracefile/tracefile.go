@@ -61,7 +61,7 @@ func (f *File) Admit(prepare func(index int, p *agent.Program)) {
 		if f.admitted == 0 {
 			f.reserved = atomic.LoadUint64(&f.Contents.Used)
 		}
-		atomic.StoreUint64(&p.Phase, agent.Judged)
+		atomic.StoreUint64(&p.Phase, agent.ConstantsStored)
 	}
 }
 
