@@ -11,42 +11,60 @@ import (
 
 // waitsForBackend reports whether a call waits for a database, a web server or another peer on the network.
 func (c call) waitsForBackend() bool {
-	var variadic types.Type
-	if n := c.signature.Params().Len(); c.signature.Variadic() && !c.Ellipsis.IsValid() {
-		_, variadic = c.parameter(n - 1)
+	if c.sqlIndex() >= 0 || c.takesGRPCOptions() {
+		return true
 	}
 	results := c.signature.Results()
-	return c.sqlIndex() >= 0 || isNamed(variadic, "google.golang.org/grpc.CallOption") ||
-		anyType(results, isError) && anyType(results, isBackendResult)
+	return anyType(results, isError) && anyType(results, isBackendResult)
+}
+
+// takesGRPCOptions reports whether the callee's last parameter is ...grpc.CallOption, as in each method of a gRPC
+// client. A call that passes on a slice, as in f(opts...), does not count.
+func (c call) takesGRPCOptions() bool {
+	if !c.signature.Variadic() || c.Ellipsis.IsValid() {
+		return false
+	}
+	_, element := c.parameter(c.signature.Params().Len() - 1)
+	return isNamed(element, "google.golang.org/grpc.CallOption")
 }
 
 // isBackendResult reports whether t is a response, a connection, the result of an SQL command, or a transaction.
 func isBackendResult(t types.Type) bool {
-	return isNamed(t, "net/http.Response", "net.Conn", "database/sql.Rows", "database/sql.Result") || isDatabaseType(t) && hasMembers(t, "Commit")
+	if isNamed(t, "net/http.Response", "net.Conn", "database/sql.Rows", "database/sql.Result") {
+		return true
+	}
+	return isDatabaseType(t) && hasMembers(t, "Commit")
 }
 
 // visitBackendCall adds the faults in which a back end is slow, fails, or returns nil without an error.
 func (f *file) visitBackendCall(c call) {
-	waits, results := c.waitsForBackend(), c.signature.Results()
-	if s := f.enclosingStatement(c.CallExpr); waits && s != nil && f.runsAtStart(c.CallExpr, s) {
-		f.delay(site.BackendSlow, s)
+	waits := c.waitsForBackend()
+	statement := f.enclosingStatement(c.CallExpr)
+	if waits && statement != nil && f.runsAtStart(c.CallExpr, statement) {
+		f.delay(site.BackendSlow, statement)
 	}
+
 	usesDatabase := isDatabaseType(c.receiver) && !c.hasName("Close", "Rollback") // for example Scan or Commit
-	if !waits && !usesDatabase || results.Len() == 0 || !isError(results.At(results.Len()-1).Type()) {
+	if !waits && !usesDatabase {
 		return
 	}
+	results := c.signature.Results()
+	if !endsWithError(results) {
+		return
+	}
+	canReturnNil := results.Len() > 1 && canBeNil(results.At(0).Type())
 	switch parent := f.parents[c.CallExpr].(type) {
 	case *ast.AssignStmt:
 		typed := parent.Tok == token.DEFINE // a bare nil cannot declare a variable
-		if f.text(parent.Lhs[len(parent.Lhs)-1]) != "_" {
+		if !f.isBlank(parent.Lhs[len(parent.Lhs)-1]) {
 			f.skipBackendCall(site.BackendFails, c, typed)
 		}
-		if results.Len() > 1 && canBeNil(results.At(0).Type()) && f.text(parent.Lhs[0]) != "_" {
+		if canReturnNil && !f.isBlank(parent.Lhs[0]) {
 			f.skipBackendCall(site.BackendNil, c, typed)
 		}
 	case *ast.ReturnStmt:
 		f.skipBackendCall(site.BackendFails, c, false)
-		if results.Len() > 1 && canBeNil(results.At(0).Type()) {
+		if canReturnNil {
 			f.skipBackendCall(site.BackendNil, c, false)
 		}
 	}
@@ -56,8 +74,9 @@ func (f *file) visitBackendCall(c call) {
 // It cannot if n is deferred, or in a case or an else branch.
 func (f *file) runsAtStart(n ast.Node, s ast.Stmt) bool {
 	for ; n != s; n = f.parents[n] {
-		branch, _ := f.parents[n].(*ast.IfStmt)
-		if is[*ast.CaseClause](n) || is[*ast.DeferStmt](n) || branch != nil && branch.Else == n {
+		parent, inIf := f.parents[n].(*ast.IfStmt)
+		isElse := inIf && parent.Else == n
+		if isElse || is[*ast.CaseClause](n) || is[*ast.DeferStmt](n) {
 			return false
 		}
 	}
@@ -78,7 +97,8 @@ func (f *file) skipBackendCall(op site.Operator, c call, typed bool) {
 		return strings.Join(all, ", ")
 	}
 	names := f.newImporter(c.CallExpr)
-	if fault := f.addReplacement(op, c.CallExpr, values(names)); fault != nil {
+	fault := f.addReplacement(op, c.CallExpr, values(names))
+	if fault != nil {
 		fault.Edits = append(fault.Edits, names.edits...)
 		fault.Planted = values
 	}
@@ -101,15 +121,18 @@ func zeroValue(t types.Type, typed bool, names Namer) string {
 func (f *file) delay(op site.Operator, s ast.Stmt) {
 	names := f.newImporter(&ast.EmptyStmt{Semicolon: s.Pos(), Implicit: true})
 	time := names.packageName("time", "time")
-	fault := f.addFault(op, s, s.Pos(), s.Pos(), f.insertBefore(s, time+".Sleep("+time+".Second)").Text)
+	sleep := f.insertBefore(s, time+".Sleep("+time+".Second)")
+	fault := f.addFault(op, s, s.Pos(), s.Pos(), sleep.Text)
 	fault.Edits = append(fault.Edits, names.edits...)
 	fault.Waits = true
 }
 
 // closeOrCommitOperator returns the operator that drops a call of a Close or Commit method, or "" for any other call.
 func (f *file) closeOrCommitOperator(e *ast.CallExpr) site.Operator {
-	switch c := f.resolveCall(e); {
+	c := f.resolveCall(e)
+	switch {
 	case c.receiver == nil:
+		return ""
 	case c.name == "Commit" && hasMembers(c.receiver, "Rollback"):
 		return site.CommitDropped
 	case c.name == "Close" && c.signature.Params().Len() == 0:
@@ -121,11 +144,21 @@ func (f *file) closeOrCommitOperator(e *ast.CallExpr) site.Operator {
 // dropCloseOrCommit adds a fault that replaces a call of Close or Commit by a nil error.
 // It handles only calls whose error is used; [file.removeStatement] drops the others.
 func (f *file) dropCloseOrCommit(c call) {
-	results, parent := c.signature.Results(), f.parents[c.CallExpr]
-	assignment, _ := parent.(*ast.AssignStmt)
-	if op := f.closeOrCommitOperator(c.CallExpr); op != "" && results.Len() == 1 && isError(results.At(0).Type()) && !f.isStatement(c.CallExpr) && (assignment == nil || f.text(assignment.Lhs[0]) != "_") {
-		f.addReplacement(op, c.CallExpr, ifElse(is[*ast.ReturnStmt](parent), "nil", "error(nil)"))
+	op := f.closeOrCommitOperator(c.CallExpr)
+	if op == "" {
+		return
 	}
+	results := c.signature.Results()
+	returnsOnlyError := results.Len() == 1 && endsWithError(results)
+	if !returnsOnlyError || f.isStatement(c.CallExpr) {
+		return
+	}
+	parent := f.parents[c.CallExpr]
+	if assignment, ok := parent.(*ast.AssignStmt); ok && f.isBlank(assignment.Lhs[0]) {
+		return
+	}
+	// Outside a return statement, the nil may need a type, as in "err := tx.Commit()".
+	f.addReplacement(op, c.CallExpr, ifElse(is[*ast.ReturnStmt](parent), "nil", "error(nil)"))
 }
 
 // removalOperator returns the operator under which the removal of a statement is reported. That is a specific
@@ -138,11 +171,16 @@ func (f *file) removalOperator(s ast.Stmt) site.Operator {
 	case *ast.DeferStmt:
 		e = s.Call
 	case *ast.AssignStmt:
-		if f.text(s.Lhs[0]) == "_" {
+		if f.isBlank(s.Lhs[0]) {
 			e = s.Rhs[0]
 		}
 	}
-	for call, ok := e.(*ast.CallExpr); ok; call, ok = e.(*ast.CallExpr) {
+	// Follow a chain such as r.Handle(p, h).Methods("GET") from its last call to its first.
+	for {
+		call, ok := e.(*ast.CallExpr)
+		if !ok {
+			break
+		}
 		if _, registers := f.routeOf(f.resolveCall(call)); registers {
 			return site.RouteDropped
 		}

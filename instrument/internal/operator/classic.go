@@ -13,17 +13,46 @@ import (
 type tokenSwaps map[token.Token]token.Token
 
 var (
-	negation = tokenSwaps{token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR}
-	boundary = tokenSwaps{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
-	logic    = tokenSwaps{token.LAND: token.LOR, token.LOR: token.LAND}
+	negation = tokenSwaps{
+		token.EQL: token.NEQ, token.NEQ: token.EQL, // == and !=
+		token.LSS: token.GEQ, token.GEQ: token.LSS, // < and >=
+		token.GTR: token.LEQ, token.LEQ: token.GTR, // > and <=
+	}
+
+	boundary = tokenSwaps{
+		token.LSS: token.LEQ, token.LEQ: token.LSS, // < and <=
+		token.GTR: token.GEQ, token.GEQ: token.GTR, // > and >=
+	}
+
+	logic = tokenSwaps{token.LAND: token.LOR, token.LOR: token.LAND}
 
 	arithmetic = tokenSwaps{
-		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.MUL,
-		token.AND: token.OR, token.OR: token.AND, token.XOR: token.AND, token.SHL: token.SHR, token.SHR: token.SHL, token.AND_NOT: token.AND,
-		token.ADD_ASSIGN: token.SUB_ASSIGN, token.SUB_ASSIGN: token.ADD_ASSIGN, token.MUL_ASSIGN: token.QUO_ASSIGN, token.QUO_ASSIGN: token.MUL_ASSIGN,
-		token.REM_ASSIGN: token.MUL_ASSIGN, token.AND_ASSIGN: token.OR_ASSIGN, token.OR_ASSIGN: token.AND_ASSIGN, token.XOR_ASSIGN: token.AND_ASSIGN,
-		token.SHL_ASSIGN: token.SHR_ASSIGN, token.SHR_ASSIGN: token.SHL_ASSIGN, token.AND_NOT_ASSIGN: token.AND_ASSIGN,
-		token.INC: token.DEC, token.DEC: token.INC,
+		token.ADD:     token.SUB,
+		token.SUB:     token.ADD,
+		token.MUL:     token.QUO,
+		token.QUO:     token.MUL,
+		token.REM:     token.MUL,
+		token.AND:     token.OR,
+		token.OR:      token.AND,
+		token.XOR:     token.AND,
+		token.SHL:     token.SHR,
+		token.SHR:     token.SHL,
+		token.AND_NOT: token.AND,
+
+		token.ADD_ASSIGN:     token.SUB_ASSIGN,
+		token.SUB_ASSIGN:     token.ADD_ASSIGN,
+		token.MUL_ASSIGN:     token.QUO_ASSIGN,
+		token.QUO_ASSIGN:     token.MUL_ASSIGN,
+		token.REM_ASSIGN:     token.MUL_ASSIGN,
+		token.AND_ASSIGN:     token.OR_ASSIGN,
+		token.OR_ASSIGN:      token.AND_ASSIGN,
+		token.XOR_ASSIGN:     token.AND_ASSIGN,
+		token.SHL_ASSIGN:     token.SHR_ASSIGN,
+		token.SHR_ASSIGN:     token.SHL_ASSIGN,
+		token.AND_NOT_ASSIGN: token.AND_ASSIGN,
+
+		token.INC: token.DEC,
+		token.DEC: token.INC,
 	}
 )
 
@@ -33,7 +62,8 @@ func (f *file) swapToken(op site.Operator, n ast.Node, at token.Pos, old token.T
 	if !ok {
 		return
 	}
-	end, text := at+token.Pos(len(old.String())), replacement.String()
+	end := at + token.Pos(len(old.String()))
+	text := replacement.String()
 	if after := f.offset(end); after < len(f.src) && strings.IndexByte("+-*/&^<", f.src[after]) >= 0 {
 		text += " " // otherwise the new token could merge with the next one, as in a--b
 	}
@@ -45,7 +75,8 @@ func (f *file) visitBinary(e *ast.BinaryExpr) {
 	f.swapToken(site.Negation, e, e.OpPos, e.Op, negation)
 	f.swapToken(site.Logic, e, e.OpPos, e.Op, logic)
 	// In "if len(x) > 0", moving the boundary would only make the condition constant, as visitIf does.
-	if f.builtinName(e.X) != "len" || !f.isZero(e.Y) || !is[*ast.IfStmt](f.parents[e]) {
+	testsLength := f.builtinName(e.X) == "len" && f.isZero(e.Y) && is[*ast.IfStmt](f.parents[e])
+	if !testsLength {
 		f.swapToken(site.Boundary, e, e.OpPos, e.Op, boundary)
 	}
 	if !isString(f.Info.TypeOf(e)) {
@@ -63,7 +94,7 @@ func (f *file) visitUnary(e *ast.UnaryExpr) {
 	}
 }
 
-// visitAssignment adds the faults that change an operator such as +=, or lengthen a timeout that is assigned to a field.
+// visitAssignment adds the faults that change an operator such as +=, or lengthen a timeout assigned to a field.
 func (f *file) visitAssignment(s *ast.AssignStmt) {
 	if !isString(f.Info.TypeOf(s.Lhs[0])) {
 		f.swapToken(site.Arithmetic, s, s.TokPos, s.Tok, arithmetic)
@@ -92,20 +123,29 @@ func (f *file) visitIf(s *ast.IfStmt) {
 	if f.isConstant(s.Cond) {
 		return
 	}
-	// If the condition holds the only use of a name, it stays behind a short-circuit operator, so that the file compiles.
-	force := func(op site.Operator, value, shortCircuit string) {
-		if len(f.usedOnlyIn(s.Cond)) > 0 {
-			f.addRewrite(op, s.Cond, value+shortCircuit+f.asOperand(s.Cond))
-		} else {
-			f.addRewrite(op, s.Cond, value)
-		}
+	alwaysTrue, alwaysFalse := "true", "false"
+	if len(f.usedOnlyIn(s.Cond)) > 0 {
+		// The condition holds the only use of a name, so it has to stay for the file to compile.
+		alwaysTrue += " || " + f.asOperand(s.Cond)
+		alwaysFalse += " && " + f.asOperand(s.Cond)
 	}
-	force(site.Condition, "true", " || ")
-	if test, ok := s.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && f.isNil(test.Y) && isError(f.Info.TypeOf(test.X)) {
-		force(site.ErrorSwallowed, "false", " && ")
-	} else if len(s.Body.List) != 1 || s.Else != nil || !f.isRemovable(s.Body.List[0]) { // otherwise removing the only statement has the same effect
-		force(site.Condition, "false", " && ")
+	f.addRewrite(site.Condition, s.Cond, alwaysTrue)
+
+	if f.isErrorCheck(s.Cond) {
+		f.addRewrite(site.ErrorSwallowed, s.Cond, alwaysFalse)
+		return
 	}
+	// In "if c { f() }", a false condition has the same effect as the fault that removes f().
+	sameAsRemoval := s.Else == nil && len(s.Body.List) == 1 && f.isRemovable(s.Body.List[0])
+	if !sameAsRemoval {
+		f.addRewrite(site.Condition, s.Cond, alwaysFalse)
+	}
+}
+
+// isErrorCheck reports whether e has the form "err != nil".
+func (f *file) isErrorCheck(e ast.Expr) bool {
+	test, ok := e.(*ast.BinaryExpr)
+	return ok && test.Op == token.NEQ && f.isNil(test.Y) && isError(f.Info.TypeOf(test.X))
 }
 
 // isRemovable reports whether a statement has an effect, and is of a kind that a function still compiles without.
@@ -114,7 +154,8 @@ func (f *file) isRemovable(s ast.Stmt) bool {
 	case *ast.ExprStmt:
 		return f.builtinName(s.X) != "panic" // a panic may take the place of a final return
 	case *ast.AssignStmt:
-		return s.Tok != token.DEFINE && (f.text(s.Lhs[0]) != "_" || is[*ast.CallExpr](s.Rhs[0]))
+		hasEffect := !f.isBlank(s.Lhs[0]) || is[*ast.CallExpr](s.Rhs[0])
+		return hasEffect && s.Tok != token.DEFINE
 	case *ast.BranchStmt:
 		return s.Label == nil && s.Tok != token.FALLTHROUGH
 	case *ast.IncDecStmt, *ast.SendStmt, *ast.GoStmt, *ast.DeferStmt:
@@ -136,25 +177,39 @@ func (f *file) visitReturn(s *ast.ReturnStmt) {
 	if len(s.Results) != results.Len() {
 		return
 	}
-	last := len(s.Results) - 1
-	failing := last >= 0 && isError(results.At(last).Type()) && !f.isNil(s.Results[last])
+	mayFail := endsWithError(results) && !f.isNil(s.Results[len(s.Results)-1])
 	for i, e := range s.Results {
-		switch t := results.At(i).Type(); {
-		case failing && f.isZero(e), f.isNil(e): // callers ignore a zero value beside an error, and nil has no replacement
-		case isError(t):
-			f.swallowError(e)
-		case isBasic(t, types.IsBoolean):
-			if test, ok := e.(*ast.BinaryExpr); !ok || negation[test.Op] == 0 { // visitBinary negates comparisons
-				f.addRewrite(site.ReturnValue, e, f.negated(e))
-			}
-		case isBasic(t, types.IsNumeric):
-			f.addReplacement(site.ReturnValue, e, ifElse(f.isZero(e), "1", "0"))
-		case isString(t):
-			f.addReplacement(site.ReturnValue, e, ifElse(f.isZero(e), `"_"`, `""`))
-		case canBeNil(t):
-			f.addRetyping(site.ReturnValue, e, "nil")
+		if f.isNil(e) {
+			continue // nil has no replacement
 		}
+		if mayFail && f.isZero(e) {
+			continue // callers ignore a zero value beside an error, as in "return 0, err"
+		}
+		f.changeResult(e, results.At(i).Type())
 	}
+}
+
+// changeResult adds a fault that returns another value instead of e, for a result of type t.
+func (f *file) changeResult(e ast.Expr, t types.Type) {
+	switch {
+	case isError(t):
+		f.swallowError(e)
+	case isBasic(t, types.IsBoolean):
+		if !isComparison(e) { // visitBinary negates comparisons
+			f.addRewrite(site.ReturnValue, e, f.negated(e))
+		}
+	case isBasic(t, types.IsNumeric):
+		f.addReplacement(site.ReturnValue, e, ifElse(f.isZero(e), "1", "0"))
+	case isString(t):
+		f.addReplacement(site.ReturnValue, e, ifElse(f.isZero(e), `"_"`, `""`))
+	case canBeNil(t):
+		f.addRetyping(site.ReturnValue, e, "nil")
+	}
+}
+
+func isComparison(e ast.Expr) bool {
+	binary, ok := e.(*ast.BinaryExpr)
+	return ok && negation[binary.Op] != token.ILLEGAL
 }
 
 // swallowError adds a fault that returns nil instead of an error. If the error comes from a call that may do other

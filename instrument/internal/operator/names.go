@@ -33,7 +33,9 @@ func (f *file) findUses() {
 		if name := dotImports[used.Pkg()]; name != nil && used.Parent() == used.Pkg().Scope() {
 			used = name
 		}
-		if v, ok := used.(*types.Var); ok && v.Kind() == types.LocalVar && !f.isAssigned(id) || is[*types.PkgName](used) {
+		variable, ok := used.(*types.Var)
+		readsLocal := ok && variable.Kind() == types.LocalVar && !f.isAssigned(id)
+		if readsLocal || is[*types.PkgName](used) {
 			f.uses[used] = append(f.uses[used], id.Pos())
 		}
 	}
@@ -52,8 +54,8 @@ func (f *file) isAssigned(e ast.Expr) bool {
 	return false
 }
 
-// usedOnlyIn returns the imports and local variables that are declared outside n and used only inside n, in source order.
-// They would be unused if n were replaced.
+// usedOnlyIn returns the imports and local variables that are declared outside n and used only inside n,
+// in source order. They would be unused if n were replaced.
 func (f *file) usedOnlyIn(n ast.Node) (found []types.Object) {
 	within := func(at token.Pos) bool { return n.Pos() <= at && at < n.End() }
 	for used, positions := range f.uses {
@@ -75,28 +77,42 @@ func (f *file) addReplacement(op site.Operator, n ast.Node, text string) *Fault 
 	)
 	statement := f.enclosingStatement(n)
 	for _, unused := range f.usedOnlyIn(n) {
-		if i := slices.IndexFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return f.Info.PkgNameOf(spec) == unused }); i >= 0 {
-			spec := f.syntax.Imports[i]
+		if spec := f.importSpecOf(unused); spec != nil {
 			edits = append(edits, site.Edit{Start: f.offset(spec.Pos()), End: f.offset(spec.Path.Pos()), Text: "_ "})
-		} else if statement == nil || !f.isVisible(statement.Pos(), unused) {
-			return nil
-		} else {
-			blankUses = append(blankUses, "_ = "+unused.Name())
+			continue
 		}
+		if statement == nil || !f.isVisible(statement.Pos(), unused) {
+			return nil
+		}
+		blankUses = append(blankUses, "_ = "+unused.Name())
 	}
-	if len(blankUses) > 0 && statement == n {
-		text = strings.Join(blankUses, "; ")
-	} else if len(blankUses) > 0 {
-		edits = append(edits, f.insertBefore(statement, strings.Join(blankUses, "; ")))
+	if len(blankUses) > 0 {
+		code := strings.Join(blankUses, "; ")
+		if statement == n {
+			text = code // the blank uses take the place of the removed statement
+		} else {
+			edits = append(edits, f.insertBefore(statement, code))
+		}
 	}
 	fault := f.addRewrite(op, n, text)
 	fault.Edits = append(fault.Edits, edits...)
 	return fault
 }
 
+// importSpecOf returns the import that declares an object, or nil if the object is not an imported package.
+func (f *file) importSpecOf(object types.Object) *ast.ImportSpec {
+	for _, spec := range f.syntax.Imports {
+		if f.Info.PkgNameOf(spec) == object {
+			return spec
+		}
+	}
+	return nil
+}
+
 // addRetyping is like [file.addReplacement], for a text that may have another type than e.
 func (f *file) addRetyping(op site.Operator, e ast.Expr, text string) {
-	if fault := f.addReplacement(op, e, text); fault != nil {
+	fault := f.addReplacement(op, e, text)
+	if fault != nil {
 		fault.Retypes = true
 	}
 }
@@ -147,21 +163,36 @@ func (f *file) newImporter(at ast.Node) *importer {
 func (im *importer) packageName(path, usual string) string {
 	for _, spec := range im.syntax.Imports {
 		name := im.Info.PkgNameOf(spec)
-		if name != nil && name.Imported().Path() == path && im.isVisible(im.at.Pos(), name) && !slices.Contains(im.usedOnlyIn(im.at), types.Object(name)) {
+		if name != nil && name.Imported().Path() == path && im.canUse(name) {
 			return name.Name()
 		}
 	}
 	if im.added[path] == "" {
-		name, spec := usual, strconv.Quote(path)
-		for n := 2; im.lookup(im.at.Pos(), name) != nil; n++ {
-			name = fmt.Sprint(usual, n)
-			spec = name + " " + strconv.Quote(path)
-		}
-		end := im.offset(im.syntax.Name.End())
-		im.added[path] = name
-		im.edits = append(im.edits, site.Edit{Start: end, End: end, Text: im.newline() + im.newline() + "import " + spec})
+		im.addImport(path, usual)
 	}
 	return im.added[path]
+}
+
+// canUse reports whether the edit can refer to an existing import. The import must not be shadowed, and must have
+// a use outside the replaced node, because [file.addReplacement] would otherwise rename it to _.
+func (im *importer) canUse(name types.Object) bool {
+	return im.isVisible(im.at.Pos(), name) && !slices.Contains(im.usedOnlyIn(im.at), name)
+}
+
+// addImport records an edit that imports a package just after the package clause, under a name that is free.
+func (im *importer) addImport(path, usual string) {
+	name := usual
+	for n := 2; im.lookup(im.at.Pos(), name) != nil; n++ {
+		name = fmt.Sprint(usual, n)
+	}
+	spec := strconv.Quote(path)
+	if name != usual {
+		spec = name + " " + spec
+	}
+	end := im.offset(im.syntax.Name.End())
+	text := im.newline() + im.newline() + "import " + spec
+	im.added[path] = name
+	im.edits = append(im.edits, site.Edit{Start: end, End: end, Text: text})
 }
 
 // Type implements [Namer].

@@ -1,4 +1,5 @@
-// Package operator implements the mutation operators: it finds the mistakes that a programmer could have made in a package.
+// Package operator implements the mutation operators: it finds the mistakes that a programmer could have made
+// in a package.
 //
 // Each mistake is a [Fault], an edit of the source that package rewrite compiles in beside the original code.
 // Types, not names, decide where an operator applies. A route is any call that takes a string and
@@ -78,7 +79,14 @@ type file struct {
 
 // Faults returns the faults of one file of the package, in source order. No two faults produce the same source.
 func (p *Package) Faults(syntax *ast.File, src []byte) []*Fault {
-	f := &file{Package: p, syntax: syntax, src: src, tokenFile: p.Fset.File(syntax.FileStart), parents: make(map[ast.Node]ast.Node), roles: make(map[ast.Expr]role)}
+	f := &file{
+		Package:   p,
+		syntax:    syntax,
+		src:       src,
+		tokenFile: p.Fset.File(syntax.FileStart),
+		parents:   make(map[ast.Node]ast.Node),
+		roles:     make(map[ast.Expr]role),
+	}
 	for _, decl := range syntax.Decls {
 		ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
 			if len(stack) > 0 {
@@ -154,6 +162,9 @@ func (f *file) offset(at token.Pos) int { return f.tokenFile.Offset(at) }
 // text returns the source text of n.
 func (f *file) text(n ast.Node) string { return string(f.src[f.offset(n.Pos()):f.offset(n.End())]) }
 
+// isBlank reports whether e is the blank identifier.
+func (f *file) isBlank(e ast.Expr) bool { return f.text(e) == "_" }
+
 // asOperand returns the source text of e, in parentheses if it needs them beside an operator.
 func (f *file) asOperand(e ast.Expr) string {
 	if _, ok := e.(*ast.BinaryExpr); ok {
@@ -164,7 +175,8 @@ func (f *file) asOperand(e ast.Expr) string {
 
 // addFault records a fault that replaces a range within n by text.
 func (f *file) addFault(op site.Operator, n ast.Node, from, to token.Pos, text string) *Fault {
-	fault := &Fault{Mutant: site.Mutant{Operator: op, File: f.tokenFile.Name(), Edits: []site.Edit{{Start: f.offset(from), End: f.offset(to), Text: text}}}}
+	edit := site.Edit{Start: f.offset(from), End: f.offset(to), Text: text}
+	fault := &Fault{Mutant: site.Mutant{Operator: op, File: f.tokenFile.Name(), Edits: []site.Edit{edit}}}
 	for ; n != nil; n = f.parents[n] {
 		fault.Path = append(fault.Path, n)
 	}
@@ -182,21 +194,24 @@ func (f *file) addRewrite(op site.Operator, n ast.Node, text string) *Fault {
 // the body of a case. Other statements can be inserted before such a statement. It returns nil if there is none.
 func (f *file) enclosingStatement(n ast.Node) ast.Stmt {
 	for ; n != nil; n = f.parents[n] {
-		s, ok := n.(ast.Stmt)
-		switch parent := f.parents[n].(type) {
-		case *ast.BlockStmt:
-			ok = ok && !is[*ast.CaseClause](n) && !is[*ast.CommClause](n)
-		case *ast.CommClause:
-			ok = ok && parent.Comm != s
-		case *ast.CaseClause:
-		default:
-			ok = false
-		}
-		if ok {
+		if s, ok := n.(ast.Stmt); ok && f.isInStatementList(s) {
 			return s
 		}
 	}
 	return nil
+}
+
+// isInStatementList reports whether s is directly in a block or in the body of a case, and is not itself a case.
+func (f *file) isInStatementList(s ast.Stmt) bool {
+	switch parent := f.parents[s].(type) {
+	case *ast.BlockStmt:
+		return !is[*ast.CaseClause](s) && !is[*ast.CommClause](s)
+	case *ast.CommClause:
+		return parent.Comm != s
+	case *ast.CaseClause:
+		return true
+	}
+	return false
 }
 
 // dropDuplicates removes the faults that leave the source unchanged. Among faults that produce
@@ -207,18 +222,26 @@ func (f *file) dropDuplicates() {
 	})
 	seen := make(map[site.Edit]bool)
 	f.faults = slices.DeleteFunc(f.faults, func(fault *Fault) bool {
-		// Trim the prefix and the suffix that the edit does not change, so that equivalent edits are equal.
-		e := fault.Edits[0]
-		for e.Start < e.End && e.Text != "" && f.src[e.Start] == e.Text[0] {
-			e.Start, e.Text = e.Start+1, e.Text[1:]
-		}
-		for e.Start < e.End && e.Text != "" && f.src[e.End-1] == e.Text[len(e.Text)-1] {
-			e.End, e.Text = e.End-1, e.Text[:len(e.Text)-1]
-		}
-		duplicate := seen[e] || e.Start == e.End && e.Text == ""
-		seen[e] = true
-		return duplicate
+		edit := f.trimEdit(fault.Edits[0])
+		changesNothing := edit.Start == edit.End && edit.Text == ""
+		duplicate := seen[edit]
+		seen[edit] = true
+		return duplicate || changesNothing
 	})
+}
+
+// trimEdit removes the prefix and the suffix that an edit does not change, so that equivalent edits are equal.
+// For example, replacing "a < b" by "a <= b" becomes inserting "=".
+func (f *file) trimEdit(e site.Edit) site.Edit {
+	for e.Start < e.End && e.Text != "" && f.src[e.Start] == e.Text[0] {
+		e.Start++
+		e.Text = e.Text[1:]
+	}
+	for e.Start < e.End && e.Text != "" && f.src[e.End-1] == e.Text[len(e.Text)-1] {
+		e.End--
+		e.Text = e.Text[:len(e.Text)-1]
+	}
+	return e
 }
 
 // lineStart returns the offset at which the line that holds an offset starts.

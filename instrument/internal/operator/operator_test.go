@@ -23,8 +23,13 @@ var imports = stdimporter.Default()
 // findFaults type-checks a package, and returns the faults of its first file.
 func findFaults(sources ...[]byte) ([]*Fault, error) {
 	p := &Package{ImportPath: "p", Fset: token.NewFileSet(), Info: &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, Instances: map[*ast.Ident]types.Instance{},
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Implicits:  map[ast.Node]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Scopes:     map[ast.Node]*types.Scope{},
+		Instances:  map[*ast.Ident]types.Instance{},
 	}}
 	files, err := typeCheck(p, sources)
 	if err != nil {
@@ -56,8 +61,12 @@ func mustFindFaults(t *testing.T, sources ...[]byte) []*Fault {
 	seen := map[string]bool{string(sources[0]): true}
 	for _, f := range faults {
 		edited := site.Apply(sources[0], f.Edits)
-		if _, err := typeCheck(&Package{Fset: token.NewFileSet()}, append([][]byte{edited}, sources[1:]...)); err != nil || seen[string(edited)] || seen[f.ID] {
-			t.Errorf("%s in %s, %+v, is a duplicate or does not compile: %v", f.Operator, f.Function, f.Edits, err)
+		editedSources := append([][]byte{edited}, sources[1:]...)
+		if _, err := typeCheck(&Package{Fset: token.NewFileSet()}, editedSources); err != nil {
+			t.Errorf("%s in %s, %+v, does not compile: %v", f.Operator, f.Function, f.Edits, err)
+		}
+		if seen[string(edited)] || seen[f.ID] {
+			t.Errorf("%s in %s, %+v, is a duplicate", f.Operator, f.Function, f.Edits)
 		}
 		seen[string(edited)], seen[f.ID] = true, true
 	}
@@ -92,7 +101,10 @@ func TestWantComments(t *testing.T) {
 			for want := range strings.SplitSeq(strings.TrimSuffix(list, "none"), "; ") {
 				op, part, _ := strings.Cut(want, ":")
 				unseen = slices.DeleteFunc(unseen, func(o site.Operator) bool { return string(o) == op })
-				if n := slices.IndexFunc(unexpected, func(g string) bool { return strings.HasPrefix(g, op+":") && strings.Contains(g[len(op):], part) }); n >= 0 {
+				isWanted := func(fault string) bool {
+					return strings.HasPrefix(fault, op+":") && strings.Contains(fault[len(op):], part)
+				}
+				if n := slices.IndexFunc(unexpected, isWanted); n >= 0 {
 					unexpected = slices.Delete(unexpected, n, n+1)
 				} else if want != "" {
 					t.Errorf("%s:%d lacks %s", name, i+1, want)
@@ -102,6 +114,7 @@ func TestWantComments(t *testing.T) {
 				t.Errorf("%s:%d also has %q", name, i+1, unexpected)
 			}
 		}
+		// The faults must also compile in a file with a byte order mark and Windows line endings.
 		mustFindFaults(t, []byte("\uFEFF"+strings.ReplaceAll(string(src), "\n", "\r\n")))
 	}
 	if len(unseen) > 0 {
@@ -127,7 +140,11 @@ func TestEditsOfTheStandardLibraryCompile(t *testing.T) {
 
 func TestIDsSurviveOtherEdits(t *testing.T) {
 	src := string(readFile(t, "testdata", "classic.go"))
-	edited := strings.NewReplacer("package classic\n", "package classic\n\n// A comment.\n", "\ttotal := 0\n", "\tprintln(n + 1)\n\ttotal := 0\n", "i < n", "i  <  n").Replace(src)
+	edited := strings.NewReplacer(
+		"package classic\n", "package classic\n\n// A comment.\n",
+		"\ttotal := 0\n", "\tprintln(n + 1)\n\ttotal := 0\n",
+		"i < n", "i  <  n",
+	).Replace(src)
 	edited += "\nfunc another(a, b int) int { return a + b }\n"
 	before, _ := findFaults([]byte(src))
 	after, err := findFaults([]byte(edited))
@@ -135,7 +152,10 @@ func TestIDsSurviveOtherEdits(t *testing.T) {
 		t.Fatalf("there are %d faults, and then %d: %v", len(before), len(after), err)
 	}
 	for _, f := range before {
-		if !slices.ContainsFunc(after, func(g *Fault) bool { return g.ID == f.ID && g.Operator == f.Operator && g.Function == f.Function }) {
+		isSame := func(other *Fault) bool {
+			return other.ID == f.ID && other.Operator == f.Operator && other.Function == f.Function
+		}
+		if !slices.ContainsFunc(after, isSame) {
 			t.Errorf("%s in %s has another id", f.Operator, f.Function)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
-// A role says how the surrounding code uses an expression. It decides which faults the string constants in the expression get.
+// A role says how the surrounding code uses an expression.
+// It decides which faults the string constants in the expression get.
 type role int
 
 const (
@@ -43,27 +44,44 @@ func (f *file) roleOf(e ast.Expr) role {
 	return f.roles[e]
 }
 
-// visitConstant adds the faults of a constant expression, if it is a string. The expression is not part of a larger constant.
+// visitConstant adds the faults of a constant expression, if it is a string.
+// The expression is not part of a larger constant.
 func (f *file) visitConstant(e ast.Expr) {
 	text, ok := f.stringValue(e)
-	if !ok || !types.Identical(types.Default(f.Info.TypeOf(e)), types.Typ[types.String]) {
+	if !ok || !f.hasDefaultType(e, types.String) {
 		return
 	}
-	switch role := f.roleOf(e); {
-	case role == roleDone || f.isIndexed(e):
-	case role == roleSQL || sqltext.Resembles(text):
-		for _, wrong := range sqltext.Faults(text, sqltext.Unknown) {
-			if fault := f.editString(site.Operator(wrong.Kind), e, wrong.Start, wrong.End, wrong.Text); fault != nil {
-				fault.Detail, fault.SQL = wrong.Detail, text
-			}
-		}
-	case isURL(text):
-		f.editString(site.InvalidURL, e, 0, strings.Index(text, "://"), "")
-	case isProse(text), role == roleMessage && hasLetter(formatVerbs().ReplaceAllString(text, "")):
-		// The new text keeps the formatting verbs and the final newlines.
-		wrong := strings.Join(append([]string{"wrong text"}, formatVerbs().FindAllString(text, -1)...), " ")
-		f.addReplacement(site.WrongText, e, strconv.Quote(wrong+text[len(strings.TrimRight(text, "\n")):]))
+	role := f.roleOf(e)
+	if role == roleDone || f.isIndexed(e) {
+		return
 	}
+	switch {
+	case role == roleSQL || sqltext.Resembles(text):
+		f.addSQLFaults(e, text)
+	case isURL(text): // "https://host" becomes "://host"
+		f.editString(site.InvalidURL, e, 0, strings.Index(text, "://"), "")
+	case isProse(text), role == roleMessage && hasLetterOutsideVerbs(text):
+		f.addReplacement(site.WrongText, e, strconv.Quote(wrongText(text)))
+	}
+}
+
+// addSQLFaults adds the faults that package sqltext finds in sql, which is the value of the constant e.
+func (f *file) addSQLFaults(e ast.Expr, sql string) {
+	for _, wrong := range sqltext.Faults(sql, sqltext.Unknown) {
+		fault := f.editString(site.Operator(wrong.Kind), e, wrong.Start, wrong.End, wrong.Text)
+		if fault != nil {
+			fault.Detail = wrong.Detail
+			fault.SQL = sql
+		}
+	}
+}
+
+// wrongText returns the replacement for a message, which keeps the formatting verbs and the final newlines.
+// For example, "cannot open %s\n" becomes "wrong text %s\n".
+func wrongText(message string) string {
+	words := append([]string{"wrong text"}, formatVerbs().FindAllString(message, -1)...)
+	newlines := message[len(strings.TrimRight(message, "\n")):]
+	return strings.Join(words, " ") + newlines
 }
 
 // isIndexed reports whether the compiler may check an index against the length of e.
@@ -81,12 +99,17 @@ func (f *file) isIndexed(e ast.Expr) bool {
 var formatVerbs = lazy.Regexp(`%[-+#\d.*\[\]]*[a-zA-Z]`)
 
 func isURL(text string) bool {
-	return (strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")) && !strings.Contains(text, " ")
+	hasScheme := strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
+	return hasScheme && !strings.Contains(text, " ")
 }
 
-func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+// hasLetterOutsideVerbs reports whether a format has words of its own, as "id %d" does and "%s: %v" does not.
+func hasLetterOutsideVerbs(format string) bool {
+	return strings.ContainsFunc(formatVerbs().ReplaceAllString(format, ""), unicode.IsLetter)
+}
 
-// isProse reports whether a text has two words in a row, each of which consists of letters and is at least two bytes long.
+// isProse reports whether a text has two words in a row, each of which consists of letters and is at least two
+// bytes long.
 func isProse(text string) bool {
 	inRow := 0
 	for word := range strings.FieldsSeq(text) {
@@ -108,15 +131,18 @@ func isProse(text string) bool {
 // [file.addReplacement] does.
 func (f *file) editString(op site.Operator, e ast.Expr, start, end int, text string) *Fault {
 	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok {
-		if left, _ := f.stringValue(sum.X); end <= len(left) {
+		left, _ := f.stringValue(sum.X)
+		if end <= len(left) {
 			return f.editString(op, sum.X, start, end, text)
-		} else if start >= len(left) {
+		}
+		if start >= len(left) {
 			return f.editString(op, sum.Y, start-len(left), end-len(left), text)
 		}
 	}
 	value, _ := f.stringValue(e)
 	value = value[:start] + text + value[end:]
-	raw := strings.HasPrefix(f.text(e), "`") || !is[*ast.BasicLit](e) && strings.Contains(value, "\n")
+	// Keep a raw literal raw. Also write a raw literal for a named or concatenated constant of several lines.
+	raw := strings.HasPrefix(f.text(e), "`") || (!is[*ast.BasicLit](e) && strings.Contains(value, "\n"))
 	if raw && strconv.CanBackquote(strings.ReplaceAll(value, "\n", "")) {
 		return f.addReplacement(op, e, "`"+strings.ReplaceAll(value, "\n", f.newline())+"`")
 	}

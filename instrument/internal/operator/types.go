@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// qualifiedName returns the import path and name of a named type, as in "net/http.Request", or "" for any other type.
-// A pointer has the name of the type that it points to.
+// qualifiedName returns the import path and name of a named type, as in "net/http.Request", or "" for any other
+// type. A pointer has the name of the type that it points to.
 func qualifiedName(t types.Type) string {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
 		t = pointer.Elem()
@@ -36,6 +36,11 @@ func isString(t types.Type) bool { return isBasic(t, types.IsString) }
 
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
+// endsWithError reports whether the last of a function's results is an error.
+func endsWithError(results *types.Tuple) bool {
+	return results.Len() > 0 && isError(results.At(results.Len()-1).Type())
+}
+
 func isDuration(t types.Type) bool { return isNamed(t, "time.Duration") && isBasic(t, types.IsInteger) }
 
 func isEmptyInterface(t types.Type) bool {
@@ -53,17 +58,26 @@ func canBeNil(t types.Type) bool {
 
 // hasMembers reports whether a type has an exported method or field for each of the given names.
 func hasMembers(t types.Type, names ...string) bool {
-	return t != nil && !slices.ContainsFunc(names, func(name string) bool {
-		found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		return found == nil
-	})
+	if t == nil {
+		return false
+	}
+	for _, name := range names {
+		if member, _, _ := types.LookupFieldOrMethod(t, true, nil, name); member == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // isReaderOrWriter reports whether t has a method like the Read of io.Reader or the Write of io.Writer.
 func isReaderOrWriter(t types.Type) bool {
 	return slices.ContainsFunc([]string{"Read", "Write"}, func(name string) bool {
 		method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		return method != nil && strings.HasSuffix(method.Type().String(), "error)") && strings.Contains(method.Type().String(), "[]byte")
+		if method == nil {
+			return false
+		}
+		signature := method.Type().String() // such as "func(p []byte) (n int, err error)"
+		return strings.Contains(signature, "[]byte") && strings.HasSuffix(signature, "error)")
 	})
 }
 
@@ -75,15 +89,20 @@ func isHandler(t types.Type) bool {
 		return hasMembers(t, "ServeHTTP")
 	}
 	parameters := signature.Params()
-	return anyType(parameters, func(t types.Type) bool { return isNamed(t, "net/http.ResponseWriter") }) ||
-		parameters.Len() == 1 && hasMembers(parameters.At(0).Type(), "Request", "JSON")
+	if anyType(parameters, func(t types.Type) bool { return isNamed(t, "net/http.ResponseWriter") }) {
+		return true
+	}
+	// As in func(c *gin.Context).
+	return parameters.Len() == 1 && hasMembers(parameters.At(0).Type(), "Request", "JSON")
 }
 
-// isDatabaseType reports whether a type belongs to database/sql, or to a library that takes its place.
+// databasePrefixes holds the starts of the qualified names in database/sql and in the libraries that take its place.
+var databasePrefixes = []string{"database/sql.", "github.com/jackc/pg", "github.com/jmoiron/sqlx."}
+
+// isDatabaseType reports whether a type belongs to a database library.
 func isDatabaseType(t types.Type) bool {
-	return slices.ContainsFunc([]string{"database/sql.", "github.com/jackc/pg", "github.com/jmoiron/sqlx."}, func(prefix string) bool {
-		return strings.HasPrefix(qualifiedName(t), prefix)
-	})
+	name := qualifiedName(t)
+	return slices.ContainsFunc(databasePrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // anyType reports whether the type of any variable in a tuple passes a test.
@@ -100,6 +119,11 @@ func (f *file) isConstant(e ast.Expr) bool { return f.Info.Types[e].Value != nil
 
 func (f *file) isNil(e ast.Expr) bool { return f.Info.Types[e].IsNil() }
 
+// hasDefaultType reports whether e has a basic type, or is an untyped constant that defaults to that type.
+func (f *file) hasDefaultType(e ast.Expr, kind types.BasicKind) bool {
+	return types.Identical(types.Default(f.Info.TypeOf(e)), types.Typ[kind])
+}
+
 // stringValue returns the value of e, if e is a string constant.
 func (f *file) stringValue(e ast.Expr) (string, bool) {
 	if v := f.Info.Types[e].Value; v != nil && v.Kind() == constant.String {
@@ -110,8 +134,11 @@ func (f *file) stringValue(e ast.Expr) (string, bool) {
 
 // isZero reports whether e is nil, or a constant that has the zero value of its type.
 func (f *file) isZero(e ast.Expr) bool {
-	v := f.Info.Types[e].Value
-	return f.isNil(e) || v != nil && slices.Contains([]string{"0", `""`, "false"}, v.ExactString())
+	value := f.Info.Types[e].Value
+	if value == nil {
+		return f.isNil(e)
+	}
+	return slices.Contains([]string{"0", `""`, "false"}, value.ExactString())
 }
 
 // builtinName returns the name of the built-in function that e calls, or "" if e is no such call.
