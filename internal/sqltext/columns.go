@@ -34,9 +34,11 @@ var (
 	// a clause of expressions, a clause of tables, an operand, or no operand.
 	startsExpressions = wordSet("where having on by values limit using")
 	startsTables      = wordSet("from join into update table references")
-	beforeOperand     = wordSet("and or when then else case is in like ilike between distinct all any some exists both leading trailing for check default")
-	afterOperand      = wordSet("as collate over null true false end current_date current_time current_timestamp current_user localtime localtimestamp " +
-		"union intersect except primary foreign unique constraint delete")
+	beforeOperand     = wordSet(`and or when then else case is in like ilike between distinct all any some exists
+		both leading trailing for check default`)
+	afterOperand = wordSet(`as collate over null true false end
+		current_date current_time current_timestamp current_user localtime localtimestamp
+		union intersect except primary foreign unique constraint delete`)
 
 	// These words are keywords where an operator is expected, and may be names elsewhere.
 	wordOperators = wordSet("offset regexp rlike glob match div mod xor escape to zone placing")
@@ -66,7 +68,12 @@ type columnFinder struct {
 
 // findColumns returns the indexes of the tokens that name columns. The tokens must not include spaces or comments.
 func findColumns(tokens []token) []int {
-	f := &columnFinder{tokens: tokens, levels: make([]level, 1), aliasDepth: make(map[string]int), notAlias: make(map[int]bool)}
+	f := &columnFinder{
+		tokens:     tokens,
+		levels:     make([]level, 1),
+		aliasDepth: make(map[string]int),
+		notAlias:   make(map[int]bool),
+	}
 	for i, t := range tokens {
 		switch {
 		case t.kind == symbol:
@@ -82,7 +89,8 @@ func findColumns(tokens []token) []int {
 			}
 		}
 	}
-	return slices.DeleteFunc(f.columns, func(i int) bool { return f.aliasDepth[tokens[i].name()] > 0 && !f.notAlias[i] })
+	isAlias := func(i int) bool { return f.aliasDepth[tokens[i].name()] > 0 && !f.notAlias[i] }
+	return slices.DeleteFunc(f.columns, isAlias)
 }
 
 // token returns the token at index i, or the zero token if i is out of range.
@@ -102,9 +110,11 @@ func (f *columnFinder) visitSymbol(i int) {
 			f.levels = f.levels[:len(f.levels)-1]
 		}
 	case t.is(";"):
-		f.levels, f.wantOperand = make([]level, 1), false
+		f.levels = make([]level, 1)
+		f.wantOperand = false
 	case t.is(","):
-		f.level().itemStart, f.wantOperand = i, true
+		f.level().itemStart = i
+		f.wantOperand = true
 		if f.level().isJoinCondition {
 			f.level().clause = tableClause
 		}
@@ -137,67 +147,146 @@ func (f *columnFinder) openLevel(i int) {
 
 // isReserved reports whether t is a keyword that cannot be an unquoted name.
 func isReserved(t token) bool {
-	w := t.name()
-	return t.kind == word && (startsExpressions[w] || startsTables[w] || beforeOperand[w] || afterOperand[w] || t.is("select", "returning", "set", "not", "with"))
+	if t.kind != word {
+		return false
+	}
+	name := t.name()
+	return startsExpressions[name] || startsTables[name] || beforeOperand[name] || afterOperand[name] ||
+		t.is("select", "returning", "set", "not", "with")
 }
 
 // visitKeyword reports whether a word is a keyword where it stands, and if so updates the state.
+// The order of the cases matters: special uses of a word come before its usual meaning.
 func (f *columnFinder) visitKeyword(i int) bool {
-	t, before, next, l := f.tokens[i], f.token(i-1), f.token(i+1), f.level()
-	w := t.name()
-	beginClause := func(c clause) {
-		l.isFilter = t.is("where", "on")
-		l.isJoinCondition = t.is("on") && l.clause == tableClause
-		l.clause, l.itemStart, f.wantOperand = c, i, true
-	}
+	t, before, next := f.tokens[i], f.token(i-1), f.token(i+1)
+	name := t.name()
+	current := f.level()
 	switch {
 	case t.is("select", "returning"):
-		l.function = ""
-		beginClause(resultClause)
-	case t.is("not"): // it may precede an operand or an operator, so it changes nothing
-	case next.is("by"), t.is("unbounded", "current") && next.is("preceding", "following", "row"):
+		current.function = ""
+		f.beginClause(resultClause, i)
+	case t.is("not"):
+		// NOT may precede an operand or an operator, so it changes nothing.
+	case next.is("by"): // as in ORDER BY
 		f.wantOperand = false
-	case t.is("from") && (l.function != "" || before.is("distinct")), t.is("values") && f.wantOperand && l.clause == expressionClause:
-		// As in extract(year FROM a), IS DISTINCT FROM a, or MySQL's b = VALUES(a). No clause starts here.
-		f.wantOperand = true
-	case t.is("update") && before.is("key"), t.is("set") && l.clause != otherClause:
-		beginClause(expressionClause)
-	case t.is("copy") && (i == 0 || before.is(";")), t.is("using") && !next.is("("), t.is("with") && (i == 0 || before.is("(", ";", "as") || l.clause == otherClause), startsTables[w]:
-		beginClause(tableClause)
-	case startsExpressions[w]:
-		beginClause(expressionClause)
-		f.wantOperand = !t.is("on") || !next.is("conflict", "duplicate", "constraint")
-	case beforeOperand[w], wordOperators[w] && !f.wantOperand:
-		f.wantOperand = true
-	case afterOperand[w]:
+	case t.is("unbounded", "current") && next.is("preceding", "following", "row"): // the frame of a window
 		f.wantOperand = false
-	case f.wantOperand && t.is("interval", "binary", "array", "sql_calc_found_rows", "sql_no_cache") && (next.kind != symbol && !isReserved(next) || next.is("[", "*")):
-		// The word is a prefix, and the operand is still to come.
+	case f.continuesExpression(i):
+		f.wantOperand = true
+	case t.is("update") && before.is("key"): // ON DUPLICATE KEY UPDATE a = 1
+		f.beginClause(expressionClause, i)
+	case t.is("set") && current.clause != otherClause: // UPDATE t SET a = 1, but not SET search_path = app
+		f.beginClause(expressionClause, i)
+	case startsTables[name] || f.startsTablesHere(i):
+		f.beginClause(tableClause, i)
+	case startsExpressions[name]:
+		f.beginClause(expressionClause, i)
+		if t.is("on") && next.is("conflict", "duplicate", "constraint") {
+			f.wantOperand = false
+		}
+	case beforeOperand[name], wordOperators[name] && !f.wantOperand:
+		f.wantOperand = true
+	case afterOperand[name]:
+		f.wantOperand = false
+	case f.wantOperand && isOperandPrefix(t, next):
+		// The operand is still to come.
 	default:
 		return false
 	}
 	return true
 }
 
+// beginClause starts a clause of the innermost level at the keyword i.
+func (f *columnFinder) beginClause(c clause, i int) {
+	keyword := f.tokens[i]
+	current := f.level()
+	current.isFilter = keyword.is("where", "on")
+	current.isJoinCondition = keyword.is("on") && current.clause == tableClause
+	current.clause = c
+	current.itemStart = i
+	f.wantOperand = true
+}
+
+// continuesExpression reports whether word i is a FROM or a VALUES that is part of an expression, and so starts
+// no clause.
+func (f *columnFinder) continuesExpression(i int) bool {
+	switch t := f.tokens[i]; {
+	case t.is("from"): // extract(year FROM a), or a IS DISTINCT FROM b
+		return f.level().function != "" || f.token(i-1).is("distinct")
+	case t.is("values"): // MySQL's b = VALUES(a)
+		return f.wantOperand && f.level().clause == expressionClause
+	}
+	return false
+}
+
+// startsTablesHere reports whether word i starts a clause of tables, for the words that do so only in some places.
+func (f *columnFinder) startsTablesHere(i int) bool {
+	before := f.token(i - 1)
+	startsCommand := i == 0 || before.is(";")
+	switch t := f.tokens[i]; {
+	case t.is("copy"): // COPY t FROM STDIN, but not SELECT copy
+		return startsCommand
+	case t.is("using"): // DELETE FROM t USING u, but not JOIN u USING (a)
+		return !f.token(i + 1).is("(")
+	case t.is("with"): // WITH t AS (...), but not a::timestamp with time zone
+		return startsCommand || before.is("(", "as") || f.level().clause == otherClause
+	}
+	return false
+}
+
+// isOperandPrefix reports whether t only introduces an operand that starts at next, as in INTERVAL n DAY or
+// ARRAY[a]. In "SELECT interval FROM t", the same word is a column.
+func isOperandPrefix(t, next token) bool {
+	if !t.is("interval", "binary", "array", "sql_calc_found_rows", "sql_no_cache") {
+		return false
+	}
+	if next.kind == symbol {
+		return next.is("[", "*")
+	}
+	return !isReserved(next)
+}
+
 // visitName records a name as a column or as the alias of a result, if it is either.
 func (f *columnFinder) visitName(i int) {
-	t, next, l := f.tokens[i], f.token(i+1), f.level()
+	t, before, next := f.tokens[i], f.token(i-1), f.token(i+1)
+	if next.is(".") {
+		return // the name of a table or a schema
+	}
+	current := f.level()
+	isFunction := next.is("(")
+	isLiteralType := t.kind == word && next.kind == literal // as in DATE '2020-01-01'
 	switch {
-	case next.is("."): // the name of a table or a schema
-		return
-	case l.clause < expressionClause || next.is("(") || next.kind == literal && t.kind == word:
-		// The name is not a column here. It may be a table, a function, or a type as in DATE '2020-01-01'.
+	case current.clause < expressionClause || isFunction || isLiteralType:
+		// The name is neither a column nor the alias of a result.
 	case f.wantOperand:
-		depth := f.aliasDepth[t.name()]
 		f.columns = append(f.columns, i)
-		f.notAlias[i] = f.token(i-1).is(".") || l.isFilter && 0 < depth && depth <= len(f.levels)
-	case l.clause == resultClause && !f.token(i-1).is("::", "over", "collate"):
-		// A name that follows a result is its alias. But with "sum(price) AS price", the name is still a column.
-		from, _ := slices.BinarySearch(f.columns, l.itemStart)
-		if !slices.ContainsFunc(f.columns[from:], func(j int) bool { return f.tokens[j].name() == t.name() }) &&
-			(f.token(i-1).is("as") || f.token(i-1).kind != literal && !f.token(i-2).is("::")) {
-			f.aliasDepth[t.name()] = len(f.levels)
-		}
+		// In "SELECT x AS a FROM t WHERE a = 1", the second a is a column, because WHERE cannot see the alias.
+		depth := f.aliasDepth[t.name()]
+		aliasIsHidden := current.isFilter && 0 < depth && depth <= len(f.levels)
+		f.notAlias[i] = before.is(".") || aliasIsHidden
+	case current.clause == resultClause && f.definesAlias(i):
+		f.aliasDepth[t.name()] = len(f.levels)
 	}
 	f.wantOperand = false
+}
+
+// definesAlias reports whether name i, which follows an operand in a list of results, is the alias of that result.
+func (f *columnFinder) definesAlias(i int) bool {
+	before := f.token(i - 1)
+	if before.is("::", "over", "collate") {
+		return false // the name of a type, a window or a collation
+	}
+	// With "sum(price) AS price", later mentions of the name still count as the column.
+	name := f.tokens[i].name()
+	firstInItem, _ := slices.BinarySearch(f.columns, f.level().itemStart)
+	for _, column := range f.columns[firstInItem:] {
+		if f.tokens[column].name() == name {
+			return false
+		}
+	}
+	if before.is("as") {
+		return true
+	}
+	// Without AS, the name may be a unit, as in INTERVAL '1' DAY, or the rest of a type, as in a::double precision.
+	return before.kind != literal && !f.token(i-2).is("::")
 }

@@ -30,12 +30,16 @@ type Fault struct {
 // Apply returns the SQL with the fault.
 func (f Fault) Apply(sql string) string { return sql[:f.Start] + f.Text + sql[f.End:] }
 
-// A faultFinder collects the faults of one SQL text. Its methods take indexes of tokens, and their ranges include the last token.
+// A faultFinder collects the faults of one SQL text.
+// Its methods take indexes of tokens, and their ranges include the last token.
 type faultFinder struct {
 	sql    string
 	tokens []token
 	faults []Fault
 }
+
+// clauseKeywords lists the keywords with which a fragment of a command can start a clause.
+var clauseKeywords = strings.Fields("where set order group having from join left inner limit values on")
 
 // Faults returns the mistakes that a programmer could make in a command, or in a fragment of a command.
 func Faults(sql string, d Dialect) []Fault {
@@ -49,12 +53,14 @@ func Faults(sql string, d Dialect) []Fault {
 		return f.faults
 	case companionWords[first.name()] != "":
 		f.misspell()
-	case !first.is("where", "set", "order", "group", "having", "from", "join", "left", "inner", "limit", "values", "on"):
+	case !first.is(clauseKeywords...):
 		// A fragment that starts with no clause is treated as a condition.
 		f.tokens = slices.Insert(f.tokens, 0, token{kind: word, text: "where"})
 	}
 	for i, t := range f.tokens {
-		if t.is("where", "having") || t.is("on") && !f.token(i+1).is("conflict", "duplicate", "(") {
+		// ON starts no condition in ON CONFLICT, ON DUPLICATE KEY or DISTINCT ON (a).
+		startsJoinCondition := t.is("on") && !f.token(i+1).is("conflict", "duplicate", "(")
+		if t.is("where", "having") || startsJoinCondition {
 			f.visitConditions(i + 1)
 		}
 	}
@@ -91,9 +97,21 @@ func (f *faultFinder) misspell() {
 }
 
 // endsConditions holds the keywords that end a WHERE, HAVING or ON clause.
-var endsConditions = wordSet("where group order having limit offset union intersect except returning join left right inner full cross window for do on fetch")
+var endsConditions = wordSet(`where group order having limit offset union intersect except returning
+	join left right inner full cross window for do on fetch`)
 
-// visitConditions splits the clause that begins at start into the conditions that AND and OR join, and adds the faults of each.
+// endsClause reports whether a clause of conditions ends just before token i, which is not nested in that clause.
+func (f *faultFinder) endsClause(i int) bool {
+	t := f.token(i)
+	if i == len(f.tokens) || t.is(")", ";", ",") {
+		return true
+	}
+	// The word is no keyword if it names a function or a table, as in left(a, 1).
+	return t.kind == word && endsConditions[t.name()] && !f.token(i+1).is("(", ".")
+}
+
+// visitConditions splits the clause that begins at start into the conditions that AND and OR join,
+// and adds the faults of each.
 func (f *faultFinder) visitConditions(start int) {
 	depth := 0
 	inBetween := false // the next AND belongs to a BETWEEN
@@ -109,7 +127,7 @@ func (f *faultFinder) visitConditions(start int) {
 		case t.is("and", "or"):
 			f.visitCondition(start, i-1, true)
 			start = i + 1
-		case i == len(f.tokens), t.is(")", ";", ","), t.kind == word && endsConditions[t.name()] && !f.token(i+1).is("(", "."):
+		case f.endsClause(i):
 			f.visitCondition(start, i-1, depth == 0 && !inBetween)
 			return
 		}
@@ -117,7 +135,22 @@ func (f *faultFinder) visitConditions(start int) {
 }
 
 // wrongComparisons maps each comparison operator to the operator that a fault puts in its place.
-var wrongComparisons = map[string]string{"=": "<>", "==": "<>", "<>": "=", "!=": "=", "<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+var wrongComparisons = map[string]string{
+	"=":  "<>",
+	"==": "<>",
+	"<>": "=",
+	"!=": "=",
+	"<":  "<=",
+	"<=": "<",
+	">":  ">=",
+	">=": ">",
+}
+
+// isComparison reports whether t is a comparison operator such as = or <.
+func (t token) isComparison() bool { return t.kind == symbol && wrongComparisons[t.text] != "" }
+
+// isNegatable reports whether t is an operator that NOT can precede, as in NOT IN.
+func (t token) isNegatable() bool { return t.is("in", "like", "ilike", "exists", "between") }
 
 // visitCondition adds the faults that change a comparison in a condition, and the fault that drops the condition.
 // A fragment may end in the middle of a condition. Then complete is false, or the last token
@@ -129,29 +162,50 @@ func (f *faultFinder) visitCondition(first, last int, complete bool) {
 	hasArguments := false
 	for i := first; i <= last; i++ {
 		t := f.tokens[i]
-		hasArguments = hasArguments || t.kind == parameter || t.kind == variable || strings.Contains(t.text, "%")
-		switch {
-		case t.is("select"): // the conditions of a subquery are visited separately
+		if t.is("select") { // the conditions of a subquery are visited separately
 			i = f.closingParenthesis(i, last)
 			hasArguments = true // the subquery may have some
-		case t.kind == symbol && wrongComparisons[t.text] != "":
-			f.add(ChangedComparison, i, i, wrongComparisons[t.text], first, last)
-		case t.is("not") && (f.token(i-1).is("is") || f.token(i+1).is("in", "like", "ilike", "exists", "between")) && i < last:
-			f.add(ChangedComparison, i, i+1, f.token(i+1).text, first, last)
-		case t.is("null") && f.token(i-1).is("is"), t.is("in", "like", "ilike", "exists", "between") && !f.token(i-1).is("not"):
-			f.add(ChangedComparison, i, i, "NOT "+t.text, first, last)
+			continue
 		}
+		if t.kind == parameter || t.kind == variable || strings.Contains(t.text, "%") {
+			hasArguments = true
+		}
+		f.changeComparison(i, first, last)
 	}
-	if end := f.tokens[last]; !complete || !endsOperand(end) || end.kind == unterminated || first == last {
-		return
+	end := f.tokens[last]
+	if complete && first < last && endsOperand(end) && end.kind != unterminated {
+		f.dropCondition(first, last, hasArguments)
 	}
-	// To drop a condition is to make it always true beside AND, and always false beside OR.
-	neutral, overruled := "1 = 1", "(%s OR 1 = 1)"
-	if before, after := f.token(first-1), f.token(last+1); (before.is("or") || after.is("or")) && !before.is("and") && !after.is("and") {
-		neutral, overruled = "1 = 0", "(%s AND 1 = 0)"
+}
+
+// changeComparison adds a fault that changes token i, if that token is part of a comparison.
+// The condition that holds the token reaches from first to last.
+func (f *faultFinder) changeComparison(i, first, last int) {
+	t, before, next := f.tokens[i], f.token(i-1), f.token(i+1)
+	switch {
+	case t.isComparison():
+		f.add(ChangedComparison, i, i, wrongComparisons[t.text], first, last)
+	case t.is("not") && i < last && (before.is("is") || next.isNegatable()): // IS NOT NULL and NOT IN lose the NOT
+		f.add(ChangedComparison, i, i+1, next.text, first, last)
+	case t.is("null") && before.is("is"), t.isNegatable() && !before.is("not"): // IS NULL and IN gain a NOT
+		f.add(ChangedComparison, i, i, "NOT "+t.text, first, last)
 	}
-	if text := f.text(first, last); hasArguments { // the placeholders must stay, or the program's arguments would not fit
-		f.add(DroppedCondition, first, last, strings.Replace(overruled, "%s", text, 1), first, last)
+}
+
+// dropCondition adds a fault that makes a condition always true beside AND, and always false beside OR.
+// The placeholders must stay, or the program's arguments would not fit. So "a = 1" becomes "1 = 1",
+// but "a = ?" becomes "(a = ? OR 1 = 1)".
+func (f *faultFinder) dropCondition(first, last int, hasArguments bool) {
+	before, after := f.token(first-1), f.token(last+1)
+	besideOr := before.is("or") || after.is("or")
+	besideAnd := before.is("and") || after.is("and")
+	neutral, overrule := "1 = 1", " OR "
+	if besideOr && !besideAnd {
+		neutral, overrule = "1 = 0", " AND "
+	}
+	text := f.text(first, last)
+	if hasArguments {
+		f.add(DroppedCondition, first, last, "("+text+overrule+neutral+")", first, last)
 	} else if text != neutral {
 		f.add(DroppedCondition, first, last, neutral, first, last)
 	}
@@ -177,38 +231,59 @@ func (f *faultFinder) closingParenthesis(i, last int) int {
 // A column without such a neighbour is replaced by another column that has the same table qualifier.
 func (f *faultFinder) swapColumns() {
 	columns := findColumns(f.tokens)
-	// start returns the first token of the column at token i, including its qualifier.
-	start := func(i int) int {
-		if i >= 2 && f.token(i-1).is(".") {
-			return i - 2
-		}
-		return i
-	}
-	qualifier := func(i int) string { return f.sql[f.tokens[start(i)].start:f.tokens[i].start] }
-	isListItem := func(i int) bool {
-		next := f.token(i + 1)
-		return f.token(start(i)-1).is(",", "(", "select", "distinct", "by", "returning") && (next.text == "" || next.is(",", ")", ";", "from", "limit"))
-	}
-	// startsPair reports whether columns[n] and columns[n+1] are neighbours in a list.
-	startsPair := func(n int) bool {
-		return n >= 0 && n+1 < len(columns) && start(columns[n+1]) == columns[n]+2 && f.token(columns[n]+1).is(",") &&
-			isListItem(columns[n]) && isListItem(columns[n+1])
-	}
-	for n, i := range columns {
-		if startsPair(n) {
-			j := columns[n+1]
-			separator := f.sql[f.tokens[i].end():f.tokens[start(j)].start]
-			f.add(SwappedColumn, start(i), j, f.text(start(j), j)+separator+f.text(start(i), i), start(i), j)
-			continue
-		}
-		if startsPair(n - 1) {
-			continue
-		}
-		for _, j := range slices.Concat(columns[n+1:], columns[:n]) {
-			if f.tokens[j].name() != f.tokens[i].name() && qualifier(j) == qualifier(i) {
-				f.add(SwappedColumn, i, i, f.tokens[j].text, start(i), i)
-				break
-			}
+	for n, column := range columns {
+		switch {
+		case n+1 < len(columns) && f.areNeighbours(column, columns[n+1]):
+			f.swapNeighbours(column, columns[n+1])
+		case n > 0 && f.areNeighbours(columns[n-1], column):
+			// The column has been swapped with the previous column.
+		default:
+			f.replaceColumn(column, slices.Concat(columns[n+1:], columns[:n]))
 		}
 	}
+}
+
+// swapNeighbours adds a fault that swaps two columns with their qualifiers: "t.a, u.b" becomes "u.b, t.a".
+func (f *faultFinder) swapNeighbours(left, right int) {
+	leftStart, rightStart := f.columnStart(left), f.columnStart(right)
+	separator := f.sql[f.tokens[left].end():f.tokens[rightStart].start]
+	swapped := f.text(rightStart, right) + separator + f.text(leftStart, left)
+	f.add(SwappedColumn, leftStart, right, swapped, leftStart, right)
+}
+
+// replaceColumn adds a fault that replaces a column by the first candidate with another name and the same qualifier.
+func (f *faultFinder) replaceColumn(column int, candidates []int) {
+	for _, other := range candidates {
+		if f.tokens[other].name() != f.tokens[column].name() && f.qualifier(other) == f.qualifier(column) {
+			f.add(SwappedColumn, column, column, f.tokens[other].text, f.columnStart(column), column)
+			return
+		}
+	}
+}
+
+// columnStart returns the index of the first token of a column, including its qualifier.
+func (f *faultFinder) columnStart(column int) int {
+	if column >= 2 && f.token(column-1).is(".") {
+		return column - 2
+	}
+	return column
+}
+
+// qualifier returns the text that names the table of a column, such as the "t." of t.a, or "".
+func (f *faultFinder) qualifier(column int) string {
+	return f.sql[f.tokens[f.columnStart(column)].start:f.tokens[column].start]
+}
+
+// areNeighbours reports whether two columns are items of a list, with only a comma between them.
+func (f *faultFinder) areNeighbours(left, right int) bool {
+	adjacent := f.token(left+1).is(",") && f.columnStart(right) == left+2
+	return adjacent && f.isListItem(left) && f.isListItem(right)
+}
+
+// isListItem reports whether a column is a whole item of a list, as a is in "SELECT a, b + 1" and b is not.
+func (f *faultFinder) isListItem(column int) bool {
+	before, next := f.token(f.columnStart(column)-1), f.token(column+1)
+	startsItem := before.is(",", "(", "select", "distinct", "by", "returning")
+	endsItem := next.text == "" || next.is(",", ")", ";", "from", "limit")
+	return startsItem && endsItem
 }

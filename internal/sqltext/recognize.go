@@ -7,7 +7,14 @@ import (
 
 // companionWords maps the first word of each command that reads or writes rows to a keyword that usually comes later
 // in the command.
-var companionWords = map[string]string{"select": "from", "insert": "into", "replace": "into", "update": "set", "delete": "from", "with": "select"}
+var companionWords = map[string]string{
+	"select":  "from",
+	"insert":  "into",
+	"replace": "into",
+	"update":  "set",
+	"delete":  "from",
+	"with":    "select",
+}
 
 // TouchesRows reports whether a command reads or writes rows.
 func TouchesRows(sql string, d Dialect) bool {
@@ -33,10 +40,17 @@ func Resembles(text string) bool {
 	if upperCase && first.is("where", "and", "or", "having", "join", "left", "inner") {
 		return has("=", "<", ">", "<=", ">=", "<>", "!=", "null", "like")
 	}
-	// A bare condition compares a name with a placeholder near its start, as in "u.name = $1".
-	for i, t := range tokens[:min(len(tokens), 8)] {
-		if wrongComparisons[t.name()] != "" && t.kind == symbol && tokenAt(tokens, i-1).isName() && isPlaceholder(tokenAt(tokens, i+1)) {
-			return i == 1 || i == 3 && tokens[1].is(".") || first.is("where", "and", "or", "(")
+	return resemblesCondition(tokens)
+}
+
+// resemblesCondition reports whether tokens compare a name with a placeholder, either at their very start, as in
+// "u.name = $1", or soon after a word that introduces a condition, as in "and not a = ?".
+func resemblesCondition(tokens []token) bool {
+	const maxTokens = 8 // how far into the text the comparison is looked for
+	for i, t := range tokens[:min(len(tokens), maxTokens)] {
+		if t.isComparison() && tokenAt(tokens, i-1).isName() && isPlaceholder(tokenAt(tokens, i+1)) {
+			startsWithColumn := i == 1 || (i == 3 && tokens[1].is("."))
+			return startsWithColumn || tokens[0].is("where", "and", "or", "(")
 		}
 	}
 	return false
@@ -45,5 +59,9 @@ func Resembles(text string) bool {
 // isPlaceholder reports whether t is a parameter such as ? or $1. Named parameters do not count, because prose may
 // contain ":name" or "@name".
 func isPlaceholder(t token) bool {
-	return t.kind == parameter && (t.text == "?" || t.text[0] == '$' && len(t.text) > 1 && isDigit(t.text[1]))
+	if t.kind != parameter {
+		return false
+	}
+	isNumbered := len(t.text) > 1 && t.text[0] == '$' && isDigit(t.text[1])
+	return t.text == "?" || isNumbered
 }

@@ -62,26 +62,27 @@ func Normalize(sql string, d Dialect) Command {
 // appendToken appends t to tokens, and recognizes the literals that depend on the preceding tokens:
 // TRUE and FALSE as values, the name of a savepoint, and a number with a sign, which becomes one token.
 func appendToken(tokens []token, t token) []token {
-	fromEnd := func(n int) token {
-		if n > len(tokens) {
-			return token{}
-		}
-		return tokens[len(tokens)-n]
-	}
-	switch previous := fromEnd(1); {
-	case t.is("true", "false") && !previous.is("is", "not", "."), t.kind == word && previous.is("savepoint"):
+	last := len(tokens) - 1
+	previous := tokenAt(tokens, last)
+	followsSign := previous.is("-", "+") && previous.end() == t.start
+	switch {
+	case t.is("true", "false") && !previous.is("is", "not", "."): // a = TRUE, but not a IS TRUE
 		t.kind = literal
-	case t.kind == literal && previous.is("-", "+") && previous.start+1 == t.start && !endsOperand(fromEnd(2)):
-		tokens = tokens[:len(tokens)-1]
-		t = token{literal, previous.text + t.text, previous.start}
+	case t.kind == word && previous.is("savepoint"):
+		t.kind = literal
+	case t.kind == literal && followsSign && !endsOperand(tokenAt(tokens, last-1)): // a = -1, but not a-1
+		tokens = tokens[:last]
+		t = token{kind: literal, text: previous.text + t.text, start: previous.start}
 	}
 	return append(tokens, t)
 }
 
-// endsOperand reports whether t can be the last token of an operand. A minus after such a token is a subtraction, not a sign.
+// endsOperand reports whether t can be the last token of an operand.
+// A minus after such a token is a subtraction, not a sign.
 func endsOperand(t token) bool {
 	if t.kind == word {
-		return afterOperand[t.name()] || !isReserved(t) && !t.is("offset", "interval")
+		isName := !isReserved(t) && !t.is("offset", "interval")
+		return isName || afterOperand[t.name()]
 	}
 	return t.kind != symbol || t.is(")", "]")
 }
@@ -99,26 +100,32 @@ func (t token) key() string {
 	return t.text
 }
 
-// collapseLists shortens each list after IN, ARRAY or VALUES, by dropping the members that repeat the first but for their values.
-// Programs build such lists from slices, so the length does not distinguish one command from another.
+// collapseLists shortens each list after IN, ARRAY or VALUES, by dropping the members that repeat the first but
+// for their values. For example, "VALUES (1, 2), (3, 4)" becomes "VALUES (1, 2)". Programs build such lists from
+// slices, so the length does not distinguish one command from another.
 func collapseLists(tokens []token) (kept []token) {
 	for i := 0; i < len(tokens); i++ {
-		kept = append(kept, tokens[i])
-		startsList := tokens[i].is("values") || tokens[i].is("(", "[") && i > 0 && tokens[i-1].is("in", "array")
+		t := tokens[i]
+		kept = append(kept, t)
+		startsList := t.is("values") || (t.is("(", "[") && tokenAt(tokens, i-1).is("in", "array"))
 		if !startsList {
 			continue
 		}
 		member := firstMember(tokens[i+1:])
+		if len(member) == 0 {
+			continue
+		}
 		kept = append(kept, member...)
 		i += len(member)
-		for len(member) > 0 && i+1 < len(tokens) && tokens[i+1].is(",") && sameKeys(firstMember(tokens[i+2:]), member) {
+		for tokenAt(tokens, i+1).is(",") && sameKeys(firstMember(tokens[i+2:]), member) {
 			i += 1 + len(member)
 		}
 	}
 	return kept
 }
 
-// firstMember returns the value, or the row of values, that starts a list. It returns nil if the list starts with anything else.
+// firstMember returns the value, or the row of values, that starts a list.
+// It returns nil if the list starts with anything else.
 func firstMember(list []token) []token {
 	const maxTokens = 1000 // without a limit, unclosed parentheses would take quadratic time
 	depth := 0
@@ -142,7 +149,7 @@ func firstMember(list []token) []token {
 // sameKeys reports whether two members of a list differ only in their values. NULL counts as a value.
 func sameKeys(a, b []token) bool {
 	return slices.EqualFunc(a, b, func(a, b token) bool {
-		return a.key() == b.key() || a.is("null") && b.isValue() || a.isValue() && b.is("null")
+		return a.key() == b.key() || (a.is("null") && b.isValue()) || (a.isValue() && b.is("null"))
 	})
 }
 
@@ -152,11 +159,13 @@ func (c *Command) render(sql string, tokens []token) {
 	columns := findColumns(tokens)
 	for i, t := range tokens {
 		// A gap in the original becomes one space, unless the gap is only the dropped end of a list.
-		if i > 0 && t.start > tokens[i-1].end() && (!t.is(")", "]") || sql[t.start-1] <= ' ') {
+		followsGap := i > 0 && t.start > tokens[i-1].end()
+		closesList := followsGap && t.is(")", "]") && sql[t.start-1] > ' '
+		if followsGap && !closesList {
 			text.WriteByte(' ')
 		}
 		if len(columns) > 0 && columns[0] == i {
-			c.Columns = append(c.Columns, Column{t.name(), text.Len(), text.Len() + len(t.text)})
+			c.Columns = append(c.Columns, Column{Name: t.name(), Start: text.Len(), End: text.Len() + len(t.text)})
 			columns = columns[1:]
 		}
 		key.WriteString(t.key() + " ")

@@ -83,7 +83,7 @@ func (t token) name() string {
 func tokenize(text string, d Dialect) (tokens []token) {
 	for start := 0; start < len(text); {
 		kind, n := d.scan(text[start:])
-		tokens = append(tokens, token{kind, text[start : start+n], start})
+		tokens = append(tokens, token{kind: kind, text: text[start : start+n], start: start})
 		start += n
 	}
 	return tokens
@@ -94,16 +94,17 @@ func lex(text string, dbms sqllexer.DBMSType) *sqllexer.Token {
 	return sqllexer.New(text, sqllexer.WithDBMS(dbms)).Scan()
 }
 
-// scan returns the kind and the length of the first token of a text. Package sqllexer joins names, operators and signs
-// into one token, as in "a/b", ">=?" and "a-1". So scan handles those itself, and starts a new lexer for each other token.
+// scan returns the kind and the length of the first token of a text. Package sqllexer joins names, operators and
+// signs into one token, as in "a/b", ">=?" and "a-1". So scan handles those itself, and starts a new lexer for
+// each other token.
 func (d Dialect) scan(text string) (kind, int) {
 	n := wordLen(text)
 	switch first := text[0]; {
 	case n > 0 && !isDigit(first):
 		return d.scanWord(text, n)
-	case first == '?' && d != PostgreSQL:
+	case first == '?' && d != PostgreSQL: // ? or ?1
 		return parameter, len(text) - len(strings.TrimLeft(text[1:], "0123456789"))
-	case first == ':' && d != PostgreSQL && wordLen(text[1:]) > 0, first == '$' && d == SQLite:
+	case first == ':' && d != PostgreSQL && wordLen(text[1:]) > 0, first == '$' && d == SQLite: // :name or $name
 		return parameter, 1 + wordLen(text[1:])
 	case first == '"' && d != MySQL, first == '`':
 		return scanQuoted(text, first)
@@ -111,20 +112,25 @@ func (d Dialect) scan(text string) (kind, int) {
 		return scanQuoted(text, ']')
 	case strings.IndexByte("+*=<>!&|^%~?:", first) >= 0, first == '-' && !strings.HasPrefix(text, "--"):
 		return symbol, symbolLen(text)
-	case first == '.' && len(text) > 1 && isDigit(text[1]):
+	case first == '.' && len(text) > 1 && isDigit(text[1]): // .5
 		return literal, 1 + len(lex(text[1:], sqllexer.DBMSPostgres).Value)
 	}
+	return d.scanWithLexer(text)
+}
+
+// scanWithLexer is like [Dialect.scan], for the tokens that are left to package sqllexer.
+func (d Dialect) scanWithLexer(text string) (kind, int) {
 	dbms := sqllexer.DBMSPostgres // its string literals follow the SQL standard
 	if d == MySQL {
 		dbms = sqllexer.DBMSMySQL
 	}
 	t := lex(text, dbms)
 	kind, known := lexerKinds[t.Type]
-	if kind == parameter && text[0] == '@' && d == MySQL {
-		kind = variable
-	}
 	if !known {
 		return symbol, symbolLen(text)
+	}
+	if kind == parameter && text[0] == '@' && d == MySQL {
+		kind = variable
 	}
 	return kind, len(t.Value)
 }
@@ -149,7 +155,9 @@ var lexerKinds = map[sqllexer.TokenType]kind{
 // such as the X of X'1F', the token includes the string.
 func (d Dialect) scanWord(text string, n int) (kind, int) {
 	prefix := strings.ToLower(text[:n])
-	isPrefix := n == 1 && strings.Contains("benx", prefix) || d == MySQL && prefix[0] == '_'
+	isLetterPrefix := n == 1 && strings.Contains("benx", prefix) // B'01', E'\n', N'a' or X'1F'
+	isCharset := d == MySQL && prefix[0] == '_'                  // _utf8'a'
+	isPrefix := isLetterPrefix || isCharset
 	if !isPrefix || !strings.HasPrefix(text[n:], "'") {
 		return word, n
 	}
@@ -204,11 +212,16 @@ func symbolLen(text string) int {
 // A formatting verb such as %s becomes one token, which counts as a variable.
 func significantTokens(sql string, d Dialect) (tokens []token) {
 	for _, t := range tokenize(sql, d) {
-		if last := len(tokens) - 1; last >= 0 && tokens[last].is("%") && t.kind == word && t.start == tokens[last].start+1 {
-			tokens[last].kind, tokens[last].text = variable, "%"+t.text
-		} else if t.kind != space && t.kind != comment {
-			tokens = append(tokens, t)
+		if t.kind == space || t.kind == comment {
+			continue
 		}
+		last := len(tokens) - 1
+		previous := tokenAt(tokens, last)
+		if t.kind == word && previous.is("%") && previous.end() == t.start {
+			tokens[last] = token{kind: variable, text: "%" + t.text, start: previous.start}
+			continue
+		}
+		tokens = append(tokens, t)
 	}
 	return tokens
 }
