@@ -22,11 +22,14 @@ type Alphabet struct {
 	runes  []rune // the runes beyond ASCII that have symbols of their own
 }
 
-// NewTextAlphabet returns an alphabet for UTF-8 in which the given runes have symbols of their own, as far as the 256 symbols suffice.
+// NewTextAlphabet returns an alphabet for UTF-8 in which the given runes have symbols of their own,
+// as far as the 256 symbols suffice.
 func NewTextAlphabet(runes []rune) *Alphabet {
+	const maxRunes = 256 - int(firstRune)
 	a := new(Alphabet)
 	for _, r := range runes {
-		if r >= utf8.RuneSelf && r != utf8.RuneError && !slices.Contains(a.runes, r) && int(firstRune)+len(a.runes) < 256 {
+		hasSymbol := r < utf8.RuneSelf || r == utf8.RuneError || slices.Contains(a.runes, r)
+		if !hasSymbol && len(a.runes) < maxRunes {
 			a.runes = append(a.runes, r)
 		}
 	}

@@ -1,13 +1,16 @@
 package pattern
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // MaxContainingRun is the highest count that a run from [Alphabet.RunContaining] should have.
 // The size of the run's regular expression grows with the square of the count.
 const MaxContainingRun = 1100
 
-// RunContaining returns a node that matches count copies of a character, with a text anywhere before, among or after them.
-// Once widened, such a node states a condition like "contains @, and is long".
+// RunContaining returns a node that matches count copies of a character, with a text anywhere before, among or
+// after them. Once widened, such a node states a condition like "contains @, and is long".
 func (a *Alphabet) RunContaining(character string, count int, text string) *Node {
 	return &Node{
 		Set:             SetOf(a.Symbols(character)...),
@@ -42,7 +45,10 @@ func (n *Node) floatEnds(input []Symbol, starts offsets) offsets {
 			if start > at {
 				break
 			}
-			found = append(found, [2]int{next + max(0, n.Min-(at-start)), next + min(reach-next, n.Max-(at-start))})
+			before := at - start // the number of pieces before the text
+			minAfter := max(0, n.Min-before)
+			maxAfter := min(reach-next, n.Max-before)
+			found = append(found, [2]int{next + minAfter, next + maxAfter})
 			if n.Max == Unlimited { // later starts give no further ends
 				break
 			}
@@ -51,22 +57,27 @@ func (n *Node) floatEnds(input []Symbol, starts offsets) offsets {
 	return found.offsets()
 }
 
-// floatRegexp returns a regular expression for a run with a floating text.
-// It has one alternative for each number of pieces that can precede the text.
+// floatRegexp returns a regular expression for a run with a floating text. It has one alternative for each number
+// of pieces that can precede the text. For two x's and the text "@", it is (?:@xx|x@x|xx@).
 func (a *Alphabet) floatRegexp(n *Node) string {
-	piece, text := a.classRegexp(n.Set), ""
-	for _, s := range n.floatingSymbols {
-		text += a.classRegexp(SetOf(s))
+	piece := a.classRegexp(n.Set)
+	pieces := func(minCount, maxCount int) string { return repeat(piece, minCount, maxCount, 1) }
+	var b strings.Builder
+	for _, symbol := range n.floatingSymbols {
+		b.WriteString(a.classRegexp(SetOf(symbol)))
 	}
+	text := b.String()
 	var options []string
-	for before := 0; before <= n.Max; before++ {
-		if n.Max < Unlimited {
-			options = append(options, repeat(piece, before, before, 1)+text+repeat(piece, max(0, n.Min-before), n.Max-before, 1))
-		} else if before < n.Min {
-			options = append(options, repeat(piece, before, before, 1)+text+repeat(piece, n.Min-before, Unlimited, 1))
-		} else {
-			return alternation(append(options, repeat(piece, before, Unlimited, 1)+text+piece+"*"))
+	if n.Max < Unlimited {
+		for before := range n.Max + 1 {
+			options = append(options, pieces(before, before)+text+pieces(max(0, n.Min-before), n.Max-before))
 		}
+		return alternation(options)
 	}
+	for before := range n.Min {
+		options = append(options, pieces(before, before)+text+pieces(n.Min-before, Unlimited))
+	}
+	// One alternative covers all the cases in which the minimum is reached before the text.
+	options = append(options, pieces(n.Min, Unlimited)+text+pieces(0, Unlimited))
 	return alternation(options)
 }

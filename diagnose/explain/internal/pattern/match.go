@@ -5,7 +5,8 @@ import "slices"
 // Package regexp is too slow for matching here. At each byte, it spends time on each of the thousands
 // of states of x{4096}, and explain tries hundreds of conditions on hundreds of inputs.
 //
-// Instead, each node takes all the offsets at which it may start, and returns all the offsets at which it can then end.
+// Instead, each node takes all the offsets at which it may start, and returns all the offsets at which it can
+// then end.
 
 // Matches reports whether a condition holds for an input.
 func (c Condition) Matches(input []Symbol) bool {
@@ -78,7 +79,7 @@ func (m matcher) sequenceEnds(nodes Sequence, starts offsets) offsets {
 }
 
 // nodeEnds is like sequenceEnds, for a single node.
-func (m matcher) nodeEnds(n *Node, starts offsets) (ends offsets) {
+func (m matcher) nodeEnds(n *Node, starts offsets) offsets {
 	switch {
 	case n.Number != nil:
 		return n.Number.ends(m.input, starts)
@@ -91,6 +92,12 @@ func (m matcher) nodeEnds(n *Node, starts offsets) (ends offsets) {
 	case n.IsPlain():
 		return n.Set.ends(m.input, starts, n.Min, n.Max)
 	}
+	return m.countedEnds(n, starts)
+}
+
+// countedEnds is like nodeEnds, for a node with options whose pieces have to be counted. It matches one piece at
+// a time. A piece may be empty, so the length of the input has to limit the count.
+func (m matcher) countedEnds(n *Node, starts offsets) (ends offsets) {
 	for count := 0; len(starts) > 0 && count <= n.Min+len(m.input); count++ {
 		if count == n.Min && n.Max == Unlimited {
 			return newMatcher(m.input).gapEnds(n, starts)
@@ -117,34 +124,41 @@ func (m matcher) optionEnds(n *Node, starts offsets) (ends offsets) {
 	return ends
 }
 
-// gapEnds returns the offsets at which any number of pieces of n can end. It may leave out offsets that it has returned before.
+// gapEnds returns the offsets at which any number of pieces of n can end.
+// It may leave out offsets that it has returned before.
 func (m matcher) gapEnds(n *Node, starts offsets) (ends offsets) {
-	if n.Set == (Set{}) && n.IsPlain() {
+	if n.Set.isEmpty() && n.IsPlain() {
 		return starts
 	}
 	if m.seen[n] == nil {
 		m.seen[n] = make([]bool, len(m.input)+1)
 	}
-	for seen := m.seen[n]; len(starts) > 0; {
-		before := len(ends)
-		for _, at := range starts {
-			for more := true; more && !seen[at]; at++ {
+	seen := m.seen[n]
+	// Each round takes symbols as far as possible, and then one option from each offset that is new.
+	for len(starts) > 0 {
+		firstNew := len(ends)
+		for _, start := range starts {
+			for at := start; !seen[at]; at++ {
 				seen[at] = true
 				ends = append(ends, at)
-				more = at < len(m.input) && n.Set.Has(m.input[at])
+				if at == len(m.input) || !n.Set.Has(m.input[at]) {
+					break
+				}
 			}
 		}
-		starts = m.optionEnds(n, ends[before:len(ends):len(ends)])
+		starts = m.optionEnds(n, slices.Clip(ends[firstNew:]))
 	}
 	return slices.Sorted(slices.Values(ends))
 }
 
-// ends returns the offsets at which a run of minCount to maxCount members of the set can end, if it begins at one of starts.
+// ends returns the offsets at which a run of minCount to maxCount members of the set can end,
+// if it begins at one of starts.
 func (set Set) ends(input []Symbol, starts offsets, minCount, maxCount int) (ends offsets) {
 	reach := 0 // the furthest end of a run so far
 	next := 0  // the first offset that is not yet in ends
 	for _, start := range starts {
-		for reach = max(reach, start); reach < len(input) && reach-start < maxCount && set.Has(input[reach]); {
+		reach = max(reach, start)
+		for reach < len(input) && reach-start < maxCount && set.Has(input[reach]) {
 			reach++
 		}
 		for next = max(next, start+minCount); next <= reach; next++ {

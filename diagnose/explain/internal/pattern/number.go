@@ -26,27 +26,36 @@ func (n *Number) Spell(value *big.Int) string { return fmt.Sprintf("%0*d", n.Wid
 func (n *Number) ends(input []Symbol, starts offsets) offsets {
 	var found offsetRanges
 	for _, r := range n.Ranges {
-		low, high := strings.TrimPrefix(r.Low.String(), "0"), strings.TrimPrefix(r.High.String(), "0")
-		first, reach := 0, 0 // where the leading zeros end, and where all the digits end
+		// The limits have no leading zeros, so the value 0 is the empty string.
+		low := strings.TrimPrefix(r.Low.String(), "0")
+		high := strings.TrimPrefix(r.High.String(), "0") // unused if r.High is nil
+		zerosEnd, digitsEnd := 0, 0
 		for _, start := range starts {
-			first, reach = SetOf('0').runEnd(input, max(first, start)), Digits.runEnd(input, max(reach, start))
-			from, to := start+max(1, n.Width), reach
-			if n.Width > 0 || !n.Zeros && first > start {
-				to = min(to, from)
+			zerosEnd = SetOf('0').runEnd(input, max(zerosEnd, start))
+			digitsEnd = Digits.runEnd(input, max(digitsEnd, start))
+
+			firstEnd, lastEnd := start+max(1, n.Width), digitsEnd
+			onlyZeroFits := !n.Zeros && zerosEnd > start // of "007", only "0" has no leading zero
+			if n.Width > 0 || onlyZeroFits {
+				lastEnd = min(lastEnd, firstEnd)
 			}
-			if end := first + len(low); low != "" {
-				if end <= reach && string(input[first:end]) < low {
+			// The value needs as many digits as low, or one more if those digits are less than low.
+			if low != "" {
+				end := zerosEnd + len(low)
+				if end <= digitsEnd && string(input[zerosEnd:end]) < low {
 					end++
 				}
-				from = max(from, end)
+				firstEnd = max(firstEnd, end)
 			}
-			if end := first + len(high); r.High != nil {
-				if end <= reach && string(input[first:end]) > high {
+			// The value may have as many digits as high, or one fewer if those digits are greater than high.
+			if r.High != nil {
+				end := zerosEnd + len(high)
+				if end <= digitsEnd && string(input[zerosEnd:end]) > high {
 					end--
 				}
-				to = min(to, end)
+				lastEnd = min(lastEnd, end)
 			}
-			found = append(found, [2]int{from, to})
+			found = append(found, [2]int{firstEnd, lastEnd})
 		}
 	}
 	return found.offsets()
@@ -70,7 +79,8 @@ func (n *Number) sample(random *rand.Rand) string {
 	return text
 }
 
-// regexp returns a regular expression for the number. It splits each range by the number of digits.
+// regexp returns a regular expression for the number. It splits each range by the number of digits:
+// 5 to 250 consists of 5 to 9, all numbers of two digits, and 100 to 250.
 func (n *Number) regexp() string {
 	var options []string
 	for _, r := range n.Ranges {
@@ -96,7 +106,8 @@ func (n *Number) regexp() string {
 	return alternation(options)
 }
 
-// digitRangeRegexp returns a regular expression for the strings of digits from low to high, which must be equally long.
+// digitRangeRegexp returns a regular expression for the strings of digits from low to high, which must be equally
+// long. For example, 17 to 42 gives (?:1[7-9]|[23]\d|4[0-2]).
 func digitRangeRegexp(low, high string) string {
 	if low == high {
 		return low

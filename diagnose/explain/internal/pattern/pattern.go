@@ -41,7 +41,8 @@ type Node struct {
 	Number *Number
 	// Except, if not nil, is a word that the run must not contain; see [Node.Avoid].
 	Except []Symbol
-	// floatingText, if not empty, must occur somewhere in the run, and does not count towards Min and Max; see [Alphabet.RunContaining].
+	// floatingText, if not empty, must occur somewhere in the run, and does not count towards Min and Max;
+	// see [Alphabet.RunContaining].
 	floatingText    string
 	floatingSymbols []Symbol // the symbols of floatingText
 }
@@ -49,7 +50,8 @@ type Node struct {
 // A Sequence matches its nodes one after another.
 type Sequence []*Node
 
-// Gap returns a node that takes any number of pieces. It matches only the empty text until it is given symbols or options.
+// Gap returns a node that takes any number of pieces.
+// It matches only the empty text until it is given symbols or options.
 func Gap() *Node { return &Node{Max: Unlimited} }
 
 // Group returns a node that matches a sequence from minCount to maxCount times.
@@ -57,10 +59,14 @@ func Group(s Sequence, minCount, maxCount int) *Node {
 	return &Node{Options: []Sequence{s}, Min: minCount, Max: maxCount}
 }
 
+// isGroup reports whether each piece of n is a match of one and the same sequence, as for a node from [Group].
+func (n *Node) isGroup() bool { return n.Set.isEmpty() && len(n.Options) == 1 }
+
 // IsGap reports whether n takes any number of pieces, including none, and has no word to avoid.
 func (n *Node) IsGap() bool { return n.Min == 0 && n.Max == Unlimited && n.Except == nil }
 
-// IsPlain reports whether n is a run of symbols with no further rule: no options, number, floating text or word to avoid.
+// IsPlain reports whether n is a run of symbols with no further rule: it has no options, number, floating text or
+// word to avoid.
 func (n *Node) IsPlain() bool {
 	return n.Number == nil && len(n.Options) == 0 && n.floatingText == "" && n.Except == nil
 }
@@ -124,7 +130,8 @@ func (s Sequence) Example() string { return s.ExampleWith(nil, "") }
 func (s Sequence) ExampleWith(target *Node, text string) string {
 	var b strings.Builder
 	for _, n := range s {
-		switch chosen := slices.IndexFunc(n.Options, func(option Sequence) bool { return option.contains(target) }); {
+		chosen := slices.IndexFunc(n.Options, func(option Sequence) bool { return option.contains(target) })
+		switch {
 		case n == target:
 			b.WriteString(text)
 		case chosen >= 0:

@@ -44,15 +44,19 @@ func drawSequence(t *rapid.T, depth int) (s Sequence) {
 	for range rapid.IntRange(0, 3).Draw(t, "nodes") {
 		counts := rapid.SampledFrom(countRanges).Draw(t, "counts")
 		n := run(rapid.SampledFrom(sets).Draw(t, "set"), counts[0], counts[1])
-		if kind := rapid.IntRange(0, 5).Draw(t, "kind"); kind == 0 {
+		kind := rapid.IntRange(0, 5).Draw(t, "kind")
+		hasSymbols := !n.Set.isEmpty()
+		needsOptions := !hasSymbols && n.Min > 0 // without options, the node would match nothing
+		switch {
+		case kind == 0:
 			low := rapid.Int64Range(0, 120).Draw(t, "low")
 			n = number(low, rapid.SampledFrom([]int64{-1, low, low + 7, low + 1900}).Draw(t, "high"))
 			n.Number.Zeros = rapid.Bool().Draw(t, "zeros")
-		} else if kind == 5 && n.Min > 0 && n.Set != (Set{}) {
+		case kind == 5 && hasSymbols && n.Min > 0:
 			n.floatingText, n.floatingSymbols = "-a", []Symbol("-a")
-		} else if kind == 4 && n.Max == Unlimited && n.Set != (Set{}) {
+		case kind == 4 && hasSymbols && n.Max == Unlimited:
 			n.Avoid([]Symbol(rapid.SampledFrom([]string{"a0", "99a", "-a0"}).Draw(t, "word")))
-		} else if kind < 3 && depth > 0 || n.Set == (Set{}) && n.Min > 0 {
+		case kind < 3 && depth > 0, needsOptions:
 			for range rapid.IntRange(1, 2).Draw(t, "options") {
 				n.Options = append(n.Options, drawSequence(t, depth-1))
 			}
@@ -83,7 +87,8 @@ func TestAllFormsAgree(t *testing.T) {
 			}
 			for _, input := range []string{sample, sample[:len(sample)/2], strings.Join(pieces.Draw(t, "input"), "")} {
 				want, symbols := plain.MatchString(input), alphabet.Symbols(input)
-				if c.Matches(symbols) != want || simple.Matches(symbols) != want || simplified.MatchString(input) != want {
+				treesAgree := c.Matches(symbols) == want && simple.Matches(symbols) == want
+				if !treesAgree || simplified.MatchString(input) != want {
 					t.Fatalf("%s and %s: on %q, not all give %t", plain, simplified, input, want)
 				}
 			}
@@ -100,7 +105,8 @@ func TestNumberMatchesItsRange(t *testing.T) {
 		re := regexp.MustCompile(alphabet.Regexp(Condition{{n}}))
 		for _, v := range []int64{max(0, low-1), low, high, high + 1, rapid.Int64Range(0, 2*high).Draw(t, "value")} {
 			input := n.Number.Spell(big.NewInt(v))
-			if want := low <= v && v <= high; re.MatchString(input) != want || (Sequence{n}).Matches([]byte(input)) != want {
+			want := low <= v && v <= high
+			if re.MatchString(input) != want || (Sequence{n}).Matches([]byte(input)) != want {
 				t.Fatalf("%s on %s, want %t", re, input, want)
 			}
 		}
@@ -133,16 +139,36 @@ func TestDescribe(t *testing.T) {
 	anything := func() *Node { return run(alphabet.All(), 0, Unlimited) }
 	lines := run(SetOf('\n'), 0, Unlimited)
 	lines.Options = []Sequence{{anything(), run(SetOf('\n'), 1, Unlimited)}}
-	for want, s := range map[string]Sequence{
-		`is empty`: {Gap()},
-		`starts with "id=", then 9 or more digits`:                          append(literal("id="), run(Digits, 9, Unlimited), anything()),
-		`contains a byte of invalid UTF-8`:                                  {anything(), run(SetOf(Invalid), 1, Unlimited), anything()},
-		`ends with "no" in any case, then a number from 5 to 10`:            {anything(), run(SetOf('n', 'N'), 1, 1), run(SetOf('o', 'O'), 1, 1), number(5, 10)},
-		`contains "#"; at the start or after "\n"`:                          {lines, literal("#")[0], anything()},
-		`is up to 2 of (",", then any number of characters other than ",")`: {Group(append(literal(","), run(alphabet.All().Difference(SetOf(',')), 0, Unlimited)), 0, 2)},
+	field := run(alphabet.All().Difference(SetOf(',')), 0, Unlimited)
+	for _, test := range []struct {
+		sequence Sequence
+		want     string
+	}{
+		{Sequence{Gap()}, `is empty`},
+		{
+			append(literal("id="), run(Digits, 9, Unlimited), anything()),
+			`starts with "id=", then 9 or more digits`,
+		},
+		{
+			Sequence{anything(), run(SetOf(Invalid), 1, Unlimited), anything()},
+			`contains a byte of invalid UTF-8`,
+		},
+		{
+			Sequence{anything(), run(SetOf('n', 'N'), 1, 1), run(SetOf('o', 'O'), 1, 1), number(5, 10)},
+			`ends with "no" in any case, then a number from 5 to 10`,
+		},
+		{
+			Sequence{lines, literal("#")[0], anything()},
+			`contains "#"; at the start or after "\n"`,
+		},
+		{
+			Sequence{Group(append(literal(","), field), 0, 2)},
+			`is up to 2 of (",", then any number of characters other than ",")`,
+		},
 	} {
-		if got := alphabet.Describe(alphabet.Simplify(Condition{s})[0]); got != want {
-			t.Errorf("got %s, want %s", got, want)
+		simple := alphabet.Simplify(Condition{test.sequence})
+		if got := alphabet.Describe(simple[0]); got != test.want {
+			t.Errorf("got %s, want %s", got, test.want)
 		}
 	}
 }

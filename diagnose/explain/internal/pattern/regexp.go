@@ -47,7 +47,7 @@ func (a *Alphabet) nodeRegexp(n *Node) string {
 		return a.floatRegexp(n)
 	}
 	var options []string
-	if n.Set != (Set{}) || n.IsPlain() {
+	if !n.Set.isEmpty() || n.IsPlain() {
 		options = append(options, a.classRegexp(n.Set))
 	}
 	for _, option := range n.Options {
@@ -63,7 +63,8 @@ func (a *Alphabet) nodeRegexp(n *Node) string {
 // maxRepeatProduct is the limit that package regexp sets on the product of nested repeat counts.
 const maxRepeatProduct = 1000
 
-// innerRepeatProduct returns the largest product of nested repeat counts within one piece of n, up to maxRepeatProduct.
+// innerRepeatProduct returns the largest product of nested repeat counts within one piece of n,
+// up to maxRepeatProduct.
 func (n *Node) innerRepeatProduct() int {
 	product := 1
 	for _, inner := range slices.Concat(n.Options...) {
@@ -78,8 +79,9 @@ func (n *Node) innerRepeatProduct() int {
 	return min(product, maxRepeatProduct)
 }
 
-// repeat returns a regular expression for minCount to maxCount copies of piece, whose own nested counts multiply to product.
-// If package regexp would reject the count, repeat splits it over several repetitions in a row.
+// repeat returns a regular expression for minCount to maxCount copies of piece, whose own nested counts multiply
+// to product. If package regexp would reject the count, repeat splits it over several repetitions in a row:
+// x{1500} becomes x{1000}x{500}.
 func repeat(piece string, minCount, maxCount, product int) string {
 	limit := maxRepeatProduct / product
 	switch {
@@ -88,15 +90,21 @@ func repeat(piece string, minCount, maxCount, product int) string {
 	case minCount > limit && maxCount == Unlimited:
 		return repeat(piece, limit, limit, product) + repeat(piece, minCount-limit, Unlimited, product)
 	case maxCount > limit && maxCount < Unlimited:
-		return repeat(piece, min(minCount, limit), limit, product) + repeat(piece, max(0, minCount-limit), maxCount-limit, product)
-	case minCount == maxCount && (minCount == 1 || minCount == 2 && len(piece) == 1):
-		return strings.Repeat(piece, minCount)
+		first := repeat(piece, min(minCount, limit), limit, product)
+		rest := repeat(piece, max(0, minCount-limit), maxCount-limit, product)
+		return first + rest
+	case minCount == 1 && maxCount == 1:
+		return piece
+	case minCount == 2 && maxCount == 2 && len(piece) == 1:
+		return piece + piece // xx is shorter than x{2}
 	case minCount == maxCount:
 		return fmt.Sprintf("%s{%d}", piece, minCount)
 	case minCount == 0 && maxCount == 1:
 		return piece + "?"
-	case minCount < 2 && maxCount == Unlimited:
-		return piece + "*+"[minCount:minCount+1]
+	case minCount == 0 && maxCount == Unlimited:
+		return piece + "*"
+	case minCount == 1 && maxCount == Unlimited:
+		return piece + "+"
 	case maxCount == Unlimited:
 		return fmt.Sprintf("%s{%d,}", piece, minCount)
 	}
@@ -116,13 +124,16 @@ func (a *Alphabet) regexpRune(s Symbol) rune {
 // classRegexp returns a regular expression that matches one member of a set.
 // A set that includes [Other] is written as a negation, because the runes of that symbol cannot be listed.
 func (a *Alphabet) classRegexp(set Set) string {
-	negated := set.Has(Other) && !a.Binary || set.Len() > 128 && a.Binary
+	negated := set.Has(Other)
+	if a.Binary {
+		negated = set.Len() > 128 // every byte can be listed, so list the smaller half
+	}
 	switch {
 	case set == a.All():
 		return "."
 	case set == Digits:
 		return `\d`
-	case set == Set{}:
+	case set.isEmpty():
 		return `[^\x00-\x{10FFFF}]`
 	case negated:
 		return "[^" + a.classRanges(a.All().Difference(set)) + "]"
@@ -159,12 +170,15 @@ func (a *Alphabet) classRanges(set Set) string {
 
 // escape returns the syntax for a literal rune, inside or outside a character class.
 func (a *Alphabet) escape(r rune, inClass bool) string {
-	switch i := strings.IndexRune("\t\n\v\f\r", r); {
-	case i >= 0:
+	if i := strings.IndexRune("\t\n\v\f\r", r); i >= 0 {
 		return `\` + "tnvfr"[i:i+1]
-	case r < ' ' || r == 0x7f || r > 0x7f && r < 256 && (a.Binary || !unicode.IsPrint(r)):
+	}
+	isBinaryByte := a.Binary && r >= utf8.RuneSelf
+	isPrintable := unicode.IsPrint(r) && r != utf8.RuneError && !isBinaryByte
+	switch {
+	case !isPrintable && r < 256:
 		return fmt.Sprintf(`\x%02x`, r)
-	case !unicode.IsPrint(r) || r == utf8.RuneError:
+	case !isPrintable:
 		return fmt.Sprintf(`\x{%X}`, r)
 	case !inClass:
 		return regexp.QuoteMeta(string(r))

@@ -8,17 +8,26 @@ import (
 // A Sampler generates random inputs that match a sequence.
 type Sampler struct {
 	*Alphabet
-	Random         *rand.Rand
-	Classes        []Set    // each class is equally likely to supply a character, whatever its size; there must be at least one
-	Tokens         []string // texts that are sometimes written whole, where a run allows them
-	MaxExtraPieces int      // the usual limit on how many pieces a node gets beyond its minimum
+	Random *rand.Rand
+	// Classes must not be empty. Each class is equally likely to supply a character, whatever its size.
+	Classes []Set
+	// Tokens holds texts that are sometimes written whole, where a run allows them.
+	Tokens []string
+	// MaxExtraPieces is the usual limit on how many pieces a node gets beyond its minimum.
+	MaxExtraPieces int
 }
+
+// maxExtraNested limits the extra pieces of a node that is not plain, and of the nodes in its options.
+// Nested counts multiply, so samples would otherwise be huge.
+const maxExtraNested = 40
 
 // Sample returns a random input that matches s.
 func (p *Sampler) Sample(s Sequence) string {
 	var b strings.Builder
 	// Some samples vary only a few nodes, because with many changes the first could hide the effect of the others.
-	p.write(&b, s, []float64{0.15, 0.4, 0.9}[p.Random.IntN(3)], p.MaxExtraPieces)
+	variations := []float64{0.15, 0.4, 0.9}
+	variation := variations[p.Random.IntN(len(variations))]
+	p.write(&b, s, variation, p.MaxExtraPieces)
 	return b.String()
 }
 
@@ -26,11 +35,12 @@ func (p *Sampler) Sample(s Sequence) string {
 // and up to maxExtra more. Otherwise it gets its minimum number of pieces, and its example for each symbol.
 func (p *Sampler) write(b *strings.Builder, s Sequence, variation float64, maxExtra int) {
 	for _, n := range s {
-		vary, count := p.Random.Float64() < variation, n.Min
+		vary := p.Random.Float64() < variation
 		if n.Number != nil && vary {
 			b.WriteString(n.Number.sample(p.Random))
 			continue
 		}
+		count := n.Min
 		if vary {
 			count += p.extraPieces(n, maxExtra)
 		}
@@ -54,8 +64,9 @@ func (p *Sampler) write(b *strings.Builder, s Sequence, variation float64, maxEx
 func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, vary bool, variation float64, maxExtra int) {
 	for count > 0 {
 		switch {
-		case len(n.Options) > 0 && (n.Set == Set{} || p.Random.IntN(3) == 0):
-			p.write(b, n.Options[p.Random.IntN(len(n.Options))], variation, min(maxExtra/3, 40))
+		case len(n.Options) > 0 && (n.Set.isEmpty() || p.Random.IntN(3) == 0):
+			option := n.Options[p.Random.IntN(len(n.Options))]
+			p.write(b, option, variation, min(maxExtra/3, maxExtraNested))
 			count--
 		case vary:
 			count -= p.writeSymbols(b, n.Set, count)
@@ -66,13 +77,14 @@ func (p *Sampler) writePieces(b *strings.Builder, n *Node, count int, vary bool,
 	}
 }
 
-// extraPieces chooses how many pieces a node gets beyond its minimum. It favours small numbers, and the node's maximum.
+// extraPieces chooses how many pieces a node gets beyond its minimum.
+// It favours small numbers, and the node's maximum.
 func (p *Sampler) extraPieces(n *Node, maxExtra int) int {
-	if n.Set == (Set{}) && len(n.Options) == 0 {
+	if n.Set.isEmpty() && len(n.Options) == 0 {
 		return 0
 	}
 	if !n.IsPlain() {
-		maxExtra = min(maxExtra, 40)
+		maxExtra = min(maxExtra, maxExtraNested)
 	}
 	room := min(n.Max-n.Min, maxExtra)
 	switch p.Random.IntN(10) {
@@ -107,7 +119,7 @@ func (p *Sampler) writeSymbols(b *strings.Builder, set Set, maxCount int) int {
 
 // Character returns a random character whose symbol is in a set. The set must not be empty.
 func (p *Sampler) Character(set Set) string {
-	if class := set.Intersect(p.Classes[p.Random.IntN(len(p.Classes))]); class != (Set{}) {
+	if class := set.Intersect(p.Classes[p.Random.IntN(len(p.Classes))]); !class.isEmpty() {
 		set = class
 	}
 	spellings := p.Spellings(set.Members()[p.Random.IntN(set.Len())])

@@ -51,6 +51,8 @@ func (set Set) Intersect(other Set) Set { return set.Difference(set.Difference(o
 // Covers reports whether set has all members of other.
 func (set Set) Covers(other Set) bool { return other.Difference(set) == Set{} }
 
+func (set Set) isEmpty() bool { return set == Set{} }
+
 // Len returns the number of members.
 func (set Set) Len() (n int) {
 	for _, word := range set {

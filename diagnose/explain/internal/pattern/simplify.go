@@ -47,7 +47,8 @@ func (s Sequence) IsCoveredByAdjacentGap(i int) bool {
 func tryMerge(left, right *Node) bool {
 	switch {
 	case left.IsPlain() && right.IsPlain() && left.Set == right.Set:
-		left.Min, left.Max = left.Min+right.Min, int(min(int64(left.Max)+int64(right.Max), Unlimited))
+		left.Min += right.Min
+		left.Max = int(min(int64(left.Max)+int64(right.Max), Unlimited))
 	case left.IsGap() && right.Min == 0 && left.Set.Covers(right.symbols()):
 		// The gap already matches everything that right could add.
 	case right.IsGap() && left.Min == 0 && right.Set.Covers(left.symbols()):
@@ -77,59 +78,80 @@ func (a *Alphabet) simplifyNode(n *Node) Sequence {
 	if n.IsGap() {
 		return a.simplifyGap(n)
 	}
-	if n.Max == 0 || n.IsPlain() && n.Set == (Set{}) && n.Min == 0 {
+	matchesOnlyEmpty := n.Max == 0 || (n.IsPlain() && n.Set.isEmpty() && n.Min == 0)
+	if matchesOnlyEmpty {
 		return nil
 	}
-	if len(n.Options) != 1 || n.Set != (Set{}) {
+	if !n.isGroup() {
 		return Sequence{n}
 	}
 	body := n.Options[0]
-	switch {
-	case n.Min == 1 && n.Max == 1 || len(body) == 0:
+	if len(body) == 0 || (n.Min == 1 && n.Max == 1) {
 		return body
-	case len(body) == 1 && body[0].IsPlain() && body[0].Min == 1 && body[0].Max == 1:
-		return Sequence{{Set: body[0].Set, Min: n.Min, Max: n.Max}}
-	case len(body) == 1 && body[0].IsPlain() && body[0].Min == 1 && body[0].Max == Unlimited:
-		return Sequence{{Set: body[0].Set, Min: n.Min, Max: Unlimited}}
+	}
+	if len(body) == 1 && body[0].IsPlain() && body[0].Min == 1 {
+		switch run := body[0]; run.Max {
+		case 1: // (?:x){2,5} becomes x{2,5}
+			return Sequence{{Set: run.Set, Min: n.Min, Max: n.Max}}
+		case Unlimited: // (?:x+){2,5} becomes x{2,}
+			return Sequence{{Set: run.Set, Min: n.Min, Max: Unlimited}}
+		}
 	}
 	return Sequence{n}
 }
 
-// simplifyGap is like simplifyNode, for a gap. It drops the parts of options that the gap's own symbols already match.
+// simplifyGap is like simplifyNode, for a gap.
 func (a *Alphabet) simplifyGap(gap *Node) Sequence {
-	isRedundant := func(n *Node) bool { return n.Min == 0 && gap.Set.Covers(n.symbols()) }
-	var options []Sequence
-	for _, option := range gap.Options {
+	gap.trimOptions()
+	if len(gap.Options) == 0 && gap.Set.isEmpty() {
+		return nil
+	}
+	if len(gap.Options) != 1 {
+		return Sequence{gap}
+	}
+	// An option that starts or ends with a gap for any text needs to occur at most once.
+	// For example, (?:x|.*y)* becomes (?:.*y)?x*.
+	option := gap.Options[0]
+	var ownSymbols Sequence
+	if !gap.Set.isEmpty() && !optionCovers(option, gap.Set) {
+		ownSymbols = Sequence{{Set: gap.Set, Max: Unlimited}}
+	}
+	switch {
+	case a.isAnything(option[0]):
+		return append(Sequence{Group(option, 0, 1)}, ownSymbols...)
+	case a.isAnything(option[len(option)-1]):
+		return append(ownSymbols, Group(option, 0, 1))
+	}
+	return Sequence{gap}
+}
+
+// trimOptions drops the parts of the options of n, which must be a gap, that the gap's own symbols already match.
+// An option that can be a single symbol joins those symbols: (?:x|x*y+)* becomes [xy]*.
+func (n *Node) trimOptions() {
+	isRedundant := func(part *Node) bool { return part.Min == 0 && n.Set.Covers(part.symbols()) }
+	var kept []Sequence
+	for _, option := range n.Options {
 		for len(option) > 0 && isRedundant(option[0]) {
 			option = option[1:]
 		}
 		for len(option) > 0 && isRedundant(option[len(option)-1]) {
 			option = option[:len(option)-1]
 		}
-		if len(option) == 1 && option[0].IsPlain() && option[0].Min <= 1 && option[0].Max > 0 {
-			gap.Set = gap.Set.Union(option[0].Set)
-		} else if !gap.Set.Covers(Group(option, 1, 1).symbols()) {
-			options = append(options, option)
+		isOneRun := len(option) == 1 && option[0].IsPlain()
+		if isOneRun && option[0].Min <= 1 && option[0].Max > 0 {
+			n.Set = n.Set.Union(option[0].Set)
+		} else if !n.Set.Covers(Group(option, 1, 1).symbols()) {
+			kept = append(kept, option)
 		}
 	}
-	gap.Options = options
-	if len(options) == 0 && gap.Set == (Set{}) {
-		return nil
+	n.Options = kept
+}
+
+// optionCovers reports whether an option has two nodes and requires just one symbol, which can be any member of set.
+// If the other node takes any text, as in .*[xy], then the option matches every non-empty run of the set.
+func optionCovers(option Sequence, set Set) bool {
+	if len(option) != 2 || option[0].Min+option[1].Min != 1 {
+		return false
 	}
-	if len(options) != 1 {
-		return Sequence{gap}
-	}
-	// An option that starts or ends with a gap for any text needs to occur at most once.
-	option, rest := options[0], Sequence{{Set: gap.Set, Max: Unlimited}}
-	coversGap := func(n *Node) bool { return n.IsPlain() && n.Min == 1 && n.Set.Covers(gap.Set) }
-	if len(option) == 2 && option[0].Min+option[1].Min == 1 && slices.ContainsFunc(option, coversGap) || gap.Set == (Set{}) {
-		rest = nil
-	}
-	switch {
-	case a.isAnything(option[0]):
-		return append(Sequence{Group(option, 0, 1)}, rest...)
-	case a.isAnything(option[len(option)-1]):
-		return append(rest, Group(option, 0, 1))
-	}
-	return Sequence{gap}
+	return slices.ContainsFunc(option, func(n *Node) bool { return n.IsPlain() && n.Min == 1 && n.Set.Covers(set) })
 }
