@@ -41,19 +41,24 @@ const (
 	noWordBoundary
 )
 
-// run returns the offset at which a match in v ends, or -1. It follows at once all paths
-// through the automaton that start between the offsets first and last, inclusive.
+// run returns the end offset of the match in v that ends earliest, or -1 if there is no match. It follows at
+// once all paths through the automaton that start between the offsets first and last, inclusive.
 //
 // If seam is not zero, a new piece of a stream begins at that offset. Matches that end at or
-// before the seam are ignored, and ^ matches there as it does at the start of a text. c may be nil.
-func (m *Matcher) run(v *Value, c *Shortcuts, first, last, seam int) int {
-	starts := startFinder{Matcher: m, last: last, window: -1}
-	if c != nil && len(v.rest) == 0 && last == v.Len {
-		starts.shortcuts = c
+// before the seam are ignored, and ^ matches there as it does at the start of a text.
+//
+// shortcuts, which may be nil, has facts about the query that let run skip more of a long text.
+func (m *Matcher) run(v *Value, shortcuts *Shortcuts, first, last, seam int) int {
+	// Whenever no path is alive, starts skips to the next offset at which a match may start.
+	starts := startFinder{Matcher: m, last: last, window: noWindow}
+	// The shortcuts apply only to a value that is one string, with no further parts, and is searched to its end.
+	if shortcuts != nil && len(v.rest) == 0 && last == v.Len {
+		starts.shortcuts = shortcuts
 	}
 	i := starts.next(v, first)
 	if i > last || i == v.Len && m.MinLen > 0 {
-		return -1 // most texts end here, which saves clearing the large sets below
+		// No match can start anywhere. That is true of most texts, which thus avoid zeroing the large sets below.
+		return -1
 	}
 	var sets [3][MaxSteps / 64]uint64
 	words := min(int(m.NumSteps+63)/64, len(sets[0]))
@@ -67,14 +72,18 @@ func (m *Matcher) run(v *Value, c *Shortcuts, first, last, seam int) int {
 		if mayStart {
 			now.add(uint16(m.Start))
 		}
-		alive, restarted := false, false
+		alive := false // whether some path has consumed r
+		// droppedPaths is set once an old match has ended at i. Only an empty match
+		// can end at i after that, and it is ignored so that this loop ends.
+		droppedPaths := false
 		for id, ok := now.take(); ok; id, ok = now.take() {
 			if !seen.add(id) {
 				continue
 			}
+			// id is below MaxSteps. The remainder only lets the compiler omit the bounds check.
 			switch step := &m.Steps[id%MaxSteps]; step.Op {
 			case Accept:
-				if m.WholeWord && m.contains(&m.Word, r) || restarted {
+				if m.WholeWord && m.contains(&m.Word, r) || droppedPaths {
 					continue
 				}
 				if i > seam || seam == 0 {
@@ -85,7 +94,7 @@ func (m *Matcher) run(v *Value, c *Shortcuts, first, last, seam int) int {
 				clear(now)
 				clear(next)
 				clear(seen)
-				restarted = true
+				droppedPaths = true
 				if mayStart {
 					now.add(uint16(m.Start))
 				}
@@ -131,6 +140,7 @@ func (m *Matcher) contains(c *Class, r rune) bool {
 	}
 	for lo, hi := c.From, c.To; lo < hi; {
 		mid := lo + (hi-lo)/2
+		// mid is below MaxRanges. The remainder only lets the compiler omit the bounds check.
 		switch span := m.Ranges[mid%MaxRanges]; {
 		case r < span.Lo:
 			hi = mid
@@ -146,7 +156,7 @@ func (m *Matcher) contains(c *Class, r rune) bool {
 // conditions returns the conditions that hold at the position between two runes.
 func conditions(before, after rune) uint16 {
 	var c uint16 = noWordBoundary
-	if isWordByte(before) != isWordByte(after) {
+	if isASCIIWordRune(before) != isASCIIWordRune(after) {
 		c = wordBoundary
 	}
 	switch before {
@@ -164,8 +174,9 @@ func conditions(before, after rune) uint16 {
 	return c
 }
 
-// isWordByte reports whether r is a word character in the ASCII sense of \b.
-func isWordByte(r rune) bool {
+// isASCIIWordRune reports whether r is a word character in the ASCII sense of \b. The option WholeWord
+// has a wider notion of a word, [Matcher.Word], which includes the letters, marks and digits of all of Unicode.
+func isASCIIWordRune(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_'
 }
 

@@ -5,8 +5,12 @@ type startFinder struct {
 	*Matcher
 	last      int        // no match may start past this offset
 	shortcuts *Shortcuts // nil unless the value has one part and is searched to its end
-	window    int        // the offset of the latest window that the prefilter has found, or -1
+	window    int        // the offset of the latest window that the prefilter has found, or noWindow
 }
+
+// noWindow is the value of startFinder.window until the prefilter has found a window, which is a
+// short run of bytes that may be a part of a match. It is less than every offset.
+const noWindow = -1
 
 // next returns the first offset from i on at which a match may start.
 // If there is no such offset, it returns v.Len or an offset past s.last.

@@ -14,6 +14,7 @@ type SortedSet struct {
 func (s *SortedSet) Rank(id uint64) uint64 {
 	lo, hi := uint64(0), s.Len
 	for lo < hi {
+		// mid is below MaxSetLen. The remainder only lets the compiler omit the bounds check.
 		if mid := (lo + hi) / 2; s.IDs[mid%MaxSetLen] < id {
 			lo = mid + 1
 		} else {

@@ -53,7 +53,7 @@ func (f *file) memberKind(call ast.Expr, t types.Type) uint64 {
 	case (typekind.IsString(t) || typekind.IsBytes(t)) && f.sourceOf(call, t) == matcher.ExternalResult:
 		return agent.ExternalMember
 	case typekind.IsString(t):
-		return agent.TextMember
+		return agent.StringMember
 	case typekind.IsBytes(t):
 		return agent.BytesMember
 	case t.Underlying().(*types.Interface).Empty():
