@@ -17,7 +17,10 @@ import (
 //	importmap golang.org/x/net/idna=vendor/golang.org/x/net/idna
 //	packagefile vendor/golang.org/x/net/idna=/tmp/go-build1/b002/_pkg_.a
 type importConfig struct {
-	text      string            // the whole file, including the kinds of line that are not parsed
+	// text is the whole file. It is kept so that a copy can be written with the agent's
+	// packages added, which must not lose the kinds of line that are not parsed here.
+	text string
+
 	importMap map[string]string // the real path of a package, by the path that an import declaration has
 	archives  map[string]string // the file of a compiled package, by the package's real path
 }

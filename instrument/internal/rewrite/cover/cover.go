@@ -1,11 +1,12 @@
 // Package cover adds the probes that record which tests run each statement.
 //
 // Each test has a bitmap with a bit for every statement of the program, and the runtime knows the bitmap of
-// the current goroutine's test. A probe sets its statement's bit there. With shorter names, the probe of a
-// package's statement number 23 is:
+// the current goroutine's test. A probe sets its statement's bit there. Without the prefix that the rewriter
+// gives its names, the probe of a package's statement number 23 is:
 //
-//	g()        sink[0] = runtime.setBit(runtime.bitmap()+offset+2, 1<<7); g()
+//	g()        sink[0] = runtime.Rtsearch_set(runtime.Rtsearch_bitmap()+offset+2, 1<<7); g()
 //
+// A hook adds those two functions to the runtime.
 // The variable offset says where the package's bits start. The variable sink has size zero. The compiler is
 // told that sink is a counter of cmd/cover's, so its inliner charges nothing for the whole assignment.
 //
@@ -29,16 +30,17 @@ const inTestCode = "it is test code"
 
 // A Prober adds the probes of statements to the files of one package.
 type Prober struct {
-	pkg      *unit.Package
-	testCode bool             // test code gets probes too, and declarations get checksums
-	indexes  map[ast.Node]int // of each probed statement, in the table's Statements
-	declared bool             // a file has the declarations that the probes use
+	pkg        *unit.Package
+	probeTests bool             // whether test code gets probes too, and declarations get checksums
+	indexes    map[ast.Node]int // of each probed statement, in the table's Statements
+	declared   bool             // a file has the declarations that the probes use
 }
 
-// NewProber returns a Prober for pkg. With testCode, it also probes the
-// statements of tests, and puts checksums of the declarations in the site table.
-func NewProber(pkg *unit.Package, testCode bool) *Prober {
-	return &Prober{pkg: pkg, testCode: testCode, indexes: make(map[ast.Node]int)}
+// NewProber returns a Prober for pkg. With probeTests, it also probes the statements of test code,
+// which is test files and helpers that take a *testing.T or the like, and puts checksums of the
+// declarations in the site table.
+func NewProber(pkg *unit.Package, probeTests bool) *Prober {
+	return &Prober{pkg: pkg, probeTests: probeTests, indexes: make(map[ast.Node]int)}
 }
 
 // ProbeFile adds probes to the statements of f, and lists its statements and calls in the site table.
@@ -50,9 +52,9 @@ func (p *Prober) ProbeFile(f *unit.File) {
 			continue
 		}
 		firstOfDecl := len(table.Statements)
-		d := &declProber{File: f, indexes: p.indexes, skipsStatements: !p.testCode && f.IsTestCode(decl)}
+		d := &declProber{File: f, indexes: p.indexes, skipsStatements: !p.probeTests && f.IsTestCode(decl)}
 		ast.Inspect(decl, d.visit)
-		if p.testCode {
+		if p.probeTests {
 			addChecksum(f, decl, firstOfDecl)
 		}
 	}
@@ -80,7 +82,9 @@ func (p *Prober) InlineCostSink() string {
 	return p.pkg.Prefix + "_sink"
 }
 
-// sharedDecls declares what the probes of all files use. Its operands are the prefix and the first id.
+// sharedDecls declares what the probes of all files use. It is a format, whose operands are the prefix of the
+// names that the rewriter adds, and the id of the package's first site, by which the agent knows the package.
+// The function _receive tells the agent that a goroutine has taken a job from a channel; see worker.go.
 const sharedDecls = `; var %[1]s_sink [1]struct{}` +
 	`; var %[1]s_offset = %[1]s.Offset(%#[2]x)` +
 	`; func %[1]s_receive() { %[1]s.Receive() }`
@@ -103,7 +107,7 @@ type declProber struct {
 	*unit.File
 	indexes map[ast.Node]int // shared with the Prober
 	// skipsStatements says that the declaration is test code whose statements get no probes.
-	// Its calls are still listed, and its worker loops still follow their jobs.
+	// Its calls are still listed, and a loop that takes jobs from a channel still reports each job; see worker.go.
 	skipsStatements bool
 }
 
@@ -111,6 +115,7 @@ type declProber struct {
 func (d *declProber) visit(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.FuncLit:
+		// cgo wraps a call of C in a function literal, whose statements are not in the user's source.
 		return !d.IsCgoWrapper(n.Body)
 	case *ast.BlockStmt:
 		d.probeList(n.List)
@@ -153,7 +158,7 @@ func (d *declProber) probeList(list []ast.Stmt) {
 				break
 			}
 			s = labeled.Stmt
-			if !syntax.IsBreakTarget(labeled) {
+			if !syntax.IsBreakOrContinueTarget(labeled) {
 				at = s.Pos()
 			}
 		}
@@ -190,7 +195,7 @@ func (d *declProber) addStatement(s ast.Stmt) (probe string) {
 	table.Statements = append(table.Statements, d.Positions.Describe(d.header(s)))
 	d.indexes[s] = index
 
-	const format = "%[1]s_sink[0] = %[1]s_runtime.Rtsearch_set(%[1]s_runtime.Rtsearch_row()+%[1]s_offset+%[2]d, %[3]d);"
+	const format = "%[1]s_sink[0] = %[1]s_runtime.Rtsearch_set(%[1]s_runtime.Rtsearch_bitmap()+%[1]s_offset+%[2]d, %[3]d);"
 	return fmt.Sprintf(format, d.Pkg.Prefix, index/8, 1<<(index%8))
 }
 

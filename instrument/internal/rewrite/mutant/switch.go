@@ -166,7 +166,7 @@ func enclosingStatement(stmt ast.Stmt, ancestors []ast.Node) ast.Stmt {
 			return nil
 		}
 	}
-	if label, ok := ancestors[0].(*ast.LabeledStmt); ok && syntax.IsBreakTarget(label) {
+	if label, ok := ancestors[0].(*ast.LabeledStmt); ok && syntax.IsBreakOrContinueTarget(label) {
 		return nil // the switch would come between the label and its statement
 	}
 	return stmt

@@ -251,7 +251,7 @@ func (w *writeReporter) mayReadBytes(s ast.Stmt) bool {
 	}
 	ast.Inspect(s, func(n ast.Node) bool {
 		if e, ok := n.(ast.Expr); ok && w.info.Types[e].IsValue() {
-			reads = reads || w.siteTypes.ofValue(e) != "" && !w.info.IsString(e)
+			reads = reads || w.siteTypes.ofTypeOf(e) != "" && !w.info.IsString(e)
 		}
 		if call, ok := n.(*ast.CallExpr); ok {
 			reads = reads || w.writes.CallStaysInScope(call)

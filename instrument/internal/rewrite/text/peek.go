@@ -102,7 +102,7 @@ func (f *file) passableResults(effect ast.Expr) int {
 func (f *file) peekTarget(n ast.Node, target ast.Expr, afterStore unit.InsertionPoint) {
 	siteType, source := site.String, matcher.ExistingString
 	if e, ok := n.(ast.Expr); ok {
-		siteType = f.siteTypes.ofValue(e)
+		siteType = f.siteTypes.ofTypeOf(e)
 		source = f.sourceOf(e, f.info.ValueType(e))
 	}
 	stored, canReadBack := f.readBack(target)
@@ -115,7 +115,7 @@ func (f *file) peekTarget(n ast.Node, target ast.Expr, afterStore unit.Insertion
 		f.addUnprobedSite(n, siteType, noRoomInHeader)
 	default:
 		id := f.addSite(n, siteType)
-		afterStore(f.peekCall(f.siteTypes.ofValue(target), id, source, stored))
+		afterStore(f.peekCall(f.siteTypes.ofTypeOf(target), id, source, stored))
 	}
 }
 

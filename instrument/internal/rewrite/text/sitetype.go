@@ -12,11 +12,13 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// siteTypes decides, for one package, which types and expressions can hold a text.
+// siteTypes decides, for one package, which types and expressions can hold a text. Its answers are of
+// type [site.Type], which is not a Go type, but says how the text is held: as a string, as bytes or in an interface.
 type siteTypes struct {
 	info syntax.Info
-	// mayHoldText reports whether one of the types of text that the package can name implements an interface.
-	// Most errors and writers have no such type, and so cost no probe.
+	// mayHoldText reports whether an interface is implemented by a string type or a byte slice type that is
+	// declared in this package, or in a direct import that is in scope. Most errors and writers have no such
+	// type, and so cost no probe.
 	mayHoldText func(*types.Interface) bool
 }
 
@@ -53,7 +55,7 @@ func textTypesWithMethods(pkg *types.Package) []types.Type {
 	return found
 }
 
-// ofType returns the type of site that a value of type t makes, or "" if the value can hold no text.
+// ofType returns how a value of the Go type t holds its text, or "" if the value can hold no text.
 func (s *siteTypes) ofType(t types.Type) site.Type {
 	switch {
 	case typekind.MayBeString(t):
@@ -68,17 +70,21 @@ func (s *siteTypes) ofType(t types.Type) site.Type {
 	return ""
 }
 
-// ofValue returns the type of site that the value of e makes, whatever the form of e is.
-func (s *siteTypes) ofValue(e ast.Expr) site.Type { return s.ofType(s.info.ValueType(e)) }
+// ofTypeOf is ofType for the Go type of e. Unlike ofExpr, it ignores the form of e.
+func (s *siteTypes) ofTypeOf(e ast.Expr) site.Type { return s.ofType(s.info.ValueType(e)) }
 
-// ofExpr returns the type of site that e is, or "" if e is no site.
+// ofExpr returns how e holds its text, or "" if the Go type or the form of e keeps e from being a site.
 func (s *siteTypes) ofExpr(e ast.Expr) site.Type {
-	siteType := s.ofValue(e)
+	siteType := s.ofTypeOf(e)
 	if siteType == site.String {
+		// Of the forms below, a string can only be a conversion. That can make a new text, as string(r) does.
 		return siteType
 	}
-	// A conversion has only the text of its operand, and fresh memory has no text. The
-	// compiler can build each of these with no allocation, unless it passes through a call.
+	// These forms of bytes and interfaces are no sites:
+	//   - A composite literal can be built with no allocation, which passing it to a probe could prevent.
+	//   - A conversion, such as []byte(s), has only the text of its operand. A probe could make it allocate too.
+	//   - The result of make has only zeros.
+	//   - nil has no text.
 	_, isLiteral := ast.Unparen(e).(*ast.CompositeLit)
 	if isLiteral || s.info.ConversionOperand(e) != nil || s.info.Builtin(e) == "make" || s.info.Types[e].IsNil() {
 		return ""
@@ -87,7 +93,8 @@ func (s *siteTypes) ofExpr(e ast.Expr) site.Type {
 }
 
 // ofResult is like ofType, for one of the several results of a call.
-// Such a result is no site if its type argument decides how it holds its text.
+// The probe of such a call is told in a constant how each result holds its text. So a result is no site if that
+// depends on a type argument: a result of type T is a site for [T ~string], but not for [T string | []byte].
 func (s *siteTypes) ofResult(t types.Type) site.Type {
 	if typekind.IsTypeParam(t) && !typekind.IsString(t) {
 		return ""

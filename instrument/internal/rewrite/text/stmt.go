@@ -24,7 +24,7 @@ func (f *file) probeStmt(s ast.Stmt, before, after unit.InsertionPoint) {
 	case *ast.BlockStmt:
 		f.probeList(s.List)
 	case *ast.LabeledStmt:
-		if !syntax.IsBreakTarget(s) {
+		if !syntax.IsBreakOrContinueTarget(s) {
 			before = f.Before(s.Stmt) // after the label, so that a goto runs the peeks too
 		}
 		f.probeStmt(s.Stmt, before, after)

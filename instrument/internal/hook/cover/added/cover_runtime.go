@@ -40,8 +40,8 @@ func rtsearch_inheritTest(child, parent *g) {
 // The probe of a statement calls the next two functions. Each
 // is small enough to be inlined even into a very large function.
 
-// Rtsearch_row returns the address of the bitmap in which the calling goroutine records statements.
-func Rtsearch_row() uintptr { return getg().rtsearch.bitmap }
+// Rtsearch_bitmap returns the address of the bitmap in which the calling goroutine records statements.
+func Rtsearch_bitmap() uintptr { return getg().rtsearch.bitmap }
 
 // Rtsearch_set sets a bit in the byte at an address. The result lets a probe be written as an assignment.
 func Rtsearch_set(at uintptr, bit uint8) struct{} {

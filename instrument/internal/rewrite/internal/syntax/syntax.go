@@ -16,19 +16,19 @@ func (s Span) Pos() token.Pos { return s.From }
 // End returns the position just past the span.
 func (s Span) End() token.Pos { return s.To }
 
-// IsBlank reports whether e is the blank identifier.
+// IsBlank reports whether e is the blank identifier. It looks through parentheses, so `(_)` counts.
 func IsBlank(e ast.Expr) bool {
 	name, ok := ast.Unparen(e).(*ast.Ident)
 	return ok && name.Name == "_"
 }
 
-// IsIdent reports whether e is an identifier with no parentheses.
+// IsIdent reports whether e is an identifier. `(x)` does not count.
 func IsIdent(e ast.Expr) bool {
 	_, ok := e.(*ast.Ident)
 	return ok
 }
 
-// IsReceive reports whether n is a receive from a channel, with no parentheses.
+// IsReceive reports whether n is a receive from a channel. `(<-c)` does not count.
 func IsReceive(n ast.Node) bool {
 	e, ok := n.(*ast.UnaryExpr)
 	return ok && e.Op == token.ARROW
@@ -47,9 +47,9 @@ func HasDirective(doc *ast.CommentGroup, name string) bool {
 	return false
 }
 
-// IsBreakTarget reports whether a break or continue statement names the label of s.
+// IsBreakOrContinueTarget reports whether a break or continue statement names the label of s.
 // If so, no code may come between the label and its statement.
-func IsBreakTarget(s *ast.LabeledStmt) bool {
+func IsBreakOrContinueTarget(s *ast.LabeledStmt) bool {
 	for n := range ast.Preorder(s.Stmt) {
 		if b, ok := n.(*ast.BranchStmt); ok && b.Tok != token.GOTO && b.Label != nil && b.Label.Name == s.Label.Name {
 			return true
