@@ -21,9 +21,9 @@ type Config struct {
 	// Linger keeps the daemon alive when the program ends or fails to start. The next search then
 	// starts a new program.
 	Linger bool
-	// Solitary lets the daemon start even if it cannot listen on a port or write a state file.
+	// AllowInProcessOnly lets the daemon start even if it cannot listen on a port or write a state file.
 	// It can then be reached only through [Daemon.Dial].
-	Solitary bool
+	AllowInProcessOnly bool
 	// Private says that one search starts the daemon for itself, so other searches do not join it.
 	Private bool
 }

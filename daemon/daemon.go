@@ -58,7 +58,7 @@ func Listen(config Config) (*Daemon, error) {
 	switch {
 	case err == nil:
 		port = portOf(listener)
-	case config.Solitary && !nameTaken:
+	case config.AllowInProcessOnly && !nameTaken:
 		port = placeholderPort
 		d.Endpoint.URL = endpointURL(port)
 		unregister = func() {}

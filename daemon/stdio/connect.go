@@ -23,7 +23,9 @@ type editorConfig struct {
 	Daemon    string // the name of the daemon to join or start
 	ProcessID int
 
-	Program, Exec string
+	Program string // the package to build and run
+	Exec    string // a probed binary to run in place of building a package
+
 	Args, Scope   []string
 	Env           map[string]string
 	Tags, LDFlags string
@@ -31,11 +33,12 @@ type editorConfig struct {
 }
 
 // connect finds or starts the daemon for a "launch" or "attach" request, and starts to relay its
-// messages. It sends the daemon the editor's "initialize", and then the request's own message.
-func (b *bridge) connect(ctx context.Context, r request, message []byte) error {
+// messages. It sends the daemon the editor's "initialize", and then the request itself.
+// req is the decoded form of rawRequest, which has the bytes that the editor has sent.
+func (b *bridge) connect(ctx context.Context, req request, rawRequest []byte) error {
 	var config editorConfig
-	if len(r.Arguments) > 0 {
-		if err := json.Unmarshal(r.Arguments, &config); err != nil {
+	if len(req.Arguments) > 0 {
+		if err := json.Unmarshal(req.Arguments, &config); err != nil {
 			return fmt.Errorf("bad configuration: %w", err)
 		}
 	}
@@ -45,7 +48,7 @@ func (b *bridge) connect(ctx context.Context, r request, message []byte) error {
 		return err
 	}
 	var ws *websocket.Conn
-	if r.Command == "launch" || config.ProcessID != 0 {
+	if req.Command == "launch" || config.ProcessID != 0 {
 		ws, err = b.dialNewDaemon(ctx, config)
 	} else {
 		ws, err = dialRunningDaemon(ctx, config)
@@ -53,7 +56,7 @@ func (b *bridge) connect(ctx context.Context, r request, message []byte) error {
 	if err != nil {
 		return err
 	}
-	for _, pending := range [][]byte{b.initialize, message} {
+	for _, pending := range [][]byte{b.initialize, rawRequest} {
 		if pending == nil {
 			continue
 		}
@@ -68,8 +71,12 @@ func (b *bridge) connect(ctx context.Context, r request, message []byte) error {
 	return nil
 }
 
-// resolveFolder returns the path that a process would report as its own after changing to the
-// folder dir. For the current folder, which an empty dir stands for, it returns "".
+// resolveFolder returns the folder in which to build and run the program, given the configuration's "cwd".
+// The result is absolute and has no symbolic links, because that is the path that a process finds for its
+// folder after it has changed to dir.
+//
+// If dir is empty or is the current folder, the result is "". The go command and the program
+// then inherit this process's folder and its PWD, which may name the folder through a symbolic link.
 func resolveFolder(dir string) (string, error) {
 	if dir == "" || source.Same(dir, ".") {
 		return "", nil
@@ -82,6 +89,7 @@ func resolveFolder(dir string) (string, error) {
 }
 
 // dialRunningDaemon connects to a daemon of the module that the configuration's folder is in.
+// The daemon must be shared, which means that no search has started it for its own use.
 func dialRunningDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
 	endpoint, err := client.LookupShared(cmp.Or(config.Cwd, "."), config.Daemon)
 	if err != nil {
@@ -92,6 +100,7 @@ func dialRunningDaemon(ctx context.Context, config editorConfig) (*websocket.Con
 
 // dialNewDaemon starts a daemon in this process, and connects to it.
 func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
+	// The variables are added to this process's environment, for which nil stands.
 	env, err := environ.WithMap(nil, config.Env)
 	if err != nil {
 		return nil, err
@@ -122,7 +131,7 @@ func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*webso
 			Race:    config.Race,
 		},
 	}
-	b.ownDaemon, err = daemon.Listen(daemon.Config{Program: program, Name: config.Daemon, Solitary: true})
+	b.ownDaemon, err = daemon.Listen(daemon.Config{Program: program, Name: config.Daemon, AllowInProcessOnly: true})
 	if err != nil {
 		return nil, err
 	}

@@ -11,11 +11,17 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// maxDeciding is the most branches that a report marks as deciding.
+// This file lists the program's branches in the report. A branch is a condition, or the tag or a case of a
+// switch. An outcome is a branch together with one result, true or false, and an [observation] says that one
+// run has had an outcome. The [oracle] runs the program on inputs, and counts the outcomes of those runs.
+//
+// An outcome is deciding if only failing runs have it, or if a passing run diverges from a failing run there.
+
+// maxDeciding is the most outcomes that a report marks as deciding.
 const maxDeciding = 12
 
 // reportBranches returns a [Branch] for each outcome that the oracle has counted, in the order of the source.
-// It marks the outcomes of the first few observations in deciding.
+// It marks the first maxDeciding distinct outcomes in deciding. Only the marked outcomes can get Operands.
 func (o *oracle) reportBranches(deciding []observation) (branches []*Branch) {
 	marked := make(map[branchOutcome]observation)
 	for _, seen := range deciding {
@@ -25,9 +31,9 @@ func (o *oracle) reportBranches(deciding []observation) (branches []*Branch) {
 	}
 	for outcome, stats := range o.outcomes {
 		if outcome.isSwitchTag() {
-			continue
+			continue // A tag is neither true nor false. The cases of its switch are branches of their own.
 		}
-		seen, isDeciding := marked[outcome]
+		seen, isDeciding := marked[outcome] // if not marked, seen is zero and has no operands
 		branches = append(branches, &Branch{
 			File:     outcome.branch.File,
 			Line:     outcome.branch.Line,
@@ -79,14 +85,15 @@ func (seen observation) operandLiterals() []string {
 	return []string{operandLiteral(seen.branch, last, 0), operandLiteral(seen.branch, last, 1)}
 }
 
-// operandLiteral returns operand i of a sample as a Go literal. A number becomes a rune literal if the source of the
-// branch has one, and a text that was too long to record ends with an ellipsis.
-func operandLiteral(condition *site.Branch, sample branch.Sample, i int) string {
+// operandLiteral returns operand i of a sample as a Go literal. A number from 0 to 127 becomes a rune literal
+// if the source of the branch has an apostrophe anywhere, which suggests that the branch compares characters.
+// A text that was too long to record ends with an ellipsis.
+func operandLiteral(b *site.Branch, sample branch.Sample, i int) string {
 	number := sample.Numbers[i] // for a text, this is its length
 	switch {
-	case condition.Kind == site.ComparesNumber && strings.Contains(condition.Expr, "'") && uint64(number) < utf8.RuneSelf:
+	case b.Kind == site.ComparesNumber && strings.Contains(b.Expr, "'") && uint64(number) < utf8.RuneSelf:
 		return strconv.QuoteRune(rune(number))
-	case condition.Kind == site.ComparesNumber:
+	case b.Kind == site.ComparesNumber:
 		return strconv.FormatInt(number, 10)
 	case number > branch.MaxOperand:
 		return strconv.Quote(textOperand(sample, i)) + "…"

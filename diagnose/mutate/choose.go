@@ -11,8 +11,8 @@ import (
 )
 
 // choose returns the mutants that the configuration selects, and records the selection in the report.
-// They are in the order in which to try them. That order is random, so that the time of the first mutants
-// predicts the time of the rest. choose may overwrite the elements of all.
+// They are in the order in which to try them. That order is a shuffle, fixed by [Config.Seed], so that the
+// time of the first mutants predicts the time of the rest. choose may overwrite the elements of all.
 func (c *campaign) choose(all []*Mutant, changed changedLines) ([]*Mutant, error) {
 	c.recordSelection(all)
 	chosen, err := withIDs(all, c.config.IDs)
@@ -59,7 +59,8 @@ func (c *campaign) passesFilters(m *Mutant, changed changedLines) bool {
 		return false
 	case c.config.DiffBase != "" && !changed.overlap(m):
 		return false
-	case c.config.Sample > 0 && m.Status == LeftOut: // it cannot be tried, and would waste a place in the sample
+	case c.config.Sample > 0 && m.Status == LeftOut:
+		// The mutant could not be planted in the program, so it would waste a place in the sample.
 		return false
 	}
 	return true
@@ -90,13 +91,13 @@ func (s Shard) contains(m *Mutant) bool {
 }
 
 // planID returns [Report.Plan], given the mutants of all shards. It hashes the mutants of the source, their
-// files, and the settings that choose the tests. It leaves out the mutants of sent SQL, because what the tests
-// send can differ from machine to machine.
+// files, and the settings that choose the tests. It skips the mutants of the SQL that the tests send at run
+// time, which are the mutants with no Edits, because that SQL can differ from machine to machine.
 func (c *campaign) planID(mutants []*Mutant) string {
 	var ids []string
 	files := make(map[string]digest)
 	for _, m := range mutants {
-		if m.Edits == nil {
+		if m.Edits == nil { // a mutant of SQL that is sent at run time
 			continue
 		}
 		ids = append(ids, m.ID)

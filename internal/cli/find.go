@@ -146,7 +146,7 @@ func (f *findFlags) newSearch() *search {
 // runOwnProgram starts the program under a daemon in this process, and searches it. There
 // is a prompt if the command runs at a terminal, and no flag asks for a plain report.
 func (f *findFlags) runOwnProgram(ctx context.Context, s *search) (err error) {
-	f.config.Solitary = true
+	f.config.AllowInProcessOnly = true
 	f.config.Private = true
 	if !f.all && f.max == 0 && f.output.isDefault() {
 		if terminal, ok := console.Open(); ok {

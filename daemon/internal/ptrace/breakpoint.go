@@ -100,7 +100,7 @@ func (t *Tracee) claimTrap(th *thread) bool {
 		_ = th.storeRegisters() // If the thread was just killed, its exit is the next event.
 		th.breakpoint.Breakpoint = t.breakpoints.M[address]
 		th.trapped = true
-	} else if t.catchBreakpointCalls && !t.memory.replaced {
+	} else if t.catchBreakpointCalls && !t.memory.calledExec {
 		fn := t.binaryInfo.PCToFunc(address)
 		th.trapped = fn != nil && fn.Name == "runtime.breakpoint"
 	}

@@ -99,7 +99,7 @@ func (t *Tracee) resetAfterExec() {
 	_ = leader.loadRegisters() // If the thread was just killed, its exit is the next event.
 	t.threads = map[int]*thread{t.pid: leader}
 	t.journal = nil
-	t.memory.replaced = true
+	t.memory.calledExec = true
 	clear(t.patches)
 	clear(t.breakpoints.M)
 	clear(t.breakpoints.Logical)

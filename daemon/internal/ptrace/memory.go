@@ -17,9 +17,9 @@ import (
 // A memory reads and writes the address space of one program, and implements
 // [proc.MemoryReadWriter]. After exec, the new program needs a new memory.
 type memory struct {
-	file     *os.File  // /proc/PID/mem
-	replaced bool      // whether the process has called exec since file was opened
-	deadline time.Time // when reads start to fail; zero for never
+	file       *os.File  // /proc/PID/mem
+	calledExec bool      // whether the process has called exec since file was opened
+	deadline   time.Time // when reads start to fail; zero for never
 }
 
 func openMemory(pid int) (*memory, error) {
@@ -58,7 +58,7 @@ func (m *memory) access(readOrWrite func([]byte, int64) (int, error), data []byt
 	if len(data) == 0 {
 		return 0, nil
 	}
-	if m.replaced || address > math.MaxInt64 {
+	if m.calledExec || address > math.MaxInt64 {
 		return 0, unix.EIO
 	}
 	n, err := readOrWrite(data, int64(address))

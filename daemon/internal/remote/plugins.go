@@ -23,7 +23,7 @@ var _ [unsafe.Offsetof(agent.Plugin{}.Previous)]byte = [unsafe.Offsetof(rawPlugi
 // NewPlugins returns the site tables of the plugins that the program has loaded since the last
 // call. The caller must hold the debugger's lock.
 func (a *Agent) NewPlugins(target *proc.Target) ([]*site.Table, error) {
-	if a.pluginsAddr == 0 || a.replaced {
+	if a.pluginsAddr == 0 || a.calledExec {
 		return nil, nil
 	}
 	memory := target.Memory()

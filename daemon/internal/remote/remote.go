@@ -39,7 +39,7 @@ type Agent struct {
 
 	breakpoint        *delve.Breakpoint // the breakpoint on the trap; nil unless a search is armed
 	debuggerID        uint64            // what Reset has written to the Debugger field of the agent's state
-	replaced          bool              // DetectExec has found that the agent is gone
+	calledExec        bool              // DetectExec has found that the agent is gone
 	newestKnownPlugin uintptr           // the head of the list of plugins when NewPlugins last read it
 }
 
@@ -108,10 +108,10 @@ func (a *Agent) DetectExec(target *proc.Target) bool {
 	id, err := read[uint64](target.Memory(), a.stateAddr+uint64(unsafe.Offsetof(layout.Debugger)))
 	unmapped := errors.Is(err, syscall.EFAULT) || errors.Is(err, syscall.EIO)
 	if unmapped || err == nil && id != a.debuggerID {
-		a.replaced = true
+		a.calledExec = true
 		a.breakpoint = nil
 	}
-	return a.replaced
+	return a.calledExec
 }
 
 // Arm starts or changes a search: it gives the agent the query, and sets a breakpoint on the trap.

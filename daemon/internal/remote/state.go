@@ -27,7 +27,7 @@ type stateWriter struct {
 
 // writeState calls write with the debugger's lock held, and returns the error of the first write that fails.
 func (a *Agent) writeState(write func(*stateWriter)) error {
-	if a.replaced {
+	if a.calledExec {
 		return ErrReplaced
 	}
 	group, unlock := a.debugger.LockTargetGroup()

@@ -18,7 +18,7 @@ var ErrReplaced = api.Errorf(api.CodeReplaced, "%v", remote.ErrReplaced)
 func (s *Session) detectExec() bool {
 	target, unlock := s.process.Lock()
 	defer unlock()
-	if s.replaced || !s.agent.DetectExec(target) {
+	if s.calledExec || !s.agent.DetectExec(target) {
 		return false
 	}
 	if s.search != nil {

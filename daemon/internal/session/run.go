@@ -60,7 +60,7 @@ func (s *Session) resume(ctx context.Context, command string) (*Stop, error) {
 	if errors.Is(err, process.ErrExec) {
 		s.detectExec() // If only the backend has noticed the exec, this tells s.agent and the search.
 		s.process.ForgetBreakpoints()
-		s.replaced = true
+		s.calledExec = true
 		s.step = nil
 		return nil, ErrReplaced
 	}

@@ -45,7 +45,7 @@ func (s *Session) SetQuery(q *query.Compiled) error {
 		err := s.Disarm()
 		s.search = nil
 		return err
-	case s.replaced:
+	case s.calledExec:
 		return ErrReplaced
 	case s.search != nil && s.search.query.Query == q.Query:
 		return nil
@@ -90,12 +90,12 @@ func (s *Session) Mute(line api.Line, muted bool) {
 }
 
 // Next returns the next match that filter accepts, or any other stop that comes first. It resumes
-// the program only if no such match is queued.
+// the program only if no such match is queued. It returns nil, nil if ctx is done before there is a stop.
 func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 	if s.search == nil {
 		return nil, errors.New("there is no text to search for")
 	}
-	if s.replaced {
+	if s.calledExec {
 		return nil, ErrReplaced
 	}
 	if err := s.cancelStep(); err != nil {
@@ -203,16 +203,18 @@ func (s *Session) queueMatches(target *proc.Target) error {
 		if err != nil {
 			return err
 		}
+		// Add sets m.Origin if the value is new. It does nothing if the history is nil.
 		search.history.Add(m)
 		line := api.Line{File: m.File, Line: m.Line}
 		if !s.wants(line, m.Origin) {
-			wholeLine := !s.wants(line, true)
+			const asOrigin = true
+			wholeLine := !s.wants(line, asOrigin)
 			search.skip(hit.Site, wholeLine)
 			continue
 		}
 		m.Edited = s.sources.edited(m.File)
 		stop.Match = (*api.Match)(m)
-		stop.Focus = 0
+		stop.Focus = 0 // The library's frames are cut off below, which leaves the match in the first frame.
 		stop.inLibrary = libraryFrames > 0
 		stop.Frames = convertFrames[api.Frame](stack[libraryFrames:])
 		stop.Depths = stop.Depths[libraryFrames:]
@@ -231,8 +233,8 @@ const maxHistoryStops = 256
 //
 // wholeLine says that even an origin on the match's line is unwanted. The history still needs the
 // values that start on such a line, or it would take the next line that holds one of them for its
-// origin. So the site stays unmuted for maxHistoryStops matches. After that the history is dropped,
-// and only the source says which sites are origins.
+// origin. So the site stays unmuted, until the search has made maxHistoryStops such stops at all of its
+// sites together. Then the history is dropped, and only the source says which sites are origins.
 func (search *search) skip(id site.ID, wholeLine bool) {
 	if wholeLine && search.history != nil {
 		search.historyStops++

@@ -18,12 +18,12 @@ import (
 // if nothing had happened, or else call [Session.Pause]. If the program ends, the error is a
 // [process.ExitError]. If the program calls exec, the error is [ErrReplaced].
 type Session struct {
-	binary   *instrument.Binary
-	process  *process.Process
-	agent    *remote.Agent
-	sources  *sources
-	attended bool // see SetAttended
-	replaced bool // the process has called exec, so it runs another program than binary
+	binary     *instrument.Binary
+	process    *process.Process
+	agent      *remote.Agent
+	sources    *sources
+	attended   bool // see SetAttended
+	calledExec bool // the process has called exec, so it runs another program than binary
 
 	lastSearchID uint64
 	search       *search // nil if there is no query
