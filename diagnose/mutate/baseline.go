@@ -28,7 +28,7 @@ func (c *campaign) runBaseline(ctx context.Context, built *instrument.Suite) err
 		if err != nil {
 			return err
 		}
-		c.packages = append(c.packages, &testPackage{binary: binary, runner: runner})
+		c.packages = append(c.packages, &testPackage{binary: binary, runner: runner, onRun: c.config.onRun})
 	}
 
 	group, ctx := errgroup.WithContext(ctx)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -49,6 +50,10 @@ type Config struct {
 	BaselineProgress func(pkg string, tests int)
 	// Progress, if set, is called before mutants are tried and after each result. Calls do not overlap.
 	Progress func(Progress)
+
+	// onRun, if set, is given the result of each test process. Calls can overlap. This package's tests use it to
+	// see the timeouts that a report does not show.
+	onRun func(*suite.ProcessResult)
 }
 
 // These are the defaults for the limits of a [Config].

@@ -16,8 +16,7 @@ func TestConflictingTestsTakeTurns(t *testing.T) {
 
 func TestKillsBesideHangingMutantAreTriedAgain(t *testing.T) {
 	t.Parallel()
-	withGrowingTimeout(t, func(timeout time.Duration) error {
-		s := sharedSubject(t, "held")
+	withGrowingTimeout(t, "held", func(s *subject, timeout time.Duration) error {
 		report, err := s.tryRun(t.Context(), Config{
 			Operators: removals,
 			Parallel:  2,

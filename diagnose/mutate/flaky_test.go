@@ -66,8 +66,7 @@ func TestTestThatSometimesHangsKillsNothing(t *testing.T) {
 		"only in the baseline": "H|.",
 	} {
 		t.Run(name, func(t *testing.T) {
-			withGrowingTimeout(t, func(timeout time.Duration) error {
-				s := sharedSubject(t, "flaky")
+			withGrowingTimeout(t, "flaky", func(s *subject, timeout time.Duration) error {
 				config := s.withScript(script)
 				config.Timeout = timeout
 				config.BaselineTimeout = timeout

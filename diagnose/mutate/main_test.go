@@ -15,9 +15,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/testenv"
@@ -80,7 +82,12 @@ type subject struct {
 	cache   string            // holds this test's journal
 	scratch string            // a folder outside the module, to which the subject's tests may write
 	built   *instrument.Suite // the shared build; nil if the test has its own copy of the module
+
+	healthyRunTimedOut atomic.Bool // a run has timed out before it has printed hangNotice
 }
+
+// hangNotice is what a subject's test prints just before it hangs.
+const hangNotice = "hanging on purpose"
 
 // sharedSubject returns a subject whose files the test must not change.
 func sharedSubject(t *testing.T, name string) *subject {
@@ -108,6 +115,11 @@ func (s *subject) tryRun(ctx context.Context, config Config) (*Report, error) {
 	config.Permit.Write = append(slices.Clone(config.Permit.Write), s.scratch)
 	if config.Timeout == 0 {
 		config.Timeout = time.Hour
+	}
+	config.onRun = func(run *suite.ProcessResult) {
+		if run.TimedOut && !strings.Contains(run.Output, hangNotice) {
+			s.healthyRunTimedOut.Store(true)
+		}
 	}
 	if s.built == nil {
 		return Run(ctx, config)
@@ -146,19 +158,21 @@ func (s *subject) replace(path, old, replacement string) {
 	s.write(path, strings.Replace(text, old, replacement, 1))
 }
 
-// withGrowingTimeout is for a test that needs some run to time out. A short timeout keeps such a test quick, but
-// on a loaded machine it can also end a healthy run. So if attempt returns an error, it is called again with a
-// longer timeout. Only an error with the longest timeout fails the test.
-func withGrowingTimeout(t *testing.T, attempt func(timeout time.Duration) error) {
+// withGrowingTimeout is for a test that needs some run of the named subject to time out. A short timeout keeps such
+// a test quick, but on a loaded machine it can also end a healthy run. If that has happened and attempt returns an
+// error, attempt is called again with a new subject and a longer timeout. Any other error fails the test at once.
+func withGrowingTimeout(t *testing.T, name string, attempt func(s *subject, timeout time.Duration) error) {
 	t.Helper()
 	for _, timeout := range []time.Duration{time.Second, 5 * time.Second} {
-		err := attempt(timeout)
-		if err == nil {
+		s := sharedSubject(t, name)
+		err := attempt(s, timeout)
+		if err == nil || !s.healthyRunTimedOut.Load() {
+			check(t, err)
 			return
 		}
-		t.Logf("with a timeout of %v: %v", timeout, err)
+		t.Logf("a timeout of %v has ended a healthy run: %v", timeout, err)
 	}
-	check(t, attempt(30*time.Second))
+	check(t, attempt(sharedSubject(t, name), 30*time.Second))
 }
 
 // matchWarnings returns an error unless the report has one warning for each prefix, in the same order.

@@ -31,8 +31,7 @@ func TestTestThatAlwaysFailsIsAnError(t *testing.T) {
 // The rules for what counts as a hang are tested with the watchdog, in package suite.
 func TestTestThatAlwaysHangsIsAnError(t *testing.T) {
 	t.Parallel()
-	s := sharedSubject(t, "hanging")
-	withGrowingTimeout(t, func(timeout time.Duration) error {
+	withGrowingTimeout(t, "hanging", func(s *subject, timeout time.Duration) error {
 		_, err := s.tryRun(t.Context(), Config{Operators: removals, BaselineTimeout: timeout})
 		return matchBaselineError(err, "hanging, TestHangs hangs", "--baseline-timeout")
 	})

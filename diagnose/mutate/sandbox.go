@@ -68,6 +68,9 @@ func (p *testPackage) runIn(ctx context.Context, box *sandbox.Box, options suite
 		return nil, err
 	}
 	p.countPasses(run)
+	if p.onRun != nil {
+		p.onRun(run)
+	}
 	return run, nil
 }
 

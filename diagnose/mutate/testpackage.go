@@ -14,6 +14,7 @@ import (
 type testPackage struct {
 	binary *instrument.TestBinary
 	runner *suite.Runner
+	onRun  func(*suite.ProcessResult) // from the [Config]; may be nil
 
 	// The baseline sets these fields, and they do not change afterwards.
 	tests      []*topLevelTest // in the order in which they began

@@ -37,10 +37,10 @@ func TestEachKindOfResult(t *testing.T) {
 func TestEndlessLoopTimesOutAndLeavesNoChild(t *testing.T) {
 	t.Parallel()
 	pidFile := filepath.Join(t.TempDir(), "pids")
-	withGrowingTimeout(t, func(timeout time.Duration) error {
+	withGrowingTimeout(t, "looping", func(s *subject, timeout time.Duration) error {
 		config := Config{Operators: removals, Timeout: timeout, Args: []string{"-pids", pidFile}}
 		config.Permit.Write = []string{filepath.Dir(pidFile)}
-		report, err := sharedSubject(t, "looping").tryRun(t.Context(), config)
+		report, err := s.tryRun(t.Context(), config)
 		if err != nil {
 			return err
 		}

@@ -23,6 +23,7 @@ func TestErratic(t *testing.T) {
 	case 'P':
 		panic("unlucky")
 	case 'H':
+		println("hanging on purpose")
 		time.Sleep(time.Hour)
 	case 'M':
 		if mutated {

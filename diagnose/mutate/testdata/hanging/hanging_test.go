@@ -7,5 +7,6 @@ import (
 
 func TestHangs(*testing.T) {
 	One()
+	println("hanging on purpose")
 	time.Sleep(time.Hour)
 }

@@ -33,6 +33,7 @@ func Test(t *testing.T) {
 		await("/controlled")
 		syscall.Flock(int(lock.Fd()), syscall.LOCK_EX)
 		os.Mkdir(*dir+"/held", 0o777)
+		println("hanging on purpose")
 		time.Sleep(time.Hour)
 		lock.Close() // or the garbage collector could close it earlier
 	case os.Getenv("RTSEARCH_MUTANT") != "":

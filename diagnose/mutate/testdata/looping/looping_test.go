@@ -19,6 +19,9 @@ func TestSpin(t *testing.T) {
 	f, _ := os.OpenFile(*pids, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
 	fmt.Fprintln(f, child.Process.Pid)
 	f.Close()
+	if os.Getenv("RTSEARCH_MUTANT") != "" {
+		println("hanging on purpose")
+	}
 	Spin()
 	child.Process.Kill()
 }
