@@ -138,9 +138,13 @@ func (s *session) newHTTPRequest(ctx context.Context, r *Request) (*http.Request
 
 // withCurrentTokens returns a copy of r whose CSRF fields hold the session's tokens.
 // The request may have been made for another instance, or before the latest login.
+// A cookie field keeps its own value, whatever its name.
 func (s *session) withCurrentTokens(r *Request) *Request {
 	r = r.withFault(r.Fault)
 	for i, f := range r.Fields {
+		if f.In == inCookie {
+			continue
+		}
 		if token, ok := s.csrfTokens[f.Name]; ok && f.Name != anyCSRFName {
 			r.Fields[i].Value = token
 		} else if token, ok := s.csrfTokens[anyCSRFName]; ok && isCSRFName(f.Name) {
