@@ -23,7 +23,7 @@ func dialerTests(t *testing.T) (_ Config, address string) {
 	t.Helper()
 	config := testsOf(t, "dialer")
 	config.Inducers = []Inducer{inducerFile}
-	address, _ = startDatabase(t)
+	address = startDatabase(t)
 	t.Setenv("DATABASE", address)
 	return config, address
 }
@@ -64,7 +64,7 @@ func TestReplayWithANewRefusalIsInconclusive(t *testing.T) {
 		{"the refusal is at start-up", "stock", "-server", inducerFile},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			address, _ := startDatabase(t)
+			address := startDatabase(t)
 			config := refusedService(t, test.route, test.addressFlag, address)
 			config.Inducers = []Inducer{test.inducer}
 			found := mustRun(t, allowing(config, address))
@@ -83,7 +83,7 @@ func TestReplayOfATestWithANewRefusalIsInconclusive(t *testing.T) {
 }
 
 func TestReplayIgnoresTheRefusalsThatTheCrashLists(t *testing.T) {
-	address, _ := startDatabase(t)
+	address := startDatabase(t)
 	config := refusedService(t, "size", "-server", address, "-log", forbiddenLog(t))
 	config.Inducers = []Inducer{inducerFile}
 	found := mustRun(t, config)
@@ -126,7 +126,7 @@ func TestHarmlessWriteHidesNoCrashOfATest(t *testing.T) {
 }
 
 func TestConnectionRefusedAtStartupCausesNoCountedCrash(t *testing.T) {
-	address, _ := startDatabase(t)
+	address := startDatabase(t)
 	config := refusedService(t, "users,orders", "-server", address)
 	config.Inducers = Inducers // the crashes must not count when they come with a fault either
 	checkInconclusive(t, mustRun(t, config), "--allow="+address)
@@ -143,7 +143,7 @@ func TestRefusalHidesNoOtherCrashAtTheSameLine(t *testing.T) {
 }
 
 func TestHandlerStoppedByARefusalIsInconclusive(t *testing.T) {
-	address, _ := startDatabase(t)
+	address := startDatabase(t)
 	checkInconclusive(t, mustRun(t, refusedService(t, "clean", "-database", address)), "--allow="+address)
 
 	folder := preciousFolder(t)
@@ -152,7 +152,7 @@ func TestHandlerStoppedByARefusalIsInconclusive(t *testing.T) {
 
 // /audited succeeds although it cannot write its log, and /fetch connects only to the server that its input names.
 func TestRefusalsThatHideNothingLetARunPass(t *testing.T) {
-	address, _ := startDatabase(t)
+	address := startDatabase(t)
 	config := refusedService(t, "audited,fetch", "-log", forbiddenLog(t))
 	config.Guide.Inputs = map[string]string{"url": "http://" + address}
 	report := mustRun(t, config)

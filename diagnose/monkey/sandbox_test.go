@@ -45,29 +45,42 @@ func checkUntouched(t *testing.T, folder string) {
 	}
 }
 
-// startDatabase starts a server that stands for the user's database, and closes each connection at once.
-// The channel is closed at the first connection.
-func startDatabase(t *testing.T) (address string, connected <-chan struct{}) {
+// startDatabase starts a server that stands for the user's database. It tells each client how many clients have
+// connected earlier, and closes the connection.
+func startDatabase(t *testing.T) (address string) {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { listener.Close() })
-	first := make(chan struct{})
 	go func() {
 		for accepted := 0; ; accepted++ {
 			conn, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			if accepted == 0 {
-				close(first)
-			}
+			_, _ = fmt.Fprintln(conn, accepted)
 			conn.Close()
 		}
 	}()
-	return listener.Addr().String(), first
+	return listener.Addr().String()
+}
+
+// countConnections returns how many connections a server from startDatabase has had before this call.
+// The server accepts connections in order, so the count includes any that were still waiting.
+func countConnections(t *testing.T, address string) int {
+	t.Helper()
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	var count int
+	if _, err := fmt.Fscanln(conn, &count); err != nil {
+		t.Fatal(err)
+	}
+	return count
 }
 
 // carelessService returns the settings for exploring testdata/careless. Its handlers change files in folder and
@@ -84,7 +97,7 @@ func TestRefusedActionsAreListedAndTheirCrashesAreNotCounted(t *testing.T) {
 		t.Skip("the service starts a child process, which the sandbox confines only on Linux")
 	}
 	folder := preciousFolder(t)
-	address, connected := startDatabase(t)
+	address := startDatabase(t)
 	config := carelessService(t, folder, address)
 	report := mustRun(t, config)
 	checkCrashes(t, report, "careless/main.go")
@@ -92,10 +105,8 @@ func TestRefusedActionsAreListedAndTheirCrashesAreNotCounted(t *testing.T) {
 	if _, err := os.Stat("testdata/careless/notes.txt"); err != nil {
 		t.Errorf("the service has removed a file of its module, and not just the copy: %v", err)
 	}
-	select {
-	case <-connected:
-		t.Error("the service has connected to the database")
-	default:
+	if count := countConnections(t, address); count > 0 {
+		t.Errorf("the service has connected to the database %d times", count)
 	}
 
 	// Each of the handlers /outside, /export, /child, /journal and /query crashes because of a refusal.
@@ -121,7 +132,7 @@ func TestRefusedActionsAreListedAndTheirCrashesAreNotCounted(t *testing.T) {
 
 func TestAllowedActionsGoAhead(t *testing.T) {
 	folder := preciousFolder(t)
-	address, connected := startDatabase(t)
+	address := startDatabase(t)
 	config := carelessService(t, folder, address)
 	config.Permit = permit.Set{Write: []string{folder}, Connect: []string{address}}
 	report := mustComplete(t, config)
@@ -130,13 +141,15 @@ func TestAllowedActionsGoAhead(t *testing.T) {
 		t.Error("the service has not removed the file in the allowed folder")
 	}
 	if len(report.Refusals) > 0 {
-		t.Fatalf("got the refusals %v, want none", report.Refusals)
+		t.Errorf("got the refusals %v, want none", report.Refusals)
 	}
-	<-connected
+	if countConnections(t, address) == 0 {
+		t.Error("the service has not connected to the allowed database")
+	}
 }
 
 func TestFailedStartupNamesTheFlagThatWouldHelp(t *testing.T) {
-	address, _ := startDatabase(t)
+	address := startDatabase(t)
 	_, err := run(t, subject(t, "careless", ".", address, "connect at start-up"))
 	checkError(t, err, fmt.Sprintf("before it served HTTP; it was not allowed to connect to %s (--allow=%[1]s allows that)", address))
 }

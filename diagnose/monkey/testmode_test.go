@@ -25,23 +25,13 @@ func TestBugsAreFoundAndReplayedThroughTests(t *testing.T) {
 
 func TestTestThatHangsWithNoFaultIsNamed(t *testing.T) {
 	config := testsOf(t, "stuck")
-	config.Budget = 4 * time.Second // a test may take a quarter of the budget
+	config.Budget = 16 * time.Second // a test may take a quarter of the budget
 	config.Timeout = time.Millisecond
-	c, err := newCampaign(t.Context(), config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer c.sandbox.Close()
-	packages, removeBinaries, err := c.buildTests(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer removeBinaries()
-	// Run would also stop at the end of the budget, which a slow machine could reach first.
-	if err := packages[0].provoke(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	checkError(t, c.checkTestsTried(t.Context()), "TestHangs of example.com/subjects/stuck has not ended within 1s")
+	_, err := Run(t.Context(), config)
+	checkError(t, err,
+		"no fault was tried: no test has passed", // the error would name the budget if that had ended first
+		"TestHangs of example.com/subjects/stuck has not ended within 4s",
+	)
 }
 
 func TestRunFlagKeepsTheUsersSubtests(t *testing.T) {
