@@ -139,9 +139,39 @@ func TestRunRejectsBadConfigurations(t *testing.T) {
 }
 
 func TestInterruptionKeepsTheBestAnswer(t *testing.T) {
-	report := runUntilFirstCondition(t, newTestAnalysis(t, subjectConfig("digits", "id=4815162342108")))
+	config := subjectConfig("digits", "id=4815162342108")
+	config.Budget = forever // even with -real-limits, the interruption has to come before the end of the budget
+	report := runUntilFirstCondition(t, newTestAnalysis(t, config))
 	if report.Complete || report.Pattern != digitsPattern {
 		t.Errorf("got %+v, want an incomplete answer with the pattern %s", report, digitsPattern)
+	}
+}
+
+func TestInterruptionEndsSlowScoringAfterTwoSeconds(t *testing.T) {
+	if !*realLimitsFlag {
+		t.Skip("the test needs the command's limits on time; give -real-limits to run it")
+	}
+	config := subjectConfig("digits", "id=4815162342108")
+	config.Budget = 5 * time.Minute // ends the scoring if the interruption does not
+	a := newTestAnalysis(t, config)
+	var interrupted time.Time
+	report := runUntil(t, a, func(p Progress) bool {
+		if p.Stage == Scoring {
+			<-a.oracle.ctx.Done() // the scoring is too slow for any limit
+		}
+		if interrupted.IsZero() && hasCondition(a) {
+			interrupted = time.Now()
+		}
+		return !interrupted.IsZero()
+	})
+	if waited := time.Since(interrupted); waited < 2*time.Second {
+		t.Errorf("the scoring was ended %v after the interruption, want at least 2s", waited)
+	}
+	if report.Seconds >= config.Budget.Seconds() {
+		t.Error("the scoring has gone on until the end of the budget")
+	}
+	if report.Verdict != Unclear || report.Complete || report.Pattern != "" {
+		t.Errorf("got %+v, want an incomplete answer with no pattern", report)
 	}
 }
 

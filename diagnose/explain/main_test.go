@@ -105,8 +105,11 @@ func runUntilShrunk(t *testing.T, a *analysis) *Report {
 // runUntilFirstCondition runs an analysis, and interrupts it once it has adopted an alternative.
 func runUntilFirstCondition(t *testing.T, a *analysis) *Report {
 	t.Helper()
-	return runUntil(t, a, func(Progress) bool { return a.search != nil && len(a.search.condition) > 0 })
+	return runUntil(t, a, func(Progress) bool { return hasCondition(a) })
 }
+
+// hasCondition reports whether an analysis has adopted an alternative.
+func hasCondition(a *analysis) bool { return a.search != nil && len(a.search.condition) > 0 }
 
 // runUntil runs an analysis, and interrupts it as Ctrl-C would when done reports true.
 func runUntil(t *testing.T, a *analysis, done func(Progress) bool) *Report {

@@ -14,7 +14,7 @@ func main() {
 	if bytes.Contains(input, []byte("?")) {
 		panic("another failure")
 	} else if os.Args[1] == "slow" && bytes.Contains(input, []byte("#")) {
-		time.Sleep(300 * time.Millisecond)
+		time.Sleep(1500 * time.Millisecond)
 		return
 	} else if !bytes.Contains(input, []byte("!")) {
 		return
