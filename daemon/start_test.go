@@ -2,6 +2,7 @@ package daemon_test
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -11,10 +12,13 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
+
+var long = flag.Bool("long", false, "also run the tests that build a program many times")
 
 func TestFailedRebuildLeavesTheOldProgram(t *testing.T) {
 	testenv.SkipIfShort(t)
@@ -82,9 +86,22 @@ func TestCauseOfAFailedBuildReachesBothProtocols(t *testing.T) {
 	}
 }
 
-// The stop races with the restart. Each repetition is another chance for a different order.
 func TestStopDuringARestartEndsCleanly(t *testing.T) {
-	config := prebuilt(t, "busy", "0")
+	t.Run("prebuilt", func(t *testing.T) {
+		raceStopWithRestart(t, prebuilt(t, "busy", "0"))
+	})
+	t.Run("from source", func(t *testing.T) {
+		if !*long {
+			t.Skip("the test builds its program up to twenty times; give -long to run it")
+		}
+		raceStopWithRestart(t, fromSource("busy", "0"))
+	})
+}
+
+// raceStopWithRestart stops a program while another client restarts it, and checks that the daemon ends cleanly.
+// Each repetition is another chance for a different order.
+func raceStopWithRestart(t *testing.T, config daemon.Config) {
+	t.Helper()
 	for range 10 {
 		d := listen(t, config)
 		c := dial(t, d)
