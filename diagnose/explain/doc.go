@@ -21,7 +21,7 @@
 //
 // A program (program.go) runs the probed binary on one input, and says what has happened:
 //
-//   - workdir.go has the sandbox and the files of one run, and input.go and fuzzentry.go put the input there.
+//   - runslot.go has the sandbox and the files of one run, and input.go and fuzzentry.go put the input there.
 //   - failure.go classifies how the process has ended, matchreader.go reads where the text of --match has
 //     appeared, and coverage.go reads which branches were taken.
 //   - refusals.go keeps a refusal by the sandbox from being taken for the failure.

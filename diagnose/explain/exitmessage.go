@@ -48,7 +48,7 @@ func (o *oracle) learnExitMessage(first *runResult) {
 	words := slices.DeleteFunc(messageWords(message), func(word string) bool {
 		return strings.Contains(lowerInput, strings.ToLower(word))
 	})
-	// These runs use all the workdirs, because each has other temporary folders, which the message may name.
+	// These runs use all the run slots, because each has other temporary folders, which the message may name.
 	for _, again := range o.runAll(slices.Repeat([]string{input}, max(o.parallel, 2))) {
 		if again != nil && o.failure.sameAs(again.ending) {
 			words = slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(again.ending.lastLine, word) })

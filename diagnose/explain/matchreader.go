@@ -14,7 +14,7 @@ import (
 )
 
 // A matchReader reads, from a trace file, where the text of [Config.Match] has appeared in a run.
-// A binary that is new to a trace file waits until it is admitted. All runs in a workdir use the same file,
+// A binary that is new to a trace file waits until it is admitted. All runs in a run slot use the same file,
 // so only the first run waits.
 //
 // The methods admitPrograms and take do nothing on a nil matchReader.

@@ -9,8 +9,9 @@ import (
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// mutations returns n random changes of earlier inputs. At least half are changes of failing inputs, and the
-// others of inputs in the corpus. None is derived from the condition, so they can measure its recall.
+// mutations returns n random changes of earlier inputs. Each change starts, with equal probability, from a
+// failing input or from an input in the corpus. No change is derived from the condition, so the changes can
+// measure its recall.
 func (s *search) mutations(n int) (inputs []string) {
 	given := []string{s.firstSeed, s.original}
 	failing := slices.Clone(given)

@@ -27,15 +27,15 @@ type program struct {
 	boxes   *sandbox.Sandbox
 	crashes *crash.Reader
 
-	idleWorkdirs chan *workdir // the workdirs that no run is using
-	cleanups     []func()      // release what the workdirs hold; close calls them in reverse order
+	idleSlots chan *runSlot // the run slots that no run is using
+	cleanups  []func()      // release what the run slots hold; close calls them in reverse order
 
 	// These two sets have strings as keys. See refusals.go.
 	genuineCrashes   sync.Map // the crashes that are known to happen even if the refused writes seem to succeed
 	harmlessRefusals sync.Map // the flags of the refused connections and signals that a run has survived
 }
 
-// openProgram prepares config.Parallel workdirs for runs of a binary. The caller must close the program.
+// openProgram prepares config.Parallel run slots for runs of a binary. The caller must close the program.
 func openProgram(config *Config, binary *instrument.Binary, boxes *sandbox.Sandbox) (*program, error) {
 	if err := sandbox.CheckHooks(binary); err != nil {
 		return nil, err
@@ -45,24 +45,24 @@ func openProgram(config *Config, binary *instrument.Binary, boxes *sandbox.Sandb
 		return nil, err
 	}
 	p := &program{
-		config:       config,
-		binary:       binary,
-		boxes:        boxes,
-		crashes:      crashes,
-		idleWorkdirs: make(chan *workdir, config.Parallel),
+		config:    config,
+		binary:    binary,
+		boxes:     boxes,
+		crashes:   crashes,
+		idleSlots: make(chan *runSlot, config.Parallel),
 	}
 	for range config.Parallel {
-		w, err := p.openWorkdir()
+		slot, err := p.openSlot()
 		if err != nil {
 			p.close()
 			return nil, fmt.Errorf("cannot make room for the runs: %w", err)
 		}
-		p.idleWorkdirs <- w
+		p.idleSlots <- slot
 	}
 	return p, nil
 }
 
-// close releases the workdirs. No run may be under way.
+// close releases the run slots. No run may be under way.
 func (p *program) close() {
 	for _, cleanup := range slices.Backward(p.cleanups) {
 		cleanup()
@@ -109,32 +109,32 @@ type runResult struct {
 // maxOutputSize is how many bytes are read from the end of a run's output.
 const maxOutputSize = 1 << 20
 
-// runProcess starts one process in an idle workdir, and waits for its end.
+// runProcess starts one process in an idle run slot, and waits for its end.
 func (p *program) runProcess(ctx context.Context, request runRequest) (_ *runResult, err error) {
-	w := <-p.idleWorkdirs
-	defer func() { p.idleWorkdirs <- w }()
+	slot := <-p.idleSlots
+	defer func() { p.idleSlots <- slot }()
 	// On a full disk, touching a mapped file faults. The guards turn such a fault into an error.
-	defer w.branchFile.Guard(&err)()
-	if w.matches != nil {
-		defer w.matches.file.Guard(&err)()
+	defer slot.branchFile.Guard(&err)()
+	if slot.matches != nil {
+		defer slot.matches.file.Guard(&err)()
 	}
-	if err := w.reset(); err != nil {
+	if err := slot.reset(); err != nil {
 		return nil, err
 	}
 	if request.pretendWrites {
-		w.box.PretendWrites()
+		slot.box.PretendWrites()
 	}
-	args, inputFile, err := p.config.Input.deliver(request.input, w.box, p.dir(), p.config.Args)
+	args, inputFile, err := p.config.Input.deliver(request.input, slot.box, p.dir(), p.config.Args)
 	if err != nil {
 		return nil, err
 	}
 	cmd := &exec.Cmd{
 		Path:   p.binary.Path,
 		Args:   append([]string{p.binary.Path}, args...),
-		Env:    w.env,
+		Env:    slot.env,
 		Dir:    p.dir(),
-		Stdout: w.output,
-		Stderr: w.output,
+		Stdout: slot.output,
+		Stderr: slot.output,
 	}
 	if p.config.Input.Channel == Stdin {
 		stdin, err := os.Open(inputFile)
@@ -145,32 +145,34 @@ func (p *program) runProcess(ctx context.Context, request runRequest) (_ *runRes
 		cmd.Stdin = stdin
 	}
 	start := time.Now()
-	end, err := p.supervise(ctx, cmd, w, request)
+	end, err := p.supervise(ctx, cmd, slot, request)
 	if err != nil {
 		return nil, err
 	}
-	return p.readResult(w, request, end, time.Since(start))
+	return p.readResult(slot, request, end, time.Since(start))
 }
 
-// readResult collects what a process that has ended has left in its workdir.
-func (p *program) readResult(w *workdir, request runRequest, end processEnd, duration time.Duration) (*runResult, error) {
+// readResult collects what a process that has ended has left in its run slot.
+func (p *program) readResult(
+	slot *runSlot, request runRequest, end processEnd, duration time.Duration,
+) (*runResult, error) {
 	result := &runResult{
 		duration:    duration,
-		evaluations: countEvaluations(w.branchFile.Contents),
-		coverage:    readCoverage(w.branchFile.Contents, p.binary.Table, request.detailed),
-		matches:     w.matches.take(),
+		evaluations: countEvaluations(slot.branchFile.Contents),
+		coverage:    readCoverage(slot.branchFile.Contents, p.binary.Table, request.detailed),
+		matches:     slot.matches.take(),
 	}
 	failedByItself := end.Code != 0 && end.limit == nil
 	if failedByItself {
 		// A failure that a full disk has caused says nothing about the input.
-		if err := cmp.Or(w.branchFile.CheckDiskSpace(), w.box.CopyError()); err != nil {
+		if err := cmp.Or(slot.branchFile.CheckDiskSpace(), slot.box.CopyError()); err != nil {
 			return nil, err
 		}
 	}
 	if failedByItself || request.detailed {
-		result.output = w.box.RestorePaths(child.Tail(w.output, maxOutputSize))
+		result.output = slot.box.RestorePaths(child.Tail(slot.output, maxOutputSize))
 	}
-	result.refusals = w.box.Refusals()
+	result.refusals = slot.box.Refusals()
 	result.ending = p.classifyEnding(request, end, result.output)
 	return result, nil
 }
@@ -188,14 +190,14 @@ const (
 )
 
 // supervise starts a command in the sandbox, and waits until the command ends or has to be ended at a limit.
-func (p *program) supervise(ctx context.Context, cmd *exec.Cmd, w *workdir, request runRequest) (processEnd, error) {
-	process, err := child.Start(cmd, child.Options{Start: w.box.Start})
+func (p *program) supervise(ctx context.Context, cmd *exec.Cmd, slot *runSlot, request runRequest) (processEnd, error) {
+	process, err := child.Start(cmd, child.Options{Start: slot.box.Start})
 	if err != nil {
 		return processEnd{}, err
 	}
 	defer process.Close()
 	limits := child.Limits{
-		Deadline:     w.box.NewDeadline(request.timeout),
+		Deadline:     slot.box.NewDeadline(request.timeout),
 		Memory:       p.config.Memory,
 		MemoryPeriod: pollPeriod,
 		CheckPeriod:  pollPeriod,
@@ -204,8 +206,8 @@ func (p *program) supervise(ctx context.Context, cmd *exec.Cmd, w *workdir, requ
 		limits.CheckPeriod = evaluationsPeriod
 	}
 	limits.Check = func() error {
-		w.matches.admitPrograms()
-		if request.maxEvaluations > 0 && countEvaluations(w.branchFile.Contents) > request.maxEvaluations {
+		slot.matches.admitPrograms()
+		if request.maxEvaluations > 0 && countEvaluations(slot.branchFile.Contents) > request.maxEvaluations {
 			return child.ErrDeadline
 		}
 		return nil

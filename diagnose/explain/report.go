@@ -91,7 +91,9 @@ type Branch struct {
 	Failed  int    `json:"failed"` // the number of failing runs with this outcome
 	Passed  int    `json:"passed"` // the number of passing runs with this outcome
 
-	// Deciding is set if a near miss diverges from a failing run at this outcome, or if only failing runs have it.
+	// Deciding marks an outcome that occurs in the run of an example of one of the condition's alternatives, if
+	// a passing run of a similar input diverges from that run there, or if only failing runs have the outcome.
+	// At most 12 outcomes are marked.
 	Deciding bool `json:"deciding"`
 	// Operands has the operands of a deciding comparison at its last evaluation, as Go literals, if they are known.
 	Operands []string `json:"operands,omitempty"`

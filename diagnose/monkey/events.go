@@ -18,8 +18,8 @@ type event struct {
 	fields  []string
 }
 
-// rtsearch writes these events to the pipe itself. A pipe keeps its order, so when such an event is read,
-// so has been everything that the program wrote earlier.
+// rtsearch writes these events to the pipe itself. A pipe keeps its order, so the reader gets such an event
+// only after all events that the program wrote earlier.
 const (
 	processEnded agentfault.Event = "died"     // the last event of an instance
 	replyEnded   agentfault.Event = "answered" // the reply to a request has been read, or the request has failed

@@ -106,9 +106,9 @@ func (in *instance) recordRefusals(r *Request, t *transaction) {
 // blameRefusals returns the refusals that may have caused a crash of a service, or nil if the crash counts.
 //
 // A refused connection or signal cannot be made to seem to succeed, so it is blamed unless there is evidence that
-// it is harmless. For a refusal in the last request, the evidence is that the route has survived it before,
-// or that it is in harmless, which has the refusals of a stored crash. A refusal in an earlier request
-// may have left broken data behind, and is always blamed.
+// it is harmless. For a refusal in the last request, the evidence is that the route has survived it before.
+// In a replay, the caller also passes the stored crash's refusals as harmless, and they are not blamed if the
+// last request meets them. A refusal in an earlier request may have left broken data behind, and is always blamed.
 func (c *campaign) blameRefusals(ctx context.Context, crash *Crash, harmless []permit.Refusal) []permit.Refusal {
 	history := crash.refusalHistory
 	evidence := &c.findings.refusalEvidence

@@ -130,7 +130,7 @@ func (t *transaction) isHandled() bool {
 	return t.replyEnded && (t.handlerEnded || t.handlerGoroutine == "")
 }
 
-// withoutReply returns what the hooks have reported about a transaction that has crashed or failed.
+// withoutReply returns what the hooks have reported about a transaction in which the program has crashed.
 // The result is safe to read although the reply may still be arriving.
 func (t *transaction) withoutReply() *transaction {
 	return &transaction{

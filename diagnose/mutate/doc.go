@@ -32,8 +32,9 @@
 // the reports of shards can be merged (merge.go). It can show a mutant as a diff (diff.go), and can be written
 // as a web page (html.go) or in Stryker's format (stryker.go). The subpackage report prints it for the terminal.
 //
-// The mutation operators are not here: package instrument applies them during the build. The operators for a
-// program's platform follow "Enabling Mutant Generation for Open- and Closed-Source Android Apps".
+// The mutation operators are not here: package instrument applies them during the build. Some of them, such
+// as the operators for routes and requests, are adapted from the paper "Enabling Mutant Generation for Open- and
+// Closed-Source Android Apps". docs/operators.md maps the paper's operators to rtsearch's.
 //
 // This package is a part of rtsearch's implementation, and is not for import by other modules.
 package mutate

@@ -19,11 +19,18 @@ import (
 var errBaselineFails = errors.New("the tests fail with no mutant")
 
 const (
-	maxBaselineRetries = 10 // of a failing baseline, counted from the last time that a new test has failed
-	maxHangRetries     = 3  // of tests that have hung in the baseline
+	// maxBaselineRetries is how often a failing baseline may be repeated. The count starts again whenever a test
+	// fails for the first time.
+	maxBaselineRetries = 10
 
-	minRetries = 2                // are allowed however long they take
-	retryTime  = 10 * time.Second // after which no retry beyond minRetries begins
+	// maxHangRetries is how often the tests that have hung in the baseline may be repeated by themselves.
+	maxHangRetries = 3
+
+	// minRetries is how many retries a [retryBudget] allows however long they take.
+	minRetries = 2
+
+	// retryTime is how long after its creation a [retryBudget] allows retries beyond minRetries.
+	retryTime = 10 * time.Second
 )
 
 // A retryBudget limits how often failing tests run again to see whether they can pass.

@@ -12,9 +12,9 @@ import (
 	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
-// A workdir holds what one run at a time needs: a box of the sandbox, and the files that the program writes to.
+// A runSlot holds what one run at a time needs: a box of the sandbox, and the files that the program writes to.
 // Creating these takes longer than a run, so runs reuse them.
-type workdir struct {
+type runSlot struct {
 	box        *sandbox.Box
 	env        []string                  // the program's environment
 	output     *os.File                  // receives stdout and stderr
@@ -22,38 +22,38 @@ type workdir struct {
 	matches    *matchReader              // nil unless [Config.Match] is set
 }
 
-// openWorkdir creates a workdir. What it has acquired is released by [program.close], even after an error.
-func (p *program) openWorkdir() (*workdir, error) {
+// openSlot creates a run slot. What it has acquired is released by [program.close], even after an error.
+func (p *program) openSlot() (*runSlot, error) {
 	box, err := p.boxes.Acquire()
 	if err != nil {
 		return nil, err
 	}
 	p.cleanups = append(p.cleanups, box.Release)
 	// With another GOTRACEBACK, the output of a crash could not be parsed.
-	w := &workdir{box: box, env: append(os.Environ(), "GOTRACEBACK=single")}
+	slot := &runSlot{box: box, env: append(os.Environ(), "GOTRACEBACK=single")}
 
-	w.output, err = child.CreateOutput(filepath.Join(box.SharedDir(), "output"))
+	slot.output, err = child.CreateOutput(filepath.Join(box.SharedDir(), "output"))
 	if err != nil {
 		return nil, err
 	}
-	p.cleanups = append(p.cleanups, func() { _ = w.output.Close() })
+	p.cleanups = append(p.cleanups, func() { _ = slot.output.Close() })
 
-	w.branchFile, err = mapped.Create(func(contents *branch.File) { copy(contents.Magic[:], branch.FileMagic) })
+	slot.branchFile, err = mapped.Create(func(contents *branch.File) { copy(contents.Magic[:], branch.FileMagic) })
 	if err != nil {
 		return nil, err
 	}
-	p.cleanups = append(p.cleanups, w.branchFile.Close)
-	if err := w.shareFile(branch.FileVariable, w.branchFile.Path); err != nil {
+	p.cleanups = append(p.cleanups, slot.branchFile.Close)
+	if err := slot.shareFile(branch.FileVariable, slot.branchFile.Path); err != nil {
 		return nil, err
 	}
 
 	if p.config.Match != nil {
-		w.matches, err = newMatchReader(p.config.Match, p.binary)
+		slot.matches, err = newMatchReader(p.config.Match, p.binary)
 		if err != nil {
 			return nil, err
 		}
-		p.cleanups = append(p.cleanups, w.matches.file.Close)
-		if err := w.shareFile(agent.TraceVariable, w.matches.file.Path); err != nil {
+		p.cleanups = append(p.cleanups, slot.matches.file.Close)
+		if err := slot.shareFile(agent.TraceVariable, slot.matches.file.Path); err != nil {
 			return nil, err
 		}
 	}
@@ -65,28 +65,28 @@ func (p *program) openWorkdir() (*workdir, error) {
 	// A fuzz test reads its whole corpus, even to run one entry, so the copy leaves the corpus out.
 	if entry := p.config.Input.fuzzEntry; entry != nil {
 		if corpus := entry.corpusDir(p.binary.PackageDir); paths.IsDir(corpus) {
-			return w, box.OmitEntries(corpus)
+			return slot, box.OmitEntries(corpus)
 		}
 	}
-	return w, nil
+	return slot, nil
 }
 
 // shareFile lets the program write to a file, and gives it the file's path in an environment variable.
-func (w *workdir) shareFile(variable, path string) error {
-	shared, err := w.box.ShareFile(path)
+func (slot *runSlot) shareFile(variable, path string) error {
+	shared, err := slot.box.ShareFile(path)
 	if err != nil {
 		return err
 	}
-	w.env = append(w.env, variable+"="+shared)
+	slot.env = append(slot.env, variable+"="+shared)
 	return nil
 }
 
 // reset removes the files, the output and the branches that the previous run has left.
-func (w *workdir) reset() error {
-	if err := w.box.Reset(); err != nil {
+func (slot *runSlot) reset() error {
+	if err := slot.box.Reset(); err != nil {
 		return err
 	}
-	w.branchFile.Contents.Len = 0
-	w.branchFile.Contents.Latest = 0
-	return w.output.Truncate(0)
+	slot.branchFile.Contents.Len = 0
+	slot.branchFile.Contents.Latest = 0
+	return slot.output.Truncate(0)
 }
