@@ -16,7 +16,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
-	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 )
 
 // marks returns the -gcflags arguments that give each package its marks. The go command keeps only
@@ -54,7 +54,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 			marks += " " + toolexec.MutantMark + strings.Join(b.linkerVariables(p), ",")
 		}
 		if inScope[p.Path()] && b.Mutant != nil && p.Dir == filepath.Dir(b.Mutant.File) {
-			marks += " " + toolexec.EditMark + site.MutantID(b.Mutant.File, b.Mutant.Edits)
+			marks += " " + toolexec.EditMark + shorthash.Of(b.Mutant.File, b.Mutant.Edits)
 		}
 		if marks == "" {
 			flags[p.Path()] = ""

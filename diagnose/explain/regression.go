@@ -13,8 +13,8 @@ import (
 	"text/template"
 
 	"github.com/rtsearch/rtsearch/agent/query"
-	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
@@ -117,7 +117,7 @@ type regressionData struct {
 func (r *Report) regressionData(path string) regressionData {
 	config := r.oracle.config
 	dir, _ := filepath.Rel(r.oracle.program.binary.PackageDir, config.userDir())
-	hash := site.MutantID(r.Smallest, filepath.Base(path)) // keeps the tests in one package apart
+	hash := shorthash.Of(r.Smallest, filepath.Base(path)) // keeps the tests in one package apart
 	data := regressionData{
 		Report:        r,
 		Name:          "TestInput" + hash[:6],

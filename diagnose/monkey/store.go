@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/jsonl"
-	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 )
 
 // This file keeps crashes in the user's cache folder, so that --replay can find a crash by its id.
@@ -22,7 +22,7 @@ func crashFile(id string) (string, error) {
 		return "", err
 	}
 	workDir, _ := os.Getwd() // all folders whose path cannot be found share the hash of ""
-	return filepath.Join(cacheDir, "rtsearch", "monkey", site.MutantID(workDir), id+".jsonl"), nil
+	return filepath.Join(cacheDir, "rtsearch", "monkey", shorthash.Of(workDir), id+".jsonl"), nil
 }
 
 // Save stores a crash, so that [Load] finds it when it is called in the same working folder.

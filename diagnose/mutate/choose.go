@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 )
 
 // choose returns the mutants that the configuration selects, and records the selection in the report.
@@ -76,7 +77,7 @@ func namesOperator(name, op site.Operator) bool {
 func shuffle(mutants []*Mutant, seed int64) {
 	keys := make(map[*Mutant]string)
 	for _, m := range mutants {
-		keys[m] = site.MutantID(seed, m.ID)
+		keys[m] = shorthash.Of(seed, m.ID)
 	}
 	slices.SortFunc(mutants, func(a, b *Mutant) int { return cmp.Compare(keys[a], keys[b]) })
 }
@@ -106,5 +107,5 @@ func (c *campaign) planID(mutants []*Mutant) string {
 		}
 	}
 	slices.Sort(ids)
-	return site.MutantID(ids, files, c.config.Args, c.config.AllTests)
+	return shorthash.Of(ids, files, c.config.Args, c.config.AllTests)
 }

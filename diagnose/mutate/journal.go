@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/renameio" //nolint:staticcheck // its successor does not build on Windows
 
-	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/cache"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 )
 
 // journalVersion is the version of the journal's format, and is a part of the file's name.
@@ -64,7 +64,7 @@ func defaultJournalDir(root string) (string, error) {
 		return "", err
 	}
 	parent := filepath.Join(userCache, "rtsearch", "mutate")
-	name := site.MutantID(root) // serves as a short hash
+	name := shorthash.Of(root)
 	journalLimit.Trim(parent, func(entry fs.FileInfo) bool { return entry.Name() == name })
 	return filepath.Join(parent, name), nil
 }

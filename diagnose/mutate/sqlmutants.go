@@ -14,6 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/suite"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/lazy"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
@@ -93,7 +94,7 @@ func (b *sqlMutantBuilder) mutateCommand(call *suite.ExternalCall, path string) 
 
 	var mutants []*Mutant
 	for _, fault := range sqltext.Faults(sql, dialect) {
-		id := site.MutantID(key, fault.Kind, strings.ToLower(fault.Detail), occurrences[fault.Detail])
+		id := shorthash.Of(key, fault.Kind, strings.ToLower(fault.Detail), occurrences[fault.Detail])
 		occurrences[fault.Detail]++
 		if slices.ContainsFunc(constants, func(c *sqlConstant) bool { return c.hasFault(sql, fault) }) {
 			continue

@@ -3,7 +3,6 @@ package site
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/splice"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
@@ -82,11 +81,6 @@ type Mutant struct {
 	Statement int
 	// LeftOut says why the mutant is left out of the binary. It is empty if the mutant is compiled in.
 	LeftOut string
-}
-
-// MutantID returns an id of twelve hexadecimal digits, which is a hash of the values that identify a mutant.
-func MutantID(identity ...any) string {
-	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%#v", identity)))
 }
 
 // An Edit replaces the bytes of a file from the offset Start up to the offset End.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/match"
-	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/lazy"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 )
 
 // These are the kinds of crash.
@@ -73,7 +73,7 @@ func (r *Reader) Describe(kind, message string, stack []match.Frame) *Crash {
 	if len(stack) > 0 {
 		c.Frame = r.fromScope(stack)[0]
 	}
-	c.ID = site.MutantID(kind, r.bucketOf(c))
+	c.ID = shorthash.Of(kind, r.bucketOf(c))
 	return c
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
 )
 
 // assignID sets the Function and the ID of a fault. The id is a hash of the function, the operator, the edit
@@ -20,13 +21,13 @@ func (f *file) assignID(fault *Fault) {
 	}
 	before, after := f.textAround(edit, fault.Path)
 	old := string(f.src[edit.Start:edit.End])
-	key := site.MutantID(f.ImportPath, fault.Function, fault.Operator,
+	key := shorthash.Of(f.ImportPath, fault.Function, fault.Operator,
 		withoutSpace(before), withoutSpace(old), withoutSpace(edit.Text), withoutSpace(after))
 
 	if f.idCounts == nil {
 		f.idCounts = make(map[string]int)
 	}
-	fault.ID = site.MutantID(key, f.idCounts[key])
+	fault.ID = shorthash.Of(key, f.idCounts[key])
 	f.idCounts[key]++
 }
 
