@@ -27,6 +27,8 @@ type searchCase struct {
 	NeverAtAll bool `json:"carriers"`
 	// TraceOnly leaves out find, for a program that has millions of matches.
 	TraceOnly bool `json:"trace_only"`
+	// Long leaves the case to -long, for a program that works through megabytes.
+	Long bool
 
 	Dir     string // the subfolder to run in
 	Exit    int    // the program's exit code
@@ -48,6 +50,9 @@ func TestCases(t *testing.T) {
 			var c searchCase
 			must(t, json.Unmarshal([]byte(readFile(t, file)), &c))
 			t.Log(c.About)
+			if c.Long && !*long {
+				t.Skip("the case runs only under -long")
+			}
 			root := copyOf(t, filepath.Dir(file))
 			forbidChanges(t, root)
 			withFind := !c.TraceOnly && (*long || i%2 == 0)

@@ -94,12 +94,14 @@ func TestSignalsLoseNoMatchAndAreNotLost(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, "testdata/process")
 	signalCycles := map[string][]syscall.Signal{
-		"continue": {syscall.SIGCONT},
-		"stop":     {syscall.SIGSTOP, syscall.SIGCONT},
 		"all": {
 			syscall.SIGTSTP, syscall.SIGTRAP, syscall.SIGCONT, syscall.SIGUSR2,
 			syscall.SIGSTOP, syscall.SIGURG, syscall.SIGCONT,
 		},
+	}
+	if *long {
+		signalCycles["continue"] = []syscall.Signal{syscall.SIGCONT}
+		signalCycles["stop"] = []syscall.Signal{syscall.SIGSTOP, syscall.SIGCONT}
 	}
 	// The breakpoint of a line takes a single step to pass, and the breakpoint of a text does not.
 	queries := map[string]string{"text": "plum-42", "line": w.atFlag("signals/main.go", "the line of the text")}
