@@ -43,6 +43,25 @@ func TestSearchSkipsMutedLines(t *testing.T) {
 	}
 }
 
+func TestRelativeFilesStartAtTheProgramsFolder(t *testing.T) {
+	config := prebuilt(t, "step", "plum")
+	config.Dir = absolute(t, "testdata/step")
+	c := dial(t, listen(t, config))
+	c.do(api.MethodStart, api.StartParams{Paused: true})
+
+	line := api.Line{File: "main.go", Line: 12}
+	c.do(api.MethodMute, line)
+	if state := c.do(api.MethodUnmute, line); len(state.Muted) != 0 {
+		t.Errorf("the lines %v are still muted", state.Muted)
+	}
+
+	params := find("hello plum")
+	params.At = api.Line{File: "main.go", Line: 13}
+	if line := c.do(api.MethodFind, params).Stop.Match.Line; line != 13 {
+		t.Errorf("the match is on line %d, want 13", line)
+	}
+}
+
 func TestMutedOriginMakesNoLaterOrigin(t *testing.T) {
 	file := absolute(t, "testdata/values/main.go")
 	for _, count := range []string{"3", "300"} { // A search's history holds fewer than 300 values.

@@ -12,6 +12,7 @@ func (e *Engine) Mute(params api.MuteParams) (Reply, error) {
 		if e.session == nil {
 			return nil, errNoProgram
 		}
+		params.Line = e.resolveLine(params.Line)
 		line, err := e.lineToMute(params)
 		if err != nil {
 			return nil, err
@@ -44,6 +45,7 @@ func (e *Engine) lineToMute(params api.MuteParams) (api.Line, error) {
 // Unmute undoes [Engine.Mute] for a line. The zero line stands for all lines.
 func (e *Engine) Unmute(line api.Line) (Reply, error) {
 	return e.control(func() (*Outcome, error) {
+		line = e.resolveLine(line)
 		all := line == api.Line{}
 		muted := e.State().Muted
 		if !all && e.session != nil && !slices.Contains(muted, line) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/internal/environ"
 )
 
 // Find sets the query, and searches. It starts the program if there is none, resumes the program if
@@ -79,8 +80,16 @@ func (e *Engine) GiveUp(outcome *Outcome) {
 	})
 }
 
+// resolveLine takes a relative file to start at the program's folder. That folder differs from the folder of
+// this process if an editor has launched the program with a "cwd".
+func (e *Engine) resolveLine(line api.Line) api.Line {
+	line.File = environ.PathIn(e.config.Dir, line.File)
+	return line
+}
+
 // hasQuery reports whether q is the query in the published state.
 func (e *Engine) hasQuery(q api.Query) bool {
+	q.At = e.resolveLine(q.At)
 	present := e.State().Query
 	return present != nil && present.Equal(q)
 }
@@ -88,6 +97,7 @@ func (e *Engine) hasQuery(q api.Query) bool {
 // setQuery checks a query and a filter, and gives the query to the present program and to later ones.
 // It returns the matching change to the state, which the caller must publish.
 func (e *Engine) setQuery(q api.Query, filter api.Filter) (change func(*api.State), _ error) {
+	q.At = e.resolveLine(q.At)
 	compiled, err := session.CompileQuery(q)
 	if err != nil {
 		return nil, err
