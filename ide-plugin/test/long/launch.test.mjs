@@ -5,8 +5,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { withServer } from "./harness/server.mjs";
-import { keys, copyProject, Window, writeFiles } from "./harness/window.mjs";
+import { withServer } from "../harness/server.mjs";
+import { keys, copyProject, Window, writeFiles } from "../harness/window.mjs";
 
 const test = withServer();
 

@@ -6,8 +6,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import WebSocket from "ws";
-import { withServer } from "./harness/server.mjs";
-import { copyProject, Window, writeFiles } from "./harness/window.mjs";
+import { withServer } from "../harness/server.mjs";
+import { copyProject, Window, writeFiles } from "../harness/window.mjs";
 
 const test = withServer();
 
