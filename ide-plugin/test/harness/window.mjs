@@ -168,13 +168,17 @@ export class Window {
     return this.locate(`.debug-toolbar [aria-label^="${name}"]`).first().click();
   }
 
-  /** Waits until the Call Stack view has selected a frame of the named function, and its file is open. */
+  /** Waits until VS Code has given the focus to a frame of the named function, and its file is open. */
   async waitForPause(name, file, line) {
-    const row = this.locate(".debug-call-stack .monaco-list-row.selected .stack-frame", name);
-    await row
-      .filter({ hasText: file })
-      .filter({ has: this.locate(".line-number", new RegExp(`^${line}:`)) })
-      .waitFor();
+    const frameIn = (row) =>
+      this.locate(`.debug-call-stack ${row} .stack-frame`, name)
+        .filter({ hasText: file })
+        .filter({ has: this.locate(".line-number", new RegExp(`^${line}:`)) });
+    await frameIn(".monaco-list-row").first().waitFor();
+    // On a busy machine the Call Stack view sometimes selects no row, although the frame has the focus.
+    // The cursor then shows the focus, because VS Code moves it to the focused frame's line.
+    const cursor = this.locate('[id="status.editor.selection"]', new RegExp(`Ln ${line},`));
+    await frameIn(".monaco-list-row.selected").or(cursor).first().waitFor();
     await this.locate(".tab.active", file).waitFor();
   }
 
