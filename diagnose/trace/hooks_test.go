@@ -2,9 +2,10 @@ package trace_test
 
 import (
 	"cmp"
+	"debug/buildinfo"
 	"fmt"
+	"go/version"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,10 +22,7 @@ import (
 // which also fails the test. .ci/run runs this test with each release of Go.
 func TestHooks(t *testing.T) {
 	binary := probedBinary(t, "hooks")
-	toolchain, _ := exec.Command("go", "env", "GOVERSION").Output()
-	if strings.TrimSpace(string(toolchain)) != runtime.Version() {
-		t.Fatalf("this test was built by %s, and would check %s", runtime.Version(), toolchain)
-	}
+	checkToolchain(t, binary.Path)
 	for _, q := range []query.Query{{Text: "fig 42"}, {Text: `fi+g\s4[2-3]`, Regexp: true}} {
 		t.Run(q.Text, func(t *testing.T) {
 			route, exit := runTrace(t, q, trace.Config{Binary: binary})
@@ -50,6 +48,23 @@ func TestHooks(t *testing.T) {
 			}
 			checkWantComments(t, labelsByLine)
 		})
+	}
+}
+
+// checkToolchain makes sure that a run which is meant for one release of Go does not test another. That release
+// is the one that GOTOOLCHAIN names, or else the one that has built this test.
+func checkToolchain(t *testing.T, binary string) {
+	t.Helper()
+	want := runtime.Version()
+	if named := os.Getenv("GOTOOLCHAIN"); version.IsValid(named) {
+		want = named
+	}
+	info, err := buildinfo.ReadFile(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if info.GoVersion != want {
+		t.Fatalf("the program was built by %s, and this run is meant for %s", info.GoVersion, want)
 	}
 }
 
