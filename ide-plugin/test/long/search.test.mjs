@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { extensionFolder, withServer } from "./harness/server.mjs";
-import { keys, copyProject, Window } from "./harness/window.mjs";
+import { extensionFolder, withServer } from "../harness/server.mjs";
+import { keys, copyProject, Window } from "../harness/window.mjs";
 
 const test = withServer();
 
