@@ -129,7 +129,7 @@ func (r *Report) regressionData(path string) regressionData {
 		ExitCode:      r.Failure.exitCode,
 	}
 	if config.Input.Channel != Stdin {
-		data.Args = substituteArg(config.Args, placeholder) // adds a placeholder at the end, if there is none
+		data.Args = substituteArg(config.Args, placeholder) // appended if no argument has a placeholder
 	}
 	if r.Failure.signaled {
 		data.ExitCode = -1

@@ -34,12 +34,12 @@ func (s *search) score(simplified pattern.Condition, report *Report) bool {
 		return false
 	}
 	if precision.total == 0 {
-		report.warn("no fresh input matches, so the precision is that of earlier ones")
+		report.warn("no fresh input matches, so the precision was measured on earlier inputs")
 		precision.hits = countMatching(simplified, s.failing)
 		precision.total = precision.hits + countMatching(simplified, s.passing)
 	}
 	if recall.total == 0 {
-		report.warn("no fresh input fails, so the recall is that of earlier ones")
+		report.warn("no fresh input fails, so the recall was measured on earlier inputs")
 		recall = fraction{hits: countMatching(simplified, s.failing), total: len(s.failing)}
 	}
 	report.Precision = precision.value()

@@ -1,6 +1,6 @@
 package environ
 
-// This file treats a working folder as a value, so that no code has to change the folder of this process.
+// This file treats a working folder as a value, so that code can use a folder without changing to it.
 
 import (
 	"errors"
