@@ -18,6 +18,7 @@
 //	fault    follows requests and injects faults   for monkey
 //	sandbox  has the protocol of the sandbox       for mutate, monkey and explain
 //	agent    probes, hooks and the search's state  for every build
+//	record   writes the record of a run            for every build
 //	matcher  decides whether a text matches        for every build
 //	rt       the runtime, and shared helpers       for every build
 //

@@ -1,6 +1,9 @@
 package agent
 
-import "github.com/rtsearch/rtsearch/agent/rt"
+import (
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/agent/rt"
+)
 
 // A plugin has its own copy of the code of each package that it shares with its host, the agent
 // included, but the dynamic linker binds all copies to the host's variables. So the probes of a plugin
@@ -31,6 +34,7 @@ func AddPlugin(p *Plugin, name string) {
 	if tracing() {
 		p.constants = trace.joinPlugin(p.Table, name)
 	}
+	record.AddPlugin(p.Table)
 	p.Previous = plugins
 	rt.AddScope(&p.Scope) // its memory barrier keeps other threads from seeing p before the fields of p
 	plugins = p

@@ -21,6 +21,7 @@ const SourcePath = "github.com/rtsearch/rtsearch/agent"
 const (
 	RTPath      = ImportPath + "/rt"
 	MatcherPath = ImportPath + "/matcher"
+	RecordPath  = ImportPath + "/record"
 	CoverPath   = ImportPath + "/cover"
 	BranchPath  = ImportPath + "/branch"
 	MutantPath  = ImportPath + "/mutant"
@@ -43,7 +44,7 @@ func Owns(function string) bool {
 	return strings.HasPrefix(function, ImportPath+".") || strings.HasPrefix(function, ImportPath+"/")
 }
 
-//go:embed *.go rt/*.go matcher/*.go cover/*.go branch/*.go mutant/*.go fault/*.go sandbox/*.go
+//go:embed *.go rt/*.go matcher/*.go record/*.go cover/*.go branch/*.go mutant/*.go fault/*.go sandbox/*.go
 var embedded embed.FS
 
 // Sources returns the files of one of the agent's packages as a probed program has them, by name.

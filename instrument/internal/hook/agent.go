@@ -15,6 +15,7 @@ type agentPackage struct {
 var agentPackages = []agentPackage{
 	{agent.RTPath, 0},
 	{agent.MatcherPath, 0},
+	{agent.RecordPath, 0},
 	{agent.ImportPath, 0},
 	{agent.CoverPath, site.CoverHooks},
 	{agent.BranchPath, site.BranchHooks},

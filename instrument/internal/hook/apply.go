@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -73,6 +74,8 @@ type file struct {
 
 	edits    splice.List
 	inserted string // the text of all edits
+
+	bareReturns map[*ast.ReturnStmt]string // what is still to be inserted after each; see [file.wrapBareReturn]
 }
 
 // declarationsIf returns the file's declarations if its source contains text. That test spares most files the parser.
@@ -149,6 +152,13 @@ func (f *file) addToFunc(h spec.Hook, head, decl *ast.FuncDecl) Reason {
 		}
 	case spec.KindResults:
 		f.wrapResults(decl, code)
+	case spec.KindAroundCall:
+		for n := range ast.Preorder(decl.Body) {
+			if isCallOf(n, h.At.Text) {
+				f.insert(n.Pos(), code+"(")
+				f.insert(n.End(), ")")
+			}
+		}
 	}
 	if len(f.edits) == before {
 		return PlaceGone
@@ -159,11 +169,16 @@ func (f *file) addToFunc(h spec.Hook, head, decl *ast.FuncDecl) Reason {
 // containsCall reports whether a statement calls the function that is spelled in the given way.
 func containsCall(s ast.Stmt, function string) bool {
 	for n := range ast.Preorder(s) {
-		if call, ok := n.(*ast.CallExpr); ok && types.ExprString(call.Fun) == function {
+		if isCallOf(n, function) {
 			return true
 		}
 	}
 	return false
+}
+
+func isCallOf(n ast.Node, function string) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && types.ExprString(call.Fun) == function
 }
 
 // wrapResults passes the results of each of decl's return statements through a function:
@@ -177,7 +192,7 @@ func (f *file) wrapResults(decl *ast.FuncDecl, function string) {
 			return false // its return statements do not leave decl
 		case *ast.ReturnStmt:
 			if len(n.Results) == 0 {
-				f.insert(n.End(), " "+function+"("+strings.Join(declaredNames(decl.Type.Results), ", ")+")")
+				f.wrapBareReturn(n, function, declaredNames(decl.Type.Results))
 			} else {
 				f.insert(n.Results[0].Pos(), " "+function+"(")
 				f.insert(n.End(), ")")
@@ -185,6 +200,16 @@ func (f *file) wrapResults(decl *ast.FuncDecl, function string) {
 		}
 		return true
 	})
+}
+
+// wrapBareReturn passes the named results of a return statement through a function. Several hooks may do so,
+// and then the calls must nest. So the closing parentheses and the results wait for [file.render].
+func (f *file) wrapBareReturn(s *ast.ReturnStmt, function string, results []string) {
+	f.insert(s.End(), " "+function+"(")
+	if f.bareReturns == nil {
+		f.bareReturns = make(map[*ast.ReturnStmt]string)
+	}
+	f.bareReturns[s] = cmp.Or(f.bareReturns[s], strings.Join(results, ", ")) + ")"
 }
 
 func (f *file) offset(pos token.Pos) int { return int(pos - f.syntax.FileStart) }
@@ -196,6 +221,9 @@ func (f *file) insert(pos token.Pos, text string) {
 
 // render returns the file's source with its hooks, and with imports of the agent's packages that the hooks use.
 func (f *file) render() []byte {
+	for s, rest := range f.bareReturns {
+		f.insert(s.End(), rest)
+	}
 	for _, p := range agentPackages {
 		name := importPrefix + path.Base(p.importPath)
 		if strings.Contains(f.inserted, name+".") {

@@ -27,7 +27,7 @@ const importPrefix = "_rtsearch_hook_"
 // It reports false if the action uses a receiver, parameter or result that decl does not have or does not name.
 func expand(h spec.Hook, head, decl *ast.FuncDecl) (code string, ok bool) {
 	switch {
-	case h.At.Kind == spec.KindResults:
+	case h.At.Kind == spec.KindResults || h.At.Kind == spec.KindAroundCall:
 		code = h.Do.Code
 	case h.Do.If == "":
 		code = "{ " + h.Do.Code + " }; "

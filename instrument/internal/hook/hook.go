@@ -12,6 +12,7 @@
 // The hooks are data. Package spec declares their types, and these packages list them:
 //
 //	std        shows text to the search, and supports the agent   every build
+//	recording  adds to the record of a run                        every build
 //	external   shows and records queries, requests and files      every build; records with site.CoverHooks
 //	cover      follows tests and their goroutines                 site.CoverHooks
 //	branch     starts the recording of conditions                 site.BranchHooks
@@ -39,6 +40,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/fault"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/library"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/mutant"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/recording"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/sandbox"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/std"
@@ -47,7 +49,9 @@ import (
 // standard holds the hooks on the standard library, which has no module. Hooks at the same place run in the
 // order of these tables. So a mutant replaces SQL before it is recorded, and a call is recorded even if it then fails.
 var standard = spec.Library{
-	Tables: slices.Concat(std.Tables, mutant.Tables, external.Tables, cover.Tables, branch.Tables, sandbox.Tables, fault.Tables),
+	Tables: slices.Concat(
+		std.Tables, recording.Tables, mutant.Tables, external.Tables, cover.Tables, branch.Tables, sandbox.Tables, fault.Tables,
+	),
 }
 
 // libraries holds all hooks. No package gets hooks from more than one element.

@@ -1,18 +1,20 @@
 // Package external has the hooks on external calls, which are a program's queries of
 // a database, its HTTP requests, and the files that it opens.
 //
-// A function that makes such a call gets two hooks. In every build, one shows the call's text to a search.
-// In a build that records tests, the other records the call for the current test.
+// A function that makes such a call gets three hooks. In every build, one shows the call's text to a search, and one
+// adds the call to the record of the run. In a build that records tests, the third credits the call to the current test.
 //
 // This file turns the description of a call into those hooks, and std.go describes the calls of the standard library.
 package external
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/cover"
+	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -38,16 +40,17 @@ type Call struct {
 
 // TablesFor returns the hooks for the external calls of one package, and the file that they need.
 func TablesFor(pkg string, calls []Call) []spec.Table {
-	search := spec.Table{}
-	record := spec.Table{Set: site.CoverHooks}
+	always := spec.Table{}
+	tests := spec.Table{Set: site.CoverHooks}
 	for _, c := range calls {
-		search.Hooks = append(search.Hooks, spec.Hook{Package: pkg, Func: c.Func, Do: c.show()})
-		record.Hooks = append(record.Hooks, spec.Hook{Package: pkg, Func: c.Func, Do: c.record()})
+		always.Hooks = append(always.Hooks,
+			spec.Hook{Package: pkg, Func: c.Func, Do: c.show()}, spec.Hook{Package: pkg, Func: c.Func, Do: c.record()})
+		tests.Hooks = append(tests.Hooks, spec.Hook{Package: pkg, Func: c.Func, Do: c.credit()})
 		if c.Backend == rt.Database {
-			record.Files = []spec.File{{Package: pkg, Folder: added, Name: "external_details.go"}}
+			always.Files = []spec.File{{Package: pkg, Folder: added, Name: "external_details.go"}}
 		}
 	}
-	return []spec.Table{search, record}
+	return []spec.Table{always, tests}
 }
 
 // show returns the action that shows the call's text to a search.
@@ -55,18 +58,30 @@ func (c Call) show() spec.Action {
 	return c.action(spec.Call(agent.SearchingCalls), spec.Call(agent.Hook.ExternalCall, agent.Writes, c.Text))
 }
 
-// record returns the action that records the call for the current test.
+// record returns the action that adds the call to the record of the run.
 func (c Call) record() spec.Action {
+	details := `""`
+	if c.Backend == rt.Database {
+		details = c.details()
+	}
+	return c.action(spec.Call(record.On)+" && "+spec.Call(record.CallDue), spec.Call(record.AddCall, c.Backend, c.Text, details))
+}
+
+// credit returns the action that records the call for the current test.
+func (c Call) credit() spec.Action {
 	count, details := "0", "nil"
 	if c.Backend == rt.Database {
-		arguments := "nil"
-		if c.Arguments != "" {
-			arguments = c.Arguments
-			count = "len(" + arguments + ")"
-		}
-		details = fmt.Sprintf("func() string { return rtsearch_details(%s, %s) }", c.Driver, arguments)
+		details = "func() string { return " + c.details() + " }"
+	}
+	if c.Arguments != "" {
+		count = "len(" + c.Arguments + ")"
 	}
 	return c.action(spec.Call(cover.RecordingCalls), spec.Call(cover.RecordCall, c.Backend, c.Text, count, details))
+}
+
+// details returns code that describes the driver and the arguments of a query.
+func (c Call) details() string {
+	return fmt.Sprintf("rtsearch_details(%s, %s)", c.Driver, cmp.Or(c.Arguments, "nil"))
 }
 
 // action returns an action that runs code, after c.Prepare, if both the gate and c.If hold.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // Tables lists the hooks on the external calls of the standard library.
@@ -13,10 +12,7 @@ var Tables = slices.Concat(
 	TablesFor("database/sql", queries),
 	TablesFor("net/http", requests),
 	TablesFor("os", files),
-	[]spec.Table{{
-		Set:   site.CoverHooks,
-		Files: []spec.File{{Package: "database/sql", Folder: added, Name: "external_driver.go"}},
-	}},
+	[]spec.Table{{Files: []spec.File{{Package: "database/sql", Folder: added, Name: "external_driver.go"}}}},
 )
 
 var queries = []Call{

@@ -3,7 +3,7 @@ package spec
 // A Place says where in a function a hook's code goes.
 type Place struct {
 	Kind PlaceKind
-	Text string // the argument of [BeforeCall] or [BeforeEach]
+	Text string // the argument of [BeforeCall], [BeforeEach] or [AroundCall]
 }
 
 // A PlaceKind is a way to find a [Place].
@@ -16,6 +16,7 @@ const (
 	KindBeforeCall
 	KindBeforeEach
 	KindResults
+	KindAroundCall
 )
 
 // End is the place after a function's last statement. An earlier return statement skips the hook.
@@ -31,3 +32,7 @@ func BeforeCall(function string) Place { return Place{Kind: KindBeforeCall, Text
 
 // BeforeEach returns the places before all statements, at any depth, whose source starts with prefix.
 func BeforeEach(prefix string) Place { return Place{Kind: KindBeforeEach, Text: prefix} }
+
+// AroundCall returns the places around all calls of the given function, which is spelled as for [BeforeCall].
+// The action is like one for [Results]: it takes the call's result, and returns it.
+func AroundCall(function string) Place { return Place{Kind: KindAroundCall, Text: function} }

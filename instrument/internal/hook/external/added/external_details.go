@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to database/sql and to pgx, in a build that records tests. It formats the arguments of SQL.
+// This file is added to database/sql and to pgx. It formats the arguments of SQL.
 // It can import only what all those packages import, and must keep to the old version of the language
 // that pgx v4 asks for. It calls no method of an argument, since that could change what the program does.
 

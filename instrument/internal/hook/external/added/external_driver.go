@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to database/sql, in a build that records tests.
+// This file is added to database/sql.
 
 package sql
 

@@ -1,0 +1,123 @@
+package record
+
+import "github.com/rtsearch/rtsearch/agent/rt"
+
+// This file has the three ways in which probes and hooks add an entry.
+
+// maxValue is how much is kept of a value in memory. The text is kept whole where it is read or written.
+const maxValue = 32 << 10
+
+// addValue adds an entry for a place that is [Due], and charges the place for it.
+func addValue(place uint64, h Header, name string, parts ...string) {
+	addValueAs(place, place, h, name, parts...)
+}
+
+// addValueAs is like addValue, where the limit and the history go by different places.
+func addValueAs(limited, place uint64, h Header, name string, parts ...string) {
+	g := startGuard()
+	defer g.end()
+	var buffer [MaxFrames]uintptr
+	e := entry{Header: h, name: name, parts: parts}
+	e.fillIn(buffer[:], maxValue)
+	charge(limited, e.TextLen)
+	valueRetention.keep(&e, place)
+	g.finished = true
+}
+
+// maxWrite is how much is kept of one write, and of one file that is read.
+const maxWrite = 4 << 20
+
+// addOutput adds the entries for a text that leaves the program. No limit applies to it.
+func addOutput(h Header, name, text string) {
+	g := startGuard()
+	defer g.end()
+	addOutputUnguarded(h, name, text)
+	g.finished = true
+}
+
+// placeFrames is how many of the innermost frames make the place of an output. That
+// is enough to reach through a logger, and keeps a recursive function from having endless places.
+const placeFrames = 32
+
+func addOutputUnguarded(h Header, name, text string) {
+	if len(text) > maxWrite {
+		noteSkipped(&file.SkippedOutput)
+		text = text[:maxWrite]
+	}
+	var buffer [MaxFrames]uintptr
+	for ; text != ""; text = text[min(len(text), MaxText):] {
+		e := entry{Header: h, name: name, parts: []string{text[:min(len(text), MaxText)]}}
+		e.fillIn(buffer[:], MaxText)
+		outputRetention.keep(&e, hashStack(e.stack[:min(len(e.stack), placeFrames)]))
+	}
+}
+
+// addContents adds the entries for a part of a file, which starts at the offset h.Detail. The source of a
+// text is often read once, at start-up, so the first reading of each part is kept for good.
+func addContents(identity uint64, h Header, name, text string) {
+	if h.Detail < maxWrite && isFirst(rt.Mix(identity, h.Detail)) && addForGood(h, name, text) {
+		return
+	}
+	if Due(identity) {
+		addValue(identity, h, name, text)
+	}
+}
+
+// addForGood adds a part of a file to FilesLog, and reports whether there was room.
+func addForGood(h Header, name, text string) (ok bool) {
+	g := startGuard()
+	defer g.end()
+	var buffer [MaxFrames]uintptr
+	for ok = true; ok && text != "" && h.Detail < maxWrite; h.Detail += MaxText {
+		e := entry{Header: h, name: name, parts: []string{text[:min(len(text), MaxText)]}}
+		e.fillIn(buffer[:], MaxText)
+		ok = FilesLog.append(&e)
+		text = text[e.TextLen:]
+	}
+	if text != "" {
+		noteSkipped(&file.SkippedValues)
+	}
+	g.finished = true
+	return ok
+}
+
+// fillIn sets the fields of e that all kinds have. It puts the stack in buffer, and cuts the text to maxLen bytes.
+func (e *entry) fillIn(buffer []uintptr, maxLen int) {
+	length := 0
+	for _, part := range e.parts {
+		length += len(part)
+	}
+	if length > maxLen {
+		noteSkipped(&file.SkippedValues)
+	}
+	e.TextLen = uint32(min(length, maxLen))
+
+	// The detour through rt.Hide keeps the caller's buffer from escaping to the heap.
+	e.stack = (*rt.Hide(&buffer))[:stack(buffer, e.Kind == Panic)]
+	nameFrames(e.stack)
+
+	time := nanotime()
+	Tick(time)
+	e.Time = time + wallOffset
+	e.Sequence = rt.AtomicAdd(&file.Sequence.N, 1)
+	e.Process, e.Program = process, program
+	e.Goroutine = rt.GoroutineID()
+	e.Start = ownGoroutine().latestStart()
+}
+
+// A guard keeps the program alive if a text lies in memory that cannot be read, such as a file that was mapped
+// and then truncated. The entry is then left incomplete, and readers pass over it.
+type guard struct {
+	wasPanicOnFault bool
+	finished        bool // the guarded code has not panicked
+}
+
+func startGuard() guard { return guard{wasPanicOnFault: rt.SetPanicOnFault(true)} }
+
+// end recovers from a fault in the guarded code. It must be deferred directly.
+func (g *guard) end() {
+	rt.SetPanicOnFault(g.wasPanicOnFault)
+	if !g.finished {
+		_ = recover()
+	}
+}
