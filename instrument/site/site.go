@@ -63,6 +63,10 @@ type Site struct {
 
 	Constant bool // the site always yields Value
 	Value    string
+	// Compared says that the constant is only compared or looked up, so that its text goes no further.
+	Compared bool
+	// Declared is the position of the declaration, if the constant has a name. Its File is empty if that is not known.
+	Declared Position
 
 	// Unprobed says why the site has no probe. It is empty if the site has a probe.
 	Unprobed string
@@ -94,6 +98,13 @@ type Package struct {
 
 	Sites []Site // in the order of their ids
 	Calls []Call
+	// Errors lists the places where an error is made, chosen or returned by a call, in the
+	// order of their ids. They are numbered apart from Sites. Only the position and Expr are set.
+	Errors []Site
+	// Tags lists the tags of struct fields, which libraries may show. Only the position and Value are set.
+	Tags []Site
+	// Embedded lists the files that //go:embed directives name.
+	Embedded []File
 	// Branches is filled beside Sites, if the build asks for probes on branches.
 	Branches []Branch
 	// Statements is filled in the place of Sites, in a build that records which tests run each statement.

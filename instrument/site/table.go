@@ -124,6 +124,14 @@ func (t *Table) Site(id ID) *Site {
 	return nil
 }
 
+// ErrorSite returns the element of [Package.Errors] with the given id, or nil.
+func (t *Table) ErrorSite(id ID) *Site {
+	if p, index := t.split(id); p != nil && index < len(p.Errors) {
+		return &p.Errors[index]
+	}
+	return nil
+}
+
 // Constants returns the ids of the constant sites whose value matches, in ascending order. The probe
 // of a constant passes no value, so the agent is given this list. It is an error if the agent has no room for it.
 func (t *Table) Constants(matches func(string) bool) ([]ID, error) {

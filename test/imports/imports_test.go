@@ -28,6 +28,8 @@ var layers = [][]string{
 	{"daemon", "diagnose/explain", "diagnose/localize", "diagnose/monkey", "diagnose/mutate", "diagnose/trace"},
 	{"diagnose/internal"},
 	{"internal/render"},
+	{"internal/answer"},
+	{"internal/recordfile"},
 	{"instrument"},
 	{"internal", "agent"},
 }

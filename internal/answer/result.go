@@ -1,0 +1,111 @@
+package answer
+
+import (
+	"time"
+
+	"github.com/rtsearch/rtsearch/instrument/match"
+)
+
+// A Result is what a record says of a text.
+//
+// All of its texts come from the program, so whoever shows them must escape them. Apart from the text that
+// was asked for, they hold no value of an environment variable or of a header.
+type Result struct {
+	// Answers has the best answer first. It is empty if the record has nothing like the text.
+	Answers []Answer
+	// Output says where the text of the first answer left the program. It is nil if no hook has seen that.
+	Output *Output
+	// Difference turns the text that was asked for into the nearest text. It is set if the first answer is near.
+	Difference []Edit
+	// Gaps has a sentence for each way in which the record may lack something. A miss should be shown with them.
+	Gaps []string
+}
+
+// Found reports whether an answer is not near.
+func (r *Result) Found() bool { return len(r.Answers) > 0 && !r.Answers[0].Near }
+
+// A Place is a line of a Go file, of a template or of a data file.
+type Place struct {
+	File string // absolute
+	Line int
+	// Excerpt is the line, or for a data file the part of it around the text. The rest of such a file may be secret.
+	Excerpt string
+	// Edited says that the file has changed since the run. The line may then have moved.
+	Edited bool
+}
+
+// A Kind says why a place is an answer.
+type Kind string
+
+// The kinds of answer.
+const (
+	Made     Kind = "made"     // the line holds the literal or the format, or computes the text
+	Template Kind = "template" // the line is in a template
+	Data     Kind = "data"     // the line is in a file that the program has read or embeds
+	Input    Kind = "input"    // the text enters the program at the line, as from the environment; see [Answer.Source]
+	Error    Kind = "error"    // the text is of an error that the line has made, chosen, or got from a library
+	Panic    Kind = "panic"    // the line has panicked
+	Call     Kind = "call"     // the text is a path, SQL or a request that the line has used
+	Written  Kind = "written"  // a library has made the text, during the call at the line
+)
+
+// An Answer is a line that is behind the text.
+type Answer struct {
+	Place
+	Kind Kind
+	// Reason says why the line is an answer, as a phrase such as "holds the words of the text".
+	Reason string
+	// Source names where a text of the kind [Input] comes from, such as "environment variable HOME".
+	Source string
+
+	// Near says that the text was not shown as it was asked for: it differs, or is only in the source.
+	Near bool
+	// Uncertain says that the evidence is thin, or that another answer has about as much.
+	Uncertain bool
+
+	// Value is the text as it was shown, with a little of its context. Start and End are its bounds there, in bytes.
+	Value      string
+	Start, End int
+
+	Time      time.Time // when the text was shown or made; zero if it is only in the source
+	Goroutine uint64
+	// Stack is the stack of that moment, from the answer's line outwards. For a template or a data
+	// file, it starts at the line in scope that has executed the template or read the file. It may be empty.
+	Stack []match.Frame
+	// Outside says that no frame was in scope, so that the place is in a dependency.
+	Outside bool
+	// StartedBy, if it is known, is then the line in scope that has started the goroutine or registered its handler.
+	StartedBy *match.Frame
+
+	// Pieces divides the text by its sources, in order. Joined, their texts are the text as it was shown.
+	Pieces []Piece
+
+	// Pause is a search that pauses at the answer in another run. It is nil if none is known.
+	Pause *Pause
+}
+
+// A Piece is a part of the text that has one source.
+type Piece struct {
+	Text   string
+	Place         // File is empty if the source is not known, or has no line
+	Kind   Kind   // empty if the source is not known
+	Source string // as in [Answer]
+}
+
+// A Pause holds the arguments of 'rtsearch find --at File:Line Text'. Text may be empty.
+type Pause struct {
+	File string
+	Line int
+	Text string
+}
+
+// An Output is the moment at which a text left the program.
+type Output struct {
+	// To is "standard output", "standard error", the path of a file, or a phrase such as "an HTTP response".
+	To    string
+	Time  time.Time
+	Stack []match.Frame // from the nearest frame in scope outwards; it may be empty
+}
+
+// An Edit is a stretch of a [Result.Difference]. Where the texts agree, both fields are the same.
+type Edit struct{ Asked, Shown string }
