@@ -26,6 +26,8 @@ type Config struct {
 	AllowInProcessOnly bool
 	// Private says that one search starts the daemon for itself, so other searches do not join it.
 	Private bool
+	// NoRecord keeps the program's runs from being recorded. A program that is attached to never has a record.
+	NoRecord bool
 }
 
 // A Program says where a process comes from. PID takes precedence over Exec, and Exec over Package.

@@ -22,6 +22,8 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/rpc"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/daemon/internal/socket"
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
 // A Daemon serves one program to its clients. It starts the program when a client asks.
@@ -72,6 +74,9 @@ func Listen(config Config) (*Daemon, error) {
 		Log:             config.Log,
 		Linger:          config.Linger,
 		BeforeLastState: unregister, // A client that has seen the daemon end must not find it in the registry.
+		BeginRecording: func(binary *instrument.Binary) (*recordstore.Recording, error) {
+			return config.beginRecording(d.Endpoint.Name, binary)
+		},
 	})
 	d.server = d.newServer(port)
 	go d.server.Serve(d.pipes) //nolint:errcheck // It runs until Close.

@@ -1,8 +1,8 @@
 // Package daemon runs one program under the debugger, and serves it to any number of clients. It
 // offers the API of package api and the Debug Adapter Protocol (DAP), each on a websocket.
 //
-// daemon.go has the server, config.go says what it runs, and pipe.go connects clients in this process.
-// A request passes down through the packages in daemon/internal:
+// daemon.go has the server, config.go says what it runs, record.go begins the record of each run, and
+// pipe.go connects clients in this process. A request passes down through the packages in daemon/internal:
 //
 //	socket        accepts a client's websocket
 //	rpc, adapter  decode JSON-RPC and DAP
@@ -12,7 +12,8 @@
 //	process       launches, resumes and ends the program, through Delve
 //	ptrace        stops and resumes threads for Delve, on Linux
 //
-// Package registry, beside them, keeps the state files by which clients find a daemon.
+// Package registry, beside them, keeps the state files by which clients find a daemon. Package where
+// answers from the record, without the engine.
 //
 // Delve's own backends collect the exit status of any child process. So a process has one [Daemon]
 // at a time, and starts no other child while the program runs.

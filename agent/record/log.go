@@ -62,7 +62,8 @@ type entry struct {
 func (l Log) append(e *entry) bool {
 	start, capacity := l.Region()
 	head := &file.Heads[l].N
-	if !l.IsRing() && *head >= capacity {
+	erased := file.Magic[0] == 0 // by 'rtsearch forget'
+	if erased || !l.IsRing() && *head >= capacity {
 		return false
 	}
 	e.NumFrames = uint8(len(e.stack))

@@ -46,9 +46,11 @@ func isolatedEnv(t *testing.T, dir string) []string {
 }
 
 // envWithCache returns the environment for commands that run in dir, and have the given cache folder.
+// Their records go to that folder too. rtsearch also looks for records in TMPDIR, so that is never the user's.
 func envWithCache(dir, cache string) []string {
 	inherited := (&exec.Cmd{Dir: dir}).Environ() // this sets PWD
-	return slices.Concat(inherited, goSettings(), []string{"XDG_CACHE_HOME=" + cache})
+	own := []string{"XDG_CACHE_HOME=" + cache, "XDG_RUNTIME_DIR=" + cache, "TMPDIR=" + sharedDir}
+	return slices.Concat(inherited, goSettings(), own)
 }
 
 // newCache returns a cache folder for commands that run in dir. It starts with the compiled

@@ -33,6 +33,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("GOPROXY", "off")
 	env.Setenv("GOFLAGS", "-buildvcs=false")
 	env.Setenv("XDG_CACHE_HOME", cache)
+	env.Setenv("XDG_RUNTIME_DIR", cache)
 	linkBuilds(sharedDir, cache, agentFiles)
 	env.Defer(func() {
 		linkBuilds(cache, sharedDir, agentFiles)

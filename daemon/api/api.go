@@ -19,7 +19,7 @@ const (
 
 // Revision grows by one with each release that adds to the protocol or to the commands that
 // editors run. An editor compares it with the revision that the editor needs.
-const Revision = 4
+const Revision = 5
 
 // MaxMessage is the size in bytes of the largest message that a client may send.
 const MaxMessage = 1 << 20
@@ -51,6 +51,7 @@ const (
 	MethodStack    = "stack"  // [Scope]; answers with a [Stack]
 	MethodLocals   = "locals" // [Scope]; answers with a list of [Variable]
 	MethodEval     = "eval"   // [EvalParams]; answers with a [Variable]
+	MethodWhere    = "where"  // [WhereParams]; answers with a [WhereResult]
 	MethodAttend   = "attend" // [AttendParams]
 	MethodOwn      = "own"
 	MethodStop     = "stop"

@@ -44,6 +44,7 @@ type Program struct {
 	Sites    int      `json:"sites"`              // how many sites have a probe
 	Unprobed int      `json:"unprobed"`           // how many sites have no probe
 	Warnings []string `json:"warnings,omitempty"`
+	Record   string   `json:"record,omitempty"` // the file with the record of this run; empty if it keeps none
 }
 
 // Progress says how far a build has come.

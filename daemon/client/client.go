@@ -232,3 +232,13 @@ func (c *Client) Do(ctx context.Context, method string, params any) (*api.State,
 	}
 	return state, nil
 }
+
+// Where returns the lines behind a text that the program has shown, from the record of its run. It does not
+// pause the program. A text that the record lacks is no error: the result then has no answer, or only near ones.
+func (c *Client) Where(ctx context.Context, text string) (*api.WhereResult, error) {
+	result := new(api.WhereResult)
+	if err := c.Call(ctx, api.MethodWhere, api.WhereParams{Text: text}, result); err != nil {
+		return nil, err
+	}
+	return result, nil
+}

@@ -30,6 +30,7 @@ type editorConfig struct {
 	Env           map[string]string
 	Tags, LDFlags string
 	Test, Race    bool
+	NoRecord      bool
 }
 
 // connect finds or starts the daemon for a "launch" or "attach" request, and starts to relay its
@@ -131,7 +132,12 @@ func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*webso
 			Race:    config.Race,
 		},
 	}
-	b.ownDaemon, err = daemon.Listen(daemon.Config{Program: program, Name: config.Daemon, AllowInProcessOnly: true})
+	b.ownDaemon, err = daemon.Listen(daemon.Config{
+		Program:            program,
+		Name:               config.Daemon,
+		AllowInProcessOnly: true,
+		NoRecord:           config.NoRecord,
+	})
 	if err != nil {
 		return nil, err
 	}

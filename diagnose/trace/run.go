@@ -14,6 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/diagnose/internal/tracefile"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
 // A Config says what to trace.
@@ -22,6 +23,8 @@ type Config struct {
 	Query  *query.Compiled
 	Args   []string
 	Dir    string // the folder to run in; the current folder if empty
+	// Recording is the record that the program adds to. It is nil if the run keeps none.
+	Recording *recordstore.Recording
 
 	// These are the program's standard streams. A nil stream is the null device.
 	Stdin, Stdout, Stderr *os.File
@@ -59,7 +62,8 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 		return nil, Exit{}, fmt.Errorf("cannot make room for the trace: %w", err)
 	}
 	defer file.Close()
-	process, err := child.Start(config.command(file), child.Options{KeepOrphans: true, Terminal: config.Terminal})
+	options := child.Options{KeepOrphans: true, Terminal: config.Terminal, Recording: config.Recording}
+	process, err := child.Start(config.command(file), options)
 	if err != nil {
 		return nil, Exit{}, err
 	}

@@ -40,10 +40,11 @@ export function buildCommandLine(config: RawConfig, root: string): CommandLine {
   const binary = readString(config, "exec");
   const target = binary ? { argument: `--exec=${resolvePath(binary, root)}` } : resolvePackage(config, root);
   const flags = binary ? [] : buildFlags(config, env);
+  const recordFlags = readBoolean(config, "noRecord") ? ["--no-record"] : [];
   return {
     name: daemonName ?? path.basename(target.argument.replace(/[/\\]\.\.\.$/, ""), ".go"),
     subcommand: "run",
-    args: ["--lazy", ...nameFlags, ...flags, target.argument, "--", ...readArguments(config, "args")],
+    args: ["--lazy", ...nameFlags, ...recordFlags, ...flags, target.argument, "--", ...readArguments(config, "args")],
     cwd: cwd ?? target.folder ?? root,
     env,
   };

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -64,6 +65,7 @@ func execute(ctx context.Context, args []string) error {
 	if file, ok := argumentFile(args); ok {
 		return runArgumentFile(file)
 	}
+	recordstore.Sweep()
 	root := newRootCommand()
 	root.SetArgs(args)
 	return root.ExecuteContext(ctx)
@@ -86,6 +88,7 @@ func newRootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(newFindCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
 	root.AddCommand(remoteCommands()...)
+	root.AddCommand(newForgetCommand())
 	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())
 	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newEndpointsCommand(), newVersionCommand())
 	return root

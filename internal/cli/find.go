@@ -107,6 +107,8 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 		case err == nil && (givenBuildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0):
 			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program",
 				endpoint.Name)
+		case err == nil && f.config.NoRecord:
+			return fmt.Errorf("%s is running already, so --no-record cannot apply; 'rtsearch forget' ends its record", endpoint.Name)
 		case err == nil:
 			return f.newSearch().runOnDaemon(cmd.Context(), endpoint)
 		case !errors.Is(err, client.ErrNoDaemon) || f.config.Name != "":

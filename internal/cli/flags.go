@@ -96,6 +96,7 @@ func (f *programFlags) add(flags *pflag.FlagSet) {
 func (f *programFlags) addWithoutName(flags *pflag.FlagSet) {
 	addBuildFlags(flags, &f.config.Options)
 	flags.StringVar(&f.config.Exec, "exec", "", "run `BINARY`, from 'rtsearch build', instead of building")
+	flags.BoolVar(&f.config.NoRecord, "no-record", false, "keep no record of the run for 'rtsearch where'")
 }
 
 // takeProgramArgs stores the arguments after "--" for the program, and returns the arguments before it.

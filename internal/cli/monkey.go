@@ -250,6 +250,7 @@ func (f *monkeyFlags) debugCrash(ctx context.Context) error {
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
 	find.config.Package = replay.Package
 	find.config.Args = replay.Args
+	find.config.NoRecord = true
 	find.config.Env = environ.With(nil, replay.Env...)
 	find.config.Options = replay.Options
 	find.config.Options.Progress = nil

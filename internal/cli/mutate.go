@@ -173,6 +173,7 @@ func (f *mutateFlags) debugMutant(cmd *cobra.Command, results *mutate.Report) er
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
 	find.config.Package = m.DebugTarget.Pattern
 	find.config.Args = m.DebugTarget.Args
+	find.config.NoRecord = true
 	find.config.Env = environ.With(nil, debugSandbox.Env...)
 	find.config.Options = f.config.Options
 	find.config.Options.Kind = instrument.Mutants

@@ -18,6 +18,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
 	"github.com/rtsearch/rtsearch/internal/cli/report"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -25,6 +26,8 @@ import (
 type traceFlags struct {
 	findFlags
 	html htmlFlag
+
+	recording *recordstore.Recording // the record of the run, once that has begun; nil if it keeps none
 }
 
 func newTraceCommand() *cobra.Command {
@@ -125,8 +128,14 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 		config.Dir = binary.PackageDir
 	}
 	tracereport.Begin(out, q.Query)
+	f.recording, err = f.config.BeginRecording(binary)
+	if err != nil {
+		out.Warning(err.Error())
+	}
+	config.Recording = f.recording
 	relay.Resume()
 	route, exit, err := trace.Run(ctx, config)
+	f.recording.End()
 	programExit := &api.Exit{Code: exit.Code, Stopped: exit.Stopped}
 	relay.Reset(exitedWithError(programExit))
 	relay.Close()

@@ -2,7 +2,7 @@
 //
 // A process holds a lock in each of its folders, which the system releases however the
 // process ends. A later process removes the folders whose lock nobody holds.
-// It leaves other users' folders alone; the owner_*.go files check that for each system.
+// It leaves other users' folders alone.
 package scratch
 
 import (
@@ -13,6 +13,8 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // lockName is the name of the lock file, which marks a folder as made by this package. The file is empty
@@ -97,7 +99,7 @@ func Sweep(parent, prefix string) {
 // or not the lock is still held. [Sweep] removes only such folders.
 func HasLock(path string) bool {
 	folder, err := os.Lstat(path)
-	if err != nil || !ownedByUser(folder) {
+	if err != nil || !paths.OwnedByUser(folder) {
 		return false
 	}
 	lock, err := os.Lstat(filepath.Join(path, lockName))

@@ -22,6 +22,9 @@ cpSync(join(here, "testdata/counter"), cwd, { recursive: true });
 // The daemons' state files go to a temporary cache folder. Go's build cache stays where it is, to keep builds fast.
 process.env.GOCACHE = execFileSync("go", ["env", "GOCACHE"], { encoding: "utf8" }).trim();
 process.env.XDG_CACHE_HOME = join(scratch, "cache");
+// The records of runs go there too. rtsearch looks for them in both of these folders.
+process.env.XDG_RUNTIME_DIR = scratch;
+process.env.TMPDIR = scratch;
 
 /** Runs a subcommand of rtsearch in the counter module, and returns its first JSON event. */
 export function runRtsearch(...args) {

@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"daemon", "diagnose/explain", "diagnose/localize", "diagnose/monkey", "diagnose/mutate", "diagnose/trace"},
 	{"diagnose/internal"},
 	{"internal/render"},
-	{"internal/answer"},
+	{"internal/answer", "internal/recordstore"},
 	{"internal/recordfile"},
 	{"instrument"},
 	{"internal", "agent"},

@@ -152,6 +152,9 @@ func (a *adapter) serveRequest(r request) {
 func (a *adapter) dispatch(r request) (body any, _ error) {
 	if method, ok := strings.CutPrefix(r.Command, apiPrefix); ok {
 		answer := a.caller.Call(method, r.Arguments)
+		if method == api.MethodWhere { // This is the only method that takes its time even with Async.
+			return deferredBody(func() (any, error) { return answer(a.ctx) }), nil
+		}
 		return answer(a.ctx)
 	}
 	handle := handlers[r.Command]

@@ -30,6 +30,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
 // A Config says what an engine runs.
@@ -39,6 +40,8 @@ type Config struct {
 	Linger    bool   // keep the engine alive when the program ends, or fails to start
 	// BeforeLastState is called once, just before the engine publishes its last state. It must be set.
 	BeforeLastState func()
+	// BeginRecording is called just before each launch, and must be set. Its error is only a warning.
+	BeginRecording func(*instrument.Binary) (*recordstore.Recording, error)
 }
 
 // A Program says where a process comes from. Its fields are described at daemon.Program.
@@ -64,13 +67,15 @@ type Engine struct {
 	sharedSession atomic.Pointer[session.Session] // a copy of session, for use if the owner is stuck
 
 	// Only the owner uses the fields below.
-	session     *session.Session   // nil if there is no program
-	binary      *instrument.Binary // the binary that was launched for session
-	snapshot    snapshot           // the source of the program that was started last
-	query       *query.Compiled    // nil if there is no query
-	starting    *start             // nil unless a start has been requested, and is not finished
-	run         *run               // nil unless the program is to run
-	stdinOffset int64              // where standard input began, if it is a file
+	session     *session.Session       // nil if there is no program
+	binary      *instrument.Binary     // the binary that was launched for session
+	recording   *recordstore.Recording // the record of session's run; nil if it keeps none
+	recordErr   error                  // why the last launch could not begin a record
+	snapshot    snapshot               // the source of the program that was started last
+	query       *query.Compiled        // nil if there is no query
+	starting    *start                 // nil unless a start has been requested, and is not finished
+	run         *run                   // nil unless the program is to run
+	stdinOffset int64                  // where standard input began, if it is a file
 	stopCount   uint64
 	attendees   int // how many clients have a person watching
 	onLaunch    map[*func(*session.Session)]bool

@@ -163,6 +163,8 @@ func (e *Engine) closeSession() *api.Exit {
 	}
 	exit := e.session.Close()
 	e.session = nil
+	e.recording.End()
+	e.recording = nil
 	e.binary.Close()
 	e.binary = nil
 	return &exit

@@ -67,6 +67,10 @@ func (e *Engine) publishNewProgram() {
 		Attached: e.config.PID != 0,
 		Packages: len(table.Packages()),
 		Warnings: append(table.Warnings(), muteWarnings...),
+		Record:   e.recording.Run().Path,
+	}
+	if e.recordErr != nil {
+		program.Warnings = append(program.Warnings, e.recordErr.Error())
 	}
 	program.Sites, program.Unprobed = table.Count()
 	e.publish(func(s *api.State) {
@@ -176,6 +180,8 @@ func (e *Engine) launch(binary *instrument.Binary) error {
 		e.session, err = session.New(p, binary)
 	}
 	if err != nil {
+		e.recording.Discard()
+		e.recording = nil
 		binary.Close()
 		return err
 	}
@@ -183,7 +189,7 @@ func (e *Engine) launch(binary *instrument.Binary) error {
 	return e.configureSession()
 }
 
-// launchOrAttach returns the stopped process of the configured program.
+// launchOrAttach returns the stopped process of the configured program. A launch sets e.recording.
 func (e *Engine) launchOrAttach(binary *instrument.Binary) (*process.Process, error) {
 	if e.config.PID != 0 {
 		return process.Attach(e.config.PID)
@@ -196,7 +202,8 @@ func (e *Engine) launchOrAttach(binary *instrument.Binary) (*process.Process, er
 		e.rewindStdin()
 	}
 	command := append([]string{binary.Path}, e.config.Args...)
-	return process.Launch(command, dir, e.config.Env, e.config.Streams)
+	e.recording, e.recordErr = e.config.BeginRecording(binary)
+	return process.Launch(command, dir, e.recording.Environ(e.config.Env), e.config.Streams)
 }
 
 // rewindStdin lets a restarted program read standard input again, if that is a file.

@@ -8,6 +8,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/daemon/internal/where"
 )
 
 // A method decodes its parameters, and takes effect.
@@ -22,6 +23,7 @@ var methods = map[string]method{
 	api.MethodStop:   withParams(stop),
 	api.MethodAttend: withParams(attend),
 	api.MethodOwn:    withParams(own),
+	api.MethodWhere:  withParams(askWhere),
 
 	api.MethodStart:    controlMethod((*engine.Engine).Start),
 	api.MethodRestart:  controlMethod((*engine.Engine).Restart),
@@ -112,6 +114,12 @@ func attend(c *Caller, params api.AttendParams) Answer {
 func own(c *Caller, _ noParams) Answer {
 	c.owning = true
 	return answerNow(c.Engine.State(), nil)
+}
+
+// askWhere does its work in the answer, so that the client's later requests do not wait for it.
+func askWhere(c *Caller, params api.WhereParams) Answer {
+	program := c.Engine.State().Program
+	return func(ctx context.Context) (any, error) { return where.Ask(ctx, program, params.Text) }
 }
 
 func find(e *engine.Engine, params api.FindParams) (engine.Reply, error) {

@@ -18,8 +18,8 @@ import (
 // binaries holds the binaries that have been built, by the folder of their package.
 var binaries = make(map[string]*instrument.Binary)
 
-// Main is the TestMain of a package that uses [Build] or starts daemons. It gives the tests a cache
-// folder of their own for state files and binaries. Go's build cache stays where it is.
+// Main is the TestMain of a package that uses [Build] or starts daemons. It gives the tests a
+// folder of their own for state files, binaries and records. Go's build cache stays where it is.
 func Main(m *testing.M) {
 	instrument.Intercept()
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
@@ -31,7 +31,12 @@ func Main(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(userCache)
-	for name, value := range map[string]string{"GOCACHE": strings.TrimSpace(string(goCache)), "XDG_CACHE_HOME": userCache} {
+	for name, value := range map[string]string{
+		"GOCACHE":         strings.TrimSpace(string(goCache)),
+		"XDG_CACHE_HOME":  userCache,
+		"XDG_RUNTIME_DIR": userCache,
+		"TMPDIR":          userCache,
+	} {
 		if err := os.Setenv(name, value); err != nil {
 			log.Panic(err)
 		}

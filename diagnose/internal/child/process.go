@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/rtsearch/rtsearch/internal/ctty"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
 // Options say how to start a program. By default, the program leads
@@ -35,6 +36,10 @@ type Options struct {
 	// be one of its standard streams. It excludes Start. It works only on Linux, in an executable
 	// that calls [ctty.Intercept].
 	Terminal *os.File
+
+	// Recording is the record that the program joins. If it is nil, the
+	// program joins none, even if rtsearch itself runs under a recorded program.
+	Recording *recordstore.Recording
 }
 
 // A Process is a program that has been started. The caller must close it.
@@ -65,9 +70,10 @@ func (e Exit) String() string {
 	return fmt.Sprint("exit code ", e.Code)
 }
 
-// Start starts a command. It replaces cmd.SysProcAttr, and the caller must not call cmd.Wait.
+// Start starts a command. It replaces cmd.Env and cmd.SysProcAttr, and the caller must not call cmd.Wait.
 func Start(cmd *exec.Cmd, options Options) (*Process, error) {
 	p := &Process{cmd: cmd, keepOrphans: options.KeepOrphans, done: make(chan struct{})}
+	cmd.Env = options.Recording.Environ(cmd.Environ())
 	cmd.SysProcAttr = endWithParent()
 	if !p.keepOrphans {
 		leadGroup(cmd.SysProcAttr)

@@ -61,6 +61,8 @@ export class Server {
       XDG_CACHE_HOME: join(tempFolder, "cache"),
       XDG_CONFIG_HOME: join(tempFolder, "config"),
       XDG_DATA_HOME: join(tempFolder, "data"),
+      XDG_RUNTIME_DIR: tempFolder, // rtsearch looks for records here and in TMPDIR.
+      TMPDIR: tempFolder,
       EXTENSIONS_GALLERY: "{}",
     };
     mkdirSync(join(tempFolder, "user/User"), { recursive: true });

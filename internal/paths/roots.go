@@ -1,14 +1,14 @@
-package registry
+package paths
 
 import (
 	"os"
 	"path/filepath"
 )
 
-// findRoots returns the folders of the module and the workspace that contain dir, nearest
+// Roots returns the folders of the module and the workspace that contain dir, nearest
 // first. If dir is in neither, its only root is dir itself, so the result is never empty.
-func findRoots(dir string) []string {
-	dir = resolvePath(dir)
+func Roots(dir string) []string {
+	dir = Resolve(dir)
 	var roots []string
 	for current := dir; ; current = filepath.Dir(current) {
 		if fileExists(filepath.Join(current, "go.work")) {
@@ -27,9 +27,9 @@ func findRoots(dir string) []string {
 	return roots
 }
 
-// resolvePath makes a path absolute, and resolves its symbolic links if it can, so that
+// Resolve makes a path absolute, and resolves its symbolic links if it can, so that
 // roots can be compared as strings.
-func resolvePath(path string) string {
+func Resolve(path string) string {
 	path, _ = filepath.Abs(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved

@@ -1,6 +1,6 @@
 //go:build unix
 
-package scratch
+package paths
 
 import (
 	"io/fs"
@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// ownedByUser reports whether a file belongs to the effective user of this process.
-func ownedByUser(info fs.FileInfo) bool {
+// OwnedByUser reports whether a file belongs to the effective user of this process.
+func OwnedByUser(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && int(stat.Uid) == os.Geteuid()
 }

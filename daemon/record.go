@@ -1,0 +1,57 @@
+package daemon
+
+// This file connects a program to the record of its run.
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/where"
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/answer"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
+)
+
+// BeginRecording begins the record of a run of the configured program, for a caller that starts the binary itself.
+// A daemon does this at each start. The results are those of [recordstore.Begin], or both nil with NoRecord.
+func (c Config) BeginRecording(binary *instrument.Binary) (*recordstore.Recording, error) {
+	return c.beginRecording(c.name(), binary)
+}
+
+// beginRecording is like [Config.BeginRecording], given the name that the program has got.
+func (c Config) beginRecording(name string, binary *instrument.Binary) (*recordstore.Recording, error) {
+	if c.NoRecord {
+		return nil, nil
+	}
+	dir, _ := filepath.Abs(c.Options.Dir) // with no current folder, the run belongs only to the module of its source
+	config := recordstore.Config{
+		Name:       name,
+		GivenName:  c.Name,
+		Dir:        dir,
+		PackageDir: cmp.Or(binary.PackageDir, dir),
+		Package:    c.Package,
+		Args:       c.Args,
+		Test:       c.Options.Test,
+		Scope:      c.Options.Scope,
+		Tags:       c.Options.Tags,
+		LDFlags:    c.Options.LDFlags,
+		Race:       c.Options.Race,
+	}
+	if c.Exec != "" {
+		config.Exec = binary.Path
+	}
+	return recordstore.Begin(config)
+}
+
+// Record returns the path of the record of the program that was started last, or "" if there is none.
+// It works after [Daemon.Close] too. Clients find the same path in [api.Program].
+func (d *Daemon) Record() string {
+	if program := d.engine.State().Program; program != nil {
+		return program.Record
+	}
+	return ""
+}
+
+// Answers converts what a record says of a text to the result that the API's method "where" gives.
+func Answers(result *answer.Result) *api.WhereResult { return where.Convert(result) }

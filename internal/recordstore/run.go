@@ -1,0 +1,73 @@
+package recordstore
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rtsearch/rtsearch/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/shorthash"
+)
+
+// A Config says which program is run, and how. It has enough to print a command that runs the program again.
+type Config struct {
+	Name       string `json:"name"`                // the program's name, as its daemon has it
+	GivenName  string `json:"givenName,omitempty"` // the value of --name, if the user has chosen the name
+	Dir        string `json:"dir"`                 // the absolute folder in which the command was given
+	PackageDir string `json:"packageDir"`          // the absolute folder of the source of the main package, or of the tests
+
+	Package string   `json:"package,omitempty"` // PACKAGE as it was given in Dir; it may be empty
+	Exec    string   `json:"exec,omitempty"`    // the absolute path of the binary, if none was built
+	Args    []string `json:"args,omitempty"`
+
+	// These fields have the values of the build flags.
+	Test    bool     `json:"test,omitempty"`
+	Scope   []string `json:"scope,omitempty"`
+	Tags    string   `json:"tags,omitempty"`
+	LDFlags string   `json:"ldflags,omitempty"`
+	Race    bool     `json:"race,omitempty"`
+}
+
+// A Run is one run of a program that has a record.
+type Run struct {
+	Config
+	Path    string // the record's file
+	Started time.Time
+	Ended   time.Time // zero while Running; up to a minute early if rtsearch was killed
+	Running bool
+}
+
+// List returns the runs of the module or workspace that a folder is in.
+// The running ones come first, and within each group the latest comes first.
+func List(folder string) ([]Run, error) {
+	entries, err := readEntries()
+	root := paths.Roots(folder)[0]
+	var runs []Run
+	for _, e := range keptEntries(entries) {
+		if e.hasRoot(root) {
+			runs = append(runs, e.run())
+		}
+	}
+	return runs, err
+}
+
+// programID returns what all runs of one program have in common. It leaves out the name
+// of the daemon, which gets a number whenever another run of the program has that name.
+func (c Config) programID() string {
+	return shorthash.Of(paths.Resolve(c.PackageDir), c.mainFile(), c.Exec, c.Test, c.GivenName)
+}
+
+// mainFile returns the name of the Go file that was given as PACKAGE, or "". One folder can hold several such programs.
+func (c Config) mainFile() string {
+	if !strings.HasSuffix(c.Package, ".go") {
+		return ""
+	}
+	return filepath.Base(c.Package)
+}
+
+// roots returns the modules and workspaces to which a run belongs. As for a daemon,
+// they are the ones that the program was started in, and the ones that it was built from.
+func (c Config) roots() []string {
+	return slices.Concat(paths.Roots(c.Dir), paths.Roots(c.PackageDir))
+}

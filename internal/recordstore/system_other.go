@@ -1,0 +1,12 @@
+//go:build !linux && !darwin
+
+package recordstore
+
+import "io/fs"
+
+// supported says whether the programs of this system can keep a record.
+const supported = false
+
+func diskUsage(info fs.FileInfo) int64 { return info.Size() }
+
+func freeSpace(string) int64 { return 0 }
