@@ -82,14 +82,36 @@ type tuple$N[$TYPES any] struct{ $FIELDS }
 func Tuple$N[$TYPES any]($PARAMS) tuple$N[$TYPES] { return tuple$N[$TYPES]{$NAMES} }
 
 func (t tuple$N[$TYPES]) Probe(site, mask uint64) ($TYPES) {
-	gateTuple$N(site, mask, $ADDRESSES)
+	probeTuple$N(site, mask, $ADDRESSES)
 	return $MEMBERS
 }
 
-func gateTuple$N(site, mask uint64, $NAMES unsafe.Pointer) {
+func probeTuple$N(site, mask uint64, $NAMES unsafe.Pointer) {
+	inlineCostSink[0] = gateMembers$N(site, mask, $NAMES)
+}
+
+func (t tuple$N[$TYPES]) RecordProbe(site, mask uint64) ($TYPES) {
+	recordTuple$N(site, mask, $ADDRESSES)
+	return $MEMBERS
+}
+
+func recordTuple$N(site, mask uint64, $NAMES unsafe.Pointer) {
+	inlineCostSink[0] = gateValues$N(record.Due(site), site, mask, $NAMES)
+	inlineCostSink[0] = gateMembers$N(site, mask, $NAMES)
+}
+
+func gateValues$N(due bool, site, mask uint64, $NAMES unsafe.Pointer) nothing {
+	if due {
+		inlineCostSink[0] = addMembers(site, mask, $NAMES)
+	}
+	return nothing{}
+}
+
+func gateMembers$N(site, mask uint64, $NAMES unsafe.Pointer) nothing {
 	if state.Search != 0 {
 		inlineCostSink[0] = scanMembers(site, mask, $NAMES)
 	}
+	return nothing{}
 }
 
 func (t tuple$N[$TYPES]) After(int) ($TYPES) { return $MEMBERS }
@@ -97,7 +119,7 @@ func (t tuple$N[$TYPES]) After(int) ($TYPES) { return $MEMBERS }
 
 // tupleSource returns a file with tupleTemplate filled in for each number of results.
 func tupleSource() []byte {
-	src := []byte("package agent\n\nimport \"unsafe\"\n")
+	src := fmt.Appendf(nil, "package agent\n\nimport \"unsafe\"\nimport %q\n", RecordPath)
 	for n := 2; n <= MaxTuple; n++ {
 		// list repeats an item for each result, with the result's index in place of #.
 		list := func(item, separator string) string {

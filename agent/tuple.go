@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/rtsearch/rtsearch/agent/matcher"
+	"github.com/rtsearch/rtsearch/agent/record"
 )
 
 // This file probes the results of a call that has several. The
@@ -12,6 +13,7 @@ import (
 //	Tuple2(f()).Probe(site, mask)
 //
 // where site and mask are constants that the rewriter works out. The results are the members of the tuple.
+// At an origin, RecordProbe takes the place of Probe.
 
 // MaxTuple is the largest number of results that a probed call can have.
 const MaxTuple = 16
@@ -28,6 +30,9 @@ const (
 	ExternalMember = 5 // bytes or a string whose source is [matcher.ExternalResult]
 )
 
+// memberKind returns the kind of the member with index i.
+func memberKind(mask uint64, i int) uint64 { return mask >> (MemberBits * i) % (1 << MemberBits) } //nolint:unused // As below.
+
 // scanMembers probes the members of a tuple as a mask says. Their sites have consecutive ids that start at site.
 // Each element of members points to a member. The empty result lets the caller store the call in
 // [inlineCostSink], which hides the call's cost from the inliner.
@@ -38,7 +43,7 @@ const (
 //go:noinline
 func scanMembers(site, mask uint64, members ...unsafe.Pointer) nothing { //nolint:unused // The generated probes call it.
 	for i, member := range members {
-		switch mask >> (MemberBits * i) % (1 << MemberBits) {
+		switch memberKind(mask, i) {
 		case StringMember:
 			gateText(site, matcher.ExistingString, *(*string)(member))
 		case BytesMember:
@@ -49,6 +54,26 @@ func scanMembers(site, mask uint64, members ...unsafe.Pointer) nothing { //nolin
 			scanBoxed(site, *(*any)(member))
 		case MethodsMember: // all interfaces with methods keep their dynamic type in the same place
 			scanBoxed(site, *(*interface{ method() })(member))
+		default:
+			continue
+		}
+		site++
+	}
+	return nothing{}
+}
+
+// addMembers adds the members of a tuple to the record. Its arguments are as for scanMembers.
+//
+//go:noinline
+func addMembers(site, mask uint64, members ...unsafe.Pointer) nothing { //nolint:unused // The generated probes call it.
+	for i, member := range members {
+		switch memberKind(mask, i) {
+		case StringMember, BytesMember, ExternalMember:
+			gateValue(record.Due(site), site, *(*string)(member))
+		case BoxedMember:
+			gateBoxedValue(record.Due(site), site, *(*any)(member))
+		case MethodsMember:
+			gateBoxedValue(record.Due(site), site, *(*interface{ method() })(member))
 		default:
 			continue
 		}

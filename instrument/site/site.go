@@ -62,14 +62,31 @@ type Site struct {
 	From []string
 
 	Constant bool // the site always yields Value
-	Value    string
+	// Value is the text of a constant. It is also set for the constant that initialises a package-level
+	// string variable. That site is not Constant, because the linker's -X flag may replace the text.
+	Value string
 	// Compared says that the constant is only compared or looked up, so that its text goes no further.
 	Compared bool
-	// Declared is the position of the declaration, if the constant has a name. Its File is empty if that is not known.
+	// Declared is the position of the declaration, if the constant has a name. Its File is empty if that is not known,
+	// as for a constant of a package out of scope.
 	Declared Position
+	// Imported names the constant, if another package in scope declares it. [NewTable] sets Declared from it.
+	Imported QualifiedName
 
 	// Unprobed says why the site has no probe. It is empty if the site has a probe.
 	Unprobed string
+}
+
+// A QualifiedName names something that a package declares.
+type QualifiedName struct {
+	Path string // of the package
+	Name string
+}
+
+// A Declaration says where a name is declared.
+type Declaration struct {
+	Name     string
+	Position Position // the physical one
 }
 
 // Contains reports whether other lies within s in the source.
@@ -101,6 +118,8 @@ type Package struct {
 	// Errors lists the places where an error is made, chosen or returned by a call, in the
 	// order of their ids. They are numbered apart from Sites. Only the position and Expr are set.
 	Errors []Site
+	// Exported lists the string constants that other packages can name.
+	Exported []Declaration
 	// Tags lists the tags of struct fields, which libraries may show. Only the position and Value are set.
 	Tags []Site
 	// Embedded lists the files that //go:embed directives name.

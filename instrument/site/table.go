@@ -38,6 +38,7 @@ func NewTable(packages []*Package) (*Table, error) {
 		untrimmed: make(map[string]string),
 	}
 	probed := make(map[string]bool) // by path
+	declared := make(map[QualifiedName]Position)
 	for _, p := range packages {
 		t.warnings = append(t.warnings, p.Unhooked...)
 		t.lacking |= p.Lacks
@@ -48,9 +49,15 @@ func NewTable(packages []*Package) (*Table, error) {
 			return nil, err
 		}
 		probed[p.Path] = p.Failure == ""
+		for _, constant := range p.Exported {
+			declared[QualifiedName{p.Path, constant.Name}] = constant.Position
+		}
 	}
 	for _, s := range t.All() {
 		s.Origin = s.Origin || slices.ContainsFunc(s.From, func(path string) bool { return !probed[path] })
+		if s.Imported != (QualifiedName{}) {
+			s.Declared = declared[s.Imported]
+		}
 	}
 	t.resetIndexes()
 	return t, nil

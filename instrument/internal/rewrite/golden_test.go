@@ -173,7 +173,14 @@ func printTable(out *bytes.Buffer, table *site.Package, sources map[string][]byt
 			noteIf(s.Origin, "origin") +
 			noteIf(s.From != nil, "from %s", strings.Join(s.From, " and ")) +
 			noteIf(s.Constant, "constant %q", s.Value) +
+			noteIf(!s.Constant && s.Value != "", "initially %q", s.Value) +
+			noteIf(s.Compared, "compared") +
+			noteIf(s.Declared.File != "", "declared at %s:%d", s.Declared.File, s.Declared.Line) +
+			noteIf(s.Imported.Name != "", "names %s.%s", s.Imported.Path, s.Imported.Name) +
 			noteIf(s.Unprobed != "", "no probe: %s", s.Unprobed)
+	})
+	printSection(out, "exported constants", table.Exported, func(d site.Declaration) string {
+		return fmt.Sprintf("%s at %s:%d", d.Name, d.Position.File, d.Position.Line)
 	})
 	printSection(out, "calls", table.Calls, func(c site.Call) string {
 		return formatSite(c.Site) +

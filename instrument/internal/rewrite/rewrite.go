@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"go/version"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/branch"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/cover"
@@ -131,13 +129,9 @@ func probeStatements(pkg *unit.Package, config Config) (*Result, error) {
 	return result, err
 }
 
-// filesToProbe returns the files of pkg that hold the user's code. It leaves
-// out the support code that cgo generates, and the main function of a test binary.
+// filesToProbe returns the files of pkg that hold the user's code.
 func filesToProbe(pkg *unit.Package) []*unit.File {
-	return slices.DeleteFunc(slices.Clone(pkg.Files), func(f *unit.File) bool {
-		name := filepath.Base(f.Path)
-		return strings.HasPrefix(name, "_cgo_") || name == "_testmain.go"
-	})
+	return slices.DeleteFunc(slices.Clone(pkg.Files), (*unit.File).IsToolSupport)
 }
 
 // render returns the new source of each file that has edits, by its path.

@@ -52,10 +52,14 @@ func (f *file) peekConstants(constants []ast.Expr, insert unit.InsertionPoint) {
 	}
 	table := f.Pkg.Table
 	first := f.Pkg.FirstID + site.ID(len(table.Sites))
+	records := false
 	for _, e := range constants {
 		id := f.addSite(e, site.String)
 		added := &table.Sites[id-f.Pkg.FirstID]
 		added.Value, added.Constant = f.flow.StringConstant(e)
+		added.Compared = f.compared[e]
+		f.noteDeclaration(added, e)
+		records = records || mayBeShown(*added)
 	}
-	insert(fmt.Sprintf("%s%d)", f.openProbe("Const", first), len(constants)))
+	insert(fmt.Sprintf("%s%d)", f.openProbe(recordingIf(records, "Const"), first), len(constants)))
 }

@@ -259,7 +259,7 @@ func (g *group) visitBinary(e *ast.BinaryExpr) {
 		g.visitContainer(e.X)
 		g.visitContainer(e.Y)
 	default:
-		g.recordCompared(e.X, e.Y)
+		g.noteUncopied(e.X, e.Y)
 		timing := g.order.BinaryOperandTiming(e.X)
 		if timing != g.order.BinaryOperandTiming(e.Y) {
 			timing = order.Unsure // the compiler copies one operand only after it has ordered both
@@ -280,7 +280,7 @@ func (g *group) visitCall(e *ast.CallExpr) {
 		if parts := g.info.ConcatOperands(operand); len(parts) > 1 {
 			g.visitExprs(parts...)
 			id := g.addSite(ast.Unparen(operand), site.String)
-			g.wrapBytes(e, id, matcher.FreshCopy)
+			g.wrapBytes(e, id, matcher.FreshCopy, !g.compared[e])
 			return
 		}
 	}

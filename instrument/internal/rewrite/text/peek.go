@@ -21,15 +21,16 @@ func (f *file) canPeek(e ast.Expr) bool {
 	return typekind.IsString(t) || typekind.IsBytes(t) || f.siteTypes.ofType(t) == site.Interface
 }
 
-// peekCall returns the code of a peek. It takes one value, or the operands of a concatenation.
-func (f *file) peekCall(siteType site.Type, id site.ID, source matcher.Source, parts ...string) string {
+// peekCall returns the code of a peek for the site n. It takes one value, or the operands of a concatenation.
+func (f *file) peekCall(n ast.Node, siteType site.Type, id site.ID, source matcher.Source, parts ...string) string {
+	records := f.records(n)
 	switch {
 	case siteType == site.Interface:
-		return f.openProbe("PeekBoxed", id) + parts[0] + ")"
+		return f.openProbe(recordingIf(records, "PeekBoxed"), id) + parts[0] + ")"
 	case len(parts) == 1:
-		return fmt.Sprintf("%s%d, %s)", f.openProbe("PeekText", id), source, parts[0])
+		return fmt.Sprintf("%s%d, %s)", f.openProbe(recordingIf(records, "PeekText"), id), source, parts[0])
 	}
-	return f.openProbe("Peek", id) + strings.Join(parts, ", ") + ")"
+	return f.openProbe(recordingIf(records, "Peek"), id) + strings.Join(parts, ", ") + ")"
 }
 
 // rereadAfter returns code that makes a read again just after an effect, if that is possible.
@@ -53,7 +54,7 @@ func (f *file) rereadAfter(r read, effect ast.Expr) (parts []string, ok bool) {
 func (f *file) peekRead(e ast.Expr, parts []string, effect ast.Expr) string {
 	siteType := f.siteTypes.ofExpr(e)
 	id := f.addSite(e, siteType)
-	peek := f.peekCall(siteType, id, f.sourceOf(e, f.info.ValueType(e)), parts...)
+	peek := f.peekCall(e, siteType, id, f.sourceOf(e, f.info.ValueType(e)), parts...)
 
 	// The peek runs before the program's own read. So if the read panics, the peek must have the read's line.
 	readLine := f.Tokens.Position(e.Pos()).Line
@@ -115,7 +116,7 @@ func (f *file) peekTarget(n ast.Node, target ast.Expr, afterStore unit.Insertion
 		f.addUnprobedSite(n, siteType, noRoomInHeader)
 	default:
 		id := f.addSite(n, siteType)
-		afterStore(f.peekCall(f.siteTypes.ofTypeOf(target), id, source, stored))
+		afterStore(f.peekCall(n, f.siteTypes.ofTypeOf(target), id, source, stored))
 	}
 }
 

@@ -40,7 +40,8 @@ func (f *file) wrapResults(call ast.Expr, results *types.Tuple) {
 		mask |= f.memberKind(call, t) << (agent.MemberBits * i)
 	}
 	if mask != 0 {
-		f.Wrap(call, unit.SiteLayer, f.openTuple(results.Len()), fmt.Sprintf(").Probe(%#x, %#x)", firstID, mask))
+		probe := recordingIf(f.records(call), "Probe")
+		f.Wrap(call, unit.SiteLayer, f.openTuple(results.Len()), fmt.Sprintf(").%s(%#x, %#x)", probe, firstID, mask))
 	}
 }
 
@@ -97,7 +98,7 @@ func (f *file) peekResults(call *ast.CallExpr, targets []ast.Expr, afterStore un
 		if siteType := f.siteTypes.ofResult(t); siteType != "" {
 			stored, _ := f.reread(target)
 			id := f.addSite(call, siteType)
-			peeks = append(peeks, f.peekCall(siteType, id, f.sourceOf(call, t), stored))
+			peeks = append(peeks, f.peekCall(call, siteType, id, f.sourceOf(call, t), stored))
 		}
 	}
 	// The first edit goes outermost, so after a statement it runs last.

@@ -15,7 +15,7 @@ func (f *file) sourceOf(e ast.Expr, t types.Type) matcher.Source {
 	e = ast.Unparen(e)
 	call, isCall := e.(*ast.CallExpr)
 	switch {
-	case f.onlyCompared[e]:
+	case f.uncopied[e]:
 		return matcher.ExistingBytes
 	case f.info.ConvertedBytes(e) != nil:
 		return matcher.FreshCopy
@@ -29,12 +29,12 @@ func (f *file) sourceOf(e ast.Expr, t types.Type) matcher.Source {
 	return matcher.ExistingString
 }
 
-// recordCompared records the conversions string(b) among the operands of a comparison or a switch.
+// noteUncopied notes the conversions string(b) among the operands of a comparison or a switch.
 // The compiler makes no copy for such a conversion. It skips operands that are nil.
-func (f *file) recordCompared(operands ...ast.Expr) {
+func (f *file) noteUncopied(operands ...ast.Expr) {
 	for _, e := range operands {
 		if f.info.ConvertedBytes(e) != nil {
-			f.onlyCompared[ast.Unparen(e)] = true
+			f.uncopied[ast.Unparen(e)] = true
 		}
 	}
 }

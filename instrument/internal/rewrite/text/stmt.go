@@ -60,7 +60,7 @@ func (f *file) probeStmt(s ast.Stmt, before, after unit.InsertionPoint) {
 		f.probeRange(s, before)
 	case *ast.SwitchStmt:
 		f.probeStmt(s.Init, before, nil)
-		f.recordCompared(s.Tag)
+		f.noteUncopied(s.Tag)
 		f.probeExprs(before, s.Tag)
 		f.probeCases(s.Body)
 	case *ast.TypeSwitchStmt:

@@ -44,6 +44,7 @@ type Prober struct {
 	siteTypes   *siteTypes
 	accessors   *accessors
 	importsInit func() bool
+	inScope     func(path string) bool
 
 	markCount uint64 // how many marks the package has so far; see mark.go
 }
@@ -59,6 +60,7 @@ func NewProber(pkg *unit.Package, facts *flow.Facts, options Options) *Prober {
 		siteTypes:   newSiteTypes(pkg, inScope),
 		accessors:   newAccessors(pkg, facts),
 		importsInit: options.ImportsInit,
+		inScope:     inScope,
 	}
 }
 
@@ -81,7 +83,8 @@ type file struct {
 	*unit.File
 
 	callIndexes  map[ast.Node]int       // of each call, in the table's Calls
-	onlyCompared map[ast.Expr]bool      // the conversions string(b) that are operands of a comparison
+	compared     map[ast.Expr]bool      // see findCompared
+	uncopied     map[ast.Expr]bool      // the conversions string(b) for which the compiler makes no copy
 	peekedGrowth map[*ast.CallExpr]bool // the appends whose probe also notes their write
 
 	pendingLiterals []*ast.FuncLit        // the function literals whose bodies have yet to be probed
@@ -95,13 +98,15 @@ func (p *Prober) ProbeFile(source *unit.File) {
 		Prober:       p,
 		File:         source,
 		callIndexes:  make(map[ast.Node]int),
-		onlyCompared: make(map[ast.Expr]bool),
+		compared:     findCompared(p.info, source.Syntax),
+		uncopied:     make(map[ast.Expr]bool),
 		peekedGrowth: make(map[*ast.CallExpr]bool),
 	}
 	earlierEdits := len(f.Edits)
 	for _, decl := range f.Syntax.Decls {
 		switch decl := decl.(type) {
 		case *ast.GenDecl:
+			f.listExportedConstants(decl)
 			f.probeGlobals(decl)
 		case *ast.FuncDecl:
 			if f.MustNotGrowStack(decl) {
@@ -149,10 +154,13 @@ func (f *file) probeGlobalSpec(decl *ast.GenDecl, spec *ast.ValueSpec) {
 	// Each value is an initialiser of its own, and so a region of its own.
 	var others []ast.Expr
 	for i, value := range spec.Values {
-		_, isConstant := f.flow.StringConstant(value)
+		text, isConstant := f.flow.StringConstant(value)
 		if isConstant && f.info.IsString(targets[i]) && !syntax.IsBlank(targets[i]) {
 			// The linker's -X flag may replace the constant, so the peek reads the variable.
 			f.peekTarget(value, targets[i], after)
+			added := &f.Pkg.Table.Sites[len(f.Pkg.Table.Sites)-1]
+			added.Value = text
+			f.noteDeclaration(added, value)
 		} else {
 			others = append(others, value)
 		}

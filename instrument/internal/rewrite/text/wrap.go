@@ -20,30 +20,32 @@ func (f *file) wrapRead(r read) {
 	id := f.addSite(e, siteType)
 	source := f.sourceOf(e, t)
 	use, hasStamp := f.stampUses[e]
+	// A variable has a stamp because it is read many times, so its reads have to stay as cheap as they can be.
+	records := f.records(e) && (!hasStamp || !syntax.IsIdent(e))
 
 	switch {
 	case siteType == site.Interface:
-		f.wrapInProbe(e, "Boxed", id)
+		f.wrapInProbe(e, recordingIf(records, "Boxed"), id)
 	case typekind.IsBytes(t):
-		f.wrapBytes(e, id, source)
+		f.wrapBytes(e, id, source, records)
 	case f.info.ConvertedBytes(e) != nil:
 		// A probe around string(b) would force a copy that the compiler can often avoid.
-		f.wrapBytes(f.info.ConvertedBytes(e), id, source)
+		f.wrapBytes(f.info.ConvertedBytes(e), id, source, records)
 
 	// The type is a type parameter, and only some of its type arguments are strings.
 	case !typekind.IsString(t) && hasStamp && !use.partial && r.isContainer && syntax.IsIdent(e):
 		f.wrapWithStamp(e, "Indexed", id, use.stamp)
 	case !typekind.IsString(t):
-		f.wrapInProbe(e, "Maybe", id)
+		f.wrapInProbe(e, recordingIf(records, "Maybe"), id)
 
 	case source != matcher.ExistingString:
-		f.wrapWithSource(e, "Aliased", id, source)
+		f.wrapWithSource(e, recordingIf(records, "Aliased"), id, source)
 	case hasStamp:
-		f.wrapWithStamp(e, use.probeName(t), id, use.stamp)
+		f.wrapWithStamp(e, recordingIf(records, use.probeName(t)), id, use.stamp)
 	case isPlainString(t):
-		f.wrapInProbe(e, "String", id)
+		f.wrapInProbe(e, recordingIf(records, "String"), id)
 	default:
-		f.wrapInProbe(e, "Named", id)
+		f.wrapInProbe(e, recordingIf(records, "Named"), id)
 	}
 }
 
@@ -68,10 +70,10 @@ func (f *file) wrapWithStamp(e ast.Expr, probe string, id site.ID, s *stamp) {
 
 // wrapBytes passes e, which is a slice of bytes, through a probe. It avoids the generic probe
 // where it can, because that takes longer to compile, and longer to run without optimisation.
-func (f *file) wrapBytes(e ast.Expr, id site.ID, source matcher.Source) {
+func (f *file) wrapBytes(e ast.Expr, id site.ID, source matcher.Source, records bool) {
 	probe := "NamedBuffer"
 	if f.info.IsPlainBytes(e) {
 		probe = "Buffer"
 	}
-	f.wrapWithSource(e, probe, id, source)
+	f.wrapWithSource(e, recordingIf(records, probe), id, source)
 }

@@ -10,6 +10,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,6 +33,12 @@ type Package struct {
 
 	Table   *site.Package
 	FirstID site.ID // the id of the entry at index 0, in each of the table's lists
+}
+
+// FileAt returns the file that holds pos, which must be a position in the package.
+func (p *Package) FileAt(pos token.Pos) *File {
+	tokens := p.Fset.File(pos)
+	return p.Files[slices.IndexFunc(p.Files, func(f *File) bool { return f.Tokens == tokens })]
 }
 
 // A File is a source file that is being rewritten.
@@ -59,6 +66,13 @@ func (f *File) MustNotGrowStack(decl *ast.FuncDecl) bool {
 // IsCgoWrapper reports whether body belongs to a function literal that cgo has put around a call of C.
 func (f *File) IsCgoWrapper(body *ast.BlockStmt) bool {
 	return len(body.List) > 0 && bytes.HasPrefix(f.Src[f.Tokens.Offset(body.List[0].Pos()):], []byte("_cgo"))
+}
+
+// IsToolSupport reports whether the file holds none of the user's code,
+// but the support code that cgo generates, or the main function of a test binary.
+func (f *File) IsToolSupport() bool {
+	name := filepath.Base(f.Path)
+	return strings.HasPrefix(name, "_cgo_") || name == "_testmain.go"
 }
 
 // IsTestFile reports whether all of the file is test code.
