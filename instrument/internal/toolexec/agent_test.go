@@ -21,11 +21,11 @@ func TestBuildGetsOnlyTheAgentPackagesThatItUses(t *testing.T) {
 		runtimeArchive string
 		want           string // the last elements of the import paths, sorted
 	}{
-		{"find", 0, "", "agent fmt matcher rt"},
-		{"localize", site.CoverHooks, "runtime.a", "agent cover fmt matcher rt runtime"},
-		{"mutate", site.CoverHooks | site.MutantHooks | site.IsolationHooks, "", "agent cover fmt matcher mutant rt sandbox"},
-		{"monkey", site.CoverHooks | site.MonkeyHooks | site.IsolationHooks, "", "agent cover fault fmt matcher rt sandbox"},
-		{"explain", site.BranchHooks | site.IsolationHooks, "", "agent branch fmt matcher rt sandbox"},
+		{"find", 0, "", "agent fmt matcher record rt"},
+		{"localize", site.CoverHooks, "runtime.a", "agent cover fmt matcher record rt runtime"},
+		{"mutate", site.CoverHooks | site.MutantHooks | site.IsolationHooks, "", "agent cover fmt matcher mutant record rt sandbox"},
+		{"monkey", site.CoverHooks | site.MonkeyHooks | site.IsolationHooks, "", "agent cover fault fmt matcher record rt sandbox"},
+		{"explain", site.BranchHooks | site.IsolationHooks, "", "agent branch fmt matcher record rt sandbox"},
 	} {
 		s.Hooks.Sets = test.sets
 		s.RuntimeArchive = test.runtimeArchive
