@@ -9,7 +9,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/page"
+	"github.com/rtsearch/rtsearch/internal/page"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/page"
+	"github.com/rtsearch/rtsearch/internal/page"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 

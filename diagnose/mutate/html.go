@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/page"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/page"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 

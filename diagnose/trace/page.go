@@ -15,7 +15,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/page"
+	"github.com/rtsearch/rtsearch/internal/page"
 )
 
 //go:embed page.html

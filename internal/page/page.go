@@ -1,4 +1,4 @@
-// Package page holds what the HTML reports of the diagnose commands share:
+// Package page holds what the HTML reports of all commands share:
 // the head of the page with its style sheet, and the escaping of a program's texts.
 // A report has no script, and loads nothing from elsewhere.
 package page
