@@ -10,7 +10,7 @@ import (
 type Kind int
 
 const (
-	// Search is for find, run and trace, and is a kind for [Build] and [Sites]. Its probes are on
+	// Search is for find, run and trace, and is a kind for [Build], [BuildSuite] and [Sites]. Its probes are on
 	// the expressions that may hold a text, and its hooks only watch.
 	Search Kind = iota
 

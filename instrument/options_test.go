@@ -38,8 +38,8 @@ func TestAKindMustFitTheFunction(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "the kind coverage") {
 		t.Errorf("Build gives %v", err)
 	}
-	_, err = instrument.BuildSuite(t.Context(), nil, instrument.Options{Kind: instrument.Search})
-	if err == nil || !strings.Contains(err.Error(), "the kind search") {
+	_, err = instrument.BuildSuite(t.Context(), nil, instrument.Options{Kind: instrument.Explain})
+	if err == nil || !strings.Contains(err.Error(), "the kind explain") {
 		t.Errorf("BuildSuite gives %v", err)
 	}
 }

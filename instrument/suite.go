@@ -18,7 +18,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/environ"
 )
 
-// A Suite is the tests of some packages, with probes on their statements.
+// A Suite is the tests of some packages, with probes on their statements, or on their texts for a [Search].
 type Suite struct {
 	Packages []*TestBinary // sorted by import path
 	Env      []string      // the variables that go test adds to the environment of a test binary
@@ -40,10 +40,10 @@ type TestBinary struct {
 func (s *Suite) Close() { s.builder.close() }
 
 // BuildSuite builds the tests of the packages that the patterns match, or else of the
-// whole module. The kind of the build must be [Coverage], [Mutants] or [Monkey].
+// whole module. The kind of the build must be [Search], [Coverage], [Mutants] or [Monkey].
 func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Suite, err error) {
 	switch options.Kind {
-	case Coverage, Monkey:
+	case Search, Coverage, Monkey:
 	case Mutants:
 		options.TestCode = true
 	default:
@@ -66,7 +66,12 @@ func BuildSuite(ctx context.Context, patterns []string, options Options) (_ *Sui
 	if err != nil {
 		return nil, err
 	}
-	packages, err := b.listAndCompileRuntime(ctx, patterns)
+	var packages []*gocmd.Package
+	if options.Kind == Search {
+		packages, err = b.listWithDependencies(ctx, patterns...)
+	} else {
+		packages, err = b.listAndCompileRuntime(ctx, patterns)
+	}
 	if err != nil {
 		return nil, err
 	}

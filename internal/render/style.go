@@ -16,6 +16,9 @@ const (
 	Red       Style = "31"
 	Green     Style = "32"
 	Yellow    Style = "33"
+	Blue      Style = "34"
+	Magenta   Style = "35"
+	Cyan      Style = "36"
 	Highlight Style = "1;7" // bold, with the foreground and the background swapped
 )
 
@@ -24,7 +27,7 @@ func (s Style) With(other Style) Style { return s + ";" + other }
 
 // Paint returns text in a style, or as it is if the results are to have no styles.
 func (t *Text) Paint(style Style, text string) string {
-	if !t.styled || text == "" {
+	if !t.styled || style == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
 
 	"github.com/rtsearch/rtsearch/internal/source"
 )
@@ -14,16 +15,33 @@ import (
 type Text struct {
 	// Dir is the folder that the names of files are shown relative to. NewText sets it to the current folder.
 	Dir string
+	// Width is how many columns a line should have at most. NewText sets it to the width of a terminal.
+	Width int
 
 	results stickyWriter
 	notes   stickyWriter // for remarks that are not results, such as warnings
 	styled  bool         // the results may have colours
+	linked  bool         // the results may have hyperlinks
 }
+
+// defaultWidth is the [Text.Width] of a pipe or a file.
+const defaultWidth = 100
 
 // NewText returns a Text that writes results to one file, and remarks to another, which may be the same.
 func NewText(results, notes *os.File) *Text {
 	dir, _ := os.Getwd() // without it, paths stay absolute
-	return &Text{Dir: dir, results: stickyWriter{w: results}, notes: stickyWriter{w: notes}, styled: wantsStyles(results)}
+	width, _, err := term.GetSize(int(results.Fd()))
+	if err != nil || width <= 0 {
+		width = defaultWidth
+	}
+	return &Text{
+		Dir:     dir,
+		Width:   width,
+		results: stickyWriter{w: results},
+		notes:   stickyWriter{w: notes},
+		styled:  wantsStyles(results),
+		linked:  supportsLinks(results),
+	}
 }
 
 // Printf writes a part of the results.

@@ -1,5 +1,5 @@
-// Package source reads and names the source files that a report quotes (source.go),
-// and finds a line again after its file has been edited (follow.go).
+// Package source reads and names the source files that a report quotes (source.go), finds a line again
+// after its file has been edited (follow.go), and tells a library's files from the user's (library.go).
 package source
 
 import (

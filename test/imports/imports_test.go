@@ -25,7 +25,7 @@ const (
 var layers = [][]string{
 	{"cmd", "test", "examples"},
 	{"internal/cli"},
-	{"daemon", "diagnose/explain", "diagnose/localize", "diagnose/monkey", "diagnose/mutate", "diagnose/trace"},
+	{"daemon", "diagnose/explain", "diagnose/localize", "diagnose/monkey", "diagnose/mutate", "diagnose/trace", "diagnose/where"},
 	{"diagnose/internal"},
 	{"internal/render"},
 	{"internal/answer", "internal/recordstore"},

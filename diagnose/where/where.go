@@ -1,0 +1,78 @@
+// Package where runs the programs whose record 'rtsearch where' is going to ask. It needs no debugger and sets
+// no query: the programs only fill the record that their environment names. Package answer does the asking.
+//
+// This package is a part of rtsearch's implementation, and is not for import by other modules.
+package where
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+)
+
+// A Program is a probed executable.
+type Program struct {
+	Path string
+	Dir  string // the folder to run in; the current folder if empty
+}
+
+// A Config says what to run.
+type Config struct {
+	// Programs run one after the other. There are several if they are the tests of several packages.
+	Programs []Program
+	Args     []string
+	Env      []string // added to the environment of this process
+
+	// These are the programs' standard streams. None may be nil.
+	Stdin, Stdout, Stderr *os.File
+	// Terminal, if set, is one of those streams, and becomes each program's controlling terminal.
+	Terminal *os.File
+	// Signals are passed on to the program that is running.
+	Signals <-chan os.Signal
+}
+
+// An Exit says how the programs ended.
+type Exit struct {
+	// Code is the first exit code that is not 0, if there is one. For a signal, it is 128 plus the signal's number.
+	Code    int
+	Stopped bool // rtsearch killed a program
+}
+
+// interruptCode is the exit code of a program that Ctrl-C has ended.
+const interruptCode = 128 + int(syscall.SIGINT)
+
+// Run runs the programs to their end. When ctx is done, it kills the running program with its descendants.
+// A program that fails does not keep the next one from running, but one that is interrupted or killed does.
+func Run(ctx context.Context, config Config) (Exit, error) {
+	var all Exit
+	for _, program := range config.Programs {
+		exit, err := config.run(ctx, program)
+		if err != nil {
+			return all, err
+		}
+		all = Exit{Code: cmp.Or(all.Code, exit.Code), Stopped: exit.Killed}
+		if exit.Killed || exit.Code == interruptCode {
+			break
+		}
+	}
+	return all, nil
+}
+
+func (c *Config) run(ctx context.Context, program Program) (child.Exit, error) {
+	cmd := exec.Command(program.Path, c.Args...)
+	cmd.Dir = program.Dir
+	cmd.Env = append(cmd.Environ(), c.Env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
+	process, err := child.Start(cmd, child.Options{KeepOrphans: true, Terminal: c.Terminal})
+	if err != nil {
+		return child.Exit{}, err
+	}
+	defer process.Close()
+	_ = process.Watch(ctx, child.Limits{Signals: c.Signals}) // its only error is the end of ctx
+	process.Kill()
+	return process.Wait(), nil
+}
