@@ -1,5 +1,5 @@
 // Package where runs the programs whose record 'rtsearch where' is going to ask. It needs no debugger and sets
-// no query: the programs only fill the record that their environment names. Package answer does the asking.
+// no query: the programs only fill the record. Package answer does the asking.
 //
 // This package is a part of rtsearch's implementation, and is not for import by other modules.
 package where
@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
 // A Program is a probed executable.
@@ -25,7 +26,8 @@ type Config struct {
 	// Programs run one after the other. There are several if they are the tests of several packages.
 	Programs []Program
 	Args     []string
-	Env      []string // added to the environment of this process
+	// Recording is the record that all of the programs add to.
+	Recording *recordstore.Recording
 
 	// These are the programs' standard streams. None may be nil.
 	Stdin, Stdout, Stderr *os.File
@@ -65,9 +67,8 @@ func Run(ctx context.Context, config Config) (Exit, error) {
 func (c *Config) run(ctx context.Context, program Program) (child.Exit, error) {
 	cmd := exec.Command(program.Path, c.Args...)
 	cmd.Dir = program.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
-	process, err := child.Start(cmd, child.Options{KeepOrphans: true, Terminal: c.Terminal})
+	process, err := child.Start(cmd, child.Options{KeepOrphans: true, Terminal: c.Terminal, Recording: c.Recording})
 	if err != nil {
 		return child.Exit{}, err
 	}

@@ -45,14 +45,24 @@ With --buildmode plugin it makes a plugin, which a probed program can load and i
 func buildWithProgress(
 	ctx context.Context, pattern string, options instrument.Options, output *outputFlags,
 ) (*instrument.Binary, error) {
+	return withBuildProgress(ctx, options, output, func(ctx context.Context, options instrument.Options) (*instrument.Binary, error) {
+		return instrument.Build(ctx, pattern, options)
+	})
+}
+
+// withBuildProgress calls build with options that show its progress, and with a context that Ctrl-C cancels.
+func withBuildProgress[T any](
+	ctx context.Context, options instrument.Options, output *outputFlags,
+	build func(context.Context, instrument.Options) (*T, error),
+) (*T, error) {
 	ctx, release := withInterrupt(ctx)
 	defer release()
 	progress := output.startProgress()
 	defer progress.Stop()
 	options.Progress = progress.Compiled
-	binary, err := instrument.Build(ctx, pattern, options)
+	built, err := build(ctx, options)
 	if err != nil && ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	return binary, err
+	return built, err
 }

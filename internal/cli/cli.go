@@ -76,7 +76,8 @@ func newRootCommand() *cobra.Command {
 		Use:   "rtsearch",
 		Short: "Ctrl+F for a running Go program",
 		Example: `  rtsearch find "connection refused"
-  rtsearch find -i "out of stock" ./cmd/shop -- -addr localhost:8080`,
+  rtsearch find -i "out of stock" ./cmd/shop -- -addr localhost:8080
+  rtsearch where "14:03:11 job 4711 failed: no such table"`,
 		Version:       readVersions().String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -86,7 +87,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetVersionTemplate("{{.Version}}\n")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newFindCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
+	root.AddCommand(newFindCommand(), newWhereCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
 	root.AddCommand(remoteCommands()...)
 	root.AddCommand(newForgetCommand())
 	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())
@@ -97,6 +98,9 @@ func newRootCommand() *cobra.Command {
 // takesProgramArgs is the annotation of a command that passes the arguments after "--" to a program.
 // If such a command is given an unknown flag, the error suggests putting the flag there.
 const takesProgramArgs = "takesProgramArgs"
+
+// takesText is the annotation of a command that also takes a TEXT, which the flag parser may take for a flag.
+const takesText = "takesText"
 
 // withInterrupt returns a context that Ctrl-C cancels. Until it is released, Ctrl-C does not end this process.
 func withInterrupt(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -48,7 +48,7 @@ takes the search over.`,
   rtsearch find -iE 'order #\d+' ./cmd/shop -- -addr localhost:8080
   rtsearch find --all --stop origin --test "bad token" ./auth -- -test.run TestLogin`,
 		DisableFlagsInUseLine: true,
-		Annotations:           map[string]string{takesProgramArgs: "true"},
+		Annotations:           map[string]string{takesProgramArgs: "true", takesText: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -168,7 +168,7 @@ var bareWord = lazy.Regexp(`^[\w~+][\w~+-]*$`)
 
 // suggestQuotes rewords the error of a command such as "find out stock", in
 // which a word of the text was taken for PACKAGE. It returns any other error as it is.
-func (f *findFlags) suggestQuotes(err error) error {
+func (f *programFlags) suggestQuotes(err error) error {
 	if isNoPackage(err) && bareWord().MatchString(f.config.Package) {
 		return fmt.Errorf("there is no package %q; quote a text that has spaces, and start a folder with ./", f.config.Package)
 	}

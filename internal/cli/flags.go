@@ -94,9 +94,14 @@ func (f *programFlags) add(flags *pflag.FlagSet) {
 
 // addWithoutName adds all flags but --name, which a program without a daemon has no use for.
 func (f *programFlags) addWithoutName(flags *pflag.FlagSet) {
+	f.addBuildOrExec(flags)
+	flags.BoolVar(&f.config.NoRecord, "no-record", false, "keep no record of the run for 'rtsearch where'")
+}
+
+// addBuildOrExec adds the flags that say where the binary comes from.
+func (f *programFlags) addBuildOrExec(flags *pflag.FlagSet) {
 	addBuildFlags(flags, &f.config.Options)
 	flags.StringVar(&f.config.Exec, "exec", "", "run `BINARY`, from 'rtsearch build', instead of building")
-	flags.BoolVar(&f.config.NoRecord, "no-record", false, "keep no record of the run for 'rtsearch where'")
 }
 
 // takeProgramArgs stores the arguments after "--" for the program, and returns the arguments before it.

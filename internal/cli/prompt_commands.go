@@ -34,6 +34,7 @@ func promptCommands() []promptCommand {
 		{"new", "", "", "go to the next match on a line not yet shown", withArgument((*prompt).nextMatch, "new")},
 		{"origin", "o", "", "go to the next place where the text is made or enters", withArgument((*prompt).nextMatch, "origin")},
 		{"find", "/", "[-iwE] [--exact] TEXT", "search for another text from here on", (*prompt).findText},
+		{"where", "w", "TEXT", "name the line behind a text that has been shown", (*prompt).where},
 		{"mute", "m", "[FILE:LINE]", "pass over the matches of this line, or another", changeMuted(api.MethodMute)},
 		{"unmute", "", "[FILE:LINE]", "undo mute for all lines, or one", changeMuted(api.MethodUnmute)},
 		{"stack", "bt", "", "show the whole stack", (*prompt).showStack},
@@ -99,13 +100,33 @@ func parseQuery(line string) (q api.Query) {
 		}
 		line = strings.TrimSpace(rest)
 	}
-	if unquoted, err := strconv.Unquote(line); err == nil {
-		line = unquoted
-	} else if n := len(line); n > 2 && line[0] == line[n-1] && strings.Contains(`'"`, line[:1]) {
-		line = line[1 : n-1] // quoted as for a shell, and not valid in Go, such as "\d+"
-	}
-	q.SetText(line)
+	q.SetText(unquote(line))
 	return q
+}
+
+// unquote takes the quotes off a text that was typed, if it has any.
+func unquote(text string) string {
+	if unquoted, err := strconv.Unquote(text); err == nil {
+		return unquoted
+	}
+	if n := len(text); n > 2 && text[0] == text[n-1] && strings.Contains(`'"`, text[:1]) {
+		return text[1 : n-1] // quoted as for a shell, and not valid in Go, such as "\d+"
+	}
+	return text
+}
+
+func (p *prompt) where(ctx context.Context, argument string) error {
+	if argument == "" {
+		return errors.New("where needs a text that the program has shown; for the stack, use 'stack'")
+	}
+	ctx, release := withInterrupt(ctx)
+	defer release()
+	text := unquote(argument)
+	result, err := p.Where(ctx, text)
+	if err == nil {
+		newReport(runOf(p.State().Program), text, result).Write(p.out.Text)
+	}
+	return err
 }
 
 func (p *prompt) showStack(context.Context, string) error {

@@ -47,10 +47,15 @@ func (f *searchFlags) check(flags *pflag.FlagSet) error {
 
 // withTimeout returns a context that ends after the duration of --timeout, if that flag was given.
 func (f *searchFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	if f.timeout == 0 {
+	return withOptionalTimeout(ctx, f.timeout)
+}
+
+// withOptionalTimeout is like [context.WithTimeout], but takes 0 for no limit.
+func withOptionalTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeout(ctx, f.timeout)
+	return context.WithTimeout(ctx, timeout)
 }
 
 // A search is the state of a command that waits for matches, such as find or next.

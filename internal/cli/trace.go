@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"os"
-	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +13,6 @@ import (
 	tracereport "github.com/rtsearch/rtsearch/diagnose/trace/report"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
-	"github.com/rtsearch/rtsearch/internal/cli/console"
 	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/render"
@@ -43,7 +39,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 		Example: `  rtsearch trace "out of stock"
   rtsearch trace --html route.html zq-marmalade ./cmd/shop`,
 		DisableFlagsInUseLine: true,
-		Annotations:           map[string]string{takesProgramArgs: "true"},
+		Annotations:           map[string]string{takesProgramArgs: "true", takesText: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
@@ -68,7 +64,7 @@ func (f *traceFlags) run(ctx context.Context) error {
 	if err := errors.Join(err, f.output.check(), f.html.check(&f.output)); err != nil {
 		return err
 	}
-	binary, err := f.buildOrOpen(ctx)
+	binary, err := f.buildOrOpen(ctx, &f.output)
 	if err != nil {
 		return err
 	}
@@ -76,35 +72,15 @@ func (f *traceFlags) run(ctx context.Context) error {
 	return f.output.write(func(out render.Output) error { return f.trace(ctx, binary, compiled, out) })
 }
 
-// buildOrOpen builds the program, or opens the binary that --exec names.
-func (f *traceFlags) buildOrOpen(ctx context.Context) (*instrument.Binary, error) {
-	if f.config.Exec == "" {
-		f.config.Options.Optimize = true
-		binary, err := buildWithProgress(ctx, f.config.Package, f.config.Options, &f.output)
-		return binary, f.suggestQuotes(err)
-	}
-	binary, err := instrument.Open(f.config.Exec)
-	if errors.Is(err, site.ErrNoTable) {
-		err = errors.New(f.config.Exec + " has no probes; build it with 'rtsearch build -o BINARY', and run that")
-	}
-	return binary, err
-}
-
 // trace runs the program to its end, and reports each step as it comes and then the whole route.
 func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *query.Compiled, out render.Output) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	streams := []*os.File{os.Stdin, cmp.Or(f.output.withoutPrompt(f.config).Streams.Stdout, os.Stdout), os.Stderr}
-	relay, err := console.NewRelay(console.Options{Suspend: true}, streams...)
+	streams, relay, err := openStreams(&f.output)
 	if err != nil {
 		return err
 	}
 	defer relay.Close()
-	for i, stream := range streams {
-		if relay != nil && console.IsTerminal(stream) {
-			streams[i] = relay.Terminal()
-		}
-	}
 	config := trace.Config{
 		Binary:      binary,
 		Query:       q,
@@ -118,7 +94,7 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 		MaxSteps:    f.max,
 		IdleTimeout: f.timeout,
 		Seen: func(s *trace.Step) {
-			f.reportSeen(out, relay, s)
+			interject(relay, &f.output, func() { tracereport.Seen(out, s) })
 			if out.Err() != nil { // the reader of the results has left, as head does
 				cancel()
 			}
@@ -169,46 +145,4 @@ func (f *traceFlags) reportNotFound(out render.Output, table *site.Table, timedO
 		failure.timeout = f.timeout
 	}
 	report.To(out).NotFound(failure.sites, failure.advice())
-}
-
-// reportSeen writes a new step. It interrupts the output of the program only if the step goes to the same
-// terminal.
-func (f *traceFlags) reportSeen(out render.Output, relay *console.Relay, s *trace.Step) {
-	stream := os.Stderr
-	if f.output.json {
-		stream = os.Stdout
-	}
-	if f.output.onTerminal(stream) {
-		relay.Interject(func() { tracereport.Seen(out, s) })
-	} else {
-		tracereport.Seen(out, s)
-	}
-}
-
-// programSignals turns Ctrl-C into signals for the traced program, until ctx is done. The first
-// Ctrl-C interrupts the program, and the second kills it.
-func programSignals(ctx context.Context, relay *console.Relay) <-chan os.Signal {
-	received := make(chan os.Signal, 2)
-	passed := make(chan os.Signal, 2)
-	signal.Notify(received, os.Interrupt)
-	go func() {
-		defer signal.Stop(received)
-		for _, next := range []os.Signal{os.Interrupt, os.Kill} {
-			select {
-			case <-ctx.Done():
-				return
-			case <-received:
-			}
-			switch {
-			case next == os.Kill:
-				passed <- next
-			case relay != nil:
-				relay.Interrupt()
-			case !inForeground(): // with no relay, the program shares this process group, and gets a typed Ctrl-C by itself
-				passed <- next
-			}
-		}
-		<-ctx.Done()
-	}()
-	return passed
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // usageError returns an error that points to the help of cmd.
@@ -15,12 +17,18 @@ func usageError(cmd *cobra.Command, format string, args ...any) error {
 	return fmt.Errorf("%s; see '%s --help'", fmt.Sprintf(format, args...), cmd.CommandPath())
 }
 
-// flagError rewords an error of the flag parser. An unknown flag is often meant for the program.
+// flagError rewords an error of the flag parser. An unknown flag is often meant for the program, or as the text.
 func flagError(cmd *cobra.Command, err error) error {
-	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && cmd.Annotations[takesProgramArgs] != "" {
-		return usageError(cmd, "%v; the program's own flags go after --", err)
+	_, unknown := errors.AsType[*pflag.NotExistError](err)
+	_, malformed := errors.AsType[*pflag.InvalidSyntaxError](err)
+	problem := render.Escape(err.Error()) // it may quote a paste of several lines
+	if unknown && cmd.Annotations[takesProgramArgs] != "" {
+		problem += "; the program's own flags go after --"
 	}
-	return usageError(cmd, "%v", err)
+	if (unknown || malformed) && cmd.Annotations[takesText] != "" {
+		problem += "; a text that starts with - needs -e"
+	}
+	return usageError(cmd, "%s", problem)
 }
 
 // exactArgs returns a check that a command has n arguments. If it has not, the error says problem.

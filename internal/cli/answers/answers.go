@@ -1,0 +1,150 @@
+// Package answers writes what a record says of a text, for the command 'where' and for the prompt.
+//
+// A [Report] is written as text (text.go), as JSON events (json.go) or as a page (page.go). They share
+// the numbering of the pieces' sources (sources.go), and the command that pauses at an answer (command.go).
+package answers
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// A Report is the result of one question.
+type Report struct {
+	*api.WhereResult
+	Text string          // what was asked for
+	Run  recordstore.Run // the run whose record has answered
+	// Joinable says that the program is running, and that 'rtsearch find' can search it.
+	Joinable bool
+
+	// Limit, unless it is 0, is how many answers to write. By default, JSON has all of them, and text a few.
+	Limit int
+
+	// Chosen says that the user has left the choice of the run to rtsearch, and so has to be told.
+	Chosen bool
+	// Lacking names the programs whose records were asked too, and have no exact answer.
+	Lacking []string
+	// Unasked names the other programs that have a record.
+	Unasked []string
+}
+
+// Write writes the report as text or as JSON events.
+func (r *Report) Write(out render.Output) {
+	switch out := out.(type) {
+	case *render.JSON:
+		r.writeJSON(out)
+	case *render.Text:
+		printer{out, r, time.Now()}.write()
+	}
+}
+
+// Waiting reports that a program has run for a while, and that the answer comes at its end.
+func Waiting(out render.Output) {
+	switch out := out.(type) {
+	case *render.JSON:
+		out.Emit(event{"waiting"})
+	case *render.Text:
+		out.Notef("waiting for the program to end; make it show the text, and then press Ctrl-C")
+	}
+}
+
+// Shown reports that a program which is still running has shown the text, and the best answer so far.
+func Shown(out render.Output, best *api.Answer) {
+	switch out := out.(type) {
+	case *render.JSON:
+		out.Emit(struct {
+			event
+			api.Place
+		}{event{"shown"}, best.Place})
+	case *render.Text:
+		out.Notef("the text has been shown, and comes from %s; Ctrl-C ends the program and says more", out.Line(best.File, best.Line))
+	}
+}
+
+// defaultLimit is how many answers a person is shown.
+const defaultLimit = 5
+
+// shownAnswers returns the answers to write, given the limit that applies if the user has set none.
+func (r *Report) shownAnswers(limit int) []api.Answer {
+	if r.Limit > 0 {
+		limit = r.Limit
+	}
+	return r.Answers[:min(limit, len(r.Answers))]
+}
+
+// Nearest returns the text that the program has shown in the place of the one that was asked for.
+func Nearest(result *api.WhereResult) string {
+	var b strings.Builder
+	for _, edit := range result.Difference {
+		b.WriteString(edit.Shown)
+	}
+	return b.String()
+}
+
+// differs reports whether the nearest text is another than the one that was asked for.
+// It is the same if the answer is near only because the text is in the source, and was never shown.
+func (r *Report) differs() bool {
+	for _, edit := range r.Difference {
+		if edit.Asked != edit.Shown {
+			return true
+		}
+	}
+	return false
+}
+
+// ProgramName returns the name of a run's program. A package and its tests have the same [recordstore.Config.Name].
+func ProgramName(run recordstore.Run) string {
+	if run.Test {
+		return run.Name + " (tests)"
+	}
+	return run.Name
+}
+
+// describeRun names the run, as in "the last run of shop, which ended 3 minutes ago".
+func (r *Report) describeRun(now time.Time) string {
+	if r.Run.Running {
+		return ProgramName(r.Run) + ", running now"
+	}
+	return fmt.Sprintf("the last run of %s, which ended %s", ProgramName(r.Run), render.Ago(r.Run.Ended, now))
+}
+
+// describeMiss says in a sentence why there is no exact answer.
+func (r *Report) describeMiss() string {
+	miss := "The run did not show this text"
+	if r.Run.Running {
+		miss = "The program has not shown this text so far"
+	}
+	switch {
+	case len(r.Answers) == 0:
+		return miss + ", or anything like it."
+	case !r.differs():
+		return miss + ", but it is in the source."
+	case r.Answers[0].Time.IsZero():
+		return miss + ". The nearest text is only in the source:"
+	}
+	return miss + ". This is the nearest:"
+}
+
+// qualifiers returns the words that warn of an answer.
+func qualifiers(a *api.Answer) (words []string) {
+	if a.Near {
+		words = append(words, "near")
+	}
+	if a.Uncertain {
+		words = append(words, "uncertain")
+	}
+	return words
+}
+
+// reason says why a line is an answer, and names the source of an input if the answer's own reason does not.
+func reason(a *api.Answer) string {
+	if strings.Contains(a.Reason, a.Source) {
+		return a.Reason
+	}
+	return fmt.Sprintf("%s (%s)", a.Reason, a.Source)
+}

@@ -1,0 +1,99 @@
+package answers
+
+// This file words the command that pauses at an answer.
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
+	"github.com/rtsearch/rtsearch/internal/shell"
+	"github.com/rtsearch/rtsearch/internal/source"
+)
+
+// findCommand returns a command line that pauses at an answer, or "" if none is known. It searches the
+// running program if it can. Otherwise it starts the program as the run did, and in the same folder.
+func (r *Report) findCommand(a *api.Answer) string {
+	if a.Pause == nil {
+		return ""
+	}
+	here, _ := os.Getwd() // without it, the command names its folder
+	find := func(dir string, more ...string) string {
+		at := source.Name(dir, a.Pause.File) + ":" + strconv.Itoa(a.Pause.Line)
+		return shell.Join(slices.Concat([]string{"rtsearch", "find", "--at", at}, TextArgs(a.Pause.Text), more)...)
+	}
+	if r.Joinable {
+		return find(here, "--name", r.Run.Name)
+	}
+	command := find(r.Run.Dir, programArgs(r.Run.Config, a)...)
+	if !source.Same(here, r.Run.Dir) {
+		command = shell.Join("cd", folderArg(here, r.Run.Dir)) + " && " + command
+	}
+	return command
+}
+
+// TextArgs returns the arguments that give a command its TEXT.
+func TextArgs(text string) []string {
+	if strings.HasPrefix(text, "-") {
+		return []string{"-e", text}
+	}
+	return []string{text}
+}
+
+// programArgs returns the build flags, the PACKAGE and the ARGS of a run.
+func programArgs(run recordstore.Config, a *api.Answer) (args []string) {
+	for _, pattern := range run.Scope {
+		args = append(args, "--scope", pattern)
+	}
+	if run.Tags != "" {
+		args = append(args, "--tags", run.Tags)
+	}
+	if run.LDFlags != "" {
+		args = append(args, "--ldflags", run.LDFlags)
+	}
+	if run.Race {
+		args = append(args, "--race")
+	}
+	if run.Test {
+		args = append(args, "--test")
+	}
+	switch {
+	case run.Exec != "":
+		args = append(args, "--exec", folderArg(run.Dir, run.Exec))
+	case run.Test && IsWildcard(run.Package): // find runs the tests of only one package
+		args = append(args, folderArg(run.Dir, testFolder(a)))
+	default: // with no PACKAGE, find might join another program
+		args = append(args, cmp.Or(run.Package, folderArg(run.Dir, run.PackageDir)))
+	}
+	if len(run.Args) > 0 {
+		args = slices.Concat(args, []string{"--"}, run.Args)
+	}
+	return args
+}
+
+// IsWildcard reports whether a PACKAGE may stand for several packages.
+func IsWildcard(pattern string) bool { return strings.Contains(pattern, "...") || pattern == "work" }
+
+// testFolder returns the folder of the test that has led to an answer, or else the folder of the answer.
+func testFolder(a *api.Answer) string {
+	for _, frame := range slices.Backward(a.Stack) {
+		if strings.HasSuffix(frame.File, "_test.go") {
+			return filepath.Dir(frame.File)
+		}
+	}
+	return filepath.Dir(a.Pause.File)
+}
+
+// folderArg names a path for a command that is given in dir, in a way that nothing takes for a flag or an import path.
+func folderArg(dir, path string) string {
+	name := filepath.ToSlash(source.Name(dir, path))
+	if name == "." || !filepath.IsLocal(name) {
+		return name
+	}
+	return "./" + name
+}

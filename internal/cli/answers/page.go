@@ -1,0 +1,125 @@
+package answers
+
+// This file prepares the data for the template page.html.
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/page"
+	"github.com/rtsearch/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/internal/source"
+)
+
+//go:embed page.html
+var pageSource string
+
+var pageTemplate = page.Parse(pageSource, template.FuncMap{
+	"visibleLines": visibleLines,
+	"quote":        render.Quote,
+	"fileName":     filepath.Base,
+	"isLibrary":    source.IsLibrary,
+	"qualifiers":   qualifiers,
+	"reason":       reason,
+	"words":        wordsAt,
+	"excerpt":      excerptLines,
+	"clock":        func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05.000 MST") },
+})
+
+// A pageData is what the template is executed with.
+type pageData struct {
+	*Report
+	Miss    string // empty if the text was found
+	Differs bool
+
+	Best    *api.Answer // nil if there is no answer
+	Command string
+	Pieces  []pagePiece
+	Sources []pagePiece
+	Others  []*api.Answer
+}
+
+// A pagePiece is a piece with the number of its source, which counts from 1. It is 0 if the source is not known.
+type pagePiece struct {
+	api.Piece
+	Number int
+}
+
+// Hue returns the colour of the piece's source, in degrees. Neighbouring numbers get hues that are far apart.
+func (p pagePiece) Hue() int { return (p.Number*137 + 8) % 360 }
+
+// WriteHTML writes a page that shows the report. The page has no script, and loads nothing.
+func (r *Report) WriteHTML(w io.Writer) error {
+	data := pageData{Report: r, Differs: r.differs()}
+	if !r.Found() {
+		data.Miss = r.describeMiss()
+	}
+	for i := range r.shownAnswers(len(r.Answers)) {
+		data.Others = append(data.Others, &r.Answers[i])
+	}
+	if len(data.Others) > 0 {
+		data.Best, data.Others = data.Others[0], data.Others[1:]
+		data.Command = r.findCommand(data.Best)
+		sources, indexes := numberSources(data.Best.Pieces)
+		for i, piece := range data.Best.Pieces {
+			data.Pieces = append(data.Pieces, pagePiece{piece, indexes[i] + 1})
+		}
+		for i, s := range sources {
+			data.Sources = append(data.Sources, pagePiece{s.Piece, i + 1})
+		}
+	}
+	return pageTemplate().Execute(w, data)
+}
+
+// visibleLines is like [page.Visible], but keeps line breaks.
+func visibleLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = page.Visible(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// An excerptLine is a numbered line of source, in three parts. The page highlights the middle part.
+type excerptLine struct {
+	Number              int
+	IsPlace             bool // the other lines are its context
+	Before, Mark, After string
+}
+
+// excerptLines returns the line of a place, with the given words highlighted. A line of code or of a template comes
+// with its neighbours. The rest of any other file may be secret, and an edited file is not the one that has run.
+func excerptLines(place api.Place, kind api.Kind, words string) (excerpt []excerptLine) {
+	const context = 2
+	var lines []string
+	isCode := kind == api.KindTemplate || kind != api.KindData && filepath.Ext(place.File) == ".go"
+	if isCode && !place.Edited {
+		lines = source.ReadLines(place.File)
+	}
+	if place.Line < 1 || place.Line > len(lines) {
+		return []excerptLine{highlight(place.Line, place.Excerpt, words)}
+	}
+	for n := max(place.Line-context, 1); n <= min(place.Line+context, len(lines)); n++ {
+		if n == place.Line {
+			excerpt = append(excerpt, highlight(n, lines[n-1], words))
+		} else {
+			excerpt = append(excerpt, excerptLine{Number: n, Before: render.Shorten(lines[n-1])})
+		}
+	}
+	return excerpt
+}
+
+// highlight returns the line of a place. Of a very long line, it keeps the part around the words.
+func highlight(number int, line, words string) excerptLine {
+	words = strings.TrimSpace(words)
+	before, after, found := strings.Cut(line, words)
+	if !found {
+		return excerptLine{Number: number, IsPlace: true, Before: render.Shorten(line)}
+	}
+	return excerptLine{Number: number, IsPlace: true, Before: render.ShortenStart(before), Mark: words, After: render.Shorten(after)}
+}

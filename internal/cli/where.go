@@ -1,0 +1,156 @@
+package cli
+
+// This file reads the command line of where, and writes its report. where_records.go
+// answers from the records that exist, and where_run.go runs the program for a new one.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rtsearch/rtsearch/internal/answer"
+	"github.com/rtsearch/rtsearch/internal/cli/answers"
+	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/render"
+)
+
+// whereFlags holds the flags and the arguments of where.
+type whereFlags struct {
+	programFlags
+	texts   []string // the values of -e
+	max     int
+	timeout time.Duration
+	output  outputFlags
+	html    htmlFlag
+
+	text       string
+	readsStdin bool // TEXT is "-"
+	mustRun    bool // the command line says how to run the program, so no earlier run is meant
+}
+
+func newWhereCommand() *cobra.Command {
+	f := new(whereFlags)
+	cmd := &cobra.Command{
+		Use:   "where [flags] TEXT [PACKAGE] [-- ARGS]",
+		Short: "Name the line behind a TEXT that has been shown",
+		Long: `Where names the line of code, template or data that is behind TEXT. Paste the text as you
+saw it, with its times and ids; colours, tags and spacing do not matter. With - for TEXT,
+it is read from standard input.
+
+With no PACKAGE, where answers from the record of this module's running program, which it
+does not pause, or else of its last run. With a PACKAGE, build flags or ARGS, or if there
+is no record, it first runs the program, until that ends or you press Ctrl-C.
+
+The exit code is 0 if TEXT was shown, 1 if there is at most a near answer, and 2 on trouble.`,
+		Example: `  rtsearch where "14:03:11 job 4711 failed: no such table"
+  rtsearch where --html answer.html "Only 3 left in stock" ./cmd/shop
+  rtsearch where --test "bad id 7" ./...`,
+		DisableFlagsInUseLine: true,
+		Annotations:           map[string]string{takesProgramArgs: "true", takesText: "true"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.parse(cmd, args); err != nil {
+				return usageError(cmd, "%v", err)
+			}
+			return f.run(cmd.Context())
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&f.texts, "text", "e", nil, "ask for `TEXT`, which may start with -")
+	flags.IntVar(&f.max, "max", 0, "show up to `N` answers (default 5, or all with --json and --html)")
+	f.output.add(flags)
+	f.html.add(flags, "answer")
+	addNameFlag(flags, &f.config.Name)
+	flags.DurationVar(&f.timeout, "timeout", 0, "if the program has to be run, end it after `DURATION`, such as 30s")
+	f.addBuildOrExec(flags)
+	return cmd
+}
+
+// parse takes the text, the package and the arguments of the program from args, and checks the flags.
+func (f *whereFlags) parse(cmd *cobra.Command, args []string) error {
+	args = slices.Concat(f.texts, f.takeProgramArgs(cmd, args))
+	switch {
+	case len(f.texts) > 1:
+		return errors.New("-e takes one text")
+	case len(args) == 0 && len(f.config.Args) > 0:
+		return errors.New("there is no text before --; a text that starts with - needs -e")
+	case len(args) == 0:
+		return errors.New("there is no text to ask for")
+	case len(args) > 2:
+		return errors.New("too many arguments: quote a text that has spaces, and put the program's arguments after --")
+	case cmd.Flags().Changed("max") && f.max < 1:
+		return errors.New("--max must be at least 1")
+	case f.timeout < 0:
+		return errors.New("--timeout cannot be negative")
+	}
+	f.text = args[0]
+	f.readsStdin = f.text == "-" && len(f.texts) == 0
+	f.mustRun = len(args) > 1 || len(f.config.Args) > 0 || givenAmong(cmd.Flags(), new(programFlags).addBuildOrExec) != ""
+	return f.takePackage(cmd.Flags(), args[1:])
+}
+
+func (f *whereFlags) run(ctx context.Context) (err error) {
+	if f.readsStdin {
+		f.text, err = readPaste(os.Stdin)
+		if err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(answer.CheckText(f.text), f.output.check(), f.html.check(&f.output)); err != nil {
+		return err
+	}
+	if f.mustRun {
+		return f.runAndAnswer(ctx)
+	}
+	runs, err := listRuns(ctx, f.config.Name)
+	switch {
+	case err != nil:
+		return err
+	case len(runs) == 0:
+		return f.runAndAnswer(ctx)
+	}
+	report, warnings, err := askRuns(runs, f.text)
+	if err != nil {
+		return err
+	}
+	return f.output.write(func(out render.Output) error {
+		render.Warn(out, warnings)
+		return f.writeReport(out, report)
+	})
+}
+
+// readPaste reads a text to its end, and drops the line break after its last line.
+func readPaste(in *os.File) (string, error) {
+	if console.IsTerminal(in) {
+		fmt.Fprintln(os.Stderr, errorPrefix+"paste the text, and then press Enter and Ctrl-D")
+	}
+	const limit = answer.MaxText + len("\r\n")
+	data, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("cannot read the text: %w", err)
+	case len(data) > limit:
+		return "", fmt.Errorf("the text is over the limit of %d bytes; paste a few lines of it", answer.MaxText)
+	}
+	return strings.TrimRight(string(data), "\r\n"), nil
+}
+
+// writeReport writes a report and its page. It returns an [*exitError] if there is no exact answer.
+func (f *whereFlags) writeReport(out render.Output, report *answers.Report) error {
+	report.Limit = f.max
+	report.Write(out)
+	if err := f.html.write(report); err != nil {
+		return err
+	}
+	if !report.Found() {
+		return &exitError{code: exitNotFound}
+	}
+	return nil
+}

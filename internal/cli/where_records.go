@@ -1,0 +1,127 @@
+package cli
+
+// This file chooses the record that answers a question, and asks it.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/client"
+	"github.com/rtsearch/rtsearch/internal/answer"
+	"github.com/rtsearch/rtsearch/internal/cli/answers"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
+)
+
+// askRecord returns what the record at a path says of a text.
+func askRecord(path, text string) (*api.WhereResult, error) {
+	result, err := answer.Where(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return daemon.Answers(result), nil
+}
+
+// newReport returns the report of a result from the record of a run.
+func newReport(run recordstore.Run, text string, result *api.WhereResult) *answers.Report {
+	_, err := client.LookupShared(".", run.Name)
+	return &answers.Report{WhereResult: result, Text: text, Run: run, Joinable: run.Running && err == nil}
+}
+
+// runOf returns the run of a daemon's program. It is zero if the program has no record.
+func runOf(program *api.Program) recordstore.Run {
+	runs, _ := recordstore.List(".") // a run that cannot be listed counts as one with no record
+	if i := slices.IndexFunc(runs, func(r recordstore.Run) bool { return r.Path == program.Record }); i >= 0 {
+		return runs[i]
+	}
+	return recordstore.Run{}
+}
+
+// listRuns returns this module's runs that have a record, in the order of [recordstore.List]. Unless name is
+// empty, it keeps only those of that program. If there is none, and no error, the program may be run.
+func listRuns(ctx context.Context, name string) ([]recordstore.Run, error) {
+	all, err := recordstore.List(".")
+	if err != nil && len(all) == 0 {
+		return nil, fmt.Errorf("cannot list the records: %w", err)
+	}
+	runs := slices.DeleteFunc(slices.Clone(all), func(r recordstore.Run) bool { return name != "" && r.Name != name })
+	if len(runs) > 0 {
+		return runs, nil
+	}
+	// A second copy of a running program could not show the same text, and may well fail to listen on its port.
+	if running := runningProgram(ctx, name); running != "" {
+		return nil, fmt.Errorf("%s is running, but has no record; start it anew with 'rtsearch run', or name a PACKAGE to run", running)
+	}
+	switch {
+	case name == "":
+		return nil, nil
+	case len(all) == 0:
+		return nil, fmt.Errorf("there is no record of %q; name a PACKAGE to run", name)
+	}
+	var names []string
+	for _, run := range all {
+		names = append(names, run.Name)
+	}
+	slices.Sort(names)
+	return nil, fmt.Errorf("there is no record of %q; the names are: %s", name, strings.Join(slices.Compact(names), " "))
+}
+
+// runningProgram returns the name of a program that runs under a daemon of this module, or "". Unless name is
+// empty, no program of another name counts.
+func runningProgram(ctx context.Context, name string) string {
+	endpoints, _ := client.List(".") // a daemon that cannot be reached does not count either
+	for _, endpoint := range endpoints {
+		if name != "" && endpoint.Name != name {
+			continue
+		}
+		c, err := joinDaemon(ctx, endpoint)
+		if err != nil {
+			continue
+		}
+		status := c.State().Status
+		c.disconnect()
+		if status == api.Running || status == api.Paused {
+			return endpoint.Name
+		}
+	}
+	return ""
+}
+
+// askRuns asks some records in turn, and returns the report of the first that has an exact answer. If none has, it returns
+// the report of the first that has a near one, or else of the very first. Only that one's failure is an error.
+func askRuns(runs []recordstore.Run, text string) (best *answers.Report, warnings []string, _ error) {
+	var asked []recordstore.Run
+	for i, run := range runs {
+		result, err := askRecord(run.Path, text)
+		switch {
+		case err != nil && i == 0:
+			return nil, nil, fmt.Errorf("%s: %w", answers.ProgramName(run), err)
+		case err != nil:
+			warnings = append(warnings, fmt.Sprintf("%s: %v", answers.ProgramName(run), err))
+			continue
+		case best == nil, result.Found(), len(best.Answers) == 0 && len(result.Answers) > 0:
+			best = newReport(run, text, result)
+		}
+		asked = append(asked, run)
+		if result.Found() {
+			best.Unasked = programNames(runs[i+1:], run)
+			break
+		}
+	}
+	best.Chosen = true
+	best.Lacking = programNames(asked, best.Run)
+	return best, warnings, nil
+}
+
+// programNames returns the names of the programs of some runs, each once, and without the program of one run.
+func programNames(runs []recordstore.Run, except recordstore.Run) (names []string) {
+	for _, run := range runs {
+		if name := answers.ProgramName(run); name != answers.ProgramName(except) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
