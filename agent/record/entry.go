@@ -80,7 +80,7 @@ const (
 	MaxText   = 256 << 10
 
 	HeaderSize   = uint64(unsafe.Sizeof(Header{}))
-	maxEntrySize = HeaderSize + 4*MaxFrames + MaxName + MaxText
+	MaxEntrySize = HeaderSize + 4*MaxFrames + MaxName + MaxText
 )
 
 // CommitWord returns the [Header.Commit] of the entry at a position. It is never zero, as unused room is.

@@ -5,7 +5,8 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // Variable is the environment variable that holds the path of the [File] to join.
 const Variable = "RTSEARCH_RECORD"
 
-// Magic starts a [File]. Its last byte is the version of the layout, and of the meaning of the entries.
+// Magic starts a [File]. Its last byte is the version of the layout, of the meaning of
+// the entries, and of the site tables in the file.
 const Magic = "rtsearch.record1"
 
 // The capacities of a [File].
@@ -18,8 +19,18 @@ const (
 // A File is the record of one run. It is sparse, so the parts that are not in use take no room.
 type File struct {
 	Magic [len(Magic)]byte
+	State
 
+	// Named is a hash set of the return addresses that have entries of the kind [Frame].
+	Named  [namedLen]uint64
+	Tables [tablesSize]byte
+	Logs   [logsSize]byte // see [Log.Region]
+}
+
+// A State is the small part of a [File] that says what the rest holds.
+type State struct {
 	Processes uint64 // how many processes have joined
+
 	// These fields are not zero if the file lacks something.
 	SkippedValues uint64 // a place was over its limit, or a value was too long to keep whole
 	SkippedOutput uint64 // a write was too long to keep whole
@@ -29,17 +40,12 @@ type File struct {
 	Programs   [MaxPrograms]Program
 	TablesUsed uint64
 
-	Sequence counter          // the number of the latest entry
-	Heads    [NumLogs]counter // how many bytes each log has handed out, counting those that it has overwritten
-
-	// Named is a hash set of the return addresses that have entries of the kind [Frame].
-	Named  [namedLen]uint64
-	Tables [tablesSize]byte
-	Logs   [logsSize]byte // see [Log.Region]
+	Sequence Counter          // the number of the latest entry
+	Heads    [NumLogs]Counter // how many bytes each log has handed out, counting those that it has overwritten
 }
 
-// A counter has a cache line to itself, because all threads add to it.
-type counter struct {
+// A Counter has a cache line to itself, because all threads add to it.
+type Counter struct {
 	N uint64
 	_ [56]byte
 }

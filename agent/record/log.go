@@ -33,7 +33,7 @@ const (
 	outputSize = 16 << 20
 	valuesSize = 12 << 20
 
-	logsSize = framesSize + filesSize + firstSize + 2*rareSize + outputSize + valuesSize + uint64(NumLogs)*maxEntrySize
+	logsSize = framesSize + filesSize + firstSize + 2*rareSize + outputSize + valuesSize + uint64(NumLogs)*MaxEntrySize
 )
 
 var capacities = [NumLogs]uint64{framesSize, filesSize, firstSize, rareSize, outputSize, rareSize, valuesSize}
@@ -45,7 +45,7 @@ func (l Log) IsRing() bool { return l > FirstLog }
 // reach past the capacity, because each log has room for one more entry there. So no entry is ever split.
 func (l Log) Region() (start, capacity uint64) {
 	for _, earlier := range capacities[:l] {
-		start += earlier + maxEntrySize
+		start += earlier + MaxEntrySize
 	}
 	return start, capacities[l]
 }

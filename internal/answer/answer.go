@@ -1,12 +1,27 @@
 // Package answer goes from a record and a text to the lines behind the text, best first.
+//
+// It goes by content, and not by data flow. So it follows a text through a channel, a database or another process,
+// and can be fooled by a coincidence. There are four steps:
+//
+//  1. Index the record as passages: streams, values, files and constants, each folded as package shown
+//     does it (index.go, streams.go, screen.go, constants.go, files.go).
+//  2. Find the text in a passage (hit.go), or else the nearest text (near.go, align.go). That is a hit.
+//  3. Look at what the program had before the hit. Each passage that shares a part of the text (overlap.go) makes a
+//     claim to it (claims.go, formats.go), and the strongest claims divide the text among them (scene.go).
+//  4. Turn each claim into a line (source.go, templates.go, frames.go, errors.go), and
+//     rank the lines by how many of the words they have chosen (rank.go).
+//
+// result.go has the result, and secrets.go keeps the program's secrets out of it.
 package answer
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/internal/recordfile"
+	"github.com/rtsearch/rtsearch/internal/shown"
 )
 
 // MaxText is the length in bytes of the longest text that can be asked for.
@@ -19,6 +34,8 @@ func CheckText(text string) error {
 		return fmt.Errorf("the text has %d bytes, and the limit is %d; paste a few lines of it", len(text), MaxText)
 	case strings.TrimSpace(text) == "":
 		return errors.New("the text is empty")
+	case shown.Fold(text, shown.Terminal).Folded == "":
+		return errors.New("the text has only white space, escape codes and the lines of boxes; paste some words with them")
 	}
 	return nil
 }
@@ -28,6 +45,60 @@ func Where(path, text string) (*Result, error) {
 	if err := CheckText(text); err != nil {
 		return nil, err
 	}
-	_, err := recordfile.Read(path)
-	return new(Result), err
+	r, err := recordfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	ix := newIndex(r)
+	hits := ix.findExact(text)
+	if len(hits) == 0 {
+		hits = ix.findNear(text)
+	}
+	result := ix.answer(hits)
+	result.Gaps = gaps(r)
+	return result, nil
+}
+
+// maxAnswers is the greatest number of answers in a result.
+const maxAnswers = 8
+
+// answer explains the hits, of which the first is the best, and merges their answers.
+func (ix *index) answer(hits []hit) *Result {
+	result := new(Result)
+	var all []candidate
+	for i := range hits {
+		all = append(all, ix.explain(&hits[i])...)
+	}
+	all = rankCandidates(all)
+	for _, c := range all[:min(len(all), maxAnswers)] {
+		result.Answers = append(result.Answers, c.Answer)
+	}
+	if len(all) > 0 {
+		best := all[0].scene
+		result.Output = best.output()
+		result.Difference = best.difference()
+		// Where the first answer is exact, a text that only resembles it is no candidate.
+		result.Answers = slices.DeleteFunc(result.Answers, func(a Answer) bool { return a.Near && !all[0].Near })
+	}
+	return result
+}
+
+// gaps returns the value of [Result.Gaps].
+func gaps(r *recordfile.Record) (sentences []string) {
+	if r.Processes == 0 {
+		sentences = append(sentences, "No process has joined the record.")
+	}
+	if r.DiskWasFull {
+		sentences = append(sentences, "The record's disk was full, so anything may be missing from it.")
+	}
+	if r.LacksProcesses {
+		sentences = append(sentences, "The run had too many different executables, so some of them were not recorded.")
+	}
+	if r.LacksOutput {
+		sentences = append(sentences, "The program wrote more than the record holds, so older output from its busiest lines was dropped.")
+	}
+	if r.LacksValues {
+		sentences = append(sentences, "Some values in memory were dropped, because they were very many or very long.")
+	}
+	return sentences
 }

@@ -1,0 +1,123 @@
+package answer
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
+)
+
+// A constant is a text that is written in the Go source: a constant site, the tag of
+// a field, or the literal that initialises a package's variable.
+type constant struct {
+	*site.Site
+	program *recordfile.Program
+	value   string
+	// evaluations holds the entries that have recorded the constant's evaluation, the oldest
+	// first. The constants of one statement share this list.
+	evaluations []*entry
+	// unobserved says that the record cannot tell whether the constant was used.
+	unobserved bool
+}
+
+// A siteKey names a site of one of the record's programs.
+type siteKey struct {
+	program *recordfile.Program
+	id      site.ID
+}
+
+// indexConstants makes a passage of each value that some constants have.
+func (ix *index) indexConstants() {
+	ix.constantsByValue = make(map[string]*passage)
+	evaluations := ix.evaluations()
+	for _, program := range ix.Programs() {
+		for id, s := range program.Table.All() {
+			c := constant{Site: s, program: program, value: s.Value, unobserved: s.Unprobed != ""}
+			if !s.Constant && !isLiteral(s.Expr) || s.Compared {
+				continue
+			}
+			c.evaluations = evaluations[siteKey{program, id}]
+			switch {
+			case s.Constant:
+			case len(c.evaluations) > 0: // the linker may have replaced the literal, so the probe has read the variable
+				c.value = c.evaluations[0].Text
+			default:
+				c.value, _ = strconv.Unquote(s.Expr) // it is empty if the table has cut the source short
+			}
+			ix.addConstant(c)
+		}
+		for _, p := range program.Table.Packages() {
+			for i := range p.Tags {
+				ix.addConstant(constant{Site: &p.Tags[i], program: program, value: p.Tags[i].Value, unobserved: true})
+			}
+		}
+	}
+}
+
+// isLiteral reports whether some source is one string literal, or the start of one.
+func isLiteral(expr string) bool {
+	if !strings.HasPrefix(expr, `"`) && !strings.HasPrefix(expr, "`") {
+		return false
+	}
+	literal, err := strconv.QuotedPrefix(expr)
+	return err != nil || literal == expr
+}
+
+func (ix *index) addConstant(c constant) {
+	if strings.TrimSpace(c.value) == "" {
+		return
+	}
+	p := ix.constantsByValue[c.value]
+	if p == nil {
+		p = &passage{raw: c.value}
+		ix.constantsByValue[c.value] = p
+		ix.constants = append(ix.constants, p)
+	}
+	p.constants = append(p.constants, &c)
+}
+
+// evaluations returns the entries of each site, the oldest first.
+func (ix *index) evaluations() map[siteKey][]*entry {
+	bySite := make(map[siteKey][]*entry)
+	var statements []siteKey // the first constant of each statement
+	for _, kind := range []record.Kind{record.Constants, record.Value} {
+		for _, e := range ix.byKind[kind] {
+			key := siteKey{ix.Program(e), site.ID(e.ID)}
+			if kind == record.Constants && bySite[key] == nil {
+				statements = append(statements, key)
+			}
+			bySite[key] = append(bySite[key], e)
+		}
+	}
+	for _, first := range statements {
+		entries := bySite[first]
+		// The count is not trusted, so the loop also ends with the table.
+		for id := first.id + 1; uint64(id-first.id) < entries[0].Detail && first.program.Table.Site(id) != nil; id++ {
+			bySite[siteKey{first.program, id}] = entries
+		}
+	}
+	return bySite
+}
+
+// placeOfConstant returns the line on which the byte at an offset of a constant's value is written.
+// That may be a later line of a long literal, or the declaration of a named constant.
+func (ix *index) placeOfConstant(c *constant, offset int) Place {
+	table := c.program.Table
+	if line, ok := ix.sourceFile(table, c.File).literalLine(c.Line, c.EndLine, c.value, offset); ok {
+		return ix.placeInGo(table, c.File, line)
+	}
+	if c.Declared.File == "" {
+		return ix.placeInGo(table, c.File, c.Line)
+	}
+	const maxDeclaration = 1000 // lines
+	declared := c.Declared
+	if line, ok := ix.sourceFile(table, declared.File).literalLine(declared.Line, declared.Line+maxDeclaration, c.value, offset); ok {
+		return ix.placeInGo(table, declared.File, line)
+	}
+	if !table.InScope(declared.File) { // a developer cannot change a library's constant, but can choose another
+		return ix.placeInGo(table, c.File, c.Line)
+	}
+	return ix.placeInGo(table, declared.File, declared.Line)
+}

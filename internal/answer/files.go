@@ -1,0 +1,212 @@
+package answer
+
+import (
+	"crypto/sha256"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A dataFile is a file that the program has read or embeds, or a part of such a file with no gap in it.
+type dataFile struct {
+	path   string // absolute; empty for standard input, and for an embedded file that is not in scope
+	name   string // what to call the file if it has no path
+	offset int    // of the part in the file
+	read   *entry // the first read of the part; nil if the file is embedded, and no hook has seen it read
+	// isOutput says that the program has also written to the file, so that its text comes from elsewhere.
+	isOutput bool
+	// edited says that an embedded file has changed since the build. Other files are compared when they are an answer.
+	edited bool
+}
+
+// These limits are for the files whose contents are not in the record, and are read from the disk instead.
+const (
+	maxFileSize  = 4 << 20
+	maxDiskBytes = 16 << 20
+)
+
+// indexFiles makes a passage of each data file. A file that the kernel has copied to a writer is a stream too.
+func (ix *index) indexFiles() {
+	outputs := make(map[string]bool)
+	for _, stream := range ix.streams {
+		if e := stream.entries[0]; e.Kind == record.Written {
+			outputs[ix.absolute(e, e.Name)] = true
+		}
+	}
+	ix.indexReads(outputs)
+	disk := diskReader{left: maxDiskBytes}
+	ix.indexEmbedded(&disk)
+
+	seen := make(map[string]bool)
+	for _, e := range slices.Backward(ix.byKind[record.Copied]) {
+		path := ix.absolute(e, e.Text)
+		if seen[path] || outputs[path] || strings.HasPrefix(path, "/dev/") {
+			continue
+		}
+		seen[path] = true
+		if text := disk.read(path); text != "" {
+			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: path, read: e}})
+			ix.streams = append(ix.streams, &passage{raw: text, entries: []*entry{e}, offsets: []int{0}})
+		}
+	}
+	ix.files = slices.DeleteFunc(ix.files, func(p *passage) bool { return isBinary(p.raw) })
+}
+
+// isBinary reports whether the contents of a file are no lines of text.
+func isBinary(text string) bool { return strings.IndexByte(text[:min(len(text), 1024)], 0) >= 0 }
+
+// absolute returns the absolute form of a path that a process has used at the moment of an entry.
+func (ix *index) absolute(e *entry, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	for _, dir := range slices.Backward(before(ix.byKind[record.Directory], e)) {
+		if dir.Process == e.Process {
+			return filepath.Join(dir.Text, path)
+		}
+	}
+	return path
+}
+
+// indexReads joins the reads of each file where they follow on from each other.
+func (ix *index) indexReads(outputs map[string]bool) {
+	type position struct {
+		path   string
+		offset uint64
+	}
+	var parts []*[]*entry
+	ends := make(map[position]*[]*entry) // the part that ends at each position
+	for _, e := range ix.byKind[record.FileRead] {
+		path := ix.absolute(e, e.Name)
+		part := ends[position{path, e.Detail}]
+		if part == nil {
+			part = new([]*entry)
+			parts = append(parts, part)
+		}
+		*part = append(*part, e)
+		delete(ends, position{path, e.Detail})
+		ends[position{path, e.Detail + uint64(len(e.Text))}] = part
+	}
+
+	known := make(map[string][]*passage) // by path
+	for _, part := range parts {
+		first := (*part)[0]
+		path := ix.absolute(first, first.Name)
+		text := joinStream(*part).raw
+		f := &dataFile{path: path, offset: int(first.Detail), read: first, isOutput: outputs[path]}
+		isRepeat := func(p *passage) bool {
+			at := f.offset - p.file.offset
+			return 0 <= at && at <= len(p.raw) && strings.HasPrefix(p.raw[at:], text)
+		}
+		if earlier := known[path]; len(earlier) > 0 && (isRepeat(earlier[0]) || isRepeat(earlier[len(earlier)-1])) {
+			continue
+		}
+		if path == record.Stdin {
+			f.path, f.name = "", "standard input"
+		}
+		p := &passage{raw: text, file: f}
+		known[path] = append(known[path], p)
+		ix.files = append(ix.files, p)
+	}
+}
+
+// indexEmbedded adds the embedded files. The record has those that were read from an embed.FS, but not their
+// folders, which the site table has. A file that is embedded as a string is never read, and comes from the disk.
+func (ix *index) indexEmbedded(disk *diskReader) {
+	var embedded []site.File
+	for _, program := range ix.Programs() {
+		for _, p := range program.Table.Packages() {
+			embedded = append(embedded, p.Embedded...)
+		}
+	}
+	done := make(map[string]bool) // by path, or by name for the files of dependencies
+	for _, read := range ix.embeddedReads() {
+		first := read.entries[0]
+		f := &dataFile{name: "the embedded file " + first.Name, read: first}
+		sum := sha256.Sum256([]byte(read.raw))
+		for _, candidate := range embedded {
+			if candidate.Sum == sum && strings.HasSuffix(filepath.ToSlash(candidate.Path), "/"+first.Name) {
+				f.path = candidate.Path
+			}
+		}
+		if key := f.path + f.name; !done[key] {
+			done[key], done[f.path] = true, true
+			ix.files = append(ix.files, &passage{raw: read.raw, file: f})
+		}
+	}
+	for _, f := range embedded {
+		if done[f.Path] {
+			continue
+		}
+		done[f.Path] = true
+		if text := disk.read(f.Path); text != "" {
+			edited := sha256.Sum256([]byte(text)) != f.Sum
+			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: f.Path, edited: edited}})
+		}
+	}
+}
+
+// embeddedReads returns the contents of each read of an embedded file. A long file has several entries.
+func (ix *index) embeddedReads() (reads []*passage) {
+	var lists [][]*entry
+	latest := make(map[string]int) // the index in lists, by the file's name
+	for _, e := range ix.byKind[record.EmbeddedRead] {
+		if i, ok := latest[e.Name]; ok && e.Detail > 0 {
+			lists[i] = append(lists[i], e)
+			continue
+		}
+		latest[e.Name] = len(lists)
+		lists = append(lists, []*entry{e})
+	}
+	for _, list := range lists {
+		reads = append(reads, joinStream(list))
+	}
+	return reads
+}
+
+// A diskReader reads files up to a total size.
+type diskReader struct{ left int64 }
+
+// read returns the contents of a file, or "" unless it is a regular file of text within the limits.
+func (d *diskReader) read(path string) string {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > min(d.left, maxFileSize) {
+		return ""
+	}
+	data, err := os.ReadFile(path)
+	if err != nil || isBinary(string(data[:min(len(data), 1024)])) {
+		return ""
+	}
+	d.left -= info.Size()
+	return string(data)
+}
+
+// placeInFile returns the line that has the byte at an offset of a file's passage. It leaves the excerpt empty.
+// It reports false if the file has no path, or if the line is not known.
+func placeInFile(p *passage, offset int) (_ Place, ok bool) {
+	f := p.file
+	if f.path == "" {
+		return Place{}, false
+	}
+	disk := diskReader{left: maxFileSize}
+	now := disk.read(f.path)
+	unchanged := f.offset <= len(now) && strings.HasPrefix(now[f.offset:], p.raw)
+	if f.offset > 0 && !unchanged {
+		return Place{}, false // the lines before this part were not read, and cannot be counted now
+	}
+	info, err := os.Stat(f.path)
+	isTooLarge := err == nil && info.Size() > maxFileSize
+	line := 1 + strings.Count(now[:f.offset], "\n") + strings.Count(p.raw[:offset], "\n")
+	return Place{File: f.path, Line: line, Edited: f.edited || !unchanged && !isTooLarge}, true
+}
+
+// lineAround returns the bounds of the line that has the byte at an offset, without its line end.
+func lineAround(text string, offset int) (start, end int) {
+	start = strings.LastIndexByte(text[:offset], '\n') + 1
+	line, _, _ := strings.Cut(text[start:], "\n")
+	return start, max(offset, start+len(strings.TrimSuffix(line, "\r")))
+}

@@ -1,0 +1,55 @@
+package answer
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/vt"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
+)
+
+// A full-screen program writes only the cells that change, so a line on the screen may never have been
+// written whole. This file plays the program's output into a terminal emulator, and takes the pictures.
+
+// The size of the program's terminal is not recorded. This one is large enough to hold its picture.
+const screenWidth, screenHeight = 300, 100
+
+// The emulator is slow, so it gets only the end of a long stream.
+const (
+	maxReplayed = 256 << 10
+	maxScreens  = 100
+)
+
+// cursorMove matches the sequences that move the cursor up, or to a given place.
+var cursorMove = lazy.Regexp(`\x1b\[[0-9;]*[AFGHdf]`)
+
+// replayScreens returns the last pictures that a stream has drawn, or nil if it has only printed lines.
+func replayScreens(p *passage) (screens []*passage) {
+	first := p.entryAt(max(0, len(p.raw)-maxReplayed))
+	if !cursorMove().MatchString(p.raw[p.offsets[first]:]) {
+		return nil
+	}
+	terminal := vt.NewEmulator(screenWidth, screenHeight)
+	terminal.SetScrollbackSize(1)
+	// The emulator would block on its answers to the program's queries.
+	if answers, ok := terminal.InputPipe().(io.Closer); ok {
+		_ = answers.Close()
+	}
+	// A program can write anything. If that makes the emulator panic, the pictures so far are still good.
+	defer func() { _ = recover() }()
+
+	entries := p.entries[first:]
+	for i, e := range entries {
+		_, _ = terminal.WriteString(e.Text) // it fails only after Close
+		if len(entries)-i > maxScreens {
+			continue
+		}
+		picture := strings.TrimSpace(terminal.String())
+		if !slices.ContainsFunc(screens, func(s *passage) bool { return s.raw == picture }) {
+			screens = append(screens, &passage{raw: picture, entries: []*entry{e}, offsets: []int{0}})
+		}
+	}
+	return screens
+}

@@ -1,0 +1,280 @@
+package answer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/agent/rt"
+	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// A source is the line that a claim leads to.
+type source struct {
+	Place
+	kind   Kind
+	reason string
+	name   string // see [Answer.Source]
+	// share says how much each of the claim's words counts for the line. It is 1 for a line that has
+	// chosen them, and less for one that has only filled in a value or called a library.
+	share float64
+	// isWording says that the line has chosen a phrase, and not just a name or a number.
+	isWording bool
+	// isGuess says that the line is only the nearest one in scope to a text of which no source is known.
+	isGuess bool
+
+	entry   *entry // may be nil
+	stack   []match.Frame
+	outside bool
+	pause   *Pause
+	// statement is the same for the constants of one statement, whose words count together. It may be nil.
+	statement *entry
+}
+
+// The shares of a line in a text's words, by what the line has done.
+const (
+	wordingShare = 1
+	onStackShare = 1.5 // for a call that is showing its own constant, such as a log line's message
+	errorShare   = 1.3
+	nameShare    = 0.6 // for a constant or a line of data that has one word
+	libraryShare = 0.6 // for the call during which a library has formatted its own words
+	valueShare   = 0.35
+	guessShare   = 0.2
+)
+
+// sourceOf returns the source of a claim's words, of which the folded byte at a position is the first that counts.
+func (s *scene) sourceOf(c *claim, position int) source {
+	offset := c.text.Offset(c.at + position - c.from)
+	switch {
+	case c.role == errorRole:
+		return s.birthSource(c.entry)
+	case c.constant != nil:
+		return s.constantSource(c, position, offset)
+	case c.passage.file != nil:
+		return s.fileSource(c, offset)
+	case isTemplateOutput(c.entry):
+		if c.passage.isStream() {
+			offset += s.rawStart - c.passage.offsets[c.passage.entryAt(s.rawStart+offset)]
+		}
+		return s.nodeSource(c.entry, offset)
+	case c.entry.Kind == record.Value:
+		return s.valueSource(c.entry)
+	case c.entry.Kind == record.Process:
+		return s.argumentSource(c, offset)
+	}
+	src := s.callerSource(c.entry)
+	if c.role == sourceRole && c.entry.Kind == record.Formatted {
+		src.share, src.isGuess = libraryShare, false
+	}
+	return src
+}
+
+// at returns a source at the first frame of the entry's [index.callerStack], with no kind yet.
+func (ix *index) at(e *entry) source {
+	src := source{entry: e}
+	src.stack, src.outside = ix.callerStack(e)
+	if len(src.stack) > 0 {
+		src.Place = ix.placeInGo(ix.Program(e).Table, src.stack[0].File, src.stack[0].Line)
+	}
+	if !src.outside {
+		src.pause = &Pause{File: src.File, Line: src.Line}
+	}
+	return src
+}
+
+// atSite is like at, for an entry of a probe. A stack shows the end of a long expression, and the site its start.
+func (ix *index) atSite(e *entry, where *site.Site) source {
+	if where == nil {
+		return ix.at(e)
+	}
+	return source{
+		Place: ix.placeInGo(ix.Program(e).Table, where.File, where.Line),
+		entry: e,
+		stack: startingAt(ix.Stack(e), where.Line),
+		pause: &Pause{File: where.File, Line: where.Line},
+	}
+}
+
+// startingAt returns a copy of a stack whose first frame is at another line.
+func startingAt(stack []match.Frame, line int) []match.Frame {
+	stack = slices.Clone(stack)
+	if len(stack) > 0 {
+		stack[0].Line = line
+	}
+	return stack
+}
+
+// callerSource returns the call during which a hook has seen a text.
+func (ix *index) callerSource(e *entry) source {
+	src := ix.at(e)
+	src.kind, src.share = Input, valueShare
+	switch e.Kind {
+	case record.Environment:
+		src.name = "environment variable " + e.Name
+	case record.Row:
+		src.name = "a row of the database"
+	case record.Request:
+		src.name = "a request"
+	case record.RequestHeader:
+		key, _, _ := strings.Cut(e.Text, ":")
+		src.name = "request header " + key
+	case record.Received:
+		src.name = describeStream(e.Name)
+	case record.Call:
+		src.kind = Call
+		src.reason = map[rt.Backend]string{
+			rt.Database: "sends this SQL, or its arguments", rt.Web: "sends this request", rt.FileSystem: "opens this path",
+		}[rt.Backend(e.ID)]
+		return src
+	default:
+		src.kind, src.share, src.isGuess = Written, guessShare, true
+		src.reason = "is the call during which a library makes the text"
+		if src.outside {
+			src.reason = "is the nearest line of a dependency; no line in scope was on the stack"
+		}
+		return src
+	}
+	src.reason = "takes the text from " + src.name
+	if src.outside { // the inside of a server is nothing to open
+		src.Place = Place{}
+	}
+	return src
+}
+
+// describeStream returns a phrase for the name of a stream.
+func describeStream(name string) string {
+	switch name {
+	case record.Stdout:
+		return "standard output"
+	case record.Stderr:
+		return "standard error"
+	}
+	return strings.Trim(name, "<>")
+}
+
+func (ix *index) valueSource(e *entry) source {
+	src := ix.atSite(e, ix.Program(e).Table.Site(site.ID(e.ID)))
+	src.kind, src.share, src.reason = Made, valueShare, "computes the text, or gets it from a library"
+	return src
+}
+
+func (ix *index) birthSource(birth *entry) source {
+	src := ix.atSite(birth, ix.errorSite(birth))
+	src.share = errorShare
+	switch where := ix.errorSite(birth); {
+	case where == nil:
+		src.kind, src.reason = Panic, "panics"
+	case strings.HasSuffix(where.Expr, ")"):
+		src.kind, src.reason = Error, "is the call that first returns the error"
+	default:
+		src.kind, src.reason = Error, "makes or chooses the error"
+	}
+	return src
+}
+
+// argumentSource names an argument of the program. An argument has no line.
+func (s *scene) argumentSource(c *claim, offset int) source {
+	src := source{kind: Input, share: valueShare, entry: c.entry}
+	src.name = fmt.Sprint("argument ", strings.Count(c.passage.raw[:offset], "\x00"))
+	if src.name == "argument 0" {
+		src.name = "the program's name"
+	}
+	src.reason = "takes the text from " + src.name
+	return src
+}
+
+func (s *scene) constantSource(c *claim, position, offset int) source {
+	k := c.constant
+	src := source{kind: Made, reason: "holds the words of the text", share: nameShare, entry: c.entry}
+	src.isWording = c.text.IsPhrase(c.at, c.end())
+	if c.format != nil {
+		src.reason, src.isWording, offset = "holds the format of the text", true, 0
+		for _, literal := range s.formatLiterals(c) {
+			if literal.from <= position {
+				offset = literal.offset
+			}
+		}
+	}
+	switch {
+	case c.onStack:
+		src.share = onStackShare
+	case src.isWording:
+		src.share = wordingShare
+	}
+	src.Place = s.placeOfConstant(k, offset)
+	if k.Constant {
+		src.pause = &Pause{File: k.File, Line: k.Line, Text: searchable(k.value, offset)}
+	}
+	evaluation := c.entry
+	if c.format != nil {
+		evaluation = latestBefore(k.evaluations, c.entry)
+	}
+	if evaluation != nil {
+		src.statement = k.evaluations[0]
+		src.stack = startingAt(s.Stack(evaluation), k.Line)
+	}
+	return src
+}
+
+// searchable returns a few words of a raw text from an offset on, as a text that find can be given.
+func searchable(raw string, offset int) string {
+	const maxLen = 48
+	text := strings.TrimLeft(raw[offset:], "- ")
+	if end := strings.IndexFunc(text, func(r rune) bool { return r < ' ' || strings.ContainsRune(`%{<&"\`, r) }); end >= 0 {
+		text = text[:end]
+	}
+	if len(text) > maxLen {
+		text = strings.ToValidUTF8(text[:maxLen], "")
+	}
+	return strings.TrimSpace(text)
+}
+
+func (s *scene) fileSource(c *claim, offset int) source {
+	f := c.passage.file
+	var src source
+	if f.read != nil {
+		src = s.at(f.read)
+	}
+	src.share = nameShare
+	if src.isWording = c.text.IsPhrase(c.at, c.end()); src.isWording {
+		src.share = wordingShare
+	}
+	place, ok := placeInFile(c.passage, offset)
+	if !ok {
+		src.kind, src.name = Input, f.name+f.path
+		src.reason = "reads the text from " + src.name
+		return src
+	}
+	src.Place, src.outside = place, false
+	src.kind, src.reason = Data, "holds the words of the text, in a file that the program reads"
+	if f.read == nil {
+		src.reason = "holds the words of the text, in a file that the program embeds"
+	}
+	if s.isTemplate(c.passage) {
+		src.kind, src.reason = Template, "holds the words of the text, in a template"
+	}
+	src.Excerpt = s.excerptOfData(c.passage.raw, offset, c.text.End(min(c.end(), c.at+s.to-c.from)))
+	return src
+}
+
+// nodeSource returns the line of a template that has written the byte at an offset of an entry's text.
+func (ix *index) nodeSource(output *entry, offset int) source {
+	src := ix.at(output)
+	place, ok := ix.placeInTemplate(output, offset)
+	if !ok {
+		src.kind, src.share, src.reason = Written, libraryShare, "executes a template whose source is not in scope"
+		return src
+	}
+	src.Place, src.outside, src.kind = place, false, Template
+	if output.Kind == record.TemplateAction {
+		src.share, src.reason = valueShare, "is the action of a template that prints the text"
+		return src
+	}
+	src.share, src.isWording, src.reason = wordingShare, true, "holds the words of the text, in a template"
+	if src.pause != nil {
+		src.pause.Text = searchable(output.Text, offset)
+	}
+	return src
+}
