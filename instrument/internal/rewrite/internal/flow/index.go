@@ -7,7 +7,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/syntax"
-	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/typekind"
 )
 
 // indexFunction adds fn, which may be nil, and the function literals within it to the indexes.
@@ -44,11 +43,13 @@ func (f *Facts) indexExpr(ref *ssa.DebugRef) {
 	if ref.IsAddr {
 		return
 	}
-	// For an element of a composite literal, SSA adds a second reference: to the
-	// interface that is stored for the element. That is not the expression's own value.
-	_, isInterface := ref.X.(*ssa.MakeInterface)
-	if isInterface && !typekind.Is[*types.Interface](f.info.TypeOf(ref.Expr)) {
-		return
+	// For an element of a composite literal, SSA adds a second reference: to the value
+	// as it is converted to the type of the element. That is not the expression's own value.
+	switch ref.X.(type) {
+	case *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.ChangeType:
+		if !types.Identical(ref.X.Type(), f.info.TypeOf(ref.Expr)) {
+			return
+		}
 	}
 	f.values[ref.Expr] = ref.X
 
