@@ -10,7 +10,8 @@ import (
 // This file looks into interface values, since the agent cannot import reflect.
 // A value that is held in an interface is called boxed.
 
-// A typeDescriptor has the layout of an internal/abi.SliceType, which starts with an abi.Type.
+// A typeDescriptor has the layout of an internal/abi.ArrayType, which starts with an abi.Type.
+// The descriptors of slices and pointers have the same layout, but end after the element.
 type typeDescriptor struct {
 	_, _    uintptr
 	_       uint32
@@ -19,12 +20,15 @@ type typeDescriptor struct {
 	_       func()
 	_       *byte
 	_, _    int32
-	element *typeDescriptor // exists only if the type is a slice
+	element *typeDescriptor
+	_       *typeDescriptor
+	length  uintptr
 }
 
 // These are values of reflect.Kind.
 const (
 	uint8Kind  = 8
+	arrayKind  = 17
 	sliceKind  = 23
 	stringKind = 24
 

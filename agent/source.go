@@ -74,8 +74,8 @@ func Sources(importPath string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// tupleTemplate declares the probe of a call with $N results. Go passes several results on only
-// as the sole argument of a call, so the site arrives in a second call: Tuple2(f()).Probe(site, mask).
+// tupleTemplate declares the probes of a call with $N results. Go passes several results on only as the sole argument of
+// a call, so the site arrives in a second call, Tuple2(f()).Probe(site, mask), or in a type argument; see error.go.
 const tupleTemplate = `
 type tuple$N[$TYPES any] struct{ $FIELDS }
 
@@ -115,29 +115,38 @@ func gateMembers$N(site, mask uint64, $NAMES unsafe.Pointer) nothing {
 }
 
 func (t tuple$N[$TYPES]) After(int) ($TYPES) { return $MEMBERS }
+
+func Error$N[Site, $LEADINGTYPES any]($LEADINGPARAMS, err error) ($LEADINGTYPES, error) {
+	peekErrorAt(*new(Site), err)
+	return $LEADINGNAMES, err
+}
 `
 
 // tupleSource returns a file with tupleTemplate filled in for each number of results.
 func tupleSource() []byte {
 	src := fmt.Appendf(nil, "package agent\n\nimport \"unsafe\"\nimport %q\n", RecordPath)
 	for n := 2; n <= MaxTuple; n++ {
-		// list repeats an item for each result, with the result's index in place of #.
-		list := func(item, separator string) string {
-			items := make([]string, n)
-			for i := range items {
-				items[i] = strings.ReplaceAll(item, "#", fmt.Sprint(i))
-			}
-			return strings.Join(items, separator)
-		}
 		src = append(src, strings.NewReplacer(
-			"$TYPES", list("T#", ", "),
-			"$FIELDS", list("v# T#", "; "),
-			"$PARAMS", list("v# T#", ", "),
-			"$NAMES", list("v#", ", "),
-			"$MEMBERS", list("t.v#", ", "),
-			"$ADDRESSES", list("unsafe.Pointer(&t.v#)", ", "),
+			"$TYPES", repeat(n, "T#", ", "),
+			"$FIELDS", repeat(n, "v# T#", "; "),
+			"$PARAMS", repeat(n, "v# T#", ", "),
+			"$NAMES", repeat(n, "v#", ", "),
+			"$MEMBERS", repeat(n, "t.v#", ", "),
+			"$ADDRESSES", repeat(n, "unsafe.Pointer(&t.v#)", ", "),
+			"$LEADINGTYPES", repeat(n-1, "T#", ", "),
+			"$LEADINGPARAMS", repeat(n-1, "v# T#", ", "),
+			"$LEADINGNAMES", repeat(n-1, "v#", ", "),
 			"$N", fmt.Sprint(n),
 		).Replace(tupleTemplate)...)
 	}
 	return src
+}
+
+// repeat lists an item n times, with its index in place of #.
+func repeat(n int, item, separator string) string {
+	items := make([]string, n)
+	for i := range items {
+		items[i] = strings.ReplaceAll(item, "#", fmt.Sprint(i))
+	}
+	return strings.Join(items, separator)
 }

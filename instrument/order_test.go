@@ -8,10 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
@@ -30,7 +33,7 @@ var operands = map[string][]string{
 		"g.box == g.list[0]", "g.box == g.boxes[6]", "g.pairs[0] == g.box",
 	},
 	"[]byte":    {"g.bytes", "g.bytes[1:]", "g.chunks[0]", "g.chunks[g.index[g.s]]", "append(g.bytes, 'x')", "g.boxes[5].([]byte)"},
-	"any":       {"g.box", "g.boxes[g.index[g.s]+5]", "g.anyByName[g.list[0]]", "g.named"},
+	"any":       {"g.box", "g.boxes[g.index[g.s]+5]", "g.anyByName[g.list[0]]", "g.named", "currentName"},
 	"byte":      {"g.list[0][0]"},
 	"int":       {"g.index[g.list[0]]", "len(g.list[0])"},
 	"one":       {"one{g.list[0]}", "*g.links[g.s]", "one(*g.links[g.list[0]])"},
@@ -38,6 +41,8 @@ var operands = map[string][]string{
 	"pair":      {"pair{g.list[0], 1}", "g.pairs[g.index[g.s]]"},
 	"[2]string": {"[2]string{g.s, g.list[0]}"},
 	"[]string":  {"[]string{g.list[0]}"},
+	"error":     {"errCurrent", "failure{g.list[0]}", "&failure{g.s}", "newFailure(g.list[0])"},
+	"result":    {"result{errCurrent}", "result{err: failure{g.list[0]}}"},
 }
 
 // contexts are statements that evaluate an operand X, of type T, ahead of a call that changes g.
@@ -79,6 +84,34 @@ var statements = []string{
 	"g.chunks[0], g.chunks[1] = g.chunks[1], g.chunks[0][change():]; show(g.chunks)",
 }
 
+// errorStatements have the probes of errors in places where they could change what the program does.
+var errorStatements = []string{
+	"show(errCurrent.Error(), change(), errCurrent.Error())",
+	"var err error; err, _ = errCurrent, change(); show(err)",
+	"c := make([]chan error, 1); c[0] = make(chan error, 1); c[change()] <- errCurrent; show(<-c[0])",
+	"defer typed[error](errCurrent, 0); change()",
+	"change(); for range [1]error{failure{g.list[0]}} { show(1) }",
+	"show(isNil(typedNil()), isNil(func() (int, error) { return typedNil() }()))",
+	"defer recovers(); panic(1)",
+	"defer func() { show(recovers()) }(); panic(1)",
+	"returnLine()",
+}
+
+// allocating holds the bodies of functions that must allocate as often with probes as without.
+var allocating = []string{
+	"return length(&failure{g.s}) + length(failure{g.s}) + length(busy(len(g.s)<<8))",
+	"return length(newFailure(g.s))",
+	"return len(newFailure(g.s).Error())",
+	"err := newFailure(g.s); return len(err.Error())",
+	"var err error = &failure{g.s}; return len(err.Error())",
+	"errCurrent = busy(1000); errCurrent = failure{}; return keep(&one{}, failure{`constant`})",
+	"results := []result{{failure{`constant`}}, {busy(1000)}}; return keep(&one{}, results[1].err)",
+	"return keep(newOne(g.s))",
+	"return keep(passOn(g.s))",
+	"return ignore(failing(g.s))",
+	"o, err := failing(g.s); return ignore(o, err)",
+}
+
 func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	testenv.SkipIfShort(t)
 	var cases strings.Builder
@@ -90,8 +123,11 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 			}
 		}
 	}
-	for _, code := range statements {
+	for _, code := range slices.Concat(statements, errorStatements) {
 		fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
+	}
+	for _, code := range allocating {
+		fmt.Fprintf(&cases, "\ttry(%q, func(func() int) { show(allocations(func() int { %s })) })\n", code, code)
 	}
 	for _, condition := range conditions {
 		for _, context := range conditionContexts {
@@ -125,17 +161,33 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 			if failure := binary.Table.Packages()[0].Failure; failure != "" || unprobed > probed/4 {
 				t.Errorf("%d sites have a probe, and %d have none: %s", probed, unprobed, failure)
 			}
-			got := outputLines(t, dir, binary.Path)
 			want := outputLines(t, dir, "go", "run", flags, ".")
-			if len(got) != len(want) {
-				t.Fatalf("probed, it prints %d lines, want %d", len(got), len(want))
-			}
-			for i := range want {
-				if got[i] != want[i] {
-					t.Errorf("\nprobed: %s\nplain:  %s", got[i], want[i])
-				}
-			}
+			compareLines(t, "probed", outputLines(t, dir, binary.Path), want)
+			startRecord(t)
+			compareLines(t, "recorded", outputLines(t, dir, binary.Path), want)
 		})
+	}
+}
+
+// startRecord makes the probed programs that the test runs from now on keep a record. It returns the record's path.
+func startRecord(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "record")
+	if err := recordfile.Create(path); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv(record.Variable, path)
+	return path
+}
+
+// compareLines compares the output of one kind of run with the output of the plain program.
+func compareLines(t *testing.T, kind string, got, want []string) {
+	if len(got) != len(want) {
+		t.Fatalf("%s, it prints %d lines, want %d", kind, len(got), len(want))
+	}
+	for i := range want {
+		if got[i] != want[i] {
+			t.Errorf("\n%8s: %s\n   plain: %s", kind, got[i], want[i])
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -36,10 +37,11 @@ const casePath = "example.com/p"
 // Config with the comments that applyOptions lists.
 func TestGolden(t *testing.T) {
 	kinds := map[string]Config{
-		"text":   {},
-		"branch": {Branches: true},
-		"cover":  {Statements: true},
-		"mutant": {Statements: true, TestCode: true, Mutate: casePath},
+		"text":      {},
+		"errorsite": {},
+		"branch":    {Branches: true},
+		"cover":     {Statements: true},
+		"mutant":    {Statements: true, TestCode: true, Mutate: casePath},
 	}
 	importer := newSourceImporter(t)
 	for kind, config := range kinds {
@@ -125,6 +127,8 @@ func applyOptions(t *testing.T, config *Config, src []byte) {
 			config.Standard = true
 		case "sanitized":
 			config.Sanitized = true
+		case "importsinit":
+			config.ImportsInit = func() bool { return true }
 		case "testcode":
 			config.TestCode = true
 		case "linked":
@@ -153,8 +157,13 @@ func typeCheck(t *testing.T, config Config, sources map[string][]byte) {
 }
 
 // shorten removes the name of the folder from a golden text, and writes
-// each 64-bit site id as its index in the table, such as #7.
+// each 64-bit site id as its index in the table, such as #7. It does the same for an id that a type spells.
 func shorten(text, dir string) string {
+	text = regexp.MustCompile(`\*(\[\d+\]){3}struct{}`).ReplaceAllStringFunc(text, func(spelled string) string {
+		var low, middle, high uint64
+		_, _ = fmt.Sscanf(spelled, "*[%d][%d][%d]", &low, &middle, &high)
+		return fmt.Sprintf("%#x", (high<<agent.SiteDigitBits|middle)<<agent.SiteDigitBits|low)
+	})
 	text = strings.ReplaceAll(text, dir+string(filepath.Separator), "")
 	return regexp.MustCompile(`0x[0-9a-f]{13,16}`).ReplaceAllStringFunc(text, func(literal string) string {
 		id, _ := strconv.ParseUint(literal, 0, 64)
@@ -190,6 +199,7 @@ func printTable(out *bytes.Buffer, table *site.Package, sources map[string][]byt
 			noteIf(c.Backend != 0, "backend %d", c.Backend) +
 			noteIf(c.Unprobed != "", "no probe: %s", c.Unprobed)
 	})
+	printSection(out, "errors", table.Errors, formatSite)
 	printSection(out, "branches", table.Branches, func(b site.Branch) string {
 		return formatSite(b.Site) + " " + string(b.Kind) +
 			noteIf(b.Texts != nil, "texts %q", b.Texts) +

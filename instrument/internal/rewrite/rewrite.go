@@ -5,10 +5,13 @@ import (
 	"go/types"
 	"go/version"
 	"slices"
+	"sync"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/branch"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/cover"
+	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/errorsite"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/flow"
+	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/order"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/unit"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/mutant"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/text"
@@ -81,23 +84,21 @@ func Package(config Config) (result *Result, err error) {
 	} else {
 		result = probeTexts(pkg, config)
 	}
-	if len(pkg.Table.Sites)+len(pkg.Table.Statements) > site.MaxPerPackage {
+	if max(len(pkg.Table.Sites), len(pkg.Table.Errors), len(pkg.Table.Statements)) > site.MaxPerPackage {
 		return nil, fmt.Errorf("it has more than %d sites", site.MaxPerPackage)
 	}
 	return result, nil
 }
 
-// probeTexts adds the probes of texts, and the probes of branches if config asks for them.
+// probeTexts adds the probes of texts and of errors, and the probes of branches if config asks for them.
 func probeTexts(pkg *unit.Package, config Config) *Result {
 	facts := flow.Analyze(pkg)
-	texts := text.NewProber(pkg, facts, text.Options{
-		Sizes:       config.Sizes,
-		Sanitized:   config.Sanitized,
-		ImportsInit: config.ImportsInit,
-		InScope:     config.InScope,
-	})
+	model := order.NewModel(pkg.Info, facts, config.Sizes, config.Sanitized)
+	importsInit := sync.OnceValue(config.ImportsInit)
+	texts := text.NewProber(pkg, facts, model, text.Options{ImportsInit: importsInit, InScope: config.InScope})
 	for _, f := range filesToProbe(pkg) {
 		texts.ProbeFile(f)
+		errorsite.ProbeFile(f, model, importsInit)
 		if config.Branches {
 			branch.ProbeFile(f, facts)
 		}

@@ -40,6 +40,9 @@ type world struct {
 
 var g world
 
+// currentName is a text that is read with no selector, and that converts to another type of interface.
+var currentName fmt.Stringer
+
 func newWorld(s string) world {
 	return world{
 		s: s, list: []string{s}, bytes: []byte(s), pairs: []pair{{"old", 1}, {"new", 1}}, box: s,
@@ -62,8 +65,8 @@ func try(code string, run func(change func() int)) {
 		fmt.Print(code, ": ")
 		func() {
 			defer func() { fmt.Println(" panic:", recover() != nil) }()
-			g = newWorld("old")
-			run(func() int { g = next; return 0 })
+			g, errCurrent, currentName = newWorld("old"), failure{"old"}, name("old")
+			run(func() int { g, errCurrent, currentName = next, failure{next.s}, next.named; return 0 })
 		}()
 	}
 }

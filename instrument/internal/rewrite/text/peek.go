@@ -57,12 +57,7 @@ func (f *file) peekRead(e ast.Expr, parts []string, effect ast.Expr) string {
 	peek := f.peekCall(e, siteType, id, f.sourceOf(e, f.info.ValueType(e)), parts...)
 
 	// The peek runs before the program's own read. So if the read panics, the peek must have the read's line.
-	readLine := f.Tokens.Position(e.Pos()).Line
-	peekLine := f.Tokens.Position(effect.End()).Line
-	if readLine != peekLine {
-		return fmt.Sprintf("/*line :%d:1*/%s/*line :%d:1*/", readLine, peek, peekLine)
-	}
-	return peek
+	return f.OnLineOf(e.Pos(), peek, effect.End())
 }
 
 // runAfter has code, which is an expression of type int, run just after an effect that has passable results:
@@ -136,18 +131,11 @@ func (f *file) reread(e ast.Expr) (code string, ok bool) {
 	case typekind.Is[*types.Interface](f.info.TypeOf(e)):
 		conversion = "Any"
 	}
-	code, ok = oneLine(e)
-	if !ok || !f.order.IsRepeatable(e) || strings.Contains(code, "struct{") { // oneLine drops the tags of fields
+	code, ok = f.order.Reread(e)
+	if !ok {
 		return "", false
 	}
 	return f.agent(conversion) + "(" + code + ")", true
-}
-
-// oneLine returns the source of e on one line, with no comments. It fails if e has a raw
-// string with a line break, or has a literal that [types.ExprString] shortens to an ellipsis.
-func oneLine(e ast.Expr) (code string, ok bool) {
-	code = types.ExprString(e)
-	return code, !strings.ContainsAny(code, "\r\n…")
 }
 
 // readBack is like [file.reread], for a target that has just been assigned.

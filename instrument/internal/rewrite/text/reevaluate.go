@@ -20,7 +20,7 @@ func (f *file) reevaluate(operand ast.Expr, within ast.Node) (code string, ok bo
 	if hasOtherEffect && !f.order.IsRepeatable(operand) && !f.readsOnlyUnshared(operand) {
 		return "", false
 	}
-	code, ok = oneLine(operand)
+	code, ok = syntax.OneLine(operand)
 	return code, ok && f.isIndependentOfBytes(operand, operand)
 }
 

@@ -3,7 +3,6 @@ package text
 import (
 	"fmt"
 	"go/ast"
-	"go/types"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/flow"
@@ -27,8 +26,6 @@ const (
 
 // Options holds what a [Prober] needs to know of the build.
 type Options struct {
-	Sizes     types.Sizes
-	Sanitized bool // the package is compiled with -race, -msan or -asan
 	// ImportsInit reports whether any imported package has to be initialised.
 	ImportsInit func() bool
 	// InScope reports whether the imported package with the given path has probes.
@@ -50,12 +47,12 @@ type Prober struct {
 }
 
 // NewProber returns a Prober for pkg, whose SSA form is in facts.
-func NewProber(pkg *unit.Package, facts *flow.Facts, options Options) *Prober {
+func NewProber(pkg *unit.Package, facts *flow.Facts, model *order.Model, options Options) *Prober {
 	inScope := memoize(options.InScope)
 	return &Prober{
 		info:        pkg.Info,
 		flow:        facts,
-		order:       order.NewModel(pkg.Info, facts, options.Sizes, options.Sanitized),
+		order:       model,
 		writes:      maywrite.Analyze(pkg, facts, inScope),
 		siteTypes:   newSiteTypes(pkg, inScope),
 		accessors:   newAccessors(pkg, facts),

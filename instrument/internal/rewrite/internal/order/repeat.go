@@ -4,7 +4,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/syntax"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/typekind"
 )
 
@@ -33,6 +35,12 @@ func (m *Model) IsStable(e ast.Expr) bool {
 // mayCopyElements reports whether a conversion of operand may read the elements of a slice.
 func (m *Model) mayCopyElements(operand ast.Expr) bool {
 	return !m.info.IsString(operand) && !typekind.IsBasic(m.info.TypeOf(operand), types.IsNumeric)
+}
+
+// Reread returns code, on one line, that evaluates e a second time. It fails unless e [Model.IsRepeatable].
+func (m *Model) Reread(e ast.Expr) (code string, ok bool) {
+	code, ok = syntax.OneLine(e)
+	return code, ok && m.IsRepeatable(e) && !strings.Contains(code, "struct{") // OneLine drops the tags of fields
 }
 
 // IsRepeatable reports whether a second evaluation of e, after the effects of its

@@ -5,6 +5,8 @@ package syntax
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
+	"strings"
 )
 
 // A Span is a range of the source that is no node of the tree. It implements [ast.Node].
@@ -56,6 +58,13 @@ func IsBreakOrContinueTarget(s *ast.LabeledStmt) bool {
 		}
 	}
 	return false
+}
+
+// OneLine returns the source of e on one line, with no comments. It fails if e has a raw
+// string with a line break, or has a literal that [types.ExprString] shortens to an ellipsis.
+func OneLine(e ast.Expr) (code string, ok bool) {
+	code = types.ExprString(e)
+	return code, !strings.ContainsAny(code, "\r\n…")
 }
 
 // Contains reports whether root, or any node within it, satisfies the predicate.

@@ -50,6 +50,8 @@ type File struct {
 	Tokens    *token.File
 	Positions *position.File
 	Edits     splice.List
+
+	addedImports []string // the names under which [File.AddImport] has imported packages
 }
 
 // Text returns the source of n, without the edits.
