@@ -34,6 +34,9 @@
 // makes one cheap test (gate.go) before it has its text scanned (scan.go). The standard library calls
 // the hooks in hook.go, which join the pieces of a stream (stream.go) and leave out repeats (lastmatch.go).
 //
+// The probes in origin.go also add their texts to the record of the run, and the probes in error.go add errors to
+// it. They too make one cheap test first, which fails if there is no record, or if the site is over its limit.
+//
 // The [State] says what to search for, and each match becomes a [Hit]. A debugger writes the state while
 // every thread is stopped, and takes each hit at a breakpoint. With no debugger, [JoinTrace] fills in the
 // state before the program starts, and the hits go into a [TraceFile].
@@ -52,7 +55,7 @@
 //   - [Hook.Sent] reads a file through the file's own methods, which can block and allocate.
 //   - A text in unreadable memory raises a panic, which allocates. The agent recovers from that panic.
 //   - Under a debugger, a match stops the whole program.
-//   - In a trace, a match is written to a mapped file, so the kernel may have to wait for the disk.
+//   - A match in a trace, and an entry of the record, go to a mapped file, so the kernel may have to wait for the disk.
 //   - [JoinTrace], and [AddPlugin] in a trace, wait for the tracer for up to about half a minute.
 //   - Loading a plugin allocates, and [Substitute] reads files.
 //

@@ -14,8 +14,11 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // FormatVersion numbers the stored form of a table, which is:
@@ -139,15 +142,18 @@ func splitCandidates(data []byte, atEOF bool) (advance int, token []byte, err er
 	return at + len(magic), token, nil
 }
 
-// decodeList decodes packages that are separated by commas.
+// decodeList decodes packages that are separated by commas. A large
+// program has hundreds, and a user waits for them, so it uses all processors.
 func decodeList(list string) ([]*Package, error) {
-	var packages []*Package
-	for encoded := range strings.SplitSeq(list, ",") {
-		p, err := Decode(encoded)
-		if err != nil {
-			return nil, err
-		}
-		packages = append(packages, p)
+	encoded := strings.Split(list, ",")
+	packages := make([]*Package, len(encoded))
+	var decoders errgroup.Group
+	decoders.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range encoded {
+		decoders.Go(func() (err error) {
+			packages[i], err = Decode(encoded[i])
+			return err
+		})
 	}
-	return packages, nil
+	return packages, decoders.Wait()
 }

@@ -105,6 +105,10 @@ type File struct {
 	Replaces string
 }
 
+// MaxSummed is the size of the largest embedded file that gets a checksum.
+// A larger one is seldom text, and reading it would slow each build of its package.
+const MaxSummed = 16 << 20
+
 // A Package is one package's part of the site table.
 type Package struct {
 	Path        string // as the compiler knows it: "main" for a command
@@ -120,9 +124,9 @@ type Package struct {
 	Errors []Site
 	// Exported lists the string constants that other packages can name.
 	Exported []Declaration
-	// Tags lists the tags of struct fields, which libraries may show. Only the position and Value are set.
+	// Tags lists the tags of struct fields, which libraries may show, if they may have prose. Only the position and Value are set.
 	Tags []Site
-	// Embedded lists the files that //go:embed directives name.
+	// Embedded lists the files that //go:embed directives name. A file larger than [MaxSummed] has no Sum.
 	Embedded []File
 	// Branches is filled beside Sites, if the build asks for probes on branches.
 	Branches []Branch

@@ -21,6 +21,7 @@ type Table struct {
 
 	byFirstID map[ID]*Package
 	sums      map[string][sha256.Size]byte // of each file in scope, by its path
+	embedded  map[string][sha256.Size]byte // likewise for the embedded files, which are not in scope
 	folders   map[string]bool              // the folders of the packages in scope
 	untrimmed map[string]string            // the same folders, by the names that -trimpath gives them
 
@@ -34,6 +35,7 @@ func NewTable(packages []*Package) (*Table, error) {
 	t := &Table{
 		byFirstID: make(map[ID]*Package),
 		sums:      make(map[string][sha256.Size]byte),
+		embedded:  make(map[string][sha256.Size]byte),
 		folders:   make(map[string]bool),
 		untrimmed: make(map[string]string),
 	}
@@ -87,6 +89,9 @@ func (t *Table) addPackage(p *Package) error {
 	for _, f := range p.Files {
 		t.sums[f.Path] = f.Sum
 		t.folders[cmp.Or(p.Dir, filepath.Dir(f.Path))] = true
+	}
+	for _, f := range p.Embedded {
+		t.embedded[f.Path] = f.Sum
 	}
 	if p.TrimmedDir != "" {
 		t.untrimmed[p.TrimmedDir] = p.Dir
@@ -175,9 +180,10 @@ func (t *Table) InScope(file string) bool {
 }
 
 // Edited reports whether a file that the table lists has been changed or removed since it was compiled.
+// The file may be Go source, or an embedded file that has a checksum.
 func (t *Table) Edited(path string) bool {
-	sum, ok := t.sums[path]
-	if !ok {
+	sum := cmp.Or(t.sums[path], t.embedded[path])
+	if sum == [sha256.Size]byte{} {
 		return false
 	}
 	src, err := os.ReadFile(path)

@@ -108,3 +108,26 @@ func TestSourceUndoesTrimpath(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmbeddedFileCanBeEditedButIsNotInScope(t *testing.T) {
+	dir := t.TempDir()
+	page, film := filepath.Join(dir, "page.html"), filepath.Join(dir, "film.mp4")
+	table := newTable(t, &site.Package{Path: "main", Embedded: []site.File{{Path: page, Sum: [32]byte{1}}, {Path: film}}})
+	if !table.Edited(page) || table.InScope(page) {
+		t.Errorf("for a missing page, Edited = %t and InScope = %t", table.Edited(page), table.InScope(page))
+	}
+	if table.Edited(film) {
+		t.Error("a file without a checksum counts as edited")
+	}
+}
+
+func TestAnImportedConstantGetsItsDeclaration(t *testing.T) {
+	main := &site.Package{Path: "main", Sites: []site.Site{{Imported: site.QualifiedName{Path: "lib", Name: "Closed"}}}}
+	want := site.Position{File: "/lib/texts.go", Line: 7}
+	newTable(t, main,
+		&site.Package{Path: "lib", Exported: []site.Declaration{{Name: "Closed", Position: want}}},
+		&site.Package{Path: "other", Exported: []site.Declaration{{Name: "Closed"}}})
+	if got := main.Sites[0].Declared; got != want {
+		t.Errorf("the constant is declared at %v, want %v", got, want)
+	}
+}

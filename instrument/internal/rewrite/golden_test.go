@@ -191,6 +191,9 @@ func printTable(out *bytes.Buffer, table *site.Package, sources map[string][]byt
 	printSection(out, "exported constants", table.Exported, func(d site.Declaration) string {
 		return fmt.Sprintf("%s at %s:%d", d.Name, d.Position.File, d.Position.Line)
 	})
+	printSection(out, "tags", table.Tags, func(s site.Site) string {
+		return fmt.Sprintf("%d:%d-%d:%d %#q", s.Line, s.Column, s.EndLine, s.EndColumn, s.Value)
+	})
 	printSection(out, "calls", table.Calls, func(c site.Call) string {
 		return formatSite(c.Site) +
 			noteIf(c.Name != "", "calls %s", c.Name) +

@@ -188,6 +188,10 @@ func (c *compilation) compileWithProbes() (*site.Package, error) {
 	}
 	if !c.probesStatements() {
 		exportSourceSum(result)
+		result.Table.Embedded, err = c.embeddedFiles()
+		if err != nil {
+			return nil, err
+		}
 	}
 	var flags []string
 	if config.GoVersion != "" && version.Compare(config.GoVersion, rewrite.FirstGeneric) < 0 {

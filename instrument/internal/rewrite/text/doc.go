@@ -16,7 +16,10 @@
 // A constant is never wrapped, because that would change its type and could cost an allocation. A region is
 // code that is evaluated in full once it begins. One peek at its start stands for all of its constants:
 //
-//	log("a", "b")          Const(7, 2); log("a", "b")
+//	log("a", "b")          RecordConst(7, 2); log("a", "b")
+//
+// Where a value is made or enters the scope, the probe's name starts with "Record", and it also adds the value
+// to the record of the run. So does the peek of constants, unless they are all empty or only compared.
 //
 // A site that none of these forms can serve is still listed in the site table, with the reason.
 //
@@ -25,6 +28,8 @@
 //   - text.go, stmt.go, assign.go and expr.go walk declarations, statements, assignments and expressions.
 //   - sitetype.go and accessor.go decide which expressions are sites, and source.go how a value came there.
 //   - wrap.go, peek.go, constant.go and results.go write the probes.
+//   - record.go decides which probes record, and says where constants are declared. compared.go finds
+//     the texts that are only compared, and tag.go lists the tags of fields.
 //   - stamp.go and stampplan.go let the reads of one string variable share a scan.
 //   - mark.go and store.go tell the agent of writes to bytes, and reevaluate.go repeats their operands.
 package text

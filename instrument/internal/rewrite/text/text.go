@@ -99,6 +99,7 @@ func (p *Prober) ProbeFile(source *unit.File) {
 		uncopied:     make(map[ast.Expr]bool),
 		peekedGrowth: make(map[*ast.CallExpr]bool),
 	}
+	f.listTags()
 	earlierEdits := len(f.Edits)
 	for _, decl := range f.Syntax.Decls {
 		switch decl := decl.(type) {
