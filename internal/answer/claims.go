@@ -231,14 +231,17 @@ func (s *scene) trustConstant(c *claim, k *constant) float64 {
 // isInCallOnStack reports whether a constant, evaluated at an entry, is in a call that has led to the scene's text.
 func (s *scene) isInCallOnStack(k *constant, evaluation *entry) bool {
 	table := k.program.Table
+	stack := s.Stack(evaluation)
 	for at, function := range s.callers {
-		if at.File != k.File {
+		// A call also contains the constants of a function literal among its arguments, but does not take them.
+		if at.File != k.File || len(stack) == 0 || stack[0].Function != function {
 			continue
 		}
+		if at.Line == k.Line { // the table does not list the calls of builtins, such as println and panic
+			return true
+		}
 		for _, compiled := range table.Compiled(at) {
-			inCall := slices.ContainsFunc(table.Calls(compiled.File, compiled.Line), func(call *site.Call) bool { return call.Contains(k.Site) })
-			// A call also contains the constants of a function literal among its arguments, but does not take them.
-			if inCall && len(s.Stack(evaluation)) > 0 && s.Stack(evaluation)[0].Function == function {
+			if slices.ContainsFunc(table.Calls(compiled.File, compiled.Line), func(call *site.Call) bool { return call.Contains(k.Site) }) {
 				return true
 			}
 		}

@@ -1,6 +1,8 @@
 package answer
 
 import (
+	"go/token"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -109,6 +111,12 @@ func (ix *index) placeOfConstant(c *constant, offset int) Place {
 		return ix.placeInGo(table, c.File, line)
 	}
 	if c.Declared.File == "" {
+		// The site may be a local variable that can hold only this value. Its literal is then a site further up.
+		for _, other := range slices.Backward(ix.constantsByValue[c.value].constants) {
+			if token.IsIdentifier(c.Expr) && other.File == c.File && other.Line < c.Line && !token.IsIdentifier(other.Expr) {
+				return ix.placeOfConstant(other, offset)
+			}
+		}
 		return ix.placeInGo(table, c.File, c.Line)
 	}
 	const maxDeclaration = 1000 // lines
