@@ -11,14 +11,8 @@ import (
 // builds compares rtsearch find on Caddy's own module with an unoptimised build, such as
 // dlv debug makes. Each side has its own caches, and is timed until Caddy has printed its version.
 func (b *bench) builds() {
-	moduleDir := b.tempPath("caddy-module")
+	moduleDir := b.copyCaddy("caddy-module")
 	debugBinary := b.tempPath("caddy-debug")
-	copyDependency(moduleDir, b.subjectsDir, "github.com/caddyserver/caddy/v2")
-	// Our own main package makes Caddy follow the protocol of a subject.
-	mainSource := must(os.ReadFile(filepath.Join(b.subjectsDir, "caddy/main.go")))
-	check(os.WriteFile(filepath.Join(moduleDir, "cmd/caddy/main.go"), mainSource, 0o666))
-	// Download the dependencies now, so that the first build is not charged for that.
-	run(command(moduleDir, "go", "list", "-deps", "./cmd/caddy"))
 
 	withCache := func(cache string, args ...string) *exec.Cmd {
 		cmd := command(moduleDir, args...)

@@ -22,6 +22,18 @@ func (b *bench) probedCaddy() string {
 	return b.buildOnce("caddy-probed", "./caddy", builder...)
 }
 
+// copyCaddy copies Caddy's own module to a temporary folder with the given name, and returns that folder.
+func (b *bench) copyCaddy(name string) (moduleDir string) {
+	moduleDir = b.tempPath(name)
+	copyDependency(moduleDir, b.subjectsDir, "github.com/caddyserver/caddy/v2")
+	// Our own main package makes Caddy follow the protocol of a subject.
+	mainSource := must(os.ReadFile(filepath.Join(b.subjectsDir, "caddy/main.go")))
+	check(os.WriteFile(filepath.Join(moduleDir, "cmd/caddy/main.go"), mainSource, 0o666))
+	// Download the dependencies now, so that the first build is not charged for that.
+	run(command(moduleDir, "go", "list", "-deps", "./cmd/caddy"))
+	return moduleDir
+}
+
 // caddyfile is Caddy's configuration. startCaddy replaces ROOT and ADDRESS.
 const caddyfile = `{
 	admin off

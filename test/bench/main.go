@@ -32,7 +32,7 @@ var (
 	absentText    = flag.String("text", "sloe-42", "the absent `text` that the workloads are searched for")
 	absentPattern = flag.String("pattern", `sloe-\d{2}|order [a-z]+ failed`, "the absent `pattern`")
 	sampleSize    = flag.Int("sample", 300, "how many mutants of each module the section mutate also tries as real edits")
-	noCaddy       = flag.Bool("nocaddy", false, "leave Caddy out of the section probes")
+	noCaddy       = flag.Bool("nocaddy", false, "leave Caddy out of the sections probes and record")
 )
 
 // A section is a group of measurements that can be chosen on the command line.
@@ -43,6 +43,7 @@ type section struct {
 
 var sections = []section{
 	{"probes", (*bench).probes},
+	{"record", (*bench).record},
 	{"scale", (*bench).scale},
 	{"matches", (*bench).matches},
 	{"rewrite", (*bench).rewrite},
@@ -82,6 +83,7 @@ func main() {
 	}
 	b.tempDir = must(os.MkdirTemp("", "rtsearch-bench-"))
 	defer os.RemoveAll(b.tempDir)
+	check(os.Setenv("XDG_RUNTIME_DIR", b.tempDir)) // so that the records are removed too
 	if *rtsearch == "" {
 		*rtsearch = b.tempPath("rtsearch")
 		run(command(b.rootDir, "go", "build", "-o", *rtsearch, "./cmd/rtsearch"))

@@ -14,6 +14,12 @@ func (b *bench) probedWork() string {
 	return b.buildOnce("work-probed", "./work", builder...)
 }
 
+// libraryWorkloads lists the workloads of subjects/work that use real libraries.
+var libraryWorkloads = []struct {
+	name        string
+	repetitions int
+}{{"go/printer", 5}, {"html/template", 10}, {"encoding/json", 15}, {"yq", 3}}
+
 // queryVariants returns the arguments for three searches: for a literal, for the same
 // literal with -i, and for a pattern.
 func queryVariants(literal, pattern string) [][]string {
@@ -39,10 +45,7 @@ func (b *bench) probes() {
 		printRow(name, plain, ratios[1], ratios[2], ratios[3], ratios[4])
 		allRatios = append(allRatios, ratios)
 	}
-	for _, workload := range []struct {
-		name        string
-		repetitions int
-	}{{"go/printer", 5}, {"html/template", 10}, {"encoding/json", 15}, {"yq", 3}} {
+	for _, workload := range libraryWorkloads {
 		var measurements []measurement
 		for _, s := range variants {
 			measurements = append(measurements, func() time.Duration { return s.ask(workload.name, workload.repetitions) })
@@ -67,8 +70,7 @@ func (b *bench) probes() {
 	printRow("Geometric mean", "", geometricMean(1), geometricMean(2), geometricMean(3), geometricMean(4))
 }
 
-// compareCaddyVariants compares the five variants of Caddy under load. It measures Caddy's
-// processor time, because the elapsed time would include the work of the clients.
+// compareCaddyVariants compares the five variants of Caddy under load.
 func (b *bench) compareCaddyVariants() (medians []time.Duration, ratios []float64) {
 	var servers []*caddyServer
 	for _, binary := range []string{b.plainCaddy(), b.probedCaddy()} {
@@ -79,6 +81,12 @@ func (b *bench) compareCaddyVariants() (medians []time.Duration, ratios []float6
 		start := func(args ...string) *subject { return b.startTrace(query, b.probedCaddy(), args...) }
 		servers = append(servers, b.startCaddy(start))
 	}
+	return compareCaddyServers(servers...)
+}
+
+// compareCaddyServers compares servers under load, and then stops them. It measures their
+// processor time, because the elapsed time would include the work of the clients.
+func compareCaddyServers(servers ...*caddyServer) (medians []time.Duration, ratios []float64) {
 	var measurements []measurement
 	for _, s := range servers {
 		defer s.stopExpectingNoMatch()
