@@ -50,8 +50,9 @@ func erase(path string) error {
 		return err
 	}
 	defer f.Close()
-	chunk := make([]byte, 1<<20)
+	chunk := make([]byte, 64<<10)
 	for offset := int64(0); ; offset += int64(len(chunk)) {
+		offset = skipHole(f, offset)
 		n, readErr := f.ReadAt(chunk, offset)
 		if err := erasePages(f, offset, chunk[:n]); err != nil {
 			return err

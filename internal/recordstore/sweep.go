@@ -41,7 +41,7 @@ func keptEntries(entries []*entry) (kept []*entry) {
 			if anyEnded && (len(kept) >= maxRuns || size+e.size > maxSize) {
 				break
 			}
-			anyEnded = e.Program != ""
+			anyEnded = anyEnded || e.Program != ""
 		}
 		kept = append(kept, e)
 		size += e.size

@@ -2,7 +2,10 @@
 
 package recordstore
 
-import "io/fs"
+import (
+	"io/fs"
+	"os"
+)
 
 // supported says whether the programs of this system can keep a record.
 const supported = false
@@ -10,3 +13,5 @@ const supported = false
 func diskUsage(info fs.FileInfo) int64 { return info.Size() }
 
 func freeSpace(string) int64 { return 0 }
+
+func skipHole(_ *os.File, offset int64) int64 { return offset }

@@ -4,7 +4,10 @@ package recordstore
 
 import (
 	"io/fs"
+	"os"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // supported says whether the programs of this system can keep a record.
@@ -23,4 +26,12 @@ func freeSpace(dir string) int64 {
 		return 0
 	}
 	return int64(disk.Bavail * uint64(disk.Bsize))
+}
+
+// skipHole returns the first offset from the given one on at which a sparse file may have data.
+func skipHole(f *os.File, offset int64) int64 {
+	if next, err := f.Seek(offset, unix.SEEK_DATA); err == nil {
+		return next
+	}
+	return offset
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/daemon/internal/testprog"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
 // No test here is parallel, because a process has one session at a time.
@@ -18,9 +19,10 @@ func TestMain(m *testing.M) { testprog.Main(m) }
 
 // A program is a probed binary, and the way to run it.
 type program struct {
-	binary   *instrument.Binary
-	args     []string
-	attended bool
+	binary    *instrument.Binary
+	args      []string
+	attended  bool
+	recording *recordstore.Recording // nil if the run keeps no record
 }
 
 // testProgram returns a program of daemon/testdata.
@@ -39,7 +41,7 @@ func launch(t *testing.T, config program, text string) *session.Session {
 	}
 	defer null.Close()
 	command := append([]string{config.binary.Path}, config.args...)
-	p, err := process.Launch(command, "", nil, process.Streams{NoInput: true, Stderr: null})
+	p, err := process.Launch(command, "", config.recording.Environ(nil), process.Streams{NoInput: true, Stderr: null})
 	if err != nil {
 		t.Fatal(err)
 	}

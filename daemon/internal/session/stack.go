@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-delve/delve/pkg/proc"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // maxAgentFrames is the most frames that a probe's call of the agent adds to a stack.
@@ -34,20 +36,19 @@ func (s *Session) describeGoroutine(target *proc.Target, g *proc.G, reason api.R
 	stop := &Stop{Stop: api.Stop{Reason: reason, Stack: api.Stack{Goroutine: g.ID}}}
 	// A stack that cannot be followed is shown as far as it goes.
 	frames, _ := proc.GoroutineStacktrace(target, g, api.MaxFrames+maxAgentFrames, 0)
-	for i, frame := range frames {
-		if inAgent(frame) {
-			stop.agentFrames = i + 1
-		}
+	for i := range frames {
+		frames[i].Call = fixInitLocation(target.BinInfo(), frames[i].Call)
 	}
+	stop.agentFrames = s.countAgentFrames(frames)
 	var stack []match.Frame
 	for depth := stop.agentFrames; depth < len(frames) && len(stack) < api.MaxFrames; depth++ {
-		call := fixInitLocation(target.BinInfo(), frames[depth].Call)
+		call := frames[depth].Call
 		name := functionName(call.Fn)
 		if frames[depth].Err != nil || name == "runtime.goexit" {
 			break
 		}
 		isWrapper := call.File == wrapperFile && call.Fn != nil && call.Fn.Trampoline
-		if !isWrapper {
+		if !isWrapper && !inAddedFile(frames[depth]) {
 			stack = append(stack, match.Frame{Function: name, File: s.binary.Source(call.File), Line: call.Line})
 			stop.Depths = append(stop.Depths, depth)
 		}
@@ -67,6 +68,19 @@ func (s *Session) describeGoroutine(target *proc.Target, g *proc.G, reason api.R
 		stop.Focus = max(0, slices.IndexFunc(stop.Frames, s.sources.inScope))
 	}
 	return stop
+}
+
+// countAgentFrames returns how many innermost frames belong to a probe or a hook, with all that it has called.
+func (s *Session) countAgentFrames(frames []proc.Stackframe) (n int) {
+	// An added function that has called into the scope wraps a callback of the program's, which has to stay in view.
+	calledScope := false
+	for i, frame := range frames {
+		if inAgent(frame) || inAddedFile(frame) && !calledScope {
+			n = i + 1
+		}
+		calledScope = calledScope || s.sources.inScope(api.Frame{File: s.binary.Source(frame.Call.File)})
+	}
+	return n
 }
 
 // fixInitLocation corrects the position of a call in a package's initialiser, and returns any other
@@ -92,6 +106,11 @@ func functionName(fn *proc.Function) string {
 // inAgent reports whether a frame belongs to a function of the agent.
 func inAgent(frame proc.Stackframe) bool {
 	return frame.Call.Fn != nil && agent.Owns(frame.Call.Fn.Name)
+}
+
+// inAddedFile reports whether a frame belongs to a function that the build has added to a package, for its hooks.
+func inAddedFile(frame proc.Stackframe) bool {
+	return strings.HasPrefix(filepath.Base(frame.Call.File), site.NamePrefix)
 }
 
 // maxGoroutines limits how many goroutines describeProgram looks at.

@@ -2,12 +2,16 @@ package session_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	delve "github.com/go-delve/delve/service/api"
+
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
 // launchToGreet runs testdata/step to its first match in the method greet.
@@ -23,12 +27,16 @@ func takeStep(t *testing.T, s *session.Session, direction api.Direction) (*sessi
 	return s.Step(t.Context())
 }
 
+func functionsOf(stop *session.Stop) (names []string) {
+	for _, frame := range stop.Frames {
+		names = append(names, frame.Function)
+	}
+	return names
+}
+
 func TestStackStartsAtTheUsersFrame(t *testing.T) {
 	_, stop := launchToGreet(t)
-	var got []string
-	for _, frame := range stop.Frames {
-		got = append(got, frame.Function)
-	}
+	got := functionsOf(stop)
 	if want := []string{"main.polite.greet", "main.main", "runtime.main"}; !slices.Equal(got, want) {
 		t.Errorf("the stack is %q, want %q", got, want)
 	}
@@ -59,6 +67,83 @@ func TestSteppingNeverShowsAProbe(t *testing.T) {
 				t.Errorf("stepped through\n%s, want\n%s", got, want)
 			}
 		})
+	}
+}
+
+// launchToLibraryCall runs testdata/library with a record, until it is about to make the named call.
+func launchToLibraryCall(t *testing.T, call string) *session.Session {
+	config := testProgram(t, "library", call)
+	recording, err := recordstore.Begin(recordstore.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(recording.Discard)
+	config.recording = recording
+	s := launch(t, config, "step here")
+	nextStop(t, s, api.Every)
+	return s
+}
+
+// hookedFunction matches the functions that are worth stepping through. Below them lie thousands of lines with no hook.
+var hookedFunction = regexp.MustCompile(`^(main|fmt|os|text/template)\.|^runtime\.(gopanic|newproc)$`)
+
+// Hooks call the agent, and functions that the build has added to the library, only if the run keeps a record.
+func TestSteppingIntoALibraryNeverShowsAHook(t *testing.T) {
+	for call, reaches := range map[string]string{
+		"println":  "os.(*File).Write",
+		"write":    "os.(*File).Write",
+		"template": "text/template.(*state).walk",
+		"chdir":    "os.Chdir",
+		"go":       "main.finish",
+		"panic":    "main.main.func1",
+	} {
+		t.Run(call, func(t *testing.T) {
+			s := launchToLibraryCall(t, call)
+			var visited []string
+			direction := api.In
+			for !slices.Contains(visited, "main.finish") && !slices.Contains(visited, "main.main.func1") {
+				stop, err := takeStep(t, s, direction)
+				if err != nil || stop.Reason != api.AtStep {
+					t.Fatalf("after %q, Step = %+v, %v", visited, stop, err)
+				}
+				for _, frame := range stop.Frames {
+					if strings.Contains(strings.ToLower(frame.Function), "rtsearch") {
+						t.Errorf("after %q, the stack has %+v", slices.Compact(slices.Clone(visited)), frame)
+					}
+				}
+				visited = append(visited, stop.Frames[0].Function)
+				direction = api.Out
+				if hookedFunction.MatchString(stop.Frames[0].Function) {
+					direction = api.In
+				}
+			}
+			if !slices.Contains(visited, reaches) {
+				t.Errorf("the steps pass %s by: %q", reaches, slices.Compact(visited))
+			}
+		})
+	}
+}
+
+// The hook in os.Chdir calls a function that the build has added to package os, and that function calls syscall.Getwd.
+func TestStackLeavesOutWhatAHookHasCalled(t *testing.T) {
+	s := launchToLibraryCall(t, "chdir")
+	addresses, _, err := s.Debugger().FindLocation(-1, 0, 0, "syscall.Getwd", false, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Debugger().CreateBreakpoint(&delve.Breakpoint{Addr: addresses[0].PC}, "", nil, false); err != nil {
+		t.Fatal(err)
+	}
+	stop, err := s.Continue(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := functionsOf(stop), []string{"os.Chdir", "main.main", "runtime.main"}; !slices.Equal(got, want) {
+		t.Errorf("the stack is %q, want %q", got, want)
+	}
+	stop, err = takeStep(t, s, api.Over)
+	if err != nil || !slices.Contains([]string{"os.Chdir", "main.main"}, stop.Frames[0].Function) {
+		t.Errorf("Step = %+v, %v", stop, err)
 	}
 }
 
