@@ -45,6 +45,9 @@ func TestFailedRebuildLeavesTheOldProgram(t *testing.T) {
 	if after.Error == "" || !reflect.DeepEqual(after.Stop, before.Stop) {
 		t.Errorf("after a failed build, the state is %+v", after)
 	}
+	if _, err := c.Where(t.Context(), "plum"); before.Program.Record != "" && err != nil {
+		t.Errorf("after a failed build, the old record does not answer: %v", err)
+	}
 	next := c.do(api.MethodNext, nil)
 	if next.Program.PID != before.Program.PID || next.Matches != 2 {
 		t.Errorf("the old program does not go on: %+v", next)

@@ -20,6 +20,7 @@ test("a program can be a folder, a file, a pattern, an import path or a binary",
     [{ program: "lib/lib.go", mode: "test" }, "--test|/lib|--", "lib"],
     [{ program: "./cmd/..." }, "/cmd/...|--", ""],
     [{ program: "example.com/app" }, "example.com/app|--", ""],
+    [{ exec: "bin/app", noRecord: true }, "--no-record|--exec=/bin/app|--", ""],
     [{ exec: "bin/app", tags: "ignored", args: ["-v", 1] }, "--exec=/bin/app|--|-v|1", ""],
   ]) {
     assert.deepEqual([joinedArgs(config), commandLineFor(config).cwd], [expected, join(root, cwd)]);

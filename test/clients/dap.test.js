@@ -163,6 +163,22 @@ test("the query can change until the configuration is done", { timeout }, async 
   assert.deepEqual(runRtsearch("status").query, { text: "plum no. 2" });
 });
 
+test("a launched program keeps a record, unless noRecord is set", { timeout }, async (t) => {
+  const askWhere = async (configuration) => {
+    const editor = new Editor(t);
+    await editor.startSession("launch", { args: ["exit"], query: { text: "plum no. 2" }, ...configuration });
+    await editor.runUntilStop("match", "configurationDone");
+    try {
+      return (await editor.send("rtsearch/where", { text: "plum no. 1" })).body;
+    } finally {
+      await editor.disconnectRequest();
+    }
+  };
+  const [first] = (await askWhere({})).answers;
+  assert.deepEqual([first.file, first.near], [source, false]);
+  await assert.rejects(askWhere({ noRecord: true }), /this run keeps none/);
+});
+
 test("a request that fails gets an error response", { timeout }, async (t) => {
   const editor = new Editor(t);
   await editor.initializeRequest();

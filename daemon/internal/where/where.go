@@ -5,6 +5,7 @@ package where
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -30,7 +31,17 @@ func Ask(ctx context.Context, program *api.Program, text string) (*api.WhereResu
 	if err := requireRecord(program); err != nil {
 		return nil, err
 	}
-	result, err := answer.Where(program.Record, text)
+	return read(program.Record, text)
+}
+
+// read answers from a record. A panic becomes an error, because the end of the daemon would kill the user's program.
+func read(path, text string) (_ *api.WhereResult, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("cannot answer, because of a bug in rtsearch: %v", cause)
+		}
+	}()
+	result, err := answer.Where(path, text)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 )
 
@@ -268,5 +269,17 @@ func TestTreeHasTheProgramAndItsDescendantsOnly(t *testing.T) {
 	const variable = roleVariable + "=echo"
 	if !child.HasVariable(-other.pid, variable) || child.HasVariable(p.pid, variable) {
 		t.Errorf("only the other program should have %s", variable)
+	}
+}
+
+func TestProgramDoesNotJoinAnInheritedRecord(t *testing.T) {
+	t.Setenv(record.Variable, "/record")
+	process, err := child.Start(exec.Command("sh", "-c", `test -z "$`+record.Variable+`"`), child.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer process.Close()
+	if exit := process.Wait(); exit.Code != 0 {
+		t.Errorf("the program has the variable: %v", exit)
 	}
 }
