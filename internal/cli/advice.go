@@ -1,12 +1,19 @@
 package cli
 
+// This file explains a search that has found nothing, from what the record of the run says of its text.
+
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/cli/answers"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/internal/shell"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A failedSearch describes a search that has found nothing.
@@ -14,53 +21,146 @@ type failedSearch struct {
 	query   *api.Query
 	filter  api.Filter
 	timeout time.Duration // zero unless --timeout has ended the search
+	began   time.Time     // zero if the search began with the program
 
 	packages int // how many packages are in scope
 	sites    int // how many sites have a probe
 	unprobed int // how many sites have no probe
 
-	muted    bool // some lines are muted
-	launched bool // this command has started the program, and so has chosen its scope
-	scoped   bool // this command was given --scope
+	muted     bool // some lines are muted
+	continued bool // the user has let the program run with the search off
+	traced    bool // the search was a trace, which follows child processes
+	scoped    bool // this command was given --scope
+
+	run    recordstore.Run  // zero if the run has no record
+	exit   *api.Exit        // nil if the program goes on
+	result *api.WhereResult // what the record says of the text; nil if it was not asked, or could not answer
 }
 
-// advice says what was searched, and what to try next.
-func (s failedSearch) advice() string {
-	var b strings.Builder
-	at := s.query.At
-	text := s.query.Exact()
+// startupTime is how soon a program has to fail for that to count as a failure at start-up.
+const startupTime = 3 * time.Second
+
+// consultRecord asks the record of the run for the text of the query. A record cannot be asked for a pattern.
+func (s *failedSearch) consultRecord() {
+	if s.run.Path != "" && !s.query.Regexp && s.query.At.Line == 0 {
+		s.result, _ = askRecord(s.run.Path, s.query.Exact()) // with no answer, the advice is only less precise
+	}
+}
+
+// advice says what was searched, what the run has shown, and what to try next.
+func (s *failedSearch) advice() string {
+	if s.query.At.Line != 0 {
+		return s.summary()
+	}
+	lines := []string{s.summary() + "."}
+	if took := s.run.Ended.Sub(s.run.Started); exitedWithError(s.exit) && !s.wasShown() && took > 0 && took < startupTime {
+		lines = append(lines, fmt.Sprintf("The program failed at start-up, with exit code %d after %v.", s.exit.Code, took.Round(time.Millisecond)))
+	}
+	if s.result != nil {
+		lines = append(lines, s.findings()...)
+	}
+	for _, tip := range s.tips() {
+		lines = append(lines, "Try "+tip+".")
+	}
+	return strings.Join(lines, "\n  ")
+}
+
+// summary says what was searched for, and where.
+func (s *failedSearch) summary() (summary string) {
+	at, text := s.query.At, s.query.Exact()
 	switch {
 	case text == "":
-		fmt.Fprintf(&b, "%s:%d was not reached", at.File, at.Line)
+		summary = fmt.Sprintf("%s:%d was not reached", at.File, at.Line)
 	case at.Line != 0:
-		fmt.Fprintf(&b, "%s was not found on %s:%d", render.Quote(text), at.File, at.Line)
+		summary = fmt.Sprintf("%s was not found on %s:%d", render.Quote(text), at.File, at.Line)
 	default:
-		fmt.Fprintf(&b, "%s was not found at %s in %s",
+		summary = fmt.Sprintf("%s was not found at %s in %s",
 			render.Quote(text), render.Count(s.sites, "site"), render.Count(s.packages, "package"))
 	}
 	if s.timeout > 0 {
-		fmt.Fprintf(&b, " within %v", s.timeout)
+		summary += fmt.Sprintf(" within %v", s.timeout)
 	}
-	if at.Line != 0 {
-		return b.String()
+	return summary
+}
+
+// wasShown reports whether the record has the text.
+func (s *failedSearch) wasShown() bool { return s.result != nil && s.result.Found() }
+
+// wasShownEarlier reports whether the record has the text from a time before the search.
+func (s *failedSearch) wasShownEarlier() bool {
+	return s.wasShown() && s.result.Answers[0].Time.Before(s.began)
+}
+
+// findings returns the sentences that tell what the record says of the text.
+func (s *failedSearch) findings() []string {
+	notShown := "The run did not show it"
+	if s.exit == nil {
+		notShown = "The program has not shown it so far"
 	}
-	b.WriteString(". Try:\n  - a shorter piece of it: there may be colours, markup or escapes in between")
+	if len(s.result.Answers) == 0 {
+		return append([]string{notShown + ", or anything like it."}, s.gaps()...)
+	}
+	best := s.result.Answers[0]
+	dir, _ := os.Getwd() // without it, the path stays absolute
+	place := fmt.Sprintf("%s:%d", render.Escape(source.Name(dir, best.File)), best.Line)
+	if best.Uncertain {
+		place += " (uncertain)"
+	}
+	more := "For more, run: " + shell.Join(append([]string{"rtsearch", "where"}, answers.TextArgs(s.query.Exact())...)...)
+	switch {
+	case !best.Near:
+		return []string{s.whyMissed(best), "It comes from " + place + ". " + more}
+	case best.Time.IsZero():
+		return append([]string{notShown + ". The nearest text is in the source, at " + place + ".", more}, s.gaps()...)
+	}
+	nearest := fmt.Sprintf("%s. The nearest text is %s, from %s.", notShown, render.Quote(answers.Nearest(s.result)), place)
+	return append([]string{nearest, more}, s.gaps()...)
+}
+
+// whyMissed says why the search has not seen a text that the run has shown.
+func (s *failedSearch) whyMissed(best api.Answer) string {
+	switch {
+	case s.wasShownEarlier():
+		return "It was shown at " + render.Clock(best.Time, time.Now()) + ", before this search began."
+	case s.continued || s.muted || s.query.WholeWord || s.filter == api.Origin:
+		return "It was shown, but this search passed over some matches."
+	case s.traced:
+		return "It was shown, but no value held just these bytes: colours, tags or white space may come between."
+	}
+	return "It was shown, but no searched value held just these bytes: " +
+		"colours, tags or white space may come between, or a child process may have made it."
+}
+
+// gaps returns the ways in which the record may lack the text.
+func (s *failedSearch) gaps() (sentences []string) {
+	for _, gap := range s.result.Gaps {
+		sentences = append(sentences, "The record may be incomplete: "+render.Escape(gap))
+	}
+	return sentences
+}
+
+// tips returns the changes to the search that could make it succeed, given what is known of the run.
+func (s *failedSearch) tips() (tips []string) {
+	unknown := s.result == nil
+	mayHavePassed := unknown || s.wasShown() && !s.wasShownEarlier()
+	onlyCaseDiffers := !unknown && !s.wasShown() && strings.EqualFold(answers.Nearest(s.result), s.query.Exact()) &&
+		answers.Nearest(s.result) != s.query.Exact()
 	for _, tip := range []struct {
 		applies bool
 		text    string
 	}{
-		{!s.query.IgnoreCase, "-i, to ignore case"},
-		{s.query.WholeWord, "without -w, to match inside words"},
-		{s.filter == api.Origin, "--stop every, to see more than origins"},
-		{s.muted, "'unmute', to search the muted lines too"},
-		{!s.launched, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
-		{s.launched && !s.scoped, "--scope PATTERN or --scope all, to search dependencies too"},
-		{!s.query.NoShortcuts, "--exact, if another process or a C thread writes it into a long buffer"},
-		{s.unprobed > 0, "'rtsearch sites', to see the " + render.Count(s.unprobed, "site") + " with no probe"},
+		{unknown, "a shorter piece of it: there may be colours, markup or escapes in between"},
+		{onlyCaseDiffers && !s.query.IgnoreCase, "-i, to ignore case"},
+		{mayHavePassed && s.query.WholeWord, "without -w, to match inside words"},
+		{mayHavePassed && s.filter == api.Origin, "--stop every, to see more than origins"},
+		{mayHavePassed && s.muted, "'unmute', to search the muted lines too"},
+		{unknown && !s.scoped, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
+		{!s.wasShown() && s.timeout > 0, "a longer --timeout"},
+		{!s.wasShown() && s.unprobed > 0, "'rtsearch sites', to see the " + render.Count(s.unprobed, "site") + " with no probe"},
 	} {
 		if tip.applies {
-			b.WriteString("\n  - " + tip.text)
+			tips = append(tips, tip.text)
 		}
 	}
-	return b.String()
+	return tips
 }

@@ -6,25 +6,47 @@ import (
 	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
-func TestAdviceFitsTheSearch(t *testing.T) {
+func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
+	now := time.Now()
 	plum := &api.Query{Text: "plum"}
-	line := api.Line{File: "main.go", Line: 7}
-	for _, test := range []struct {
+	place := api.Place{File: "/app/main.go", Line: 7}
+	absent := &api.WhereResult{Gaps: []string{"A flood has overwritten entries."}}
+	shown := &api.WhereResult{Answers: []api.Answer{{Place: place, Time: now}}}
+	near := func(text string, when time.Time) *api.WhereResult {
+		return &api.WhereResult{
+			Answers:    []api.Answer{{Place: place, Time: when, Near: true}},
+			Difference: []api.Edit{{Asked: "plum", Shown: text}},
+		}
+	}
+	failure := &api.Exit{Code: 3}
+	lasting := func(d time.Duration) recordstore.Run { return recordstore.Run{Started: now, Ended: now.Add(d)} }
+
+	for name, test := range map[string]struct {
 		search         failedSearch
 		want, unwanted string
 	}{
-		{failedSearch{query: plum, sites: 3, packages: 1}, `"plum" was not found at 3 sites in 1 package. Try:`, "within"},
-		{failedSearch{query: plum, timeout: time.Second}, "within 1s", "unmute"},
-		{failedSearch{query: plum, muted: true}, "'unmute'", "without -w"},
-		{failedSearch{query: plum, launched: true, scoped: true}, "-i, to ignore case", "--scope"},
-		{failedSearch{query: &api.Query{Text: "plum", IgnoreCase: true}}, "starting the program with --scope", "-i,"},
-		{failedSearch{query: &api.Query{At: line}}, "main.go:7 was not reached", "Try"},
+		"no record":     {failedSearch{query: plum, sites: 3, packages: 1}, "at 3 sites in 1 package.\n  Try a shorter piece", "shown"},
+		"scoped":        {failedSearch{query: plum, scoped: true}, "a shorter piece", "--scope"},
+		"a line":        {failedSearch{query: &api.Query{At: api.Line{File: "main.go", Line: 7}}}, "main.go:7 was not reached", "Try"},
+		"absent":        {failedSearch{query: plum, result: absent, exit: &api.Exit{}, muted: true}, "did not show it", "Try"},
+		"gaps":          {failedSearch{query: plum, result: absent}, "incomplete: A flood", "did not show"},
+		"timeout":       {failedSearch{query: plum, result: absent, timeout: time.Second}, "a longer --timeout", "shorter"},
+		"earlier":       {failedSearch{query: plum, result: shown, began: now.Add(time.Second), muted: true}, "before this search began", "unmute"},
+		"another form":  {failedSearch{query: plum, result: shown, unprobed: 1}, "white space may come between", "Try"},
+		"the line":      {failedSearch{query: &api.Query{Text: "-a b"}, result: shown}, "/app/main.go:7. For more, run: rtsearch where -e '-a b'", "before"},
+		"muted":         {failedSearch{query: plum, result: shown, muted: true}, "'unmute'", "colours"},
+		"near":          {failedSearch{query: plum, result: near("plumb", now)}, `nearest text is "plumb", from /app/main.go:7`, "-i,"},
+		"another case":  {failedSearch{query: plum, result: near("Plum", now)}, "-i, to ignore case", "shorter"},
+		"in the source": {failedSearch{query: plum, result: near("plum", time.Time{})}, "in the source, at /app/main.go:7", "-i,"},
+		"early failure": {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Second)}, "start-up, with exit code 3 after 1s", "Try"},
+		"late failure":  {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Minute)}, "did not show", "start-up"},
 	} {
 		got := test.search.advice()
 		if !strings.Contains(got, test.want) || strings.Contains(got, test.unwanted) {
-			t.Errorf("want %q and not %q in:\n%s", test.want, test.unwanted, got)
+			t.Errorf("%s: want %q and not %q in:\n%s", name, test.want, test.unwanted, got)
 		}
 	}
 }

@@ -29,11 +29,10 @@ type prompt struct {
 	watcher takeover.PromptWatcher
 	ctrlC   atomic.Pointer[context.CancelFunc] // ends the wait for the running program
 
-	stop      *api.Stop // the stop that was shown last
-	frame     int       // the index of the frame that locals and print look at
-	done      bool      // the user has quit, or the program is over
-	hinted    bool      // the hint on commands has been shown
-	continued bool      // the user has let the program run with the search off
+	stop   *api.Stop // the stop that was shown last
+	frame  int       // the index of the frame that locals and print look at
+	done   bool      // the user has quit, or the program is over
+	hinted bool      // the hint on commands has been shown
 }
 
 // promptFrames is how many frames the prompt shows with a stop.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -83,6 +84,7 @@ func (p *prompt) nextMatch(ctx context.Context, where string) error {
 }
 
 func (p *prompt) findText(ctx context.Context, argument string) error {
+	p.began = time.Now()
 	next := api.NextParams{Filter: p.filter, Async: true}
 	return p.request(ctx, api.MethodFind, api.FindParams{Query: parseQuery(argument), NextParams: next})
 }
@@ -179,7 +181,7 @@ func (p *prompt) restart(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
-	p.continued = false
+	p.began, p.continued = time.Time{}, false
 	return p.letRun(ctx, state, state.Query, state.Filter)
 }
 

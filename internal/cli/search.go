@@ -65,6 +65,9 @@ type search struct {
 	query  *api.Query // nil to go on with the query that the daemon has
 	scoped bool       // --scope was given
 
+	began     time.Time // when the query was set, or zero if the program has been searched from its start
+	continued bool      // the user has let the program run with the search off
+
 	matches  int                // how many matches have been reported
 	timedOut bool               // --timeout has ended the wait for a match
 	takeover *takeover.Takeover // nil unless the search was cut short
@@ -80,6 +83,7 @@ func (s *search) runOnDaemon(ctx context.Context, endpoint api.Endpoint) (err er
 	if s.query == nil && s.State().Query == nil {
 		return errNoQuery
 	}
+	s.began = time.Now()
 	return s.run(ctx)
 }
 
@@ -242,20 +246,24 @@ func (s *search) conclude(w report.Writer) error {
 	return result
 }
 
-// advice says what was searched in vain, and what to try next.
+// advice says what was searched in vain, and what the record knows of it.
 func (s *search) advice(state *api.State) string {
 	failure := failedSearch{
-		query:    s.query,
-		filter:   state.Filter,
-		packages: state.Program.Packages,
-		sites:    state.Program.Sites,
-		unprobed: state.Program.Unprobed,
-		muted:    len(state.Muted) > 0,
-		launched: s.hosted != nil,
-		scoped:   s.scoped,
+		query:     s.query,
+		filter:    state.Filter,
+		packages:  state.Program.Packages,
+		sites:     state.Program.Sites,
+		unprobed:  state.Program.Unprobed,
+		muted:     len(state.Muted) > 0,
+		began:     s.began,
+		continued: s.continued,
+		run:       runOf(state.Program),
+		exit:      state.Exit,
+		scoped:    s.scoped,
 	}
 	if s.timedOut {
 		failure.timeout = s.timeout
 	}
+	failure.consultRecord()
 	return failure.advice()
 }

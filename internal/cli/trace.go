@@ -122,7 +122,7 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 	tracereport.Write(out, route)
 	result := f.html.write(route)
 	if len(route.Steps) == 0 {
-		f.reportNotFound(out, binary.Table, exit.TimedOut)
+		f.reportNotFound(out, binary.Table, programExit, exit.TimedOut)
 		if result == nil {
 			result = &exitError{code: exitNotFound}
 		}
@@ -131,18 +131,21 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 	return result
 }
 
-// reportNotFound says what was traced in vain, and what to try next.
-func (f *traceFlags) reportNotFound(out render.Output, table *site.Table, timedOut bool) {
+// reportNotFound says what was traced in vain, and what the record knows of it.
+func (f *traceFlags) reportNotFound(out render.Output, table *site.Table, exit *api.Exit, timedOut bool) {
 	failure := failedSearch{
 		query:    &f.query,
 		filter:   f.filter,
 		packages: len(table.Packages()),
-		launched: true,
+		traced:   true,
+		run:      f.recording.Run(),
+		exit:     exit,
 		scoped:   len(f.config.Options.Scope) > 0,
 	}
 	failure.sites, failure.unprobed = table.Count()
 	if timedOut {
 		failure.timeout = f.timeout
 	}
+	failure.consultRecord()
 	report.To(out).NotFound(failure.sites, failure.advice())
 }
