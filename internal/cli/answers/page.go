@@ -26,7 +26,6 @@ var pageTemplate = page.Parse(pageSource, template.FuncMap{
 	"isLibrary":    source.IsLibrary,
 	"qualifiers":   qualifiers,
 	"reason":       reason,
-	"words":        wordsAt,
 	"excerpt":      excerptLines,
 	"clock":        func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05.000 MST") },
 })
@@ -85,16 +84,16 @@ func visibleLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// An excerptLine is a numbered line of source, in three parts. The page highlights the middle part.
+// An excerptLine is a numbered line of source.
 type excerptLine struct {
-	Number              int
-	IsPlace             bool // the other lines are its context
-	Before, Mark, After string
+	Number    int
+	IsPlace   bool // the other lines are its context
+	Stretches []stretch
 }
 
-// excerptLines returns the line of a place, with the given words highlighted. A line of code or of a template comes
+// excerptLines returns the line of a place, with the pieces of an answer marked. A line of code or of a template comes
 // with its neighbours. The rest of any other file may be secret, and an edited file is not the one that has run.
-func excerptLines(place api.Place, kind api.Kind, words string) (excerpt []excerptLine) {
+func excerptLines(a *api.Answer, place api.Place, kind api.Kind) (excerpt []excerptLine) {
 	const context = 2
 	var lines []string
 	isCode := kind == api.KindTemplate || kind != api.KindData && filepath.Ext(place.File) == ".go"
@@ -102,24 +101,24 @@ func excerptLines(place api.Place, kind api.Kind, words string) (excerpt []excer
 		lines = source.ReadLines(place.File)
 	}
 	if place.Line < 1 || place.Line > len(lines) {
-		return []excerptLine{highlight(place.Line, place.Excerpt, words)}
+		return []excerptLine{{place.Line, true, shortenEnds(markPieces(a, place, place.Excerpt))}}
 	}
 	for n := max(place.Line-context, 1); n <= min(place.Line+context, len(lines)); n++ {
+		stretches := []stretch{{Text: lines[n-1]}}
 		if n == place.Line {
-			excerpt = append(excerpt, highlight(n, lines[n-1], words))
-		} else {
-			excerpt = append(excerpt, excerptLine{Number: n, Before: render.Shorten(lines[n-1])})
+			stretches = markPieces(a, place, lines[n-1])
 		}
+		excerpt = append(excerpt, excerptLine{n, n == place.Line, shortenEnds(stretches)})
 	}
 	return excerpt
 }
 
-// highlight returns the line of a place. Of a very long line, it keeps the part around the words.
-func highlight(number int, line, words string) excerptLine {
-	words = strings.TrimSpace(words)
-	before, after, found := strings.Cut(line, words)
-	if !found {
-		return excerptLine{Number: number, IsPlace: true, Before: render.Shorten(line)}
+// shortenEnds cuts a very long line down to the part around its marks, and returns it.
+func shortenEnds(line []stretch) []stretch {
+	last := len(line) - 1
+	line[last].Text = render.Shorten(line[last].Text)
+	if last > 0 {
+		line[0].Text = render.ShortenStart(line[0].Text)
 	}
-	return excerptLine{Number: number, IsPlace: true, Before: render.ShortenStart(before), Mark: words, After: render.Shorten(after)}
+	return line
 }

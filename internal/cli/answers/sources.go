@@ -9,7 +9,7 @@ import (
 
 // A pieceSource is a place or an input that one or more pieces of a text come from.
 type pieceSource struct {
-	api.Piece        // the longest of those pieces
+	api.Piece        // the first of those pieces
 	Label     string // one character, which stands under each of them
 }
 
@@ -23,10 +23,7 @@ func numberSources(pieces []api.Piece) (sources []pieceSource, indexes []int) {
 		i := slices.IndexFunc(sources, func(s pieceSource) bool {
 			return s.File == piece.File && s.Line == piece.Line && s.Source == piece.Source
 		})
-		switch {
-		case i >= 0 && len(piece.Text) > len(sources[i].Text):
-			sources[i].Piece = piece
-		case i < 0 && (piece.File != "" || piece.Source != ""):
+		if i < 0 && (piece.File != "" || piece.Source != "") {
 			i = len(sources)
 			sources = append(sources, pieceSource{piece, string(labels[min(i, len(labels)-1)])})
 		}
@@ -35,16 +32,22 @@ func numberSources(pieces []api.Piece) (sources []pieceSource, indexes []int) {
 	return sources, indexes
 }
 
-// wordsAt returns the longest part of an answer's text that comes from the answer's own line, or else all of the text.
-func wordsAt(a *api.Answer) string {
-	words := ""
+// A stretch is a part of a line of source.
+type stretch struct {
+	Text   string
+	Marked bool // it is a piece of the answer's text
+}
+
+// markPieces divides the line of a place into stretches, and marks the pieces of an answer that the line holds.
+// The stretches alternate, and neither the first nor the last is marked.
+func markPieces(a *api.Answer, place api.Place, line string) (stretches []stretch) {
 	for _, piece := range a.Pieces {
-		if piece.File == a.File && piece.Line == a.Line && len(piece.Text) > len(words) {
-			words = piece.Text
+		words := strings.TrimSpace(piece.Text)
+		before, after, found := strings.Cut(line, words)
+		if found && words != "" && piece.File == place.File && piece.Line == place.Line {
+			stretches = append(stretches, stretch{before, false}, stretch{words, true})
+			line = after
 		}
 	}
-	if words == "" {
-		words = a.Value[a.Start:a.End]
-	}
-	return strings.TrimSpace(words)
+	return append(stretches, stretch{line, false})
 }

@@ -98,7 +98,7 @@ func (p printer) writeAnswer(a *api.Answer) {
 	p.Printf("%s %s\n", p.Paint(render.Bold, p.Link(a.File, a.Line)+":"), p.explain(a))
 	if a.Excerpt != "" {
 		margin := fmt.Sprintf("  %5d | ", a.Line)
-		p.Printf("%s%s\n", margin, p.excerpt(a.Excerpt, wordsAt(a), p.Width-len(margin)))
+		p.Printf("%s%s\n", margin, p.excerpt(a, a.Place, p.Width-len(margin)))
 	}
 	if a.Edited {
 		p.Printf("  %s\n", p.Paint(render.Yellow, p.Path(a.File)+" has changed since the run, so the line may have moved"))
@@ -120,21 +120,25 @@ func (p printer) explain(a *api.Answer) string {
 	return text
 }
 
-// excerpt returns a line of source in about so many columns. If the line holds
-// the given words, they are set in bold, and stay in sight however long the line is.
-func (p printer) excerpt(line, words string, columns int) string {
+// excerpt returns the line of a place in about so many columns. The pieces of an answer that
+// the line holds are set in bold, and the first of them stays in sight however long the line is.
+func (p printer) excerpt(a *api.Answer, place api.Place, columns int) string {
 	const minColumns = 24
 	columns = max(columns, minColumns)
-	line, words = render.Code(strings.TrimSpace(line)), render.Code(words)
-	before, after, found := strings.Cut(line, words)
-	if !found {
-		return ansi.Truncate(line, columns, "…")
+	stretches := markPieces(a, place, strings.TrimSpace(place.Excerpt))
+	head, rest := render.Code(stretches[0].Text), ""
+	for _, s := range stretches[1:] {
+		if s.Marked {
+			rest += p.Paint(render.Bold, render.Code(s.Text))
+		} else {
+			rest += render.Code(s.Text)
+		}
 	}
-	room := max(columns-ansi.StringWidth(words)-min(ansi.StringWidth(after), columns/4), columns/4)
-	if excess := ansi.StringWidth(before) - room; excess > 0 {
-		before = ansi.TruncateLeft(before, excess+1, "…")
+	room := max(columns-ansi.StringWidth(rest), columns/3)
+	if excess := ansi.StringWidth(head) - room; excess > 0 && rest != "" {
+		head = ansi.TruncateLeft(head, excess+1, "…")
 	}
-	return ansi.Truncate(before+p.Paint(render.Bold, words)+after, columns, "…")
+	return ansi.Truncate(head+rest, columns, "…")
 }
 
 // sourceStyles are the colours that tell the sources of a text apart.
@@ -172,7 +176,7 @@ func (p printer) writePieces(a *api.Answer) {
 	}
 	for i, name := range padAll(names) {
 		head := fmt.Sprintf("  %s  %s  ", p.Paint(sourceStyle(i), listed[i].Label), name)
-		p.Printf("%s\n", strings.TrimRight(head+p.describeSource(listed[i], p.Width-ansi.StringWidth(head)), " "))
+		p.Printf("%s\n", strings.TrimRight(head+p.describeSource(a, listed[i], p.Width-ansi.StringWidth(head)), " "))
 	}
 	if more := len(sources) - len(listed); more > 0 {
 		p.Println(render.Faint, fmt.Sprintf("  … and %d more; --html and --json have them all", more))
@@ -180,7 +184,7 @@ func (p printer) writePieces(a *api.Answer) {
 }
 
 // describeSource returns what follows the place of a source: the name of an input, or else the line.
-func (p printer) describeSource(s pieceSource, columns int) string {
+func (p printer) describeSource(a *api.Answer, s pieceSource, columns int) string {
 	switch {
 	case s.File == "":
 		return ""
@@ -189,7 +193,7 @@ func (p printer) describeSource(s pieceSource, columns int) string {
 	case s.Edited:
 		return p.Paint(render.Yellow, "(changed since the run)")
 	}
-	return p.excerpt(s.Excerpt, strings.TrimSpace(s.Text), columns)
+	return p.excerpt(a, s.Place, columns)
 }
 
 // writeContext writes the text among what was shown around it.

@@ -1,0 +1,6 @@
+package main
+
+func main() {
+	count := strconv.Itoa(411)
+	fmt.Println(fill(words["low"], count, os.Getenv("DEPOT")))
+}
