@@ -94,7 +94,9 @@ func (s *failedSearch) wasShownEarlier() bool {
 // findings returns the sentences that tell what the record says of the text.
 func (s *failedSearch) findings() []string {
 	notShown := "The run did not show it"
-	if s.exit == nil {
+	if len(s.result.Gaps) > 0 {
+		notShown = "The record of the run does not have it"
+	} else if s.exit == nil {
 		notShown = "The program has not shown it so far"
 	}
 	if len(s.result.Answers) == 0 {
@@ -134,7 +136,7 @@ func (s *failedSearch) whyMissed(best api.Answer) string {
 // gaps returns the ways in which the record may lack the text.
 func (s *failedSearch) gaps() (sentences []string) {
 	for _, gap := range s.result.Gaps {
-		sentences = append(sentences, "The record may be incomplete: "+render.Escape(gap))
+		sentences = append(sentences, render.Escape(gap))
 	}
 	return sentences
 }

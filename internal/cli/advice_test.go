@@ -13,7 +13,8 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 	now := time.Now()
 	plum := &api.Query{Text: "plum"}
 	place := api.Place{File: "/app/main.go", Line: 7}
-	absent := &api.WhereResult{Gaps: []string{"A flood has overwritten entries."}}
+	absent := new(api.WhereResult)
+	flooded := &api.WhereResult{Gaps: []string{"A flood has overwritten entries."}}
 	shown := &api.WhereResult{Answers: []api.Answer{{Place: place, Time: now}}}
 	near := func(text string, when time.Time) *api.WhereResult {
 		return &api.WhereResult{
@@ -32,7 +33,7 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"scoped":        {failedSearch{query: plum, scoped: true}, "a shorter piece", "--scope"},
 		"a line":        {failedSearch{query: &api.Query{At: api.Line{File: "main.go", Line: 7}}}, "main.go:7 was not reached", "Try"},
 		"absent":        {failedSearch{query: plum, result: absent, exit: &api.Exit{}, muted: true}, "did not show it", "Try"},
-		"gaps":          {failedSearch{query: plum, result: absent}, "incomplete: A flood", "did not show"},
+		"gaps":          {failedSearch{query: plum, result: flooded, exit: &api.Exit{}}, "A flood", "did not show"},
 		"timeout":       {failedSearch{query: plum, result: absent, timeout: time.Second}, "a longer --timeout", "shorter"},
 		"earlier":       {failedSearch{query: plum, result: shown, began: now.Add(time.Second), muted: true}, "before this search began", "unmute"},
 		"another form":  {failedSearch{query: plum, result: shown, unprobed: 1}, "white space may come between", "Try"},

@@ -109,9 +109,11 @@ func breakRows(spans []Span, width int) []row {
 		for text = EscapeLines(text); text != ""; {
 			cluster, columns := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
 			text = text[len(cluster):]
-			if cluster == "\n" {
+			switch {
+			case cluster == "\n":
 				lines = append(lines, nil)
-			} else {
+			case cluster == " " && len(lines) == 1 && lines[0] == nil: // the text starts next to its label
+			default:
 				lines[len(lines)-1] = append(lines[len(lines)-1], cell{cluster, columns, &spans[i]})
 			}
 		}

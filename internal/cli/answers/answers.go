@@ -116,7 +116,9 @@ func (r *Report) describeRun(now time.Time) string {
 // describeMiss says in a sentence why there is no exact answer.
 func (r *Report) describeMiss() string {
 	miss := "The run did not show this text"
-	if r.Run.Running {
+	if len(r.Gaps) > 0 {
+		miss = "The record does not have this text"
+	} else if r.Run.Running {
 		miss = "The program has not shown this text so far"
 	}
 	switch {

@@ -92,7 +92,7 @@ en.json:3: holds the words of the text
 
 Written to standard output at main.go:5, in main.main.
 Other candidates:
-  main.go:4  (uncertain) computes a part
+  main.go:4  computes a part
 To pause there next time:
   rtsearch find --at main.go:5 'Only 411' .
 `
@@ -103,12 +103,12 @@ To pause there next time:
 
 func TestTextOfANearAnswer(t *testing.T) {
 	r := sample(t)
-	r.Answers[0].Near, r.Answers[0].Edited = true, true
+	r.Answers[0].Near, r.Answers[0].Uncertain, r.Answers[0].Edited = true, true, true
 	r.Difference = []api.Edit{{Asked: "Only ", Shown: "Only "}, {Asked: "3", Shown: "411"}, {Asked: " left", Shown: " left"}}
 	got := textOf(t, r, 80)
 	for _, want := range []string{
 		"  asked    Only 3 left\n                ^\n  nearest  Only 411 left\n                ^^^\n",
-		"en.json:3: (near) holds",
+		"en.json:3: (near, uncertain) holds",
 		"en.json has changed since the run",
 		"- A flood has overwritten entries.",
 	} {

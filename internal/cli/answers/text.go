@@ -262,7 +262,7 @@ func (p printer) writeOutput() {
 	}
 }
 
-// writeOthers writes a line for each answer after the best.
+// writeOthers writes a line for each answer after the best. None is marked as uncertain, since its rank says that.
 func (p printer) writeOthers(others []api.Answer) {
 	if len(others) == 0 {
 		return
@@ -273,7 +273,9 @@ func (p printer) writeOthers(others []api.Answer) {
 		places[i] = p.Link(a.File, a.Line)
 	}
 	for i, place := range padAll(places) {
-		p.Printf("  %s  %s\n", place, p.explain(&others[i]))
+		other := others[i]
+		other.Uncertain = false
+		p.Printf("  %s  %s\n", place, p.explain(&other))
 	}
 	if more := len(p.report.Answers) - 1 - len(others); more > 0 {
 		p.Println(render.Faint, fmt.Sprintf("  … and %d more; --max shows them", more))
