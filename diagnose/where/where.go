@@ -44,8 +44,8 @@ type Exit struct {
 	Stopped bool // rtsearch killed a program
 }
 
-// interruptCode is the exit code of a program that Ctrl-C has ended.
-const interruptCode = 128 + int(syscall.SIGINT)
+// InterruptCode is the exit code of a program that Ctrl-C has ended.
+const InterruptCode = 128 + int(syscall.SIGINT)
 
 // Run runs the programs to their end. When ctx is done, it kills the running program with its descendants.
 // A program that fails does not keep the next one from running, but one that is interrupted or killed does.
@@ -57,7 +57,7 @@ func Run(ctx context.Context, config Config) (Exit, error) {
 			return all, err
 		}
 		all = Exit{Code: cmp.Or(all.Code, exit.Code), Stopped: exit.Killed}
-		if exit.Killed || exit.Code == interruptCode {
+		if exit.Killed || exit.Code == InterruptCode {
 			break
 		}
 	}

@@ -88,7 +88,15 @@ func (s *failedSearch) wasShown() bool { return s.result != nil && s.result.Foun
 
 // wasShownEarlier reports whether the record has the text from a time before the search.
 func (s *failedSearch) wasShownEarlier() bool {
-	return s.wasShown() && s.result.Answers[0].Time.Before(s.began)
+	return s.wasShown() && s.shownAt().Before(s.began)
+}
+
+// shownAt returns when the text of the record's first answer was written out, or else made or read.
+func (s *failedSearch) shownAt() time.Time {
+	if s.result.Output != nil {
+		return s.result.Output.Time
+	}
+	return s.result.Answers[0].Time
 }
 
 // findings returns the sentences that tell what the record says of the text.
@@ -111,7 +119,7 @@ func (s *failedSearch) findings() []string {
 	more := "For more, run: " + shell.Join(append([]string{"rtsearch", "where"}, answers.TextArgs(s.query.Exact())...)...)
 	switch {
 	case !best.Near:
-		return []string{s.whyMissed(best), "It comes from " + place + ". " + more}
+		return []string{s.whyMissed(), "It comes from " + place + ". " + more}
 	case best.Time.IsZero():
 		return append([]string{notShown + ". The nearest text is in the source, at " + place + ".", more}, s.gaps()...)
 	}
@@ -120,16 +128,20 @@ func (s *failedSearch) findings() []string {
 }
 
 // whyMissed says why the search has not seen a text that the run has shown.
-func (s *failedSearch) whyMissed(best api.Answer) string {
+func (s *failedSearch) whyMissed() string {
+	shown := "It was shown"
+	if s.result.Output == nil {
+		shown = "It was made or read"
+	}
 	switch {
 	case s.wasShownEarlier():
-		return "It was shown at " + render.Clock(best.Time, time.Now()) + ", before this search began."
+		return shown + " at " + render.Clock(s.shownAt(), time.Now()) + ", before this search began."
 	case s.continued || s.muted || s.query.WholeWord || s.filter == api.Origin:
-		return "It was shown, but this search passed over some matches."
+		return shown + ", but this search passed over some matches."
 	case s.traced:
-		return "It was shown, but no value held just these bytes: colours, tags or white space may come between."
+		return shown + ", but no value held just these bytes: colours, tags or white space may come between."
 	}
-	return "It was shown, but no searched value held just these bytes: " +
+	return shown + ", but no searched value held just these bytes: " +
 		"colours, tags or white space may come between, or a child process may have made it."
 }
 

@@ -5,6 +5,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -43,11 +44,10 @@ func (f *whereFlags) runAndAnswer(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		// A script expects the exit last. A person needs it only if the program has failed, and then next to its output.
-		if f.output.json {
-			defer report.To(out).Exit(exit)
-		} else if exitedWithError(exit) {
-			report.To(out).Exit(exit)
+		if text, ok := out.(*render.Text); ok {
+			f.writeEnding(text, exit)
+		} else {
+			defer report.To(out).Exit(exit) // a script expects this event last
 		}
 		result, err := askRecord(recording.Run().Path, f.text)
 		if err != nil {
@@ -55,6 +55,16 @@ func (f *whereFlags) runAndAnswer(ctx context.Context) error {
 		}
 		return f.writeReport(out, newReport(recording.Run(), f.text, result))
 	})
+}
+
+// writeEnding sets the answer apart from the program's output, and says so if the program has failed.
+func (f *whereFlags) writeEnding(out *render.Text, exit *api.Exit) {
+	if f.output.onTerminal(os.Stdout) {
+		out.Printf("\n") // after Ctrl-C, this ends the line that the terminal has echoed it on
+	}
+	if exitedWithError(exit) && exit.Code != where.InterruptCode {
+		report.To(out).Exit(exit)
+	}
 }
 
 // build returns the binary of the program, or those of several packages' tests, and a function that removes them.
@@ -158,7 +168,7 @@ func (f *whereFlags) watchRecord(ctx context.Context, path string, out render.Ou
 		switch {
 		case ctx.Err() != nil || err != nil: // the question at the program's end reports any error
 			return
-		case result.Found():
+		case result.Found() && result.Output != nil: // a text that has only been read, as from a translation, is not shown yet
 			interject(func() { answers.Shown(out, &result.Answers[0]) })
 			return
 		case first:

@@ -240,11 +240,13 @@ func (p printer) writeMoment(a *api.Answer) {
 // writeRemarks writes what follows the best answer, after a blank line.
 func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 	command := p.report.findCommand(best)
-	if p.report.Output == nil && len(others) == 0 && command == "" {
+	if best.Time.IsZero() && len(others) == 0 && command == "" {
 		return
 	}
 	p.Printf("\n")
-	p.writeOutput()
+	if !best.Time.IsZero() {
+		p.writeOutput()
+	}
 	p.writeOthers(others)
 	if command != "" {
 		p.Printf("To pause there next time:\n  %s\n", command)
@@ -255,6 +257,7 @@ func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 func (p printer) writeOutput() {
 	switch out := p.report.Output; {
 	case out == nil:
+		p.Printf("The program has had the text, but the record does not show it being written out.\n")
 	case len(out.Stack) == 0:
 		p.Printf("Written to %s.\n", p.Path(out.To))
 	default:
@@ -262,7 +265,8 @@ func (p printer) writeOutput() {
 	}
 }
 
-// writeOthers writes a line for each answer after the best. None is marked as uncertain, since its rank says that.
+// writeOthers writes a line for each answer after the best. It leaves
+// out the warnings that go without saying: each is uncertain, and is near if the best is.
 func (p printer) writeOthers(others []api.Answer) {
 	if len(others) == 0 {
 		return
@@ -274,7 +278,7 @@ func (p printer) writeOthers(others []api.Answer) {
 	}
 	for i, place := range padAll(places) {
 		other := others[i]
-		other.Uncertain = false
+		other.Uncertain, other.Near = false, other.Near && p.report.Found()
 		p.Printf("  %s  %s\n", place, p.explain(&other))
 	}
 	if more := len(p.report.Answers) - 1 - len(others); more > 0 {
