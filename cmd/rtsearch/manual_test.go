@@ -22,6 +22,7 @@ import (
 var chapters = map[string]func(reader){
 	"readme":   followReadme,
 	"find":     followFind,
+	"where":    followWhere,
 	"daemon":   followDaemon,
 	"attach":   followAttach,
 	"trace":    followTrace,
@@ -159,6 +160,15 @@ func followFind(r reader) {
 	tty.expectPrompt()
 	tty.send("quit\r")
 	tty.expectExit(0)
+}
+
+func followWhere(r reader) {
+	r.runShown(`rtsearch where "Only 3 left in stock" ./examples/shop -- -get /products/kettle`, 0, `\nexamples/shop/locales/en.json:6: `)
+	r.runShown(`rtsearch where "Free delivery within the EU"`, 0, `\nexamples/shop/templates/page.html:\d+: `)
+	r.runShown(`rtsearch where "Only 7 left in stock"`, 1, `nearest  Only 3 left in stock`)
+	r.dir = copyOf(r.T, "testdata/greeter")
+	r.runLine("echo Ann | rtsearch where Ann", 0, ``)
+	r.runShown(`rtsearch where --html answer.html "hello, Ann!"`, 0, `main.go:10: `)
 }
 
 func followDaemon(r reader) {

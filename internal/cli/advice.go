@@ -54,7 +54,8 @@ func (s *failedSearch) advice() string {
 	}
 	lines := []string{s.summary() + "."}
 	if took := s.run.Ended.Sub(s.run.Started); exitedWithError(s.exit) && !s.wasShown() && took > 0 && took < startupTime {
-		lines = append(lines, fmt.Sprintf("The program failed at start-up, with exit code %d after %v.", s.exit.Code, took.Round(time.Millisecond)))
+		const format = "The program may have failed at start-up: it ended with exit code %d after %v."
+		lines = append(lines, fmt.Sprintf(format, s.exit.Code, took.Round(time.Millisecond)))
 	}
 	if s.result != nil {
 		lines = append(lines, s.findings()...)
@@ -159,6 +160,7 @@ func (s *failedSearch) tips() (tips []string) {
 	mayHavePassed := unknown || s.wasShown() && !s.wasShownEarlier()
 	onlyCaseDiffers := !unknown && !s.wasShown() && strings.EqualFold(answers.Nearest(s.result), s.query.Exact()) &&
 		answers.Nearest(s.result) != s.query.Exact()
+	hasGaps := !unknown && !s.wasShown() && len(s.result.Gaps) > 0
 	for _, tip := range []struct {
 		applies bool
 		text    string
@@ -169,6 +171,7 @@ func (s *failedSearch) tips() (tips []string) {
 		{mayHavePassed && s.filter == api.Origin, "--stop every, to see more than origins"},
 		{mayHavePassed && s.muted, "'unmute', to search the muted lines too"},
 		{unknown && !s.scoped, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
+		{hasGaps && !s.query.NoShortcuts, "--exact, if another process or a C thread writes it into a long buffer"},
 		{!s.wasShown() && s.timeout > 0, "a longer --timeout"},
 		{!s.wasShown() && s.unprobed > 0, "'rtsearch sites', to see the " + render.Count(s.unprobed, "site") + " with no probe"},
 	} {
