@@ -196,12 +196,12 @@ func (p printer) describeSource(a *api.Answer, s pieceSource, columns int) strin
 	return p.excerpt(a, s.Place, columns)
 }
 
-// writeContext writes the text among what was shown around it.
+// writeContext writes the text among what was shown around it, unless that would only repeat the lines above.
 func (p printer) writeContext(a *api.Answer) {
 	before, text, after := a.Value[:a.Start], a.Value[a.Start:a.End], a.Value[a.End:]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	after, _, _ = strings.Cut(after, "\n")
-	if a.Near || strings.TrimSpace(before+after) == "" {
+	if a.Near || strings.TrimSpace(before+after) == "" || strings.Contains(a.Excerpt, strings.TrimSpace(before+text+after)) {
 		return
 	}
 	p.Printf("\n")
