@@ -121,6 +121,8 @@ func (s *failedSearch) findings() []string {
 	switch {
 	case !best.Near:
 		return []string{s.whyMissed(), "It comes from " + place + ". " + more}
+	case !answers.Differs(s.result):
+		return append([]string{notShown + ", but it is in the source, at " + place + ".", more}, s.gaps()...)
 	case best.Time.IsZero():
 		return append([]string{notShown + ". The nearest text is in the source, at " + place + ".", more}, s.gaps()...)
 	}
@@ -158,8 +160,7 @@ func (s *failedSearch) gaps() (sentences []string) {
 func (s *failedSearch) tips() (tips []string) {
 	unknown := s.result == nil
 	mayHavePassed := unknown || s.wasShown() && !s.wasShownEarlier()
-	onlyCaseDiffers := !unknown && !s.wasShown() && strings.EqualFold(answers.Nearest(s.result), s.query.Exact()) &&
-		answers.Nearest(s.result) != s.query.Exact()
+	onlyCaseDiffers := !unknown && answers.Differs(s.result) && strings.EqualFold(answers.Nearest(s.result), s.query.Exact())
 	hasGaps := !unknown && !s.wasShown() && len(s.result.Gaps) > 0
 	for _, tip := range []struct {
 		applies bool

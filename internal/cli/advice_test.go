@@ -42,6 +42,7 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"near":          {failedSearch{query: plum, result: near("plumb", now)}, `nearest text is "plumb", from /app/main.go:7`, "-i,"},
 		"another case":  {failedSearch{query: plum, result: near("Plum", now)}, "-i, to ignore case", "shorter"},
 		"in the source": {failedSearch{query: plum, result: near("plum", time.Time{})}, "in the source, at /app/main.go:7", "-i,"},
+		"only read":     {failedSearch{query: plum, result: near("plum", now)}, "but it is in the source", "nearest"},
 		"early failure": {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Second)}, "start-up: it ended with exit code 3 after 1s", "Try"},
 		"late failure":  {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Minute)}, "did not show", "start-up"},
 	} {

@@ -6,6 +6,7 @@ package answers
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,15 +87,10 @@ func Nearest(result *api.WhereResult) string {
 	return b.String()
 }
 
-// differs reports whether the nearest text is another than the one that was asked for.
-// It is the same if the answer is near only because the text is in the source, and was never shown.
-func (r *Report) differs() bool {
-	for _, edit := range r.Difference {
-		if edit.Asked != edit.Shown {
-			return true
-		}
-	}
-	return false
+// Differs reports whether the nearest text differs from the one that was asked for. It does not
+// if the answer is near only because the text, which is in the source or a file, was never shown.
+func Differs(result *api.WhereResult) bool {
+	return slices.ContainsFunc(result.Difference, func(e api.Edit) bool { return e.Asked != e.Shown })
 }
 
 // ProgramName returns the name of a run's program. A package and its tests have the same [recordstore.Config.Name].
@@ -124,7 +120,7 @@ func (r *Report) describeMiss() string {
 	switch {
 	case len(r.Answers) == 0:
 		return miss + ", or anything like it."
-	case !r.differs():
+	case !Differs(r.WhereResult):
 		return miss + ", but it is in the source."
 	case r.Answers[0].Time.IsZero():
 		return miss + ". The nearest text is only in the source:"

@@ -54,7 +54,7 @@ func (p pagePiece) Hue() int { return (p.Number*137 + 8) % 360 }
 
 // WriteHTML writes a page that shows the report. The page has no script, and loads nothing.
 func (r *Report) WriteHTML(w io.Writer) error {
-	data := pageData{Report: r, Differs: r.differs()}
+	data := pageData{Report: r, Differs: Differs(r.WhereResult)}
 	if !r.Found() {
 		data.Miss = r.describeMiss()
 	}

@@ -74,7 +74,7 @@ func (p printer) noteRun() {
 func (p printer) writeMiss() {
 	r := p.report
 	p.Println(render.Yellow, r.describeMiss())
-	if r.differs() {
+	if Differs(r.WhereResult) {
 		var asked, shown []render.Span
 		for _, edit := range r.Difference {
 			if edit.Asked == edit.Shown {
@@ -134,7 +134,7 @@ func (p printer) excerpt(a *api.Answer, place api.Place, columns int) string {
 			rest += render.Code(s.Text)
 		}
 	}
-	room := max(columns-ansi.StringWidth(rest), columns/3)
+	room := max(columns-ansi.StringWidth(rest), columns/2)
 	if excess := ansi.StringWidth(head) - room; excess > 0 && rest != "" {
 		head = ansi.TruncateLeft(head, excess+1, "…")
 	}
