@@ -51,10 +51,11 @@ func spellAsType(id site.ID) string {
 
 // canWrap reports whether a site with one value can pass through a call, and leave the program as it was.
 func (p *prober) canWrap(u use) bool {
+	isErrorCall := p.info.CallsFunction(u.expr) && isError(p.info.TypeOf(u.expr))
 	switch {
 	case !u.inFunction():
 		return false // the compiler lays out many initialisers as data, even calls such as errors.New
-	case syntax.IsIdent(u.target) && !(p.info.CallsFunction(u.expr) && isError(p.info.TypeOf(u.expr))):
+	case syntax.IsIdent(u.target) && !isErrorCall:
 		return false // the compiler would lose sight of the variable's dynamic type, and its methods would allocate
 	}
 	// The probe is eager, so it would move a lazy read ahead of any later effect of its group; see package order.
