@@ -46,7 +46,7 @@ var templates = spec.Table{
 			Do: whileRecording(spec.Call(record.AddTemplateSource, "t.Name", "text")),
 		},
 		{
-			Package: "text/template", Func: "(s *state) walk(_, node)", At: spec.BeforeEach("if _, err := s.wr.Write(node.Text)"),
+			Package: "text/template", Func: "(s *state) walk(_, node)", At: spec.BeforeEach("if _, err := s.wr.Write("),
 			Do: whileRecording(addNode(record.TemplateText, view("node.Text"))),
 		},
 		{
@@ -65,8 +65,8 @@ var files = spec.Table{
 	Systems: spec.Unix,
 	Files:   []spec.File{{Package: "os", Folder: added, Name: "record_os.go"}},
 	Hooks: []spec.Hook{
-		{Package: "syscall", Func: "Getenv()", At: spec.BeforeEach("return s[i+1:]"), Do: whileRecording(spec.Call(record.AddVariable, "s"))},
-		{Package: "syscall", Func: "Environ()", At: spec.BeforeEach("a = append(a, env)"), Do: whileRecording(spec.Call(record.AddVariable, "env"))},
+		{Package: "syscall", Func: "Getenv()", At: spec.BeforeEach("for i :="), Do: whileRecording(spec.Call(record.AddVariable, "s"))},
+		{Package: "syscall", Func: "Environ()", At: spec.BeforeEach("a = append(a,"), Do: whileRecording(spec.Call(record.AddVariable, "env"))},
 		{Package: "os", Func: "Chdir()", At: spec.BeforeEach("return nil"), Do: whileRecording("rtsearch_recordDirectory()")},
 
 		{Package: "os", Struct: "file", Field: "rtsearch_offset int64"},
