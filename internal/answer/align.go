@@ -22,26 +22,37 @@ func splitWords(t *shown.Text, from, to int) (words []word) {
 		from--
 	}
 	for from < to {
-		end, runs := from+1, 1
-		for ; !t.IsBoundary(end) || continuesID(t, end); end++ {
-			if t.IsBoundary(end) {
-				runs++
-			}
+		end := nextBoundary(t, from)
+		if idEnd, ok := endOfID(t, from); ok {
+			end = idEnd
 		}
 		w := word{from: from, to: end, text: t.Folded[from:end]}
-		if runs == 2 && strings.Trim(w.text, "0123456789abcdef") != "" { // a word with a number, such as "tcp4" or "120ms"
-			for end = from + 1; !t.IsBoundary(end); end++ { //nolint:revive // The loop only looks for the end.
-			}
-			w = word{from: from, to: end, text: t.Folded[from:end]}
-		}
 		w.isNumber = strings.ContainsAny(w.text, "0123456789")
 		if !w.isNumber {
-			w.letters = t.Letters(w.from, w.to)
+			w.letters = t.Letters(from, end)
 		}
 		words = append(words, w)
-		from = w.to
+		from = end
 	}
 	return words
+}
+
+func nextBoundary(t *shown.Text, from int) int {
+	end := from + 1
+	for !t.IsBoundary(end) {
+		end++
+	}
+	return end
+}
+
+// endOfID returns the end of the id that starts at a position, if one does. An id is hexadecimal, or changes
+// between letters and digits several times. That tells it from a word with a number, such as "tcp4" or "120ms".
+func endOfID(t *shown.Text, from int) (end int, ok bool) {
+	runs := 1
+	for end = nextBoundary(t, from); continuesID(t, end); end = nextBoundary(t, end) {
+		runs++
+	}
+	return end, runs > 3 || runs > 1 && strings.Trim(t.Folded[from:end], "0123456789abcdef") == ""
 }
 
 // continuesID reports whether a position lies between a letter and a digit, with nothing else there.
@@ -99,9 +110,9 @@ func align(query *shown.Text, w window) (_ hit, ok bool) {
 		letters += asked[i].letters
 	}
 	for _, pair := range pairs {
-		if a := asked[pair[0]]; a.letters > 0 && a.text == found[pair[1]].text {
+		if a := asked[pair[0]]; a.text == found[pair[1]].text {
 			common += a.letters
-			commonWords++
+			commonWords += min(a.letters, 1)
 		}
 	}
 	h := hit{passage: w.passage, text: w.text, from: found[pairs[0][1]].from, to: found[pairs[len(pairs)-1][1]].to, near: true}
@@ -109,7 +120,7 @@ func align(query *shown.Text, w window) (_ hit, ok bool) {
 	h.edits = listEdits(query, asked, w.text, found, pairs)
 
 	// A copy may hold much that the program has not shown, such as a prompt or the prefix of a log collector.
-	isLongPart := common >= 16 && commonWords >= 3 && 3*common >= 2*w.text.Letters(h.from, h.to)
+	isLongPart := common >= 12 && commonWords >= 3 && 3*common >= 2*w.text.Letters(h.from, h.to)
 	return h, common >= min(letters, 3) && (5*common >= 3*letters || isLongPart)
 }
 

@@ -24,6 +24,7 @@ type claim struct {
 	constant *constant // set if the words are those of a constant
 	format   *passage  // set if the claim is only to the literal parts of a format, whose output the passage is
 	onStack  bool      // the constant is in a call that has led to the text
+	keyed    bool      // the words are in a file, under a key that the program has just used
 
 	lostTo *claim // for a rival
 }
@@ -43,6 +44,7 @@ const (
 	onStackTrust    = 3   // a constant in a call that has led to the text
 	templateTrust   = 2   // a template's node that has run
 	fileTrust       = 1.6 // a file that was read
+	fileWordTrust   = 1.1 // one word of such a file, which has many
 	evaluatedTrust  = 1.1 // a constant that was evaluated
 	inputTrust      = 0.9 // an argument, a variable, a row or a request
 	unobservedTrust = 0.8 // a constant or an embedded file whose use the record cannot show
@@ -101,7 +103,8 @@ func (s *scene) appendValueClaims(o overlap, claims []*claim) []*claim {
 	kind := o.passage.entries[0].Kind
 	// A value that is cut or broken up on its way out still holds a long part of the text.
 	const longPart = 20
-	holds := s.isWhole(&o) || o.len() >= longPart
+	isWhole := s.isWhole(&o)
+	holds := isWhole || o.len() >= longPart
 	switch kind {
 	case record.Value, record.Formatted, record.Buffered, record.TemplateAction, record.SentHeader, record.ErrorText:
 		if !holds {
@@ -113,33 +116,50 @@ func (s *scene) appendValueClaims(o overlap, claims []*claim) []*claim {
 	}
 	c := claim{overlap: o, entry: latestBefore(o.passage.entries, s.moment)}
 	recency := s.recency(c.entry)
-	// For a holder and an error, the shortest wins.
+	// Of holders and of errors, the shortest is the nearest to where the words were made. One that is not all there comes last.
 	shortness := -float64(len(o.text.Folded))
+	if !isWhole {
+		shortness -= record.MaxText
+	}
 
-	switch kind {
-	case record.TemplateText:
+	switch {
+	case kind == record.TemplateText:
 		c.strength = s.strength(&o, templateTrust+recency)
-	case record.Environment, record.Process, record.Row, record.Request, record.RequestHeader, record.Received:
+	case isInputKind(kind):
 		c.strength = s.strength(&o, inputTrust+recency/2)
-	case record.ErrorText:
+	case kind == record.ErrorText:
 		c.role, c.strength = errorRole, shortness+recency/2
-	case record.Error, record.Panic:
+	case kind == record.Error || kind == record.Panic:
 		// One word may be an error's field and also be shown for another reason. A phrase is the error's message.
+		// But an error also has the strings of those that it wraps, so this is weaker evidence than an error's text.
 		if o.edges() == delimiter && o.text.IsPhrase(o.at, o.end()) {
-			c.role, c.strength = errorRole, -float64(o.len())+recency/4
+			c.role, c.strength = errorRole, -record.MaxText/2-float64(len(o.text.Folded))+recency/2
 		}
-	default:
-		if !holds && o.edges() < delimiter || !s.isEvidence(&o, recency) {
-			return claims
-		}
+	case (holds || o.edges() == delimiter) && s.isEvidence(&o, recency):
 		c.entry = s.earliestCopy(c.entry, o.passage)
-		// Of holders that are equally short, the earliest has made the text. But it must belong to this moment.
-		c.role, c.strength = holderRole, shortness+0.5*math.Round(2*recency)/2-0.1*recency
+		c.role, c.strength = holderRole, shortness+holderOrder[kind]
+		if recency < 0.3 { // it belongs to another request, or to long ago
+			c.strength -= 0.5
+		}
 	}
 	if c.strength == 0 {
 		return claims
 	}
 	return append(claims, &c)
+}
+
+// holderOrder orders the holders of one text. A site says more than the call of a library. The
+// numbers are below 1, and so matter less than the length, and they are not 0, which stands for no claim.
+var holderOrder = [record.NumKinds]float64{
+	record.Call: 0.45, record.Value: 0.4, record.Formatted: 0.3,
+	record.TemplateAction: 0.2, record.SentHeader: 0.1, record.Buffered: 0.1,
+}
+
+// isInputKind reports whether entries of a kind have texts from outside the program, other than from files.
+func isInputKind(kind record.Kind) bool {
+	return slices.Contains([]record.Kind{
+		record.Environment, record.Process, record.Row, record.Request, record.RequestHeader, record.Received,
+	}, kind)
 }
 
 // isEvidence reports whether an overlap with a value is too long, or too recent, to be a coincidence.
@@ -253,15 +273,16 @@ func (s *scene) appendFileClaim(o overlap, claims []*claim) []*claim {
 	f := o.passage.file
 	trust := fileTrust
 	switch {
-	case f.read != nil && f.read.Sequence > s.moment.Sequence:
+	case f.read != nil && f.read.Sequence > s.moment.Sequence, !s.trimToWords(&o):
 		return claims
 	case f.isOutput:
 		trust = outputTrust
+	case f.inDependency && !o.text.IsPhrase(o.at, o.end()): // a highlighter or a spelling checker has every word
+		return claims
 	case f.read == nil || isSystemFile(f.path):
 		trust = unobservedTrust
-	}
-	if !s.trimToWords(&o) {
-		return claims
+	case !o.text.IsPhrase(o.at, o.end()):
+		trust = fileWordTrust
 	}
 	if strength := s.strength(&o, trust); strength > 0 {
 		claims = append(claims, &claim{overlap: o, strength: strength, entry: f.read})

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,45 +22,91 @@ func (ix *index) failuresBefore(moment *entry, accept func(*entry) bool) (failur
 			}
 		}
 	}
-	slices.SortFunc(failures, func(a, b *entry) int { return int(int64(a.Sequence - b.Sequence)) })
+	slices.SortFunc(failures, func(a, b *entry) int { return cmp.Compare(a.Sequence, b.Sequence) })
 	return failures
+}
+
+// earliestBirth is like birthOf, but also considers the errors that had the same text just before. An error
+// that only wraps another has the text of that error, and the inner one was born first.
+func (ix *index) earliestBirth(e *entry, p *passage) (earliest *entry) {
+	const maxWrappers, maxDistance = 8, 32
+	if e.Kind != record.ErrorText {
+		return ix.birthOf(e)
+	}
+	entries := before(p.entries, e)
+	for _, other := range slices.Backward(entries[max(0, len(entries)-maxWrappers):]) {
+		if !other.SameGoroutine(e) || e.Sequence-other.Sequence > maxDistance {
+			continue
+		}
+		birth := ix.birthOf(other)
+		// An earlier error of the same type is not wrapped, but is an earlier failure of the same kind.
+		if birth != nil && (earliest == nil || birth.Sequence < earliest.Sequence && birth.Name != earliest.Name) {
+			earliest = birth
+		}
+	}
+	return earliest
 }
 
 // birthOf returns the birth of the error of an entry, which has the error or its text. It
 // returns nil if the error has never been in scope.
 func (ix *index) birthOf(e *entry) *entry {
-	history := ix.failuresBefore(e, func(other *entry) bool { return other.Detail == e.Detail })
+	history := ix.failuresBefore(e, func(other *entry) bool {
+		return other.Detail == e.Detail && (e.Kind != record.ErrorText || mayHaveText(other, e.Text))
+	})
 	current := latestBefore(history, e)
-	if current == nil || e.Kind == record.ErrorText && !mayHaveText(current, e.Text) {
+	if current == nil {
 		return nil
 	}
 	// An error with other strings only has the same address as this one.
 	history = slices.DeleteFunc(before(history, current), func(other *entry) bool { return other.Text != current.Text })
 	first := history[0]
 	isShared := ix.isSentinel(first)
+	// A library cannot know a sentinel that is declared in scope. So a call that returns it only passes it on.
+	isOwnSentinel := isInitialiser(ix.Stack(first))
 	for len(history) > 1 {
 		history = history[:len(history)-1]
 		previous := latestBefore(history, current)
 		sameError := !isShared && (current.ID != first.ID || current.Kind != first.Kind)
+		if where := ix.errorSite(current); isOwnSentinel && where != nil && isCall(where) && previous != first {
+			sameError = true
+		}
 		if !sameError && !ix.leadsTo(previous, current) {
 			break
 		}
 		current = previous
 		history = before(history, current)
 	}
+	if inner := ix.wrappedBy(current); inner != nil {
+		return cmp.Or(ix.birthOf(inner), current)
+	}
 	return current
 }
 
-// mayHaveText reports whether a text can be that of an error, given the strings in the error.
+// wrappedBy returns an entry of the error that the error born at an entry wraps, if it adds no string of its own to that.
+func (ix *index) wrappedBy(birth *entry) *entry {
+	earlier := before(ix.byKind[record.Error], birth)
+	if birth.Kind != record.Error || birth.Text == "" {
+		return nil
+	}
+	inner := latestBefore(earlier[:len(earlier)-1], birth)
+	if inner == nil || !inner.SameGoroutine(birth) || inner.Text != birth.Text || inner.Name == birth.Name {
+		return nil
+	}
+	return inner
+}
+
+// plainError is the type of the errors of errors.New.
+const plainError = "*errors.errorString"
+
+// mayHaveText reports whether a text can be that of an error, given the strings in the error. It
+// tells the error from an earlier one at the same address. The text of the program's own type may be anything.
 func mayHaveText(failure *entry, text string) bool {
-	if failure.Text == "" || failure.Kind == record.Panic {
+	pkg, _, _ := strings.Cut(strings.TrimPrefix(failure.Name, "*"), ".")
+	if !slices.Contains([]string{"errors", "fmt", "fs", "os"}, pkg) {
 		return true
 	}
-	if slices.ContainsFunc(strings.Split(failure.Text, "\x00"), func(s string) bool { return s != "" && strings.Contains(text, s) }) {
-		return true
-	}
-	// The text of the program's own type of error need not have any of its fields.
-	return !strings.HasPrefix(failure.Name, "*errors.") && !strings.HasPrefix(failure.Name, "*fmt.") && !strings.HasPrefix(failure.Name, "*fs.")
+	longest := slices.MaxFunc(strings.Split(failure.Text, "\x00"), func(a, b string) int { return len(a) - len(b) })
+	return strings.Contains(text, longest)
 }
 
 // isSentinel reports whether an error may be returned for unrelated reasons at different times, given its first entry.
@@ -69,9 +116,9 @@ func (ix *index) isSentinel(first *entry) bool {
 		return true
 	}
 	// A library's errors.New may have run at start-up. Its other errors with strings are nearly always fresh.
-	isPlain := first.Name == "*errors.errorString" || !strings.HasPrefix(first.Name, "*")
-	isMadeHere := strings.HasPrefix(s.Expr, "errors.New(") || strings.HasPrefix(s.Expr, "fmt.Errorf(") || strings.HasSuffix(s.Expr, "}")
-	return (isPlain || !strings.HasSuffix(s.Expr, ")")) && !isMadeHere
+	isPlain := first.Name == plainError || !strings.HasPrefix(first.Name, "*")
+	isMadeHere := strings.HasPrefix(s.Expr, "errors.New(") || strings.HasPrefix(s.Expr, "fmt.Errorf(") || !isCall(s) && strings.Contains(s.Expr, "{")
+	return (isPlain || !isCall(s)) && !isMadeHere
 }
 
 // leadsTo reports whether the error of one entry has been passed on to a later entry with the same error.
@@ -102,6 +149,12 @@ func (ix *index) errorSite(e *entry) *site.Site {
 		return nil
 	}
 	return ix.Program(e).Table.ErrorSite(site.ID(e.ID))
+}
+
+// isCall reports whether an error site is a call. The source of a long call is cut short, but has its opening.
+func isCall(s *site.Site) bool {
+	i := strings.IndexAny(s.Expr, "({")
+	return i >= 0 && s.Expr[i] == '('
 }
 
 // isInitialiser reports whether a stack is that of the initialiser of a package's variable.

@@ -19,6 +19,8 @@ type dataFile struct {
 	read   *entry // the first read of the part; nil if the file is embedded, and no hook has seen it read
 	// isOutput says that the program has also written to the file, so that its text comes from elsewhere.
 	isOutput bool
+	// inDependency says that a package out of scope embeds the file.
+	inDependency bool
 	// edited says that an embedded file has changed since the build. Other files are compared when they are an answer.
 	edited bool
 }
@@ -105,8 +107,11 @@ func (ix *index) indexReads(outputs map[string]bool) {
 		if earlier := known[path]; len(earlier) > 0 && (isRepeat(earlier[0]) || isRepeat(earlier[len(earlier)-1])) {
 			continue
 		}
-		if path == record.Stdin {
+		switch path {
+		case record.Stdin:
 			f.path, f.name = "", "standard input"
+		case terminalPath:
+			f.path, f.name = "", "the terminal"
 		}
 		p := &passage{raw: text, file: f}
 		known[path] = append(known[path], p)
@@ -133,6 +138,7 @@ func (ix *index) indexEmbedded(disk *diskReader) {
 				f.path = candidate.Path
 			}
 		}
+		f.inDependency = f.path == ""
 		if key := f.path + f.name; !done[key] {
 			done[key], done[f.path] = true, true
 			ix.files = append(ix.files, &passage{raw: read.raw, file: f})

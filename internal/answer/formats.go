@@ -62,7 +62,10 @@ func (s *scene) appendFormatClaims(claims []*claim, value *claim) []*claim {
 		}
 		return append(claims, c)
 	}
-	// The format is a library's, or was itself made or read. So a source that has the same words is to win.
+	if s.valuesByKey[valueKey{kind: record.Value, text: formatted.Name}] != nil {
+		return claims // the program has made the format, so its words have other sources
+	}
+	// The format is a library's, or was read from a file. So a source that has the same words is to win.
 	for _, literal := range s.formatLiterals(c) {
 		if letters := float64(s.text.Letters(literal.from, literal.to)); letters >= 3 && s.trimToWords(&literal.overlap) {
 			claims = append(claims, &claim{overlap: literal.overlap, entry: formatted, strength: letters * letters * libraryTrust})

@@ -88,6 +88,7 @@ type index struct {
 	files     []*passage
 	constants []*passage
 
+	valuesByKey      map[valueKey]*passage
 	constantsByValue map[string]*passage
 	sourceFiles      map[string]*sourceFile // by path; see [index.sourceFile]
 	secrets          func() []string
@@ -111,13 +112,15 @@ func newIndex(r *recordfile.Record) *index {
 	return ix
 }
 
+// A valueKey is what the entries of one value have in common.
+type valueKey struct {
+	kind       record.Kind
+	name, text string
+}
+
 // indexValues makes one passage of all entries that are alike.
 func (ix *index) indexValues() {
-	type key struct {
-		kind       record.Kind
-		name, text string
-	}
-	passages := make(map[key]*passage)
+	ix.valuesByKey = make(map[valueKey]*passage)
 	for i := range ix.Entries {
 		e := &ix.Entries[i]
 		switch e.Kind {
@@ -127,14 +130,14 @@ func (ix *index) indexValues() {
 		if e.Text == "" {
 			continue
 		}
-		k := key{e.Kind, e.Name, e.Text}
-		p := passages[k]
+		k := valueKey{e.Kind, e.Name, e.Text}
+		p := ix.valuesByKey[k]
 		if p == nil {
 			p = &passage{raw: e.Text}
 			if _, arguments, ok := strings.Cut(e.Name, "\x00"); ok && e.Kind == record.Call {
 				p.raw += "\x00" + arguments
 			}
-			passages[k] = p
+			ix.valuesByKey[k] = p
 			ix.values = append(ix.values, p)
 		}
 		p.entries = append(p.entries, e)

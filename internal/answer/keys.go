@@ -28,7 +28,8 @@ func (s *scene) preferByKey(claims []*claim) {
 		key := keyBefore(c.passage.raw, c.text.Offset(c.at))
 		// The most recent text comes first, and is the likeliest to be the key.
 		if i := slices.IndexFunc(keys, func(text string) bool { return namesKey(text, key) }); i >= 0 {
-			c.strength *= 1.6 + 1/float64(1+i)
+			c.strength *= 2 + 1/float64(1+i)
+			c.keyed = true
 		}
 		if _, ok := shares[c.passage]; !ok {
 			shares[c.passage] = shareFound(values, c.passage.raw)

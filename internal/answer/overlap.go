@@ -70,7 +70,11 @@ func (o *overlap) end() int { return o.at + o.len() }
 // scene's text, if it reaches into the target. A stretch that is shorter than a gram must be all of the passage.
 func (s *scene) eachOverlap(p *passage, t *shown.Text, found func(overlap)) {
 	ours, theirs := s.text.Folded, t.Folded
-	if 0 < len(theirs) && len(theirs) < s.grams.length {
+	grams := s.grams
+	if p.constants != nil {
+		grams = s.shortGrams
+	}
+	if 0 < len(theirs) && len(theirs) < grams.length {
 		for from := s.from; ; from++ {
 			i := strings.Index(ours[from:s.to], theirs)
 			if i < 0 {
@@ -80,14 +84,14 @@ func (s *scene) eachOverlap(p *passage, t *shown.Text, found func(overlap)) {
 			found(overlap{from: from, to: from + len(theirs), passage: p, text: t})
 		}
 	}
-	s.grams.scan(theirs, func(at int, positions []int) (skip int) {
+	grams.scan(theirs, func(at int, positions []int) (skip int) {
 		for _, from := range positions {
 			o := overlap{from: from, to: from, passage: p, text: t, at: at}
 			for o.to < len(ours) && o.end() < len(theirs) && ours[o.to] == theirs[o.end()] {
 				o.to++
 			}
 			// The grams within this stretch would only find it again.
-			skip = max(skip, o.len()-s.grams.length)
+			skip = max(skip, o.len()-grams.length)
 			for o.from > 0 && o.at > 0 && ours[o.from-1] == theirs[o.at-1] {
 				o.from--
 				o.at--

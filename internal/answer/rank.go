@@ -28,6 +28,7 @@ type stretch struct {
 	owner    *claim // may be nil
 	inError  *claim // may be nil
 	source   source
+	birth    *entry // see [scene.birthBehind]
 }
 
 // A tally adds up the words that one line has a share in.
@@ -67,7 +68,7 @@ func (ix *index) explain(h *hit) []candidate {
 		if t.entry != nil {
 			c.Goroutine = t.entry.Goroutine
 		}
-		c.Uncertain = t.isGuess || i > 0 || len(tallies) > 1 && tallies[1].score > closeScore*t.score
+		c.Uncertain = t.isGuess || t.isThin || i > 0 || len(tallies) > 1 && tallies[1].score > closeScore*t.score
 		c.score = h.quality * t.score / tallies[0].score
 		if tallies[0].isGuess {
 			c.score *= 0.8
@@ -115,11 +116,18 @@ func (s *scene) stretches() (all []stretch) {
 			last++
 		}
 		all[last].to = i + 1
-		all[last].weight += s.weight(i)
+		all[last].weight += s.weight(i, i+1)
 	}
 	for i := range all {
 		if st := &all[i]; st.owner != nil {
 			st.source = s.sourceOf(st.owner, s.firstWord(st.from, st.to))
+		}
+	}
+	for i := range all {
+		st := &all[i]
+		st.birth = s.birthBehind(*st, all)
+		if st.birth != nil && st.source.kind == Written { // the call is only the one that has asked for the error's text
+			st.source = s.birthSource(st.birth)
 		}
 	}
 	return all
@@ -179,7 +187,7 @@ func (s *scene) tally(stretches []stretch) []*tally {
 
 	for _, st := range stretches {
 		src, score := st.source, st.weight*st.source.share
-		if birth := s.birthBehind(st, stretches); birth != nil {
+		if birth := st.birth; birth != nil {
 			offer(src, min(score, st.weight)/2)
 			share := errorShare
 			if st.owner.role == sourceRole && !src.isWording && st.owner.entry != nil && st.owner.entry.Kind != record.Formatted {
@@ -205,11 +213,7 @@ func (s *scene) tally(stretches []stretch) []*tally {
 	for _, c := range s.rivals {
 		from, to := max(c.from, s.from), min(c.to, s.to)
 		src := s.sourceOf(c, s.firstWord(from, to))
-		weight := 0.0
-		for i := from; i < to; i++ {
-			weight += s.weight(i)
-		}
-		offer(src, weight*src.share*min(0.99, c.strength/c.lostTo.strength))
+		offer(src, s.weight(from, to)*src.share*min(0.99, c.strength/c.lostTo.strength))
 	}
 	for _, add := range later {
 		add()

@@ -1,11 +1,8 @@
 package answer
 
 import (
-	"cmp"
 	"maps"
-	"slices"
 
-	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/shown"
 )
@@ -21,7 +18,9 @@ type scene struct {
 	text     *shown.Text
 	rawStart int // the offset of text.Raw in the hit's passage
 	from, to int // the target, in text.Folded
-	grams    *gramSet
+	// The constants are few, so there is time to look for shorter overlaps with them, such as a unit in a format.
+	grams, shortGrams *gramSet
+	weights           []float64 // see [scene.weigh]
 
 	moment *entry // the entry that has completed the target; nil if the hit is in a file or a constant
 	// callers has the function of each line that was on the stack when a part of the target was written or made.
@@ -52,8 +51,8 @@ func (ix *index) newScene(h *hit) *scene {
 			break
 		}
 	}
-	length := min(maxGramLen, s.to-s.from)
-	s.grams = newGramSet(s.text.Folded, length, func(start int) bool { return start+length > s.from && start < s.to })
+	s.grams, s.shortGrams = s.targetGrams(maxGramLen), s.targetGrams(maxGramLen-1)
+	s.weights = s.weigh()
 	s.owners = make([]*claim, s.to-s.from)
 	s.errors = make([]*claim, s.to-s.from)
 
@@ -64,6 +63,12 @@ func (ix *index) newScene(h *hit) *scene {
 		s.moment = e
 	}
 	return s
+}
+
+// targetGrams returns the grams that reach into the target.
+func (s *scene) targetGrams(length int) *gramSet {
+	length = min(length, s.to-s.from)
+	return newGramSet(s.text.Folded, length, func(start int) bool { return start+length > s.from && start < s.to })
 }
 
 func (s *scene) addCallers(e *entry) { maps.Copy(s.callers, s.callersOf(e)) }
@@ -77,82 +82,26 @@ func (ix *index) callersOf(e *entry) map[site.Position]string {
 	return callers
 }
 
-// divide gives each byte of the target to a claim. The sources of words go first, the strongest first. What is left
-// goes to the errors, and then to the values that hold it. Of each, the shortest is nearest to where the text was made.
-func (s *scene) divide(claims []*claim) {
-	slices.SortStableFunc(claims, func(a, b *claim) int {
-		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(b.strength, a.strength))
-	})
-	for _, c := range claims {
-		switch {
-		case c.role == errorRole:
-			s.markError(c)
-		case c.role == holderRole:
-			s.take(c, c.from, c.to)
-			if c.entry.Kind == record.Value || c.entry.Kind == record.TemplateAction {
-				s.holders = append(s.holders, c)
-			}
-		case c.format != nil:
-			for _, literal := range s.formatLiterals(c) {
-				s.take(c, literal.from, literal.to)
-			}
-		default:
-			s.contest(c)
+// weigh returns how much each byte of the target counts towards the words of the text.
+func (s *scene) weigh() []float64 {
+	const punctuation, digit, maxNumber = 0.1, 0.3, 3
+	weights := make([]float64, s.to-s.from)
+	for _, w := range splitWords(s.text, s.from, s.to) {
+		weight := max(float64(w.letters), punctuation)
+		if w.isNumber {
+			weight = min(digit*float64(len(w.text)), maxNumber)
+		}
+		for i := max(w.from, s.from); i < min(w.to, s.to); i++ {
+			weights[i-s.from] = weight / float64(len(w.text))
 		}
 	}
+	return weights
 }
 
-// take gives c the bytes of the target between two positions that have no owner yet.
-func (s *scene) take(c *claim, from, to int) {
+// weight returns how much the bytes of the target between two positions count.
+func (s *scene) weight(from, to int) (sum float64) {
 	for i := max(from, s.from); i < min(to, s.to); i++ {
-		if s.owners[i-s.from] == nil {
-			s.owners[i-s.from] = c
-		}
+		sum += s.weights[i-s.from]
 	}
-}
-
-// contest is like take, but leaves out a claim that has lost most of its words. The rest of it then agrees by chance.
-func (s *scene) contest(c *claim) {
-	const enoughLeft = 12 // letters, however many are lost
-	var free, lost float64
-	var winner *claim
-	for i := max(c.from, s.from); i < min(c.to, s.to); i++ {
-		if owner := s.owners[i-s.from]; owner == nil {
-			free += s.weight(i)
-		} else {
-			lost += s.weight(i)
-			winner = owner
-		}
-	}
-	const maxRivals, rivalStrength = 16, 0.4
-	switch {
-	case free > lost || free >= enoughLeft:
-		s.take(c, c.from, c.to)
-	case winner != nil && c.strength >= rivalStrength*winner.strength && len(s.rivals) < maxRivals:
-		c.lostTo = winner
-		s.rivals = append(s.rivals, c)
-	}
-}
-
-// markError notes that the bytes of c are in the text of an error, if the birth of that error is known.
-func (s *scene) markError(c *claim) {
-	from, to := max(c.from, s.from)-s.from, min(c.to, s.to)-s.from
-	if !slices.Contains(s.errors[from:to], nil) {
-		return
-	}
-	if c.entry = s.birthOf(c.entry); c.entry == nil {
-		return
-	}
-	for i := from; i < to; i++ {
-		s.errors[i] = cmp.Or(s.errors[i], c)
-	}
-	s.take(c, c.from, c.to)
-}
-
-// weight says how much the folded byte i counts towards the words of the text.
-func (s *scene) weight(i int) float64 {
-	if !s.text.StartsCharacter(i) {
-		return 0
-	}
-	return [...]float64{shown.Punctuation: 0.1, shown.Digit: 0.3, shown.Letter: 1, shown.Ideograph: 3}[s.text.ClassAt(i)]
+	return sum
 }

@@ -24,6 +24,8 @@ type source struct {
 	isWording bool
 	// isGuess says that the line is only the nearest one in scope to a text of which no source is known.
 	isGuess bool
+	// isThin says that the only evidence is one word, or a value from some time before.
+	isThin bool
 
 	entry   *entry // may be nil
 	stack   []match.Frame
@@ -46,6 +48,12 @@ const (
 
 // sourceOf returns the source of a claim's words, of which the folded byte at a position is the first that counts.
 func (s *scene) sourceOf(c *claim, position int) source {
+	src := s.lineOf(c, position)
+	src.isThin = c.role != errorRole && !s.isCloselyTied(c) && (c.role == holderRole || !c.text.IsPhrase(c.at, c.end()))
+	return src
+}
+
+func (s *scene) lineOf(c *claim, position int) source {
 	offset := c.text.Offset(c.at + position - c.from)
 	switch {
 	case c.role == errorRole:
@@ -150,6 +158,8 @@ func describeStream(name string) string {
 		return "standard output"
 	case record.Stderr:
 		return "standard error"
+	case terminalPath:
+		return "the terminal"
 	}
 	return strings.Trim(name, "<>")
 }
@@ -166,7 +176,7 @@ func (ix *index) birthSource(birth *entry) source {
 	switch where := ix.errorSite(birth); {
 	case where == nil:
 		src.kind, src.reason = Panic, "panics"
-	case strings.HasSuffix(where.Expr, ")"):
+	case isCall(where):
 		src.kind, src.reason = Error, "is the call that first returns the error"
 	default:
 		src.kind, src.reason = Error, "makes or chooses the error"

@@ -117,7 +117,9 @@ func (ix *index) derivedStreams() (derived []*passage) {
 }
 
 // isTerminal reports whether an entry is a write to what may be a terminal.
-func isTerminal(e *entry) bool { return isStandard(e) || e.Name == "/dev/tty" }
+func isTerminal(e *entry) bool { return isStandard(e) || e.Name == terminalPath }
+
+const terminalPath = "/dev/tty"
 
 // decompress returns the contents of the last few gzip members that start with a write to a stream.
 func decompress(p *passage) (contents []*passage) {

@@ -1,0 +1,172 @@
+package answer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/internal/shown"
+)
+
+// divide gives each byte of the target to a claim. The sources of words go first, the strongest
+// first. What is left goes to the errors whose text it is in, and then to the values that hold it.
+func (s *scene) divide(claims []*claim) {
+	s.weakenStoredCopies(claims)
+	slices.SortStableFunc(claims, func(a, b *claim) int { return cmp.Compare(b.strength, a.strength) })
+	withRole := func(r role) []*claim {
+		return slices.DeleteFunc(slices.Clone(claims), func(c *claim) bool { return c.role != r })
+	}
+	for _, c := range withRole(errorRole) {
+		s.markError(c)
+	}
+	for _, c := range withRole(sourceRole) {
+		switch {
+		case c.format != nil:
+			for _, literal := range s.formatLiterals(c) {
+				s.take(c, literal.from, literal.to)
+			}
+		case s.fitsError(c):
+			s.contest(c)
+		}
+	}
+	s.dropStrayWords()
+	for i, c := range s.errors {
+		s.owners[i] = cmp.Or(s.owners[i], c)
+	}
+	for _, c := range withRole(holderRole) {
+		s.take(c, c.from, c.to)
+		if c.entry.Kind == record.Value || c.entry.Kind == record.TemplateAction {
+			s.holders = append(s.holders, c)
+		}
+	}
+}
+
+// weakenStoredCopies lets the program's own wording win over an input that mostly consists of it. The
+// program has then stored the text in its database, or sent it to another process, and has got it back.
+func (s *scene) weakenStoredCopies(claims []*claim) {
+	isInput := func(c *claim) bool {
+		return c.role == sourceRole && c.constant == nil && c.entry != nil && isInputKind(c.entry.Kind)
+	}
+	worded := make([]bool, s.to-s.from)
+	for _, c := range claims {
+		if c.role != holderRole && !isInput(c) && c.edges() == delimiter && c.text.IsPhrase(c.at, c.end()) {
+			for i := max(c.from, s.from); i < min(c.to, s.to); i++ {
+				worded[i-s.from] = true
+			}
+		}
+	}
+	for _, c := range claims {
+		if !isInput(c) {
+			continue
+		}
+		covered := 0.0
+		for i := max(c.from, s.from); i < min(c.to, s.to); i++ {
+			if worded[i-s.from] {
+				covered += s.weight(i, i+1)
+			}
+		}
+		if covered > 0.6*s.weight(c.from, c.to) {
+			c.strength = 1
+		}
+	}
+}
+
+// take gives c the bytes of the target between two positions that have no owner yet.
+func (s *scene) take(c *claim, from, to int) {
+	for i := max(from, s.from); i < min(to, s.to); i++ {
+		if s.owners[i-s.from] == nil {
+			s.owners[i-s.from] = c
+		}
+	}
+}
+
+// contest is like take, but leaves out a claim that has lost most of its words. The rest of it then agrees by chance.
+func (s *scene) contest(c *claim) {
+	const enoughLeft = 12 // letters, however many are lost
+	var free, lost float64
+	var winner *claim
+	for i := max(c.from, s.from); i < min(c.to, s.to); i++ {
+		if owner := s.owners[i-s.from]; owner == nil {
+			free += s.weight(i, i+1)
+		} else {
+			lost += s.weight(i, i+1)
+			winner = owner
+		}
+	}
+	const maxRivals, rivalStrength = 16, 0.4
+	switch {
+	case free > lost || free >= enoughLeft:
+		s.take(c, c.from, c.to)
+	case winner != nil && c.strength >= rivalStrength*winner.strength && len(s.rivals) < maxRivals:
+		c.lostTo = winner
+		s.rivals = append(s.rivals, c)
+	}
+}
+
+// markError notes that the bytes of c are in the text of an error, if the birth
+// of that error is known. It replaces the claim's entry with that birth.
+func (s *scene) markError(c *claim) {
+	from, to := max(c.from, s.from)-s.from, min(c.to, s.to)-s.from
+	if !slices.Contains(s.errors[from:to], nil) {
+		return
+	}
+	c.entry = s.earliestBirth(c.entry, c.passage)
+	if c.entry == nil {
+		return
+	}
+	for i := from; i < to; i++ {
+		s.errors[i] = cmp.Or(s.errors[i], c)
+	}
+}
+
+// fitsError reports whether a source's claim can be right, given the error whose text it lies in, if any.
+// An error's words are common words, which many constants have too. So a single word must be one of the error's fields.
+func (s *scene) fitsError(c *claim) bool {
+	inError := s.errors[max(c.from, s.from)-s.from]
+	if inError == nil || c.to > inError.to || c.onStack || c.strength >= certainTrust {
+		return true
+	}
+	if c.constant == nil && c.passage.file == nil && c.entry.Kind == record.Formatted {
+		return true
+	}
+	if c.edges() < separator {
+		return false
+	}
+	if birth := inError.entry; c.text.IsPhrase(c.at, c.end()) || strings.HasPrefix(birth.Name, "*fmt.") || birth.Name == plainError {
+		return true
+	}
+	return strings.Contains(shown.Fold(inError.entry.Text, s.text.View).Folded, s.text.Folded[c.from:c.to])
+}
+
+// dropStrayWords takes back the claims to one word of a phrase whose other words have no source.
+// The phrase is then a library's or an input's, and some constant or file has the word by chance.
+func (s *scene) dropStrayWords() {
+	touchesUnownedWord := func(edge, outside int) bool {
+		return s.from <= outside && outside < s.to && s.owners[outside-s.from] == nil &&
+			s.text.Gap(edge) == shown.Space && s.text.ClassAt(edge-1) == shown.Letter && s.text.ClassAt(edge) == shown.Letter
+	}
+	for dropped := true; dropped; {
+		dropped = false
+		for _, c := range slices.Compact(slices.Clone(s.owners)) {
+			if c == nil || s.isCloselyTied(c) || c.text.IsPhrase(c.at, c.end()) {
+				continue
+			}
+			if touchesUnownedWord(c.from, c.from-1) || touchesUnownedWord(c.to, c.to) {
+				dropped = true
+				for i, owner := range s.owners {
+					if owner == c {
+						s.owners[i] = nil
+					}
+				}
+			}
+		}
+	}
+}
+
+// isCloselyTied reports whether more than its words ties a claim to the scene.
+func (s *scene) isCloselyTied(c *claim) bool {
+	const justBefore = 0.6 // the recency of about forty entries before, on the same goroutine
+	return c.onStack || c.keyed || c.format != nil || c.strength >= certainTrust || s.moment == nil ||
+		c.entry != nil && c.passage.file == nil && s.recency(c.entry) > justBefore
+}
