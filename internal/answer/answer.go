@@ -8,10 +8,10 @@
 //  2. Find the text in a passage (hit.go), or else the nearest text (near.go, align.go). That is a hit.
 //  3. Look at what the program had before the hit (scene.go). Each passage that shares a part of the text (overlap.go) makes a
 //     claim to it (claims.go, formats.go), and the strongest claims divide the text among them (divide.go).
-//  4. Turn each claim into a line (source.go, templates.go, frames.go, errors.go), and
-//     rank the lines by how many of the words they have chosen (rank.go).
+//  4. Turn each part's claim into a line (stretch.go, source.go, templates.go, frames.go,
+//     errors.go), and rank the lines by how many of the words they have chosen (tally.go, rank.go).
 //
-// result.go has the result, and secrets.go keeps the program's secrets out of it.
+// result.go has the result, describe.go fills it in, and secrets.go keeps the program's secrets out of it.
 package answer
 
 import (

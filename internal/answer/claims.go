@@ -168,7 +168,7 @@ func (s *scene) isEvidence(o *overlap, recency float64) bool {
 	case !o.text.SameCase(o.at, s.text, o.from, o.len()):
 		return o.len() >= 4
 	case o.len() == 1:
-		return recency > 0.7
+		return false
 	case o.len() < 4:
 		return recency > 0.5
 	}
@@ -295,4 +295,23 @@ func isSystemFile(path string) bool {
 	dir := filepath.Dir(path)
 	return dir == "/etc" || slices.ContainsFunc([]string{"/etc/ssl", "/usr/share/", "/proc/", "/sys/"},
 		func(prefix string) bool { return strings.HasPrefix(dir, prefix) })
+}
+
+// ownClaims returns the claims for a hit in a file or a constant, which is its own source.
+func (s *scene) ownClaims() (claims []*claim) {
+	h := s.hit
+	o := overlap{from: s.from, to: s.to, passage: h.passage, text: h.text, at: h.from}
+	o.to = min(o.to, o.from+len(h.text.Folded)-o.at)
+	if h.passage.file != nil {
+		return []*claim{{overlap: o, strength: 1, entry: h.passage.file.read}}
+	}
+	for _, k := range h.passage.constants {
+		c := &claim{overlap: o, constant: k, strength: 1}
+		if n := len(k.evaluations); n > 0 {
+			c.entry = k.evaluations[n-1]
+			c.strength = 1.2 + float64(c.entry.Sequence)/float64(s.Entries[len(s.Entries)-1].Sequence+1)
+		}
+		claims = append(claims, c)
+	}
+	return claims
 }

@@ -30,7 +30,7 @@ func (s *scene) divide(claims []*claim) {
 			s.contest(c)
 		}
 	}
-	s.dropStrayWords()
+	s.dropStrayWords(withRole(holderRole))
 	for i, c := range s.errors {
 		s.owners[i] = cmp.Or(s.owners[i], c)
 	}
@@ -141,7 +141,13 @@ func (s *scene) fitsError(c *claim) bool {
 
 // dropStrayWords takes back the claims to one word of a phrase whose other words have no source.
 // The phrase is then a library's or an input's, and some constant or file has the word by chance.
-func (s *scene) dropStrayWords() {
+// But a word stays if the program has just had it as a value of its own.
+func (s *scene) dropStrayWords(holders []*claim) {
+	wasValue := func(c *claim) bool {
+		return slices.ContainsFunc(holders, func(h *claim) bool {
+			return h.from == c.from && h.to == c.to && h.len() == len(h.text.Folded) && s.isCloselyTied(h)
+		})
+	}
 	touchesUnownedWord := func(edge, outside int) bool {
 		return s.from <= outside && outside < s.to && s.owners[outside-s.from] == nil &&
 			s.text.Gap(edge) == shown.Space && s.text.ClassAt(edge-1) == shown.Letter && s.text.ClassAt(edge) == shown.Letter
@@ -149,7 +155,7 @@ func (s *scene) dropStrayWords() {
 	for dropped := true; dropped; {
 		dropped = false
 		for _, c := range slices.Compact(slices.Clone(s.owners)) {
-			if c == nil || s.isCloselyTied(c) || c.text.IsPhrase(c.at, c.end()) {
+			if c == nil || s.isCloselyTied(c) || c.text.IsPhrase(c.at, c.end()) || wasValue(c) {
 				continue
 			}
 			if touchesUnownedWord(c.from, c.from-1) || touchesUnownedWord(c.to, c.to) {
@@ -169,4 +175,14 @@ func (s *scene) isCloselyTied(c *claim) bool {
 	const justBefore = 0.6 // the recency of about forty entries before, on the same goroutine
 	return c.onStack || c.keyed || c.format != nil || c.strength >= certainTrust || s.moment == nil ||
 		c.entry != nil && c.passage.file == nil && s.recency(c.entry) > justBefore
+}
+
+// holderOf returns the best value in scope that holds the bytes between two positions, or nil.
+func (s *scene) holderOf(from, to int) *claim {
+	for _, c := range s.holders {
+		if c.from <= from && to <= c.to {
+			return c
+		}
+	}
+	return nil
 }

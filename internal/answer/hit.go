@@ -145,7 +145,7 @@ func visibility(p *passage) float64 {
 func fit(t *shown.Text, i, j int) float64 {
 	edge := func(at int, outside byte) float64 {
 		switch {
-		case t.Gap(at) == shown.Break || outside == '<' || outside == '>':
+		case t.Gap(at) >= shown.Break || outside == '<' || outside == '>':
 			return 1
 		case t.Gap(at) == shown.Style || outside == '"':
 			return 0.97

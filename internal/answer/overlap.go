@@ -154,7 +154,7 @@ func (o *overlap) edges() edge {
 func edgeAt(t *shown.Text, position, direction int) (e edge) {
 	for ; ; position += direction {
 		switch t.Gap(position) {
-		case shown.Break, shown.Style:
+		case shown.LineEnd, shown.Break, shown.Style:
 			return delimiter
 		case shown.Space:
 			e = max(e, midPhrase)

@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -9,8 +8,8 @@ import (
 	"github.com/rtsearch/rtsearch/internal/shown"
 )
 
-// A record holds the program's secrets, and an answer may be pasted into a bug report. So each text
-// of the program reaches a result through this file. It shows little context, and hides
+// A record holds the program's secrets, and an answer may be pasted into a bug report. So a result
+// has little context (describe.go), and each text of the program in it passes a mask. That hides
 // the values of environment variables and of headers, unless the user has asked for them.
 
 // hiddenMark stands in the place of a secret.
@@ -122,81 +121,3 @@ func (s *scene) boundsOf(e edit) (from, to int) {
 }
 
 func (s *scene) display(from, to int) string { return s.secretMask().display(s.text, from, to) }
-
-// closeContext is how many folded bytes are shown on each side of a text, at most.
-const closeContext = 24
-
-// widen returns the bounds of some folded bytes together with the whole words near them on the same line.
-func widen(t *shown.Text, from, to int) (start, end int) {
-	start, end = from, to
-	for i := from; t.Gap(i) != shown.Break && from-i < closeContext; {
-		if i--; t.IsBoundary(i) {
-			start = i
-		}
-	}
-	for i := to; t.Gap(i) != shown.Break && i-to < closeContext; {
-		if i++; t.IsBoundary(i) {
-			end = i
-		}
-	}
-	return start, end
-}
-
-// value returns the values of [Answer.Value], [Answer.Start] and [Answer.End].
-func (s *scene) value() (value string, start, end int) {
-	from, to := widen(s.text, s.from, s.to)
-	// The rest of a header or of a variable is its value, and so is hidden. Binary data is of no use to a reader.
-	if from < s.from {
-		value = s.display(from, s.from) + s.text.Separator(s.from)
-	}
-	start = len(value)
-	value += s.display(s.from, s.to)
-	end = len(value)
-	if to > s.to {
-		value += s.text.Separator(s.to) + s.display(s.to, to)
-	}
-	return value, start, end
-}
-
-// difference returns the value of [Result.Difference].
-func (s *scene) difference() (edits []Edit) {
-	if !slices.ContainsFunc(s.hit.edits, func(e edit) bool { return !e.same }) {
-		return nil
-	}
-	for _, e := range s.hit.edits {
-		edit := Edit{Asked: e.asked, Shown: e.asked}
-		if from, to := s.boundsOf(e); !e.same {
-			edit.Shown = s.display(from, to)
-			if from > s.from && from < to {
-				edit.Shown = s.text.Separator(from) + edit.Shown
-			}
-		}
-		edits = append(edits, edit)
-	}
-	return edits
-}
-
-// excerptOfData returns the part of a data file's line around some bytes of the scene's text.
-func (s *scene) excerptOfData(file string, start, end int) string {
-	lineStart, lineEnd := lineAround(file, start)
-	lineStart, lineEnd = max(lineStart, start-contextLen), min(lineEnd, end+contextLen)
-	line := shown.Fold(file[lineStart:lineEnd], shown.Terminal)
-	from, to := line.Position(start-lineStart), line.Position(min(end, lineEnd)-lineStart)
-	m := s.maskOf(line)
-	if !s.hit.near {
-		clear(m[from:to])
-	}
-	// A key may be further from its value than other context is.
-	for range 2 {
-		from, _ = widen(line, from, to)
-	}
-	_, to = widen(line, from, to)
-	excerpt := m.display(line, from, to)
-	if from > 0 {
-		excerpt = "…" + excerpt
-	}
-	if to < len(line.Folded) {
-		excerpt += "…"
-	}
-	return excerpt
-}

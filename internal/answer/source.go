@@ -236,7 +236,8 @@ func searchable(raw string, offset int) string {
 		text = text[:end]
 	}
 	if len(text) > maxLen {
-		text = strings.ToValidUTF8(text[:maxLen], "")
+		end := max(strings.LastIndexByte(text[:maxLen], ' '), maxLen/2)
+		text = strings.ToValidUTF8(text[:end], "")
 	}
 	return strings.TrimSpace(text)
 }
@@ -264,6 +265,12 @@ func (s *scene) fileSource(c *claim, offset int) source {
 	}
 	if s.isTemplate(c.passage) {
 		src.kind, src.reason = Template, "holds the words of the text, in a template"
+	}
+	// The variables are of more use where the words are used than where the whole file is read.
+	if holder := s.holderOf(max(c.from, s.from), min(c.to, s.to)); holder != nil && holder.entry.Kind == record.Value {
+		if src.pause = s.valueSource(holder.entry).pause; src.pause != nil && !s.hit.near {
+			src.pause.Text = searchable(holder.passage.raw, holder.text.Offset(holder.at+max(c.from, s.from)-holder.from))
+		}
 	}
 	src.Excerpt = s.excerptOfData(c.passage.raw, offset, c.text.End(min(c.end(), c.at+s.to-c.from)))
 	return src

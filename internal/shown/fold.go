@@ -91,7 +91,7 @@ func (f *folder) runOrdinary(length, end int) {
 }
 
 // withSpace returns the gap that g becomes with one more space.
-func (g Gap) withSpace() Gap { return min(max(g, Style)+1, Break) }
+func (g Gap) withSpace() Gap { return max(g, min(max(g, Style)+1, Break)) }
 
 // foldToken folds the token that s starts with, and returns its length.
 func (f *folder) foldToken(s string) int {
@@ -119,8 +119,10 @@ const firstBoxRune, lastBoxRune = 0x2500, 0x257f
 
 func (f *folder) foldRune(r rune) {
 	switch {
+	case r == '\n' && f.view < Markup:
+		f.gap = LineEnd
 	case r < ' ' || r == ansi.DEL || r == utf8.RuneError || firstBoxRune <= r && r <= lastBoxRune:
-		f.gap = Break
+		f.gap = max(f.gap, Break)
 	case r == ' ':
 		f.gap = f.gap.withSpace()
 	case r < utf8.RuneSelf:
@@ -164,7 +166,7 @@ func (f *folder) foldSequence(s string) int {
 	case state != ansi.NormalState:
 		return 0
 	case ansi.HasCsiPrefix(sequence) && !strings.HasSuffix(sequence, "m"):
-		f.gap = Break
+		f.gap = max(f.gap, Break)
 	default:
 		f.gap = max(f.gap, Style)
 	}
@@ -176,7 +178,7 @@ func (f *folder) foldBackslashes(s string) int {
 	rest := strings.TrimLeft(s, `\`)
 	n := len(s) - len(rest)
 	if rest != "" && strings.IndexByte("nrt", rest[0]) >= 0 {
-		f.gap = Break
+		f.gap = max(f.gap, Break)
 		return n + 1
 	}
 	r, length := decodeNumericEscape(rest)
@@ -256,7 +258,7 @@ func (f *folder) foldTag(s string) int {
 	case slices.Contains(inlineTags, name[:nameLen]):
 		f.gap = max(f.gap, Style)
 	default:
-		f.gap = Break
+		f.gap = max(f.gap, Break)
 	}
 	return n
 }

@@ -44,10 +44,11 @@ type Gap uint8
 
 // The gaps.
 const (
-	NoGap Gap = iota
-	Style     // a change of colour or an inline tag, which takes no room
-	Space     // one space
-	Break     // the end of a line or a cell: a newline, a tab, several spaces, a cursor move, a block's tag
+	NoGap   Gap = iota
+	Style       // a change of colour or an inline tag, which takes no room
+	Space       // one space
+	Break       // the end of a cell: a tab, several spaces, a cursor move, a block's tag
+	LineEnd     // a newline, where that is shown as one
 )
 
 // upperFlag is set beside a [Gap] if the rune that starts there was in upper case.
@@ -66,10 +67,10 @@ type Text struct {
 // A checkpoint is a place from which folding can be repeated. That spares a table with the offset of each byte.
 type checkpoint struct{ folded, raw int }
 
-// Gap returns the gap before the folded byte i. The ends of the text are breaks.
+// Gap returns the gap before the folded byte i. The ends of the text are line ends.
 func (t *Text) Gap(i int) Gap {
 	if i == 0 || i == len(t.Folded) {
-		return Break
+		return LineEnd
 	}
 	return Gap(t.flags[i] &^ upperFlag)
 }
@@ -117,12 +118,12 @@ func (t *Text) resume(tooFar func(checkpoint) bool) (*folder, int) {
 	return &folder{raw: t.Raw, view: t.View, pos: start.raw}, start.folded
 }
 
-// Display returns the folded bytes from i to j for a person to read: on one line, in their case, with single spaces.
+// Display returns the folded bytes from i to j for a person to read: in their case, with single spaces and line ends.
 func (t *Text) Display(i, j int) string {
 	var b strings.Builder
 	for k, r := range t.Folded[i:j] {
-		if k > 0 && t.Gap(i+k) >= Space {
-			b.WriteByte(' ')
+		if k > 0 {
+			b.WriteString(t.Separator(i + k))
 		}
 		if t.flags[i+k]&upperFlag != 0 {
 			r = unicode.ToUpper(r)
@@ -134,8 +135,11 @@ func (t *Text) Display(i, j int) string {
 
 // Separator returns what [Text.Display] puts before the folded byte i, if there is a byte before it.
 func (t *Text) Separator(i int) string {
-	if 0 < i && i < len(t.Folded) && t.Gap(i) >= Space {
-		return " "
+	switch {
+	case i == 0 || i == len(t.Folded) || t.Gap(i) < Space:
+		return ""
+	case t.Gap(i) == LineEnd:
+		return "\n"
 	}
-	return ""
+	return " "
 }

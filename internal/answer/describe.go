@@ -1,0 +1,137 @@
+package answer
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/internal/shown"
+)
+
+// This file fills in what a result says of the text itself.
+
+// describe returns the fields that all answers of a scene share.
+func (s *scene) describe(stretches []stretch) Answer {
+	a := Answer{Near: s.hit.near}
+	if s.moment != nil {
+		a.Time = time.Unix(0, s.moment.Time)
+	}
+	a.Value, a.Start, a.End = s.value()
+	for _, st := range stretches {
+		piece := Piece{Text: s.display(st.from, st.to), Place: st.source.Place, Kind: st.source.kind, Source: st.source.name}
+		if st.source.isGuess {
+			piece = Piece{Text: piece.Text}
+		}
+		last := len(a.Pieces) - 1
+		if last >= 0 {
+			a.Pieces[last].Text += s.text.Separator(st.from)
+		}
+		if last >= 0 && a.Pieces[last].hasSourceOf(piece) {
+			a.Pieces[last].Text += piece.Text
+		} else {
+			a.Pieces = append(a.Pieces, piece)
+		}
+	}
+	return a
+}
+
+func (p Piece) hasSourceOf(other Piece) bool {
+	return p.File == other.File && p.Line == other.Line && p.Source == other.Source
+}
+
+// output returns the write that has sent the scene's target out of the program, or nil.
+func (s *scene) output() *Output {
+	e := s.moment
+	if e != nil && isTemplateOutput(e) {
+		e = s.writeOfTemplate()
+	}
+	if e == nil || e.Kind != record.Written && e.Kind != record.Copied && e.Kind != record.SentHeader {
+		return nil
+	}
+	out := &Output{To: describeStream(e.Name), Time: time.Unix(0, e.Time)}
+	out.Stack, _ = s.callerStack(e)
+	switch e.Kind {
+	case record.Copied:
+		out.To = "a writer, as a copy of the whole file"
+	case record.SentHeader:
+		out.To = "an HTTP header"
+	}
+	return out
+}
+
+// closeContext is how many folded bytes are shown on each side of a text, at most.
+const closeContext = 24
+
+// widen returns the bounds of some folded bytes together with the whole words near them on the same line.
+func widen(t *shown.Text, from, to int) (start, end int) {
+	start, end = from, to
+	for i := from; t.Gap(i) < shown.Break && from-i < closeContext; {
+		if i--; t.IsBoundary(i) {
+			start = i
+		}
+	}
+	for i := to; t.Gap(i) < shown.Break && i-to < closeContext; {
+		if i++; t.IsBoundary(i) {
+			end = i
+		}
+	}
+	return start, end
+}
+
+// value returns the values of [Answer.Value], [Answer.Start] and [Answer.End].
+func (s *scene) value() (value string, start, end int) {
+	from, to := widen(s.text, s.from, s.to)
+	if from < s.from {
+		value = s.display(from, s.from) + s.text.Separator(s.from)
+	}
+	start = len(value)
+	value += s.display(s.from, s.to)
+	end = len(value)
+	if to > s.to {
+		value += s.text.Separator(s.to) + s.display(s.to, to)
+	}
+	return value, start, end
+}
+
+// difference returns the value of [Result.Difference].
+func (s *scene) difference() (edits []Edit) {
+	if !slices.ContainsFunc(s.hit.edits, func(e edit) bool { return !e.same }) {
+		return nil
+	}
+	for _, e := range s.hit.edits {
+		edit := Edit{Asked: e.asked, Shown: e.asked}
+		if from, to := s.boundsOf(e); !e.same {
+			edit.Shown = s.display(from, to)
+			if from > s.from && from < to {
+				edit.Shown = s.text.Separator(from) + edit.Shown
+			}
+		}
+		edits = append(edits, edit)
+	}
+	return edits
+}
+
+// excerptOfData returns the part of a data file's line around some bytes of the scene's text.
+func (s *scene) excerptOfData(file string, start, end int) string {
+	lineStart, lineEnd := lineAround(file, start)
+	lineStart, lineEnd = max(lineStart, start-contextLen), min(lineEnd, end+contextLen)
+	line := shown.Fold(file[lineStart:lineEnd], shown.Terminal)
+	from, to := line.Position(start-lineStart), line.Position(min(end, lineEnd)-lineStart)
+	m := s.maskOf(line)
+	if !s.hit.near {
+		clear(m[from:to])
+	}
+	// A key may be further from its value than other context is.
+	for range 2 {
+		from, _ = widen(line, from, to)
+	}
+	_, to = widen(line, from, to)
+	excerpt := m.display(line, from, to)
+	if from > 0 {
+		excerpt = "…" + excerpt
+	}
+	if to < len(line.Folded) {
+		excerpt += "…"
+	}
+	return excerpt
+}

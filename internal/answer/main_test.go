@@ -1,0 +1,81 @@
+package answer_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/answer"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
+	"github.com/rtsearch/rtsearch/internal/source"
+	"github.com/rtsearch/rtsearch/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	instrument.Intercept()
+	os.Exit(m.Run())
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// A run is a recorded run of a copy of a program in testdata.
+type run struct{ dir, record string }
+
+// recordRun builds a program and runs it to its end, with further variables in its environment.
+func recordRun(t *testing.T, name string, optimize bool, env []string, args ...string) run {
+	testenv.SkipIfShort(t)
+	temp, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	r := run{dir: filepath.Join(temp, name), record: filepath.Join(temp, "record")}
+	must(t, os.CopyFS(r.dir, os.DirFS(filepath.Join("testdata", name))))
+	binary, err := instrument.Build(t.Context(), ".", instrument.Options{Dir: r.dir, Optimize: optimize})
+	must(t, err)
+	defer binary.Close()
+	if warnings := binary.Table.Warnings(); len(warnings) > 0 {
+		t.Fatal(warnings)
+	}
+	must(t, recordfile.Create(r.record))
+	cmd := exec.CommandContext(t.Context(), binary.Path, args...)
+	cmd.Dir = r.dir
+	cmd.Env = append(append(cmd.Environ(), env...), record.Variable+"="+r.record)
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func (r run) where(t *testing.T, text string) *answer.Result {
+	t.Helper()
+	result, err := answer.Where(r.record, text)
+	must(t, err)
+	return result
+}
+
+// first returns the first answer for a text.
+func (r run) first(t *testing.T, text string) answer.Answer {
+	t.Helper()
+	answers := r.where(t, text).Answers
+	if len(answers) == 0 {
+		t.Fatalf("%q has no answer", text)
+	}
+	return answers[0]
+}
+
+// checkPlace fails the test unless a place is the line that want describes, as "FILE:a part of the line".
+func (r run) checkPlace(t *testing.T, got answer.Place, want string) {
+	t.Helper()
+	file, part, _ := strings.Cut(want, ":")
+	lines := source.ReadLines(got.File)
+	if got.File != filepath.Join(r.dir, file) || got.Line < 1 || got.Line > len(lines) || !strings.Contains(lines[got.Line-1], part) {
+		t.Errorf("got %s:%d (%s), want %s", filepath.Base(got.File), got.Line, strings.TrimSpace(got.Excerpt), want)
+	}
+}

@@ -1,0 +1,160 @@
+package answer
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/instrument/site"
+)
+
+// This file ranks the lines of one hit by one question: which of them would a developer open to change these words?
+
+// A tally adds up the words that one line has a share in.
+type tally struct {
+	source
+	score    float64
+	heaviest float64 // the greatest of the scores that make up score
+}
+
+// A ballot collects the tallies of a scene.
+type ballot struct {
+	byLine      map[site.Position]*tally
+	byStatement map[*entry]*tally
+	order       []*tally
+}
+
+// add gives a line a score. The constants of a statement count together, for the line that has the most.
+func (b *ballot) add(src source, score float64) {
+	if src.File == "" {
+		return
+	}
+	line := site.Position{File: src.File, Line: src.Line}
+	t := cmp.Or(b.byLine[line], b.byStatement[src.statement])
+	if t == nil {
+		t = new(tally)
+		b.order = append(b.order, t)
+	}
+	b.byLine[line] = t
+	if src.statement != nil {
+		b.byStatement[src.statement] = t
+	}
+	t.score += score
+	if score > t.heaviest || t.File == "" {
+		t.source, t.heaviest = src, score
+	}
+}
+
+// offer is like add for a line that is only an alternative. Its score does not add to an earlier one.
+func (b *ballot) offer(src source, score float64) {
+	if b.byLine[site.Position{File: src.File, Line: src.Line}] == nil {
+		src.statement = nil
+		b.add(src, score)
+	}
+}
+
+// tally returns the lines that have a share in the target, the best first.
+func (s *scene) tally(stretches []stretch) []*tally {
+	b := &ballot{byLine: make(map[site.Position]*tally), byStatement: make(map[*entry]*tally)}
+	var later []func() // the offers
+	offer := func(src source, score float64) { later = append(later, func() { b.offer(src, score) }) }
+
+	for _, st := range stretches {
+		src, score := st.source, st.weight*st.source.share
+		if birth := st.birth; birth != nil {
+			offer(src, min(score, st.weight)/2)
+			share := errorShare
+			if st.owner.role == sourceRole && !src.isWording && st.owner.entry != nil && st.owner.entry.Kind != record.Formatted {
+				share = nameShare // such as the path in an error
+			}
+			b.add(s.birthSource(birth), st.weight*share)
+			continue
+		}
+		if st.inError != nil {
+			birth := s.birthSource(st.inError.entry)
+			offer(birth, score/2)
+			if birth.File == src.File && birth.Line == src.Line {
+				src.kind, src.reason = birth.kind, birth.reason
+			}
+			score *= errorShare
+		}
+		if src.File == "" {
+			src = s.substituteLine(st, src)
+			score = st.weight * src.share
+		}
+		b.add(src, score)
+	}
+	for _, c := range s.rivals {
+		from, to := max(c.from, s.from), min(c.to, s.to)
+		src := s.sourceOf(c, s.firstWord(from, to))
+		offer(src, s.weight(from, to)*src.share*min(0.99, c.strength/c.lostTo.strength))
+	}
+	for _, add := range later {
+		add()
+	}
+	b.sort()
+	s.offerUses(b)
+	b.sort()
+	return b.order
+}
+
+func (b *ballot) sort() {
+	slices.SortStableFunc(b.order, func(x, y *tally) int { return cmp.Compare(y.score, x.score) })
+}
+
+// substituteLine returns a line for a stretch whose source has none: where the text has entered the scope, or was written.
+func (s *scene) substituteLine(st stretch, src source) source {
+	if s.moment == nil {
+		return src
+	}
+	line := s.callerSource(s.moment)
+	if holder := s.holderOf(st.from, st.to); holder != nil {
+		line = s.sourceOf(holder, st.from)
+	}
+	if src.name != "" {
+		line.kind, line.name, line.reason, line.isGuess = src.kind, src.name, src.reason, false
+	}
+	return line
+}
+
+// offerUses adds the lines that have used the best line's words, which a developer may want instead.
+func (s *scene) offerUses(b *ballot) {
+	if len(b.order) == 0 {
+		return
+	}
+	best := *b.order[0]
+	for _, e := range s.hit.entries() {
+		if e.Kind == record.TemplateAction && e.Text != "" {
+			b.offer(s.nodeSource(e, 0), best.score/2)
+		}
+	}
+	if best.entry == nil {
+		return
+	}
+	table := s.Program(best.entry).Table
+	if best.outside {
+		if start := s.startedBy(best.entry); start != nil {
+			b.offer(source{
+				Place: s.placeInGo(table, start.File, start.Line), kind: Written, isGuess: true,
+				reason: "starts the goroutine that makes the text, or registers its handler",
+			}, best.score*0.8)
+		}
+		return
+	}
+	// The best line may be a helper, a declaration or a file. Then the next line on its stack says what it was used for.
+	for i, frame := range best.stack {
+		if table.InScope(frame.File) && (frame.File != best.File || frame.Line != best.Line) {
+			reason := "calls the function that has " + filepath.Base(best.File) + ":" + strconv.Itoa(best.Line)
+			if i == 0 {
+				reason = "uses " + filepath.Base(best.File) + ":" + strconv.Itoa(best.Line)
+			}
+			b.offer(source{
+				Place: s.placeInGo(table, frame.File, frame.Line), kind: Written, reason: reason,
+				entry: best.entry, stack: best.stack[i:], pause: &Pause{File: frame.File, Line: frame.Line},
+			}, best.score*0.3)
+			break
+		}
+	}
+}
