@@ -3,7 +3,6 @@ package answer
 import (
 	"go/token"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent/record"
@@ -36,17 +35,15 @@ func (ix *index) indexConstants() {
 	evaluations := ix.evaluations()
 	for _, program := range ix.Programs() {
 		for id, s := range program.Table.All() {
-			c := constant{Site: s, program: program, value: s.Value, unobserved: s.Unprobed != ""}
-			if !s.Constant && !isLiteral(s.Expr) || s.Compared {
+			if s.Value == "" || s.Compared {
 				continue
 			}
-			c.evaluations = evaluations[siteKey{program, id}]
-			switch {
-			case s.Constant:
-			case len(c.evaluations) > 0: // the linker may have replaced the literal, so the probe has read the variable
+			c := constant{
+				Site: s, program: program, value: s.Value,
+				evaluations: evaluations[siteKey{program, id}], unobserved: s.Unprobed != "",
+			}
+			if !s.Constant && len(c.evaluations) > 0 { // the linker may have replaced a variable's literal
 				c.value = c.evaluations[0].Text
-			default:
-				c.value, _ = strconv.Unquote(s.Expr) // it is empty if the table has cut the source short
 			}
 			ix.addConstant(c)
 		}
@@ -56,15 +53,6 @@ func (ix *index) indexConstants() {
 			}
 		}
 	}
-}
-
-// isLiteral reports whether some source is one string literal, or the start of one.
-func isLiteral(expr string) bool {
-	if !strings.HasPrefix(expr, `"`) && !strings.HasPrefix(expr, "`") {
-		return false
-	}
-	literal, err := strconv.QuotedPrefix(expr)
-	return err != nil || literal == expr
 }
 
 func (ix *index) addConstant(c constant) {
