@@ -69,7 +69,7 @@ func (s *scene) collectClaims() []*claim {
 	s.addCallersOfHolders(claims)
 	claims = s.resolveFormats(claims)
 	files := collect(s.files, s.appendFileClaim)
-	s.preferByKey(files)
+	s.judgeLines(files)
 	return slices.Concat(s.templateClaims(), claims, collect(s.constants, s.appendConstantClaims), files)
 }
 
@@ -212,6 +212,10 @@ func (s *scene) strength(o *overlap, trust float64) float64 {
 		trust *= 0.35
 	}
 	if !o.text.SameCase(o.at, s.text, o.from, o.len()) {
+		// A program changes the case of a whole label, and not of a word that merely stands in a longer text.
+		if !o.text.IsPhrase(o.at, o.end()) && min(s.text.Gap(o.from), s.text.Gap(o.to)) == shown.NoGap && trust < onStackTrust {
+			return 0
+		}
 		trust *= 0.3
 	}
 	length := float64(letters) + 0.3*float64(o.len()-min(letters, o.len()))
@@ -284,10 +288,11 @@ func (s *scene) appendFileClaim(o overlap, claims []*claim) []*claim {
 	case !o.text.IsPhrase(o.at, o.end()):
 		trust = fileWordTrust
 	}
-	if strength := s.strength(&o, trust); strength > 0 {
-		claims = append(claims, &claim{overlap: o, strength: strength, entry: f.read})
+	strength := s.strength(&o, trust)
+	if strength == 0 {
+		return claims
 	}
-	return claims
+	return append(claims, &claim{overlap: o, strength: strength, entry: f.read})
 }
 
 // isSystemFile reports whether a file is one that libraries read for their own purposes, such as /etc/mime.types.

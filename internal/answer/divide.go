@@ -13,6 +13,7 @@ import (
 // first. What is left goes to the errors whose text it is in, and then to the values that hold it.
 func (s *scene) divide(claims []*claim) {
 	s.weakenStoredCopies(claims)
+	s.weakenUnplacedTemplates(claims)
 	slices.SortStableFunc(claims, func(a, b *claim) int { return cmp.Compare(b.strength, a.strength) })
 	withRole := func(r role) []*claim {
 		return slices.DeleteFunc(slices.Clone(claims), func(c *claim) bool { return c.role != r })

@@ -90,12 +90,13 @@ type index struct {
 
 	valuesByKey      map[valueKey]*passage
 	constantsByValue map[string]*passage
-	sourceFiles      map[string]*sourceFile // by path; see [index.sourceFile]
+	sourceFiles      map[string]*sourceFile    // by path; see [index.sourceFile]
+	templates        map[templateKey]*template // see [index.templateOf]
 	secrets          func() []string
 }
 
 func newIndex(r *recordfile.Record) *index {
-	ix := &index{Record: r, sourceFiles: make(map[string]*sourceFile)}
+	ix := &index{Record: r, sourceFiles: make(map[string]*sourceFile), templates: make(map[templateKey]*template)}
 	ix.secrets = sync.OnceValue(ix.listSecrets)
 	fillActions(r)
 	for i := range r.Entries {

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,56 +14,93 @@ import (
 // A file of translations often has the same words on several lines, under different keys, and the
 // files of several languages may have them too. This file tells which of them the program has looked up.
 
-// preferByKey strengthens the claims of data files whose line has a key that the program has just used,
-// and those whose file also has the other texts that the program has just shown.
-func (s *scene) preferByKey(claims []*claim) {
-	const maxCompared = 64
+// judgeLines changes the strength of the best claims of data files by what stands around their words. A claim
+// gains if the program has just used its line's key, or the name of its file, or other texts of that file.
+func (s *scene) judgeLines(claims []*claim) {
+	const maxJudged = 256
 	slices.SortStableFunc(claims, func(a, b *claim) int { return cmp.Compare(b.strength, a.strength) })
-	claims = claims[:min(len(claims), maxCompared)]
+	claims = claims[:min(len(claims), maxJudged)]
 	if len(claims) == 0 {
 		return
 	}
 	keys, values := s.recentTexts()
-	shares := make(map[*passage]float64)
+	fileFactors := make(map[*passage]float64)
 	for _, c := range claims {
-		key := keyBefore(c.passage.raw, c.text.Offset(c.at))
+		file, offset := c.passage, c.text.Offset(c.at)
+		if isComment(file, offset) {
+			c.strength *= 0.3
+			continue
+		}
+		key := keyBefore(file.raw, offset)
 		// The most recent text comes first, and is the likeliest to be the key.
 		if i := slices.IndexFunc(keys, func(text string) bool { return namesKey(text, key) }); i >= 0 {
 			c.strength *= 2 + 1/float64(1+i)
 			c.keyed = true
 		}
-		if _, ok := shares[c.passage]; !ok {
-			shares[c.passage] = shareFound(values, c.passage.raw)
+		if fileFactors[file] == 0 {
+			fileFactors[file] = fileFactor(file, values)
 		}
-		c.strength *= 1 + shares[c.passage]/2
+		c.strength *= fileFactors[file]
 	}
+}
+
+// isComment reports whether the line at an offset of a file is a comment, which a program seldom shows.
+func isComment(file *passage, offset int) bool {
+	start, _ := lineAround(file.raw, offset)
+	before := strings.TrimSpace(file.raw[start:offset])
+	isProse := slices.Contains([]string{".md", ".txt"}, filepath.Ext(file.file.path))
+	return !isProse && (strings.HasPrefix(before, "#") || strings.HasPrefix(before, ";") || strings.HasPrefix(before, "//"))
 }
 
 // recentTexts returns what the scene's goroutine has handled last, the latest first. The keys are
 // constants and the sources of template actions. The values are the texts that it has made.
 func (s *scene) recentTexts() (keys, values []string) {
-	const maxEntries, maxKeys, maxValues = 4096, 256, 24
+	const maxEntries, maxKeys = 4096, 256
 	end, _ := slices.BinarySearchFunc(s.Entries, s.moment.Sequence+1, func(e entry, n uint64) int { return cmp.Compare(e.Sequence, n) })
 	for _, e := range s.hit.entries() {
 		if e.Kind == record.TemplateAction {
 			keys = append(keys, s.actionSource(e))
 		}
 	}
-	for i := end - 1; i >= max(0, end-maxEntries) && len(keys) < maxKeys; i-- {
+	for i := end - 1; i >= max(0, end-maxEntries); i-- {
 		e := &s.Entries[i]
 		switch {
 		case !e.SameGoroutine(s.moment):
-		case e.Kind == record.Constants:
+		case e.Kind == record.Constants && len(keys) < maxKeys:
 			for n := range min(e.Detail, maxKeys) {
 				if c := s.Program(e).Table.Site(site.ID(e.ID + n)); c != nil {
 					keys = append(keys, c.Value)
 				}
 			}
-		case (e.Kind == record.Value || e.Kind == record.TemplateAction) && len(values) < maxValues && len(e.Text) > 3:
+		case (e.Kind == record.Value || e.Kind == record.TemplateAction) && len(e.Text) > 1:
 			values = append(values, e.Text)
 		}
 	}
 	return keys, values
+}
+
+// fileFactor returns a number from 1 to about 2 that says how well a file goes with some recent values.
+func fileFactor(file *passage, values []string) float64 {
+	const maxLookedUp = 24
+	found := 0
+	for _, value := range values[:min(len(values), maxLookedUp)] {
+		if strings.Contains(file.raw, value) {
+			found++
+		}
+	}
+	factor := 1 + float64(found)/maxLookedUp/2
+
+	// The name of a file of translations ends with its language, as in "en.json" and "locale_en-US.ini". A program may
+	// have handled all languages, as for a menu. But it has handled the one that it is showing more often.
+	name := filepath.Base(file.file.path)
+	name = strings.TrimSuffix(name, filepath.Ext(name))
+	mentions := 0.0
+	for _, value := range values {
+		if before, ok := strings.CutSuffix(name, value); ok && (before == "" || strings.ContainsAny(before[len(before)-1:], "._-")) {
+			mentions++
+		}
+	}
+	return factor * (1 + 0.4*mentions/(mentions+2))
 }
 
 // keyPattern matches the start of a line that has a key, as in JSON, YAML, TOML and properties.
@@ -93,15 +131,4 @@ func namesKey(text, key string) bool {
 		return false
 	}
 	return text == key || strings.HasSuffix(text, "."+key) || strings.Contains(text, `"`+key+`"`) || strings.Contains(text, "."+key+`"`)
-}
-
-// shareFound returns the share of some values that a file has.
-func shareFound(values []string, file string) float64 {
-	found := 0
-	for _, value := range values {
-		if strings.Contains(file, value) {
-			found++
-		}
-	}
-	return float64(found) / float64(max(1, len(values)))
 }

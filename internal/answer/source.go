@@ -255,7 +255,10 @@ func (s *scene) fileSource(c *claim, offset int) source {
 	place, ok := placeInFile(c.passage, offset)
 	if !ok {
 		src.kind, src.name = Input, f.name+f.path
-		src.reason = "reads the text from " + src.name
+		src.reason, src.share, src.isWording = "reads the text from "+src.name, valueShare, false
+		if src.outside {
+			src.Place = Place{}
+		}
 		return src
 	}
 	src.Place, src.outside = place, false
@@ -281,7 +284,7 @@ func (ix *index) nodeSource(output *entry, offset int) source {
 	src := ix.at(output)
 	place, ok := ix.placeInTemplate(output, offset)
 	if !ok {
-		src.kind, src.share, src.reason = Written, libraryShare, "executes a template whose source is not in scope"
+		src.kind, src.share, src.reason = Written, libraryShare, "executes a template that is a library's, or is put together at run time"
 		return src
 	}
 	src.Place, src.outside, src.kind = place, false, Template

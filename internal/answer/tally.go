@@ -15,8 +15,9 @@ import (
 // A tally adds up the words that one line has a share in.
 type tally struct {
 	source
-	score    float64
-	heaviest float64 // the greatest of the scores that make up score
+	score      float64
+	valueScore float64 // the part of score that is for values, and not for words that the line has chosen
+	heaviest   float64 // the greatest of the scores that make up score
 }
 
 // A ballot collects the tallies of a scene.
@@ -40,6 +41,12 @@ func (b *ballot) add(src source, score float64) {
 	b.byLine[line] = t
 	if src.statement != nil {
 		b.byStatement[src.statement] = t
+	}
+	if src.share == valueShare {
+		// However long a value is, it is one thing that the line fills in. The words around it say more of the text.
+		const maxValueScore = 3.5
+		score = max(0, min(score, maxValueScore-t.valueScore))
+		t.valueScore += score
 	}
 	t.score += score
 	if score > t.heaviest || t.File == "" {

@@ -29,6 +29,41 @@ func (s *scene) templateClaims() (claims []*claim) {
 	return claims
 }
 
+// A template is the source of some template output.
+type template struct {
+	source string
+	parse  *entry // nil if the record lacks the source
+	// At most one of these is set: the file or the constant that holds the source, from an offset on.
+	// Neither is if the template is a dependency's, or if the program has put it together.
+	file     *passage
+	constant *constant
+	offset   int
+}
+
+// A templateKey names a template's source.
+type templateKey struct {
+	process     uint32
+	fingerprint uint64
+}
+
+// templateOf returns the template that has made an entry.
+func (ix *index) templateOf(output *entry) *template {
+	key := templateKey{output.Process, output.ID}
+	t := ix.templates[key]
+	if t == nil {
+		t = new(template)
+		t.source, t.parse = ix.templateSource(output)
+		if t.source != "" && !t.findFile(ix.files) {
+			t.findConstant(ix.constants)
+		}
+		ix.templates[key] = t
+	}
+	return t
+}
+
+// hasPlace reports whether the template's lines are lines of a file.
+func (t *template) hasPlace() bool { return t.file != nil || t.constant != nil }
+
 // templateSource returns the source of the template that has made an entry, with the entry that has parsed it.
 func (ix *index) templateSource(output *entry) (source string, parse *entry) {
 	var parts []string
@@ -49,18 +84,60 @@ func (ix *index) templateSource(output *entry) (source string, parse *entry) {
 	return source, parse
 }
 
+// findFile looks for the file that holds t's source, and reports whether there is one.
+func (t *template) findFile(files []*passage) bool {
+	bestScore := 0
+	for _, p := range files {
+		at := strings.Index(p.raw, t.source)
+		if at < 0 || p.file.isOutput || p.file.path == "" {
+			continue
+		}
+		score := 1
+		if p.file.read != nil {
+			score++
+		}
+		if filepath.Base(p.file.path) == filepath.Base(t.parse.Name) {
+			score += 2
+		}
+		if score > bestScore {
+			t.file, t.offset, bestScore = p, at, score
+		}
+	}
+	return bestScore > 0
+}
+
+// findConstant looks for the constant that holds t's source, and was evaluated last before the parsing.
+func (t *template) findConstant(constants []*passage) {
+	var latest uint64
+	for _, p := range constants {
+		at := strings.Index(p.raw, t.source)
+		if at < 0 {
+			continue
+		}
+		for _, c := range p.constants {
+			e := latestBefore(c.evaluations, t.parse)
+			switch {
+			case e != nil && e.Sequence > latest:
+				t.constant, t.offset, latest = c, at, e.Sequence
+			case c.unobserved && t.constant == nil:
+				t.constant, t.offset = c, at
+			}
+		}
+	}
+}
+
 // actionSource returns the source of the action that has made an entry, without its delimiters.
 func (ix *index) actionSource(action *entry) string {
-	source, _ := ix.templateSource(action)
+	source := ix.templateOf(action).source
 	text, _, _ := strings.Cut(source[min(action.Detail, uint64(len(source))):], "}}")
 	return text
 }
 
 // placeInTemplate returns the line of a template that has written a byte of an entry's text. For
-// an action, the offset does not matter. It reports false if the template's source is not known.
-func (ix *index) placeInTemplate(output *entry, offset int) (_ Place, ok bool) {
-	source, parse := ix.templateSource(output)
-	if output.Detail >= uint64(len(source)) {
+// an action, the offset does not matter. It reports false if the template has no place.
+func (ix *index) placeInTemplate(output *entry, offset int) (place Place, ok bool) {
+	t := ix.templateOf(output)
+	if !t.hasPlace() || output.Detail >= uint64(len(t.source)) {
 		return Place{}, false
 	}
 	at := int(output.Detail)
@@ -68,60 +145,28 @@ func (ix *index) placeInTemplate(output *entry, offset int) (_ Place, ok bool) {
 		// Package html/template takes the comments out of a node, so a byte may lie further on in the source.
 		const sampleLen = 8
 		sample := output.Text[offset:min(len(output.Text), offset+sampleLen)]
-		at = min(at+offset, len(source)-1)
-		at += max(0, strings.Index(source[at:], sample))
+		at = min(at+offset, len(t.source)-1)
+		at += max(0, strings.Index(t.source[at:], sample))
 	}
-	start, end := lineAround(source, at)
-	place, ok := ix.findSource(source, at, parse)
-	if !ok && len(strings.TrimSpace(source[start:end])) >= 8 {
-		// The program has put the source together from several files or constants, or has changed it.
-		place, ok = ix.findSource(source[start:end], at-start, parse)
+	if t.constant != nil {
+		return ix.placeOfConstant(t.constant, t.offset+at), true
 	}
-	if ok && place.Excerpt == "" {
-		place.Excerpt = source[start:end]
-	}
+	place, ok = placeInFile(t.file, t.offset+at)
+	start, end := lineAround(t.source, at)
+	place.Excerpt = t.source[start:end]
 	return place, ok
 }
 
-// findSource returns the place of a byte of a template's source, if a file or a constant holds that source.
-func (ix *index) findSource(source string, offset int, parse *entry) (best Place, ok bool) {
-	bestScore := 0
-	for _, p := range ix.files {
-		at := strings.Index(p.raw, source)
-		if at < 0 || p.file.isOutput {
-			continue
-		}
-		score := 1
-		if p.file.read != nil {
-			score++
-		}
-		if filepath.Base(p.file.path) == filepath.Base(parse.Name) {
-			score += 2
-		}
-		if place, found := placeInFile(p, at+offset); found && score > bestScore {
-			best, bestScore = place, score
+// weakenUnplacedTemplates treats the text of a template that has no place as the words of
+// a library. If the program has put the template together, the sources of its parts then win.
+func (s *scene) weakenUnplacedTemplates(claims []*claim) {
+	for _, c := range claims {
+		if c.entry != nil && c.entry.Kind == record.TemplateText && !s.templateOf(c.entry).hasPlace() {
+			const maxLetters = 20 // it may be a whole page, which no part could outweigh
+			letters := float64(min(s.text.Letters(c.from, c.to), maxLetters))
+			c.strength = letters * letters * libraryTrust
 		}
 	}
-	if bestScore > 0 {
-		return best, true
-	}
-	var latest uint64
-	for _, p := range ix.constants {
-		at := strings.Index(p.raw, source)
-		if at < 0 {
-			continue
-		}
-		for _, c := range p.constants {
-			var sequence uint64
-			if e := latestBefore(c.evaluations, parse); e != nil {
-				sequence = e.Sequence
-			}
-			if !ok || sequence > latest {
-				best, ok, latest = ix.placeOfConstant(c, at+offset), true, sequence
-			}
-		}
-	}
-	return best, ok
 }
 
 // isTemplate reports whether a file was parsed as a template.

@@ -13,7 +13,9 @@ var errFull = errors.New("no shelf has room")
 
 type weightError struct{ kilos, limit int }
 
-func (e weightError) Error() string { return fmt.Sprintf("%d kilos are over the limit of %d", e.kilos, e.limit) }
+func (e weightError) Error() string {
+	return fmt.Sprintf("%d kilos are over the limit of %d", e.kilos, e.limit)
+}
 
 // A retryable adds nothing to the text of its error.
 type retryable struct{ error }
