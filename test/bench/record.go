@@ -7,22 +7,29 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
 
 // record measures what a record costs the program, and how long an answer from a full record takes.
-// The programs are optimised binaries under rtsearch run, with no search.
+// The programs are optimised, and there is no search.
 func (b *bench) record() {
-	printHeader("Workload", "Plain", "--no-record", "Recording")
-	variants := []*subject{b.start(b.plainWork()), b.startRun(false, b.probedWork()), b.startRun(true, b.probedWork())}
+	printHeader("Workload", "Plain", "Probed", "Recording", "Recording under run")
+	var variants []*subject
+	for _, start := range b.recordVariants(b.plainWork(), b.probedWork()) {
+		variants = append(variants, start())
+	}
 	for _, workload := range libraryWorkloads {
 		var measurements []measurement
 		for _, s := range variants {
 			measurements = append(measurements, func() time.Duration { return s.ask(workload.name, workload.repetitions) })
 		}
 		medians, ratios := compare(*rounds, measurements...)
-		printRow(workload.name, medians[0], ratios[1], ratios[2])
+		printRow(workload.name, medians[0], ratios[1], ratios[2], ratios[3])
 	}
 	for _, s := range variants {
 		s.stop()
@@ -41,28 +48,39 @@ func (b *bench) record() {
 	b.reportFullRecord(moduleDir, probed)
 }
 
-// startRun starts a probed binary under rtsearch run.
-func (b *bench) startRun(recording bool, binary string, args ...string) *subject {
-	return b.startSearch([]string{"run", fmt.Sprint("--no-record=", !recording)}, append([]string{"--exec", binary, "--"}, args...))
+// recordVariants returns functions that start a program in each way that is compared. The last differs from
+// the one before it only by its debugger, through which each signal that preempts a goroutine has to pass.
+func (b *bench) recordVariants(plain, probed string) []func(args ...string) *subject {
+	return []func(args ...string) *subject{
+		func(args ...string) *subject { return b.start(plain, args...) },
+		func(args ...string) *subject { return b.start(probed, args...) },
+		func(args ...string) *subject {
+			path := filepath.Join(must(os.MkdirTemp(b.tempDir, "")), "record")
+			check(recordfile.Create(path))
+			return b.start("env", slices.Concat([]string{record.Variable + "=" + path, probed}, args)...)
+		},
+		func(args ...string) *subject { return b.startRun(probed, args...) },
+	}
 }
 
-func (b *bench) startRunningCaddy(recording bool, binary string) *caddyServer {
-	return b.startCaddy(func(args ...string) *subject { return b.startRun(recording, binary, args...) })
+// startRun starts a probed binary under rtsearch run.
+func (b *bench) startRun(binary string, args ...string) *subject {
+	return b.startSearch([]string{"run"}, append([]string{"--exec", binary, "--"}, args...))
 }
 
 func (b *bench) compareRecordingCaddy(title, plain, probed string) {
-	medians, ratios := compareCaddyServers(
-		b.startCaddy(func(args ...string) *subject { return b.start(plain, args...) }),
-		b.startRunningCaddy(false, probed),
-		b.startRunningCaddy(true, probed),
-	)
-	printRow(title, medians[0], ratios[1], ratios[2])
+	var servers []*caddyServer
+	for _, start := range b.recordVariants(plain, probed) {
+		servers = append(servers, b.startCaddy(start))
+	}
+	medians, ratios := compareCaddyServers(servers...)
+	printRow(title, medians[0], ratios[1], ratios[2], ratios[3])
 }
 
 // reportFullRecord puts load on Caddy until the record's rings are full, and then for
 // ten times as long in all. It prints Caddy's memory, and the times of some answers.
 func (b *bench) reportFullRecord(moduleDir, probed string) {
-	s := b.startRunningCaddy(true, probed)
+	s := b.startCaddy(func(args ...string) *subject { return b.startRun(probed, args...) })
 	defer s.stop()
 	printHeader("Requests to Caddy", "Its memory, with the record's pages")
 	const loadsToFill = 40
