@@ -2,6 +2,7 @@ package same
 
 import (
 	"flag"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
@@ -19,7 +21,16 @@ var branches = flag.Bool("branches", false, "also probe the branches of the dist
 
 func TestMain(m *testing.M) {
 	instrument.Intercept()
-	os.Exit(m.Run())
+	records, err := os.MkdirTemp("", "records")
+	if err == nil {
+		err = os.Setenv("XDG_RUNTIME_DIR", records) // the tests must not push the user's own records out
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	code := m.Run()
+	_ = os.RemoveAll(records)
+	os.Exit(code)
 }
 
 // An outcome is what a user sees of one run of a program.
@@ -95,10 +106,14 @@ func buildKind(withBranches bool) instrument.Kind {
 	return instrument.Search
 }
 
-// runTraced runs a probed binary in its package's folder, and traces a query. Any warning fails the test.
+// runTraced runs a probed binary in its package's folder, keeps a record of it, and traces
+// a query. Any warning fails the test.
 func runTraced(t *testing.T, binary *instrument.Binary, q query.Query, args ...string) (outcome, *trace.Route) {
 	compiled, err := query.Compile(q)
 	must(t, err)
+	recording, err := recordstore.Begin(recordstore.Config{Name: t.Name(), Dir: binary.PackageDir, PackageDir: binary.PackageDir})
+	must(t, err)
+	defer recording.Discard()
 	var route *trace.Route
 	result := captureOutcome(t, func(stdout, stderr *os.File) int {
 		var exit trace.Exit
@@ -109,6 +124,8 @@ func runTraced(t *testing.T, binary *instrument.Binary, q query.Query, args ...s
 			Dir:    binary.PackageDir,
 			Stdout: stdout,
 			Stderr: stderr,
+
+			Recording: recording,
 		})
 		must(t, err)
 		return exit.Code
