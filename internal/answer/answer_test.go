@@ -51,6 +51,9 @@ var firstAnswers = []struct {
 	{"a line that was never written whole", "┌ Conveyor belt is running now ┐", "texts.go:Conveyor", answer.Made, false},
 	{"a child process", "forklift 2 reports for duty", "main.go:forklift", answer.Made, false},
 	{"just before SIGKILL", "last words of the depot", "main.go:last words", answer.Made, false},
+	{"through a database", "door 5 was left open overnight", "database.go:left open", answer.Made, false},
+	{"a row", "Olafson", "database.go:QueryRow", answer.Input, false},
+	{"an argument of SQL", "80123", "database.go:UPDATE", answer.Call, false},
 	{"the environment", "foreman", "texts.go:DEPOT_USER", answer.Input, false},
 
 	{"a sentinel", "Oops: no shelf has room", "errors.go:// no gap", answer.Error, false},
@@ -74,7 +77,7 @@ var firstAnswers = []struct {
 	{"another run's numbers", "2020/01/02 03:04:05 lorry 1 left after 999ms", "texts.go:left after", answer.Made, true},
 	{"another case", "RAMP ONE IS LOWERED", `texts.go:"ramp one`, answer.Made, true},
 	{"a collector's prefix", "web-1  | 12:00:00 stdout F NOTE ramp one is lowered", `texts.go:"ramp one`, answer.Made, true},
-	{"the name of a temporary file", "manifest1", "texts.go:CreateTemp", answer.Made, true},
+	{"the name of a temporary file", "manifest9999999999", "texts.go:CreateTemp", answer.Made, true},
 	{"only in the source", "the sprinklers have gone off", "texts.go:sprinklers", answer.Made, true},
 	{"only in a file that was read", "Nobody ever sees this line", "data/en.json:unused", answer.Data, true},
 }
@@ -149,7 +152,7 @@ func checkPieces(t *testing.T, r run) {
 
 func checkInputs(t *testing.T, r run) {
 	for text, want := range map[string]string{
-		"Narvik": "environment variable DEPOT_TOWN", "unusual cargo": "argument 1",
+		"Narvik": "environment variable DEPOT_TOWN", "unusual cargo": "argument 1", "Olafson": "a row of the database",
 	} {
 		if a := r.first(t, text); a.Kind != answer.Input || a.Source != want || a.File == "" {
 			t.Errorf("%q is %s from %q in %q, want an input from %s", text, a.Kind, a.Source, a.File, want)
@@ -184,7 +187,7 @@ func checkMisses(t *testing.T, r run) {
 }
 
 func checkSecrets(t *testing.T, r run) {
-	for _, text := range []string{"signing in as", "foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t"} {
+	for _, text := range []string{"The gate code is", "signing in as", "foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t"} {
 		result := r.where(t, text)
 		all, err := json.Marshal(result)
 		must(t, err)

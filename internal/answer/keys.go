@@ -42,6 +42,31 @@ func (s *scene) judgeLines(claims []*claim) {
 		}
 		c.strength *= fileFactors[file]
 	}
+	joinLines(claims)
+}
+
+// joinLines gives the claims of one line the strength of the strongest among them.
+// They are the parts of a translation between its placeholders, and belong together.
+func joinLines(claims []*claim) {
+	type line struct {
+		file  *passage
+		start int
+	}
+	lines := make(map[line][]*claim)
+	for _, c := range claims {
+		start, _ := lineAround(c.passage.raw, c.text.Offset(c.at))
+		lines[line{c.passage, start}] = append(lines[line{c.passage, start}], c)
+	}
+	const maxLineClaims = 8 // a file with more on one line has no line ends, like minified JSON
+	for _, onLine := range lines {
+		strongest := slices.MaxFunc(onLine, func(a, b *claim) int { return cmp.Compare(a.strength, b.strength) })
+		for _, c := range onLine {
+			isApart := c.to <= strongest.from || c.from >= strongest.to
+			if isApart && len(onLine) <= maxLineClaims && (c.at < strongest.at) == (c.from < strongest.from) {
+				c.strength = max(c.strength, 0.9*strongest.strength)
+			}
+		}
+	}
 }
 
 // isComment reports whether the line at an offset of a file is a comment, which a program seldom shows.
@@ -72,12 +97,18 @@ func (s *scene) recentTexts() (keys, values []string) {
 					keys = append(keys, c.Value)
 				}
 			}
+		case e.Kind == record.RequestHeader && strings.HasPrefix(e.Text, acceptLanguage):
+			language, _, _ := strings.Cut(strings.TrimPrefix(e.Text, acceptLanguage), ",")
+			values = append(values, language)
 		case (e.Kind == record.Value || e.Kind == record.TemplateAction) && len(e.Text) > 1:
 			values = append(values, e.Text)
 		}
 	}
 	return keys, values
 }
+
+// acceptLanguage starts the header from which a library may have taken the language, unseen by any probe.
+const acceptLanguage = "Accept-Language: "
 
 // fileFactor returns a number from 1 to about 2 that says how well a file goes with some recent values.
 func fileFactor(file *passage, values []string) float64 {

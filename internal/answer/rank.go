@@ -65,7 +65,7 @@ func (ix *index) explain(h *hit) []candidate {
 }
 
 // closeScore is the part of the best score above which another line makes the best one uncertain.
-const closeScore = 0.85
+const closeScore = 0.75
 
 // fillsPassage reports whether the target is most of the text of its passage.
 func (s *scene) fillsPassage() bool { return 2*(s.hit.to-s.hit.from) >= len(s.hit.text.Folded) }

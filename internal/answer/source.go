@@ -270,9 +270,13 @@ func (s *scene) fileSource(c *claim, offset int) source {
 		src.kind, src.reason = Template, "holds the words of the text, in a template"
 	}
 	// The variables are of more use where the words are used than where the whole file is read.
-	if holder := s.holderOf(max(c.from, s.from), min(c.to, s.to)); holder != nil && holder.entry.Kind == record.Value {
-		if src.pause = s.valueSource(holder.entry).pause; src.pause != nil && !s.hit.near {
-			src.pause.Text = searchable(holder.passage.raw, holder.text.Offset(holder.at+max(c.from, s.from)-holder.from))
+	from, to := max(c.from, s.from), min(c.to, s.to)
+	if holder := s.holderOf(from, to); holder != nil && holder.entry.Kind == record.Value {
+		src.pause = s.valueSource(holder.entry).pause
+		if src.pause != nil && !s.hit.near {
+			// The text must end with the words that were asked for, since a secret may follow them.
+			start, end := holder.text.Offset(holder.at+from-holder.from), holder.text.End(holder.at+to-holder.from)
+			src.pause.Text = searchable(holder.passage.raw[:end], start)
 		}
 	}
 	src.Excerpt = s.excerptOfData(c.passage.raw, offset, c.text.End(min(c.end(), c.at+s.to-c.from)))

@@ -16,6 +16,7 @@ func main() {
 	showErrors()
 	showPages()
 	showData()
+	showRows()
 	serve()
 	drawScreen()
 
