@@ -44,5 +44,5 @@ func nanotime() int64 { return int64(time.Since(started)) }
 
 var started = time.Now()
 
-// atomicStore is [atomic.StoreUint64].
+// atomicStore stores a word, so that whoever sees it also sees the earlier stores.
 func atomicStore(word *uint64, value uint64) { atomic.StoreUint64(word, value) }

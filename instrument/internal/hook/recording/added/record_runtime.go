@@ -20,7 +20,13 @@ type rtsearch_goroutineRecord = rtsearch_record.Goroutine
 
 func rtsearch_ownGoroutine() *rtsearch_record.Goroutine { return &getg().rtsearch_record }
 
-func rtsearch_store(word *uint64, value uint64) { atomic.Store64(word, value) }
+func rtsearch_store(word *uint64, value uint64) {
+	if GOARCH == "amd64" { // its stores are in order anyway, and an atomic one would wait for the entry to reach the cache
+		*word = value
+		return
+	}
+	atomic.Store64(word, value)
+}
 
 //go:noinline
 func rtsearch_stack(pcs []uintptr, exact bool) (n int) {
@@ -98,7 +104,7 @@ func rtsearch_boxedStrings(t *abi.Type, data *unsafe.Pointer, depth int, room []
 	case depth == 0 || *data == nil:
 		return room
 	case t.Kind() == abi.Pointer:
-		// A pointer may be made to a type that has a size, but is not there. Only the heap and the binary are safe.
+		// The pointer may lead to the memory of C, which may have been freed.
 		if at := uintptr(*data); !rtsearch_inHeap(at) && !rtsearch_inBinary(at) {
 			return room
 		}
