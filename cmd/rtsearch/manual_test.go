@@ -145,7 +145,11 @@ func followReadme(r reader) {
 		0, `examples/shop/locale.go:43:9: match in main.Locale.Count \(origin\)`)
 	install := r.shownCommand("go install ./cmd/rtsearch", "&& $GOBIN/rtsearch version")
 	r.runLine("export GOBIN="+r.TempDir()+"; "+install, 0, `^rtsearch `)
-	r.inOwnModule().runShown(`rtsearch find "the text"`, 0, `main.go:15:\d+: match`)
+	r.runShown(`go run ./cmd/rtsearch where "Only 3 left in stock" ./examples/shop -- -get /products/kettle`,
+		0, `\nexamples/shop/locales/en.json:6: holds the words of the text`)
+	own := r.inOwnModule()
+	own.runShown("rtsearch run", 0, `the text`)
+	own.runShown(`rtsearch where "the text"`, 0, `main.go:15: `)
 }
 
 func followFind(r reader) {
