@@ -14,16 +14,14 @@ import (
 )
 
 // BeginRecording begins the record of a run of the configured program, for a caller that starts the binary itself.
-// A daemon does this at each start. The results are those of [recordstore.Begin], or both nil with NoRecord.
+// A daemon does this at each start. The results are those of [recordstore.Begin].
+// With NoRecord both are nil, and the record of the program's previous run is removed all the same.
 func (c Config) BeginRecording(binary *instrument.Binary) (*recordstore.Recording, error) {
 	return c.beginRecording(c.name(), binary)
 }
 
 // beginRecording is like [Config.BeginRecording], given the name that the program has got.
 func (c Config) beginRecording(name string, binary *instrument.Binary) (*recordstore.Recording, error) {
-	if c.NoRecord {
-		return nil, nil
-	}
 	dir, _ := filepath.Abs(c.Options.Dir) // with no current folder, the run belongs only to the module of its source
 	config := recordstore.Config{
 		Name:       name,
@@ -40,6 +38,10 @@ func (c Config) beginRecording(name string, binary *instrument.Binary) (*records
 	}
 	if c.Exec != "" {
 		config.Exec = binary.Path
+	}
+	if c.NoRecord {
+		recordstore.Supersede(config)
+		return nil, nil
 	}
 	return recordstore.Begin(config)
 }

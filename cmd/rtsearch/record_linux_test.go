@@ -75,21 +75,31 @@ func (w workspace) feed(line string, command ...string) string {
 // recordingCommands are the subcommands that keep a record, with the arguments that let the program run to its end.
 var recordingCommands = [][]string{{"run"}, {"find", "absent"}, {"trace", "absent"}}
 
-func TestEachRunReplacesTheRecordUnlessAFlagTurnsItOff(t *testing.T) {
+func TestEachRunReplacesTheRecordEvenIfItKeepsNone(t *testing.T) {
 	w, binary := newEchoWorkspace(t)
 	previous := "plum before all"
 	for _, args := range recordingCommands {
-		command := slices.Concat([]string{"rtsearch"}, args, []string{"--exec", binary})
 		text := "plum for " + args[0]
-		w.feed(text, command...)
+		w.feed(text, slices.Concat([]string{"rtsearch"}, args, []string{"--exec", binary})...)
 		w.expectRecorded(text, true)
 		w.expectRecorded(previous, false)
 		previous = text
+	}
 
-		// The variable stands for a recorded program that has started rtsearch.
-		w.feed("private plum", slices.Concat([]string{"env", record.Variable + "=" + w.onlyRecord()}, command, []string{"--no-record"})...)
-		w.expectRecorded(text, true)
-		w.expectRecorded("private plum", false)
+	// This record stands for that of a program which has started rtsearch.
+	inherited := filepath.Join(t.TempDir(), "record")
+	must(t, recordfile.Create(inherited))
+	for _, args := range recordingCommands {
+		command := []string{"env", record.Variable + "=" + inherited, "rtsearch"}
+		w.feed("private plum", slices.Concat(command, args, []string{"--no-record", "--exec", binary})...)
+		if left := w.records(); len(left) > 0 {
+			t.Errorf("after %s --no-record, the records are %q", args[0], left)
+		}
+	}
+	r, err := recordfile.Read(inherited)
+	must(t, err)
+	if r.Processes > 0 {
+		t.Errorf("%d processes have joined the inherited record", r.Processes)
 	}
 }
 

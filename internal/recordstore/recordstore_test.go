@@ -140,6 +140,16 @@ func TestStoreThatIsNotPrivateIsRefused(t *testing.T) {
 	}
 }
 
+func TestRunWithNoRecordSupersedesOnlyTheEndedRunsOfItsProgram(t *testing.T) {
+	module := isolate(t)
+	running := start(t, program(module, "shop"))
+	ended := finished(t, program(module, "shop"))
+	other := finished(t, program(module, "worker"))
+	expectList(t, module, running, other, ended)
+	Supersede(program(module, "shop"))
+	expectList(t, module, running, other)
+}
+
 func TestBothStoresAreSearched(t *testing.T) {
 	module := isolate(t)
 	runtimeDir := os.Getenv(runtimeVariable)

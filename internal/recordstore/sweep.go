@@ -29,6 +29,18 @@ func Sweep() {
 	}
 }
 
+// Supersede stands in for [Begin] if a run keeps no record. It removes the records of that program's
+// runs that have ended, because the latest of them would otherwise pass for the program's last run.
+func Supersede(config Config) {
+	entries, _ := readEntries()
+	program := config.programID()
+	for _, e := range entries {
+		if !e.running && e.Program == program {
+			_ = os.RemoveAll(e.dir) // what remains will expire
+		}
+	}
+}
+
 // keptEntries returns the entries that [Sweep] leaves. They must be in the order of [List], and stay in it.
 func keptEntries(entries []*entry) (kept []*entry) {
 	var size int64
