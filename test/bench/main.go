@@ -84,6 +84,7 @@ func main() {
 	b.tempDir = must(os.MkdirTemp("", "rtsearch-bench-"))
 	defer os.RemoveAll(b.tempDir)
 	check(os.Setenv("XDG_RUNTIME_DIR", b.tempDir)) // so that the records are removed too
+	check(os.Setenv("TMPDIR", b.tempDir))          // so that they push none of the user's records out
 	if *rtsearch == "" {
 		*rtsearch = b.tempPath("rtsearch")
 		run(command(b.rootDir, "go", "build", "-o", *rtsearch, "./cmd/rtsearch"))

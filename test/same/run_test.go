@@ -1,6 +1,7 @@
 package same
 
 import (
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -23,7 +24,8 @@ func TestMain(m *testing.M) {
 	instrument.Intercept()
 	records, err := os.MkdirTemp("", "records")
 	if err == nil {
-		err = os.Setenv("XDG_RUNTIME_DIR", records) // the tests must not push the user's own records out
+		// The tests must not push the user's own records out, and those may be in either folder.
+		err = errors.Join(os.Setenv("XDG_RUNTIME_DIR", records), os.Setenv("TMPDIR", records))
 	}
 	if err != nil {
 		log.Fatal(err)
