@@ -46,14 +46,5 @@ func (c Config) beginRecording(name string, binary *instrument.Binary) (*records
 	return recordstore.Begin(config)
 }
 
-// Record returns the path of the record of the program that was started last, or "" if there is none.
-// It works after [Daemon.Close] too. Clients find the same path in [api.Program].
-func (d *Daemon) Record() string {
-	if program := d.engine.State().Program; program != nil {
-		return program.Record
-	}
-	return ""
-}
-
 // Answers converts what a record says of a text to the result that the API's method "where" gives.
 func Answers(result *answer.Result) *api.WhereResult { return where.Convert(result) }

@@ -35,8 +35,7 @@ func (c testClient) wantGreeting() {
 func TestWhereAnswersWhilePausedAndAfterTheExit(t *testing.T) {
 	config := prebuilt(t, "step", "marmalade")
 	config.Linger = true
-	d := listen(t, config)
-	c := dial(t, d)
+	c := dial(t, listen(t, config))
 	c.wantError(api.MethodWhere, api.WhereParams{Text: greeting}, api.CodeState, "has not been started")
 	paused := c.do(api.MethodFind, find(greeting+"!"))
 	c.wantGreeting()
@@ -55,7 +54,7 @@ func TestWhereAnswersWhilePausedAndAfterTheExit(t *testing.T) {
 	c.await(func(s *api.State) bool { return s.Status == api.Ended })
 	c.wantGreeting()
 	runs, err := recordstore.List("testdata")
-	if err != nil || runs[0].Path != d.Record() || runs[0].Running || runs[0].Name != "step" {
+	if err != nil || runs[0].Path != paused.Program.Record || runs[0].Running || runs[0].Name != "step" {
 		t.Errorf("the runs are %+v, %v", runs, err)
 	}
 
@@ -95,9 +94,8 @@ func TestRestartBeginsANewRecord(t *testing.T) {
 func TestNoRecordIsKeptOnRequest(t *testing.T) {
 	config := prebuilt(t, "step", "marmalade")
 	config.NoRecord = true
-	d := listen(t, config)
-	c := dial(t, d)
-	if program := c.do(api.MethodFind, find(greeting)).Program; d.Record() != "" || len(program.Warnings) > 0 {
+	c := dial(t, listen(t, config))
+	if program := c.do(api.MethodFind, find(greeting)).Program; program.Record != "" || len(program.Warnings) > 0 {
 		t.Errorf("the program is %+v", program)
 	}
 	c.wantError(api.MethodWhere, api.WhereParams{Text: greeting}, api.CodeState, "this run keeps none")
