@@ -140,6 +140,11 @@ func (r reader) keepVisiting(shopOutput string) (stop func()) {
 	}
 }
 
+// logOf returns the path of a detached program's log, given the JSON output of the command that has started it.
+func logOf(started string) string {
+	return regexp.MustCompile(`"log":"([^"]+)"`).FindStringSubmatch(started)[1]
+}
+
 func followReadme(r reader) {
 	r.runShown(`go run ./cmd/rtsearch find "Only 3 left" ./examples/shop -- -get /products/kettle`,
 		0, `examples/shop/locale.go:43:9: match in main.Locale.Count \(origin\)`)
@@ -148,7 +153,9 @@ func followReadme(r reader) {
 	r.runShown(`go run ./cmd/rtsearch where "Only 3 left in stock" ./examples/shop -- -get /products/kettle`,
 		0, `\nexamples/shop/locales/en.json:6: holds the words of the text`)
 	own := r.inOwnModule()
-	own.runShown("rtsearch run", 0, `the text`)
+	started := own.runLine(own.shownCommand("rtsearch run", "--detach --json"), 0, `"listening"`) // the program never ends
+	defer own.runLine("rtsearch stop", 0, ``)
+	startOnTerminal(r.T, own.dir, inShell("tail -n +1 -f "+logOf(started))).expect(`the text`)
 	own.runShown(`rtsearch where "the text"`, 0, `main.go:15: `)
 }
 
@@ -179,8 +186,7 @@ func followDaemon(r reader) {
 	r.dir = filepath.Join(r.dir, "examples", "shop")
 	started := r.runLine(r.shownCommand("rtsearch run --detach", "--json -- -addr localhost:0"), 0, `"listening"`)
 	defer r.runShown("rtsearch stop", 0, ``)
-	log := regexp.MustCompile(`"log":"([^"]+)"`).FindStringSubmatch(started)[1]
-	address := startOnTerminal(r.T, r.dir, inShell("tail -n +1 -f "+log)).expect(`open at \S+\s`)
+	address := startOnTerminal(r.T, r.dir, inShell("tail -n +1 -f "+logOf(started))).expect(`open at \S+\s`)
 	stopVisiting := r.keepVisiting(address)
 	r.runShown(`rtsearch find "Only 3 left"`, 0, `locale.go:\d+:\d+: match`)
 	r.runShown("rtsearch eval key", 0, `key = "`)
