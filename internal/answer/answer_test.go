@@ -15,6 +15,7 @@ import (
 	"unsafe"
 
 	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/answer"
 	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
@@ -83,11 +84,16 @@ var firstAnswers = []struct {
 }
 
 func TestDepot(t *testing.T) {
-	for name, optimize := range map[string]bool{"optimised": true, "for a debugger": false} {
+	builds := map[string]instrument.Options{"optimised": {Optimize: true}, "for a debugger": {}}
+	if *long { // each of these compiles the standard library anew
+		builds["with the race detector"] = instrument.Options{Optimize: true, Race: true}
+		builds["with fmt and os in scope"] = instrument.Options{Optimize: true, Scope: []string{"errors", "fmt", "io/...", "log/...", "os/...", "strconv", "syscall"}}
+	}
+	for name, options := range builds {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			started := time.Now()
-			r := recordRun(t, "depot", optimize, depotEnv, "unusual cargo")
+			r := recordRun(t, "depot", options, depotEnv, "unusual cargo")
 			for _, c := range firstAnswers {
 				t.Run(c.about, func(t *testing.T) {
 					a := r.first(t, c.text)
@@ -243,7 +249,7 @@ func checkEdits(t *testing.T, r run) {
 
 func TestAFloodDoesNotPushOutARareLine(t *testing.T) {
 	t.Parallel()
-	r := recordRun(t, "flood", true, nil)
+	r := recordRun(t, "flood", instrument.Options{Optimize: true}, nil)
 	for text, place := range map[string]string{
 		"tide 0 has turned": "main.go:tide", "tide 12 has turned": "main.go:tide", "wave 29999 of the flood": "main.go:wave",
 	} {

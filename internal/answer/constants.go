@@ -34,24 +34,32 @@ func (ix *index) indexConstants() {
 	ix.constantsByValue = make(map[string]*passage)
 	evaluations := ix.evaluations()
 	for _, program := range ix.Programs() {
-		for id, s := range program.Table.All() {
-			if s.Value == "" || s.Compared {
-				continue
-			}
-			c := constant{
-				Site: s, program: program, value: s.Value,
-				evaluations: evaluations[siteKey{program, id}], unobserved: s.Unprobed != "",
-			}
-			if !s.Constant && len(c.evaluations) > 0 { // the linker may have replaced a variable's literal
-				c.value = c.evaluations[0].Text
-			}
-			ix.addConstant(c)
-		}
 		for _, p := range program.Table.Packages() {
-			for i := range p.Tags {
-				ix.addConstant(constant{Site: &p.Tags[i], program: program, value: p.Tags[i].Value, unobserved: true})
+			if !isBasic(p.Path) {
+				ix.indexPackage(program, p, evaluations)
 			}
 		}
+	}
+}
+
+func (ix *index) indexPackage(program *recordfile.Program, p *site.Package, evaluations map[siteKey][]*entry) {
+	first := site.FirstID(p.Path)
+	for i := range p.Sites {
+		s := &p.Sites[i]
+		if s.Value == "" || s.Compared {
+			continue
+		}
+		c := constant{
+			Site: s, program: program, value: s.Value,
+			evaluations: evaluations[siteKey{program, first + site.ID(i)}], unobserved: s.Unprobed != "",
+		}
+		if !s.Constant && len(c.evaluations) > 0 { // the linker may have replaced a variable's literal
+			c.value = c.evaluations[0].Text
+		}
+		ix.addConstant(c)
+	}
+	for i := range p.Tags {
+		ix.addConstant(constant{Site: &p.Tags[i], program: program, value: p.Tags[i].Value, unobserved: true})
 	}
 }
 

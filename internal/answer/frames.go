@@ -7,6 +7,8 @@ import (
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
 
 // This file picks, from the stack of an entry, the frame that a developer would open.
@@ -15,8 +17,7 @@ import (
 // is in scope, the stack starts at the nearest frame of a dependency, and outside is true.
 func (ix *index) callerStack(e *entry) (stack []match.Frame, outside bool) {
 	stack = ix.Stack(e)
-	table := ix.Program(e).Table
-	inScope := func(f match.Frame) bool { return table.InScope(f.File) }
+	inScope := func(f match.Frame) bool { return ix.isInScope(e, f) }
 	// The program's own writer only passes on what its caller has made. A panic in it is its own.
 	isOwnCall := func(f match.Frame) bool { return inScope(f) && (e.Kind == record.Panic || !isWriteMethod(f.Function)) }
 	for _, accept := range []func(match.Frame) bool{isOwnCall, inScope} {
@@ -28,6 +29,12 @@ func (ix *index) callerStack(e *entry) (stack []match.Frame, outside bool) {
 		return stack[i:], true
 	}
 	return nil, true
+}
+
+// isInScope reports whether a frame of an entry's program is in scope, and is no part of a basic package.
+func (ix *index) isInScope(e *entry, frame match.Frame) bool {
+	pkg, _ := splitFunction(frame.Function)
+	return ix.Program(e).Table.InScope(frame.File) && !isBasic(pkg)
 }
 
 // isWriteMethod reports whether a function is a method of a writer, such as a wrapper of an http.ResponseWriter.
@@ -44,16 +51,20 @@ func splitFunction(function string) (pkg, name string) {
 	return function[:slash] + last, name
 }
 
-// plumbing lists the standard packages that format, carry or log a text for their callers.
-var plumbing = []string{
-	"bufio", "bytes", "compress", "crypto/tls", "encoding", "errors", "fmt", "html/template", "internal",
-	"io", "log", "os", "reflect", "runtime", "strings", "sync", "syscall", "text",
+// isBasic reports whether a package is one of the standard packages that make, carry
+// or log a text for their callers. Their insides are never an answer, even with --scope all.
+func isBasic(pkg string) bool {
+	root, _, _ := strings.Cut(pkg, "/")
+	return slices.Contains([]string{
+		"bufio", "bytes", "errors", "fmt", "internal", "io", "log", "os", "reflect", "runtime", "strconv", "strings", "sync", "syscall",
+	}, root)
 }
 
 // isPlumbing reports whether a function of a dependency is never the reason for a text.
 func isPlumbing(function string) bool {
 	pkg, name := splitFunction(function)
-	isStandard := slices.ContainsFunc(plumbing, func(p string) bool { return strings.HasPrefix(pkg+"/", p+"/") })
+	root, _, _ := strings.Cut(pkg, "/")
+	isStandard := isBasic(pkg) || slices.Contains([]string{"compress", "encoding", "html", "text"}, root) || pkg == "crypto/tls"
 	isLogger := slices.ContainsFunc(strings.Split(pkg, "/"), func(element string) bool {
 		return strings.HasSuffix(element, "log") || element == "zap" || element == "logrus" || element == "logr"
 	})
@@ -76,4 +87,20 @@ func (ix *index) startedBy(e *entry) *match.Frame {
 		}
 	}
 	return nil
+}
+
+// dropBasicSites removes the entries that the probes of basic packages have made.
+func dropBasicSites(r *recordfile.Record) {
+	basic := make(map[site.ID]bool) // by the first id of each package
+	for _, program := range r.Programs() {
+		for _, p := range program.Table.Packages() {
+			if isBasic(p.Path) {
+				basic[site.FirstID(p.Path)] = true
+			}
+		}
+	}
+	r.Entries = slices.DeleteFunc(r.Entries, func(e entry) bool {
+		hasSite := e.Kind == record.Value || e.Kind == record.Constants || e.Kind == record.Error
+		return hasSite && basic[site.ID(e.ID-e.ID%site.MaxPerPackage)]
+	})
 }

@@ -98,6 +98,7 @@ type index struct {
 func newIndex(r *recordfile.Record) *index {
 	ix := &index{Record: r, sourceFiles: make(map[string]*sourceFile), templates: make(map[templateKey]*template)}
 	ix.secrets = sync.OnceValue(ix.listSecrets)
+	dropBasicSites(r)
 	fillActions(r)
 	for i := range r.Entries {
 		e := &r.Entries[i]

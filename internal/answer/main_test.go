@@ -1,6 +1,7 @@
 package answer_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"github.com/rtsearch/rtsearch/internal/source"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
+
+var long = flag.Bool("long", false, "also make the builds that take minutes")
 
 func TestMain(m *testing.M) {
 	instrument.Intercept()
@@ -31,13 +34,14 @@ func must(t *testing.T, err error) {
 type run struct{ dir, record string }
 
 // recordRun builds a program and runs it to its end, with further variables in its environment.
-func recordRun(t *testing.T, name string, optimize bool, env []string, args ...string) run {
+func recordRun(t *testing.T, name string, options instrument.Options, env []string, args ...string) run {
 	testenv.SkipIfShort(t)
 	temp, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	r := run{dir: filepath.Join(temp, name), record: filepath.Join(temp, "record")}
 	must(t, os.CopyFS(r.dir, os.DirFS(filepath.Join("testdata", name))))
-	binary, err := instrument.Build(t.Context(), ".", instrument.Options{Dir: r.dir, Optimize: optimize})
+	options.Dir = r.dir
+	binary, err := instrument.Build(t.Context(), ".", options)
 	must(t, err)
 	defer binary.Close()
 	if warnings := binary.Table.Warnings(); len(warnings) > 0 {

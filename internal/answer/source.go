@@ -75,8 +75,16 @@ func (s *scene) lineOf(c *claim, position int) source {
 	src := s.callerSource(c.entry)
 	if c.role == sourceRole && c.entry.Kind == record.Formatted {
 		src.share, src.isGuess = libraryShare, false
+	} else if s.isSprintInScope(c.entry) {
+		src.kind, src.share, src.isGuess, src.reason = Made, valueShare, false, "computes the text"
 	}
 	return src
+}
+
+// isSprintInScope reports whether an entry is of a call from the scope of fmt.Sprint or one of its kind.
+func (ix *index) isSprintInScope(e *entry) bool {
+	stack := ix.Stack(e) // it starts with the hooked function, which Sprint has called
+	return len(stack) > 2 && strings.HasPrefix(stack[1].Function, "fmt.Sprint") && ix.isInScope(e, stack[2])
 }
 
 // at returns a source at the first frame of the entry's [index.callerStack], with no kind yet.

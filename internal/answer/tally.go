@@ -152,7 +152,7 @@ func (s *scene) offerUses(b *ballot) {
 	}
 	// The best line may be a helper, a declaration or a file. Then the next line on its stack says what it was used for.
 	for i, frame := range best.stack {
-		if table.InScope(frame.File) && (frame.File != best.File || frame.Line != best.Line) {
+		if s.isInScope(best.entry, frame) && (frame.File != best.File || frame.Line != best.Line) {
 			reason := "calls the function that has " + filepath.Base(best.File) + ":" + strconv.Itoa(best.Line)
 			if i == 0 {
 				reason = "uses " + filepath.Base(best.File) + ":" + strconv.Itoa(best.Line)
