@@ -19,6 +19,8 @@ import (
 type Program struct {
 	Path string
 	Dir  string // the folder to run in; the current folder if empty
+	// Package is the import path of the package whose tests these are. It is only for [Config.Starting].
+	Package string
 }
 
 // A Config says what to run.
@@ -35,6 +37,8 @@ type Config struct {
 	Terminal *os.File
 	// Signals are passed on to the program that is running.
 	Signals <-chan os.Signal
+	// Starting, if set, is called before each program starts.
+	Starting func(Program)
 }
 
 // An Exit says how the programs ended.
@@ -52,6 +56,9 @@ const InterruptCode = 128 + int(syscall.SIGINT)
 func Run(ctx context.Context, config Config) (Exit, error) {
 	var all Exit
 	for _, program := range config.Programs {
+		if config.Starting != nil {
+			config.Starting(program)
+		}
 		exit, err := config.run(ctx, program)
 		if err != nil {
 			return all, err

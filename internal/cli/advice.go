@@ -122,9 +122,9 @@ func (s *failedSearch) findings() []string {
 	case !best.Near:
 		return []string{s.whyMissed(), "It comes from " + place + ". " + more}
 	case !answers.Differs(s.result):
-		return append([]string{notShown + ", but it is in the source, at " + place + ".", more}, s.gaps()...)
+		return append([]string{notShown + ", but it is in " + answers.Holder(&best) + ", at " + place + ".", more}, s.gaps()...)
 	case best.Time.IsZero():
-		return append([]string{notShown + ". The nearest text is in the source, at " + place + ".", more}, s.gaps()...)
+		return append([]string{notShown + ". The nearest text is in " + answers.Holder(&best) + ", at " + place + ".", more}, s.gaps()...)
 	}
 	nearest := fmt.Sprintf("%s. The nearest text is %s, from %s.", notShown, render.Quote(answers.Nearest(s.result)), place)
 	return append([]string{nearest, more}, s.gaps()...)
@@ -161,7 +161,9 @@ func (s *failedSearch) tips() (tips []string) {
 	unknown := s.result == nil
 	mayHavePassed := unknown || s.wasShown() && !s.wasShownEarlier()
 	onlyCaseDiffers := !unknown && answers.Differs(s.result) && strings.EqualFold(answers.Nearest(s.result), s.query.Exact())
-	hasGaps := !unknown && !s.wasShown() && len(s.result.Gaps) > 0
+	// A shortcut can only lose a text that stays in memory. The hook of a write would have seen any other.
+	mayBeInMemory := unknown || mayHavePassed && s.result.Output == nil
+	mayBeInDependency := unknown || mayHavePassed && (s.result.Answers[0].Outside || s.result.Answers[0].Kind == api.KindWritten)
 	for _, tip := range []struct {
 		applies bool
 		text    string
@@ -171,8 +173,8 @@ func (s *failedSearch) tips() (tips []string) {
 		{mayHavePassed && s.query.WholeWord, "without -w, to match inside words"},
 		{mayHavePassed && s.filter == api.Origin, "--stop every, to see more than origins"},
 		{mayHavePassed && s.muted, "'unmute', to search the muted lines too"},
-		{unknown && !s.scoped, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
-		{hasGaps && !s.query.NoShortcuts, "--exact, if another process or a C thread writes it into a long buffer"},
+		{mayBeInDependency && !s.scoped, "starting the program with --scope PATTERN or --scope all, to search dependencies too"},
+		{mayBeInMemory && !s.query.NoShortcuts, "--exact, if another process or a C thread writes it into a long buffer"},
 		{!s.wasShown() && s.timeout > 0, "a longer --timeout"},
 		{!s.wasShown() && s.unprobed > 0, "'rtsearch sites', to see the " + render.Count(s.unprobed, "site") + " with no probe"},
 	} {

@@ -16,6 +16,10 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 	absent := new(api.WhereResult)
 	flooded := &api.WhereResult{Gaps: []string{"A flood has overwritten entries."}}
 	shown := &api.WhereResult{Answers: []api.Answer{{Place: place, Time: now}}}
+	written := func(a api.Answer) *api.WhereResult {
+		return &api.WhereResult{Answers: []api.Answer{a}, Output: &api.Output{Time: now}}
+	}
+	inData := &api.WhereResult{Answers: []api.Answer{{Place: place, Kind: api.KindData, Near: true}}}
 	near := func(text string, when time.Time) *api.WhereResult {
 		return &api.WhereResult{
 			Answers:    []api.Answer{{Place: place, Time: when, Near: true}},
@@ -36,13 +40,18 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"gaps":          {failedSearch{query: plum, result: flooded, exit: &api.Exit{}}, "A flood", "did not show"},
 		"timeout":       {failedSearch{query: plum, result: absent, timeout: time.Second}, "a longer --timeout", "shorter"},
 		"earlier":       {failedSearch{query: plum, result: shown, began: now.Add(time.Second), muted: true}, "before this search began", "unmute"},
-		"another form":  {failedSearch{query: plum, result: shown, unprobed: 1}, "white space may come between", "Try"},
+		"another form":  {failedSearch{query: plum, result: written(api.Answer{}), unprobed: 1}, "white space may come between", "Try"},
 		"the line":      {failedSearch{query: &api.Query{Text: "-a b"}, result: shown}, "/app/main.go:7. For more, run: rtsearch where -e '-a b'", "before"},
 		"muted":         {failedSearch{query: plum, result: shown, muted: true}, "'unmute'", "colours"},
 		"near":          {failedSearch{query: plum, result: near("plumb", now)}, `nearest text is "plumb", from /app/main.go:7`, "-i,"},
 		"another case":  {failedSearch{query: plum, result: near("Plum", now)}, "-i, to ignore case", "shorter"},
 		"in the source": {failedSearch{query: plum, result: near("plum", time.Time{})}, "in the source, at /app/main.go:7", "-i,"},
-		"only read":     {failedSearch{query: plum, result: near("plum", now)}, "but it is in the source", "nearest"},
+		"only read":     {failedSearch{query: plum, result: near("plum", now)}, "but it is in a value that the program has made or read", "nearest"},
+		"in a file":     {failedSearch{query: plum, result: inData}, "but it is in a file that the program reads", "source"},
+		"only gaps":     {failedSearch{query: plum, result: flooded}, "A flood", "--exact"},
+		"in memory":     {failedSearch{query: plum, result: shown}, "--exact", "--scope"},
+		"outside":       {failedSearch{query: plum, result: written(api.Answer{Outside: true})}, "--scope", "--exact"},
+		"a library's":   {failedSearch{query: plum, result: written(api.Answer{Kind: api.KindWritten})}, "--scope", "--exact"},
 		"early failure": {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Second)}, "start-up: it ended with exit code 3 after 1s", "Try"},
 		"late failure":  {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Minute)}, "did not show", "start-up"},
 	} {

@@ -12,10 +12,8 @@ import (
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
-	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
 	"github.com/rtsearch/rtsearch/internal/cli/report"
-	"github.com/rtsearch/rtsearch/internal/lazy"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -115,7 +113,7 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	return f.suggestQuotes(f.runOwnProgram(cmd.Context(), f.newSearch()))
+	return explainPackageError(f.runOwnProgram(cmd.Context(), f.newSearch()), f.query.Exact(), f.config.Package)
 }
 
 // checkQuery is the work of --check. It returns what is wrong with the query, if
@@ -161,25 +159,4 @@ func (f *findFlags) runOwnProgram(ctx context.Context, s *search) (err error) {
 	}
 	defer s.disconnect()
 	return s.run(ctx)
-}
-
-// bareWord matches an import path of one element with no dot. Only the standard library has such packages.
-var bareWord = lazy.Regexp(`^[\w~+][\w~+-]*$`)
-
-// suggestQuotes rewords the error of a command such as "find out stock", in
-// which a word of the text was taken for PACKAGE. It returns any other error as it is.
-func (f *programFlags) suggestQuotes(err error) error {
-	if isNoPackage(err) && bareWord().MatchString(f.config.Package) {
-		return fmt.Errorf("there is no package %q; quote a text that has spaces, and start a folder with ./", f.config.Package)
-	}
-	return err
-}
-
-// isNoPackage reports whether a build, by this command or by its daemon, has failed because PACKAGE does not
-// exist.
-func isNoPackage(err error) bool {
-	if answer, ok := errors.AsType[*api.Error](err); ok {
-		return answer.Cause() == api.CauseNoPackage
-	}
-	return errors.Is(err, instrument.ErrNoPackage)
 }

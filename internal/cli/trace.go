@@ -66,7 +66,7 @@ func (f *traceFlags) run(ctx context.Context) error {
 	}
 	binary, err := f.buildOrOpen(ctx, &f.output)
 	if err != nil {
-		return err
+		return explainPackageError(err, f.query.Exact(), f.config.Package)
 	}
 	defer binary.Close()
 	return f.output.write(func(out render.Output) error { return f.trace(ctx, binary, compiled, out) })

@@ -19,8 +19,7 @@ import (
 func (f *programFlags) buildOrOpen(ctx context.Context, output *outputFlags) (*instrument.Binary, error) {
 	if f.config.Exec == "" {
 		f.config.Options.Optimize = true
-		binary, err := buildWithProgress(ctx, f.config.Package, f.config.Options, output)
-		return binary, f.suggestQuotes(err)
+		return buildWithProgress(ctx, f.config.Package, f.config.Options, output)
 	}
 	binary, err := instrument.Open(f.config.Exec)
 	if errors.Is(err, site.ErrNoTable) {

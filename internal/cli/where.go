@@ -116,7 +116,7 @@ func (f *whereFlags) run(ctx context.Context) (err error) {
 	case len(runs) == 0:
 		return f.runAndAnswer(ctx)
 	}
-	report, warnings, err := askRuns(runs, f.text)
+	report, warnings, err := askRuns(runs, f.text, askRecord)
 	if err != nil {
 		return err
 	}

@@ -90,30 +90,67 @@ func runningProgram(ctx context.Context, name string) string {
 	return ""
 }
 
-// askRuns asks some records in turn, and returns the report of the first that has an exact answer. If none has, it returns
-// the report of the first that has a near one, or else of the very first. Only that one's failure is an error.
-func askRuns(runs []recordstore.Run, text string) (best *answers.Report, warnings []string, _ error) {
-	var asked []recordstore.Run
+// A grade says how well a record has answered. A greater grade is better.
+type grade int
+
+const (
+	gradeNoAnswer   grade = iota
+	gradeInSource         // the answer is near, and its text is only in the source or a file
+	gradeNear             // the answer is near, and its text was shown or made
+	gradeExact            // the text was made or read
+	gradeWrittenOut       // the text was seen to leave the program
+)
+
+func gradeOf(result *api.WhereResult) grade {
+	switch {
+	case len(result.Answers) == 0:
+		return gradeNoAnswer
+	case result.Found() && result.Output != nil:
+		return gradeWrittenOut
+	case result.Found():
+		return gradeExact
+	case !result.Answers[0].Time.IsZero():
+		return gradeNear
+	}
+	return gradeInSource
+}
+
+// askRuns asks the records of some runs in turn, and returns the report of the first one with the best grade.
+// It stops at a record that no other could beat. Only the failure of the first record is an error.
+func askRuns(runs []recordstore.Run, text string, ask func(path, text string) (*api.WhereResult, error)) (
+	report *answers.Report, warnings []string, _ error,
+) {
+	var (
+		best            *api.WhereResult
+		bestRun         recordstore.Run
+		lacking, others []recordstore.Run
+	)
 	for i, run := range runs {
-		result, err := askRecord(run.Path, text)
+		if best != nil && gradeOf(best) == gradeWrittenOut {
+			others = append(others, runs[i:]...)
+			break
+		}
+		result, err := ask(run.Path, text)
 		switch {
 		case err != nil && i == 0:
 			return nil, nil, fmt.Errorf("%s: %w", answers.ProgramName(run), err)
 		case err != nil:
 			warnings = append(warnings, fmt.Sprintf("%s: %v", answers.ProgramName(run), err))
 			continue
-		case best == nil, result.Found(), len(best.Answers) == 0 && len(result.Answers) > 0:
-			best = newReport(run, text, result)
+		case result.Found():
+			others = append(others, run)
+		default:
+			lacking = append(lacking, run)
 		}
-		asked = append(asked, run)
-		if result.Found() {
-			best.Unasked = programNames(runs[i+1:], run)
-			break
+		if best == nil || gradeOf(result) > gradeOf(best) {
+			best, bestRun = result, run
 		}
 	}
-	best.Chosen = true
-	best.Lacking = programNames(asked, best.Run)
-	return best, warnings, nil
+	report = newReport(bestRun, text, best)
+	report.Chosen = true
+	report.Lacking = programNames(lacking, bestRun)
+	report.Unasked = programNames(others, bestRun)
+	return report, warnings, nil
 }
 
 // programNames returns the names of the programs of some runs, each once, and without the program of one run.

@@ -27,7 +27,7 @@ func (f *whereFlags) runAndAnswer(ctx context.Context) error {
 	case err != nil && !f.mustRun:
 		return fmt.Errorf("there is no record of a run, and the program cannot be run: %w", err)
 	case err != nil:
-		return err
+		return explainPackageError(err, f.text, f.config.Package)
 	}
 	defer release()
 	return f.output.write(func(out render.Output) error {
@@ -67,14 +67,20 @@ func (f *whereFlags) writeEnding(out *render.Text, exit *api.Exit) {
 	}
 }
 
+// A builtProgram is a binary for where to run.
+type builtProgram struct {
+	*instrument.Binary
+	importPath string // empty unless the binary has the tests of one of the packages of a pattern
+}
+
 // build returns the binary of the program, or those of several packages' tests, and a function that removes them.
-func (f *whereFlags) build(ctx context.Context) (binaries []*instrument.Binary, release func(), _ error) {
+func (f *whereFlags) build(ctx context.Context) (binaries []builtProgram, release func(), _ error) {
 	if !f.config.Options.Test || !answers.IsWildcard(f.config.Package) {
 		binary, err := f.buildOrOpen(ctx, &f.output)
 		if err != nil {
 			return nil, nil, err
 		}
-		return []*instrument.Binary{binary}, binary.Close, nil
+		return []builtProgram{{Binary: binary}}, binary.Close, nil
 	}
 	suite, err := withBuildProgress(ctx, f.config.Options, &f.output,
 		func(ctx context.Context, options instrument.Options) (*instrument.Suite, error) {
@@ -84,14 +90,14 @@ func (f *whereFlags) build(ctx context.Context) (binaries []*instrument.Binary, 
 		return nil, nil, err
 	}
 	for _, test := range suite.Packages {
-		binaries = append(binaries, &test.Binary)
+		binaries = append(binaries, builtProgram{&test.Binary, test.ImportPath})
 	}
 	return binaries, suite.Close, nil
 }
 
 // beginRecording begins the one record of some binaries. Unlike other commands, where cannot do without it.
-func (f *whereFlags) beginRecording(binaries []*instrument.Binary) (*recordstore.Recording, error) {
-	binary := binaries[0]
+func (f *whereFlags) beginRecording(binaries []builtProgram) (*recordstore.Recording, error) {
+	binary := binaries[0].Binary
 	if len(binaries) > 1 {
 		binary = new(instrument.Binary) // the record then belongs to the current folder, and not to the first package
 	}
@@ -103,7 +109,7 @@ func (f *whereFlags) beginRecording(binaries []*instrument.Binary) (*recordstore
 }
 
 // buildWarnings returns the warnings of some binaries. A package that several of them link is warned of once.
-func buildWarnings(binaries []*instrument.Binary) (warnings []string) {
+func buildWarnings(binaries []builtProgram) (warnings []string) {
 	for _, binary := range binaries {
 		warnings = append(warnings, binary.Table.Warnings()...)
 	}
@@ -113,7 +119,7 @@ func buildWarnings(binaries []*instrument.Binary) (warnings []string) {
 
 // runPrograms gives the terminal to each binary in turn, until the last one ends or --timeout has passed.
 func (f *whereFlags) runPrograms(
-	ctx context.Context, binaries []*instrument.Binary, recording *recordstore.Recording, out render.Output,
+	ctx context.Context, binaries []builtProgram, recording *recordstore.Recording, out render.Output,
 ) (*api.Exit, error) {
 	ctx, cancel := withOptionalTimeout(ctx, f.timeout)
 	defer cancel()
@@ -122,6 +128,12 @@ func (f *whereFlags) runPrograms(
 		return nil, err
 	}
 	defer relay.Close()
+	var writing sync.Mutex // the watcher of the record writes from a goroutine of its own
+	remark := func(write func()) {
+		writing.Lock()
+		defer writing.Unlock()
+		interject(relay, &f.output, write)
+	}
 	config := where.Config{
 		Args:      f.config.Args,
 		Recording: recording,
@@ -130,9 +142,14 @@ func (f *whereFlags) runPrograms(
 		Stderr:    streams[2],
 		Terminal:  relay.Terminal(),
 		Signals:   programSignals(ctx, relay),
+		Starting: func(program where.Program) {
+			if text, ok := out.(*render.Text); ok && program.Package != "" {
+				remark(func() { text.Notef("running the tests of %s", render.Escape(program.Package)) })
+			}
+		},
 	}
 	for _, binary := range binaries {
-		program := where.Program{Path: binary.Path}
+		program := where.Program{Path: binary.Path, Package: binary.importPath}
 		if f.config.Options.Test {
 			program.Dir = binary.PackageDir
 		}
@@ -141,9 +158,7 @@ func (f *whereFlags) runPrograms(
 
 	relay.Resume()
 	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		f.watchRecord(ctx, recording.Run().Path, out, func(write func()) { interject(relay, &f.output, write) })
-	})
+	watcher.Go(func() { f.watchRecord(ctx, recording.Run().Path, out, remark) })
 	ended, err := where.Run(ctx, config)
 	cancel()
 	watcher.Wait()
@@ -171,7 +186,7 @@ func (f *whereFlags) watchRecord(ctx context.Context, path string, out render.Ou
 		case result.Found() && result.Output != nil: // a text that has only been read, as from a translation, is not shown yet
 			interject(func() { answers.Shown(out, &result.Answers[0]) })
 			return
-		case first:
+		case first && !f.config.Options.Test: // tests end by themselves
 			interject(func() { answers.Waiting(out) })
 		}
 		pause = max(minPause, 4*time.Since(began)) // a full record takes long to read, and the program needs the processor

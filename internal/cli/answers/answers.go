@@ -30,7 +30,7 @@ type Report struct {
 	Chosen bool
 	// Lacking names the programs whose records were asked too, and have no exact answer.
 	Lacking []string
-	// Unasked names the other programs that have a record.
+	// Unasked names the other programs that have a record: it was not needed, or its exact answer is no better.
 	Unasked []string
 }
 
@@ -120,12 +120,54 @@ func (r *Report) describeMiss() string {
 	switch {
 	case len(r.Answers) == 0:
 		return miss + ", or anything like it."
+	case !Differs(r.WhereResult) && wasHandled(&r.Answers[0]):
+		return "This text was not seen to be shown, but it is in " + Holder(&r.Answers[0]) + "."
 	case !Differs(r.WhereResult):
-		return miss + ", but it is in the source."
+		return miss + ", but it is in " + Holder(&r.Answers[0]) + "."
 	case r.Answers[0].Time.IsZero():
-		return miss + ". The nearest text is only in the source:"
+		return miss + ". The nearest text is only in " + Holder(&r.Answers[0]) + ":"
 	}
 	return miss + ". This is the nearest:"
+}
+
+// wasHandled reports whether the program has had the text of a near answer in a value
+// of its own. It may then have shown the text in a way that no hook sees.
+func wasHandled(a *api.Answer) bool { return !a.Time.IsZero() || isEvaluatedConstant(a) }
+
+// isEvaluatedConstant reports whether the text of an answer is only in a constant, and the program has evaluated that.
+// Such an answer has the stack of the evaluation, but no time at which it was shown.
+func isEvaluatedConstant(a *api.Answer) bool {
+	return a.Kind == api.KindMade && a.Time.IsZero() && len(a.Stack) > 0
+}
+
+// Holder names what holds the text of an answer that was not shown, as in "a template".
+func Holder(a *api.Answer) string {
+	switch {
+	case a.Kind == api.KindData:
+		return "a file that the program reads or embeds"
+	case a.Kind == api.KindTemplate:
+		return "a template"
+	case isEvaluatedConstant(a):
+		return "a constant that the program has evaluated"
+	case !a.Time.IsZero():
+		return "a value that the program has made or read"
+	}
+	return "the source"
+}
+
+// describeUnwritten warns that the text of the first answer was not seen to leave the program.
+// It returns "" if the text was seen to, or if [Report.describeMiss] says as much.
+func (r *Report) describeUnwritten() string {
+	const unwritten = " was made or read, but was not seen to be written out."
+	switch {
+	case r.Output != nil:
+		return ""
+	case r.Found():
+		return "The text" + unwritten
+	case Differs(r.WhereResult) && !r.Answers[0].Time.IsZero():
+		return "The nearest text" + unwritten
+	}
+	return ""
 }
 
 // qualifiers returns the words that warn of an answer.

@@ -118,6 +118,62 @@ func TestTextOfANearAnswer(t *testing.T) {
 	}
 }
 
+func TestTheFirstLineNamesFewPrograms(t *testing.T) {
+	for _, test := range []struct{ lacking, unasked, want string }{
+		{"a b c", "", "; there is no exact answer for a, b, c"},
+		{"a b c d e", "", "; there is no exact answer for a, b, c and 2 more"},
+		{"a b c", "x", "; there is no exact answer for a, b and 1 more; --name chooses another: x"},
+		{"a b", "w x y z", "; there is no exact answer for 2 other programs; --name chooses another: w, x, y and 1 more"},
+	} {
+		t.Run(test.want, func(t *testing.T) {
+			r := sample(t)
+			r.Chosen, r.Lacking, r.Unasked = true, strings.Fields(test.lacking), strings.Fields(test.unasked)
+			if got := textOf(t, r, 80); !strings.Contains(got, "ago"+test.want+"\n") {
+				t.Errorf("got\n%s", got)
+			}
+		})
+	}
+}
+
+func TestATextThatWasNotWrittenOutIsFlagged(t *testing.T) {
+	stack := []api.Frame{{Function: "main.main"}}
+	for _, test := range []struct {
+		answer api.Answer
+		want   string
+	}{
+		{api.Answer{Time: shownAt}, "The text was made or read, but was not seen to be written out."},
+		{api.Answer{}, "The text was made or read, but was not seen to be written out."},
+		{api.Answer{Near: true, Kind: api.KindData, Stack: stack}, "but it is in a file that the program reads or embeds."},
+		{api.Answer{Near: true, Kind: api.KindTemplate}, "but it is in a template."},
+		{api.Answer{Near: true, Kind: api.KindMade}, "did not show this text, but it is in the source."},
+		{api.Answer{Near: true, Kind: api.KindMade, Stack: stack}, "not seen to be shown, but it is in a constant that the program has evaluated."},
+	} {
+		r := &Report{WhereResult: &api.WhereResult{Answers: []api.Answer{test.answer}}}
+		for _, got := range []string{textOf(t, r, 80), pageOf(t, r)} {
+			if !strings.Contains(got, test.want) {
+				t.Errorf("no %q in:\n%s", test.want, got)
+			}
+		}
+	}
+}
+
+func TestAnEditedFileIsNotQuoted(t *testing.T) {
+	r := sample(t)
+	pieces := r.Answers[0].Pieces
+	pieces[1].Edited, pieces[1].Excerpt = true, "asBuilt()"
+	pieces[3].Edited = true // it has no excerpt
+	r.Answers[1].Place = pieces[1].Place
+	page := pageOf(t, r)
+	for _, got := range []string{textOf(t, r, 80), page} {
+		if !strings.Contains(got, "asBuilt()") || strings.Contains(got, "strconv") || strings.Contains(got, "--at") {
+			t.Errorf("want the expression as it was built, and no line of today's file, in:\n%s", got)
+		}
+	}
+	if strings.Contains(page, `<span class="number">5</span>`) {
+		t.Errorf("the page has an empty excerpt:\n%s", page)
+	}
+}
+
 func TestTheWordsOfALongLineStayInSight(t *testing.T) {
 	r := sample(t)
 	r.Answers[0].Excerpt = strings.Repeat("<b>世界</b>", 50) + "left in" + strings.Repeat("<i></i>", 50)
@@ -138,7 +194,7 @@ func fillWithHostileText(r *Report) {
 		Place: place, Reason: hostile, Source: "a" + hostile, Near: true, Value: hostile, Time: shownAt,
 		Stack: []api.Frame{frame, {Function: hostile}}, StartedBy: &frame,
 		Pieces: []api.Piece{{Text: hostile, Place: place}, {Text: hostile, Source: hostile}, {Text: hostile}},
-		Pause:  &api.Pause{File: place.File, Line: 1, Text: hostile},
+		Pause:  &api.Pause{File: place.File + ".go", Line: 1, Text: hostile},
 	}
 	r.Answers = []api.Answer{a, a}
 	r.Output = &api.Output{To: hostile, Stack: a.Stack}
@@ -198,6 +254,9 @@ func TestTheFindCommandRepeatsTheRun(t *testing.T) {
 		"rtsearch find --at main.go:5 'Only 411' --exec ./bin/app": func(r *Report) {
 			r.Run.Exec = filepath.Join(r.Run.Dir, "bin", "app")
 		},
+		"rtsearch find 'Only 411' .": func(r *Report) { r.Answers[1].Edited = true },
+		"":                           func(r *Report) { r.Answers[1].Edited, r.Answers[0].Pause.Text = true, "" },
+		"rtsearch find --at main.go:5 'Only 411' .":                  func(r *Report) { r.Answers[0].Edited = true }, // only the data file
 		"cd .. && rtsearch find --at app/main.go:5 'Only 411' ./app": func(r *Report) { r.Run.Dir = filepath.Dir(r.Run.Dir) },
 		"rtsearch find --at main.go:5 'Only 411' --test ./b": func(r *Report) {
 			r.Run.Test, r.Run.Package = true, "./..."

@@ -18,14 +18,22 @@ import (
 
 // findCommand returns a command line that pauses at an answer, or "" if none is known. It searches the
 // running program if it can. Otherwise it starts the program as the run did, and in the same folder.
+// In a file that has been edited the line may have moved, so the command then searches for the text alone.
 func (r *Report) findCommand(a *api.Answer) string {
 	if a.Pause == nil {
 		return ""
 	}
+	mayHaveMoved := r.isEdited(a.Pause.File)
+	if mayHaveMoved && a.Pause.Text == "" {
+		return ""
+	}
 	here, _ := os.Getwd() // without it, the command names its folder
 	find := func(dir string, more ...string) string {
-		at := source.Name(dir, a.Pause.File) + ":" + strconv.Itoa(a.Pause.Line)
-		return shell.Join(slices.Concat([]string{"rtsearch", "find", "--at", at}, TextArgs(a.Pause.Text), more)...)
+		words := []string{"rtsearch", "find"}
+		if !mayHaveMoved {
+			words = append(words, "--at", source.Name(dir, a.Pause.File)+":"+strconv.Itoa(a.Pause.Line))
+		}
+		return shell.Join(slices.Concat(words, TextArgs(a.Pause.Text), more)...)
 	}
 	if r.Joinable {
 		return find(here, "--name", r.Run.Name)
@@ -35,6 +43,15 @@ func (r *Report) findCommand(a *api.Answer) string {
 		command = shell.Join("cd", folderArg(here, r.Run.Dir)) + " && " + command
 	}
 	return command
+}
+
+// isEdited reports whether an answer or a piece says that a file has changed since the run.
+// The code that uses a template or a data file is among the answers too.
+func (r *Report) isEdited(file string) bool {
+	flags := func(place api.Place) bool { return place.Edited && place.File == file }
+	return slices.ContainsFunc(r.Answers, func(a api.Answer) bool {
+		return flags(a.Place) || slices.ContainsFunc(a.Pieces, func(p api.Piece) bool { return flags(p.Place) })
+	})
 }
 
 // TextArgs returns the arguments that give a command its TEXT.

@@ -36,11 +36,12 @@ type pageData struct {
 	Miss    string // empty if the text was found
 	Differs bool
 
-	Best    *api.Answer // nil if there is no answer
-	Command string
-	Pieces  []pagePiece
-	Sources []pagePiece
-	Others  []*api.Answer
+	Best      *api.Answer // nil if there is no answer
+	Unwritten string      // empty unless the text has to be flagged as not written out
+	Command   string
+	Pieces    []pagePiece
+	Sources   []pagePiece
+	Others    []*api.Answer
 }
 
 // A pagePiece is a piece with the number of its source, which counts from 1. It is 0 if the source is not known.
@@ -63,6 +64,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	if len(data.Others) > 0 {
 		data.Best, data.Others = data.Others[0], data.Others[1:]
+		data.Unwritten = r.describeUnwritten()
 		data.Command = r.findCommand(data.Best)
 		sources, indexes := numberSources(data.Best.Pieces)
 		for i, piece := range data.Best.Pieces {
@@ -101,6 +103,9 @@ func excerptLines(a *api.Answer, place api.Place, kind api.Kind) (excerpt []exce
 		lines = source.ReadLines(place.File)
 	}
 	if place.Line < 1 || place.Line > len(lines) {
+		if place.Excerpt == "" {
+			return nil
+		}
 		return []excerptLine{{place.Line, true, shortenEnds(markPieces(a, place, place.Excerpt))}}
 	}
 	for n := max(place.Line-context, 1); n <= min(place.Line+context, len(lines)); n++ {

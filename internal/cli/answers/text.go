@@ -48,6 +48,9 @@ func (p printer) write() {
 	if shown := r.shownAnswers(defaultLimit); len(shown) > 0 {
 		best := &shown[0]
 		p.writeAnswer(best)
+		if warning := r.describeUnwritten(); warning != "" {
+			p.Printf("  %s\n", p.Paint(render.Yellow, warning))
+		}
 		p.writePieces(best)
 		p.writeMoment(best)
 		p.writeRemarks(best, shown[1:])
@@ -61,13 +64,25 @@ func (p printer) write() {
 func (p printer) noteRun() {
 	r := p.report
 	note := "from the record of " + r.describeRun(p.now)
-	if len(r.Lacking) > 0 {
-		note += "; there is no exact answer for " + strings.Join(r.Lacking, ", ")
+	const maxNames = 3
+	if len(r.Lacking) > 0 { // the programs that the user may want to choose are named first
+		note += "; there is no exact answer for " + listPrograms(r.Lacking, maxNames-len(r.Unasked))
 	}
 	if len(r.Unasked) > 0 {
-		note += "; --name chooses another: " + strings.Join(r.Unasked, ", ")
+		note += "; --name chooses another: " + listPrograms(r.Unasked, maxNames)
 	}
 	p.Notef("%s", render.Escape(note))
+}
+
+// listPrograms joins the first names, up to a limit, and counts the rest.
+func listPrograms(names []string, limit int) string {
+	switch {
+	case limit <= 0:
+		return render.Count(len(names), "other program")
+	case len(names) > limit:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+	}
+	return strings.Join(names, ", ")
 }
 
 // writeMiss says that the text was not shown, and how the nearest text differs from it.
@@ -191,7 +206,8 @@ func (p printer) describeSource(a *api.Answer, s pieceSource, columns int) strin
 	case s.Source != "":
 		return render.Escape(s.Source)
 	case s.Edited:
-		return p.Paint(render.Yellow, "(changed since the run)")
+		const flag = "(changed since the run)"
+		return p.Paint(render.Yellow, flag) + " " + p.excerpt(a, s.Place, columns-len(flag)-1)
 	}
 	return p.excerpt(a, s.Place, columns)
 }
@@ -240,24 +256,21 @@ func (p printer) writeMoment(a *api.Answer) {
 // writeRemarks writes what follows the best answer, after a blank line.
 func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 	command := p.report.findCommand(best)
-	if best.Time.IsZero() && len(others) == 0 && command == "" {
+	if p.report.Output == nil && len(others) == 0 && command == "" {
 		return
 	}
 	p.Printf("\n")
-	if !best.Time.IsZero() {
-		p.writeOutput()
-	}
+	p.writeOutput()
 	p.writeOthers(others)
 	if command != "" {
 		p.Printf("To pause there next time:\n  %s\n", command)
 	}
 }
 
-// writeOutput says where the text left the program.
+// writeOutput says where the text left the program, if that is known.
 func (p printer) writeOutput() {
 	switch out := p.report.Output; {
 	case out == nil:
-		p.Printf("The program has had the text, but the record does not show it being written out.\n")
 	case len(out.Stack) == 0:
 		p.Printf("Written to %s.\n", p.Path(out.To))
 	default:
