@@ -80,10 +80,28 @@ func pairScore(a, b *word) int32 {
 		return sameNumberScore
 	case a.isNumber && b.isNumber:
 		return otherNumberScore
-	case a.text != b.text:
-		return -skipCost
+	case a.text == b.text:
+		return int32(max(a.letters*letterScore, punctuationScore))
+	case isTypo(a, b):
+		return int32(a.letters * letterScore / 2)
 	}
-	return int32(max(a.letters*letterScore, punctuationScore))
+	return -skipCost
+}
+
+// isTypo reports whether two long words differ in only one letter.
+func isTypo(a, b *word) bool {
+	const minLetters = 5
+	x, y := a.text, b.text
+	if min(a.letters, b.letters) < minLetters || abs(len(x)-len(y)) > 1 {
+		return false
+	}
+	for x != "" && y != "" && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	for x != "" && y != "" && x[len(x)-1] == y[len(y)-1] {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	return len(x) <= 1 && len(y) <= 1
 }
 
 // An edit is a stretch of the query, and the stretch of a hit that stands in its place.
@@ -110,7 +128,7 @@ func align(query *shown.Text, w window) (_ hit, ok bool) {
 		letters += asked[i].letters
 	}
 	for _, pair := range pairs {
-		if a := asked[pair[0]]; a.text == found[pair[1]].text {
+		if a, f := &asked[pair[0]], &found[pair[1]]; a.text == f.text || isTypo(a, f) {
 			common += a.letters
 			commonWords += min(a.letters, 1)
 		}

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	token = "s3cr3t-0f-the-depot"
+	token = "s3cr3t+0f-the-depot"
 	badge = "b4dgeb4dge"
 )
 
@@ -44,6 +44,8 @@ var firstAnswers = []struct {
 	{"a call on two lines", `INFO seal "checked" container=MSKU-7`, "texts.go:slog.Info", answer.Made, false},
 	{"another normal form", "Café in the yard", "texts.go:in the yard", answer.Made, false},
 	{"the tag of a field", "Lift the containers", "texts.go:Crane bool", answer.Made, false},
+	{"a key of JSON, by the keys beside it", `"quantity":31`, "texts.go:// delivered", answer.Made, false},
+	{"words that two lines share", "Load cargo", `texts.go:"load"`, answer.Made, false},
 	{"JSON, reformatted", "{\n  \"remark\": \"<fragile> & heavy\"\n}", "texts.go:fragile", answer.Made, false},
 	{"a heading in upper case", "PALLETS HELD", "texts.go:var columns", answer.Made, false},
 	{"a padded row", "north-3    120 crates", "texts.go:crates", answer.Made, false},
@@ -79,6 +81,8 @@ var firstAnswers = []struct {
 	{"another case", "RAMP ONE IS LOWERED", `texts.go:"ramp one`, answer.Made, true},
 	{"a collector's prefix", "web-1  | 12:00:00 stdout F NOTE ramp one is lowered", `texts.go:"ramp one`, answer.Made, true},
 	{"the name of a temporary file", "manifest9999999999", "texts.go:CreateTemp", answer.Made, true},
+	{"a typing error", "axle load 7 tones", "texts.go:println(", answer.Made, true},
+	{"evaluated, but not shown", "Tow the trailer", "texts.go:Tow the", answer.Made, true},
 	{"only in the source", "the sprinklers have gone off", "texts.go:sprinklers", answer.Made, true},
 	{"only in a file that was read", "Nobody ever sees this line", "data/en.json:unused", answer.Data, true},
 }
@@ -193,7 +197,7 @@ func checkMisses(t *testing.T, r run) {
 }
 
 func checkSecrets(t *testing.T, r run) {
-	for _, text := range []string{"The gate code is", "signing in as", "foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t"} {
+	for _, text := range []string{"weather?key=", "The gate code is", "signing in as", "foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t"} {
 		result := r.where(t, text)
 		all, err := json.Marshal(result)
 		must(t, err)
@@ -241,7 +245,7 @@ func checkEdits(t *testing.T, r run) {
 		before := r.first(t, text)
 		must(t, os.WriteFile(filepath.Join(r.dir, file), []byte("rewritten\n"), 0o666))
 		after := r.first(t, text)
-		if before.Edited || !after.Edited || after.File != before.File || after.Line != before.Line {
+		if before.Edited || !after.Edited || after.File != before.File || after.Line != before.Line || after.Excerpt == "rewritten" {
 			t.Errorf("%q leads to %+v, and after an edit to %+v", text, before.Place, after.Place)
 		}
 	}

@@ -70,7 +70,31 @@ func (s *scene) collectClaims() []*claim {
 	claims = s.resolveFormats(claims)
 	files := collect(s.files, s.appendFileClaim)
 	s.judgeLines(files)
-	return slices.Concat(s.templateClaims(), claims, collect(s.constants, s.appendConstantClaims), files)
+	constants := collect(s.constants, s.appendConstantClaims)
+	s.favourWholeLines(constants)
+	return slices.Concat(s.templateClaims(), claims, constants, files)
+}
+
+// favourWholeLines strengthens the claim of a constant by the other words of the target that the constants of
+// its line have. Many lines may have one word of a flag's help, but one line has them all.
+func (s *scene) favourWholeLines(claims []*claim) {
+	lines := make(map[site.Position][]*claim)
+	for _, c := range claims {
+		line := site.Position{File: c.constant.File, Line: c.constant.Line}
+		lines[line] = append(lines[line], c)
+	}
+	total := s.weight(s.from, s.to)
+	for _, onLine := range lines {
+		slices.SortStableFunc(onLine, func(a, b *claim) int { return cmp.Compare(a.from, b.from) })
+		covered, end := 0.0, 0
+		for _, c := range onLine {
+			covered += s.weight(max(c.from, end), c.to)
+			end = max(end, c.to)
+		}
+		for _, c := range onLine {
+			c.strength *= 1 + (covered-s.weight(c.from, c.to))/total
+		}
+	}
 }
 
 // addCallersOfHolders adds the stacks of the latest values that hold much of the target. A text
@@ -246,6 +270,8 @@ func (s *scene) trustConstant(c *claim, k *constant) float64 {
 		return onStackTrust + s.recency(c.entry)
 	case c.entry != nil:
 		return evaluatedTrust + s.recency(c.entry)
+	case k.tags != nil && c.text != nil:
+		return s.trustTag(&c.overlap, k.tags, k.tagIndex)
 	case k.unobserved:
 		return unobservedTrust
 	}

@@ -21,6 +21,10 @@ type constant struct {
 	evaluations []*entry
 	// unobserved says that the record cannot tell whether the constant was used.
 	unobserved bool
+
+	// For a tag, these are all tags of its package and its index among them.
+	tags     []site.Site
+	tagIndex int
 }
 
 // A siteKey names a site of one of the record's programs.
@@ -59,7 +63,7 @@ func (ix *index) indexPackage(program *recordfile.Program, p *site.Package, eval
 		ix.addConstant(c)
 	}
 	for i := range p.Tags {
-		ix.addConstant(constant{Site: &p.Tags[i], program: program, value: p.Tags[i].Value, unobserved: true})
+		ix.addConstant(constant{Site: &p.Tags[i], program: program, value: p.Tags[i].Value, unobserved: true, tags: p.Tags, tagIndex: i})
 	}
 }
 

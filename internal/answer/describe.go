@@ -19,7 +19,9 @@ func (s *scene) describe(stretches []stretch) Answer {
 	a.Value, a.Start, a.End = s.value()
 	for _, st := range stretches {
 		piece := Piece{Text: s.display(st.from, st.to), Place: st.source.Place, Kind: st.source.kind, Source: st.source.name}
-		if st.source.isGuess {
+		// A sign of punctuation is in many values, so only a literal or a template is known to be its source.
+		isSign := st.to-st.from <= 2 && s.text.ClassAt(s.firstWord(st.from, st.to)) == shown.Punctuation
+		if st.source.isGuess || isSign && st.owner != nil && st.owner.role == holderRole {
 			piece = Piece{Text: piece.Text}
 		}
 		last := len(a.Pieces) - 1
@@ -111,9 +113,11 @@ func (s *scene) difference() (edits []Edit) {
 	return edits
 }
 
-// excerptOfData returns the part of a data file's line around some bytes of the scene's text.
-func (s *scene) excerptOfData(file string, start, end int) string {
-	lineStart, lineEnd := lineAround(file, start)
+// excerptOfData returns a part of the line at an offset of a data file: what lies around the
+// bytes from start to end, which are in the scene's target.
+func (s *scene) excerptOfData(file string, offset, start, end int) string {
+	lineStart, lineEnd := lineAround(file, offset)
+	start, end = max(start, lineStart), max(end, offset)
 	lineStart, lineEnd = max(lineStart, start-contextLen), min(lineEnd, end+contextLen)
 	line := shown.Fold(file[lineStart:lineEnd], shown.Terminal)
 	from, to := line.Position(start-lineStart), line.Position(min(end, lineEnd)-lineStart)

@@ -36,6 +36,9 @@ func (s *scene) divide(claims []*claim) {
 		s.owners[i] = cmp.Or(s.owners[i], c)
 	}
 	for _, c := range withRole(holderRole) {
+		if s.isStray(c) {
+			continue
+		}
 		s.take(c, c.from, c.to)
 		if c.entry.Kind == record.Value || c.entry.Kind == record.TemplateAction {
 			s.holders = append(s.holders, c)
@@ -140,41 +143,53 @@ func (s *scene) fitsError(c *claim) bool {
 	return strings.Contains(shown.Fold(inError.entry.Text, s.text.View).Folded, s.text.Folded[c.from:c.to])
 }
 
-// dropStrayWords takes back the claims to one word of a phrase whose other words have no source.
-// The phrase is then a library's or an input's, and some constant or file has the word by chance.
-// But a word stays if the program has just had it as a value of its own.
+// dropStrayWords takes back the stray claims. A claim stays if the program has just had its words as a value of their own.
 func (s *scene) dropStrayWords(holders []*claim) {
 	wasValue := func(c *claim) bool {
 		return slices.ContainsFunc(holders, func(h *claim) bool {
 			return h.from == c.from && h.to == c.to && h.len() == len(h.text.Folded) && s.isCloselyTied(h)
 		})
 	}
-	touchesUnownedWord := func(edge, outside int) bool {
-		return s.from <= outside && outside < s.to && s.owners[outside-s.from] == nil &&
-			s.text.Gap(edge) == shown.Space && s.text.ClassAt(edge-1) == shown.Letter && s.text.ClassAt(edge) == shown.Letter
-	}
 	for dropped := true; dropped; {
 		dropped = false
 		for _, c := range slices.Compact(slices.Clone(s.owners)) {
-			if c == nil || s.isCloselyTied(c) || c.text.IsPhrase(c.at, c.end()) || wasValue(c) {
+			if c == nil || !s.isStray(c) || wasValue(c) {
 				continue
 			}
-			if touchesUnownedWord(c.from, c.from-1) || touchesUnownedWord(c.to, c.to) {
-				dropped = true
-				for i, owner := range s.owners {
-					if owner == c {
-						s.owners[i] = nil
-					}
+			dropped = true
+			for i, owner := range s.owners {
+				if owner == c {
+					s.owners[i] = nil
 				}
 			}
 		}
 	}
 }
 
+// isStray reports whether a claim is to a word or two of a phrase or a name whose other words have no source.
+// The phrase is then a library's or an input's, and the claim's passage has those words by chance.
+func (s *scene) isStray(c *claim) bool {
+	const maxLetters = 11
+	if s.isCloselyTied(c) || c.text.IsPhrase(c.at, c.end()) && s.text.Letters(c.from, c.to) > maxLetters {
+		return false
+	}
+	goesOn := func(edge, direction int) bool {
+		inside, outside := edge-max(direction, 0), edge+min(direction, 0)
+		joined := s.text.Gap(edge) == shown.Space
+		if s.from <= outside && outside < s.to && s.text.Folded[outside] == '_' {
+			joined = true
+			outside += direction
+		}
+		return joined && s.from <= outside && outside < s.to && s.owners[outside-s.from] == nil &&
+			s.text.ClassAt(inside) == shown.Letter && s.text.ClassAt(outside) == shown.Letter
+	}
+	return goesOn(c.from, -1) || goesOn(c.to, +1)
+}
+
 // isCloselyTied reports whether more than its words ties a claim to the scene.
 func (s *scene) isCloselyTied(c *claim) bool {
 	const justBefore = 0.6 // the recency of about forty entries before, on the same goroutine
-	return c.onStack || c.keyed || c.format != nil || c.strength >= certainTrust || s.moment == nil ||
+	return c.onStack || c.keyed || c.format != nil || c.strength >= certainTrust || s.moment == nil || c.passage.isStream() ||
 		c.entry != nil && c.passage.file == nil && s.recency(c.entry) > justBefore
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
 
 // A dataFile is a file that the program has read or embeds, or a part of such a file with no gap in it.
@@ -55,7 +56,10 @@ func (ix *index) indexFiles() {
 			ix.streams = append(ix.streams, &passage{raw: text, entries: []*entry{e}, offsets: []int{0}})
 		}
 	}
-	ix.files = slices.DeleteFunc(ix.files, func(p *passage) bool { return isBinary(p.raw) })
+	// A program reads its own source to print a stack trace. Those files have all of its literals, but are not their source.
+	ix.files = slices.DeleteFunc(ix.files, func(p *passage) bool {
+		return isBinary(p.raw) || slices.ContainsFunc(ix.Programs(), func(program *recordfile.Program) bool { return program.HasCodeFrom(p.file.path) })
+	})
 }
 
 // isBinary reports whether the contents of a file are no lines of text.

@@ -46,7 +46,7 @@ func (ix *index) sourceFile(table *site.Table, path string) *sourceFile {
 func (ix *index) placeInGo(table *site.Table, path string, line int) Place {
 	f := ix.sourceFile(table, path)
 	place := Place{File: path, Line: line, Edited: f.edited}
-	if 0 < line && line <= len(f.lines) {
+	if !f.edited && 0 < line && line <= len(f.lines) {
 		place.Excerpt = f.lines[line-1]
 	}
 	return place

@@ -18,7 +18,7 @@ type hit struct {
 	quality float64
 
 	near  bool
-	edits []edit // for a near hit, how it differs
+	edits []edit // for a near hit, how it differs; nil if it has the very text, in a constant
 }
 
 // rawBounds returns the bounds of h in the raw text of its passage.
@@ -67,7 +67,13 @@ func (ix *index) findExact(text string) []hit {
 	}
 	if !slices.ContainsFunc(hits, isConvincing) {
 		hits = append(hits, find(ix.values)...)
-		hits = append(hits, slices.DeleteFunc(find(ix.constants), func(h hit) bool { return !wasEvaluated(h.passage) })...)
+	}
+	if len(hits) == 0 {
+		// That a constant was evaluated does not prove that it was shown. But it is nearer than any other text.
+		hits = slices.DeleteFunc(find(ix.constants), func(h hit) bool { return !wasEvaluated(h.passage) })
+		for i := range hits {
+			hits[i].near = true
+		}
 	}
 	return selectHits(hits)
 }

@@ -123,13 +123,21 @@ type valueKey struct {
 // indexValues makes one passage of all entries that are alike.
 func (ix *index) indexValues() {
 	ix.valuesByKey = make(map[valueKey]*passage)
+	// A value with all of a file's contents says nothing that the file does not, and is no sign that any of it was shown.
+	const headLen = 256
+	fileHeads := make(map[string]bool)
+	for _, e := range slices.Concat(ix.byKind[record.FileRead], ix.byKind[record.EmbeddedRead]) {
+		if e.Detail == 0 && len(e.Text) >= headLen {
+			fileHeads[e.Text[:headLen]] = true
+		}
+	}
 	for i := range ix.Entries {
 		e := &ix.Entries[i]
 		switch e.Kind {
 		case record.Directory, record.TemplateSource, record.FileRead, record.EmbeddedRead, record.Written, record.Copied:
 			continue
 		}
-		if e.Text == "" {
+		if e.Text == "" || e.Kind == record.Value && len(e.Text) >= headLen && fileHeads[e.Text[:headLen]] {
 			continue
 		}
 		k := valueKey{e.Kind, e.Name, e.Text}

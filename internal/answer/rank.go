@@ -37,6 +37,13 @@ func (ix *index) explain(h *hit) []candidate {
 		common.Near = true
 	}
 
+	unexplained := 0.0
+	for _, st := range stretches {
+		if st.birth == nil && (st.owner == nil || st.source.isGuess) {
+			unexplained += st.weight
+		}
+	}
+
 	var candidates []candidate
 	for i, t := range tallies {
 		c := candidate{Answer: common, scene: s, isBest: i == 0}
@@ -51,7 +58,10 @@ func (ix *index) explain(h *hit) []candidate {
 		if s.moment != nil && s.moment.Process > 1 { // find pauses only in the process that it has started
 			c.Pause = nil
 		}
-		c.Uncertain = t.isGuess || t.isThin || i > 0 || len(tallies) > 1 && tallies[1].score > closeScore*t.score
+		hasCloseSecond := len(tallies) > 1 && tallies[1].score > closeScore*t.score
+		// The unexplained words of a line that a call on the stack has logged are the logger's, and raise no doubt.
+		explainsLittle := unexplained > t.score && t.share < onStackShare
+		c.Uncertain = i > 0 || t.isGuess || t.isThin || hasCloseSecond || explainsLittle
 		c.score = h.quality * t.score / tallies[0].score
 		if tallies[0].isGuess {
 			c.score *= 0.8

@@ -29,6 +29,7 @@ type Place struct {
 	File string // absolute
 	Line int
 	// Excerpt is the line, or for a data file the part of it around the text. The rest of such a file may be secret.
+	// If a Go file has changed, it is the expression as it was built, or is empty.
 	Excerpt string
 	// Edited says that the file has changed since the run. The line may then have moved.
 	Edited bool

@@ -1,6 +1,8 @@
 package answer
 
 import (
+	"encoding/base64"
+	"net/url"
 	"strings"
 	"unicode"
 
@@ -18,7 +20,7 @@ const hiddenMark = "•••"
 // minSecret is the length of the shortest value that is hidden. Hiding "1" or "on" would spoil every text.
 const minSecret = 4
 
-// listSecrets returns the folded values of the environment and of the headers.
+// listSecrets returns the folded values of the environment and of the headers, as they are and as URLs and base64 have them.
 func (ix *index) listSecrets() (secrets []string) {
 	seen := make(map[string]bool)
 	add := func(value string) {
@@ -26,6 +28,12 @@ func (ix *index) listSecrets() (secrets []string) {
 			seen[folded] = true
 			secrets = append(secrets, folded)
 		}
+	}
+	addEncodings := func(value string) {
+		add(value)
+		add(url.QueryEscape(value))
+		add(url.PathEscape(value))
+		add(base64.RawStdEncoding.EncodeToString([]byte(value)))
 	}
 	for _, p := range ix.values {
 		value := p.raw
@@ -36,11 +44,11 @@ func (ix *index) listSecrets() (secrets []string) {
 		default:
 			continue
 		}
-		add(value)
+		addEncodings(value)
 		// The program may show just the token of "Bearer TOKEN", one cookie, or the password in a URL.
 		for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(" ,;=:@&?\"", r) }) {
 			if len(part) >= 12 || len(part) >= 6 && strings.ContainsFunc(part, unicode.IsDigit) {
-				add(part)
+				addEncodings(part)
 			}
 		}
 	}
@@ -104,7 +112,7 @@ func (s *scene) secretMask() mask {
 		return s.mask
 	}
 	s.mask = s.maskOf(s.text)
-	if !s.hit.near {
+	if s.hit.edits == nil {
 		clear(s.mask[s.from:s.to])
 	}
 	for _, e := range s.hit.edits {

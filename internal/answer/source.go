@@ -105,11 +105,20 @@ func (ix *index) atSite(e *entry, where *site.Site) source {
 	if where == nil {
 		return ix.at(e)
 	}
-	return source{
+	src := source{
 		Place: ix.placeInGo(ix.Program(e).Table, where.File, where.Line),
 		entry: e,
 		stack: startingAt(ix.Stack(e), where.Line),
 		pause: &Pause{File: where.File, Line: where.Line},
+	}
+	src.quote(where)
+	return src
+}
+
+// quote takes the excerpt from the site table if the file has changed, and the source is at that site.
+func (src *source) quote(where *site.Site) {
+	if src.Edited && src.File == where.File && src.Line == where.Line {
+		src.Excerpt, _, _ = strings.Cut(where.Expr, "\n")
 	}
 }
 
@@ -222,6 +231,7 @@ func (s *scene) constantSource(c *claim, position, offset int) source {
 		src.share = wordingShare
 	}
 	src.Place = s.placeOfConstant(k, offset)
+	src.quote(k.Site)
 	if k.Constant {
 		src.pause = &Pause{File: k.File, Line: k.Line, Text: searchable(k.value, offset)}
 	}
@@ -287,7 +297,7 @@ func (s *scene) fileSource(c *claim, offset int) source {
 			src.pause.Text = searchable(holder.passage.raw[:end], start)
 		}
 	}
-	src.Excerpt = s.excerptOfData(c.passage.raw, offset, c.text.End(min(c.end(), c.at+s.to-c.from)))
+	src.Excerpt = s.excerptOfData(c.passage.raw, offset, c.text.Offset(c.at+from-c.from), c.text.End(c.at+to-c.from))
 	return src
 }
 

@@ -19,7 +19,13 @@ type Program struct {
 	Table *site.Table
 
 	frames map[uint32][]*Entry // the entries that name each return address, the most deeply inlined first
+	files  map[string]bool     // the files of those entries
 	stacks sync.Map            // the results of [Record.Stack], by the stored stack
+}
+
+// HasCodeFrom reports whether a file is known to be compiled into p: it is a Go file in scope, or is on some stack.
+func (p *Program) HasCodeFrom(file string) bool {
+	return p.files[file] || strings.HasSuffix(file, ".go") && p.Table.InScope(file)
 }
 
 // Programs returns the programs of the record.
@@ -51,7 +57,7 @@ func (r *Record) readPrograms(f *os.File, frames []Entry) error {
 			return err
 		}
 		if stored.Host == 0 {
-			r.programs = append(r.programs, &Program{Table: table, frames: make(map[uint32][]*Entry)})
+			r.programs = append(r.programs, &Program{Table: table, frames: make(map[uint32][]*Entry), files: make(map[string]bool)})
 			continue
 		}
 		if stored.Host > uint64(len(r.programs)) || r.programs[stored.Host-1] == nil {
@@ -66,6 +72,7 @@ func (r *Record) readPrograms(f *os.File, frames []Entry) error {
 		if e := &frames[i]; r.Program(e) != nil {
 			p := r.Program(e)
 			p.frames[uint32(e.ID)] = append(p.frames[uint32(e.ID)], e)
+			p.files[e.Text] = true
 		}
 	}
 	return nil

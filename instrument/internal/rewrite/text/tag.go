@@ -2,15 +2,10 @@ package text
 
 import (
 	"go/ast"
-	"regexp"
 	"strconv"
 )
 
-// prose matches a struct tag that may have words for people to read, such as the help of a flag:
-// the tag has a space, a value that starts with a capitalised word, or a letter that is not ASCII.
-var prose = regexp.MustCompile(`\s|"[A-Z][a-z]|[^[:ascii:]]`)
-
-// listTags lists the file's struct tags that have prose in the site table.
+// listTags lists the file's struct tags in the site table. They have the keys of JSON, and often the help of flags.
 // A library reads a tag through reflection, so the tag is no expression, and no probe can see it.
 func (f *file) listTags() {
 	for n := range ast.Preorder(f.Syntax) {
@@ -19,7 +14,7 @@ func (f *file) listTags() {
 			continue
 		}
 		value, err := strconv.Unquote(field.Tag.Value)
-		if err == nil && prose.MatchString(value) {
+		if err == nil {
 			tag := f.Positions.Describe(field.Tag)
 			tag.Expr, tag.Value = "", value
 			f.Pkg.Table.Tags = append(f.Pkg.Table.Tags, tag)

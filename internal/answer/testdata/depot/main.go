@@ -12,6 +12,7 @@ func main() {
 		fmt.Printf("forklift %d reports for duty\n", 2)
 		return
 	}
+	must(os.ReadFile("texts.go")) // as a handler of panics does, to quote the source
 	showTexts()
 	showErrors()
 	showPages()

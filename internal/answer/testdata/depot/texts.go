@@ -3,9 +3,11 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"log"
 	"log/slog"
+	"net/url"
 	"os"
 	"reflect"
 	"strings"
@@ -25,6 +27,16 @@ var motto = "Nothing is lost in this depot"
 
 type options struct {
 	Crane bool `help:"Lift the containers with the big crane"`
+}
+
+type order struct {
+	Item     string `json:"item"`
+	Quantity int    `json:"quantity"` // ordered
+}
+
+type delivery struct {
+	Lorry    int `json:"lorry"`
+	Quantity int `json:"quantity"` // delivered
 }
 
 // notify prints for many callers.
@@ -54,6 +66,14 @@ func showTexts() {
 	fmt.Println("Cafe\u0301 in the yard", "opens at", 6)
 	fmt.Println(reflect.TypeFor[options]().Field(0).Tag.Get("help"))
 	json.NewEncoder(os.Stdout).Encode(map[string]any{"remark": "<fragile> & heavy"})
+
+	json.NewEncoder(os.Stdout).Encode(delivery{Lorry: 8, Quantity: 31})
+	fmt.Println("GET /weather?key=" + url.QueryEscape(os.Getenv("DEPOT_TOKEN")+"/="))
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.String("load", "", "Load `cargo`")
+	flags.String("drop", "", "Drop `cargo`")
+	flags.VisitAll(func(f *flag.Flag) { fmt.Println(strings.ReplaceAll(f.Usage, "`", "")) })
+	flag.String("tow", "", "Tow the trailer off the ramp") // its help is never printed
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 4, ' ', 0)
 	fmt.Fprintln(table, strings.ToUpper(strings.Join(columns, "\t")))

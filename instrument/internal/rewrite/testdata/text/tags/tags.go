@@ -1,4 +1,4 @@
-// The table lists the struct tags that may have words for people to read.
+// The table lists the struct tags, which may have keys or words for people to read.
 package p
 
 type options struct {
