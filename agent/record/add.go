@@ -12,13 +12,12 @@ func addValue(place uint64, h Header, name string, parts ...string) {
 	addValueAs(place, place, h, name, parts...)
 }
 
-// addValueAs is like addValue, where the limit and the history go by different places.
+// addValueAs is like addValue, but charges the place limited. The other place chooses the log.
 func addValueAs(limited, place uint64, h Header, name string, parts ...string) {
 	g := startGuard()
 	defer g.end()
-	var buffer [MaxFrames]uintptr
 	e := entry{Header: h, name: name, parts: parts}
-	e.fillIn(buffer[:], maxValue)
+	e.fillIn(maxValue)
 	charge(limited, e.TextLen)
 	valueRetention.keep(&e, place)
 	g.finished = true
@@ -44,18 +43,19 @@ func addOutputUnguarded(h Header, name, text string) {
 		noteSkipped(&file.SkippedOutput)
 		text = text[:maxWrite]
 	}
-	var buffer [MaxFrames]uintptr
 	for ; text != ""; text = text[min(len(text), MaxText):] {
 		e := entry{Header: h, name: name, parts: []string{text[:min(len(text), MaxText)]}}
-		e.fillIn(buffer[:], MaxText)
-		outputRetention.keep(&e, hashStack(e.stack[:min(len(e.stack), placeFrames)]))
+		e.fillIn(MaxText)
+		outputRetention.keep(&e, hashStack(e.pcs[:min(e.NumFrames, placeFrames)]))
 	}
 }
 
 // addContents adds the entries for a part of a file, which starts at the offset h.Detail. The source of a
 // text is often read once, at start-up, so the first reading of each part is kept for good.
 func addContents(identity uint64, h Header, name, text string) {
-	if h.Detail < maxWrite && isFirst(rt.Mix(identity, h.Detail)) && addForGood(h, name, text) {
+	const minPart = 256 // a file that is read byte by byte would fill the log with headers
+	isLargePart := h.Detail == 0 || len(text) >= minPart
+	if isLargePart && h.Detail < maxWrite && isFirstRead(rt.Mix(identity, h.Detail)) && addForGood(h, name, text) {
 		return
 	}
 	if Due(identity) {
@@ -67,10 +67,9 @@ func addContents(identity uint64, h Header, name, text string) {
 func addForGood(h Header, name, text string) (ok bool) {
 	g := startGuard()
 	defer g.end()
-	var buffer [MaxFrames]uintptr
 	for ok = true; ok && text != "" && h.Detail < maxWrite; h.Detail += MaxText {
 		e := entry{Header: h, name: name, parts: []string{text[:min(len(text), MaxText)]}}
-		e.fillIn(buffer[:], MaxText)
+		e.fillIn(MaxText)
 		ok = FilesLog.append(&e)
 		text = text[e.TextLen:]
 	}
@@ -81,8 +80,8 @@ func addForGood(h Header, name, text string) (ok bool) {
 	return ok
 }
 
-// fillIn sets the fields of e that all kinds have. It puts the stack in buffer, and cuts the text to maxLen bytes.
-func (e *entry) fillIn(buffer []uintptr, maxLen int) {
+// fillIn sets the fields of e that all kinds have. It cuts the text to maxLen bytes.
+func (e *entry) fillIn(maxLen int) {
 	length := 0
 	for _, part := range e.parts {
 		length += len(part)
@@ -92,9 +91,8 @@ func (e *entry) fillIn(buffer []uintptr, maxLen int) {
 	}
 	e.TextLen = uint32(min(length, maxLen))
 
-	// The detour through rt.Hide keeps the caller's buffer from escaping to the heap.
-	e.stack = (*rt.Hide(&buffer))[:stack(buffer, e.Kind == Panic)]
-	nameFrames(e.stack)
+	e.NumFrames = uint8(stack(e.pcs[:], e.Kind == Panic))
+	nameFrames(e.stack())
 
 	time := nanotime()
 	Tick(time)

@@ -9,7 +9,8 @@
 // recorded (limit.go). And the file has several logs, so that a flood overwrites only the entries of
 // other floods (log.go). What the program writes out is exempt from the first rule.
 //
-// Nothing here allocates, waits, or calls a method of the program.
+// Nothing in this package allocates, waits, or calls a method of the program. The hooks on SQL and on the
+// requests of an HTTP client allocate the text that they pass to it.
 //
 // This package is part of rtsearch's implementation, and not for import by other modules.
 package record

@@ -24,24 +24,24 @@ const (
 	ErrorText // the Error method of the error Detail has returned the text
 	Panic     // like Error, for the value of a panic; ID is not set
 
-	TemplateSource // the text was parsed as the template Name, and has the fingerprint ID
+	TemplateSource // the text was parsed as the template Name, and has the hash ID
 	TemplateText   // the literal text at offset Detail of the source ID was written to Stream
 	TemplateAction // like TemplateText, for an action; the text is empty unless the action's value is a string
 
 	// These entries are of what comes into the program.
 
-	FileRead      // the text was read from offset Detail of the file at path Name
-	EmbeddedRead  // like FileRead, for the file Name of an embed.FS
-	Received      // the text was read from a pipe or an HTTP body, which Name describes
-	Environment   // the text is the value of the environment variable Name
-	Row           // the text is a column of a row from a database
-	Request       // the text is the method and the target of a request to an HTTP server of the program
-	RequestHeader // the text is a header of such a request, as "Key: value"
+	FileRead       // the text was read from offset Detail of the file at path Name
+	EmbeddedRead   // like FileRead, for the file Name of an embed.FS
+	Received       // the text was read from a pipe or an HTTP body, which Name describes
+	Environment    // the text is the value of the environment variable Name
+	Row            // the text is a column of a row from a database
+	Request        // the text is the method and the target of a request to an HTTP server of the program
+	ReceivedHeader // the text is a header of such a request, or of a response to the program, as "Key: value"
 
 	// These entries are of what leaves the program.
 
 	Written    // the text was written to Stream, which is the file at path Name or is described by Name
-	Copied     // the file at the path in the text was copied to a writer, perhaps by the kernel
+	Copied     // the file at the path in the text was copied by the kernel, to a connection or a file
 	SentHeader // the text is a header that the program sends, as "Key: value"
 	Call       // the text describes a call to the [rt.Backend] ID; for SQL, Name has the driver and the arguments
 

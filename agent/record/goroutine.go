@@ -60,8 +60,7 @@ func addStart() uint64 {
 
 //go:noinline
 func addStartEntry(id uint64) {
-	var buffer [MaxFrames]uintptr
 	e := entry{Header: Header{Kind: Start, ID: id}}
-	e.fillIn(buffer[:], 0)
+	e.fillIn(0)
 	valueRetention.keep(&e, id>>3)
 }

@@ -8,7 +8,7 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 //
 //go:noinline
 func AddFormatted(format string, output []byte) {
-	// The length tells the formats of one helper apart. Their addresses would be endless if they are computed.
+	// The length tells the formats of one helper apart. The address would not do: a computed format has a new one each time.
 	if place := rt.Mix(here(), uint64(len(format))); Due(place) {
 		addValue(place, Header{Kind: Formatted}, format, rt.View(output))
 	}
@@ -52,7 +52,7 @@ func AddRequest(method, target string, headers map[string][]string) {
 	if place := here(); Due(place) {
 		addValue(place, Header{Kind: Request}, "", method, " ", target)
 	}
-	addHeaders(RequestHeader, headers)
+	addHeaders(ReceivedHeader, headers)
 }
 
 // A BodyBuffer is the argument of the Read method of an HTTP body. A hook passes the method's results through it:
@@ -67,6 +67,9 @@ func (b BodyBuffer) Done(n int, err error) (int, error) {
 	}
 	return n, err
 }
+
+// AddReceivedHeaders records the headers of a response that the program has got.
+func AddReceivedHeaders(headers map[string][]string) { addHeaders(ReceivedHeader, headers) }
 
 // AddSentHeaders records the headers of a request or a response that the program sends.
 func AddSentHeaders(headers map[string][]string) { addHeaders(SentHeader, headers) }
@@ -156,34 +159,21 @@ func AddEmbeddedRead(name, contents string) {
 	addContents(rt.Mix(uint64(rt.Address(contents)), 1), Header{Kind: EmbeddedRead}, name, contents)
 }
 
-// AddTemplateSource records the source of a template that is being parsed.
+// AddTemplateSource records the source of a template that is being parsed, and returns its hash.
 //
 //go:noinline
-func AddTemplateSource(name, source string) {
-	addContents(uint64(rt.Checksum(source)), Header{Kind: TemplateSource, ID: fingerprint(source)}, name, source)
-}
-
-// AddTemplateOutput records what the node at an offset in a template's source writes.
-// The kind is [TemplateText] or [TemplateAction].
-//
-//go:noinline
-func AddTemplateOutput(kind Kind, source string, offset int, writer any, text string) {
-	// The address of the source is no part of the place, since some programs parse a template anew for each use.
-	if place := rt.Mix(uint64(len(source)), uint64(offset)); Due(place) {
-		h := Header{Kind: kind, ID: fingerprint(source), Detail: uint64(offset), Stream: rt.DataAddress(writer)}
-		addValue(place, h, "", text)
-	}
-}
-
-// fingerprint returns a hash of the length of a template's source, and of samples from all over it.
-func fingerprint(source string) uint64 {
-	const samples, sampleLen = 16, 8
-	if len(source) <= samples*sampleLen {
-		return rt.MixString(0, source)
-	}
-	hash := uint64(len(source))
-	for i := range samples {
-		hash = rt.Mix(hash, hashWords(source[i*(len(source)-sampleLen)/(samples-1):][:sampleLen]))
-	}
+func AddTemplateSource(name, source string) (hash uint64) {
+	hash = uint64(rt.Checksum(source))
+	addContents(hash, Header{Kind: TemplateSource, ID: hash}, name, source)
 	return hash
+}
+
+// AddTemplateOutput records what a node of a template writes, given the hash of
+// the template's source and the node's offset there. The kind is [TemplateText] or [TemplateAction].
+//
+//go:noinline
+func AddTemplateOutput(kind Kind, source uint64, offset int, writer any, text string) {
+	if place := rt.Mix(source, uint64(offset)); Due(place) {
+		addValue(place, Header{Kind: kind, ID: source, Detail: uint64(offset), Stream: rt.DataAddress(writer)}, "", text)
+	}
 }

@@ -98,8 +98,10 @@ func (r *retention) keep(e *entry, place uint64) {
 			return
 		}
 	}
+	// Each entry makes the place busy for a second more. The cap lets it be quiet again soon after a flood.
 	seconds := uint32((now - clockStart) / 1000)
-	h.busyUntil = min(max(h.busyUntil, seconds)+weight, seconds+r.rareBurst+coolDown)
+	h.busyUntil = max(h.busyUntil, seconds) + weight
+	h.busyUntil = min(h.busyUntil, seconds+r.rareBurst+coolDown)
 	if h.busyUntil <= seconds+r.rareBurst {
 		r.rare.append(e)
 	} else {
@@ -110,12 +112,15 @@ func (r *retention) keep(e *entry, place uint64) {
 // coolDown is the number of seconds after a flood at which its place counts as quiet again.
 const coolDown = 10
 
-// isFirst reports whether this is the first call for a place.
-func isFirst(place uint64) bool {
-	h := &histories[index(place)]
-	if h.count != 0 {
+// seenParts is a cache of the hashes of the parts of files that have been read.
+var seenParts [1 << 15]uint64
+
+// isFirstRead reports whether a part of a file is not known to have been read before, and notes that it now has.
+func isFirstRead(hash uint64) bool {
+	seen := &seenParts[hash%uint64(len(seenParts))]
+	if *seen == hash {
 		return false
 	}
-	h.count = 1
+	*seen = hash
 	return true
 }

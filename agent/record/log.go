@@ -55,8 +55,13 @@ type entry struct {
 	Header
 	name  string
 	parts []string
-	stack []uintptr
+	// The stack is an array, because storing a slice here would take a write barrier.
+	// The runtime may print, and so add an entry, on a thread that cannot run one.
+	pcs [MaxFrames]uintptr
 }
+
+// stack returns the return addresses of e, innermost first.
+func (e *entry) stack() []uintptr { return e.pcs[:e.NumFrames] }
 
 // append adds e to l, and reports whether there was room. It stores e.TextLen bytes of the text.
 func (l Log) append(e *entry) bool {
@@ -66,7 +71,6 @@ func (l Log) append(e *entry) bool {
 	if erased || !l.IsRing() && *head >= capacity {
 		return false
 	}
-	e.NumFrames = uint8(len(e.stack))
 	e.NameLen = uint16(min(len(e.name), MaxName))
 	size := e.Size()
 	position := rt.AtomicAdd(head, size) - size
@@ -77,8 +81,8 @@ func (l Log) append(e *entry) bool {
 	room := file.Logs[start+position%capacity:][:size]
 	header := (*Header)(unsafe.Pointer(&room[0]))
 	*header = e.Header
-	stack := unsafe.Slice((*uint32)(unsafe.Add(unsafe.Pointer(header), HeaderSize)), len(e.stack))
-	for i, pc := range e.stack {
+	stack := unsafe.Slice((*uint32)(unsafe.Add(unsafe.Pointer(header), HeaderSize)), e.NumFrames)
+	for i, pc := range e.stack() {
 		stack[i] = relative(pc)
 	}
 	room = room[HeaderSize+4*uint64(len(stack)):]

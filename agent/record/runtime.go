@@ -33,7 +33,8 @@ func inlinedFrame(pc uintptr, depth int) (function, file string, line int) {
 }
 
 // describe returns the name of a value's type. It also fills found with the value's strings, and returns their
-// number. Those are its own fields, and the fields of the errors that it wraps. It follows no other pointer.
+// number. Those are its own fields, and the fields of the errors that it wraps. It follows no other
+// pointer, and leaves out a struct that has a mutex.
 func describe(value any, found []string) (typeName string, n int) { return "", 0 } //nolint:revive // As above.
 
 // ownGoroutine returns the calling goroutine's field.

@@ -104,7 +104,7 @@ func isTypo(a, b *word) bool {
 	return len(x) <= 1 && len(y) <= 1
 }
 
-// An edit is a stretch of the query, and the stretch of a hit that stands in its place.
+// An edit is a part of the query, and the part of a hit that stands in its place.
 type edit struct {
 	asked    string
 	from, to int // in the hit's text
@@ -190,7 +190,7 @@ func alignWords(asked, found []word) (pairs [][2]int, score int32) {
 	return pairs, score
 }
 
-// listEdits turns an alignment into stretches that are the same in both texts, and stretches that differ.
+// listEdits turns an alignment into parts that are the same in both texts, and parts that differ.
 func listEdits(query *shown.Text, asked []word, t *shown.Text, found []word, pairs [][2]int) (edits []edit) {
 	askedEnd, foundEnd := 0, found[pairs[0][1]].from // how far the edits go so far
 	add := func(askedTo, foundTo int, same bool) {

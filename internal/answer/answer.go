@@ -94,6 +94,9 @@ func gaps(r *recordfile.Record) (sentences []string) {
 	if r.LacksProcesses {
 		sentences = append(sentences, "The run had too many different executables, so some of them were not recorded.")
 	}
+	if r.LacksFrames {
+		sentences = append(sentences, "The run has reached more code than the record can name, so some stacks are incomplete.")
+	}
 	if r.LacksOutput {
 		sentences = append(sentences, "The program wrote more than the record holds, so older output from its busiest lines was dropped.")
 	}

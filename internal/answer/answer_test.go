@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,10 +21,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
 
-const (
-	token = "s3cr3t+0f-the-depot"
-	badge = "b4dgeb4dge"
-)
+const token = "s3cr3t+0f-the-depot"
 
 var depotEnv = []string{"DEPOT_TOWN=Narvik", "DEPOT_USER=foreman", "DEPOT_TOKEN=" + token}
 
@@ -68,6 +66,8 @@ var firstAnswers = []struct {
 	{"a recovered panic", "runtime error: index out of range [2] with length 0", "errors.go:func topCrate", answer.Panic, false},
 
 	{"tags and entities, after a comment", "14 bays are free today", "pages/stock.html:bays are", answer.Template, false},
+	{"a block", "Open from dawn", "pages/stock.html:dusk", answer.Template, false},
+	{"a file that the kernel has sent", "No smoking near the fuel", "data/rules.txt:No smoking", answer.Data, false},
 	{"an attribute", "Search the aisles", "pages/footer.html:placeholder", answer.Template, false},
 	{"a value in a template", "Smith & Sons", "pages.go:Smith & Sons", answer.Made, false},
 	{"a translation, by its key", "Stock", "data/en.json:page.title", answer.Data, false},
@@ -136,6 +136,9 @@ func checkMoment(t *testing.T, r run, started time.Time) {
 	if a.Uncertain || a.Value != "NOTE ramp one is lowered" || a.Value[a.Start:a.End] != "ramp one is lowered" {
 		t.Errorf("got %+v", a)
 	}
+	if pause := a.Pause; pause == nil || pause.Line != a.Line || r.first(t, "reports for duty").Pause != nil {
+		t.Errorf("the pause is %+v; want one on the answer's line, and none in a child process", pause)
+	}
 	if out := result.Output; out == nil || out.To != "standard output" || out.Stack[0].Function != "main.notify" {
 		t.Errorf("the output is %+v, want notify's write to standard output", out)
 	}
@@ -146,6 +149,9 @@ func checkPieces(t *testing.T, r run) {
 	want := map[string]string{
 		"We have shipped": "data/en.json:shipped", "444": "pages.go:fmt.Sprint(",
 		"harpoon": "data/goods.csv:harpoon", "Narvik": "pages.go:DEPOT_TOWN",
+	}
+	if a := r.first(t, `saved to C:\temp\new`); a.Value[a.Start:a.End] != `saved to C:\temp\new` {
+		t.Errorf("a text with backslashes is shown as %q", a.Value)
 	}
 	joined := ""
 	for _, piece := range r.first(t, text).Pieces {
@@ -189,7 +195,7 @@ func checkMisses(t *testing.T, r run) {
 	if result := r.where(t, "a walrus plays the xylophone"); len(result.Answers) > 0 {
 		t.Errorf("a text that is like nothing has the answers %+v", result.Answers)
 	}
-	for _, text := range []string{"NOTE ramp three is lowered", "for k lift", "Cafe in the yard", "lorry 471 left"} {
+	for _, text := range []string{"NOTE ramp three is lowered", "for k lift", "Cafe in the yard", "lorry 471 left", "in bays 1500"} {
 		if r.where(t, text).Found() {
 			t.Errorf("%q was never shown, but is found", text)
 		}
@@ -197,11 +203,11 @@ func checkMisses(t *testing.T, r run) {
 }
 
 func checkSecrets(t *testing.T, r run) {
-	for _, text := range []string{"weather?key=", "The gate code is", "signing in as", "foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t"} {
+	for _, text := range []string{"the gatehouse has issued", "weather?key=", "The gate code is", "signing in as", "foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t"} {
 		result := r.where(t, text)
 		all, err := json.Marshal(result)
 		must(t, err)
-		if len(result.Answers) == 0 || strings.Contains(string(all), "0f-the-depot") || strings.Contains(string(all), badge) {
+		if len(result.Answers) == 0 || regexp.MustCompile(`0f-the-depot|b4dge|c00k`).Match(all) {
 			t.Errorf("%q has no answer, or one with a secret: %s", text, all)
 		}
 	}
@@ -210,32 +216,39 @@ func checkSecrets(t *testing.T, r run) {
 	}
 }
 
-// checkDamage overwrites words of the entries, as a program with a wild pointer may. Any result will do, but no panic.
+// checkDamage overwrites words of the record, as a program with a wild pointer may. Any result will do, but no panic.
 func checkDamage(t *testing.T, r run) {
-	const damagedWords = 300
 	f, err := os.OpenFile(r.record, os.O_RDWR, 0)
 	must(t, err)
 	defer f.Close()
-	start, _ := record.FirstLog.Region()
-	at := int64(unsafe.Offsetof(record.File{}.Logs)) + int64(start)
-	intact := make([]byte, 256<<10)
-	_, err = f.ReadAt(intact, at)
-	must(t, err)
-	used := len(bytes.TrimRight(intact, "\x00"))
+	var layout *record.File
+	regions := []uintptr{unsafe.Offsetof(layout.State), unsafe.Offsetof(layout.State) + unsafe.Offsetof(layout.State.Heads), unsafe.Offsetof(layout.Tables)}
+	for _, log := range []record.Log{record.FramesLog, record.FilesLog, record.FirstLog, record.FirstLog, record.RareOutputLog, record.RareValuesLog} {
+		start, _ := log.Region()
+		regions = append(regions, unsafe.Offsetof(layout.Logs)+uintptr(start))
+	}
 	for round, c := range firstAnswers {
-		random := rand.New(rand.NewPCG(1, uint64(round)))
-		damaged := slices.Clone(intact)
-		for range damagedWords {
-			binary.NativeEndian.PutUint64(damaged[random.IntN(used/8)*8:], random.Uint64()>>random.IntN(64))
+		at := int64(regions[round%len(regions)])
+		intact := make([]byte, 256<<10)
+		if at < int64(unsafe.Offsetof(layout.Named)) {
+			intact = intact[:512]
 		}
-		_, err = f.WriteAt(damaged, at)
+		_, err = f.ReadAt(intact, at)
+		must(t, err)
+		words := len(bytes.TrimRight(intact, "\x00"))/8 + 1
+		random := rand.New(rand.NewPCG(1, uint64(round)))
+		damaged := append(slices.Clone(intact), make([]byte, 8)...)
+		for range 1 + words/100 {
+			binary.NativeEndian.PutUint64(damaged[random.IntN(words)*8:], random.Uint64()>>random.IntN(64))
+		}
+		_, err = f.WriteAt(damaged[:len(intact)], at)
 		must(t, err)
 		if _, err := answer.Where(r.record, c.text); err != nil && !errors.Is(err, recordfile.ErrDamaged) {
 			t.Errorf("got the error %v", err)
 		}
+		_, err = f.WriteAt(intact, at)
+		must(t, err)
 	}
-	_, err = f.WriteAt(intact, at)
-	must(t, err)
 }
 
 func checkEdits(t *testing.T, r run) {
@@ -263,9 +276,25 @@ func TestAFloodDoesNotPushOutARareLine(t *testing.T) {
 			t.Errorf("%q is only near", text)
 		}
 	}
+	// The header that had this key has been overwritten.
+	for _, text := range []string{"tide 2 has turned for", "tide 2 has turned for k1ey"} {
+		all, err := json.Marshal(r.where(t, text))
+		must(t, err)
+		if regexp.MustCompile(`\d500ey`).Match(all) {
+			t.Errorf("the answer for %q has the value of a header: %s", text, all)
+		}
+	}
 	dropped := r.where(t, "wave 12500 of the flood")
 	if dropped.Found() || !slices.ContainsFunc(dropped.Gaps, func(gap string) bool { return strings.Contains(gap, "older output") }) {
 		t.Errorf("a line from the middle of the flood is found, or the gaps do not explain the miss: %q", dropped.Gaps)
+	}
+}
+
+func TestARecordDoesNotUpsetABusyProgram(t *testing.T) {
+	t.Parallel()
+	r := recordRun(t, "busy", instrument.Options{Optimize: true}, []string{"GODEBUG=schedtrace=1"})
+	if result := r.where(t, "came through alive"); !result.Found() {
+		t.Errorf("the program has not come to its end: %+v", result)
 	}
 }
 

@@ -26,8 +26,11 @@ type claim struct {
 	onStack  bool      // the constant is in a call that has led to the text
 	keyed    bool      // the words are in a file, under a key that the program has just used
 
-	lostTo *claim // for a rival
+	lostTo *claim // for a runner-up
 }
+
+// isOwnNode reports whether c is of the node of a template that is known to have written these very bytes.
+func (c *claim) isOwnNode() bool { return c.passage.isStream() }
 
 // A role says what a claim's passage is to the text.
 type role int
@@ -38,9 +41,8 @@ const (
 	holderRole             // it is a value that holds the words, wherever they have come from
 )
 
-// The trust in a claim, by its evidence. Each gains up to 1 if the evidence is recent and on the same goroutine.
+// The trust in a claim, by its evidence. If the evidence is an evaluation or an input, its [scene.recency] adds to that.
 const (
-	certainTrust    = 1e6 // the template's node has written these very bytes
 	onStackTrust    = 3   // a constant in a call that has led to the text
 	templateTrust   = 2   // a template's node that has run
 	fileTrust       = 1.6 // a file that was read
@@ -69,7 +71,7 @@ func (s *scene) collectClaims() []*claim {
 	s.addCallersOfHolders(claims)
 	claims = s.resolveFormats(claims)
 	files := collect(s.files, s.appendFileClaim)
-	s.judgeLines(files)
+	s.weighByKey(files)
 	constants := collect(s.constants, s.appendConstantClaims)
 	s.favourWholeLines(constants)
 	return slices.Concat(s.templateClaims(), claims, constants, files)
@@ -182,7 +184,7 @@ var holderOrder = [record.NumKinds]float64{
 // isInputKind reports whether entries of a kind have texts from outside the program, other than from files.
 func isInputKind(kind record.Kind) bool {
 	return slices.Contains([]record.Kind{
-		record.Environment, record.Process, record.Row, record.Request, record.RequestHeader, record.Received,
+		record.Environment, record.Process, record.Row, record.Request, record.ReceivedHeader, record.Received,
 	}, kind)
 }
 

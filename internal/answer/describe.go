@@ -18,7 +18,7 @@ func (s *scene) describe(stretches []stretch) Answer {
 	}
 	a.Value, a.Start, a.End = s.value()
 	for _, st := range stretches {
-		piece := Piece{Text: s.display(st.from, st.to), Place: st.source.Place, Kind: st.source.kind, Source: st.source.name}
+		piece := Piece{Text: s.masked().display(st.from, st.to), Place: st.source.Place, Kind: st.source.kind, Source: st.source.name}
 		// A sign of punctuation is in many values, so only a literal or a template is known to be its source.
 		isSign := st.to-st.from <= 2 && s.text.ClassAt(s.firstWord(st.from, st.to)) == shown.Punctuation
 		if st.source.isGuess || isSign && st.owner != nil && st.owner.role == holderRole {
@@ -26,7 +26,7 @@ func (s *scene) describe(stretches []stretch) Answer {
 		}
 		last := len(a.Pieces) - 1
 		if last >= 0 {
-			a.Pieces[last].Text += s.text.Separator(st.from)
+			a.Pieces[last].Text += s.masked().separator(st.from)
 		}
 		if last >= 0 && a.Pieces[last].hasSourceOf(piece) {
 			a.Pieces[last].Text += piece.Text
@@ -51,10 +51,14 @@ func (s *scene) output() *Output {
 		return nil
 	}
 	out := &Output{To: describeStream(e.Name), Time: time.Unix(0, e.Time)}
+	if out.To == e.Name { // it is a path, which may come from the environment
+		path := s.mask(shown.Fold(e.Name, shown.Terminal))
+		out.To = path.display(0, len(path.Folded))
+	}
 	out.Stack, _ = s.callerStack(e)
 	switch e.Kind {
 	case record.Copied:
-		out.To = "a writer, as a copy of the whole file"
+		out.To = "a connection or a file, as a copy of another file"
 	case record.SentHeader:
 		out.To = "an HTTP header"
 	}
@@ -68,12 +72,14 @@ const closeContext = 24
 func widen(t *shown.Text, from, to int) (start, end int) {
 	start, end = from, to
 	for i := from; t.Gap(i) < shown.Break && from-i < closeContext; {
-		if i--; t.IsBoundary(i) {
+		i--
+		if t.IsBoundary(i) {
 			start = i
 		}
 	}
 	for i := to; t.Gap(i) < shown.Break && i-to < closeContext; {
-		if i++; t.IsBoundary(i) {
+		i++
+		if t.IsBoundary(i) {
 			end = i
 		}
 	}
@@ -82,15 +88,18 @@ func widen(t *shown.Text, from, to int) (start, end int) {
 
 // value returns the values of [Answer.Value], [Answer.Start] and [Answer.End].
 func (s *scene) value() (value string, start, end int) {
-	from, to := widen(s.text, s.from, s.to)
+	from, to := s.from, s.to
+	if !s.mayLackSecrets() {
+		from, to = widen(s.text, from, to)
+	}
 	if from < s.from {
-		value = s.display(from, s.from) + s.text.Separator(s.from)
+		value = s.masked().display(from, s.from) + s.masked().separator(s.from)
 	}
 	start = len(value)
-	value += s.display(s.from, s.to)
+	value += s.masked().display(s.from, s.to)
 	end = len(value)
 	if to > s.to {
-		value += s.text.Separator(s.to) + s.display(s.to, to)
+		value += s.masked().separator(s.to) + s.masked().display(s.to, to)
 	}
 	return value, start, end
 }
@@ -103,9 +112,9 @@ func (s *scene) difference() (edits []Edit) {
 	for _, e := range s.hit.edits {
 		edit := Edit{Asked: e.asked, Shown: e.asked}
 		if from, to := s.boundsOf(e); !e.same {
-			edit.Shown = s.display(from, to)
+			edit.Shown = s.masked().display(from, to)
 			if from > s.from && from < to {
-				edit.Shown = s.text.Separator(from) + edit.Shown
+				edit.Shown = s.masked().separator(from) + edit.Shown
 			}
 		}
 		edits = append(edits, edit)
@@ -121,16 +130,16 @@ func (s *scene) excerptOfData(file string, offset, start, end int) string {
 	lineStart, lineEnd = max(lineStart, start-contextLen), min(lineEnd, end+contextLen)
 	line := shown.Fold(file[lineStart:lineEnd], shown.Terminal)
 	from, to := line.Position(start-lineStart), line.Position(min(end, lineEnd)-lineStart)
-	m := s.maskOf(line)
+	m := s.mask(line)
 	if !s.hit.near {
-		clear(m[from:to])
+		clear(m.hidden[from:to])
 	}
 	// A key may be further from its value than other context is.
 	for range 2 {
 		from, _ = widen(line, from, to)
 	}
 	_, to = widen(line, from, to)
-	excerpt := m.display(line, from, to)
+	excerpt := m.display(from, to)
 	if from > 0 {
 		excerpt = "…" + excerpt
 	}

@@ -28,7 +28,7 @@ func (s *scene) divide(claims []*claim) {
 				s.take(c, literal.from, literal.to)
 			}
 		case s.fitsError(c):
-			s.contest(c)
+			s.takeIfMostlyFree(c)
 		}
 	}
 	s.dropStrayWords(withRole(holderRole))
@@ -85,8 +85,8 @@ func (s *scene) take(c *claim, from, to int) {
 	}
 }
 
-// contest is like take, but leaves out a claim that has lost most of its words. The rest of it then agrees by chance.
-func (s *scene) contest(c *claim) {
+// takeIfMostlyFree is like take, but leaves out a claim that has lost most of its words. The rest of it then agrees by chance.
+func (s *scene) takeIfMostlyFree(c *claim) {
 	const enoughLeft = 12 // letters, however many are lost
 	var free, lost float64
 	var winner *claim
@@ -98,13 +98,13 @@ func (s *scene) contest(c *claim) {
 			winner = owner
 		}
 	}
-	const maxRivals, rivalStrength = 16, 0.4
+	const maxRunnersUp, closeStrength = 16, 0.4
 	switch {
 	case free > lost || free >= enoughLeft:
 		s.take(c, c.from, c.to)
-	case winner != nil && c.strength >= rivalStrength*winner.strength && len(s.rivals) < maxRivals:
+	case winner != nil && c.strength >= closeStrength*winner.strength && len(s.runnersUp) < maxRunnersUp:
 		c.lostTo = winner
-		s.rivals = append(s.rivals, c)
+		s.runnersUp = append(s.runnersUp, c)
 	}
 }
 
@@ -128,7 +128,7 @@ func (s *scene) markError(c *claim) {
 // An error's words are common words, which many constants have too. So a single word must be one of the error's fields.
 func (s *scene) fitsError(c *claim) bool {
 	inError := s.errors[max(c.from, s.from)-s.from]
-	if inError == nil || c.to > inError.to || c.onStack || c.strength >= certainTrust {
+	if inError == nil || c.to > inError.to || c.onStack || c.isOwnNode() {
 		return true
 	}
 	if c.constant == nil && c.passage.file == nil && c.entry.Kind == record.Formatted {
@@ -189,7 +189,7 @@ func (s *scene) isStray(c *claim) bool {
 // isCloselyTied reports whether more than its words ties a claim to the scene.
 func (s *scene) isCloselyTied(c *claim) bool {
 	const justBefore = 0.6 // the recency of about forty entries before, on the same goroutine
-	return c.onStack || c.keyed || c.format != nil || c.strength >= certainTrust || s.moment == nil || c.passage.isStream() ||
+	return c.onStack || c.keyed || c.format != nil || c.isOwnNode() || s.moment == nil ||
 		c.entry != nil && c.passage.file == nil && s.recency(c.entry) > justBefore
 }
 

@@ -66,11 +66,12 @@ func (ix *index) birthOf(e *entry) *entry {
 	for len(history) > 1 {
 		history = history[:len(history)-1]
 		previous := latestBefore(history, current)
-		sameError := !isShared && (current.ID != first.ID || current.Kind != first.Kind)
-		if where := ix.errorSite(current); isOwnSentinel && where != nil && isCall(where) && previous != first {
-			sameError = true
-		}
-		if !sameError && !ix.leadsTo(previous, current) {
+		// A fresh error is one object, so each earlier entry is a step of its way, back to the line that first had it.
+		isFreshAndPassed := !isShared && (current.ID != first.ID || current.Kind != first.Kind)
+		// The first entry of the program's own sentinel is its declaration, which is no birth.
+		where := ix.errorSite(current)
+		isOwnAndPassed := isOwnSentinel && where != nil && isCall(where) && previous != first
+		if !isFreshAndPassed && !isOwnAndPassed && !ix.leadsTo(previous, current) {
 			break
 		}
 		current = previous

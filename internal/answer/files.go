@@ -24,6 +24,7 @@ type dataFile struct {
 	inDependency bool
 	// edited says that an embedded file has changed since the build. Other files are compared when they are an answer.
 	edited bool
+	now    *string // the file as it is on the disk, once [placeInFile] has read it
 }
 
 // These limits are for the files whose contents are not in the record, and are read from the disk instead.
@@ -47,7 +48,7 @@ func (ix *index) indexFiles() {
 	seen := make(map[string]bool)
 	for _, e := range slices.Backward(ix.byKind[record.Copied]) {
 		path := ix.absolute(e, e.Text)
-		if seen[path] || outputs[path] || strings.HasPrefix(path, "/dev/") {
+		if seen[path] || outputs[path] || !isUnchangedSince(path, e.Time) {
 			continue
 		}
 		seen[path] = true
@@ -60,6 +61,12 @@ func (ix *index) indexFiles() {
 	ix.files = slices.DeleteFunc(ix.files, func(p *passage) bool {
 		return isBinary(p.raw) || slices.ContainsFunc(ix.Programs(), func(program *recordfile.Program) bool { return program.HasCodeFrom(p.file.path) })
 	})
+}
+
+// isUnchangedSince reports whether a file was last written before a time, in nanoseconds since 1970.
+func isUnchangedSince(path string, time int64) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.ModTime().UnixNano() <= time
 }
 
 // isBinary reports whether the contents of a file are no lines of text.
@@ -202,8 +209,11 @@ func placeInFile(p *passage, offset int) (_ Place, ok bool) {
 	if f.path == "" {
 		return Place{}, false
 	}
-	disk := diskReader{left: maxFileSize}
-	now := disk.read(f.path)
+	if f.now == nil {
+		disk := diskReader{left: maxFileSize}
+		f.now = new(disk.read(f.path))
+	}
+	now := *f.now
 	unchanged := f.offset <= len(now) && strings.HasPrefix(now[f.offset:], p.raw)
 	if f.offset > 0 && !unchanged {
 		return Place{}, false // the lines before this part were not read, and cannot be counted now

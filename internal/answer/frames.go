@@ -25,7 +25,7 @@ func (ix *index) callerStack(e *entry) (stack []match.Frame, outside bool) {
 			return stack[i:], false
 		}
 	}
-	if i := slices.IndexFunc(stack, func(f match.Frame) bool { return !isPlumbing(f.Function) }); i >= 0 {
+	if i := slices.IndexFunc(stack, func(f match.Frame) bool { return !onlyPassesOn(f.Function) }); i >= 0 {
 		return stack[i:], true
 	}
 	return nil, true
@@ -60,8 +60,8 @@ func isBasic(pkg string) bool {
 	}, root)
 }
 
-// isPlumbing reports whether a function of a dependency is never the reason for a text.
-func isPlumbing(function string) bool {
+// onlyPassesOn reports whether a function of a dependency is never the reason for a text.
+func onlyPassesOn(function string) bool {
 	pkg, name := splitFunction(function)
 	root, _, _ := strings.Cut(pkg, "/")
 	isStandard := isBasic(pkg) || slices.Contains([]string{"compress", "encoding", "html", "text"}, root) || pkg == "crypto/tls"

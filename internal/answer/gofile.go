@@ -87,9 +87,7 @@ func (f *sourceFile) literalLine(first, last int, value string, offset int) (lin
 			break
 		}
 		if offset >= start+len(l.value) {
-			if at == 0 && !strings.HasPrefix(value, l.value) || l.line < last {
-				covered = start + len(l.value)
-			}
+			covered = start + len(l.value)
 			continue
 		}
 		if l.isRaw {

@@ -107,18 +107,26 @@ func appendHits(hits []hit, p *passage, t, query *shown.Text) []hit {
 	return hits
 }
 
-// joinsWords reports whether a query matches only because white space is ignored, as "the rapist" does in
-// "therapist". It is enough that a copy lacks a line end, or has one more. But one space does not come or go between letters.
+// joinsWords reports whether a query matches only because white space is ignored, as "the rapist" does
+// in "therapist", or "1500" in the columns "1  500". A wrap can part any word, but nothing else does.
 func joinsWords(t *shown.Text, from int, query *shown.Text) bool {
-	const maxChecked = 24 // a longer text is no coincidence
-	if len(query.Folded) > maxChecked {
-		return false
-	}
+	const maxCoincidence = 24 // a longer text of letters is the same text, however a copy has spaced it
 	for i := 1; i < len(query.Folded); i++ {
-		a, b := query.Gap(i), t.Gap(from+i)
-		if min(a, b) == shown.NoGap && max(a, b) == shown.Space && query.ClassAt(i-1) == query.ClassAt(i) &&
-			(query.ClassAt(i) == shown.Letter || query.ClassAt(i) == shown.Digit) {
-			return true
+		asked, found := query.Gap(i), t.Gap(from+i)
+		isWrap := asked >= shown.Break || found == shown.LineEnd
+		if (asked >= shown.Space) == (found >= shown.Space) || isWrap || query.ClassAt(i-1) != query.ClassAt(i) {
+			continue
+		}
+		switch query.ClassAt(i) {
+		case shown.Digit:
+			if found != shown.Style {
+				return true
+			}
+		case shown.Letter:
+			// A style may stand for a margin, and a break for a cursor move within a word.
+			if min(asked, found) == shown.NoGap && max(asked, found) == shown.Space && len(query.Folded) <= maxCoincidence {
+				return true
+			}
 		}
 	}
 	return false
@@ -189,11 +197,11 @@ func selectHits(hits []hit) (selected []hit) {
 
 	seen := make(map[any]bool)
 	for _, h := range best {
-		type place struct {
+		type position struct {
 			passage *passage
 			offset  int
 		}
-		at, context := place{h.passage, h.text.Offset(h.from)}, h.contextKey()
+		at, context := position{h.passage, h.text.Offset(h.from)}, h.contextKey()
 		isRepeat := seen[at] || seen[context]
 		seen[at], seen[context] = true, true
 		if !isRepeat && len(selected) < maxHits && h.quality > 0.7*best[0].quality {

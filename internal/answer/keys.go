@@ -14,12 +14,12 @@ import (
 // A file of translations often has the same words on several lines, under different keys, and the
 // files of several languages may have them too. This file tells which of them the program has looked up.
 
-// judgeLines changes the strength of the best claims of data files by what stands around their words. A claim
+// weighByKey changes the strength of the best claims of data files by what stands around their words. A claim
 // gains if the program has just used its line's key, or the name of its file, or other texts of that file.
-func (s *scene) judgeLines(claims []*claim) {
-	const maxJudged = 256
+func (s *scene) weighByKey(claims []*claim) {
+	const maxWeighed = 256
 	slices.SortStableFunc(claims, func(a, b *claim) int { return cmp.Compare(b.strength, a.strength) })
-	claims = claims[:min(len(claims), maxJudged)]
+	claims = claims[:min(len(claims), maxWeighed)]
 	if len(claims) == 0 {
 		return
 	}
@@ -72,9 +72,9 @@ func joinLines(claims []*claim) {
 // isComment reports whether the line at an offset of a file is a comment, which a program seldom shows.
 func isComment(file *passage, offset int) bool {
 	start, _ := lineAround(file.raw, offset)
-	before := strings.TrimSpace(file.raw[start:offset])
+	lead := strings.TrimSpace(file.raw[start:offset])
 	isProse := slices.Contains([]string{".md", ".txt"}, filepath.Ext(file.file.path))
-	return !isProse && (strings.HasPrefix(before, "#") || strings.HasPrefix(before, ";") || strings.HasPrefix(before, "//"))
+	return !isProse && (strings.HasPrefix(lead, "#") || strings.HasPrefix(lead, ";") || strings.HasPrefix(lead, "//"))
 }
 
 // recentTexts returns what the scene's goroutine has handled last, the latest first. The keys are
@@ -97,7 +97,7 @@ func (s *scene) recentTexts() (keys, values []string) {
 					keys = append(keys, c.Value)
 				}
 			}
-		case e.Kind == record.RequestHeader && strings.HasPrefix(e.Text, acceptLanguage):
+		case e.Kind == record.ReceivedHeader && strings.HasPrefix(e.Text, acceptLanguage):
 			language, _, _ := strings.Cut(strings.TrimPrefix(e.Text, acceptLanguage), ",")
 			values = append(values, language)
 		case (e.Kind == record.Value || e.Kind == record.TemplateAction) && len(e.Text) > 1:
@@ -127,7 +127,7 @@ func fileFactor(file *passage, values []string) float64 {
 	name = strings.TrimSuffix(name, filepath.Ext(name))
 	mentions := 0.0
 	for _, value := range values {
-		if before, ok := strings.CutSuffix(name, value); ok && (before == "" || strings.ContainsAny(before[len(before)-1:], "._-")) {
+		if stem, ok := strings.CutSuffix(name, value); ok && (stem == "" || strings.ContainsAny(stem[len(stem)-1:], "._-")) {
 			mentions++
 		}
 	}

@@ -1,12 +1,14 @@
 package answer_test
 
 import (
+	"context"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -48,7 +50,9 @@ func recordRun(t *testing.T, name string, options instrument.Options, env []stri
 		t.Fatal(warnings)
 	}
 	must(t, recordfile.Create(r.record))
-	cmd := exec.CommandContext(t.Context(), binary.Path, args...)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute) // in case it hangs
+	defer cancel()
+	cmd := exec.CommandContext(ctx, binary.Path, args...)
 	cmd.Dir = r.dir
 	cmd.Env = append(append(cmd.Environ(), env...), record.Variable+"="+r.record)
 	if err := cmd.Run(); cmd.ProcessState == nil {

@@ -53,21 +53,21 @@ func (s *gramSet) scan(text string, found func(at int, positions []int) (skip in
 	}
 }
 
-// An overlap is a stretch that a scene's text has in common with another passage.
+// An overlap is a run of bytes that a scene's text has in common with another passage.
 type overlap struct {
 	from, to int // in the scene's text
 	passage  *passage
 	text     *shown.Text // the view of the passage
-	at       int         // where the stretch starts in text
+	at       int         // where the run starts in text
 }
 
 func (o *overlap) len() int { return o.to - o.from }
 
-// end returns where the stretch ends in the other passage's text.
+// end returns where the run ends in the other passage's text.
 func (o *overlap) end() int { return o.at + o.len() }
 
-// eachOverlap calls found for each longest stretch that one view of a passage has in common with the
-// scene's text, if it reaches into the target. A stretch that is shorter than a gram must be all of the passage.
+// eachOverlap calls found for each longest run that one view of a passage has in common with the
+// scene's text, if it reaches into the target. A run that is shorter than a gram must be all of the passage.
 func (s *scene) eachOverlap(p *passage, t *shown.Text, found func(overlap)) {
 	ours, theirs := s.text.Folded, t.Folded
 	grams := s.grams
@@ -90,7 +90,7 @@ func (s *scene) eachOverlap(p *passage, t *shown.Text, found func(overlap)) {
 			for o.to < len(ours) && o.end() < len(theirs) && ours[o.to] == theirs[o.end()] {
 				o.to++
 			}
-			// The grams within this stretch would only find it again.
+			// The grams within this run would only find it again.
 			skip = max(skip, o.len()-grams.length)
 			for o.from > 0 && o.at > 0 && ours[o.from-1] == theirs[o.at-1] {
 				o.from--

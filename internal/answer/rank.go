@@ -3,7 +3,9 @@ package answer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -55,7 +57,7 @@ func (ix *index) explain(h *hit) []candidate {
 		if t.entry != nil {
 			c.Goroutine = t.entry.Goroutine
 		}
-		if s.moment != nil && s.moment.Process > 1 { // find pauses only in the process that it has started
+		if s.moment != nil && s.isOfChild(s.moment) { // find pauses only in the process that it has started
 			c.Pause = nil
 		}
 		hasCloseSecond := len(tallies) > 1 && tallies[1].score > closeScore*t.score
@@ -72,6 +74,20 @@ func (ix *index) explain(h *hit) []candidate {
 		candidates = append(candidates, c)
 	}
 	return candidates
+}
+
+// isOfChild reports whether an entry is of a process that the program has started. rtsearch itself
+// starts the first process and, for the tests of several packages, the first process of each test binary.
+func (ix *index) isOfChild(e *entry) bool {
+	if e.Process == 1 {
+		return false
+	}
+	isTest := slices.ContainsFunc(ix.Program(e).Table.Packages(), func(p *site.Package) bool {
+		return slices.ContainsFunc(p.Files, func(f site.File) bool { return strings.HasSuffix(f.Path, "_test.go") })
+	})
+	return !isTest || slices.ContainsFunc(ix.byKind[record.Process], func(other *entry) bool {
+		return other.Program == e.Program && other.Process < e.Process
+	})
 }
 
 // closeScore is the part of the best score above which another line makes the best one uncertain.

@@ -8,8 +8,8 @@ import (
 
 // A Result is what a record says of a text.
 //
-// All of its texts come from the program, so whoever shows them must escape them. Apart from the text that
-// was asked for, they hold no value of an environment variable or of a header.
+// All of its texts come from the program, so whoever shows them must escape them. Apart from the text that was
+// asked for, and from paths and lines of source, they hold no value of an environment variable or of a header.
 type Result struct {
 	// Answers has the best answer first. It is empty if the record has nothing like the text.
 	Answers []Answer
@@ -59,7 +59,7 @@ type Answer struct {
 	// Source names where a text of the kind [Input] comes from, such as "environment variable HOME".
 	Source string
 
-	// Near says that the text was not shown as it was asked for: it differs, or is only in the source.
+	// Near says that the program had no value with the text as it was asked for: it differs, or is only in the source.
 	Near bool
 	// Uncertain says that the evidence is thin, or that another answer has about as much.
 	Uncertain bool
@@ -108,5 +108,5 @@ type Output struct {
 	Stack []match.Frame // from the nearest frame in scope outwards; it may be empty
 }
 
-// An Edit is a stretch of a [Result.Difference]. Where the texts agree, both fields are the same.
+// An Edit is a part of a [Result.Difference]. Where the texts agree, both fields are the same.
 type Edit struct{ Asked, Shown string }

@@ -26,13 +26,13 @@ type scene struct {
 	// callers has the function of each line that was on the stack when a part of the target was written or made.
 	callers map[site.Position]string
 
-	owners []*claim // for each byte of the target, the claim that has won it, or nil
-	rivals []*claim // claims that have lost to one that is hardly stronger
-	errors []*claim // for each byte of the target, the innermost error whose text it is in, or nil
+	owners    []*claim // for each byte of the target, the claim that has won it, or nil
+	runnersUp []*claim // claims that have lost to one that is hardly stronger
+	errors    []*claim // for each byte of the target, the innermost error whose text it is in, or nil
 	// holders has the claims of the values in scope that hold a part of the target, the best first.
 	holders []*claim
 
-	mask mask // see [scene.secretMask]
+	maskedText *maskedText // see [scene.masked]
 }
 
 // contextLen is how many folded bytes a scene has on each side of its target.

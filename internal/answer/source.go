@@ -17,9 +17,7 @@ type source struct {
 	kind   Kind
 	reason string
 	name   string // see [Answer.Source]
-	// share says how much each of the claim's words counts for the line. It is 1 for a line that has
-	// chosen them, and less for one that has only filled in a value or called a library.
-	share float64
+	share  share
 	// isWording says that the line has chosen a phrase, and not just a name or a number.
 	isWording bool
 	// isGuess says that the line is only the nearest one in scope to a text of which no source is known.
@@ -35,16 +33,26 @@ type source struct {
 	statement *entry
 }
 
-// The shares of a line in a text's words, by what the line has done.
+// A share says what a line has done towards some words of the text.
+type share int
+
 const (
-	wordingShare = 1
-	onStackShare = 1.5 // for a call that is showing its own constant, such as a log line's message
-	errorShare   = 1.3
-	nameShare    = 0.6 // for a constant or a line of data that has one word
-	libraryShare = 0.6 // for the call during which a library has formatted its own words
-	valueShare   = 0.35
-	guessShare   = 0.2
+	noShare      share = iota
+	guessShare         // it is only the nearest line in scope
+	valueShare         // it has filled in a value
+	libraryShare       // it is the call during which a library has formatted its own words
+	nameShare          // it is a constant or a line of data that has one word
+	wordingShare       // it has chosen a phrase
+	errorShare         // it is the birth of the error
+	onStackShare       // it is a call that is showing its own constant, such as a log line's message
 )
+
+// factor returns how much each word counts for the line.
+func (s share) factor() float64 {
+	return [...]float64{
+		noShare: 0, guessShare: 0.2, valueShare: 0.35, libraryShare: 0.6, nameShare: 0.6, wordingShare: 1, errorShare: 1.3, onStackShare: 1.5,
+	}[s]
+}
 
 // sourceOf returns the source of a claim's words, of which the folded byte at a position is the first that counts.
 func (s *scene) sourceOf(c *claim, position int) source {
@@ -142,9 +150,9 @@ func (ix *index) callerSource(e *entry) source {
 		src.name = "a row of the database"
 	case record.Request:
 		src.name = "a request"
-	case record.RequestHeader:
+	case record.ReceivedHeader:
 		key, _, _ := strings.Cut(e.Text, ":")
-		src.name = "request header " + key
+		src.name = "header " + key
 	case record.Received:
 		src.name = describeStream(e.Name)
 	case record.Call:

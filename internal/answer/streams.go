@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"compress/gzip"
 	"io"
 	"slices"
@@ -67,6 +68,7 @@ func joinStream(entries []*entry) *passage {
 // string. A template prints such a value with package fmt, whose entry comes soon after.
 func fillActions(r *recordfile.Record) {
 	const maxDistance = 64 // a String method and other goroutines can make entries in between
+	moved := false
 	for i := range r.Entries {
 		action := &r.Entries[i]
 		if action.Kind != record.TemplateAction || action.Text != "" {
@@ -83,9 +85,13 @@ func fillActions(r *recordfile.Record) {
 			if next.Kind == record.Formatted && isPrintedByTemplate(r, next) {
 				action.Text = next.Text
 				action.Sequence = next.Sequence // the text has its sources before this moment, not before the action's start
+				moved = true
 				break
 			}
 		}
+	}
+	if moved {
+		slices.SortStableFunc(r.Entries, func(a, b entry) int { return cmp.Compare(a.Sequence, b.Sequence) })
 	}
 }
 

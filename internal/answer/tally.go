@@ -20,15 +20,15 @@ type tally struct {
 	heaviest   float64 // the greatest of the scores that make up score
 }
 
-// A ballot collects the tallies of a scene.
-type ballot struct {
+// A scoreTable collects the tallies of a scene.
+type scoreTable struct {
 	byLine      map[site.Position]*tally
 	byStatement map[*entry]*tally
 	order       []*tally
 }
 
 // add gives a line a score. The constants of a statement count together, for the line that has the most.
-func (b *ballot) add(src source, score float64) {
+func (b *scoreTable) add(src source, score float64) {
 	if src.File == "" {
 		return
 	}
@@ -55,7 +55,7 @@ func (b *ballot) add(src source, score float64) {
 }
 
 // offer is like add for a line that is only an alternative. Its score does not add to an earlier one.
-func (b *ballot) offer(src source, score float64) {
+func (b *scoreTable) offer(src source, score float64) {
 	if b.byLine[site.Position{File: src.File, Line: src.Line}] == nil {
 		src.statement = nil
 		b.add(src, score)
@@ -64,19 +64,19 @@ func (b *ballot) offer(src source, score float64) {
 
 // tally returns the lines that have a share in the target, the best first.
 func (s *scene) tally(stretches []stretch) []*tally {
-	b := &ballot{byLine: make(map[site.Position]*tally), byStatement: make(map[*entry]*tally)}
+	b := &scoreTable{byLine: make(map[site.Position]*tally), byStatement: make(map[*entry]*tally)}
 	var later []func() // the offers
 	offer := func(src source, score float64) { later = append(later, func() { b.offer(src, score) }) }
 
 	for _, st := range stretches {
-		src, score := st.source, st.weight*st.source.share
+		src, score := st.source, st.weight*st.source.share.factor()
 		if birth := st.birth; birth != nil {
 			offer(src, min(score, st.weight)/2)
 			share := errorShare
 			if st.owner.role == sourceRole && !src.isWording && st.owner.entry != nil && st.owner.entry.Kind != record.Formatted {
 				share = nameShare // such as the path in an error
 			}
-			b.add(s.birthSource(birth), st.weight*share)
+			b.add(s.birthSource(birth), st.weight*share.factor())
 			continue
 		}
 		if st.inError != nil {
@@ -85,18 +85,18 @@ func (s *scene) tally(stretches []stretch) []*tally {
 			if birth.File == src.File && birth.Line == src.Line {
 				src.kind, src.reason = birth.kind, birth.reason
 			}
-			score *= errorShare
+			score *= errorShare.factor()
 		}
 		if src.File == "" {
 			src = s.substituteLine(st, src)
-			score = st.weight * src.share
+			score = st.weight * src.share.factor()
 		}
 		b.add(src, score)
 	}
-	for _, c := range s.rivals {
+	for _, c := range s.runnersUp {
 		from, to := max(c.from, s.from), min(c.to, s.to)
 		src := s.sourceOf(c, s.firstWord(from, to))
-		offer(src, s.weight(from, to)*src.share*min(0.99, c.strength/c.lostTo.strength))
+		offer(src, s.weight(from, to)*src.share.factor()*min(0.99, c.strength/c.lostTo.strength))
 	}
 	for _, add := range later {
 		add()
@@ -107,7 +107,7 @@ func (s *scene) tally(stretches []stretch) []*tally {
 	return b.order
 }
 
-func (b *ballot) sort() {
+func (b *scoreTable) sort() {
 	slices.SortStableFunc(b.order, func(x, y *tally) int { return cmp.Compare(y.score, x.score) })
 }
 
@@ -127,7 +127,7 @@ func (s *scene) substituteLine(st stretch, src source) source {
 }
 
 // offerUses adds the lines that have used the best line's words, which a developer may want instead.
-func (s *scene) offerUses(b *ballot) {
+func (s *scene) offerUses(b *scoreTable) {
 	if len(b.order) == 0 {
 		return
 	}

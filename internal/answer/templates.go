@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ func (s *scene) templateClaims() (claims []*claim) {
 		e := stream.entries[i]
 		position := func(offset int) int { return s.text.Position(min(max(offset-s.rawStart, 0), len(s.text.Raw))) }
 		from, to := position(stream.offsets[i]), position(stream.offsets[i]+len(e.Text))
-		c := &claim{overlap: overlap{from: from, to: to, passage: stream, text: s.text, at: from}, entry: e, strength: certainTrust}
+		c := &claim{overlap: overlap{from: from, to: to, passage: stream, text: s.text, at: from}, entry: e, strength: math.MaxFloat32}
 		if e.Kind == record.TemplateAction {
 			// An action only prints a value. It comes after the values with the same text, one of which has made it.
 			c.role, c.strength = holderRole, -float64(to-from)
@@ -42,8 +43,8 @@ type template struct {
 
 // A templateKey names a template's source.
 type templateKey struct {
-	process     uint32
-	fingerprint uint64
+	process uint32
+	hash    uint64
 }
 
 // templateOf returns the template that has made an entry.

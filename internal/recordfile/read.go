@@ -29,7 +29,10 @@ type Record struct {
 	LacksOutput    bool // something that was written out was overwritten, or was too long
 	LacksValues    bool // the same for other entries, or a busy place was over its limit
 	LacksProcesses bool // a process could not join
+	LacksFrames    bool // some frames of stacks have no name, and are left out
 	DiskWasFull    bool
+	// ValuesSince is zero, or the number of the entry before which the rings have overwritten values.
+	ValuesSince uint64
 
 	programs []*Program // by their index in the file; nil for a plugin
 }
@@ -86,10 +89,12 @@ func Read(path string) (*Record, error) {
 			logs[log], err = readLog(f, log)
 			return err
 		})
-		r.noteOverflow(log, state.Heads[log].N)
 	}
 	if err := readers.Wait(); err != nil {
 		return nil, err
+	}
+	for log, entries := range logs {
+		r.noteOverflow(record.Log(log), state.Heads[log].N, entries)
 	}
 	if err := r.readPrograms(f, logs[record.FramesLog]); err != nil {
 		return nil, err
@@ -104,7 +109,7 @@ func Read(path string) (*Record, error) {
 }
 
 // noteOverflow notes what the record lacks if a log has handed out more than its capacity.
-func (r *Record) noteOverflow(log record.Log, head uint64) {
+func (r *Record) noteOverflow(log record.Log, head uint64, entries []Entry) {
 	if _, capacity := log.Region(); head <= capacity {
 		return
 	}
@@ -112,8 +117,13 @@ func (r *Record) noteOverflow(log record.Log, head uint64) {
 	case record.FirstLog, record.FilesLog: // the rings have taken what had no room there
 	case record.OutputLog, record.RareOutputLog:
 		r.LacksOutput = true
+	case record.FramesLog:
+		r.LacksFrames = true
 	default:
 		r.LacksValues = true
+		if len(entries) > 0 {
+			r.ValuesSince = max(r.ValuesSince, entries[0].Sequence)
+		}
 	}
 }
 

@@ -242,8 +242,10 @@ const maxTag = 64 << 10
 func (f *folder) foldTag(s string) int {
 	s = s[:min(len(s), maxTag)]
 	if strings.HasPrefix(s, "<!--") {
-		if end := strings.Index(s, "-->"); end >= 0 {
-			return end + len("-->")
+		// Looking no further than the next comment keeps many unclosed ones from taking quadratic time.
+		body, _, _ := strings.Cut(s[len("<!"):], "<!--")
+		if end := strings.Index(body, "-->"); end >= 0 {
+			return len("<!") + end + len("-->")
 		}
 		return 0
 	}

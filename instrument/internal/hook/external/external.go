@@ -62,7 +62,7 @@ func (c Call) show() spec.Action {
 func (c Call) record() spec.Action {
 	details := `""`
 	if c.Backend == rt.Database {
-		details = c.details()
+		details = c.details(0) // a pointer or a map may be guarded by a lock that only its own methods take
 	}
 	return c.action(spec.Call(record.On)+" && "+spec.Call(record.CallDue), spec.Call(record.AddCall, c.Backend, c.Text, details))
 }
@@ -71,7 +71,7 @@ func (c Call) record() spec.Action {
 func (c Call) credit() spec.Action {
 	count, details := "0", "nil"
 	if c.Backend == rt.Database {
-		details = "func() string { return " + c.details() + " }"
+		details = "func() string { return " + c.details(3) + " }"
 	}
 	if c.Arguments != "" {
 		count = "len(" + c.Arguments + ")"
@@ -79,9 +79,10 @@ func (c Call) credit() spec.Action {
 	return c.action(spec.Call(cover.RecordingCalls), spec.Call(cover.RecordCall, c.Backend, c.Text, count, details))
 }
 
-// details returns code that describes the driver and the arguments of a query.
-func (c Call) details() string {
-	return fmt.Sprintf("rtsearch_details(%s, %s)", c.Driver, cmp.Or(c.Arguments, "nil"))
+// details returns code that describes the driver and the arguments of a query. It follows
+// at most depth levels of pointers and members.
+func (c Call) details(depth int) string {
+	return fmt.Sprintf("rtsearch_details(%s, %s, %d)", c.Driver, cmp.Or(c.Arguments, "nil"), depth)
 }
 
 // action returns an action that runs code, after c.Prepare, if both the gate and c.If hold.

@@ -41,9 +41,19 @@ func addFormatted(format string) spec.Action {
 var templates = spec.Table{
 	Files: []spec.File{{Package: "text/template/parse", Folder: added, Name: "record_parse.go"}},
 	Hooks: []spec.Hook{
+		{Package: "text/template/parse", Struct: "Tree", Field: "rtsearch_source uint64"},
 		{
 			Package: "text/template/parse", Func: "(t *Tree) Parse(text)",
-			Do: whileRecording(spec.Call(record.AddTemplateSource, "t.Name", "text")),
+			Do: whileRecording("t.rtsearch_source = " + spec.Call(record.AddTemplateSource, "t.Name", "text")),
+		},
+		// Each "define" and "block" in a source gets a tree of its own.
+		{
+			Package: "text/template/parse", Func: "(t *Tree) parse()", At: spec.BeforeEach("newT.text ="),
+			Do: whileRecording("newT.rtsearch_source = t.rtsearch_source"),
+		},
+		{
+			Package: "text/template/parse", Func: "(t *Tree) blockControl()", At: spec.BeforeEach("block.text ="),
+			Do: whileRecording("block.rtsearch_source = t.rtsearch_source"),
 		},
 		{
 			Package: "text/template", Func: "(s *state) walk(_, node)", At: spec.BeforeEach("if _, err := s.wr.Write("),
@@ -63,7 +73,10 @@ func addNode(kind record.Kind, text string) string {
 // files records the environment, and what is read from files and written to them.
 var files = spec.Table{
 	Systems: spec.Unix,
-	Files:   []spec.File{{Package: "os", Folder: added, Name: "record_os.go"}},
+	Files: []spec.File{
+		{Package: "os", Folder: added, Name: "record_os.go"},
+		{Package: "net", Folder: added, Name: "record_net.go"},
+	},
 	Hooks: []spec.Hook{
 		{Package: "syscall", Func: "Getenv()", At: spec.BeforeEach("for i :="), Do: whileRecording(spec.Call(record.AddVariable, "s"))},
 		{Package: "syscall", Func: "Environ()", At: spec.BeforeEach("a = append(a,"), Do: whileRecording(spec.Call(record.AddVariable, "env"))},
@@ -79,9 +92,14 @@ var files = spec.Table{
 			Do: whileRecording(spec.Call(record.SetOffset, "&f.rtsearch_offset", "r")),
 		},
 		{Package: "os", Func: "(f *File) Write(b)", At: spec.BeforeCall("f.write"), Do: addWritten("f", "f.name", view("b"))},
-		// The kernel can copy a file with no read or write that a hook would see. Package net asks for the descriptor then.
-		{Package: "os", Func: "(f *File) WriteTo()", At: spec.BeforeCall("f.writeTo"), Do: addText(record.Copied, `""`, "f.name")},
-		{Package: "os", Func: "(f *File) SyscallConn()", At: spec.BeforeCall("newRawConn"), Do: addText(record.Copied, `""`, "f.name")},
+		{Package: "os", Func: "(f *File) WriteAt(b)", At: spec.BeforeEach("for len("), Do: addWritten("f", "f.name", view("b"))},
+		// The kernel can copy a file with no read or write that a hook would see. These are the returns after it has.
+		{Package: "os", Func: "(f *File) WriteTo()", At: spec.BeforeEach("return n, f.wrapErr"), Do: addCopied("f")},
+		{Package: "os", Func: "(f *File) ReadFrom(r)", At: spec.BeforeEach("return n, f.wrapErr"), Do: addCopied("r")},
+		{
+			Package: "net", Func: "sendFile(_, r) (written)", At: spec.BeforeCall("wrapSyscallError"),
+			Do: whileRecording("rtsearch_recordCopy(r)").And("written > 0"),
+		},
 
 		{Package: "embed", Func: "(f FS) ReadFile()", At: spec.BeforeCall("[]byte"), Do: addEmbedded("ofile")},
 		{Package: "embed", Func: "(f *openFile) Read()", Do: addEmbedded("f").And("f.offset == 0")},
@@ -91,6 +109,10 @@ var files = spec.Table{
 			Do: whileRecording("for i, column := range rs.lastcols { " + spec.Call(record.AddColumn, "i", "column") + " }"),
 		},
 	},
+}
+
+func addCopied(reader string) spec.Action {
+	return whileRecording("Rtsearch_recordCopy(" + reader + ")")
 }
 
 func addEmbedded(file string) spec.Action {
@@ -127,6 +149,14 @@ var requests = spec.Table{
 			Do: whileRecording(spec.Call(record.AddRequest, "req.Method", "req.RequestURI", "req.Header")),
 		},
 		{Package: "net/http", Func: "send(req)", Do: addHeaders("req.Header")},
+		{
+			Package: "net/http", Func: "(t *Transport) roundTrip()", At: spec.BeforeEach("resp.Request ="),
+			Do: whileRecording(spec.Call(record.AddReceivedHeaders, "resp.Header")),
+		},
+		{
+			Package: "net/http", Func: "send()", At: spec.BeforeEach("if resp.Body == nil"),
+			Do: whileRecording(spec.Call(record.AddReceivedHeaders, "resp.Header")),
+		},
 		{Package: "net/http", Func: "(b *body) Read(p)", At: spec.Results, Do: addBody},
 		{Package: "net/http", Func: "(w *response) write(_, dataB, dataS)", Do: addResponse},
 		{Package: "net/http/httptest", Func: "(rw *ResponseRecorder) WriteHeader()", Do: addHeaders("rw.HeaderMap")},

@@ -56,12 +56,22 @@ func serve() {
 		w.Header()["X-Depot"] = []string{"cold storage wing"}
 		fmt.Fprintf(w, "welcome driver %s", r.Header.Get("X-Badge"))
 	})
+	mux.Handle("/data/", http.FileServer(http.Dir(".")))
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	go http.Serve(listener, mux)
-	for _, path := range []string{"/lost", "/hello"} {
+	for _, path := range []string{"/lost", "/hello", "/data/rules.txt"} {
 		request := must(http.NewRequest("GET", "http://"+listener.Addr().String()+path, nil))
 		request.Header.Set("X-Badge", strings.Repeat("b4dge", 2))
 		response := must(http.DefaultClient.Do(request))
 		must(io.Copy(io.Discard, response.Body))
 	}
+
+	// This server is not of package http, so only the client can know its header.
+	raw := must(net.Listen("tcp", "127.0.0.1:0"))
+	go func() {
+		conn := must(raw.Accept())
+		must(conn.Read(make([]byte, 4096)))
+		fmt.Fprintf(conn, "HTTP/1.1 204 OK\r\nSet-Cookie: pass=%s\r\n\r\n", strings.Repeat("c00k", 3))
+	}()
+	fmt.Println("the gatehouse has issued", must(http.Get("http://"+raw.Addr().String())).Header.Get("Set-Cookie"))
 }

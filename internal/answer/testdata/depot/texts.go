@@ -75,6 +75,8 @@ func showTexts() {
 	flags.VisitAll(func(f *flag.Flag) { fmt.Println(strings.ReplaceAll(f.Usage, "`", "")) })
 	flag.String("tow", "", "Tow the trailer off the ramp") // its help is never printed
 
+	fmt.Printf("saved to %s, in bays %d\t%d\n", `C:\temp\new`, 1, 500)
+
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 4, ' ', 0)
 	fmt.Fprintln(table, strings.ToUpper(strings.Join(columns, "\t")))
 	fmt.Fprintf(table, "north-%d\t%d crates\n", 3, 120)

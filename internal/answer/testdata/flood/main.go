@@ -1,8 +1,9 @@
-// Command flood writes far more than a record holds, with a few rare lines in between.
+// Command flood makes and writes far more than a record holds, with a few rare lines in between.
 package main
 
 import (
 	"fmt"
+	"net/http/httptest"
 	"strings"
 )
 
@@ -11,9 +12,16 @@ func say(format string, args ...any) { fmt.Printf(format+"\n", args...) }
 func main() {
 	padding := strings.Repeat("-", 2000)
 	for round := range 30 {
-		say("tide %d has turned", round)
 		for i := range 1000 {
-			say("wave %d of the flood %s", round*1000+i, padding)
+			n := round*1000 + i
+			key := fmt.Sprintf("k%dey", n)
+			w := httptest.NewRecorder()
+			w.Header().Set("X-Key", key+" "+padding[:700])
+			w.WriteHeader(200)
+			if i == 500 {
+				say("tide %d has turned for %s", round, key)
+			}
+			say("wave %d of the flood %s", n, padding)
 		}
 	}
 }

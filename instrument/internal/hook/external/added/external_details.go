@@ -13,8 +13,8 @@ import (
 )
 
 // rtsearch_details returns the Details of a cover.ExternalCall: the package of the
-// driver's type and then the first arguments, with a zero byte after each.
-func rtsearch_details(driver interface{}, arguments []interface{}) string {
+// driver's type and then the first arguments, with a zero byte after each. The depth is as for rtsearch_format.
+func rtsearch_details(driver interface{}, arguments []interface{}, depth int) string {
 	const maxArguments = 20
 	var pkg string
 	if t := reflect.TypeOf(driver); t != nil && t.Kind() == reflect.Ptr {
@@ -30,7 +30,7 @@ func rtsearch_details(driver interface{}, arguments []interface{}) string {
 		if t := reflect.TypeOf(argument); t != nil && t.PkgPath() == pkg && len(t.Name()) > 5 && t.Name()[:5] == "Query" {
 			continue // an option of pgx, such as a QueryExecMode
 		}
-		details += rtsearch_format(reflect.ValueOf(argument), 3) + "\x00"
+		details += rtsearch_format(reflect.ValueOf(argument), depth) + "\x00"
 	}
 	return details
 }
@@ -58,13 +58,13 @@ func rtsearch_format(v reflect.Value, depth int) string {
 			v = v.Slice(0, maxLen+1)
 		}
 		return rtsearch_format(reflect.ValueOf(string(v.Bytes())), depth)
+	case v.Type() == reflect.TypeOf(time.Time{}) && v.CanInterface():
+		return v.Interface().(time.Time).Format(time.RFC3339Nano)
 	case depth == 0:
 	case kind == reflect.Interface:
 		return rtsearch_format(v.Elem(), depth)
 	case kind == reflect.Ptr:
 		return rtsearch_format(v.Elem(), depth-1)
-	case v.Type() == reflect.TypeOf(time.Time{}) && v.CanInterface():
-		return v.Interface().(time.Time).Format(time.RFC3339Nano)
 	default:
 		if parts := rtsearch_formatMembers(v, depth-1); parts != "" {
 			return "{" + parts[len(", "):] + "}"

@@ -4,10 +4,10 @@
 
 package parse
 
-// Rtsearch_source returns the source that a node was parsed from, or "" if the program has made the node itself.
-func Rtsearch_source(n Node) string {
+// Rtsearch_source returns the hash of the source that a node was parsed from, or 0 if the program has made the node itself.
+func Rtsearch_source(n Node) uint64 {
 	if t := n.tree(); t != nil {
-		return t.text
+		return t.rtsearch_source
 	}
-	return ""
+	return 0
 }

@@ -10,6 +10,7 @@ import (
 	"internal/goarch"
 	"internal/runtime/atomic"
 	"internal/runtime/sys"
+	"internal/stringslite"
 	"unsafe"
 
 	rtsearch_record "runtime.rtsearch/agent/record"
@@ -101,18 +102,24 @@ func rtsearch_describe(value any, found []string) (typeName string, n int) {
 // room, and returns the rest of room. It goes through at most depth errors that wrap each other.
 func rtsearch_boxedStrings(t *abi.Type, data *unsafe.Pointer, depth int, room []string) []string {
 	switch {
-	case depth == 0 || *data == nil:
+	case depth == 0 || t.IsDirectIface() && t.Kind() != abi.Pointer:
 		return room
+	case !rtsearch_inHeap(uintptr(*data)) && !rtsearch_inBinary(uintptr(*data)):
+		return room // the pointer is nil, or leads to the memory of C, which may have been freed
 	case t.Kind() == abi.Pointer:
-		// The pointer may lead to the memory of C, which may have been freed.
-		if at := uintptr(*data); !rtsearch_inHeap(at) && !rtsearch_inBinary(at) {
-			return room
-		}
-		return rtsearch_strings(t.Elem(), *data, depth, room)
-	case t.IsDirectIface():
-		return room // it holds only a pointer
+		t = t.Elem()
 	}
 	return rtsearch_strings(t, *data, depth, room)
+}
+
+// rtsearch_hasLock reports whether a struct has a mutex. Its other fields may then change as they are read.
+func rtsearch_hasLock(t *abi.StructType) bool {
+	for _, field := range t.Fields {
+		if stringslite.HasSuffix(toRType(field.Typ).string(), "Mutex") {
+			return true
+		}
+	}
+	return false
 }
 
 // rtsearch_strings is like rtsearch_boxedStrings, for the value of type t at an address.
@@ -124,7 +131,7 @@ func rtsearch_strings(t *abi.Type, at unsafe.Pointer, depth int, room []string) 
 			room[0] = s
 			return room[1:]
 		}
-	case t.Kind() == abi.Struct:
+	case t.Kind() == abi.Struct && !rtsearch_hasLock(t.StructType()):
 		for _, field := range t.StructType().Fields {
 			if field.Typ.Pointers() {
 				room = rtsearch_strings(field.Typ, add(at, field.Offset), depth, room)
