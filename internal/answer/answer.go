@@ -7,7 +7,7 @@
 //     does it (index.go, streams.go, screen.go, constants.go, files.go).
 //  2. Find the text in a passage (hit.go), or else the nearest text (near.go, align.go). That is a hit.
 //  3. Look at what the program had before the hit (scene.go). Each passage that shares a part of the text (overlap.go) makes a
-//     claim to it (claims.go, formats.go), and the strongest claims divide the text among them (divide.go).
+//     claim to it (claims*.go), and the strongest claims divide the text among them (divide.go).
 //  4. Turn each part's claim into a line (stretch.go, source.go, templates.go, frames.go,
 //     errors.go), and rank the lines by how many of the words they have chosen (tally.go, rank.go).
 //

@@ -91,7 +91,9 @@ func TestDepot(t *testing.T) {
 	builds := map[string]instrument.Options{"optimised": {Optimize: true}, "for a debugger": {}}
 	if *long { // each of these compiles the standard library anew
 		builds["with the race detector"] = instrument.Options{Optimize: true, Race: true}
-		builds["with fmt and os in scope"] = instrument.Options{Optimize: true, Scope: []string{"errors", "fmt", "io/...", "log/...", "os/...", "strconv", "syscall"}}
+		builds["with fmt and os in scope"] = instrument.Options{
+			Optimize: true, Scope: []string{"errors", "fmt", "io/...", "log/...", "os/...", "strconv", "syscall"},
+		}
 	}
 	for name, options := range builds {
 		t.Run(name, func(t *testing.T) {
@@ -203,7 +205,10 @@ func checkMisses(t *testing.T, r run) {
 }
 
 func checkSecrets(t *testing.T, r run) {
-	for _, text := range []string{"the gatehouse has issued", "weather?key=", "The gate code is", "signing in as", "foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t"} {
+	for _, text := range []string{
+		"the gatehouse has issued", "weather?key=", "The gate code is", "signing in as",
+		"foreman with", "signing in as nobody with nothing-at-all", "welcome driver", "s3cr3t",
+	} {
 		result := r.where(t, text)
 		all, err := json.Marshal(result)
 		must(t, err)
@@ -222,8 +227,8 @@ func checkDamage(t *testing.T, r run) {
 	must(t, err)
 	defer f.Close()
 	var layout *record.File
-	regions := []uintptr{unsafe.Offsetof(layout.State), unsafe.Offsetof(layout.State) + unsafe.Offsetof(layout.State.Heads), unsafe.Offsetof(layout.Tables)}
-	for _, log := range []record.Log{record.FramesLog, record.FilesLog, record.FirstLog, record.FirstLog, record.RareOutputLog, record.RareValuesLog} {
+	regions := []uintptr{unsafe.Offsetof(layout.State), unsafe.Offsetof(layout.Heads), unsafe.Offsetof(layout.Tables)}
+	for log := range record.NumLogs {
 		start, _ := log.Region()
 		regions = append(regions, unsafe.Offsetof(layout.Logs)+uintptr(start))
 	}

@@ -14,7 +14,7 @@ import (
 func (s *scene) divide(claims []*claim) {
 	s.weakenStoredCopies(claims)
 	s.weakenUnplacedTemplates(claims)
-	slices.SortStableFunc(claims, func(a, b *claim) int { return cmp.Compare(b.strength, a.strength) })
+	slices.SortStableFunc(claims, func(a, b *claim) int { return cmp.Or(a.order.compare(b.order), cmp.Compare(b.strength, a.strength)) })
 	withRole := func(r role) []*claim {
 		return slices.DeleteFunc(slices.Clone(claims), func(c *claim) bool { return c.role != r })
 	}

@@ -118,7 +118,8 @@ func (ix *index) isSentinel(first *entry) bool {
 	}
 	// A library's errors.New may have run at start-up. Its other errors with strings are nearly always fresh.
 	isPlain := first.Name == plainError || !strings.HasPrefix(first.Name, "*")
-	isMadeHere := strings.HasPrefix(s.Expr, "errors.New(") || strings.HasPrefix(s.Expr, "fmt.Errorf(") || !isCall(s) && strings.Contains(s.Expr, "{")
+	isLiteral := !isCall(s) && strings.Contains(s.Expr, "{")
+	isMadeHere := isLiteral || strings.HasPrefix(s.Expr, "errors.New(") || strings.HasPrefix(s.Expr, "fmt.Errorf(")
 	return (isPlain || !isCall(s)) && !isMadeHere
 }
 

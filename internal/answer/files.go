@@ -59,7 +59,8 @@ func (ix *index) indexFiles() {
 	}
 	// A program reads its own source to print a stack trace. Those files have all of its literals, but are not their source.
 	ix.files = slices.DeleteFunc(ix.files, func(p *passage) bool {
-		return isBinary(p.raw) || slices.ContainsFunc(ix.Programs(), func(program *recordfile.Program) bool { return program.HasCodeFrom(p.file.path) })
+		isCompiled := func(program *recordfile.Program) bool { return program.HasCodeFrom(p.file.path) }
+		return isBinary(p.raw) || slices.ContainsFunc(ix.Programs(), isCompiled)
 	})
 }
 

@@ -36,7 +36,8 @@ func (ix *index) listSecrets() (secrets []string) {
 	addEncodings := func(value string) {
 		add(value)
 		unescaped, _ := url.QueryUnescape(value) // it is empty if the value is not escaped in that way
-		for _, form := range []string{unescaped, url.QueryEscape(value), url.PathEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value))} {
+		encoded := base64.RawStdEncoding.EncodeToString([]byte(value))
+		for _, form := range []string{unescaped, url.QueryEscape(value), url.PathEscape(value), encoded} {
 			if form != value {
 				add(form)
 			}

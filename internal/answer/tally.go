@@ -28,19 +28,19 @@ type scoreTable struct {
 }
 
 // add gives a line a score. The constants of a statement count together, for the line that has the most.
-func (b *scoreTable) add(src source, score float64) {
+func (table *scoreTable) add(src source, score float64) {
 	if src.File == "" {
 		return
 	}
 	line := site.Position{File: src.File, Line: src.Line}
-	t := cmp.Or(b.byLine[line], b.byStatement[src.statement])
+	t := cmp.Or(table.byLine[line], table.byStatement[src.statement])
 	if t == nil {
 		t = new(tally)
-		b.order = append(b.order, t)
+		table.order = append(table.order, t)
 	}
-	b.byLine[line] = t
+	table.byLine[line] = t
 	if src.statement != nil {
-		b.byStatement[src.statement] = t
+		table.byStatement[src.statement] = t
 	}
 	if src.share == valueShare {
 		// However long a value is, it is one thing that the line fills in. The words around it say more of the text.
@@ -55,18 +55,18 @@ func (b *scoreTable) add(src source, score float64) {
 }
 
 // offer is like add for a line that is only an alternative. Its score does not add to an earlier one.
-func (b *scoreTable) offer(src source, score float64) {
-	if b.byLine[site.Position{File: src.File, Line: src.Line}] == nil {
+func (table *scoreTable) offer(src source, score float64) {
+	if table.byLine[site.Position{File: src.File, Line: src.Line}] == nil {
 		src.statement = nil
-		b.add(src, score)
+		table.add(src, score)
 	}
 }
 
 // tally returns the lines that have a share in the target, the best first.
 func (s *scene) tally(stretches []stretch) []*tally {
-	b := &scoreTable{byLine: make(map[site.Position]*tally), byStatement: make(map[*entry]*tally)}
+	table := &scoreTable{byLine: make(map[site.Position]*tally), byStatement: make(map[*entry]*tally)}
 	var later []func() // the offers
-	offer := func(src source, score float64) { later = append(later, func() { b.offer(src, score) }) }
+	offer := func(src source, score float64) { later = append(later, func() { table.offer(src, score) }) }
 
 	for _, st := range stretches {
 		src, score := st.source, st.weight*st.source.share.factor()
@@ -76,7 +76,7 @@ func (s *scene) tally(stretches []stretch) []*tally {
 			if st.owner.role == sourceRole && !src.isWording && st.owner.entry != nil && st.owner.entry.Kind != record.Formatted {
 				share = nameShare // such as the path in an error
 			}
-			b.add(s.birthSource(birth), st.weight*share.factor())
+			table.add(s.birthSource(birth), st.weight*share.factor())
 			continue
 		}
 		if st.inError != nil {
@@ -91,7 +91,7 @@ func (s *scene) tally(stretches []stretch) []*tally {
 			src = s.substituteLine(st, src)
 			score = st.weight * src.share.factor()
 		}
-		b.add(src, score)
+		table.add(src, score)
 	}
 	for _, c := range s.runnersUp {
 		from, to := max(c.from, s.from), min(c.to, s.to)
@@ -101,14 +101,14 @@ func (s *scene) tally(stretches []stretch) []*tally {
 	for _, add := range later {
 		add()
 	}
-	b.sort()
-	s.offerUses(b)
-	b.sort()
-	return b.order
+	table.sort()
+	s.offerUses(table)
+	table.sort()
+	return table.order
 }
 
-func (b *scoreTable) sort() {
-	slices.SortStableFunc(b.order, func(x, y *tally) int { return cmp.Compare(y.score, x.score) })
+func (table *scoreTable) sort() {
+	slices.SortStableFunc(table.order, func(x, y *tally) int { return cmp.Compare(y.score, x.score) })
 }
 
 // substituteLine returns a line for a stretch whose source has none: where the text has entered the scope, or was written.
@@ -127,24 +127,24 @@ func (s *scene) substituteLine(st stretch, src source) source {
 }
 
 // offerUses adds the lines that have used the best line's words, which a developer may want instead.
-func (s *scene) offerUses(b *scoreTable) {
-	if len(b.order) == 0 {
+func (s *scene) offerUses(table *scoreTable) {
+	if len(table.order) == 0 {
 		return
 	}
-	best := *b.order[0]
+	best := *table.order[0]
 	for _, e := range s.hit.entries() {
 		if e.Kind == record.TemplateAction && e.Text != "" {
-			b.offer(s.nodeSource(e, 0), best.score/2)
+			table.offer(s.nodeSource(e, 0), best.score/2)
 		}
 	}
 	if best.entry == nil {
 		return
 	}
-	table := s.Program(best.entry).Table
+	sites := s.Program(best.entry).Table
 	if best.outside {
 		if start := s.startedBy(best.entry); start != nil {
-			b.offer(source{
-				Place: s.placeInGo(table, start.File, start.Line), kind: Written, isGuess: true,
+			table.offer(source{
+				Place: s.placeInGo(sites, start.File, start.Line), kind: Written, isGuess: true,
 				reason: "starts the goroutine that makes the text, or registers its handler",
 			}, best.score*0.8)
 		}
@@ -157,8 +157,8 @@ func (s *scene) offerUses(b *scoreTable) {
 			if i == 0 {
 				reason = "uses " + filepath.Base(best.File) + ":" + strconv.Itoa(best.Line)
 			}
-			b.offer(source{
-				Place: s.placeInGo(table, frame.File, frame.Line), kind: Written, reason: reason,
+			table.offer(source{
+				Place: s.placeInGo(sites, frame.File, frame.Line), kind: Written, reason: reason,
 				entry: best.entry, stack: best.stack[i:], pause: &Pause{File: frame.File, Line: frame.Line},
 			}, best.score*0.3)
 			break

@@ -23,7 +23,7 @@ func (s *scene) templateClaims() (claims []*claim) {
 		c := &claim{overlap: overlap{from: from, to: to, passage: stream, text: s.text, at: from}, entry: e, strength: math.MaxFloat32}
 		if e.Kind == record.TemplateAction {
 			// An action only prints a value. It comes after the values with the same text, one of which has made it.
-			c.role, c.strength = holderRole, -float64(to-from)
+			c.role, c.order = holderRole, order{tier: wholeTier, length: to - from, detail: 2 * len(holderKinds)}
 		}
 		claims = append(claims, c)
 	}

@@ -11,8 +11,38 @@ import (
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
-// A file of translations often has the same words on several lines, under different keys, and the
-// files of several languages may have them too. This file tells which of them the program has looked up.
+// This file has the claims of data files. A file of translations often has the same words on several lines, under
+// different keys, and the files of several languages may have them too. So most of it tells which the program has looked up.
+
+// appendFileClaim appends the claim that follows from an overlap with a file, if there is one.
+func (s *scene) appendFileClaim(o overlap, claims []*claim) []*claim {
+	f := o.passage.file
+	trust := fileTrust
+	switch {
+	case f.read != nil && f.read.Sequence > s.moment.Sequence, !s.trimToWords(&o):
+		return claims
+	case f.isOutput:
+		trust = outputTrust
+	case f.inDependency && !o.text.IsPhrase(o.at, o.end()): // a highlighter or a spelling checker has every word
+		return claims
+	case f.read == nil || isSystemFile(f.path):
+		trust = unobservedTrust
+	case !o.text.IsPhrase(o.at, o.end()):
+		trust = fileWordTrust
+	}
+	strength := s.strength(&o, trust)
+	if strength == 0 {
+		return claims
+	}
+	return append(claims, &claim{overlap: o, strength: strength, entry: f.read})
+}
+
+// isSystemFile reports whether a file is one that libraries read for their own purposes, such as /etc/mime.types.
+func isSystemFile(path string) bool {
+	dir := filepath.Dir(path)
+	return dir == "/etc" || slices.ContainsFunc([]string{"/etc/ssl", "/usr/share/", "/proc/", "/sys/"},
+		func(prefix string) bool { return strings.HasPrefix(dir, prefix) })
+}
 
 // weighByKey changes the strength of the best claims of data files by what stands around their words. A claim
 // gains if the program has just used its line's key, or the name of its file, or other texts of that file.
