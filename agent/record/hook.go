@@ -112,6 +112,11 @@ func AddWritten(stream any, name, text string) {
 	addOutput(Header{Kind: Written, Stream: rt.DataAddress(stream)}, name, text)
 }
 
+// AddMessage is like [AddWritten] for a text that is not joined to the texts before and after it.
+func AddMessage(name, text string) {
+	addOutput(Header{Kind: Written, Stream: uint64(nanotime())}, name, text) // no other stream has this number
+}
+
 // The names of the streams that are no files.
 const (
 	Connection = "<a connection>"

@@ -21,6 +21,12 @@ func addWritten(stream string, name any, text string) spec.Action {
 	return whileRecording(spec.Call(record.AddWritten, stream, name, text))
 }
 
+// AddMessage returns an action that records a text which is sent on its own, and not as a piece of a stream.
+// The name says where it goes, in angle brackets.
+func AddMessage(name, text string) spec.Action {
+	return whileRecording(spec.Call(record.AddMessage, description(name), text))
+}
+
 // formatting records the texts that the standard library puts together in memory. Buffers and
 // builders need no hooks: their pieces come from the scope, and their contents return to it.
 var formatting = spec.Table{
