@@ -110,7 +110,9 @@ func (s *scene) strength(o *overlap, trust float64) float64 {
 		}
 		trust *= 0.3
 	}
-	length := float64(letters) + 0.3*float64(o.len()-min(letters, o.len()))
+	// The quotes around a word agree by chance more often than not.
+	first, last := o.words()
+	length := float64(letters) + 0.3*float64(max(0, last-first-letters)) + 0.05*float64(o.len()-(last-first))
 	return length * length * trust
 }
 

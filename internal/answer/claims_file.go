@@ -2,6 +2,7 @@ package answer
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,6 +58,9 @@ func (s *scene) weighByKey(claims []*claim) {
 	fileFactors := make(map[*passage]float64)
 	for _, c := range claims {
 		file, offset := c.passage, c.text.Offset(c.at)
+		if fileFactors[file] == 0 {
+			fileFactors[file] = fileFactor(file, values)
+		}
 		if isComment(file, offset) {
 			c.strength *= 0.3
 			continue
@@ -67,10 +71,11 @@ func (s *scene) weighByKey(claims []*claim) {
 			c.strength *= 2 + 1/float64(1+i)
 			c.keyed = true
 		}
-		if fileFactors[file] == 0 {
-			fileFactors[file] = fileFactor(file, values)
-		}
-		c.strength *= fileFactors[file]
+	}
+	// The factors choose among the files. They must not make all files stronger than other sources.
+	greatest := slices.Max(slices.Collect(maps.Values(fileFactors)))
+	for _, c := range claims {
+		c.strength *= fileFactors[c.passage] / greatest
 	}
 	joinLines(claims)
 }

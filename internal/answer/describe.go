@@ -2,6 +2,7 @@ package answer
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent/record"
@@ -25,8 +26,12 @@ func (s *scene) describe(stretches []stretch) Answer {
 			piece = Piece{Text: piece.Text}
 		}
 		last := len(a.Pieces) - 1
-		if last >= 0 {
-			a.Pieces[last].Text += s.masked().separator(st.from)
+		switch separator := s.masked().separator(st.from); {
+		case last < 0:
+		case strings.HasSuffix(separator, `\`): // it escapes the next character
+			piece.Text = separator + piece.Text
+		default:
+			a.Pieces[last].Text += separator
 		}
 		if last >= 0 && a.Pieces[last].hasSourceOf(piece) {
 			a.Pieces[last].Text += piece.Text

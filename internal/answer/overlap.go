@@ -130,16 +130,22 @@ const (
 	delimiter             // the end of the passage or of a line, a quote, a tag or a placeholder
 )
 
+// words returns the bounds of o in the other passage, without the punctuation at its ends.
+func (o *overlap) words() (first, last int) {
+	first, last = o.at, o.end()
+	for first < last && o.text.ClassAt(first) == shown.Punctuation {
+		first++
+	}
+	for first < last && o.text.ClassAt(last-1) == shown.Punctuation {
+		last--
+	}
+	return first, last
+}
+
 // edges returns the weaker of the two edges of o.
 func (o *overlap) edges() edge {
 	t := o.text
-	first, last := o.at, o.end()
-	for first < last && t.ClassAt(first) == shown.Punctuation {
-		first++
-	}
-	for first < last && t.ClassAt(last-1) == shown.Punctuation {
-		last--
-	}
+	first, last := o.words()
 	if first == last {
 		return midWord
 	}
