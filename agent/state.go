@@ -58,6 +58,9 @@ func Keep() int {
 	return 0
 }
 
+// Debugged reports whether a debugger has taken charge of the program.
+func Debugged() bool { return state.Debugger != 0 }
+
 // EndSearch turns off a search whose debugger has died. The runtime calls it from a signal handler.
 func EndSearch() {
 	shortest = noSearch

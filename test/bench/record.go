@@ -48,8 +48,8 @@ func (b *bench) record() {
 	b.reportFullRecord(moduleDir, probed)
 }
 
-// recordVariants returns functions that start a program in each way that is compared. The last differs from
-// the one before it only by its debugger, through which each signal that preempts a goroutine has to pass.
+// recordVariants returns functions that start a program in each way that is compared. The last
+// differs from the one before it only by its debugger.
 func (b *bench) recordVariants(plain, probed string) []func(args ...string) *subject {
 	return []func(args ...string) *subject{
 		func(args ...string) *subject { return b.start(plain, args...) },

@@ -16,7 +16,7 @@ import (
 var added embed.FS
 
 // Tables lists the hooks and the files of this package.
-var Tables = []spec.Table{text, bridge, mappedFiles, plugins, orphans}
+var Tables = []spec.Table{text, bridge, mappedFiles, plugins, orphans, preemption}
 
 // bridge gives the agent what only the runtime has, such as a goroutine's id and stack.
 var bridge = spec.Table{
@@ -61,4 +61,14 @@ var orphans = spec.Table{
 		Do: spec.Action{If: "rtsearch_absorbDebugger(sig, info, context)", Code: "return"},
 	}},
 	Files: []spec.File{{Package: "runtime", Folder: added, Name: "orphan.go"}},
+}
+
+// preemption spares a program under a debugger most of the signals that preempt its goroutines.
+var preemption = spec.Table{
+	Systems: spec.Linux,
+	Hooks: []spec.Hook{
+		{Package: "runtime", Struct: "m", Field: "rtsearch_preemption rtsearch_preemption"},
+		{Package: "runtime", Func: "preemptM(mp)", Do: spec.Action{If: "rtsearch_delayPreemption(mp)", Code: "return"}},
+	},
+	Files: []spec.File{{Package: "runtime", Folder: added, Name: "preempt.go"}},
 }
