@@ -162,7 +162,8 @@ func (s *failedSearch) tips() (tips []string) {
 	mayHavePassed := unknown || s.wasShown() && !s.wasShownEarlier()
 	onlyCaseDiffers := !unknown && answers.Differs(s.result) && strings.EqualFold(answers.Nearest(s.result), s.query.Exact())
 	// A shortcut can only lose a text that stays in memory. The hook of a write would have seen any other.
-	mayBeInMemory := unknown || mayHavePassed && s.result.Output == nil
+	// The record keeps only the start of a long value, and then has a gap.
+	mayBeInMemory := unknown || mayHavePassed && s.result.Output == nil || len(s.result.Answers) == 0 && len(s.result.Gaps) > 0
 	mayBeInDependency := unknown || mayHavePassed && (s.result.Answers[0].Outside || s.result.Answers[0].Kind == api.KindWritten)
 	for _, tip := range []struct {
 		applies bool

@@ -48,7 +48,7 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"in the source": {failedSearch{query: plum, result: near("plum", time.Time{})}, "in the source, at /app/main.go:7", "-i,"},
 		"only read":     {failedSearch{query: plum, result: near("plum", now)}, "but it is in a value that the program has made or read", "nearest"},
 		"in a file":     {failedSearch{query: plum, result: inData}, "but it is in a file that the program reads", "source"},
-		"only gaps":     {failedSearch{query: plum, result: flooded}, "A flood", "--exact"},
+		"only gaps":     {failedSearch{query: plum, result: flooded}, "--exact", "--scope"},
 		"in memory":     {failedSearch{query: plum, result: shown}, "--exact", "--scope"},
 		"outside":       {failedSearch{query: plum, result: written(api.Answer{Outside: true})}, "--scope", "--exact"},
 		"a library's":   {failedSearch{query: plum, result: written(api.Answer{Kind: api.KindWritten})}, "--scope", "--exact"},
