@@ -188,7 +188,8 @@ func followDaemon(r reader) {
 	defer r.runShown("rtsearch stop", 0, ``)
 	address := startOnTerminal(r.T, r.dir, inShell("tail -n +1 -f "+logOf(started))).expect(`open at \S+\s`)
 	stopVisiting := r.keepVisiting(address)
-	r.runShown(`rtsearch find "Only 3 left"`, 0, `locale.go:\d+:\d+: match`)
+	// The search may begin in the middle of a request, whose first match is then on a later line.
+	r.runLine(r.shownCommand(`rtsearch find "Only 3 left"`, "--at locale.go:43"), 0, `locale.go:43:\d+: match`)
 	r.runShown("rtsearch eval key", 0, `key = "`)
 	r.runShown("rtsearch next", 0, `match`)
 	r.runShown("rtsearch continue", 0, ``)
