@@ -54,7 +54,7 @@ func (ix *index) indexFiles() {
 		seen[path] = true
 		if text := disk.read(path); text != "" {
 			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: path, read: e}})
-			ix.streams = append(ix.streams, &passage{raw: text, entries: []*entry{e}, offsets: []int{0}})
+			ix.streams = append(ix.streams, streamAt(e, text))
 		}
 	}
 	// A program reads its own source to print a stack trace. Those files have all of its literals, but are not their source.

@@ -48,7 +48,7 @@ func replayScreens(p *passage) (screens []*passage) {
 		}
 		picture := strings.TrimSpace(terminal.String())
 		if !slices.ContainsFunc(screens, func(s *passage) bool { return s.raw == picture }) {
-			screens = append(screens, &passage{raw: picture, entries: []*entry{e}, offsets: []int{0}})
+			screens = append(screens, streamAt(e, picture))
 		}
 	}
 	return screens

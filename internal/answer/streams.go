@@ -51,6 +51,11 @@ func isStandard(e *entry) bool {
 	return e.Kind == record.Written && (e.Name == record.Stdout || e.Name == record.Stderr)
 }
 
+// streamAt returns a stream whose whole text was shown at the moment of one entry.
+func streamAt(e *entry, text string) *passage {
+	return &passage{raw: text, entries: []*entry{e}, offsets: []int{0}}
+}
+
 func joinStream(entries []*entry) *passage {
 	p := &passage{entries: entries, offsets: make([]int, len(entries))}
 	texts := make([]string, len(entries))
@@ -142,7 +147,7 @@ func decompress(p *passage) (contents []*passage) {
 		r.Multistream(false)
 		text, _ := io.ReadAll(io.LimitReader(r, maxSize)) // the start of a member that is cut short is still of use
 		last := p.entries[max(i, p.entryAt(len(p.raw)-compressed.Len()-1))]
-		contents = append(contents, &passage{raw: string(text), entries: []*entry{last}, offsets: []int{0}})
+		contents = append(contents, streamAt(last, string(text)))
 		if len(contents) == maxMembers {
 			break
 		}
