@@ -14,7 +14,7 @@ import (
 )
 
 // BeginRecording begins the record of a run of the configured program, for a caller that starts the binary itself.
-// A daemon does this at each start. The results are those of [recordstore.Begin].
+// A daemon does this at each start. It returns what [recordstore.Begin] returns.
 // With NoRecord both are nil, and the record of the program's previous run is removed all the same.
 func (c Config) BeginRecording(binary *instrument.Binary) (*recordstore.Recording, error) {
 	return c.beginRecording(c.name(), binary)

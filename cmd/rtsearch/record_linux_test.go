@@ -86,7 +86,7 @@ func TestEachRunReplacesTheRecordEvenIfItKeepsNone(t *testing.T) {
 		previous = text
 	}
 
-	// This record stands for that of a program which has started rtsearch.
+	// This record plays the record of an outer program, which has started rtsearch.
 	inherited := filepath.Join(t.TempDir(), "record")
 	must(t, recordfile.Create(inherited))
 	for _, args := range recordingCommands {

@@ -18,7 +18,7 @@ type claim struct {
 	order    order // zero for a source
 
 	entry    *entry    // the entry that is the evidence; nil for a constant or a file that the record does not show in use
-	constant *constant // set if the words are those of a constant
+	constant *constant // set if a constant has the words
 	format   *passage  // set if the claim is only to the literal parts of a format, whose output the passage is
 	onStack  bool      // the constant is in a call that has led to the text
 	keyed    bool      // the words are in a file, under a key that the program has just used

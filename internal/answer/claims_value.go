@@ -48,7 +48,7 @@ func (s *scene) appendValueClaims(o overlap, claims []*claim) []*claim {
 	return append(claims, new(c))
 }
 
-// An order ranks the claims of errors, and those of holders. The fields are compared in turn, and the least comes first.
+// An order ranks the claims of errors, and the claims of holders. The fields are compared in turn, and the least comes first.
 type order struct {
 	tier   int
 	length int // of the claim's passage; the shortest is the nearest to where the words were made

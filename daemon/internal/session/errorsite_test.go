@@ -9,7 +9,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
-// The lines and variables are those of the same program without the probes of errors.
+// Steps must show the same lines and variables as they do without the probes of errors.
 func TestSteppingNeverShowsTheProbeOfAnError(t *testing.T) {
 	s := launch(t, testProgram(t, "errors", "plum"), "plum")
 	nextStop(t, s, api.Every)
