@@ -14,6 +14,9 @@ type Hit struct {
 	Seam  uint64 // the length of the start of the text that was searched earlier, as in a stream
 	Hook  Hook   // zero for a probe
 	After uint64 // for a hook, the site of the goroutine's previous match, if a probe found that match
+
+	// Fingerprint is the same for hits that have the same site, value, goroutine and stack. It may be zero. See [Repeats].
+	Fingerprint uint64
 }
 
 // trap is where the debugger sets its breakpoint. It compiles to a lone return
@@ -47,5 +50,5 @@ func report(h *Hit) bool {
 	}
 	// Whether a hook's match is an origin depends on the match before it, so each pair is muted separately.
 	h.Site ^= rt.Mix(0, h.After)
-	return !state.Muted.Has(h.Site) && stopAtTrap(h)
+	return !state.Muted.Has(h.Site) && (passOverRepeat(h) || stopAtTrap(h))
 }

@@ -49,12 +49,13 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 	for typ, want := range map[reflect.Type]string{
 		reflect.TypeFor[Hit](): structOf(
 			"Search uint64", "Site uint64", "End uint64", "Taken uint64", "Parts slice",
-			"Seam uint64", "Hook uint64", "After uint64",
+			"Seam uint64", "Hook uint64", "After uint64", "Fingerprint uint64",
 		),
 		reflect.TypeFor[State](): structOf(
 			"Debugger uint64", "Search uint64", "Constants "+sortedSet, "Muted "+sortedSet,
 			"Query "+structOf("Matcher "+matcher, "Reach uint64", "Shortcuts "+shortcuts),
 			"Stamp uint64", "Blocks [4096]bool", "ExternalCalls bool",
+			"Repeats "+structOf("Fingerprints "+sortedSet, "Count uint64"),
 		),
 		reflect.TypeFor[TraceFile](): structOf(
 			"Magic [16]uint8", "Reach uint64", "Matcher "+matcher,

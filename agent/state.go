@@ -26,6 +26,8 @@ type State struct {
 	Blocks Blocks
 	// ExternalCalls says that the text of an external call can match, and not only the expressions that it is made of.
 	ExternalCalls bool
+	// Repeats holds the matches that are only counted.
+	Repeats Repeats
 }
 
 // MaxSites is the capacity of [State.Constants] and of [State.Muted].

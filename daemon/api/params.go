@@ -16,13 +16,15 @@ const (
 	Every  Filter = "every"  // each evaluation that matches
 	New    Filter = "new"    // only on lines that have not been reported
 	Origin Filter = "origin" // only where the text is made, or enters the scope
+	// Distinct is like Every, but passes over the repeats of a line with the same value within one call.
+	Distinct Filter = "distinct"
 )
 
 // Check returns an [*Error] if there is no such filter. The empty filter is valid, and stands for
 // the default.
 func (f Filter) Check() error {
-	if f != "" && f != Every && f != New && f != Origin {
-		return Errorf(CodeInvalidParams, "there is no filter %q; the choices are every, new and origin", string(f))
+	if f != "" && f != Every && f != Distinct && f != New && f != Origin {
+		return Errorf(CodeInvalidParams, "there is no filter %q; the choices are every, distinct, new and origin", string(f))
 	}
 	return nil
 }

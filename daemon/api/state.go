@@ -28,6 +28,9 @@ type State struct {
 	Searching bool   `json:"searching"` // the program is running, and pauses at the next match
 	Matches   int    `json:"matches"`   // how many matches have been reported, over all queries
 	Muted     []Line `json:"muted,omitempty"`
+	// Repeats is how many repeats the filter [Distinct] has passed over since the last stop, in a program that runs on.
+	// It may lag behind. The next [Stop] or [Exit] has the whole count.
+	Repeats int `json:"repeats,omitempty"`
 
 	Stop *Stop `json:"stop,omitempty"` // set if Status is Paused
 	Exit *Exit `json:"exit,omitempty"` // set if Status is Ended, unless no program could be started
@@ -60,6 +63,7 @@ type Exit struct {
 	Code     int  `json:"code"`
 	Stopped  bool `json:"stopped,omitempty"`  // the daemon ended the program
 	Detached bool `json:"detached,omitempty"` // the daemon left the program running
+	Repeats  int  `json:"repeats,omitempty"`  // as in [Stop]
 }
 
 // A Reason says why a program is paused.
@@ -84,6 +88,9 @@ type Stop struct {
 	Match      *Match `json:"match,omitempty"`
 	Message    string `json:"message,omitempty"`    // the panic's text, or why a breakpoint's condition failed
 	Breakpoint int    `json:"breakpoint,omitempty"` // the debugger's id for the breakpoint
+
+	// Repeats is how many repeats the filter [Distinct] has passed over since the stop before this one.
+	Repeats int `json:"repeats,omitempty"`
 
 	// Past says that the goroutine has moved on, so its variables cannot be read. That happens if
 	// several goroutines match at once, and the program is stepped before all of their matches have

@@ -61,6 +61,7 @@ func (e *Engine) setRun(next *run, change func(*api.State)) {
 		s.Stop = nil
 		s.Exit = nil
 		s.Error = ""
+		s.Repeats = 0
 		if change != nil {
 			change(s)
 		}
@@ -83,7 +84,7 @@ func (e *Engine) resume(ctx context.Context) {
 }
 
 // handleStop publishes the result of a call that has run or paused the program. If there is neither a
-// stop nor an error, the run was only interrupted for an operation, and nothing changes.
+// stop nor an error, the run was only interrupted for an operation, or to make a count of repeats known.
 func (e *Engine) handleStop(stop *session.Stop, err error) {
 	_, exited := errors.AsType[process.ExitError](err)
 	switch {
@@ -97,6 +98,8 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 		e.pauseAfterFailure(err)
 	case stop != nil:
 		e.publishStop(stop.Stop)
+	case e.run.is(searching) && e.session.Repeats() != e.State().Repeats:
+		e.publish(func(s *api.State) { s.Repeats = e.session.Repeats() })
 	}
 }
 
@@ -104,10 +107,12 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 func (e *Engine) publishStop(stop api.Stop) {
 	e.stopCount++
 	stop.Number = e.stopCount
+	stop.Repeats = e.session.TakeRepeats()
 	finished := e.takeRun()
 	state := e.publish(func(s *api.State) {
 		s.Status = api.Paused
 		s.Stop = &stop
+		s.Repeats = 0
 		if stop.Match != nil {
 			s.Matches++
 		}
@@ -145,6 +150,7 @@ func (e *Engine) endProgram(failure error) {
 	}
 	state := e.publish(func(s *api.State) {
 		s.Status = api.Ended
+		s.Repeats = 0
 		s.Stop = nil
 		if exit != nil {
 			s.Exit = exit
@@ -162,6 +168,7 @@ func (e *Engine) closeSession() *api.Exit {
 		return nil
 	}
 	exit := e.session.Close()
+	exit.Repeats = e.session.TakeRepeats()
 	e.session = nil
 	e.recording.End()
 	e.recording = nil

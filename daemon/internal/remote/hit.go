@@ -14,7 +14,8 @@ import (
 
 // A Hit is the agent's raw report of a match, with the thread that has stopped at the trap for it.
 type Hit struct {
-	Thread proc.Thread
+	Thread      proc.Thread
+	Fingerprint uint64 // see [agent.Hit]
 	match.Hit
 }
 
@@ -24,13 +25,14 @@ type rawHit struct {
 	parts                    span
 	_                        int // the capacity of parts
 	seam, hook, after        uint64
+	fingerprint              uint64
 }
 
 // This fails to compile if the two types differ in size.
 var _ [unsafe.Sizeof(agent.Hit{})]byte = [unsafe.Sizeof(rawHit{})]byte{}
 
 // maxWindow is how many bytes of a value are read on each side of the end of its match.
-const maxWindow = 32 << 10
+const maxWindow = agent.Window
 
 // TakeHits returns the hits of the threads that stand at the trap, in the order of the threads' ids.
 // It leaves out the hits of other searches, and hits that an earlier call has returned. The caller
@@ -66,7 +68,7 @@ func (a *Agent) TakeHits(target *proc.Target, searchID uint64) ([]Hit, error) {
 		if err != nil {
 			return nil, err
 		}
-		hits = append(hits, Hit{Thread: thread, Hit: hit})
+		hits = append(hits, Hit{Thread: thread, Fingerprint: raw.fingerprint, Hit: hit})
 	}
 	return hits, nil
 }

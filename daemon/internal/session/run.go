@@ -99,7 +99,7 @@ func (s *Session) examine() (*Stop, error) {
 	var stop *Stop
 	for _, thread := range target.ThreadList() {
 		at := activeBreakpoint(thread)
-		if at == nil || s.agent.IsTrap(at.Addr) || at.Logical.Name == lineBreakpointName {
+		if at == nil || s.agent.IsTrap(at.Addr) || at.Logical.Name == lineBreakpointName || isRepeatBreakpoint(at.Logical.Name) {
 			continue
 		}
 		switch name := at.Logical.Name; {

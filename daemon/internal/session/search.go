@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/go-delve/delve/pkg/proc"
-	delve "github.com/go-delve/delve/service/api"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
@@ -31,6 +30,7 @@ type search struct {
 
 	queue         []*Stop // the matches that have not been returned yet
 	reportedLines map[api.Line]bool
+	repeats       *repeats
 	// history finds origins from the values seen so far. It is nil unless the search has seen every
 	// match since the program's start.
 	history      *match.History
@@ -72,6 +72,7 @@ func (s *Session) newSearch(q *query.Compiled) (*search, error) {
 		return nil, err
 	}
 	search := &search{id: s.lastSearchID, query: q, constants: constants, reportedLines: make(map[api.Line]bool)}
+	search.repeats = newRepeats()
 	if err := s.restrictToLine(search); err != nil {
 		return nil, err
 	}
@@ -90,7 +91,8 @@ func (s *Session) Mute(line api.Line, muted bool) {
 }
 
 // Next returns the next match that filter accepts, or any other stop that comes first. It resumes
-// the program only if no such match is queued. It returns nil, nil if ctx is done before there is a stop.
+// the program only if no such match is queued. It returns nil, nil if ctx is done before there is a stop,
+// or if the program runs on and [Session.Repeats] has news.
 func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 	if s.search == nil {
 		return nil, errors.New("there is no text to search for")
@@ -103,15 +105,19 @@ func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 	}
 	for ctx.Err() == nil {
 		s.search.setFilter(filter)
+		s.watchLastStop()
 		if stop := s.dequeue(); stop != nil {
 			return s.recordStop(stop, nil)
 		}
 		if err := s.arm(); err != nil {
 			return nil, err
 		}
-		stop, err := s.resume(ctx, delve.Continue)
+		stop, announce, err := s.resumeSearch(ctx)
 		if stop != nil || err != nil {
 			return s.recordStop(stop, err)
+		}
+		if announce {
+			break
 		}
 	}
 	return nil, nil
@@ -179,7 +185,8 @@ func (s *Session) Disarm() error {
 	if s.search.lineBreakpoint != nil {
 		return s.search.lineBreakpoint.clear(s.process.Debugger)
 	}
-	return s.agent.Disarm()
+	repeatsErr := s.disarmRepeats()
+	return errors.Join(repeatsErr, s.agent.Disarm())
 }
 
 // queueMatches queues the wanted matches of the threads that have just stopped.
@@ -192,6 +199,7 @@ func (s *Session) queueMatches(target *proc.Target) error {
 		s.queueLineMatches(target)
 		return nil
 	}
+	search.repeats.forgetEndedCalls(target)
 	hits, err := s.agent.TakeHits(target, search.id)
 	if err != nil {
 		return err
@@ -221,7 +229,9 @@ func (s *Session) queueMatches(target *proc.Target) error {
 		if len(stop.Frames) > 0 {
 			stop.Frames[0].Edited = m.Edited
 		}
-		search.queue = append(search.queue, stop)
+		if !s.passOverRepeat(target, stop, &hit) {
+			search.queue = append(search.queue, stop)
+		}
 	}
 	return nil
 }

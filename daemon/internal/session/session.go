@@ -40,6 +40,10 @@ type Stop struct {
 
 	agentFrames int  // how many innermost frames were left out because they belong to a call of the agent
 	inLibrary   bool // the frames of a library, in which a hook has matched, were left out too
+
+	// searchID is the search that has found the match, for as long as the goroutine stands at it. See repeat.go.
+	searchID uint64
+	value    valueKey
 }
 
 // New returns a session for a process that runs binary. If it fails, it closes the process.
