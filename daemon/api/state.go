@@ -133,6 +133,11 @@ type Match struct {
 	Via string `json:"via,omitempty"`
 	// Outside says that no frame on the hook's stack was in scope, so Expr is in a library too.
 	Outside bool `json:"outside,omitempty"`
+	// ReadEarlier says that the text was read from a connection before this call, and that nothing has matched since.
+	ReadEarlier bool `json:"readEarlier,omitempty"`
+
+	// Source is the line of the template that is running, or of the file that the text is being read from, if it is known.
+	Source *Source `json:"source,omitempty"`
 
 	// Value is the whole value, or the part around the text if the value is long.
 	Value string `json:"value"`

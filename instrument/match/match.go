@@ -34,6 +34,11 @@ type Match struct {
 	Via string `json:"via,omitempty"`
 	// Outside says that the hook had no frame in scope on its stack, so that Expr is in a library.
 	Outside bool `json:"outside,omitempty"`
+	// ReadEarlier says that the text was read from a connection before this call, and that nothing has matched since.
+	ReadEarlier bool `json:"readEarlier,omitempty"`
+
+	// Source is the line of the template that is running, or of the file that the text is being read from, if it is known.
+	Source *Source `json:"source,omitempty"`
 
 	// Value is the whole value, or a window around the text if the value is long.
 	Value string `json:"value"`
