@@ -18,6 +18,7 @@ import (
 type Binary struct {
 	Path       string
 	PackageDir string // where the source of its main package, or of its tests, was at the build
+	WorkDir    string // the folder to run in: as under go test, PackageDir for tests that were just built, and otherwise ""
 	Table      *site.Table
 
 	folders map[string]string // the real folder of each package, by the name that -trimpath gives it

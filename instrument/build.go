@@ -18,21 +18,21 @@ import (
 // Build builds the one main package that pattern matches. With no pattern, that
 // is the package in the current folder, or else the module's only one.
 func Build(ctx context.Context, pattern string, options Options) (*Binary, error) {
+	return build(ctx, []string{pattern}, options, nil)
+}
+
+// build is like [Build], but takes several Go files too. If host is set, it builds a plugin that the host can load.
+func build(ctx context.Context, patterns []string, options Options, host *pluginHost) (*Binary, error) {
 	if options.Kind == Coverage {
 		return nil, fmt.Errorf("instrument.Build cannot make a build of the kind %v", options.Kind)
 	}
-	return build(ctx, pattern, options, nil)
-}
-
-// build is like [Build]. If host is set, it builds a plugin that the host can load.
-func build(ctx context.Context, pattern string, options Options, host *pluginHost) (*Binary, error) {
 	b, err := newBuilder(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer b.close()
 	b.host = host
-	target, argument, packages, err := b.loadTarget(ctx, pattern)
+	target, arguments, packages, err := b.loadTarget(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -40,19 +40,37 @@ func build(ctx context.Context, pattern string, options Options, host *pluginHos
 	if err != nil {
 		return nil, err
 	}
-	identity := fmt.Sprint(target.Dir, argument, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Kind)
-	store, err := openStore(identity, b.executableName(target, argument))
+	binary, err := b.makeBinary(target, arguments, packages, func(output string) error {
+		return b.withProgress(ctx, func() error { return b.compile(ctx, runner, output, arguments) })
+	})
+	if err != nil || b.Standalone || host != nil {
+		return binary, err
+	}
+	if err := b.buildSubstitutes(ctx, binary, packages, inScope); err != nil {
+		binary.Close()
+		return nil, err
+	}
+	return binary, nil
+}
+
+// makeBinary has compile write the executable of a package into the store, and reads its site table.
+// The arguments name that package for the go command, and all lists the packages of the build.
+func (b *builder) makeBinary(
+	target *gocmd.Package, arguments []string, all []*gocmd.Package, compile func(output string) error,
+) (*Binary, error) {
+	identity := fmt.Sprint(target.Dir, arguments, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Kind)
+	store, err := openStore(identity, b.executableName(target, arguments[0]))
 	if err != nil {
 		return nil, err
 	}
-	binary := &Binary{Path: store.private, PackageDir: target.Dir, folders: trimmedFolders(packages), store: store}
-	err = b.withProgress(ctx, func() error { return b.compile(ctx, runner, binary.Path, argument) })
+	binary := &Binary{Path: store.private, PackageDir: target.Dir, folders: trimmedFolders(all), store: store}
+	if b.Test {
+		binary.WorkDir = target.Dir
+	}
+	err = compile(binary.Path)
 	if err == nil {
 		store.publish()
 		binary.Table, err = site.ReadBinary(binary.Path)
-	}
-	if err == nil && !b.Standalone && host == nil {
-		err = b.buildSubstitutes(ctx, binary, packages, inScope)
 	}
 	if err != nil {
 		binary.Close()
@@ -61,26 +79,39 @@ func build(ctx context.Context, pattern string, options Options, host *pluginHos
 	return binary, nil
 }
 
-// loadTarget returns the package to build, the argument that names it for the
+// loadTarget returns the package to build, the arguments that name it for the
 // go command, and all packages of the build, including the target itself.
 func (b *builder) loadTarget(
-	ctx context.Context, pattern string,
-) (target *gocmd.Package, argument string, all []*gocmd.Package, err error) {
+	ctx context.Context, patterns []string,
+) (target *gocmd.Package, arguments []string, all []*gocmd.Package, err error) {
+	patterns, err = b.resolveVersion(ctx, patterns)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	pattern := cmp.Or(patterns...)
 	// Each run of the go command loads the module graph again. The usual
 	// pattern is a single folder, for which one run gives all three results.
 	folder := cmp.Or(pattern, ".")
-	if gocmd.IsFolder(folder) && !strings.Contains(folder, "...") && !strings.HasSuffix(folder, ".go") {
+	if len(patterns) <= 1 && gocmd.IsFolder(folder) && !strings.Contains(folder, "...") && !isGoFile(folder) {
 		all, _ = b.listWithDependencies(ctx, folder) // findTarget reports any error
 		if i := slices.IndexFunc(all, func(p *gocmd.Package) bool { return !p.DepOnly }); i >= 0 && b.isRunnable(all[i]) {
-			return all[i], all[i].ImportPath, all, nil
+			return all[i], []string{all[i].ImportPath}, all, nil
 		}
 	}
-	target, argument, err = b.findTarget(ctx, pattern)
-	if err != nil {
-		return nil, "", nil, err
+	if len(patterns) > 1 || isGoFile(pattern) {
+		target, err = b.findFiles(ctx, patterns)
+	} else {
+		target, err = b.findTarget(ctx, pattern)
 	}
-	all, err = b.listWithDependencies(ctx, argument)
-	return target, argument, all, err
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	arguments = []string{target.ImportPath}
+	if target.ImportPath == filesPackage {
+		arguments = patterns
+	}
+	all, err = b.listWithDependencies(ctx, arguments...)
+	return target, arguments, all, err
 }
 
 // listWithDependencies lists the packages that the patterns match, and all that they import.
@@ -93,12 +124,12 @@ func (b *builder) listWithDependencies(ctx context.Context, patterns ...string) 
 	return b.runner.List(ctx, slices.Concat(flags, []string{"--"}, patterns)...)
 }
 
-// compile builds the package that argument names into the executable output.
-func (b *builder) compile(ctx context.Context, runner gocmd.Runner, output, argument string) (err error) {
+// compile builds the package that the arguments name into the executable output.
+func (b *builder) compile(ctx context.Context, runner gocmd.Runner, output string, arguments []string) (err error) {
 	if b.Test {
-		_, err = runner.Run(ctx, "test", "-c", "-vet=off", "-o", output, argument)
+		_, err = runner.Run(ctx, "test", append([]string{"-c", "-vet=off", "-o", output}, arguments...)...)
 	} else {
-		_, err = runner.Run(ctx, "build", "-o", output, argument)
+		_, err = runner.Run(ctx, "build", append([]string{"-o", output}, arguments...)...)
 	}
 	return err
 }
@@ -106,10 +137,15 @@ func (b *builder) compile(ctx context.Context, runner gocmd.Runner, output, argu
 // majorVersion matches the end of an import path such as example.com/shop/v2.
 var majorVersion = regexp.MustCompile(`/v\d+$`)
 
+// CommandName returns the name that the go command gives the executable of an import path.
+func CommandName(importPath string) string {
+	return path.Base(majorVersion.ReplaceAllString(importPath, ""))
+}
+
 // executableName returns the name that the go command would choose, since the
 // program can see it.
 func (b *builder) executableName(target *gocmd.Package, argument string) string {
-	name := path.Base(majorVersion.ReplaceAllString(target.ImportPath, ""))
+	name := CommandName(target.ImportPath)
 	if file, ok := strings.CutSuffix(argument, ".go"); ok && argument != target.ImportPath {
 		name = filepath.Base(file)
 	}

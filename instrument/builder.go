@@ -185,11 +185,16 @@ func (b *builder) withProgress(ctx context.Context, run func() error) error {
 			b.Progress(strings.TrimSpace(line))
 		}
 	}
-	switch {
-	case err == nil:
-		return nil
-	case b.runner.Dir != b.Dir:
-		return compileFailure(ctx, b.runner.Dir, err)
+	if err != nil {
+		return b.compileFailure(ctx, err)
 	}
-	return compileFailure(ctx, "", err)
+	return nil
+}
+
+// compileFailure is like the function [compileFailure], for the folder in which the go command has run.
+func (b *builder) compileFailure(ctx context.Context, err error) error {
+	if b.runner.Dir == b.Dir || b.runner.Dir == b.temporaryModule() {
+		return compileFailure(ctx, "", err)
+	}
+	return compileFailure(ctx, b.runner.Dir, err)
 }

@@ -5,9 +5,11 @@
 // Nothing is written into the user's tree, and probed packages are cached apart
 // from plain ones.
 //
-// [Build] makes one executable, [BuildSuite] makes the test binaries of several packages, and
-// [Sites] only compiles. Each takes a [Kind], and goes through the same steps: list the
-// packages (target.go), choose the scope (scope.go), mark the packages with compiler
+// [Build] makes one executable, and [BuildSeries] makes all that a search is to run. [BuildSuite] makes the test
+// binaries that are run many times to diagnose them, and [Sites] only compiles.
+//
+// Each takes a [Kind], and goes through the same steps: list the
+// packages (target.go, version.go), choose the scope (scope.go), mark the packages with compiler
 // flags (marks.go), and run the go command (builder.go). The marks tell package toolexec,
 // which the go command runs for each package, what to rewrite.
 //

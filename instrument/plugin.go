@@ -111,7 +111,7 @@ func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *plug
 	if err != nil {
 		return nil, err
 	}
-	substitute, err := build(ctx, pattern, options, h)
+	substitute, err := build(ctx, []string{pattern}, options, h)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func (b *builder) buildSubstitute(ctx context.Context, path, dir string, h *plug
 // pluginSource returns a folder and a pattern that name the main package
 // of a plugin. The pattern is empty if the source cannot be found.
 func (b *builder) pluginSource(ctx context.Context, path string, info *buildinfo.BuildInfo) (dir, pattern string) {
-	if info.Path == "command-line-arguments" {
+	if info.Path == filesPackage {
 		switch files := pluginMainFiles(path); len(files) {
 		case 0:
 			return "", ""

@@ -52,8 +52,8 @@ func (b *builder) resolvePatterns(ctx context.Context, patterns []string) ([]str
 	if len(patterns) == 0 {
 		return []string{cmp.Or(b.wholeModulePattern(), ".")}, nil
 	}
-	if len(patterns) > 1 {
-		return patterns, nil
+	if len(patterns) > 1 || hasVersion(patterns[0]) {
+		return b.resolveVersion(ctx, patterns)
 	}
 	matched, err := b.listMatching(ctx, patterns[0])
 	if err != nil || b.runner.Dir == b.Dir {

@@ -14,15 +14,58 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 )
 
-// findTarget returns the one package to build, and the argument that names it for the go command.
-func (b *builder) findTarget(ctx context.Context, pattern string) (*gocmd.Package, string, error) {
+// filesPackage is the import path of the package that some Go files on a command line make up.
+const filesPackage = "command-line-arguments"
+
+func isGoFile(pattern string) bool { return strings.HasSuffix(pattern, ".go") }
+
+// NamesFiles reports whether the arguments of a command line are all Go files, and so name one package.
+func NamesFiles(patterns []string) bool {
+	return len(patterns) > 0 && !slices.ContainsFunc(patterns, func(pattern string) bool { return !isGoFile(pattern) })
+}
+
+// NamesSeveral reports whether the arguments of a command line may stand for several packages.
+func NamesSeveral(patterns []string) bool {
+	if len(patterns) != 1 {
+		return len(patterns) > 1 && !slices.ContainsFunc(patterns, isGoFile)
+	}
+	return strings.Contains(patterns[0], "...") || slices.Contains([]string{"work", "all", "std", "cmd", "tool"}, patterns[0])
+}
+
+// findFiles returns the package that some Go files make up.
+func (b *builder) findFiles(ctx context.Context, files []string) (*gocmd.Package, error) {
+	for _, file := range files {
+		switch {
+		case !isGoFile(file):
+			return nil, fmt.Errorf("%s is no Go file; name either one package or its files", file)
+		case strings.HasSuffix(file, "_test.go") && !b.Test:
+			return nil, fmt.Errorf("%s holds tests; to search them, add --test", file)
+		}
+	}
+	matched, err := b.runner.List(ctx, append([]string{"-e", "-find", "--"}, files...)...)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(matched, func(p *gocmd.Package) bool { return p.Error != nil }); i >= 0 && !b.isRunnable(matched[i]) {
+		return nil, loadError{matched[i]}
+	}
+	return b.chooseTarget(matched, strings.Join(files, " "))
+}
+
+// findTarget returns the one package to build among those that a pattern matches.
+func (b *builder) findTarget(ctx context.Context, pattern string) (*gocmd.Package, error) {
 	matched, err := b.listMatching(ctx, cmp.Or(pattern, "."))
 	if pattern == "" && !slices.ContainsFunc(matched, b.isRunnable) && !b.Test && b.wholeModulePattern() != "" {
 		matched, err = b.listMatching(ctx, b.wholeModulePattern())
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
+	return b.chooseTarget(matched, pattern)
+}
+
+// chooseTarget returns the only runnable package among those that a pattern has matched.
+func (b *builder) chooseTarget(matched []*gocmd.Package, pattern string) (*gocmd.Package, error) {
 	candidates := slices.DeleteFunc(slices.Clone(matched), func(p *gocmd.Package) bool { return !b.isRunnable(p) })
 	kind, plural := "main package", "main packages"
 	if b.Test {
@@ -30,17 +73,15 @@ func (b *builder) findTarget(ctx context.Context, pattern string) (*gocmd.Packag
 	}
 	switch {
 	case len(candidates) > 1:
-		return nil, "", fmt.Errorf("there are %d %s; name one of them: %s", len(candidates), plural, b.patternsFor(candidates))
-	case len(candidates) == 1 && strings.HasSuffix(pattern, ".go"):
-		return candidates[0], pattern, nil
+		return nil, fmt.Errorf("there are %d %s; name one of them: %s", len(candidates), plural, b.patternsFor(candidates))
 	case len(candidates) == 1:
-		return candidates[0], candidates[0].ImportPath, nil
+		return candidates[0], nil
 	case len(matched) == 1 && matched[0].Error != nil:
-		return nil, "", loadError{matched[0]}
+		return nil, loadError{matched[0]}
 	case b.Test:
-		return nil, "", fmt.Errorf("there is no %s in %s", kind, cmp.Or(pattern, "this folder"))
+		return nil, fmt.Errorf("there is no %s in %s", kind, cmp.Or(pattern, "this folder"))
 	}
-	return nil, "", &NoMainError{Where: cmp.Or(pattern, "this module")}
+	return nil, &NoMainError{Where: cmp.Or(pattern, "this module")}
 }
 
 // isRunnable reports whether the build can make an executable of a package.

@@ -148,6 +148,8 @@ type Package struct {
 	Unhooked []string
 	// Lacks has the groups that those hooks belong to.
 	Lacks HookSet
-	// Library says that the package is out of scope, and is stored only for the sake of Unhooked and Lacks.
+	// Tested is set in one Library entry of a test binary. It is the import path of the package whose tests those are.
+	Tested string
+	// Library says that the package is out of scope, and is stored only for the sake of Unhooked, Lacks and Tested.
 	Library bool
 }

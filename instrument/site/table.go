@@ -18,6 +18,7 @@ type Table struct {
 	packages []*Package // only the packages in scope
 	warnings []string
 	lacking  HookSet // the groups in which a hook could not be added
+	tested   string  // see [Table.Tested]
 
 	byFirstID map[ID]*Package
 	sums      map[string][sha256.Size]byte // of each file in scope, by its path
@@ -44,6 +45,7 @@ func NewTable(packages []*Package) (*Table, error) {
 	for _, p := range packages {
 		t.warnings = append(t.warnings, p.Unhooked...)
 		t.lacking |= p.Lacks
+		t.tested = cmp.Or(t.tested, p.Tested)
 		if p.Library {
 			continue
 		}
@@ -104,6 +106,9 @@ func (t *Table) resetIndexes() {
 	t.calls = sync.OnceValue(t.indexCalls)
 	t.relocations = sync.OnceValue(t.indexRelocations)
 }
+
+// Tested returns the import path of the package whose tests the program runs, or "" if it is no test binary.
+func (t *Table) Tested() string { return t.tested }
 
 // Packages returns the packages in scope.
 func (t *Table) Packages() []*Package { return t.packages }

@@ -114,6 +114,8 @@ type Module struct {
 	Path, Version string
 	Main          bool
 	Replace       *Module
+	GoMod         string // the path of its go.mod
+	GoVersion     string // the version in that file's go directive, if it has one
 }
 
 // Path returns the import path without the suffix that marks a test's variant.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -22,7 +23,7 @@ func (s step) link() error {
 	if err != nil {
 		return err
 	}
-	table, keys, err := gatherSites(imports)
+	table, keys, err := gatherSites(imports, s.testedPackage())
 	if err != nil {
 		return err
 	}
@@ -37,10 +38,26 @@ func (s step) link() error {
 	return s.run(os.Stdout, os.Stderr)
 }
 
+// testedPackage returns the import path of the package whose tests the step links, or "" for any other link.
+func (s step) testedPackage() string {
+	if !slices.Contains(s.args, "testing.testBinary=1") { // the go command sets that variable for testing.Testing
+		return ""
+	}
+	return strings.TrimSuffix(os.Getenv("TOOLEXEC_IMPORTPATH"), ".test")
+}
+
 // gatherSites joins what is stored in the archives of a binary's packages. It
 // returns the binary's encoded site table, and the keys of all its packages.
-func gatherSites(imports *importConfig) (table, keys string, _ error) {
+// The table also names the tested package, if there is one.
+func gatherSites(imports *importConfig, tested string) (table, keys string, _ error) {
 	var packages, allKeys []string
+	if tested != "" {
+		encoded, err := site.Encode(&site.Package{Library: true, Tested: tested})
+		if err != nil {
+			return "", "", err
+		}
+		packages = append(packages, encoded)
+	}
 	for _, path := range slices.Sorted(maps.Keys(imports.archives)) {
 		archive := imports.archives[path]
 		encoded, err := StoredSites(archive)
