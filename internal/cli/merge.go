@@ -14,7 +14,7 @@ import (
 func newMergeCommand() *cobra.Command {
 	var (
 		output outputFlags
-		html   htmlFlag
+		shown  routeFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "merge [flags] FILE...",
@@ -34,19 +34,18 @@ With one FILE, it shows that trace again.`,
 			return fmt.Errorf("-o would overwrite the trace %s with text", output.file)
 		}
 		route, err := mergeTraces(files)
-		if err := errors.Join(err, html.check(&output)); err != nil {
+		if err := errors.Join(err, shown.check(&output)); err != nil {
 			return err
 		}
 		return output.write(func(out render.Output) error {
 			tracereport.Begin(out, route.Query)
-			tracereport.Write(out, route)
-			if err := html.write(route); err != nil || len(route.Steps) > 0 {
+			if err := shown.write(out, route); err != nil || len(route.Steps) > 0 {
 				return err
 			}
 			return &exitError{exitNotFound, "none of these traces has a match"}
 		})
 	}
-	html.add(cmd.Flags(), "route")
+	shown.add(cmd.Flags())
 	output.add(cmd.Flags())
 	return cmd
 }

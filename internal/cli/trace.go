@@ -21,7 +21,7 @@ import (
 // traceFlags holds the flags and the arguments of trace, most of which it shares with find.
 type traceFlags struct {
 	findFlags
-	html htmlFlag
+	shown routeFlags
 
 	recording *recordstore.Recording // the record of the run, once that has begun; nil if it keeps none
 }
@@ -49,7 +49,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
-	f.html.add(flags, "route")
+	f.shown.add(flags)
 	f.searchFlags.add(flags)
 	f.addWithoutName(flags)
 	flags.Lookup("stop").Usage = "with `origin`, show only where the text is made or comes in"
@@ -61,7 +61,7 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 
 func (f *traceFlags) run(ctx context.Context) error {
 	compiled, err := daemon.CompileQuery(f.query)
-	if err := errors.Join(err, f.output.check(), f.html.check(&f.output)); err != nil {
+	if err := errors.Join(err, f.output.check(), f.shown.check(&f.output)); err != nil {
 		return err
 	}
 	binary, err := f.buildOrOpen(ctx, &f.output)
@@ -119,8 +119,7 @@ func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *qu
 		return err
 	}
 
-	tracereport.Write(out, route)
-	result := f.html.write(route)
+	result := f.shown.write(out, route)
 	if len(route.Steps) == 0 {
 		f.reportNotFound(out, binary.Table, programExit, exit.TimedOut)
 		if result == nil {

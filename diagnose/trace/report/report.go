@@ -15,6 +15,19 @@ import (
 // maxFrames is how many frames of each step's stack the text shows.
 const maxFrames = 4
 
+// A Form says how much the text of a route shows of each step.
+type Form int
+
+// The forms.
+const (
+	ByLength Form = iota // Full for a route of up to maxFullSteps steps, and otherwise Compact
+	Compact              // one line
+	Full                 // the source, the value and the stack
+)
+
+// maxFullSteps is the most steps that are shown in full unasked. Each takes about ten lines.
+const maxFullSteps = 8
+
 // Begin starts the report of a trace. Only JSON has a header.
 func Begin(out render.Output, q query.Query) {
 	if j, ok := out.(*render.JSON); ok {
@@ -37,24 +50,40 @@ func Seen(out render.Output, s *trace.Step) {
 	}
 }
 
-// Write reports a whole route, after its warnings.
-func Write(out render.Output, r *trace.Route) {
+// Write reports a whole route, after its warnings. JSON has only one form.
+func Write(out render.Output, r *trace.Route, form Form) {
 	render.Warn(out, r.Warnings)
 	switch out := out.(type) {
 	case *render.Text:
-		writeText(out, r)
+		writeText(out, r, form)
 	case *render.JSON:
 		writeJSON(out, r)
 	}
 }
 
-func writeText(t *render.Text, r *trace.Route) {
+func writeText(t *render.Text, r *trace.Route, form Form) {
 	if len(r.Steps) == 0 {
 		return
 	}
 	title := fmt.Sprintf("The route of %s has %s:", render.Escape(trace.FormatQuery(r.Query)), render.Count(len(r.Steps), "step"))
 	t.Printf("\n%s\n\n", t.Paint(render.Bold, title))
-	severalProcesses := slices.ContainsFunc(r.Steps, func(s *trace.Step) bool { return s.Process != r.Steps[0].Process })
+	if form == Compact || form == ByLength && len(r.Steps) > maxFullSteps {
+		writeCompact(t, r)
+	} else {
+		writeFull(t, r)
+	}
+}
+
+func hasSeveralProcesses(r *trace.Route) bool {
+	return slices.ContainsFunc(r.Steps, func(s *trace.Step) bool { return s.Process != r.Steps[0].Process })
+}
+
+func describeProcess(s *trace.Step) string {
+	return fmt.Sprintf("%s (process %d)", render.Escape(s.Program), s.Process)
+}
+
+func writeFull(t *render.Text, r *trace.Route) {
+	severalProcesses := hasSeveralProcesses(r)
 	for i, s := range r.Steps {
 		t.Printf("%d. ", i+1)
 		writeStep(t, s, severalProcesses)
@@ -79,7 +108,7 @@ func writeStep(t *render.Text, s *trace.Step, nameProcess bool) {
 	}
 	t.Printf("  %s", s.DescribeCount())
 	if nameProcess {
-		t.Printf(", in %s (process %d)", render.Escape(s.Program), s.Process)
+		t.Printf(", in %s", describeProcess(s))
 	}
 	t.Printf("\n")
 }
