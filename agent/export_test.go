@@ -13,7 +13,7 @@ func StartSearch(q *matcher.CompiledQuery) {
 
 // CompletesMatch adds a piece to a stream as a hook does, and reports whether a match ends in that piece.
 func CompletesMatch(s Stream, piece string) bool {
-	before := s.advance(Writes, piece, make([]byte, maxTail))
+	before, _ := s.advance(Writes, piece, make([]byte, maxTail))
 	return state.Query.FindCompleted(before, piece) >= 0
 }
 

@@ -52,7 +52,7 @@ func (h Hook) GrowByte(held []byte, c byte) { inlineCostSink[0] = h.gateByte(Vie
 //
 //go:noinline
 func (h Hook) prefilter(held, piece string) nothing {
-	if state.Query.Shortcuts.EndPrefilter.PassesPiece(held, piece) {
+	if state.Query.MayComplete(held, piece) {
 		h.scanGuarded(NoStream, held, piece)
 	}
 	return nothing{}
@@ -134,16 +134,22 @@ func (h Hook) scanGuarded(s Stream, held, piece string) {
 	}
 	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
 	defer g.end()
-	switch {
-	case s == NoStream:
+	if s == NoStream {
 		h.scan(s, held, piece)
-	case tailLen() <= shortTail:
-		var tail [shortTail]byte
-		h.scan(s, s.advance(h.Role(), piece, tail[:]), piece)
-	default:
-		h.scanWithLongTail(s, piece)
+	} else {
+		h.scanStream(s, piece)
 	}
 	g.finished = true
+}
+
+// scanStream adds a piece to a stream, and reports a match that ends in the piece.
+func (h Hook) scanStream(s Stream, piece string) {
+	var tail [shortTail]byte
+	if before, ok := s.advance(h.Role(), piece, tail[:]); ok {
+		h.scan(s, before, piece)
+	} else {
+		h.scanWithLongTail(s, piece)
+	}
 }
 
 // scanWithLongTail is a function of its own, so that most searches do not pay for its large frame.
@@ -151,7 +157,8 @@ func (h Hook) scanGuarded(s Stream, held, piece string) {
 //go:noinline
 func (h Hook) scanWithLongTail(s Stream, piece string) {
 	var tail [maxTail]byte
-	h.scan(s, s.advance(h.Role(), piece, tail[:]), piece)
+	before, _ := s.advance(h.Role(), piece, tail[:])
+	h.scan(s, before, piece)
 }
 
 // scan reports a match in before+piece that ends in piece, if the match counts for h's role and is no repeat.

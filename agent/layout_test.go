@@ -32,15 +32,22 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 		span      = structOf("At uint64", "Len uint64")
 		sortedSet = structOf("Len uint64", "IDs [1048576]uint64")
 		class     = structOf("ASCII [2]uint64", "From uint32", "To uint32")
-		matcher   = structOf(
+		byteSet   = structOf("Has [256]bool", "Repeated [4]uint64", "Crowded uint64")
+		shown     = structOf(
+			"NumLetters uint32", "NumSpellings uint32", "Span uint32", "IgnoreCase bool", "StartsWord bool", "EndsWord bool",
+			"Anchor uint32", "First "+byteSet, "AtAnchor "+byteSet, "Last "+byteSet,
+			"Letters [16384]"+structOf("Byte uint8", "Widths uint8"),
+			"Spellings [16384]"+structOf("Key uint64", "From uint16", "Len uint16", "Width uint8"),
+		)
+		matcher = structOf(
 			"MinLen uint32", "LiteralLen uint32", "NumSteps uint32", "NumRanges uint32", "Start uint32",
 			"WholeWord bool", "Word "+class, "CanStart [256]bool", "Literal [4096]uint8",
 			"Steps [8192]"+structOf("Op uint8", "Next uint16", "Arg uint16", "Class "+class),
-			"Ranges [32768]"+structOf("Lo int32", "Hi int32"),
+			"Ranges [32768]"+structOf("Lo int32", "Hi int32"), "Shown "+shown,
 		)
 		prefilter = structOf("Width uint32", "Positions [256]uint16", "AnchorEnd uint8", "Anchor uint8")
 		shortcuts = structOf(
-			"Enabled bool", "MaxMatchLen uint32", "InMatch [256]bool", "Prefilter "+prefilter,
+			"Enabled bool", "AsShown bool", "MaxMatchLen uint32", "InMatch [256]bool", "Prefilter "+prefilter,
 			"EndPrefilter "+prefilter, "LastPosition uint16", "NumRare uint8", "Rare [2]uint8",
 		)
 		program = structOf("Hash uint64", "Phase uint64", "Name "+span, "Table "+span, "Constants "+span)

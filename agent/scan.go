@@ -14,9 +14,16 @@ import (
 //
 //go:noinline
 func scanText(site uint64, from matcher.Source, s string) nothing {
-	if len(s) >= matcher.VectorLen || !readable(s) || !state.Query.Shortcuts.Prefilter.QuicklyRejects(s) {
-		scanWithShortcuts(site, from, s)
+	if len(s) < matcher.VectorLen && readable(s) {
+		if q := &state.Query; q.Shortcuts.AsShown {
+			if q.Matcher.Shown.AtAnchor.Index(s) < 0 {
+				return nothing{}
+			}
+		} else if q.Shortcuts.Prefilter.QuicklyRejects(s) {
+			return nothing{}
+		}
 	}
+	scanWithShortcuts(site, from, s)
 	return nothing{}
 }
 
@@ -39,11 +46,11 @@ func scanWithShortcuts(site uint64, from matcher.Source, s string) (ruledOut boo
 		if matcher.KnownNoMatch(s, from, stamp) {
 			return true
 		}
-		if c.Prefilter.Find(s) < 0 {
+		if state.Query.RulesOut(s) {
 			matcher.RememberNoMatch(s, key)
 			return true
 		}
-	case c.Prefilter.Find(s) < 0:
+	case state.Query.RulesOut(s):
 		return true
 	}
 	return scanOnePart(site, from, s)
@@ -73,7 +80,7 @@ func scanGrown(site uint64, buffer string, oldLen int) nothing {
 	}
 	matcher.LogWrite(rt.Address(buffer)+uintptr(oldLen), rt.Address(buffer)+uintptr(len(buffer)), state.Search)
 	if len(buffer) >= shortest &&
-		(!readable(buffer) || state.Query.Shortcuts.EndPrefilter.PassesPiece(buffer[:oldLen], buffer[oldLen:])) {
+		(!readable(buffer) || state.Query.MayComplete(buffer[:oldLen], buffer[oldLen:])) {
 		parts := [...]string{buffer}
 		scanGuarded(site, matcher.FreshCopy, rt.Hide(&parts)[:], oldLen)
 	}

@@ -72,7 +72,14 @@ func gatePart(site uint64, stamp *NoMatchStamp, s string) nothing {
 //go:noinline
 func scanAndStamp(stamp *NoMatchStamp, site uint64, s string) nothing {
 	current := state.Stamp // from before the scan, during which the query may be replaced
-	ruledOut := len(s) < matcher.VectorLen && readable(s) && state.Query.Shortcuts.Prefilter.QuicklyRejects(s)
+	ruledOut := false
+	if q := &state.Query; len(s) < matcher.VectorLen && readable(s) { // as in scanText
+		if q.Shortcuts.AsShown {
+			ruledOut = q.Matcher.Shown.AtAnchor.Index(s) < 0
+		} else {
+			ruledOut = q.Shortcuts.Prefilter.QuicklyRejects(s)
+		}
+	}
 	if !ruledOut {
 		ruledOut = scanWithShortcuts(site, matcher.ExistingString, s)
 	}

@@ -32,9 +32,10 @@ func (s Stream) End() {
 }
 
 const (
-	maxTail   = matcher.MaxLiteral + matcher.MaxRuneLen // the most that any query needs of a stream
-	shortTail = 320                                     // enough for most queries
-	farBack   = 1 << 30                                 // more bytes than any buffer holds
+	minTail   = 64                        // enough to give a short match some context
+	shortTail = 512                       // enough for most queries and streams
+	maxTail   = matcher.MaxSpan + minTail // the most that any query needs of a stream
+	farBack   = 1 << 30                   // more bytes than any buffer holds
 )
 
 // A tail is the end of what has gone through a stream in one direction.
@@ -47,6 +48,7 @@ type tail struct {
 	lastPiece  int    // the length of the last piece, or zero if that piece had a match
 	sinceMatch int    // how many bytes lie between the last piece with a match and the last piece
 	text       []byte // the last bytes of the stream
+	unfinished int    // for a match as shown, how many of those bytes may be the start of a match
 }
 
 // A bucket lists the tails of the streams that have one hash, the most recently used first.
@@ -60,10 +62,6 @@ type bucket struct {
 const maxTails = 24
 
 var buckets [1 << 15]bucket
-
-// tailLen returns how many bytes of a stream to keep: all that a match can reach back
-// to and the rune before that, but at least enough to give a short match some context.
-func tailLen() int { return int(min(max(state.Query.Reach+matcher.MaxRuneLen, 64), maxTail)) }
 
 // lock locks and returns the bucket of a stream, or returns nil if the bucket stays locked. The runtime takes the
 // agent's code for its own, and does not preempt it in a loop, so waiting for ever could hang the garbage collector.
@@ -88,18 +86,15 @@ func (b *bucket) find(s Stream, role Hook) *tail {
 	return t
 }
 
-// open finds or makes the tail of a stream, gives it room for size bytes, and moves it to the front of b.
-func (b *bucket) open(s Stream, role Hook, size int) *tail {
+// open finds or makes the tail of a stream, and moves it to the front of b.
+func (b *bucket) open(s Stream, role Hook) *tail {
 	t := b.find(s, role)
 	if t == nil {
 		t = b.spare()
 		t.stream, t.role, t.search = s, role, state.Search
 		t.lastPiece = 0
 		t.sinceMatch = farBack
-		t.text = t.text[:0]
-	}
-	if cap(t.text) < size {
-		t.text = unsafe.Slice((*byte)(rt.AllocateForever(uintptr(size))), size)[:0]
+		t.text, t.unfinished = t.text[:0], 0
 	}
 	for link := &b.first; *link != nil; link = &(*link).next {
 		if *link == t {
@@ -123,28 +118,46 @@ func (b *bucket) spare() *tail {
 	return (*tail)(rt.AllocateForever(unsafe.Sizeof(tail{})))
 }
 
-// advance adds a piece, which must not be empty, to a stream.
-// It copies the text before the piece into buffer, and returns that copy.
-func (s Stream) advance(role Hook, piece string, buffer []byte) (before string) {
-	keep := tailLen()
+// advance adds a piece, which must not be empty, to a stream. It copies the text before the piece
+// into buffer, and returns that copy. If the buffer is too short, it does nothing and returns false.
+func (s Stream) advance(role Hook, piece string, buffer []byte) (before string, ok bool) {
 	size := len(piece)
-	piece = piece[max(0, len(piece)-keep):]
+	piece = piece[max(0, len(piece)-maxTail):]
 	_, _ = piece[0], piece[len(piece)-1] // if the piece is unreadable, fault before the lock is taken
 	b := s.lock(role)
 	if b == nil {
-		return ""
+		return "", true
 	}
-	t := b.open(s, role, keep)
-	t.sinceMatch = min(t.sinceMatch+t.lastPiece, farBack)
-	t.lastPiece = min(size, farBack/2)
+	t := b.open(s, role)
+	ok = len(t.text) <= len(buffer)
+	if ok {
+		t.sinceMatch = min(t.sinceMatch+t.lastPiece, farBack)
+		t.lastPiece = min(size, farBack/2)
+		before = View(buffer[:copy(buffer, t.text)])
+		t.add(piece)
+	}
+	b.unlock()
+	return before, ok
+}
 
+// add appends a piece to t, and drops the bytes that no later match can reach back to.
+func (t *tail) add(piece string) {
 	old := t.text
-	copied := copy(buffer, old[max(0, len(old)-len(buffer)):])
+	keep := int(state.Query.Reach) + matcher.MaxRuneLen
+	if m := &state.Query.Matcher; m.Shown.InUse() {
+		// Such a match can reach far back, which few streams have the makings of at any one time.
+		t.unfinished = m.Unfinished(View(old[len(old)-min(t.unfinished, len(old)):]), piece)
+		keep = t.unfinished + minTail
+	}
+	keep = min(max(keep, minTail), maxTail)
+	if cap(t.text) < keep {
+		size := min(max(keep, 4*cap(t.text)), maxTail) // the old memory is never freed, so grow in few steps
+		t.text = unsafe.Slice((*byte)(rt.AllocateForever(uintptr(size))), size)
+	}
+	piece = piece[max(0, len(piece)-keep):]
 	kept := copy(t.text[:keep], old[max(0, len(old)+len(piece)-keep):])
 	kept += copy(t.text[kept:keep], piece)
 	t.text = t.text[:kept]
-	b.unlock()
-	return View(buffer[:copied])
 }
 
 // noteMatch records that the last piece of a stream had a match.

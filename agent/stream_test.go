@@ -91,3 +91,24 @@ func TestMatchIsNotFoundAgainWhenALaterPieceExtendsIt(t *testing.T) {
 		}
 	}
 }
+
+// A stream keeps only the bytes that may start a match as shown. Those must be enough, however the text is cut.
+func TestMatchAsShownIsFoundAcrossPieces(t *testing.T) {
+	querytest.Check(t, 5, func(t *rapid.T) {
+		q := querytest.ShownQuery(t)
+		q.WholeWord = false // the end of a piece counts as the end of a word
+		compiled := querytest.Compile(t, q)
+		agent.StartSearch(compiled)
+		defer someStream.End()
+		longTag := "<a " + strings.Repeat("x", rapid.SampledFrom([]int{0, 100, 2000}).Draw(t, "tag")) + ">"
+		text := strings.ReplaceAll(querytest.Text(t, q)+querytest.Text(t, q), "<b>", longTag)
+		for seam := 0; seam < len(text); {
+			end := min(len(text), seam+rapid.SampledFrom([]int{1, 2, 5, 700}).Draw(t, "size"))
+			want := compiled.FindCompleted(text[:seam], text[seam:end]) >= 0
+			if got := agent.CompletesMatch(someStream, text[seam:end]); got != want {
+				t.Fatalf("%+v after %q: the piece %q completes a match: %t, want %t", q, text[:seam], text[seam:end], got, want)
+			}
+			seam = end
+		}
+	})
+}

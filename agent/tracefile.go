@@ -12,7 +12,7 @@ import (
 const TraceVariable = "RTSEARCH_TRACE"
 
 // TraceFileMagic starts a [TraceFile]. Its last byte is the version of the layout.
-const TraceFileMagic = "rtsearch.arena/2"
+const TraceFileMagic = "rtsearch.arena/3"
 
 // The capacities of a [TraceFile].
 const (

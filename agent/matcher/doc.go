@@ -10,6 +10,8 @@
 //  2. The [Matcher] looks for a literal that each match contains.
 //  3. If the query is more than a literal, the Matcher runs an automaton.
 //
+// A text that is matched as it is shown takes another way, through a [Shown] and its sets of bytes.
+//
 // A loop may read one text many times, so two caches remember results by the text's address.
 // The no-match cache (nomatch.go) remembers that the prefilter has ruled a text out.
 // A memo (memo.go) remembers which parts of a long text have been searched. Both stay true because the

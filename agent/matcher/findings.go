@@ -29,10 +29,11 @@ func (f *findings) search(q *CompiledQuery, s string, by stage) int {
 	}
 	// Any occurrence starts at or before the offset head, or at or after the offset resume.
 	text := extentOf(s)
+	margin := by.margin(q)
 	head, resume := 0, 0
-	if from, to := max(f.absent.from, text.from), min(f.absent.to, text.to); from+2*MaxRuneLen < to {
-		head = int(from-text.from) + MaxRuneLen
-		resume = by.earliestStart(q, s, int(to-text.from)-MaxRuneLen)
+	if from, to := max(f.absent.from, text.from), min(f.absent.to, text.to); from+2*uintptr(margin) < to {
+		head = int(from-text.from) + margin
+		resume = by.earliestStart(q, s, int(to-text.from)-margin)
 	}
 	end := -1
 	if resume <= head { // what is known saves nothing, so start afresh
@@ -67,20 +68,33 @@ func (f *findings) revise(q *CompiledQuery, s string, written extent, by stage) 
 	if !written.overlaps(f.absent) {
 		return
 	}
-	// The margins are needed because a byte also decides what \b means
-	// beside it, and how the rune around it is decoded.
 	written = written.intersect(f.absent)
-	start := max(0, int(written.from-text.from)-MaxRuneLen)
-	stop := min(len(s), int(written.to-text.from)+MaxRuneLen)
+	start := max(0, int(written.from-text.from)-by.margin(q))
+	stop := min(len(s), int(written.to-text.from)+by.margin(q))
 	if end := by.find(q, s, by.earliestStart(q, s, start), stop); end >= 0 {
 		f.absent.to = written.from
 		f.lastEnd = text.from + uintptr(end)
 	}
 }
 
+// margin returns how far from an occurrence a byte can still bear on it. A byte decides what \b means
+// beside it, and how the rune around it is decoded. For a match as shown, it can also start an escape.
+func (by stage) margin(q *CompiledQuery) int {
+	if by == matcherStage && q.isShown() && q.Matcher.Shown.StartsWord {
+		return maxLookBack
+	}
+	return MaxRuneLen
+}
+
 // recheck searches s only around the last occurrence that was found. It returns the end of an occurrence, or -1.
 func (f *findings) recheck(q *CompiledQuery, s string, by stage) int {
-	if at := f.lastEnd - rt.Address(s); at-1 < uintptr(len(s)) && by.cheapToRecheck(q, s, int(at)) {
+	at := f.lastEnd - rt.Address(s)
+	switch {
+	case at-1 >= uintptr(len(s)):
+	case q.isShown():
+		// Most matches have little decoration. The caller finds the others.
+		return by.find(q, s, max(0, int(at)-int(q.Matcher.Shown.NumLetters)-fewStarts), int(at))
+	case by.cheapToRecheck(q, s, int(at)):
 		return by.find(q, s, by.earliestStart(q, s, int(at)), int(at))
 	}
 	return -1
@@ -88,6 +102,11 @@ func (f *findings) recheck(q *CompiledQuery, s string, by stage) int {
 
 // find returns the end of an occurrence in s that starts between the offsets first and last, or -1.
 func (by stage) find(q *CompiledQuery, s string, first, last int) int {
+	if q.isShown() {
+		// The first stage is the match with no regard for words, which holds for any substring too.
+		want := shownSearch{first: first, last: last, ignoreWords: by == prefilterStage}
+		return q.Matcher.findShown(&Value{First: s, Len: len(s)}, want, true)
+	}
 	if by == matcherStage {
 		return q.Matcher.findBetween(s, &q.Shortcuts, first, last)
 	}
@@ -100,6 +119,13 @@ func (by stage) find(q *CompiledQuery, s string, first, last int) int {
 
 // earliestStart returns an offset in s before which no occurrence starts that reaches the offset end.
 func (by stage) earliestStart(q *CompiledQuery, s string, end int) int {
+	if shown := &q.Matcher.Shown; q.isShown() {
+		// A match as shown can be long, so it pays to see first whether any can end after the offset.
+		if !shown.mayEndBetween(&Value{First: s, Len: len(s)}, max(0, end-1), min(len(s), end+shown.span())) {
+			return end
+		}
+		return max(0, end-shown.span())
+	}
 	if by == prefilterStage {
 		return max(0, end-int(q.Shortcuts.Prefilter.Width))
 	}

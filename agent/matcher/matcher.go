@@ -14,7 +14,7 @@ const (
 // A Matcher gives the exact answer to a query. Package query makes one.
 //
 // A text matches if it contains the literal and if the automaton, when there is
-// one, accepts some part of the text.
+// one, accepts some part of the text. If Shown is in use, it takes the place of both.
 type Matcher struct {
 	MinLen     uint32 // no shorter text matches
 	LiteralLen uint32 // the number of bytes of Literal that are in use
@@ -27,6 +27,7 @@ type Matcher struct {
 	Literal    [MaxLiteral]byte
 	Steps      [MaxSteps]Step
 	Ranges     [MaxRanges]Range
+	Shown      Shown
 }
 
 // Find returns the offset at which the first match in the concatenation of
@@ -37,9 +38,17 @@ func (m *Matcher) Find(parts ...string) int {
 	return m.findPast(&v, nil, 0, 0)
 }
 
+// FindWith is like Find for one string, and takes the query's shortcuts.
+func (m *Matcher) FindWith(c *Shortcuts, s string) int {
+	return m.findPast(&Value{First: s, Len: len(s)}, c, 0, 0)
+}
+
 // findPast is like Find, for a match that ends past the offset seam and starts at most reach bytes before the
 // seam. The seam lies in v's first part, or at the end of that part. c has the query's shortcuts, or is nil.
 func (m *Matcher) findPast(v *Value, c *Shortcuts, seam, reach int) int {
+	if m.Shown.InUse() {
+		return m.findShown(v, shownSearch{first: max(0, seam-reach), last: v.Len, seam: seam}, c != nil && c.Enabled)
+	}
 	literal := rt.View(m.Literal[:min(m.LiteralLen, MaxLiteral)])
 	if m.NumSteps == 0 {
 		reach = max(0, len(literal)-1)

@@ -1,7 +1,5 @@
 package matcher
 
-import "unsafe"
-
 // A CompiledQuery is all that is needed to search for one query. It holds no pointers.
 //
 // A debugger may replace it while a goroutine is stopped at any instruction of a scan.
@@ -36,23 +34,63 @@ func (q *CompiledQuery) FindInValue(v *Value, from Source, seam int, search, sta
 		if len(v.rest) == 0 && from != FreshCopy && v.Len >= LongText {
 			return q.findWithMemo(v.First, from, search, stamp)
 		}
-		if !q.Shortcuts.Prefilter.passesValue(v) {
+		if !q.passes(v) {
 			return NoWindow
 		}
 	}
 	return q.Matcher.findPast(v, &q.Shortcuts, seam, int(q.Reach))
 }
 
+// passes reports whether some substring of v may match.
+func (q *CompiledQuery) passes(v *Value) bool {
+	if q.isShown() {
+		return q.Matcher.findShown(v, shownSearch{last: v.Len, ignoreWords: true}, true) >= 0
+	}
+	return q.Shortcuts.Prefilter.passesValue(v)
+}
+
+// isShown reports whether the shortcuts of a match as shown take the place of the prefilters.
+func (q *CompiledQuery) isShown() bool { return q.Shortcuts.AsShown }
+
+// RulesOut reports whether the shortcuts show that no substring of s can match. It needs no memo.
+func (q *CompiledQuery) RulesOut(s string) bool {
+	if !q.isShown() {
+		return q.Shortcuts.Prefilter.Find(s) < 0
+	}
+	return q.Matcher.Shown.AtAnchor.Index(s) < 0 || !q.passes(&Value{First: s, Len: len(s)})
+}
+
+// MayComplete reports whether a match may end in piece, when piece follows the text before.
+func (q *CompiledQuery) MayComplete(before, piece string) bool {
+	s := &q.Matcher.Shown
+	switch {
+	case !q.isShown():
+		return q.Shortcuts.EndPrefilter.PassesPiece(before, piece)
+	case len(before)+len(piece) < int(q.Matcher.MinLen):
+		return false
+	case before == "":
+		return !q.RulesOut(piece)
+	}
+	at := s.Last.Index(piece)
+	if at < 0 {
+		return false
+	}
+	v := joinTwo(before, &piece)
+	return s.mayEndBetween(&v, len(before)+at, v.Len)
+}
+
 // FindCompleted looks for a match that ends in piece, and that may start in the text before it.
 // It returns the offset in before+piece at which the match ends, or -1.
 func (q *CompiledQuery) FindCompleted(before, piece string) int {
 	c, reach := &q.Shortcuts, int(q.Reach)
-	if !c.EndPrefilter.PassesPiece(before, piece) {
+	// The anchor is rarer than the last letter, so it is the quicker way into a long piece.
+	longPiece := q.isShown() && len(piece) > len(before)
+	if !longPiece && !q.MayComplete(before, piece) {
 		return -1
 	}
 	if !c.Prefilter.PassesPiece(before, piece) && c.Prefilter.Find(before[max(0, len(before)-reach):]) < 0 {
 		return -1
 	}
-	v := Value{First: before, rest: unsafe.Slice(&piece, 1), Len: len(before) + len(piece)}
+	v := joinTwo(before, &piece)
 	return q.Matcher.findPast(&v, c, len(before), reach)
 }

@@ -6,6 +6,7 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // Package query works them out. With the zero value, each text is scanned in full.
 type Shortcuts struct {
 	Enabled      bool      // false turns the memos off too
+	AsShown      bool      // the byte sets of [Shown] rule texts out, and Prefilter passes every text
 	MaxMatchLen  uint32    // no match is longer; zero if there is no such bound
 	InMatch      [256]bool // the bytes that the automaton can consume
 	Prefilter    Prefilter // looks for the most telling window of a match

@@ -41,7 +41,7 @@ func (s search) find(from matcher.Source, parts ...string) int {
 // rulesOut reports whether any of the quick tests that a probe makes first says that a text cannot match.
 func (s search) rulesOut(text string) bool {
 	c := &s.Shortcuts
-	return c.Prefilter.QuicklyRejects(text) || c.Prefilter.Find(text) < 0 || c.LacksRare(text)
+	return c.Prefilter.QuicklyRejects(text) || s.RulesOut(text) || c.LacksRare(text)
 }
 
 // drawStream draws a text for q, and cuts it into the last piece of a stream and the text

@@ -1,6 +1,10 @@
 package matcher
 
-import "github.com/rtsearch/rtsearch/agent/rt"
+import (
+	"unsafe"
+
+	"github.com/rtsearch/rtsearch/agent/rt"
+)
 
 // A Value is a text that may be in several parts. It lets a probe
 // search a concatenation without allocating the joined string.
@@ -19,6 +23,11 @@ func Join(parts []string) (v Value) {
 		v.First, v.rest = parts[0], parts[1:]
 	}
 	return v
+}
+
+// joinTwo returns the concatenation of two texts. The result refers to the variable second.
+func joinTwo(first string, second *string) Value {
+	return Value{First: first, rest: unsafe.Slice(second, 1), Len: len(first) + len(*second)}
 }
 
 // At returns the byte at offset i, or 0 past the end.

@@ -42,12 +42,8 @@ func buildMatcher(m *matcher.Matcher, re *syntax.Regexp, wholeWord bool) error {
 	m.NumSteps = uint32(len(prog.Inst))
 	m.Start = uint32(prog.Start)
 	if wholeWord {
-		word, err := syntax.Parse("["+wordRunes+"]", syntax.Perl)
-		if err != nil {
-			return err
-		}
 		m.WholeWord = true
-		m.Word = b.class(word.Rune)
+		m.Word = b.wordClass()
 	}
 	if b.tooManyRanges {
 		return errTooLarge
@@ -57,6 +53,12 @@ func buildMatcher(m *matcher.Matcher, re *syntax.Regexp, wholeWord bool) error {
 	m.LiteralLen = uint32(literalLen)
 	b.markStartBytes(uint16(prog.Start), make([]bool, len(prog.Inst)))
 	return nil
+}
+
+// wordClass returns the class of the runes that must not stand next to a whole word.
+func (b *builder) wordClass() matcher.Class {
+	word, _ := syntax.Parse("["+wordRunes+"]", syntax.Perl) // the pattern is a valid constant
+	return b.class(word.Rune)
 }
 
 // step translates one instruction.

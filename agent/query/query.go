@@ -4,7 +4,8 @@
 // [Compile] parses a query with package regexp/syntax, and translates it into the matcher's
 // automaton (automaton.go). It then works out the shortcuts that rule out most texts before the automaton
 // runs: bounds on the length of a match (length.go), windows of bytes that each match contains (window.go),
-// the best of those windows (prefilter.go), and rare bytes (rare.go).
+// the best of those windows (prefilter.go), and rare bytes (rare.go). A text that is matched as it is shown
+// has a form and shortcuts of its own (shown.go).
 //
 // It is part of rtsearch's implementation, and not for import by other modules.
 package query
@@ -18,6 +19,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/agent/matcher"
+	"github.com/rtsearch/rtsearch/internal/shown"
 )
 
 // MaxText is the greatest length of [Query.Text], in bytes.
@@ -32,6 +34,8 @@ type Query struct {
 	IgnoreCase bool // by Unicode simple case folding
 	WholeWord  bool // no letter, mark, digit or underscore may stand next to the match
 	Regexp     bool // Text is a pattern in the syntax of package regexp
+	// AsShown makes Text match wherever a person would read it, as [shown.Pattern] defines. It has no effect with Regexp.
+	AsShown bool
 
 	// NoShortcuts makes the agent scan each text in full each time that the program reads it. That finds
 	// even a text that is written into a long value in a way that no probe reports, and can be very slow.
@@ -57,6 +61,10 @@ type Compiled struct {
 // Compile checks and compiles q. Its errors are written for the user.
 func Compile(q Query) (*Compiled, error) {
 	c := &Compiled{Query: q, matcher: new(matcher.Matcher)}
+	var pattern *shown.Pattern
+	if q.AsShown && !q.Regexp && len(q.Text) <= MaxText {
+		pattern = shown.NewPattern(q.Text, q.IgnoreCase, q.WholeWord)
+	}
 	switch {
 	case (q.File != "") != (q.Line > 0):
 		return nil, errors.New("a place needs both a file and a line from 1 on")
@@ -66,6 +74,8 @@ func Compile(q Query) (*Compiled, error) {
 		return nil, errors.New("the text to search for is empty")
 	case len(q.Text) > MaxText:
 		return nil, fmt.Errorf("the text is %d bytes long and the limit is %d; search for a part of it", len(q.Text), MaxText)
+	case pattern != nil:
+		return c, c.compileShown(pattern)
 	case !q.IgnoreCase && !q.WholeWord && !q.Regexp:
 		c.compileLiteral()
 		return c, nil
@@ -152,10 +162,15 @@ func (c *Compiled) Shortcuts() *matcher.Shortcuts { return &c.shortcuts }
 func (c *Compiled) Reach() int { return c.reach }
 
 // Match reports whether s holds a match.
-func (c *Compiled) Match(s string) bool { return c.Text != "" && c.matcher.Find(s) >= 0 }
+func (c *Compiled) Match(s string) bool {
+	return c.Text != "" && c.matcher.FindWith(&c.shortcuts, s) >= 0
+}
 
 // Locate returns the offsets at which the leftmost match in s starts and ends, if s holds a match.
 func (c *Compiled) Locate(s string) (start, end int, ok bool) {
+	if c.matcher.Shown.InUse() {
+		return c.matcher.LocateShown(s)
+	}
 	if c.locator == nil {
 		if i := strings.Index(s, c.Text); i >= 0 {
 			return i, i + len(c.Text), true

@@ -42,7 +42,7 @@ func referenceMatcher(q query.Query) func(string) bool {
 // agreesWithRegexp checks that a random query matches the same texts as it does with
 // package regexp, and that the matcher's result does not depend on how a text is cut into parts.
 func agreesWithRegexp(t *rapid.T) {
-	q := querytest.Query(t)
+	q := querytest.BytesQuery(t)
 	c := compile(t, q)
 	matches := referenceMatcher(q)
 	for range 40 {
@@ -118,6 +118,7 @@ func TestMatcherDoesNotAllocateAndIsSafeForConcurrentUse(t *testing.T) {
 	for _, q := range []query.Query{
 		{Text: "order 42"},
 		{Text: "ORDER 42", IgnoreCase: true, WholeWord: true},
+		{Text: "Order\n42", IgnoreCase: true, WholeWord: true, AsShown: true},
 		{Text: `order.{0,40}\d+$`, Regexp: true},
 	} {
 		m := compile(t, q).Matcher()

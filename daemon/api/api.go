@@ -19,7 +19,7 @@ const (
 
 // Revision grows by one with each release that adds to the protocol or to the commands that
 // editors run. An editor compares it with the revision that the editor needs.
-const Revision = 5
+const Revision = 6
 
 // MaxMessage is the size in bytes of the largest message that a client may send.
 const MaxMessage = 1 << 20

@@ -52,15 +52,15 @@ func TestMatchesHaveTheSameJSONAsInATrace(t *testing.T) {
 
 func TestCompileAgreesWithTheDaemon(t *testing.T) {
 	texts := []string{"", "cat", "größe", "a.c", `(\d+) items`, "a(b", "a{5000}", `a\Q.*`, "\xff", strings.Repeat("x", 4097)}
-	values := []string{"", "écat cats (Cat)", "die GRÖßE", "abc a.c", "cart: 125 items", "a(b a.*", "a\xffb"}
+	values := []string{"", "écat cats (Cat)", "die GRÖßE", "abc a.c", "cart: 125 items", "a(b a.*", "a\xffb", "a <b>c</b>&#97;t"}
 	queries := []api.Query{
 		{Text: strings.Repeat("x", 4096)},
 		{At: api.Line{File: "a.go", Line: 1}},
 		{Text: "a", At: api.Line{Line: 1}},
 	}
 	for _, text := range texts {
-		for options := range 8 {
-			q := api.Query{IgnoreCase: options&1 != 0, WholeWord: options&2 != 0, Regexp: options&4 != 0}
+		for options := range 16 {
+			q := api.Query{IgnoreCase: options&1 != 0, WholeWord: options&2 != 0, Regexp: options&4 != 0, Fixed: options&8 != 0}
 			q.SetText(text)
 			queries = append(queries, q)
 		}
@@ -90,6 +90,7 @@ func TestEqualComparesEveryField(t *testing.T) {
 		{Text: "a", IgnoreCase: true},
 		{Text: "a", WholeWord: true},
 		{Text: "a", Regexp: true},
+		{Text: "a", Fixed: true},
 		{Text: "a", NoShortcuts: true},
 		{Text: "a", At: api.Line{File: "a.go", Line: 1}},
 	} {

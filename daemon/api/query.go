@@ -6,9 +6,12 @@ import (
 	"regexp/syntax"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rtsearch/rtsearch/internal/shown"
 )
 
 // A Query says what to search for. The options combine as grep's options do.
+// Unless Fixed or Regexp is set, the text matches as it is shown: with colours, tags, escapes or other white space in it.
 type Query struct {
 	Text string `json:"text"`
 	// Bytes takes the place of Text if the text is not UTF-8, which a JSON string cannot carry.
@@ -16,6 +19,8 @@ type Query struct {
 	IgnoreCase bool   `json:"ignoreCase,omitempty"`
 	WholeWord  bool   `json:"wholeWord,omitempty"`
 	Regexp     bool   `json:"regexp,omitempty"`
+	// Fixed is the flag -F: only the bytes of the text match. It has no effect with Regexp.
+	Fixed bool `json:"fixed,omitempty"`
 	// NoShortcuts is the flag --exact: each value is scanned in full each time that it is read.
 	NoShortcuts bool `json:"exact,omitempty"`
 	// At is the flag --at: the only line on which a match counts. If the text is empty, the
@@ -44,7 +49,7 @@ func (q *Query) Exact() string {
 func (q *Query) Equal(other Query) bool {
 	return q.Exact() == other.Exact() && q.At == other.At &&
 		q.IgnoreCase == other.IgnoreCase && q.WholeWord == other.WholeWord &&
-		q.Regexp == other.Regexp && q.NoShortcuts == other.NoShortcuts
+		q.Regexp == other.Regexp && q.Fixed == other.Fixed && q.NoShortcuts == other.NoShortcuts
 }
 
 // maxText is the length in bytes of the longest text or pattern that a daemon accepts.
@@ -54,7 +59,8 @@ const maxText = 4096
 // It is safe for concurrent use.
 type Compiled struct {
 	Query
-	pattern *regexp.Regexp // its first group is the match; nil for a text with no options
+	asShown *shown.Pattern // nil unless the text is matched as it is shown
+	pattern *regexp.Regexp // otherwise, if there are options; its first group is the match
 }
 
 // Compile checks and compiles the query. Its error is an [*Error]. A daemon makes the same checks,
@@ -72,7 +78,11 @@ func (q *Query) Compile() (*Compiled, error) {
 	case len(c.Text) > maxText:
 		return nil, Errorf(CodeInvalidParams,
 			"the text is %d bytes long and the limit is %d; search for a part of it", len(c.Text), maxText)
-	case !c.IgnoreCase && !c.WholeWord && !c.Regexp:
+	case !c.Fixed && !c.Regexp:
+		c.asShown = shown.NewPattern(c.Text, c.IgnoreCase, c.WholeWord)
+	}
+	switch {
+	case c.asShown != nil, !c.IgnoreCase && !c.WholeWord && !c.Regexp:
 		return c, nil
 	case !utf8.ValidString(c.Text):
 		return nil, Errorf(CodeInvalidParams, "the text is not valid UTF-8, so it can only be searched for exactly")
@@ -114,6 +124,9 @@ func (c *Compiled) Match(s string) bool {
 
 // Locate returns the bounds in bytes of the leftmost match in s.
 func (c *Compiled) Locate(s string) (start, end int, ok bool) {
+	if c.asShown != nil {
+		return c.asShown.Locate(s)
+	}
 	if c.pattern == nil {
 		if i := strings.Index(s, c.Text); i >= 0 {
 			return i, i + len(c.Text), true

@@ -68,6 +68,7 @@ func (o *oracle) pauseSubcommand(smallest string) *cmdline.Line {
 		command := cmdline.New("find")
 		command.Switch("--exact", query.NoShortcuts)
 		command.Switch("-E", query.Regexp)
+		command.Switch("-F", !query.AsShown && !query.Regexp)
 		command.Switch("-i", query.IgnoreCase)
 		command.Switch("-w", query.WholeWord)
 		if file != "" {

@@ -3,6 +3,7 @@ package explain
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -132,7 +133,8 @@ func (o *oracle) chooseMatches(first *runResult, baselines []*runResult) {
 	}
 	o.failure = new(*counted[0])
 	o.failure.ID = "" // in a report, only a crash has an id
-	o.matchIsPrinted = o.config.Match.Match(first.output)
+	// A written test looks for the bytes of the text. It has no means to match the text as it is shown.
+	o.matchIsPrinted, _ = regexp.MatchString(outputRegexp(o.config.Match), first.output)
 }
 
 // checkAlwaysFails runs the user's input again and again, and gives the verdict [Flaky] if some run passes.

@@ -23,6 +23,7 @@ type header struct {
 	IgnoreCase bool   `json:"ignoreCase,omitempty"`
 	WholeWord  bool   `json:"wholeWord,omitempty"`
 	Regexp     bool   `json:"regexp,omitempty"`
+	Fixed      bool   `json:"fixed,omitempty"`
 }
 
 // HeaderEvent returns the first line of a stored route, for encoding/json.
@@ -34,6 +35,7 @@ func HeaderEvent(q query.Query) any {
 		IgnoreCase: q.IgnoreCase,
 		WholeWord:  q.WholeWord,
 		Regexp:     q.Regexp,
+		Fixed:      !q.AsShown && !q.Regexp,
 	}
 	if !utf8.ValidString(q.Text) {
 		h.Bytes = []byte(q.Text)
@@ -53,6 +55,7 @@ func Read(from io.Reader) (*Route, error) {
 		return nil, fmt.Errorf("that trace has not finished, or was cut short after line %d", lastLine)
 	}
 	stored.Query = query.Query{Text: h.Text, IgnoreCase: h.IgnoreCase, WholeWord: h.WholeWord, Regexp: h.Regexp}
+	stored.Query.AsShown = !h.Fixed && !h.Regexp
 	if h.Bytes != nil {
 		stored.Query.Text = string(h.Bytes)
 	}

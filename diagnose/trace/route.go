@@ -182,6 +182,8 @@ func FormatQuery(q query.Query) string {
 	}
 	if q.Regexp {
 		words = append(words, "-E")
+	} else if !q.AsShown {
+		words = append(words, "-F")
 	}
 	return strings.Join(append(words, strconv.Quote(q.Text)), " ")
 }

@@ -141,11 +141,10 @@ func (s *failedSearch) whyMissed() string {
 		return shown + " at " + render.Clock(s.shownAt(), time.Now()) + ", before this search began."
 	case s.continued || s.muted || s.query.WholeWord || s.filter == api.Origin:
 		return shown + ", but this search passed over some matches."
-	case s.traced:
+	case s.query.Fixed:
 		return shown + ", but no value held just these bytes: colours, tags or white space may come between."
 	}
-	return shown + ", but no searched value held just these bytes: " +
-		"colours, tags or white space may come between, or a child process may have made it."
+	return shown + ", but no one value or stream held all of it: it may have come together only on the screen."
 }
 
 // gaps returns the ways in which the record may lack the text.
@@ -169,7 +168,8 @@ func (s *failedSearch) tips() (tips []string) {
 		applies bool
 		text    string
 	}{
-		{unknown, "a shorter piece of it: there may be colours, markup or escapes in between"},
+		{mayHavePassed && s.query.Fixed, "without -F, to allow for colours, markup and escapes"},
+		{unknown, "a shorter piece of it, since its parts may be written separately"},
 		{onlyCaseDiffers && !s.query.IgnoreCase, "-i, to ignore case"},
 		{mayHavePassed && s.query.WholeWord, "without -w, to match inside words"},
 		{mayHavePassed && s.filter == api.Origin, "--stop every, to see more than origins"},

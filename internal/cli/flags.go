@@ -21,6 +21,7 @@ func addQueryFlags(flags *pflag.FlagSet, q *api.Query) {
 	flags.BoolVarP(&q.IgnoreCase, "ignore-case", "i", false, "ignore case")
 	flags.BoolVarP(&q.WholeWord, "word", "w", false, "match whole words only")
 	flags.BoolVarP(&q.Regexp, "regexp", "E", false, "TEXT is a Go regular expression")
+	flags.BoolVarP(&q.Fixed, "fixed-strings", "F", false, "match the bytes of TEXT, and not the text as it is shown")
 	flags.BoolVar(&q.NoShortcuts, "exact", false,
 		"scan a long value in full at each read, in case another process or a C thread has changed it; slow")
 }

@@ -96,7 +96,7 @@ func parseQuery(line string) (q api.Query) {
 	addQueryFlags(flags, &q)
 	for {
 		word, rest, _ := strings.Cut(line, " ")
-		isFlag := word == "--exact" || len(word) > 1 && word[0] == '-' && strings.Trim(word[1:], "iwE") == ""
+		isFlag := word == "--exact" || len(word) > 1 && word[0] == '-' && strings.Trim(word[1:], "iwEF") == ""
 		if rest == "" || !isFlag || flags.Parse([]string{word}) != nil {
 			break
 		}

@@ -38,6 +38,8 @@ func Fold(raw string, view View) *Text {
 type folder struct {
 	raw  string
 	view View
+	// keepCase keeps foldToken from changing to lower case. A [Pattern] has its own rule for cases.
+	keepCase bool
 
 	pos        int // the offset of the next token
 	tokenStart int // the offset of the latest token
@@ -117,6 +119,9 @@ func (f *folder) foldToken(s string) int {
 // The range of the characters that draw the lines of boxes and tables.
 const firstBoxRune, lastBoxRune = 0x2500, 0x257f
 
+// invisible holds the characters that take no room. A copy may or may not have them.
+var invisible = []*unicode.RangeTable{unicode.Cc, unicode.Cf, unicode.Variation_Selector}
+
 func (f *folder) foldRune(r rune) {
 	switch {
 	case r == '\n' && f.view < Markup:
@@ -129,13 +134,11 @@ func (f *folder) foldRune(r rune) {
 		f.emit(r)
 	case unicode.IsSpace(r):
 		f.gap = f.gap.withSpace()
-	case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector): // a copy may or may not have what is invisible
+	case unicode.In(r, invisible...):
 	default:
 		var encoded, decomposed [32]byte
-		for _, part := range string(norm.NFKD.Append(decomposed[:0], utf8.AppendRune(encoded[:0], r)...)) {
-			if part != ' ' {
-				f.emit(part)
-			}
+		for _, part := range string(norm.NFD.Append(decomposed[:0], utf8.AppendRune(encoded[:0], r)...)) {
+			f.emit(part)
 		}
 	}
 }
@@ -143,7 +146,7 @@ func (f *folder) foldRune(r rune) {
 // emit appends a rune in lower case.
 func (f *folder) emit(r rune) {
 	flag := byte(f.gap)
-	if lower := unicode.ToLower(r); lower != r && unicode.ToUpper(lower) == r {
+	if lower := unicode.ToLower(r); !f.keepCase && lower != r && unicode.ToUpper(lower) == r {
 		r = lower
 		flag |= upperFlag
 	}
@@ -187,7 +190,7 @@ func (f *folder) foldBackslashes(s string) int {
 	}
 	if utf16.IsSurrogate(r) {
 		second := strings.TrimLeft(rest[length:], `\`)
-		if low, lowLength := decodeNumericEscape(second); lowLength > 0 {
+		if low, lowLength := decodeNumericEscape(second); utf16.IsSurrogate(low) {
 			r = utf16.DecodeRune(r, low)
 			length = len(rest) - len(second) + lowLength
 		}
@@ -249,20 +252,26 @@ func (f *folder) foldTag(s string) int {
 		}
 		return 0
 	}
-	name := strings.TrimLeft(s[1:], "/!")
-	nameLen := strings.IndexFunc(name, func(r rune) bool { return r >= utf8.RuneSelf || !unicode.IsLetter(r) })
-	if nameLen <= 0 {
+	name := tagName(s)
+	if name == "" {
 		return 0
 	}
 	n := tagLength(s)
 	switch {
 	case n == 0:
-	case slices.Contains(inlineTags, name[:nameLen]):
+	case slices.Contains(inlineTags, name):
 		f.gap = max(f.gap, Style)
 	default:
 		f.gap = max(f.gap, Break)
 	}
 	return n
+}
+
+// tagName returns the letters that follow the "<", "</" or "<!" at the start of s.
+func tagName(s string) string {
+	name := strings.TrimLeft(s[1:], "/!")
+	end := strings.IndexFunc(name, func(r rune) bool { return r >= utf8.RuneSelf || !unicode.IsLetter(r) })
+	return name[:max(end, 0)]
 }
 
 // tagLength returns the length of the tag that s starts with, or 0 if the tag does not end.
@@ -274,7 +283,12 @@ func tagLength(s string) int {
 		case c == '<':
 			return 0
 		case (c == '"' || c == '\'') && s[i-1] == '=':
-			i += 1 + strings.IndexByte(s[i+1:], c) // the value of an attribute may hold a ">"
+			// The value of an attribute may hold a ">".
+			valueLen := strings.IndexByte(s[i+1:], c)
+			if valueLen < 0 {
+				return 0
+			}
+			i += 1 + valueLen
 		}
 	}
 	return 0

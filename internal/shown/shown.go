@@ -8,6 +8,9 @@
 //	"\x1b[1mCafé\x1b[0m\n  closed"        "cafe\u0301closed"
 //
 // This file has the result, and fold.go makes it. words.go finds the words in it.
+//
+// Folding needs a whole text and its view. A search has neither: it sees a value in the middle of a program, and cannot
+// know what will show that value. A [Pattern] (pattern.go) reads the same tokens (token.go) for that purpose.
 package shown
 
 import (

@@ -1,8 +1,14 @@
 package shown
 
 import (
+	"go/build"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"pgregory.net/rapid"
 )
@@ -17,7 +23,7 @@ func TestDisplay(t *testing.T) {
 		{"a\x1b[3;9Hb \x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\", Terminal, "a b link"},
 		{"one \r\n\n  two\tthree", Terminal, "one\ntwo three"},
 		{"│ one │ two │", Terminal, "one two"},
-		{"Cafe\u0301\u00a0\u200bÖL… 한", Terminal, "Café ÖL... 한"},
+		{"Cafe\u0301\u00a0\u200bÖL… 한", Terminal, "Café ÖL… 한"},
 		{`a\nb &amp; <i>`, Terminal, `a\nb &amp; <i>`},
 		{`say \\\"hi\\\"\n\u003cb\u003e \ud83d\ude00 \x41`, Escaped, `say "hi" <b> 😀 A`},
 		{"C&#43;&#43; &amp; Go&nbsp;1 ?a=1&copy=2;", Escaped, "C++ & Go 1 ?a=1&copy=2;"},
@@ -74,4 +80,29 @@ func TestOffsetsLeadBackToTheRawBytes(t *testing.T) {
 			t.Fatalf("%q leads to %q, which folds to %q", text.Folded[from:to], raw[start:end], again)
 		}
 	})
+}
+
+func TestEntityNamesAreThoseOfPackageHTML(t *testing.T) {
+	source, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src/html/entity.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want []string
+	for _, entry := range regexp.MustCompile(`"(\w+);":`).FindAllSubmatch(source, -1) {
+		want = append(want, string(entry[1]))
+	}
+	slices.Sort(want)
+	if got := strings.Fields(entityNames); !slices.Equal(got, want) {
+		t.Errorf("entities.txt has %d names, which differ from the %d of package html", len(got), len(want))
+	}
+}
+
+// Ignoring case must not depend on whether a letter is decomposed first, or else -i would lose matches of plain bytes.
+func TestAllCasesOfARuneShowTheSameLetters(t *testing.T) {
+	p := &Pattern{IgnoreCase: true}
+	for r := range rune(unicode.MaxRune) {
+		if other := unicode.SimpleFold(r); other != r && p.Token(string(r)).Letters != p.Token(string(other)).Letters {
+			t.Errorf("%U and %U show different letters", r, other)
+		}
+	}
 }

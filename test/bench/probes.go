@@ -20,14 +20,14 @@ var libraryWorkloads = []struct {
 	repetitions int
 }{{"go/printer", 5}, {"html/template", 10}, {"encoding/json", 15}, {"yq", 3}}
 
-// queryVariants returns the arguments for three searches: for a literal, for the same
-// literal with -i, and for a pattern.
+// queryVariants returns the arguments for four searches: for a literal as it is shown, for its
+// bytes, for the literal as it is shown with -i, and for a pattern.
 func queryVariants(literal, pattern string) [][]string {
-	return [][]string{{"-e", literal}, {"-i", "-e", literal}, {"-E", "-e", pattern}}
+	return [][]string{{"-e", literal}, {"-F", "-e", literal}, {"-i", "-e", literal}, {"-E", "-e", pattern}}
 }
 
 // probes measures how much probes slow down workloads in which nothing matches. Each workload
-// runs in five variants: plain, probed with no search, and probed with each of queryVariants.
+// runs in six variants: plain, probed with no search, and probed with each of queryVariants.
 func (b *bench) probes() {
 	variants := []*subject{b.start(b.plainWork()), b.start(b.probedWork())}
 	for _, query := range queryVariants(*absentText, *absentPattern) {
@@ -39,10 +39,10 @@ func (b *bench) probes() {
 		b.probedCaddy()
 	}
 
-	printHeader("Workload", "Plain", "Idle", "Literal", "-i", "-E")
+	printHeader("Workload", "Plain", "Idle", "Literal", "-F", "-i", "-E")
 	var allRatios [][]float64 // by workload, and then by variant
 	report := func(name string, plain time.Duration, ratios []float64) {
-		printRow(name, plain, ratios[1], ratios[2], ratios[3], ratios[4])
+		printRow(name, plain, ratios[1], ratios[2], ratios[3], ratios[4], ratios[5])
 		allRatios = append(allRatios, ratios)
 	}
 	for _, workload := range libraryWorkloads {
@@ -67,10 +67,10 @@ func (b *bench) probes() {
 		}
 		return math.Pow(product, 1/float64(len(allRatios)))
 	}
-	printRow("Geometric mean", "", geometricMean(1), geometricMean(2), geometricMean(3), geometricMean(4))
+	printRow("Geometric mean", "", geometricMean(1), geometricMean(2), geometricMean(3), geometricMean(4), geometricMean(5))
 }
 
-// compareCaddyVariants compares the five variants of Caddy under load.
+// compareCaddyVariants compares the six variants of Caddy under load.
 func (b *bench) compareCaddyVariants() (medians []time.Duration, ratios []float64) {
 	var servers []*caddyServer
 	for _, binary := range []string{b.plainCaddy(), b.probedCaddy()} {

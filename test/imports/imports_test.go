@@ -32,6 +32,7 @@ var layers = [][]string{
 	{"internal/recordfile"},
 	{"instrument"},
 	{"internal", "agent"},
+	{"internal/shown"},
 }
 
 // publicPackages are the only packages that other modules may import.

@@ -52,8 +52,16 @@ func pattern(t *rapid.T, depth int) string {
 	return strings.NewReplacer("X", x, "Y", y).Replace(form)
 }
 
-// Query draws a valid query, with any combination of IgnoreCase, WholeWord and Regexp.
+// Query draws a valid query of any kind.
 func Query(t *rapid.T) query.Query {
+	if rapid.Bool().Draw(t, "as shown") {
+		return ShownQuery(t)
+	}
+	return BytesQuery(t)
+}
+
+// BytesQuery draws a valid query for bytes, with any combination of IgnoreCase, WholeWord and Regexp.
+func BytesQuery(t *rapid.T) query.Query {
 	q := query.Query{
 		IgnoreCase: rapid.Bool().Draw(t, "ignore case"),
 		WholeWord:  rapid.Bool().Draw(t, "whole word"),
@@ -70,6 +78,9 @@ func Query(t *rapid.T) query.Query {
 
 // Text draws a short text that has a fair chance of matching q. It need not be valid UTF-8.
 func Text(t *rapid.T, q query.Query) string {
+	if q.AsShown {
+		return shownText(t, q.Text)
+	}
 	alphabet := slices.Concat(letters, invalidUTF8, []string{q.Text, strings.ToUpper(q.Text)})
 	return words(alphabet, 0, 8).Draw(t, "value")
 }

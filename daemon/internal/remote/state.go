@@ -45,6 +45,11 @@ func writeField[T any](w *stateWriter, field *T, values ...T) {
 	}
 }
 
+// writeStart is like [writeField] for the first size bytes of one value.
+func writeStart[T any](w *stateWriter, field, value *T, size uintptr) {
+	writeField(w, (*byte)(unsafe.Pointer(field)), unsafe.Slice((*byte)(unsafe.Pointer(value)), size)...)
+}
+
 // setSearch writes everything that the probes need for a search. See [Agent.Arm].
 func (w *stateWriter) setSearch(searchID uint64, q *query.Compiled, constants, muted []site.ID) {
 	writeField(w, &layout.Search, searchID)
@@ -54,8 +59,10 @@ func (w *stateWriter) setSearch(searchID uint64, q *query.Compiled, constants, m
 	// The matcher's arrays are large. Writing only the parts in use leaves the other pages untouched,
 	// so they cost the program no memory.
 	m := q.Matcher()
-	throughLiteral := unsafe.Slice((*byte)(unsafe.Pointer(m)), unsafe.Offsetof(m.Literal)+uintptr(m.LiteralLen))
-	writeField(w, (*byte)(unsafe.Pointer(&layout.Query.Matcher)), throughLiteral...)
+	writeStart(w, &layout.Query.Matcher, m, unsafe.Offsetof(m.Literal)+uintptr(m.LiteralLen))
+	writeStart(w, &layout.Query.Matcher.Shown, &m.Shown, unsafe.Offsetof(m.Shown.Letters))
+	writeField(w, &layout.Query.Matcher.Shown.Letters[0], m.Shown.Letters[:m.Shown.NumLetters]...)
+	writeField(w, &layout.Query.Matcher.Shown.Spellings[0], m.Shown.Spellings[:m.Shown.NumSpellings]...)
 	writeField(w, &layout.Query.Matcher.Steps[0], m.Steps[:m.NumSteps]...)
 	writeField(w, &layout.Query.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
 	writeField(w, &layout.Query.Reach, uint64(q.Reach()))

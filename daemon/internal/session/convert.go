@@ -17,6 +17,7 @@ func CompileQuery(q api.Query) (*query.Compiled, error) {
 		IgnoreCase:  q.IgnoreCase,
 		WholeWord:   q.WholeWord,
 		Regexp:      q.Regexp,
+		AsShown:     !q.Fixed && !q.Regexp,
 		NoShortcuts: q.NoShortcuts,
 		File:        q.At.File,
 		Line:        q.At.Line,

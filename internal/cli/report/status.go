@@ -81,6 +81,7 @@ func describeQuery(q *api.Query) string {
 	add("-i", q.IgnoreCase)
 	add("-w", q.WholeWord)
 	add("-E", q.Regexp)
+	add("-F", q.Fixed)
 	add("--exact", q.NoShortcuts)
 	return strings.Join(append(words, render.Quote(q.Exact())), " ")
 }

@@ -1,0 +1,164 @@
+package matcher
+
+// This file chooses the offsets at which to attempt a match as shown. A [Prefilter] cannot do that, because it
+// skips bytes, and any byte may lie in a tag between two letters. So each byte is read, but eight at a time.
+
+// A shownSearch says which matches are wanted.
+type shownSearch struct {
+	first, last int  // the match starts between these offsets, inclusive
+	seam        int  // the match ends past this offset
+	ignoreWords bool // the match may be within a word
+}
+
+// fewStarts is the number of offsets up to which it is quicker to try each than to look for the anchor.
+const fewStarts = 64
+
+// findShown returns the offset at which the wanted match in v ends that ends earliest, or -1.
+// It looks for the anchor first only if shortcuts are allowed.
+func (m *Matcher) findShown(v *Value, want shownSearch, shortcuts bool) int {
+	s := &m.Shown
+	if !shortcuts || want.last < v.Len && want.last-want.first < fewStarts {
+		return m.attemptEach(v, want)
+	}
+	anchor, span := int(s.Anchor), s.span()
+	stop := min(v.Len, want.last+span)
+	for at := v.index(&s.AtAnchor, want.first, stop); at < stop; at = v.index(&s.AtAnchor, at+1, stop) {
+		if !m.mayStartAt(v, at, anchor) || !s.mayEndAt(v, at, anchor) {
+			continue
+		}
+		// The text around the anchor fits, so try the starts before it that have not been tried.
+		nearby := want
+		nearby.first, nearby.last = max(want.first, at-span), min(want.last, at)
+		if end := m.attemptEach(v, nearby); end >= 0 {
+			// Another match may lie within one of this match's tags, and so end earlier.
+			want.first, want.last = at+1, min(want.last, end-1)
+			return earlier(end, m.attemptEach(v, want))
+		}
+		want.first = at + 1
+	}
+	return -1
+}
+
+// earlier returns the lesser of two ends of matches, of which the second may be -1 for no match.
+func earlier(end, other int) int {
+	if other < 0 {
+		return end
+	}
+	return min(end, other)
+}
+
+// attemptEach is like findShown, but does not look for the anchor.
+func (m *Matcher) attemptEach(v *Value, want shownSearch) int {
+	best := -1
+	for start, stop := want.first, min(want.last+1, v.Len); ; start++ {
+		start = v.index(&m.Shown.First, start, stop)
+		if start >= stop {
+			return best
+		}
+		if end := m.matchAt(v, start, want.ignoreWords); end > want.seam {
+			best = earlier(end, best)
+			stop = min(stop, best)
+		}
+	}
+}
+
+// matchAt returns the end of the match that starts at an offset of v, or -1.
+func (m *Matcher) matchAt(v *Value, start int, ignoreWords bool) int {
+	a := m.attemptAt(v, start, ignoreWords)
+	end := a.match(start, 0, 0)
+	if end < 0 || m.Shown.StartsWord && !ignoreWords && m.followsWord(v, start) {
+		return -1
+	}
+	return end
+}
+
+// LocateShown returns the bounds of the leftmost match as shown in s.
+func (m *Matcher) LocateShown(s string) (start, end int, ok bool) {
+	v := &Value{First: s, Len: len(s)}
+	for start = v.index(&m.Shown.First, 0, len(s)); start < len(s); start = v.index(&m.Shown.First, start+1, len(s)) {
+		if end := m.matchAt(v, start, false); end >= 0 {
+			return start, end, true
+		}
+	}
+	return 0, 0, false
+}
+
+// mayStartAt reports whether the letters from the index k on are shown from an offset of v on.
+func (m *Matcher) mayStartAt(v *Value, i, k int) bool {
+	if m.Shown.differs(v, i, k) {
+		return false
+	}
+	a := m.attemptAt(v, i, true)
+	a.first = k
+	return a.match(i, k, 0) >= 0
+}
+
+// differs reports whether two plain bytes at an offset of v are enough to show that the letters from
+// the index k on are not there. That is the usual end of an attempt, and quicker than making one.
+func (s *Shown) differs(v *Value, i, k int) bool {
+	next := v.At(i + 1)
+	return k+1 < int(s.NumLetters) && isPlain(v.At(i)) && isPlain(next) && s.fold(next) != s.letter(k+1).Byte
+}
+
+// mayEndAt reports whether the letters before the index k may be shown just before an offset of v. It compares
+// backwards for as long as the text is plain, and says yes where only reading forwards could tell the tokens apart.
+func (s *Shown) mayEndAt(v *Value, end, k int) bool {
+	for i := end - 1; k > 0; i-- {
+		if i < 0 {
+			return false
+		}
+		switch c := v.At(i); {
+		case c == ' ':
+			if k == int(s.NumLetters) || !s.letter(k).allows(Blank) {
+				return mayBeInEscape(v, i)
+			}
+		case c < ' ' || c > '~' || c == '>' || c == ';' || c == '\\':
+			return true
+		case s.fold(c) == s.letter(k-1).Byte:
+			k--
+		default:
+			return mayBeInEscape(v, i)
+		}
+	}
+	return true
+}
+
+// mayBeInEscape reports whether the byte at offset i may be a part of a backslash escape or of a control sequence.
+func mayBeInEscape(v *Value, i int) bool {
+	for back := 1; back <= min(i, maxLookBack); back++ {
+		switch c := v.At(i - back); {
+		case c == escape || c == '\\':
+			return true
+		case (c < ' ' || c > '?') && digit(c) >= 16 && c != '[' && c|0x20 != 'u' && c != 'x':
+			return false
+		}
+	}
+	return i > maxLookBack
+}
+
+// mayEndBetween reports whether a match may have its last byte at an offset of v from the offset from up to stop.
+func (s *Shown) mayEndBetween(v *Value, from, stop int) bool {
+	for at := v.index(&s.Last, from, stop); at < stop; at = v.index(&s.Last, at+1, stop) {
+		if s.mayEndAt(v, at+1, int(s.NumLetters)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Unfinished returns how many bytes at the end of before+piece can be the start of a match as shown that a
+// later piece completes. Those are all that need to be kept of a stream, besides a little context.
+func (m *Matcher) Unfinished(before, piece string) int {
+	v := joinTwo(before, &piece)
+	s := &m.Shown
+	for start := v.index(&s.First, max(0, v.Len-s.span()+1), v.Len); start < v.Len; start = v.index(&s.First, start+1, v.Len) {
+		if s.differs(&v, start, 0) {
+			continue
+		}
+		a := m.attemptAt(&v, start, true)
+		if a.match(start, 0, 0) < 0 && a.reachedLimit {
+			return v.Len - start
+		}
+	}
+	return 0
+}
