@@ -11,7 +11,7 @@ func (b *bench) scale() {
 	for _, query := range queryVariants("sloe-42", `\bsloe-\d{2,}$`) {
 		variants = append(variants, b.startTrace(query, b.probedWork()))
 	}
-	printHeader("Loop, 10 MB / 1 MB", "Plain", "Literal", "-i", "-E", "Plain, 10 MB", "Literal, 10 MB")
+	printHeader("Loop, 10 MB / 1 MB", "Plain", "Literal", "-F", "-i", "-E", "Plain, 10 MB", "Literal, 10 MB")
 	for _, loop := range []string{"index", "cut", "cut-bytes", "read", "grow", "found"} {
 		cells := []any{loop}
 		var largeTimes []time.Duration

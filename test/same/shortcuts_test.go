@@ -23,6 +23,8 @@ func TestLongValuesMatchAsWithExact(t *testing.T) {
 	for _, q := range []query.Query{
 		{Text: "sloe-42"},
 		{Text: "SLOE-42", IgnoreCase: true, WholeWord: true},
+		{Text: "sloe-42\n", AsShown: true},
+		{Text: "Sloe-42", IgnoreCase: true, WholeWord: true, AsShown: true},
 		{Text: `^sloe-42|e-42$`, Regexp: true},
 		{Text: `(?m)\bs[a-z]+-4[2-9]\d*( |$)`, Regexp: true},
 	} {
