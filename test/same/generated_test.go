@@ -40,7 +40,7 @@ func TestGeneratedProgramsBehaveTheSame(t *testing.T) {
 			}
 			plain := runCommand(t, dir, "./plain")
 			binary := buildProbed(t, ".", options)
-			for _, q := range []query.Query{{Text: "k7"}, {Text: `^(up|te?xt)|t.$`, Regexp: true}} {
+			for _, q := range []query.Query{{Text: "k7", AsShown: true}, {Text: `^(up|te?xt)|t.$`, Regexp: true}} {
 				probed := compareWithExact(t, binary, q)
 				compareGeneratedOutput(t, source, probed, plain)
 			}

@@ -42,7 +42,7 @@ type outcome struct {
 }
 
 // frequentQuery matches most texts, so that the code which records a match runs too.
-var frequentQuery = query.Query{Text: "e"}
+var frequentQuery = query.Query{Text: "e", AsShown: true}
 
 // must ends the test if err is not nil.
 func must(t *testing.T, err error) {

@@ -43,9 +43,11 @@ func TestTextWrittenInPlaceIsFound(t *testing.T) {
 	// Each form runs in a process of its own, because any match makes the agent forget which values had no match.
 	for _, form := range forms {
 		t.Run(form, func(t *testing.T) {
-			got := compareWithExact(t, binary, query.Query{Text: "sloe-42"}, form)
-			if want := (outcome{stdout: "written\n"}); got != want {
-				t.Errorf("the program gives %+v, want %+v", got, want)
+			for _, asShown := range []bool{true, false} {
+				got := compareWithExact(t, binary, query.Query{Text: "sloe-42", AsShown: asShown}, form)
+				if want := (outcome{stdout: "written\n"}); got != want {
+					t.Errorf("the program gives %+v, want %+v", got, want)
+				}
 			}
 		})
 	}
