@@ -48,6 +48,8 @@ type Program struct {
 	Unprobed int      `json:"unprobed"`           // how many sites have no probe
 	Warnings []string `json:"warnings,omitempty"`
 	Record   string   `json:"record,omitempty"` // the file with the record of this run; empty if it keeps none
+
+	Unsearched []UnsearchedChild `json:"unsearched,omitempty"` // grows as the program runs
 }
 
 // Progress says how far a build has come.
@@ -100,6 +102,8 @@ type Stop struct {
 
 // A Stack holds the calls that are in progress in one goroutine.
 type Stack struct {
+	Process *Process `json:"process,omitempty"` // the goroutine's process; nil for the program's first process
+
 	Goroutine int64   `json:"goroutine"`
 	Frames    []Frame `json:"stack"` // innermost first, without the frames of probes
 	Focus     int     `json:"focus"` // the index of the user's innermost frame

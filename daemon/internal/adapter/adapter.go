@@ -50,7 +50,7 @@ type adapter struct {
 	breakpoints      map[string]breakpointList // by the path of their source; "" for function breakpoints
 	lastBreakpointID int
 
-	// breakpointIDs maps Delve's id of a breakpoint to the id that the client has, which outlasts a restart.
+	// breakpointIDs maps a [breakpointKey] to the id that the client has, which outlasts a restart.
 	breakpointIDs sync.Map
 }
 

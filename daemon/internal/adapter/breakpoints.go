@@ -20,7 +20,22 @@ type breakpointList struct {
 	firstID int // the id that the client has for the first breakpoint; the others follow in order
 }
 
-// setBreakpoints stores a list for later programs, and gives it to the present program if there is one.
+// A breakpointKey identifies a breakpoint that Delve has set. Each process has ids of its own.
+type breakpointKey struct {
+	child   int // the id of the process, or zero for the first process
+	delveID int
+}
+
+// keyOf returns the key of a breakpoint in a child, or in the first process if child is nil.
+func keyOf(child *api.Process, delveID int) breakpointKey {
+	if child == nil {
+		return breakpointKey{delveID: delveID}
+	}
+	return breakpointKey{child: child.PID, delveID: delveID}
+}
+
+// setBreakpoints stores a list for later processes, and gives it to the present ones.
+// A breakpoint is verified if the binary of any process has its place.
 func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 	for _, breakpoint := range list.Breakpoints {
 		condition, _ := breakpoint["condition"].(string)
@@ -33,11 +48,23 @@ func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 		path = list.Source.Path
 	}
 	var body dap.SetBreakpointsResponseBody
-	err := a.engine.WithSession(func(s *session.Session) (err error) {
+	err := a.engine.WithSessions(func(sessions []*session.Session) (err error) {
 		list.firstID = a.lastBreakpointID + 1
 		a.lastBreakpointID += len(list.Breakpoints)
 		a.breakpoints[path] = list
-		body, err = a.applyBreakpoints(s, list)
+		if len(sessions) == 0 {
+			body, err = a.applyBreakpoints(nil, list)
+			return err
+		}
+		body, err = a.applyBreakpoints(sessions[0], list)
+		for _, child := range sessions[1:] {
+			inChild, _ := a.applyBreakpoints(child, list) // A child that Delve cannot answer for verifies nothing.
+			for i, breakpoint := range inChild.Breakpoints {
+				if breakpoint.Verified && i < len(body.Breakpoints) && !body.Breakpoints[i].Verified {
+					body.Breakpoints[i] = breakpoint
+				}
+			}
+		}
 		return err
 	})
 	return body, err
@@ -64,7 +91,7 @@ func (a *adapter) applyBreakpoints(s *session.Session, list breakpointList) (dap
 		breakpoint := &body.Breakpoints[i]
 		clientID := list.firstID + i
 		if breakpoint.Verified {
-			a.breakpointIDs.Store(breakpoint.Id, clientID)
+			a.breakpointIDs.Store(keyOf(s.Child(), breakpoint.Id), clientID)
 		}
 		breakpoint.Id = clientID
 		breakpoint.Source = cmp.Or(list.Source, breakpoint.Source)
@@ -72,24 +99,31 @@ func (a *adapter) applyBreakpoints(s *session.Session, list breakpointList) (dap
 	return body, err
 }
 
-// restoreBreakpoints gives a new program the client's breakpoints, and tells the client where they are.
+// restoreBreakpoints gives a new process the client's breakpoints, and tells the client where they are.
 func (a *adapter) restoreBreakpoints(s *session.Session) {
-	a.breakpointIDs.Clear()
+	isFirst := s.Child() == nil
+	if isFirst {
+		a.breakpointIDs.Clear()
+	}
 	for _, list := range a.breakpoints {
 		body, err := a.applyBreakpoints(s, list)
 		if err != nil {
 			a.sender.sendWarning(err.Error())
 		}
 		for _, breakpoint := range body.Breakpoints {
-			a.sender.sendEvent("breakpoint", dap.BreakpointEventBody{Reason: "changed", Breakpoint: breakpoint})
+			if isFirst || breakpoint.Verified { // A breakpoint that a child lacks may be set in another process.
+				a.sender.sendEvent("breakpoint", dap.BreakpointEventBody{Reason: "changed", Breakpoint: breakpoint})
+			}
 		}
 	}
 }
 
 // clearBreakpoints removes the breakpoints of a client that is leaving.
-func (a *adapter) clearBreakpoints(s *session.Session) {
-	for _, list := range a.breakpoints {
-		_, _ = a.applyBreakpoints(s, breakpointList{Source: list.Source}) // The client is not there to hear of an error.
+func (a *adapter) clearBreakpoints(sessions []*session.Session) {
+	for _, s := range sessions {
+		for _, list := range a.breakpoints {
+			_, _ = a.applyBreakpoints(s, breakpointList{Source: list.Source}) // The client is not there to hear of an error.
+		}
 	}
 	clear(a.breakpoints)
 }

@@ -1,6 +1,8 @@
 package adapter
 
 import (
+	"cmp"
+	"fmt"
 	"strconv"
 
 	"github.com/google/go-dap"
@@ -64,9 +66,12 @@ func (a *adapter) stoppedBody(stop *api.Stop) dap.StoppedEventBody {
 		body.Text = strconv.Quote(stop.Match.Value)
 	case api.AtBreakpoint:
 		// The breakpoint may belong to another client.
-		if id, ok := a.breakpointIDs.Load(stop.Breakpoint); ok {
+		if id, ok := a.breakpointIDs.Load(keyOf(stop.Process, stop.Breakpoint)); ok {
 			body.HitBreakpointIds = []int{id.(int)}
 		}
+	}
+	if stop.Process != nil {
+		body.Description = fmt.Sprintf("%s in process %d", cmp.Or(body.Description, "Paused"), stop.Process.PID)
 	}
 	return body
 }

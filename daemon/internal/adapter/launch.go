@@ -159,13 +159,13 @@ func (a *adapter) disconnect(arguments disconnectArguments) (any, error) {
 func (a *adapter) releaseProgram() {
 	// These calls fail only if the engine has ended, or the program cannot be written to.
 	_ = a.caller.Attend(false)
-	_ = a.engine.WithSession(func(s *session.Session) error {
-		a.clearBreakpoints(s)
+	_ = a.engine.WithSessions(func(sessions []*session.Session) error {
+		a.clearBreakpoints(sessions)
 		return nil
 	})
 	var delveIDs []int
-	for id := range a.breakpointIDs.Range {
-		delveIDs = append(delveIDs, id.(int))
+	for key := range a.breakpointIDs.Range {
+		delveIDs = append(delveIDs, key.(breakpointKey).delveID)
 	}
 	a.breakpointIDs.Clear()
 	if !a.suspendOnLeave && (a.controlCount > 0 || len(delveIDs) > 0) {

@@ -15,7 +15,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-// threads lists the goroutines of a paused program. A client needs a thread in any state, so one
+// threads lists the goroutines of the process that has the stop. A client needs a thread in any state, so one
 // placeholder stands for a program whose goroutines cannot be listed.
 func (a *adapter) threads(request) (any, error) {
 	body := dap.ThreadsResponseBody{Threads: []dap.Thread{{Id: defaultThread, Name: "program"}}}
@@ -28,6 +28,11 @@ func (a *adapter) threads(request) (any, error) {
 			return err
 		}
 		body.Threads = arrangeThreads(body.Threads, stop.Stack)
+		if stop.Process != nil {
+			for i := range body.Threads {
+				body.Threads[i].Name += fmt.Sprintf(" in process %d", stop.Process.PID)
+			}
+		}
 		return nil
 	})
 	return body, nil

@@ -7,24 +7,30 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-// Inspect has the owner call f if the program is paused, and fails otherwise. f must not resume the
-// program, and must call no method of the engine but [Engine.State].
+// Inspect has the owner call f if the program is paused, and fails otherwise. f gets the session of the
+// process that has the stop. It must not resume the program, and must call no method of the engine but [Engine.State].
 func (e *Engine) Inspect(f func(*session.Session) error) error {
 	return e.do(func() error {
 		if err := e.requirePaused(); err != nil {
 			return err
 		}
-		return f(e.session)
+		return f(e.session.Current())
 	})
 }
 
-// WithSession is like [Engine.Inspect], but works in any state. A running program is stopped while f
-// runs, which clients do not see. The session is nil if there is no program.
-func (e *Engine) WithSession(f func(*session.Session) error) error {
-	return e.do(func() error { return f(e.session) })
+// WithSessions is like [Engine.Inspect], but works in any state, and gives f the sessions of all processes. A
+// running program is stopped while f runs, which clients do not see. The list is empty if there is no program.
+func (e *Engine) WithSessions(f func([]*session.Session) error) error {
+	return e.do(func() error {
+		if e.session == nil {
+			return f(nil)
+		}
+		return f(e.session.Sessions())
+	})
 }
 
-// OnLaunch has the owner call f for each new program before that program runs, until remove is called.
+// OnLaunch has the owner call f for each new program, and for each child
+// process that is followed, before that process runs. It does so until remove is called.
 func (e *Engine) OnLaunch(f func(*session.Session)) (remove func()) {
 	// These operations fail only if the engine has ended, and then no program is launched.
 	_ = e.do(func() error {

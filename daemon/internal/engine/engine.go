@@ -1,6 +1,6 @@
 // Package engine lets many clients share one program.
 //
-// One goroutine, called the owner, holds the program's session. Every operation of a client is queued
+// One goroutine, called the owner, holds the program's sessions. Every operation of a client is queued
 // for the owner. If the program is running, the owner stops it, performs the operation, and resumes
 // it. Clients do not notice that, because they see only the states that the owner publishes.
 //
@@ -12,7 +12,7 @@
 //   - engine.go has the Engine type and the owner's loop, and queue.go carries operations to the owner.
 //   - control.go, search.go, mute.go, access.go and stop.go have the operations that clients call.
 //   - start.go builds and launches a program, run.go runs it until it stops or ends, and exec.go
-//     follows it into another program.
+//     follows it into another program. children.go sets up the following of its child processes.
 //   - publisher.go tells clients of each state, and outcome.go lets them wait for an operation's result.
 //   - snapshot.go keeps the compiled source for mute.go, and errors.go has the errors that clients act on.
 package engine
@@ -63,11 +63,11 @@ type Engine struct {
 	done      chan struct{}
 	doneOnce  sync.Once // guards the closing of done
 
-	controlCount  atomic.Uint64                   // see ControlCount
-	sharedSession atomic.Pointer[session.Session] // a copy of session, for use if the owner is stuck
+	controlCount  atomic.Uint64                 // see ControlCount
+	sharedSession atomic.Pointer[session.Group] // a copy of session, for use if the owner is stuck
 
 	// Only the owner uses the fields below.
-	session     *session.Session       // nil if there is no program
+	session     *session.Group         // the sessions of the program's processes; nil if there is no program
 	binary      *instrument.Binary     // the binary that was launched for session
 	recording   *recordstore.Recording // the record of session's run; nil if it keeps none
 	recordErr   error                  // why the last launch could not begin a record

@@ -124,7 +124,7 @@ func TestStopDoesNotNeedAStuckOwner(t *testing.T) {
 		unstick := make(chan struct{})
 		stuckResult := make(chan error)
 		go func() {
-			stuckResult <- e.WithSession(func(*session.Session) error {
+			stuckResult <- e.WithSessions(func([]*session.Session) error {
 				<-unstick
 				e.endProgram(errors.New("too late"))
 				return nil

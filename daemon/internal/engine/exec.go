@@ -5,26 +5,25 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-// followExec carries on after the process has called exec.
+// followExec carries on after the program's first process has called exec.
 //
 // If the new program has probes, a search goes on there, and a step ends with a pause. Otherwise a
-// search or a step fails. A launched program then runs on under the daemon, and an attached program
-// is released.
+// step fails, and so does a search that has no child process left to search. A launched program
+// then runs on under the daemon, and an attached program is released.
 func (e *Engine) followExec() {
-	next, err := e.session.FollowExec()
+	followed, err := e.session.FollowExec()
 	switch {
 	case err != nil:
 		e.endProgram(err)
-	case next != nil:
-		e.session = next
+	case followed:
 		if err := e.configureSession(); err != nil { // The query's line may not be in the new program.
 			e.continueAfterFailure(err)
 		} else if e.run.is(stepping) {
-			e.handleStop(next.Pause())
+			e.handleStop(e.session.Pause())
 		}
 	case e.config.PID != 0:
 		e.endProgram(session.ErrReplaced)
-	case e.run.is(searching) || e.run.is(stepping):
+	case e.run.is(searching) && !e.session.Searchable(), e.run.is(stepping):
 		e.continueAfterFailure(session.ErrReplaced)
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
-	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -63,11 +62,13 @@ func (e *Engine) publishNewProgram() {
 	muted, muteWarnings := e.carryOverMutes()
 	table := e.binary.Table
 	program := &api.Program{
-		PID:      e.session.Debugger().ProcessPid(),
+		PID:      e.session.First().Pid(),
 		Attached: e.config.PID != 0,
 		Packages: len(table.Packages()),
 		Warnings: append(table.Warnings(), muteWarnings...),
 		Record:   e.recording.Run().Path,
+
+		Unsearched: e.session.Unsearched(),
 	}
 	if e.recordErr != nil {
 		program.Warnings = append(program.Warnings, e.recordErr.Error())
@@ -175,10 +176,8 @@ func openBinary(path, name string) (*instrument.Binary, error) {
 // launch puts the program under the debugger, and sets e.session. It takes over binary, even if it fails.
 // There may be a session after a failure too, which the caller must close.
 func (e *Engine) launch(binary *instrument.Binary) error {
-	p, err := e.launchOrAttach(binary)
-	if err == nil {
-		e.session, err = session.New(p, binary)
-	}
+	var err error
+	e.session, err = e.newGroup(binary)
 	if err != nil {
 		e.recording.Discard()
 		e.recording = nil
@@ -190,7 +189,7 @@ func (e *Engine) launch(binary *instrument.Binary) error {
 }
 
 // launchOrAttach returns the stopped process of the configured program. A launch sets e.recording.
-func (e *Engine) launchOrAttach(binary *instrument.Binary) (*process.Process, error) {
+func (e *Engine) launchOrAttach(binary *instrument.Binary, tree *process.Tree) (*process.Process, error) {
 	if e.config.PID != 0 {
 		return process.Attach(e.config.PID)
 	}
@@ -203,7 +202,7 @@ func (e *Engine) launchOrAttach(binary *instrument.Binary) (*process.Process, er
 	}
 	command := append([]string{binary.Path}, e.config.Args...)
 	e.recording, e.recordErr = e.config.BeginRecording(binary)
-	return process.Launch(command, dir, e.recording.Environ(e.config.Env), e.config.Streams)
+	return process.Launch(command, dir, tree.Environ(e.recording.Environ(e.config.Env)), e.config.Streams)
 }
 
 // rewindStdin lets a restarted program read standard input again, if that is a file.
@@ -214,12 +213,8 @@ func (e *Engine) rewindStdin() {
 	}
 }
 
-// configureSession gives a new session the settings that outlast a program: whatever the functions
-// given to [Engine.OnLaunch] set, whether a person is watching, and the query.
+// configureSession gives a new session the settings that outlast a program: whether a person is watching, and the query.
 func (e *Engine) configureSession() error {
-	for f := range e.onLaunch {
-		(*f)(e.session)
-	}
 	attendErr := e.session.SetAttended(e.attendees > 0)
 	queryErr := e.session.SetQuery(e.query)
 	return errors.Join(attendErr, queryErr)

@@ -9,8 +9,11 @@ import (
 )
 
 // Attach puts a running process under the debugger, and stops it.
-func Attach(pid int) (*Process, error) {
-	d, backend, err := attach(pid)
+func Attach(pid int) (*Process, error) { return attachWith(pid, nil) }
+
+// attachWith is like [Attach], but takes the debug information from a cache, unless that is nil.
+func attachWith(pid int, cache *debugInfoCache) (*Process, error) {
+	d, backend, err := attach(pid, cache)
 	if err != nil {
 		return nil, attachError(pid, err, ptraceScope(), tracerPid(pid))
 	}

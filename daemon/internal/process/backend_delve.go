@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-delve/delve/service/debugger"
@@ -43,7 +44,7 @@ func replaceEnviron(env []string) {
 }
 
 // attach puts a running process under Delve, and stops it.
-func attach(pid int) (*debugger.Debugger, backend, error) {
+func attach(pid int, _ *debugInfoCache) (*debugger.Debugger, backend, error) {
 	d, err := debugger.New(&debugger.Config{Backend: "default", AttachPid: pid}, nil)
 	return d, new(delveBackend), err
 }
@@ -60,6 +61,12 @@ func (b *delveBackend) Abandon() {
 		_ = b.launched.Kill()
 	}
 }
+
+// A debugInfoCache is only a lock here, where a [Tree] has a single process under the debugger.
+type debugInfoCache struct{ sync.Mutex }
+
+func (*debugInfoCache) Close()         {}
+func (*Process) share(*debugInfoCache) {}
 
 // isExec reports false, because Delve has no error for an exec. See [Process.DetectExec].
 func isExec(error) bool { return false }

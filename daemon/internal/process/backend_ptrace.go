@@ -82,13 +82,20 @@ func launch(config *debugger.Config, command, env []string) (*debugger.Debugger,
 }
 
 // attach puts a running process under Delve, and stops it.
-func attach(pid int) (*debugger.Debugger, backend, error) {
+func attach(pid int, cache *debugInfoCache) (*debugger.Debugger, backend, error) {
 	tracee, err := ptrace.Attach(pid)
 	if err != nil {
 		return nil, nil, err
 	}
+	tracee.Share(cache)
 	return newDebugger(tracee)
 }
+
+// A debugInfoCache lets the processes of a [Tree] share the debug information of their binaries.
+type debugInfoCache = ptrace.DebugInfoCache
+
+// share makes the process use a cache from now on.
+func (p *Process) share(cache *debugInfoCache) { p.backend.(*ptrace.Tracee).Share(cache) }
 
 // newDebugger puts Delve on top of a tracee. If that fails, it kills or releases the program.
 func newDebugger(tracee *ptrace.Tracee) (*debugger.Debugger, backend, error) {

@@ -101,8 +101,7 @@ func (t *Tracee) claimTrap(th *thread) bool {
 		th.breakpoint.Breakpoint = t.breakpoints.M[address]
 		th.trapped = true
 	} else if t.catchBreakpointCalls && !t.memory.calledExec {
-		fn := t.binaryInfo.PCToFunc(address)
-		th.trapped = fn != nil && fn.Name == "runtime.breakpoint"
+		th.trapped = t.breakpointFunction.Entry <= address && address < t.breakpointFunction.End
 	}
 	return th.trapped
 }

@@ -5,6 +5,7 @@ package ptrace
 import (
 	"debug/elf"
 	"fmt"
+	"math/bits"
 	"os"
 	"runtime"
 
@@ -27,8 +28,13 @@ func (t *Tracee) Debugger() (*debugger.Debugger, error) {
 	_ = t.Close()
 	t.memory = memory
 	t.breakpoints = proc.NewBreakpointMap()
-	t.binaryInfo = proc.NewBinaryInfo(runtime.GOOS, runtime.GOARCH, !t.launched)
 	t.usesCgo = false
+	var path string // Given no path, Delve keeps the debug information that is loaded already.
+	t.binaryInfo, t.infoSource = t.findInCache(), borrowed
+	if t.binaryInfo == nil {
+		path = t.executable()
+		t.binaryInfo, t.infoSource = proc.NewBinaryInfo(runtime.GOOS, runtime.GOARCH, !t.launched), private
+	}
 
 	reason := proc.StopAttached
 	if t.launched {
@@ -38,12 +44,16 @@ func (t *Tracee) Debugger() (*debugger.Debugger, error) {
 	// turn it on again if this process were killed.
 	config := proc.NewTargetGroupConfig{DisableAsyncPreempt: disableAsyncPreemption && t.launched, StopReason: reason}
 	group, addTarget := proc.NewGroup(t, config)
-	target, err := addTarget(t, t.pid, t.currentThread(), fmt.Sprintf("/proc/%d/exe", t.pid), reason, "")
+	target, err := addTarget(t, t.pid, t.currentThread(), path, reason, "")
 	if err != nil {
 		return nil, err
 	}
 	t.usesCgo = target.IsCgo()
-	_ = linutil.ElfUpdateSharedObjects(t) // Each stop reads the list of libraries again.
+	if functions := t.binaryInfo.LookupFunc()["runtime.breakpoint"]; len(functions) > 0 {
+		t.breakpointFunction = *functions[0]
+	}
+	t.updateLibraries()
+	t.addToCache()
 
 	d, err := emptyDebugger()
 	if err != nil {
@@ -53,6 +63,18 @@ func (t *Tracee) Debugger() (*debugger.Debugger, error) {
 	defer unlock()
 	*placeholder = *group
 	return d, nil
+}
+
+// executable returns a path that opens the program's binary.
+func (t *Tracee) executable() string { return fmt.Sprintf("/proc/%d/exe", t.pid) }
+
+// updateLibraries adds the program's new shared libraries to its debug information. That can fail
+// while the dynamic linker is changing its list of libraries, but each stop reads the list again.
+func (t *Tracee) updateLibraries() {
+	// Each process has its libraries at other addresses, so borrowed information cannot describe them.
+	if t.infoSource != borrowed {
+		_ = linutil.ElfUpdateSharedObjects(t)
+	}
 }
 
 // emptyDebugger returns a Debugger whose target group the caller can overwrite. Delve has no
@@ -77,9 +99,9 @@ func emptyDebugger() (*debugger.Debugger, error) {
 	return debugger.New(&debugger.Config{Backend: "default", CoreFile: core.Name()}, []string{os.DevNull})
 }
 
-// Close releases the debug information.
+// Close releases the debug information, unless a [DebugInfoCache] has it.
 func (t *Tracee) Close() error {
-	if t.binaryInfo == nil {
+	if t.binaryInfo == nil || t.infoSource != private {
 		return nil
 	}
 	return t.binaryInfo.Close()
@@ -95,7 +117,7 @@ func (t *Tracee) Memory() proc.MemoryReadWriter { return t.memory }
 // that address where the binary was loaded.
 func (t *Tracee) EntryPoint() (uint64, error) {
 	auxv, err := os.ReadFile(fmt.Sprintf("/proc/%d/auxv", t.pid))
-	return linutil.EntryPointFromAuxv(auxv, t.binaryInfo.Arch.PtrSize()), err
+	return linutil.EntryPointFromAuxv(auxv, bits.UintSize/8), err
 }
 
 // FindThread returns the thread with the given id.

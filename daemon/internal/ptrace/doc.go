@@ -32,5 +32,5 @@
 //   - wait.go reads events from Linux, and event.go applies them to the Tracee.
 //   - breakpoint.go writes patches, and recognises the signals that they raise.
 //   - thread.go, memory.go and the registers files give access to a stopped program.
-//   - delve.go builds Delve's Debugger on top of a Tracee.
+//   - delve.go builds Delve's Debugger on top of a Tracee, and cache.go lets Tracees share debug information.
 package ptrace

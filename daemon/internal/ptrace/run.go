@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"github.com/go-delve/delve/pkg/proc"
-	"github.com/go-delve/delve/pkg/proc/linutil"
 	"golang.org/x/sys/unix"
 )
 
@@ -25,6 +24,7 @@ func (t *Tracee) RequestManualStop(*proc.ContinueOnceContext) error {
 // ContinueOnce runs the program until a thread reaches a breakpoint, or a stop is requested.
 // It then stops all threads and returns one of them, preferring a thread at a breakpoint.
 func (t *Tracee) ContinueOnce(ctx *proc.ContinueOnceContext) (proc.Thread, proc.StopReason, error) {
+	relock := t.unlockCache()
 	err := t.onTracer(func() error {
 		err := t.resumeAll()
 		if ctx.ResumeChan != nil {
@@ -39,12 +39,11 @@ func (t *Tracee) ContinueOnce(ctx *proc.ContinueOnceContext) (proc.Thread, proc.
 		}
 		return t.stopAll()
 	})
+	relock()
 	if err != nil {
 		return nil, proc.StopUnknown, err
 	}
-	// This can fail while the dynamic linker is changing its list of libraries.
-	// The next stop reads the list again.
-	_ = linutil.ElfUpdateSharedObjects(t)
+	t.updateLibraries()
 	return t.currentThread(), proc.StopUnknown, nil
 }
 

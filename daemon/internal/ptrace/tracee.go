@@ -36,6 +36,8 @@ type Tracee struct {
 	threads     map[int]*thread // by thread id
 	memory      *memory
 	binaryInfo  *proc.BinaryInfo
+	infoSource  infoSource
+	cache       *DebugInfoCache // nil unless Share was called
 	usesCgo     bool
 	breakpoints proc.BreakpointMap // the breakpoints that Delve has set, whether or not they are patched in yet
 	patches     map[uint64][]byte  // the original code under each patch, by address
@@ -43,6 +45,9 @@ type Tracee struct {
 
 	// catchBreakpointCalls says whether a call of runtime.Breakpoint stops the program.
 	catchBreakpointCalls bool
+	// breakpointFunction is a copy of runtime.breakpoint's description. The tracer must not
+	// read binaryInfo while the program runs, because another Tracee may be using it then.
+	breakpointFunction proc.Function
 	// undoJobStop says that the tracer must send SIGCONT once the program is in a job stop,
 	// because no shell is there to send it.
 	undoJobStop bool

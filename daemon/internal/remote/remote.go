@@ -6,7 +6,8 @@
 // that this process expects. So the agent's types have the same layout in both.
 //
 // remote.go finds the agent, and turns searches on and off. state.go writes the agent's variables.
-// hit.go reads hits, and plugins.go reads the site tables of plugins, both by way of memory.go.
+// hit.go reads hits, plugins.go reads the site tables of plugins, and commands.go reads which
+// executables the program has started, all by way of memory.go.
 package remote
 
 import (
@@ -36,11 +37,13 @@ type Agent struct {
 	stateAddr    uint64
 	shortestAddr uint64
 	pluginsAddr  uint64 // zero if the program cannot load plugins
+	commandsAddr uint64 // zero if the program cannot start processes
 
 	breakpoint        *delve.Breakpoint // the breakpoint on the trap; nil unless a search is armed
 	debuggerID        uint64            // what Reset has written to the Debugger field of the agent's state
 	calledExec        bool              // DetectExec has found that the agent is gone
 	newestKnownPlugin uintptr           // the head of the list of plugins when NewPlugins last read it
+	knownCommands     int               // how many commands NewCommands has read
 }
 
 // Find locates the agent in a program.
@@ -63,13 +66,16 @@ func Find(d *debugger.Debugger) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	pluginsAddr, _ := variableAddr(target, "plugins") // The linker drops it from a program that does not use it.
+	// The linker drops these variables from a program that does not use them.
+	pluginsAddr, _ := variableAddr(target, "plugins")
+	commandsAddr, _ := variableAddr(target, "commands")
 	return &Agent{
 		debugger:     d,
 		trapAddr:     traps[i].Entry,
 		stateAddr:    stateAddr,
 		shortestAddr: shortestAddr,
 		pluginsAddr:  pluginsAddr,
+		commandsAddr: commandsAddr,
 	}, nil
 }
 

@@ -1,4 +1,5 @@
-// Package session searches, steps and inspects one program under the debugger.
+// Package session searches, steps and inspects a program under the debugger. A [Session] does
+// that for one process, and a [Group] for a process and its probed descendants.
 //
 // The agent in the program tests values against the query, and calls its function trap only for a
 // match. While a search is armed, the agent has the query and the trap has a breakpoint. When the
@@ -15,5 +16,7 @@
 //     time that an expression may take.
 //   - sources.go relates the files on disk to the files that were compiled.
 //   - exec.go follows a process into a new program.
+//   - group.go has the Group type, group_run.go runs its processes, and group_query.go gives them one query.
+//   - child.go adds children to a Group, with the binaries of binaries.go. unsearched.go names the rest.
 //   - convert.go converts to and from the types of package api.
 package session

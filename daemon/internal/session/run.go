@@ -14,13 +14,18 @@ import (
 // Continue runs the program without searching, until it stops for another reason.
 // It drops any queued matches.
 func (s *Session) Continue(ctx context.Context) (*Stop, error) {
+	if s.search != nil {
+		s.search.queue = nil
+	}
+	return s.runUnarmed(ctx)
+}
+
+// runUnarmed is like [Session.Continue], but keeps the queued matches for a later search.
+func (s *Session) runUnarmed(ctx context.Context) (*Stop, error) {
 	stepErr := s.cancelStep()
 	disarmErr := s.Disarm()
 	if err := errors.Join(stepErr, disarmErr); err != nil {
 		return nil, err
-	}
-	if s.search != nil {
-		s.search.queue = nil
 	}
 	for ctx.Err() == nil {
 		stop, err := s.resume(ctx, delve.Continue)
@@ -94,6 +99,9 @@ func (s *Session) examine() (*Stop, error) {
 		return nil, err
 	}
 	if err := s.addPlugins(target); err != nil {
+		return nil, err
+	}
+	if err := s.readCommands(target); err != nil {
 		return nil, err
 	}
 	var stop *Stop

@@ -90,12 +90,14 @@ func (s *Session) Mute(line api.Line, muted bool) {
 	}
 }
 
+var errNoQuery = errors.New("there is no text to search for")
+
 // Next returns the next match that filter accepts, or any other stop that comes first. It resumes
 // the program only if no such match is queued. It returns nil, nil if ctx is done before there is a stop,
 // or if the program runs on and [Session.Repeats] has news.
 func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 	if s.search == nil {
-		return nil, errors.New("there is no text to search for")
+		return nil, errNoQuery
 	}
 	if s.calledExec {
 		return nil, ErrReplaced
@@ -104,10 +106,8 @@ func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 		return nil, err
 	}
 	for ctx.Err() == nil {
-		s.search.setFilter(filter)
-		s.watchLastStop()
-		if stop := s.dequeue(); stop != nil {
-			return s.recordStop(stop, nil)
+		if stop := s.queuedMatch(filter); stop != nil {
+			return stop, nil
 		}
 		if err := s.arm(); err != nil {
 			return nil, err
@@ -121,6 +121,17 @@ func (s *Session) Next(ctx context.Context, filter api.Filter) (*Stop, error) {
 		}
 	}
 	return nil, nil
+}
+
+// queuedMatch returns the first queued match that filter accepts, as the new last stop. It returns nil if there is none.
+func (s *Session) queuedMatch(filter api.Filter) *Stop {
+	s.search.setFilter(filter)
+	s.watchLastStop()
+	stop := s.dequeue()
+	if stop != nil {
+		s.lastStop = stop
+	}
+	return stop
 }
 
 // dequeue removes matches from the queue until it finds a wanted match, which it returns.

@@ -5,13 +5,14 @@ import (
 
 	"github.com/go-delve/delve/service/debugger"
 
+	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/remote"
 	"github.com/rtsearch/rtsearch/instrument"
 )
 
-// A Session is a probed program under the debugger. It is not safe for concurrent use.
+// A Session is a probed process under the debugger. It is not safe for concurrent use.
 //
 // The program runs only during a call that takes a context. When that context is done, the call
 // returns a nil [*Stop] and no error. The caller may then repeat the call, and the program goes on as
@@ -24,6 +25,10 @@ type Session struct {
 	sources    *sources
 	attended   bool // see SetAttended
 	calledExec bool // the process has called exec, so it runs another program than binary
+
+	// A [Group] sets these fields.
+	child     *api.Process // nil for the first process of a program
+	onCommand func(pid int, command agent.Command)
 
 	lastSearchID uint64
 	search       *search // nil if there is no query

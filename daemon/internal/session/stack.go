@@ -28,12 +28,12 @@ func (s *Session) describeThread(target *proc.Target, thread proc.Thread, reason
 	if g, _ := proc.GetG(thread); g != nil && g.ID != 0 {
 		return s.describeGoroutine(target, g, reason)
 	}
-	return &Stop{Stop: api.Stop{Reason: reason}}
+	return &Stop{Stop: api.Stop{Reason: reason, Stack: api.Stack{Process: s.child}}}
 }
 
 // describeGoroutine returns a stop with a goroutine's stack, without the frames of the agent.
 func (s *Session) describeGoroutine(target *proc.Target, g *proc.G, reason api.Reason) *Stop {
-	stop := &Stop{Stop: api.Stop{Reason: reason, Stack: api.Stack{Goroutine: g.ID}}}
+	stop := &Stop{Stop: api.Stop{Reason: reason, Stack: api.Stack{Process: s.child, Goroutine: g.ID}}}
 	// A stack that cannot be followed is shown as far as it goes.
 	frames, _ := proc.GoroutineStacktrace(target, g, api.MaxFrames+maxAgentFrames, 0)
 	for i := range frames {

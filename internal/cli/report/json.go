@@ -13,13 +13,15 @@ func (j jsonWriter) Match(stop *api.Stop) {
 	j.Emit(struct {
 		Event string `json:"event"`
 		*api.Match
-		Function  string      `json:"function"`
-		Goroutine int64       `json:"goroutine"`
-		Stack     []api.Frame `json:"stack"`
+		Function  string       `json:"function"`
+		Process   *api.Process `json:"process,omitempty"`
+		Goroutine int64        `json:"goroutine"`
+		Stack     []api.Frame  `json:"stack"`
 	}{
 		Event:     "match",
 		Match:     stop.Match,
 		Function:  innermostFunction(stop),
+		Process:   stop.Process,
 		Goroutine: stop.Goroutine,
 		Stack:     stop.Frames,
 	})

@@ -72,7 +72,7 @@ func (t *Text) writeStack(stack *api.Stack, marked, limit int) {
 	if limit > 0 && to > marked+limit+1 {
 		to = marked + limit
 	}
-	t.Printf("  goroutine %d\n", stack.Goroutine)
+	t.Printf("  goroutine %d%s\n", stack.Goroutine, inProcess(stack.Process))
 	t.writeOmitted(from)
 	for i := from; i < to; i++ {
 		t.StackFrame(i, match.Frame(stack.Frames[i]), i == marked)

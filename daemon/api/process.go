@@ -1,0 +1,13 @@
+package api
+
+// A Process is a descendant of the program's first process.
+type Process struct {
+	PID     int      `json:"pid"`
+	Command []string `json:"command"` // the name and the arguments that it was started with
+}
+
+// An UnsearchedChild is an executable that the program has run in a child process, where it was not searched.
+type UnsearchedChild struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"` // a few words for people, such as "no probes"
+}

@@ -1,0 +1,84 @@
+package process
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/internal/environ"
+)
+
+// A Tree stands for a program's first process and all of its descendants. It learns of a descendant only if
+// that is probed, and so announces itself as it starts. Other descendants never come under the debugger.
+//
+// The processes of a Tree may run at once, each in a call of [Process.Run] on a goroutine of its own. Each of
+// those goroutines must hold the Tree's lock, which Run releases while it waits for the process.
+type Tree struct {
+	sync.Locker
+	cache debugInfoCache
+
+	key           string       // the end of the name of the socket that the environment leads to
+	root          atomic.Int64 // the id of the first process, or zero before SetRoot
+	announcements chan Announcement
+	listening     context.Context // done when the Tree takes no more announcements
+	stopListening context.CancelFunc
+}
+
+// An Announcement comes from a probed process that has run none of its initialisers.
+// The process waits until the Announcement is closed, or this process ends.
+type Announcement struct {
+	Pid int
+	io.Closer
+}
+
+// NewTree returns a Tree that has no process yet. The caller must close it.
+func NewTree() *Tree {
+	t := &Tree{key: rand.Text(), announcements: make(chan Announcement)}
+	t.Locker = &t.cache
+	t.listening, t.stopListening = context.WithCancel(context.Background())
+	t.listen(t.key)
+	return t
+}
+
+// Environ returns the environment for the first process. It leads a descendant
+// to the Tree even if the processes between the two have ended.
+func (t *Tree) Environ(env []string) []string {
+	if !FollowsChildren {
+		return env
+	}
+	return environ.With(env, agent.AnnounceVariable+"="+t.key)
+}
+
+// SetRoot names the first process, by which a descendant finds the Tree if it has another environment.
+func (t *Tree) SetRoot(p *Process) {
+	p.share(&t.cache)
+	t.root.Store(int64(p.pid))
+	t.listen(strconv.Itoa(p.pid))
+}
+
+// Announcements returns the channel on which announcements arrive. The receiver must close each one.
+func (t *Tree) Announcements() <-chan Announcement { return t.announcements }
+
+// Attach puts a descendant under the debugger, and stops it. announced says that it waits in its announcement.
+func (t *Tree) Attach(pid int, announced bool) (*Process, error) {
+	p, err := attachWith(pid, &t.cache)
+	if err != nil {
+		return nil, err
+	}
+	p.started = !announced
+	return p, nil
+}
+
+// StopListening lets all descendants that wait, and all later ones, run
+// without the debugger. It may be called while another method runs.
+func (t *Tree) StopListening() { t.stopListening() }
+
+// Close stops listening, and frees the debug information. All processes of the Tree must have been closed.
+func (t *Tree) Close() {
+	t.StopListening()
+	t.cache.Close()
+}
