@@ -68,7 +68,7 @@ func TestStoredTracesOpenWhole(t *testing.T) {
 			var written strings.Builder
 			out := render.NewJSON(&written)
 			out.Emit(trace.HeaderEvent(route.Query))
-			report.Write(out, route)
+			report.Write(out, route, report.Full)
 			// JSON has two spellings for U+FFFD. Package json escapes it only when it replaces an invalid byte.
 			want := strings.ReplaceAll(routeEvents(stored), `\ufffd`, "\ufffd")
 			if written.String() != want {
