@@ -27,6 +27,8 @@ type failedSearch struct {
 	sites    int // how many sites have a probe
 	unprobed int // how many sites have no probe
 
+	unsearched []api.UnsearchedChild
+
 	muted     bool // some lines are muted
 	continued bool // the user has let the program run with the search off
 	traced    bool // the search was a trace, which follows child processes
@@ -50,7 +52,7 @@ func (s *failedSearch) consultRecord() {
 // advice says what was searched, what the run has shown, and what to try next.
 func (s *failedSearch) advice() string {
 	if s.query.At.Line != 0 {
-		return s.summary()
+		return strings.Join(append([]string{s.summary()}, describeUnsearched(s.unsearched)...), "\n  ")
 	}
 	lines := []string{s.summary() + "."}
 	if took := s.run.Ended.Sub(s.run.Started); exitedWithError(s.exit) && !s.wasShown() && took > 0 && took < startupTime {
@@ -60,6 +62,7 @@ func (s *failedSearch) advice() string {
 	if s.result != nil {
 		lines = append(lines, s.findings()...)
 	}
+	lines = append(lines, describeUnsearched(s.unsearched)...)
 	for _, tip := range s.tips() {
 		lines = append(lines, "Try "+tip+".")
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,10 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 			Answers:    []api.Answer{{Place: place, Time: when, Near: true}},
 			Difference: []api.Edit{{Asked: "plum", Shown: text}},
 		}
+	}
+	var commands []api.UnsearchedChild
+	for i := range 200 {
+		commands = append(commands, api.UnsearchedChild{Path: fmt.Sprintf("/bin/c%d\a", i), Reason: "no probes"})
 	}
 	failure := &api.Exit{Code: 3}
 	lasting := func(d time.Duration) recordstore.Run { return recordstore.Run{Started: now, Ended: now.Add(d)} }
@@ -53,6 +58,7 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"outside":       {failedSearch{query: plum, result: written(api.Answer{Outside: true})}, "--scope", "--exact"},
 		"a library's":   {failedSearch{query: plum, result: written(api.Answer{Kind: api.KindWritten})}, "--scope", "--exact"},
 		"early failure": {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Second)}, "start-up: it ended with exit code 3 after 1s", "Try"},
+		"many children": {failedSearch{query: plum, unsearched: commands}, "and 195 more, which could not be searched: no probes.", "\a"},
 		"late failure":  {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Minute)}, "did not show", "start-up"},
 	} {
 		got := test.search.advice()

@@ -260,6 +260,8 @@ func (s *search) advice(state *api.State) string {
 		run:       runOf(state.Program),
 		exit:      state.Exit,
 		scoped:    s.scoped,
+
+		unsearched: state.Program.Unsearched,
 	}
 	if s.timedOut {
 		failure.timeout = s.timeout

@@ -25,8 +25,8 @@ const (
 	reasonNoProbes    = "no probes"
 	reasonForbidden   = "no permission"
 	reasonSystem      = "child processes are not followed on " + runtime.GOOS + "/" + runtime.GOARCH
-	reasonOutlived    = "outlived the first process"
-	reasonUnannounced = "outlived the first process, or could not reach rtsearch"
+	reasonOutlived    = "still running when the program ended"
+	reasonUnannounced = "out of reach, or still starting when the program ended"
 )
 
 // maxUnsearched limits the list, which is a part of each state that clients get.
