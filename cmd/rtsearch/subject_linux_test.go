@@ -84,19 +84,25 @@ func (s *subject) echo(text string) {
 func (s *subject) expectUnharmed() {
 	s.t.Helper()
 	s.echo("plum again")
-	file, err := elf.Open(s.binary)
-	must(s.t, err)
-	defer file.Close()
-	section := file.Section(".text")
-	built, err := section.Data()
-	must(s.t, err)
-	if !bytes.Equal(s.readMemory(section.Addr, len(built)), built) {
+	if !s.hasCodeAsBuilt() {
 		s.t.Error("the program's code has a breakpoint in it")
 	}
 	s.input.Close()
 	if err := s.Wait(); err != nil {
 		s.t.Errorf("the program ends with %v", err)
 	}
+}
+
+// hasCodeAsBuilt reports whether the code in the program's memory is the same as in its binary.
+func (s *subject) hasCodeAsBuilt() bool {
+	s.t.Helper()
+	file, err := elf.Open(s.binary)
+	must(s.t, err)
+	defer file.Close()
+	section := file.Section(".text")
+	built, err := section.Data()
+	must(s.t, err)
+	return bytes.Equal(s.readMemory(section.Addr, len(built)), built)
 }
 
 func (s *subject) readMemory(address uint64, size int) []byte {

@@ -45,7 +45,7 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"gaps":          {failedSearch{query: plum, result: flooded, exit: &api.Exit{}}, "A flood", "did not show"},
 		"timeout":       {failedSearch{query: plum, result: absent, timeout: time.Second}, "a longer --timeout", "shorter"},
 		"earlier":       {failedSearch{query: plum, result: shown, began: now.Add(time.Second), muted: true}, "before this search began", "unmute"},
-		"another form":  {failedSearch{query: plum, result: written(api.Answer{}), unprobed: 1}, "white space may come between", "Try"},
+		"another form":  {failedSearch{query: plum, result: written(api.Answer{}), unprobed: 1}, "together only on the screen", "Try"},
 		"the line":      {failedSearch{query: &api.Query{Text: "-a b"}, result: shown}, "/app/main.go:7. For more, run: rtsearch where -e '-a b'", "before"},
 		"muted":         {failedSearch{query: plum, result: shown, muted: true}, "'unmute'", "colours"},
 		"near":          {failedSearch{query: plum, result: near("plumb", now)}, `nearest text is "plumb", from /app/main.go:7`, "-i,"},

@@ -6,17 +6,20 @@ import (
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
+	"github.com/go-delve/delve/service/debugger"
 )
 
 // Attach puts a running process under the debugger, and stops it.
-func Attach(pid int) (*Process, error) { return attachWith(pid, nil) }
-
-// attachWith is like [Attach], but takes the debug information from a cache, unless that is nil.
-func attachWith(pid int, cache *debugInfoCache) (*Process, error) {
-	d, backend, err := attach(pid, cache)
+func Attach(pid int) (*Process, error) {
+	d, backend, err := attach(pid, nil)
 	if err != nil {
 		return nil, attachError(pid, err, ptraceScope(), tracerPid(pid))
 	}
+	return newAttached(pid, d, backend)
+}
+
+// newAttached returns the Process for a backend that has just attached. If it fails, it releases the process.
+func newAttached(pid int, d *debugger.Debugger, backend backend) (*Process, error) {
 	p := &Process{backend: backend, attached: true, started: true, reclaimTerminal: func() {}}
 	p.watcher = startWatcher(pid, true)
 	p.setDebugger(d)

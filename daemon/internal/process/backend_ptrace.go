@@ -81,7 +81,7 @@ func launch(config *debugger.Config, command, env []string) (*debugger.Debugger,
 	return newDebugger(tracee)
 }
 
-// attach puts a running process under Delve, and stops it.
+// attach puts a running process under Delve, and stops it. The cache may be nil.
 func attach(pid int, cache *debugInfoCache) (*debugger.Debugger, backend, error) {
 	tracee, err := ptrace.Attach(pid)
 	if err != nil {

@@ -3,7 +3,9 @@ package process
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io"
+	"io/fs"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -65,7 +67,14 @@ func (t *Tree) Announcements() <-chan Announcement { return t.announcements }
 
 // Attach puts a descendant under the debugger, and stops it. announced says that it waits in its announcement.
 func (t *Tree) Attach(pid int, announced bool) (*Process, error) {
-	p, err := attachWith(pid, &t.cache)
+	d, backend, err := attach(pid, &t.cache)
+	if errors.Is(err, fs.ErrPermission) && tracerPid(pid) != 0 {
+		return nil, errors.New("under another debugger")
+	}
+	if err != nil {
+		return nil, err
+	}
+	p, err := newAttached(pid, d, backend)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ func main() {
 	case "say":
 		fmt.Println(strings.ToUpper(args[0]))
 	case "exit":
-		os.Exit(7)
+		code := 7
+		os.Exit(code)
 	case "run":
 		run(command(args...))
 	case "run-without-environment":
