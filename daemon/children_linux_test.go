@@ -72,7 +72,8 @@ func TestDescendantsAreSearchedFromTheirFirstInitialiser(t *testing.T) {
 }
 
 func TestChildCanBeInspectedAndSteppedToItsEnd(t *testing.T) {
-	c := startWorkers(t, "run", "self", "exit", "plum")
+	// The second child keeps the program from ending as soon as the first child has.
+	c := startWorkers(t, "run", "sh", "-c", `"$SELF" exit plum; code=$?; "$SELF" none; exit $code`)
 	exit := lineWith(t, "workers/main.go", "os.Exit(code)")
 	before := lineWith(t, "workers/main.go", "code := 7")
 	wantChildStop(t, c.do(api.MethodFind, api.FindParams{Query: api.Query{At: before}}), before)
