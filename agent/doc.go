@@ -37,12 +37,15 @@
 // The probes in origin.go also add their texts to the record of the run, and the probes in error.go add errors to
 // it. They too make one cheap test first, which fails if there is no record, or if the site is over its limit.
 //
+// The probes in field.go look inside a struct, a slice or a map. They walk through it (walk.go, walkmap.go) by the
+// runtime's description of its type (descriptor.go), and name the field that matches (path.go).
+//
 // The [State] says what to search for, and each match becomes a [Hit]. A debugger writes the state while
 // every thread is stopped, and takes each hit at a breakpoint. With no debugger, [JoinTrace] fills in the
 // state before the program starts, and the hits go into a [TraceFile].
 //
 // The other files deal with texts in unreadable memory (guard.go), texts in interface values
-// (interface.go), plugins (plugin.go), and a debugger that is killed (journal.go).
+// (interface.go), the evidence for origins (clue.go), plugins (plugin.go), and a debugger that is killed (journal.go).
 //
 // # Allocation and blocking
 //

@@ -6,14 +6,16 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // the match, where the debugger reads it. So simultaneous matches need no lock.
 type Hit struct {
 	Search uint64   // the number of the search that has matched
-	Site   uint64   // the id of the site, or for a hook the [rt.Call.ID]; for a debugger, report mixes After into it
+	Site   uint64   // the id of the site, or for a hook the [rt.Call.ID]
 	End    uint64   // the offset in the text at which the match ends
 	Taken  uint64   // set by the debugger, so that it reports the hit only once
 	Parts  []string // the text, in parts; empty for a constant
 
 	Seam  uint64 // the length of the start of the text that was searched earlier, as in a stream
 	Hook  Hook   // zero for a probe
-	After uint64 // for a hook, the site of the goroutine's previous match, if a probe found that match
+	After uint64 // the site of the goroutine's latest earlier match at a probe
+	Clues Clues
+	Field string // for a probe of fields, the path from the site's value to the text
 
 	// Fingerprint is the same for hits that have the same site, value, goroutine and stack. It may be zero. See [Repeats].
 	Fingerprint uint64
@@ -38,7 +40,7 @@ func stopAtTrap(h *Hit) (taken bool) {
 // reportSite is like report, for a match that a probe has found.
 func reportSite(h Hit) (taken bool) {
 	invalidateCaches()
-	ownLastMatch().noteSite(h.Site)
+	ownLastMatch().noteSite(&h)
 	return report(&h)
 }
 
@@ -48,7 +50,5 @@ func report(h *Hit) bool {
 		trace.count(h)
 		return true
 	}
-	// Whether a hook's match is an origin depends on the match before it, so each pair is muted separately.
-	h.Site ^= rt.Mix(0, h.After)
-	return !state.Muted.Has(h.Site) && (passOverRepeat(h) || stopAtTrap(h))
+	return !state.Muted.Has(MuteKey(h.Site, h.After, h.Clues)) && (passOverRepeat(h) || stopAtTrap(h))
 }

@@ -174,6 +174,9 @@ func (h Hook) scan(s Stream, before, piece string) {
 		s.noteMatch(role)
 	}
 	last := ownLastMatch()
+	if h.IsInput() {
+		last.noteRead()
+	}
 	call := rt.EnclosingCall(last.flusher)
 	if call.ReadsAhead && (call.IsPeek || rt.Index(piece[:max(0, end-len(before))], "\n") >= 0) {
 		// The match is not in this call's result. A later call takes it from the buffer, where no hook sees it.
@@ -183,12 +186,12 @@ func (h Hook) scan(s Stream, before, piece string) {
 	if call.BelowMarker || role == Makes && !call.InScope || call.ResultProbed && role != Fails && role != Writes {
 		return
 	}
-	after, isNew := last.noteHook(h, s, call)
+	clues, isNew := last.noteHook(h, s, call)
 	if isNew {
 		parts := [...]string{before, piece}
 		report(&Hit{
 			Search: search, Site: call.ID, End: uint64(end), Parts: parts[:],
-			Seam: uint64(len(before)), Hook: h, After: after,
+			Seam: uint64(len(before)), Hook: h, After: last.site, Clues: clues,
 		})
 	}
 }

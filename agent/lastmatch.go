@@ -10,7 +10,9 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 type lastMatch struct {
 	goroutine, search uint64 // the goroutine and the search that the entry belongs to
 
-	site uint64 // the site of the match, if a probe has found it
+	site        uint64 // the site of the latest match that a probe has found
+	clues       Clues  // for the next match at a probe
+	operandCall uint64 // the [rt.Call.ID] of a call during which [Operand] has found the text
 
 	call        uint64    // the [rt.Call.ID] of the match, if a hook has found it
 	firstCaller uintptr   // the [rt.Call.HookCaller] of the first hook that matched in that call
@@ -33,12 +35,33 @@ func ownLastMatch() *lastMatch {
 	return m
 }
 
-// noteSite records a match at a probe.
-func (m *lastMatch) noteSite(site uint64) { m.site, m.call = site, 0 }
+// noteSite records a match at a probe, and tells the hit what has come before it.
+func (m *lastMatch) noteSite(h *Hit) {
+	h.After = m.site
+	h.Clues |= m.clues
+	m.site, m.call, m.clues, m.operandCall = h.Site, 0, 0, 0
+}
 
-// noteHook records a match at a hook, and reports whether it is the first match of its call.
-// If so, and if a probe found the match before it, after is the site of that probe.
-func (m *lastMatch) noteHook(h Hook, s Stream, c rt.Call) (after uint64, isNew bool) {
+// noteOperand records that package fmt has found the text in an operand during a call.
+func (m *lastMatch) noteOperand(c rt.Call) {
+	m.operandCall = c.ID
+	if c.ResultProbed {
+		m.clues |= InOperand
+	}
+}
+
+// noteRead records that a hook has seen the text come in, whether or not that counts as a match.
+func (m *lastMatch) noteRead() { m.clues |= WasRead }
+
+// noteHook records a match at a hook, and returns its clues and whether it is the first match of its call.
+func (m *lastMatch) noteHook(h Hook, s Stream, c rt.Call) (clues Clues, isNew bool) {
+	if m.operandCall == c.ID {
+		clues = InOperand
+	}
+	m.operandCall = 0
+	if !h.IsInput() {
+		m.clues &^= WasRead // the program has had the text since it was read
+	}
 	hash := rt.Mix(uint64(h), uint64(s))
 	if h.Role() == Makes {
 		// One call can format a value several times, from different places. A template does that.
@@ -51,11 +74,10 @@ func (m *lastMatch) noteHook(h Hook, s Stream, c rt.Call) (after uint64, isNew b
 		m.numPassed = n + 1
 		return 0, false
 	}
-	after = m.site
-	m.site, m.call, m.firstCaller = 0, c.ID, c.HookCaller
+	m.call, m.firstCaller = c.ID, c.HookCaller
 	m.passed[0] = hash
 	m.numPassed = 1
-	return after, true
+	return clues, true
 }
 
 func contains(words []uint64, word uint64) bool {

@@ -56,7 +56,7 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 	for typ, want := range map[reflect.Type]string{
 		reflect.TypeFor[Hit](): structOf(
 			"Search uint64", "Site uint64", "End uint64", "Taken uint64", "Parts slice",
-			"Seam uint64", "Hook uint64", "After uint64", "Fingerprint uint64",
+			"Seam uint64", "Hook uint64", "After uint64", "Clues uint64", "Field string", "Fingerprint uint64",
 		),
 		reflect.TypeFor[State](): structOf(
 			"Debugger uint64", "Search uint64", "Constants "+sortedSet, "Muted "+sortedSet,
@@ -72,6 +72,7 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 		),
 		reflect.TypeFor[StoredHit](): structOf(
 			"Program uint64", "Goroutine uint64", "Time int64", "Site uint64", "After uint64", "Hook uint64",
+			"Clues uint64", "Field "+span,
 			"End uint64", "Seam uint64", "Length uint64", "Offset uint64", "Window "+span, "Frames "+span,
 		),
 		reflect.TypeFor[Frame](): structOf("Function "+span, "File "+span, "Line uint64"),

@@ -146,6 +146,7 @@ func (w *traceWriter) storeFirstHit(entry uint64, h *Hit, goroutine uint64) {
 	stored := StoredHit{
 		Program: w.program, Goroutine: goroutine, Time: rt.Now(),
 		Site: h.Site, After: h.After, Hook: h.Hook, End: h.End, Seam: h.Seam,
+		Clues: h.Clues, Field: f.store(h.Field),
 	}
 
 	v := matcher.Join(h.Parts)

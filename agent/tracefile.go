@@ -83,6 +83,8 @@ type StoredHit struct {
 	Time        int64  // in nanoseconds since 1970
 	Site, After uint64
 	Hook        Hook
+	Clues       Clues
+	Field       rt.Span
 	End, Seam   uint64
 	Length      uint64  // the length of the whole text
 	Offset      uint64  // the offset of Window in the text

@@ -97,6 +97,17 @@ var errorStatements = []string{
 	"returnLine()",
 }
 
+// fieldStatements have the probes of fields in places where they could change what the program does.
+var fieldStatements = []string{
+	"show(encode(json.MarshalIndent(g.list, ``, strconv.Itoa(change()))))",
+	"show(encode(json.Marshal([]any{g.list, g.byName, change()})))",
+	"show(encode(json.MarshalIndent(g.box, ``, strconv.Itoa(change()))))",
+	"r := &changer{Change: change}; show(json.Unmarshal([]byte(`1`), &r), r != nil)",
+	"g.boxes[0] = &changer{Change: change}; show(json.Unmarshal([]byte(`1`), g.boxes[0]))",
+	"var list []string; if change() == 0 { goto end }; json.Unmarshal([]byte(`[\"a\"]`), &list); end: show(list)",
+	"var s string; show(fmt.Sscan(g.s, &s)); show(s, change())",
+}
+
 // allocating holds the bodies of functions that must allocate as often with probes as without.
 var allocating = []string{
 	"return length(&failure{g.s}) + length(failure{g.s}) + length(busy(len(g.s)<<8))",
@@ -110,6 +121,9 @@ var allocating = []string{
 	"return keep(passOn(g.s))",
 	"return ignore(failing(g.s))",
 	"o, err := failing(g.s); return ignore(o, err)",
+	"v := sql.NullString{String: `constant`}; named = sql.Named(``, v); return 0",
+	"v := sql.NullString{String: g.s}; return len(sql.Named(``, &v).Name)",
+	"v := url.Values{}; u := &url.URL{Path: g.s}; return len(v) + len(u.ResolveReference(&url.URL{}).Path)",
 }
 
 func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
@@ -123,7 +137,7 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 			}
 		}
 	}
-	for _, code := range slices.Concat(statements, errorStatements) {
+	for _, code := range slices.Concat(statements, errorStatements, fieldStatements) {
 		fmt.Fprintf(&cases, "\ttry(%q, func(change func() int) { %s })\n", code, code)
 	}
 	for _, code := range allocating {
@@ -139,7 +153,8 @@ func TestProbesKeepTheOrderOfEvaluation(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("testdata/order")); err != nil {
 		t.Fatal(err)
 	}
-	src := "package main\n\nfunc main() {\n" + cases.String() + "}\n"
+	imports := `import ("database/sql"; "encoding/json"; "fmt"; "net/url"; "strconv")`
+	src := "package main\n\n" + imports + "\n\nfunc main() {\n" + cases.String() + "}\n"
 	if err := os.WriteFile(filepath.Join(dir, "cases.go"), []byte(src), 0o666); err != nil {
 		t.Fatal(err)
 	}

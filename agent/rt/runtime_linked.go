@@ -50,6 +50,10 @@ func InHeap(address uintptr) bool
 func InBinary(address uintptr) bool
 
 //go:noescape
+//go:linkname Follow runtime.rtsearch_follow
+func Follow(at unsafe.Pointer, size uintptr) unsafe.Pointer
+
+//go:noescape
 //go:linkname OnStack runtime.rtsearch_onStack
 func OnStack(s string) bool
 

@@ -154,7 +154,9 @@ func TestFindStopsWhereTraceCounts(t *testing.T) {
 // A searchEvent has the fields of the JSON events "match" and "exit" that the tests look at.
 type searchEvent struct {
 	Event, File, Value, Type, Via string
+	Expr, Field                   string
 	Line, Code, Count             int
+	Origin                        bool
 }
 
 // lineIn returns the line of a match as FILE:LINE, with FILE relative to root.

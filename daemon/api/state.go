@@ -130,8 +130,11 @@ type Match struct {
 	EndColumn int    `json:"endColumn"`        // just past the expression's last byte
 	Expr      string `json:"expr"`             // the expression's source, cut short if it is long
 	Type      string `json:"type"`             // "string", "bytes", "interface" or "statement"
-	Origin    bool   `json:"origin"`           // the value is made here, or enters the scope here
+	Origin    bool   `json:"origin"`           // the text is made here, or enters the scope here
 	Edited    bool   `json:"edited,omitempty"` // File has changed since the build
+
+	// Field is set if the text is inside the value of Expr. It is the path of the string or the bytes, as in req.User.Name.
+	Field string `json:"field,omitempty"`
 
 	// Via names the library function that Expr calls, if a hook in a library saw the text.
 	Via string `json:"via,omitempty"`

@@ -119,8 +119,9 @@ func (r *reader) newStep(entry *agent.Entry) *Step {
 		return nil
 	}
 	stack := r.stack(p, r.file.Frames(&record))
-	m, libraryFrames, err := match.New(p.table, r.query, match.Hit{
+	m, libraryFrames, err := match.New(p.table, r.query, &r.history, match.Hit{
 		Site: site.ID(record.Site), After: site.ID(record.After), Hook: record.Hook,
+		Clues: record.Clues, Field: r.file.Text(record.Field),
 		End: int(record.End), Seam: int(record.Seam), Length: int(record.Length),
 		Window: r.file.Text(record.Window), Offset: int(record.Offset),
 	}, stack)
@@ -128,7 +129,6 @@ func (r *reader) newStep(entry *agent.Entry) *Step {
 		r.warnOfGap("%v", err)
 		return nil
 	}
-	r.history.Add(m)
 	m.Edited = p.table.Edited(m.File)
 	goroutine := unpackGoroutine(record.Goroutine)
 	s := &Step{

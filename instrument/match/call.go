@@ -12,7 +12,7 @@ import (
 // Call returns the place of the call that a frame makes to the function callee, or the frame's whole line if the
 // table has no call there. The frame must be as the program shows it, and must not have been through [Locate].
 func Call(table *site.Table, frame Frame, callee string) site.Site {
-	return findCall(table, frame, callClues{compiled: []site.Position{frame.position()}, callee: callee})
+	return findCall(table, frame, callClues{compiled: []site.Position{frame.position()}, callee: callee}).Site
 }
 
 // callClues holds what is known of the call that a frame is making. A stack has no columns, and a line may have
@@ -24,8 +24,8 @@ type callClues struct {
 	value    string          // the value that a hook has seen during the call
 }
 
-// findCall returns the place of the likeliest call at a frame's line, or the whole line if it has no calls.
-func findCall(table *site.Table, frame Frame, clues callClues) site.Site {
+// findCall returns the likeliest call at a frame's line, or a call that spans the whole line if the table has none there.
+func findCall(table *site.Table, frame Frame, clues callClues) *site.Call {
 	var calls []*site.Call
 	var lines []site.Position // the physical lines that the frame may be at; nil if no directive has moved it
 	for _, at := range clues.compiled {
@@ -33,12 +33,12 @@ func findCall(table *site.Table, frame Frame, clues callClues) site.Site {
 		lines = append(lines, table.Physical(frame.Function, at)...)
 	}
 	if len(calls) == 0 {
-		return wholeLine(frame)
+		return &site.Call{Site: wholeLine(frame)}
 	}
 	// Of equally likely calls, MaxFunc returns the first.
 	return slices.MaxFunc(calls, func(a, b *site.Call) int {
 		return slices.Compare(clues.scores(a, lines), clues.scores(b, lines))
-	}).Site
+	})
 }
 
 // scores says how well a call fits each clue, the strongest clue first. The frame is at

@@ -3,30 +3,57 @@ package match
 import (
 	"slices"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/internal/shown"
 )
 
-// maxValues limits how many different values a History keeps. Once it is full, it finds no more origins.
-const maxValues = 256
+// maxTexts limits how many different texts a History keeps. Once it is full, no text counts as new.
+const maxTexts = 256
 
-// A History finds the origins that the source does not show. It holds the values that a search has matched since
-// the program began. A value that is no substring of any of them must just have been made, or entered the scope.
-//
-// That reasoning fails for a search that began later, which therefore has a nil History.
-type History struct{ values []string }
+// A History holds what one search has matched. A text that is not in it must just have been made, or have entered
+// the scope. The zero value is the history of a search that has been on since the program began.
+type History struct {
+	// HasGap says that the search has missed a part of the run, so the program may hold texts that are not in the history.
+	HasGap bool
 
-// Add records the value of a match, and makes the match an origin if the value
-// is new. It ignores the match of a hook, for which [New] has better evidence.
-func (h *History) Add(m *Match) {
-	if h == nil || len(h.values) == maxValues || m.Via != "" {
-		return
+	texts   []string // as from textOf
+	origins map[place]bool
+}
+
+// A place is where an expression starts.
+type place struct {
+	file         string
+	line, column int
+}
+
+// judge decides whether a match is an origin, given what that takes. With held, it also notes that the program has the text.
+func (h *History) judge(q *query.Compiled, m *Match, needs evidence, held bool) {
+	text := textOf(q, m)
+	isNew := len(h.texts) < maxTexts && !slices.ContainsFunc(h.texts, func(seen string) bool {
+		return strings.Contains(seen, text) || strings.Contains(text, seen) // a pattern may take in more of a longer value
+	})
+	at := place{m.File, m.Line, m.Column}
+	m.Origin = needs == always ||
+		needs >= ifFetches && h.origins[at] ||
+		needs >= ifNew && isNew ||
+		needs >= ifFirst && isNew && !h.HasGap
+
+	if isNew && (held || m.Origin) {
+		h.texts = append(h.texts, text)
 	}
-	if slices.ContainsFunc(h.values, func(seen string) bool { return strings.Contains(seen, m.Value) }) {
-		return
+	if m.Origin && needs == ifFetches {
+		if h.origins == nil {
+			h.origins = make(map[place]bool)
+		}
+		h.origins[at] = true
 	}
-	// Two windows on the same long value can differ, so a new window proves nothing unless it is the first.
-	isWhole := len(m.Value) == m.Length
-	if isWhole || len(h.values) == 0 {
-		m.Origin = true
+}
+
+// textOf returns the text of a match in a form that does not depend on its encoding. All matches of a literal have one text.
+func textOf(q *query.Compiled, m *Match) string {
+	if !q.Regexp {
+		return ""
 	}
-	h.values = append(h.values, m.Value)
+	return shown.Fold(m.Value[m.Start:m.End], shown.Markup).Folded
 }

@@ -3,7 +3,7 @@
 //
 // This file has the types and the entry points. call.go picks the call in scope that has led to a hook,
 // frame.go corrects the frames of a stack, value.go finds the text in its value and cuts a long value short,
-// and history.go finds further origins by comparing the values of successive matches.
+// and field.go names a field. origin.go weighs the evidence for an origin, and history.go knows which texts are new.
 //
 // This package is a part of rtsearch, and is not for import by other modules.
 package match
@@ -27,8 +27,11 @@ type Match struct {
 	EndColumn int    `json:"endColumn"` // just past the last byte of Expr
 	Expr      string `json:"expr"`
 	Type      string `json:"type"`             // a [site.Type], or [Statement]
-	Origin    bool   `json:"origin"`           // the value is made here, or enters the scope here
+	Origin    bool   `json:"origin"`           // the text is made here, or enters the scope here
 	Edited    bool   `json:"edited,omitempty"` // File has changed since the build
+
+	// Field is set if the text is inside the value of Expr. It is the path of the string or the bytes, as in req.User.Name.
+	Field string `json:"field,omitempty"`
 
 	// Via is set if a hook has seen the text. It names the library function that Expr calls.
 	Via string `json:"via,omitempty"`
@@ -64,8 +67,10 @@ func (m *Match) Exact() string {
 // A Hit is an [agent.Hit] that has been read out of a program.
 type Hit struct {
 	Site  site.ID    // of the probe that has matched; it is not used for a hook
-	After site.ID    // for a hook, the site of the goroutine's previous match, if a probe has found that match
+	After site.ID    // the site of the goroutine's latest earlier match at a probe
 	Hook  agent.Hook // zero for a probe
+	Clues agent.Clues
+	Field string // for a probe of fields, the path from the site's value to the text
 
 	// These offsets count from the start of the whole value.
 	End    int // where the text ends
@@ -76,14 +81,19 @@ type Hit struct {
 	Offset int    // where Window starts in the whole value
 }
 
-// New describes a hit. The stack, which may be empty, must have been through [Locate], and
-// must not have the agent's frames. The first frame is the innermost.
+// New describes a hit, and adds it to the history of its search. The stack, which may be empty, must
+// have been through [Locate], and must not have the agent's frames. The first frame is the innermost.
 //
 // New also returns the index of the frame that holds the match; the frames before it belong to libraries. It sets
 // that frame's position to the start of the match, because a stack may show a later line of the expression.
-func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match, frameIndex int, err error) {
+func New(table *site.Table, q *query.Compiled, history *History, hit Hit, stack []Frame) (m *Match, frameIndex int, err error) {
 	if hit.Hook != 0 && len(stack) > 0 {
-		m, frameIndex = fromHook(table, hit, stack)
+		var call *site.Call
+		m, call, frameIndex = fromHook(table, hit, stack)
+		m.setValue(q, hit)
+		// What a library reads for itself, or handles on a goroutine of its own, has not entered the scope.
+		held := !m.Outside && !hit.Hook.IsInput()
+		history.judge(q, m, hookEvidence(table, q, hit, m, call, stack[:frameIndex]), held)
 	} else {
 		s := table.Site(hit.Site)
 		if s == nil {
@@ -93,8 +103,12 @@ func New(table *site.Table, q *query.Compiled, hit Hit, stack []Frame) (m *Match
 			hit = Hit{Window: s.Value, Length: len(s.Value)} // the probe of a constant passes no value
 		}
 		m = newMatch(s)
+		m.setValue(q, hit)
+		if s.Type == site.Fields {
+			m.setField(s, hit)
+		}
+		history.judge(q, m, probeEvidence(table, q, hit, s), true)
 	}
-	m.setValue(q, hit)
 	if len(stack) > 0 {
 		stack[frameIndex].File = m.File
 		stack[frameIndex].Line = m.Line
@@ -112,13 +126,12 @@ func newMatch(s *site.Site) *Match {
 		EndColumn: s.EndColumn,
 		Expr:      s.Expr,
 		Type:      string(s.Type),
-		Origin:    s.Origin,
 	}
 }
 
-// fromHook returns a match at the innermost call in scope that has led to a hook, and the index of that call's
+// fromHook returns a match at the innermost call in scope that has led to a hook, that call, and the index of its
 // frame. If no frame is in scope, it takes the call of the hooked function. The stack must not be empty.
-func fromHook(table *site.Table, hit Hit, stack []Frame) (m *Match, frameIndex int) {
+func fromHook(table *site.Table, hit Hit, stack []Frame) (m *Match, call *site.Call, frameIndex int) {
 	// The first frame is the hooked function, which is passed over even if it is in scope.
 	callers := stack[1:]
 	if len(callers) > 0 {
@@ -127,22 +140,18 @@ func fromHook(table *site.Table, hit Hit, stack []Frame) (m *Match, frameIndex i
 	}
 	frame := stack[frameIndex]
 	callee := stack[max(frameIndex-1, 0)].Function
-	previous := table.Site(hit.After)
-	call := findCall(table, frame, callClues{
+	call = findCall(table, frame, callClues{
 		compiled: table.Compiled(frame.position()),
 		callee:   callee,
-		previous: previous,
+		previous: table.Site(hit.After),
 		value:    hit.Window,
 	})
 
-	m = newMatch(&call)
+	m = newMatch(&call.Site)
 	m.Type = string(site.Bytes)
 	m.Via = callee
 	m.Outside = callee != "" && !table.InScope(frame.File)
-	// A call that has the text among its arguments only passes the text on, unless it reads the text anew.
-	passesOn := previous != nil && call.Contains(previous) && hit.Hook.Role() != agent.Reads
-	m.Origin = !passesOn
-	return m, frameIndex
+	return m, call, frameIndex
 }
 
 // AtLine describes the arrival at a frame's line, for a search that has a line but no text.

@@ -74,7 +74,7 @@ func decode(t *testing.T, table *site.Table, q query.Query, hit match.Hit, stack
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, frameIndex, err := match.New(table, compiled, hit, stack)
+	m, frameIndex, err := match.New(table, compiled, new(match.History), hit, stack)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func TestAProbesMatchHasThePlaceOfItsSite(t *testing.T) {
 	got, frameIndex := decode(t, newTable(t), fig, match.Hit{Site: variableID, Window: "one fig", End: 7, Length: 7}, stack)
 	want := &match.Match{
 		File: mainFile, Line: 5, Column: 16, EndLine: 5, EndColumn: 17, Expr: "s", Type: "string",
-		Value: "one fig", Start: 4, End: 7, Offset: 4, Length: 7,
+		Origin: true, Value: "one fig", Start: 4, End: 7, Offset: 4, Length: 7,
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
@@ -110,7 +110,7 @@ func TestAnUnknownSiteIsAnError(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, _, err = match.New(newTable(t), compiled, match.Hit{Site: constantID + 1}, nil)
+	_, _, err = match.New(newTable(t), compiled, new(match.History), match.Hit{Site: constantID + 1}, nil)
 	if err == nil || !strings.Contains(err.Error(), "not in its table") {
 		t.Errorf("got the error %v", err)
 	}
@@ -118,20 +118,17 @@ func TestAnUnknownSiteIsAnError(t *testing.T) {
 
 func TestAHooksMatchIsCreditedToTheCallInScope(t *testing.T) {
 	for _, test := range []struct {
-		name       string
-		callee     string
-		role       agent.Hook
-		previous   site.ID
-		wantExpr   string
-		wantOrigin bool
+		name     string
+		callee   string
+		previous site.ID
+		wantExpr string
 	}{
-		{"by its name", "lib.(*W).Flush", agent.Writes, 0, "Flush()", true},
-		{"by the name of a generic function", "lib.Flush[...]", agent.Writes, 0, "Flush()", true},
-		{"the first of equal calls", "lib.Print", agent.Writes, 0, "Print()", true},
-		{"by the argument that has matched", "lib.Print", agent.Writes, variableID, "Print(s)", false},
-		{"a name before an argument", "lib.Flush", agent.Writes, variableID, "Flush()", true},
-		{"a read is always an origin", "lib.Print", agent.Reads, variableID, "Print(s)", true},
-		{"a function value if no name fits", "lib.Other", agent.Writes, 0, "f()", true},
+		{"by its name", "lib.(*W).Flush", 0, "Flush()"},
+		{"by the name of a generic function", "lib.Flush[...]", 0, "Flush()"},
+		{"the first of equal calls", "lib.Print", 0, "Print()"},
+		{"by the argument that has matched", "lib.Print", variableID, "Print(s)"},
+		{"a name before an argument", "lib.Flush", variableID, "Flush()"},
+		{"a function value if no name fits", "lib.Other", 0, "f()"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			stack := []match.Frame{
@@ -140,10 +137,10 @@ func TestAHooksMatchIsCreditedToTheCallInScope(t *testing.T) {
 				{Function: "main.run", File: mainFile, Line: 5},
 				{Function: "main.main", File: mainFile, Line: 20},
 			}
-			hit := match.Hit{Hook: test.role, After: test.previous, Window: "fig", End: 3, Length: 3}
+			hit := match.Hit{Hook: agent.Writes, After: test.previous, Window: "fig", End: 3, Length: 3}
 			m, frameIndex := decode(t, newTable(t), fig, hit, stack)
-			if m.Expr != test.wantExpr || m.Origin != test.wantOrigin {
-				t.Errorf("got %s with Origin %t, want %s with %t", m.Expr, m.Origin, test.wantExpr, test.wantOrigin)
+			if m.Expr != test.wantExpr {
+				t.Errorf("got %s, want %s", m.Expr, test.wantExpr)
 			}
 			if frameIndex != 2 || m.Via != test.callee || m.Outside || m.Type != "bytes" {
 				t.Errorf("got frame %d and %+v", frameIndex, m)
@@ -310,36 +307,5 @@ func TestFunctionNameHidesTypeArguments(t *testing.T) {
 		if got := match.FunctionName(symbol); got != want {
 			t.Errorf("FunctionName(%q) = %q, want %q", symbol, got, want)
 		}
-	}
-}
-
-func TestHistoryMakesANewValueAnOrigin(t *testing.T) {
-	history := new(match.History)
-	for _, step := range []struct {
-		name string
-		m    match.Match
-		want bool
-	}{
-		{"the first value, even in a window", match.Match{Value: "a ripe fig", Length: 9000}, true},
-		{"a part of an earlier value", match.Match{Value: "fig", Length: 3}, false},
-		{"a new value", match.Match{Value: "figs", Length: 4}, true},
-		{"the same value again", match.Match{Value: "figs", Length: 4}, false},
-		{"another window", match.Match{Value: "fig tree", Length: 9000}, false},
-		{"the match of a hook", match.Match{Value: "fig!", Length: 4, Via: "fmt.Print"}, false},
-		{"an origin by its site", match.Match{Value: "fig", Length: 3, Origin: true}, true},
-	} {
-		history.Add(&step.m)
-		if step.m.Origin != step.want {
-			t.Errorf("%s: Origin = %t, want %t", step.name, step.m.Origin, step.want)
-		}
-	}
-}
-
-func TestANilHistoryFindsNoOrigins(t *testing.T) {
-	var history *match.History
-	m := match.Match{Value: "fig", Length: 3}
-	history.Add(&m)
-	if m.Origin {
-		t.Error("the match has become an origin")
 	}
 }

@@ -16,6 +16,11 @@ type Call struct {
 	// Probed says that a result of the call is a string or bytes, and has a probe.
 	Probed bool
 
+	// LikePrintf says that the callee's last parameter is ...any.
+	LikePrintf bool
+	// ShowsOperands says that each argument is a text, which has a probe, or is a plain number.
+	ShowsOperands bool
+
 	// Backend is the backend that the callee is known to use, or zero. Only
 	// some functions of the standard library and of pgx are known.
 	Backend rt.Backend

@@ -41,6 +41,7 @@ const (
 	String    Type = "string"
 	Bytes     Type = "bytes"
 	Interface Type = "interface" // an interface that may hold a string or bytes
+	Fields    Type = "fields"    // a struct, a slice or a map that crosses the edge of the scope
 )
 
 // A Site is an expression that is evaluated at run time, and may hold a text.
@@ -54,9 +55,12 @@ type Site struct {
 
 	Expr string // the source text, cut short if it is long
 	Type Type
+	// Variable names what a call's result is assigned to, if the site has the type [Fields]. A field's path starts with it.
+	Variable string
 
-	// Origin says that the value is made here, or enters the scope here.
-	Origin bool
+	// Origin says that the value is made here, or enters the scope here. Whether the text is, depends on the Derivation too.
+	Origin     bool
+	Derivation Derivation
 	// From lists the other packages that the value may come from.
 	// If one of them has no probes, [NewTable] makes the site an origin.
 	From []string

@@ -70,7 +70,8 @@ func (t *Text) MatchSource(m *match.Match) {
 	t.Printf("        | %s\n", t.underline(before, expr))
 }
 
-// MatchValue writes the value of a match. The matched text is highlighted, or underlined if there are no styles.
+// MatchValue writes the value of a match, below the path of its field if it has one.
+// The matched text is highlighted, or underlined if there are no styles.
 func (t *Text) MatchValue(m *match.Match) {
 	value := m.Exact()
 	before := `"` + quoteInner(value[:m.Start])
@@ -87,6 +88,9 @@ func (t *Text) MatchValue(m *match.Match) {
 	}
 	if len(value) < m.Length {
 		after += fmt.Sprintf(" (at byte %d of %d)", m.Offset, m.Length)
+	}
+	if m.Field != "" {
+		t.Printf("  field = %s\n", Code(m.Field))
 	}
 	if t.styled {
 		t.Printf("  value = %s%s%s\n", before, t.Paint(Highlight, text), after)

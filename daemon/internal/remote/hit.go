@@ -19,12 +19,19 @@ type Hit struct {
 	match.Hit
 }
 
+// MuteKey returns what [Agent.Arm] has to be given so that the program does not stop for such a hit again.
+func (h *Hit) MuteKey() site.ID {
+	return site.ID(agent.MuteKey(uint64(h.Site), uint64(h.After), h.Clues))
+}
+
 // rawHit has the layout of [agent.Hit], with no pointers.
 type rawHit struct {
 	search, site, end, taken uint64
 	parts                    span
 	_                        int // the capacity of parts
 	seam, hook, after        uint64
+	clues                    uint64
+	field                    span
 	fingerprint              uint64
 }
 
@@ -81,10 +88,16 @@ func (h *rawHit) decode(memory proc.MemoryReader) (match.Hit, error) {
 			return match.Hit{}, err
 		}
 	}
+	field, err := (&text{memory: memory, parts: []span{h.field}}).read(0, int(h.field.len))
+	if err != nil {
+		return match.Hit{}, err
+	}
 	hit := match.Hit{
 		Site:   site.ID(h.site),
 		After:  site.ID(h.after),
 		Hook:   agent.Hook(h.hook),
+		Clues:  agent.Clues(h.clues),
+		Field:  field,
 		End:    int(h.end),
 		Seam:   int(h.seam),
 		Length: value.len(),

@@ -31,10 +31,8 @@ type search struct {
 	queue         []*Stop // the matches that have not been returned yet
 	reportedLines map[api.Line]bool
 	repeats       *repeats
-	// history finds origins from the values seen so far. It is nil unless the search has seen every
-	// match since the program's start.
-	history      *match.History
-	historyStops int // how many unwanted matches have stopped the program only for the sake of history
+	history       match.History // of the texts that have matched, for finding origins
+	historyStops  int           // how many unwanted matches have stopped the program only for the sake of history
 }
 
 // SetQuery replaces the query, or clears it if q is nil. It does not resume the program. Setting the
@@ -76,9 +74,7 @@ func (s *Session) newSearch(q *query.Compiled) (*search, error) {
 	if err := s.restrictToLine(search); err != nil {
 		return nil, err
 	}
-	if !s.process.Started() {
-		search.history = new(match.History)
-	}
+	search.history.HasGap = s.process.Started()
 	return search, nil
 }
 
@@ -188,7 +184,7 @@ func (s *Session) Disarm() error {
 	}
 	s.search.armed = false
 	if s.process.Started() {
-		s.search.history = nil // The history would have a gap.
+		s.search.history.HasGap = true
 	}
 	for _, queued := range s.search.queue {
 		queued.Past = true
@@ -218,17 +214,15 @@ func (s *Session) queueMatches(target *proc.Target) error {
 	for _, hit := range hits {
 		stop := s.describeThread(target, hit.Thread, api.AtMatch)
 		stack := convertFrames[match.Frame](stop.Frames)
-		m, libraryFrames, err := match.New(s.binary.Table, search.query, hit.Hit, stack)
+		m, libraryFrames, err := match.New(s.binary.Table, search.query, &search.history, hit.Hit, stack)
 		if err != nil {
 			return err
 		}
-		// Add sets m.Origin if the value is new. It does nothing if the history is nil.
-		search.history.Add(m)
 		line := api.Line{File: m.File, Line: m.Line}
 		if !s.wants(line, m.Origin) {
 			const asOrigin = true
 			wholeLine := !s.wants(line, asOrigin)
-			search.skip(hit.Site, wholeLine)
+			search.skip(hit.MuteKey(), wholeLine)
 			continue
 		}
 		m.Edited = s.sources.edited(m.File)
@@ -253,16 +247,16 @@ const maxHistoryStops = 256
 // skip handles an unwanted match, usually by muting its site so that the program does not stop there again.
 //
 // wholeLine says that even an origin on the match's line is unwanted. The history still needs the
-// values that start on such a line, or it would take the next line that holds one of them for its
+// texts that start on such a line, or it would take the next line that holds one of them for its
 // origin. So the site stays unmuted, until the search has made maxHistoryStops such stops at all of its
-// sites together. Then the history is dropped, and only the source says which sites are origins.
+// sites together. From then on, the history has a gap.
 func (search *search) skip(id site.ID, wholeLine bool) {
-	if wholeLine && search.history != nil {
+	if wholeLine && !search.history.HasGap {
 		search.historyStops++
 		if search.historyStops < maxHistoryStops {
 			return
 		}
-		search.history = nil
+		search.history.HasGap = true
 	}
 	i, found := slices.BinarySearch(search.mutedSites, id)
 	if !found && len(search.mutedSites) < agent.MaxSites {

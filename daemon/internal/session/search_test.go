@@ -50,7 +50,7 @@ func TestEachKindOfExpressionMatches(t *testing.T) {
 func TestFilterChoosesTheLinesToStopOn(t *testing.T) {
 	for filter, want := range map[api.Filter][]int{
 		api.New:    {28, 30, 12, 13, 18, 14, 22, 32},
-		api.Origin: {28, 12, 22, 30, 12, 22, 30},
+		api.Origin: {28},
 	} {
 		t.Run(string(filter), func(t *testing.T) {
 			s := launch(t, testProgram(t, "step", "plum"), "plum")
@@ -67,13 +67,13 @@ func TestFilterChoosesTheLinesToStopOn(t *testing.T) {
 }
 
 func TestNewFilterFindsSitesThatTheOldOneSkipped(t *testing.T) {
-	s := launch(t, testProgram(t, "step", "plum"), "plum")
-	for range 4 { // This goes to the end of the first greeting.
+	s := launch(t, testProgram(t, "step", "plum"), "!")
+	for range 2 { // This skips line 14 in the first greeting, and stops before it in the second.
 		nextStop(t, s, api.Origin)
 	}
-	m := nextStop(t, s, api.Every).Match
-	if m.Line != 30 || m.Expr != "who" {
-		t.Errorf("stopped at %+v, want who on line 30", m)
+	matches, _ := searchToExit(t, s, api.Every)
+	if !slices.ContainsFunc(matches, func(m *api.Match) bool { return m.Line == 14 }) {
+		t.Errorf("none of the %d later matches is on line 14", len(matches))
 	}
 }
 

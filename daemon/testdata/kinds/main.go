@@ -1,6 +1,7 @@
 // Each kind of string expression, holding the text "fig".
 //
-// A want comment lists the matches of its line, in any order. A + marks an origin.
+// A want comment lists the matches of its line, in any order. A + marks an origin,
+// which most lines are not, because the program has the text from its start.
 package main
 
 import (
@@ -24,7 +25,7 @@ var global = fig() // want fig()
 
 // fig keeps the text out of its callers' constants.
 func fig() string {
-	return string(letters) // want +string(letters); +string(letters)
+	return string(letters) // want +string(letters); string(letters)
 }
 
 var letters = []byte{'f', 'i', 'g'}
@@ -41,7 +42,7 @@ func main() {
 	channels(s)         // want s
 	calls(s)            // want s
 	generics(s)         // want s
-	use(lib.Join("ig")) // want +lib.Join("ig")
+	use(lib.Join("ig")) // want lib.Join("ig")
 	statements(s)       // want s
 	entries(s)          // want s
 }
@@ -91,7 +92,7 @@ func operators(s string) {
 	use("<" + f + ig + ">") // want +"<" + f + ig + ">"
 	use(s[0:3])             // want s; s[0:3]
 	use(s == f, s[0])       // want s; s
-	f += ig                 // want +f += ig
+	f += ig                 // want f += ig
 	use(max(s, ig[:0]))     // want s; max(s, ig[:0])
 }
 
@@ -99,9 +100,9 @@ func conversions(s string) {
 	l := label(s)      // want s; label(s)
 	use(string(l))     // want l; string(l)
 	runes := []rune(s) // want s
-	use(string(runes)) // want +string(runes)
+	use(string(runes)) // want string(runes)
 	bytes := []byte(s) // want s
-	use(string(bytes)) // want +string(bytes)
+	use(string(bytes)) // want string(bytes)
 }
 
 func channels(s string) {
@@ -132,12 +133,12 @@ func calls(s string) {
 	use(&t)
 	use(pair(s))         // want s; pair(s)
 	err := errors.New(s) // want s
-	use(err.Error())     // want +err.Error()
+	use(err.Error())     // want err.Error()
 	defer use(s)         // want s
 }
 
 func twice[S ~string](s S) S {
-	return s + s // want s; s; +s + s
+	return s + s // want s; s; s + s
 }
 
 func fixed[S ~string]() S {
@@ -159,7 +160,7 @@ func generics(s string) {
 	use(tail(s), tail(letters))    // want s; +tail(s); letters; +tail(letters)
 	use(twice(label(s)))           // want s; label(s); twice(label(s))
 	use(fixed[label]())            // want fixed[label]()
-	use(first([]string{s}))        // want s; +first([]string{s})
+	use(first([]string{s}))        // want s; first([]string{s})
 }
 
 func statements(s string) {
@@ -186,7 +187,7 @@ var (
 )
 
 func decode[T any](data string) (v T) {
-	_ = json.Unmarshal([]byte(data), &v)
+	_ = json.Unmarshal([]byte(data), &v) // want data; &v
 	return v
 }
 
@@ -196,20 +197,20 @@ func entries(s string) {
 	const escaped = `{"Name":"f\u0069g"}`
 	flag.StringVar(&bound, "bound", "", "")
 	_ = flag.CommandLine.Parse([]string{"-option", s, "-bound", s}) // want s; s
-	_ = json.Unmarshal([]byte(escaped), &settings)
-	use(*option, bound, settings.Name)   // want +*option; +bound; +settings.Name
-	use(decode[lib.Item](escaped).Name)  // want +decode[lib.Item](escaped).Name
-	for line := range strings.Lines(s) { // want s
-		use(line) // want +line
+	_ = json.Unmarshal([]byte(escaped), &settings)                  // want +escaped; &settings
+	use(*option, bound, settings.Name)                              // want *option; bound; settings.Name
+	use(decode[lib.Item](escaped).Name)                             // want +escaped; decode[lib.Item](escaped).Name
+	for line := range strings.Lines(s) {                            // want s
+		use(line) // want line
 	}
 	buffer := make([]byte, 3)
-	use(string(buffer), fill(buffer)) // want +string(buffer)
+	use(string(buffer), fill(buffer)) // want string(buffer)
 	use(strings.ToLower("FIG"))       // want +strings.ToLower("FIG")
 	use(fmt.Sprint("f", "ig"))        // want +fmt.Sprint("f", "ig")
 	var decoded struct{ Name string }
-	_ = json.Unmarshal([]byte(escaped), &decoded)
-	use(decoded.Name)                                          // want +decoded.Name
+	_ = json.Unmarshal([]byte(escaped), &decoded)              // want +escaped; &decoded
+	use(decoded.Name)                                          // want decoded.Name
 	_ = slices.ContainsFunc([]string{s}, func(e string) bool { // want s
-		return e == "" // want +e
+		return e == "" // want e
 	})
 }

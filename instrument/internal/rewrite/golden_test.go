@@ -39,6 +39,7 @@ func TestGolden(t *testing.T) {
 	kinds := map[string]Config{
 		"text":      {},
 		"errorsite": {},
+		"fieldsite": {},
 		"branch":    {Branches: true},
 		"cover":     {Statements: true},
 		"mutant":    {Statements: true, TestCode: true, Mutate: casePath},

@@ -10,7 +10,9 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/branch"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/cover"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/errorsite"
+	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/fieldsite"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/flow"
+	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/memo"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/order"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/unit"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/mutant"
@@ -90,14 +92,17 @@ func Package(config Config) (result *Result, err error) {
 	return result, nil
 }
 
-// probeTexts adds the probes of texts and of errors, and the probes of branches if config asks for them.
+// probeTexts adds the probes of texts, of fields and of errors, and the probes of branches if config asks for them.
 func probeTexts(pkg *unit.Package, config Config) *Result {
 	facts := flow.Analyze(pkg)
 	model := order.NewModel(pkg.Info, facts, config.Sizes, config.Sanitized)
 	importsInit := sync.OnceValue(config.ImportsInit)
-	texts := text.NewProber(pkg, facts, model, text.Options{ImportsInit: importsInit, InScope: config.InScope})
+	inScope := memo.Predicate(config.InScope)
+	texts := text.NewProber(pkg, facts, model, text.Options{ImportsInit: importsInit, InScope: inScope})
+	fields := fieldsite.NewProber(pkg, model, inScope)
 	for _, f := range filesToProbe(pkg) {
 		texts.ProbeFile(f)
+		fields.ProbeFile(f)
 		errorsite.ProbeFile(f, model, importsInit)
 		if config.Branches {
 			branch.ProbeFile(f, facts)

@@ -1,6 +1,7 @@
 // Hooks passes "fig 42" through each hook, and mostly has no expression that holds it.
 // A comment lists the matches of its line: the library function or the expression,
-// with + for an origin, and with a count if that is not 1.
+// with + for an origin, and with a count if that is not 1. Once the program has had the text,
+// a write that puts it together may only be copying it, and is no origin.
 package main
 
 import (
@@ -47,17 +48,17 @@ func formats() {
 	s := fmt.Sprintf("fig %d", n)                                // want +fmt.Sprintf("fig %d", n)
 	fmt.Println(s)                                               // want s; fmt.Println
 	err := fmt.Errorf("fig %d", n)                               // want +fmt.Errorf
-	fmt.Println(errors.Join(err))                                // want +fmt.Println
+	fmt.Println(errors.Join(err))                                // want fmt.Println
 	fmt.Println(len(strings.ToLower("FIG 42")), fmt.Sprint(n))   // want +strings.ToLower("FIG 42")
 	format := fmt.Sprint
-	format(fig, n)              // want +format(fig, n)
+	format(fig, n)              // want format(fig, n)
 	defer fmt.Println("fig", n) // want +fmt.Println
 }
 
 func logs() {
 	log.New(os.Stdout, "", 0).Printf("fig %d", n)                       // want +log.(*Logger).Printf
 	log.New(struct{ io.Writer }{io.Discard}, fig, 0).Print(n)           // want +log.(*Logger).Print
-	slog.New(slog.NewTextHandler(io.Discard, nil)).Info("", "k", key{}) // want +log/slog.(*Logger).Info
+	slog.New(slog.NewTextHandler(io.Discard, nil)).Info("", "k", key{}) // want log/slog.(*Logger).Info
 }
 
 // A key shows a text that it does not hold.
@@ -71,24 +72,24 @@ func (key) Format(f fmt.State, _ rune) {
 func buffers() {
 	var b bytes.Buffer
 	b.WriteString(fig)
-	b.Write([]byte("42")) // want +bytes.(*Buffer).Write
+	b.Write([]byte("42")) // want bytes.(*Buffer).Write
 	b.WriteString("fig 4")
-	b.WriteByte('2') // want +bytes.(*Buffer).WriteByte
+	b.WriteByte('2') // want bytes.(*Buffer).WriteByte
 	b.WriteString("fig 4")
-	b.WriteRune('2') // want +bytes.(*Buffer).WriteRune
+	b.WriteRune('2') // want bytes.(*Buffer).WriteRune
 	b.WriteString("fig 4")
 	b.Reset()
 	b.WriteString("2")
 
 	var s strings.Builder
 	s.WriteString("fig 4")
-	s.WriteRune('2') // want +strings.(*Builder).WriteRune
+	s.WriteRune('2') // want strings.(*Builder).WriteRune
 	s.Write([]byte(fig))
-	s.WriteString("42") // want +strings.(*Builder).WriteString
+	s.WriteString("42") // want strings.(*Builder).WriteString
 
 	page := template.Must(template.New("").Parse("<p>fig {{.}}</p>"))
 	for _, w := range []io.Writer{&b, os.Stdout, os.Stdout} {
-		page.Execute(w, n) // want +html/template.(*Template).Execute 3
+		page.Execute(w, n) // want html/template.(*Template).Execute 3
 	}
 	json.NewEncoder(os.Stdout).Encode(strings.Fields("fig 4 2"))
 }
@@ -98,14 +99,14 @@ func streams(path string) {
 	f.WriteString("fig")
 	os.Stdout.WriteString("fig 4") // another stream
 	f.WriteString(" 4")
-	f.WriteString("2 fig 4") // want +os.(*File).WriteString
+	f.WriteString("2 fig 4") // want os.(*File).WriteString
 	os.Stdout.WriteString("\n")
 
 	// A flush has nothing new, wherever it cuts the text.
 	w := bufio.NewWriterSize(f, 4)
 	w.WriteString("! fig")
 	w.WriteByte(' ')
-	w.Write([]byte("42")) // want +bufio.(*Writer).Write
+	w.Write([]byte("42")) // want bufio.(*Writer).Write
 	for range 2 {
 		fmt.Fprint(w, fig, n) // want +fmt.Fprint 2
 		w.Flush()
@@ -142,7 +143,7 @@ func streams(path string) {
 	var packed bytes.Buffer
 	z, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
 	z.Write(bytes.Repeat([]byte(fig), 99))
-	z.Write([]byte("42")) // want +compress/gzip.(*Writer).Write
+	z.Write([]byte("42")) // want compress/gzip.(*Writer).Write
 	z.Close()
 	r, _ := gzip.NewReader(&packed)
 	io.Copy(io.Discard, r) // want +io.Copy
@@ -174,7 +175,7 @@ func values() {
 	var boxed any = c                  // want c
 	generic(c)                         // want c
 	pair(boxed)                        // want boxed; pair(boxed)
-	var named fmt.Stringer = secret(b) // want +secret(b)
+	var named fmt.Stringer = secret(b) // want secret(b)
 	_ = named                          // want named
 	byName := map[string]any{"": n}
 	_ = byName[""]
@@ -184,5 +185,5 @@ func rows() {
 	sql.Register("one", oneRow{})
 	db, _ := sql.Open("one", "")
 	var column sql.NullString
-	db.QueryRow("").Scan(&column) // want +database/sql.(*Row).Scan
+	db.QueryRow("").Scan(&column) // want +database/sql.(*Row).Scan; +&column
 }

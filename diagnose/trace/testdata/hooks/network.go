@@ -13,7 +13,7 @@ import (
 func serve(w http.ResponseWriter, r *http.Request) {
 	io.Copy(io.Discard, r.Body) // want +io.Copy 2
 	io.WriteString(w, fig)
-	w.Write([]byte("42")) // want +net/http.(*response).Write 2
+	w.Write([]byte("42")) // want net/http.(*response).Write 2
 }
 
 func post(server *httptest.Server) {
@@ -42,22 +42,22 @@ func network() {
 	}()
 	encrypted, _ := tls.Dial("tcp", sink.Addr().String(), &tls.Config{InsecureSkipVerify: true})
 	encrypted.Write([]byte(fig))
-	encrypted.Write([]byte("42")) // want +crypto/tls.(*Conn).Write
+	encrypted.Write([]byte("42")) // want crypto/tls.(*Conn).Write
 	encrypted.Close()
 
 	listener, _ := net.Listen("tcp", "127.0.0.1:0")
 	conn, _ := net.Dial("tcp", listener.Addr().String())
 	conn.Write([]byte(fig))
-	conn.Write([]byte("42"))                                // want +net.(*conn).Write
-	(&net.Buffers{[]byte(fig), []byte("42")}).WriteTo(conn) // want +net.(*Buffers).WriteTo
+	conn.Write([]byte("42"))                                // want net.(*conn).Write
+	(&net.Buffers{[]byte(fig), []byte("42")}).WriteTo(conn) // want net.(*Buffers).WriteTo
 
 	// The kernel sends these.
 	file, _ := os.CreateTemp("", "")
 	defer os.Remove(file.Name())
 	file.WriteAt([]byte(fig), 16<<10-4)
 	file.WriteAt([]byte("42"), 16<<10)
-	io.Copy(conn, file) // want +io.Copy
+	io.Copy(conn, file) // want io.Copy
 	file.Seek(16<<10-4, io.SeekStart)
 	io.CopyN(conn, file, 5)
-	io.CopyN(conn, file, 1) // want +io.CopyN
+	io.CopyN(conn, file, 1) // want io.CopyN
 }

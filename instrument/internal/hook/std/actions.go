@@ -68,6 +68,9 @@ var (
 	// showFormatted shows the output of a printer of package fmt.
 	showFormatted = showWhole(agent.Makes, view("p.buf"))
 
+	// noteOperand tells the agent, once a printer has printed an operand, which part of the output that was.
+	noteOperand = whileSearching("defer " + spec.Call(agent.Operand, "arg", "(*[]byte)(&p.buf)", "len(p.buf)"))
+
 	// showResponse shows a piece of an HTTP response. The method gets either bytes or a string, and the other is empty.
 	showResponse = whileSearching(writeCall(streamOf("w"), view("dataB")) + "; " + writeCall(streamOf("w"), "dataS"))
 

@@ -24,6 +24,7 @@ var text = spec.Table{
 		{Package: "fmt", Func: "(p *pp) doPrintf()", At: spec.End, Do: showFormatted},
 		{Package: "fmt", Func: "(p *pp) doPrint()", At: spec.End, Do: showFormatted},
 		{Package: "fmt", Func: "(p *pp) doPrintln()", At: spec.End, Do: showFormatted},
+		{Package: "fmt", Func: "(p *pp) printArg(arg)", Do: noteOperand},
 		{Package: "fmt", Func: "Errorf()", Until: "go1.25", At: spec.BeforeCall("p.free"), Do: showWhole(agent.Fails, view("p.buf"))},
 		{Package: "fmt", Func: "errorf()", Since: "go1.26", At: spec.BeforeCall("p.free"), Do: showWhole(agent.Fails, view("p.buf"))},
 

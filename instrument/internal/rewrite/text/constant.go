@@ -34,7 +34,7 @@ func (f *file) probeConstants(r *region, start unit.InsertionPoint) {
 		if isPlainString(types.Default(f.info.TypeOf(e))) {
 			f.peekConstants([]ast.Expr{e}, f.beforeExpr(e))
 		} else {
-			f.addUnprobedSite(e, site.String, noRoomInHeader)
+			f.addUnprobedSite(e, site.String, site.NoRoomInHeader)
 		}
 	}
 }

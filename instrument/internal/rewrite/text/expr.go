@@ -65,7 +65,7 @@ func (g *group) probeReads() {
 			g.wrapRead(r)
 			continue
 		}
-		g.addUnprobedSite(r.expr, g.siteTypes.ofExpr(r.expr), wouldMoveRead)
+		g.addUnprobedSite(r.expr, g.siteTypes.ofExpr(r.expr), site.WouldMoveRead)
 	}
 	if len(peeks) > 0 {
 		g.runAfter(g.effects[len(g.effects)-1], unit.PeekLayer, strings.Join(peeks, "|"))

@@ -104,11 +104,11 @@ func (f *file) peekTarget(n ast.Node, target ast.Expr, afterStore unit.Insertion
 	stored, canReadBack := f.readBack(target)
 	switch {
 	case syntax.IsBlank(target):
-		f.addUnprobedSite(n, siteType, valueDiscarded)
+		f.addUnprobedSite(n, siteType, site.ValueDiscarded)
 	case !canReadBack || !f.canPeek(target):
-		f.addUnprobedSite(n, siteType, cannotReadBack)
+		f.addUnprobedSite(n, siteType, site.CannotReadBack)
 	case afterStore == nil:
-		f.addUnprobedSite(n, siteType, noRoomInHeader)
+		f.addUnprobedSite(n, siteType, site.NoRoomInHeader)
 	default:
 		id := f.addSite(n, siteType)
 		afterStore(f.peekCall(n, f.siteTypes.ofTypeOf(target), id, source, stored))

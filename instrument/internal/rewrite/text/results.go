@@ -30,7 +30,7 @@ func (f *file) wrapResults(call ast.Expr, results *types.Tuple) {
 			continue
 		}
 		if results.Len() > agent.MaxTuple {
-			f.addUnprobedSite(call, siteType, tooManyResults)
+			f.addUnprobedSite(call, siteType, site.TooManyResults)
 			continue
 		}
 		id := f.addSite(call, siteType)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/memo"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/syntax"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/typekind"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/unit"
@@ -35,7 +36,7 @@ func newSiteTypes(pkg *unit.Package, inScope func(path string) bool) *siteTypes 
 	mayHoldText := func(i *types.Interface) bool {
 		return slices.ContainsFunc(textTypes(), func(t types.Type) bool { return types.Implements(t, i) })
 	}
-	return &siteTypes{info: pkg.Info, mayHoldText: memoize(mayHoldText)}
+	return &siteTypes{info: pkg.Info, mayHoldText: memo.Predicate(mayHoldText)}
 }
 
 // textTypesWithMethods returns the types of strings and of bytes that pkg declares, if they have methods.

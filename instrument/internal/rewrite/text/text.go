@@ -13,22 +13,11 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
-// The reasons for which a site has no probe.
-const (
-	wouldMoveRead    = "a probe would move the read ahead of a call that may change it"
-	valueDiscarded   = "the value is discarded"
-	cannotReadBack   = "the value is stored where it cannot be read back"
-	noRoomInHeader   = "the header of the statement has no room for a probe"
-	staticData       = "it is static data in a package that runs no initialiser"
-	mustNotGrowStack = "the function must not grow the stack"
-	tooManyResults   = "the call has too many results"
-)
-
 // Options holds what a [Prober] needs to know of the build.
 type Options struct {
 	// ImportsInit reports whether any imported package has to be initialised.
 	ImportsInit func() bool
-	// InScope reports whether the imported package with the given path has probes.
+	// InScope reports whether the imported package with the given path has probes. It is called often.
 	InScope func(path string) bool
 }
 
@@ -48,7 +37,7 @@ type Prober struct {
 
 // NewProber returns a Prober for pkg, whose SSA form is in facts.
 func NewProber(pkg *unit.Package, facts *flow.Facts, model *order.Model, options Options) *Prober {
-	inScope := memoize(options.InScope)
+	inScope := options.InScope
 	return &Prober{
 		info:        pkg.Info,
 		flow:        facts,
@@ -58,19 +47,6 @@ func NewProber(pkg *unit.Package, facts *flow.Facts, model *order.Model, options
 		accessors:   newAccessors(pkg, facts),
 		importsInit: options.ImportsInit,
 		inScope:     inScope,
-	}
-}
-
-// memoize returns a function that calls predicate only once for each argument.
-func memoize[K comparable](predicate func(K) bool) func(K) bool {
-	answers := make(map[K]bool)
-	return func(key K) bool {
-		answer, known := answers[key]
-		if !known {
-			answer = predicate(key)
-			answers[key] = answer
-		}
-		return answer
 	}
 }
 
@@ -108,7 +84,7 @@ func (p *Prober) ProbeFile(source *unit.File) {
 			f.probeGlobals(decl)
 		case *ast.FuncDecl:
 			if f.MustNotGrowStack(decl) {
-				f.withoutProbes(mustNotGrowStack, func() { f.probeFunction(decl) })
+				f.withoutProbes(site.MustNotGrowStack, func() { f.probeFunction(decl) })
 			} else {
 				f.probeFunction(decl)
 			}
@@ -136,7 +112,7 @@ func (f *file) probeGlobals(decl *ast.GenDecl) {
 		}
 		// A package with nothing to initialise has no place in the order of initialisation.
 		// A probe would give it a place, and that can move the packages that import it.
-		f.withoutProbes(staticData, func() { f.probeGlobalSpec(decl, spec) })
+		f.withoutProbes(site.StaticData, func() { f.probeGlobalSpec(decl, spec) })
 	}
 	f.probePendingLiterals()
 	f.reportWrites(decl)
@@ -225,8 +201,11 @@ func (f *file) addUnprobedSite(n ast.Node, siteType site.Type, reason string) {
 func (f *file) newSite(n ast.Node, siteType site.Type) site.Site {
 	s := f.Positions.Describe(n)
 	s.Type = siteType
-	origin := f.flow.Origin(n)
-	s.Origin = origin.Always
-	s.From = origin.From
+	s.Derivation = f.DerivationOf(n)
+	if s.Derivation != site.Relayed {
+		origin := f.flow.Origin(n)
+		s.Origin = origin.Always
+		s.From = origin.From
+	}
 	return s
 }

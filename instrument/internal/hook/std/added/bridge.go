@@ -70,6 +70,36 @@ func rtsearch_inBinary(address uintptr) bool {
 	return firstmoduledata.text <= address && address < firstmoduledata.end
 }
 
+// rtsearch_follow handles the pointer as a number until it is known to be sound, because the garbage
+// collector ends a program that holds a pointer to free memory. Nothing here lets the goroutine be preempted.
+//
+//go:nosplit
+func rtsearch_follow(at unsafe.Pointer, size uintptr) unsafe.Pointer {
+	address := *(*uintptr)(at)
+	if address == 0 || address+size < address || address+size > rtsearch_objectEnd(address) {
+		return nil
+	}
+	return unsafe.Pointer(address)
+}
+
+// rtsearch_objectEnd returns the end of the heap object, the module or the caller's stack that holds an address, or zero.
+//
+//go:nosplit
+func rtsearch_objectEnd(address uintptr) uintptr {
+	if span := spanOfHeap(address); span != nil {
+		return span.base() + (span.objIndex(address)+1)*span.elemsize
+	}
+	if stack := &getg().stack; stack.lo <= address && address < stack.hi {
+		return stack.hi
+	}
+	for module := &firstmoduledata; module != nil; module = module.next {
+		if module.text <= address && address < module.end {
+			return module.end
+		}
+	}
+	return 0
+}
+
 // rtsearch_collections returns the address of a counter that changes with each garbage collection.
 func rtsearch_collections() *uint32 { return &mheap_.sweepgen }
 

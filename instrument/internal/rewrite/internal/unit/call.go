@@ -15,6 +15,8 @@ import (
 func (f *File) AddCall(e *ast.CallExpr) int {
 	frame := f.Positions.Frame(e.Lparen)
 	call := site.Call{Site: f.Positions.Describe(e), FrameFile: frame.File, FrameLine: frame.Line}
+	call.LikePrintf = f.isLikePrintf(e)
+	call.ShowsOperands = f.showsOperands(e)
 	if callee := f.Pkg.Info.Callee(e); callee != nil {
 		call.Name = callee.Name()
 		call.Backend = backendOf(callee)

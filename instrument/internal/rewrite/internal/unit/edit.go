@@ -18,6 +18,7 @@ const (
 	ErrorTextLayer Layer = iota // ties the result of an Error method to its error, before a probe records the text
 	WriteLayer                  // reports a write, which the agent must know before a probe sees the bytes
 	SiteLayer                   // the probe of the node itself
+	FieldLayer                  // the probe of the fields in the node's value
 	PeekLayer                   // runs the peeks that have waited for the node's side effect
 	ErrorLayer                  // the probe of an error, which may convert the node's value to the type error
 	BranchLayer                 // the probe of a condition
