@@ -7,8 +7,8 @@ import (
 	"github.com/rtsearch/rtsearch/agent/rt"
 )
 
-// This file has the probes of errors. They serve only the record, which follows an error by its identity
-// and never asks for its text. Package errorsite of the rewriter shows where each probe is inserted.
+// This file has the probes of errors. They serve the record, which follows an error by its identity and never asks for
+// its text, and a debugger that waits for a line to fail. Package errorsite of the rewriter shows where each probe is inserted.
 
 // Error probes err.
 func Error(site uint64, err error) error {
@@ -23,7 +23,7 @@ func PeekError(site uint64, err error) int {
 }
 
 func gateError(site uint64, err error) nothing {
-	if err != nil && record.On() {
+	if err != nil {
 		inlineCostSink[0] = addError(site, err)
 	}
 	return nothing{}
@@ -31,9 +31,23 @@ func gateError(site uint64, err error) nothing {
 
 //go:noinline
 func addError(site uint64, err error) nothing {
-	record.AddError(site, err)
+	if record.On() {
+		record.AddError(site, err)
+	}
+	if failingSites.Has(site) {
+		errorTrap(site, &err)
+	}
 	return nothing{}
 }
+
+// failingSites holds the error sites at which the debugger wants to stop for an error. It finds the set by its name.
+var failingSites rt.SortedSet
+
+// errorTrap is where the debugger sets its breakpoint for those errors.
+//
+//go:noinline
+//go:nosplit
+func errorTrap(site uint64, err *error) {} //nolint:revive // The daemon reads the arguments by their names.
 
 // The probes Error2 to Error16, which source.go generates, take all results of a call, of which the last is an
 // error. Go allows no other argument beside those results. The text probes get round that by putting the results
@@ -51,7 +65,7 @@ func peekErrorAt(site any, err error) { //nolint:unused // The generated probes 
 }
 
 func gateErrorAt(site any, err error) nothing { //nolint:unused // As above.
-	if err != nil && record.On() {
+	if err != nil {
 		inlineCostSink[0] = addErrorAt(site, err)
 	}
 	return nothing{}
@@ -64,8 +78,7 @@ func addErrorAt(site any, err error) nothing { //nolint:unused // As above.
 	for t, shift := pointer.element, 0; t.hasKind(arrayKind); t, shift = t.element, shift+SiteDigitBits {
 		id |= uint64(t.length) << shift
 	}
-	record.AddError(id, err)
-	return nothing{}
+	return addError(id, err)
 }
 
 // An IdentifiedError is an error whose Error method the program is about to call.

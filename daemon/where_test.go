@@ -132,6 +132,7 @@ func TestAnswersConvertsEveryField(t *testing.T) {
 	var want api.WhereResult
 	fill(reflect.ValueOf(&result).Elem())
 	fill(reflect.ValueOf(&want).Elem())
+	want.Answers[0].Pause.Plan = "lets the program run on, and pauses at ab:1 when it yields an error"
 	if got := daemon.Answers(&result); !reflect.DeepEqual(got, &want) {
 		t.Errorf("got  %+v\nwant %+v", *got, want)
 	}

@@ -45,6 +45,8 @@ type Query struct {
 	// when it matches, so the debugger has to enforce them. With them, Text may be empty, and then matches nothing.
 	File string
 	Line int
+	// Failing says that the line matches only when it yields an error or panics. That too is left to the debugger.
+	Failing bool
 }
 
 // A Compiled is a query that has been checked and compiled. It is safe for concurrent use.
@@ -68,6 +70,8 @@ func Compile(q Query) (*Compiled, error) {
 	switch {
 	case (q.File != "") != (q.Line > 0):
 		return nil, errors.New("a place needs both a file and a line from 1 on")
+	case q.Failing && q.File == "":
+		return nil, errors.New("to wait for an error or a panic needs a line, such as --at gives")
 	case q.Text == "" && q.File != "":
 		return c, nil
 	case q.Text == "":

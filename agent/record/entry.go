@@ -45,6 +45,10 @@ const (
 	SentHeader // the text is a header that the program sends, as "Key: value"
 	Call       // the text describes a call to the [rt.Backend] ID; for SQL, Name has the driver and the arguments
 
+	// This entry tells a server that is at work from one that is starting.
+
+	Accepted // a connection or a datagram has come in at the port Detail
+
 	NumKinds
 )
 

@@ -26,6 +26,9 @@ type Query struct {
 	// At is the flag --at: the only line on which a match counts. If the text is empty, the
 	// program matches each time that it reaches the line.
 	At Line `json:"at,omitzero"`
+	// Failing is the flag --failing: the line At matches only when it yields an error or panics.
+	// The text, if there is one, must then be in the error's fields.
+	Failing bool `json:"failing,omitempty"`
 }
 
 // SetText sets the text to search for, which need not be UTF-8.
@@ -47,7 +50,7 @@ func (q *Query) Exact() string {
 
 // Equal reports whether two queries ask for the same search.
 func (q *Query) Equal(other Query) bool {
-	return q.Exact() == other.Exact() && q.At == other.At &&
+	return q.Exact() == other.Exact() && q.At == other.At && q.Failing == other.Failing &&
 		q.IgnoreCase == other.IgnoreCase && q.WholeWord == other.WholeWord &&
 		q.Regexp == other.Regexp && q.Fixed == other.Fixed && q.NoShortcuts == other.NoShortcuts
 }
@@ -71,6 +74,8 @@ func (q *Query) Compile() (*Compiled, error) {
 	switch {
 	case (c.At.File != "") != (c.At.Line > 0):
 		return nil, Errorf(CodeInvalidParams, "a place needs both a file and a line from 1 on")
+	case c.Failing && c.At.File == "":
+		return nil, Errorf(CodeInvalidParams, "to wait for an error or a panic needs a line, such as --at gives")
 	case c.Text == "" && c.At.File != "":
 		return c, nil
 	case c.Text == "":

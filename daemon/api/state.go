@@ -94,6 +94,9 @@ type Stop struct {
 	// Repeats is how many repeats the filter [Distinct] has passed over since the stop before this one.
 	Repeats int `json:"repeats,omitempty"`
 
+	// Birth is set if the match is on the text of an error, and the record shows where that error was born.
+	Birth *Answer `json:"birth,omitempty"`
+
 	// Past says that the goroutine has moved on, so its variables cannot be read. That happens if
 	// several goroutines match at once, and the program is stepped before all of their matches have
 	// been reported.
@@ -129,7 +132,7 @@ type Match struct {
 	EndLine   int    `json:"endLine"`
 	EndColumn int    `json:"endColumn"`        // just past the expression's last byte
 	Expr      string `json:"expr"`             // the expression's source, cut short if it is long
-	Type      string `json:"type"`             // "string", "bytes", "interface" or "statement"
+	Type      string `json:"type"`             // "string", "bytes", "interface", "statement", "error" or "panic"
 	Origin    bool   `json:"origin"`           // the text is made here, or enters the scope here
 	Edited    bool   `json:"edited,omitempty"` // File has changed since the build
 

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // WhereParams ask for the lines behind a text that the program has shown.
 type WhereParams struct {
@@ -18,6 +21,28 @@ type WhereResult struct {
 	Difference []Edit `json:"difference,omitempty"`
 	// Gaps has a sentence for each way in which the record may lack something. A miss should be shown with them.
 	Gaps []string `json:"gaps,omitempty"`
+	// Next is the number, from 1, of the answer at which [MethodBack] pauses by default. It is zero if there is no
+	// such answer, as when the program stands on the best line already.
+	Next int `json:"next,omitempty"`
+}
+
+// Choose returns the answer with a number, or the answer Next if the number is zero.
+// It returns an [*Error] unless there is such an answer, and that answer has a Pause.
+func (r *WhereResult) Choose(number int) (*Answer, error) {
+	number = cmp.Or(number, r.Next)
+	switch {
+	case len(r.Answers) == 0:
+		return nil, Errorf(CodeState, "no line is known to be behind the text")
+	case number == 0 && r.Answers[0].Pause != nil:
+		return nil, Errorf(CodeState, "the match is on the line behind its text already, or on the line that uses it")
+	case number < 0 || number > len(r.Answers):
+		return nil, Errorf(CodeInvalidParams, "there is no answer %d; the answers are 1 to %d", number, len(r.Answers))
+	}
+	chosen := &r.Answers[max(number, 1)-1]
+	if chosen.Pause == nil {
+		return nil, Errorf(CodeState, "no line that has run is known to use %s:%d", chosen.File, chosen.Line)
+	}
+	return chosen, nil
 }
 
 // Found reports whether there is an answer that is not near.
@@ -44,6 +69,8 @@ const (
 	KindPanic    Kind = "panic"    // the line has panicked
 	KindCall     Kind = "call"     // the text is a path, SQL or a request that the line has used
 	KindWritten  Kind = "written"  // a library has made the text, during the call at the line
+	// KindSentinel is only for the text of a match. The line declares an error that has not been returned yet.
+	KindSentinel Kind = "sentinel"
 )
 
 // An Answer is a line that is behind a text.
@@ -78,7 +105,7 @@ type Answer struct {
 	// Pieces divides the text by its sources, in order. Joined, their texts are the text as it was shown.
 	Pieces []Piece `json:"pieces"`
 
-	// Pause is a search that pauses at the answer in another run. It is nil if none is known.
+	// Pause is a search that pauses at the answer. It is nil if none is known.
 	Pause *Pause `json:"pause,omitempty"`
 }
 
@@ -88,13 +115,6 @@ type Piece struct {
 	Place         // File is empty if the source is not known, or has no line
 	Kind   Kind   `json:"kind,omitempty"`   // empty if the source is not known
 	Source string `json:"source,omitempty"` // as in [Answer]
-}
-
-// A Pause holds the arguments of 'rtsearch find --at File:Line Text'. Text may be empty.
-type Pause struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
 }
 
 // An Output is the moment at which a text left the program.

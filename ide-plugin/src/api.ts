@@ -1,7 +1,7 @@
 // The parts of the daemon's API that the extension uses. docs/api.md describes them.
 
 /** The lowest revision of the API that has everything in this file. */
-export const minRevision = 4;
+export const minRevision = 6;
 
 /** The address of a daemon, and the token that it asks for. */
 export interface Endpoint {
@@ -20,10 +20,12 @@ export interface Query {
   ignoreCase?: boolean;
   wholeWord?: boolean;
   regexp?: boolean;
+  /** The only line on which a match counts. The text may then be empty. */
+  at?: Line;
 }
 
-/** Which matches pause the program: all, only matches on a new line, or only matches at an origin. */
-export type Filter = "every" | "new" | "origin";
+/** Which matches pause the program: all, all but repeats within a call, only those on a new line, or only origins. */
+export type Filter = "every" | "distinct" | "new" | "origin";
 
 export interface Search {
   query: Query;
@@ -48,6 +50,8 @@ export interface Match extends Line {
   endColumn: number;
   /** The source text of the expression. A long one is cut short, and ends in "…". */
   expr: string;
+  /** For "error" and "panic", `value` is in Go's syntax. A "statement" has no value. Any other value is a text. */
+  type: string;
   /** The library function that the expression calls, if it was a hook in that function that saw the text. */
   via?: string;
   /** The value is made here, or enters the searched packages here. */
@@ -75,6 +79,30 @@ export interface Stop {
   goroutine: number;
   stack: Frame[] | null;
   match?: Match;
+  /** How many repeats the search has passed over since the stop before. */
+  repeats?: number;
+  /** Where the error was born, if the match is on the text of an error. */
+  birth?: Answer;
+}
+
+/** A line that is behind a text. */
+export interface Answer extends Line {
+  kind: string;
+  uncertain?: boolean;
+  pause?: Pause;
+}
+
+/** A search that pauses at an answer. Without a trigger, it restarts the program. */
+export interface Pause extends Line {
+  trigger?: string;
+  /** What the search does, such as "restarts the program, and pauses at a.go:7". */
+  plan: string;
+}
+
+/** The answers for the text of a match. `next` is the number, from 1, of the answer that "back" goes to. */
+export interface Behind {
+  answers: Answer[];
+  next?: number;
 }
 
 /** The state of a daemon, which all of its clients share. */
@@ -91,10 +119,12 @@ export interface State {
   /** The lines whose matches do not pause the program. */
   muted?: Line[];
   stop?: Stop;
+  /** How many repeats a search that runs on has passed over so far. */
+  repeats?: number;
   /**
    * How the program ended. `stopped` means that the daemon ended it, and `detached` that the daemon left it running.
    */
-  exit?: { code: number; stopped?: boolean; detached?: boolean };
+  exit?: { code: number; stopped?: boolean; detached?: boolean; repeats?: number };
 }
 
 /** How many packages a build has compiled so far. */
@@ -106,6 +136,7 @@ export interface Progress {
 export interface Methods {
   find: Query & { filter: Filter };
   next: { filter: Filter };
+  back: undefined;
   clear: undefined;
   /** `source` is the file's current text, from which the daemon works out the line's number in the build. */
   mute: Line & { source?: string };
@@ -115,7 +146,12 @@ export interface Methods {
 
 export function sameQuery(a: Query, b: Query): boolean {
   return (
-    a.text === b.text && !a.ignoreCase === !b.ignoreCase && !a.wholeWord === !b.wholeWord && !a.regexp === !b.regexp
+    a.at?.file === b.at?.file &&
+    a.at?.line === b.at?.line &&
+    a.text === b.text &&
+    !a.ignoreCase === !b.ignoreCase &&
+    !a.wholeWord === !b.wholeWord &&
+    !a.regexp === !b.regexp
   );
 }
 

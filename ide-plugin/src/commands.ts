@@ -8,7 +8,7 @@ import { FindBox, type QueryOption } from "./find-box";
 import { escapeLinks } from "./format";
 import { configBasedOn, isGoLaunch, readConfigurations } from "./launch-json";
 import { lineOf, type Row } from "./matches-view";
-import { UserError } from "./notifications";
+import { showNotification, UserError } from "./notifications";
 import { type ProgramChoice, type ProgramChooser, startsMain } from "./program-chooser";
 import type { QueryHistory } from "./query-history";
 import { RtsearchCli } from "./rtsearch-cli";
@@ -54,9 +54,20 @@ export class Commands {
     if (session?.live) {
       await session.next(search);
     } else {
-      await this.startSession(search, () =>
+      // The first match is no repeat, and scripts that share the daemon inherit the filter of its search.
+      await this.startSession({ ...search, filter: filter === "distinct" ? "every" : filter }, () =>
         previous?.configuration.request === "launch" ? programOf(previous) : this.defaultProgram(),
       );
+    }
+  }
+
+  /** Pauses at the line behind the text of the latest match, and says if the user has to do something for that. */
+  async back(): Promise<void> {
+    const session = this.requireLiveSession();
+    const pause = (await session.askBehind())?.pause;
+    await session.call("back", undefined);
+    if (pause?.trigger && pause.trigger !== "pending") {
+      showNotification("Information", `This ${pause.plan}.`);
     }
   }
 

@@ -5,10 +5,11 @@
 // Choosing a program: program-chooser, go-packages, launch-json.
 // Starting it: debug-provider, command-line, go-config-syntax, daemon-task, rtsearch-cli, exec.
 // Talking to its daemon: session, session-registry, debug-adapter, daemon-socket, api.
-// Showing results: highlight, matches-view, status-bar, session-notifications, notifications, source-location,
-// format.
+// Showing results: highlight, matches-view, status-bar, behind-status, session-notifications, notifications,
+// source-location, format.
 
 import * as vscode from "vscode";
+import { registerBehindStatus } from "./behind-status";
 import { Commands } from "./commands";
 import { DebugProvider } from "./debug-provider";
 import { registerHighlights } from "./highlight";
@@ -33,11 +34,13 @@ export function activate(context: vscode.ExtensionContext): void {
   const handlers: Record<string, (argument: never) => unknown> = {
     find: () => commands.find(),
     findIn: () => commands.findInAnotherProgram(),
-    findNext: () => commands.next("every"),
+    findNext: () => commands.next("distinct"),
+    findNextEvaluation: () => commands.next("every"),
+    back: () => commands.back(),
     findNextLine: () => commands.next("new"),
     findNextOrigin: () => commands.next("origin"),
     findInSession: (session: Session) => commands.find(session),
-    findNextInSession: (session: Session) => commands.next("every", session),
+    findNextInSession: (session: Session) => commands.next("distinct", session),
     stop: () => commands.stopSearching(),
     mute: () => commands.mute(),
     unmute: () => commands.unmute(),
@@ -63,6 +66,7 @@ export function activate(context: vscode.ExtensionContext): void {
     view,
     registerHighlights(sessions),
     registerStatusBar(sessions),
+    registerBehindStatus(sessions),
     registerSessionNotifications(sessions),
     trackContextKeys(sessions),
     sessions,

@@ -1,7 +1,8 @@
 // Formats text for display. Text from the program is not trusted, so these functions also keep it from being shown as
 // a link, an icon or a control character. This file does not import vscode, so its tests need no editor.
 
-import type { Match } from "./api";
+import * as path from "node:path";
+import type { Match, Query } from "./api";
 
 /** Escapes a text as for a Go string literal, without the quotes. */
 function escapeGoString(text: string): string {
@@ -19,11 +20,22 @@ export function quote(text: string, limit = 40): string {
   return `"${escapeGoString(characters.slice(0, limit).join(""))}"${characters.length > limit ? "…" : ""}`;
 }
 
+/** Names what a query looks for: its text as `quote` does, or its line if it has no text. */
+export function describeQuery({ text, at }: Query, limit?: number): string {
+  return !text && at ? `${path.basename(at.file)}:${at.line}` : quote(text, limit);
+}
+
 /**
  * Returns a Go string literal for up to `limit` characters of a match's value, centered on the matched text. An
- * ellipsis marks each side where the value goes on.
+ * ellipsis marks each side where the value goes on. An error is in Go's syntax already, so it gets no quotes.
  */
 export function excerpt(match: Match, limit = Infinity): string {
+  if (match.type === "statement") {
+    return "reached";
+  } else if (match.type === "error" || match.type === "panic") {
+    const whole = Array.from(match.value.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escapeGoString));
+    return whole.slice(0, limit).join("") + (whole.length > limit ? "…" : "");
+  }
   const bytes = match.bytes === undefined ? Buffer.from(match.value) : Buffer.from(match.bytes, "base64");
   const characters = Array.from(bytes.toString());
   const matchStart = Array.from(bytes.toString("utf8", 0, match.start)).length;

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Match } from "./api";
-import { formatCount, quote, toSentence } from "./format";
+import { describeQuery, formatCount, toSentence } from "./format";
 import { openLaunchJSONAction } from "./launch-json";
 import { type Actions, commandAction, showNotification } from "./notifications";
 import type { Session, SessionEvent } from "./session";
@@ -96,15 +96,16 @@ function notifyExit(session: Session, { exit, searching }: Extract<SessionEvent,
   const ending = `${name} ended${exit.code === 0 ? "" : ` with exit code ${exit.code}`}`;
   const searchAgain = { "Search Again": commandAction("rtsearch.findNextInSession", session) };
   if (matchCount > 0 && searching) {
+    const repeats = exit.repeats ? ` It passed over ${formatCount(exit.repeats, "repeat")} after the last one.` : "";
     showNotification(
       "Information",
-      `${ending}, after ${formatCount(matchCount, "match", "matches")} of ${quote(query.text)}.`,
+      `${ending}, after ${formatCount(matchCount, "match", "matches")} of ${describeQuery(query)}.${repeats}`,
       searchAgain,
     );
   } else if (matchCount === 0 && panicked) {
     showNotification(
       "Warning",
-      `${name} crashed before ${quote(query.text)} was found. Its terminal has the traceback.`,
+      `${name} crashed before ${describeQuery(query)} was found. Its terminal has the traceback.`,
       searchAgain,
     );
   } else if (matchCount === 0 && !searching) {
@@ -113,6 +114,8 @@ function notifyExit(session: Session, { exit, searching }: Extract<SessionEvent,
       `${ending} with the search off. Continue runs without searching; Find Next in Runtime runs and searches.`,
       searchAgain,
     );
+  } else if (matchCount === 0 && query.at) {
+    showNotification("Warning", `${ending} before it paused at ${describeQuery({ text: "", at: query.at })}.`);
   } else if (matchCount === 0) {
     const tips = [
       ...(exit.code === 0 ? [] : ["See its terminal for why it failed."]),
@@ -122,7 +125,7 @@ function notifyExit(session: Session, { exit, searching }: Extract<SessionEvent,
       ...(state.muted?.length ? ["Muted lines were passed over."] : []),
       'To search dependencies too, give a "scope" in launch.json.',
     ];
-    showNotification("Warning", `${ending}, and ${quote(query.text)} was not found. ${tips.join(" ")}`, {
+    showNotification("Warning", `${ending}, and ${describeQuery(query)} was not found. ${tips.join(" ")}`, {
       "Change the Text": commandAction("rtsearch.find"),
     });
   }

@@ -38,6 +38,8 @@ export class Session {
   matchCount = 0;
   /** The match that is highlighted. */
   highlighted?: MatchStop;
+  /** The line behind the text of the match at which the program is paused, once that is known to be another line. */
+  behind?: api.Answer;
   debugSession?: vscode.DebugSession;
   /** The daemon's working folder, if this session started the daemon. */
   cwd?: string;
@@ -131,14 +133,32 @@ export class Session {
     }
     this.panicked = state.stop?.reason === "panic" || (this.panicked && state.status !== "building");
     if (state.stop?.number !== previous.stop?.number) {
+      this.behind = undefined;
       this.highlighted = state.stop?.match && this.recordMatch(state.stop as MatchStop);
       this.onChange(this, this.highlighted && { kind: "match", match: this.highlighted.match });
+      void this.updateBehind(state.stop);
     }
     const ended = state.status === "ended" && previous.status !== "ended" && previous.status !== "idle";
     this.onChange(
       this,
       ended && state.exit ? { kind: "ended", exit: state.exit, searching: previous.searching } : undefined,
     );
+  }
+
+  /** Sets `behind` for a stop, unless the program has moved on by the time that the daemon answers. */
+  private async updateBehind(stop?: api.Stop): Promise<void> {
+    // Going back reports why there is no answer, as when the run keeps no record.
+    const answer = stop?.match && (await this.askBehind().catch(() => undefined));
+    if (answer && this.state.stop?.number === stop.number) {
+      this.behind = answer;
+      this.onChange(this);
+    }
+  }
+
+  /** Returns the answer that "back" would go to, if there is one. */
+  async askBehind(): Promise<api.Answer | undefined> {
+    const result = (await this.request("rtsearch/behind", undefined)) as api.Behind | undefined;
+    return result?.next ? result.answers[result.next - 1] : undefined;
   }
 
   /** Adds a match to the list unless it is there already, and returns the list's entry. */
@@ -202,14 +222,15 @@ export class Session {
     await this.request(`rtsearch/${method}`, params);
   }
 
-  /** Sends a DAP request once the session is ready. It does nothing if the session has ended. */
-  private async request(command: string, params: unknown): Promise<void> {
+  /** Sends a DAP request once the session is ready, and returns the body. It does nothing if the session has ended. */
+  private async request(command: string, params: unknown): Promise<unknown> {
     await this.ready;
     const { debugSession, endpoint } = this;
     if (this.live && debugSession && endpoint) {
       const timeout = delay(responseTimeoutMs).then(() => Promise.reject(noAnswerError(endpoint)));
-      await Promise.race([debugSession.customRequest(command, params), timeout]);
+      return Promise.race([debugSession.customRequest(command, params), timeout]);
     }
+    return undefined;
   }
 
   /** Ends the session. It may be called more than once, and disposing of the adapter calls it again. */

@@ -1,7 +1,7 @@
 // The status bar items, one for each program that is being debugged.
 
 import * as vscode from "vscode";
-import { escapeIcons, formatCount, quote } from "./format";
+import { describeQuery, escapeIcons, formatCount } from "./format";
 import type { Session } from "./session";
 import type { SessionRegistry } from "./session-registry";
 
@@ -18,7 +18,9 @@ const clickActions = {
 };
 
 function statusOf({ state, query, compiledPackages: compiled, matchCount }: Session): Status {
-  const text = query ? quote(query.text, 30) : "";
+  const text = query ? describeQuery(query, 30) : "";
+  const repeats = state.stop?.repeats ?? state.repeats;
+  const passedOver = repeats ? ` (passed over ${formatCount(repeats, "repeat")})` : "";
   const resumeAction = state.query ? "next" : "find";
   if (state.status === "idle" || state.status === "building" || state.stop?.reason === "entry") {
     const progress = compiled > 0 ? `: ${formatCount(compiled, "package")}` : "";
@@ -26,9 +28,9 @@ function statusOf({ state, query, compiledPackages: compiled, matchCount }: Sess
       ? { icon: "debug-pause", text: "Paused at the start", action: resumeAction }
       : { icon: "loading~spin", text: `Building ${state.name}${progress}`, action: "find" };
   } else if (state.searching) {
-    return { icon: "search", text: `Searching for ${text}`, action: "find" };
+    return { icon: "search", text: `Searching for ${text}${passedOver}`, action: "find" };
   } else if (state.stop?.match && state.query && matchCount > 0) {
-    return { icon: "debug-pause", text: `Paused at match ${matchCount}: ${text}`, action: resumeAction };
+    return { icon: "debug-pause", text: `Paused at match ${matchCount}: ${text}${passedOver}`, action: resumeAction };
   } else if (state.stop) {
     return { icon: "debug-pause", text: "Paused", action: resumeAction };
   }

@@ -11,6 +11,7 @@
 //  4. Turn each part's claim into a line (stretch.go, source.go, templates.go, frames.go,
 //     errors.go), and rank the lines by how many of the words they have chosen (tally.go, rank.go).
 //
+// For a paused program, the stop takes the place of step 2 (stop.go, birth.go). pause.go and trigger.go say how to pause at a line.
 // result.go has the result, describe.go fills it in, and secrets.go keeps the program's secrets out of it.
 package answer
 

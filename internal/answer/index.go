@@ -82,6 +82,7 @@ func latestBefore(entries []*entry, moment *entry) *entry {
 type index struct {
 	*recordfile.Record
 	byKind [record.NumKinds][]*entry
+	stop   *entry // the entry that stands for a [Stop], if the question is about one
 
 	streams   []*passage
 	values    []*passage

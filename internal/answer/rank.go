@@ -3,9 +3,7 @@ package answer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
@@ -50,15 +48,12 @@ func (ix *index) explain(h *hit) []candidate {
 	for i, t := range tallies {
 		c := candidate{Answer: common, scene: s, isBest: i == 0}
 		c.Place, c.Kind, c.Reason, c.Source = t.Place, t.kind, t.reason, t.name
-		c.Stack, c.Outside, c.Pause = t.stack, t.outside, t.pause
+		c.Stack, c.Outside, c.Pause = t.stack, t.outside, s.finishPause(t.pause)
 		if t.outside {
 			c.StartedBy = s.startedBy(t.entry)
 		}
 		if t.entry != nil {
 			c.Goroutine = t.entry.Goroutine
-		}
-		if s.moment != nil && s.isOfChild(s.moment) { // find pauses only in the process that it has started
-			c.Pause = nil
 		}
 		hasCloseSecond := len(tallies) > 1 && tallies[1].score > closeScore*t.score
 		// The unexplained words of a line that a call on the stack has logged are the logger's, and raise no doubt.
@@ -74,20 +69,6 @@ func (ix *index) explain(h *hit) []candidate {
 		candidates = append(candidates, c)
 	}
 	return candidates
-}
-
-// isOfChild reports whether an entry is of a process that the program has started. rtsearch itself
-// starts the first process and, for the tests of several packages, the first process of each test binary.
-func (ix *index) isOfChild(e *entry) bool {
-	if e.Process == 1 {
-		return false
-	}
-	isTest := slices.ContainsFunc(ix.Program(e).Table.Packages(), func(p *site.Package) bool {
-		return slices.ContainsFunc(p.Files, func(f site.File) bool { return strings.HasSuffix(f.Path, "_test.go") })
-	})
-	return !isTest || slices.ContainsFunc(ix.byKind[record.Process], func(other *entry) bool {
-		return other.Program == e.Program && other.Process < e.Process
-	})
 }
 
 // closeScore is the part of the best score above which another line makes the best one uncertain.

@@ -48,6 +48,7 @@ const (
 	Panic    Kind = "panic"    // the line has panicked
 	Call     Kind = "call"     // the text is a path, SQL or a request that the line has used
 	Written  Kind = "written"  // a library has made the text, during the call at the line
+	Sentinel Kind = "sentinel" // the line declares an error that has not been returned yet; only a [Stop] has such an answer
 )
 
 // An Answer is a line that is behind the text.
@@ -81,7 +82,7 @@ type Answer struct {
 	// Pieces divides the text by its sources, in order. Joined, their texts are the text as it was shown.
 	Pieces []Piece
 
-	// Pause is a search that pauses at the answer in another run. It is nil if none is known.
+	// Pause is a search that pauses at the answer. It is nil if none is known.
 	Pause *Pause
 }
 
@@ -94,11 +95,25 @@ type Piece struct {
 }
 
 // A Pause holds the arguments of 'rtsearch find --at File:Line Text'. Text may be empty.
+// The line is that of the answer if that line runs, and otherwise a line that uses the answer's words.
 type Pause struct {
-	File string
-	Line int
-	Text string
+	File    string
+	Line    int
+	Text    string
+	Failing bool // the flag --failing: stop only if the line yields an error, or panics
+	// Trigger is empty if the line will not run again unless the program is restarted.
+	Trigger Trigger
 }
+
+// A Trigger says why a line will run again. Mostly it is something that has made the line run, and that a person can repeat.
+type Trigger string
+
+// The triggers.
+const (
+	Request  Trigger = "request"
+	Keyboard Trigger = "keyboard"
+	Pending  Trigger = "pending" // nothing has to be repeated, since the line has yet to run
+)
 
 // An Output is the moment at which a text left the program.
 type Output struct {

@@ -28,7 +28,7 @@ type source struct {
 	entry   *entry // may be nil
 	stack   []match.Frame
 	outside bool
-	pause   *Pause
+	pause   *pause
 	// statement is the same for the constants of one statement, whose words count together. It may be nil.
 	statement *entry
 }
@@ -96,28 +96,25 @@ func (ix *index) isSprintInScope(e *entry) bool {
 }
 
 // at returns a source at the first frame of the entry's [index.callerStack], with no kind yet.
-func (ix *index) at(e *entry) source {
-	src := source{entry: e}
-	src.stack, src.outside = ix.callerStack(e)
+func (s *scene) at(e *entry) source {
+	src := source{entry: e, pause: s.pauseAtCall(e)}
+	src.stack, src.outside = s.callerStack(e)
 	if len(src.stack) > 0 {
-		src.Place = ix.placeInGo(ix.Program(e).Table, src.stack[0].File, src.stack[0].Line)
-	}
-	if !src.outside {
-		src.pause = &Pause{File: src.File, Line: src.Line}
+		src.Place = s.placeInGo(s.Program(e).Table, src.stack[0].File, src.stack[0].Line)
 	}
 	return src
 }
 
 // atSite is like at, for an entry of a probe. A stack shows the end of a long expression, and the site its start.
-func (ix *index) atSite(e *entry, where *site.Site) source {
+func (s *scene) atSite(e *entry, where *site.Site) source {
 	if where == nil {
-		return ix.at(e)
+		return s.at(e)
 	}
 	src := source{
-		Place: ix.placeInGo(ix.Program(e).Table, where.File, where.Line),
+		Place: s.placeInGo(s.Program(e).Table, where.File, where.Line),
 		entry: e,
-		stack: startingAt(ix.Stack(e), where.Line),
-		pause: &Pause{File: where.File, Line: where.Line},
+		stack: startingAt(s.Stack(e), where.Line),
+		pause: s.pauseAtSite(e, where),
 	}
 	src.quote(where)
 	return src
@@ -140,8 +137,8 @@ func startingAt(stack []match.Frame, line int) []match.Frame {
 }
 
 // callerSource returns the call during which a hook has seen a text.
-func (ix *index) callerSource(e *entry) source {
-	src := ix.at(e)
+func (s *scene) callerSource(e *entry) source {
+	src := s.at(e)
 	src.kind, src.share = Input, valueShare
 	switch e.Kind {
 	case record.Environment:
@@ -189,16 +186,19 @@ func describeStream(name string) string {
 	return strings.Trim(name, "<>")
 }
 
-func (ix *index) valueSource(e *entry) source {
-	src := ix.atSite(e, ix.Program(e).Table.Site(site.ID(e.ID)))
+func (s *scene) valueSource(e *entry) source {
+	src := s.atSite(e, s.Program(e).Table.Site(site.ID(e.ID)))
 	src.kind, src.share, src.reason = Made, valueShare, "computes the text, or gets it from a library"
 	return src
 }
 
-func (ix *index) birthSource(birth *entry) source {
-	src := ix.atSite(birth, ix.errorSite(birth))
+func (s *scene) birthSource(birth *entry) source {
+	src := s.atSite(birth, s.errorSite(birth))
 	src.share = errorShare
-	switch where := ix.errorSite(birth); {
+	if !src.outside {
+		src.pause = s.pauseAtBirth(birth, src.Place)
+	}
+	switch where := s.errorSite(birth); {
 	case where == nil:
 		src.kind, src.reason = Panic, "panics"
 	case isCall(where):
@@ -240,13 +240,11 @@ func (s *scene) constantSource(c *claim, position, offset int) source {
 	}
 	src.Place = s.placeOfConstant(k, offset)
 	src.quote(k.Site)
-	if k.Constant {
-		src.pause = &Pause{File: k.File, Line: k.Line, Text: searchable(k.value, offset)}
-	}
 	evaluation := c.entry
 	if c.format != nil {
 		evaluation = latestBefore(k.evaluations, c.entry)
 	}
+	src.pause = s.pauseAtConstant(c, evaluation, offset)
 	if evaluation != nil {
 		src.statement = k.evaluations[0]
 		src.stack = startingAt(s.Stack(evaluation), k.Line)
@@ -297,22 +295,17 @@ func (s *scene) fileSource(c *claim, offset int) source {
 	}
 	// The variables are of more use where the words are used than where the whole file is read.
 	from, to := max(c.from, s.from), min(c.to, s.to)
-	if holder := s.holderOf(from, to); holder != nil && holder.entry.Kind == record.Value {
-		src.pause = s.valueSource(holder.entry).pause
-		if src.pause != nil && !s.hit.near {
-			// The text must end with the words that were asked for, since a secret may follow them.
-			start, end := holder.text.Offset(holder.at+from-holder.from), holder.text.End(holder.at+to-holder.from)
-			src.pause.Text = searchable(holder.passage.raw[:end], start)
-		}
+	if use := s.pauseAtUse(c); use != nil && (src.pause == nil || use.Text != "" && use.evidence != s.stop) {
+		src.pause = use
 	}
 	src.Excerpt = s.excerptOfData(c.passage.raw, offset, c.text.Offset(c.at+from-c.from), c.text.End(c.at+to-c.from))
 	return src
 }
 
 // nodeSource returns the line of a template that has written the byte at an offset of an entry's text.
-func (ix *index) nodeSource(output *entry, offset int) source {
-	src := ix.at(output)
-	place, ok := ix.placeInTemplate(output, offset)
+func (s *scene) nodeSource(output *entry, offset int) source {
+	src := s.at(output)
+	place, ok := s.placeInTemplate(output, offset)
 	if !ok {
 		src.kind, src.share, src.reason = Written, libraryShare, "executes a template that is a library's, or is put together at run time"
 		return src
@@ -323,8 +316,5 @@ func (ix *index) nodeSource(output *entry, offset int) source {
 		return src
 	}
 	src.share, src.isWording, src.reason = wordingShare, true, "holds the words of the text, in a template"
-	if src.pause != nil {
-		src.pause.Text = searchable(output.Text, offset)
-	}
 	return src
 }

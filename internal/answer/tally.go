@@ -83,7 +83,7 @@ func (s *scene) tally(stretches []stretch) []*tally {
 			birth := s.birthSource(st.inError.entry)
 			offer(birth, score/2)
 			if birth.File == src.File && birth.Line == src.Line {
-				src.kind, src.reason = birth.kind, birth.reason
+				src.kind, src.reason, src.pause = birth.kind, birth.reason, birth.pause
 			}
 			score *= errorShare.factor()
 		}
@@ -146,6 +146,7 @@ func (s *scene) offerUses(table *scoreTable) {
 			table.offer(source{
 				Place: s.placeInGo(sites, start.File, start.Line), kind: Written, isGuess: true,
 				reason: "starts the goroutine that makes the text, or registers its handler",
+				pause:  pauseAtLine(start.File, start.Line, nil),
 			}, best.score*0.8)
 		}
 		return
@@ -159,7 +160,7 @@ func (s *scene) offerUses(table *scoreTable) {
 			}
 			table.offer(source{
 				Place: s.placeInGo(sites, frame.File, frame.Line), kind: Written, reason: reason,
-				entry: best.entry, stack: best.stack[i:], pause: &Pause{File: frame.File, Line: frame.Line},
+				entry: best.entry, stack: best.stack[i:], pause: pauseAtLine(frame.File, frame.Line, best.entry),
 			}, best.score*0.3)
 			break
 		}

@@ -24,6 +24,7 @@ type findFlags struct {
 	query     api.Query
 	texts     []string // the values of -e
 	onlyCheck bool     // --check
+	restart   bool
 }
 
 func newFindCommand() *cobra.Command {
@@ -58,6 +59,8 @@ takes the search over.`,
 	f.addQuery(flags)
 	flags.Var(lineFlag{&f.query.At}, "at",
 		"stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
+	flags.BoolVar(&f.query.Failing, "failing", false, "with --at: stop only when the line yields an error, or panics")
+	flags.BoolVar(&f.restart, "restart", false, "restart the running program, and search it from its start")
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
@@ -140,7 +143,7 @@ func classifyInvalid(q api.Query) report.ErrorCode {
 }
 
 func (f *findFlags) newSearch() *search {
-	return &search{searchFlags: &f.searchFlags, query: &f.query, scoped: len(f.config.Options.Scope) > 0}
+	return &search{searchFlags: &f.searchFlags, query: &f.query, scoped: len(f.config.Options.Scope) > 0, restart: f.restart}
 }
 
 // runOwnProgram starts the program under a daemon in this process, and searches it. There

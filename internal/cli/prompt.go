@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/rtsearch/rtsearch/daemon"
@@ -33,6 +34,11 @@ type prompt struct {
 	frame  int       // the index of the frame that locals and print look at
 	done   bool      // the user has quit, or the program is over
 	hinted bool      // the hint on commands has been shown
+
+	answers     *api.WhereResult // the result of a "where" since the last match, for "back"
+	sought      *api.Pause       // what "back" has asked for, until there is a match
+	lateMention chan string      // see showStop; nil if nothing more is to be said of the stop
+	slowRecord  bool             // the record has taken too long to be waited for at each stop
 }
 
 // promptFrames is how many frames the prompt shows with a stop.
@@ -132,6 +138,9 @@ func describeSearch(q *api.Query, sites int) string {
 	if q.At.Line != 0 {
 		where = fmt.Sprintf("%s:%d", filepath.Base(q.At.File), q.At.Line)
 	}
+	if q.Failing {
+		return "Running until " + where + " fails"
+	}
 	if q.Exact() == "" {
 		return "Running to " + where
 	}
@@ -146,7 +155,10 @@ func (p *prompt) readLine(ctx context.Context) (string, error) {
 		p.hinted = true
 	}
 	ctx, cancel := context.WithCancel(ctx)
+	var mentioning sync.WaitGroup
+	defer mentioning.Wait() // the terminal may be the program's next
 	defer cancel()
+	mentioning.Go(func() { p.mentionLate(ctx) })
 	shown := p.stop.Number
 	go func() {
 		defer cancel()
@@ -191,10 +203,13 @@ func (p *prompt) perform(ctx context.Context, action func(context.Context) error
 		if state.Error != "" {
 			return errors.New(state.Error)
 		}
+		if p.sought != nil {
+			p.out.Notef("the program has ended without pausing at %s; it may not have done the same again", p.out.Line(p.sought.File, p.sought.Line))
+		}
+	case state.Stop.Number == p.stop.Number && state.Error != "": // a restart has failed, and left the old program
+		return errors.New(state.Error)
 	default:
-		p.stop = state.Stop
-		p.frame = state.Stop.Focus
-		p.out.Stop(p.stop)
+		p.showStop(ctx, state.Stop)
 	}
 	return nil
 }
@@ -215,7 +230,14 @@ func (p *prompt) follow(ctx, untilCtrlC context.Context) (*api.State, error) {
 		untilCtrlC, cancel = p.withTimeout(untilCtrlC)
 		defer cancel()
 	}
-	state, err := p.shareTerminal(untilCtrlC, (*api.State).Settled)
+	announced := 0
+	state, err := p.shareTerminal(untilCtrlC, func(state *api.State) bool {
+		if state.Repeats > announced {
+			announced = state.Repeats
+			p.relay.Interject(func() { p.out.Hint("(" + report.PassedOver(announced) + " so far; still searching)") })
+		}
+		return state.Settled()
+	})
 	p.timedOut = errors.Is(err, context.DeadlineExceeded)
 	if errors.Is(err, context.Canceled) {
 		_, _ = p.Do(ctx, api.MethodPause, nil) // the program may have just ended

@@ -31,11 +31,12 @@ type promptAction func(p *prompt, ctx context.Context, argument string) error
 // function, because a variable would refer to itself by way of showHelp.
 func promptCommands() []promptCommand {
 	return []promptCommand{
-		{"next", "n", "[every|new|origin]", "go to the next match; Enter does the same", (*prompt).nextMatch},
+		{"next", "n", "[every|new|origin]", "go to the next match that is no repeat; Enter does the same", (*prompt).nextMatch},
 		{"new", "", "", "go to the next match on a line not yet shown", withArgument((*prompt).nextMatch, "new")},
 		{"origin", "o", "", "go to the next place where the text is made or enters", withArgument((*prompt).nextMatch, "origin")},
 		{"find", "/", "[-iwE] [--exact] TEXT", "search for another text from here on", (*prompt).findText},
 		{"where", "w", "TEXT", "name the line behind a text that has been shown", (*prompt).where},
+		{"back", "b", "[N]", "pause at the line behind this text, or at an answer of where", (*prompt).back},
 		{"mute", "m", "[FILE:LINE]", "pass over the matches of this line, or another", changeMuted(api.MethodMute)},
 		{"unmute", "", "[FILE:LINE]", "undo mute for all lines, or one", changeMuted(api.MethodUnmute)},
 		{"stack", "bt", "", "show the whole stack", (*prompt).showStack},
@@ -80,11 +81,12 @@ func (p *prompt) request(ctx context.Context, method string, params any) error {
 }
 
 func (p *prompt) nextMatch(ctx context.Context, where string) error {
-	return p.request(ctx, api.MethodNext, api.NextParams{Filter: api.Filter(where), Async: true})
+	filter := cmp.Or(api.Filter(where), p.State().Filter.ForPerson(p.filter))
+	return p.request(ctx, api.MethodNext, api.NextParams{Filter: filter, Async: true})
 }
 
 func (p *prompt) findText(ctx context.Context, argument string) error {
-	p.began = time.Now()
+	p.began, p.sought = time.Now(), nil
 	next := api.NextParams{Filter: p.filter, Async: true}
 	return p.request(ctx, api.MethodFind, api.FindParams{Query: parseQuery(argument), NextParams: next})
 }
@@ -126,7 +128,10 @@ func (p *prompt) where(ctx context.Context, argument string) error {
 	text := unquote(argument)
 	result, err := p.Where(ctx, text)
 	if err == nil {
-		newReport(runOf(p.State().Program), text, result).Write(p.out.Text)
+		p.answers = result
+		report := newReport(runOf(p.State().Program), text, result)
+		report.AtPrompt = true
+		report.Write(p.out.Text)
 	}
 	return err
 }

@@ -21,6 +21,7 @@ import (
 func remoteCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newNextCommand(),
+		newBackCommand(),
 		newStackCommand(),
 		newEvalCommand(),
 		newMethodCommand("continue", "Let the program run on, without searching", api.MethodContinue),

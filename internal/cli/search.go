@@ -25,7 +25,7 @@ type searchFlags struct {
 }
 
 func (f *searchFlags) add(flags *pflag.FlagSet) {
-	flags.Var((*filterFlag)(&f.filter), "stop", "`WHERE` to stop: every match (the default), new lines, or the text's origin")
+	flags.Var((*filterFlag)(&f.filter), "stop", "`WHERE` to stop: every match (the default with no prompt), distinct ones, new lines, or the text's origin")
 	flags.BoolVar(&f.all, "all", false, "no prompt: report every match")
 	flags.IntVar(&f.max, "max", 0, "no prompt: report the first `N` matches")
 	flags.DurationVar(&f.timeout, "timeout", 0, "give up after `DURATION` with no match, such as 30s")
@@ -62,8 +62,9 @@ func withOptionalTimeout(ctx context.Context, timeout time.Duration) (context.Co
 type search struct {
 	*connection
 	*searchFlags
-	query  *api.Query // nil to go on with the query that the daemon has
-	scoped bool       // --scope was given
+	query   *api.Query // nil to go on with the query that the daemon has
+	scoped  bool       // --scope was given
+	restart bool       // the program of another daemon is to be restarted first
 
 	began     time.Time // when the query was set, or zero if the program has been searched from its start
 	continued bool      // the user has let the program run with the search off
@@ -83,13 +84,19 @@ func (s *search) runOnDaemon(ctx context.Context, endpoint api.Endpoint) (err er
 	if s.query == nil && s.State().Query == nil {
 		return errNoQuery
 	}
-	s.began = time.Now()
+	if !s.restart {
+		s.began = time.Now()
+	}
 	return s.run(ctx)
 }
 
 // run searches without a prompt. It first starts the program, unless that is running already.
 func (s *search) run(ctx context.Context) error {
-	state, err := s.startProgram(ctx, api.MethodStart, true, &s.output)
+	method := api.MethodStart
+	if s.restart {
+		method = api.MethodRestart
+	}
+	state, err := s.startProgram(ctx, method, true, &s.output)
 	if err != nil {
 		return err
 	}
@@ -148,7 +155,7 @@ func (s *search) reportMatches(ctx context.Context, state *api.State, w report.W
 		}
 		for _, stop := range watcher.TakeMatches() {
 			if s.wantsMore(w) {
-				s.reportMatch(w, stop)
+				s.reportMatch(ctx, w, stop)
 			}
 		}
 		over = s.takeover != nil || answer == nil || answer.Stop == nil
@@ -190,15 +197,16 @@ func (s *search) wantsMore(w report.Writer) bool {
 
 // reportMatch writes a match. It interrupts the output of the program only if the match goes to the same
 // terminal.
-func (s *search) reportMatch(w report.Writer, stop *api.Stop) {
+func (s *search) reportMatch(ctx context.Context, w report.Writer, stop *api.Stop) {
+	behind := s.behindOnlyMatch(ctx, stop)
 	s.matches++
 	if !s.wantsMore(w) {
 		s.relay.Pause()
 	}
 	if s.output.onTerminal(os.Stdout) {
-		s.relay.Interject(func() { w.Match(stop) })
+		s.relay.Interject(func() { w.Match(stop, behind) })
 	} else {
-		w.Match(stop)
+		w.Match(stop, behind)
 	}
 }
 

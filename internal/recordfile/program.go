@@ -48,7 +48,7 @@ func (r *Record) readPrograms(f *os.File, frames []Entry) error {
 	if err := readValue(f, &state, stateOffset); err != nil {
 		return err
 	}
-	for _, stored := range state.Programs {
+	for _, stored := range state.Programs[len(r.programs):] { // a [Tail] has read some already
 		if stored.Hash == 0 {
 			break
 		}

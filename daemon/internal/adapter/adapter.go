@@ -9,7 +9,7 @@
 //   - launch.go begins and ends a client's debug session, and control.go resumes and pauses the program.
 //   - breakpoints.go, stack.go and variables.go have the other handlers. They use delve.go to pass
 //     requests on to Delve.
-//   - events.go turns the engine's states into events.
+//   - events.go turns the engine's states into events, and back.go into remarks in the debug console.
 package adapter
 
 import (
@@ -152,7 +152,7 @@ func (a *adapter) serveRequest(r request) {
 func (a *adapter) dispatch(r request) (body any, _ error) {
 	if method, ok := strings.CutPrefix(r.Command, apiPrefix); ok {
 		answer := a.caller.Call(method, r.Arguments)
-		if method == api.MethodWhere { // This is the only method that takes its time even with Async.
+		if method == api.MethodWhere || method == api.MethodBehind { // These methods take their time even with Async.
 			return deferredBody(func() (any, error) { return answer(a.ctx) }), nil
 		}
 		return answer(a.ctx)

@@ -32,7 +32,7 @@ func stepHandler(direction api.Direction) handler {
 func (a *adapter) searchFromConsole(text string) (any, error) {
 	var err error
 	if text == "" {
-		_, err = a.engine.Next("")
+		_, err = a.engine.Next(a.engine.State().Filter.ForPerson(a.launchArgs.Filter))
 	} else {
 		_, err = a.engine.Find(api.Query{Text: text}, "")
 	}

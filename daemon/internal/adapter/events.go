@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
 // defaultThread is the thread id that stands for the whole program when no goroutine is known.
@@ -22,6 +23,7 @@ func (a *adapter) subscribe() {
 	var previous api.State
 	a.unsubscribe = a.engine.Subscribe(func(_ string, params any) {
 		if state, ok := params.(api.State); ok {
+			a.sendRemarks(previous, state)
 			a.sendStateEvents(previous, state)
 			previous = state
 		}
@@ -64,6 +66,9 @@ func (a *adapter) stoppedBody(stop *api.Stop) dap.StoppedEventBody {
 	case api.AtMatch:
 		body.Description = "Paused on a match"
 		body.Text = strconv.Quote(stop.Match.Value)
+		if kind := stop.Match.Type; kind == match.Error || kind == match.Panic {
+			body.Description, body.Text = "Paused on a failure", stop.Match.Value
+		}
 	case api.AtBreakpoint:
 		// The breakpoint may belong to another client.
 		if id, ok := a.breakpointIDs.Load(keyOf(stop.Process, stop.Breakpoint)); ok {

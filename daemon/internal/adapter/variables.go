@@ -39,10 +39,13 @@ func (a *adapter) variables(r request) (any, error) {
 var delveCommand = regexp.MustCompile(`^\s*(call|dlv)\s+\S`)
 
 // evaluate lets Delve evaluate an expression, within the session's limits on its cost. In the debug
-// console, input that starts with a slash is a search instead.
+// console, input that starts with a slash is a search instead, and "<" goes to the line behind the text.
 func (a *adapter) evaluate(arguments dap.EvaluateArguments) (any, error) {
 	if text, ok := strings.CutPrefix(arguments.Expression, "/"); ok && arguments.Context == "repl" {
 		return a.searchFromConsole(text)
+	}
+	if found := backCommand.FindStringSubmatch(arguments.Expression); found != nil && arguments.Context == "repl" {
+		return a.backFromConsole(found[1])
 	}
 	if delveCommand.MatchString(arguments.Expression) {
 		return nil, errors.New("an expression cannot call the program's functions, or Delve's commands")

@@ -29,6 +29,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/daemon/internal/where"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
@@ -65,11 +66,13 @@ type Engine struct {
 
 	controlCount  atomic.Uint64                 // see ControlCount
 	sharedSession atomic.Pointer[session.Group] // a copy of session, for use if the owner is stuck
+	latestMatch   atomic.Pointer[where.Match]   // see LatestMatch
 
 	// Only the owner uses the fields below.
 	session     *session.Group         // the sessions of the program's processes; nil if there is no program
 	binary      *instrument.Binary     // the binary that was launched for session
 	recording   *recordstore.Recording // the record of session's run; nil if it keeps none
+	answers     *where.Run             // answers from that record; nil until the first match
 	recordErr   error                  // why the last launch could not begin a record
 	snapshot    snapshot               // the source of the program that was started last
 	query       *query.Compiled        // nil if there is no query

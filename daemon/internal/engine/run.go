@@ -97,6 +97,7 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 	case err != nil:
 		e.pauseAfterFailure(err)
 	case stop != nil:
+		e.noteMatch(stop)
 		e.publishStop(stop.Stop)
 	case e.run.is(searching) && e.session.Repeats() != e.State().Repeats:
 		e.publish(func(s *api.State) { s.Repeats = e.session.Repeats() })
@@ -170,6 +171,7 @@ func (e *Engine) closeSession() *api.Exit {
 	exit := e.session.Close()
 	exit.Repeats = e.session.TakeRepeats()
 	e.session = nil
+	e.answers = nil
 	e.recording.End()
 	e.recording = nil
 	e.binary.Close()

@@ -24,11 +24,13 @@ var methods = map[string]method{
 	api.MethodAttend: withParams(attend),
 	api.MethodOwn:    withParams(own),
 	api.MethodWhere:  withParams(askWhere),
+	api.MethodBehind: withParams(askBehind),
 
 	api.MethodStart:    controlMethod((*engine.Engine).Start),
 	api.MethodRestart:  controlMethod((*engine.Engine).Restart),
 	api.MethodFind:     controlMethod(find),
 	api.MethodNext:     controlMethod(next),
+	api.MethodBack:     controlMethod(back),
 	api.MethodStep:     controlMethod(step),
 	api.MethodClear:    controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Clear() }),
 	api.MethodContinue: controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Continue() }),
@@ -119,7 +121,20 @@ func own(c *Caller, _ noParams) Answer {
 // askWhere does its work in the answer, so that the client's later requests do not wait for it.
 func askWhere(c *Caller, params api.WhereParams) Answer {
 	program := c.Engine.State().Program
-	return func(ctx context.Context) (any, error) { return where.Ask(ctx, program, params.Text) }
+	return func(ctx context.Context) (any, error) {
+		return where.Ask(ctx, program, c.Engine.WhereOptions(), params.Text)
+	}
+}
+
+// askBehind is like askWhere, for the latest match.
+func askBehind(c *Caller, _ noParams) Answer {
+	m := c.Engine.LatestMatch()
+	return func(ctx context.Context) (any, error) { return m.Behind(ctx) }
+}
+
+func back(e *engine.Engine, params api.BackParams) (engine.Reply, error) {
+	reply, err := e.Back(params)
+	return dropOutcomeIf(params.Async, reply), err
 }
 
 func find(e *engine.Engine, params api.FindParams) (engine.Reply, error) {

@@ -7,7 +7,6 @@ import (
 	"go/parser"
 	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/go-delve/delve/pkg/proc"
 
@@ -61,7 +60,7 @@ func (s *Session) enclosingCall(target *proc.Target, stop *Stop) (id callID, rou
 		frame := stop.Frames[i]
 		caller := -1
 		callers := stop.Frames[i+1:]
-		if parent, isBody := rangeParent(frame.Function); isBody {
+		if parent := loopBodySuffix.ReplaceAllString(frame.Function, ""); parent != frame.Function {
 			caller = slices.IndexFunc(callers, func(f api.Frame) bool { return f.Function == parent })
 		} else if frames[stop.Depths[i]].Inlined && len(callers) > 0 {
 			caller = 0
@@ -76,17 +75,6 @@ func (s *Session) enclosingCall(target *proc.Target, stop *Stop) (id callID, rou
 	}
 	id = callOf(stop.Goroutine, &frames[stop.Depths[i]])
 	return id, route, id.function != 0
-}
-
-// rangeParent returns the function whose loop has the given function as its body. The compiler makes a function
-// named "f-range1" of the body of a loop in f that ranges over a function.
-func rangeParent(function string) (parent string, ok bool) {
-	i := strings.LastIndex(function, "-range")
-	if i < 0 {
-		return "", false
-	}
-	number := function[i+len("-range"):]
-	return function[:i], number != "" && strings.Trim(number, "0123456789") == ""
 }
 
 // inInspector reports whether a frame's function is an inspector. See [isInspector].

@@ -21,6 +21,7 @@ func CompileQuery(q api.Query) (*query.Compiled, error) {
 		NoShortcuts: q.NoShortcuts,
 		File:        q.At.File,
 		Line:        q.At.Line,
+		Failing:     q.Failing,
 	})
 	if err != nil {
 		return nil, api.Errorf(api.CodeInvalidParams, "%v", err)

@@ -10,7 +10,8 @@
 //
 //   - session.go has the Session type, and run.go resumes the program and sees why it stopped.
 //   - search.go keeps the query and the queue of matches. line.go handles a query that names a line,
-//     and plugins.go extends a search to plugins.
+//     failure.go a query that waits for a line to fail, and plugins.go extends a search to plugins.
+//   - repeat.go passes over the repeats of a match within one call, and call.go finds that call.
 //   - step.go steps a goroutine without showing the agent's frames.
 //   - stack.go, variables.go and crash.go describe a stopped program. expression.go limits the
 //     time that an expression may take.

@@ -23,7 +23,7 @@ func (s *Session) detectExec() bool {
 	}
 	if s.search != nil {
 		s.search.armed = false
-		s.search.lineBreakpoint = nil
+		s.search.lineWatch = nil
 	}
 	return true
 }

@@ -21,6 +21,14 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
+// A lineWatch serves a query that breakpoints can answer, with no probe of a text.
+type lineWatch interface {
+	set(*debugger.Debugger) error
+	clear(*debugger.Debugger) error
+	// describeArrival returns the stop for a thread at the named breakpoint, or nil if that is no match.
+	describeArrival(s *Session, target *proc.Target, thread proc.Thread, breakpoint string) *Stop
+}
+
 // A lineBreakpoint serves a query that has a line but no text. Such a query matches each time that
 // the program reaches the line, so it needs an ordinary breakpoint and not the agent.
 type lineBreakpoint struct {
@@ -30,7 +38,7 @@ type lineBreakpoint struct {
 }
 
 // lineBreakpointName tells the breakpoint of a lineBreakpoint from the user's breakpoints.
-const lineBreakpointName = "rtsearchAt"
+const lineBreakpointName = ownBreakpointPrefix + "At"
 
 // maxLinesToCode limits how far below its first line a statement's code may start. The line
 // "for {", for example, has no code.
@@ -45,10 +53,13 @@ func (s *Session) restrictToLine(search *search) (err error) {
 	if _, err := os.Stat(at.File); errors.Is(err, fs.ErrNotExist) {
 		return api.Errorf(api.CodeInvalidParams, "there is no file %s", at.File)
 	}
-	if search.query.Text != "" {
+	switch {
+	case search.query.Failing:
+		search.lineWatch, err = s.newFailureWatch(at)
+	case search.query.Text != "":
 		search.onlyLine, err = s.SiteLine(at)
-	} else {
-		search.lineBreakpoint, err = s.newLineBreakpoint(at)
+	default:
+		search.lineWatch, err = s.newLineBreakpoint(at)
 	}
 	return err
 }
@@ -136,23 +147,33 @@ func (b *lineBreakpoint) clear(d *debugger.Debugger) error {
 	return err
 }
 
-// queueLineMatches queues a match for each thread that stands at the search's line breakpoint.
+// describeArrival implements [lineWatch].
+func (b *lineBreakpoint) describeArrival(s *Session, target *proc.Target, thread proc.Thread, breakpoint string) *Stop {
+	if breakpoint != lineBreakpointName {
+		return nil
+	}
+	stop := s.describeThread(target, thread, api.AtMatch)
+	if len(stop.Frames) == 0 {
+		return nil
+	}
+	top := &stop.Frames[0]
+	top.File = b.physical.File
+	top.Line = b.physical.Line
+	stop.Focus = 0
+	stop.Match = (*api.Match)(match.AtLine(match.Frame(*top)))
+	stop.Match.Edited = top.Edited
+	return stop
+}
+
+// queueLineMatches queues a match for each thread that stands at a breakpoint of the search's lineWatch.
 func (s *Session) queueLineMatches(target *proc.Target) {
-	physical := s.search.lineBreakpoint.physical
 	for _, thread := range target.ThreadList() {
-		if at := activeBreakpoint(thread); at == nil || at.Logical.Name != lineBreakpointName {
+		at := activeBreakpoint(thread)
+		if at == nil {
 			continue
 		}
-		stop := s.describeThread(target, thread, api.AtMatch)
-		if len(stop.Frames) == 0 {
-			continue
+		if stop := s.search.lineWatch.describeArrival(s, target, thread, at.Logical.Name); stop != nil {
+			s.search.queue = append(s.search.queue, stop)
 		}
-		top := &stop.Frames[0]
-		top.File = physical.File
-		top.Line = physical.Line
-		stop.Focus = 0
-		stop.Match = (*api.Match)(match.AtLine(match.Frame(*top)))
-		stop.Match.Edited = top.Edited
-		s.search.queue = append(s.search.queue, stop)
 	}
 }

@@ -14,7 +14,7 @@ func (s *Session) addPlugins(target *proc.Target) error {
 			return err
 		}
 	}
-	if s.search == nil || s.search.lineBreakpoint != nil {
+	if s.search == nil || s.search.lineWatch != nil {
 		return nil
 	}
 	s.search.constants, err = s.binary.Table.Constants(s.search.query.Match)

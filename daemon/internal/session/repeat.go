@@ -128,7 +128,7 @@ func (s *Session) passOverRepeat(target *proc.Target, stop *Stop, hit *remote.Hi
 func (r *repeats) forgetEndedCalls(target *proc.Target) {
 	for _, thread := range target.ThreadList() {
 		at := activeBreakpoint(thread)
-		if at == nil || !isRepeatBreakpoint(at.Logical.Name) {
+		if at == nil || !strings.HasPrefix(at.Logical.Name, repeatBreakpointPrefix) {
 			continue
 		}
 		for id, call := range r.calls {
@@ -144,9 +144,7 @@ func (r *repeats) forgetEndedCalls(target *proc.Target) {
 }
 
 // repeatBreakpointPrefix starts the names of the breakpoints that this file sets.
-const repeatBreakpointPrefix = "rtsearchRepeat"
-
-func isRepeatBreakpoint(name string) bool { return strings.HasPrefix(name, repeatBreakpointPrefix) }
+const repeatBreakpointPrefix = ownBreakpointPrefix + "Repeat"
 
 // armRepeats brings the breakpoints and the agent's fingerprints into line with the watched calls.
 func (s *Session) armRepeats() error {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/go-delve/delve/pkg/proc"
 	delve "github.com/go-delve/delve/service/api"
@@ -90,6 +91,9 @@ func (s *Session) runAndExamine(ctx context.Context, command string) (*Stop, err
 	return stop, s.cancelStep()
 }
 
+// ownBreakpointPrefix starts the names of the breakpoints that serve a search, and so tells them from the user's.
+const ownBreakpointPrefix = "rtsearch"
+
 // examine finds out why the program has just stopped. It queues the matches, and returns a stop if
 // a thread has another reason to pause. A crash takes precedence over other reasons.
 func (s *Session) examine() (*Stop, error) {
@@ -107,7 +111,7 @@ func (s *Session) examine() (*Stop, error) {
 	var stop *Stop
 	for _, thread := range target.ThreadList() {
 		at := activeBreakpoint(thread)
-		if at == nil || s.agent.IsTrap(at.Addr) || at.Logical.Name == lineBreakpointName || isRepeatBreakpoint(at.Logical.Name) {
+		if at == nil || s.agent.IsTrap(at.Addr) || strings.HasPrefix(at.Logical.Name, ownBreakpointPrefix) {
 			continue
 		}
 		switch name := at.Logical.Name; {

@@ -21,9 +21,9 @@ type search struct {
 	constants []site.ID // the constant sites whose values match, sorted
 	filter    api.Filter
 
-	// A query that names a line has onlyLine if it has a text too, and otherwise lineBreakpoint.
-	onlyLine       api.Line
-	lineBreakpoint *lineBreakpoint
+	// A query that names a line has onlyLine if probes are to find its text there, and otherwise lineWatch.
+	onlyLine  api.Line
+	lineWatch lineWatch
 
 	armed      bool      // the program has the search's present query, constants and mutedSites
 	mutedSites []site.ID // the sites where the agent need not stop, because their matches are unwanted; sorted
@@ -167,8 +167,8 @@ func (s *Session) arm() (err error) {
 	if search.armed || s.process.Ended() {
 		return nil
 	}
-	if search.lineBreakpoint != nil {
-		err = search.lineBreakpoint.set(s.process.Debugger)
+	if search.lineWatch != nil {
+		err = search.lineWatch.set(s.process.Debugger)
 	} else {
 		err = s.agent.Arm(search.id, search.query, search.constants, search.mutedSites)
 	}
@@ -189,8 +189,8 @@ func (s *Session) Disarm() error {
 	for _, queued := range s.search.queue {
 		queued.Past = true
 	}
-	if s.search.lineBreakpoint != nil {
-		return s.search.lineBreakpoint.clear(s.process.Debugger)
+	if s.search.lineWatch != nil {
+		return s.search.lineWatch.clear(s.process.Debugger)
 	}
 	repeatsErr := s.disarmRepeats()
 	return errors.Join(repeatsErr, s.agent.Disarm())
@@ -202,7 +202,7 @@ func (s *Session) queueMatches(target *proc.Target) error {
 	if search == nil || !search.armed {
 		return nil
 	}
-	if search.lineBreakpoint != nil {
+	if search.lineWatch != nil {
 		s.queueLineMatches(target)
 		return nil
 	}

@@ -16,6 +16,9 @@ func Convert(r *answer.Result) *api.WhereResult {
 		Difference: convertAll(r.Difference, func(e answer.Edit) api.Edit { return api.Edit(e) }),
 		Gaps:       r.Gaps,
 	}
+	if len(r.Answers) > 0 && r.Answers[0].Pause != nil {
+		converted.Next = 1
+	}
 	if out := r.Output; out != nil {
 		converted.Output = &api.Output{To: out.To, Time: out.Time, Stack: convertStack(out.Stack)}
 	}
@@ -25,7 +28,7 @@ func Convert(r *answer.Result) *api.WhereResult {
 func convertAnswer(a answer.Answer) api.Answer {
 	// JSON would replace the bytes that are not UTF-8 too, but would leave Start and End where they were.
 	before, text, after := validUTF8(a.Value[:a.Start]), validUTF8(a.Value[a.Start:a.End]), validUTF8(a.Value[a.End:])
-	return api.Answer{
+	converted := api.Answer{
 		Place:     api.Place(a.Place),
 		Kind:      api.Kind(a.Kind),
 		Reason:    a.Reason,
@@ -41,8 +44,19 @@ func convertAnswer(a answer.Answer) api.Answer {
 		Outside:   a.Outside,
 		StartedBy: (*api.Frame)(a.StartedBy),
 		Pieces:    convertAll(a.Pieces, convertPiece),
-		Pause:     (*api.Pause)(a.Pause),
+		Pause:     convertPause(a.Pause),
 	}
+	if converted.Pause != nil {
+		converted.Pause.Plan = describePlan(&converted)
+	}
+	return converted
+}
+
+func convertPause(p *answer.Pause) *api.Pause {
+	if p == nil {
+		return nil
+	}
+	return &api.Pause{File: p.File, Line: p.Line, Text: p.Text, Failing: p.Failing, Trigger: api.Trigger(p.Trigger)}
 }
 
 func convertPiece(p answer.Piece) api.Piece {

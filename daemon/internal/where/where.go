@@ -1,5 +1,5 @@
-// Package where performs the API's method "where". It only reads the record, so it needs neither the program
-// nor the debugger. convert.go turns the result into the types of package api.
+// Package where performs the API's methods "where" and "behind" (stop.go). It only reads the record, so it needs neither
+// the program nor the debugger. convert.go turns the result into the types of package api.
 package where
 
 import (
@@ -18,12 +18,34 @@ import (
 // reading admits one question at a time, because each holds a whole record in memory.
 var reading = semaphore.NewWeighted(1)
 
+// Options say what a record cannot tell of its program.
+type Options struct {
+	Test     bool // the program is a test, which nobody can call again
+	Keyboard bool // its standard input is a terminal
+}
+
+// adjust takes from an answer a trigger that no person can repeat.
+func (o Options) adjust(a *api.Answer) {
+	if a.Pause == nil || a.Pause.Trigger == api.Pending {
+		return
+	}
+	if o.Test || a.Pause.Trigger == api.ByKeyboard && !o.Keyboard {
+		a.Pause.Trigger = ""
+		a.Pause.Plan = describePlan(a)
+	}
+}
+
 // Ask answers from the record of a program, which is nil if none has been started.
 // It gives up if ctx is done while earlier questions are being answered.
-func Ask(ctx context.Context, program *api.Program, text string) (*api.WhereResult, error) {
+func Ask(ctx context.Context, program *api.Program, options Options, text string) (*api.WhereResult, error) {
 	if err := answer.CheckText(text); err != nil {
 		return nil, api.Errorf(api.CodeInvalidParams, "%v", err)
 	}
+	return ask(ctx, program, options, func(path string) (*answer.Result, error) { return answer.Where(path, text) })
+}
+
+// ask puts a question to the record of a program, when no other question is being answered.
+func ask(ctx context.Context, program *api.Program, options Options, question func(path string) (*answer.Result, error)) (*api.WhereResult, error) {
 	if err := reading.Acquire(ctx, 1); err != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -31,21 +53,25 @@ func Ask(ctx context.Context, program *api.Program, text string) (*api.WhereResu
 	if err := requireRecord(program); err != nil {
 		return nil, err
 	}
-	return read(program.Record, text)
+	result, err := recovering(func() (*answer.Result, error) { return question(program.Record) })
+	if err != nil {
+		return nil, err
+	}
+	converted := Convert(result)
+	for i := range converted.Answers {
+		options.adjust(&converted.Answers[i])
+	}
+	return converted, nil
 }
 
-// read answers from a record. A panic becomes an error, because the end of the daemon would kill the user's program.
-func read(path, text string) (_ *api.WhereResult, err error) {
+// recovering calls f. A panic becomes an error, because the end of the daemon would kill the user's program.
+func recovering[T any](f func() (T, error)) (_ T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("cannot answer, because of a bug in rtsearch: %v", cause)
 		}
 	}()
-	result, err := answer.Where(path, text)
-	if err != nil {
-		return nil, err
-	}
-	return Convert(result), nil
+	return f()
 }
 
 // requireRecord returns an error that says why a program has no record, if it has none.

@@ -22,6 +22,8 @@ type Report struct {
 	Run  recordstore.Run // the run whose record has answered
 	// Joinable says that the program is running, and that 'rtsearch find' can search it.
 	Joinable bool
+	// AtPrompt says that the reader is at the prompt of that program, where "back" pauses at an answer.
+	AtPrompt bool
 
 	// Limit, unless it is 0, is how many answers to write. By default, JSON has all of them, and text a few.
 	Limit int

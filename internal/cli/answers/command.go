@@ -33,7 +33,13 @@ func (r *Report) findCommand(a *api.Answer) string {
 		if !mayHaveMoved {
 			words = append(words, "--at", source.Name(dir, a.Pause.File)+":"+strconv.Itoa(a.Pause.Line))
 		}
+		if !mayHaveMoved && a.Pause.Failing {
+			words = append(words, "--failing")
+		}
 		return shell.Join(slices.Concat(words, TextArgs(a.Pause.Text), more)...)
+	}
+	if r.Joinable && a.Pause.Trigger == "" {
+		return find(here, "--name", r.Run.Name, "--restart")
 	}
 	if r.Joinable {
 		return find(here, "--name", r.Run.Name)
@@ -43,6 +49,24 @@ func (r *Report) findCommand(a *api.Answer) string {
 		command = shell.Join("cd", folderArg(here, r.Run.Dir)) + " && " + command
 	}
 	return command
+}
+
+// introduceCommand returns the words that stand before the command of an answer, which must have a pause.
+func (r *Report) introduceCommand(a *api.Answer) string {
+	words := "To pause there next time"
+	if a.Pause.File != a.File || a.Pause.Line != a.Line {
+		words = "To pause next time at the nearest line that runs with those words"
+	}
+	switch {
+	case !r.Joinable:
+	case a.Pause.Trigger == api.ByRequest:
+		words += ", run this and repeat the request"
+	case a.Pause.Trigger == api.ByKeyboard:
+		words += ", run this and repeat what you typed"
+	default:
+		words += ", which takes a restart"
+	}
+	return words
 }
 
 // isEdited reports whether an answer or a piece says that a file has changed since the run.

@@ -262,8 +262,11 @@ func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 	p.Printf("\n")
 	p.writeOutput()
 	p.writeOthers(others)
-	if command != "" {
-		p.Printf("To pause there next time:\n  %s\n", command)
+	switch {
+	case p.report.AtPrompt && best.Pause != nil:
+		p.Printf("'back' %s.\n", render.Escape(best.Pause.Plan))
+	case command != "":
+		p.Printf("%s:\n  %s\n", p.report.introduceCommand(best), command)
 	}
 }
 
@@ -291,6 +294,9 @@ func (p printer) writeOthers(others []api.Answer) {
 	}
 	for i, place := range padAll(places) {
 		other := others[i]
+		if p.report.AtPrompt {
+			place = fmt.Sprintf("back %d  %s", i+2, place)
+		}
 		other.Uncertain, other.Near = false, other.Near && p.report.Found()
 		p.Printf("  %s  %s\n", place, p.explain(&other))
 	}

@@ -96,6 +96,11 @@ func (c *Console) ReadLine(ctx context.Context) (string, error) {
 	return line, err
 }
 
+// Interject writes whole lines above the prompt, and keeps what has been typed. Any goroutine may call it.
+func (c *Console) Interject(lines string) {
+	_, _ = c.editor.Write([]byte(lines)) // if the terminal fails, ReadLine reports that
+}
+
 // makeRaw puts the keyboard in raw mode, as the line editor needs it.
 func (c *Console) makeRaw() (restore func(), _ error) {
 	fd := int(c.keyboard.Fd())

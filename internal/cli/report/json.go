@@ -9,7 +9,7 @@ import (
 // A jsonWriter is a [Writer] of JSON events. docs/json.md describes them.
 type jsonWriter struct{ *render.JSON }
 
-func (j jsonWriter) Match(stop *api.Stop) {
+func (j jsonWriter) Match(stop *api.Stop, behind *api.Answer) {
 	j.Emit(struct {
 		Event string `json:"event"`
 		*api.Match
@@ -17,6 +17,9 @@ func (j jsonWriter) Match(stop *api.Stop) {
 		Process   *api.Process `json:"process,omitempty"`
 		Goroutine int64        `json:"goroutine"`
 		Stack     []api.Frame  `json:"stack"`
+		Repeats   int          `json:"repeats,omitempty"`
+		Birth     *api.Answer  `json:"birth,omitempty"`
+		Behind    *api.Answer  `json:"behind,omitempty"`
 	}{
 		Event:     "match",
 		Match:     stop.Match,
@@ -24,6 +27,9 @@ func (j jsonWriter) Match(stop *api.Stop) {
 		Process:   stop.Process,
 		Goroutine: stop.Goroutine,
 		Stack:     stop.Frames,
+		Repeats:   stop.Repeats,
+		Birth:     stop.Birth,
+		Behind:    behind,
 	})
 }
 

@@ -12,8 +12,8 @@ import (
 type Writer interface {
 	render.Output
 
-	// Match reports a stop at a match.
-	Match(stop *api.Stop)
+	// Match reports a stop at a match, and the line behind its text unless that is nil.
+	Match(stop *api.Stop, behind *api.Answer)
 	// Stack reports a whole stack. As text, the frame with the index marked gets an arrow.
 	Stack(stack *api.Stack, marked int)
 	// Variables reports the values of variables or expressions.

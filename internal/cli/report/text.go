@@ -17,13 +17,18 @@ type Text struct {
 }
 
 // Match implements [Writer].
-func (t *Text) Match(stop *api.Stop) {
+func (t *Text) Match(stop *api.Stop, behind *api.Answer) {
 	m := (*match.Match)(stop.Match)
+	t.writeRepeats(stop)
 	t.MatchHeading(m, innermostFunction(stop))
 	t.MatchSource(m)
-	if m.Type != match.Statement {
+	if m.HasText() {
 		t.MatchValue(m)
+	} else if m.Type != match.Statement {
+		t.Printf("  %s = %s\n", m.Type, render.Escape(m.Value))
 	}
+	t.writeBirth(stop)
+	t.Printf("%s", t.FormatBehind(stop, behind))
 	if stop.Past {
 		t.Printf("  %s\n", t.Paint(render.Yellow, "this goroutine has moved on since, during a step"))
 	}
@@ -33,10 +38,12 @@ func (t *Text) Match(stop *api.Stop) {
 
 // Stop shows where the program is paused, and why.
 func (t *Text) Stop(stop *api.Stop) {
-	switch stop.Reason {
-	case api.AtMatch:
-		t.Match(stop)
+	if stop.Reason == api.AtMatch {
+		t.Match(stop, nil)
 		return
+	}
+	t.writeRepeats(stop)
+	switch stop.Reason {
 	case api.AtBreakpoint:
 		t.Printf("%s\n", strings.TrimSpace("At a breakpoint. "+render.Escape(stop.Message)))
 	case api.AtPanic:
@@ -111,6 +118,9 @@ func (t *Text) NotFound(_ int, advice string) { t.Notef("%s", render.EscapeLines
 
 // Exit implements [Writer].
 func (t *Text) Exit(exit *api.Exit) {
+	if exit.Repeats > 0 {
+		t.Notef("%s after the last stop", PassedOver(exit.Repeats))
+	}
 	if exit.Detached {
 		t.Notef("the program runs on by itself")
 	} else if !exit.Stopped {

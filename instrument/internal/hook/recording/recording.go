@@ -15,7 +15,7 @@ import (
 var added embed.FS
 
 // Tables lists the hooks and the files of this package.
-var Tables = []spec.Table{join, inRuntime, errorTexts, formatting, templates, files, network, requests}
+var Tables = []spec.Table{join, inRuntime, errorTexts, formatting, templates, files, network, requests, accepting}
 
 // whileRecording returns an action that runs code only if the process has joined a record.
 func whileRecording(code string) spec.Action {

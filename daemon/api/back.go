@@ -1,0 +1,48 @@
+package api
+
+// The methods that lead from a text to its line.
+const (
+	// MethodBehind is like [MethodWhere], for the text of the program's latest match. It answers with a [WhereResult].
+	MethodBehind = "behind"
+	// MethodBack searches for a [Pause]. It takes [BackParams], and answers with a [State].
+	MethodBack = "back"
+)
+
+// BackParams say where to pause. The search takes the place of the daemon's query.
+// It restarts the program if the pause has no [Pause.Trigger], unless the program was attached to.
+type BackParams struct {
+	// Pause defaults to the pause of an answer of [MethodBehind].
+	Pause *Pause `json:"pause,omitempty"`
+	// Answer is then the number of that answer, from 1. The default is [WhereResult.Next].
+	Answer int  `json:"answer,omitempty"`
+	Async  bool `json:"async,omitempty"` // as in [NextParams]
+}
+
+// A Pause is a search that pauses at an [Answer]: 'rtsearch find --at File:Line Text'. Text may be empty.
+// The line is the answer's own if that line runs, and otherwise a line that uses the answer's words.
+type Pause struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	// Failing is as in [Query].
+	Failing bool `json:"failing,omitempty"`
+	// Trigger is empty if the line will not run again unless the program is restarted.
+	Trigger Trigger `json:"trigger,omitempty"`
+	// Plan says what [MethodBack] does for the pause, as a phrase for people, such as "restarts the program, and pauses at a.go:7".
+	Plan string `json:"plan,omitempty"`
+}
+
+// Query returns the query of the search.
+func (p *Pause) Query() Query {
+	return Query{Text: p.Text, At: Line{File: p.File, Line: p.Line}, Failing: p.Failing}
+}
+
+// A Trigger says why a line will run again. Mostly it is something that has made the line run, and that a person can repeat.
+type Trigger string
+
+// The triggers. Later releases may add others.
+const (
+	ByRequest  Trigger = "request"  // a connection or a datagram
+	ByKeyboard Trigger = "keyboard" // what was typed at the program's terminal
+	Pending    Trigger = "pending"  // nothing has to be repeated, since the line has yet to run
+)

@@ -1,0 +1,128 @@
+// This file has the operations that lead from a match, or from an answer, to the line behind a text.
+
+package engine
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"golang.org/x/term"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/daemon/internal/where"
+	"github.com/rtsearch/rtsearch/internal/source"
+)
+
+// WhereOptions describes the engine's program to package where. Any goroutine may call it.
+func (e *Engine) WhereOptions() where.Options {
+	return where.Options{
+		Test:     e.config.Options.Test,
+		Keyboard: e.config.Streams.Terminal != "" || !e.config.Streams.NoInput && term.IsTerminal(int(os.Stdin.Fd())),
+	}
+}
+
+// noteMatch makes a stop the latest match if it is at a match, and gives it the birth of its error.
+func (e *Engine) noteMatch(stop *session.Stop) {
+	if stop.Match == nil {
+		return
+	}
+	if e.answers == nil {
+		e.answers = where.NewRun(e.State().Program, e.WhereOptions())
+	}
+	paused := e.session.Current()
+	m := e.answers.At(&stop.Stop, paused.WholeStack(stop), paused.Table())
+	e.latestMatch.Store(m)
+	stop.Birth = m.Birth
+}
+
+// LatestMatch returns the latest match of the program that was started last, or nil. Any goroutine may call it.
+func (e *Engine) LatestMatch() *where.Match {
+	m := e.latestMatch.Load()
+	if program := e.State().Program; m == nil || program == nil || m.PID() != program.PID {
+		return nil
+	}
+	return m
+}
+
+// Back searches for a pause, and first restarts the program if only that makes the pause's line run again.
+func (e *Engine) Back(params api.BackParams) (Reply, error) {
+	pause, err := e.choosePause(params)
+	if err != nil {
+		return Reply{}, err
+	}
+	q := pause.Query()
+	q.At = e.resolveLine(q.At)
+	if slices.Contains(e.State().Muted, q.At) {
+		if _, err := e.Unmute(q.At); err != nil {
+			return Reply{}, err
+		}
+	}
+	return e.control(func() (*Outcome, error) {
+		restart := e.session == nil || pause.Trigger == "" && e.config.PID == 0
+		if !restart {
+			sameQuery := e.hasQuery(q)
+			change, err := e.setQuery(q, api.Every)
+			if err != nil {
+				return nil, err
+			}
+			return e.search(api.Every, sameQuery, change), nil
+		}
+		if e.config.Exec == "" {
+			q.At, err = e.snapshot.lineOnDisk(q.At)
+			if err != nil {
+				return nil, err
+			}
+		}
+		return e.restartWith(q)
+	})
+}
+
+// restartWith requests a new program, and searches it for a query. Unlike [Engine.Restart], it does not
+// mind if the old program refuses the query, whose line may have moved since that program was built.
+func (e *Engine) restartWith(q api.Query) (*Outcome, error) {
+	compiled, err := session.CompileQuery(q)
+	if err != nil {
+		return nil, err
+	}
+	// The old program carries on if the build fails, and must not then search for the old query.
+	if e.session != nil && e.session.SetQuery(compiled) != nil {
+		if err := e.session.SetQuery(nil); err != nil {
+			return nil, err
+		}
+	}
+	e.query = compiled
+	e.requestStart()
+	return e.search(api.Every, false, func(s *api.State) { s.Query, s.Filter = &q, api.Every }), nil
+}
+
+// choosePause returns the pause that the parameters of Back stand for.
+func (e *Engine) choosePause(params api.BackParams) (*api.Pause, error) {
+	if params.Pause != nil {
+		return params.Pause, nil
+	}
+	result, err := e.LatestMatch().Behind(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := result.Choose(params.Answer)
+	if err != nil {
+		return nil, err
+	}
+	return chosen.Pause, nil
+}
+
+// lineOnDisk converts a line of the compiled text to the same line in the file as it is now.
+func (s snapshot) lineOnDisk(line api.Line) (api.Line, error) {
+	compiled := s[line.File].text
+	now, err := os.ReadFile(line.File)
+	if compiled == "" || err != nil || string(now) == compiled {
+		return line, nil //nolint:nilerr // The build reports a file that is gone.
+	}
+	number, ok := source.FollowLine(compiled, string(now), line.Line)
+	if !ok {
+		return line, api.Errorf(api.CodeInvalidParams, "%s:%d has been edited since the build; restart, and search again", line.File, line.Line)
+	}
+	return api.Line{File: line.File, Line: number}, nil
+}

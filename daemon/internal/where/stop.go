@@ -1,0 +1,117 @@
+package where
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/answer"
+)
+
+// A Run answers for the matches of one run of a program.
+type Run struct {
+	program *api.Program
+	options Options
+	births  *answer.Births // nil if the run has no record
+}
+
+// NewRun returns the Run for a program that has just been started.
+func NewRun(program *api.Program, options Options) *Run {
+	r := &Run{program: program, options: options}
+	if program.Record != "" {
+		r.births = answer.NewBirths(program.Record)
+	}
+	return r
+}
+
+// A Match is a match of a run, of which questions can be asked for as long as the record lasts.
+type Match struct {
+	// Birth is the value of [api.Stop.Birth].
+	Birth *api.Answer
+
+	run  *Run
+	stop answer.Stop
+
+	mu     sync.Mutex
+	behind *api.WhereResult // the result of Behind, once it is known
+}
+
+// At must be called while the program stands at a match, by one goroutine at a time. It is quick.
+// The stack has the frames of libraries too, and the table is that of the paused process.
+func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table) *Match {
+	m := &Match{run: r, stop: answer.Stop{Match: (*match.Match)(stop.Match), Goroutine: uint64(stop.Goroutine), Stack: stack}}
+	if r.births == nil || !m.stop.Match.HasText() {
+		return m
+	}
+	// The stop is of use without a birth. Whatever is wrong with the record, Behind reports it.
+	birth, _ := recovering(func() (*answer.Answer, error) { return r.births.At(&m.stop, table) })
+	if birth != nil {
+		m.Birth = new(convertAnswer(*birth))
+		r.options.adjust(m.Birth)
+	}
+	return m
+}
+
+// PID returns the id of the first process of the match's program.
+func (m *Match) PID() int { return m.run.program.PID }
+
+// Behind returns the lines behind the text of the match, which may be nil. It is safe for concurrent use.
+func (m *Match) Behind(ctx context.Context) (*api.WhereResult, error) {
+	switch {
+	case m == nil:
+		return nil, api.Errorf(api.CodeState, "the program has had no match, so there is no text to go back from")
+	case !m.stop.Match.HasText():
+		return nil, api.Errorf(api.CodeState, "this stop is on the line that was asked for, and has no text to go back from")
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.behind != nil {
+		return m.behind, nil
+	}
+	result, err := ask(ctx, m.run.program, m.run.options, func(path string) (*answer.Result, error) { return answer.Behind(path, &m.stop) })
+	if err != nil {
+		return nil, err
+	}
+	m.addBirth(result)
+	result.Next = m.chooseNext(result.Answers)
+	m.behind = result
+	return result, nil
+}
+
+// addBirth makes the birth the first or the second answer, so that it is always one key away.
+func (m *Match) addBirth(result *api.WhereResult) {
+	if m.Birth == nil {
+		return
+	}
+	result.Answers = slices.DeleteFunc(result.Answers, func(a api.Answer) bool { return a.File == m.Birth.File && a.Line == m.Birth.Line })
+	// Only a line that has chosen the words says more than the birth does, as the caller of a helper that makes errors.
+	position := 0
+	if len(result.Answers) > 0 && result.Answers[0].Kind == api.KindMade && !result.Answers[0].Uncertain {
+		position = 1
+	}
+	result.Answers = slices.Insert(result.Answers, position, *m.Birth)
+}
+
+// chooseNext returns the value of [api.WhereResult.Next]. That is the best answer, unless the program is there already.
+// It is then the birth of the error, if that is elsewhere.
+func (m *Match) chooseNext(answers []api.Answer) int {
+	for i, a := range answers {
+		isBirth := m.Birth != nil && a.Place == m.Birth.Place
+		if (i == 0 || isBirth) && a.Pause != nil && (a.Kind == api.KindSentinel || !m.isAt(a.Pause)) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// isAt reports whether the match is on the line of a pause.
+func (m *Match) isAt(p *api.Pause) bool {
+	at := m.stop.Match
+	if at.Source != nil && at.Source.File == p.File && at.Source.Line == p.Line {
+		return true
+	}
+	return at.File == p.File && at.Line == p.Line
+}
