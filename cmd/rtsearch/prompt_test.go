@@ -43,9 +43,10 @@ func TestPromptWalksThroughMatches(t *testing.T) {
 	tty.enter("Ann", `main.go:20:27: match in main.main via bufio.\(\*Scanner\).Scan \(origin\)`,
 		`> +0  main.main .*\n +1  runtime.main`)
 	tty.enter("locals", `in = \*bufio.Scanner`)
-	tty.enter("", `main.go:21:11: match in main.main \(origin\)`, `name := in.Text\(\)\r\n +\| +\^{9}\r`, `value = "Ann"`)
+	tty.enter("origin", `main.go:21:11: match in main.main \(origin\)`, `name := in.Text\(\)\r\n +\| +\^{9}\r`, `value = "Ann"`)
 	tty.enter("", `main.go:22:6: match`)
-	tty.enter("origin", `main.go:10:10: match in main.greet \(origin\)`)
+	tty.enter("new", `main.go:25:21: match`)
+	tty.enter("new", `main.go:10:22: match in main.greet\r`)
 	tty.enter("new", `main.go:11:15: match`)
 	tty.enter("next", `main.go:15:9: match in main.shout\r`)
 	tty.enter("stack", `> +0  main.shout .*\n +1  main.greet .*\n +2  main.main `)

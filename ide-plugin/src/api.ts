@@ -54,7 +54,9 @@ export interface Match extends Line {
   type: string;
   /** The library function that the expression calls, if it was a hook in that function that saw the text. */
   via?: string;
-  /** The value is made here, or enters the searched packages here. */
+  /** The path of the field that holds the text, such as `req.User.Name`, if the text is inside the expression's value. */
+  field?: string;
+  /** The text is made here, or enters the searched packages here. */
   origin: boolean;
   /** The file has changed since the build. */
   edited?: boolean;

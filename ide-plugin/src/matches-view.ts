@@ -90,7 +90,7 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
       id: `${String(this.sessions.current?.state.program?.pid)} ${row.number}`,
       label: location,
       description: [...tags, excerpt(match, 40)].join(" · "),
-      tooltip: `${match.expr}${match.via ? `, within ${match.via}` : ""}\n= ${excerpt(match, 400)}\n\n${file}:${line}, goroutine ${row.goroutine}`,
+      tooltip: `${match.field ?? match.expr}${match.via ? `, within ${match.via}` : ""}\n= ${excerpt(match, 400)}\n\n${file}:${line}, goroutine ${row.goroutine}`,
       iconPath: muted ? new vscode.ThemeIcon("mute") : icon,
       collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
       contextValue: muted ? "muted" : "match",

@@ -30,7 +30,7 @@ import (
 //
 // The version also stands for the layout of the agent's memory in the same binary.
 // A binary can always be built again, so a table of any other version is refused.
-const FormatVersion = 5
+const FormatVersion = 6
 
 // magic starts the stored form of a table.
 const magic = "rtsearch.sites/"

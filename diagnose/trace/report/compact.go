@@ -8,6 +8,7 @@ package report
 //	 3  page.go:25            via fmt.Fprintf           "<p>Only 3 left in stock</p>\n"
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -78,7 +79,7 @@ func describeRunner(s *trace.Step, nameProcess bool) string {
 
 // describeExpression says on one line what holds the text at a step. The most telling part comes first.
 func describeExpression(s *trace.Step) string {
-	expression := render.Escape(strings.Join(strings.Fields(s.Expr), " "))
+	expression := render.Escape(strings.Join(strings.Fields(cmp.Or(s.Field, s.Expr)), " "))
 	if s.Via != "" {
 		expression = strings.TrimSpace(render.Via(&s.Match))
 	}

@@ -7,6 +7,7 @@
 // Each kind of probe has a package of its own, whose comment shows what it does to the source:
 //
 //   - text probes the expressions that may hold a text. A search needs these.
+//   - fieldsite probes the structs, slices and maps that cross the edge of the scope. They go beside the probes of texts.
 //   - errorsite probes the places where errors are born, for the record of a run. They go beside the probes of texts.
 //   - branch probes conditions, for the explain command. They go beside the probes of texts.
 //   - cover probes statements, to learn which tests run them. They take the place of the probes of texts.
