@@ -138,8 +138,8 @@ func checkMoment(t *testing.T, r run, started time.Time) {
 	if a.Uncertain || a.Value != "NOTE ramp one is lowered" || a.Value[a.Start:a.End] != "ramp one is lowered" {
 		t.Errorf("got %+v", a)
 	}
-	if pause := a.Pause; pause == nil || pause.Line != a.Line || r.first(t, "reports for duty").Pause != nil {
-		t.Errorf("the pause is %+v; want one on the answer's line, and none in a child process", pause)
+	if pause := a.Pause; pause == nil || pause.Line != a.Line || r.first(t, "reports for duty").Pause == nil {
+		t.Errorf("the pause is %+v; want one on the answer's line, and one in a child process too", pause)
 	}
 	if out := result.Output; out == nil || out.To != "standard output" || out.Stack[0].Function != "main.notify" {
 		t.Errorf("the output is %+v, want notify's write to standard output", out)

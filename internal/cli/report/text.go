@@ -57,6 +57,8 @@ func (t *Text) Stop(stop *api.Stop) {
 	t.Frame(stop.Frames[stop.Focus])
 	if stop.Reason != api.AtStep {
 		t.writeStack(&stop.Stack, stop.Focus, t.MaxFrames)
+	} else if stop.Process != nil {
+		t.writeGoroutine(&stop.Stack)
 	}
 }
 
@@ -79,7 +81,7 @@ func (t *Text) writeStack(stack *api.Stack, marked, limit int) {
 	if limit > 0 && to > marked+limit+1 {
 		to = marked + limit
 	}
-	t.Printf("  goroutine %d%s\n", stack.Goroutine, inProcess(stack.Process))
+	t.writeGoroutine(stack)
 	t.writeOmitted(from)
 	for i := from; i < to; i++ {
 		t.StackFrame(i, match.Frame(stack.Frames[i]), i == marked)
@@ -88,6 +90,11 @@ func (t *Text) writeStack(stack *api.Stack, marked, limit int) {
 	if to == api.MaxFrames {
 		t.Printf("        … deeper frames are not read\n")
 	}
+}
+
+// writeGoroutine writes the line that says whose stack it is.
+func (t *Text) writeGoroutine(stack *api.Stack) {
+	t.Printf("  goroutine %d%s\n", stack.Goroutine, inProcess(stack.Process))
 }
 
 // writeOmitted writes a line in place of some frames.
