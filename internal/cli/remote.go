@@ -17,15 +17,18 @@ import (
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// remoteCommands returns the commands of this file, in the order of the help.
+// remoteCommands returns the commands that act on a daemon, in the order of the help.
 func remoteCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newNextCommand(),
 		newBackCommand(),
 		newStackCommand(),
+		newLocalsCommand(),
 		newEvalCommand(),
+		newStepCommand(),
 		newMethodCommand("continue", "Let the program run on, without searching", api.MethodContinue),
 		newMethodCommand("pause", "Pause the program wherever it is", api.MethodPause),
+		newRestartCommand(),
 		newMuteCommand("mute", "Pass over the matches of a line; by default, that of the present match", api.MethodMute),
 		newMuteCommand("unmute", "Undo mute for a line; by default, for all", api.MethodUnmute),
 		newStatusCommand(),
@@ -139,31 +142,6 @@ func newStackCommand() *cobra.Command {
 	}
 	cmd := newRemoteCommand("stack", "Show the stack of the paused program", showStack)
 	cmd.Flags().Int64Var(&scope.Goroutine, "goroutine", 0, "show goroutine `ID` instead of the one that stopped")
-	return cmd
-}
-
-func newEvalCommand() *cobra.Command {
-	var (
-		params api.EvalParams
-		frame  int
-		cmd    *cobra.Command
-	)
-	eval := func(ctx context.Context, c *connection, args []string, w report.Writer) error {
-		params.Expr = args[0]
-		if cmd.Flags().Changed("frame") {
-			params.Frame = &frame
-		}
-		var v api.Variable
-		err := c.Call(ctx, api.MethodEval, params, &v)
-		if err == nil {
-			w.Variables(v)
-		}
-		return err
-	}
-	cmd = newRemoteCommand("eval EXPR", "Show the value of a Go expression in the paused program", eval)
-	cmd.Args = exactArgs(1, "eval takes one expression, in quotes if it has spaces")
-	cmd.Flags().IntVar(&frame, "frame", 0, "evaluate in frame `N` of the stack")
-	cmd.Flags().Int64Var(&params.Goroutine, "goroutine", 0, "evaluate in goroutine `ID` instead of the one that stopped")
 	return cmd
 }
 

@@ -1,14 +1,14 @@
 // Package adapter serves the Debug Adapter Protocol (DAP) on an engine.
 //
-// Delve's own DAP server answers for variables, evaluation and breakpoints. This package answers for
-// run control and stacks, so that only the engine resumes the program, and no probe is ever shown.
+// Delve's own DAP server answers for breakpoints and the list of goroutines. This package answers for run control,
+// stacks and variables, so that only the engine resumes the program, and no probe is ever shown.
 //
 // # Files
 //
 //   - adapter.go reads requests and finds their handlers, and send.go writes responses and events.
 //   - launch.go begins and ends a client's debug session, and control.go resumes and pauses the program.
 //   - breakpoints.go, stack.go and variables.go have the other handlers. They use delve.go to pass
-//     requests on to Delve.
+//     requests on to Delve, and handles.go to give frames and values their ids.
 //   - events.go turns the engine's states into events, and back.go into remarks in the debug console.
 package adapter
 
@@ -49,6 +49,8 @@ type adapter struct {
 	delve            *delveServer
 	breakpoints      map[string]breakpointList // by the path of their source; "" for function breakpoints
 	lastBreakpointID int
+	frames           handleTable[api.Scope]
+	containers       handleTable[container]
 
 	// breakpointIDs maps a [breakpointKey] to the id that the client has, which outlasts a restart.
 	breakpointIDs sync.Map
@@ -95,7 +97,7 @@ var handlers = map[string]handler{
 	"threads":                 (*adapter).threads,
 	"stackTrace":              withArguments((*adapter).stackTrace),
 	"scopes":                  withArguments((*adapter).scopes),
-	"variables":               (*adapter).variables,
+	"variables":               withArguments((*adapter).variables),
 	"evaluate":                withArguments((*adapter).evaluate),
 	"exceptionInfo":           (*adapter).exceptionInfo,
 }

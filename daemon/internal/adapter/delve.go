@@ -15,7 +15,7 @@ import (
 )
 
 // A delveServer is a connection to Delve's own DAP server, which runs in this process on the session's
-// debugger. The server forgets its ids of frames and variables only when it resumes the program, which
+// debugger. The server renews what it knows of the program only when it resumes the program, which
 // it is never asked to do. So each stop gets a new server.
 type delveServer struct {
 	session    *session.Session

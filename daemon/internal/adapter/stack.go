@@ -56,8 +56,7 @@ func arrangeThreads(threads []dap.Thread, stopped api.Stack) []dap.Thread {
 	return threads
 }
 
-// stackTrace returns the session's stack for a goroutine, which has no frames of the agent. The frames
-// have Delve's ids, so that Delve can answer for their variables.
+// stackTrace returns the session's stack for a goroutine, which has no frames of the agent.
 func (a *adapter) stackTrace(arguments dap.StackTraceArguments) (any, error) {
 	body := dap.StackTraceResponseBody{StackFrames: []dap.StackFrame{}}
 	err := a.engine.Inspect(func(s *session.Session) error {
@@ -74,40 +73,23 @@ func (a *adapter) stackTrace(arguments dap.StackTraceArguments) (any, error) {
 		if arguments.Levels > 0 {
 			to = from + min(arguments.Levels, to-from)
 		}
-		ids, err := a.frameIDs(s, stop, to)
-		if err != nil {
-			return err
-		}
 		for i := from; i < to; i++ {
-			body.StackFrames = append(body.StackFrames, a.stackFrame(stop, i, ids[i]))
+			body.StackFrames = append(body.StackFrames, a.stackFrame(stop, i, a.frameID(stop, i)))
 		}
 		return nil
 	})
 	return body, err
 }
 
-// firstPastFrameID is the smallest id of a frame that Delve does not know, because its goroutine has
-// moved on. Such a frame has no variables. Delve's own ids are smaller.
+// firstPastFrameID is the smallest id of a frame that has no variables, because its goroutine has moved on.
 const firstPastFrameID = 1 << 30
 
-// frameIDs returns the ids of the n innermost frames of a stop.
-func (a *adapter) frameIDs(s *session.Session, stop *session.Stop, n int) ([]int, error) {
-	var delveStack dap.StackTraceResponseBody
-	if n > 0 && !stop.Past {
-		arguments := dap.StackTraceArguments{ThreadId: int(stop.Goroutine), Levels: stop.Depths[n-1] + 1}
-		if err := a.askDelve(s, "stackTrace", arguments, &delveStack); err != nil {
-			return nil, err
-		}
+// frameID returns an id for frame i of a stop.
+func (a *adapter) frameID(stop *session.Stop, i int) int {
+	if stop.Past {
+		return firstPastFrameID + i
 	}
-	var ids []int
-	for _, depth := range stop.Depths[:n] {
-		if depth < len(delveStack.StackFrames) {
-			ids = append(ids, delveStack.StackFrames[depth].Id)
-		} else {
-			ids = append(ids, firstPastFrameID+depth)
-		}
-	}
-	return ids, nil
+	return a.frames.add(a.engine.State().Stop, api.Scope{Goroutine: stop.Goroutine, Frame: &i})
 }
 
 // stackFrame converts frame i of a stop to DAP's form. The innermost frame of a match gets the range of

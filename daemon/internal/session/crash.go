@@ -1,13 +1,13 @@
 package session
 
 import (
-	"go/constant"
-	"reflect"
+	"cmp"
+	"fmt"
 
 	"github.com/go-delve/delve/pkg/proc"
-	delve "github.com/go-delve/delve/service/api"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/value"
 )
 
 // A crashKind is a way in which the runtime ends a program. Delve has a breakpoint for each kind.
@@ -41,15 +41,16 @@ func (k *crashKind) message(target *proc.Target, thread proc.Thread) string {
 	if err != nil {
 		return k.title
 	}
-	cause, err := scope.EvalExpression(k.causeExpr, loadDetailed)
-	if err != nil || cause.Unreadable != nil {
+	v, err := value.Eval(scope, k.causeExpr)
+	if err != nil {
 		return k.title
 	}
-	if cause.Kind == reflect.Interface && len(cause.Children) == 1 {
-		cause = &cause.Children[0]
+	cause := v.Read(value.Detailed)
+	switch text := cmp.Or(cause.Message, cause); text.Kind {
+	case api.KindUnreadable:
+		return k.title
+	case api.KindString:
+		return fmt.Sprint(k.title, ": ", text.Value)
 	}
-	if cause.Value != nil && cause.Value.Kind() == constant.String {
-		return k.title + ": " + constant.StringVal(cause.Value)
-	}
-	return k.title + ": " + delve.ConvertVar(cause).SinglelineString()
+	return k.title + ": " + value.Line(v.Read(value.Brief))
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -9,69 +8,84 @@ import (
 	"strings"
 
 	"github.com/go-delve/delve/pkg/proc"
-	delve "github.com/go-delve/delve/service/api"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
-	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/daemon/internal/value"
 )
 
-var (
-	// loadBrief says how much is read of each value in a list of variables.
-	loadBrief = proc.LoadConfig{FollowPointers: true, MaxStringLen: 120, MaxArrayValues: 8, MaxStructFields: 8}
-	// loadDetailed says how much is read of a value that is shown alone.
-	loadDetailed = proc.LoadConfig{
-		FollowPointers: true, MaxVariableRecurse: 1, MaxStringLen: 4096, MaxArrayValues: 64, MaxStructFields: -1,
-	}
-)
+// A Local is a parameter or a local variable.
+type Local struct {
+	value.Value
+	Shadowed bool // an inner block has another variable of the same name
+}
 
 // Locals returns the parameters and the local variables that are visible in a frame.
 func (s *Session) Locals(scope api.Scope) ([]api.Variable, error) {
-	goroutine, depths, err := s.resolveScope(scope)
-	if err != nil {
-		return nil, err
-	}
+	locals, _, err := s.FrameVariables(scope)
 	variables := []api.Variable{} // In JSON, no variables must be [] and not null.
-	for _, depth := range depths {
-		parameters, err := s.process.Debugger.FunctionArguments(goroutine, depth, 0, loadBrief)
-		if err != nil {
-			return nil, err
-		}
-		locals, err := s.process.Debugger.LocalVariables(goroutine, depth, 0, loadBrief)
-		if err != nil {
-			return nil, err
-		}
-		for _, v := range slices.Concat(parameters, locals) {
-			hasSameName := func(inner api.Variable) bool { return inner.Name == v.Name }
-			shadowed := v.Flags&proc.VariableShadowed != 0 || slices.ContainsFunc(variables, hasSameName)
-			if !shadowed && !isGenerated(v.Name) {
-				variables = append(variables, newVariable(v.Name, v, delve.PrettyShortenType))
-			}
+	for _, local := range locals {
+		if !local.Shadowed {
+			structure := local.Read(value.Brief)
+			variables = append(variables,
+				api.Variable{Name: local.Name, Type: local.Type(), Value: value.Line(structure)})
 		}
 	}
-	return variables, nil
+	return variables, err
 }
 
-// isGenerated reports whether a variable was added by the compiler, which uses names that Go code
-// cannot spell, or by the rewriter.
-func isGenerated(name string) bool {
-	return strings.IndexAny(name, ".~#") == 0 || strings.HasPrefix(name, site.NamePrefix)
+// FrameVariables is like [Session.Locals], but returns handles, and includes the variables that are shadowed.
+// It also reports whether the frame's function is optimised, so that variables may be missing.
+func (s *Session) FrameVariables(scope api.Scope) (locals []Local, optimized bool, _ error) {
+	frames, err := s.evalScopes(scope)
+	if err != nil {
+		return nil, false, err
+	}
+	for _, frame := range frames {
+		variables, err := frame.Locals(0, "")
+		if err != nil {
+			return nil, false, err
+		}
+		inner := locals
+		for _, v := range variables {
+			if value.IsGenerated(v.Name) {
+				continue
+			}
+			hasSameName := func(local Local) bool { return local.Name == v.Name }
+			shadowed := v.Flags&proc.VariableShadowed != 0 || slices.ContainsFunc(inner, hasSameName)
+			locals = append(locals, Local{Value: value.New(frame, v), Shadowed: shadowed})
+		}
+		optimized = optimized || frame.Fn.Optimized()
+	}
+	return locals, optimized, nil
 }
 
 // Eval evaluates a Go expression in a frame. The expression cannot call the program's functions.
-func (s *Session) Eval(scope api.Scope, expr string) (api.Variable, error) {
-	evaluatePart := func(part string) (string, error) {
-		v, err := s.evalUnchecked(scope, part)
-		return v.Value, err
-	}
-	var result api.Variable
-	err := s.WithEvalTimeout(func() (err error) {
-		if err := CheckCost(expr, evaluatePart); err != nil {
+func (s *Session) Eval(scope api.Scope, expr string) (result api.Variable, _ error) {
+	err := s.WithEvalTimeout(func() error {
+		v, err := s.Evaluate(scope, expr)
+		if err != nil {
 			return err
 		}
-		result, err = s.evalUnchecked(scope, expr)
-		return err
+		structure := v.Read(value.Detailed)
+		result = api.Variable{Name: expr, Type: v.Type(), Value: value.Lines(structure)}
+		return nil
 	})
 	return result, err
+}
+
+// Evaluate is like [Session.Eval], but returns a handle. Call it within [Session.WithEvalTimeout].
+func (s *Session) Evaluate(scope api.Scope, expr string) (value.Value, error) {
+	evaluatePart := func(part string) (string, error) {
+		v, err := s.evalUnchecked(scope, part)
+		if err != nil {
+			return "", err
+		}
+		return value.Line(v.Read(value.Brief)), nil
+	}
+	if err := CheckCost(expr, evaluatePart); err != nil {
+		return value.Value{}, err
+	}
+	return s.evalUnchecked(scope, expr)
 }
 
 // Delve has no types for these two errors of an evaluation, so only their wording identifies them.
@@ -81,36 +95,42 @@ const (
 	delveLacksSymbol = "could not find symbol"
 )
 
-// evalUnchecked is like Eval, with no limit on the cost. It uses the innermost frame of the scope
+// evalUnchecked is like Evaluate, with no limit on the cost. It uses the innermost frame of the scope
 // that has all of the expression's variables.
-func (s *Session) evalUnchecked(scope api.Scope, expr string) (api.Variable, error) {
-	goroutine, depths, err := s.resolveScope(scope)
-	if err != nil {
-		return api.Variable{}, err
-	}
-	for _, depth := range depths {
-		var v *proc.Variable
-		v, err = s.process.Debugger.EvalVariableInScope(goroutine, depth, 0, expr, loadDetailed)
+func (s *Session) evalUnchecked(scope api.Scope, expr string) (value.Value, error) {
+	frames, err := s.evalScopes(scope)
+	for _, frame := range frames {
+		var v value.Value
+		v, err = value.Eval(frame, expr)
 		switch {
 		case err == nil:
-			return newVariable(expr, v, delve.PrettyShortenType|delve.PrettyNewlines), nil
+			return v, nil
 		case strings.Contains(err.Error(), delveRefusesCall): // The advice names a command of Delve's own prompt.
-			return api.Variable{}, errors.New("an expression cannot call the program's functions")
+			return value.Value{}, errors.New("an expression cannot call the program's functions")
 		case !strings.Contains(err.Error(), delveLacksSymbol):
-			return api.Variable{}, err
+			return value.Value{}, err
 		}
 	}
-	return api.Variable{}, err
+	return value.Value{}, err
 }
 
-// newVariable formats a value that Delve has read.
-func newVariable(name string, v *proc.Variable, flags delve.PrettyFlags) api.Variable {
-	converted := delve.ConvertVar(v)
-	return api.Variable{
-		Name:  name,
-		Type:  cmp.Or(converted.Type, v.Kind.String()),
-		Value: converted.StringWithOptions("", "", flags),
+// evalScopes returns Delve's scopes for the frames that resolveScope names. They stay usable
+// without Delve's lock, because only the session's own goroutine uses the debugger.
+func (s *Session) evalScopes(scope api.Scope) (frames []*proc.EvalScope, _ error) {
+	goroutine, depths, err := s.resolveScope(scope)
+	if err != nil {
+		return nil, err
 	}
+	target, unlock := s.process.Lock()
+	defer unlock()
+	for _, depth := range depths {
+		frame, err := proc.ConvertEvalScope(target, goroutine, depth, 0)
+		if err != nil {
+			return nil, err
+		}
+		frames = append(frames, frame)
+	}
+	return frames, nil
 }
 
 // loopBodySuffix matches the end of the name of a function that the compiler has made from the body

@@ -40,6 +40,8 @@ func (j jsonWriter) Stack(stack *api.Stack, _ int) {
 	}{"stack", stack})
 }
 
+func (j jsonWriter) Step(state *api.State) { j.Status(state) }
+
 func (j jsonWriter) Variables(variables ...api.Variable) {
 	for _, v := range variables {
 		j.Emit(struct {
@@ -62,13 +64,17 @@ func (j jsonWriter) Listening(endpoint api.Endpoint, state *api.State) {
 	}{Event: "listening", Endpoint: endpoint, Program: pid, Log: state.Log})
 }
 
-func (j jsonWriter) Joined(state *api.State) {
+func (j jsonWriter) Joined(state *api.State)    { j.emitProgram("joined", state) }
+func (j jsonWriter) Restarted(state *api.State) { j.emitProgram("restarted", state) }
+
+// emitProgram writes an event that names the program of a daemon.
+func (j jsonWriter) emitProgram(event string, state *api.State) {
 	j.Emit(struct {
 		Event   string `json:"event"`
 		Name    string `json:"name"`
 		Daemon  int    `json:"daemon"`
 		Program int    `json:"program"`
-	}{Event: "joined", Name: state.Name, Daemon: state.Daemon, Program: state.Program.PID})
+	}{Event: event, Name: state.Name, Daemon: state.Daemon, Program: state.Program.PID})
 }
 
 func (j jsonWriter) Status(state *api.State) {

@@ -16,12 +16,16 @@ type Writer interface {
 	Match(stop *api.Stop, behind *api.Answer)
 	// Stack reports a whole stack. As text, the frame with the index marked gets an arrow.
 	Stack(stack *api.Stack, marked int)
+	// Step reports the state after a step, in which the program is paused.
+	Step(state *api.State)
 	// Variables reports the values of variables or expressions.
 	Variables(variables ...api.Variable)
 	// Listening reports how to reach a daemon.
 	Listening(endpoint api.Endpoint, state *api.State)
 	// Joined reports that a search is in a program that was running already.
 	Joined(state *api.State)
+	// Restarted reports a new program that is about to be searched for the last text.
+	Restarted(state *api.State)
 	// Status reports what a daemon and its program are doing.
 	Status(state *api.State)
 	// Sites reports the sites of a build. Unless all is set, text lists only the sites with no probe.

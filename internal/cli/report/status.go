@@ -28,6 +28,15 @@ func (t *Text) Joined(state *api.State) {
 		render.Escape(state.Name), state.Program.PID)
 }
 
+// Restarted implements [Writer].
+func (t *Text) Restarted(state *api.State) {
+	t.Notef("restarted %s as process %d; searching it for %s",
+		render.Escape(state.Name), state.Program.PID, describeQuery(state.Query))
+}
+
+// Step implements [Writer].
+func (t *Text) Step(state *api.State) { t.Stop(state.Stop) }
+
 // Interrupted implements [Writer].
 func (t *Text) Interrupted(_, message string) { t.Notef("%s", render.Escape(message)) }
 
