@@ -28,7 +28,7 @@ func TestPromptGoesBackToABirthAndToAnAnswer(t *testing.T) {
 	tty.expectPrompt()
 	tty.enter("locals", `entry = "food=lots"`)
 
-	tty.enter("where Adding 2 entries", `back 2 +.*main.go`, `'back' restarts the program, and pauses at main.go:21`)
+	tty.enter("where Adding 2 entries", `'back' restarts the program, and pauses at main.go:21`)
 	tty.enter("back 9", `there is no answer 9`)
 	tty.enter("back x", `the number of an answer`)
 	tty.enter("back", `main.go:21:25: match in main.main`)

@@ -191,6 +191,9 @@ var loadFailure = proc.LoadConfig{FollowPointers: true, MaxVariableRecurse: 2, M
 // describeFailure returns an error or the value of a panic in Go's syntax. To get
 // its text would take a call of its Error method, which could change the program.
 func describeFailure(scope *proc.EvalScope, expr string) string {
+	// Delve loads its table of types through the memory of the first interface that it reads after
+	// a stop. That fails for an interface in registers, so it is given one in ordinary memory first.
+	_, _ = scope.EvalExpression("runtime.memoryError", proc.LoadConfig{})
 	v, err := scope.EvalExpression(expr, loadFailure)
 	if err == nil {
 		err = v.Unreadable
