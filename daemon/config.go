@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,12 +31,13 @@ type Config struct {
 	NoRecord bool
 }
 
-// A Program says where a process comes from. PID takes precedence over Exec, and Exec over Package.
+// A Program says where a process comes from. PID takes precedence over Exec, and Exec over Packages.
 type Program struct {
-	PID     int    // a running process to attach to
-	Exec    string // a probed binary to run
-	Package string // a package to build and run, as for [instrument.Build]
-	Options instrument.Options
+	PID  int    // a running process to attach to
+	Exec string // a probed binary to run
+	// Packages names what to build and run, as for [instrument.BuildSeries].
+	Packages []string
+	Options  instrument.Options
 
 	Args    []string // the program's arguments, without its name
 	Dir     string   // the absolute folder to run it in, unless it is a test; empty for the current folder
@@ -61,25 +63,25 @@ type Streams struct {
 // engineProgram converts p to the engine's own type.
 func (p Program) engineProgram() engine.Program {
 	return engine.Program{
-		PID:     p.PID,
-		Exec:    p.Exec,
-		Package: p.Package,
-		Options: p.Options,
-		Args:    p.Args,
-		Dir:     p.Dir,
-		Env:     p.Env,
-		Streams: process.Streams(p.Streams),
+		PID:      p.PID,
+		Exec:     p.Exec,
+		Packages: p.Packages,
+		Options:  p.Options,
+		Args:     p.Args,
+		Dir:      p.Dir,
+		Env:      p.Env,
+		Streams:  process.Streams(p.Streams),
 	}
 }
 
 // packageFolder returns the absolute path of the folder with the program's source: the folder that
-// Package names, or that the binary was built from. If there is no such folder, it returns Options.Dir.
+// Packages names first, or that the binary was built from. If there is no such folder, it returns Options.Dir.
 func (p Program) packageFolder() string {
 	executable := p.Exec
 	if p.PID != 0 {
 		executable, _ = process.Executable(p.PID) // The engine reports any error when it starts the program.
 	}
-	dir := strings.TrimSuffix(p.Package, "/...")
+	dir := strings.TrimSuffix(cmp.Or(p.Packages...), "/...")
 	if executable != "" {
 		if binary, err := instrument.Open(executable); err == nil {
 			dir = binary.PackageDir
@@ -97,7 +99,7 @@ func (p Program) packageFolder() string {
 
 // name returns c.Name, or its default.
 func (c Config) name() string {
-	path := c.Package
+	path, _, versioned := instrument.CutVersion(cmp.Or(c.Packages...))
 	switch {
 	case c.Name != "":
 		return c.Name
@@ -109,6 +111,8 @@ func (c Config) name() string {
 		}
 	case c.Exec != "":
 		path = c.Exec
+	case versioned:
+		return instrument.CommandName(strings.TrimSuffix(path, "/..."))
 	case strings.Trim(filepath.Base(path), ".") == "": // A pattern such as "." or "./..." has no name in it.
 		path = c.packageFolder()
 	}

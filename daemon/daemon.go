@@ -74,8 +74,8 @@ func Listen(config Config) (*Daemon, error) {
 		Log:             config.Log,
 		Linger:          config.Linger,
 		BeforeLastState: unregister, // A client that has seen the daemon end must not find it in the registry.
-		BeginRecording: func(binary *instrument.Binary) (*recordstore.Recording, error) {
-			return config.beginRecording(d.Endpoint.Name, binary)
+		BeginRecording: func(series *instrument.Series) (*recordstore.Recording, error) {
+			return config.beginRecording(d.Endpoint.Name, series)
 		},
 	})
 	d.server = d.newServer(port)

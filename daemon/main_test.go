@@ -23,10 +23,10 @@ func TestMain(m *testing.M) { testprog.Main(m) }
 // fromSource configures a daemon that builds a program of testdata at each start.
 func fromSource(name string, args ...string) daemon.Config {
 	return daemon.Config{Program: daemon.Program{
-		Package: "./" + name,
-		Args:    args,
-		Options: instrument.Options{Dir: "testdata"},
-		Streams: daemon.Streams{NoInput: true},
+		Packages: []string{"./" + name},
+		Args:     args,
+		Options:  instrument.Options{Dir: "testdata"},
+		Streams:  daemon.Streams{NoInput: true},
 	}}
 }
 

@@ -13,22 +13,22 @@ import (
 	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
-// BeginRecording begins the record of a run of the configured program, for a caller that starts the binary itself.
+// BeginRecording begins the record of a run of the configured program, for a caller that starts the binaries itself.
 // A daemon does this at each start. It returns what [recordstore.Begin] returns.
 // With NoRecord both are nil, and the record of the program's previous run is removed all the same.
-func (c Config) BeginRecording(binary *instrument.Binary) (*recordstore.Recording, error) {
-	return c.beginRecording(c.name(), binary)
+func (c Config) BeginRecording(series *instrument.Series) (*recordstore.Recording, error) {
+	return c.beginRecording(c.name(), series)
 }
 
 // beginRecording is like [Config.BeginRecording], given the name that the program has got.
-func (c Config) beginRecording(name string, binary *instrument.Binary) (*recordstore.Recording, error) {
+func (c Config) beginRecording(name string, series *instrument.Series) (*recordstore.Recording, error) {
 	dir, _ := filepath.Abs(c.Options.Dir) // with no current folder, the run belongs only to the module of its source
 	config := recordstore.Config{
 		Name:       name,
 		GivenName:  c.Name,
 		Dir:        dir,
-		PackageDir: cmp.Or(binary.PackageDir, dir),
-		Package:    c.Package,
+		PackageDir: cmp.Or(series.PackageDir, dir),
+		Packages:   c.Packages,
 		Args:       c.Args,
 		Test:       c.Options.Test,
 		Scope:      c.Options.Scope,
@@ -37,7 +37,7 @@ func (c Config) beginRecording(name string, binary *instrument.Binary) (*records
 		Race:       c.Options.Race,
 	}
 	if c.Exec != "" {
-		config.Exec = binary.Path
+		config.Exec = series.Binaries[0].Path
 	}
 	if c.NoRecord {
 		recordstore.Supersede(config)

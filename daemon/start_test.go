@@ -67,7 +67,7 @@ func TestCauseOfAFailedBuildReachesBothProtocols(t *testing.T) {
 	} {
 		t.Run(test.pattern, func(t *testing.T) {
 			config := fromSource("")
-			config.Package = test.pattern
+			config.Packages = []string{test.pattern}
 			config.Options.Scope = test.scope
 			config.Linger = true
 			d := listen(t, config)

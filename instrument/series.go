@@ -32,12 +32,12 @@ func SeriesOf(binary *Binary) *Series {
 }
 
 // BuildSeries builds what the arguments of a command line name: what go run takes, or with [Options.Test]
-// what go test takes. With no argument, it is like [Build].
+// what go test takes. With no argument, or with [Options.Standalone], it builds one binary as [Build] does.
 //
 // It passes over a package that has no tests. A package whose tests cannot be built
 // only gets a warning, unless no other package's tests can be built either.
 func BuildSeries(ctx context.Context, patterns []string, options Options) (*Series, error) {
-	if options.Test && NamesSeveral(patterns) {
+	if options.Test && !options.Standalone && NamesSeveral(patterns) {
 		return buildTestSeries(ctx, patterns, options)
 	}
 	binary, err := build(ctx, patterns, options, nil)

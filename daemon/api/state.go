@@ -49,6 +49,12 @@ type Program struct {
 	Warnings []string `json:"warnings,omitempty"`
 	Record   string   `json:"record,omitempty"` // the file with the record of this run; empty if it keeps none
 
+	// Tested is the import path of the package whose tests the process runs, if it runs tests.
+	Tested string `json:"tested,omitempty"`
+	// Position is set if the tests of several packages run one after the other, and counts those packages
+	// from 1. PID and Tested then change with it, and the other fields cover all packages.
+	Position int `json:"position,omitempty"`
+
 	Unsearched []UnsearchedChild `json:"unsearched,omitempty"` // grows as the program runs
 }
 

@@ -23,14 +23,26 @@ type editorConfig struct {
 	Daemon    string // the name of the daemon to join or start
 	ProcessID int
 
-	Program string // the package to build and run
-	Exec    string // a probed binary to run in place of building a package
+	Program packageList // what to build and run
+	Exec    string      // a probed binary to run in place of building a package
 
 	Args, Scope   []string
 	Env           map[string]string
 	Tags, LDFlags string
 	Test, Race    bool
 	NoRecord      bool
+}
+
+// A packageList holds the arguments that make up PACKAGE. In JSON, it is a list of strings or only one string.
+type packageList []string
+
+func (l *packageList) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) == nil {
+		*l = packageList{one}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(l))
 }
 
 // connect finds or starts the daemon for a "launch" or "attach" request, and starts to relay its
@@ -115,13 +127,13 @@ func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*webso
 		return nil, err
 	}
 	program := daemon.Program{
-		PID:     config.ProcessID,
-		Exec:    environ.PathIn(config.Cwd, config.Exec),
-		Package: config.Program,
-		Args:    config.Args,
-		Dir:     config.Cwd,
-		Env:     env,
-		Streams: daemon.Streams{NoInput: true, Stdout: stdout, Stderr: stderr},
+		PID:      config.ProcessID,
+		Exec:     environ.PathIn(config.Cwd, config.Exec),
+		Packages: config.Program,
+		Args:     config.Args,
+		Dir:      config.Cwd,
+		Env:      env,
+		Streams:  daemon.Streams{NoInput: true, Stdout: stdout, Stderr: stderr},
 		Options: instrument.Options{
 			Dir:     config.Cwd,
 			Env:     env,

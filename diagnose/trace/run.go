@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,8 @@ type Config struct {
 	MaxSteps int
 	// IdleTimeout, if set, ends the program when there has been no new step for that long.
 	IdleTimeout time.Duration
+	// IdleSince, if set, is when that wait began, for a trace that goes on from another program.
+	IdleSince time.Time
 	// Seen, if set, is called with each step as soon as it is found. The step has no count or change yet.
 	Seen func(*Step)
 }
@@ -124,7 +127,7 @@ var (
 
 // follow collects steps until the program ends, or has to be killed.
 func (t *tracer) follow(ctx context.Context, process *child.Process) Exit {
-	lastStep := time.Now()
+	lastStep := cmp.Or(t.IdleSince, time.Now())
 	check := func() error {
 		if t.collect(false) {
 			lastStep = time.Now()

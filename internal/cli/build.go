@@ -22,16 +22,16 @@ Search it with 'rtsearch attach PID', or with the --exec flag of find and run.
 With --buildmode plugin it makes a plugin, which a probed program can load and is searched in.`,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if path == "" || len(args) > 1 {
+			if path == "" || len(args) > 1 && !instrument.NamesFiles(args) {
 				return usageError(cmd, "build takes -o BINARY, and at most one package")
 			}
-			binary, err := buildWithProgress(cmd.Context(), firstOrEmpty(args), options, new(outputFlags))
+			series, err := buildWithProgress(cmd.Context(), args, options, new(outputFlags))
 			if err != nil {
 				return err
 			}
-			defer binary.Close()
-			render.Warn(render.NewText(os.Stdout, os.Stderr), binary.Table.Warnings())
-			return binary.Save(path)
+			defer series.Close()
+			render.Warn(render.NewText(os.Stdout, os.Stderr), series.Warnings())
+			return series.Binaries[0].Save(path)
 		},
 	}
 	cmd.Flags().SortFlags = false
@@ -41,28 +41,18 @@ With --buildmode plugin it makes a plugin, which a probed program can load and i
 	return cmd
 }
 
-// buildWithProgress builds a binary without a daemon, and shows the progress. Ctrl-C cancels the build.
+// buildWithProgress builds PACKAGE without a daemon, and shows the progress. Ctrl-C cancels the build.
 func buildWithProgress(
-	ctx context.Context, pattern string, options instrument.Options, output *outputFlags,
-) (*instrument.Binary, error) {
-	return withBuildProgress(ctx, options, output, func(ctx context.Context, options instrument.Options) (*instrument.Binary, error) {
-		return instrument.Build(ctx, pattern, options)
-	})
-}
-
-// withBuildProgress calls build with options that show its progress, and with a context that Ctrl-C cancels.
-func withBuildProgress[T any](
-	ctx context.Context, options instrument.Options, output *outputFlags,
-	build func(context.Context, instrument.Options) (*T, error),
-) (*T, error) {
+	ctx context.Context, patterns []string, options instrument.Options, output *outputFlags,
+) (*instrument.Series, error) {
 	ctx, release := withInterrupt(ctx)
 	defer release()
 	progress := output.startProgress()
 	defer progress.Stop()
 	options.Progress = progress.Compiled
-	built, err := build(ctx, options)
+	series, err := instrument.BuildSeries(ctx, patterns, options)
 	if err != nil && ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	return built, err
+	return series, err
 }

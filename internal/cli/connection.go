@@ -24,6 +24,8 @@ type connection struct {
 	relay      *console.Relay // nil unless this process gives the program a terminal
 	relayedPID int            // the process whose terminal modes the relay has tracked
 
+	notesPackages bool // noteEachPackage has added its observer
+
 	mu        sync.Mutex
 	observers []func(*api.State)
 }
@@ -134,7 +136,7 @@ func (c *connection) forwardInterrupts(ctx context.Context, program *api.Program
 		if !first {
 			return false
 		}
-		process, err := os.FindProcess(program.PID)
+		process, err := os.FindProcess(c.State().Program.PID) // the tests of each package have a process of their own
 		return err == nil && process.Signal(os.Interrupt) == nil
 	}
 

@@ -41,6 +41,9 @@ With no PACKAGE, find joins the program that run, attach or an editor has starte
 module, and leaves it paused at the match. If there is none, PACKAGE is the current folder,
 or the module's only main package.
 
+PACKAGE is what go run takes: a folder, an import path, Go files, or PATH@VERSION. With
+--test it is what go test takes, such as ./..., and each package's tests run in turn.
+
 The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble, as when another client
 takes the search over.`,
 		Example: `  rtsearch find "out of stock"
@@ -84,7 +87,7 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 		args = []string{""}
 	case len(args) == 0:
 		return errors.New("there is no text to search for")
-	case len(args) > 2:
+	case !isPackage(args[1:], f.config.Options):
 		return errors.New("too many arguments: quote a text that has spaces, and put the program's arguments after --")
 	}
 	f.query.SetText(args[0])
@@ -102,21 +105,33 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 	if err := f.output.check(); err != nil {
 		return err
 	}
-	if f.config.Package == "" && f.config.Exec == "" {
-		endpoint, err := client.LookupShared(".", f.config.Name)
-		switch {
-		case err == nil && (givenBuildFlag(cmd.Flags()) != "" || len(f.config.Args) > 0):
-			return fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program",
-				endpoint.Name)
-		case err == nil && f.config.NoRecord:
-			return fmt.Errorf("%s is running already, so --no-record cannot apply; 'rtsearch forget' ends its record", endpoint.Name)
-		case err == nil:
-			return f.newSearch().runOnDaemon(cmd.Context(), endpoint)
-		case !errors.Is(err, client.ErrNoDaemon) || f.config.Name != "":
-			return err
-		}
+	switch endpoint, err := f.runningProgram(cmd.Flags()); {
+	case err != nil:
+		return err
+	case endpoint != nil:
+		return f.newSearch().runOnDaemon(cmd.Context(), *endpoint)
 	}
-	return explainPackageError(f.runOwnProgram(cmd.Context(), f.newSearch()), f.query.Exact(), f.config.Package)
+	return explainPackageError(f.runOwnProgram(cmd.Context(), f.newSearch()), f.query.Exact(), f.config.Packages)
+}
+
+// runningProgram returns the daemon that the command is to join, or nil if it is to start a program of its own.
+func (f *findFlags) runningProgram(flags *pflag.FlagSet) (*api.Endpoint, error) {
+	if len(f.config.Packages) > 0 || f.config.Exec != "" {
+		return nil, nil
+	}
+	endpoint, err := client.LookupShared(".", f.config.Name)
+	switch {
+	case errors.Is(err, client.ErrNoDaemon) && f.config.Name == "":
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case givenBuildFlag(flags) != "" || len(f.config.Args) > 0:
+		return nil, fmt.Errorf("%s is running already, so build flags and ARGS cannot apply; name a PACKAGE to start another program",
+			endpoint.Name)
+	case f.config.NoRecord:
+		return nil, fmt.Errorf("%s is running already, so --no-record cannot apply; 'rtsearch forget' ends its record", endpoint.Name)
+	}
+	return &endpoint, nil
 }
 
 // checkQuery is the work of --check. It returns what is wrong with the query, if

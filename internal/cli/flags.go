@@ -30,7 +30,7 @@ func addQueryFlags(flags *pflag.FlagSet, q *api.Query) {
 func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
 	flags.StringArrayVar(&options.Scope, "scope", nil,
 		"also probe the packages that match `PATTERN`; repeatable; 'all' is every one")
-	flags.BoolVar(&options.Test, "test", false, "use PACKAGE's tests instead of its main")
+	flags.BoolVar(&options.Test, "test", false, "use the tests of PACKAGE, which may be ./..., instead of its main")
 	flags.StringVar(&options.Tags, "tags", "", "build `TAGS`, as for go build")
 	flags.StringVar(&options.LDFlags, "ldflags", "", "linker `FLAGS`, as for go build")
 	flags.BoolVar(&options.Race, "race", false, "enable the race detector, as for go build")
@@ -122,16 +122,21 @@ func splitArgs(cmd *cobra.Command, args []string) (before, after []string) {
 // takePackage stores the argument PACKAGE, if args holds one, and checks it against the flags.
 func (f *programFlags) takePackage(flags *pflag.FlagSet, args []string) error {
 	switch {
-	case len(args) > 1:
+	case !isPackage(args, f.config.Options):
 		return errors.New("too many arguments: put the program's arguments after --")
 	case f.config.Exec != "" && len(args) > 0:
 		return errors.New("--exec takes the place of PACKAGE; put the program's arguments after --")
 	case f.config.Exec != "" && givenBuildFlag(flags) != "":
 		return fmt.Errorf("--exec builds nothing, so --%s cannot apply", givenBuildFlag(flags))
-	case len(args) == 1:
-		f.config.Package = args[0]
 	}
+	f.config.Packages = slices.DeleteFunc(args, func(arg string) bool { return arg == "" })
 	return nil
+}
+
+// isPackage reports whether some arguments can together be PACKAGE.
+// There may be several only if they are Go files, or name the packages whose tests are to run.
+func isPackage(args []string, options instrument.Options) bool {
+	return len(args) <= 1 || options.Test || instrument.NamesFiles(args)
 }
 
 // firstOrEmpty returns the first of some arguments, or "" if there are none.

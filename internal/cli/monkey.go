@@ -248,7 +248,7 @@ func (f *monkeyFlags) debugCrash(ctx context.Context) error {
 	defer replay.Close()
 
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
-	find.config.Package = replay.Package
+	find.config.Packages = []string{replay.Package}
 	find.config.Args = replay.Args
 	find.config.NoRecord = true
 	find.config.Env = environ.With(nil, replay.Env...)

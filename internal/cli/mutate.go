@@ -171,7 +171,7 @@ func (f *mutateFlags) debugMutant(cmd *cobra.Command, results *mutate.Report) er
 	defer debugSandbox.Close()
 
 	find := &findFlags{searchFlags: searchFlags{output: f.output}}
-	find.config.Package = m.DebugTarget.Pattern
+	find.config.Packages = []string{m.DebugTarget.Pattern}
 	find.config.Args = m.DebugTarget.Args
 	find.config.NoRecord = true
 	find.config.Env = environ.With(nil, debugSandbox.Env...)

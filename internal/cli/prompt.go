@@ -122,6 +122,7 @@ func (p *prompt) begin(ctx context.Context) error {
 // letRun resumes a program that has just been started, and searches it if there is a query.
 func (p *prompt) letRun(ctx context.Context, state *api.State, q *api.Query, filter api.Filter) (err error) {
 	render.Warn(p.out, state.Program.Warnings)
+	p.noteEachPackage(state, p.out.Text)
 	if q == nil {
 		p.out.Hint(fmt.Sprintf("Running %s. Search it with 'rtsearch find TEXT' in another terminal, or pause it here with Ctrl-C.", state.Name))
 		_, err = p.Do(ctx, api.MethodContinue, nil)

@@ -112,6 +112,9 @@ func (s *search) reportMatches(ctx context.Context, state *api.State, w report.W
 		w.Joined(state)
 	}
 	render.Warn(w, state.Program.Warnings)
+	if text, ok := w.(*report.Text); ok && s.hosted != nil {
+		s.noteEachPackage(state, text.Text)
+	}
 
 	// The first request sets the query, if there is a new one. Each later request is a "next".
 	next := api.NextParams{Filter: s.filter}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,9 +13,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	tracereport "github.com/rtsearch/rtsearch/diagnose/trace/report"
 	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/cli/report"
-	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -22,8 +21,6 @@ import (
 type traceFlags struct {
 	findFlags
 	shown routeFlags
-
-	recording *recordstore.Recording // the record of the run, once that has begun; nil if it keeps none
 }
 
 func newTraceCommand() *cobra.Command {
@@ -64,87 +61,108 @@ func (f *traceFlags) run(ctx context.Context) error {
 	if err := errors.Join(err, f.output.check(), f.shown.check(&f.output)); err != nil {
 		return err
 	}
-	binary, err := f.buildOrOpen(ctx, &f.output)
+	series, err := f.buildOrOpen(ctx, &f.output)
 	if err != nil {
-		return explainPackageError(err, f.query.Exact(), f.config.Package)
+		return explainPackageError(err, f.query.Exact(), f.config.Packages)
 	}
-	defer binary.Close()
-	return f.output.write(func(out render.Output) error { return f.trace(ctx, binary, compiled, out) })
+	defer series.Close()
+	return f.output.write(func(out render.Output) error { return f.traceOwnProgram(ctx, series, compiled, out) })
 }
 
-// trace runs the program to its end, and reports each step as it comes and then the whole route.
-func (f *traceFlags) trace(ctx context.Context, binary *instrument.Binary, q *query.Compiled, out render.Output) error {
+// traceConfig returns the part of a trace's configuration that the flags decide.
+func (f *traceFlags) traceConfig(q *query.Compiled) trace.Config {
+	return trace.Config{Query: q, OnlyOrigins: f.filter == api.Origin, MaxSteps: f.max, IdleTimeout: f.timeout}
+}
+
+// traceOwnProgram runs the program to its end, and reports each step as it comes and then the whole route.
+func (f *traceFlags) traceOwnProgram(ctx context.Context, series *instrument.Series, q *query.Compiled, out render.Output) error {
+	tracereport.Begin(out, q.Query)
+	recording, err := f.config.BeginRecording(series)
+	if err != nil {
+		out.Warning(err.Error())
+	}
+	config := f.traceConfig(q)
+	config.Recording = recording
+	route, exit, timedOut, err := f.traceSeries(ctx, series, config, out)
+	recording.End()
+	if err != nil {
+		return err
+	}
+	failure := f.newFailure(timedOut)
+	failure.run, failure.exit = recording.Run(), exit
+	failure.packages, failure.sites, failure.unprobed = series.Count()
+	result := f.writeRoute(out, route, failure)
+	report.To(out).Exit(exit)
+	return result
+}
+
+// traceSeries gives the terminal to each binary in turn, and returns the one route of them all.
+func (f *traceFlags) traceSeries(
+	ctx context.Context, series *instrument.Series, config trace.Config, out render.Output,
+) (_ *trace.Route, _ *api.Exit, timedOut bool, _ error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	streams, relay, err := openStreams(&f.output)
 	if err != nil {
-		return err
+		return nil, nil, false, err
 	}
 	defer relay.Close()
-	config := trace.Config{
-		Binary:      binary,
-		Query:       q,
-		Args:        f.config.Args,
-		Stdin:       streams[0],
-		Stdout:      streams[1],
-		Stderr:      streams[2],
-		Terminal:    relay.Terminal(),
-		Signals:     programSignals(ctx, relay),
-		OnlyOrigins: f.filter == api.Origin,
-		MaxSteps:    f.max,
-		IdleTimeout: f.timeout,
-		Seen: func(s *trace.Step) {
-			interject(relay, &f.output, func() { tracereport.Seen(out, s) })
-			if out.Err() != nil { // the reader of the results has left, as head does
-				cancel()
-			}
-		},
-	}
-	if f.config.Options.Test {
-		config.Dir = binary.PackageDir
-	}
-	tracereport.Begin(out, q.Query)
-	f.recording, err = f.config.BeginRecording(binary)
-	if err != nil {
-		out.Warning(err.Error())
-	}
-	config.Recording = f.recording
-	relay.Resume()
-	route, exit, err := trace.Run(ctx, config)
-	f.recording.End()
-	programExit := &api.Exit{Code: exit.Code, Stopped: exit.Stopped}
-	relay.Reset(exitedWithError(programExit))
-	relay.Close()
-	if err != nil {
-		return err
-	}
-
-	result := f.shown.write(out, route)
-	if len(route.Steps) == 0 {
-		f.reportNotFound(out, binary.Table, programExit, exit.TimedOut)
-		if result == nil {
-			result = &exitError{code: exitNotFound}
+	remark := func(write func()) { interject(relay, &f.output, write) }
+	config.Args = f.config.Args
+	config.Stdin, config.Stdout, config.Stderr = streams[0], streams[1], streams[2]
+	config.Terminal = relay.Terminal()
+	config.Signals = programSignals(ctx, relay)
+	config.IdleSince = time.Now()
+	config.Seen = func(s *trace.Step) {
+		config.IdleSince = time.Now()
+		remark(func() { tracereport.Seen(out, s) })
+		if out.Err() != nil { // the reader of the results has left, as head does
+			cancel()
 		}
 	}
-	report.To(out).Exit(programExit)
-	return result
+
+	routes := []*trace.Route{{Query: config.Query.Query, Warnings: series.Warnings()}}
+	relay.Resume()
+	exit, err := runSeries(series, out, remark, func(binary *instrument.Binary) (api.Exit, error) {
+		if f.max > 0 && config.MaxSteps == 0 { // the binary before has ended just after its last step
+			return api.Exit{Stopped: true}, nil
+		}
+		config.Binary, config.Dir = binary, binary.WorkDir
+		route, ended, err := trace.Run(ctx, config)
+		if err == nil {
+			routes = append(routes, route)
+			config.MaxSteps = max(0, config.MaxSteps-len(route.Steps))
+		}
+		timedOut = ended.TimedOut
+		return api.Exit{Code: ended.Code, Stopped: ended.Stopped}, err
+	})
+	relay.Reset(exitedWithError(exit))
+	if err != nil {
+		return nil, nil, false, err
+	}
+	route, err := trace.Merge(routes...)
+	return route, exit, timedOut, err
 }
 
-// reportNotFound says what was traced in vain, and what the record knows of it.
-func (f *traceFlags) reportNotFound(out render.Output, table *site.Table, exit *api.Exit, timedOut bool) {
-	failure := failedSearch{
-		query:    &f.query,
-		filter:   f.filter,
-		packages: len(table.Packages()),
-		traced:   true,
-		run:      f.recording.Run(),
-		exit:     exit,
-		scoped:   len(f.config.Options.Scope) > 0,
-	}
-	failure.sites, failure.unprobed = table.Count()
+// newFailure returns what the flags know of a trace that has found nothing.
+func (f *traceFlags) newFailure(timedOut bool) *failedSearch {
+	failure := &failedSearch{query: &f.query, filter: f.filter, traced: true, scoped: len(f.config.Options.Scope) > 0}
 	if timedOut {
 		failure.timeout = f.timeout
 	}
+	return failure
+}
+
+// writeRoute writes a route. If it has no step, writeRoute also says what was traced in vain, and what the record knows of it.
+func (f *traceFlags) writeRoute(out render.Output, route *trace.Route, failure *failedSearch) error {
+	err := f.shown.write(out, route)
+	if len(route.Steps) > 0 {
+		return err
+	}
 	failure.consultRecord()
 	report.To(out).NotFound(failure.sites, failure.advice())
+	if err != nil {
+		return err
+	}
+	return &exitError{code: exitNotFound}
 }

@@ -16,16 +16,19 @@ import (
 )
 
 // buildOrOpen builds the program, or opens the binary that --exec names.
-func (f *programFlags) buildOrOpen(ctx context.Context, output *outputFlags) (*instrument.Binary, error) {
+func (f *programFlags) buildOrOpen(ctx context.Context, output *outputFlags) (*instrument.Series, error) {
 	if f.config.Exec == "" {
 		f.config.Options.Optimize = true
-		return buildWithProgress(ctx, f.config.Package, f.config.Options, output)
+		return buildWithProgress(ctx, f.config.Packages, f.config.Options, output)
 	}
 	binary, err := instrument.Open(f.config.Exec)
 	if errors.Is(err, site.ErrNoTable) {
 		err = errors.New(f.config.Exec + " has no probes; build it with 'rtsearch build -o BINARY', and run that")
 	}
-	return binary, err
+	if err != nil {
+		return nil, err
+	}
+	return instrument.SeriesOf(binary), nil
 }
 
 // openStreams returns the standard input, output and error of a program. Those that would be the user's

@@ -63,7 +63,8 @@ var (
 
 // explainPackageError rewords the error of a command such as "find out stock" or "find ./shop 'out of stock'",
 // in which the text or a word of it was taken for PACKAGE. It returns any other error as it is.
-func explainPackageError(err error, text, pkg string) error {
+func explainPackageError(err error, text string, packages []string) error {
+	pkg := firstOrEmpty(packages)
 	cause := packageCause(err)
 	switch {
 	case cause == 0 || pkg == "" || localPackage().MatchString(pkg):

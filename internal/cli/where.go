@@ -83,7 +83,7 @@ func (f *whereFlags) parse(cmd *cobra.Command, args []string) error {
 		return errors.New("there is no text before --; a text that starts with - needs -e")
 	case len(args) == 0:
 		return errors.New("there is no text to ask for")
-	case len(args) > 2:
+	case !isPackage(args[1:], f.config.Options):
 		return errors.New("too many arguments: quote a text that has spaces, and put the program's arguments after --")
 	case cmd.Flags().Changed("max") && f.max < 1:
 		return errors.New("--max must be at least 1")

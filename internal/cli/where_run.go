@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -22,24 +21,24 @@ import (
 
 // runAndAnswer builds the program, runs it, and answers from its record.
 func (f *whereFlags) runAndAnswer(ctx context.Context) error {
-	binaries, release, err := f.build(ctx)
+	series, err := f.buildOrOpen(ctx, &f.output)
 	switch {
 	case err != nil && !f.mustRun:
 		return fmt.Errorf("there is no record of a run, and the program cannot be run: %w", err)
 	case err != nil:
-		return explainPackageError(err, f.text, f.config.Package)
+		return explainPackageError(err, f.text, f.config.Packages)
 	}
-	defer release()
+	defer series.Close()
 	return f.output.write(func(out render.Output) error {
-		recording, err := f.beginRecording(binaries)
+		recording, err := f.beginRecording(series)
 		if err != nil {
 			return err
 		}
 		if text, ok := out.(*render.Text); ok && !f.mustRun {
 			text.Notef("there is no record of a run, so %s runs first", render.Escape(recording.Run().Name))
 		}
-		render.Warn(out, buildWarnings(binaries))
-		exit, err := f.runPrograms(ctx, binaries, recording, out)
+		render.Warn(out, series.Warnings())
+		exit, err := f.runPrograms(ctx, series, recording, out)
 		recording.End()
 		if err != nil {
 			return err
@@ -62,64 +61,23 @@ func (f *whereFlags) writeEnding(out *render.Text, exit *api.Exit) {
 	if f.output.onTerminal(os.Stdout) {
 		out.Printf("\n") // after Ctrl-C, this ends the line that the terminal has echoed it on
 	}
-	if exitedWithError(exit) && exit.Code != where.InterruptCode {
+	if exitedWithError(exit) && exit.Code != instrument.InterruptCode {
 		report.To(out).Exit(exit)
 	}
 }
 
-// A builtProgram is a binary for where to run.
-type builtProgram struct {
-	*instrument.Binary
-	importPath string // empty unless the binary has the tests of one of the packages of a pattern
-}
-
-// build returns the binary of the program, or those of several packages' tests, and a function that removes them.
-func (f *whereFlags) build(ctx context.Context) (binaries []builtProgram, release func(), _ error) {
-	if !f.config.Options.Test || !answers.IsWildcard(f.config.Package) {
-		binary, err := f.buildOrOpen(ctx, &f.output)
-		if err != nil {
-			return nil, nil, err
-		}
-		return []builtProgram{{Binary: binary}}, binary.Close, nil
-	}
-	suite, err := withBuildProgress(ctx, f.config.Options, &f.output,
-		func(ctx context.Context, options instrument.Options) (*instrument.Suite, error) {
-			return instrument.BuildSuite(ctx, []string{f.config.Package}, options)
-		})
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, test := range suite.Packages {
-		binaries = append(binaries, builtProgram{&test.Binary, test.ImportPath})
-	}
-	return binaries, suite.Close, nil
-}
-
-// beginRecording begins the one record of some binaries. Unlike other commands, where cannot do without it.
-func (f *whereFlags) beginRecording(binaries []builtProgram) (*recordstore.Recording, error) {
-	binary := binaries[0].Binary
-	if len(binaries) > 1 {
-		binary = new(instrument.Binary) // the record then belongs to the current folder, and not to the first package
-	}
-	recording, err := f.config.BeginRecording(binary)
+// beginRecording begins the one record of all binaries. Unlike other commands, where cannot do without it.
+func (f *whereFlags) beginRecording(series *instrument.Series) (*recordstore.Recording, error) {
+	recording, err := f.config.BeginRecording(series)
 	if recording == nil && err == nil {
 		err = fmt.Errorf("a program keeps no record on %s; use 'rtsearch find'", runtime.GOOS)
 	}
 	return recording, err
 }
 
-// buildWarnings returns the warnings of some binaries. A package that several of them link is warned of once.
-func buildWarnings(binaries []builtProgram) (warnings []string) {
-	for _, binary := range binaries {
-		warnings = append(warnings, binary.Table.Warnings()...)
-	}
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
-}
-
 // runPrograms gives the terminal to each binary in turn, until the last one ends or --timeout has passed.
 func (f *whereFlags) runPrograms(
-	ctx context.Context, binaries []builtProgram, recording *recordstore.Recording, out render.Output,
+	ctx context.Context, series *instrument.Series, recording *recordstore.Recording, out render.Output,
 ) (*api.Exit, error) {
 	ctx, cancel := withOptionalTimeout(ctx, f.timeout)
 	defer cancel()
@@ -142,27 +100,17 @@ func (f *whereFlags) runPrograms(
 		Stderr:    streams[2],
 		Terminal:  relay.Terminal(),
 		Signals:   programSignals(ctx, relay),
-		Starting: func(program where.Program) {
-			if text, ok := out.(*render.Text); ok && program.Package != "" {
-				remark(func() { text.Notef("running the tests of %s", render.Escape(program.Package)) })
-			}
-		},
-	}
-	for _, binary := range binaries {
-		program := where.Program{Path: binary.Path, Package: binary.importPath}
-		if f.config.Options.Test {
-			program.Dir = binary.PackageDir
-		}
-		config.Programs = append(config.Programs, program)
 	}
 
 	relay.Resume()
 	var watcher sync.WaitGroup
 	watcher.Go(func() { f.watchRecord(ctx, recording.Run().Path, out, remark) })
-	ended, err := where.Run(ctx, config)
+	exit, err := runSeries(series, out, remark, func(binary *instrument.Binary) (api.Exit, error) {
+		ended, err := where.Run(ctx, binary, config)
+		return api.Exit{Code: ended.Code, Stopped: ended.Stopped}, err
+	})
 	cancel()
 	watcher.Wait()
-	exit := &api.Exit{Code: ended.Code, Stopped: ended.Stopped}
 	relay.Reset(exitedWithError(exit))
 	return exit, err
 }

@@ -174,9 +174,9 @@ func TestOnlyTheLastRunOfAProgramIsKept(t *testing.T) {
 	}{
 		"arguments":     {func(c *Config) { c.Args = []string{"-v"} }, true},
 		"numbered name": {func(c *Config) { c.Name = "shop-2" }, true},
-		"folder":        {func(c *Config) { c.Dir, c.Package = c.PackageDir, "." }, true},
+		"folder":        {func(c *Config) { c.Dir, c.Packages = c.PackageDir, []string{"."} }, true},
 		"package":       {func(c *Config) { c.PackageDir += "2" }, false},
-		"Go file":       {func(c *Config) { c.Package = "shop/generate.go" }, false},
+		"Go file":       {func(c *Config) { c.Packages = []string{"shop/generate.go"} }, false},
 		"binary":        {func(c *Config) { c.Exec = "/bin/shop" }, false},
 		"test":          {func(c *Config) { c.Test = true }, false},
 		"given name":    {func(c *Config) { c.GivenName = "blue" }, false},

@@ -3,9 +3,9 @@ package recordstore
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/shorthash"
 )
@@ -17,9 +17,9 @@ type Config struct {
 	Dir        string `json:"dir"`                 // the absolute folder in which the command was given
 	PackageDir string `json:"packageDir"`          // the absolute folder of the source of the main package, or of the tests
 
-	Package string   `json:"package,omitempty"` // PACKAGE as it was given in Dir; it may be empty
-	Exec    string   `json:"exec,omitempty"`    // the absolute path of the binary, if none was built
-	Args    []string `json:"args,omitempty"`
+	Packages []string `json:"packages,omitempty"` // PACKAGE as it was given in Dir; it may be empty
+	Exec     string   `json:"exec,omitempty"`     // the absolute path of the binary, if none was built
+	Args     []string `json:"args,omitempty"`
 
 	// These fields have the values of the build flags.
 	Test    bool     `json:"test,omitempty"`
@@ -58,12 +58,13 @@ func (c Config) programID() string {
 	return shorthash.Of(paths.Resolve(c.PackageDir), c.mainFile(), c.Exec, c.Test, c.GivenName)
 }
 
-// mainFile returns the name of the Go file that was given as PACKAGE, or "". One folder can hold several such programs.
+// mainFile returns the name of the first Go file that was given as PACKAGE, or "".
+// One folder can hold several such programs.
 func (c Config) mainFile() string {
-	if !strings.HasSuffix(c.Package, ".go") {
+	if !instrument.NamesFiles(c.Packages) {
 		return ""
 	}
-	return filepath.Base(c.Package)
+	return filepath.Base(c.Packages[0])
 }
 
 // roots returns the modules and workspaces to which a run belongs. As for a daemon,

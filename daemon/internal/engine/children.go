@@ -38,6 +38,6 @@ func (e *Engine) publishUnsearched() {
 		return // The program is new, and the list is published with it.
 	}
 	program := *published // Earlier states share the original.
-	program.Unsearched = e.session.Unsearched()
+	program.Unsearched = e.unsearched()
 	e.publish(func(s *api.State) { s.Program = &program })
 }

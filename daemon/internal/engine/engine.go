@@ -13,6 +13,7 @@
 //   - control.go, search.go, mute.go, access.go and stop.go have the operations that clients call.
 //   - start.go builds and launches a program, run.go runs it until it stops or ends, and exec.go
 //     follows it into another program. children.go sets up the following of its child processes.
+//   - series.go goes on from the tests of one package to those of the next.
 //   - publisher.go tells clients of each state, and outcome.go lets them wait for an operation's result.
 //   - snapshot.go keeps the compiled source for mute.go, and errors.go has the errors that clients act on.
 package engine
@@ -41,19 +42,20 @@ type Config struct {
 	Linger    bool   // keep the engine alive when the program ends, or fails to start
 	// BeforeLastState is called once, just before the engine publishes its last state. It must be set.
 	BeforeLastState func()
-	// BeginRecording is called just before each launch, and must be set. Its error is only a warning.
-	BeginRecording func(*instrument.Binary) (*recordstore.Recording, error)
+	// BeginRecording is called just before each start, and must be set. Its error is only a warning.
+	BeginRecording func(*instrument.Series) (*recordstore.Recording, error)
 }
 
 // A Program says where a process comes from. Its fields are described at daemon.Program.
 type Program struct {
-	PID           int
-	Exec, Package string
-	Options       instrument.Options
-	Args          []string
-	Dir           string
-	Env           []string
-	Streams       process.Streams
+	PID      int
+	Exec     string
+	Packages []string
+	Options  instrument.Options
+	Args     []string
+	Dir      string
+	Env      []string
+	Streams  process.Streams
 }
 
 // An Engine starts and controls one program at a time. It is safe for concurrent use.
@@ -69,8 +71,9 @@ type Engine struct {
 	latestMatch   atomic.Pointer[where.Match]   // see LatestMatch
 
 	// Only the owner uses the fields below.
-	session     *session.Group         // the sessions of the program's processes; nil if there is no program
-	binary      *instrument.Binary     // the binary that was launched for session
+	session     *session.Group // the sessions of the program's processes; nil if there is no program
+	binary      *instrument.Binary
+	series      *instrument.Cursor     // the binaries of the program, and the one that was launched for session
 	recording   *recordstore.Recording // the record of session's run; nil if it keeps none
 	answers     *where.Run             // answers from that record; nil until the first match
 	recordErr   error                  // why the last launch could not begin a record
@@ -83,6 +86,11 @@ type Engine struct {
 	attendees   int // how many clients have a person watching
 	onLaunch    map[*func(*session.Session)]bool
 	quit        bool // the owner is to return
+
+	// These fields hold what is left of the binaries of the series that have ended.
+	lastExit          *api.Exit
+	earlierRepeats    int
+	earlierUnsearched []api.UnsearchedChild
 }
 
 // New returns an engine that has not started its program. The caller must end it with [Engine.Stop].

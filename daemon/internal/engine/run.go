@@ -89,7 +89,7 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 	_, exited := errors.AsType[process.ExitError](err)
 	switch {
 	case exited, err != nil && e.session.CheckKilled():
-		e.endProgram(nil)
+		e.handleExit()
 	case err != nil && e.session.Ended():
 		e.endProgram(err)
 	case errors.Is(err, session.ErrReplaced):
@@ -99,8 +99,8 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 	case stop != nil:
 		e.noteMatch(stop)
 		e.publishStop(stop.Stop)
-	case e.run.is(searching) && e.session.Repeats() != e.State().Repeats:
-		e.publish(func(s *api.State) { s.Repeats = e.session.Repeats() })
+	case e.run.is(searching) && e.earlierRepeats+e.session.Repeats() != e.State().Repeats:
+		e.publish(func(s *api.State) { s.Repeats = e.earlierRepeats + e.session.Repeats() })
 	}
 }
 
@@ -108,7 +108,7 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 func (e *Engine) publishStop(stop api.Stop) {
 	e.stopCount++
 	stop.Number = e.stopCount
-	stop.Repeats = e.session.TakeRepeats()
+	stop.Repeats = e.takeRepeats()
 	finished := e.takeRun()
 	state := e.publish(func(s *api.State) {
 		s.Status = api.Paused
@@ -163,18 +163,25 @@ func (e *Engine) endProgram(failure error) {
 	finished.finish(state, failure)
 }
 
-// closeSession kills or releases the program, and says how it ended. It returns nil if there is no program.
+// closeSession kills or releases the program, and says how it ended. It returns nil if no binary has been launched.
 func (e *Engine) closeSession() *api.Exit {
-	if e.session == nil {
+	if e.series == nil {
 		return nil
 	}
-	exit := e.session.Close()
-	exit.Repeats = e.session.TakeRepeats()
-	e.session = nil
-	e.answers = nil
-	e.recording.End()
-	e.recording = nil
-	e.binary.Close()
-	e.binary = nil
-	return &exit
+	if e.session != nil {
+		e.closeGroup()
+	}
+	exit := e.lastExit
+	if exit == nil {
+		e.recording.Discard()
+	} else {
+		e.recording.End()
+		exit.Repeats = e.takeRepeats()
+		if !exit.Stopped {
+			exit.Code = e.series.ExitCode(exit.Code)
+		}
+	}
+	e.series.Close()
+	e.series, e.recording, e.lastExit, e.earlierUnsearched = nil, nil, nil, nil
+	return exit
 }

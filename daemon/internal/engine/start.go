@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,13 +36,13 @@ func (e *Engine) requestStart() {
 // build succeeds.
 func (e *Engine) start() {
 	request := e.starting
-	binary, err := e.awaitBinary(request.ctx)
+	series, err := e.awaitSeries(request.ctx)
 	e.starting = nil
 	request.cancel(nil)
 	built := err == nil
 	if built {
 		e.closeSession()
-		err = e.launch(binary)
+		err = e.launchFirst(series)
 	}
 	switch {
 	case err == nil:
@@ -60,12 +61,11 @@ func (e *Engine) start() {
 // if no run has been asked for.
 func (e *Engine) publishNewProgram() {
 	muted, muteWarnings := e.carryOverMutes()
-	table := e.binary.Table
 	program := &api.Program{
 		PID:      e.session.First().Pid(),
 		Attached: e.config.PID != 0,
-		Packages: len(table.Packages()),
-		Warnings: append(table.Warnings(), muteWarnings...),
+		Tested:   e.series.Binary().Table.Tested(),
+		Warnings: append(e.series.Warnings(), muteWarnings...),
 		Record:   e.recording.Run().Path,
 
 		Unsearched: e.session.Unsearched(),
@@ -73,7 +73,10 @@ func (e *Engine) publishNewProgram() {
 	if e.recordErr != nil {
 		program.Warnings = append(program.Warnings, e.recordErr.Error())
 	}
-	program.Sites, program.Unprobed = table.Count()
+	program.Packages, program.Sites, program.Unprobed = e.series.Count()
+	if len(e.series.Binaries) > 1 {
+		program.Position = 1
+	}
 	e.publish(func(s *api.State) {
 		s.Program = program
 		s.Muted = muted
@@ -104,16 +107,16 @@ func (e *Engine) returnToOldProgram(before api.State, failure error) {
 	failed.finish(state, failure)
 }
 
-// awaitBinary has another goroutine obtain the binary, and performs operations until that is done. Any
+// awaitSeries has another goroutine obtain the binaries, and performs operations until that is done. Any
 // old program stays stopped meanwhile, because only the owner could follow it. If ctx is done, the
 // error is its cause.
-func (e *Engine) awaitBinary(ctx context.Context) (*instrument.Binary, error) {
-	var binary *instrument.Binary
+func (e *Engine) awaitSeries(ctx context.Context) (*instrument.Series, error) {
+	var series *instrument.Series
 	var err error
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
-		binary, err = e.obtainBinary(ctx)
+		series, err = e.obtainSeries(ctx)
 	}()
 	for waiting := true; waiting; {
 		untilNextOperation := e.queue.drain()
@@ -124,16 +127,16 @@ func (e *Engine) awaitBinary(ctx context.Context) (*instrument.Binary, error) {
 		}
 	}
 	if ctx.Err() == nil {
-		return binary, err
+		return series, err
 	}
 	if err == nil {
-		binary.Close()
+		series.Close()
 	}
 	return nil, context.Cause(ctx)
 }
 
-// obtainBinary opens or builds the configured binary. Any goroutine may call it.
-func (e *Engine) obtainBinary(ctx context.Context) (*instrument.Binary, error) {
+// obtainSeries opens or builds the configured binaries. Any goroutine may call it.
+func (e *Engine) obtainSeries(ctx context.Context) (*instrument.Series, error) {
 	switch {
 	case e.config.PID != 0:
 		return openBinaryOfProcess(e.config.PID)
@@ -146,12 +149,12 @@ func (e *Engine) obtainBinary(ctx context.Context) (*instrument.Binary, error) {
 		compiled++
 		e.publisher.publishProgress(api.Progress{Compiled: compiled, Package: pkg})
 	}
-	binary, err := instrument.Build(ctx, e.config.Package, options)
-	return binary, withCause(err)
+	series, err := instrument.BuildSeries(ctx, e.config.Packages, options)
+	return series, withCause(err)
 }
 
 // openBinaryOfProcess opens the probed binary that a process runs.
-func openBinaryOfProcess(pid int) (*instrument.Binary, error) {
+func openBinaryOfProcess(pid int) (*instrument.Series, error) {
 	path, err := process.Executable(pid)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -165,43 +168,47 @@ func openBinaryOfProcess(pid int) (*instrument.Binary, error) {
 }
 
 // openBinary opens a probed binary. If the binary has no probes, the error calls it by the given name.
-func openBinary(path, name string) (*instrument.Binary, error) {
+func openBinary(path, name string) (*instrument.Series, error) {
 	binary, err := instrument.Open(path)
 	if errors.Is(err, site.ErrNoTable) {
 		return nil, fmt.Errorf("%s has no probes; build it with 'rtsearch build -o BINARY', and run that", name)
 	}
-	return binary, err
+	if err != nil {
+		return nil, err
+	}
+	return instrument.SeriesOf(binary), nil
 }
 
-// launch puts the program under the debugger, and sets e.session. It takes over binary, even if it fails.
-// There may be a session after a failure too, which the caller must close.
-func (e *Engine) launch(binary *instrument.Binary) error {
-	var err error
-	e.session, err = e.newGroup(binary)
+// launchFirst takes over a series, begins its record, and launches its first binary.
+// The caller must close the session, even after a failure.
+func (e *Engine) launchFirst(series *instrument.Series) error {
+	e.series = series.Begin()
+	if e.config.PID == 0 {
+		e.recording, e.recordErr = e.config.BeginRecording(series)
+	}
+	return e.launch()
+}
+
+// launch puts the present binary of the series under the debugger, and sets e.session.
+func (e *Engine) launch() (err error) {
+	e.binary = e.series.Binary()
+	e.session, err = e.newGroup(e.series.Binary())
 	if err != nil {
-		e.recording.Discard()
-		e.recording = nil
-		binary.Close()
 		return err
 	}
-	e.binary = binary
 	return e.configureSession()
 }
 
-// launchOrAttach returns the stopped process of the configured program. A launch sets e.recording.
+// launchOrAttach returns the stopped process of the configured program.
 func (e *Engine) launchOrAttach(binary *instrument.Binary, tree *process.Tree) (*process.Process, error) {
 	if e.config.PID != 0 {
 		return process.Attach(e.config.PID)
 	}
-	dir := e.config.Dir
-	if e.config.Options.Test { // As under "go test", tests run in their package's folder.
-		dir = binary.PackageDir
-	}
+	dir := cmp.Or(binary.WorkDir, e.config.Dir)
 	if !e.config.Streams.NoInput {
 		e.rewindStdin()
 	}
 	command := append([]string{binary.Path}, e.config.Args...)
-	e.recording, e.recordErr = e.config.BeginRecording(binary)
 	return process.Launch(command, dir, tree.Environ(e.recording.Environ(e.config.Env)), e.config.Streams)
 }
 

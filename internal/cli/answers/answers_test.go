@@ -259,7 +259,7 @@ func TestTheFindCommandRepeatsTheRun(t *testing.T) {
 		"rtsearch find --at main.go:5 'Only 411' .":                  func(r *Report) { r.Answers[0].Edited = true }, // only the data file
 		"cd .. && rtsearch find --at app/main.go:5 'Only 411' ./app": func(r *Report) { r.Run.Dir = filepath.Dir(r.Run.Dir) },
 		"rtsearch find --at main.go:5 'Only 411' --test ./b": func(r *Report) {
-			r.Run.Test, r.Run.Package = true, "./..."
+			r.Run.Test, r.Run.Packages = true, []string{"./..."}
 			r.Answers[0].Stack[3].File = filepath.Join(r.Run.Dir, "b", "b_test.go")
 		},
 	} {

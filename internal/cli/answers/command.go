@@ -3,7 +3,6 @@ package answers
 // This file words the command that pauses at an answer.
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/shell"
 	"github.com/rtsearch/rtsearch/internal/source"
@@ -106,19 +106,18 @@ func programArgs(run recordstore.Config, a *api.Answer) (args []string) {
 	switch {
 	case run.Exec != "":
 		args = append(args, "--exec", folderArg(run.Dir, run.Exec))
-	case run.Test && IsWildcard(run.Package): // find runs the tests of only one package
+	case run.Test && instrument.NamesSeveral(run.Packages): // the other packages' tests would only take time
 		args = append(args, folderArg(run.Dir, testFolder(a)))
+	case len(run.Packages) > 0:
+		args = append(args, run.Packages...)
 	default: // with no PACKAGE, find might join another program
-		args = append(args, cmp.Or(run.Package, folderArg(run.Dir, run.PackageDir)))
+		args = append(args, folderArg(run.Dir, run.PackageDir))
 	}
 	if len(run.Args) > 0 {
 		args = slices.Concat(args, []string{"--"}, run.Args)
 	}
 	return args
 }
-
-// IsWildcard reports whether a PACKAGE may stand for several packages.
-func IsWildcard(pattern string) bool { return strings.Contains(pattern, "...") || pattern == "work" }
 
 // testFolder returns the folder of the test that has led to an answer, or else the folder of the answer.
 func testFolder(a *api.Answer) string {
