@@ -114,7 +114,12 @@ export interface State {
   /** Why the last start failed, or how the program was lost. */
   error?: string;
   /** The program that was started last. `sites` counts its expressions that have a probe. */
-  program?: { pid: number; sites: number };
+  program?: {
+    pid: number;
+    sites: number;
+    /** Counts from 1 if the tests of several packages run in turn. Each package has a process of its own. */
+    position?: number;
+  };
   query?: Query;
   /** The program is running, and will pause at the next match. */
   searching: boolean;

@@ -38,13 +38,15 @@ export function buildCommandLine(config: RawConfig, root: string): CommandLine {
 
   const env = readEnvironment(config, root);
   const binary = readString(config, "exec");
-  const target = binary ? { argument: `--exec=${resolvePath(binary, root)}` } : resolvePackage(config, root);
+  const [first = "", ...others] = binary ? [] : readList(config, "program");
+  const target = binary ? { argument: `--exec=${resolvePath(binary, root)}` } : resolvePackage(first, config, root);
+  const targets = new Set([target.argument, ...others.map((given) => resolvePackage(given, config, root).argument)]);
   const flags = binary ? [] : buildFlags(config, env);
   const recordFlags = readBoolean(config, "noRecord") ? ["--no-record"] : [];
   return {
     name: daemonName ?? path.basename(target.argument.replace(/[/\\]\.\.\.$/, ""), ".go"),
     subcommand: "run",
-    args: ["--lazy", ...nameFlags, ...recordFlags, ...flags, target.argument, "--", ...readArguments(config, "args")],
+    args: ["--lazy", ...nameFlags, ...recordFlags, ...flags, ...targets, "--", ...readArguments(config, "args")],
     cwd: cwd ?? target.folder ?? root,
     env,
   };
@@ -60,9 +62,8 @@ export function workingFolder(config: RawConfig, root: string): string | undefin
   return cwd;
 }
 
-/** Turns the field "program" into the PACKAGE argument of rtsearch, and the package's folder if that is known. */
-function resolvePackage(config: RawConfig, root: string): { argument: string; folder?: string } {
-  const given = readString(config, "program") ?? "";
+/** Turns an item of the field "program" into a PACKAGE argument of rtsearch, and the package's folder if that is known. */
+function resolvePackage(given: string, config: RawConfig, root: string): { argument: string; folder?: string } {
   const program = resolvePath(given, root);
   const info = tryStat(program);
   if (info?.isDirectory()) {
@@ -82,9 +83,8 @@ function resolvePackage(config: RawConfig, root: string): { argument: string; fo
 
 /** Reports whether a configuration runs tests. */
 export function isTest(config: RawConfig): boolean {
-  return (
-    readBoolean(config, "test") ?? (config.mode === "test" || !!readString(config, "program")?.endsWith("_test.go"))
-  );
+  const namesTestFile = readList(config, "program").some((given) => given.endsWith("_test.go"));
+  return readBoolean(config, "test") ?? (config.mode === "test" || namesTestFile);
 }
 
 /**

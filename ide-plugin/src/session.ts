@@ -120,7 +120,8 @@ export class Session {
     const previous = this.state;
     this.state = state;
     const newQuery = state.query && !(this.query && api.sameQuery(this.query, state.query));
-    if (newQuery || state.program?.pid !== previous.program?.pid) {
+    const newProgram = state.program?.pid !== previous.program?.pid && (state.program?.position ?? 1) === 1;
+    if (newQuery || newProgram) {
       this.query = state.query ?? this.query;
       this.matches = [];
       this.matchCount = 0;
@@ -128,7 +129,7 @@ export class Session {
     if (state.status !== "building") {
       this.compiledPackages = 0;
     }
-    if (state.program?.pid !== previous.program?.pid) {
+    if (newProgram) {
       this.needsRestart = false;
     }
     this.panicked = state.stop?.reason === "panic" || (this.panicked && state.status !== "building");
