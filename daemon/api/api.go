@@ -52,6 +52,8 @@ const (
 	MethodLocals   = "locals" // [Scope]; answers with a list of [Variable]
 	MethodEval     = "eval"   // [EvalParams]; answers with a [Variable]
 	MethodWhere    = "where"  // [WhereParams]; answers with a [WhereResult]
+	MethodBehind   = "behind" // like where, for the text of the latest match; answers with a [WhereResult]
+	MethodBack     = "back"   // [BackParams]
 	MethodAttend   = "attend" // [AttendParams]
 	MethodOwn      = "own"
 	MethodStop     = "stop"

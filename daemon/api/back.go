@@ -1,13 +1,5 @@
 package api
 
-// The methods that lead from a text to its line.
-const (
-	// MethodBehind is like [MethodWhere], for the text of the program's latest match. It answers with a [WhereResult].
-	MethodBehind = "behind"
-	// MethodBack searches for a [Pause]. It takes [BackParams], and answers with a [State].
-	MethodBack = "back"
-)
-
 // BackParams say where to pause. The search takes the place of the daemon's query.
 // It restarts the program if the pause has no [Pause.Trigger], unless the program was attached to.
 type BackParams struct {
