@@ -91,6 +91,14 @@ func TestChildCanBeInspectedAndSteppedToItsEnd(t *testing.T) {
 	}
 }
 
+func TestErrorInAChildHasItsBirth(t *testing.T) {
+	state := startWorkers(t, "run", "self", "fail", "plum").do(api.MethodFind, find("open plum: no such file"))
+	want := lineWith(t, "workers/main.go", "os.Open")
+	if stop := state.Stop; stop == nil || stop.Process == nil || stop.Birth == nil || stop.Birth.Line != want.Line {
+		t.Errorf("the stop is %+v, want one in the child with a birth at %v", stop, want)
+	}
+}
+
 func TestChildrenShareFilterAndMutes(t *testing.T) {
 	const text = "the role is exit"
 	t.Run("new", func(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 // have been written before for another reason. So the stop itself, and no entry of the record, is the hit to explain.
 type Stop struct {
 	Match     *match.Match
+	Process   uint32 // as the record numbers it
 	Goroutine uint64
 	// Stack is the goroutine's stack, with the frames of the library in which a hook has matched.
 	Stack []match.Frame
@@ -42,12 +43,18 @@ func indexAtStop(r *recordfile.Record, stop *Stop) (*index, *hit) {
 	if len(r.Entries) == 0 {
 		return nil, nil
 	}
-	// The record numbers its processes in a way of its own. The stop is in the process that has last used its goroutine.
+	// The stop takes its binary and its goroutine's start from the latest entry of the same goroutine, or else process.
 	latest := r.Entries[len(r.Entries)-1]
 	for _, e := range slices.Backward(r.Entries) {
+		if e.Process != stop.Process {
+			continue
+		}
 		if e.Goroutine == stop.Goroutine {
 			latest = e
 			break
+		}
+		if latest.Process != stop.Process {
+			latest = e
 		}
 	}
 	r.Append(record.Header{

@@ -32,7 +32,7 @@ func (e *Engine) noteMatch(stop *session.Stop) {
 		e.answers = where.NewRun(e.State().Program, e.WhereOptions())
 	}
 	paused := e.session.Current()
-	m := e.answers.At(&stop.Stop, paused.WholeStack(stop), paused.Table())
+	m := e.answers.At(&stop.Stop, paused.WholeStack(stop), paused.Table(), paused.NumberInRecord())
 	e.latestMatch.Store(m)
 	stop.Birth = m.Birth
 }

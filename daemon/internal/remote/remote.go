@@ -38,6 +38,7 @@ type Agent struct {
 	shortestAddr uint64
 	pluginsAddr  uint64 // zero if the program cannot load plugins
 	commandsAddr uint64 // zero if the program cannot start processes
+	processAddr  uint64 // zero if the program cannot keep a record
 
 	breakpoint        *delve.Breakpoint // the breakpoint on the trap; nil unless a search is armed
 	debuggerID        uint64            // what Reset has written to the Debugger field of the agent's state
@@ -69,6 +70,7 @@ func Find(d *debugger.Debugger) (*Agent, error) {
 	// The linker drops these variables from a program that does not use them.
 	pluginsAddr, _ := variableAddr(target, "plugins")
 	commandsAddr, _ := variableAddr(target, "commands")
+	processAddr, _ := packageVariableAddr(target, agent.RecordPath, "process")
 	return &Agent{
 		debugger:     d,
 		trapAddr:     traps[i].Entry,
@@ -76,17 +78,31 @@ func Find(d *debugger.Debugger) (*Agent, error) {
 		shortestAddr: shortestAddr,
 		pluginsAddr:  pluginsAddr,
 		commandsAddr: commandsAddr,
+		processAddr:  processAddr,
 	}, nil
 }
 
 // variableAddr returns the address of a package-level variable of the agent.
 func variableAddr(target *proc.Target, name string) (uint64, error) {
+	return packageVariableAddr(target, agent.ImportPath, name)
+}
+
+// packageVariableAddr returns the address of a package-level variable of any package.
+func packageVariableAddr(target *proc.Target, importPath, name string) (uint64, error) {
 	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
-	variable, err := scope.EvalExpression(fmt.Sprintf("%q.%s", agent.ImportPath, name), proc.LoadConfig{})
+	variable, err := scope.EvalExpression(fmt.Sprintf("%q.%s", importPath, name), proc.LoadConfig{})
 	if err != nil {
 		return 0, err
 	}
 	return variable.Addr, nil
+}
+
+// NumberInRecord returns the number that the process has in the record of the run, or zero if it has none.
+func (a *Agent) NumberInRecord() uint32 {
+	group, unlock := a.debugger.LockTargetGroup()
+	defer unlock()
+	number, _ := read[uint32](group.Selected.Memory(), a.processAddr) // A read that fails gives zero.
+	return number
 }
 
 // IsTrap reports whether an address is the address of the agent's trap.

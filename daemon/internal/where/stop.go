@@ -40,9 +40,10 @@ type Match struct {
 }
 
 // At must be called while the program stands at a match, by one goroutine at a time. It is quick.
-// The stack has the frames of libraries too, and the table is that of the paused process.
-func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table) *Match {
-	m := &Match{run: r, stop: answer.Stop{Match: (*match.Match)(stop.Match), Goroutine: uint64(stop.Goroutine), Stack: stack}}
+// The stack has the frames of libraries too, and the table and the number in the record belong to the paused process.
+func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table, process uint32) *Match {
+	m := &Match{run: r}
+	m.stop = answer.Stop{Match: (*match.Match)(stop.Match), Process: process, Goroutine: uint64(stop.Goroutine), Stack: stack}
 	if r.births == nil || !m.stop.Match.HasText() {
 		return m
 	}

@@ -22,6 +22,9 @@ func main() {
 	switch os.Args[1] {
 	case "say":
 		fmt.Println(strings.ToUpper(args[0]))
+	case "fail":
+		_, err := os.Open(args[0])
+		fmt.Println(err)
 	case "exit":
 		code := 7
 		os.Exit(code)
