@@ -14,7 +14,7 @@ import (
 )
 
 // TestScripts runs the scripts in testdata/script, which are in the language of package testscript.
-// They also have the commands "exits" and "tidy", and the condition [long], which holds under -long.
+// They also have the commands "exits", "tidy" and "publish", and the condition [long], which holds under -long.
 func TestScripts(t *testing.T) {
 	testenv.SkipIfShort(t)
 	t.Parallel()
@@ -23,7 +23,9 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup:               setUpScript,
 		Condition:           scriptCondition,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exitsCommand, "tidy": tidyCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exitsCommand, "tidy": tidyCommand, "publish": publishCommand,
+		},
 	})
 }
 

@@ -74,7 +74,7 @@ test("the error for an invalid field names that field", () => {
     [{ program: "./typo" }, /"program" is .*typo, which does not exist/],
     [{ program: "--help" }, /does not exist/],
     [{ program: "go.mod" }, /is no Go package/],
-    [{ program: ["a"] }, /"program" must be a string/],
+    [{ program: [{}] }, /"program" must be a string, or a list of strings/],
     [{ cwd: "go.mod" }, /"cwd" is .*, which is not a folder/],
     [{ args: "'a" }, /"args" cannot be read: a ' is not closed/],
     [{ args: [{}] }, /"args" must be a string, or a list of strings/],
