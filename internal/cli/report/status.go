@@ -70,7 +70,7 @@ func (t *Text) activity(state *api.State) string {
 	switch stop := state.Stop; {
 	case stop != nil && len(stop.Frames) > 0:
 		at := stop.Frames[stop.Focus]
-		return fmt.Sprintf("paused (%s) at %s", stop.Reason, t.Line(at.File, at.Line))
+		return fmt.Sprintf("paused (%s) at %s%s", stop.Reason, t.Line(at.File, at.Line), inProcess(stop.Process))
 	case state.Exit != nil:
 		return fmt.Sprint("ended with exit code ", state.Exit.Code)
 	case state.Searching:
