@@ -172,11 +172,3 @@ func (m *Match) Exact() string {
 	}
 	return m.Value
 }
-
-// A Variable is a variable or an expression of the paused program. Its value is in Go's syntax, and
-// is cut short if it is large.
-type Variable struct {
-	Name  string `json:"name"`
-	Type  string `json:"type"`
-	Value string `json:"value"`
-}

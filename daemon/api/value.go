@@ -1,5 +1,14 @@
 package api
 
+// A Variable is a variable or an expression of the paused program. Its value is given twice: as a text
+// for people, and as a structure for programs. Both are cut short if the value is large.
+type Variable struct {
+	Name      string `json:"name"`
+	Type      string `json:"type"`
+	Value     string `json:"value"`
+	Structure *Value `json:"structure,omitempty"`
+}
+
 // A ValueKind says which fields of a [Value] describe it.
 type ValueKind string
 

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"encoding/json"
 	"os"
 	"regexp"
 	"strconv"
@@ -99,5 +100,45 @@ func TestTextOfExpressions(t *testing.T) {
 	const want = `[]main.point len: 1, cap: 1, [{label: "local"}]`
 	if got := mustEval(t, s, api.Scope{}, "generic").Value; got != want {
 		t.Errorf("in a generic function, the value is %s, want %s", got, want)
+	}
+}
+
+// addresses matches what differs from run to run in the structure of a value.
+var addresses = regexp.MustCompile(`0x[0-9a-f]+`)
+
+func TestStructureOfValues(t *testing.T) {
+	s := launchVariables(t)
+	for expr, want := range map[string]string{
+		`1<<53 - 1`:    `{"kind":"int","type":"int","value":9007199254740991}`,
+		`-1 << 53`:     `{"kind":"int","type":"int","value":"-9007199254740992"}`,
+		`1 > 2`:        `{"kind":"bool","type":"bool","value":false}`,
+		`numbers[2]`:   `{"kind":"float","type":"float64","interface":"interface {}","value":"NaN"}`,
+		`colors[0]`:    `{"kind":"int","type":"main.color","value":1,"constant":"red"}`,
+		`doc.wait`:     `{"kind":"duration","type":"time.Duration","value":90000000000}`,
+		`zoned`:        `{"kind":"time","type":"time.Time","value":"2024-02-29T23:59:01.5-01:30"}`,
+		`invalid`:      `{"kind":"string","type":"string","value":"a` + "\ufffd" + `b","bytes":"Yf9i","len":3}`,
+		`byNumber[-1]`: `{"kind":"string","type":"string","value":"","len":0}`,
+		`buffer`:       `{"kind":"bytes","type":"*bytes.Buffer","value":"unread","address":"0x","len":6}`,
+		`binary`:       `{"kind":"bytes","type":"[]uint8","bytes":"AQL/","len":3,"cap":3}`,
+		`noError`:      `{"kind":"nil","type":"error"}`,
+		`mixed[3]`:     `{"kind":"nil","type":"*main.point","interface":"interface {}"}`,
+		`empty`:        `{"kind":"slice","type":"[]int","len":0,"cap":0,"elements":[]}`,
+		`custom.cause`: `{"kind":"struct","type":"*errors.errorString","interface":"error",` +
+			`"message":{"kind":"string","type":"string","value":"late","len":4},"address":"0x",` +
+			`"fields":[{"name":"s","kind":"string","type":"string","value":"late","len":4}]}`,
+		`selfMap`: `{"kind":"map","type":"map[string]interface {}","len":1,"entries":[{` +
+			`"key":{"kind":"string","type":"string","value":"self","len":4},` +
+			`"value":{"kind":"cycle","type":"map[string]interface {}","interface":"interface {}","up":1}}]}`,
+	} {
+		encoded, err := json.Marshal(mustEval(t, s, inMain, expr).Structure)
+		if got := addresses.ReplaceAllString(string(encoded), "0x"); err != nil || got != want {
+			t.Errorf("%s is\n\t%s, %v; want\n\t%s", expr, got, err, want)
+		}
+	}
+	if many := mustEval(t, s, inMain, "many").Structure; *many.Len != 300 || len(many.Entries) != 64 || many.Omitted != 236 {
+		t.Errorf("a map of %d entries gives %d, and omits %d", *many.Len, len(many.Entries), many.Omitted)
+	}
+	if x := mustEval(t, s, inMain, "wild").Structure.Fields[0]; x.Kind != api.KindUnreadable || x.Reason == "" {
+		t.Errorf("a field behind a wild pointer is %+v", x.Value)
 	}
 }

@@ -27,7 +27,7 @@ func (s *Session) Locals(scope api.Scope) ([]api.Variable, error) {
 		if !local.Shadowed {
 			structure := local.Read(value.Brief)
 			variables = append(variables,
-				api.Variable{Name: local.Name, Type: local.Type(), Value: value.Line(structure)})
+				api.Variable{Name: local.Name, Type: local.Type(), Value: value.Line(structure), Structure: structure})
 		}
 	}
 	return variables, err
@@ -67,7 +67,7 @@ func (s *Session) Eval(scope api.Scope, expr string) (result api.Variable, _ err
 			return err
 		}
 		structure := v.Read(value.Detailed)
-		result = api.Variable{Name: expr, Type: v.Type(), Value: value.Lines(structure)}
+		result = api.Variable{Name: expr, Type: v.Type(), Value: value.Lines(structure), Structure: structure}
 		return nil
 	})
 	return result, err
