@@ -15,8 +15,8 @@ import (
 // The limits of one walk.
 const (
 	// MaxFieldDepth is how many fields, elements and entries a path can have.
-	MaxFieldDepth = 6
-	// MaxFieldValues is how many values a walk visits. Numbers do not count.
+	MaxFieldDepth = 8
+	// MaxFieldValues is how many values a walk visits. Numbers do not count. See also [walkRate].
 	MaxFieldValues = 1000
 )
 
@@ -25,20 +25,31 @@ type walk struct {
 	site, search uint64
 	from         matcher.Source // ExistingString, or ExternalResult if a library has just written to the value
 	budget       int            // how many more values may be visited
-	followed     bool           // the walk has gone through a pointer
+	pointers     *pointerChain  // the pointers that lead to the value at hand
 	found        bool
 	path         fieldPath
 }
 
+// A pointerChain lists pointers that the walk has followed, the latest first.
+type pointerChain struct {
+	typ      *typeDescriptor
+	target   unsafe.Pointer
+	previous *pointerChain
+}
+
 // scanFields reports the first text that matches in the value of type t at an address, and returns whether there is one.
 func scanFields(site uint64, from matcher.Source, t *typeDescriptor, at unsafe.Pointer) (found bool) {
-	w := walk{site: site, search: state.Search, from: from, budget: MaxFieldValues}
+	rate := walkRateOf(site)
+	w := walk{site: site, search: state.Search, from: from, budget: rate.budget()}
 	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
 	defer g.end()
 	if w.search != 0 {
 		rt.Hide(&w).visit(t, at)
 	}
 	g.finished = true
+	if w.budget <= 0 {
+		rate.noteCut()
+	}
 	return w.found
 }
 
@@ -63,8 +74,7 @@ func (w *walk) visit(t *typeDescriptor, at unsafe.Pointer) {
 	case arrayKind:
 		w.visitElements(t.element, at, int(t.length))
 	case pointerKind:
-		w.followed = true
-		w.visit(t.element, rt.Follow(at, t.element.size))
+		w.visitPointer(t, at)
 	case interfaceKind:
 		w.visitInterface(t, at)
 	case structKind:
@@ -107,7 +117,7 @@ func textAt(at unsafe.Pointer) string {
 
 // visitText reports the string or the bytes at an address if they match.
 func (w *walk) visitText(at unsafe.Pointer, clues Clues) {
-	isWholeValue := w.path.depth == 0 && !w.followed // an interface that holds a text has a probe of its own
+	isWholeValue := w.path.depth == 0 && w.pointers == nil // an interface that holds a text has a probe of its own
 	if isWholeValue || (*sequenceHeader)(at).length < shortest {
 		return
 	}
@@ -136,6 +146,19 @@ func (w *walk) report(h Hit) {
 	var room [maxPathLen]byte
 	h.Field = View(w.path.appendTo(rt.Hide(&room)[:0]))
 	reportSite(h)
+}
+
+// visitPointer follows a pointer, unless it leads back to a value on the path, as a node's link to its parent does.
+func (w *walk) visitPointer(t *typeDescriptor, at unsafe.Pointer) {
+	link := pointerChain{typ: t, target: rt.Follow(at, t.element.size), previous: w.pointers}
+	for earlier := w.pointers; earlier != nil; earlier = earlier.previous {
+		if earlier.target == link.target && earlier.typ == t {
+			return
+		}
+	}
+	w.pointers = rt.Hide(&link)
+	w.visit(t.element, link.target)
+	w.pointers = link.previous
 }
 
 func (w *walk) visitSlice(element *typeDescriptor, at unsafe.Pointer) {

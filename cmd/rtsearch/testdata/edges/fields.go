@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
@@ -108,12 +109,15 @@ func limits() {
 	loop := new(user)
 	loop.Manager = loop
 	out.Encode(loop)
+	pair := &[2]any{nil, "fig 82"} // want +"fig 82"
+	pair[0] = pair
+	sql.Named("", pair) // want pair[1]
 
 	deep := &user{Name: "fig 80"} // want +"fig 80"
-	for range 5 {
+	for range 7 {
 		deep = &user{Manager: deep}
 	}
-	out.Encode(deep) // want deep.Manager.Manager.Manager.Manager.Manager.Name; encoding/json.(*Encoder).Encode
+	out.Encode(deep) // want deep.Manager.Manager.Manager.Manager.Manager.Manager.Manager.Name; encoding/json.(*Encoder).Encode
 	deep = &user{Manager: deep}
 	out.Encode(deep) // want encoding/json.(*Encoder).Encode
 
