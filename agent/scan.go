@@ -16,7 +16,7 @@ import (
 func scanText(site uint64, from matcher.Source, s string) nothing {
 	if len(s) < matcher.VectorLen && readable(s) {
 		if q := &state.Query; q.Shortcuts.AsShown {
-			if q.Matcher.Shown.AtAnchor.Index(s) < 0 {
+			if q.Matcher.Shown.LacksAnchor(s) {
 				return nothing{}
 			}
 		} else if q.Shortcuts.Prefilter.QuicklyRejects(s) {
@@ -46,11 +46,11 @@ func scanWithShortcuts(site uint64, from matcher.Source, s string) (ruledOut boo
 		if matcher.KnownNoMatch(s, from, stamp) {
 			return true
 		}
-		if state.Query.RulesOut(s) {
+		if state.Query.RulesOut(s, state.Search) {
 			matcher.RememberNoMatch(s, key)
 			return true
 		}
-	case state.Query.RulesOut(s):
+	case state.Query.RulesOut(s, state.Search):
 		return true
 	}
 	return scanOnePart(site, from, s)

@@ -1,12 +1,20 @@
 package matcher
 
+import (
+	"unsafe"
+
+	"github.com/rtsearch/rtsearch/agent/rt"
+)
+
 // A ByteSet is a set of bytes that can be looked for eight bytes at a time, if it has at most four members in ASCII.
 type ByteSet struct {
 	Has [256]bool
 	// Repeated has the members that are in ASCII, each repeated in all bytes of a word.
-	// If there are too many, Crowded has all bits set, and only Has counts.
 	Repeated [4]uint64
-	Crowded  uint64
+	// High has all bits set if some member is beyond ASCII, and Crowded if Repeated has no room for all others.
+	High, Crowded uint64
+	// Only is the one member of the set, or else zero.
+	Only byte
 }
 
 const (
@@ -14,25 +22,55 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// mayBeIn reports whether a word may have a member of b. It is true of each word that has a byte beyond ASCII.
-// In any other word, subtracting one from a byte sets the byte's high bit only if the byte is zero.
+// mayBeIn reports whether a word may have a member of b.
+// Subtracting one from a byte of ASCII sets the byte's high bit only if the byte is zero.
 func (b *ByteSet) mayBeIn(word uint64) bool {
 	r := &b.Repeated
-	return (word|b.Crowded|((word^r[0])-lowBits)|((word^r[1])-lowBits)|((word^r[2])-lowBits)|((word^r[3])-lowBits))&highBits != 0
+	zeros := ((word ^ r[0]) - lowBits) | ((word ^ r[1]) - lowBits) | ((word ^ r[2]) - lowBits) | ((word ^ r[3]) - lowBits)
+	return (zeros&^word|word&b.High|b.Crowded)&highBits != 0
+}
+
+// load returns the word at an offset of s, with no check of the bounds. The order of its bytes does not matter here.
+func load(s string, offset int) uint64 {
+	return *(*uint64)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), offset))
+}
+
+// isInShort reports whether s has a member of b. It is meant for a few bytes, and is small enough to be inlined.
+func (b *ByteSet) isInShort(s string) bool {
+	for i := range len(s) {
+		if b.Has[s[i]] {
+			return true
+		}
+	}
+	return false
 }
 
 // Index returns the offset of the first member of b in s, or -1.
 func (b *ByteSet) Index(s string) int {
-	for i := 0; i < len(s); {
-		// The last word overlaps the word before it.
-		if len(s) >= wordLen && !b.mayBeIn(wordAt(s, min(i, len(s)-wordLen))) {
+	if len(s) >= VectorLen && b.Only != 0 {
+		return rt.IndexByte(*rt.Hide(&s), b.Only)
+	}
+	i := 0
+	for last := len(s) - wordLen; last >= 0; {
+		for i < last && !b.mayBeIn(load(s, i)) {
 			i += wordLen
-			continue
 		}
-		for stop := min(i+wordLen, len(s)); i < stop; i++ {
+		if i >= last {
+			// The last word overlaps the word before it.
+			if !b.mayBeIn(load(s, last)) {
+				return -1
+			}
+			break
+		}
+		for stop := i + wordLen; i < stop; i++ {
 			if b.Has[s[i]] {
 				return i
 			}
+		}
+	}
+	for ; i < len(s); i++ {
+		if b.Has[s[i]] {
+			return i
 		}
 	}
 	return -1

@@ -29,6 +29,10 @@ func (f *findings) search(q *CompiledQuery, s string, by stage) int {
 	}
 	// Any occurrence starts at or before the offset head, or at or after the offset resume.
 	text := extentOf(s)
+	if q.isShown() && f.absent.intersect(text).len() < q.Matcher.Shown.span() {
+		// A match could reach from beyond one end of the common part to beyond the other, and so lie in neither text.
+		f.absent = f.absent.intersect(text)
+	}
 	margin := by.margin(q)
 	head, resume := 0, 0
 	if from, to := max(f.absent.from, text.from), min(f.absent.to, text.to); from+2*uintptr(margin) < to {
@@ -105,7 +109,7 @@ func (by stage) find(q *CompiledQuery, s string, first, last int) int {
 	if q.isShown() {
 		// The first stage is the match with no regard for words, which holds for any substring too.
 		want := shownSearch{first: first, last: last, ignoreWords: by == prefilterStage}
-		return q.Matcher.findShown(&Value{First: s, Len: len(s)}, want, true)
+		return q.Matcher.findShown(&Value{First: s, Len: len(s)}, want, q.quickClues())
 	}
 	if by == matcherStage {
 		return q.Matcher.findBetween(s, &q.Shortcuts, first, last)
@@ -119,12 +123,13 @@ func (by stage) find(q *CompiledQuery, s string, first, last int) int {
 
 // earliestStart returns an offset in s before which no occurrence starts that reaches the offset end.
 func (by stage) earliestStart(q *CompiledQuery, s string, end int) int {
-	if shown := &q.Matcher.Shown; q.isShown() {
-		// A match as shown can be long, so it pays to see first whether any can end after the offset.
-		if !shown.mayEndBetween(&Value{First: s, Len: len(s)}, max(0, end-1), min(len(s), end+shown.span())) {
+	if q.isShown() {
+		// A match as shown can be long. A text that has grown a little mostly shows that none ends in the new part.
+		const little = 256
+		if len(s)-end < little && !q.Matcher.mayEndBetween(&Value{First: s, Len: len(s)}, q.quickClues(), max(0, end-1), len(s)) {
 			return end
 		}
-		return max(0, end-shown.span())
+		return max(0, end-q.Matcher.Shown.span())
 	}
 	if by == prefilterStage {
 		return max(0, end-int(q.Shortcuts.Prefilter.Width))

@@ -1,5 +1,7 @@
 package matcher
 
+import "github.com/rtsearch/rtsearch/agent/rt"
+
 // A CompiledQuery is all that is needed to search for one query. It holds no pointers.
 //
 // A debugger may replace it while a goroutine is stopped at any instruction of a scan.
@@ -38,59 +40,110 @@ func (q *CompiledQuery) FindInValue(v *Value, from Source, seam int, search, sta
 			return NoWindow
 		}
 	}
+	return q.findPast(v, seam, q.quickClues())
+}
+
+// findPast returns the end of a match in v that ends past the offset seam, or -1. The clues are for a match as shown.
+func (q *CompiledQuery) findPast(v *Value, seam int, clues *Clues) int {
+	if q.Matcher.Shown.InUse() {
+		return q.Matcher.findShown(v, shownSearch{first: max(0, seam-int(q.Reach)), last: v.Len, seam: seam}, clues)
+	}
 	return q.Matcher.findPast(v, &q.Shortcuts, seam, int(q.Reach))
+}
+
+// isShown reports whether the clues of a match as shown take the place of the prefilters.
+func (q *CompiledQuery) isShown() bool { return q.Shortcuts.AsShown }
+
+// quickClues returns the clues with which a value in memory is searched, or nil if there are none.
+func (q *CompiledQuery) quickClues() *Clues {
+	if !q.isShown() {
+		return nil
+	}
+	return &q.Matcher.Shown.Quick
 }
 
 // passes reports whether some substring of v may match.
 func (q *CompiledQuery) passes(v *Value) bool {
 	if q.isShown() {
-		return q.Matcher.findShown(v, shownSearch{last: v.Len, ignoreWords: true}, true) >= 0
+		return q.Matcher.findShown(v, shownSearch{last: v.Len, ignoreWords: true}, q.quickClues()) >= 0
 	}
 	return q.Shortcuts.Prefilter.passesValue(v)
 }
 
-// isShown reports whether the shortcuts of a match as shown take the place of the prefilters.
-func (q *CompiledQuery) isShown() bool { return q.Shortcuts.AsShown }
-
-// RulesOut reports whether the shortcuts show that no substring of s can match. It needs no memo.
-func (q *CompiledQuery) RulesOut(s string) bool {
-	if !q.isShown() {
-		return q.Shortcuts.Prefilter.Find(s) < 0
-	}
-	return q.Matcher.Shown.AtAnchor.Index(s) < 0 || !q.passes(&Value{First: s, Len: len(s)})
-}
-
-// MayComplete reports whether a match may end in piece, when piece follows the text before.
-func (q *CompiledQuery) MayComplete(before, piece string) bool {
-	s := &q.Matcher.Shown
+// RulesOut reports whether the shortcuts show that no substring of s can match.
+// The search has the given number. It is meant for a text that is too short to have a memo.
+func (q *CompiledQuery) RulesOut(s string, search uint64) bool {
 	switch {
 	case !q.isShown():
-		return q.Shortcuts.EndPrefilter.PassesPiece(before, piece)
-	case len(before)+len(piece) < int(q.Matcher.MinLen):
-		return false
-	case before == "":
-		return !q.RulesOut(piece)
+		return q.Shortcuts.Prefilter.Find(s) < 0
+	case len(s) < VectorLen:
+		return q.rulesOutShown(s)
 	}
-	at := s.Last.Index(piece)
-	if at < 0 {
+	// A program reads most texts many times, and a checksum takes far less time than a scan.
+	key := uint64(rt.Checksum(s)) ^ search
+	slot := &ruledOut[key>>32%uint64(len(ruledOut))]
+	if *slot != key && !q.rulesOutShown(s) {
+		return false
+	}
+	*slot = key
+	return true
+}
+
+func (q *CompiledQuery) rulesOutShown(s string) bool {
+	return q.Matcher.Shown.LacksAnchor(s) || !q.passes(&Value{First: s, Len: len(s)})
+}
+
+// ruledOut is a cache of the checksums of texts that cannot match as shown, each mixed with the number of its search.
+var ruledOut [1 << 12]uint64
+
+// MayComplete reports whether a match may end in piece, when piece follows the text before in memory.
+func (q *CompiledQuery) MayComplete(before, piece string) bool {
+	if !q.isShown() {
+		return q.Shortcuts.EndPrefilter.PassesPiece(before, piece)
+	}
+	if len(before)+len(piece) < int(q.Matcher.MinLen) || len(piece) < 2*wordLen && !q.Matcher.Shown.Quick.Last.isInShort(piece) {
+		return false
+	}
+	return q.mayCompleteShown(before, piece)
+}
+
+func (q *CompiledQuery) mayCompleteShown(before, piece string) bool {
+	if before == "" {
+		return !q.rulesOutShown(piece) // the anchor is rarer than the last letter
+	}
+	clues := &q.Matcher.Shown.Quick
+	at := q.Matcher.Shown.nextEnd(piece, clues)
+	if at == len(piece) {
 		return false
 	}
 	v := joinTwo(before, &piece)
-	return s.mayEndBetween(&v, len(before)+at, v.Len)
+	return q.Matcher.mayEndBetween(&v, clues, len(before)+at, v.Len)
+}
+
+// FindInStream is like [CompiledQuery.FindCompleted], for a piece that is being read or written.
+func (q *CompiledQuery) FindInStream(before, piece string) int {
+	if !q.isShown() {
+		return q.FindCompleted(before, piece)
+	}
+	v := joinTwo(before, &piece)
+	clues := &q.Matcher.Shown.Thorough
+	// The anchor is rarer than the last letter, so it is the quicker way into a long piece.
+	if len(piece) < len(before) && !q.Matcher.mayEndBetween(&v, clues, len(before), v.Len) {
+		return -1
+	}
+	return q.findPast(&v, len(before), clues)
 }
 
 // FindCompleted looks for a match that ends in piece, and that may start in the text before it.
 // It returns the offset in before+piece at which the match ends, or -1.
 func (q *CompiledQuery) FindCompleted(before, piece string) int {
-	c, reach := &q.Shortcuts, int(q.Reach)
-	// The anchor is rarer than the last letter, so it is the quicker way into a long piece.
-	longPiece := q.isShown() && len(piece) > len(before)
-	if !longPiece && !q.MayComplete(before, piece) {
+	c := &q.Shortcuts
+	if !q.MayComplete(before, piece) {
 		return -1
 	}
-	if !c.Prefilter.PassesPiece(before, piece) && c.Prefilter.Find(before[max(0, len(before)-reach):]) < 0 {
+	if !c.Prefilter.PassesPiece(before, piece) && c.Prefilter.Find(before[max(0, len(before)-int(q.Reach)):]) < 0 {
 		return -1
 	}
 	v := joinTwo(before, &piece)
-	return q.Matcher.findPast(&v, c, len(before), reach)
+	return q.findPast(&v, len(before), q.quickClues())
 }

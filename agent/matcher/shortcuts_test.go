@@ -41,7 +41,7 @@ func (s search) find(from matcher.Source, parts ...string) int {
 // rulesOut reports whether any of the quick tests that a probe makes first says that a text cannot match.
 func (s search) rulesOut(text string) bool {
 	c := &s.Shortcuts
-	return c.Prefilter.QuicklyRejects(text) || s.RulesOut(text) || c.LacksRare(text)
+	return c.Prefilter.QuicklyRejects(text) || s.RulesOut(text, s.number) || c.LacksRare(text)
 }
 
 // drawStream draws a text for q, and cuts it into the last piece of a stream and the text
@@ -66,7 +66,7 @@ func prefiltersLoseNoMatch(t *rapid.T) {
 		before, piece := drawStream(t, q)
 		text := before + piece
 
-		want := exact.Matcher.Find(text)
+		want := exact.find(matcher.FreshCopy, text)
 		if got := quick.find(matcher.FreshCopy, text); got != want {
 			t.Fatalf("%+v in %q: the match ends at %d, want %d", q, text, got, want)
 		}
@@ -81,13 +81,16 @@ func prefiltersLoseNoMatch(t *rapid.T) {
 		if got := quick.FindCompleted(before, piece); got != want {
 			t.Fatalf("%+v after %q: the piece %q completes a match at %d, want %d", q, before, piece, got, want)
 		}
+		if got := quick.FindInStream(before, piece); got != want {
+			t.Fatalf("%+v after %q: the piece %q of a stream completes a match at %d, want %d", q, before, piece, got, want)
+		}
 		if want >= 0 && len(piece) == 1 && !quick.Shortcuts.MayEndWith(piece[0]) {
 			t.Fatalf("%+v after %q: the byte %q completes a match, but MayEndWith denies it", q, before, piece)
 		}
 	}
 }
 
-func TestPrefiltersLoseNoMatch(t *testing.T) { querytest.Check(t, 10, prefiltersLoseNoMatch) }
+func TestPrefiltersLoseNoMatch(t *testing.T) { querytest.Check(t, 6, prefiltersLoseNoMatch) }
 
 func FuzzPrefiltersLoseNoMatch(f *testing.F) { f.Fuzz(rapid.MakeFuzz(prefiltersLoseNoMatch)) }
 

@@ -2,7 +2,7 @@ package matcher
 
 // This file matches a text as it is shown. Package shown, outside the program, has the
 // definition of such a match and explains it. The types here are that package's, as plain data.
-// token.go reads the tokens of a text, and shownsearch.go chooses where to look for a match.
+// token.go reads the tokens of a text, and shownsearch.go chooses where to look for a match, with the help of backward.go.
 
 // The capacities of a [Shown]. They are powers of two, for the same reason as those of a [Matcher].
 const (
@@ -22,11 +22,19 @@ type Shown struct {
 
 	// Anchor is the index of a rare letter. Each match has a token that starts with that letter.
 	Anchor uint32
-	// These sets have the bytes that can start a match, start the anchor's token, and end a match.
-	First, AtAnchor, Last ByteSet
+	First  ByteSet // the bytes that a match can start with
+	// Thorough holds for every match. Quick takes for granted that the letters and digits of ASCII are not escaped,
+	// which spares it a look at each backslash and entity. No encoder escapes those, and only streams are checked for them.
+	Thorough, Quick Clues
 
 	Letters   [MaxLetters]Letter
 	Spellings [MaxSpellings]Spelling // sorted by their keys
+}
+
+// Clues are the bytes by which the places of possible matches are found.
+type Clues struct {
+	AtAnchor ByteSet // the bytes that the anchor's token can start with
+	Last     ByteSet // the bytes that a match can end with
 }
 
 // A Letter is one byte of the visible characters of a pattern.
@@ -188,22 +196,4 @@ func (s *Shown) widthOf(t token) Width {
 // continuesWord reports whether r is a visible rune of a word.
 func (m *Matcher) continuesWord(r rune) bool {
 	return m.contains(&m.Word, r) && m.Shown.shownLetters(token{kind: character, r: r}, 0) != 0
-}
-
-// maxLookBack is the length of the longest escape that is recognised from its end.
-const maxLookBack = 64
-
-// followsWord reports whether a rune of a word ends at an offset of v, as opposed to the last letter of an escape.
-func (m *Matcher) followsWord(v *Value, end int) bool {
-	if !m.continuesWord(v.runeBefore(end)) {
-		return false
-	}
-	for i := end - 1; i >= max(0, end-maxLookBack); i-- {
-		if c := v.At(i); c == escape || c == '\\' {
-			a := attempt{Matcher: m, v: v, limit: end}
-			t := a.tokenAt(i)
-			return i+t.size != end || t.kind == character && m.continuesWord(t.r)
-		}
-	}
-	return true
 }

@@ -14,16 +14,16 @@ type shownSearch struct {
 const fewStarts = 64
 
 // findShown returns the offset at which the wanted match in v ends that ends earliest, or -1.
-// It looks for the anchor first only if shortcuts are allowed.
-func (m *Matcher) findShown(v *Value, want shownSearch, shortcuts bool) int {
+// Unless clues is nil, it looks for the anchor first.
+func (m *Matcher) findShown(v *Value, want shownSearch, clues *Clues) int {
 	s := &m.Shown
-	if !shortcuts || want.last < v.Len && want.last-want.first < fewStarts {
+	if clues == nil || want.last < v.Len && want.last-want.first < fewStarts {
 		return m.attemptEach(v, want)
 	}
 	anchor, span := int(s.Anchor), s.span()
 	stop := min(v.Len, want.last+span)
-	for at := v.index(&s.AtAnchor, want.first, stop); at < stop; at = v.index(&s.AtAnchor, at+1, stop) {
-		if !m.mayStartAt(v, at, anchor) || !s.mayEndAt(v, at, anchor) {
+	for at := s.nextAnchorIn(v, clues, want.first, stop); at < stop; at = s.nextAnchorIn(v, clues, at+1, stop) {
+		if !m.mayStartAt(v, at, anchor) || !m.mayEndAt(v, at, anchor) {
 			continue
 		}
 		// The text around the anchor fits, so try the starts before it that have not been tried.
@@ -38,6 +38,35 @@ func (m *Matcher) findShown(v *Value, want shownSearch, shortcuts bool) int {
 	}
 	return -1
 }
+
+// nextAnchorIn is like [Value.index] for the offsets at which the anchor's token may start.
+func (s *Shown) nextAnchorIn(v *Value, clues *Clues, from, stop int) int {
+	if text := v.First[:min(stop, len(v.First))]; from < len(text) {
+		from = s.nextAnchor(text, clues, from)
+		if from < len(text) {
+			return from
+		}
+	}
+	return v.index(&clues.AtAnchor, from, stop)
+}
+
+// nextAnchor returns the first offset from the offset at on at which the anchor's token may start, or the
+// length of the text. It passes over the places that the two neighbouring bytes rule out, which are most.
+func (s *Shown) nextAnchor(text string, clues *Clues, at int) int {
+	for k := int(s.Anchor); ; at++ {
+		i := clues.AtAnchor.Index(text[at:])
+		if i < 0 {
+			return len(text)
+		}
+		at += i
+		if (at+1 == len(text) || !s.differsAfter(text[at], text[at+1], k)) && !s.differsBefore(text, at, k) {
+			return at
+		}
+	}
+}
+
+// LacksAnchor reports whether a value cannot match, for want of a place for the anchor.
+func (s *Shown) LacksAnchor(text string) bool { return s.nextAnchor(text, &s.Quick, 0) == len(text) }
 
 // earlier returns the lesser of two ends of matches, of which the second may be -1 for no match.
 func earlier(end, other int) int {
@@ -54,6 +83,9 @@ func (m *Matcher) attemptEach(v *Value, want shownSearch) int {
 		start = v.index(&m.Shown.First, start, stop)
 		if start >= stop {
 			return best
+		}
+		if m.Shown.differsAfter(v.At(start), v.At(start+1), 0) {
+			continue
 		}
 		if end := m.matchAt(v, start, want.ignoreWords); end > want.seam {
 			best = earlier(end, best)
@@ -85,65 +117,19 @@ func (m *Matcher) LocateShown(s string) (start, end int, ok bool) {
 
 // mayStartAt reports whether the letters from the index k on are shown from an offset of v on.
 func (m *Matcher) mayStartAt(v *Value, i, k int) bool {
-	if m.Shown.differs(v, i, k) {
-		return false
-	}
 	a := m.attemptAt(v, i, true)
 	a.first = k
 	return a.match(i, k, 0) >= 0
 }
 
-// differs reports whether two plain bytes at an offset of v are enough to show that the letters from
-// the index k on are not there. That is the usual end of an attempt, and quicker than making one.
-func (s *Shown) differs(v *Value, i, k int) bool {
-	next := v.At(i + 1)
-	return k+1 < int(s.NumLetters) && isPlain(v.At(i)) && isPlain(next) && s.fold(next) != s.letter(k+1).Byte
-}
-
-// mayEndAt reports whether the letters before the index k may be shown just before an offset of v. It compares
-// backwards for as long as the text is plain, and says yes where only reading forwards could tell the tokens apart.
-func (s *Shown) mayEndAt(v *Value, end, k int) bool {
-	for i := end - 1; k > 0; i-- {
-		if i < 0 {
-			return false
-		}
-		switch c := v.At(i); {
-		case c == ' ':
-			if k == int(s.NumLetters) || !s.letter(k).allows(Blank) {
-				return mayBeInEscape(v, i)
-			}
-		case c < ' ' || c > '~' || c == '>' || c == ';' || c == '\\':
-			return true
-		case s.fold(c) == s.letter(k-1).Byte:
-			k--
-		default:
-			return mayBeInEscape(v, i)
-		}
+// differsAfter reports whether two bytes in a row are enough to show that the letters from
+// the index k on do not start with the first. That is the usual end of an attempt, and quicker than making one.
+func (s *Shown) differsAfter(c, next byte, k int) bool {
+	if k+1 >= int(s.NumLetters) || !isPlain(c) {
+		return false
 	}
-	return true
-}
-
-// mayBeInEscape reports whether the byte at offset i may be a part of a backslash escape or of a control sequence.
-func mayBeInEscape(v *Value, i int) bool {
-	for back := 1; back <= min(i, maxLookBack); back++ {
-		switch c := v.At(i - back); {
-		case c == escape || c == '\\':
-			return true
-		case (c < ' ' || c > '?') && digit(c) >= 16 && c != '[' && c|0x20 != 'u' && c != 'x':
-			return false
-		}
-	}
-	return i > maxLookBack
-}
-
-// mayEndBetween reports whether a match may have its last byte at an offset of v from the offset from up to stop.
-func (s *Shown) mayEndBetween(v *Value, from, stop int) bool {
-	for at := v.index(&s.Last, from, stop); at < stop; at = v.index(&s.Last, at+1, stop) {
-		if s.mayEndAt(v, at+1, int(s.NumLetters)) {
-			return true
-		}
-	}
-	return false
+	want := s.letter(k + 1)
+	return isPlain(next) && s.fold(next) != want.Byte || next == ' ' && !want.allows(Blank)
 }
 
 // Unfinished returns how many bytes at the end of before+piece can be the start of a match as shown that a
@@ -152,7 +138,7 @@ func (m *Matcher) Unfinished(before, piece string) int {
 	v := joinTwo(before, &piece)
 	s := &m.Shown
 	for start := v.index(&s.First, max(0, v.Len-s.span()+1), v.Len); start < v.Len; start = v.index(&s.First, start+1, v.Len) {
-		if s.differs(&v, start, 0) {
+		if s.differsAfter(v.At(start), v.At(start+1), 0) {
 			continue
 		}
 		a := m.attemptAt(&v, start, true)

@@ -16,12 +16,9 @@ func (w window) prefilter() matcher.Prefilter {
 	f := matcher.Prefilter{Width: uint32(len(w))}
 	for distance, set := range w {
 		position := len(w) - 1 - distance // a prefilter counts from the start of the window
-		var members []byte
-		for c := range f.Positions {
-			if set.has(c) {
-				f.Positions[c] |= 1 << position
-				members = append(members, byte(c))
-			}
+		members := set.members()
+		for _, c := range members {
+			f.Positions[c] |= 1 << position
 		}
 		if len(members) == 1 && (f.AnchorEnd == 0 || frequency(members[0]) < frequency(f.Anchor)) {
 			f.Anchor = members[0]

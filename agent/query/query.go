@@ -167,7 +167,7 @@ func (c *Compiled) Reach() int { return c.reach }
 
 // Match reports whether s holds a match.
 func (c *Compiled) Match(s string) bool {
-	return c.Text != "" && c.matcher.FindWith(&c.shortcuts, s) >= 0
+	return c.Text != "" && c.matcher.Find(s) >= 0
 }
 
 // Locate returns the offsets at which the leftmost match in s starts and ends, if s holds a match.

@@ -56,7 +56,7 @@ func agreesWithPattern(t *rapid.T) {
 	asBytes := compile(t, q)
 	q.AsShown = true
 	for range 40 {
-		s := querytest.Text(t, q)
+		s := querytest.ShownText(t, q)
 		wantStart, wantEnd, want := pattern.Locate(s)
 		if start, end, got := c.Locate(s); got != want || start != wantStart || end != wantEnd {
 			t.Fatalf("%+v in %q: Locate says %d, %d, %t, want %d, %d, %t", q, s, start, end, got, wantStart, wantEnd, want)

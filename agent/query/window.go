@@ -24,6 +24,23 @@ func (s *byteSet) addRange(lo, hi byte) {
 
 func (s *byteSet) has(c int) bool { return s[c/64]&(1<<(c%64)) != 0 }
 
+// members returns the bytes of s in ascending order.
+func (s *byteSet) members() (members []byte) {
+	for c := range 256 {
+		if s.has(c) {
+			members = append(members, byte(c))
+		}
+	}
+	return members
+}
+
+// add adds each byte of a text.
+func (s *byteSet) add(text string) {
+	for i := range len(text) {
+		s.addRange(text[i], text[i])
+	}
+}
+
 // A window describes a run of consecutive bytes that every match contains. It is indexed backwards, by the
 // distance from the end of the run, and holds the bytes that are possible at each distance. For `id-\d`:
 //

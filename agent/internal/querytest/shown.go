@@ -5,6 +5,7 @@ package querytest
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/internal/shown"
 )
 
 // visible has characters that a person may copy. Some also occur within escapes, and some have two normal forms.
@@ -50,8 +52,23 @@ func ShownQuery(t *rapid.T) query.Query {
 	}
 }
 
-// shownText draws a text that is likely to show the text of a query, or nearly so.
-func shownText(t *rapid.T, text string) string {
+// numericEscape finds the escapes and entities that give a character by its number.
+var numericEscape = regexp.MustCompile(`\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8}|&#x?[[:xdigit:]]+;`)
+
+// withPlainLetters returns a text in which no letter or digit of ASCII is escaped, as the shortcuts for values assume.
+func withPlainLetters(raw string) string {
+	return numericEscape.ReplaceAllStringFunc(raw, func(escape string) string {
+		folded := (&shown.Pattern{IgnoreCase: true}).Token(escape).Letters
+		if len(folded) == 1 && unicode.In(rune(folded[0]), unicode.L, unicode.N) {
+			return new(shown.Pattern).Token(escape).Letters
+		}
+		return escape
+	})
+}
+
+// ShownText draws a text that is likely to show the text of a query, or nearly so.
+func ShownText(t *rapid.T, q query.Query) string {
+	text := q.Text
 	noise := words(slices.Concat(visible, spaces, styles, fragments), 0, 2)
 	cut := rapid.IntRange(0, len(text)).Draw(t, "cut")
 	middle := text
