@@ -20,6 +20,8 @@ export interface Query {
   ignoreCase?: boolean;
   wholeWord?: boolean;
   regexp?: boolean;
+  /** Only the bytes of the text match, and not the text as it is shown. */
+  fixed?: boolean;
   /** The only line on which a match counts. The text may then be empty. */
   at?: Line;
 }
@@ -158,7 +160,8 @@ export function sameQuery(a: Query, b: Query): boolean {
     a.text === b.text &&
     !a.ignoreCase === !b.ignoreCase &&
     !a.wholeWord === !b.wholeWord &&
-    !a.regexp === !b.regexp
+    !a.regexp === !b.regexp &&
+    !a.fixed === !b.fixed
   );
 }
 

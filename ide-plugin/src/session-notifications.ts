@@ -119,7 +119,7 @@ function notifyExit(session: Session, { exit, searching }: Extract<SessionEvent,
   } else if (matchCount === 0) {
     const tips = [
       ...(exit.code === 0 ? [] : ["See its terminal for why it failed."]),
-      "Try a shorter piece of the text, since there may be markup or escapes in between.",
+      "Try a shorter piece of the text, and leave out what differs between runs.",
       ...(query.ignoreCase ? [] : ["Or turn off Match Case."]),
       ...(query.wholeWord ? ["Or turn off Match Whole Word."] : []),
       ...(state.muted?.length ? ["Muted lines were passed over."] : []),
