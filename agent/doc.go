@@ -33,6 +33,8 @@
 // The rewriter calls the probes in probe.go, stamp.go, tuple.go and writes.go. A probe is inlined, and
 // makes one cheap test (gate.go) before it has its text scanned (scan.go). The standard library calls
 // the hooks in hook.go, which join the pieces of a stream (stream.go) and leave out repeats (lastmatch.go).
+// Files, connections, println and the environment have hooks of their own (file.go, connection.go, print.go and
+// environment.go). provenance.go and filename.go find the template or the file behind a match.
 //
 // The probes in origin.go also add their texts to the record of the run, and the probes in error.go add errors to
 // it. They too make one cheap test first, which fails if there is no record, or if the site is over its limit.
@@ -45,7 +47,7 @@
 // state before the program starts, and the hits go into a [TraceFile].
 //
 // The other files deal with texts in unreadable memory (guard.go), texts in interface values
-// (interface.go), the evidence for origins (clue.go), plugins (plugin.go), and a debugger that is killed (journal.go).
+// (interface.go), the evidence for origins (clue.go), plugins (plugin.go), child processes (child.go), and a debugger that is killed (journal.go).
 //
 // # Allocation and blocking
 //
@@ -56,6 +58,7 @@
 //     the Go heap, and never frees it. That can take a lock of the runtime, or a system call.
 //   - Those bytes have a spin lock, on which a hook gives up after a bounded number of tries.
 //   - [Hook.Sent] reads a file through the file's own methods, which can block and allocate.
+//   - A match in a read from a file asks the system for the file's offset. [SetDirectory] allocates.
 //   - A text in unreadable memory raises a panic, which allocates. The agent recovers from that panic.
 //   - Under a debugger, a match stops the whole program.
 //   - A match in a trace, and an entry of the record, go to a mapped file, so the kernel may have to wait for the disk.

@@ -19,6 +19,8 @@ type Hit struct {
 
 	// Fingerprint is the same for hits that have the same site, value, goroutine and stack. It may be zero. See [Repeats].
 	Fingerprint uint64
+
+	Provenance Provenance // set by report
 }
 
 // trap is where the debugger sets its breakpoint. It compiles to a lone return
@@ -46,9 +48,13 @@ func reportSite(h Hit) (taken bool) {
 
 // report offers h to the debugger, or to the trace if there is no debugger. It reports whether h was taken.
 func report(h *Hit) bool {
+	h.Provenance = provenanceOf(h)
+	if h.Hook.Role() != ReadEarlier {
+		matchedSearch = h.Search
+	}
 	if tracing() {
 		trace.count(h)
 		return true
 	}
-	return !state.Muted.Has(MuteKey(h.Site, h.After, h.Clues)) && (passOverRepeat(h) || stopAtTrap(h))
+	return !h.Provenance.isMuted(MuteKey(h.Site, h.After, h.Clues)) && (passOverRepeat(h) || stopAtTrap(h))
 }

@@ -22,6 +22,8 @@ const (
 	Unpacks
 	// Writes sends a text out of the program. A match always counts.
 	Writes
+	// ReadEarlier reports a match that a hook on a read has held back. See connection.go.
+	ReadEarlier
 )
 
 // Role returns the role of h.
@@ -181,6 +183,9 @@ func (h Hook) scan(s Stream, before, piece string) {
 	if call.ReadsAhead && (call.IsPeek || rt.Index(piece[:max(0, end-len(before))], "\n") >= 0) {
 		// The match is not in this call's result. A later call takes it from the buffer, where no hook sees it.
 		call.ResultProbed = false
+	}
+	if role == Reads && !admitRead(call, before, piece, end) {
+		return
 	}
 	// A writer that is flushing has already shown this match. The comments on the roles explain the other cases.
 	if call.BelowMarker || role == Makes && !call.InScope || call.ResultProbed && role != Fails && role != Writes {

@@ -14,7 +14,7 @@ type lastMatch struct {
 	clues       Clues  // for the next match at a probe
 	operandCall uint64 // the [rt.Call.ID] of a call during which [Operand] has found the text
 
-	call        uint64    // the [rt.Call.ID] of the match, if a hook has found it
+	call        uint64    // the [rt.Call.ID] of the match, if a hook has found it, with its [templateStep]
 	firstCaller uintptr   // the [rt.Call.HookCaller] of the first hook that matched in that call
 	passed      [8]uint64 // a hash for each hook that has matched in that call
 	numPassed   int
@@ -68,17 +68,23 @@ func (m *lastMatch) noteHook(h Hook, s Stream, c rt.Call) (clues Clues, isNew bo
 		hash = rt.Mix(hash, uint64(c.HookCaller))
 	}
 	n := min(m.numPassed, len(m.passed))
-	sameCall := m.call == c.ID && h.Role() != Reads // a read always brings in a new text
+	call := c.ID ^ templateStep()
+	sameCall := m.call == call && h.Role() != Reads // a read always brings in a new text
 	if sameCall && c.HookCaller != m.firstCaller && n < len(m.passed) && !contains(m.passed[:n], hash) {
 		m.passed[n] = hash
 		m.numPassed = n + 1
 		return 0, false
 	}
-	m.call, m.firstCaller = c.ID, c.HookCaller
+	m.call, m.firstCaller = call, c.HookCaller
 	m.passed[0] = hash
 	m.numPassed = 1
 	return clues, true
 }
+
+// EndCall notes that the calling goroutine has left the call of its last match, as it has when it answers a request.
+//
+//go:noinline
+func EndCall() { ownLastMatch().call = 0 }
 
 func contains(words []uint64, word uint64) bool {
 	for _, other := range words { //nolint:modernize // The agent cannot import slices.

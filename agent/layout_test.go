@@ -57,6 +57,10 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 		reflect.TypeFor[Hit](): structOf(
 			"Search uint64", "Site uint64", "End uint64", "Taken uint64", "Parts slice",
 			"Seam uint64", "Hook uint64", "After uint64", "Clues uint64", "Field string", "Fingerprint uint64",
+			"Provenance "+structOf(
+				"Kind uint64", "File "+structOf("Dir string", "Path string"), "Offset uint64", "Length uint64",
+				"Template string", "Name string", "Output string",
+			),
 		),
 		reflect.TypeFor[State](): structOf(
 			"Debugger uint64", "Search uint64", "Constants "+sortedSet, "Muted "+sortedSet,
@@ -74,6 +78,9 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 			"Program uint64", "Goroutine uint64", "Time int64", "Site uint64", "After uint64", "Hook uint64",
 			"Clues uint64", "Field "+span,
 			"End uint64", "Seam uint64", "Length uint64", "Offset uint64", "Window "+span, "Frames "+span,
+			"Provenance "+structOf(
+				"Kind uint64", "Offset uint64", "Length uint64", "Dir "+span, "Path "+span, "Template "+span, "Name "+span, "Output "+span,
+			),
 		),
 		reflect.TypeFor[Frame](): structOf("Function "+span, "File "+span, "Line uint64"),
 	} {

@@ -33,7 +33,7 @@ func fingerprint(h *Hit) uint64 {
 	if depth == len(pcs) {
 		return 0
 	}
-	hash := rt.Mix(rt.Mix(h.Site, h.End), rt.GoroutineID())
+	hash := rt.Mix(rt.Mix(rt.Mix(h.Site, h.End), rt.GoroutineID()), h.Provenance.templateKey())
 	for _, pc := range pcs[:depth] {
 		hash = rt.Mix(hash, uint64(pc))
 	}

@@ -99,7 +99,11 @@ func (w *traceWriter) count(h *Hit) {
 // addToEntry is count without the guard. It makes the entry if the site has had no match before.
 func (w *traceWriter) addToEntry(h *Hit) {
 	f := w.file
-	key := rt.Mix(w.program, h.Site) | 1<<63
+	place := h.Site
+	if h.Hook != 0 {
+		place ^= h.Provenance.templateKey()
+	}
+	key := rt.Mix(w.program, place) | 1<<63
 	goroutine := w.process<<GoroutineBits | rt.GoroutineID()%(1<<GoroutineBits)
 	for i := key; ; i++ {
 		i %= uint64(len(f.Entries))
@@ -146,7 +150,7 @@ func (w *traceWriter) storeFirstHit(entry uint64, h *Hit, goroutine uint64) {
 	stored := StoredHit{
 		Program: w.program, Goroutine: goroutine, Time: rt.Now(),
 		Site: h.Site, After: h.After, Hook: h.Hook, End: h.End, Seam: h.Seam,
-		Clues: h.Clues, Field: f.store(h.Field),
+		Clues: h.Clues, Field: f.store(h.Field), Provenance: f.storeProvenance(&h.Provenance),
 	}
 
 	v := matcher.Join(h.Parts)

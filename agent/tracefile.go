@@ -90,6 +90,7 @@ type StoredHit struct {
 	Offset      uint64  // the offset of Window in the text
 	Window      rt.Span // the part of the text around the match
 	Frames      rt.Span // the stack, as values of type [Frame], innermost first
+	Provenance  StoredProvenance
 }
 
 // A Frame is a call in the stack of a [StoredHit].

@@ -27,6 +27,9 @@ func GoroutineID() (id uint64) {
 	return id
 }
 
+// SearchState returns the address of the calling goroutine's agent.Goroutine. The stand-in forgets what is stored there.
+func SearchState() unsafe.Pointer { return unsafe.Pointer(new([64]unsafe.Pointer)) }
+
 // Callers fills pcs with the calls in progress on the calling goroutine, innermost
 // first and including inlined calls. It returns the number of entries that it has filled.
 func Callers(pcs []uintptr) int { return runtime.Callers(1, pcs) }

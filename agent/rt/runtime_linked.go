@@ -19,6 +19,9 @@ func IndexByte(s string, c byte) int
 //go:linkname GoroutineID runtime.rtsearch_goroutine
 func GoroutineID() uint64
 
+//go:linkname SearchState runtime.rtsearch_searchState
+func SearchState() unsafe.Pointer
+
 //go:noescape
 //go:linkname Callers runtime.rtsearch_callers
 func Callers(pcs []uintptr) int

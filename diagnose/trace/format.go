@@ -89,6 +89,7 @@ func (r *storedRoute) add(event jsonl.Event) error {
 		if !fields.hasValidPositions() {
 			return errors.New("its positions do not fit")
 		}
+		fields.Match.Source = fields.TextSource
 		r.Steps = append(r.Steps, &fields.Step)
 	}
 	return nil
@@ -97,5 +98,8 @@ func (r *storedRoute) add(event jsonl.Event) error {
 // hasValidPositions reports whether a stored step's match lies within its value, and its
 // line and column count from 1.
 func (s *Step) hasValidPositions() bool {
+	if t := s.TextSource; t != nil && (t.Start < 0 || t.Start > t.End || t.End > len(t.Excerpt)) {
+		return false
+	}
 	return 0 <= s.Start && s.Start <= s.End && s.End <= len(s.Exact()) && s.Line >= 1 && s.Column >= 1
 }

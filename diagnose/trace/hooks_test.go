@@ -3,6 +3,7 @@ package trace_test
 import (
 	"cmp"
 	"debug/buildinfo"
+	"encoding/json"
 	"fmt"
 	"go/version"
 	"os"
@@ -21,6 +22,7 @@ import (
 // the steps on each line with the line's "// want" comment. A hook that does not fit its function gives a warning,
 // which also fails the test. .ci/run runs this test with each release of Go.
 func TestHooks(t *testing.T) {
+	t.Setenv("FRUIT", "fig 42")
 	binary := probedBinary(t, "hooks")
 	checkToolchain(t, binary.Path)
 	for _, q := range []query.Query{{Text: "fig 42"}, {Text: `fi+g\s4[2-3]`, Regexp: true}} {
@@ -48,6 +50,48 @@ func TestHooks(t *testing.T) {
 			}
 			checkWantComments(t, labelsByLine)
 		})
+	}
+}
+
+// These texts are searched by themselves, because what they match depends on there being no other match.
+func TestHooksOnTextsThatNoProbeSees(t *testing.T) {
+	for text, fits := range map[string]func(*trace.Step) bool{
+		"plum 7": func(s *trace.Step) bool { return s.ReadEarlier && s.Outside },
+		"pear/3": func(s *trace.Step) bool { return s.Via == "os.dirFS.Open" && !s.Outside },
+	} {
+		route, _ := runTrace(t, query.Query{Text: text}, trace.Config{Binary: probedBinary(t, "hooks")})
+		if len(route.Steps) != 1 || !fits(route.Steps[0]) || route.Steps[0].Count != 1 {
+			t.Errorf("%q has %d steps", text, len(route.Steps))
+			for _, s := range route.Steps {
+				t.Logf("%+v", s)
+			}
+		}
+	}
+}
+
+// A stored route keeps the line of each template and file, and its page shows them.
+func TestStepsHaveTheirSources(t *testing.T) {
+	route, _ := runTrace(t, query.Query{Text: "fig 42"}, trace.Config{Binary: probedBinary(t, "hooks")})
+	var sources []string
+	for _, s := range route.Steps {
+		var stored trace.Step
+		encoded, _ := json.Marshal(s)
+		if err := json.Unmarshal(encoded, &stored); err != nil {
+			t.Fatal(err)
+		}
+		if source := stored.TextSource; source != nil {
+			sources = append(sources, source.Kind+" "+filepath.Base(source.File))
+		}
+	}
+	var page strings.Builder
+	if err := route.WriteHTML(&page); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Contains(sources, "template main.go") || !slices.Contains(sources, "read text.txt") {
+		t.Errorf("the sources are %q", sources)
+	}
+	if !strings.Contains(page.String(), "&lt;p&gt;fig <mark>{{.}}</mark>") {
+		t.Error("the page lacks the template's line")
 	}
 }
 

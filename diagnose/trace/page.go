@@ -15,18 +15,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/page"
+	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 //go:embed page.html
 var pageSource string
 
 var pageTemplate = page.Parse(pageSource, template.FuncMap{
-	"fileName":        filepath.Base,
-	"trimImportPath":  path.Base,
-	"formatQuery":     FormatQuery,
-	"highlightSource": highlightSource,
-	"highlightValue":  highlightValue,
+	"fileName":         filepath.Base,
+	"trimImportPath":   path.Base,
+	"formatQuery":      FormatQuery,
+	"highlightSource":  highlightSource,
+	"highlightExcerpt": highlightExcerpt,
+	"describeSource":   render.DescribeSource,
+	"highlightValue":   highlightValue,
 })
 
 // A pageData is what the template is executed with.
@@ -138,6 +142,15 @@ func highlightSource(s *Step) (lines []sourceLine) {
 		}})
 	}
 	return lines
+}
+
+// highlightExcerpt returns the line of a template or a data file, with the text or the action highlighted.
+func highlightExcerpt(s *match.Source) highlightedText {
+	return highlightedText{
+		Before: page.Visible(s.Excerpt[:s.Start]),
+		Mark:   page.Visible(s.Excerpt[s.Start:s.End]),
+		After:  page.Visible(s.Excerpt[s.End:]),
+	}
 }
 
 // expressionBounds returns the byte offsets of the part of a step's expression that is on one line of source.

@@ -32,8 +32,9 @@ type reader struct {
 
 // A program is a probed executable or plugin that has joined the trace.
 type program struct {
-	name  string
-	table *site.Table
+	name    string
+	table   *site.Table
+	sources *match.SourceFinder
 }
 
 // admit lets the programs run that have joined the trace since the last call.
@@ -74,7 +75,7 @@ func (r *reader) prepare(index int, p *agent.Program) *program {
 		r.warnOfGap("the constants of %s are not traced: %v", name, err)
 	}
 	r.file.SetConstants(p, ids)
-	return &program{name, table}
+	return &program{name, table, match.NewSourceFinder(table, r.query)}
 }
 
 // hostOf returns the program that has loaded the plugin with the given index. It returns nil for an executable.
@@ -119,26 +120,30 @@ func (r *reader) newStep(entry *agent.Entry) *Step {
 		return nil
 	}
 	stack := r.stack(p, r.file.Frames(&record))
-	m, libraryFrames, err := match.New(p.table, r.query, &r.history, match.Hit{
+	hit := match.Hit{
 		Site: site.ID(record.Site), After: site.ID(record.After), Hook: record.Hook,
 		Clues: record.Clues, Field: r.file.Text(record.Field),
 		End: int(record.End), Seam: int(record.Seam), Length: int(record.Length),
 		Window: r.file.Text(record.Window), Offset: int(record.Offset),
-	}, stack)
+		Provenance: record.Provenance.Load(r.file.Contents),
+	}
+	m, libraryFrames, err := match.New(p.table, r.query, &r.history, hit, stack)
 	if err != nil {
 		r.warnOfGap("%v", err)
 		return nil
 	}
+	m.Source = p.sources.Find(hit, m, stack, libraryFrames, nil)
 	m.Edited = p.table.Edited(m.File)
 	goroutine := unpackGoroutine(record.Goroutine)
 	s := &Step{
-		Match:     *m,
-		Goroutine: goroutine.ID,
-		Stack:     stack[libraryFrames:min(len(stack), libraryFrames+match.MaxFrames)],
-		Program:   p.name,
-		Process:   goroutine.Process,
-		Time:      time.Unix(0, record.Time),
-		Source:    readExcerpt(m),
+		Match:      *m,
+		Goroutine:  goroutine.ID,
+		Stack:      stack[libraryFrames:min(len(stack), libraryFrames+match.MaxFrames)],
+		Program:    p.name,
+		Process:    goroutine.Process,
+		Time:       time.Unix(0, record.Time),
+		Source:     readExcerpt(m),
+		TextSource: m.Source,
 	}
 	if len(s.Stack) > 0 {
 		s.Function = s.Stack[0].Function

@@ -39,6 +39,8 @@ type Step struct {
 	Goroutines []Goroutine `json:"goroutines"`       // the first [MaxGoroutines] that matched here
 	Change     string      `json:"change,omitempty"` // how the value differs from earlier steps' values, in words
 	Source     Excerpt     `json:"source,omitzero"`
+	// TextSource is the [match.Match.Source] of the first match. Stored routes use the name "source" for the excerpt.
+	TextSource *match.Source `json:"textSource,omitempty"`
 }
 
 // MaxGoroutines is the most goroutines that a step lists.
@@ -101,13 +103,21 @@ func (r *Route) lastProcess() int {
 type stepKey struct {
 	program, file, valueType, via    string
 	line, column, endLine, endColumn int
+
+	// One call runs all the lines of a template, and each line is a step of its own.
+	template     string
+	templateLine int
 }
 
 func (s *Step) key() stepKey {
-	return stepKey{
+	key := stepKey{
 		program: s.Program, file: s.File, valueType: s.Type, via: s.Via,
 		line: s.Line, column: s.Column, endLine: s.EndLine, endColumn: s.EndColumn,
 	}
+	if t := s.TextSource; t != nil && t.Kind == match.TemplateSource && t.Depth == 0 {
+		key.template, key.templateLine = t.File, t.Line
+	}
+	return key
 }
 
 // newRoute returns a route in which the steps with equal keys are joined, and each step has its [Step.Change].

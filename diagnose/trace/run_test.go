@@ -87,6 +87,7 @@ func TestRouteIncludesChildProcesses(t *testing.T) {
 		`life "<"+text+">": once, on goroutine 1; gained "<" before it, gained ">" after it`,
 		`child "a plum of its own": once, on goroutine 1; "a " for "<" before it, " of its own" for ">" after it`,
 		`child os.Args[1]: once, on goroutine 1; as at step 3`,
+		`child println(os.Args[1], "a plum of its own"): once, on goroutine 1; gained " a plum of its own\n" after it`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%q\nwant\n%q", got, want)

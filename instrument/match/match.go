@@ -4,6 +4,7 @@
 // This file has the types and the entry points. call.go picks the call in scope that has led to a hook,
 // frame.go corrects the frames of a stack, value.go finds the text in its value and cuts a long value short,
 // and field.go names a field. origin.go weighs the evidence for an origin, and history.go knows which texts are new.
+// source.go finds the line of the template or the data file behind a match.
 //
 // This package is a part of rtsearch, and is not for import by other modules.
 package match
@@ -11,6 +12,7 @@ package match
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
@@ -71,6 +73,8 @@ type Hit struct {
 	Hook  agent.Hook // zero for a probe
 	Clues agent.Clues
 	Field string // for a probe of fields, the path from the site's value to the text
+
+	Provenance agent.Provenance // for a [SourceFinder]
 
 	// These offsets count from the start of the whole value.
 	End    int // where the text ends
@@ -150,8 +154,23 @@ func fromHook(table *site.Table, hit Hit, stack []Frame) (m *Match, call *site.C
 	m = newMatch(&call.Site)
 	m.Type = string(site.Bytes)
 	m.Via = callee
+	if callee == printHook {
+		m.Via = builtinOf(call)
+	}
+	m.ReadEarlier = hit.Hook.Role() == agent.ReadEarlier
 	m.Outside = callee != "" && !table.InScope(frame.File)
 	return m, call, frameIndex
+}
+
+// printHook is the function of the runtime in which a hook sees the output of print and println.
+const printHook = "runtime.printunlock"
+
+// builtinOf returns the name of the builtin that a call prints with.
+func builtinOf(call *site.Call) string {
+	if strings.HasPrefix(call.Expr, "print(") {
+		return "print"
+	}
+	return "println"
 }
 
 // AtLine describes the arrival at a frame's line, for a search that has a line but no text.

@@ -67,7 +67,7 @@ func hookEvidence(table *site.Table, q *query.Compiled, hit Hit, m *Match, call 
 		return never
 	case hit.Clues&agent.InOperand != 0 || printsOperand(frames):
 		return never
-	case call.LikePrintf && (inFmt || call.ShowsOperands):
+	case call.LikePrintf && (inFmt || call.ShowsOperands), frames[0].Function == printHook:
 		return always
 	case inStandard && (inFmt || completesText), role == agent.Fails && isNear:
 		return ifFetches

@@ -10,6 +10,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/lazy"
+	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
 // This file has the claims of data files. A file of translations often has the same words on several lines, under
@@ -89,7 +90,7 @@ func joinLines(claims []*claim) {
 	}
 	lines := make(map[line][]*claim)
 	for _, c := range claims {
-		start, _ := lineAround(c.passage.raw, c.text.Offset(c.at))
+		start, _ := sourcetext.LineAround(c.passage.raw, c.text.Offset(c.at))
 		lines[line{c.passage, start}] = append(lines[line{c.passage, start}], c)
 	}
 	const maxLineClaims = 8 // a file with more on one line has no line ends, like minified JSON
@@ -106,7 +107,7 @@ func joinLines(claims []*claim) {
 
 // isComment reports whether the line at an offset of a file is a comment, which a program seldom shows.
 func isComment(file *passage, offset int) bool {
-	start, _ := lineAround(file.raw, offset)
+	start, _ := sourcetext.LineAround(file.raw, offset)
 	lead := strings.TrimSpace(file.raw[start:offset])
 	isProse := slices.Contains([]string{".md", ".txt"}, filepath.Ext(file.file.path))
 	return !isProse && (strings.HasPrefix(lead, "#") || strings.HasPrefix(lead, ";") || strings.HasPrefix(lead, "//"))
@@ -179,7 +180,7 @@ var pluralForms = []string{"zero", "one", "two", "few", "many", "other", "transl
 func keyBefore(text string, offset int) string {
 	const maxLines, maxKeyLine = 6, 256
 	for range maxLines {
-		start, end := lineAround(text, offset)
+		start, end := sourcetext.LineAround(text, offset)
 		if m := keyPattern().FindStringSubmatch(text[start:min(end, start+maxKeyLine)]); m != nil && !slices.Contains(pluralForms, m[1]) {
 			return m[1] + m[2]
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/recordfile"
+	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A constant is a text that is written in the Go source: a constant site, the tag of
@@ -107,7 +108,7 @@ func (ix *index) evaluations() map[siteKey][]*entry {
 // That may be a later line of a long literal, or the declaration of a named constant.
 func (ix *index) placeOfConstant(c *constant, offset int) Place {
 	table := c.program.Table
-	if line, ok := ix.sourceFile(table, c.File).literalLine(c.Line, c.EndLine, c.value, offset); ok {
+	if line, ok := ix.sourceFile(table, c.File).literals().Line(c.Line, c.EndLine, c.value, offset); ok {
 		return ix.placeInGo(table, c.File, line)
 	}
 	if c.Declared.File == "" {
@@ -119,9 +120,9 @@ func (ix *index) placeOfConstant(c *constant, offset int) Place {
 		}
 		return ix.placeInGo(table, c.File, c.Line)
 	}
-	const maxDeclaration = 1000 // lines
 	declared := c.Declared
-	if line, ok := ix.sourceFile(table, declared.File).literalLine(declared.Line, declared.Line+maxDeclaration, c.value, offset); ok {
+	last := declared.Line + sourcetext.MaxDeclaration
+	if line, ok := ix.sourceFile(table, declared.File).literals().Line(declared.Line, last, c.value, offset); ok {
 		return ix.placeInGo(table, declared.File, line)
 	}
 	if !table.InScope(declared.File) { // a developer cannot change a library's constant, but can choose another

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/internal/shown"
+	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
 // This file fills in what a result says of the text itself.
@@ -130,7 +131,7 @@ func (s *scene) difference() (edits []Edit) {
 // excerptOfData returns a part of the line at an offset of a data file: what lies around the
 // bytes from start to end, which are in the scene's target.
 func (s *scene) excerptOfData(file string, offset, start, end int) string {
-	lineStart, lineEnd := lineAround(file, offset)
+	lineStart, lineEnd := sourcetext.LineAround(file, offset)
 	start, end = max(start, lineStart), max(end, offset)
 	lineStart, lineEnd = max(lineStart, start-contextLen), min(lineEnd, end+contextLen)
 	line := shown.Fold(file[lineStart:lineEnd], shown.Terminal)

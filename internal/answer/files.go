@@ -10,6 +10,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/recordfile"
+	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A dataFile is a file that the program has read or embeds, or a part of such a file with no gap in it.
@@ -27,12 +28,6 @@ type dataFile struct {
 	now    *string // the file as it is on the disk, once [placeInFile] has read it
 }
 
-// These limits are for the files whose contents are not in the record, and are read from the disk instead.
-const (
-	maxFileSize  = 4 << 20
-	maxDiskBytes = 16 << 20
-)
-
 // indexFiles makes a passage of each data file. A file that the kernel has copied to a writer is a stream too.
 func (ix *index) indexFiles() {
 	outputs := make(map[string]bool)
@@ -42,7 +37,7 @@ func (ix *index) indexFiles() {
 		}
 	}
 	ix.indexReads(outputs)
-	disk := diskReader{left: maxDiskBytes}
+	var disk sourcetext.Reader
 	ix.indexEmbedded(&disk)
 
 	seen := make(map[string]bool)
@@ -52,7 +47,7 @@ func (ix *index) indexFiles() {
 			continue
 		}
 		seen[path] = true
-		if text := disk.read(path); text != "" {
+		if text := disk.Read(path); text != "" {
 			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: path, read: e}})
 			ix.streams = append(ix.streams, streamAt(e, text))
 		}
@@ -60,7 +55,7 @@ func (ix *index) indexFiles() {
 	// A program reads its own source to print a stack trace. Those files have all of its literals, but are not their source.
 	ix.files = slices.DeleteFunc(ix.files, func(p *passage) bool {
 		isCompiled := func(program *recordfile.Program) bool { return program.HasCodeFrom(p.file.path) }
-		return isBinary(p.raw) || slices.ContainsFunc(ix.Programs(), isCompiled)
+		return sourcetext.IsBinary(p.raw) || slices.ContainsFunc(ix.Programs(), isCompiled)
 	})
 }
 
@@ -69,9 +64,6 @@ func isUnchangedSince(path string, time int64) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.ModTime().UnixNano() <= time
 }
-
-// isBinary reports whether the contents of a file are no lines of text.
-func isBinary(text string) bool { return strings.IndexByte(text[:min(len(text), 1024)], 0) >= 0 }
 
 // absolute returns the absolute form of a path that a process has used at the moment of an entry.
 func (ix *index) absolute(e *entry, path string) string {
@@ -133,7 +125,7 @@ func (ix *index) indexReads(outputs map[string]bool) {
 
 // indexEmbedded adds the embedded files. The record has those that were read from an embed.FS, but not their
 // folders, which the site table has. A file that is embedded as a string is never read, and comes from the disk.
-func (ix *index) indexEmbedded(disk *diskReader) {
+func (ix *index) indexEmbedded(disk *sourcetext.Reader) {
 	var embedded []site.File
 	for _, program := range ix.Programs() {
 		for _, p := range program.Table.Packages() {
@@ -146,7 +138,7 @@ func (ix *index) indexEmbedded(disk *diskReader) {
 		f := &dataFile{name: "the embedded file " + first.Name, read: first}
 		sum := sha256.Sum256([]byte(read.raw))
 		for _, candidate := range embedded {
-			if candidate.Sum == sum && strings.HasSuffix(filepath.ToSlash(candidate.Path), "/"+first.Name) {
+			if candidate.Sum == sum && sourcetext.EmbeddedAs(candidate.Path, first.Name) {
 				f.path = candidate.Path
 			}
 		}
@@ -161,7 +153,7 @@ func (ix *index) indexEmbedded(disk *diskReader) {
 			continue
 		}
 		done[f.Path] = true
-		if text := disk.read(f.Path); text != "" {
+		if text := disk.Read(f.Path); text != "" {
 			edited := sha256.Sum256([]byte(text)) != f.Sum
 			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: f.Path, edited: edited}})
 		}
@@ -186,23 +178,6 @@ func (ix *index) embeddedReads() (reads []*passage) {
 	return reads
 }
 
-// A diskReader reads files up to a total size.
-type diskReader struct{ left int64 }
-
-// read returns the contents of a file, or "" unless it is a regular file of text within the limits.
-func (d *diskReader) read(path string) string {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > min(d.left, maxFileSize) {
-		return ""
-	}
-	data, err := os.ReadFile(path)
-	if err != nil || isBinary(string(data[:min(len(data), 1024)])) {
-		return ""
-	}
-	d.left -= info.Size()
-	return string(data)
-}
-
 // placeInFile returns the line that has the byte at an offset of a file's passage. It leaves the excerpt empty.
 // It reports false if the file has no path, or if the line is not known.
 func placeInFile(p *passage, offset int) (_ Place, ok bool) {
@@ -211,8 +186,8 @@ func placeInFile(p *passage, offset int) (_ Place, ok bool) {
 		return Place{}, false
 	}
 	if f.now == nil {
-		disk := diskReader{left: maxFileSize}
-		f.now = new(disk.read(f.path))
+		var disk sourcetext.Reader
+		f.now = new(disk.Read(f.path))
 	}
 	now := *f.now
 	unchanged := f.offset <= len(now) && strings.HasPrefix(now[f.offset:], p.raw)
@@ -220,14 +195,7 @@ func placeInFile(p *passage, offset int) (_ Place, ok bool) {
 		return Place{}, false // the lines before this part were not read, and cannot be counted now
 	}
 	info, err := os.Stat(f.path)
-	isTooLarge := err == nil && info.Size() > maxFileSize
+	isTooLarge := err == nil && info.Size() > sourcetext.MaxFileSize
 	line := 1 + strings.Count(now[:f.offset], "\n") + strings.Count(p.raw[:offset], "\n")
 	return Place{File: f.path, Line: line, Edited: f.edited || !unchanged && !isTooLarge}, true
-}
-
-// lineAround returns the bounds of the line that has the byte at an offset, without its line end.
-func lineAround(text string, offset int) (start, end int) {
-	start = strings.LastIndexByte(text[:offset], '\n') + 1
-	line, _, _ := strings.Cut(text[start:], "\n")
-	return start, max(offset, start+len(strings.TrimSuffix(line, "\r")))
 }

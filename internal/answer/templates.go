@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent/record"
+	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
 // templateClaims returns the claims of the nodes that have written the target, if the hit is in a template's output.
@@ -143,17 +144,17 @@ func (ix *index) placeInTemplate(output *entry, offset int) (place Place, ok boo
 	}
 	at := int(output.Detail)
 	if output.Kind == record.TemplateText {
-		// Package html/template takes the comments out of a node, so a byte may lie further on in the source.
-		const sampleLen = 8
-		sample := output.Text[offset:min(len(output.Text), offset+sampleLen)]
-		at = min(at+offset, len(t.source)-1)
-		at += max(0, strings.Index(t.source[at:], sample))
+		inNode, ok := sourcetext.TemplateOffset(t.source[at:], output.Text, offset)
+		if !ok {
+			inNode = offset
+		}
+		at = min(at+inNode, len(t.source)-1)
 	}
 	if t.constant != nil {
 		return ix.placeOfConstant(t.constant, t.offset+at), true
 	}
 	place, ok = placeInFile(t.file, t.offset+at)
-	start, end := lineAround(t.source, at)
+	start, end := sourcetext.LineAround(t.source, at)
 	place.Excerpt = t.source[start:end]
 	return place, ok
 }

@@ -5,6 +5,8 @@ package render
 //	main.go:12:8: match in main.greet (origin)      MatchHeading
 //	     12 | return "hello " + name                MatchSource
 //	        |        ^^^^^^^^^^^^^^^
+//	  read from names.txt:3:1                       SourceLine
+//	      3 | world
 //	  value = "hello world"                         MatchValue
 //	                 ^^^^^
 //	  >  0  main.greet  main.go:12                  StackFrame
@@ -34,7 +36,9 @@ func (t *Text) MatchHeading(m *match.Match, function string) {
 		heading += " " + t.Paint(Green, "(origin)")
 	}
 	t.Printf("%s %s\n", t.Paint(Bold, t.Position(m.File, m.Line, m.Column)+":"), heading)
-	if m.Outside {
+	if m.ReadEarlier {
+		t.Printf("  %s\n", t.Paint(Yellow, "the text was read from this connection earlier, and no code in scope has had it since"))
+	} else if m.Outside {
 		t.Printf("  %s\n", t.Paint(Yellow, "no code in scope is on this stack; a shorter piece of the text may lead to some"))
 	}
 }

@@ -68,13 +68,16 @@ func (a *adapter) stackTrace(arguments dap.StackTraceArguments) (any, error) {
 			return err
 		}
 		body.TotalFrames = len(stop.Frames)
-		from := min(max(arguments.StartFrame, 0), len(stop.Frames))
-		to := len(stop.Frames)
+		if sourceOf(stop) != nil {
+			body.TotalFrames++
+		}
+		from := min(max(arguments.StartFrame, 0), body.TotalFrames)
+		to := body.TotalFrames
 		if arguments.Levels > 0 {
 			to = from + min(arguments.Levels, to-from)
 		}
 		for i := from; i < to; i++ {
-			body.StackFrames = append(body.StackFrames, a.stackFrame(stop, i, a.frameID(stop, i)))
+			body.StackFrames = append(body.StackFrames, a.frameAt(stop, i))
 		}
 		return nil
 	})
@@ -95,10 +98,7 @@ func (a *adapter) frameID(stop *session.Stop, i int) int {
 // stackFrame converts frame i of a stop to DAP's form. The innermost frame of a match gets the range of
 // the matching expression.
 func (a *adapter) stackFrame(stop *session.Stop, i, id int) dap.StackFrame {
-	firstColumn := 0
-	if a.client.ColumnsStartAt1 {
-		firstColumn = 1
-	}
+	firstColumn := a.firstColumn()
 	call := stop.Frames[i]
 	frame := dap.StackFrame{
 		Id:     id,
@@ -117,6 +117,14 @@ func (a *adapter) stackFrame(stop *session.Stop, i, id int) dap.StackFrame {
 		frame.EndColumn = firstColumn + utf16Offset(m, m.EndLine, m.EndColumn)
 	}
 	return frame
+}
+
+// firstColumn returns the number that the client gives to the first column of a line.
+func (a *adapter) firstColumn() int {
+	if a.client.ColumnsStartAt1 {
+		return 1
+	}
+	return 0
 }
 
 // utf16Offset converts a column in a match's file, which counts bytes from 1, to what DAP counts: the

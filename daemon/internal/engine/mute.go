@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
 // Mute makes searches skip the matches on a line. The zero line stands for the line of the present match.
@@ -33,7 +34,7 @@ func (e *Engine) lineToMute(params api.MuteParams) (api.Line, error) {
 		if stop == nil || stop.Match == nil {
 			return api.Line{}, api.Errorf(api.CodeState, "the program is not at a match; name the line to mute")
 		}
-		return api.Line{File: stop.Match.File, Line: stop.Match.Line}, nil
+		return session.LineOf(stop.Match), nil
 	}
 	line, err := e.snapshot.compiledLine(params.Line, params.Source)
 	if err != nil {

@@ -20,8 +20,9 @@ type Hit struct {
 }
 
 // MuteKey returns what [Agent.Arm] has to be given so that the program does not stop for such a hit again.
-func (h *Hit) MuteKey() site.ID {
-	return site.ID(agent.MuteKey(uint64(h.Site), uint64(h.After), h.Clues))
+// The breadth says how far the provenance of a hit may differ.
+func (h *Hit) MuteKey(b agent.Breadth) site.ID {
+	return site.ID(agent.MuteKey(uint64(h.Site), uint64(h.After), h.Clues) ^ h.Provenance.Key(b))
 }
 
 // rawHit has the layout of [agent.Hit], with no pointers.
@@ -33,6 +34,7 @@ type rawHit struct {
 	clues                    uint64
 	field                    span
 	fingerprint              uint64
+	provenance               rawProvenance
 }
 
 // This fails to compile if the two types differ in size.
@@ -93,15 +95,16 @@ func (h *rawHit) decode(memory proc.MemoryReader) (match.Hit, error) {
 		return match.Hit{}, err
 	}
 	hit := match.Hit{
-		Site:   site.ID(h.site),
-		After:  site.ID(h.after),
-		Hook:   agent.Hook(h.hook),
-		Clues:  agent.Clues(h.clues),
-		Field:  field,
-		End:    int(h.end),
-		Seam:   int(h.seam),
-		Length: value.len(),
-		Offset: max(0, int(h.end)-maxWindow),
+		Site:       site.ID(h.site),
+		After:      site.ID(h.after),
+		Hook:       agent.Hook(h.hook),
+		Clues:      agent.Clues(h.clues),
+		Field:      field,
+		Provenance: h.provenance.decode(memory),
+		End:        int(h.end),
+		Seam:       int(h.seam),
+		Length:     value.len(),
+		Offset:     max(0, int(h.end)-maxWindow),
 	}
 	window, err := value.read(hit.Offset, min(hit.Length, hit.End+maxWindow))
 	if err != nil {

@@ -26,11 +26,11 @@ type Group struct {
 	// sharedSessions is a copy of sessions, for [Group.Abandon].
 	sharedSessions atomic.Pointer[[]*Session]
 
-	attended      bool
-	query         *query.Compiled // nil if there is no query
-	mutedLines    map[api.Line]bool
-	reportedLines map[api.Line]bool
-	endedRepeats  int // the repeats since the last stop in children that have left the Group
+	attended     bool
+	query        *query.Compiled // nil if there is no query
+	mutedLines   map[api.Line]bool
+	reported     map[Place]bool
+	endedRepeats int // the repeats since the last stop in children that have left the Group
 
 	binaries   binaryCache
 	commands   map[string]bool // the paths of the executables that processes have started

@@ -36,7 +36,7 @@ func (g *Group) SetQuery(q *query.Compiled) error {
 		return refusals[g.First()]
 	}
 	if g.query == nil || g.query.Query != q.Query {
-		g.reportedLines = make(map[api.Line]bool)
+		g.reported = make(map[Place]bool)
 	}
 	g.query = q
 	for _, s := range g.sessions {
@@ -54,7 +54,7 @@ func (g *Group) finishSetQuery(s *Session, refusal error) {
 		g.noteUnsearched(executablePath(s.Pid()), refusal.Error())
 	}
 	if s.search != nil {
-		s.search.reportedLines = g.reportedLines
+		s.search.reported = g.reported
 	}
 }
 

@@ -4,16 +4,14 @@ package session
 
 import (
 	"maps"
-
-	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
 // ReportedLines returns the lines that the present query has been reported on, which the filter [api.New] passes over.
-func (g *Group) ReportedLines() map[api.Line]bool { return g.reportedLines }
+func (g *Group) ReportedLines() map[Place]bool { return g.reported }
 
 // AddReportedLines adds to the result of [Group.ReportedLines]. It does nothing if there is no query.
-func (g *Group) AddReportedLines(lines map[api.Line]bool) {
+func (g *Group) AddReportedLines(lines map[Place]bool) {
 	if g.query != nil {
-		maps.Copy(g.reportedLines, lines)
+		maps.Copy(g.reported, lines)
 	}
 }

@@ -57,7 +57,7 @@ const maxOtherCalls = 200
 
 // A repeatKey holds what a match and its repeats have in common, besides their call.
 type repeatKey struct {
-	line  api.Line
+	place Place
 	route uint64 // see enclosingCall
 	value valueKey
 }
@@ -80,8 +80,7 @@ func keyOfValue(hit *remote.Hit, m *api.Match) valueKey {
 // identify returns the call and the key of a stop at a match.
 func (s *Session) identify(target *proc.Target, stop *Stop) (callID, repeatKey, bool) {
 	id, route, ok := s.enclosingCall(target, stop)
-	line := api.Line{File: stop.Match.File, Line: stop.Match.Line}
-	return id, repeatKey{line: line, route: route, value: stop.value}, ok
+	return id, repeatKey{place: placeOf(stop.Match), route: route, value: stop.value}, ok
 }
 
 // watchLastStop remembers the match at which the program stands, if it stands at one, so that its repeats are

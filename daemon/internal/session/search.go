@@ -28,11 +28,12 @@ type search struct {
 	armed      bool      // the program has the search's present query, constants and mutedSites
 	mutedSites []site.ID // the sites where the agent need not stop, because their matches are unwanted; sorted
 
-	queue         []*Stop // the matches that have not been returned yet
-	reportedLines map[api.Line]bool
-	repeats       *repeats
-	history       match.History // of the texts that have matched, for finding origins
-	historyStops  int           // how many unwanted matches have stopped the program only for the sake of history
+	queue        []*Stop // the matches that have not been returned yet
+	reported     map[Place]bool
+	sources      *match.SourceFinder
+	repeats      *repeats
+	history      match.History // of the texts that have matched, for finding origins
+	historyStops int           // how many unwanted matches have stopped the program only for the sake of history
 }
 
 // SetQuery replaces the query, or clears it if q is nil. It does not resume the program. Setting the
@@ -69,8 +70,9 @@ func (s *Session) newSearch(q *query.Compiled) (*search, error) {
 	if err != nil {
 		return nil, err
 	}
-	search := &search{id: s.lastSearchID, query: q, constants: constants, reportedLines: make(map[api.Line]bool)}
+	search := &search{id: s.lastSearchID, query: q, constants: constants, reported: make(map[Place]bool)}
 	search.repeats = newRepeats()
+	search.sources = match.NewSourceFinder(s.binary.Table, q)
 	if err := s.restrictToLine(search); err != nil {
 		return nil, err
 	}
@@ -137,28 +139,12 @@ func (s *Session) dequeue() *Stop {
 	for len(search.queue) > 0 {
 		stop := search.queue[0]
 		search.queue = search.queue[1:]
-		line := api.Line{File: stop.Match.File, Line: stop.Match.Line}
-		if s.wants(line, stop.Match.Origin) {
-			search.reportedLines[line] = true
+		if s.wants(stop.Match, stop.Match.Origin) {
+			search.reported[placeOf(stop.Match)] = true
 			return stop
 		}
 	}
 	return nil
-}
-
-// wants reports whether the search should stop for a match on a line, given whether the match is an origin.
-func (s *Session) wants(line api.Line, origin bool) bool {
-	switch {
-	case s.mutedLines[line]:
-		return false
-	case s.search.onlyLine.Line != 0 && line != s.search.onlyLine:
-		return false
-	case s.search.filter == api.New:
-		return !s.search.reportedLines[line]
-	case s.search.filter == api.Origin:
-		return origin
-	}
-	return true
 }
 
 // arm makes the program stop at the matches of the search, unless it does so already.
@@ -214,19 +200,20 @@ func (s *Session) queueMatches(target *proc.Target) error {
 	for _, hit := range hits {
 		stop := s.describeThread(target, hit.Thread, api.AtMatch)
 		stack := convertFrames[match.Frame](stop.Frames)
-		m, libraryFrames, err := match.New(s.binary.Table, search.query, &search.history, hit.Hit, stack)
+		found, libraryFrames, err := match.New(s.binary.Table, search.query, &search.history, hit.Hit, stack)
 		if err != nil {
 			return err
 		}
-		line := api.Line{File: m.File, Line: m.Line}
-		if !s.wants(line, m.Origin) {
+		m := (*api.Match)(found)
+		m.Source = search.sources.Find(hit.Hit, found, stack, libraryFrames, s.wantsSource(*m))
+		if !s.wants(m, m.Origin) {
 			const asOrigin = true
-			wholeLine := !s.wants(line, asOrigin)
-			search.skip(hit.MuteKey(), wholeLine)
+			wholeLine := !s.wants(m, asOrigin)
+			search.skip(hit.MuteKey(s.unwantedBreadth(m, &hit.Provenance)), wholeLine)
 			continue
 		}
 		m.Edited = s.sources.edited(m.File)
-		stop.Match = (*api.Match)(m)
+		stop.Match = m
 		stop.Focus = 0 // The library's frames are cut off below, which leaves the match in the first frame.
 		stop.inLibrary = libraryFrames > 0
 		stop.Frames = convertFrames[api.Frame](stack[libraryFrames:])

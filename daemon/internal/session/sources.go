@@ -67,7 +67,7 @@ func (s *Session) CompiledName(path string) string {
 }
 
 // SiteLine returns a line with its file spelled as in matches, so that lines can be compared with ==.
-// If no match can start on the line, it returns the line unchanged, and an error.
+// The line may be that of a source. If no match can start on the line, it returns the line unchanged, and an error.
 func (s *Session) SiteLine(line api.Line) (api.Line, error) {
 	// The present match may be in a library, which the site table does not cover.
 	if m := s.lastStop.Match; m != nil && m.Line == line.Line && source.Same(m.File, line.File) {
@@ -87,6 +87,12 @@ func (s *Session) SiteLine(line api.Line) (api.Line, error) {
 				return api.Line{File: call.File, Line: call.Line}, nil
 			}
 		}
+	}
+	if !isGo(line.File) {
+		return sourceFileLine(line)
+	}
+	if inLiteral, ok := s.literalLine(line); ok {
+		return inLiteral, nil
 	}
 	return line, api.Errorf(api.CodeInvalidParams, "no site or call in scope starts on %s:%d", line.File, line.Line)
 }

@@ -100,6 +100,7 @@ func writeFull(t *render.Text, r *trace.Route) {
 func writeStep(t *render.Text, s *trace.Step, nameProcess bool) {
 	t.MatchHeading(&s.Match, s.Function)
 	t.MatchSource(&s.Match)
+	t.SourceLine(s.Match.Source)
 	if s.Change != trace.Unchanged {
 		t.MatchValue(&s.Match)
 	}

@@ -140,6 +140,10 @@ func (f *file) addToFunc(h spec.Hook, head, decl *ast.FuncDecl) Reason {
 		f.insert(decl.Body.Lbrace+1, code)
 	case spec.KindEnd:
 		f.insert(decl.Body.Rbrace, code)
+	case spec.KindFinalReturn:
+		if s := finalReturn(decl); s != nil {
+			f.insert(s.Pos(), code)
+		}
 	case spec.KindBeforeEach:
 		for n := range ast.Preorder(decl.Body) {
 			if _, ok := n.(ast.Stmt); ok && bytes.HasPrefix(f.src[f.offset(n.Pos()):], []byte(h.At.Text)) {
@@ -164,6 +168,15 @@ func (f *file) addToFunc(h spec.Hook, head, decl *ast.FuncDecl) Reason {
 		return PlaceGone
 	}
 	return fits
+}
+
+// finalReturn returns the last statement of a function if that is a return statement, or else nil.
+func finalReturn(decl *ast.FuncDecl) *ast.ReturnStmt {
+	if decl.Body == nil || len(decl.Body.List) == 0 {
+		return nil
+	}
+	s, _ := decl.Body.List[len(decl.Body.List)-1].(*ast.ReturnStmt)
+	return s
 }
 
 // containsCall reports whether a statement calls the function that is spelled in the given way.

@@ -35,6 +35,9 @@ func expand(h spec.Hook, head, decl *ast.FuncDecl) (code string, ok bool) {
 		code = "if " + h.Do.If + " { " + h.Do.Code + " }; "
 	}
 	names := realNames(head, decl)
+	if s := finalReturn(decl); s != nil && h.At.Kind == spec.KindFinalReturn {
+		nameReturnedVariables(names, head, s)
+	}
 	names[spec.Number] = strconv.Itoa(number(h.Package, funcName(head)) << agent.RoleBits)
 	return rename(code, names)
 }
@@ -79,6 +82,16 @@ func realNames(head, decl *ast.FuncDecl) map[string]string {
 	pair(bareNames(head.Type.Results), declaredNames(decl.Type.Results))
 	delete(names, "_")
 	return names
+}
+
+// nameReturnedVariables maps the names that head gives to the results to the variables that s returns.
+func nameReturnedVariables(names map[string]string, head *ast.FuncDecl, s *ast.ReturnStmt) {
+	given := bareNames(head.Type.Results)
+	for i, result := range s.Results[:min(len(given), len(s.Results))] {
+		if variable, ok := result.(*ast.Ident); ok && given[i] != "_" {
+			names[given[i]] = variable.Name
+		}
+	}
 }
 
 // declaredNames returns the names in a list such as (a, b int, c string). The list may be nil.

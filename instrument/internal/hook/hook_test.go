@@ -96,7 +96,7 @@ func TestCallWritesSourceAndConstants(t *testing.T) {
 // The hooks that follow tests and inject faults are in the scheduler's hot paths. A search must do without them.
 func TestSearchBuildHasOnlyTheListedHooksOnTheRuntime(t *testing.T) {
 	allowed := []string{
-		"sighandler", "plugin_lastmoduleinit", "preemptM", "osinit",
+		"sighandler", "plugin_lastmoduleinit", "preemptM", "printunlock", "osinit",
 		"newproc", "newproc1", "retake", "gopanic", "preprintpanics", "gwrite", // for the record
 	}
 	for _, h := range (Build{GoVersion: "go1.26", GOOS: "linux"}).plan(libraries, "runtime").hooks {

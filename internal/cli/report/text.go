@@ -22,6 +22,7 @@ func (t *Text) Match(stop *api.Stop, behind *api.Answer) {
 	t.writeRepeats(stop)
 	t.MatchHeading(m, innermostFunction(stop))
 	t.MatchSource(m)
+	t.SourceLine(m.Source)
 	if m.HasText() {
 		t.MatchValue(m)
 	} else if m.Type != match.Statement {

@@ -36,6 +36,9 @@ func main() {
 	streams(filepath.Join(dir, "file"))
 	values()
 	network()
+	datagrams()
+	ignoredHeader()
+	process()
 	rows()
 }
 

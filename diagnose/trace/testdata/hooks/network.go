@@ -36,20 +36,27 @@ func network() {
 	post(secure)
 
 	sink, _ := tls.Listen("tcp", "127.0.0.1:0", secure.TLS)
+	drained := make(chan bool)
 	go func() {
 		conn, _ := sink.Accept()
-		io.Copy(io.Discard, conn)
+		io.Copy(io.Discard, conn) // want +io.Copy
+		close(drained)
 	}()
 	encrypted, _ := tls.Dial("tcp", sink.Addr().String(), &tls.Config{InsecureSkipVerify: true})
 	encrypted.Write([]byte(fig))
 	encrypted.Write([]byte("42")) // want crypto/tls.(*Conn).Write
 	encrypted.Close()
+	<-drained
 
 	listener, _ := net.Listen("tcp", "127.0.0.1:0")
 	conn, _ := net.Dial("tcp", listener.Addr().String())
 	conn.Write([]byte(fig))
 	conn.Write([]byte("42"))                                // want net.(*conn).Write
 	(&net.Buffers{[]byte(fig), []byte("42")}).WriteTo(conn) // want net.(*Buffers).WriteTo
+	accepted, _ := listener.Accept()
+	half := make([]byte, 3)
+	accepted.Read(half)
+	accepted.Read(half) // want +net.(*conn).Read
 
 	// The kernel sends these.
 	file, _ := os.CreateTemp("", "")

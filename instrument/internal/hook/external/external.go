@@ -54,8 +54,13 @@ func TablesFor(pkg string, calls []Call) []spec.Table {
 }
 
 // show returns the action that shows the call's text to a search.
+// The hooks on connections see a query or a request again, so these can match only in a search that names a line.
 func (c Call) show() spec.Action {
-	return c.action(spec.Call(agent.SearchingCalls), spec.Call(agent.Hook.ExternalCall, agent.Writes, c.Text))
+	gate := spec.Call(agent.SearchingCalls)
+	if c.Backend == rt.FileSystem {
+		gate = spec.Call(agent.Searching)
+	}
+	return c.action(gate, spec.Call(agent.Hook.ExternalCall, agent.Writes, c.Text))
 }
 
 // record returns the action that adds the call to the record of the run.

@@ -1,5 +1,5 @@
 // Package library has the hooks on third-party libraries, with a file for each library.
-// The hooks use the same actions as the standard library's, from the packages external, fault, mutant and recording.
+// The hooks use the same actions as the standard library's, from the packages std, external, fault, mutant and recording.
 package library
 
 import (
@@ -12,4 +12,4 @@ import (
 var added embed.FS
 
 // All lists the libraries that have hooks.
-var All = []spec.Library{chi, gin, grpc, pgx4, pgx5}
+var All = []spec.Library{chi, fasthttp, gin, grpc, pgconn, pgx4, pgx5}

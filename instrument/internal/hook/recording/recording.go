@@ -56,17 +56,17 @@ var errorTexts = spec.Table{
 		{Package: "log/slog", Func: "appendJSONValue()", At: spec.AroundCall("err.Error"), Do: tieText("err")},
 		{Package: "runtime", Func: "preprintpanics()", At: spec.AroundCall("v.Error"), Do: tieText("v")},
 
-		errorMethod("io/fs", "*PathError"),
-		errorMethod("os", "*LinkError"),
-		errorMethod("os", "*SyscallError"),
-		errorMethod("os/exec", "*Error"),
-		errorMethod("os/exec", "*ExitError"),
-		errorMethod("net", "*OpError"),
-		errorMethod("net", "*DNSError"),
-		errorMethod("net", "*AddrError"),
-		errorMethod("net/url", "*Error"),
-		errorMethod("strconv", "*NumError"),
-		errorMethod("time", "*ParseError"),
+		ErrorMethod("io/fs", "*PathError"),
+		ErrorMethod("os", "*LinkError"),
+		ErrorMethod("os", "*SyscallError"),
+		ErrorMethod("os/exec", "*Error"),
+		ErrorMethod("os/exec", "*ExitError"),
+		ErrorMethod("net", "*OpError"),
+		ErrorMethod("net", "*DNSError"),
+		ErrorMethod("net", "*AddrError"),
+		ErrorMethod("net/url", "*Error"),
+		ErrorMethod("strconv", "*NumError"),
+		ErrorMethod("time", "*ParseError"),
 	},
 }
 
@@ -75,6 +75,7 @@ func tieText(err string) spec.Action {
 	return spec.Action{Code: spec.Call(record.IdentifyError, err) + ".Text"}
 }
 
-func errorMethod(pkg, receiverType string) spec.Hook {
+// ErrorMethod returns a hook that ties the text of an error type to the error.
+func ErrorMethod(pkg, receiverType string) spec.Hook {
 	return spec.Hook{Package: pkg, Func: "(e " + receiverType + ") Error()", At: spec.Results, Do: tieText("e")}
 }

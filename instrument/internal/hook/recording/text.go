@@ -110,10 +110,7 @@ var files = spec.Table{
 		{Package: "embed", Func: "(f FS) ReadFile()", At: spec.BeforeCall("[]byte"), Do: addEmbedded("ofile")},
 		{Package: "embed", Func: "(f *openFile) Read()", Do: addEmbedded("f").And("f.offset == 0")},
 
-		{
-			Package: "database/sql", Func: "(rs *Rows) scanLocked()",
-			Do: whileRecording("for i, column := range rs.lastcols { " + spec.Call(record.AddColumn, "i", "column") + " }"),
-		},
+		{Package: "database/sql", Func: "(rs *Rows) scanLocked()", Do: AddColumns("rs.lastcols")},
 	},
 }
 
@@ -125,9 +122,9 @@ func addEmbedded(file string) spec.Action {
 	return whileRecording(spec.Call(record.AddEmbeddedRead, file+".f.name", file+".f.data"))
 }
 
-// network records what is sent, before it is compressed or encrypted.
+// network records what is sent, before it is compressed or encrypted, and what is received.
 var network = spec.Table{
-	Hooks: []spec.Hook{
+	Hooks: append([]spec.Hook{
 		{Package: "net", Func: "(fd *netFD) Write(p)", Do: addWritten("fd", description(record.Connection), view("p"))},
 		{
 			Package: "net", Func: "(fd *netFD) writeBuffers(buffers)",
@@ -135,7 +132,7 @@ var network = spec.Table{
 		},
 		{Package: "crypto/tls", Func: "(c *Conn) Write(b)", Do: addWritten("c", description(record.Connection), view("b"))},
 		{Package: "compress/flate", Func: "(w *Writer) Write(data)", Do: addWritten("w", description(record.Compressor), view("data"))},
-	},
+	}, connectionHooks...),
 }
 
 // requests records the requests and responses of package net/http, and follows a request to its handler.

@@ -17,10 +17,15 @@ const (
 	KindBeforeEach
 	KindResults
 	KindAroundCall
+	KindFinalReturn
 )
 
 // End is the place after a function's last statement. An earlier return statement skips the hook.
 var End = Place{Kind: KindEnd}
+
+// FinalReturn is the place before the return statement that ends a function. If that statement returns variables,
+// the results in [Hook.Func] stand for them, so the hook can use results that the library has not named.
+var FinalReturn = Place{Kind: KindFinalReturn}
 
 // Results is the place around the results of each return statement. The hook's [Action.Code] must be an
 // expression for a function that takes the results and returns them, and [Action.If] must be empty.

@@ -310,7 +310,8 @@ func (g *group) visitArguments(call *ast.CallExpr) {
 			g.noteDestination(call, i, appends)
 		}
 	}
-	if g.info.CallsFunction(call) {
+	// The runtime has a hook on the builtins that print.
+	if builtin := g.info.Builtin(call); g.info.CallsFunction(call) || builtin == "print" || builtin == "println" {
 		g.callIndexes[call] = g.AddCall(call)
 	}
 }
