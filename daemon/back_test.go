@@ -44,11 +44,15 @@ var depotPauses = []struct {
 	{"unexpected EOF", api.KindError, `NewReader("a")`, "unexpected EOF"},
 	{`strconv.Atoi: parsing "a dozen": invalid syntax`, api.KindError, "strconv.Atoi", "a dozen"},
 	{"index out of range [2] with length 0", api.KindPanic, "func topCrate", "x: 2"},
-	{"14 bays are free today", api.KindTemplate, "ExecuteTemplate", "bays are"},
-	{"for 12 pallets, with thanks", api.KindTemplate, "Parse(receipt)", "pallets"},
+	{"14 bays are free today", api.KindTemplate, "bays are", "bays are"},
+	{"for 12 pallets, with thanks", api.KindTemplate, "pallets, with thanks", "pallets"},
+	{"Search the aisles", api.KindTemplate, "placeholder", "aisles"},
+	{"your 3 crates are on their way.", api.KindTemplate, "crates", "crates"},
+	{"Smith & Sons", api.KindMade, "Smith & Sons", "Smith"},
+	{"We have shipped 444 boxes", api.KindData, "", "shipped"},
 	{"harpoon", api.KindData, "", "harpoon"},
 	{"Serving the coast", api.KindData, "Print(banner)", "Serving"},
-	{"No smoking near the fuel", api.KindData, "", ""},
+	{"No smoking near the fuel", api.KindData, "No smoking", "No smoking"},
 	{"404 page not found", api.KindWritten, "404 page not found", ""},
 }
 
@@ -94,6 +98,9 @@ func TestEachKindOfAnswerHasAPauseThatHits(t *testing.T) {
 				continue
 			}
 			line := lineAt(stop.Match.File, stop.Match.Line)
+			if from := stop.Match.Source; from != nil && from.File == a.Pause.File {
+				line = lineAt(from.File, from.Line)
+			}
 			if n == 0 && (!strings.Contains(line, want.line) || !strings.Contains(stop.Match.Value, want.value)) {
 				t.Errorf("%q pauses at %q with the value %q, want %q and %q", want.text, line, stop.Match.Value, want.line, want.value)
 			}

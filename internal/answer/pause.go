@@ -9,6 +9,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
 // This file chooses the search that pauses at a line. The search must hit when the program does the same again, and
@@ -87,6 +88,18 @@ func (s *scene) startOfCall(e *entry, frame match.Frame) (line int, ok bool) {
 	return line, line != 0
 }
 
+// pauseInFile returns the search for the line of a template that has made an entry, or of a file that an entry has read.
+// The line is that of an offset in a text. The result is nil if the line has no words to search for.
+func (s *scene) pauseInFile(at Place, e *entry, text string, offset int) *pause {
+	start, end := sourcetext.LineAround(text, min(offset, len(text)))
+	p := pauseAtLine(at.File, at.Line, e)
+	p.Text = s.wordsIn(text[start:end])
+	if p.Text == "" {
+		return nil
+	}
+	return p
+}
+
 // pauseAtBirth returns the search that stops when the line of an error's birth, or of a panic, fails again.
 func (s *scene) pauseAtBirth(birth *entry, at Place) *pause {
 	p := pauseAtLine(at.File, at.Line, birth)
@@ -108,10 +121,18 @@ func (s *scene) pauseAtBirth(birth *entry, at Place) *pause {
 	return p
 }
 
-// pauseAtConstant returns the search for a constant that was evaluated at an entry, which may be nil.
-// A declaration has no variables to look at, and may not run at all. So the search is then for a use of its words.
-func (s *scene) pauseAtConstant(c *claim, evaluation *entry, offset int) *pause {
+// pauseAtConstant returns the search for a constant that was evaluated at an entry, which may be nil, and whose words
+// are written at a place. A declaration has no variables to look at, and may not run at all. So the search is then for a use.
+func (s *scene) pauseAtConstant(c *claim, evaluation *entry, offset int, written Place) *pause {
 	k := c.constant
+	// The constant may be the read of a local variable, whose literal has run too.
+	for _, literal := range s.constantsByValue[k.value].constants {
+		if literal.File == written.File && literal.Line == written.Line && k.Line != written.Line && evaluation != nil {
+			if earlier := latestBefore(literal.evaluations, evaluation); earlier != nil {
+				k, evaluation = literal, earlier
+			}
+		}
+	}
 	var own *pause
 	if k.tags == nil && k.Unprobed == "" {
 		own = pauseAtLine(k.File, k.Line, evaluation)

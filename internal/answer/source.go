@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -244,7 +245,7 @@ func (s *scene) constantSource(c *claim, position, offset int) source {
 	if c.format != nil {
 		evaluation = latestBefore(k.evaluations, c.entry)
 	}
-	src.pause = s.pauseAtConstant(c, evaluation, offset)
+	src.pause = s.pauseAtConstant(c, evaluation, offset, src.Place)
 	if evaluation != nil {
 		src.statement = k.evaluations[0]
 		src.stack = startingAt(s.Stack(evaluation), k.Line)
@@ -293,6 +294,9 @@ func (s *scene) fileSource(c *claim, offset int) source {
 	if s.isTemplate(c.passage) {
 		src.kind, src.reason = Template, "holds the words of the text, in a template"
 	}
+	if f.read != nil {
+		src.pause = cmp.Or(s.pauseInFile(place, f.read, c.passage.raw, offset), src.pause)
+	}
 	// The variables are of more use where the words are used than where the whole file is read.
 	from, to := max(c.from, s.from), min(c.to, s.to)
 	if use := s.pauseAtUse(c); use != nil && (src.pause == nil || use.Text != "" && use.evidence != s.stop) {
@@ -311,6 +315,7 @@ func (s *scene) nodeSource(output *entry, offset int) source {
 		return src
 	}
 	src.Place, src.outside, src.kind = place, false, Template
+	src.pause = cmp.Or(s.pauseInFile(place, output, output.Text, offset), src.pause)
 	if output.Kind == record.TemplateAction {
 		src.share, src.reason = valueShare, "is the action of a template that prints the text"
 		return src

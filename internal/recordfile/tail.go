@@ -11,7 +11,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/match"
 )
 
-// A Tail reads what a paused program has added to the values of its record since it last paused.
+// A Tail reads what a paused program has added to its record since it last paused, apart from its output.
 // That takes time in proportion to the new entries, and not to the whole record.
 // It misses an entry that a goroutine was in the middle of adding.
 type Tail struct {
@@ -37,7 +37,7 @@ func (t *Tail) Next(keep func(*Entry) bool) ([]Entry, error) {
 	}
 	t.Sequence = sequence.N
 	var kept []Entry
-	for _, log := range []record.Log{record.FramesLog, record.FirstLog, record.RareValuesLog, record.ValuesLog} {
+	for _, log := range []record.Log{record.FramesLog, record.FirstLog, record.FilesLog, record.RareValuesLog, record.ValuesLog} {
 		err := t.readOn(f, log, heads[log].N, func(e Entry) {
 			if e.Kind == record.Frame {
 				t.frames = append(t.frames, e.clone())

@@ -28,8 +28,8 @@ func (e *Engine) noteMatch(stop *session.Stop) {
 	if stop.Match == nil {
 		return
 	}
-	if e.answers == nil {
-		e.answers = where.NewRun(e.State().Program, e.WhereOptions())
+	if program := e.State().Program; e.answers == nil || e.answers.PID() != program.PID {
+		e.answers = where.NewRun(program, e.WhereOptions())
 	}
 	paused := e.session.Current()
 	m := e.answers.At(&stop.Stop, paused.WholeStack(stop), paused.Table(), paused.NumberInRecord())

@@ -27,6 +27,9 @@ func NewRun(program *api.Program, options Options) *Run {
 	return r
 }
 
+// PID returns the id of the program's first process.
+func (r *Run) PID() int { return r.program.PID }
+
 // A Match is a match of a run, of which questions can be asked for as long as the record lasts.
 type Match struct {
 	// Birth is the value of [api.Stop.Birth].
@@ -57,7 +60,7 @@ func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table, process
 }
 
 // PID returns the id of the first process of the match's program.
-func (m *Match) PID() int { return m.run.program.PID }
+func (m *Match) PID() int { return m.run.PID() }
 
 // Behind returns the lines behind the text of the match, which may be nil. It is safe for concurrent use.
 func (m *Match) Behind(ctx context.Context) (*api.WhereResult, error) {

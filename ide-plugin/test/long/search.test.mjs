@@ -67,6 +67,54 @@ test("the find box: selection, toggles, validation and history", async (t, serve
   await waitForInput("A(n+)");
 });
 
+const counter = `package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strconv"
+)
+
+func parse(line string) (int, error) {
+	for i := range 100 {
+		_ = line[i%len(line)]
+	}
+	return strconv.Atoi(line)
+}
+
+func main() {
+	fmt.Println("ready")
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		fmt.Println(parse(lines.Text()))
+	}
+}
+`;
+
+test("repeats, and the way back to an error's birth", async (t, server) => {
+  const window = await Window.openForTest(t, server, copyProject(server, "greeter", { "main.go": counter }));
+  await window.openFile("main.go");
+  await window.find("dozen");
+  await window.waitForTerminal("ready");
+  await window.typeInTerminal("12");
+  await window.waitForTerminal("12 <nil>");
+  await window.typeInTerminal("dozen");
+  for (const line of [19, 20, 12]) {
+    await window.waitForPause("main.", "main.go", line);
+    await window.press(keys.next);
+  }
+  await window.waitForStatus("passed over 199 repeats");
+
+  await window.find("invalid syntax");
+  await window.locate(".statusbar-item", "Error born at main.go:14 · Run on and pause there").waitFor();
+  await window.press("Control+Shift+Alt+B");
+  await window.locate(".notification-toast", "repeat what you typed").waitFor();
+  await window.typeInTerminal("score");
+  await window.waitForPause("main.parse", "main.go", 14);
+  await window.locate(".debug-variables .monaco-list-row", /line.*"score"/).waitFor();
+  await window.stopSession();
+});
+
 test("filters, muting and the Matches view", async (t, server) => {
   const window = await Window.openForTest(t, server, copyProject(server, "greeter"));
   const waitForMatch = (n, line) =>

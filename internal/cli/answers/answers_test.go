@@ -93,7 +93,7 @@ en.json:3: holds the words of the text
 Written to standard output at main.go:5, in main.main.
 Other candidates:
   main.go:4  computes a part
-To pause there next time:
+To pause next time at the nearest line that runs with those words:
   rtsearch find --at main.go:5 'Only 411' .
 `
 	if got := textOf(t, r, 80); got != want {
@@ -246,8 +246,10 @@ func TestTheFindCommandRepeatsTheRun(t *testing.T) {
 		"rtsearch find --at main.go:5 -e '-x $y' .": func(r *Report) { r.Answers[0].Pause.Text = "-x $y" },
 		"rtsearch find --at main.go:5 '' .":         func(r *Report) { r.Answers[0].Pause.Text = "" },
 		"rtsearch find --at main.go:5 'Only 411' --name app": func(r *Report) {
-			r.Joinable, r.Run.Args = true, []string{"-v"}
+			r.Joinable, r.Run.Args, r.Answers[0].Pause.Trigger = true, []string{"-v"}, api.ByRequest
 		},
+		"rtsearch find --at main.go:5 'Only 411' --name app --restart": func(r *Report) { r.Joinable = true },
+		"rtsearch find --at main.go:5 --failing 'Only 411' .":          func(r *Report) { r.Answers[0].Pause.Failing = true },
 		"rtsearch find --at main.go:5 'Only 411' --tags 'a b' --race . -- -v ''": func(r *Report) {
 			r.Run.Tags, r.Run.Race, r.Run.Args = "a b", true, []string{"-v", ""}
 		},
