@@ -151,10 +151,12 @@ func Merge(routes ...*Route) (*Route, error) {
 		return nil, errors.New("there is no trace to merge")
 	}
 	q := routes[0].Query
+	q.NoShortcuts = false // as in [newRoute]
 	var steps []*Step
 	var warnings []string
 	earlierProcesses := 0
 	for _, r := range routes {
+		r.Query.NoShortcuts = false
 		if r.Query != q {
 			const advice = "trace all programs with the same text and flags"
 			return nil, fmt.Errorf("one trace is of %s and another of %s; %s", FormatQuery(q), FormatQuery(r.Query), advice)
@@ -172,7 +174,11 @@ func Merge(routes ...*Route) (*Route, error) {
 			latest = s.Time
 		}
 		steps = append(steps, r.Steps...)
-		warnings = append(warnings, r.Warnings...)
+		for _, warning := range r.Warnings {
+			if !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
 		earlierProcesses += processes
 	}
 	slices.SortStableFunc(steps, func(a, b *Step) int { return a.Time.Compare(b.Time) })

@@ -19,6 +19,7 @@ func (e *Engine) newGroup(binary *instrument.Binary) (*session.Group, error) {
 		Tree:              tree,
 		First:             first,
 		Binary:            binary,
+		Series:            e.series.Binaries,
 		Prepare:           e.prepareSession,
 		UnsearchedChanged: e.publishUnsearched,
 	})

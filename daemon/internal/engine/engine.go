@@ -71,8 +71,7 @@ type Engine struct {
 	latestMatch   atomic.Pointer[where.Match]   // see LatestMatch
 
 	// Only the owner uses the fields below.
-	session     *session.Group // the sessions of the program's processes; nil if there is no program
-	binary      *instrument.Binary
+	session     *session.Group         // the sessions of the program's processes; nil if there is no program
 	series      *instrument.Cursor     // the binaries of the program, and the one that was launched for session
 	recording   *recordstore.Recording // the record of session's run; nil if it keeps none
 	answers     *where.Run             // answers from that record; nil until the first match

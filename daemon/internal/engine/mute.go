@@ -72,7 +72,7 @@ func (e *Engine) Unmute(line api.Line) (Reply, error) {
 // were muted in the program before. It returns the new lines, and a warning for each that it drops.
 func (e *Engine) carryOverMutes() (muted []api.Line, warnings []string) {
 	old := e.snapshot
-	e.snapshot = takeSnapshot(e.binary.Table)
+	e.snapshot = takeSnapshot(e.series.Packages())
 	muted, warnings = followMutes(e.State().Muted, old, e.snapshot)
 	for _, line := range muted {
 		e.session.Mute(line, true)

@@ -20,10 +20,10 @@ type compiledFile struct {
 	text string // empty if the file is read-only, or was edited before it could be read
 }
 
-// takeSnapshot reads the files of a site table from the disk.
-func takeSnapshot(table *site.Table) snapshot {
+// takeSnapshot reads the files of some packages from the disk.
+func takeSnapshot(packages []*site.Package) snapshot {
 	files := make(snapshot)
-	for _, p := range table.Packages() {
+	for _, p := range packages {
 		for _, file := range p.Files {
 			files[file.Path] = compiledFile{sum: file.Sum, text: readUnedited(file)}
 		}

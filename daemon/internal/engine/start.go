@@ -191,7 +191,6 @@ func (e *Engine) launchFirst(series *instrument.Series) error {
 
 // launch puts the present binary of the series under the debugger, and sets e.session.
 func (e *Engine) launch() (err error) {
-	e.binary = e.series.Binary()
 	e.session, err = e.newGroup(e.series.Binary())
 	if err != nil {
 		return err

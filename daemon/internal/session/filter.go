@@ -9,6 +9,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
@@ -127,9 +128,9 @@ func sourceFileLine(line api.Line) (api.Line, error) {
 	return api.Line{File: withoutLinks(line.File), Line: line.Line}, nil
 }
 
-// literalLine is like [Session.SiteLine], for a line of a Go literal that may be a template. It reports false for any other line.
-func (s *Session) literalLine(line api.Line) (api.Line, bool) {
-	for _, at := range s.binary.Table.All() {
+// literalLine is like [siteLine], for a line of a Go literal that may be a template. It reports false for any other line.
+func literalLine(table *site.Table, line api.Line) (api.Line, bool) {
+	for _, at := range table.All() {
 		first, last, file := at.Line, at.EndLine, at.File
 		if at.Declared.File != "" {
 			first, last, file = at.Declared.Line, at.Declared.Line+strings.Count(at.Value, "\n"), at.Declared.File

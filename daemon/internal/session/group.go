@@ -42,7 +42,8 @@ type Group struct {
 type GroupConfig struct {
 	Tree   *process.Tree // if the process was launched, it must have the Tree's environment
 	First  *process.Process
-	Binary *instrument.Binary // what First runs
+	Binary *instrument.Binary   // what First runs
+	Series []*instrument.Binary // all binaries that the search runs one after the other, including Binary
 
 	// Prepare is called for each session, before its process is resumed.
 	Prepare func(*Session)

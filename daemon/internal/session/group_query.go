@@ -32,7 +32,7 @@ func (g *Group) SetQuery(q *query.Compiled) error {
 			refusals[s] = err
 		}
 	}
-	if len(refusals) == len(g.sessions) && !g.mayApplyLater(q) {
+	if len(refusals) == len(g.sessions) && !g.mayApplyLater(q) && !g.appliesInSeries(q) {
 		return refusals[g.First()]
 	}
 	if g.query == nil || g.query.Query != q.Query {
@@ -93,7 +93,7 @@ func (g *Group) Mute(line api.Line, muted bool) {
 	}
 }
 
-// SiteLine is like [Session.SiteLine], for a line in the binary of any process.
+// SiteLine is like [Session.SiteLine], for a line in the binary of any process, or in another binary of the series.
 func (g *Group) SiteLine(line api.Line) (api.Line, error) {
 	var firstErr error
 	for _, s := range slices.Concat([]*Session{g.current}, g.sessions) {
@@ -102,6 +102,9 @@ func (g *Group) SiteLine(line api.Line) (api.Line, error) {
 			return spelled, nil
 		}
 		firstErr = cmp.Or(firstErr, err)
+	}
+	if spelled, found := g.siteLineInSeries(line); found {
+		return spelled, nil
 	}
 	return line, firstErr
 }

@@ -73,26 +73,32 @@ func (s *Session) SiteLine(line api.Line) (api.Line, error) {
 	if m := s.lastStop.Match; m != nil && m.Line == line.Line && source.Same(m.File, line.File) {
 		return api.Line{File: m.File, Line: m.Line}, nil
 	}
-	isOnLine := func(at *site.Site) bool {
-		return at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && source.Same(at.File, line.File)
-	}
-	for _, p := range s.binary.Table.Packages() {
-		for _, at := range p.Sites {
-			if isOnLine(&at) {
-				return api.Line{File: at.File, Line: at.Line}, nil
-			}
-		}
-		for _, call := range p.Calls {
-			if isOnLine(&call.Site) {
-				return api.Line{File: call.File, Line: call.Line}, nil
-			}
-		}
+	if spelled, found := siteLine(s.binary.Table, line); found {
+		return spelled, nil
 	}
 	if !isGo(line.File) {
 		return sourceFileLine(line)
 	}
-	if inLiteral, ok := s.literalLine(line); ok {
-		return inLiteral, nil
-	}
 	return line, api.Errorf(api.CodeInvalidParams, "no site or call in scope starts on %s:%d", line.File, line.Line)
+}
+
+// siteLine returns a line with its file spelled as in a table, if a site
+// or a call of that table starts on it, or if it is in a literal that may be a template.
+func siteLine(table *site.Table, line api.Line) (_ api.Line, found bool) {
+	isOnLine := func(at *site.Site) bool {
+		return at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && source.Same(at.File, line.File)
+	}
+	for _, p := range table.Packages() {
+		for _, at := range p.Sites {
+			if isOnLine(&at) {
+				return api.Line{File: at.File, Line: at.Line}, true
+			}
+		}
+		for _, call := range p.Calls {
+			if isOnLine(&call.Site) {
+				return api.Line{File: call.File, Line: call.Line}, true
+			}
+		}
+	}
+	return literalLine(table, line)
 }
