@@ -56,5 +56,8 @@ func report(h *Hit) bool {
 		trace.count(h)
 		return true
 	}
+	if countIfTraced(h) {
+		return true
+	}
 	return !h.Provenance.isMuted(MuteKey(h.Site, h.After, h.Clues)) && (passOverRepeat(h) || stopAtTrap(h))
 }

@@ -67,6 +67,7 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 			"Query "+structOf("Matcher "+matcher, "Reach uint64", "Shortcuts "+shortcuts),
 			"Stamp uint64", "Blocks [4096]bool", "ExternalCalls bool",
 			"Repeats "+structOf("Fingerprints "+sortedSet, "Count uint64"),
+			"TracePath "+structOf("Len uint64", "Bytes [4096]uint8"),
 		),
 		reflect.TypeFor[TraceFile](): structOf(
 			"Magic [16]uint8", "Reach uint64", "Matcher "+matcher,

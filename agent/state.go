@@ -28,6 +28,8 @@ type State struct {
 	ExternalCalls bool
 	// Repeats holds the matches that are only counted.
 	Repeats Repeats
+	// TracePath names the file in which matches are counted, if the debugger is not to stop at them.
+	TracePath TracePath
 }
 
 // MaxSites is the capacity of [State.Constants] and of [State.Muted].

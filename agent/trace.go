@@ -13,7 +13,6 @@ type traceWriter struct {
 	faults  *uint64    // the file's [rt.MappedFile.Faults]
 	program uint64     // the index of this executable in [TraceFile.Programs]
 	process uint64     // the number of this process, from 1
-	nap     func()     // waits for half a millisecond
 }
 
 var trace traceWriter
@@ -21,18 +20,14 @@ var trace traceWriter
 // tracing reports whether matches go to a trace. A debugger that attaches takes the search over.
 func tracing() bool { return trace.file != nil && state.Debugger == 0 }
 
-// JoinTrace starts to trace this process, whose executable has the given
-// name. nap must wait for half a millisecond. The runtime calls JoinTrace before any other package is initialised.
-func JoinTrace(mapped *rt.MappedFile[TraceFile], name string, nap func()) {
+// JoinTrace starts to trace this process. The runtime calls it before any other package is initialised.
+func JoinTrace(mapped *rt.MappedFile[TraceFile]) {
 	if state.Debugger != 0 {
 		return
 	}
 	f := &mapped.Contents
 	w := &trace
-	w.faults = &mapped.Faults
-	w.nap = nap
-	w.process = rt.AtomicAdd(&f.Processes, 1)
-	w.program = f.announce(name, rt.SiteTable, 0)
+	w.enter(mapped)
 	constants, ok := w.awaitConstants(f, w.program)
 	if !ok {
 		return
@@ -47,6 +42,13 @@ func JoinTrace(mapped *rt.MappedFile[TraceFile], name string, nap func()) {
 	w.file = f
 	state.Search, state.Stamp = 1, 1
 	shortest = int(f.Matcher.MinLen)
+}
+
+// enter gives this process its number in a file, and announces its executable there.
+func (w *traceWriter) enter(mapped *rt.MappedFile[TraceFile]) {
+	w.faults = &mapped.Faults
+	w.process = rt.AtomicAdd(&mapped.Contents.Processes, 1)
+	w.program = mapped.Contents.announce(System.Name, rt.SiteTable, 0)
 }
 
 // joinPlugin shows the tracer the site table of a plugin, and returns the plugin's constant sites that match.
@@ -82,7 +84,7 @@ func (w *traceWriter) awaitConstants(f *TraceFile, program uint64) (constants []
 		if p := &f.Programs[program]; rt.AtomicLoad(&p.Phase) == ConstantsStored {
 			return Slice[uint64](f, p.Constants), true
 		}
-		w.nap()
+		System.Nap()
 	}
 	rt.AtomicAdd(&f.Lost, 1)
 	return nil, false

@@ -41,6 +41,9 @@ type Query struct {
 	// even a text that is written into a long value in a way that no probe reports, and can be very slow.
 	NoShortcuts bool
 
+	// TraceFile, if set, is the path of the file in which a program under a debugger counts the matches.
+	TraceFile string
+
 	// File and Line, if they are set, name the only line on which a match counts. This package ignores them
 	// when it matches, so the debugger has to enforce them. With them, Text may be empty, and then matches nothing.
 	File string

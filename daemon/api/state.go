@@ -32,6 +32,9 @@ type State struct {
 	// It may lag behind. The next [Stop] or [Exit] has the whole count.
 	Repeats int `json:"repeats,omitempty"`
 
+	// Trace is set while the program is traced. It then does not search for Query.
+	Trace *TraceParams `json:"trace,omitempty"`
+
 	Stop *Stop `json:"stop,omitempty"` // set if Status is Paused
 	Exit *Exit `json:"exit,omitempty"` // set if Status is Ended, unless no program could be started
 }

@@ -6,5 +6,7 @@
 // in which each says how its value differs from earlier values (change.go). A route can be stored and
 // read again (format.go), merged with the routes of other programs, and shown as an HTML page (page.go).
 //
+// [Join] does the same for a program that is running already, whose debugger has it map the file (join.go).
+//
 // This package is a part of rtsearch's implementation, and is not for import by other modules.
 package trace

@@ -20,7 +20,7 @@ import (
 type reader struct {
 	file     *tracefile.File
 	query    *query.Compiled
-	binary   *instrument.Binary // the binary that rtsearch has built and started
+	binary   *instrument.Binary // the binary that rtsearch has built and started; nil for a program that was running already
 	programs []*program         // indexed as in the file; nil for a program whose site table cannot be read
 	history  match.History
 
@@ -44,6 +44,20 @@ func (r *reader) admit() {
 	})
 }
 
+// awaitProgram admits the programs that have joined the trace, until it has got to the program of a match.
+// A running program does not wait to be admitted, and another of its processes may still be announcing it.
+func (r *reader) awaitProgram(index uint64) {
+	const maxWait = time.Second
+	r.admit()
+	for began := time.Now(); index >= uint64(len(r.programs)); r.admit() {
+		if index >= agent.MaxPrograms || time.Since(began) > maxWait {
+			r.warnOfGap("a match is left out, because its program is not known")
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
 // warnOfGap adds a warning that matches may be missing.
 func (r *reader) warnOfGap(format string, args ...any) {
 	r.gaps = append(r.gaps, fmt.Sprintf(format, args...))
@@ -65,7 +79,11 @@ func (r *reader) prepare(index int, p *agent.Program) *program {
 		return nil
 	}
 	// Only the table that the build has returned holds the warnings about substitutes for plugins.
-	for _, warning := range slices.Concat(r.binary.Table.Warnings(), table.Warnings()) {
+	warnings := table.Warnings()
+	if r.binary != nil {
+		warnings = slices.Concat(r.binary.Table.Warnings(), warnings)
+	}
+	for _, warning := range warnings {
 		if !slices.Contains(r.warnings, warning) {
 			r.warnings = append(r.warnings, warning)
 		}
@@ -115,6 +133,7 @@ func (r *reader) newStep(entry *agent.Entry) *Step {
 		return nil
 	}
 	record := *first // a copy, which the program cannot change
+	r.awaitProgram(record.Program)
 	p := r.programAt(record.Program)
 	if p == nil {
 		return nil
@@ -161,7 +180,11 @@ func (r *reader) stack(p *program, frames []agent.Frame) []match.Frame {
 		}
 		// The frame may come from a binary that was not built for this trace. Then only its
 		// table can restore the path.
-		file := p.table.Source(filepath.ToSlash(r.binary.Source(r.file.Text(f.File))))
+		file := r.file.Text(f.File)
+		if r.binary != nil {
+			file = filepath.ToSlash(r.binary.Source(file))
+		}
+		file = p.table.Source(file)
 		stack = append(stack, match.Frame{Function: match.FunctionName(function), File: file, Line: int(f.Line)})
 	}
 	match.Locate(p.table, stack)

@@ -72,11 +72,7 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 	}
 	defer process.Close()
 
-	t := &tracer{
-		Config: config,
-		reader: reader{file: file, query: config.Query, binary: config.Binary},
-		kept:   make(map[stepKey]bool),
-	}
+	t := newTracer(config, file)
 	exit := t.follow(ctx, process)
 	t.collect(true)
 	if len(t.programs) == 0 && !exit.Stopped && file.Err() == nil {
@@ -84,11 +80,8 @@ func Run(ctx context.Context, config Config) (*Route, Exit, error) {
 			"one that is setuid or setgid cannot"
 		return nil, exit, fmt.Errorf(format, exit.Code)
 	}
-	route := t.route(func(s *Step) bool { return t.kept[s.key()] })
-	if route.Incomplete && len(route.Steps) == 0 {
-		return nil, exit, fmt.Errorf("cannot tell whether the text appeared: %s", strings.Join(t.gaps, "; "))
-	}
-	return route, exit, nil
+	route, err := t.finish()
+	return route, exit, err
 }
 
 // command returns the command that runs the program, with the given file for its matches.
@@ -116,19 +109,36 @@ type tracer struct {
 	kept map[stepKey]bool // the steps that the route is to have
 }
 
+func newTracer(config Config, file *tracefile.File) *tracer {
+	return &tracer{
+		Config: config,
+		reader: reader{file: file, query: config.Query, binary: config.Binary},
+		kept:   make(map[stepKey]bool),
+	}
+}
+
+// finish returns the route of the steps that have been kept. It fails if there are none, and matches may be missing.
+func (t *tracer) finish() (*Route, error) {
+	route := t.route(func(s *Step) bool { return t.kept[s.key()] })
+	if route.Incomplete && len(route.Steps) == 0 {
+		return nil, fmt.Errorf("cannot tell whether the text appeared: %s", strings.Join(t.gaps, "; "))
+	}
+	return route, nil
+}
+
 // pollPeriod is how often the trace file is read. A new program waits up to that long to be admitted.
 const pollPeriod = 10 * time.Millisecond
 
-// These errors are the tracer's own reasons to end a program.
+// These errors are the tracer's own reasons to end a trace.
 var (
 	errIdle        = errors.New("there has been no new step for too long")
 	errEnoughSteps = errors.New("the route has enough steps")
 )
 
-// follow collects steps until the program ends, or has to be killed.
-func (t *tracer) follow(ctx context.Context, process *child.Process) Exit {
+// newCheck returns a function that collects the new steps, and returns a reason to end the trace if there is one.
+func (t *tracer) newCheck() func() error {
 	lastStep := cmp.Or(t.IdleSince, time.Now())
-	check := func() error {
+	return func() error {
 		if t.collect(false) {
 			lastStep = time.Now()
 		}
@@ -140,7 +150,11 @@ func (t *tracer) follow(ctx context.Context, process *child.Process) Exit {
 		}
 		return nil
 	}
-	reason := process.Watch(ctx, child.Limits{Check: check, CheckPeriod: pollPeriod, Signals: t.Signals})
+}
+
+// follow collects steps until the program ends, or has to be killed.
+func (t *tracer) follow(ctx context.Context, process *child.Process) Exit {
+	reason := process.Watch(ctx, child.Limits{Check: t.newCheck(), CheckPeriod: pollPeriod, Signals: t.Signals})
 	process.Kill()
 	exit := process.Wait()
 	return Exit{Code: exit.Code, Stopped: exit.Killed, TimedOut: errors.Is(reason, errIdle)}

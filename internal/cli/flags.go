@@ -89,14 +89,9 @@ func addNameFlag(flags *pflag.FlagSet, name *string) {
 type programFlags struct{ config daemon.Config }
 
 func (f *programFlags) add(flags *pflag.FlagSet) {
-	f.addWithoutName(flags)
-	addNameFlag(flags, &f.config.Name)
-}
-
-// addWithoutName adds all flags but --name, which a program without a daemon has no use for.
-func (f *programFlags) addWithoutName(flags *pflag.FlagSet) {
 	f.addBuildOrExec(flags)
 	flags.BoolVar(&f.config.NoRecord, "no-record", false, "keep no record of the run for 'rtsearch where'")
+	addNameFlag(flags, &f.config.Name)
 }
 
 // addBuildOrExec adds the flags that say where the binary comes from.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon"
@@ -27,10 +28,13 @@ func newTraceCommand() *cobra.Command {
 	f := new(traceFlags)
 	cmd := &cobra.Command{
 		Use:   "trace [flags] TEXT [PACKAGE] [-- ARGS]",
-		Short: "Run a program with no debugger, and show everywhere TEXT went",
+		Short: "Show everywhere TEXT goes, without pausing the program",
 		Long: `Trace builds PACKAGE with probes, and runs it with ARGS. It never pauses it, and needs
 no ptrace. It names each new place that TEXT reaches. When the program ends, as by
 Ctrl-C, it shows the route: each place once, in the order first seen.
+
+With no PACKAGE, trace joins the program that run, attach or an editor has started in this
+module, if there is one. Ctrl-C then ends only the trace, and the program runs on.
 
 The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 		Example: `  rtsearch trace "out of stock"
@@ -41,25 +45,31 @@ The exit code is 0 if TEXT was found, 1 if not, and 2 on trouble.`,
 			if err := f.parse(cmd, args); err != nil {
 				return usageError(cmd, "%v", err)
 			}
-			return f.run(cmd.Context())
+			return f.run(cmd.Context(), cmd.Flags())
 		},
 	}
 	flags := cmd.Flags()
 	f.addQuery(flags)
 	f.shown.add(flags)
 	f.searchFlags.add(flags)
-	f.addWithoutName(flags)
+	f.programFlags.add(flags)
 	flags.Lookup("stop").Usage = "with `origin`, show only where the text is made or comes in"
-	flags.Lookup("max").Usage = "end the program at the `N`th place"
-	flags.Lookup("timeout").Usage = "end the program after `DURATION` with no new place, such as 30s"
+	flags.Lookup("max").Usage = "end the trace at the `N`th place"
+	flags.Lookup("timeout").Usage = "end the trace after `DURATION` with no new place, such as 30s"
 	flags.Lookup("all").Hidden = true // a trace always reports all matches
 	return cmd
 }
 
-func (f *traceFlags) run(ctx context.Context) error {
+func (f *traceFlags) run(ctx context.Context, flags *pflag.FlagSet) error {
 	compiled, err := daemon.CompileQuery(f.query)
 	if err := errors.Join(err, f.output.check(), f.shown.check(&f.output)); err != nil {
 		return err
+	}
+	switch endpoint, err := f.runningProgram(flags); {
+	case err != nil:
+		return err
+	case endpoint != nil:
+		return f.traceOnDaemon(ctx, *endpoint, compiled)
 	}
 	series, err := f.buildOrOpen(ctx, &f.output)
 	if err != nil {

@@ -10,7 +10,7 @@
 // # Files
 //
 //   - engine.go has the Engine type and the owner's loop, and queue.go carries operations to the owner.
-//   - control.go, search.go, mute.go, access.go and stop.go have the operations that clients call.
+//   - control.go, search.go, trace.go, mute.go, access.go and stop.go have the operations that clients call.
 //   - start.go builds and launches a program, run.go runs it until it stops or ends, and exec.go
 //     follows it into another program. children.go sets up the following of its child processes.
 //   - series.go goes on from the tests of one package to those of the next.
@@ -78,6 +78,7 @@ type Engine struct {
 	recordErr   error                  // why the last launch could not begin a record
 	snapshot    snapshot               // the source of the program that was started last
 	query       *query.Compiled        // nil if there is no query
+	setAside    *setAsideQuery         // nil unless the session has the query of a trace
 	starting    *start                 // nil unless a start has been requested, and is not finished
 	run         *run                   // nil unless the program is to run
 	stdinOffset int64                  // where standard input began, if it is a file
@@ -119,6 +120,7 @@ func (e *Engine) loop() {
 	for {
 		e.sharedSession.Store(e.session)
 		untilNextOperation := e.queue.drain()
+		e.restoreQuery()
 		switch {
 		case e.starting != nil: // This precedes quit, because clients wait for the outcome of a cancelled start too.
 			e.start()
@@ -176,11 +178,15 @@ func (e *Engine) Subscribe(listener Listener) (unsubscribe func()) {
 	return e.publisher.subscribe(listener)
 }
 
-// publish applies a change to the state, and tells the clients. It keeps the state's Searching in
+// publish applies a change to the state, and tells the clients. It keeps the state's Searching and Trace in
 // step with e.run.
 func (e *Engine) publish(change func(*api.State)) api.State {
 	return e.publisher.publish(func(s *api.State) {
 		change(s)
 		s.Searching = e.run.is(searching)
+		s.Trace = nil
+		if e.run.is(tracing) {
+			s.Trace = &e.run.trace.params
+		}
 	})
 }

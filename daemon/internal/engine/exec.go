@@ -23,7 +23,7 @@ func (e *Engine) followExec() {
 		}
 	case e.config.PID != 0:
 		e.endProgram(session.ErrReplaced)
-	case e.run.is(searching) && !e.session.Searchable(), e.run.is(stepping):
+	case e.run.needsProbes() && !e.session.Searchable(), e.run.is(stepping):
 		e.continueAfterFailure(session.ErrReplaced)
 	}
 }

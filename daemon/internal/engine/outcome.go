@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
@@ -15,6 +16,8 @@ type Outcome struct {
 
 	// requests counts the requests for a search that have not given up. Only the owner uses it.
 	requests int
+	// waiting counts the calls of Wait that have not returned.
+	waiting atomic.Int64
 }
 
 func newOutcome() *Outcome { return &Outcome{resolved: make(chan struct{})} }
@@ -29,6 +32,8 @@ func (o *Outcome) resolve(state api.State, err error) {
 // Wait waits for the result, and returns it. If ctx is done and there is no result yet, it returns
 // the context's cause.
 func (o *Outcome) Wait(ctx context.Context) (api.State, error) {
+	o.waiting.Add(1)
+	defer o.waiting.Add(-1)
 	select {
 	case <-o.resolved:
 	case <-ctx.Done():

@@ -14,6 +14,7 @@ import (
 type run struct {
 	mode    runMode
 	filter  api.Filter // set if mode is searching
+	trace   *trace     // set if mode is tracing
 	outcome *Outcome
 }
 
@@ -24,12 +25,16 @@ const (
 	continuing runMode = iota // nothing in particular
 	searching                 // the next match
 	stepping                  // the end of a step
+	tracing                   // nothing, while the program counts the matches of a trace
 )
 
 func newRun(mode runMode) *run { return &run{mode: mode, outcome: newOutcome()} }
 
 // is reports whether r is a run in the given mode. r may be nil.
 func (r *run) is(mode runMode) bool { return r != nil && r.mode == mode }
+
+// needsProbes reports whether r, which may be nil, is a search or a trace.
+func (r *run) needsProbes() bool { return r.is(searching) || r.is(tracing) }
 
 // finish gives the run's result to the clients that wait for it. It does nothing if r is nil.
 func (r *run) finish(state api.State, err error) {
@@ -76,6 +81,8 @@ func (e *Engine) resume(ctx context.Context) {
 	switch e.run.mode {
 	case searching:
 		e.handleStop(e.session.Next(ctx, e.run.filter))
+	case tracing:
+		e.resumeTrace(ctx)
 	case stepping:
 		e.handleStop(e.session.Step(ctx))
 	default:
@@ -125,7 +132,7 @@ func (e *Engine) publishStop(stop api.Stop) {
 // the program wherever it is.
 func (e *Engine) pauseAfterFailure(failure error) {
 	failed := e.takeRun()
-	if failed.is(searching) {
+	if failed.needsProbes() {
 		// Without this, a client would think that another client had paused its search.
 		e.publish(func(s *api.State) { s.Error = failure.Error() })
 	}

@@ -49,7 +49,7 @@ func (e *Engine) SetQuery(q api.Query, filter api.Filter) error {
 // Clear removes the query. A running program runs on, and a paused program stays paused.
 func (e *Engine) Clear() (Reply, error) {
 	return e.control(func() (*Outcome, error) {
-		if e.session != nil {
+		if e.session != nil && !e.run.is(tracing) {
 			if err := e.session.SetQuery(nil); err != nil {
 				return nil, err
 			}

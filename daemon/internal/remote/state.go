@@ -67,6 +67,7 @@ func (w *stateWriter) setSearch(searchID uint64, q *query.Compiled, constants, m
 	writeField(w, &layout.Query.Matcher.Ranges[0], m.Ranges[:m.NumRanges]...)
 	writeField(w, &layout.Query.Reach, uint64(q.Reach()))
 	writeField(w, &layout.Query.Shortcuts, *q.Shortcuts())
+	w.setTracePath(q.TraceFile)
 	writeField(w, &layout.ExternalCalls, q.File != "")
 
 	// The search's id would not do as a stamp, because one search may be armed several times.
@@ -95,6 +96,15 @@ func (w *stateWriter) setEarlyChecks(shortest int, stamp uint64, constants []sit
 	_, w.err = w.memory.WriteMemory(w.shortestAddr, bytesOf([]int{shortest}))
 	writeField(w, &layout.Stamp, agent.NoMatchStamp(stamp))
 	writeField(w, &layout.Blocks, blocks)
+}
+
+// setTracePath names the file in which the agent is to count its matches. With no path, it stops at them.
+func (w *stateWriter) setTracePath(path string) {
+	if path != "" {
+		path += "\x00"
+	}
+	writeField(w, &layout.TracePath.Len, uint64(len(path)))
+	writeField(w, &layout.TracePath.Bytes[0], []byte(path)...)
 }
 
 // setSites writes a sorted list of sites to a set in the program's state.

@@ -15,6 +15,8 @@ type Caller struct {
 
 	attending bool // the engine counts this client as having a person watching
 	owning    bool // the engine is to end when this client leaves
+
+	traceFile string // the file of the trace that this client has begun last, or ""
 }
 
 // An Answer returns the result of a method that has already taken effect. It may have to wait for a
@@ -51,6 +53,9 @@ func (c *Caller) Attend(on bool) error {
 func (c *Caller) Close() {
 	if c.owning {
 		c.Engine.Stop()
+	}
+	if c.traceFile != "" {
+		_, _ = c.Engine.EndTrace(api.EndTraceParams{File: c.traceFile}) // Nobody would read the file any more.
 	}
 	_ = c.Attend(false) // The client is not there to hear of an error.
 }

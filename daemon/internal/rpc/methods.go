@@ -21,6 +21,7 @@ type noParams struct{}
 var methods = map[string]method{
 	api.MethodStatus: withParams(status),
 	api.MethodStop:   withParams(stop),
+	api.MethodTrace:  withParams(trace),
 	api.MethodAttend: withParams(attend),
 	api.MethodOwn:    withParams(own),
 	api.MethodWhere:  withParams(askWhere),
@@ -35,6 +36,7 @@ var methods = map[string]method{
 	api.MethodClear:    controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Clear() }),
 	api.MethodContinue: controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Continue() }),
 	api.MethodPause:    controlMethod(func(e *engine.Engine, _ noParams) (engine.Reply, error) { return e.Pause() }),
+	api.MethodEndTrace: controlMethod((*engine.Engine).EndTrace),
 	api.MethodMute:     controlMethod((*engine.Engine).Mute),
 	api.MethodUnmute:   controlMethod((*engine.Engine).Unmute),
 
@@ -116,6 +118,14 @@ func attend(c *Caller, params api.AttendParams) Answer {
 func own(c *Caller, _ noParams) Answer {
 	c.owning = true
 	return answerNow(c.Engine.State(), nil)
+}
+
+func trace(c *Caller, params api.TraceParams) Answer {
+	reply, err := c.Engine.Trace(params)
+	if err == nil {
+		c.traceFile = params.File
+	}
+	return answerNow(reply.State, err)
 }
 
 // askWhere does its work in the answer, so that the client's later requests do not wait for it.

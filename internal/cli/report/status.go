@@ -73,6 +73,8 @@ func (t *Text) activity(state *api.State) string {
 		return fmt.Sprintf("paused (%s) at %s%s", stop.Reason, t.Line(at.File, at.Line), inProcess(stop.Process))
 	case state.Exit != nil:
 		return fmt.Sprint("ended with exit code ", state.Exit.Code)
+	case state.Trace != nil:
+		return string(state.Status) + ", and tracing " + describeQuery(&state.Trace.Query)
 	case state.Searching:
 		return string(state.Status) + ", and searching"
 	}

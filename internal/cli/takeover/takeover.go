@@ -21,6 +21,7 @@ type Takeover struct {
 // The takeovers that need no details. They can be compared with ==.
 var (
 	ByQuery    = &Takeover{"query", "another client has changed the search"}
+	ByTrace    = &Takeover{"query", "another client has begun to trace the program"}
 	ByContinue = &Takeover{"continue", "another client has let the program run on without searching"}
 	ByRestart  = &Takeover{"restart", "another client has restarted the program"}
 	ByStop     = &Takeover{"stop", "the program's daemon was stopped"}
@@ -46,6 +47,8 @@ func detect(state *api.State, query *api.Query) *Takeover {
 		}
 	case state.Status == api.Building:
 		return ByRestart
+	case state.Trace != nil:
+		return ByTrace
 	case state.Query == nil || !query.Equal(*state.Query):
 		return ByQuery
 	case state.Stop != nil && state.Stop.Match == nil:
@@ -54,6 +57,22 @@ func detect(state *api.State, query *api.Query) *Takeover {
 		return ByContinue
 	}
 	return nil
+}
+
+// OfTrace returns the takeover that has ended a trace, given a state
+// in which that trace is no longer on. It returns nil if the program has ended by itself.
+func OfTrace(state *api.State) *Takeover {
+	switch {
+	case state.Error != "" && state.Status != api.Building:
+		return &Takeover{causeLost, state.Error}
+	case state.Status == api.Ended, state.Status == api.Building, state.Trace != nil:
+		return detect(state, nil)
+	case state.Searching, state.Stop != nil && state.Stop.Match != nil:
+		return ByQuery
+	case state.Stop != nil:
+		return &Takeover{causePause, pauseMessage(state.Stop.Reason)}
+	}
+	return ByContinue
 }
 
 // pauseMessage says why a program is paused elsewhere than at a match.
@@ -161,7 +180,7 @@ func (w *PromptWatcher) Observe(state *api.State) {
 	case w.takeover.Lost(): // what other clients do after that changes nothing
 	case found == ByStop, found == ByQuery:
 		w.takeover = found
-	case found == ByContinue && !w.acting && (last.Searching || last.Stop != nil):
+	case (found == ByContinue || found == ByTrace) && !w.acting && (last.Searching || last.Stop != nil):
 		w.takeover = found
 	}
 }

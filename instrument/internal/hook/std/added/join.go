@@ -1,17 +1,32 @@
 //go:build ignore
 
-// This file is added to the runtime on Linux and macOS. If the program runs under rtsearch trace, it
-// connects the agent to the trace file. The runtime is initialised before all other packages and apart
+// This file is added to the runtime on Linux and macOS. It lets the agent map a trace file, and connects
+// it to the one that rtsearch trace has started the program with.
+//
+// The runtime is initialised before all other packages and apart
 // from them, so an init function here does not change the order in which they are initialised.
 
 package runtime
 
-import rtsearch_agent "runtime.rtsearch/agent"
+import (
+	rtsearch_agent "runtime.rtsearch/agent"
+	rtsearch_rt "runtime.rtsearch/agent/rt"
+)
 
 func init() {
-	if file := rtsearch_map[rtsearch_agent.TraceFile](rtsearch_agent.TraceVariable, rtsearch_agent.TraceFileMagic); file != nil {
-		rtsearch_agent.JoinTrace(file, argslice[0], rtsearch_sleepBriefly)
+	if len(argslice) == 0 {
+		return
 	}
+	rtsearch_agent.System = rtsearch_agent.TraceSystem{
+		Name: argslice[0], Nap: rtsearch_sleepBriefly, Map: rtsearch_mapTrace, Release: rtsearch_release[rtsearch_agent.TraceFile],
+	}
+	if file := rtsearch_map[rtsearch_agent.TraceFile](rtsearch_agent.TraceVariable, rtsearch_agent.TraceFileMagic); file != nil {
+		rtsearch_agent.JoinTrace(file)
+	}
+}
+
+func rtsearch_mapTrace(path string) *rtsearch_rt.MappedFile[rtsearch_agent.TraceFile] {
+	return rtsearch_mapPath[rtsearch_agent.TraceFile](path, rtsearch_agent.TraceFileMagic)
 }
 
 // rtsearch_sleepBriefly waits without a timer, because timers do not work yet while the runtime is initialised.

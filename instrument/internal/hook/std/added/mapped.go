@@ -29,8 +29,13 @@ func rtsearch_map[T any](variable, magic string) *rtsearch_rt.MappedFile[T] {
 	if path == "" || isSecureMode() || len(argslice) == 0 {
 		return nil
 	}
+	return rtsearch_mapPath[T](path+"\x00", magic)
+}
+
+// rtsearch_mapPath is like rtsearch_map, given a path that ends in a zero byte.
+func rtsearch_mapPath[T any](path, magic string) *rtsearch_rt.MappedFile[T] {
 	const readWrite, shared = 2, 1 // O_RDWR and MAP_SHARED, on both systems
-	fd := open(unsafe.StringData(path+"\x00"), readWrite, 0)
+	fd := open(unsafe.StringData(path), readWrite, 0)
 	if fd < 0 {
 		return nil // rtsearch has ended the run and removed the file
 	}
@@ -52,6 +57,11 @@ func rtsearch_map[T any](variable, magic string) *rtsearch_rt.MappedFile[T] {
 		faults: &file.Faults, previous: rtsearch_mappings,
 	}
 	return file
+}
+
+// rtsearch_release puts private memory in the place of a mapped file, so that the file's room on the disk can be freed.
+func rtsearch_release[T any](file *rtsearch_rt.MappedFile[T]) {
+	mmap(unsafe.Pointer(file), unsafe.Sizeof(*file), _PROT_READ|_PROT_WRITE, _MAP_ANON|_MAP_PRIVATE|_MAP_FIXED, -1, 0)
 }
 
 // rtsearch_absorbFault handles a SIGBUS from a file in rtsearch_mappings, and reports whether it has done so.
