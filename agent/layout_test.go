@@ -78,7 +78,7 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 		reflect.TypeFor[StoredHit](): structOf(
 			"Program uint64", "Goroutine uint64", "Time int64", "Site uint64", "After uint64", "Hook uint64",
 			"Clues uint64", "Field "+span,
-			"End uint64", "Seam uint64", "Length uint64", "Offset uint64", "Window "+span, "Frames "+span,
+			"End uint64", "Seam uint64", "Length uint64", "Offset uint64", "Window "+span, "Test "+span, "Frames "+span,
 			"Provenance "+structOf(
 				"Kind uint64", "Offset uint64", "Length uint64", "Dir "+span, "Path "+span, "Template "+span, "Name "+span, "Output "+span,
 			),

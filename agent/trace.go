@@ -155,6 +155,8 @@ func (w *traceWriter) storeFirstHit(entry uint64, h *Hit, goroutine uint64) {
 		Clues: h.Clues, Field: f.store(h.Field), Provenance: f.storeProvenance(&h.Provenance),
 	}
 
+	stored.Test = f.store(rt.CurrentTest().Name)
+
 	v := matcher.Join(h.Parts)
 	end := int(h.End)
 	from := max(0, end-int(state.Query.Reach)-contextLen)

@@ -89,6 +89,7 @@ type StoredHit struct {
 	Length      uint64  // the length of the whole text
 	Offset      uint64  // the offset of Window in the text
 	Window      rt.Span // the part of the text around the match
+	Test        rt.Span // the name of the goroutine's test, if it has one
 	Frames      rt.Span // the stack, as values of type [Frame], innermost first
 	Provenance  StoredProvenance
 }

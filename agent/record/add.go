@@ -100,6 +100,7 @@ func (e *entry) fillIn(maxLen int) {
 	e.Sequence = rt.AtomicAdd(&file.Sequence.N, 1)
 	e.Process, e.Program = process, program
 	e.Goroutine = rt.GoroutineID()
+	e.Test = rt.CurrentTest().Number
 	e.Start = ownGoroutine().latestStart()
 }
 

@@ -49,6 +49,8 @@ const (
 
 	Accepted // a connection or a datagram has come in at the port Detail
 
+	TestName // the test Name has begun; see [Header.Test]
+
 	NumKinds
 )
 
@@ -74,7 +76,8 @@ type Header struct {
 	Program   uint16 // an index in [File.Programs]
 	NumFrames uint8
 	Kind      Kind
-	_         [2]byte
+	// Test is zero, or numbers the test of the goroutine within its process. An entry of the kind [TestName] has its name.
+	Test uint16
 }
 
 // The limits of one entry.

@@ -91,6 +91,9 @@ func AllocateForever(size uintptr) unsafe.Pointer {
 // allocated keeps the results of AllocateForever alive.
 var allocated [][]uint64
 
+// ownTest returns the address of the calling goroutine's [TestField].
+func ownTest() **Test { return new(*Test) }
+
 // FindProbedPlugin returns the path of the probed plugin that rtsearch has built
 // to replace the plugin at path. If rtsearch has built no such plugin, it returns path.
 func FindProbedPlugin(path string) string { return path }

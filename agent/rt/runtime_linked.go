@@ -70,5 +70,8 @@ func Checksum(s string) uintptr
 //go:linkname AllocateForever runtime.rtsearch_allocateForever
 func AllocateForever(size uintptr) unsafe.Pointer
 
+//go:linkname ownTest runtime.rtsearch_ownTest
+func ownTest() **Test
+
 //go:linkname FindProbedPlugin runtime.rtsearch_substitute
 func FindProbedPlugin(path string) string

@@ -153,6 +153,7 @@ func (r *reader) newStep(entry *agent.Entry) *Step {
 	}
 	m.Source = p.sources.Find(hit, m, stack, libraryFrames, nil)
 	m.Edited = p.table.Edited(m.File)
+	m.Package, m.Test = p.table.Tested(), r.file.Text(record.Test)
 	goroutine := unpackGoroutine(record.Goroutine)
 	s := &Step{
 		Match:      *m,

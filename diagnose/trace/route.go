@@ -101,8 +101,8 @@ func (r *Route) lastProcess() int {
 
 // A stepKey identifies a step. No two steps of a route have the same key.
 type stepKey struct {
-	program, file, valueType, via    string
-	line, column, endLine, endColumn int
+	program, tested, file, valueType, via string
+	line, column, endLine, endColumn      int
 
 	// One call runs all the lines of a template, and each line is a step of its own.
 	template     string
@@ -111,7 +111,7 @@ type stepKey struct {
 
 func (s *Step) key() stepKey {
 	key := stepKey{
-		program: s.Program, file: s.File, valueType: s.Type, via: s.Via,
+		program: s.Program, tested: s.Package, file: s.File, valueType: s.Type, via: s.Via,
 		line: s.Line, column: s.Column, endLine: s.EndLine, endColumn: s.EndColumn,
 	}
 	if t := s.TextSource; t != nil && t.Kind == match.TemplateSource && t.Depth == 0 {

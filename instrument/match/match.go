@@ -45,6 +45,11 @@ type Match struct {
 	// Source is the line of the template that is running, or of the file that the text is being read from, if it is known.
 	Source *Source `json:"source,omitempty"`
 
+	// Package is set in a run of tests. It is the import path of the package that is being tested.
+	Package string `json:"package,omitempty"`
+	// Test names the running test or subtest that the goroutine runs, or was started by, if there is one.
+	Test string `json:"test,omitempty"`
+
 	// Value is the whole value, or a window around the text if the value is long.
 	Value string `json:"value"`
 	Bytes []byte `json:"bytes,omitempty"` // a copy of Value if that is not UTF-8, which JSON would spoil

@@ -52,6 +52,7 @@ func (ix *index) explain(h *hit) []candidate {
 		if t.outside {
 			c.StartedBy = s.startedBy(t.entry)
 		}
+		s.nameTest(&c.Answer, t.entry)
 		if t.entry != nil {
 			c.Goroutine = t.entry.Goroutine
 		}

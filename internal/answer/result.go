@@ -74,6 +74,8 @@ type Answer struct {
 	// Stack is the stack of that moment, from the answer's line outwards. For a template or a data
 	// file, it starts at the line in scope that has executed the template or read the file. It may be empty.
 	Stack []match.Frame
+	// Package is the import path of the tested package, in a run of tests. Test names the test, if it is known.
+	Package, Test string
 	// Outside says that no frame was in scope, so that the place is in a dependency.
 	Outside bool
 	// StartedBy, if it is known, is then the line in scope that has started the goroutine or registered its handler.

@@ -36,6 +36,9 @@ func (t *Text) MatchHeading(m *match.Match, function string) {
 		heading += " " + t.Paint(Green, "(origin)")
 	}
 	t.Printf("%s %s\n", t.Paint(Bold, t.Position(m.File, m.Line, m.Column)+":"), heading)
+	if test := TestName(m.Test, m.Package); test != "" {
+		t.Printf("  in %s\n", test)
+	}
 	if m.ReadEarlier {
 		t.Printf("  %s\n", t.Paint(Yellow, "the text was read from this connection earlier, and no code in scope has had it since"))
 	} else if m.Outside {

@@ -173,6 +173,7 @@ func (s *Session) queueLineMatches(target *proc.Target) {
 			continue
 		}
 		if stop := s.search.lineWatch.describeArrival(s, target, thread, at.Logical.Name); stop != nil {
+			s.nameTest(stop.Match, target, thread)
 			s.search.queue = append(s.search.queue, stop)
 		}
 	}

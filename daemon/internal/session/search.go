@@ -213,6 +213,7 @@ func (s *Session) queueMatches(target *proc.Target) error {
 			continue
 		}
 		m.Edited = s.sources.edited(m.File)
+		s.nameTest(m, target, hit.Thread)
 		stop.Match = m
 		stop.Focus = 0 // The library's frames are cut off below, which leaves the match in the first frame.
 		stop.inLibrary = libraryFrames > 0

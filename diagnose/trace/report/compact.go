@@ -50,7 +50,7 @@ func writeCompact(t *render.Text, r *trace.Route) {
 	nameProcess := hasSeveralProcesses(r)
 	heading := ""
 	for i, s := range r.Steps {
-		if next := describeRunner(s, nameProcess); next != heading {
+		if next := describeRunner(s, nameProcess); next != heading && next != "" {
 			heading = next
 			t.Println(render.Bold, "in "+heading+":")
 		}
@@ -69,12 +69,12 @@ func writeCompact(t *render.Text, r *trace.Route) {
 	t.Println(render.Faint, "For the source, whole values and stacks, add --full or --html FILE.")
 }
 
-// describeRunner names the process of a step's first match, if the route has several.
+// describeRunner names the test of a step's first match. Outside tests, it names the process, if the route has several.
 func describeRunner(s *trace.Step, nameProcess bool) string {
-	if !nameProcess {
-		return ""
+	if s.Package == "" && nameProcess {
+		return describeProcess(s)
 	}
-	return describeProcess(s)
+	return render.TestName(s.Test, s.Package)
 }
 
 // describeExpression says on one line what holds the text at a step. The most telling part comes first.

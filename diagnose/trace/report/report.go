@@ -40,7 +40,11 @@ func Seen(out render.Output, s *trace.Step) {
 	switch out := out.(type) {
 	case *render.Text:
 		function := render.Escape(render.ShortName(s.Function))
-		out.Notef("seen at %s, in %s%s", out.Position(s.File, s.Line, s.Column), function, render.Via(&s.Match))
+		var test string
+		if s.Test != "" {
+			test = ", during " + render.Escape(s.Test)
+		}
+		out.Notef("seen at %s, in %s%s%s", out.Position(s.File, s.Line, s.Column), function, render.Via(&s.Match), test)
 	case *render.JSON:
 		out.Emit(struct {
 			Event string `json:"event"`

@@ -19,7 +19,7 @@ import (
 var added embed.FS
 
 // Tables lists the hooks and the files of this package.
-var Tables = []spec.Table{text, connections, printing, environment, provenance, bridge, mappedFiles, plugins, orphans, preemption, announcement, unixCommands, windowsCommands}
+var Tables = []spec.Table{text, connections, printing, environment, provenance, bridge, testNames, mappedFiles, plugins, orphans, preemption, announcement, unixCommands, windowsCommands}
 
 // bridge gives the agent what only the runtime has, such as a goroutine's id and stack.
 var bridge = spec.Table{
