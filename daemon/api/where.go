@@ -97,6 +97,9 @@ type Answer struct {
 	// Stack is the stack of that moment, from the answer's line outwards. For a template or a data
 	// file, it starts at the line in scope that has executed the template or read the file. It may be empty.
 	Stack []Frame `json:"stack"`
+	// Package and Test are set in a run of tests, as in a [Match].
+	Package string `json:"package,omitempty"`
+	Test    string `json:"test,omitempty"`
 	// Outside says that no frame was in scope, so that the place is in a dependency.
 	Outside bool `json:"outside,omitempty"`
 	// StartedBy, if it is known, is then the line in scope that has started the goroutine or registered its handler.

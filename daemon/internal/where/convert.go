@@ -41,6 +41,8 @@ func convertAnswer(a answer.Answer) api.Answer {
 		Time:      a.Time,
 		Goroutine: int64(a.Goroutine),
 		Stack:     convertStack(a.Stack),
+		Package:   a.Package,
+		Test:      a.Test,
 		Outside:   a.Outside,
 		StartedBy: (*api.Frame)(a.StartedBy),
 		Pieces:    convertAll(a.Pieces, convertPiece),

@@ -34,7 +34,7 @@ func written(t *testing.T, form Form, steps ...*trace.Step) string {
 	defer file.Close()
 	out := render.NewText(file, file)
 	out.Dir = ""
-	Write(out, &trace.Route{Query: query.Query{Text: "plum"}, Steps: steps}, form)
+	Write(out, &trace.Route{Query: query.Query{Text: "plum", AsShown: true}, Steps: steps}, form)
 	text, err := os.ReadFile(file.Name())
 	if err != nil {
 		t.Fatal(err)

@@ -233,6 +233,9 @@ func (p printer) writeMoment(a *api.Answer) {
 	if a.Goroutine != 0 {
 		p.Printf(", on goroutine %d", a.Goroutine)
 	}
+	if test := render.TestName(a.Test, a.Package); test != "" {
+		p.Printf(", in %s", test)
+	}
 	p.Printf("\n")
 
 	const maxRows = 6
