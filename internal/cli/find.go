@@ -105,6 +105,7 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 	if err := f.output.check(); err != nil {
 		return err
 	}
+	noteTimeOfDay(&f.query)
 	switch endpoint, err := f.runningProgram(cmd.Flags()); {
 	case err != nil:
 		return err

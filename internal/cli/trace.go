@@ -65,6 +65,7 @@ func (f *traceFlags) run(ctx context.Context, flags *pflag.FlagSet) error {
 	if err := errors.Join(err, f.output.check(), f.shown.check(&f.output)); err != nil {
 		return err
 	}
+	noteTimeOfDay(&f.query)
 	switch endpoint, err := f.runningProgram(flags); {
 	case err != nil:
 		return err
