@@ -100,9 +100,7 @@ func New(table *site.Table, q *query.Compiled, history *History, hit Hit, stack 
 		var call *site.Call
 		m, call, frameIndex = fromHook(table, hit, stack)
 		m.setValue(q, hit)
-		// What a library reads for itself, or handles on a goroutine of its own, has not entered the scope.
-		held := !m.Outside && !hit.Hook.IsInput()
-		history.judge(q, m, hookEvidence(table, q, hit, m, call, stack[:frameIndex]), held)
+		history.judge(q, m, hookEvidence(table, q, hit, m, call, stack[:frameIndex]), showsTextIsHeld(hit, m, call))
 	} else {
 		s := table.Site(hit.Site)
 		if s == nil {

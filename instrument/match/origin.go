@@ -75,6 +75,13 @@ func hookEvidence(table *site.Table, q *query.Compiled, hit Hit, m *Match, call 
 	return never
 }
 
+// showsTextIsHeld reports whether the match of a hook shows that the program has the text. What a library reads for
+// itself, handles on a goroutine of its own, or copies into a buffer of its own has yet to enter the scope.
+func showsTextIsHeld(hit Hit, m *Match, call *site.Call) bool {
+	role := hit.Hook.Role()
+	return !m.Outside && (role == agent.Writes || role == agent.Fails || role == agent.Makes && call.LikePrintf)
+}
+
 // mainLoopName matches the names of the calls that hand control to a
 // framework. What a library reads or fails with below such a call is the library's own affair.
 var mainLoopName = lazy.Regexp(`^(Must)?(Execute|Run|Serve|Listen|Start|Main|Next$)`)

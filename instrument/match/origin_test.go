@@ -94,3 +94,28 @@ func TestOriginsDependOnTheHistory(t *testing.T) {
 		}
 	}
 }
+
+// The function filepath.WalkDir joins a path in a buffer before it passes the path to the program.
+func TestALibrarysOwnBufferLeavesTheOriginToTheProgram(t *testing.T) {
+	compiled, err := query.Compile(fig)
+	if err != nil {
+		t.Fatal(err)
+	}
+	table, history := newTable(t), new(match.History)
+	stack := []match.Frame{
+		{Function: "strings.(*Builder).WriteString", File: "/go/strings/builder.go", Line: 1},
+		{Function: "path/filepath.WalkDir", File: "/go/path/filepath/path.go", Line: 1},
+		{Function: "main.main", File: mainFile, Line: 5},
+	}
+	copied, _, err := match.New(table, compiled, history, match.Hit{Hook: agent.Makes, Window: "fig", End: 3, Length: 3}, stack)
+	if err != nil {
+		t.Fatal(err)
+	}
+	passed, _, err := match.New(table, compiled, history, match.Hit{Site: variableID, Window: "fig", End: 3, Length: 3}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if copied.Origin || !passed.Origin {
+		t.Errorf("Origin is %t for the copy and %t for the variable, want false and true", copied.Origin, passed.Origin)
+	}
+}
