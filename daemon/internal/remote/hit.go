@@ -90,7 +90,7 @@ func (h *rawHit) decode(memory proc.MemoryReader) (match.Hit, error) {
 			return match.Hit{}, err
 		}
 	}
-	field, err := (&text{memory: memory, parts: []span{h.field}}).read(0, int(h.field.len))
+	field, err := text{memory: memory, parts: []span{h.field}}.read(0, h.field.len)
 	if err != nil {
 		return match.Hit{}, err
 	}
