@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	breakpointInstruction = []byte{0xcc} // INT3
-	returnInstruction     = []byte{0xc3} // RET
+	breakpointInstruction = []byte{0xcc}       // INT3
+	returnInstruction     = []byte{0xc3}       // RET
+	syscallInstruction    = []byte{0x0f, 0x05} // SYSCALL
 )
 
 const (
@@ -34,6 +35,19 @@ type registers linutil.AMD64PtraceRegs
 
 func (r *registers) pc() uint64      { return r.Rip }
 func (r *registers) setPC(pc uint64) { r.Rip = pc }
+
+// Linux leaves one of these errors in RAX when it has interrupted a system call that it may restart.
+const (
+	firstRestartError = 512 // ERESTARTSYS
+	lastRestartError  = 516 // ERESTART_RESTARTBLOCK
+)
+
+// inSyscall reports whether the thread was stopped in the middle of a system call. Its program
+// counter is then at the next instruction, which the thread has not reached yet.
+func (r *registers) inSyscall() bool {
+	errno := -int64(r.Rax)
+	return int64(r.Orig_rax) >= 0 && firstRestartError <= errno && errno <= lastRestartError
+}
 
 // generalRegisters extracts the general registers from a result of [thread.Registers].
 func generalRegisters(all proc.Registers) registers {

@@ -13,6 +13,7 @@ import (
 var (
 	breakpointInstruction = []byte{0x00, 0x00, 0x20, 0xd4} // BRK #0
 	returnInstruction     = []byte{0xc0, 0x03, 0x5f, 0xd6} // RET
+	syscallInstruction    = []byte{0x01, 0x00, 0x00, 0xd4} // SVC #0
 )
 
 const (
@@ -33,6 +34,10 @@ type registers linutil.ARM64PtraceRegs
 
 func (r *registers) pc() uint64      { return r.Pc }
 func (r *registers) setPC(pc uint64) { r.Pc = pc }
+
+// inSyscall is always false here, because Linux moves a thread back to the
+// instruction of an interrupted system call before it reports the stop.
+func (*registers) inSyscall() bool { return false }
 
 // generalRegisters extracts the general registers from a result of [thread.Registers].
 func generalRegisters(all proc.Registers) registers {

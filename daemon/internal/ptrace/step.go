@@ -27,6 +27,7 @@ const StepMask = ^uint64(1<<(unix.SIGKILL-1) | 1<<(unix.SIGSTOP-1) | 1<<(unix.SI
 	1<<(unix.SIGILL-1) | 1<<(unix.SIGBUS-1) | 1<<(unix.SIGFPE-1) | 1<<(unix.SIGSEGV-1))
 
 // step runs a thread's next instruction, even if a patch covers it. All other threads stay stopped.
+// If the instruction makes a system call, the step ends as the call begins.
 func (t *Tracee) step(th *thread) error {
 	pc := th.regs.pc()
 	// A match stops in the agent's trap function, which is a single return instruction.
@@ -51,7 +52,7 @@ func (t *Tracee) step(th *thread) error {
 		return err
 	}
 	unpatchErr := t.unpatch(pc)
-	stepErr := t.singleStep(th)
+	stepErr := t.singleStep(th, t.stepRequest(pc))
 	if err := errors.Join(unpatchErr, stepErr); err != nil {
 		return err
 	}
@@ -61,15 +62,25 @@ func (t *Tracee) step(th *thread) error {
 	return errors.Join(maskErr, loadErr, patchErr)
 }
 
+// stepRequest returns the ptrace request that gets a thread past the instruction at pc. A system call may
+// wait for another thread, or for input that never comes, so it must be left to run when all threads do.
+func (t *Tracee) stepRequest(pc uint64) int {
+	code := make([]byte, len(syscallInstruction))
+	if _, err := t.memory.ReadMemory(code, pc); err == nil && bytes.Equal(code, syscallInstruction) {
+		return unix.PTRACE_SYSCALL
+	}
+	return unix.PTRACE_SINGLESTEP
+}
+
 // requestSignalMask reads or writes the thread's signal mask, depending on request.
 func (th *thread) requestSignalMask(request int, mask *uint64) error {
 	return th.requestWithPointer(request, unsafe.Sizeof(*mask), unsafe.Pointer(mask))
 }
 
-// singleStep resumes a thread until it has run one instruction, or that instruction has faulted.
-// The thread's signal mask must be [StepMask]. No signal handler runs during the step: a signal
-// that is pending or that arrives is kept for when the thread resumes.
-func (t *Tracee) singleStep(th *thread) error {
+// singleStep resumes a thread with a request from stepRequest, until it has run one instruction, or that
+// instruction has faulted. The thread's signal mask must be [StepMask]. No signal handler
+// runs during the step: a signal that is pending or that arrives is kept for when the thread resumes.
+func (t *Tracee) singleStep(th *thread, request int) error {
 	var (
 		passed    unix.Signal // the signal to pass to Linux with the next step request
 		postponed siginfo     // a signal that StepMask does not block, to be delivered after the step
@@ -86,7 +97,7 @@ func (t *Tracee) singleStep(th *thread) error {
 		th.stopped = false
 		th.pendingSignal = 0
 		th.stepping = true
-		if err := th.request(unix.PTRACE_SINGLESTEP, 0, uintptr(passed)); err != nil {
+		if err := th.request(request, 0, uintptr(passed)); err != nil {
 			return err
 		}
 		for !th.stopped {

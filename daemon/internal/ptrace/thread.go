@@ -93,7 +93,9 @@ func (th *thread) SoftExc() bool { return th.trapped }
 // It ignores Delve's request to adjust the counter, because claimTrap has already done so.
 func (th *thread) SetCurrentBreakpoint(bool) error {
 	th.breakpoint.Clear()
-	th.breakpoint.Breakpoint = th.tracee.breakpoints.M[th.regs.pc()]
+	if !th.regs.inSyscall() {
+		th.breakpoint.Breakpoint = th.tracee.breakpoints.M[th.regs.pc()]
+	}
 	return nil
 }
 

@@ -147,6 +147,26 @@ func TestStackLeavesOutWhatAHookHasCalled(t *testing.T) {
 	}
 }
 
+// A step from the line of the instruction that enters the kernel must let the other threads run.
+func TestSteppingThroughABlockingSystemCall(t *testing.T) {
+	s := launchToLibraryCall(t, "block")
+	var visited []string
+	for direction := api.In; !slices.Contains(visited, "main.finish"); {
+		stop, err := takeStep(t, s, direction)
+		if err != nil || stop.Reason != api.AtStep {
+			t.Fatalf("after %q, Step = %+v, %v", visited, stop, err)
+		}
+		visited = append(visited, stop.Frames[0].Function)
+		direction = api.Out
+		if function := stop.Frames[0].Function; strings.HasPrefix(function, "main.") || strings.Contains(function, "syscall") {
+			direction = api.In
+		}
+	}
+	if !slices.ContainsFunc(visited, func(function string) bool { return strings.HasSuffix(function, ".Syscall6") }) {
+		t.Errorf("the steps pass the system call by: %q", slices.Compact(visited))
+	}
+}
+
 func TestSearchGoesOnAfterAStep(t *testing.T) {
 	s, _ := launchToGreet(t)
 	if _, err := takeStep(t, s, api.Over); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 	"text/template"
 )
 
@@ -32,6 +33,8 @@ func main() {
 	case "go":
 		go func() { close(done) }()
 		<-done
+	case "block":
+		syscall.Write(drainedPipe, make([]byte, 1<<20))
 	case "panic":
 		panic(errPlum)
 	}
@@ -39,3 +42,11 @@ func main() {
 }
 
 func finish() {}
+
+// drainedPipe is a blocking pipe. A large write to it ends only if another thread runs meanwhile.
+var drainedPipe = func() int {
+	var ends [2]int
+	syscall.Pipe(ends[:])
+	go io.Copy(io.Discard, os.NewFile(uintptr(ends[0]), "pipe"))
+	return ends[1]
+}()
