@@ -4,7 +4,6 @@
 package main
 
 import (
-	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -17,21 +16,22 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"golang.org/x/sys/unix"
+
+	"github.com/rtsearch/rtsearch/internal/emulator"
 )
 
 // A display is what a person would see of a terminal's output.
 type display struct {
-	*vt.Emulator
+	emulator.Emulator
 	modes map[ansi.Mode]bool // the modes that are on
 }
 
 // emulate returns the display of a new terminal that has been given some output.
 func emulate(output []byte) display {
 	d := display{
-		Emulator: vt.NewEmulator(terminalColumns, terminalRows),
+		Emulator: emulator.New(terminalColumns, terminalRows),
 		modes:    map[ansi.Mode]bool{ansi.ModeAutoWrap: true, ansi.ModeTextCursorEnable: true},
 	}
-	_ = d.InputPipe().(io.Closer).Close() // otherwise the emulator would block on its answers to queries
 	d.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { d.modes[mode] = true },
 		DisableMode: func(mode ansi.Mode) { delete(d.modes, mode) },
@@ -110,6 +110,26 @@ func TestFullScreenAtThePrompt(t *testing.T) {
 	tty.send("q\r")
 	tty.expectExit(0)
 	tty.expectRestored(`(?m)^\(rtsearch\) q$`)
+}
+
+// Over a slow connection, the terminal's answer to a query can come after the program has paused.
+func TestLateAnswerOfTheTerminalReachesTheProgram(t *testing.T) {
+	t.Parallel()
+	tty := startFullScreen(t, nil, "find", "plum-2")
+	tty.send("?")
+	tty.expect(`(?s)\x1b\[6n.*\x1b\[5n`)
+	tty.send("\x1b[3;9R" + "\x1b[0n")
+	tty.expectPrompt(`match`)
+	tty.send("continue\r")
+	tty.expect(`key 3 key ; key 9 key R`)
+	tty.send("x")
+	if got := tty.expect(`key x`); got != " key x" {
+		t.Errorf("after its answer, the program shows %q", got)
+	}
+	tty.send(ctrlC)
+	tty.expectPrompt(`Paused`)
+	tty.send("q\r")
+	tty.expectExit(0)
 }
 
 func TestTerminalIsRestoredHoweverAFullScreenProgramEnds(t *testing.T) {

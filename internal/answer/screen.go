@@ -1,12 +1,10 @@
 package answer
 
 import (
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/vt"
-
+	"github.com/rtsearch/rtsearch/internal/emulator"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
@@ -31,18 +29,12 @@ func replayScreens(p *passage) (screens []*passage) {
 	if !cursorMove().MatchString(p.raw[p.offsets[first]:]) {
 		return nil
 	}
-	terminal := vt.NewEmulator(screenWidth, screenHeight)
-	terminal.SetScrollbackSize(1)
-	// The emulator would block on its answers to the program's queries.
-	if answers, ok := terminal.InputPipe().(io.Closer); ok {
-		_ = answers.Close()
-	}
-	// A program can write anything. If that makes the emulator panic, the pictures so far are still good.
-	defer func() { _ = recover() }()
-
+	terminal := emulator.New(screenWidth, screenHeight)
 	entries := p.entries[first:]
 	for i, e := range entries {
-		_, _ = terminal.WriteString(e.Text) // it fails only after Close
+		if !terminal.Draw([]byte(e.Text)) { // the pictures so far are still good
+			break
+		}
 		if len(entries)-i > maxScreens {
 			continue
 		}

@@ -66,10 +66,7 @@ func (r *Relay) copy(done chan<- struct{}) {
 			delay = min(2*delay+time.Millisecond, maxKeyDelay)
 			retry = time.Now().Add(delay)
 		}
-		if len(r.pendingKeys) > 0 {
-			n, _ := unix.Write(master, r.pendingKeys)
-			r.pendingKeys = r.pendingKeys[max(n, 0):]
-		}
+		r.sendKeys()
 		r.matchTermios()
 	}
 }
@@ -140,6 +137,14 @@ func (r *Relay) readKeys() {
 		r.options.Pause()
 	}
 	r.pendingKeys = append(r.pendingKeys, keys...)
+}
+
+// sendKeys gives the program's terminal as many of the queued keys as it accepts.
+func (r *Relay) sendKeys() {
+	if len(r.pendingKeys) > 0 {
+		n, _ := unix.Write(r.masterFD, r.pendingKeys)
+		r.pendingKeys = r.pendingKeys[max(n, 0):]
+	}
 }
 
 // showOutput copies some of the program's output, and reports whether there was any.

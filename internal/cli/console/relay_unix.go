@@ -48,10 +48,11 @@ func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
 	if runtime.GOOS != "linux" && !options.OwnKeyboard {
 		return nil, nil
 	}
-	r := &Relay{options: options, user: openTTY(streams), tracker: screen.NewTracker(0, 0), signals: make(chan os.Signal, 8)}
+	r := &Relay{options: options, user: openTTY(streams), signals: make(chan os.Signal, 8)}
 	if r.user == nil {
 		return nil, nil
 	}
+	r.tracker = screen.NewTracker(0, 0, r.readsSingleKeys)
 	r.master, r.slave, err = pty.Open()
 	if err == nil {
 		r.wakeReader, r.wakeWriter, err = os.Pipe()
@@ -99,6 +100,9 @@ func (r *Relay) withCopyingStopped(change func(wasCopying bool) (resume bool)) {
 	}
 	r.adoptTermios()
 	if change(wasCopying) {
+		// A paused program cannot redraw, so its picture keeps the old size until now. Otherwise a
+		// terminal that has shrunk and grown again would leave the picture cut, and the program unaware.
+		r.resize()
 		r.matchTermios()
 		r.enterScreen()
 		r.copyDone = make(chan struct{})
@@ -145,7 +149,7 @@ func (r *Relay) Reset(failed bool) {
 		if text := r.tracker.AlternateText(); failed && text != "" {
 			_, _ = fmt.Fprintln(r.user.screen, text)
 		}
-		r.tracker, r.pendingEcho = screen.NewTracker(0, 0), nil
+		r.tracker, r.pendingEcho = screen.NewTracker(0, 0, r.readsSingleKeys), nil
 		r.resize()
 		return false
 	})
@@ -156,7 +160,7 @@ func (r *Relay) Reset(failed bool) {
 func (r *Relay) Replace() {
 	r.withCopyingStopped(func(wasCopying bool) bool {
 		if !wasCopying { // otherwise the tracker has seen both programs, and must still undo their modes
-			r.tracker, r.pendingEcho = screen.NewTracker(0, 0), nil
+			r.tracker, r.pendingEcho = screen.NewTracker(0, 0, r.readsSingleKeys), nil
 			r.resize()
 		}
 		return wasCopying
@@ -220,6 +224,7 @@ func (r *Relay) finishOutput() {
 // termios.
 func (r *Relay) restoreUser() {
 	r.leaveScreen()
+	r.collectAnswers()
 	if r.options.Pause != nil { // a prompt follows
 		r.user.writeString(r.tracker.EndLine())
 	}
@@ -230,7 +235,7 @@ func (r *Relay) restoreUser() {
 // enterScreen gives the user's terminal the program's modes and picture, unless it has them already.
 func (r *Relay) enterScreen() {
 	if !r.onScreen {
-		r.user.writeString(r.tracker.Enter(r.readsSingleKeys()))
+		r.user.writeString(r.tracker.Enter())
 		r.onScreen = true
 	}
 }
@@ -249,7 +254,7 @@ func (r *Relay) drain() {
 func (r *Relay) leaveScreen() {
 	r.drain()
 	if r.onScreen {
-		r.user.writeString(r.tracker.Leave(r.readsSingleKeys()))
+		r.user.writeString(r.tracker.Leave())
 		r.onScreen = false
 	}
 }

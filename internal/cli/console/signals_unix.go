@@ -62,9 +62,8 @@ func (r *Relay) suspend(wasCopying bool) bool {
 	return false
 }
 
-// refresh passes on the terminal's present size, and undoes suspend. It is an argument for withCopyingStopped.
+// refresh undoes suspend. It is an argument for withCopyingStopped, which also passes on the terminal's present size.
 func (r *Relay) refresh(wasCopying bool) bool {
-	r.resize()
 	if !r.suspended {
 		return wasCopying
 	}

@@ -1,43 +1,34 @@
 package screen
 
 import (
-	"io"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
+
+	"github.com/rtsearch/rtsearch/internal/emulator"
 )
 
 // A canvas is a copy of what a program has drawn, kept by a terminal emulator.
 type canvas struct {
-	*vt.Emulator
+	emulator.Emulator
 	// inline says that the first row is wherever the cursor was, and not the top of the screen.
 	inline      bool
 	savedCursor *uv.Position // where the program has saved the cursor, if it has
 }
 
 func newCanvas(width, height int, inline bool) *canvas {
-	c := &canvas{Emulator: vt.NewEmulator(width, height), inline: inline}
-	c.SetScrollbackSize(1) // enough to notice that the output has scrolled
-	// The real terminal answers the program's queries. The emulator would block on its own answers.
-	if answers, ok := c.InputPipe().(io.Closer); ok {
-		_ = answers.Close()
+	return &canvas{Emulator: emulator.New(width, height), inline: inline}
+}
+
+// resize changes the size of the canvas. An inline canvas loses rows at the top, as the terminal's main screen
+// does, because the rows that the program goes on to change are the last.
+func (c *canvas) resize(width, height int) {
+	if excess := c.inlineRows() - height; c.inline && excess > 0 {
+		c.Draw([]byte(ansi.ScrollUp(excess) + ansi.CursorUp(excess)))
 	}
-	return c
+	c.Resize(width, height)
 }
-
-// write draws some output, and reports whether the emulator could follow it. A program
-// can write anything, and if the emulator panics, only the picture may be lost.
-func (c *canvas) write(output []byte) (ok bool) {
-	defer func() { ok = recover() == nil }()
-	_, _ = c.Write(output) // it fails only after Close
-	return true
-}
-
-// isPicture reports whether the canvas, which may be nil, has to be painted again after other output.
-// For singleKeys, see [Tracker.Leave].
-func (c *canvas) isPicture(singleKeys bool) bool { return c != nil && (singleKeys || !c.inline) }
 
 // usedRows counts the rows down to the last that is not blank.
 func (c *canvas) usedRows() int {

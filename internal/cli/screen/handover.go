@@ -8,10 +8,7 @@ import (
 
 // Leave returns the sequences that put the terminal in its default state, with the
 // cursor below what the program has drawn. For plain output it returns nothing.
-//
-// singleKeys says that the program reads single keys. Only then does the output
-// after a hidden cursor count as a picture. Otherwise it is likely a log with a spinner.
-func (t *Tracker) Leave(singleKeys bool) string {
+func (t *Tracker) Leave() string {
 	var b strings.Builder
 	if t.inSequence {
 		b.WriteString(stringTerminator)
@@ -29,12 +26,16 @@ func (t *Tracker) Leave(singleKeys bool) string {
 	}
 	b.WriteString(t.modes.mainKeys.reset())
 	b.WriteString(t.modes.reset())
-	if t.alternateMode == 0 && t.canvas.isPicture(singleKeys) {
+	if t.alternateMode == 0 && t.hasPicture() {
 		b.WriteString(t.canvas.moveBelow())
 		t.midLine = false
 	}
 	return b.String()
 }
+
+// hasPicture reports whether the canvas has to be painted again after other output. What follows a hidden
+// cursor counts as a picture only if the program reads single keys. Otherwise it is likely a log with a spinner.
+func (t *Tracker) hasPicture() bool { return t.canvas != nil && (!t.canvas.inline || t.singleKeys()) }
 
 // returnCursor places the cursor after a switch to the main screen that does not restore it.
 func (t *Tracker) returnCursor() string {
@@ -56,7 +57,7 @@ func (t *Tracker) EndLine() string {
 // Enter returns the sequences that undo [Tracker.Leave], whatever lines were written
 // since. It paints the program's picture from a copy. Asking the program to redraw
 // would not work with every program, and would make some evaluate the searched text again.
-func (t *Tracker) Enter(singleKeys bool) string {
+func (t *Tracker) Enter() string {
 	var b strings.Builder
 	b.WriteString(t.modes.mainKeys.set())
 	if t.alternateMode != 0 {
@@ -67,7 +68,7 @@ func (t *Tracker) Enter(singleKeys bool) string {
 		b.WriteString(ansi.CursorHomePosition + ansi.EraseEntireScreen)
 		b.WriteString(t.modes.alternateKeys.set())
 	}
-	if !t.canvas.isPicture(singleKeys) {
+	if !t.hasPicture() {
 		b.WriteString(t.modes.setMargins(t.alternateMode == 0))
 		b.WriteString(t.modes.set())
 		return b.String()

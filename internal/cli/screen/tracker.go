@@ -4,6 +4,7 @@
 // A [Tracker] parses the output (tracker.go). It records the modes that escape sequences change
 // (modes.go, keys.go), and keeps a copy of the picture of a full-screen program (canvas.go). From
 // those records it makes the sequences that undo and redo the program's changes (handover.go).
+// It also notes when the program asks the terminal something (query.go).
 // "Sequence" always means an escape sequence. CSI, ESC and OSC are the three kinds of them.
 package screen
 
@@ -25,6 +26,7 @@ const stringTerminator = "\x1b\\"
 // A Tracker reads the output of one program. It is not safe for concurrent use.
 type Tracker struct {
 	width, height int
+	singleKeys    func() bool // reports whether the program reads single keys
 	parser        *ansi.Parser
 	held          []byte // an unfinished sequence or character that Scan has held back
 	inSequence    bool   // a sequence has outgrown maxHeld, so the terminal has been given its start
@@ -35,13 +37,15 @@ type Tracker struct {
 	canvas          *canvas // nil if the program only writes lines
 	atHome          bool    // the last output moved the cursor to the top left corner
 	midLine         bool    // the last text on the main screen did not end its line
+	queried         bool    // see TakeQueried
 }
 
-// NewTracker returns a tracker for a terminal in its default state.
-func NewTracker(width, height int) *Tracker {
-	t := &Tracker{parser: ansi.NewParser()}
+// NewTracker returns a tracker for a terminal in its default state. singleKeys reports whether the
+// program reads single keys at the time of the call.
+func NewTracker(width, height int, singleKeys func() bool) *Tracker {
+	t := &Tracker{singleKeys: singleKeys, parser: ansi.NewParser()}
 	t.Resize(width, height)
-	t.parser.SetHandler(ansi.Handler{HandleCsi: t.handleCSI, HandleEsc: t.handleESC, HandleOsc: t.modes.handleOSC})
+	t.parser.SetHandler(ansi.Handler{HandleCsi: t.handleCSI, HandleEsc: t.handleESC, HandleOsc: t.handleOSC, HandleDcs: t.handleDCS})
 	return t
 }
 
@@ -51,7 +55,7 @@ func (t *Tracker) Resize(width, height int) {
 		width, height = 80, 24
 	}
 	if t.canvas != nil && (width != t.width || height != t.height) {
-		t.canvas.Resize(width, height)
+		t.canvas.resize(width, height)
 	}
 	t.width, t.height = width, height
 }
@@ -147,14 +151,15 @@ func (t *Tracker) scanSequence(output, complete []byte) (n int, _ []byte) {
 	return n, complete
 }
 
-// draw keeps the canvas up to date. Once output scrolls off the main screen, the program is
-// taken to write plain lines, which need no repainting, and the canvas is dropped.
+// draw keeps the canvas up to date. Once output scrolls off the main screen, the program is taken to write plain
+// lines, which need no repainting, and the canvas is dropped. That is not so for a program that
+// reads single keys, which may be printing lines above its picture.
 func (t *Tracker) draw(output []byte) {
 	if t.canvas == nil {
 		return
 	}
-	ok := t.canvas.write(output)
-	if !ok || t.alternateMode == 0 && t.canvas.ScrollbackLen() > 0 {
+	ok := t.canvas.Draw(output)
+	if !ok || t.alternateMode == 0 && t.canvas.ScrollbackLen() > 0 && !t.singleKeys() {
 		t.canvas = nil
 	}
 }
@@ -162,13 +167,14 @@ func (t *Tracker) draw(output []byte) {
 // startCanvas begins a blank copy of the picture, with the present modes.
 func (t *Tracker) startCanvas(inline bool) {
 	t.canvas = newCanvas(t.width, t.height, inline)
-	t.canvas.write([]byte(t.modes.set()))
+	t.canvas.Draw([]byte(t.modes.set()))
 }
 
 // handleCSI acts on the CSI sequences that concern the screen as a whole, and leaves the others to t.modes.
 func (t *Tracker) handleCSI(cmd ansi.Cmd, params ansi.Params) {
 	first, _, _ := params.Param(0, 0)
 	second, _, _ := params.Param(1, 0)
+	t.queried = t.queried || isCSIQuery(cmd)
 	wasAtHome := t.atHome
 	t.atHome = cmd == 'H' && first <= 1 && second <= 1
 	switch {

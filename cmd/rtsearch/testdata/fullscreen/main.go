@@ -1,5 +1,5 @@
 // Fullscreen draws on the controlling terminal, as TUI libraries do, and never repaints.
-// The key m makes a text in the middle of an escape sequence, and ! makes it crash.
+// The key m makes a text in the middle of an escape sequence, ? makes one just after a query, and ! makes it crash.
 package main
 
 import (
@@ -35,6 +35,9 @@ func main() {
 			fmt.Fprint(tty, "\x1b[5;")
 			text := fmt.Sprint("plum-", 1)
 			fmt.Fprint(tty, "3Hlength ", len(text))
+		case '?':
+			fmt.Fprint(tty, "\x1b[6n")
+			_ = fmt.Sprint("plum-", 2)
 		default:
 			fmt.Fprintf(tty, " key %c", key[0])
 		}
