@@ -190,7 +190,9 @@ func followDaemon(r reader) {
 	stopVisiting := r.keepVisiting(address)
 	// The search may begin in the middle of a request, whose first match is then on a later line.
 	r.runLine(r.shownCommand(`rtsearch find "Only 3 left"`, "--at locale.go:43"), 0, `locale.go:43:\d+: match`)
+	r.runShown("rtsearch locals", 0, `key = "`)
 	r.runShown("rtsearch eval key", 0, `key = "`)
+	r.runShown("rtsearch step over", 0, `\.go:\d+: in main\.`)
 	r.runShown("rtsearch next", 0, `match`)
 	r.runShown("rtsearch continue", 0, ``)
 	stopVisiting()

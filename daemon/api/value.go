@@ -43,7 +43,7 @@ type Value struct {
 	Interface string `json:"interface,omitempty"`
 
 	// Value is a bool, a float64 or a string. A number that JSON could not carry exactly is a string:
-	// an integer beyond ±2⁵³ in decimal, "NaN", "+Inf" or "-Inf".
+	// an integer from ±2⁵³ on, in decimal, "NaN", "+Inf" or "-Inf".
 	Value    any    `json:"value,omitempty"`
 	Bytes    []byte `json:"bytes,omitempty"`    // the exact bytes, if Value cannot hold them
 	Constant string `json:"constant,omitempty"` // the names of the constants that make up an integer
