@@ -35,7 +35,7 @@ func (g *Group) appliesInSeries(q *query.Compiled) bool {
 	if len(g.config.Series) < 2 || q.File == "" {
 		return false
 	}
-	if q.Text != "" {
+	if q.Text != "" && !q.Failing {
 		_, found := g.siteLineInSeries(api.Line{File: q.File, Line: q.Line})
 		return found
 	}
