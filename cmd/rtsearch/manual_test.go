@@ -217,6 +217,8 @@ func followAttach(r reader) {
 func followTrace(r reader) {
 	r.runShown(`rtsearch trace "Only 3 left" ./examples/shop -- -get /products/kettle`,
 		0, `seen at examples/shop/locale.go:43:9`)
+	r.runShown(`rtsearch trace --compact "Only 3 left" ./examples/shop -- -get /products/kettle`,
+		0, `1  examples/shop/locale.go:43 \*`)
 	r = r.inOwnModule()
 	r.runShown("rtsearch trace --json -o web.json zq-marmalade ./cmd/web", 0, ``)
 	r.runShown("rtsearch trace --json -o worker.json zq-marmalade ./cmd/worker", 0, ``)
