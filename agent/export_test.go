@@ -14,7 +14,7 @@ func StartSearch(q *matcher.CompiledQuery) {
 // CompletesMatch adds a piece to a stream as a hook does, and reports whether a match ends in that piece.
 func CompletesMatch(s Stream, piece string) bool {
 	before, _ := s.advance(Writes, piece, make([]byte, maxTail))
-	return state.Query.FindInStream(before, piece) >= 0
+	return state.Query.FindCompleted(before, piece) >= 0
 }
 
 // FindWithCaches searches the long text s as a probe does, with the no-match cache and the memos.

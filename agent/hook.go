@@ -166,12 +166,7 @@ func (h Hook) scanWithLongTail(s Stream, piece string) {
 // scan reports a match in before+piece that ends in piece, if the match counts for h's role and is no repeat.
 func (h Hook) scan(s Stream, before, piece string) {
 	search := state.Search
-	var end int
-	if s == NoStream {
-		end = state.Query.FindCompleted(before, piece)
-	} else {
-		end = state.Query.FindInStream(before, piece)
-	}
+	end := state.Query.FindCompleted(before, piece)
 	if end < 0 {
 		return
 	}

@@ -33,10 +33,9 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 		sortedSet = structOf("Len uint64", "IDs [1048576]uint64")
 		class     = structOf("ASCII [2]uint64", "From uint32", "To uint32")
 		byteSet   = structOf("Has [256]bool", "Repeated [4]uint64", "High uint64", "Crowded uint64", "Only uint8")
-		clues     = structOf("AtAnchor "+byteSet, "Last "+byteSet)
 		shown     = structOf(
 			"NumLetters uint32", "NumSpellings uint32", "Span uint32", "IgnoreCase bool", "StartsWord bool", "EndsWord bool",
-			"Anchor uint32", "First "+byteSet, "Thorough "+clues, "Quick "+clues,
+			"Anchor uint32", "First "+byteSet, "AtAnchor "+byteSet, "Last "+byteSet,
 			"Letters [16384]"+structOf("Byte uint8", "Widths uint8"),
 			"Spellings [16384]"+structOf("Key uint64", "From uint16", "Len uint16", "Width uint8"),
 		)

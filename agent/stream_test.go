@@ -101,10 +101,10 @@ func TestMatchAsShownIsFoundAcrossPieces(t *testing.T) {
 		agent.StartSearch(compiled)
 		defer someStream.End()
 		longTag := "<a " + strings.Repeat("x", rapid.SampledFrom([]int{0, 100, 2000}).Draw(t, "tag")) + ">"
-		text := strings.ReplaceAll(querytest.ShownText(t, q)+querytest.ShownText(t, q), "<b>", longTag)
+		text := strings.ReplaceAll(querytest.Text(t, q)+querytest.Text(t, q), "<b>", longTag)
 		for seam := 0; seam < len(text); {
 			end := min(len(text), seam+rapid.SampledFrom([]int{1, 2, 5, 700}).Draw(t, "size"))
-			want := compiled.FindInStream(text[:seam], text[seam:end]) >= 0
+			want := compiled.FindCompleted(text[:seam], text[seam:end]) >= 0
 			if got := agent.CompletesMatch(someStream, text[seam:end]); got != want {
 				t.Fatalf("%+v after %q: the piece %q completes a match: %t, want %t", q, text[:seam], text[seam:end], got, want)
 			}

@@ -5,9 +5,10 @@ package matcher
 // A token cannot always be recognised from its end, so in doubt these functions say that there may be a match.
 
 // mayEndBetween reports whether a match may have its last byte at an offset of v from the offset from up to stop.
-func (m *Matcher) mayEndBetween(v *Value, clues *Clues, from, stop int) bool {
-	for at := v.index(&clues.Last, from, stop); at < stop; at = v.index(&clues.Last, at+1, stop) {
-		if m.mayEndAt(v, at+1, int(m.Shown.NumLetters)) {
+func (m *Matcher) mayEndBetween(v *Value, from, stop int) bool {
+	s := &m.Shown
+	for at := v.index(&s.Last, from, stop); at < stop; at = v.index(&s.Last, at+1, stop) {
+		if m.mayEndAt(v, at+1, int(s.NumLetters)) {
 			return true
 		}
 	}
@@ -16,9 +17,9 @@ func (m *Matcher) mayEndBetween(v *Value, clues *Clues, from, stop int) bool {
 
 // nextEnd returns the offset of the first byte of a text that may be the last of a match, or the text's length.
 // It is the quick part of mayEndBetween, and makes do without what comes before the text.
-func (s *Shown) nextEnd(text string, clues *Clues) int {
+func (s *Shown) nextEnd(text string) int {
 	for at := 0; ; at++ {
-		i := clues.Last.Index(text[at:])
+		i := s.Last.Index(text[at:])
 		if i < 0 {
 			return len(text)
 		}

@@ -109,7 +109,7 @@ func (by stage) find(q *CompiledQuery, s string, first, last int) int {
 	if q.isShown() {
 		// The first stage is the match with no regard for words, which holds for any substring too.
 		want := shownSearch{first: first, last: last, ignoreWords: by == prefilterStage}
-		return q.Matcher.findShown(&Value{First: s, Len: len(s)}, want, q.quickClues())
+		return q.Matcher.findShown(&Value{First: s, Len: len(s)}, want, true)
 	}
 	if by == matcherStage {
 		return q.Matcher.findBetween(s, &q.Shortcuts, first, last)
@@ -126,7 +126,7 @@ func (by stage) earliestStart(q *CompiledQuery, s string, end int) int {
 	if q.isShown() {
 		// A match as shown can be long. A text that has grown a little mostly shows that none ends in the new part.
 		const little = 256
-		if len(s)-end < little && !q.Matcher.mayEndBetween(&Value{First: s, Len: len(s)}, q.quickClues(), max(0, end-1), len(s)) {
+		if len(s)-end < little && !q.Matcher.mayEndBetween(&Value{First: s, Len: len(s)}, max(0, end-1), len(s)) {
 			return end
 		}
 		return max(0, end-q.Matcher.Shown.span())

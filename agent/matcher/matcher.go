@@ -35,15 +35,15 @@ type Matcher struct {
 // takes time linear in the length of the text.
 func (m *Matcher) Find(parts ...string) int {
 	v := Join(parts)
-	if m.Shown.InUse() {
-		return m.findShown(&v, shownSearch{last: v.Len}, &m.Shown.Thorough)
-	}
 	return m.findPast(&v, nil, 0, 0)
 }
 
 // findPast is like Find, for a match that ends past the offset seam and starts at most reach bytes before the
 // seam. The seam lies in v's first part, or at the end of that part. c has the query's shortcuts, or is nil.
 func (m *Matcher) findPast(v *Value, c *Shortcuts, seam, reach int) int {
+	if m.Shown.InUse() {
+		return m.findShown(v, shownSearch{first: max(0, seam-reach), last: v.Len, seam: seam}, c != nil && c.Enabled)
+	}
 	literal := rt.View(m.Literal[:min(m.LiteralLen, MaxLiteral)])
 	if m.NumSteps == 0 {
 		reach = max(0, len(literal)-1)

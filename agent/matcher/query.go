@@ -40,32 +40,16 @@ func (q *CompiledQuery) FindInValue(v *Value, from Source, seam int, search, sta
 			return NoWindow
 		}
 	}
-	return q.findPast(v, seam, q.quickClues())
-}
-
-// findPast returns the end of a match in v that ends past the offset seam, or -1. The clues are for a match as shown.
-func (q *CompiledQuery) findPast(v *Value, seam int, clues *Clues) int {
-	if q.Matcher.Shown.InUse() {
-		return q.Matcher.findShown(v, shownSearch{first: max(0, seam-int(q.Reach)), last: v.Len, seam: seam}, clues)
-	}
 	return q.Matcher.findPast(v, &q.Shortcuts, seam, int(q.Reach))
 }
 
-// isShown reports whether the clues of a match as shown take the place of the prefilters.
+// isShown reports whether the shortcuts of a match as shown take the place of the prefilters.
 func (q *CompiledQuery) isShown() bool { return q.Shortcuts.AsShown }
-
-// quickClues returns the clues with which a value in memory is searched, or nil if there are none.
-func (q *CompiledQuery) quickClues() *Clues {
-	if !q.isShown() {
-		return nil
-	}
-	return &q.Matcher.Shown.Quick
-}
 
 // passes reports whether some substring of v may match.
 func (q *CompiledQuery) passes(v *Value) bool {
 	if q.isShown() {
-		return q.Matcher.findShown(v, shownSearch{last: v.Len, ignoreWords: true}, q.quickClues()) >= 0
+		return q.Matcher.findShown(v, shownSearch{last: v.Len, ignoreWords: true}, true) >= 0
 	}
 	return q.Shortcuts.Prefilter.passesValue(v)
 }
@@ -96,12 +80,12 @@ func (q *CompiledQuery) rulesOutShown(s string) bool {
 // ruledOut is a cache of the checksums of texts that cannot match as shown, each mixed with the number of its search.
 var ruledOut [1 << 12]uint64
 
-// MayComplete reports whether a match may end in piece, when piece follows the text before in memory.
+// MayComplete reports whether a match may end in piece, when piece follows the text before.
 func (q *CompiledQuery) MayComplete(before, piece string) bool {
 	if !q.isShown() {
 		return q.Shortcuts.EndPrefilter.PassesPiece(before, piece)
 	}
-	if len(before)+len(piece) < int(q.Matcher.MinLen) || len(piece) < 2*wordLen && !q.Matcher.Shown.Quick.Last.isInShort(piece) {
+	if len(before)+len(piece) < int(q.Matcher.MinLen) || len(piece) < 2*wordLen && !q.Matcher.Shown.Last.isInShort(piece) {
 		return false
 	}
 	return q.mayCompleteShown(before, piece)
@@ -111,39 +95,25 @@ func (q *CompiledQuery) mayCompleteShown(before, piece string) bool {
 	if before == "" {
 		return !q.rulesOutShown(piece) // the anchor is rarer than the last letter
 	}
-	clues := &q.Matcher.Shown.Quick
-	at := q.Matcher.Shown.nextEnd(piece, clues)
+	at := q.Matcher.Shown.nextEnd(piece)
 	if at == len(piece) {
 		return false
 	}
 	v := joinTwo(before, &piece)
-	return q.Matcher.mayEndBetween(&v, clues, len(before)+at, v.Len)
-}
-
-// FindInStream is like [CompiledQuery.FindCompleted], for a piece that is being read or written.
-func (q *CompiledQuery) FindInStream(before, piece string) int {
-	if !q.isShown() {
-		return q.FindCompleted(before, piece)
-	}
-	v := joinTwo(before, &piece)
-	clues := &q.Matcher.Shown.Thorough
-	// The anchor is rarer than the last letter, so it is the quicker way into a long piece.
-	if len(piece) < len(before) && !q.Matcher.mayEndBetween(&v, clues, len(before), v.Len) {
-		return -1
-	}
-	return q.findPast(&v, len(before), clues)
+	return q.Matcher.mayEndBetween(&v, len(before)+at, v.Len)
 }
 
 // FindCompleted looks for a match that ends in piece, and that may start in the text before it.
 // It returns the offset in before+piece at which the match ends, or -1.
 func (q *CompiledQuery) FindCompleted(before, piece string) int {
-	c := &q.Shortcuts
-	if !q.MayComplete(before, piece) {
+	c, reach := &q.Shortcuts, int(q.Reach)
+	// For a match as shown, the anchor is the quicker way into a long piece.
+	if (!q.isShown() || len(piece) < len(before)) && !q.MayComplete(before, piece) {
 		return -1
 	}
-	if !c.Prefilter.PassesPiece(before, piece) && c.Prefilter.Find(before[max(0, len(before)-int(q.Reach)):]) < 0 {
+	if !c.Prefilter.PassesPiece(before, piece) && c.Prefilter.Find(before[max(0, len(before)-reach):]) < 0 {
 		return -1
 	}
 	v := joinTwo(before, &piece)
-	return q.findPast(&v, len(before), q.quickClues())
+	return q.Matcher.findPast(&v, c, len(before), reach)
 }

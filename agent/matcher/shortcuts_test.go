@@ -81,9 +81,6 @@ func prefiltersLoseNoMatch(t *rapid.T) {
 		if got := quick.FindCompleted(before, piece); got != want {
 			t.Fatalf("%+v after %q: the piece %q completes a match at %d, want %d", q, before, piece, got, want)
 		}
-		if got := quick.FindInStream(before, piece); got != want {
-			t.Fatalf("%+v after %q: the piece %q of a stream completes a match at %d, want %d", q, before, piece, got, want)
-		}
 		if want >= 0 && len(piece) == 1 && !quick.Shortcuts.MayEndWith(piece[0]) {
 			t.Fatalf("%+v after %q: the byte %q completes a match, but MayEndWith denies it", q, before, piece)
 		}

@@ -22,19 +22,11 @@ type Shown struct {
 
 	// Anchor is the index of a rare letter. Each match has a token that starts with that letter.
 	Anchor uint32
-	First  ByteSet // the bytes that a match can start with
-	// Thorough holds for every match. Quick takes for granted that the letters and digits of ASCII are not escaped,
-	// which spares it a look at each backslash and entity. No encoder escapes those, and only streams are checked for them.
-	Thorough, Quick Clues
+	// These sets have the bytes that can start a match, start the anchor's token, and end a match.
+	First, AtAnchor, Last ByteSet
 
 	Letters   [MaxLetters]Letter
 	Spellings [MaxSpellings]Spelling // sorted by their keys
-}
-
-// Clues are the bytes by which the places of possible matches are found.
-type Clues struct {
-	AtAnchor ByteSet // the bytes that the anchor's token can start with
-	Last     ByteSet // the bytes that a match can end with
 }
 
 // A Letter is one byte of the visible characters of a pattern.

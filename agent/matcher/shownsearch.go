@@ -14,15 +14,15 @@ type shownSearch struct {
 const fewStarts = 64
 
 // findShown returns the offset at which the wanted match in v ends that ends earliest, or -1.
-// Unless clues is nil, it looks for the anchor first.
-func (m *Matcher) findShown(v *Value, want shownSearch, clues *Clues) int {
+// It looks for the anchor first only if shortcuts are allowed.
+func (m *Matcher) findShown(v *Value, want shownSearch, shortcuts bool) int {
 	s := &m.Shown
-	if clues == nil || want.last < v.Len && want.last-want.first < fewStarts {
+	if !shortcuts || want.last < v.Len && want.last-want.first < fewStarts {
 		return m.attemptEach(v, want)
 	}
 	anchor, span := int(s.Anchor), s.span()
 	stop := min(v.Len, want.last+span)
-	for at := s.nextAnchorIn(v, clues, want.first, stop); at < stop; at = s.nextAnchorIn(v, clues, at+1, stop) {
+	for at := s.nextAnchorIn(v, want.first, stop); at < stop; at = s.nextAnchorIn(v, at+1, stop) {
 		if !m.mayStartAt(v, at, anchor) || !m.mayEndAt(v, at, anchor) {
 			continue
 		}
@@ -40,21 +40,21 @@ func (m *Matcher) findShown(v *Value, want shownSearch, clues *Clues) int {
 }
 
 // nextAnchorIn is like [Value.index] for the offsets at which the anchor's token may start.
-func (s *Shown) nextAnchorIn(v *Value, clues *Clues, from, stop int) int {
+func (s *Shown) nextAnchorIn(v *Value, from, stop int) int {
 	if text := v.First[:min(stop, len(v.First))]; from < len(text) {
-		from = s.nextAnchor(text, clues, from)
+		from = s.nextAnchor(text, from)
 		if from < len(text) {
 			return from
 		}
 	}
-	return v.index(&clues.AtAnchor, from, stop)
+	return v.index(&s.AtAnchor, from, stop)
 }
 
 // nextAnchor returns the first offset from the offset at on at which the anchor's token may start, or the
 // length of the text. It passes over the places that the two neighbouring bytes rule out, which are most.
-func (s *Shown) nextAnchor(text string, clues *Clues, at int) int {
+func (s *Shown) nextAnchor(text string, at int) int {
 	for k := int(s.Anchor); ; at++ {
-		i := clues.AtAnchor.Index(text[at:])
+		i := s.AtAnchor.Index(text[at:])
 		if i < 0 {
 			return len(text)
 		}
@@ -66,7 +66,7 @@ func (s *Shown) nextAnchor(text string, clues *Clues, at int) int {
 }
 
 // LacksAnchor reports whether a value cannot match, for want of a place for the anchor.
-func (s *Shown) LacksAnchor(text string) bool { return s.nextAnchor(text, &s.Quick, 0) == len(text) }
+func (s *Shown) LacksAnchor(text string) bool { return s.nextAnchor(text, 0) == len(text) }
 
 // earlier returns the lesser of two ends of matches, of which the second may be -1 for no match.
 func earlier(end, other int) int {

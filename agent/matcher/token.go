@@ -88,6 +88,16 @@ func runeToken(r rune, size int) token {
 	return token{size: size, kind: character, r: r}
 }
 
+// escapedToken is like runeToken for an escape or an entity. It returns the zero token
+// for a letter or a digit of ASCII, and for the two other runes that are cases of such letters.
+func escapedToken(r rune, size int) token {
+	const longS, kelvin = 0x17f, 0x212a
+	if r < 0x80 && (isLetter(byte(r)) || digit(byte(r)) < 10) || r == longS || r == kelvin {
+		return token{}
+	}
+	return runeToken(r, size)
+}
+
 // tokenAt reads the token at offset i.
 func (a *attempt) tokenAt(i int) token {
 	var t token
@@ -174,7 +184,7 @@ func (a *attempt) backslashesAt(i int) token {
 			r, end = 0x10000+(r-firstHigh)<<surrogateBits+(low-firstLow), lowEnd
 		}
 	}
-	return runeToken(r, end-i)
+	return escapedToken(r, end-i)
 }
 
 // skip returns the first offset from i on whose byte is not c.
@@ -245,7 +255,7 @@ func (a *attempt) numericEntityAt(i int) token {
 		name := [...]byte{'&', '#', '1', '0' + byte(r/10%10), '0' + byte(r%10)}
 		return token{size: end + 1 - i, kind: entity, name: NameKey(rt.View(name[:]))}
 	}
-	return runeToken(r, end+1-i)
+	return escapedToken(r, end+1-i)
 }
 
 func (a *attempt) tagAt(i int) token {

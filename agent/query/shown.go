@@ -42,9 +42,10 @@ func (c *Compiled) compileShown(p *shown.Pattern) error {
 	alphabet := newAlphabet(p, spellings)
 	c.matcher.MinLen = uint32(alphabet.minLen())
 	s.Anchor = uint32(alphabet.chooseAnchor())
-	s.First = alphabet.firstBytes(0, thorough).searchable()
-	s.Thorough = alphabet.clues(int(s.Anchor), thorough)
-	s.Quick = alphabet.clues(int(s.Anchor), quick)
+	anchorBytes, lastBytes := alphabet.firstBytes(int(s.Anchor)), alphabet.lastBytes()
+	s.First = alphabet.firstBytes(0).searchable()
+	s.AtAnchor = anchorBytes.searchable()
+	s.Last = lastBytes.searchable()
 	c.reach = p.MaxSpan
 	if c.NoShortcuts {
 		return nil
@@ -52,10 +53,10 @@ func (c *Compiled) compileShown(p *shown.Pattern) error {
 	c.shortcuts = matcher.Shortcuts{
 		Enabled:      true,
 		AsShown:      true,
-		EndPrefilter: window{*alphabet.lastBytes(quick)}.prefilter(),
+		EndPrefilter: window{*lastBytes}.prefilter(),
 		LastPosition: 1,
 	}
-	if rare := alphabet.firstBytes(int(s.Anchor), quick).members(); len(rare) <= len(c.shortcuts.Rare) {
+	if rare := anchorBytes.members(); len(rare) <= len(c.shortcuts.Rare) {
 		c.shortcuts.NumRare = uint8(copy(c.shortcuts.Rare[:], rare))
 	}
 	return nil

@@ -52,7 +52,7 @@ func TestMatchesHaveTheSameJSONAsInATrace(t *testing.T) {
 
 func TestCompileAgreesWithTheDaemon(t *testing.T) {
 	texts := []string{"", "cat", "größe", "a.c", `(\d+) items`, "a(b", "a{5000}", `a\Q.*`, "\xff", strings.Repeat("x", 4097)}
-	values := []string{"", "écat cats (Cat)", "die GRÖßE", "abc a.c", "cart: 125 items", "a(b a.*", "a\xffb", "a <b>c</b>&#97;t"}
+	values := []string{"", "écat cats (Cat)", "die GRÖßE", "abc a.c", "cart: 125 items", "a(b a.*", "a\xffb", "a <b>c</b>at"}
 	queries := []api.Query{
 		{Text: strings.Repeat("x", 4096)},
 		{At: api.Line{File: "a.go", Line: 1}},

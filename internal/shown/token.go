@@ -49,12 +49,20 @@ func (p *Pattern) Token(s string) Token {
 	case raw == "\x1b", isStrayBackslash(s, t):
 		// These stand for themselves, or else a value that is cut in the middle of a token would show a gap there.
 		return Token{Size: 1, Letters: s[:1]}
+	case (raw[0] == '\\' || raw[0] == '&') && !MayBeEscaped(foldCase(t.Letters)):
+		return Token{Size: 1, Letters: s[:1]}
 	case raw[0] == ansi.ESC && t.Width == Blank:
 		t.Width = Unknown
 	case raw[0] == '<' && tagName(raw) != "" && !slices.Contains(BlockTags, strings.ToLower(tagName(raw))):
 		t.Width = Unknown
 	}
 	return t
+}
+
+// MayBeEscaped reports whether an escape or an entity is taken to show the given letters. It is not for a letter or
+// a digit of ASCII. No encoder escapes those, and a search can then look for them with no regard for escapes.
+func MayBeEscaped(letters string) bool {
+	return len(letters) != 1 || !unicode.In(rune(letters[0]), unicode.L, unicode.N)
 }
 
 // isStrayBackslash reports whether t, which was read from s, is backslashes that escape nothing.
@@ -66,9 +74,13 @@ func isStrayBackslash(s string, t Token) bool {
 
 // foldCase returns letters in the one case that p compares, if p ignores case.
 func (p *Pattern) foldCase(letters string) string {
-	if !p.IgnoreCase {
-		return letters
+	if p.IgnoreCase {
+		return foldCase(letters)
 	}
+	return letters
+}
+
+func foldCase(letters string) string {
 	return strings.Map(func(r rune) rune { return slices.Min(cases(r)) }, letters)
 }
 

@@ -79,7 +79,7 @@ func BytesQuery(t *rapid.T) query.Query {
 // Text draws a short text that has a fair chance of matching q. It need not be valid UTF-8.
 func Text(t *rapid.T, q query.Query) string {
 	if q.AsShown {
-		return withPlainLetters(ShownText(t, q))
+		return shownText(t, q.Text)
 	}
 	alphabet := slices.Concat(letters, invalidUTF8, []string{q.Text, strings.ToUpper(q.Text)})
 	return words(alphabet, 0, 8).Draw(t, "value")

@@ -5,7 +5,6 @@ package querytest
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,7 +35,7 @@ var (
 
 // fragments are tokens that are cut short or malformed, and the parts that would complete them.
 var fragments = []string{
-	"<b", `<a x="`, "<!--", "-->", "&am", "p;", "&#", "&copy;", "&#151;", "&none;", `\u00`, `\ud83d`, `\\t`, `\\`, `\"`, `":`, ",",
+	"<b", `<a x="`, "<!--", "-->", "&am", "p;", "&#", "&copy;", "&#151;", "&none;", "&#97;", `\u0033`, `\u017f`, `\u00`, `\ud83d`, `\\t`, `\\`, `\"`, `":`, ",",
 	"\xff", "\xc3", "\x00",
 }
 
@@ -52,23 +51,8 @@ func ShownQuery(t *rapid.T) query.Query {
 	}
 }
 
-// numericEscape finds the escapes and entities that give a character by its number.
-var numericEscape = regexp.MustCompile(`\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8}|&#x?[[:xdigit:]]+;`)
-
-// withPlainLetters returns a text in which no letter or digit of ASCII is escaped, as the shortcuts for values assume.
-func withPlainLetters(raw string) string {
-	return numericEscape.ReplaceAllStringFunc(raw, func(escape string) string {
-		folded := (&shown.Pattern{IgnoreCase: true}).Token(escape).Letters
-		if len(folded) == 1 && unicode.In(rune(folded[0]), unicode.L, unicode.N) {
-			return new(shown.Pattern).Token(escape).Letters
-		}
-		return escape
-	})
-}
-
-// ShownText draws a text that is likely to show the text of a query, or nearly so.
-func ShownText(t *rapid.T, q query.Query) string {
-	text := q.Text
+// shownText draws a text that is likely to show the text of a query, or nearly so.
+func shownText(t *rapid.T, text string) string {
 	noise := words(slices.Concat(visible, spaces, styles, fragments), 0, 2)
 	cut := rapid.IntRange(0, len(text)).Draw(t, "cut")
 	middle := text
@@ -91,6 +75,10 @@ func Decorate(t *rapid.T, text string) string {
 		raw.WriteString(words(styles, 0, 2).Draw(t, "styles"))
 		if unicode.IsSpace(r) {
 			raw.WriteString(words(spaces, 1, 2).Draw(t, "spaces"))
+			continue
+		}
+		if !shown.MayBeEscaped(strings.ToUpper(string(r))) {
+			raw.WriteRune(r)
 			continue
 		}
 		var escaped string

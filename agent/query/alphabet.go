@@ -94,38 +94,21 @@ func (a *alphabet) chooseAnchor() (anchor int) {
 // anchorCost estimates what it costs to look for the letter at the offset k.
 // The runtime finds one byte, or each of two, much more quickly than the matcher finds a larger set.
 func (a *alphabet) anchorCost(k int) float64 {
-	set := a.firstBytes(k, quick)
+	set := a.firstBytes(k)
 	if members := rareBytes(set.members()); len(members) <= len(matcher.Shortcuts{}.Rare) {
 		return members.cost()
 	}
 	return 1 + set.frequency()
 }
 
-// A care says which of the two [matcher.Clues] of a pattern is meant.
-type care bool
-
-const (
-	quick    care = false
-	thorough care = true
-)
-
-// mayBeEscaped reports whether clues have to allow for an escape or an entity that shows a part.
-func (c care) mayBeEscaped(part string) bool {
-	return c == thorough || len(part) > 1 || !unicode.In(rune(part[0]), unicode.L, unicode.N)
-}
-
-func (a *alphabet) clues(anchor int, c care) matcher.Clues {
-	return matcher.Clues{AtAnchor: a.firstBytes(anchor, c).searchable(), Last: a.lastBytes(c).searchable()}
-}
-
 // firstBytes returns the bytes that a token can start with if it shows the letters from the offset k on.
-func (a *alphabet) firstBytes(k int, c care) *byteSet {
+func (a *alphabet) firstBytes(k int) *byteSet {
 	set := new(byteSet)
 	for _, part := range a.partsAt(k) {
 		for _, r := range a.runes[part] {
 			set.add(string(r)[:1])
 		}
-		if c.mayBeEscaped(part) {
+		if shown.MayBeEscaped(part) {
 			set.add(`\&`)
 		}
 	}
@@ -133,19 +116,19 @@ func (a *alphabet) firstBytes(k int, c care) *byteSet {
 }
 
 // lastBytes returns the bytes that a match can end with.
-func (a *alphabet) lastBytes(c care) *byteSet {
+func (a *alphabet) lastBytes() *byteSet {
 	set := new(byteSet)
 	for part, runes := range a.runes {
 		if part == "" || !strings.HasSuffix(a.Letters, part) {
 			continue
 		}
-		if c.mayBeEscaped(part) {
+		if shown.MayBeEscaped(part) {
 			set.add(";")
 		}
 		for _, r := range runes {
 			encoded := string(r)
 			set.add(encoded[len(encoded)-1:])
-			if c.mayBeEscaped(part) {
+			if shown.MayBeEscaped(part) {
 				// A numeric escape ends with the last digit of the rune, even as a pair of surrogates.
 				set.add(fmt.Sprintf("%x%[1]X", r%16))
 			}
