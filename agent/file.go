@@ -25,7 +25,10 @@ type matchedRead struct {
 type Locator func(reader any) (file File, offset int64, ok bool)
 
 // The locators of the standard library's files. Each is set when its package is initialised.
-var LocateFile, LocateEmbedded Locator
+var (
+	LocateFile     Locator
+	LocateEmbedded Locator
+)
 
 // locate returns the file and the offset of the piece that r describes.
 func (r reading) locate() (file File, offset uint64, ok bool) {

@@ -135,7 +135,7 @@ func fitTemplate(p *agent.Provenance, text string) (_ fit, shift int) {
 
 // standsOut reports whether a template that is found between two texts is unlikely to be there by chance.
 func standsOut(before, template, after string) bool {
-	const minDistinctive = 32 // a shorter template, such as "{{.Name}}", may be a part of any other
+	const minDistinctive = 32                                                    // a shorter template, such as "{{.Name}}", may be a part of any other
 	isQuoted := strings.HasSuffix(before, ` "`) && strings.HasPrefix(after, `"`) // as a value in a configuration is
 	return len(template) >= minDistinctive || isQuoted || strings.TrimSpace(before+after) == ""
 }

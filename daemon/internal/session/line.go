@@ -83,6 +83,9 @@ func (s *Session) newLineBreakpoint(at api.Line) (*lineBreakpoint, error) {
 			return &lineBreakpoint{physical: api.Line{File: at.File, Line: line}, compiled: compiled}, nil
 		}
 	}
+	if !isGo(at.File) {
+		return nil, api.Errorf(api.CodeInvalidParams, "%s:%d is no line of code; give a text that it writes or holds", at.File, at.Line)
+	}
 	return nil, api.Errorf(api.CodeInvalidParams, "the program has no code at %s:%d", at.File, at.Line)
 }
 

@@ -193,7 +193,7 @@ test("filters, muting and the Matches view", async (t, server) => {
 
 test("text from the program does not become a link, an icon or a variable", async (t, server) => {
   const text = "$(zap) [x](command:a) ${command:b} <i>";
-  const source = `package main\n\nfunc main() {\n\tprintln(${JSON.stringify(`${text}\n\u202e'\\`)})\n}\n`;
+  const source = `package main\n\nfunc main() {\n\tuse(${JSON.stringify(`${text}\n\u202e'\\`)})\n}\n\nfunc use(string) {}\n`;
   const window = await Window.openForTest(
     t,
     server,
