@@ -37,16 +37,16 @@ func fingerprint(h *Hit) uint64 {
 	for _, pc := range pcs[:depth] {
 		hash = rt.Mix(hash, uint64(pc))
 	}
+	// A mapped file may end before its slice does. The caller's guard would then drop the match.
+	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
+	defer g.end()
 	end := int(h.End) // counted from the start of the part at hand
 	for _, part := range h.Parts {
 		from := min(max(end-Window, 0), len(part))
 		to := min(max(end+Window, 0), len(part))
-		// A mapped file may end before its slice does, and a fault here would lose the match.
-		if at := rt.Address(part); from < to && !rt.InHeap(at) && !rt.InBinary(at) {
-			return 0
-		}
 		hash = rt.Mix(rt.Mix(hash, uint64(len(part))), uint64(rt.Checksum(part[from:to])))
 		end -= len(part)
 	}
+	g.finished = true
 	return hash
 }

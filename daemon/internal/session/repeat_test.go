@@ -1,12 +1,15 @@
 package session_test
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"maps"
 	"os"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
@@ -16,12 +19,15 @@ func TestDistinctPassesOverRepeatsWithinOneCall(t *testing.T) {
 	s := launch(t, testProgram(t, "repeats", "plum"), "plum")
 	stops := make(map[int]int)
 	evaluations := 0
+	// With a stop of the debugger for each repeat, the search would take minutes.
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
 	for {
-		stop, err := s.Next(t.Context(), api.Distinct)
+		stop, err := s.Next(ctx, api.Distinct)
 		if _, exited := errors.AsType[process.ExitError](err); exited {
 			break
 		}
-		if err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			t.Fatal(err)
 		}
 		if stop != nil {
