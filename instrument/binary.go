@@ -18,8 +18,11 @@ import (
 type Binary struct {
 	Path       string
 	PackageDir string // where the source of its main package, or of its tests, was at the build
-	WorkDir    string // the folder to run in: as under go test, PackageDir for tests that were just built, and otherwise ""
 	Table      *site.Table
+
+	// These fields are set for tests that have just been built, and say how go test would run them.
+	WorkDir string   // the folder to run in, which is PackageDir
+	Flags   []string // what comes before the user's arguments
 
 	folders map[string]string // the real folder of each package, by the name that -trimpath gives it
 	store   *store            // holds the executable, if Build has made it

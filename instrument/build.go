@@ -67,6 +67,11 @@ func (b *builder) makeBinary(
 	if b.Test {
 		binary.WorkDir = target.Dir
 	}
+	if b.Test && b.Kind == Search {
+		// Code under test may act on a command line with no arguments, which go test never gives it.
+		// The time limit of go test is left out, because a pause would use it up.
+		binary.Flags = []string{"-test.paniconexit0"}
+	}
 	err = compile(binary.Path)
 	if err == nil {
 		store.publish()

@@ -8,6 +8,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"slices"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -36,7 +37,7 @@ type Exit struct {
 
 // Run runs a binary to its end. When ctx is done, it kills the program with its descendants.
 func Run(ctx context.Context, binary *instrument.Binary, config Config) (Exit, error) {
-	cmd := exec.Command(binary.Path, config.Args...)
+	cmd := exec.Command(binary.Path, slices.Concat(binary.Flags, config.Args)...)
 	cmd.Dir = binary.WorkDir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = config.Stdin, config.Stdout, config.Stderr
 	process, err := child.Start(cmd, child.Options{KeepOrphans: true, Terminal: config.Terminal, Recording: config.Recording})

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -119,7 +120,6 @@ func (f *traceFlags) traceSeries(
 	}
 	defer relay.Close()
 	remark := func(write func()) { interject(relay, &f.output, write) }
-	config.Args = f.config.Args
 	config.Stdin, config.Stdout, config.Stderr = streams[0], streams[1], streams[2]
 	config.Terminal = relay.Terminal()
 	config.Signals = programSignals(ctx, relay)
@@ -139,6 +139,7 @@ func (f *traceFlags) traceSeries(
 			return api.Exit{Stopped: true}, nil
 		}
 		config.Binary, config.Dir = binary, binary.WorkDir
+		config.Args = slices.Concat(binary.Flags, f.config.Args)
 		route, ended, err := trace.Run(ctx, config)
 		if err == nil {
 			routes = append(routes, route)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
@@ -207,7 +208,7 @@ func (e *Engine) launchOrAttach(binary *instrument.Binary, tree *process.Tree) (
 	if !e.config.Streams.NoInput {
 		e.rewindStdin()
 	}
-	command := append([]string{binary.Path}, e.config.Args...)
+	command := slices.Concat([]string{binary.Path}, binary.Flags, e.config.Args)
 	return process.Launch(command, dir, tree.Environ(e.recording.Environ(e.config.Env)), e.config.Streams)
 }
 
