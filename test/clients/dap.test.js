@@ -11,7 +11,9 @@ const timeout = 180_000;
 
 /** A DAP client with its own "rtsearch dap" process, which must exit cleanly when the test ends. */
 class Editor extends DebugClient {
+  /** What the program has written, and what the adapter has said in the console. */
   output = "";
+  remarks = "";
 
   constructor(t, env = {}) {
     super("", "", "rtsearch");
@@ -19,7 +21,7 @@ class Editor extends DebugClient {
     this.adapter = spawn(rtsearch, ["dap"], { stdio: ["pipe", "pipe", "inherit"], env: { ...process.env, ...env } });
     this.exited = once(this.adapter, "exit");
     this.connect(this.adapter.stdout, this.adapter.stdin);
-    this.on("output", (event) => (this.output += event.body.output));
+    this.on("output", ({ body }) => (this[body.category === "console" ? "remarks" : "output"] += body.output));
     t.after(async () => {
       this.adapter.stdin.end();
       assert.deepEqual(await this.exited, [0, null]);
@@ -92,6 +94,19 @@ test("breakpoints, steps and evaluation around matches", { timeout }, async (t) 
   const [[exit]] = await Promise.all([once(editor, "exited"), once(editor, "terminated"), editor.continueRequest({ threadId: 1 })]);
   assert.equal(exit.body.exitCode, 3);
   assert.equal(editor.output, "plum no. 1\nplum no. 2\nplum no. 3\n");
+  await editor.disconnectRequest();
+});
+
+test("the console names the line behind a text, and goes back to it", { timeout }, async (t) => {
+  const editor = new Editor(t);
+  await editor.startSession("launch", { args: ["exit"], query: { text: "plum no. 1", at: { file: source, line: 19 } } });
+  await editor.runUntilStop("match", "configurationDone");
+  while (!editor.remarks.includes("Entering <")) {
+    await once(editor, "output");
+  }
+  assert.match(editor.remarks, /^The text comes from main.go:11.\nEntering < here restarts the program/);
+  const stop = await editor.runUntilStop("match", "evaluate", { expression: "<", context: "repl" });
+  assert.deepEqual([stop.name, stop.line], ["main.label", 11]);
   await editor.disconnectRequest();
 });
 
