@@ -91,7 +91,7 @@ func (a *adapter) variables(arguments dap.VariablesArguments) (any, error) {
 }
 
 // maxParts is how many parts of a value one response has at most. A client can page through the others.
-const maxParts = 1000
+const maxParts = 256
 
 // listParts returns the parts of a value that a request asks for.
 func (a *adapter) listParts(v value.Value, arguments dap.VariablesArguments) (variables []dap.Variable) {

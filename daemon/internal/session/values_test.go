@@ -138,6 +138,9 @@ func TestStructureOfValues(t *testing.T) {
 	if many := mustEval(t, s, inMain, "many").Structure; *many.Len != 300 || len(many.Entries) != 64 || many.Omitted != 236 {
 		t.Errorf("a map of %d entries gives %d, and omits %d", *many.Len, len(many.Entries), many.Omitted)
 	}
+	if p := mustEval(t, s, inMain, "unsafe.Pointer(ring)").Structure; p.Kind != api.KindPointer || p.Target != nil {
+		t.Errorf("an unsafe.Pointer is %+v", p)
+	}
 	if x := mustEval(t, s, inMain, "wild").Structure.Fields[0]; x.Kind != api.KindUnreadable || x.Reason == "" {
 		t.Errorf("a field behind a wild pointer is %+v", x.Value)
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/go-delve/delve/pkg/dwarf/godwarf"
 	"github.com/go-delve/delve/pkg/proc"
@@ -21,12 +22,22 @@ func (v Value) describe(textLimit int) *api.Value {
 	}
 	if err := v.describeContent(node, textLimit); err != nil {
 		node.Kind = api.KindUnreadable
-		node.Reason = err.Error()
+		node.Reason = reason(err)
 	} else if message, ok := v.errorMessage(); ok {
 		node.Message = &api.Value{Type: "string"}
 		setString(node.Message, []byte(message[:min(len(message), textLimit)]), int64(len(message)))
 	}
 	return node
+}
+
+// reason words the error that makes a value unreadable. Delve has no types for its errors about a
+// variable that has no location, and says only which step has failed.
+func reason(err error) string {
+	text := err.Error()
+	if text == "empty OP stack" || strings.HasPrefix(text, "could not find loclist entry") {
+		return "optimised away"
+	}
+	return text
 }
 
 // describeContent sets the kind of a node, and the fields that go with that kind.
@@ -106,11 +117,11 @@ func (v Value) describeCollection(node *api.Value) error {
 	return nil
 }
 
-// checkLength returns an error for a length that no valid value has. A
-// variable holds such garbage until its declaration has been executed.
+// checkLength returns an error for a length that no valid value has. A variable holds such garbage until its
+// declaration has been executed. A length may exceed the capacity, which the compiler may have optimised away.
 func (v Value) checkLength() error {
 	x := v.variable
-	if x.Len < 0 || x.Len > maxExactInt || x.Kind == reflect.Slice && (x.Len > x.Cap || x.Cap > maxExactInt) {
+	if x.Len < 0 || max(x.Len, x.Cap) > maxExactInt {
 		return fmt.Errorf("the length %d is not valid", x.Len)
 	}
 	return nil

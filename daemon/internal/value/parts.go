@@ -34,7 +34,7 @@ func (v Value) NumParts() int64 {
 		return 0
 	case v.is(reflect.Struct), v.is(reflect.Func):
 		return int64(len(v.fieldVariables()))
-	case v.is(reflect.Pointer):
+	case v.is(reflect.Pointer) && v.variable.Children[0].Kind != reflect.Invalid: // unsafe.Pointer(p) has no target.
 		return 1
 	case v.is(reflect.Chan):
 		return v.field("qcount").int()
