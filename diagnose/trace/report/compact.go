@@ -106,14 +106,23 @@ func fitColumns(rows []compactRow, lineWidth int) compactWidths {
 	return w
 }
 
-// format returns the cells of a row in their columns. A long place loses its start, so that the file's name stays.
+// format returns the cells of a row in their columns.
 func (w compactWidths) format(row compactRow, mark string) string {
 	return strings.Join([]string{
 		runewidth.FillLeft(row.number, w.number),
-		runewidth.FillRight(runewidth.TruncatePrefix(row.place, w.place, ellipsis), w.place) + " " + mark,
+		runewidth.FillRight(fitPlace(row.place, w.place), w.place) + " " + mark,
 		runewidth.FillLeft(row.times, w.times),
 		runewidth.FillRight(runewidth.Truncate(row.expression, w.expression, ellipsis), w.expression),
 	}, gap)
+}
+
+// fitPlace shortens a FILE:LINE to a width. It drops whole folders first, so that the file's name stays.
+func fitPlace(place string, width int) string {
+	short := runewidth.TruncatePrefix(place, width, ellipsis)
+	if i := strings.IndexRune(short, filepath.Separator); short != place && i >= 0 {
+		return ellipsis + short[i:]
+	}
+	return short
 }
 
 // fitValue returns a step's value as a Go literal of at most the given width.

@@ -97,3 +97,12 @@ func TestCompactStepIsOneHarmlessLineThatFits(t *testing.T) {
 		}
 	})
 }
+
+func TestLongPlaceLosesWholeFolders(t *testing.T) {
+	place := filepath.FromSlash("internal/store/query.go:12")
+	for width, want := range map[int]string{26: place, 22: "…/store/query.go:12", 16: "…/query.go:12", 9: "…ry.go:12"} {
+		if got := fitPlace(place, width); got != filepath.FromSlash(want) {
+			t.Errorf("at the width %d, got %s, want %s", width, got, want)
+		}
+	}
+}
