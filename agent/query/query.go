@@ -61,14 +61,15 @@ type Compiled struct {
 	// locator finds where a match starts, which the matcher cannot tell. Its first group
 	// is the match. It is nil if the query is a plain text with no options.
 	locator *regexp.Regexp
+	// pattern takes the place of locator if the text is matched as it is shown.
+	pattern *shown.Pattern
 }
 
 // Compile checks and compiles q. Its errors are written for the user.
 func Compile(q Query) (*Compiled, error) {
 	c := &Compiled{Query: q, matcher: new(matcher.Matcher)}
-	var pattern *shown.Pattern
 	if q.AsShown && !q.Regexp && len(q.Text) <= MaxText {
-		pattern = shown.NewPattern(q.Text, q.IgnoreCase, q.WholeWord)
+		c.pattern = shown.NewPattern(q.Text, q.IgnoreCase, q.WholeWord)
 	}
 	switch {
 	case (q.File != "") != (q.Line > 0):
@@ -81,8 +82,8 @@ func Compile(q Query) (*Compiled, error) {
 		return nil, errors.New("the text to search for is empty")
 	case len(q.Text) > MaxText:
 		return nil, fmt.Errorf("the text is %d bytes long and the limit is %d; search for a part of it", len(q.Text), MaxText)
-	case pattern != nil:
-		return c, c.compileShown(pattern)
+	case c.pattern != nil:
+		return c, c.compileShown(c.pattern)
 	case !q.IgnoreCase && !q.WholeWord && !q.Regexp:
 		c.compileLiteral()
 		return c, nil
@@ -175,8 +176,8 @@ func (c *Compiled) Match(s string) bool {
 
 // Locate returns the offsets at which the leftmost match in s starts and ends, if s holds a match.
 func (c *Compiled) Locate(s string) (start, end int, ok bool) {
-	if c.matcher.Shown.InUse() {
-		return c.matcher.LocateShown(s)
+	if c.pattern != nil {
+		return c.pattern.Locate(s)
 	}
 	if c.locator == nil {
 		if i := strings.Index(s, c.Text); i >= 0 {

@@ -58,11 +58,10 @@ func agreesWithPattern(t *rapid.T) {
 	for range 40 {
 		s := querytest.Text(t, q)
 		wantStart, wantEnd, want := pattern.Locate(s)
-		if start, end, got := c.Locate(s); got != want || start != wantStart || end != wantEnd {
-			t.Fatalf("%+v in %q: Locate says %d, %d, %t, want %d, %d, %t", q, s, start, end, got, wantStart, wantEnd, want)
-		}
-		if got := c.Match(s); got != want {
-			t.Fatalf("%+v in %q: Match says %t, want %t", q, s, got, want)
+		// The matcher finds the match that ends first, and the pattern the one that starts first.
+		end := c.Matcher().Find(s)
+		if end >= 0 != want || want && (end > wantEnd || end <= wantStart) {
+			t.Fatalf("%+v in %q: the match ends at %d, but the pattern says %d, %d, %t", q, s, end, wantStart, wantEnd, want)
 		}
 		if want && wantEnd-wantStart < int(c.Matcher().MinLen) {
 			t.Fatalf("%+v matches %q, which is shorter than MinLen", q, s[wantStart:wantEnd])

@@ -67,6 +67,8 @@ func TestCompileAgreesWithTheDaemon(t *testing.T) {
 	}
 	for _, q := range queries {
 		got, err := q.Compile()
+		asAsked, _ := session.CompileQuery(q)
+		q.Fixed = true
 		want, wantErr := session.CompileQuery(q)
 		if !reflect.DeepEqual(err, wantErr) {
 			t.Errorf("%+v: the error is %v, but the daemon's is %v", q, err, wantErr)
@@ -77,6 +79,9 @@ func TestCompileAgreesWithTheDaemon(t *testing.T) {
 		for _, value := range values {
 			if got.Match(value) != want.Match(value) || fmt.Sprint(got.Locate(value)) != fmt.Sprint(want.Locate(value)) {
 				t.Errorf("%+v disagrees with the daemon on %q", q, value)
+			}
+			if got.Match(value) && !asAsked.Match(value) {
+				t.Errorf("%+v matches %q, but not in a daemon without Fixed", q, value)
 			}
 		}
 	}

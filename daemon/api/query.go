@@ -6,8 +6,6 @@ import (
 	"regexp/syntax"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/rtsearch/rtsearch/internal/shown"
 )
 
 // A Query says what to search for. The options combine as grep's options do.
@@ -58,12 +56,12 @@ func (q *Query) Equal(other Query) bool {
 // maxText is the length in bytes of the longest text or pattern that a daemon accepts.
 const maxText = 4096
 
-// A Compiled is a query that a client can try on strings of its own, with no daemon.
+// A Compiled is a query that a client can try on strings of its own, with no daemon. It matches bytes, as if
+// [Query.Fixed] were set, which spares a client the tables of Unicode and HTML. A daemon matches all that it matches.
 // It is safe for concurrent use.
 type Compiled struct {
 	Query
-	asShown *shown.Pattern // nil unless the text is matched as it is shown
-	pattern *regexp.Regexp // otherwise, if there are options; its first group is the match
+	pattern *regexp.Regexp // its first group is the match; nil for a text with no options
 }
 
 // Compile checks and compiles the query. Its error is an [*Error]. A daemon makes the same checks,
@@ -83,11 +81,7 @@ func (q *Query) Compile() (*Compiled, error) {
 	case len(c.Text) > maxText:
 		return nil, Errorf(CodeInvalidParams,
 			"the text is %d bytes long and the limit is %d; search for a part of it", len(c.Text), maxText)
-	case !c.Fixed && !c.Regexp:
-		c.asShown = shown.NewPattern(c.Text, c.IgnoreCase, c.WholeWord)
-	}
-	switch {
-	case c.asShown != nil, !c.IgnoreCase && !c.WholeWord && !c.Regexp:
+	case !c.IgnoreCase && !c.WholeWord && !c.Regexp:
 		return c, nil
 	case !utf8.ValidString(c.Text):
 		return nil, Errorf(CodeInvalidParams, "the text is not valid UTF-8, so it can only be searched for exactly")
@@ -129,9 +123,6 @@ func (c *Compiled) Match(s string) bool {
 
 // Locate returns the bounds in bytes of the leftmost match in s.
 func (c *Compiled) Locate(s string) (start, end int, ok bool) {
-	if c.asShown != nil {
-		return c.asShown.Locate(s)
-	}
 	if c.pattern == nil {
 		if i := strings.Index(s, c.Text); i >= 0 {
 			return i, i + len(c.Text), true

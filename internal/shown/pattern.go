@@ -94,7 +94,12 @@ func isInWord(r rune) bool {
 
 // Locate returns the bounds of the leftmost match in a raw text.
 func (p *Pattern) Locate(raw string) (start, end int, ok bool) {
+	first := ordinary[p.Letters[0]]
 	for start := range len(raw) {
+		// Most bytes are plainly another character than the first, in any case.
+		if c := ordinary[raw[start]]; c != 0 && c != first || raw[start] == ' ' {
+			continue
+		}
 		if p.StartsWord && endsInWord(raw[:start]) {
 			continue
 		}
