@@ -66,6 +66,23 @@ func TestSeveralPackagesAreOneSearch(t *testing.T) {
 	}
 }
 
+func TestBackReturnsToAMatchOfAnEarlierPackage(t *testing.T) {
+	testenv.SkipIfShort(t)
+	config := fromSource("suite/...")
+	config.Options.Test, config.Linger = true, true
+	c := dial(t, listen(t, config))
+	params := find("tag-a")
+	params.At = api.Line{File: absolute(t, "testdata/suite/a/a_test.go"), Line: 12}
+	c.do(api.MethodFind, params)
+	c.do(api.MethodContinue, nil)
+	c.await(func(s *api.State) bool { return s.Status == api.Ended })
+
+	state := c.do(api.MethodBack, api.BackParams{Answer: 1})
+	if state.Stop == nil || state.Stop.Match == nil || state.Program.Position != 1 {
+		t.Errorf("the state is %+v, want a match in the first package", state)
+	}
+}
+
 func TestSearchThatNobodyWaitsForGoesOnAfterATrace(t *testing.T) {
 	c := dial(t, listen(t, prebuilt(t, "busy", "0")))
 	c.do(api.MethodStart, nil)

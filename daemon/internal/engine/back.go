@@ -28,23 +28,12 @@ func (e *Engine) noteMatch(stop *session.Stop) {
 	if stop.Match == nil {
 		return
 	}
-	if program := e.State().Program; e.answers == nil || e.answers.PID() != program.PID {
-		e.answers = where.NewRun(program, e.WhereOptions())
-	}
 	paused := e.session.Current()
-	m := e.answers.At(&stop.Stop, paused.WholeStack(stop), paused.Table(), paused.NumberInRecord())
-	e.latestMatch.Store(m)
-	stop.Birth = m.Birth
+	stop.Birth = e.answers.Load().At(&stop.Stop, paused.WholeStack(stop), paused.Table(), paused.NumberInRecord()).Birth
 }
 
 // LatestMatch returns the latest match of the program that was started last, or nil. Any goroutine may call it.
-func (e *Engine) LatestMatch() *where.Match {
-	m := e.latestMatch.Load()
-	if program := e.State().Program; m == nil || program == nil || m.PID() != program.PID {
-		return nil
-	}
-	return m
-}
+func (e *Engine) LatestMatch() *where.Match { return e.answers.Load().Latest() }
 
 // Back searches for a pause, and first restarts the program if only that makes the pause's line run again.
 func (e *Engine) Back(params api.BackParams) (Reply, error) {

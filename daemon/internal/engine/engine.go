@@ -10,7 +10,7 @@
 // # Files
 //
 //   - engine.go has the Engine type and the owner's loop, and queue.go carries operations to the owner.
-//   - control.go, search.go, trace.go, mute.go, access.go and stop.go have the operations that clients call.
+//   - control.go, search.go, back.go, trace.go, mute.go, access.go and stop.go have the operations that clients call.
 //   - start.go builds and launches a program, run.go runs it until it stops or ends, and exec.go
 //     follows it into another program. children.go sets up the following of its child processes.
 //   - series.go goes on from the tests of one package to those of the next.
@@ -68,13 +68,12 @@ type Engine struct {
 
 	controlCount  atomic.Uint64                 // see ControlCount
 	sharedSession atomic.Pointer[session.Group] // a copy of session, for use if the owner is stuck
-	latestMatch   atomic.Pointer[where.Match]   // see LatestMatch
+	answers       atomic.Pointer[where.Run]     // answers for the matches of the program that was started last
 
 	// Only the owner uses the fields below.
 	session     *session.Group         // the sessions of the program's processes; nil if there is no program
 	series      *instrument.Cursor     // the binaries of the program, and the one that was launched for session
 	recording   *recordstore.Recording // the record of session's run; nil if it keeps none
-	answers     *where.Run             // answers from that record; nil until the first match
 	recordErr   error                  // why the last launch could not begin a record
 	snapshot    snapshot               // the source of the program that was started last
 	query       *query.Compiled        // nil if there is no query

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
+	"github.com/rtsearch/rtsearch/daemon/internal/where"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -78,6 +79,7 @@ func (e *Engine) publishNewProgram() {
 	if len(e.series.Binaries) > 1 {
 		program.Position = 1
 	}
+	e.answers.Store(where.NewRun(program, e.WhereOptions()))
 	e.publish(func(s *api.State) {
 		s.Program = program
 		s.Muted = muted

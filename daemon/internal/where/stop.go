@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/match"
@@ -11,11 +12,12 @@ import (
 	"github.com/rtsearch/rtsearch/internal/answer"
 )
 
-// A Run answers for the matches of one run of a program.
+// A Run answers for the matches of one run of a program, which may be the tests of several packages.
 type Run struct {
 	program *api.Program
 	options Options
 	births  *answer.Births // nil if the run has no record
+	latest  atomic.Pointer[Match]
 }
 
 // NewRun returns the Run for a program that has just been started.
@@ -27,10 +29,15 @@ func NewRun(program *api.Program, options Options) *Run {
 	return r
 }
 
-// PID returns the id of the program's first process.
-func (r *Run) PID() int { return r.program.PID }
+// Latest returns the last result of [Run.At], or nil if there is none or r is nil. Any goroutine may call it.
+func (r *Run) Latest() *Match {
+	if r == nil {
+		return nil
+	}
+	return r.latest.Load()
+}
 
-// A Match is a match of a run, of which questions can be asked for as long as the record lasts.
+// A Match is a match of a run, of which questions can be asked until the run has another match.
 type Match struct {
 	// Birth is the value of [api.Stop.Birth].
 	Birth *api.Answer
@@ -46,6 +53,7 @@ type Match struct {
 // The stack has the frames of libraries too, and the table and the number in the record belong to the paused process.
 func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table, process uint32) *Match {
 	m := &Match{run: r}
+	defer r.latest.Store(m)
 	m.stop = answer.Stop{Match: (*match.Match)(stop.Match), Process: process, Goroutine: uint64(stop.Goroutine), Stack: stack}
 	if r.births == nil || !m.stop.Match.HasText() {
 		return m
@@ -58,9 +66,6 @@ func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table, process
 	}
 	return m
 }
-
-// PID returns the id of the first process of the match's program.
-func (m *Match) PID() int { return m.run.PID() }
 
 // Behind returns the lines behind the text of the match, which may be nil. It is safe for concurrent use.
 func (m *Match) Behind(ctx context.Context) (*api.WhereResult, error) {
@@ -75,7 +80,14 @@ func (m *Match) Behind(ctx context.Context) (*api.WhereResult, error) {
 	if m.behind != nil {
 		return m.behind, nil
 	}
-	result, err := ask(ctx, m.run.program, m.run.options, func(path string) (*answer.Result, error) { return answer.Behind(path, &m.stop) })
+	result, err := ask(ctx, m.run.program, m.run.options, func(path string) (*answer.Result, error) {
+		// Clients ask at each stop, and a person can stop faster than a large record is read.
+		// To answer for each stop that they have left would hold up the question about the present one.
+		if m.run.Latest() != m {
+			return nil, api.Errorf(api.CodeState, "the program has gone on to another match")
+		}
+		return answer.Behind(path, &m.stop)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,5 @@
 // Package where performs the API's methods "where" and "behind" (stop.go). It only reads the record, so it needs neither
-// the program nor the debugger. convert.go turns the result into the types of package api.
+// the program nor the debugger. convert.go turns the result into the types of package api, and plan.go words its pauses.
 package where
 
 import (
