@@ -220,8 +220,11 @@ func TestBackGoesFromASentinelToItsReturn(t *testing.T) {
 	}
 	k.do(api.MethodFind, find("open for orders"))
 	k.order("12")
-	returned := k.do(api.MethodBack, api.BackParams{Pause: behind.Answers[behind.Next-1].Pause})
-	k.wantStop(returned, "returned")
+	prepared := k.do(api.MethodBack, api.BackParams{Pause: behind.Answers[behind.Next-1].Pause, Prepare: true})
+	if prepared.Status != api.Paused || !prepared.Query.Failing {
+		t.Errorf("the prepared state is %+v, want a paused program with the new query", prepared)
+	}
+	k.wantStop(k.do(api.MethodNext, nil), "returned")
 	k.wantValue("n", "12")
 
 	// A literal that has the words of an earlier error is no error.

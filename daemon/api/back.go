@@ -6,8 +6,11 @@ type BackParams struct {
 	// Pause defaults to the pause of an answer of [MethodBehind].
 	Pause *Pause `json:"pause,omitempty"`
 	// Answer is then the number of that answer, from 1. The default is [WhereResult.Next].
-	Answer int  `json:"answer,omitempty"`
-	Async  bool `json:"async,omitempty"` // as in [NextParams]
+	Answer int `json:"answer,omitempty"`
+	// Prepare does all but search: it sets the query, and holds a restarted program
+	// before its first instruction. [MethodNext] then goes to the pause.
+	Prepare bool `json:"prepare,omitempty"`
+	Async   bool `json:"async,omitempty"` // as in [NextParams]
 }
 
 // A Pause is a search that pauses at an [Answer]: 'rtsearch find --at File:Line Text'. Text may be empty.

@@ -37,7 +37,7 @@ request. Any other program is restarted.`,
 				return err
 			}
 			render.NewText(os.Stderr, os.Stderr).Notef("this %s", render.Escape(pause.Plan))
-			s.query, s.restart = new(pause.Query()), pause.Trigger == ""
+			s.pause, s.restart = pause, pause.Trigger == ""
 			return s.runOnDaemon(cmd.Context(), endpoint)
 		},
 	}

@@ -105,15 +105,17 @@ func (c *connection) notify(method string, params json.RawMessage) {
 	}
 }
 
-// startProgram sends the daemon a start or a restart, and shows the progress of the build, which Ctrl-C
-// cancels. If paused is set, the program is held before its first instruction.
-func (c *connection) startProgram(ctx context.Context, method string, paused bool, output *outputFlags) (*api.State, error) {
+// holdAtEntry has a start or a restart hold the program before its first instruction.
+var holdAtEntry = api.StartParams{Paused: true}
+
+// startProgram sends the daemon a request that may start a program, and shows the progress of the build, which Ctrl-C cancels.
+func (c *connection) startProgram(ctx context.Context, method string, params any, output *outputFlags) (*api.State, error) {
 	ctx, release := withInterrupt(ctx)
 	defer release()
 	progress := output.startProgress()
 	defer progress.Stop()
 	c.progress.Store(progress)
-	state, err := c.Do(ctx, method, api.StartParams{Paused: paused})
+	state, err := c.Do(ctx, method, params)
 	if err != nil && ctx.Err() != nil {
 		_, _ = c.Do(context.WithoutCancel(ctx), api.MethodPause, nil) // a pause cancels the build, and its error says only that
 		return nil, context.Cause(ctx)

@@ -112,7 +112,7 @@ func (p *prompt) run(ctx context.Context) error {
 
 // begin builds and starts the program, and lets it run.
 func (p *prompt) begin(ctx context.Context) error {
-	state, err := p.startProgram(ctx, api.MethodStart, true, &p.output)
+	state, err := p.startProgram(ctx, api.MethodStart, holdAtEntry, &p.output)
 	if err != nil {
 		return err
 	}

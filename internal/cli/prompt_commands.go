@@ -34,7 +34,7 @@ func promptCommands() []promptCommand {
 		{"next", "n", "[every|new|origin]", "go to the next match that is no repeat; Enter does the same", (*prompt).nextMatch},
 		{"new", "", "", "go to the next match on a line not yet shown", withArgument((*prompt).nextMatch, "new")},
 		{"origin", "o", "", "go to the next place where the text is made or enters", withArgument((*prompt).nextMatch, "origin")},
-		{"find", "/", "[-iwE] [--exact] TEXT", "search for another text from here on", (*prompt).findText},
+		{"find", "/", "[-iwEF] [--exact] TEXT", "search for another text from here on", (*prompt).findText},
 		{"where", "w", "TEXT", "name the line behind a text that has been shown", (*prompt).where},
 		{"back", "b", "[N]", "pause at the line behind this text, or at an answer of where", (*prompt).back},
 		{"mute", "m", "[FILE:LINE]", "pass over the matches of this line, or another", changeMuted(api.MethodMute)},
@@ -182,7 +182,7 @@ func (p *prompt) continueRunning(ctx context.Context, _ string) error {
 }
 
 func (p *prompt) restart(ctx context.Context, _ string) error {
-	state, err := p.startProgram(ctx, api.MethodRestart, true, &p.output)
+	state, err := p.startProgram(ctx, api.MethodRestart, holdAtEntry, &p.output)
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ program was running with no search on, the new program just runs.`,
 func (s *search) restartProgram(ctx context.Context, paused bool) error {
 	before := s.State()
 	wasRunningFreely := before.Status == api.Running && !before.Searching
-	state, err := s.startProgram(ctx, api.MethodRestart, true, &s.output)
+	state, err := s.startProgram(ctx, api.MethodRestart, holdAtEntry, &s.output)
 	if err != nil {
 		return err
 	}

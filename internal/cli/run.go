@@ -115,7 +115,7 @@ func (f *runFlags) startUnlessLazy(ctx context.Context, c *connection) (*api.Sta
 	if f.config.Linger {
 		return c.State(), nil
 	}
-	return c.startProgram(ctx, api.MethodStart, false, &f.output)
+	return c.startProgram(ctx, api.MethodStart, api.StartParams{}, &f.output)
 }
 
 // announce reports how to reach a daemon that has just started, and the warnings of its build.

@@ -63,6 +63,7 @@ type search struct {
 	*connection
 	*searchFlags
 	query   *api.Query // nil to go on with the query that the daemon has
+	pause   *api.Pause // if set, the daemon is to make its query from this
 	scoped  bool       // --scope was given
 	restart bool       // the program of another daemon is to be restarted first
 
@@ -81,7 +82,7 @@ func (s *search) runOnDaemon(ctx context.Context, endpoint api.Endpoint) (err er
 		return err
 	}
 	defer s.disconnect()
-	if s.query == nil && s.State().Query == nil {
+	if s.query == nil && s.pause == nil && s.State().Query == nil {
 		return errNoQuery
 	}
 	if !s.restart {
@@ -92,11 +93,14 @@ func (s *search) runOnDaemon(ctx context.Context, endpoint api.Endpoint) (err er
 
 // run searches without a prompt. It first starts the program, unless that is running already.
 func (s *search) run(ctx context.Context) error {
-	method := api.MethodStart
-	if s.restart {
+	method, params := api.MethodStart, any(holdAtEntry)
+	switch {
+	case s.pause != nil:
+		method, params = api.MethodBack, api.BackParams{Pause: s.pause, Prepare: true}
+	case s.restart:
 		method = api.MethodRestart
 	}
-	state, err := s.startProgram(ctx, method, true, &s.output)
+	state, err := s.startProgram(ctx, method, params, &s.output)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (f *traceFlags) traceOnDaemon(ctx context.Context, endpoint api.Endpoint, q
 		return err
 	}
 	defer c.disconnect()
-	if _, err := c.startProgram(ctx, api.MethodStart, true, &f.output); err != nil { // the daemon may be lazy, or still building
+	if _, err := c.startProgram(ctx, api.MethodStart, holdAtEntry, &f.output); err != nil { // the daemon may be lazy, or still building
 		return err
 	}
 	return f.output.write(func(out render.Output) error {

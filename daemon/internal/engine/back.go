@@ -49,28 +49,37 @@ func (e *Engine) Back(params api.BackParams) (Reply, error) {
 		}
 	}
 	return e.control(func() (*Outcome, error) {
+		sameQuery := e.hasQuery(q)
 		restart := e.session == nil || pause.Trigger == "" && e.config.PID == 0
-		if !restart {
-			sameQuery := e.hasQuery(q)
-			change, err := e.setQuery(q, api.Every)
-			if err != nil {
-				return nil, err
-			}
-			return e.search(api.Every, sameQuery, change), nil
+		var change func(*api.State)
+		if restart {
+			change, err = e.restartWith(q)
+		} else {
+			change, err = e.setQuery(q, api.Every)
 		}
-		if e.config.Exec == "" {
-			q.At, err = e.snapshot.lineOnDisk(q.At)
-			if err != nil {
-				return nil, err
-			}
+		switch {
+		case err != nil:
+			return nil, err
+		case !params.Prepare:
+			return e.search(api.Every, sameQuery && !restart, change), nil
+		case restart:
+			e.setRun(nil, change)
+			return e.starting.outcome, nil
 		}
-		return e.restartWith(q)
+		e.endSearch(change)
+		return nil, nil
 	})
 }
 
-// restartWith requests a new program, and searches it for a query. Unlike [Engine.Restart], it does not
-// mind if the old program refuses the query, whose line may have moved since that program was built.
-func (e *Engine) restartWith(q api.Query) (*Outcome, error) {
+// restartWith is like setQuery, and also requests a new program. The query's line may have moved since the old program
+// was built. So restartWith follows it, and unlike [Engine.Restart] does not mind if the old program refuses the query.
+func (e *Engine) restartWith(q api.Query) (change func(*api.State), err error) {
+	if e.config.Exec == "" {
+		q.At, err = e.snapshot.lineOnDisk(q.At)
+		if err != nil {
+			return nil, err
+		}
+	}
 	compiled, err := session.CompileQuery(q)
 	if err != nil {
 		return nil, err
@@ -83,7 +92,7 @@ func (e *Engine) restartWith(q api.Query) (*Outcome, error) {
 	}
 	e.query = compiled
 	e.requestStart()
-	return e.search(api.Every, false, func(s *api.State) { s.Query, s.Filter = &q, api.Every }), nil
+	return func(s *api.State) { s.Query, s.Filter = &q, api.Every }, nil
 }
 
 // choosePause returns the pause that the parameters of Back stand for.

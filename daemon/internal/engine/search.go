@@ -55,17 +55,21 @@ func (e *Engine) Clear() (Reply, error) {
 			}
 		}
 		e.query = nil
-		removeQuery := func(s *api.State) {
+		e.endSearch(func(s *api.State) {
 			s.Query = nil
 			s.Filter = ""
-		}
-		if e.run.is(searching) {
-			e.setRun(newRun(continuing), removeQuery)
-		} else {
-			e.publish(removeQuery)
-		}
+		})
 		return nil, nil
 	})
+}
+
+// endSearch publishes a change of the query. If the program was searching, it runs on with no search.
+func (e *Engine) endSearch(change func(*api.State)) {
+	if e.run.is(searching) {
+		e.setRun(newRun(continuing), change)
+	} else {
+		e.publish(change)
+	}
 }
 
 // GiveUp says that a request has stopped waiting for its outcome. A search is turned off when all of

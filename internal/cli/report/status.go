@@ -30,8 +30,11 @@ func (t *Text) Joined(state *api.State) {
 
 // Restarted implements [Writer].
 func (t *Text) Restarted(state *api.State) {
-	t.Notef("restarted %s as process %d; searching it for %s",
-		render.Escape(state.Name), state.Program.PID, describeQuery(state.Query))
+	query := describeQuery(state.Query)
+	if at := state.Query.At; at.Line != 0 {
+		query += " at " + t.Line(at.File, at.Line)
+	}
+	t.Notef("restarted %s as process %d; searching it for %s", render.Escape(state.Name), state.Program.PID, query)
 }
 
 // Step implements [Writer].
@@ -94,5 +97,6 @@ func describeQuery(q *api.Query) string {
 	add("-E", q.Regexp)
 	add("-F", q.Fixed)
 	add("--exact", q.NoShortcuts)
+	add("--failing", q.Failing)
 	return strings.Join(append(words, render.Quote(q.Exact())), " ")
 }
