@@ -189,7 +189,7 @@ func TestBackKeepsAServerRunningUnlessTheLineIsOfItsStart(t *testing.T) {
 	}
 	k.order("many")
 	born := k.do(api.MethodBack, nil)
-	if m := k.wantStop(born, "parsed").Match; m.Type != "error" || !strings.Contains(m.Value, `Num: "many"`) {
+	if m := k.wantStop(born, "parsed").Match; m.Type != "error" || !strings.Contains(m.Value, `parsing \"many\": invalid syntax`) {
 		t.Errorf("the match is %+v, want the error", m)
 	}
 	k.wantValue("amount", `"many"`)

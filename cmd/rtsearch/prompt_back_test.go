@@ -24,7 +24,7 @@ func TestPromptGoesBackToABirthAndToAnAnswer(t *testing.T) {
 	tty.expect(`the error was born at .*main.go:17.*, in main.amount`)
 	tty.expect(`'back' restarts the program, and pauses at main.go:17 when it yields an error`)
 	tty.send("b\r")
-	tty.expect(`error = \*strconv.NumError {Func: "Atoi", Num: "lots"`)
+	tty.expect(`error = \*strconv.NumError\("strconv.Atoi: parsing \\"lots\\": invalid syntax"\)`)
 	tty.expectPrompt()
 	tty.enter("locals", `entry = "food=lots"`)
 

@@ -25,7 +25,7 @@ type Query struct {
 	// program matches each time that it reaches the line.
 	At Line `json:"at,omitzero"`
 	// Failing is the flag --failing: the line At matches only when it yields an error or panics.
-	// The text, if there is one, must then be in the error's fields.
+	// The text, if there is one, must then be in the message of a common error, or in the fields of any other.
 	Failing bool `json:"failing,omitempty"`
 }
 

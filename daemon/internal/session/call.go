@@ -4,8 +4,6 @@ package session
 
 import (
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"slices"
 
 	"github.com/go-delve/delve/pkg/proc"
@@ -90,12 +88,10 @@ func (r *repeats) inInspector(frame api.Frame) bool {
 
 // lineInInspector reports whether the innermost function around a line is an inspector.
 func lineInInspector(line api.Line) (inside bool) {
-	fset := token.NewFileSet()
-	tree, err := parser.ParseFile(fset, line.File, nil, parser.SkipObjectResolution)
+	tree, lineOf, err := parseFile(line.File)
 	if err != nil {
 		return false
 	}
-	lineOf := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
 	for n := range ast.Preorder(tree) {
 		signature, body := functionParts(n)
 		if body != nil && lineOf(body.Pos()) <= line.Line && line.Line <= lineOf(body.End()) {

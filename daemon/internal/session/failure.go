@@ -6,10 +6,6 @@ import (
 	"errors"
 	"go/ast"
 	"go/constant"
-	"go/parser"
-	"go/token"
-	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,9 +16,9 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/remote"
+	"github.com/rtsearch/rtsearch/daemon/internal/value"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/instrument/site"
-	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A failureWatch stops the program when a line yields an error, or panics. A line may succeed a million times before
@@ -62,17 +58,13 @@ func (s *Session) newFailureWatch(at api.Line) (*failureWatch, error) {
 	return w, nil
 }
 
-func sameFile(a, b string) bool { return filepath.Base(a) == filepath.Base(b) && source.Same(a, b) }
-
 // sentinelMention returns a pattern for the name of the package-level variable that a line initialises, or nil
 // if the line initialises none. Such an error is born where it is returned, and not where it is declared.
 func sentinelMention(at api.Line) *regexp.Regexp {
-	fset := token.NewFileSet()
-	tree, err := parser.ParseFile(fset, at.File, nil, parser.SkipObjectResolution)
+	tree, lineOf, err := parseFile(at.File)
 	if err != nil {
 		return nil
 	}
-	lineOf := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
 	var names []string
 	ast.Inspect(tree, func(n ast.Node) bool {
 		spec, ok := n.(*ast.ValueSpec)
@@ -80,8 +72,8 @@ func sentinelMention(at api.Line) *regexp.Regexp {
 			_, isFunction := n.(*ast.FuncDecl)
 			return !isFunction
 		}
-		for i, value := range spec.Values {
-			if lineOf(value.Pos()) == at.Line && !hasFunctionLiteral(value) && len(spec.Values) == len(spec.Names) {
+		for i, initial := range spec.Values {
+			if lineOf(initial.Pos()) == at.Line && !hasFunctionLiteral(initial) && len(spec.Values) == len(spec.Names) {
 				names = append(names, spec.Names[i].Name)
 			}
 		}
@@ -185,24 +177,17 @@ func (s *Session) trappedSite(scope *proc.EvalScope) *site.Site {
 	return s.binary.Table.ErrorSite(site.ID(id))
 }
 
-// loadFailure says how much is read of an error. It reaches the fields of an error that is wrapped once.
-var loadFailure = proc.LoadConfig{FollowPointers: true, MaxVariableRecurse: 2, MaxStringLen: 512, MaxArrayValues: 4, MaxStructFields: 12}
+// failureLimits say how much is read of an error. They reach the fields of an error that is wrapped once.
+var failureLimits = value.Limits{Values: 48, Elements: 4, Fields: 12, Pointers: 2, Text: 512}
 
-// describeFailure returns an error or the value of a panic in Go's syntax. To get
-// its text would take a call of its Error method, which could change the program.
+// describeFailure returns an error or the value of a panic, as a list of variables would show it.
 func describeFailure(scope *proc.EvalScope, expr string) string {
 	// Delve loads its table of types through the memory of the first interface that it reads after
 	// a stop. That fails for an interface in registers, so it is given one in ordinary memory first.
 	_, _ = scope.EvalExpression("runtime.memoryError", proc.LoadConfig{})
-	v, err := scope.EvalExpression(expr, loadFailure)
-	if err == nil {
-		err = v.Unreadable
-	}
+	v, err := value.Eval(scope, expr)
 	if err != nil {
-		return "(unreadable: " + err.Error() + ")"
+		return value.Line(&api.Value{Kind: api.KindUnreadable, Reason: err.Error()})
 	}
-	if v.Kind == reflect.Interface && len(v.Children) == 1 {
-		v = &v.Children[0]
-	}
-	return delve.ConvertVar(v).StringWithOptions("", "", delve.PrettyShortenType)
+	return value.Line(v.Read(failureLimits))
 }

@@ -1,6 +1,9 @@
 package session
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 
@@ -85,9 +88,7 @@ func (s *Session) SiteLine(line api.Line) (api.Line, error) {
 // siteLine returns a line with its file spelled as in a table, if a site
 // or a call of that table starts on it, or if it is in a literal that may be a template.
 func siteLine(table *site.Table, line api.Line) (_ api.Line, found bool) {
-	isOnLine := func(at *site.Site) bool {
-		return at.Line == line.Line && filepath.Base(at.File) == filepath.Base(line.File) && source.Same(at.File, line.File)
-	}
+	isOnLine := func(at *site.Site) bool { return at.Line == line.Line && sameFile(at.File, line.File) }
 	for _, p := range table.Packages() {
 		for _, at := range p.Sites {
 			if isOnLine(&at) {
@@ -101,4 +102,14 @@ func siteLine(table *site.Table, line api.Line) (_ api.Line, found bool) {
 		}
 	}
 	return literalLine(table, line)
+}
+
+// sameFile reports whether two paths name one file. It looks at the disk only if they end in the same name.
+func sameFile(a, b string) bool { return filepath.Base(a) == filepath.Base(b) && source.Same(a, b) }
+
+// parseFile parses a Go file as it is on the disk. lineOf returns the physical line of a position in it.
+func parseFile(path string) (tree *ast.File, lineOf func(token.Pos) int, err error) {
+	fset := token.NewFileSet()
+	tree, err = parser.ParseFile(fset, path, nil, parser.SkipObjectResolution)
+	return tree, func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }, err
 }
