@@ -3,13 +3,13 @@
 // by cli/report, or by the subpackage named report of the package under diagnose.
 //
 // [Run] is the entry. Each subcommand has a file of its name, in which a struct holds the
-// values of its flags. The short commands that act on a running daemon share remote.go.
+// values of its flags. The short commands that act on a running daemon share the files remote*.go.
 //
 // The command where needs no daemon. It reads a record, and package answers writes what that says.
 // A search that has found nothing asks the record too (advice.go).
 //
 // The commands that pause a program are clients of the daemon's API, even if the daemon runs
 // in this process (connection.go). A search either reports matches until it has enough
-// (search.go), or gives a person a prompt (prompt.go). Package takeover notices when another
+// (search.go), or gives a person a prompt (prompt*.go). Package takeover notices when another
 // client interferes with a search, and package console shares the terminal with the program.
 package cli

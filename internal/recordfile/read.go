@@ -1,5 +1,6 @@
 // Package recordfile creates the file in which programs keep a record (create.go), and reads
 // it back: its entries (read.go), and the programs and stacks that they refer to (program.go).
+// tail.go reads only the entries that are new.
 //
 // A program can write anything to the file, and may still be running. So no number in it is trusted.
 package recordfile

@@ -21,7 +21,7 @@ func escapeExcept(s, kept string) string {
 		if valid && (strconv.IsGraphic(r) || strings.ContainsRune(kept, r)) {
 			b.WriteRune(r)
 		} else {
-			b.WriteString(quoteInner(s[:size]))
+			b.WriteString(QuoteInner(s[:size]))
 		}
 		s = s[size:]
 	}
@@ -37,8 +37,8 @@ func Quote(s string) string {
 	return strconv.Quote(s)
 }
 
-// quoteInner returns a Go literal for s, without the quotes.
-func quoteInner(s string) string {
+// QuoteInner returns a Go literal for s, without the quotes.
+func QuoteInner(s string) string {
 	quoted := strconv.Quote(s)
 	return quoted[1 : len(quoted)-1]
 }

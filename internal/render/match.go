@@ -81,9 +81,9 @@ func (t *Text) MatchSource(m *match.Match) {
 // The matched text is highlighted, or underlined if there are no styles.
 func (t *Text) MatchValue(m *match.Match) {
 	value := m.Exact()
-	before := `"` + quoteInner(value[:m.Start])
-	text := quoteInner(value[m.Start:m.End])
-	after := quoteInner(value[m.End:]) + `"`
+	before := `"` + QuoteInner(value[:m.Start])
+	text := QuoteInner(value[m.Start:m.End])
+	after := QuoteInner(value[m.End:]) + `"`
 
 	// A match may hold only a window of a long value.
 	skipped := m.Offset - m.Start

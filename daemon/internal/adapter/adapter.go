@@ -9,6 +9,7 @@
 //   - launch.go begins and ends a client's debug session, and control.go resumes and pauses the program.
 //   - breakpoints.go, stack.go and variables.go have the other handlers. They use delve.go to pass
 //     requests on to Delve, and handles.go to give frames and values their ids.
+//   - source_frame.go adds the line of a template or of a data file to a stack.
 //   - events.go turns the engine's states into events, and back.go into remarks in the debug console.
 package adapter
 

@@ -5,9 +5,9 @@
 // The program runs on the same kind of machine as this process, and its site table has the version
 // that this process expects. So the agent's types have the same layout in both.
 //
-// remote.go finds the agent, and turns searches on and off. state.go writes the agent's variables.
-// hit.go reads hits, plugins.go reads the site tables of plugins, and commands.go reads which
-// executables the program has started, all by way of memory.go.
+// remote.go finds the agent, and turns searches on and off. state.go writes the agent's variables for a search,
+// repeats.go the repeats to pass over, and failure.go the error sites to stop at. hit.go and provenance.go read hits, plugins.go
+// reads the site tables of plugins, and commands.go reads which executables the program has started, all by way of memory.go.
 package remote
 
 import (

@@ -10,15 +10,6 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 )
 
-// Pid returns the id of the session's process.
-func (s *Session) Pid() int { return s.process.Pid() }
-
-// Child describes the session's process. It returns nil for the first process of a program.
-func (s *Session) Child() *api.Process { return s.child }
-
-// NumberInRecord returns the number that the session's process has in the record of the run, or zero if it has none.
-func (s *Session) NumberInRecord() uint32 { return s.agent.NumberInRecord() }
-
 // followRunningChildren adds the probed descendants of a program that has been attached to.
 func (g *Group) followRunningChildren() {
 	for _, pid := range g.config.Tree.Descendants() {

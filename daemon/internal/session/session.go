@@ -10,6 +10,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/remote"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A Session is a probed process under the debugger. It is not safe for concurrent use.
@@ -124,3 +125,15 @@ func (s *Session) SetAttended(on bool) error {
 	}
 	return nil
 }
+
+// Pid returns the id of the session's process.
+func (s *Session) Pid() int { return s.process.Pid() }
+
+// Child describes the session's process. It returns nil for the first process of a program.
+func (s *Session) Child() *api.Process { return s.child }
+
+// NumberInRecord returns the number that the session's process has in the record of the run, or zero if it has none.
+func (s *Session) NumberInRecord() uint32 { return s.agent.NumberInRecord() }
+
+// Table returns the site table of the session's process.
+func (s *Session) Table() *site.Table { return s.binary.Table }

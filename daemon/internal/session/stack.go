@@ -175,3 +175,14 @@ func (s *Session) describeGoroutineByID(goroutine int64, reason api.Reason) (*St
 	}
 	return s.describeGoroutine(target, g, reason), nil
 }
+
+// WholeStack returns the stack of a stop at a match, with the frames of the library in which a hook has matched.
+func (s *Session) WholeStack(stop *Stop) []match.Frame {
+	frames := stop.Frames
+	if stop.inLibrary && !stop.Past {
+		if whole, err := s.describeGoroutineByID(stop.Goroutine, api.AtMatch); err == nil {
+			frames = whole.Frames
+		}
+	}
+	return convertFrames[match.Frame](frames)
+}

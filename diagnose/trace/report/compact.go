@@ -129,7 +129,9 @@ func fitPlace(place string, width int) string {
 // What lies around the match is how the steps differ, so a long match gives up half of the room for that.
 func fitValue(t *render.Text, s *trace.Step, width int) string {
 	value := s.Exact()
-	before, text, after := `"`+escape(value[:s.Start]), escape(value[s.Start:s.End]), escape(value[s.End:])+`"`
+	before := `"` + render.QuoteInner(value[:s.Start])
+	text := render.QuoteInner(value[s.Start:s.End])
+	after := render.QuoteInner(value[s.End:]) + `"`
 	skipped := s.Offset - s.Start // a step may hold only a window of a long value
 	if skipped > 0 {
 		before = ellipsis + before
@@ -143,10 +145,4 @@ func fitValue(t *render.Text, s *trace.Step, width int) string {
 	before = runewidth.TruncatePrefix(before, max(room/2, room-afterWidth), ellipsis)
 	after = runewidth.Truncate(after, room-runewidth.StringWidth(before), ellipsis)
 	return before + t.Paint(render.Highlight, text) + after
-}
-
-// escape returns the Go literal for a text, without its quotes.
-func escape(text string) string {
-	quoted := strconv.Quote(text)
-	return quoted[1 : len(quoted)-1]
 }

@@ -7,6 +7,7 @@
 // A [Console] reads the lines of the prompt (console.go). The relay's methods are in relay_unix.go,
 // its copying loop is in copy_unix.go, and its handling of signals is in signals_unix.go. tty_unix.go
 // wraps the user's terminal, and waiting_linux.go finds out whether the program waits for input.
+// answers_unix.go gives the program the terminal's answers to its queries before a pause.
 // "Termios" are a terminal's settings in the kernel, such as echo; see termios(3).
 package console
 
