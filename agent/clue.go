@@ -37,10 +37,3 @@ func Operand(operand any, output *[]byte, start int) {
 		ownLastMatch().noteOperand(call)
 	}
 }
-
-// IsInput reports whether h is a hook on text that comes into the program.
-func (h Hook) IsInput() bool { return h.Role() == Reads || h.Role() == Unpacks }
-
-// MuteKey returns the member of [State.Muted] that stands for a hit. Whether a match is
-// an origin depends on what came before it, so a site is muted for each such case separately.
-func MuteKey(site, after uint64, clues Clues) uint64 { return site ^ rt.Mix(uint64(clues), after) }

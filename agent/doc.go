@@ -30,24 +30,27 @@
 //
 // # Files
 //
-// The rewriter calls the probes in probe.go, stamp.go, tuple.go and writes.go. A probe is inlined, and
-// makes one cheap test (gate.go) before it has its text scanned (scan.go). The standard library calls
-// the hooks in hook.go, which join the pieces of a stream (stream.go) and leave out repeats (lastmatch.go).
-// Files, connections, println and the environment have hooks of their own (file.go, connection.go, print.go and
-// environment.go). provenance.go and filename.go find the template or the file behind a match.
+// The rewriter calls the probes. A probe is inlined, and makes one cheap test (gate.go) before it has its text scanned (scan.go).
 //
-// The probes in origin.go also add their texts to the record of the run, and the probes in error.go add errors to
-// it. They too make one cheap test first, which fails if there is no record, or if the site is over its limit.
+//   - probe.go, stamp.go, tuple.go and writes.go probe strings and bytes, and interface.go finds those in an interface.
+//   - origin.go also adds texts to the record of the run. Its cheap test fails if there is no record, or if the site is over its limit.
+//   - error.go adds errors to the record, and stops where a debugger waits for a line to fail.
+//   - field.go looks inside a struct, a slice or a map. It walks through the value (walk.go, walkmap.go, walkrate.go)
+//     by the runtime's description of its type (descriptor.go), and names the field that matches (fieldpath.go).
 //
-// The probes in field.go look inside a struct, a slice or a map. They walk through it (walk.go, walkmap.go) by the
-// runtime's description of its type (descriptor.go), and name the field that matches (path.go).
+// Libraries call the hooks in hook.go, which join the pieces of a stream (stream.go) and make one match of each call (lastmatch.go).
+// Files, connections, println and the environment have hooks of their own (file.go, connection.go, print.go and environment.go).
 //
-// The [State] says what to search for, and each match becomes a [Hit]. A debugger writes the state while
-// every thread is stopped, and takes each hit at a breakpoint. With no debugger, [JoinTrace] fills in the
-// state before the program starts, and the hits go into a [TraceFile].
+// The [State] says what to search for, and each match becomes a [Hit] (hit.go). A hit has the evidence for an origin (clue.go),
+// and the template or the file behind its text (provenance.go, filename.go). It goes one of two ways:
 //
-// The other files deal with texts in unreadable memory (guard.go), texts in interface values
-// (interface.go), the evidence for origins (clue.go), plugins (plugin.go), child processes (child.go), and a debugger that is killed (journal.go).
+//   - A debugger writes the state while every thread is stopped, and takes each hit
+//     at a breakpoint, unless it has asked the agent only to count that hit (repeat.go).
+//   - A trace counts the hits in a [TraceFile] (trace.go, tracefile.go, trace_provenance.go). [JoinTrace] starts
+//     one before the program's first initialiser, and a debugger can ask for one later (trace_request.go).
+//
+// The other files deal with memory that is known to be readable (readable.go), plugins (plugin.go),
+// child processes (child.go), and a debugger that is killed (journal.go).
 //
 // # Allocation and blocking
 //
@@ -63,7 +66,8 @@
 //   - Under a debugger, a match stops the whole program.
 //   - A match in a trace, and an entry of the record, go to a mapped file, so the kernel may have to wait for the disk.
 //   - [JoinTrace], and [AddPlugin] in a trace, wait for the tracer for up to about half a minute.
-//   - Loading a plugin allocates, and [Substitute] reads files.
+//   - The first match of a trace that a debugger has asked for maps a file and allocates. Other matches wait for that.
+//   - The start of a test allocates, and so does loading a plugin. [Substitute] reads files.
 //
 // The packages that only some builds have make no such promise. Packages mutant and fault exist to change what
 // a program does. Both can sleep, and package fault also allocates, and writes to a pipe under a lock. The hooks

@@ -61,3 +61,7 @@ func report(h *Hit) bool {
 	}
 	return !h.Provenance.isMuted(MuteKey(h.Site, h.After, h.Clues)) && (passOverRepeat(h) || stopAtTrap(h))
 }
+
+// MuteKey returns the member of [State.Muted] that stands for a hit. Whether a match is
+// an origin depends on what came before it, so a site is muted for each such case separately.
+func MuteKey(site, after uint64, clues Clues) uint64 { return site ^ rt.Mix(uint64(clues), after) }

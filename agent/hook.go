@@ -29,6 +29,9 @@ const (
 // Role returns the role of h.
 func (h Hook) Role() Hook { return h & (1<<RoleBits - 1) }
 
+// IsInput reports whether h is a hook on text that comes into the program.
+func (h Hook) IsInput() bool { return h.Role() == Reads || h.Role() == Unpacks }
+
 // Whole shows a complete text.
 func (h Hook) Whole(text string) { inlineCostSink[0] = h.prefilter("", text) }
 
@@ -134,14 +137,14 @@ func (h Hook) scanGuarded(s Stream, held, piece string) {
 	if piece == "" {
 		return
 	}
-	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	if s == NoStream {
 		h.scan(s, held, piece)
 	} else {
 		h.scanStream(s, piece)
 	}
-	g.finished = true
+	g.Finished = true
 }
 
 // scanStream adds a piece to a stream, and reports a match that ends in the piece.

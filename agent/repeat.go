@@ -38,8 +38,8 @@ func fingerprint(h *Hit) uint64 {
 		hash = rt.Mix(hash, uint64(pc))
 	}
 	// A mapped file may end before its slice does. The caller's guard would then drop the match.
-	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	end := int(h.End) // counted from the start of the part at hand
 	for _, part := range h.Parts {
 		from := min(max(end-Window, 0), len(part))
@@ -47,6 +47,6 @@ func fingerprint(h *Hit) uint64 {
 		hash = rt.Mix(rt.Mix(hash, uint64(len(part))), uint64(rt.Checksum(part[from:to])))
 		end -= len(part)
 	}
-	g.finished = true
+	g.Finished = true
 	return hash
 }

@@ -123,8 +123,8 @@ func scanGuarded(site uint64, from matcher.Source, parts []string, seam int) (ru
 		// The call's own MayHaveWritten runs only after this probe of its result.
 		matcher.NoteCall(uint8(site))
 	}
-	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	// The debugger may replace the query at any instruction. The result of
 	// a scan that spans two searches means nothing, so the scan is repeated.
 	for search := state.Search; search != 0; search = state.Search {
@@ -139,6 +139,6 @@ func scanGuarded(site uint64, from matcher.Source, parts []string, seam int) (ru
 			break
 		}
 	}
-	g.finished = true
+	g.Finished = true
 	return ruledOut
 }

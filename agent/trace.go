@@ -92,10 +92,11 @@ func (w *traceWriter) awaitConstants(f *TraceFile, program uint64) (constants []
 
 // count adds a hit to the entry of its site. A hit whose text cannot be read counts as lost.
 func (w *traceWriter) count(h *Hit) {
-	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true), faults: &w.file.Lost}
-	defer g.end()
+	g := rt.StartGuard()
+	g.Faults = &w.file.Lost
+	defer g.End()
 	w.addToEntry(h)
-	g.finished = true
+	g.Finished = true
 }
 
 // addToEntry is count without the guard. It makes the entry if the site has had no match before.

@@ -41,12 +41,12 @@ type pointerChain struct {
 func scanFields(site uint64, from matcher.Source, t *typeDescriptor, at unsafe.Pointer) (found bool) {
 	rate := walkRateOf(site)
 	w := walk{site: site, search: state.Search, from: from, budget: rate.budget()}
-	g := guard{wasPanicOnFault: rt.SetPanicOnFault(true)}
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	if w.search != 0 {
 		rt.Hide(&w).visit(t, at)
 	}
-	g.finished = true
+	g.Finished = true
 	if w.budget <= 0 {
 		rate.noteCut()
 	}

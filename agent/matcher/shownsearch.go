@@ -104,17 +104,6 @@ func (m *Matcher) matchAt(v *Value, start int, ignoreWords bool) int {
 	return end
 }
 
-// LocateShown returns the bounds of the leftmost match as shown in s.
-func (m *Matcher) LocateShown(s string) (start, end int, ok bool) {
-	v := &Value{First: s, Len: len(s)}
-	for start = v.index(&m.Shown.First, 0, len(s)); start < len(s); start = v.index(&m.Shown.First, start+1, len(s)) {
-		if end := m.matchAt(v, start, false); end >= 0 {
-			return start, end, true
-		}
-	}
-	return 0, 0, false
-}
-
 // mayStartAt reports whether the letters from the index k on are shown from an offset of v on.
 func (m *Matcher) mayStartAt(v *Value, i, k int) bool {
 	a := m.attemptAt(v, i, true)

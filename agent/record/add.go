@@ -3,6 +3,7 @@ package record
 import "github.com/rtsearch/rtsearch/agent/rt"
 
 // This file has the three ways in which probes and hooks add an entry.
+// If a text lies in memory that cannot be read, its entry is left incomplete, and readers pass over it.
 
 // maxValue is how much is kept of a value in memory. The text is kept whole where it is read or written.
 const maxValue = 32 << 10
@@ -14,13 +15,13 @@ func addValue(place uint64, h Header, name string, parts ...string) {
 
 // addValueAs is like addValue, but charges the place limited. The other place chooses the log.
 func addValueAs(limited, place uint64, h Header, name string, parts ...string) {
-	g := startGuard()
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	e := entry{Header: h, name: name, parts: parts}
 	e.fillIn(maxValue)
 	charge(limited, e.TextLen)
 	valueRetention.keep(&e, place)
-	g.finished = true
+	g.Finished = true
 }
 
 // maxWrite is how much is kept of one write, and of one file that is read.
@@ -28,10 +29,10 @@ const maxWrite = 4 << 20
 
 // addOutput adds the entries for a text that leaves the program. No limit applies to it.
 func addOutput(h Header, name, text string) {
-	g := startGuard()
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	addOutputUnguarded(h, name, text)
-	g.finished = true
+	g.Finished = true
 }
 
 // placeFrames is how many of the innermost frames make the place of an output. That
@@ -65,8 +66,8 @@ func addContents(identity uint64, h Header, name, text string) {
 
 // addForGood adds a part of a file to FilesLog, and reports whether there was room.
 func addForGood(h Header, name, text string) (ok bool) {
-	g := startGuard()
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	for ok = true; ok && text != "" && h.Detail < maxWrite; h.Detail += MaxText {
 		e := entry{Header: h, name: name, parts: []string{text[:min(len(text), MaxText)]}}
 		e.fillIn(MaxText)
@@ -76,7 +77,7 @@ func addForGood(h Header, name, text string) (ok bool) {
 	if text != "" {
 		noteSkipped(&file.SkippedValues)
 	}
-	g.finished = true
+	g.Finished = true
 	return ok
 }
 
@@ -102,21 +103,4 @@ func (e *entry) fillIn(maxLen int) {
 	e.Goroutine = rt.GoroutineID()
 	e.Test = rt.CurrentTest().Number
 	e.Start = ownGoroutine().latestStart()
-}
-
-// A guard keeps the program alive if a text lies in memory that cannot be read, such as a file that was mapped
-// and then truncated. The entry is then left incomplete, and readers pass over it.
-type guard struct {
-	wasPanicOnFault bool
-	finished        bool // the guarded code has not panicked
-}
-
-func startGuard() guard { return guard{wasPanicOnFault: rt.SetPanicOnFault(true)} }
-
-// end recovers from a fault in the guarded code. It must be deferred directly.
-func (g *guard) end() {
-	rt.SetPanicOnFault(g.wasPanicOnFault)
-	if !g.finished {
-		_ = recover()
-	}
 }

@@ -51,8 +51,8 @@ const maxErrorStrings = 12
 //
 //go:noinline
 func addFailure(place uint64, h Header, value any) {
-	g := startGuard()
-	defer g.end()
+	g := rt.StartGuard()
+	defer g.End()
 	var found [maxErrorStrings]string
 	typeName, n := describe(value, found[:])
 	var parts [2 * maxErrorStrings]string
@@ -61,7 +61,7 @@ func addFailure(place uint64, h Header, value any) {
 	}
 	h.Detail = identity(value)
 	addValue(place, h, typeName, parts[:2*n]...)
-	g.finished = true
+	g.Finished = true
 }
 
 // identity returns a number that stays the same as an error is passed on.

@@ -1,10 +1,12 @@
 // Package std has the hooks on the standard library that every build gets.
 //
-// text.go lists the functions that handle text which no expression of a program holds, and actions.go has
-// the actions that show such text to the search. connection.go and process.go have further hooks of that kind, and
-// provenance.go has those that find a match's template or file. library.go exports actions for third-party libraries.
-// This file lists what the agent needs of the runtime,
-// and children.go what a debugger needs to follow child processes.
+//   - text.go lists the functions that handle text which no expression of a program holds.
+//     connection.go adds reads from connections, and process.go adds println and the environment.
+//   - actions.go has the actions that show such text to the search, and library.go exports them for third-party libraries.
+//   - provenance.go finds the template or the file behind a match, and test.go the test.
+//   - children.go has what a debugger needs to follow child processes.
+//   - This file lists what the agent needs of the runtime.
+//
 // No hook here changes what a program that runs alone computes.
 package std
 
@@ -19,7 +21,11 @@ import (
 var added embed.FS
 
 // Tables lists the hooks and the files of this package.
-var Tables = []spec.Table{text, connections, printing, environment, provenance, bridge, testNames, mappedFiles, plugins, orphans, preemption, announcement, unixCommands, windowsCommands}
+var Tables = []spec.Table{
+	text, connections, printing, environment, provenance,
+	bridge, testNames, mappedFiles, plugins, orphans, preemption,
+	announcement, unixCommands, windowsCommands,
+}
 
 // bridge gives the agent what only the runtime has, such as a goroutine's id and stack.
 var bridge = spec.Table{

@@ -3,8 +3,8 @@
 // This file is added to the runtime on Linux and macOS. It lets the agent map a trace file, and connects
 // it to the one that rtsearch trace has started the program with.
 //
-// The runtime is initialised before all other packages and apart
-// from them, so an init function here does not change the order in which they are initialised.
+// The runtime is initialised before all other packages and apart from them,
+// so an init function here does not change the order in which they are initialised.
 
 package runtime
 
