@@ -64,7 +64,7 @@ func InHeap(uintptr) bool { return true }
 func InBinary(uintptr) bool { return false }
 
 // Follow loads the pointer at an address. It returns nil unless the pointer leads to size bytes within one object
-// of the heap, within a loaded binary, or on the caller's stack. So the pointer may be garbage, as a race can leave it.
+// of the heap, a loaded binary or an itab, or on the caller's stack. So the pointer may be garbage, as a race can leave it.
 func Follow(at unsafe.Pointer, size uintptr) unsafe.Pointer { return *(*unsafe.Pointer)(at) } //nolint:revive // The stand-in checks nothing.
 
 // OnStack reports whether the bytes of a string lie on the calling goroutine's stack.

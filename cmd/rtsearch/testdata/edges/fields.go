@@ -135,10 +135,12 @@ type (
 	}
 	isBody   interface{ isBody() }
 	textBody struct{ Text string }
+	linkBody struct{ URL string }
 )
 
 func (*note) ProtoMessage() {}
 func (*textBody) isBody()   {}
+func (*linkBody) isBody()   {}
 
 type server struct{ stored *note }
 
@@ -149,4 +151,9 @@ func (s server) Swap(_ context.Context, in *note) (*note, error) { // want in.Bo
 func handlers() {
 	s := server{&note{Body: &textBody{"fig 90"}}}                  // want +"fig 90"
 	s.Swap(context.Background(), &note{Body: &textBody{"fig 91"}}) // want +"fig 91"
+
+	// No code converts a *linkBody to an isBody, so the runtime makes that itab, as it does for a decoder.
+	var body any = &linkBody{"fig 92"} // want +"fig 92"
+	link := &note{Body: body.(isBody)}
+	sql.Named("", link) // want link.Body.URL
 }

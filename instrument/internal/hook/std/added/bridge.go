@@ -82,7 +82,7 @@ func rtsearch_follow(at unsafe.Pointer, size uintptr) unsafe.Pointer {
 	return unsafe.Pointer(address)
 }
 
-// rtsearch_objectEnd returns the end of the heap object, the module or the caller's stack that holds an address, or zero.
+// rtsearch_objectEnd returns the end of the heap object, the module, the itab or the caller's stack that holds an address, or zero.
 //
 //go:nosplit
 func rtsearch_objectEnd(address uintptr) uintptr {
@@ -96,6 +96,10 @@ func rtsearch_objectEnd(address uintptr) uintptr {
 		if module.text <= address && address < module.end {
 			return module.end
 		}
+	}
+	// An itab lies here if the runtime has made it, as for a type assertion or for a decoder that uses reflection.
+	if inPersistentAlloc(address) {
+		return address + unsafe.Sizeof(itab{})
 	}
 	return 0
 }
