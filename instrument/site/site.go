@@ -33,6 +33,9 @@ func FirstID(path string) ID {
 // NamePrefix starts each name that the rewriter adds to a package.
 const NamePrefix = "_rtsearch"
 
+// HookPrefix starts the names of the functions and the fields that hooks add to a library.
+const HookPrefix = "rtsearch_"
+
 // A Type says how a site holds its text.
 type Type string
 

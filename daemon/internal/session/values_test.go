@@ -97,6 +97,9 @@ func TestTextOfExpressions(t *testing.T) {
 			t.Errorf("%s is\n\t%s, want\n\t%s", expr, got, want)
 		}
 	}
+	if got := mustEval(t, s, inMain, "os.Stderr").Value; !strings.Contains(got, `"/dev/stderr"`) || strings.Contains(got, "rtsearch") {
+		t.Errorf("a file is %s, want its name, and none of the fields that hooks add", got)
+	}
 	const want = `[]main.point len: 1, cap: 1, [{label: "local"}]`
 	if got := mustEval(t, s, api.Scope{}, "generic").Value; got != want {
 		t.Errorf("in a generic function, the value is %s, want %s", got, want)

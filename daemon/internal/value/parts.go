@@ -22,9 +22,9 @@ type Part struct {
 }
 
 // IsGenerated reports whether a variable or a field was added by the compiler, which uses names that Go code
-// cannot spell, or by the rewriter.
+// cannot spell, by the rewriter, or by a hook.
 func IsGenerated(name string) bool {
-	return strings.IndexAny(name, ".~#") == 0 || strings.HasPrefix(name, site.NamePrefix)
+	return strings.IndexAny(name, ".~#") == 0 || strings.HasPrefix(name, site.NamePrefix) || strings.HasPrefix(name, site.HookPrefix)
 }
 
 // NumParts returns how many parts the value has.
