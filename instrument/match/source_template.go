@@ -104,45 +104,22 @@ func actionAround(template string, offset int) (start, end int) {
 // A placer returns the source for a part of a template, or nil.
 type placer func(start, end int) *Source
 
-// A fit says how the source of a template relates to a text that it may have come from. A greater fit is better.
-type fit int
-
-const (
-	noFit     fit = iota
-	fitsPart      // the text is a part of the source, which the program has put together
-	fitsCut       // the source is a part of the text
-	fitsWhole     // they are equal
-)
-
 // fitTemplate compares the source of a template with a text. A byte at an offset of the source is shift bytes further on in the text.
-func fitTemplate(p *agent.Provenance, text string) (_ fit, shift int) {
-	if text == p.Template {
-		return fitsWhole, 0
-	}
-	if before, after, found := strings.Cut(text, p.Template); found && strings.Count(text, p.Template) == 1 {
-		if !standsOut(before, p.Template, after) {
-			return noFit, 0
-		}
-		return fitsCut, len(before)
+func fitTemplate(p *agent.Provenance, text string) (_ source.Fit, shift int) {
+	if fit, offset := source.FindTemplate(text, p.Template); fit > source.FitsByChance {
+		return fit, offset
 	}
 	// A text with no action in it may be anywhere by chance.
 	start := strings.Index(p.Template, text)
 	if 0 <= start && start <= int(p.Offset) && int(p.Offset) < start+len(text) && strings.Contains(text, "{{") {
-		return fitsPart, -start
+		return source.FitsPart, -start
 	}
-	return noFit, 0
-}
-
-// standsOut reports whether a template that is found between two texts is unlikely to be there by chance.
-func standsOut(before, template, after string) bool {
-	const minDistinctive = 32                                                    // a shorter template, such as "{{.Name}}", may be a part of any other
-	isQuoted := strings.HasSuffix(before, ` "`) && strings.HasPrefix(after, `"`) // as a value in a configuration is
-	return len(template) >= minDistinctive || isQuoted || strings.TrimSpace(before+after) == ""
+	return source.NoFit, 0
 }
 
 // A templateHome is a file or a constant that a template may have come from.
 type templateHome struct {
-	fit     fit
+	fit     source.Fit
 	isNamed bool // the program has read this file lately, or has given the template its name
 	place   placer
 }
@@ -164,16 +141,16 @@ func (f *SourceFinder) placeTemplate(p *agent.Provenance) placer {
 	var homes []templateHome
 	addFile := func(path string, isNamed bool) {
 		file := textFile{path, disk.Read(path)}
-		if fit, shift := fitTemplate(p, file.text); fit != noFit {
+		if fit, shift := fitTemplate(p, file.text); fit != source.NoFit {
 			homes = append(homes, templateHome{fit, isNamed, file.placer(shift)})
 		}
 	}
 	for _, path := range f.pathsOf(p.File) {
 		addFile(path, true)
 	}
-	if len(homes) == 0 || homes[0].fit != fitsWhole {
+	if len(homes) == 0 || homes[0].fit != source.FitsWhole {
 		for _, file := range f.embedded() {
-			if fit, _ := fitTemplate(p, file.text); fit != noFit {
+			if fit, _ := fitTemplate(p, file.text); fit != source.NoFit {
 				addFile(file.path, filepath.Base(file.path) == p.Name) // read it again, since it may have been edited
 			}
 		}
@@ -210,7 +187,7 @@ func (file textFile) placer(shift int) placer {
 // constantHomes returns the constants in scope that a template may have come from.
 func (f *SourceFinder) constantHomes(p *agent.Provenance) (homes []templateHome) {
 	for _, s := range f.table.All() {
-		if fit, shift := fitTemplate(p, s.Value); fit != noFit {
+		if fit, shift := fitTemplate(p, s.Value); fit != source.NoFit {
 			homes = append(homes, templateHome{fit: fit, place: func(start, end int) *Source {
 				return f.inConstant(s, max(start+shift, 0), min(end+shift, len(s.Value)))
 			}})

@@ -73,6 +73,7 @@ var firstAnswers = []struct {
 	{"a translation, by its key", "Stock", "data/en.json:page.title", answer.Data, false},
 	{"a template in a constant", "for 12 pallets, with thanks", "pages.go:pallets, with thanks", answer.Template, false},
 	{"a template on the disk", "your 3 crates are on their way.", "data/letter.tmpl:crates", answer.Template, false},
+	{"a short template that a file has too", "6071 crates are on", "pages.go:as in the letter", answer.Template, false},
 	{"a file embedded as a string", "Serving the coast", "data/banner.txt:Serving", answer.Data, false},
 	{"a data file with CRLF", "harpoon", "data/goods.csv:harpoon", answer.Data, false},
 	{"a header set in the map", "X-Depot: cold storage wing", "pages.go:X-Depot", answer.Made, false},

@@ -55,8 +55,8 @@ func (ix *index) templateOf(output *entry) *template {
 	if t == nil {
 		t = new(template)
 		t.source, t.parse = ix.templateSource(output)
-		if t.source != "" && !t.findFile(ix.files) {
-			t.findConstant(ix.constants)
+		if t.source != "" {
+			ix.findPlace(t)
 		}
 		ix.templates[key] = t
 	}
@@ -86,12 +86,24 @@ func (ix *index) templateSource(output *entry) (source string, parse *entry) {
 	return source, parse
 }
 
-// findFile looks for the file that holds t's source, and reports whether there is one.
-func (t *template) findFile(files []*passage) bool {
+// findPlace looks for the file or the constant that t's source fits best. A file wins a tie.
+func (ix *index) findPlace(t *template) {
+	for _, fit := range []sourcetext.Fit{sourcetext.FitsWhole, sourcetext.FitsCut, sourcetext.FitsByChance} {
+		if !t.hasPlace() {
+			t.findFile(ix.files, fit)
+		}
+		if !t.hasPlace() {
+			t.findConstant(ix.constants, fit)
+		}
+	}
+}
+
+// findFile looks for the file that holds t's source with a fit.
+func (t *template) findFile(files []*passage, want sourcetext.Fit) {
 	bestScore := 0
 	for _, p := range files {
-		at := strings.Index(p.raw, t.source)
-		if at < 0 || p.file.isOutput || p.file.path == "" {
+		fit, at := sourcetext.FindTemplate(p.raw, t.source)
+		if fit != want || p.file.isOutput || p.file.path == "" {
 			continue
 		}
 		score := 1
@@ -105,15 +117,14 @@ func (t *template) findFile(files []*passage) bool {
 			t.file, t.offset, bestScore = p, at, score
 		}
 	}
-	return bestScore > 0
 }
 
-// findConstant looks for the constant that holds t's source, and was evaluated last before the parsing.
-func (t *template) findConstant(constants []*passage) {
+// findConstant looks for the constant that holds t's source with a fit, and was evaluated last before the parsing.
+func (t *template) findConstant(constants []*passage, want sourcetext.Fit) {
 	var latest uint64
 	for _, p := range constants {
-		at := strings.Index(p.raw, t.source)
-		if at < 0 {
+		fit, at := sourcetext.FindTemplate(p.raw, t.source)
+		if fit != want {
 			continue
 		}
 		for _, c := range p.constants {

@@ -1,6 +1,7 @@
 // Package source reads and names the source files that a report quotes (source.go), finds a line again
 // after its file has been edited (follow.go), and tells a library's files from the user's (library.go).
-// It also finds the line behind a byte of a data file (data.go), a template's output (template.go) or a constant (literal.go).
+// It also finds the line behind a byte of a data file (data.go), a template's output (template.go) or a constant (literal.go),
+// and judges whether a template has come from a file or a constant (fit.go).
 package source
 
 import (

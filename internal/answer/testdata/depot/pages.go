@@ -35,6 +35,7 @@ func showPages() {
 
 	check(texttemplate.Must(texttemplate.New("").Parse(receipt)).Execute(os.Stdout, 12))
 	check(texttemplate.Must(texttemplate.ParseFiles("data/letter.tmpl")).Execute(os.Stdout, 3))
+	check(texttemplate.Must(texttemplate.New("").Parse("{{.}} crates are on")).Execute(os.Stdout, 6071)) // as in the letter
 	fmt.Print(banner)
 }
 
