@@ -24,8 +24,13 @@ type matchedRead struct {
 // A Locator returns the file that a reader reads and its offset there, if the reader is of a type that it knows.
 type Locator func(reader any) (file File, offset int64, ok bool)
 
-// LocateFile and LocateEmbedded know the files of the packages os and embed. Each is set when its package is initialised.
-var LocateFile, LocateEmbedded Locator
+// The locators of the standard library's files. Each is set when its package is initialised.
+var (
+	// LocateFile knows the files of package os.
+	LocateFile Locator
+	// LocateEmbedded knows the files of an embed.FS.
+	LocateEmbedded Locator
+)
 
 // locate returns the file and the offset of the piece that r describes.
 func (r reading) locate() (file File, offset uint64, ok bool) {

@@ -81,11 +81,11 @@ func Decorate(t *rapid.T, text string) string {
 			raw.WriteRune(r)
 			continue
 		}
-		var escaped string
+		var escaped strings.Builder
 		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped += fmt.Sprintf(`\u%04x`, unit)
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
 		}
-		spellings := []string{escaped, fmt.Sprintf(`\U%08X`, r), fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#x%X;", r)}
+		spellings := []string{escaped.String(), fmt.Sprintf(`\U%08X`, r), fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#x%X;", r)}
 		if r != '\\' {
 			spellings = append(spellings, slices.Repeat([]string{html.EscapeString(string(r))}, 4)...)
 		}
