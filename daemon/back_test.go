@@ -234,3 +234,14 @@ func TestBackGoesFromASentinelToItsReturn(t *testing.T) {
 		t.Errorf("%q has the birth %+v", stop.Match.Value, stop.Birth)
 	}
 }
+
+func TestLiteralDoesNotComeFromAnErrorThatHasItsWords(t *testing.T) {
+	k := openKiosk(t)
+	k.order("many")
+	k.wantStop(k.do(api.MethodFind, find("invalid syntax")), "shown")
+	k.order("1")
+	params := find("syntax")
+	params.At = lineWith(t, "kiosk/main.go", "// a word of an error")
+	k.wantStop(k.do(api.MethodFind, params), "a word of an error")
+	k.wantError(api.MethodBack, nil, api.CodeState, "already")
+}

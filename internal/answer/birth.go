@@ -54,9 +54,7 @@ func (b *Births) At(stop *Stop, table *site.Table) (*Answer, error) {
 	s := ix.newScene(h)
 	s.divide(s.collectClaims())
 	var src source
-	// A literal is new each time, so it is never the text of an earlier error that had the same words.
-	isLiteral := stop.Match.Via == "" && isConstantAt(table, stop.Match)
-	if birth := s.soundBirth(isLiteral); birth != nil {
+	if birth := s.soundBirth(); birth != nil {
 		src = s.birthSource(birth)
 	} else if making != nil {
 		src = s.sourceOfMaking(making)
@@ -105,12 +103,9 @@ func (b *Births) mayKnow(stop *Stop) bool {
 }
 
 // soundBirth returns the birth of the error that has most of the target, if the evidence for it is sound.
-func (s *scene) soundBirth(isLiteral bool) (birth *entry) {
+func (s *scene) soundBirth() (birth *entry) {
 	if birth := s.birthByMethod(s.moment); birth != nil {
 		return birth
-	}
-	if isLiteral {
-		return nil
 	}
 	weights := make(map[*entry]float64)
 	inErrors := 0.0
@@ -142,16 +137,6 @@ func (s *scene) isSoundError(c *claim) bool {
 	isWhole := c.order.tier == wholeTier
 	isLong := s.text.Letters(c.from, c.to) >= longEnough
 	return c.strength > justBefore && (isWhole || isLong) || isWhole && (isLong || c.strength > sameGoroutine && c.text.IsPhrase(c.at, c.end()))
-}
-
-// isConstantAt reports whether a match is at a constant.
-func isConstantAt(table *site.Table, m *match.Match) bool {
-	for _, at := range table.All() {
-		if at.Line == m.Line && at.Column == m.Column && at.EndColumn == m.EndColumn && at.File == m.File {
-			return at.Constant
-		}
-	}
-	return false
 }
 
 // errorBeingMade returns the error site that is making an error with the text of a stop, or nil.

@@ -64,6 +64,9 @@ func (s *scene) collectClaims() []*claim {
 			return claims
 		})
 	}
+	if s.stopIsConstant {
+		return collect(s.constants, s.appendConstantClaims)
+	}
 	claims := collect(s.values, s.appendValueClaims)
 	s.addCallersOfHolders(claims)
 	claims = s.resolveFormats(claims)

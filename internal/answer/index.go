@@ -83,6 +83,8 @@ type index struct {
 	*recordfile.Record
 	byKind [record.NumKinds][]*entry
 	stop   *entry // the entry that stands for a [Stop], if the question is about one
+	// stopIsConstant says that this stop is on a constant. Its text is then not that of an error or an input with the same words.
+	stopIsConstant bool
 
 	streams   []*passage
 	values    []*passage

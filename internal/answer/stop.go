@@ -6,6 +6,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
 
@@ -63,6 +64,7 @@ func indexAtStop(r *recordfile.Record, stop *Stop) (*index, *hit) {
 	}, stop.Match.Exact(), stop.Stack)
 	ix := newIndex(r)
 	ix.stop = &r.Entries[len(r.Entries)-1]
+	ix.stopIsConstant = stop.Match.Via == "" && isConstantAt(r.Program(ix.stop).Table, stop.Match)
 
 	p := streamAt(ix.stop, ix.stop.Text)
 	p.fold()
@@ -73,4 +75,14 @@ func indexAtStop(r *recordfile.Record, stop *Stop) (*index, *hit) {
 		}
 	}
 	return ix, nil
+}
+
+// isConstantAt reports whether a match is at a constant.
+func isConstantAt(table *site.Table, m *match.Match) bool {
+	for _, at := range table.All() {
+		if at.Line == m.Line && at.Column == m.Column && at.EndColumn == m.EndColumn && at.File == m.File {
+			return at.Constant
+		}
+	}
+	return false
 }

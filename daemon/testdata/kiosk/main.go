@@ -37,6 +37,8 @@ func serve(conn net.Conn, motto string) {
 		fmt.Fprintln(conn, "sorry:", err) // shown
 		return
 	}
+	topic := "syntax" // a word of an error
+	fmt.Fprintln(conn, "no trouble with the", topic)
 	fmt.Fprintln(conn, motto)
 	fmt.Fprintln(conn, "unlike yesterday, when the kiosk has sold out")
 }
