@@ -18,6 +18,18 @@ import (
 // lineAt returns the source of a line.
 func lineAt(file string, line int) string { return source.ReadLines(file)[line-1] }
 
+// lineWith returns the first line of a file in testdata that holds a text.
+func lineWith(t *testing.T, file, text string) api.Line {
+	t.Helper()
+	path := absolute(t, filepath.Join("testdata", file))
+	src, err := os.ReadFile(path)
+	before, _, found := strings.Cut(string(src), text)
+	if !found {
+		t.Fatalf("%s does not hold %q: %v", file, text, err)
+	}
+	return api.Line{File: path, Line: strings.Count(before, "\n") + 1}
+}
+
 // depotPauses lists texts that the depot shows, each with the kind of its first answer, a part
 // of the line at which that answer's pause stops, and a part of the value there.
 var depotPauses = []struct {
@@ -243,5 +255,5 @@ func TestLiteralDoesNotComeFromAnErrorThatHasItsWords(t *testing.T) {
 	params := find("syntax")
 	params.At = lineWith(t, "kiosk/main.go", "// a word of an error")
 	k.wantStop(k.do(api.MethodFind, params), "a word of an error")
-	k.wantError(api.MethodBack, nil, api.CodeState, "already")
+	k.wantError(api.MethodBack, api.BackParams{Async: true}, api.CodeState, "already")
 }

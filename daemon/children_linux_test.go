@@ -27,18 +27,6 @@ func startWorkers(t *testing.T, args ...string) testClient {
 	return c
 }
 
-// lineWith returns the first line of a file in testdata that holds a text.
-func lineWith(t *testing.T, file, text string) api.Line {
-	t.Helper()
-	path := absolute(t, filepath.Join("testdata", file))
-	src, err := os.ReadFile(path)
-	before, _, found := strings.Cut(string(src), text)
-	if !found {
-		t.Fatalf("%s does not hold %q: %v", file, text, err)
-	}
-	return api.Line{File: path, Line: strings.Count(before, "\n") + 1}
-}
-
 // wantChildStop checks that the program has paused on a line, in a process other than the first.
 func wantChildStop(t *testing.T, state *api.State, want api.Line) {
 	t.Helper()
@@ -97,6 +85,12 @@ func TestErrorInAChildHasItsBirth(t *testing.T) {
 	if stop := state.Stop; stop == nil || stop.Process == nil || stop.Birth == nil || stop.Birth.Line != want.Line {
 		t.Errorf("the stop is %+v, want one in the child with a birth at %v", stop, want)
 	}
+}
+
+func TestBackSaysThatAChildKeepsNoRecord(t *testing.T) {
+	c := startWorkers(t, "run-without-environment", "self", "fail", "plum")
+	c.do(api.MethodFind, find("open plum: no such file"))
+	c.wantError(api.MethodBack, nil, api.CodeState, "keeps no record")
 }
 
 func TestChildrenShareFilterAndMutes(t *testing.T) {

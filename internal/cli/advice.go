@@ -55,7 +55,8 @@ func (s *failedSearch) advice() string {
 		return strings.Join(append([]string{s.summary()}, describeUnsearched(s.unsearched)...), "\n  ")
 	}
 	lines := []string{s.summary() + "."}
-	if took := s.run.Ended.Sub(s.run.Started); exitedWithError(s.exit) && !s.wasShown() && took > 0 && took < startupTime {
+	failed := exitedWithError(s.exit) && !s.run.Test // a test that fails says so itself
+	if took := s.run.Ended.Sub(s.run.Started); failed && !s.wasShown() && took > 0 && took < startupTime {
 		const format = "The program may have failed at start-up: it ended with exit code %d after %v."
 		lines = append(lines, fmt.Sprintf(format, s.exit.Code, took.Round(time.Millisecond)))
 	}

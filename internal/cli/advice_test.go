@@ -33,6 +33,8 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 	}
 	failure := &api.Exit{Code: 3}
 	lasting := func(d time.Duration) recordstore.Run { return recordstore.Run{Started: now, Ended: now.Add(d)} }
+	tests := lasting(time.Second)
+	tests.Test = true
 
 	for name, test := range map[string]struct {
 		search         failedSearch
@@ -59,6 +61,7 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"a library's":   {failedSearch{query: plum, result: written(api.Answer{Kind: api.KindWritten})}, "--scope", "--exact"},
 		"early failure": {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Second)}, "start-up: it ended with exit code 3 after 1s", "Try"},
 		"many children": {failedSearch{query: plum, unsearched: commands}, "and 195 more, which could not be searched: no probes.", "\a"},
+		"failing tests": {failedSearch{query: plum, result: absent, exit: failure, run: tests}, "did not show", "start-up"},
 		"late failure":  {failedSearch{query: plum, result: absent, exit: failure, run: lasting(time.Minute)}, "did not show", "start-up"},
 	} {
 		got := test.search.advice()

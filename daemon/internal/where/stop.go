@@ -55,7 +55,7 @@ func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table, process
 	m := &Match{run: r}
 	defer r.latest.Store(m)
 	m.stop = answer.Stop{Match: (*match.Match)(stop.Match), Process: process, Goroutine: uint64(stop.Goroutine), Stack: stack}
-	if r.births == nil || !m.stop.Match.HasText() {
+	if r.births == nil || process == 0 || !m.stop.Match.HasText() {
 		return m
 	}
 	// The stop is of use without a birth. Whatever is wrong with the record, Behind reports it.
@@ -85,6 +85,9 @@ func (m *Match) Behind(ctx context.Context) (*api.WhereResult, error) {
 		// To answer for each stop that they have left would hold up the question about the present one.
 		if m.run.Latest() != m {
 			return nil, api.Errorf(api.CodeState, "the program has gone on to another match")
+		}
+		if m.stop.Process == 0 {
+			return nil, api.Errorf(api.CodeState, "the match is in a process that keeps no record, as when its parent has cleared the environment")
 		}
 		return answer.Behind(path, &m.stop)
 	})
