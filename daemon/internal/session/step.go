@@ -66,7 +66,7 @@ func (s *Session) Step(ctx context.Context) (*Stop, error) {
 		command := delve.Continue // This finishes a command that was interrupted.
 		if !s.process.Stepping() {
 			here, err := s.describeGoroutineByID(step.goroutine, api.AtStep)
-			if err != nil { // The goroutine has ended.
+			if err != nil || len(here.Frames) == 0 { // The goroutine has ended, or has left its last function.
 				return s.Pause()
 			}
 			command = s.nextStepCommand(here)

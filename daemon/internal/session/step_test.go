@@ -167,6 +167,21 @@ func TestSteppingThroughABlockingSystemCall(t *testing.T) {
 	}
 }
 
+func TestStepOutOfAGoroutineEndsAtAPlace(t *testing.T) {
+	s := launchToLibraryCall(t, "outlive")
+	request := &delve.Breakpoint{FunctionName: "runtime.closechan"}
+	if _, err := s.Debugger().CreateBreakpoint(request, "", nil, false); err != nil {
+		t.Fatal(err)
+	}
+	stop, err := s.Continue(t.Context())
+	for err == nil && stop.Reason != api.AtPause && len(stop.Frames) > 0 {
+		stop, err = takeStep(t, s, api.Out)
+	}
+	if err != nil || len(stop.Frames) == 0 {
+		t.Errorf("Step = %+v, %v; want a stop with a stack", stop, err)
+	}
+}
+
 func TestSearchGoesOnAfterAStep(t *testing.T) {
 	s, _ := launchToGreet(t)
 	if _, err := takeStep(t, s, api.Over); err != nil {

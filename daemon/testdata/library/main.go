@@ -33,6 +33,9 @@ func main() {
 	case "go":
 		go func() { close(done) }()
 		<-done
+	case "outlive":
+		go func() { close(done) }()
+		select {} // The reader of drainedPipe keeps this from being a deadlock.
 	case "block":
 		syscall.Write(drainedPipe, make([]byte, 1<<20))
 	case "panic":
