@@ -29,7 +29,7 @@ type Config struct {
 
 	// These are the program's standard streams. A nil stream is the null device.
 	Stdin, Stdout, Stderr *os.File
-	// Terminal, if set, is one of those streams, and becomes the program's controlling terminal.
+	// Terminal, if set, becomes the program's controlling terminal.
 	// That works only on Linux, and in an executable that calls ctty.Intercept.
 	Terminal *os.File
 	// Signals are passed on to the program.

@@ -21,9 +21,9 @@ type Config struct {
 	// Recording is the record that the program adds to.
 	Recording *recordstore.Recording
 
-	// These are the program's standard streams. None may be nil.
+	// These are the program's standard streams. A nil Stdin is the null device.
 	Stdin, Stdout, Stderr *os.File
-	// Terminal, if set, is one of those streams, and becomes the program's controlling terminal.
+	// Terminal, if set, becomes the program's controlling terminal.
 	Terminal *os.File
 	// Signals are passed on to the program.
 	Signals <-chan os.Signal
@@ -39,7 +39,10 @@ type Exit struct {
 func Run(ctx context.Context, binary *instrument.Binary, config Config) (Exit, error) {
 	cmd := exec.Command(binary.Path, slices.Concat(binary.Flags, config.Args)...)
 	cmd.Dir = binary.WorkDir
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = config.Stdin, config.Stdout, config.Stderr
+	cmd.Stdout, cmd.Stderr = config.Stdout, config.Stderr
+	if config.Stdin != nil { // a nil *os.File would not be a nil interface
+		cmd.Stdin = config.Stdin
+	}
 	process, err := child.Start(cmd, child.Options{KeepOrphans: true, Terminal: config.Terminal, Recording: config.Recording})
 	if err != nil {
 		return Exit{}, err

@@ -18,11 +18,28 @@ func newRelay(config *daemon.Config, options console.Options) (*console.Relay, e
 	if config.PID != 0 {
 		return nil, nil
 	}
-	relay, err := console.NewRelay(options, os.Stdin, cmp.Or(config.Streams.Stdout, os.Stdout), os.Stderr)
-	if relay != nil {
-		config.Streams.Terminal = relay.Terminal().Name()
+	streams := &config.Streams
+	if config.Options.Test { // go test gives tests no input, and a pipe for their output
+		streams.NoInput, options.PipeOutput = true, true
 	}
-	return relay, err
+	stdout := cmp.Or(streams.Stdout, os.Stdout)
+	relay, err := console.NewRelay(options, os.Stdin, stdout, os.Stderr)
+	if relay == nil {
+		return nil, err
+	}
+	streams.Terminal = relay.Terminal().Name()
+	if relay.Output() != relay.Terminal() {
+		streams.Stdout, streams.Stderr = relayedOutput(relay, stdout), relayedOutput(relay, os.Stderr)
+	}
+	return relay, nil
+}
+
+// relayedOutput returns the file that a program gets in place of an output stream of this process.
+func relayedOutput(relay *console.Relay, stream *os.File) *os.File {
+	if relay != nil && console.IsTerminal(stream) {
+		return relay.Output()
+	}
+	return stream
 }
 
 // shareTerminal gives the program the terminal whenever the program runs, whichever

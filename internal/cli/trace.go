@@ -114,7 +114,7 @@ func (f *traceFlags) traceSeries(
 ) (_ *trace.Route, _ *api.Exit, timedOut bool, _ error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	streams, relay, err := openStreams(&f.output)
+	streams, relay, err := openStreams(&f.output, f.config.Options.Test)
 	if err != nil {
 		return nil, nil, false, err
 	}

@@ -32,17 +32,19 @@ func (f *programFlags) buildOrOpen(ctx context.Context, output *outputFlags) (*i
 }
 
 // openStreams returns the standard input, output and error of a program. Those that would be the user's
-// terminal are the terminal of the relay, which the caller must close. The relay is nil if none is needed.
-func openStreams(output *outputFlags) ([]*os.File, *console.Relay, error) {
+// terminal lead to the relay, which the caller must close. The relay is nil if none is needed.
+// As under go test, tests have a pipe for their output, and their input is nil.
+func openStreams(output *outputFlags, tests bool) ([]*os.File, *console.Relay, error) {
 	stdout := cmp.Or(output.withoutPrompt(daemon.Config{}).Streams.Stdout, os.Stdout)
-	streams := []*os.File{os.Stdin, stdout, os.Stderr}
-	relay, err := console.NewRelay(console.Options{Suspend: true}, streams...)
-	for i, stream := range streams {
-		if relay != nil && console.IsTerminal(stream) {
-			streams[i] = relay.Terminal()
-		}
+	stdin := os.Stdin
+	relay, err := console.NewRelay(console.Options{Suspend: true, PipeOutput: tests}, stdin, stdout, os.Stderr)
+	switch {
+	case tests:
+		stdin = nil
+	case relay != nil && console.IsTerminal(stdin):
+		stdin = relay.Terminal()
 	}
-	return streams, relay, err
+	return []*os.File{stdin, relayedOutput(relay, stdout), relayedOutput(relay, os.Stderr)}, relay, err
 }
 
 // interject calls write, which writes a remark or an event while the program runs.

@@ -81,7 +81,7 @@ func (f *whereFlags) runPrograms(
 ) (*api.Exit, error) {
 	ctx, cancel := withOptionalTimeout(ctx, f.timeout)
 	defer cancel()
-	streams, relay, err := openStreams(&f.output)
+	streams, relay, err := openStreams(&f.output, f.config.Options.Test)
 	if err != nil {
 		return nil, err
 	}

@@ -20,8 +20,11 @@ const leaderArgument = "-lead-session"
 // [exec.Cmd.ExtraFiles] would put the pipe at 3, where it could displace a file that the user has opened for the program.
 const firstReportFD = 200
 
-// Start starts a command in the foreground of a terminal, which must be one of the command's standard streams.
-// The other streams must be files or nil. All fields of cmd.SysProcAttr except Ptrace are ignored.
+// extraFD is where the leader finds a terminal that is not one of the standard streams.
+const extraFD = 3
+
+// Start starts a command in the foreground of a terminal, which need not be one of the command's standard streams.
+// Those streams must be files or nil. All fields of cmd.SysProcAttr except Ptrace are ignored.
 // The main function of the calling executable must call [Intercept].
 //
 // The caller waits for the command as usual, and then calls release, which frees the
@@ -33,12 +36,17 @@ func Start(cmd *exec.Cmd, terminal *os.File) (release func(), _ error) {
 	}
 	defer report.Close()
 	terminalFD := slices.Index([]any{cmd.Stdin, cmd.Stdout, cmd.Stderr}, any(terminal))
+	var extraFiles []*os.File
+	if terminalFD < 0 {
+		terminalFD, extraFiles = extraFD, []*os.File{terminal}
+	}
 	traced := cmd.SysProcAttr != nil && cmd.SysProcAttr.Ptrace
 	leader := &exec.Cmd{
 		Path: "/proc/self/exe",
 		Args: append([]string{os.Args[0], leaderArgument, fmt.Sprint(reportFD, terminalFD, traced), cmd.Path}, cmd.Args...),
 		Dir:  cmd.Dir, Env: cmd.Environ(), Stdin: cmd.Stdin, Stdout: cmd.Stdout, Stderr: cmd.Stderr,
 
+		ExtraFiles:  extraFiles,
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: terminalFD},
 	}
 	err = leader.Start()
@@ -109,6 +117,9 @@ func leadSession(reportFD, terminalFD int, traced bool, path string, args []stri
 	hangup := make(chan os.Signal, 1)
 	signal.Notify(hangup, unix.SIGHUP)
 	unix.CloseOnExec(reportFD)
+	if terminalFD == extraFD {
+		unix.CloseOnExec(terminalFD)
+	}
 	report := os.NewFile(uintptr(reportFD), "report")
 	program, err := os.StartProcess(path, args, &os.ProcAttr{
 		Files: []*os.File{os.Stdin, os.Stdout, os.Stderr},

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
@@ -62,9 +61,6 @@ func launch(config *debugger.Config, command, env []string) (*debugger.Debugger,
 		cmd.Stdin = streams[0]
 	}
 
-	if !slices.Contains(streams, terminal) {
-		terminal = nil
-	}
 	switch {
 	case terminal != nil:
 		cmd.SysProcAttr = new(syscall.SysProcAttr)

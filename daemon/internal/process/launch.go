@@ -76,6 +76,8 @@ func configureStreams(config *debugger.Config, streams Streams) (reclaimTerminal
 	}
 	if streams.NoInput {
 		config.Stdin = os.DevNull
+	}
+	if streams.NoInput && streams.Terminal == "" {
 		return func() {}, nil
 	}
 	return configureTerminal(config, streams)

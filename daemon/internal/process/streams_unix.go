@@ -107,7 +107,7 @@ func usePseudoTerminal(config *debugger.Config, streams Streams) error {
 		return nil
 	}
 	// Delve's own backends accept TTY only in place of all three streams.
-	config.Stdin = streams.Terminal
+	config.Stdin = cmp.Or(config.Stdin, streams.Terminal)
 	terminal := proc.OutputRedirect{Path: streams.Terminal}
 	config.Stdout = cmp.Or(config.Stdout, terminal)
 	config.Stderr = cmp.Or(config.Stderr, terminal)

@@ -32,9 +32,8 @@ type Options struct {
 	// still ends its whole tree.
 	KeepOrphans bool
 
-	// Terminal, if set, becomes the program's controlling terminal until [Process.Close], and must
-	// be one of its standard streams. It excludes Start. It works only on Linux, in an executable
-	// that calls [ctty.Intercept].
+	// Terminal, if set, becomes the program's controlling terminal until [Process.Close].
+	// It excludes Start. It works only on Linux, in an executable that calls [ctty.Intercept].
 	Terminal *os.File
 
 	// Recording is the record that the program joins. If it is nil, the

@@ -39,6 +39,9 @@ type Options struct {
 	OwnKeyboard bool
 	// Suspend lets Ctrl-Z stop the program and this process. A debugged program cannot be stopped.
 	Suspend bool
+	// PipeOutput makes [Relay.Output] a pipe, for a program that must not find a terminal on its
+	// standard streams. It works only on Linux.
+	PipeOutput bool
 }
 
 // A Console is the user's terminal, as the prompt uses it.

@@ -33,6 +33,9 @@ func (r *Relay) copy(done chan<- struct{}) {
 		var readable, writable unix.FdSet
 		readable.Set(master)
 		readable.Set(wakeReader)
+		if r.pipeReader != nil {
+			readable.Set(r.pipeFD)
+		}
 		wait := termiosPoll
 		listening := r.user.ownsKeys()
 		if left := time.Until(retry); left > 0 {
@@ -45,7 +48,7 @@ func (r *Relay) copy(done chan<- struct{}) {
 			writable.Set(master)
 		}
 		timeout := unix.NsecToTimeval(wait.Nanoseconds())
-		_, err := unix.Select(max(master, wakeReader, keyboard)+1, &readable, &writable, nil, &timeout)
+		_, err := unix.Select(max(master, wakeReader, keyboard, r.pipeFD)+1, &readable, &writable, nil, &timeout)
 		if errors.Is(err, unix.EINTR) {
 			continue
 		}
@@ -54,6 +57,9 @@ func (r *Relay) copy(done chan<- struct{}) {
 		}
 		if readable.IsSet(master) {
 			r.showOutput()
+		}
+		if r.pipeReader != nil && readable.IsSet(r.pipeFD) {
+			r.showPipedOutput()
 		}
 		switch {
 		case !listening:
@@ -154,12 +160,35 @@ func (r *Relay) showOutput() bool {
 	if n <= 0 {
 		return false
 	}
+	r.show(r.dropEcho(buffer[:n]))
+	return true
+}
+
+// showPipedOutput is like showOutput, for the pipe of [Options.PipeOutput].
+func (r *Relay) showPipedOutput() bool {
+	if r.pipeReader == nil {
+		return false
+	}
+	var buffer [16 << 10]byte
+	n, _ := unix.Read(r.pipeFD, buffer[:])
+	if n <= 0 {
+		return false
+	}
+	output := buffer[:n]
+	if addsReturns(r.programTermios()) { // the tracker expects output that the program's terminal has processed
+		output = bytes.ReplaceAll(output, lf, crlf)
+	}
+	r.show(output)
+	return true
+}
+
+// show writes output of the program to the user's terminal.
+func (r *Relay) show(output []byte) {
 	// The output may ask the terminal a question. The termios have to be right first, or the answer would be
 	// echoed.
 	r.matchTermios()
 	r.enterScreen()
-	r.user.write(r.tracker.Scan(r.dropEcho(buffer[:n])))
-	return true
+	r.user.write(r.tracker.Scan(output))
 }
 
 // dropEcho removes from the program's output the echo of a line that the user's terminal has already echoed.

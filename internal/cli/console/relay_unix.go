@@ -3,6 +3,7 @@
 package console
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -25,6 +26,8 @@ type Relay struct {
 	master, slave          *os.File // the program's terminal; the slave stays open, so the master never hangs up
 	wakeReader, wakeWriter *os.File // the wake-up pipe; a byte in it ends the copying
 	masterFD               int      // the result of master.Fd, each call of which makes the file blocking again
+	pipeReader, pipeWriter *os.File // the pipe of [Options.PipeOutput], or nil
+	pipeFD                 int      // like masterFD, for pipeReader
 	signals                chan os.Signal
 
 	mu        sync.Mutex
@@ -64,6 +67,9 @@ func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
 	if err == nil {
 		err = unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, &r.user.initial)
 	}
+	if err == nil && options.PipeOutput && runtime.GOOS == "linux" {
+		err = r.openPipe()
+	}
 	if err != nil {
 		r.Close()
 		return nil, fmt.Errorf("cannot make a terminal for the program: %w", err)
@@ -79,6 +85,26 @@ func (r *Relay) Terminal() *os.File {
 		return nil
 	}
 	return r.slave
+}
+
+// Output returns the file that takes the place of the user's terminal as the program's standard output
+// or error. The caller must not close it. It is nil for a nil relay.
+func (r *Relay) Output() *os.File {
+	if r != nil && r.pipeWriter != nil {
+		return r.pipeWriter
+	}
+	return r.Terminal()
+}
+
+// openPipe makes the pipe of [Options.PipeOutput].
+func (r *Relay) openPipe() (err error) {
+	r.pipeReader, r.pipeWriter, err = os.Pipe()
+	if err != nil {
+		return err
+	}
+	r.pipeFD = int(r.pipeReader.Fd())
+	// A program expects its writes to wait while the pipe is full.
+	return errors.Join(unix.SetNonblock(r.pipeFD, true), unix.SetNonblock(int(r.pipeWriter.Fd()), false))
 }
 
 // withCopyingStopped stops any copying, and calls change with mu held. If change returns true, the
@@ -178,7 +204,7 @@ func (r *Relay) Close() {
 		signal.Stop(r.signals)
 		close(r.signals)
 		r.user.close()
-		for _, f := range []*os.File{r.master, r.slave, r.wakeReader, r.wakeWriter} {
+		for _, f := range []*os.File{r.master, r.slave, r.wakeReader, r.wakeWriter, r.pipeReader, r.pipeWriter} {
 			_ = f.Close()
 		}
 		return false
@@ -244,7 +270,8 @@ func (r *Relay) enterScreen() {
 func (r *Relay) drain() {
 	// The loop is bounded, because the program or one of its children may still be writing.
 	for range 64 {
-		if !r.showOutput() {
+		fromTerminal, fromPipe := r.showOutput(), r.showPipedOutput()
+		if !fromTerminal && !fromPipe {
 			break
 		}
 	}

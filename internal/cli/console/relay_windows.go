@@ -21,6 +21,9 @@ func NewRelay(Options, ...*os.File) (*Relay, error) { return nil, nil }
 // Terminal returns nil.
 func (*Relay) Terminal() *os.File { return nil }
 
+// Output returns nil.
+func (*Relay) Output() *os.File { return nil }
+
 // Resume does nothing.
 func (*Relay) Resume() {}
 
