@@ -58,6 +58,9 @@ type Streams struct {
 	Foreground bool
 	// NoInput gives the program an empty standard input.
 	NoInput bool
+	// ReplayInput applies if standard input is a pipe. The program then reads it through another pipe, and a
+	// copy is kept for a restart. Without a copy, a restart is refused.
+	ReplayInput bool
 }
 
 // engineProgram converts p to the engine's own type.

@@ -2,7 +2,11 @@
 
 package main
 
-import "testing"
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
 
 func TestPromptPassesOverRepeats(t *testing.T) {
 	t.Parallel()
@@ -32,6 +36,16 @@ func TestPromptGoesBackToABirthAndToAnAnswer(t *testing.T) {
 	tty.enter("back 9", `there is no answer 9`)
 	tty.enter("back x", `the number of an answer`)
 	tty.enter("back", `main.go:21:25: match in main.main`)
+	tty.send("quit\r")
+	tty.expectExit(0)
+}
+
+func TestPromptGivesPipedInputAgainAfterARestart(t *testing.T) {
+	t.Parallel()
+	pipeInput := func(cmd *exec.Cmd) { cmd.Stdin = strings.NewReader("first\nsecond\n") }
+	tty := startOnTerminal(t, "testdata/echo", pipeInput, "find", "second")
+	tty.expectPrompt(`main.go:\d+:\d+: match`)
+	tty.enter("restart", `first`, `main.go:\d+:\d+: match`)
 	tty.send("quit\r")
 	tty.expectExit(0)
 }

@@ -50,6 +50,7 @@ func runWithPrompt(ctx context.Context, terminal *console.Console, config daemon
 	p := &prompt{search: s, console: terminal, stop: new(api.Stop)}
 	p.out = &report.Text{Text: render.NewText(os.Stdout, os.Stdout), MaxFrames: promptFrames}
 	keyboard := console.Options{Pause: p.pressCtrlC, OwnKeyboard: console.IsTerminal(os.Stdin)}
+	config.Streams.ReplayInput = true
 	s.connection, err = startDaemon(ctx, config, keyboard)
 	if err != nil {
 		return err

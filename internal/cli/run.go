@@ -90,6 +90,7 @@ func (f *runFlags) run(ctx context.Context) error {
 			return runWithPrompt(ctx, terminal, f.config, &search{searchFlags: &searchFlags{output: f.output}})
 		}
 	}
+	f.config.Streams.ReplayInput = true // Other commands may restart the program.
 	c, err := startDaemon(ctx, f.output.withoutPrompt(f.config), console.Options{})
 	if err != nil {
 		return err

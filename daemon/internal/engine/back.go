@@ -74,6 +74,9 @@ func (e *Engine) Back(params api.BackParams) (Reply, error) {
 // restartWith is like setQuery, and also requests a new program. The query's line may have moved since the old program
 // was built. So restartWith follows it, and unlike [Engine.Restart] does not mind if the old program refuses the query.
 func (e *Engine) restartWith(q api.Query) (change func(*api.State), err error) {
+	if err := e.input.checkRepeatable(); err != nil {
+		return nil, err
+	}
 	if e.config.Exec == "" {
 		q.At, err = e.snapshot.lineOnDisk(q.At)
 		if err != nil {

@@ -47,6 +47,9 @@ func (e *Engine) requestProgram(params api.StartParams, replace bool) (*Outcome,
 	case e.session != nil && e.config.PID != 0:
 		return nil, api.Errorf(api.CodeState, "a program that was attached to cannot be restarted")
 	}
+	if err := e.input.checkRepeatable(); err != nil {
+		return nil, err
+	}
 	filter := e.State().Filter
 	sameQuery := true
 	var change func(*api.State)

@@ -12,7 +12,8 @@
 //   - engine.go has the Engine type and the owner's loop, and queue.go carries operations to the owner.
 //   - control.go, search.go, back.go, trace.go, mute.go, access.go and stop.go have the operations that clients call.
 //   - start.go builds and launches a program, run.go runs it until it stops or ends, and exec.go
-//     follows it into another program. children.go sets up the following of its child processes.
+//     follows it into another program. children.go sets up the following of its child processes,
+//     and input.go gives it its standard input.
 //   - series.go goes on from the tests of one package to those of the next.
 //   - publisher.go tells clients of each state, and outcome.go lets them wait for an operation's result.
 //   - snapshot.go keeps the compiled source for mute.go, and errors.go has the errors that clients act on.
@@ -20,7 +21,6 @@ package engine
 
 import (
 	"context"
-	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -71,20 +71,20 @@ type Engine struct {
 	answers       atomic.Pointer[where.Run]     // answers for the matches of the program that was started last
 
 	// Only the owner uses the fields below.
-	session     *session.Group         // the sessions of the program's processes; nil if there is no program
-	series      *instrument.Cursor     // the binaries of the program, and the one that was launched for session
-	recording   *recordstore.Recording // the record of session's run; nil if it keeps none
-	recordErr   error                  // why the last launch could not begin a record
-	snapshot    snapshot               // the source of the program that was started last
-	query       *query.Compiled        // nil if there is no query
-	setAside    *setAsideQuery         // nil unless the session has the query of a trace
-	starting    *start                 // nil unless a start has been requested, and is not finished
-	run         *run                   // nil unless the program is to run
-	stdinOffset int64                  // where standard input began, if it is a file
-	stopCount   uint64
-	attendees   int // how many clients have a person watching
-	onLaunch    map[*func(*session.Session)]bool
-	quit        bool // the owner is to return
+	session   *session.Group         // the sessions of the program's processes; nil if there is no program
+	series    *instrument.Cursor     // the binaries of the program, and the one that was launched for session
+	recording *recordstore.Recording // the record of session's run; nil if it keeps none
+	recordErr error                  // why the last launch could not begin a record
+	snapshot  snapshot               // the source of the program that was started last
+	query     *query.Compiled        // nil if there is no query
+	setAside  *setAsideQuery         // nil unless the session has the query of a trace
+	starting  *start                 // nil unless a start has been requested, and is not finished
+	run       *run                   // nil unless the program is to run
+	input     *input
+	stopCount uint64
+	attendees int // how many clients have a person watching
+	onLaunch  map[*func(*session.Session)]bool
+	quit      bool // the owner is to return
 
 	// These fields hold what is left of the binaries of the series that have ended.
 	lastExit          *api.Exit
@@ -100,9 +100,9 @@ func New(config Config) *Engine {
 		queue:     newOperationQueue(),
 		publisher: newPublisher(api.State{Name: config.Name, Status: api.Idle, Daemon: os.Getpid(), Log: config.Log}),
 		done:      make(chan struct{}),
+		input:     newInput(os.Stdin, config.Program),
 		onLaunch:  make(map[*func(*session.Session)]bool),
 	}
-	e.stdinOffset, _ = os.Stdin.Seek(0, io.SeekCurrent)
 	go e.loop()
 	return e
 }
@@ -115,6 +115,7 @@ func (e *Engine) Done() <-chan struct{} { return e.done }
 func (e *Engine) loop() {
 	defer e.doneOnce.Do(func() { close(e.done) })
 	defer e.queue.close()
+	defer e.input.close()
 	defer e.closeSession() // Even after a panic, an attached program must be left with no breakpoints.
 	for {
 		e.sharedSession.Store(e.session)

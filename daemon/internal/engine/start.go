@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -41,6 +39,12 @@ func (e *Engine) start() {
 	series, err := e.awaitSeries(request.ctx)
 	e.starting = nil
 	request.cancel(nil)
+	if err == nil {
+		err = e.input.checkRepeatable() // More of a pipe may have been passed on during the build.
+		if err != nil {
+			series.Close()
+		}
+	}
 	built := err == nil
 	if built {
 		e.closeSession()
@@ -207,19 +211,13 @@ func (e *Engine) launchOrAttach(binary *instrument.Binary, tree *process.Tree) (
 		return process.Attach(e.config.PID)
 	}
 	dir := cmp.Or(binary.WorkDir, e.config.Dir)
-	if !e.config.Streams.NoInput {
-		e.rewindStdin()
+	stdin, release, err := e.input.open()
+	if err != nil {
+		return nil, err
 	}
+	defer release()
 	command := slices.Concat([]string{binary.Path}, binary.Flags, e.config.Args)
-	return process.Launch(command, dir, tree.Environ(e.recording.Environ(e.config.Env)), e.config.Streams)
-}
-
-// rewindStdin lets a restarted program read standard input again, if that is a file.
-func (e *Engine) rewindStdin() {
-	info, err := os.Stdin.Stat()
-	if err == nil && info.Mode().IsRegular() {
-		_, _ = os.Stdin.Seek(e.stdinOffset, io.SeekStart)
-	}
+	return process.Launch(command, dir, tree.Environ(e.recording.Environ(e.config.Env)), stdin, e.config.Streams)
 }
 
 // configureSession gives a new session the settings that outlast a program: whether a person is watching, and the query.

@@ -19,7 +19,12 @@ type delveBackend struct {
 }
 
 // launch starts a program under Delve, stopped before its first instruction.
-func launch(config *debugger.Config, command, env []string) (*debugger.Debugger, backend, error) {
+func launch(config *debugger.Config, command, env []string, stdin *os.File) (*debugger.Debugger, backend, error) {
+	if own := os.Stdin; stdin != own {
+		// Delve takes no open file for standard input. It passes on whatever os.Stdin is.
+		defer func() { os.Stdin = own }()
+		os.Stdin = stdin
+	}
 	if env != nil {
 		// Delve cannot be given an environment. The program inherits it from this process.
 		own := os.Environ()

@@ -21,7 +21,7 @@ import (
 // its first instruction. Like Delve's own backend, it closes the files in config. Unlike that backend,
 // it lets config.TTY be the controlling terminal even if some streams go elsewhere: the terminal
 // takes the place of each stream for which config names nothing else.
-func launch(config *debugger.Config, command, env []string) (*debugger.Debugger, backend, error) {
+func launch(config *debugger.Config, command, env []string, stdin *os.File) (*debugger.Debugger, backend, error) {
 	path, err := filepath.Abs(command[0])
 	if err != nil {
 		return nil, nil, err
@@ -41,7 +41,7 @@ func launch(config *debugger.Config, command, env []string) (*debugger.Debugger,
 		streams = []*os.File{terminal, terminal, terminal}
 	}
 	if config.Foreground {
-		streams[0] = os.Stdin
+		streams[0] = stdin
 	}
 	for i, redirect := range []proc.OutputRedirect{{Path: config.Stdin}, config.Stdout, config.Stderr} {
 		file := redirect.File

@@ -24,6 +24,8 @@ type Streams struct {
 	Foreground bool
 	// NoInput gives the program an empty standard input.
 	NoInput bool
+	// ReplayInput asks the caller of [Launch] to give each program a copy of a pipe on standard input.
+	ReplayInput bool
 }
 
 // errPtraceForbidden explains a refusal by the system to let this process debug another.
@@ -32,7 +34,8 @@ var errPtraceForbidden = errors.New("ptrace is forbidden here, so the program ca
 
 // Launch starts a program in the folder dir, and stops it before its first instruction.
 // An empty dir stands for the current folder, and a nil env for the environment of this process.
-func Launch(command []string, dir string, env []string, streams Streams) (*Process, error) {
+// Where the program would share the standard input of this process, it gets stdin.
+func Launch(command []string, dir string, env []string, stdin *os.File, streams Streams) (*Process, error) {
 	if env != nil && dir != "" {
 		env = environ.With(env, "PWD="+dir) // Package exec does this only for a nil environment.
 	}
@@ -41,7 +44,7 @@ func Launch(command []string, dir string, env []string, streams Streams) (*Proce
 	if err != nil {
 		return nil, err
 	}
-	d, backend, err := launch(config, command, env)
+	d, backend, err := launch(config, command, env, stdin)
 	if err != nil {
 		reclaimTerminal()
 		if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.ENOSYS) {

@@ -41,7 +41,7 @@ func launch(t *testing.T, config program, text string) *session.Session {
 	}
 	defer null.Close()
 	command := append([]string{config.binary.Path}, config.args...)
-	p, err := process.Launch(command, "", config.recording.Environ(nil), process.Streams{NoInput: true, Stderr: null})
+	p, err := process.Launch(command, "", config.recording.Environ(nil), os.Stdin, process.Streams{NoInput: true, Stderr: null})
 	if err != nil {
 		t.Fatal(err)
 	}
