@@ -142,3 +142,13 @@ func TestTemplateIsAFrameInTheEditor(t *testing.T) {
 		}
 	}
 }
+
+func TestPauseInATemplatePassesOverItsRead(t *testing.T) {
+	c := dial(t, listenToSources(t))
+	for template, want := range map[bool]string{false: "read early.txt:3", true: "template early.txt:3"} {
+		pause := &api.Pause{File: "disk/early.txt", Line: 3, Text: "fig", Template: template}
+		if got := describeSources(c.do(api.MethodBack, api.BackParams{Pause: pause}).Stop.Match); !slices.Equal(got, []string{want}) {
+			t.Errorf("%+v stops at %q, want %q", pause, got, want)
+		}
+	}
+}

@@ -19,8 +19,9 @@ type Pause struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 	Text string `json:"text"`
-	// Failing is as in [Query].
-	Failing bool `json:"failing,omitempty"`
+	// Failing and Template are as in [Query].
+	Failing  bool `json:"failing,omitempty"`
+	Template bool `json:"template,omitempty"`
 	// Trigger is empty if the line will not run again unless the program is restarted.
 	Trigger Trigger `json:"trigger,omitempty"`
 	// Plan says what [MethodBack] does for the pause, as a phrase for people, such as "restarts the program, and pauses at a.go:7".
@@ -29,7 +30,7 @@ type Pause struct {
 
 // Query returns the query of the search.
 func (p *Pause) Query() Query {
-	return Query{Text: p.Text, At: Line{File: p.File, Line: p.Line}, Failing: p.Failing}
+	return Query{Text: p.Text, At: Line{File: p.File, Line: p.Line}, Failing: p.Failing, Template: p.Template}
 }
 
 // A Trigger says why a line will run again. Mostly it is something that has made the line run, and that a person can repeat.

@@ -6,6 +6,8 @@ type StartParams struct {
 	// If Query is set, Query and Filter replace the daemon's query and filter.
 	Query  *Query `json:"query,omitempty"`
 	Filter Filter `json:"filter,omitempty"`
+	// Check is a query that the client is going to set next. If its place is seen to be wrong, the old program stays.
+	Check *Query `json:"check,omitempty"`
 }
 
 // A Filter says at which matches a search stops.

@@ -27,6 +27,8 @@ type Query struct {
 	// Failing is the flag --failing: the line At matches only when it yields an error or panics.
 	// The text, if there is one, must then be in the message of a common error, or in the fields of any other.
 	Failing bool `json:"failing,omitempty"`
+	// Template says that At is a line of a template, which then matches when it runs, and not when its file is read.
+	Template bool `json:"template,omitempty"`
 }
 
 // SetText sets the text to search for, which need not be UTF-8.
@@ -48,7 +50,7 @@ func (q *Query) Exact() string {
 
 // Equal reports whether two queries ask for the same search.
 func (q *Query) Equal(other Query) bool {
-	return q.Exact() == other.Exact() && q.At == other.At && q.Failing == other.Failing &&
+	return q.Exact() == other.Exact() && q.At == other.At && q.Failing == other.Failing && q.Template == other.Template &&
 		q.IgnoreCase == other.IgnoreCase && q.WholeWord == other.WholeWord &&
 		q.Regexp == other.Regexp && q.Fixed == other.Fixed && q.NoShortcuts == other.NoShortcuts
 }

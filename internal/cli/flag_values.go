@@ -5,6 +5,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 
@@ -43,7 +44,8 @@ func (f lineFlag) Set(value string) (err error) {
 // fileAndLine captures FILE and LINE in FILE:LINE, and in FILE:LINE:COLUMN: as a match shows it.
 var fileAndLine = lazy.Regexp(`^(.+?):(\d{1,9})(:\d+)?:?$`)
 
-// parseLine reads FILE:LINE, and makes FILE absolute. For an empty text, it returns the zero Line.
+// parseLine reads FILE:LINE. For an empty text, it returns the zero Line. It makes FILE absolute,
+// unless the current folder has no such file. The daemon then takes FILE for the end of a path.
 func parseLine(text string) (api.Line, error) {
 	if text == "" {
 		return api.Line{}, nil
@@ -53,6 +55,9 @@ func parseLine(text string) (api.Line, error) {
 		return api.Line{}, fmt.Errorf("%q is not of the form FILE:LINE", text)
 	}
 	number, _ := strconv.Atoi(parts[2]) // nine digits always fit
+	if _, err := os.Stat(parts[1]); err != nil && filepath.IsLocal(parts[1]) {
+		return api.Line{File: filepath.Clean(parts[1]), Line: number}, nil
+	}
 	file, err := filepath.Abs(parts[1])
 	return api.Line{File: file, Line: number}, err
 }

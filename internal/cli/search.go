@@ -98,7 +98,7 @@ func (s *search) run(ctx context.Context) error {
 	case s.pause != nil:
 		method, params = api.MethodBack, api.BackParams{Pause: s.pause, Prepare: true}
 	case s.restart:
-		method = api.MethodRestart
+		method, params = api.MethodRestart, api.StartParams{Paused: true, Check: s.query}
 	}
 	state, err := s.startProgram(ctx, method, params, &s.output)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
@@ -50,6 +51,14 @@ func (e *Engine) requestProgram(params api.StartParams, replace bool) (*Outcome,
 	if err := e.input.checkRepeatable(); err != nil {
 		return nil, err
 	}
+	var check *query.Compiled
+	if params.Check != nil {
+		var err error
+		check, err = e.checkBeforeRestart(*params.Check)
+		if err != nil {
+			return nil, err
+		}
+	}
 	filter := e.State().Filter
 	sameQuery := true
 	var change func(*api.State)
@@ -63,6 +72,7 @@ func (e *Engine) requestProgram(params api.StartParams, replace bool) (*Outcome,
 		}
 	}
 	e.requestStart()
+	e.starting.check = check
 	switch {
 	case params.Paused:
 		e.setRun(nil, change)

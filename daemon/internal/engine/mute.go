@@ -13,7 +13,6 @@ func (e *Engine) Mute(params api.MuteParams) (Reply, error) {
 		if e.session == nil {
 			return nil, errNoProgram
 		}
-		params.Line = e.resolveLine(params.Line)
 		line, err := e.lineToMute(params)
 		if err != nil {
 			return nil, err
@@ -36,7 +35,11 @@ func (e *Engine) lineToMute(params api.MuteParams) (api.Line, error) {
 		}
 		return session.LineOf(stop.Match), nil
 	}
-	line, err := e.snapshot.compiledLine(params.Line, params.Source)
+	line, err := e.completeLine(params.Line)
+	if err != nil {
+		return api.Line{}, err
+	}
+	line, err = e.snapshot.compiledLine(line, params.Source)
 	if err != nil {
 		return api.Line{}, err
 	}
@@ -46,7 +49,10 @@ func (e *Engine) lineToMute(params api.MuteParams) (api.Line, error) {
 // Unmute undoes [Engine.Mute] for a line. The zero line stands for all lines.
 func (e *Engine) Unmute(line api.Line) (Reply, error) {
 	return e.control(func() (*Outcome, error) {
-		line = e.resolveLine(line)
+		line, err := e.completeLine(line)
+		if err != nil {
+			return nil, err
+		}
 		all := line == api.Line{}
 		muted := e.State().Muted
 		if !all && e.session != nil && !slices.Contains(muted, line) {

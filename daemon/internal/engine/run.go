@@ -103,12 +103,20 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 		e.followExec()
 	case err != nil:
 		e.pauseAfterFailure(err)
+	case stop != nil && e.isReadOfTemplate(stop.Match): // The search goes on.
 	case stop != nil:
 		e.noteMatch(stop)
 		e.publishStop(stop.Stop)
 	case e.run.is(searching) && e.earlierRepeats+e.session.Repeats() != e.State().Repeats:
 		e.publish(func(s *api.State) { s.Repeats = e.earlierRepeats + e.session.Repeats() })
 	}
+}
+
+// isReadOfTemplate reports whether a match, which may be nil, only reads the template that the query waits to see run.
+// The session cannot tell, because a file is not known to be a template until it is parsed.
+func (e *Engine) isReadOfTemplate(m *api.Match) bool {
+	q := e.State().Query
+	return e.run.is(searching) && q != nil && q.Template && m != nil && m.Source != nil && m.Source.Kind == api.ReadSource
 }
 
 // publishStop numbers a stop, publishes it, and finishes the present run.

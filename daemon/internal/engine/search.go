@@ -93,15 +93,18 @@ func (e *Engine) resolveLine(line api.Line) api.Line {
 
 // hasQuery reports whether q is the query in the published state.
 func (e *Engine) hasQuery(q api.Query) bool {
-	q.At = e.resolveLine(q.At)
+	q.At, _ = e.completeLine(q.At) // setQuery reports the error.
 	present := e.State().Query
 	return present != nil && present.Equal(q)
 }
 
 // setQuery checks a query and a filter, and gives the query to the present program and to later ones.
 // It returns the matching change to the state, which the caller must publish.
-func (e *Engine) setQuery(q api.Query, filter api.Filter) (change func(*api.State), _ error) {
-	q.At = e.resolveLine(q.At)
+func (e *Engine) setQuery(q api.Query, filter api.Filter) (change func(*api.State), err error) {
+	q.At, err = e.completeLine(q.At)
+	if err != nil {
+		return nil, err
+	}
 	compiled, err := session.CompileQuery(q)
 	if err != nil {
 		return nil, err

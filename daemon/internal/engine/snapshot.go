@@ -45,6 +45,17 @@ func readUnedited(file site.File) string {
 	return string(text)
 }
 
+// isEdited reports whether a file may have changed since it was compiled.
+func (s snapshot) isEdited() bool {
+	for path, file := range s {
+		text, err := os.ReadFile(path)
+		if err != nil || sha256.Sum256(text) != file.sum {
+			return true
+		}
+	}
+	return false
+}
+
 // compiledLine converts a line of a file's edited text to the same line in the compiled text. It returns
 // the line unchanged if either text is unknown, and fails if the line itself is new or edited.
 func (s snapshot) compiledLine(line api.Line, editedText string) (api.Line, error) {

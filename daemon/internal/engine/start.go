@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
+	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/daemon/internal/where"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -21,6 +23,7 @@ type start struct {
 	ctx     context.Context // the context of the build
 	cancel  context.CancelCauseFunc
 	outcome *Outcome
+	check   *query.Compiled // the new program must have the place of this query; it may be nil
 }
 
 // requestStart makes the owner's loop start a new program, unless a start is under way.
@@ -40,7 +43,7 @@ func (e *Engine) start() {
 	e.starting = nil
 	request.cancel(nil)
 	if err == nil {
-		err = e.input.checkRepeatable() // More of a pipe may have been passed on during the build.
+		err = e.checkBuilt(series, request.check)
 		if err != nil {
 			series.Close()
 		}
@@ -61,6 +64,16 @@ func (e *Engine) start() {
 		e.returnToOldProgram(request.before, err)
 	}
 	request.outcome.resolve(e.State(), err)
+}
+
+// checkBuilt returns an error if the old program is to stay although the build has succeeded. q may be nil.
+func (e *Engine) checkBuilt(series *instrument.Series, q *query.Compiled) error {
+	if q != nil && e.session != nil {
+		if err := session.CheckPlaceInBinaries(series.Binaries, q); err != nil {
+			return err
+		}
+	}
+	return e.input.checkRepeatable() // More of a pipe may have been passed on during the build.
 }
 
 // publishNewProgram tells the clients of a program that has just been launched. It pauses the program

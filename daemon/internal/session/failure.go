@@ -4,11 +4,8 @@ package session
 
 import (
 	"errors"
-	"go/ast"
 	"go/constant"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/go-delve/delve/pkg/proc"
 	delve "github.com/go-delve/delve/service/api"
@@ -42,7 +39,7 @@ func (s *Session) newFailureWatch(at api.Line) (*failureWatch, error) {
 	isOnLine := func(e *site.Site) bool { return e.Line == at.Line && sameFile(e.File, at.File) }
 	isWanted := isOnLine
 	if mention := sentinelMention(at); mention != nil {
-		isWanted = func(e *site.Site) bool { return !isOnLine(e) && mention.MatchString(e.Expr) }
+		isWanted = func(e *site.Site) bool { return !isOnLine(e) && mention.MatchString(e.Expr) && !onlyMentions(e) }
 	}
 	for _, p := range s.binary.Table.Packages() {
 		for i := range p.Errors {
@@ -56,42 +53,6 @@ func (s *Session) newFailureWatch(at api.Line) (*failureWatch, error) {
 		return nil, api.Errorf(api.CodeInvalidParams, "nothing at %s:%d can yield an error or panic", at.File, at.Line)
 	}
 	return w, nil
-}
-
-// sentinelMention returns a pattern for the name of the package-level variable that a line initialises, or nil
-// if the line initialises none. Such an error is born where it is returned, and not where it is declared.
-func sentinelMention(at api.Line) *regexp.Regexp {
-	tree, lineOf, err := parseFile(at.File)
-	if err != nil {
-		return nil
-	}
-	var names []string
-	ast.Inspect(tree, func(n ast.Node) bool {
-		spec, ok := n.(*ast.ValueSpec)
-		if !ok {
-			_, isFunction := n.(*ast.FuncDecl)
-			return !isFunction
-		}
-		for i, initial := range spec.Values {
-			if lineOf(initial.Pos()) == at.Line && !hasFunctionLiteral(initial) && len(spec.Values) == len(spec.Names) {
-				names = append(names, spec.Names[i].Name)
-			}
-		}
-		return false
-	})
-	if len(names) == 0 {
-		return nil
-	}
-	return regexp.MustCompile(`(^|[^\pL\pN_])(` + strings.Join(names, "|") + `)($|[^\pL\pN_])`)
-}
-
-func hasFunctionLiteral(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		if _, ok := n.(*ast.FuncLit); ok {
-			return true
-		}
-	}
-	return false
 }
 
 // set sets the breakpoints, unless they are set already.

@@ -4,12 +4,10 @@ package session
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -50,8 +48,8 @@ func (s *Session) restrictToLine(search *search) (err error) {
 	if at.Line == 0 {
 		return nil
 	}
-	if _, err := os.Stat(at.File); errors.Is(err, fs.ErrNotExist) {
-		return api.Errorf(api.CodeInvalidParams, "there is no file %s", at.File)
+	if err := requireFile(at.File); err != nil {
+		return err
 	}
 	switch {
 	case search.query.Failing:

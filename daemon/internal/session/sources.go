@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -82,7 +83,7 @@ func (s *Session) SiteLine(line api.Line) (api.Line, error) {
 	if !isGo(line.File) {
 		return sourceFileLine(line)
 	}
-	return line, api.Errorf(api.CodeInvalidParams, "no site or call in scope starts on %s:%d", line.File, line.Line)
+	return line, cmp.Or(requireFile(line.File), noSiteError(line))
 }
 
 // siteLine returns a line with its file spelled as in a table, if a site

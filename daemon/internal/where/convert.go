@@ -48,8 +48,9 @@ func convertAnswer(a answer.Answer) api.Answer {
 		Pieces:    convertAll(a.Pieces, convertPiece),
 		Pause:     convertPause(a.Pause),
 	}
-	if converted.Pause != nil {
-		converted.Pause.Plan = describePlan(&converted)
+	if p := converted.Pause; p != nil {
+		p.Template = converted.Kind == api.KindTemplate && p.File == a.File && p.Line == a.Line
+		p.Plan = describePlan(&converted)
 	}
 	return converted
 }

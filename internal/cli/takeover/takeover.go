@@ -7,6 +7,8 @@
 package takeover
 
 import (
+	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -37,6 +39,14 @@ const (
 // may be nil.
 func (t *Takeover) Lost() bool { return t != nil && t.Cause == causeLost }
 
+// isTakenUpAs reports whether the daemon's query is the one that was asked for. The daemon completes a relative file.
+func isTakenUpAs(asked, present api.Query) bool {
+	if filepath.IsLocal(asked.At.File) && strings.HasSuffix(present.At.File, string(filepath.Separator)+asked.At.File) {
+		asked.At.File = present.At.File
+	}
+	return asked.Equal(present)
+}
+
 // detect returns the reason that a state is no part of a search for query. It returns nil
 // if the program is being searched, is paused at a match, or has ended by itself.
 func detect(state *api.State, query *api.Query) *Takeover {
@@ -49,7 +59,7 @@ func detect(state *api.State, query *api.Query) *Takeover {
 		return ByRestart
 	case state.Trace != nil:
 		return ByTrace
-	case state.Query == nil || !query.Equal(*state.Query):
+	case state.Query == nil || !isTakenUpAs(*query, *state.Query):
 		return ByQuery
 	case state.Stop != nil && state.Stop.Match == nil:
 		return &Takeover{causePause, pauseMessage(state.Stop.Reason)}
@@ -114,7 +124,7 @@ func (w *SearchWatcher) Observe(state *api.State) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.begun {
-		w.begun = state.Searching && state.Query != nil && w.query.Equal(*state.Query)
+		w.begun = state.Searching && state.Query != nil && isTakenUpAs(*w.query, *state.Query)
 	}
 	if !w.begun || w.takeover != nil {
 		return
