@@ -16,7 +16,7 @@ import (
 func scanText(site uint64, from matcher.Source, s string) nothing {
 	if len(s) < matcher.VectorLen && readable(s) {
 		if q := &state.Query; q.Shortcuts.AsShown {
-			if q.Matcher.Shown.LacksAnchor(s) {
+			if q.Matcher.Shown.AtAnchor.QuicklyLacks(s) {
 				return nothing{}
 			}
 		} else if q.Shortcuts.Prefilter.QuicklyRejects(s) {

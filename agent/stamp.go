@@ -75,7 +75,7 @@ func scanAndStamp(stamp *NoMatchStamp, site uint64, s string) nothing {
 	ruledOut := false
 	if q := &state.Query; len(s) < matcher.VectorLen && readable(s) { // as in scanText
 		if q.Shortcuts.AsShown {
-			ruledOut = q.Matcher.Shown.LacksAnchor(s)
+			ruledOut = q.Matcher.Shown.AtAnchor.QuicklyLacks(s)
 		} else {
 			ruledOut = q.Shortcuts.Prefilter.QuicklyRejects(s)
 		}

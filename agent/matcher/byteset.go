@@ -15,6 +15,8 @@ type ByteSet struct {
 	High, Crowded uint64
 	// Only is the one member of the set, or else zero.
 	Only byte
+	// IsPair says that the first two words of Repeated have all members, as for one letter in either case.
+	IsPair bool
 }
 
 const (
@@ -35,14 +37,26 @@ func load(s string, offset int) uint64 {
 	return *(*uint64)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), offset))
 }
 
-// isInShort reports whether s has a member of b. It is meant for a few bytes, and is small enough to be inlined.
-func (b *ByteSet) isInShort(s string) bool {
-	for i := range len(s) {
-		if b.Has[s[i]] {
-			return true
-		}
+// loadHalf is like load, for half a word.
+func loadHalf(s string, offset int) uint64 {
+	return uint64(*(*uint32)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), offset)))
+}
+
+// QuicklyLacks reports whether a text that is shorter than [VectorLen] surely has no member of b.
+// Most texts are that short, and a loop over one would cost a mispredicted branch. So it reads words that overlap.
+func (b *ByteSet) QuicklyLacks(s string) bool {
+	first, second := b.Repeated[0], b.Repeated[1]
+	zeros := func(word uint64) uint64 { return (((word ^ first) - lowBits) | ((word ^ second) - lowBits)) &^ word }
+	switch last := len(s) - wordLen; {
+	case !b.IsPair || len(s) >= VectorLen:
+		return false
+	case last >= 0:
+		start := zeros(load(s, 0)) | zeros(load(s, min(wordLen, last)))
+		return (start|zeros(load(s, min(2*wordLen, last)))|zeros(load(s, last)))&highBits == 0
+	case len(s) >= wordLen/2:
+		return zeros(loadHalf(s, 0)<<32|loadHalf(s, len(s)-wordLen/2))&highBits == 0
 	}
-	return false
+	return s == "" || !b.Has[s[0]] && !b.Has[s[len(s)/2]] && !b.Has[s[len(s)-1]]
 }
 
 // Index returns the offset of the first member of b in s, or -1.

@@ -64,7 +64,7 @@ func (q *CompiledQuery) RulesOut(s string, search uint64) bool {
 		return q.rulesOutShown(s)
 	}
 	// A program reads most texts many times, and a checksum takes far less time than a scan.
-	key := uint64(rt.Checksum(s)) ^ search
+	key := uint64(rt.Checksum(*rt.Hide(&s))) ^ search
 	slot := &ruledOut[key>>32%uint64(len(ruledOut))]
 	if *slot != key && !q.rulesOutShown(s) {
 		return false
@@ -74,7 +74,7 @@ func (q *CompiledQuery) RulesOut(s string, search uint64) bool {
 }
 
 func (q *CompiledQuery) rulesOutShown(s string) bool {
-	return q.Matcher.Shown.LacksAnchor(s) || !q.passes(&Value{First: s, Len: len(s)})
+	return q.Matcher.Shown.nextAnchor(s, 0) == len(s) || !q.passes(&Value{First: *rt.Hide(&s), Len: len(s)})
 }
 
 // ruledOut is a cache of the checksums of texts that cannot match as shown, each mixed with the number of its search.
@@ -85,10 +85,10 @@ func (q *CompiledQuery) MayComplete(before, piece string) bool {
 	if !q.isShown() {
 		return q.Shortcuts.EndPrefilter.PassesPiece(before, piece)
 	}
-	if len(before)+len(piece) < int(q.Matcher.MinLen) || len(piece) < 2*wordLen && !q.Matcher.Shown.Last.isInShort(piece) {
+	if len(before)+len(piece) < int(q.Matcher.MinLen) || q.Matcher.Shown.Last.QuicklyLacks(piece) {
 		return false
 	}
-	return q.mayCompleteShown(before, piece)
+	return q.mayCompleteShown(*rt.Hide(&before), *rt.Hide(&piece))
 }
 
 func (q *CompiledQuery) mayCompleteShown(before, piece string) bool {

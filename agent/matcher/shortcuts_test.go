@@ -41,7 +41,7 @@ func (s search) find(from matcher.Source, parts ...string) int {
 // rulesOut reports whether any of the quick tests that a probe makes first says that a text cannot match.
 func (s search) rulesOut(text string) bool {
 	c := &s.Shortcuts
-	return c.Prefilter.QuicklyRejects(text) || s.RulesOut(text, s.number) || c.LacksRare(text)
+	return c.Prefilter.QuicklyRejects(text) || s.Matcher.Shown.AtAnchor.QuicklyLacks(text) || s.RulesOut(text, s.number) || c.LacksRare(text)
 }
 
 // drawStream draws a text for q, and cuts it into the last piece of a stream and the text
@@ -135,3 +135,19 @@ func memosAgreeWithScans(t *rapid.T) {
 func TestMemosAgreeWithScans(t *testing.T) { querytest.Check(t, 5, memosAgreeWithScans) }
 
 func FuzzMemosAgreeWithScans(f *testing.F) { f.Fuzz(rapid.MakeFuzz(memosAgreeWithScans)) }
+
+// The words of a short text overlap, and no byte may fall between them.
+func TestByteSetSeesEachOffsetOfEachLength(t *testing.T) {
+	set := &querytest.Compile(t, query.Query{Text: "q", IgnoreCase: true, AsShown: true}).Matcher.Shown.AtAnchor
+	for length := range 3 * matcher.VectorLen {
+		filler := strings.Repeat("p\xf1", length)[:length]
+		if set.Index(filler) >= 0 || length < matcher.VectorLen && !set.QuicklyLacks(filler) {
+			t.Errorf("%q is taken to have a q", filler)
+		}
+		for at := range length {
+			if text := filler[:at] + "qQ"[at%2:][:1] + filler[at+1:]; set.Index(text) != at || set.QuicklyLacks(text) {
+				t.Errorf("the q in %q is missed", text)
+			}
+		}
+	}
+}

@@ -65,9 +65,6 @@ func (s *Shown) nextAnchor(text string, at int) int {
 	}
 }
 
-// LacksAnchor reports whether a value cannot match, for want of a place for the anchor.
-func (s *Shown) LacksAnchor(text string) bool { return s.nextAnchor(text, 0) == len(text) }
-
 // earlier returns the lesser of two ends of matches, of which the second may be -1 for no match.
 func earlier(end, other int) int {
 	if other < 0 {

@@ -153,6 +153,7 @@ func (s *byteSet) searchable() (set matcher.ByteSet) {
 	if members := s.members(); len(members) == 1 {
 		set.Only = members[0]
 	}
+	set.IsPair = len(s.members()) <= 2 && set.High == 0
 	if len(ascii) > len(set.Repeated) {
 		set.Crowded = math.MaxUint64
 	}
