@@ -66,7 +66,7 @@ func TestAnotherErrorWithTheSameExitCodeCountsAsPassing(t *testing.T) {
 // With a query, the way in which the program ends does not matter.
 func TestAppearanceOfATextIsAFailure(t *testing.T) {
 	config := stdinConfig("./testdata/fatal", "k=Hello, world!")
-	config.Match = compileQuery(t, query.Query{Text: "FORBIDDEN", IgnoreCase: true})
+	config.Match = compileQuery(t, query.Query{Text: "FORBIDDEN", IgnoreCase: true, AsShown: true})
 	report := runUntilShrunk(t, newTestAnalysis(t, config))
 	if report.Smallest != "k=!" || report.Failure.Kind != kindMatch {
 		t.Errorf("the smallest input is %q, and the failure is %v", report.Smallest, report.Failure)

@@ -187,7 +187,7 @@ var (
 )
 
 func decode[T any](data string) (v T) {
-	_ = json.Unmarshal([]byte(data), &v) // want data; &v
+	_ = json.Unmarshal([]byte(data), &v) // want &v
 	return v
 }
 
@@ -197,9 +197,9 @@ func entries(s string) {
 	const escaped = `{"Name":"f\u0069g"}`
 	flag.StringVar(&bound, "bound", "", "")
 	_ = flag.CommandLine.Parse([]string{"-option", s, "-bound", s}) // want s; s
-	_ = json.Unmarshal([]byte(escaped), &settings)                  // want +escaped; &settings
+	_ = json.Unmarshal([]byte(escaped), &settings)                  // want &settings
 	use(*option, bound, settings.Name)                              // want *option; bound; settings.Name
-	use(decode[lib.Item](escaped).Name)                             // want +escaped; decode[lib.Item](escaped).Name
+	use(decode[lib.Item](escaped).Name)                             // want decode[lib.Item](escaped).Name
 	for line := range strings.Lines(s) {                            // want s
 		use(line) // want line
 	}
@@ -208,7 +208,7 @@ func entries(s string) {
 	use(strings.ToLower("FIG"))       // want +strings.ToLower("FIG")
 	use(fmt.Sprint("f", "ig"))        // want +fmt.Sprint("f", "ig")
 	var decoded struct{ Name string }
-	_ = json.Unmarshal([]byte(escaped), &decoded)              // want +escaped; &decoded
+	_ = json.Unmarshal([]byte(escaped), &decoded)              // want &decoded
 	use(decoded.Name)                                          // want decoded.Name
 	_ = slices.ContainsFunc([]string{s}, func(e string) bool { // want s
 		return e == "" // want e
