@@ -67,6 +67,34 @@ For the source, whole values and stacks, add --full or --html FILE.
 	}
 }
 
+func TestCompactRowsDiffer(t *testing.T) {
+	var steps []*trace.Step
+	for i, function := range []string{"Cover", "Skip", "Skip"} {
+		s := newStep(function+".go", "e.Output", "", "plum", "")
+		s.Function, s.Column, s.Process, s.Program = "example.com/parse.(*Event)."+function, i+1, 2, "child"
+		steps = append(steps, s)
+	}
+	const want = `
+in child (process 2):
+1  Cover.go:7            e.Output in Event.Cover  "plum"
+2  Skip.go:7:2           e.Output in Event.Skip   "plum"
+3  Skip.go:7:3           e.Output in Event.Skip   "plum"
+`
+	if got := written(t, Compact, steps...); !strings.Contains(got, want) {
+		t.Errorf("got%s\nwant%s", got, want)
+	}
+}
+
+func TestCompactValueKeepsAMatchThatFits(t *testing.T) {
+	long := strings.Repeat("-", 80)
+	for length := 1; length <= 40; length++ {
+		text := strings.Repeat("p", length)
+		if got := written(t, Compact, newStep(long, long, long, text, long)); !strings.Contains(got, text) {
+			t.Errorf("a match of %d letters is cut:%s", length, got)
+		}
+	}
+}
+
 func TestOnlyALongRouteIsCompactByDefault(t *testing.T) {
 	var steps []*trace.Step
 	for range maxFullSteps + 1 {
@@ -85,6 +113,7 @@ func TestCompactStepIsOneHarmlessLineThatFits(t *testing.T) {
 	lines := strings.Count(written(t, Compact, newStep("", "", "", "", "")), "\n")
 	rapid.Check(t, func(r *rapid.T) {
 		step := newStep(text.Draw(r, "file"), text.Draw(r, "expr"), text.Draw(r, "before"), text.Draw(r, "text"), text.Draw(r, "after"))
+		step.Function = text.Draw(r, "function")
 		step.Count = rapid.Uint64().Draw(r, "count")
 		got := written(t, Compact, step)
 		if strings.Count(got, "\n") != lines {

@@ -78,8 +78,9 @@ func writeText(t *render.Text, r *trace.Route, form Form) {
 	}
 }
 
-func hasSeveralProcesses(r *trace.Route) bool {
-	return slices.ContainsFunc(r.Steps, func(s *trace.Step) bool { return s.Process != r.Steps[0].Process })
+// hasLaterProcess reports whether any step is in another process than the one that was started first, such as a child.
+func hasLaterProcess(r *trace.Route) bool {
+	return slices.ContainsFunc(r.Steps, func(s *trace.Step) bool { return s.Process > 1 })
 }
 
 func describeProcess(s *trace.Step) string {
@@ -87,10 +88,10 @@ func describeProcess(s *trace.Step) string {
 }
 
 func writeFull(t *render.Text, r *trace.Route) {
-	severalProcesses := hasSeveralProcesses(r)
+	nameProcess := hasLaterProcess(r)
 	for i, s := range r.Steps {
 		t.Printf("%d. ", i+1)
-		writeStep(t, s, severalProcesses)
+		writeStep(t, s, nameProcess)
 		if i > 0 && sameCallers(s, r.Steps[i-1]) {
 			t.Printf("  with the same callers\n")
 		} else {
