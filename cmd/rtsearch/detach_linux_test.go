@@ -67,7 +67,7 @@ func TestCostlyExpressionIsRefused(t *testing.T) {
 			t.Fatalf("%.40s gives %v, want %q", expr, err, want)
 		}
 	}
-	if output := w.run("eval", "1<<len(prefix)"); !strings.Contains(output, "32") {
+	if output := w.run("print", "1<<len(prefix)"); !strings.Contains(output, "32") {
 		t.Errorf("a small shift gives %q", output)
 	}
 }

@@ -34,7 +34,7 @@ func (r *WhereResult) Choose(number int) (*Answer, error) {
 	case len(r.Answers) == 0:
 		return nil, Errorf(CodeState, "no line is known to be behind the text")
 	case number == 0 && r.Answers[0].Pause != nil:
-		return nil, Errorf(CodeState, "the match is already on the line behind its text, or on the nearest line that runs with it")
+		return nil, Errorf(CodeState, "the latest match was already on the line behind its text, or on the nearest line that runs with it")
 	case number < 0 || number > len(r.Answers):
 		return nil, Errorf(CodeInvalidParams, "there is no answer %d; the answers are 1 to %d", number, len(r.Answers))
 	}

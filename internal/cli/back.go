@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"strings"
 
@@ -58,7 +59,11 @@ func choosePause(ctx context.Context, endpoint api.Endpoint, number int) (*api.P
 		return nil, err
 	}
 	chosen, err := result.Choose(number)
-	if err != nil {
+	_, noFirst := result.Choose(1)
+	switch {
+	case err != nil && number == 0 && noFirst == nil && c.State().Status == api.Running:
+		return nil, fmt.Errorf("the program is running, and %w; 'rtsearch back 1' pauses there again", err)
+	case err != nil:
 		return nil, err
 	}
 	return chosen.Pause, nil

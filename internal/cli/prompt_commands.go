@@ -53,6 +53,9 @@ func promptCommands() []promptCommand {
 	}
 }
 
+// otherNames maps what users also type for a command, because the shell has it, to the command's name.
+var otherNames = map[string]string{"eval": "print", "exit": "quit"}
+
 // withArgument returns an action that calls run with a fixed argument.
 func withArgument(run promptAction, argument string) promptAction {
 	return func(p *prompt, ctx context.Context, _ string) error { return run(p, ctx, argument) }
@@ -61,7 +64,7 @@ func withArgument(run promptAction, argument string) promptAction {
 // lookupCommand returns the command with a name or an alias, and checks that it may have the argument. No
 // name means "next".
 func lookupCommand(name, argument string) (promptCommand, error) {
-	name = cmp.Or(name, "next")
+	name = cmp.Or(otherNames[name], name, "next")
 	all := promptCommands()
 	i := slices.IndexFunc(all, func(c promptCommand) bool { return c.name == name || c.alias == name })
 	if i < 0 {

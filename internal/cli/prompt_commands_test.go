@@ -6,6 +6,14 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 )
 
+func TestCommandsHaveOtherNames(t *testing.T) {
+	for typed, want := range map[string]string{"eval": "print", "exit": "quit", "p": "print", "": "next"} {
+		if got, err := lookupCommand(typed, ""); err != nil || got.name != want {
+			t.Errorf("%q is the command %q, %v; want %s", typed, got.name, err, want)
+		}
+	}
+}
+
 func TestParseQuery(t *testing.T) {
 	for line, want := range map[string]api.Query{
 		`out of stock`: {Text: "out of stock"},

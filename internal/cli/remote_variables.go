@@ -60,6 +60,7 @@ func newEvalCommand() *cobra.Command {
 		return err
 	}
 	cmd := newRemoteCommand("eval EXPR", "Show the value of a Go expression in the paused program", eval)
+	cmd.Aliases = []string{"print"} // its name at the prompt
 	cmd.Args = exactArgs(1, "eval takes one expression, in quotes if it has spaces")
 	where.add(cmd.Flags())
 	return cmd

@@ -88,11 +88,12 @@ func (s *Session) Evaluate(scope api.Scope, expr string) (value.Value, error) {
 	return s.evalUnchecked(scope, expr)
 }
 
-// Delve has no types for these two errors of an evaluation, so only their wording identifies them.
+// Delve has no types for these errors of an evaluation, so only their wording identifies them.
 // TestLocalsAndEval and TestLoopBodySeesTheVariablesAroundIt fail if a release of Delve rewords them.
 const (
-	delveRefusesCall = "without using 'call'"
-	delveLacksSymbol = "could not find symbol"
+	delveRefusesCall      = "without using 'call'"
+	delveRefusesOptimized = "can not call optimized function"
+	delveLacksSymbol      = "could not find symbol"
 )
 
 // evalUnchecked is like Evaluate, with no limit on the cost. It uses the innermost frame of the scope
@@ -105,7 +106,8 @@ func (s *Session) evalUnchecked(scope api.Scope, expr string) (value.Value, erro
 		switch {
 		case err == nil:
 			return v, nil
-		case strings.Contains(err.Error(), delveRefusesCall): // The advice names a command of Delve's own prompt.
+		case strings.Contains(err.Error(), delveRefusesCall), strings.Contains(err.Error(), delveRefusesOptimized):
+			// Delve's wording suggests that a call would work with another command, or another build.
 			return value.Value{}, errors.New("an expression cannot call the program's functions")
 		case !strings.Contains(err.Error(), delveLacksSymbol):
 			return value.Value{}, err

@@ -28,8 +28,10 @@ func TestLocalsAndEval(t *testing.T) {
 	if v, err := s.Eval(api.Scope{Frame: new(1)}, `p.word + who[:1]`); err != nil || v.Value != `"hellop"` {
 		t.Errorf("Eval = %+v, %v", v, err)
 	}
-	if _, err := s.Eval(api.Scope{Frame: new(1)}, `cut(who)`); err == nil || !strings.Contains(err.Error(), "cannot call") {
-		t.Errorf("a call gave the error %v", err)
+	for _, call := range []string{`cut(who)`, `os.ErrExist.Error()`} { // Only the second function is optimized.
+		if _, err := s.Eval(api.Scope{Frame: new(1)}, call); err == nil || !strings.Contains(err.Error(), "cannot call") {
+			t.Errorf("%s gave the error %v", call, err)
+		}
 	}
 	if _, err := s.Locals(api.Scope{Frame: new(99)}); err == nil {
 		t.Error("Locals accepts a frame that does not exist")
