@@ -5,11 +5,15 @@ package cli
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/client"
+	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/cli/answers"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/render"
 	"github.com/rtsearch/rtsearch/internal/shell"
@@ -34,6 +38,9 @@ type failedSearch struct {
 	traced    bool // the search was a trace, which follows child processes
 	scoped    bool // this command was given --scope
 
+	interrupted bool     // the user has pressed Ctrl-C
+	joinable    []string // the running programs of the module, if this command has started one beside them
+
 	run    recordstore.Run  // zero if the run has no record
 	exit   *api.Exit        // nil if the program goes on
 	result *api.WhereResult // what the record says of the text; nil if it was not asked, or could not answer
@@ -55,11 +62,7 @@ func (s *failedSearch) advice() string {
 		return strings.Join(append([]string{s.summary()}, describeUnsearched(s.unsearched)...), "\n  ")
 	}
 	lines := []string{s.summary() + "."}
-	failed := exitedWithError(s.exit) && !s.run.Test // a test that fails says so itself
-	if took := s.run.Ended.Sub(s.run.Started); failed && !s.wasShown() && took > 0 && took < startupTime {
-		const format = "The program may have failed at start-up: it ended with exit code %d after %v."
-		lines = append(lines, fmt.Sprintf(format, s.exit.Code, took.Round(time.Millisecond)))
-	}
+	lines = append(lines, s.startupFailure()...)
 	if s.result != nil {
 		lines = append(lines, s.findings()...)
 	}
@@ -68,6 +71,39 @@ func (s *failedSearch) advice() string {
 		lines = append(lines, "Try "+tip+".")
 	}
 	return strings.Join(lines, "\n  ")
+}
+
+// startupFailure says so if the program may have failed at start-up. A second copy
+// of a server does, since its port is taken, so the sentences also say how to search the first.
+func (s *failedSearch) startupFailure() (sentences []string) {
+	// A test that fails says so itself, and a program that is interrupted has not failed.
+	if !exitedWithError(s.exit) || s.run.Test || s.interrupted || s.exit.Code == instrument.InterruptCode || s.wasShown() {
+		return nil
+	}
+	if took := s.run.Ended.Sub(s.run.Started); took > 0 && took < startupTime {
+		const format = "The program may have failed at start-up: it ended with exit code %d after %v."
+		sentences = append(sentences, fmt.Sprintf(format, s.exit.Code, took.Round(time.Millisecond)))
+	}
+	names := render.Escape(strings.Join(s.joinable, ", "))
+	switch {
+	case len(sentences) == 0:
+	case len(s.joinable) == 1:
+		sentences = append(sentences, names+" is running already in this module. To search it, give no PACKAGE, build flags or ARGS.")
+	case len(s.joinable) > 1:
+		sentences = append(sentences, names+" are running already in this module. To search one, give --name, and no PACKAGE, build flags or ARGS.")
+	}
+	return sentences
+}
+
+// joinablePrograms returns the names of the module's running programs that a search can join.
+func joinablePrograms() (names []string) {
+	endpoints, _ := client.List(".") // with no list, the advice is only less precise
+	for _, endpoint := range endpoints {
+		if !endpoint.Private {
+			names = append(names, endpoint.Name)
+		}
+	}
+	return names
 }
 
 // summary says what was searched for, and where.
@@ -165,13 +201,13 @@ func (s *failedSearch) tips() (tips []string) {
 	mayHavePassed := unknown || s.wasShown() && !s.wasShownEarlier()
 	onlyCaseDiffers := !unknown && answers.Differs(s.result) && strings.EqualFold(answers.Nearest(s.result), s.query.Exact())
 	// A shortcut can only lose a text that stays in memory. The hook of a write would have seen any other.
-	// The record keeps only the start of a long value, and then has a gap.
-	mayBeInMemory := unknown || mayHavePassed && s.result.Output == nil || len(s.result.Answers) == 0 && len(s.result.Gaps) > 0
+	mayBeInMemory := !unknown && mayHavePassed && s.result.Output == nil
 	mayBeInDependency := unknown || mayHavePassed && (s.result.Answers[0].Outside || s.result.Answers[0].Kind == api.KindWritten)
 	for _, tip := range []struct {
 		applies bool
 		text    string
 	}{
+		{!s.wasShown() && !s.query.Regexp && looksLikePattern(s.query.Exact()), "-E, if the text is meant as a regular expression"},
 		{mayHavePassed && s.query.Fixed, "without -F, to allow for colours, markup and escapes"},
 		{unknown, "a shorter piece of it, since its parts may be written separately"},
 		{onlyCaseDiffers && !s.query.IgnoreCase, "-i, to ignore case"},
@@ -188,4 +224,13 @@ func (s *failedSearch) tips() (tips []string) {
 		}
 	}
 	return tips
+}
+
+// patternSyntax matches what is common in regular expressions and rare in other text. A lone dot, bracket or bar is not.
+var patternSyntax = lazy.Regexp(`\.[*+]|\\[bdswDSW.(\[]|\[\^?(\w-\w)+\]|\][*+]|\w\|\w|\(\?[i:]|^\^\w|\w\$$`)
+
+// looksLikePattern reports whether a text may be meant as a regular expression.
+func looksLikePattern(text string) bool {
+	_, err := regexp.Compile(text)
+	return err == nil && patternSyntax().MatchString(text)
 }

@@ -24,6 +24,8 @@ type connection struct {
 	relay      *console.Relay // nil unless this process gives the program a terminal
 	relayedPID int            // the process whose terminal modes the relay has tracked
 
+	interrupted atomic.Bool // forwardInterrupts has had a Ctrl-C
+
 	notesPackages bool // noteEachPackage has added its observer
 
 	mu        sync.Mutex
@@ -153,6 +155,7 @@ func (c *connection) forwardInterrupts(ctx context.Context, program *api.Program
 				return
 			case <-interrupts:
 			}
+			c.interrupted.Store(true)
 			if !forward(first) {
 				return
 			}

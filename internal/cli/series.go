@@ -3,15 +3,17 @@ package cli
 // This file has what find, trace and where share when they run the tests of several packages.
 
 import (
+	"context"
+
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // runSeries calls run for each binary in turn, and returns how the whole series has ended.
-// A binary that rtsearch stops is the last. Each remark is written through interject.
+// A binary that rtsearch stops is the last, and none is started once ctx is done. Each remark is written through interject.
 func runSeries(
-	series *instrument.Series, out render.Output, interject func(write func()),
+	ctx context.Context, series *instrument.Series, out render.Output, interject func(write func()),
 	run func(*instrument.Binary) (api.Exit, error),
 ) (*api.Exit, error) {
 	cursor := series.Begin()
@@ -25,6 +27,9 @@ func runSeries(
 		}
 		if !cursor.Advance(exit.Code) {
 			return &api.Exit{Code: cursor.ExitCode(exit.Code)}, nil
+		}
+		if ctx.Err() != nil {
+			return &api.Exit{Code: cursor.ExitCode(exit.Code), Stopped: true}, nil //nolint:nilerr // The caller has ended the series.
 		}
 	}
 }

@@ -95,13 +95,17 @@ func (f *traceFlags) traceOwnProgram(ctx context.Context, series *instrument.Ser
 	}
 	config := f.traceConfig(q)
 	config.Recording = recording
+	untilCtrlC, release := withInterrupt(ctx)
 	route, exit, timedOut, err := f.traceSeries(ctx, series, config, out)
+	interrupted := untilCtrlC.Err() != nil
+	release()
 	recording.End()
 	if err != nil {
 		return err
 	}
 	failure := f.newFailure(timedOut)
 	failure.run, failure.exit = recording.Run(), exit
+	failure.interrupted, failure.joinable = interrupted, joinablePrograms()
 	failure.packages, failure.sites, failure.unprobed = series.Count()
 	result := f.writeRoute(out, route, failure)
 	report.To(out).Exit(exit)
@@ -134,16 +138,16 @@ func (f *traceFlags) traceSeries(
 
 	routes := []*trace.Route{{Query: config.Query.Query, Warnings: series.Warnings()}}
 	relay.Resume()
-	exit, err := runSeries(series, out, remark, func(binary *instrument.Binary) (api.Exit, error) {
-		if f.max > 0 && config.MaxSteps == 0 { // the binary before has ended just after its last step
-			return api.Exit{Stopped: true}, nil
-		}
+	exit, err := runSeries(ctx, series, out, remark, func(binary *instrument.Binary) (api.Exit, error) {
 		config.Binary, config.Dir = binary, binary.WorkDir
 		config.Args = slices.Concat(binary.Flags, f.config.Args)
 		route, ended, err := trace.Run(ctx, config)
 		if err == nil {
 			routes = append(routes, route)
 			config.MaxSteps = max(0, config.MaxSteps-len(route.Steps))
+		}
+		if f.max > 0 && config.MaxSteps == 0 { // the binary may have ended by itself just after the last step
+			cancel()
 		}
 		timedOut = ended.TimedOut
 		return api.Exit{Code: ended.Code, Stopped: ended.Stopped}, err

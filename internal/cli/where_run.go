@@ -105,7 +105,7 @@ func (f *whereFlags) runPrograms(
 	relay.Resume()
 	var watcher sync.WaitGroup
 	watcher.Go(func() { f.watchRecord(ctx, recording.Run().Path, out, remark) })
-	exit, err := runSeries(series, out, remark, func(binary *instrument.Binary) (api.Exit, error) {
+	exit, err := runSeries(ctx, series, out, remark, func(binary *instrument.Binary) (api.Exit, error) {
 		ended, err := where.Run(ctx, binary, config)
 		return api.Exit{Code: ended.Code, Stopped: ended.Stopped}, err
 	})
