@@ -33,7 +33,7 @@ type prompt struct {
 	stop   *api.Stop // the stop that was shown last
 	frame  int       // the index of the frame that locals and print look at
 	done   bool      // the user has quit, or the program is over
-	hinted bool      // the hint on commands has been shown
+	hint   string    // the hint on commands that was shown last
 
 	answers     *api.WhereResult // the result of a "where" since the last match, for "back"
 	sought      *api.Pause       // what "back" has asked for, until there is a match
@@ -149,12 +149,20 @@ func describeSearch(q *api.Query, sites int) string {
 	return "Searching " + where + " for " + render.Quote(q.Exact())
 }
 
+// commandHint names the commands that a newcomer needs first.
+func commandHint(state *api.State) string {
+	if state.Query == nil {
+		return "find TEXT: search.  continue: run on.  help: all commands.  quit: leave."
+	}
+	return "Enter: next match.  help: all commands.  quit: leave."
+}
+
 // readLine reads a command. It returns [context.Canceled] if another client moves the program away from its
 // stop.
 func (p *prompt) readLine(ctx context.Context) (string, error) {
-	if !p.hinted {
-		p.out.Hint("Enter: next match.  help: all commands.  quit: leave.")
-		p.hinted = true
+	if hint := commandHint(p.State()); hint != p.hint {
+		p.out.Hint(hint)
+		p.hint = hint
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var mentioning sync.WaitGroup

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -11,6 +12,15 @@ func TestCommandsHaveOtherNames(t *testing.T) {
 		if got, err := lookupCommand(typed, ""); err != nil || got.name != want {
 			t.Errorf("%q is the command %q, %v; want %s", typed, got.name, err, want)
 		}
+	}
+}
+
+func TestHintOffersANextMatchOnlyInASearch(t *testing.T) {
+	if hint := commandHint(new(api.State)); strings.Contains(hint, "next") || !strings.Contains(hint, "find") {
+		t.Errorf("with no search, the hint is %q", hint)
+	}
+	if hint := commandHint(&api.State{Query: &api.Query{Text: "plum"}}); !strings.Contains(hint, "next match") {
+		t.Errorf("in a search, the hint is %q", hint)
 	}
 }
 

@@ -278,6 +278,10 @@ func (s *search) advice(state *api.State) string {
 
 		unsearched: state.Program.Unsearched,
 	}
+	failure.interrupted = s.interrupted.Load()
+	if s.hosted != nil {
+		failure.joinable = joinablePrograms()
+	}
 	if s.timedOut {
 		failure.timeout = s.timeout
 	}
