@@ -30,10 +30,10 @@ type prompt struct {
 	watcher takeover.PromptWatcher
 	ctrlC   atomic.Pointer[context.CancelFunc] // ends the wait for the running program
 
-	stop   *api.Stop // the stop that was shown last
-	frame  int       // the index of the frame that locals and print look at
-	done   bool      // the user has quit, or the program is over
-	hint   string    // the hint on commands that was shown last
+	stop  *api.Stop // the stop that was shown last
+	frame int       // the index of the frame that locals and print look at
+	done  bool      // the user has quit, or the program is over
+	hint  string    // the hint on commands that was shown last
 
 	answers     *api.WhereResult // the result of a "where" since the last match, for "back"
 	sought      *api.Pause       // what "back" has asked for, until there is a match
