@@ -63,6 +63,8 @@ var depotPauses = []struct {
 	{"Smith & Sons", api.KindMade, "Smith & Sons", "Smith"},
 	{"We have shipped 444 boxes", api.KindData, "", "shipped"},
 	{"harpoon", api.KindData, "", "harpoon"},
+	{"B52/x7", api.KindData, "", "B52/x7"},
+	{"illegal base64 data at input byte 0", api.KindError, "DecodeString", "base64.CorruptInputError(0)"},
 	{"Serving the coast", api.KindData, "Print(banner)", "Serving"},
 	{"No smoking near the fuel", api.KindData, "No smoking", "No smoking"},
 	{"404 page not found", api.KindWritten, "404 page not found", ""},

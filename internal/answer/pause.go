@@ -94,6 +94,10 @@ func (s *scene) pauseInFile(at Place, e *entry, text string, offset int) *pause 
 	start, end := sourcetext.LineAround(text, min(offset, len(text)))
 	p := pauseAtLine(at.File, at.Line, e)
 	p.Text = s.wordsIn(text[start:end])
+	if p.Text == "" && !isTemplateOutput(e) {
+		// Digits stay the same in a file, and a search with no text would pause before anything has been read.
+		p.Text = s.longestWordIn(text[start:end])
+	}
 	if p.Text == "" {
 		return nil
 	}
@@ -182,13 +186,29 @@ func (s *scene) namesValue(p *pause) bool {
 	return false
 }
 
+// targetWords returns the words of the target, with its secrets hidden.
+func (s *scene) targetWords() []string {
+	return strings.FieldsFunc(s.masked().display(s.from, s.to), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(`"\<>&`, r)
+	})
+}
+
+// longestWordIn returns the longest of the target's words that a text has too, even if it has digits.
+func (s *scene) longestWordIn(text string) (longest string) {
+	for _, word := range s.targetWords() {
+		word = strings.Trim(word, "-:,.")
+		if len(word) > len(longest) && strings.Contains(text, word) {
+			longest = word
+		}
+	}
+	return longest
+}
+
 // wordsIn returns the longest run of the target's words that a text has too, or "" if that is too short to tell
 // texts apart. It leaves out the words with digits, which may be different next time, and the words that are secret.
 func (s *scene) wordsIn(text string) (longest string) {
 	const minLen, maxLen, maxWords = 3, 48, 64
-	words := strings.FieldsFunc(s.masked().display(s.from, s.to), func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(`"\<>&`, r)
-	})
+	words := s.targetWords()
 	words = words[:min(len(words), maxWords)]
 	for i := range words {
 		for j := i; j < len(words) && !strings.ContainsFunc(words[j], unicode.IsDigit); j++ {

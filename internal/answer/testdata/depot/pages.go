@@ -48,6 +48,7 @@ func showData() {
 	amount := fmt.Sprint(len(goods) * 111)
 	fmt.Println(strings.NewReplacer("{n}", amount, "{item}", item, "{town}", town).Replace(words["shipped"]))
 	fmt.Println(strings.ReplaceAll(words["code"], "{code}", os.Getenv("DEPOT_TOKEN")))
+	showBerth()
 }
 
 func serve() {
