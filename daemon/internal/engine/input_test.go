@@ -28,7 +28,7 @@ func TestRestartIsRefusedIfAPipeCannotBeReplayed(t *testing.T) {
 		}
 		go func() {
 			defer writer.Close()
-			writer.Write(make([]byte, c.size))
+			_, _ = writer.Write(make([]byte, c.size)) // The reader counts the bytes.
 		}()
 		in := newInput(reader, Program{Streams: c.streams})
 		if err := in.checkRepeatable(); err != nil {

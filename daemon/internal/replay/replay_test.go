@@ -29,13 +29,13 @@ func TestNextPipeGetsTheCopyAndThenTheRest(t *testing.T) {
 	in := New(source, 100)
 	defer in.Close()
 	first := open(t, in)
-	io.WriteString(producer, "one ")
+	_, _ = io.WriteString(producer, "one ")
 	wantAll(t, io.LimitReader(first, 4), "one ")
 
 	second := open(t, in)
 	wantAll(t, first, "")
 	wantAll(t, io.LimitReader(second, 4), "one ") // The producer is silent meanwhile.
-	io.WriteString(producer, "two")
+	_, _ = io.WriteString(producer, "two")
 	producer.Close()
 	wantAll(t, second, "two")
 	wantAll(t, open(t, in), "one two")
