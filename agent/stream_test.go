@@ -102,8 +102,9 @@ func TestMatchAsShownIsFoundAcrossPieces(t *testing.T) {
 		defer someStream.End()
 		longTag := "<a " + strings.Repeat("x", rapid.SampledFrom([]int{0, 100, 2000}).Draw(t, "tag")) + ">"
 		text := strings.ReplaceAll(querytest.Text(t, q)+querytest.Text(t, q), "<b>", longTag)
+		text = strings.Repeat("plain words, ", rapid.IntRange(0, 9).Draw(t, "lead")) + text
 		for seam := 0; seam < len(text); {
-			end := min(len(text), seam+rapid.SampledFrom([]int{1, 2, 5, 700}).Draw(t, "size"))
+			end := min(len(text), seam+rapid.SampledFrom([]int{1, 2, 5, 80, 700}).Draw(t, "size"))
 			want := compiled.FindCompleted(text[:seam], text[seam:end]) >= 0
 			if got := agent.CompletesMatch(someStream, text[seam:end]); got != want {
 				t.Fatalf("%+v after %q: the piece %q completes a match: %t, want %t", q, text[:seam], text[seam:end], got, want)
@@ -111,4 +112,18 @@ func TestMatchAsShownIsFoundAcrossPieces(t *testing.T) {
 			seam = end
 		}
 	})
+}
+
+// A long piece with no tag or escape is kept only from near its end.
+func TestMatchAsShownIsFoundAfterALongPlainPiece(t *testing.T) {
+	text := "order" + strings.Repeat(" ", 100) + "é\n failed" // longer than the context that is always kept
+	agent.StartSearch(querytest.Compile(t, query.Query{Text: "order é failed", AsShown: true}))
+	for cut := 1; cut < len(text); cut++ {
+		agent.CompletesMatch(someStream, strings.Repeat("other orders, ", 400)+text[:cut])
+		agent.CompletesMatch(someStream, text[cut:cut+1])
+		if cut+1 < len(text) && !agent.CompletesMatch(someStream, text[cut+1:]) {
+			t.Errorf("the text is missed if it is cut after %q", text[:cut])
+		}
+		someStream.End()
+	}
 }

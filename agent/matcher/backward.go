@@ -41,7 +41,12 @@ func (s *Shown) differsBefore(text string, end, k int) bool {
 		return false
 	}
 	for i := end - 2; i >= max(0, end-maxLookBack); i-- {
-		if c := text[i]; !mayBeInEscape(c) {
+		switch c := text[i]; {
+		case c == '\\' && text[i+1] == 'u':
+			// The escape matters if it ends at the offset, or if the byte there ends it and it may show the letter k.
+			escapeEnd := i + len(`\u003c`)
+			return escapeEnd != end && (escapeEnd != end+1 || isAlphanumeric(s.letter(k).Byte))
+		case !mayBeInEscape(c):
 			return c != escape && c != '\\'
 		}
 	}
@@ -66,7 +71,8 @@ func (m *Matcher) mayEndAt(v *Value, end, k int) bool {
 			return true
 		}
 		t, start, sure := m.tokenAround(v, at, end)
-		if !sure {
+		// A "<" or a space in a control sequence stands for itself in a match that starts within that sequence.
+		if !sure || start < at && (v.At(at) == '<' || v.At(at) == ' ') {
 			return true
 		}
 		k -= end - (start + t.size)

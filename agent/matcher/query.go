@@ -107,11 +107,12 @@ func (q *CompiledQuery) mayCompleteShown(before, piece string) bool {
 // It returns the offset in before+piece at which the match ends, or -1.
 func (q *CompiledQuery) FindCompleted(before, piece string) int {
 	c, reach := &q.Shortcuts, int(q.Reach)
-	// For a match as shown, the anchor is the quicker way into a long piece.
-	if (!q.isShown() || len(piece) < len(before)) && !q.MayComplete(before, piece) {
+	switch {
+	case q.isShown() && before != "" && len(piece) > len(before):
+		// The anchor is rarer than the last letter, so the search itself is the quicker way into a long piece.
+	case !q.MayComplete(before, piece):
 		return -1
-	}
-	if !c.Prefilter.PassesPiece(before, piece) && c.Prefilter.Find(before[max(0, len(before)-reach):]) < 0 {
+	case !c.Prefilter.PassesPiece(before, piece) && c.Prefilter.Find(before[max(0, len(before)-reach):]) < 0:
 		return -1
 	}
 	v := joinTwo(before, &piece)

@@ -118,19 +118,3 @@ func (s *Shown) differsAfter(c, next byte, k int) bool {
 	return isPlain(next) && s.fold(next) != want.Byte || next == ' ' && !want.allows(Blank)
 }
 
-// Unfinished returns how many bytes at the end of before+piece can be the start of a match as shown that a
-// later piece completes. Those are all that need to be kept of a stream, besides a little context.
-func (m *Matcher) Unfinished(before, piece string) int {
-	v := joinTwo(before, &piece)
-	s := &m.Shown
-	for start := v.index(&s.First, max(0, v.Len-s.span()+1), v.Len); start < v.Len; start = v.index(&s.First, start+1, v.Len) {
-		if s.differsAfter(v.At(start), v.At(start+1), 0) {
-			continue
-		}
-		a := m.attemptAt(&v, start, true)
-		if a.match(start, 0, 0) < 0 && a.reachedLimit {
-			return v.Len - start
-		}
-	}
-	return 0
-}

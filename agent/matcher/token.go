@@ -69,6 +69,8 @@ func isPlain(c byte) bool { return c-'!' <= '~'-'!' && c != '<' && c != '&' && c
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
+func isAlphanumeric(c byte) bool { return isLetter(c) || c-'0' < 10 }
+
 // digit returns the value of a hexadecimal digit, or 16 for any other byte.
 func digit(c byte) rune {
 	switch {
@@ -92,7 +94,7 @@ func runeToken(r rune, size int) token {
 // for a letter or a digit of ASCII, and for the two other runes that are cases of such letters.
 func escapedToken(r rune, size int) token {
 	const longS, kelvin = 0x17f, 0x212a
-	if r < 0x80 && (isLetter(byte(r)) || digit(byte(r)) < 10) || r == longS || r == kelvin {
+	if r < 0x80 && isAlphanumeric(byte(r)) || r == longS || r == kelvin {
 		return token{}
 	}
 	return runeToken(r, size)
@@ -230,7 +232,7 @@ func (a *attempt) entityAt(i int) token {
 		if c == ';' {
 			return token{size: end + 1 - i, kind: entity, name: hash | nameBit}
 		}
-		if !isLetter(c) && digit(c) > 9 {
+		if !isAlphanumeric(c) {
 			break
 		}
 		hash = rt.Mix(hash, uint64(c))

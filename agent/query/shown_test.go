@@ -29,6 +29,7 @@ func TestWhatMatchesAsShown(t *testing.T) {
 		{"", "│ vda │ /srv │", []string{"vda\t/srv"}, []string{"vda/srv"}},
 		{"", " id ", []string{"id", "user id=3"}, []string{"idle", "grid"}},
 		{"", "\x1b[31mred", []string{"\x1b[31mred"}, []string{"red"}},
+		{"", "[<3 qz", []string{"\x1b[<3 qz"}, nil},
 		{"", "  ", []string{"a  b"}, []string{"a b"}},
 		{"i", "GRÖSSE ok", []string{"gr&ouml;sse OK", "Gro\u0308ſse\no\u212a"}, []string{"grosse ok"}},
 		{"w", "fig", []string{"\x1b[1mfig\x1b[0m", `a\nfig`, `\u003cfig`}, []string{"mfig", `\u00e9fig`, "figs"}},
