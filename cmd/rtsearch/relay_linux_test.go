@@ -28,7 +28,9 @@ func launcherBinary(t *testing.T) string {
 func forEachPromptlessCommand(t *testing.T, test func(t *testing.T, command string)) {
 	binary := launcherBinary(t)
 	for _, command := range []string{"trace absent", "find --all absent", "run --json"} {
-		t.Run(command, func(t *testing.T) { test(t, "rtsearch "+command+" --exec "+binary) })
+		// A test's name gets into its folders, and so into the environment, where a search would find its own text.
+		name, _, _ := strings.Cut(command, " ")
+		t.Run(name, func(t *testing.T) { test(t, "rtsearch "+command+" --exec "+binary) })
 	}
 }
 
