@@ -117,4 +117,3 @@ func (s *Shown) differsAfter(c, next byte, k int) bool {
 	want := s.letter(k + 1)
 	return isPlain(next) && s.fold(next) != want.Byte || next == ' ' && !want.allows(Blank)
 }
-
