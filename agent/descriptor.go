@@ -3,7 +3,7 @@ package agent
 import "unsafe"
 
 // This file reads the runtime's descriptions of types, since the agent cannot import reflect.
-// The layouts are those of package internal/abi, and are the same in all supported releases of Go.
+// The layouts follow the types of package internal/abi, and are the same in all supported releases of Go.
 
 // A typeHeader has the layout of an abi.Type.
 type typeHeader struct {

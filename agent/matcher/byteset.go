@@ -91,7 +91,7 @@ func (b *ByteSet) Index(s string) int {
 }
 
 // index returns the first offset from the offset from on at which v has a member of b.
-// It returns an offset from stop on if there is none before stop.
+// If v has no member before the offset stop, it returns stop or a greater offset.
 func (v *Value) index(b *ByteSet, from, stop int) int {
 	part, start := v.First, 0
 	for next := 0; from < stop; next++ {

@@ -4,7 +4,7 @@ package matcher
 // definition of such a match and explains it. The types here are that package's, as plain data.
 // token.go reads the tokens of a text, and shownsearch.go chooses where to look for a match, with the help of backward.go.
 
-// The capacities of a [Shown]. They are powers of two, for the same reason as those of a [Matcher].
+// The capacities of a [Shown]. They are powers of two, so that a remainder keeps each index in bounds.
 const (
 	MaxLetters   = 4 * MaxLiteral
 	MaxSpellings = 1 << 14

@@ -253,7 +253,7 @@ func (a *attempt) numericEntityAt(i int) token {
 		return token{}
 	}
 	if 0x80 <= r && r <= 0x9f {
-		// These numbers are not those of their runes, so the pattern has them as names.
+		// HTML takes these numbers from Windows-1252, so the pattern lists such entities by name.
 		name := [...]byte{'&', '#', '1', '0' + byte(r/10%10), '0' + byte(r%10)}
 		return token{size: end + 1 - i, kind: entity, name: NameKey(rt.View(name[:]))}
 	}

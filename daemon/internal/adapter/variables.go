@@ -51,7 +51,7 @@ func (a *adapter) scopes(arguments dap.ScopesArguments) (any, error) {
 	return body, err
 }
 
-// scopeOf returns the frame with an id. With no id, or that of a frame which has no
+// scopeOf returns the frame with an id. With no id, or the id of a frame that has no
 // variables, it returns the user's innermost frame.
 func (a *adapter) scopeOf(frameID int) (api.Scope, error) {
 	if frameID == 0 || frameID >= firstPastFrameID {

@@ -15,7 +15,7 @@
 //     follows it into another program. children.go sets up the following of its child processes,
 //     and input.go gives it its standard input.
 //   - place.go completes and checks the lines that clients name.
-//   - series.go goes on from the tests of one package to those of the next.
+//   - series.go goes on from one package's tests to the next package's tests.
 //   - publisher.go tells clients of each state, and outcome.go lets them wait for an operation's result.
 //   - snapshot.go keeps the compiled source for mute.go, and errors.go has the errors that clients act on.
 package engine

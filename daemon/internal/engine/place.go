@@ -94,7 +94,7 @@ func filesBelow(dir string) (paths []string) {
 	return paths
 }
 
-// pathsEndingIn returns the distinct paths whose last elements are those of name, sorted.
+// pathsEndingIn returns the distinct paths that end with the elements of name, sorted.
 func pathsEndingIn(paths []string, name string) []string {
 	suffix := string(filepath.Separator) + filepath.Clean(name)
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !strings.HasSuffix(path, suffix) })

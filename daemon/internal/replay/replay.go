@@ -18,7 +18,7 @@ type Input struct {
 
 	mu      sync.Mutex
 	changed sync.Cond // signals a change to any field below
-	writer  *os.File  // the end of the latest pipe; nil if there is none
+	writer  *os.File  // the end of the latest pipe; nil if no pipe is open
 	kept    []byte    // what has been read from source, after the first dropped bytes
 	dropped int64
 	reading bool // a read of source is under way
