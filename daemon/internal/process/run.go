@@ -99,6 +99,16 @@ func (p *Process) Diagnose(err error) error {
 // Stepping reports whether Delve is in the middle of a step, which [delve.Continue] would finish.
 func (p *Process) Stepping() bool { return !p.ended && p.group.HasSteppingBreakpoints() }
 
+// SelectedGoroutine returns the goroutine in which Delve's last command has ended, or zero if there is none.
+func (p *Process) SelectedGoroutine() int64 {
+	target, unlock := p.Lock()
+	defer unlock()
+	if g := target.SelectedGoroutine(); g != nil {
+		return g.ID
+	}
+	return 0
+}
+
 // SwitchGoroutine chooses the goroutine that the next step applies to.
 func (p *Process) SwitchGoroutine(id int64) error {
 	_, err := p.Debugger.Command(&delve.DebuggerCommand{Name: delve.SwitchGoroutine, GoroutineID: id}, nil, nil, nil)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -81,6 +82,10 @@ func (s *Session) Step(ctx context.Context) (*Stop, error) {
 		stop, err := s.resume(ctx, command)
 		if stop != nil || err != nil {
 			return s.recordStop(stop, err)
+		}
+		if !s.process.Stepping() {
+			// A step into a go statement, or into an iterator from iter.Pull, ends in another goroutine.
+			step.goroutine = cmp.Or(s.process.SelectedGoroutine(), step.goroutine)
 		}
 	}
 	return nil, nil

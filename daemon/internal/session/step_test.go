@@ -94,7 +94,6 @@ func TestSteppingIntoALibraryNeverShowsAHook(t *testing.T) {
 		"write":    "os.(*File).Write",
 		"template": "text/template.(*state).walk",
 		"chdir":    "os.Chdir",
-		"go":       "main.finish",
 		"panic":    "main.main.func1",
 	} {
 		t.Run(call, func(t *testing.T) {
@@ -121,6 +120,23 @@ func TestSteppingIntoALibraryNeverShowsAHook(t *testing.T) {
 				t.Errorf("the steps pass %s by: %q", reaches, slices.Compact(visited))
 			}
 		})
+	}
+}
+
+func TestStepIntoAGoStatementEndsInTheNewGoroutine(t *testing.T) {
+	s := launchToLibraryCall(t, "go")
+	for {
+		stop, err := takeStep(t, s, api.In)
+		if err != nil || stop.Reason != api.AtStep {
+			t.Fatalf("Step = %+v, %v", stop, err)
+		}
+		if stop.Frames[0].Function == "main.main" {
+			continue
+		}
+		if got, want := functionsOf(stop), []string{"main.main.func2"}; !slices.Equal(got, want) || stop.Goroutine == 1 {
+			t.Errorf("the stack of goroutine %d is %q, want %q in a new goroutine", stop.Goroutine, got, want)
+		}
+		return
 	}
 }
 
