@@ -115,7 +115,10 @@ func (s *Session) examine() (*Stop, error) {
 			continue
 		}
 		switch name := at.Logical.Name; {
+		case crashKinds[name] != nil && s.crashing:
+			// Other threads run while the runtime reports the first crash. Several may notice one deadlock.
 		case crashKinds[name] != nil:
+			s.crashing = true
 			return s.describeCrash(target, thread, crashKinds[name]), nil
 		case stop != nil: // An earlier thread has given a reason.
 		case name == proc.HardcodedBreakpoint && s.attended:

@@ -20,8 +20,9 @@ func TestExitCodesAndPausesAtCrashes(t *testing.T) {
 		{how: "recover"},
 		{how: "exit", code: 7},
 		{how: "signal", code: 128 + 15},
-		{how: "panic", code: 2, message: "panic: out of cheese", line: 36},
-		{how: "deadlock", code: 2, message: "fatal error: all goroutines are asleep - deadlock!", line: 16},
+		{how: "panic", code: 2, message: "panic: out of cheese", line: 38},
+		{how: "twice", code: 2, message: "fatal error: sync: unlock of unlocked mutex", line: 64},
+		{how: "deadlock", code: 2, message: "fatal error: all goroutines are asleep - deadlock!", line: 18},
 	} {
 		t.Run(test.how, func(t *testing.T) {
 			config := testProgram(t, "ending", test.how)

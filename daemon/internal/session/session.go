@@ -25,6 +25,7 @@ type Session struct {
 	agent      *remote.Agent
 	sources    *sources
 	attended   bool // see SetAttended
+	crashing   bool // the program has stopped at a crash, and can only end
 	calledExec bool // the process has called exec, so it runs another program than binary
 
 	// A [Group] sets these fields.
