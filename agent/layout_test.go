@@ -32,8 +32,9 @@ func TestSharedLayoutIsUnchanged(t *testing.T) {
 		span      = structOf("At uint64", "Len uint64")
 		sortedSet = structOf("Len uint64", "IDs [1048576]uint64")
 		class     = structOf("ASCII [2]uint64", "From uint32", "To uint32")
-		byteSet   = structOf("Has [256]bool", "Repeated [4]uint64", "High uint64", "Crowded uint64", "Only uint8", "IsPair bool")
-		shown     = structOf(
+		byteSet   = structOf("Has [256]bool", "Repeated [4]uint64", "High uint64", "Crowded uint64", "Only uint8",
+			"Mask uint64", "Masked uint64")
+		shown = structOf(
 			"NumLetters uint32", "NumSpellings uint32", "Span uint32", "IgnoreCase bool", "StartsWord bool", "EndsWord bool",
 			"Anchor uint32", "First "+byteSet, "AtAnchor "+byteSet, "Last "+byteSet,
 			"Letters [16384]"+structOf("Byte uint8", "Widths uint8"),

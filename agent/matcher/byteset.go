@@ -15,8 +15,9 @@ type ByteSet struct {
 	High, Crowded uint64
 	// Only is the one member of the set, or else zero.
 	Only byte
-	// IsPair says that the first two words of Repeated have all members, as for one letter in either case.
-	IsPair bool
+	// Mask has the low bits in which all members agree, and Masked has the value of those bits. Both are repeated in
+	// all bytes of a word. They describe few other bytes if the set has one member, or one letter in either case.
+	Mask, Masked uint64
 }
 
 const (
@@ -45,10 +46,10 @@ func loadHalf(s string, offset int) uint64 {
 // QuicklyLacks reports whether a text that is shorter than [VectorLen] surely has no member of b.
 // Most texts are that short, and a loop over one would cost a mispredicted branch. So it reads words that overlap.
 func (b *ByteSet) QuicklyLacks(s string) bool {
-	first, second := b.Repeated[0], b.Repeated[1]
-	zeros := func(word uint64) uint64 { return (((word ^ first) - lowBits) | ((word ^ second) - lowBits)) &^ word }
+	mask, masked := b.Mask, b.Masked
+	zeros := func(word uint64) uint64 { return (word&mask ^ masked) - lowBits }
 	switch last := len(s) - wordLen; {
-	case !b.IsPair || len(s) >= VectorLen:
+	case len(s) >= VectorLen:
 		return false
 	case last >= 0:
 		start := zeros(load(s, 0)) | zeros(load(s, min(wordLen, last)))
@@ -56,7 +57,7 @@ func (b *ByteSet) QuicklyLacks(s string) bool {
 	case len(s) >= wordLen/2:
 		return zeros(loadHalf(s, 0)<<32|loadHalf(s, len(s)-wordLen/2))&highBits == 0
 	}
-	return s == "" || !b.Has[s[0]] && !b.Has[s[len(s)/2]] && !b.Has[s[len(s)-1]]
+	return s == "" || zeros(uint64(s[0])<<16|uint64(s[len(s)/2])<<8|uint64(s[len(s)-1]))&highBits == 0
 }
 
 // Index returns the offset of the first member of b in s, or -1.

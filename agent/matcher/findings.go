@@ -40,10 +40,13 @@ func (f *findings) search(q *CompiledQuery, s string, by stage) int {
 		resume = by.earliestStart(q, s, int(to-text.from)-margin)
 	}
 	end := -1
-	if resume <= head { // what is known saves nothing, so start afresh
+	switch {
+	case resume <= head: // what is known saves nothing, so start afresh
 		resume = 0
 		f.absent = extent{text.from, text.from}
-	} else {
+	case by == prefilterStage && f.absent.from <= text.from:
+		// This stage has no regard for what comes before an occurrence, so the start of s is no special place.
+	default:
 		end = by.find(q, s, 0, head)
 	}
 	if end < 0 {

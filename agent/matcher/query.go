@@ -66,7 +66,10 @@ func (q *CompiledQuery) RulesOut(s string, search uint64) bool {
 	// A program reads most texts many times, and a checksum takes far less time than a scan.
 	key := uint64(rt.Checksum(*rt.Hide(&s))) ^ search
 	slot := &ruledOut[key>>32%uint64(len(ruledOut))]
-	if *slot != key && !q.rulesOutShown(s) {
+	if *slot == key {
+		return true // Storing the key again would take the memory out of the other processors' caches.
+	}
+	if !q.rulesOutShown(s) {
 		return false
 	}
 	*slot = key

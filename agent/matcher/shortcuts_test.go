@@ -140,7 +140,7 @@ func FuzzMemosAgreeWithScans(f *testing.F) { f.Fuzz(rapid.MakeFuzz(memosAgreeWit
 func TestByteSetSeesEachOffsetOfEachLength(t *testing.T) {
 	set := &querytest.Compile(t, query.Query{Text: "q", IgnoreCase: true, AsShown: true}).Matcher.Shown.AtAnchor
 	for length := range 3 * matcher.VectorLen {
-		filler := strings.Repeat("p\xf1", length)[:length]
+		filler := strings.Repeat("p\xf0", length)[:length]
 		if set.Index(filler) >= 0 || length < matcher.VectorLen && !set.QuicklyLacks(filler) {
 			t.Errorf("%q is taken to have a q", filler)
 		}

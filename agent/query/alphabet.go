@@ -137,6 +137,9 @@ func (a *alphabet) lastBytes() *byteSet {
 	return set
 }
 
+// lowBits has the lowest bit of each byte, so multiplying by it repeats a byte in a word.
+const lowBits = 0x0101010101010101
+
 // searchable returns s in the form that the matcher looks for.
 func (s *byteSet) searchable() (set matcher.ByteSet) {
 	var ascii []uint64
@@ -150,15 +153,20 @@ func (s *byteSet) searchable() (set matcher.ByteSet) {
 			set.High = math.MaxUint64
 		}
 	}
-	if members := s.members(); len(members) == 1 {
+	members := s.members()
+	if len(members) == 1 {
 		set.Only = members[0]
 	}
-	set.IsPair = len(s.members()) <= 2 && set.High == 0
+	mask := byte(utf8.RuneSelf - 1)
+	for _, c := range members {
+		mask &^= c ^ members[0]
+		set.Mask, set.Masked = uint64(mask)*lowBits, uint64(c&mask)*lowBits
+	}
 	if len(ascii) > len(set.Repeated) {
 		set.Crowded = math.MaxUint64
 	}
 	for i := range set.Repeated {
-		set.Repeated[i] = ascii[i%len(ascii)] * 0x0101010101010101
+		set.Repeated[i] = ascii[i%len(ascii)] * lowBits
 	}
 	return set
 }
