@@ -16,15 +16,15 @@ func (m *Matcher) mayEndBetween(v *Value, from, stop int) bool {
 }
 
 // nextEnd returns the offset of the first byte of a text that may be the last of a match, or the text's length.
-// It is the quick part of mayEndBetween, and makes do without what comes before the text.
-func (s *Shown) nextEnd(text string) int {
+// The text continues the text before. This is the quick part of mayEndBetween.
+func (s *Shown) nextEnd(before, text string) int {
 	for at := 0; ; at++ {
 		i := s.Last.Index(text[at:])
 		if i < 0 {
 			return len(text)
 		}
 		at += i
-		if c := text[at]; c == ';' || !isPlain(c) || !s.differsBefore(text, at, int(s.NumLetters)-1) {
+		if c := text[at]; c == ';' || !isPlain(c) || !s.differsBefore(before, text, at, int(s.NumLetters)-1) {
 			return at
 		}
 	}
@@ -32,7 +32,8 @@ func (s *Shown) nextEnd(text string) int {
 
 // differsBefore reports whether the byte before an offset of a text is enough to
 // show that the letters before the index k do not end there. That is the usual case.
-func (s *Shown) differsBefore(text string, end, k int) bool {
+// The text continues the text before.
+func (s *Shown) differsBefore(before, text string, end, k int) bool {
 	if end == 0 || k == 0 {
 		return false
 	}
@@ -50,7 +51,17 @@ func (s *Shown) differsBefore(text string, end, k int) bool {
 			return c != escape && c != '\\'
 		}
 	}
-	return false
+	return end <= maxLookBack && !mayEndInEscape(before)
+}
+
+// mayEndInEscape reports whether a text may end within a backslash escape or a control sequence.
+func mayEndInEscape(text string) bool {
+	for i := len(text) - 1; i >= max(0, len(text)-maxLookBack); i-- {
+		if c := text[i]; !mayBeInEscape(c) {
+			return c == escape || c == '\\'
+		}
+	}
+	return len(text) > maxLookBack
 }
 
 // mayEndAt reports whether the letters before the index k may be shown just before an offset of v.

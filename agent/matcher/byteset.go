@@ -52,8 +52,8 @@ func (b *ByteSet) QuicklyLacks(s string) bool {
 	case len(s) >= VectorLen:
 		return false
 	case last >= 0:
-		start := zeros(load(s, 0)) | zeros(load(s, min(wordLen, last)))
-		return (start|zeros(load(s, min(2*wordLen, last)))|zeros(load(s, last)))&highBits == 0
+		step := last * 3 >> 3 // The steps are at most a word long. A min would be compiled to a branch.
+		return (zeros(load(s, 0))|zeros(load(s, step))|zeros(load(s, last-step))|zeros(load(s, last)))&highBits == 0
 	case len(s) >= wordLen/2:
 		return zeros(loadHalf(s, 0)<<32|loadHalf(s, len(s)-wordLen/2))&highBits == 0
 	}

@@ -98,7 +98,7 @@ func (q *CompiledQuery) mayCompleteShown(before, piece string) bool {
 	if before == "" {
 		return !q.rulesOutShown(piece) // the anchor is rarer than the last letter
 	}
-	at := q.Matcher.Shown.nextEnd(piece)
+	at := q.Matcher.Shown.nextEnd(before, piece)
 	if at == len(piece) {
 		return false
 	}

@@ -59,7 +59,7 @@ func (s *Shown) nextAnchor(text string, at int) int {
 			return len(text)
 		}
 		at += i
-		if (at+1 == len(text) || !s.differsAfter(text[at], text[at+1], k)) && !s.differsBefore(text, at, k) {
+		if (at+1 == len(text) || !s.differsAfter(text[at], text[at+1], k)) && !s.differsBefore("", text, at, k) {
 			return at
 		}
 	}
