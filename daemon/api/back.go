@@ -26,6 +26,24 @@ type Pause struct {
 	Trigger Trigger `json:"trigger,omitempty"`
 	// Plan says what [MethodBack] does for the pause, as a phrase for people, such as "restarts the program, and pauses at a.go:7".
 	Plan string `json:"plan,omitempty"`
+	// Run is set if the line is in another run than the one that was asked. Only the daemon of that run takes the pause.
+	Run *Run `json:"run,omitempty"`
+}
+
+// A Run is a run of another program, into which a text has led.
+type Run struct {
+	Name    string `json:"name"`   // as in its [Endpoint]
+	Dir     string `json:"dir"`    // the absolute folder in which it was started
+	Record  string `json:"record"` // as in [Program]
+	Running bool   `json:"running"`
+}
+
+// CheckRecord returns an [*Error] if p has a Run, and the record at a path is not the record of that run.
+func (p *Pause) CheckRecord(path string) error {
+	if p.Run == nil || p.Run.Record == path {
+		return nil
+	}
+	return Errorf(CodeState, "%s:%d is in another program, %s; search that program, in %s", p.File, p.Line, p.Run.Name, p.Run.Dir)
 }
 
 // Query returns the query of the search.

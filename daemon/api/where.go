@@ -8,7 +8,13 @@ import (
 // WhereParams ask for the lines behind a text that the program has shown.
 type WhereParams struct {
 	Text string `json:"text"`
+	// Services limits the other runs that the text may lead into. Each element is the name of a program, or an
+	// absolute folder that holds programs. The default is all of the user's runs, and [NoServices] stands for none.
+	Services []string `json:"services,omitempty"`
 }
+
+// NoServices is the element of [WhereParams.Services] that keeps an answer within the program that was asked.
+const NoServices = "none"
 
 // A WhereResult is what the record of a run says of a text.
 // All of its texts come from the program, so a client that shows them must escape them.
@@ -22,18 +28,18 @@ type WhereResult struct {
 	// Gaps has a sentence for each way in which the record may lack something. A miss should be shown with them.
 	Gaps []string `json:"gaps,omitempty"`
 	// Next is the number, from 1, of the answer at which [MethodBack] pauses by default. It is zero if there is no
-	// such answer, as when the program stands on the best line already.
+	// such answer, as when the program stands on the best line already, or that line is in another program.
 	Next int `json:"next,omitempty"`
 }
 
 // Choose returns the answer with a number, or the answer Next if the number is zero.
-// It returns an [*Error] unless there is such an answer, and that answer has a Pause.
+// It returns an [*Error] unless there is such an answer, and that answer has a Pause in the program that was asked.
 func (r *WhereResult) Choose(number int) (*Answer, error) {
 	number = cmp.Or(number, r.Next)
 	switch {
 	case len(r.Answers) == 0:
 		return nil, Errorf(CodeState, "no line is known to be behind the text")
-	case number == 0 && r.Answers[0].Pause != nil:
+	case number == 0 && r.Answers[0].Pause != nil && r.Answers[0].Pause.Run == nil:
 		return nil, Errorf(CodeState, "the latest match was already on the line behind its text, or on the nearest line that runs with it")
 	case number < 0 || number > len(r.Answers):
 		return nil, Errorf(CodeInvalidParams, "there is no answer %d; the answers are 1 to %d", number, len(r.Answers))
@@ -41,6 +47,9 @@ func (r *WhereResult) Choose(number int) (*Answer, error) {
 	chosen := &r.Answers[max(number, 1)-1]
 	if chosen.Pause == nil {
 		return nil, Errorf(CodeState, "no line that has run is known to use %s:%d", chosen.File, chosen.Line)
+	}
+	if err := chosen.Pause.CheckRecord(""); err != nil {
+		return nil, err
 	}
 	return chosen, nil
 }
@@ -107,6 +116,10 @@ type Answer struct {
 
 	// Pieces divides the text by its sources, in order. Joined, their texts are the text as it was shown.
 	Pieces []Piece `json:"pieces"`
+	// Hops lists the ways by which those pieces have gone from one service to another, the earliest first.
+	Hops []Hop `json:"hops,omitempty"`
+	// Service names the service that the answer's line is in. It is set only if there are hops.
+	Service string `json:"service,omitempty"`
 
 	// Pause is a search that pauses at the answer. It is nil if none is known.
 	Pause *Pause `json:"pause,omitempty"`
@@ -114,10 +127,30 @@ type Answer struct {
 
 // A Piece is a part of a text that has one source.
 type Piece struct {
-	Text   string `json:"text"`
-	Place         // File is empty if the source is not known, or has no line
-	Kind   Kind   `json:"kind,omitempty"`   // empty if the source is not known
-	Source string `json:"source,omitempty"` // as in [Answer]
+	Text    string `json:"text"`
+	Place          // File is empty if the source is not known, or has no line
+	Kind    Kind   `json:"kind,omitempty"`    // empty if the source is not known
+	Source  string `json:"source,omitempty"`  // as in [Answer]
+	Service string `json:"service,omitempty"` // as in [Answer]
+}
+
+// A Hop is the passage of some words from one service to another.
+type Hop struct {
+	From HopEnd `json:"from"`
+	To   HopEnd `json:"to"`
+	// Via is a phrase for people, such as "an HTTP response" or "the table notes".
+	Via string `json:"via"`
+	// Uncertain says that only the words and their time tie the two services together.
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
+// A HopEnd is the moment at which a service has sent or received the words of a [Hop].
+type HopEnd struct {
+	Service string    `json:"service"`
+	Time    time.Time `json:"time"`
+	// File and Line are the call in scope that has sent or received the words, if one was on the stack.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
 }
 
 // An Output is the moment at which a text left the program.

@@ -83,6 +83,10 @@ type Answer struct {
 
 	// Pieces divides the text by its sources, in order. Joined, their texts are the text as it was shown.
 	Pieces []Piece
+	// Hops lists the ways by which those pieces have gone from one service to another, the earliest first.
+	Hops []Hop
+	// Service names the service that the answer's line is in. It is set only if there are hops.
+	Service string
 
 	// Pause is a search that pauses at the answer. It is nil if none is known.
 	Pause *Pause
@@ -90,10 +94,42 @@ type Answer struct {
 
 // A Piece is a part of the text that has one source.
 type Piece struct {
-	Text   string
-	Place         // File is empty if the source is not known, or has no line
-	Kind   Kind   // empty if the source is not known
-	Source string // as in [Answer]
+	Text    string
+	Place          // File is empty if the source is not known, or has no line
+	Kind    Kind   // empty if the source is not known
+	Source  string // as in [Answer]
+	Service string // as in [Answer]
+}
+
+// A Hop is the passage of some words from one service to another.
+type Hop struct {
+	From, To HopEnd
+	Via      string // a phrase such as "an HTTP response" or "the table notes"
+	// Uncertain says that only the words and their time tie the two services together.
+	Uncertain bool
+}
+
+// A HopEnd is the moment at which a service has sent or received the words of a [Hop].
+type HopEnd struct {
+	Service string
+	Time    time.Time
+	// File and Line are the call in scope that has sent or received the words, if one was on the stack.
+	File string
+	Line int
+}
+
+// A Run is a run of a program that has a record. Each of its processes counts as a service.
+type Run struct {
+	Name   string
+	Dir    string // the folder in which it was started
+	Record string // the path
+	Test   bool
+
+	Started time.Time
+	Ended   time.Time // zero while it goes on
+	// Related says that the run is known to belong with the one that is asked, as when both are of one module.
+	// Less evidence then leads into it.
+	Related bool
 }
 
 // A Pause holds the arguments of 'rtsearch find --at File:Line Text'. Text may be empty.
@@ -105,6 +141,8 @@ type Pause struct {
 	Failing bool // the flag --failing: stop only if the line yields an error, or panics
 	// Trigger is empty if the line will not run again unless the program is restarted.
 	Trigger Trigger
+	// Run is set if the line is in another run than the one that was asked.
+	Run *Run
 }
 
 // A Trigger says why a line will run again. Mostly it is something that has made the line run, and that a person can repeat.

@@ -16,7 +16,7 @@ func Convert(r *answer.Result) *api.WhereResult {
 		Difference: convertAll(r.Difference, func(e answer.Edit) api.Edit { return api.Edit(e) }),
 		Gaps:       r.Gaps,
 	}
-	if len(r.Answers) > 0 && r.Answers[0].Pause != nil {
+	if len(r.Answers) > 0 && r.Answers[0].Pause != nil && r.Answers[0].Pause.Run == nil {
 		converted.Next = 1
 	}
 	if out := r.Output; out != nil {
@@ -46,7 +46,11 @@ func convertAnswer(a answer.Answer) api.Answer {
 		Outside:   a.Outside,
 		StartedBy: (*api.Frame)(a.StartedBy),
 		Pieces:    convertAll(a.Pieces, convertPiece),
+		Service:   a.Service,
 		Pause:     convertPause(a.Pause),
+	}
+	for _, hop := range a.Hops {
+		converted.Hops = append(converted.Hops, api.Hop{From: api.HopEnd(hop.From), To: api.HopEnd(hop.To), Via: hop.Via, Uncertain: hop.Uncertain})
 	}
 	if p := converted.Pause; p != nil {
 		p.Template = converted.Kind == api.KindTemplate && p.File == a.File && p.Line == a.Line
@@ -59,11 +63,15 @@ func convertPause(p *answer.Pause) *api.Pause {
 	if p == nil {
 		return nil
 	}
-	return &api.Pause{File: p.File, Line: p.Line, Text: p.Text, Failing: p.Failing, Trigger: api.Trigger(p.Trigger)}
+	converted := &api.Pause{File: p.File, Line: p.Line, Text: p.Text, Failing: p.Failing, Trigger: api.Trigger(p.Trigger)}
+	if run := p.Run; run != nil {
+		converted.Run = &api.Run{Name: run.Name, Dir: run.Dir, Record: run.Record, Running: run.Ended.IsZero()}
+	}
+	return converted
 }
 
 func convertPiece(p answer.Piece) api.Piece {
-	return api.Piece{Text: validUTF8(p.Text), Place: api.Place(p.Place), Kind: api.Kind(p.Kind), Source: p.Source}
+	return api.Piece{Text: validUTF8(p.Text), Place: api.Place(p.Place), Kind: api.Kind(p.Kind), Source: p.Source, Service: p.Service}
 }
 
 func convertStack(stack []match.Frame) []api.Frame {

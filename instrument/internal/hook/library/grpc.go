@@ -14,7 +14,7 @@ const (
 )
 
 // grpc reads and writes its connections on goroutines of its own, so the hooks on connections never have the stack
-// of a call. The record has the messages that are sent from those hooks, but a status goes into a compressed header.
+// of a call. They do not see a status either, which goes into a compressed header.
 var grpc = spec.Library{
 	Module: grpcPath,
 	Oldest: "v1.38.0",
@@ -23,13 +23,14 @@ var grpc = spec.Library{
 		Files: []spec.File{{Package: grpcPath, Folder: added, Name: "grpc_message.go"}},
 		Hooks: []spec.Hook{
 			{Package: grpcPath, Func: "encode() (data)", At: spec.FinalReturn, Do: std.Show(agent.Writes, std.View(messageBytes))},
+			{Package: grpcPath, Func: "encode() (data)", At: spec.FinalReturn, Do: recording.AddMessage(grpcMessage, std.View(messageBytes))},
 			{Package: grpcTransport, Func: "(w *bufWriter) Write()", Do: std.NoteRepeat()},
 			{Package: grpcTransport, Func: "(w *bufWriter) Flush()", Do: std.NoteRepeat()},
 
 			{Package: grpcPath, Func: "recvAndDecompress() (data)", At: spec.FinalReturn, Do: std.ShowMessage(rpcStream, messageBytes)},
 			{
 				Package: grpcPath, Func: "recvAndDecompress() (data)", At: spec.FinalReturn,
-				Do: recording.AddCostlyInput("<a gRPC message>", std.View(messageBytes)),
+				Do: recording.AddCostlyInput(grpcMessage, std.View(messageBytes)),
 			},
 			{Package: grpcPath, Func: "(s *Server) handleStream()", Do: std.Release(rpcStream)},
 
@@ -43,6 +44,7 @@ var grpc = spec.Library{
 }
 
 const (
+	grpcMessage  = "<a gRPC message>"
 	messageBytes = "rtsearch_bytes(data)"
 	// statusText is the text of the error that the status s becomes.
 	statusText = `"rpc error: code = " + s.Code().String() + " desc = " + s.Message()`
