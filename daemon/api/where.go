@@ -11,6 +11,9 @@ type WhereParams struct {
 	// Services limits the other runs that the text may lead into. Each element is the name of a program, or an
 	// absolute folder that holds programs. The default is all of the user's runs, and [NoServices] stands for none.
 	Services []string `json:"services,omitempty"`
+	// Query may take the place of Text. The question is then about the latest output that a search for the query would have
+	// matched. If there is none, the result has no answers, not even near ones. The query must have no [Query.At].
+	Query *Query `json:"query,omitempty"`
 }
 
 // NoServices is the element of [WhereParams.Services] that keeps an answer within the program that was asked.

@@ -116,6 +116,7 @@ func TestDepot(t *testing.T) {
 			t.Run("no frame in scope", func(t *testing.T) { checkOutside(t, r) })
 			t.Run("difference", func(t *testing.T) { checkDifference(t, r) })
 			t.Run("misses", func(t *testing.T) { checkMisses(t, r) })
+			t.Run("the last match of a query", func(t *testing.T) { checkLastShown(t, r) })
 			t.Run("secrets", func(t *testing.T) { checkSecrets(t, r) })
 			t.Run("damage", func(t *testing.T) { checkDamage(t, r) })
 			t.Run("edits", func(t *testing.T) { checkEdits(t, r) }) // last, since it changes the files

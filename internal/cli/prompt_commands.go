@@ -90,8 +90,10 @@ func (p *prompt) nextMatch(ctx context.Context, where string) error {
 
 func (p *prompt) findText(ctx context.Context, argument string) error {
 	p.began, p.sought = time.Now(), nil
+	q := parseQuery(argument)
+	p.mentionShown(ctx, &q)
 	next := api.NextParams{Filter: p.filter, Async: true}
-	return p.request(ctx, api.MethodFind, api.FindParams{Query: parseQuery(argument), NextParams: next})
+	return p.request(ctx, api.MethodFind, api.FindParams{Query: q, NextParams: next})
 }
 
 // parseQuery reads the flags at the start of a line, and takes the rest as the text. The

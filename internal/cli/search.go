@@ -143,12 +143,17 @@ func (s *search) reportMatches(ctx context.Context, state *api.State, w report.W
 	watcher := takeover.NewSearchWatcher(s.query, abort)
 	s.observe(watcher.Observe)
 	s.relay.Resume()
+	stopReportingShown := func() {}
+	if method == api.MethodFind && !s.began.IsZero() {
+		stopReportingShown = s.reportShownWhileWaiting(ctx, w)
+	}
 	for over := false; !over && s.wantsMore(w); {
 		var answer *api.State
 		var err error
 		if watcher.Takeover() == nil { // otherwise the request would resume a program that another client holds
 			answer, err = s.awaitMatch(untilRestart, method, params)
 		}
+		stopReportingShown()
 		s.takeover = watcher.Takeover()
 		switch {
 		case s.takeover.Lost(): // the takeover explains any error

@@ -32,6 +32,7 @@ type description struct {
 	Program string    `json:"program"` // see [Config.programID]
 	Roots   []string  `json:"roots"`
 	Started time.Time `json:"started"`
+	Session int       `json:"session,omitempty"` // see [Run.Session]
 }
 
 // An entry is the folder of one run, as it was when it was read.
@@ -52,7 +53,7 @@ func (e *entry) descriptionPath() string { return filepath.Join(e.dir, descripti
 func (e *entry) hasRoot(root string) bool { return slices.Contains(e.Roots, root) }
 
 func (e *entry) run() Run {
-	run := Run{Config: e.Config, Path: e.recordPath(), Started: e.Started, Running: e.running}
+	run := Run{Config: e.Config, Path: e.recordPath(), Started: e.Started, Running: e.running, Session: e.Session}
 	if !e.running {
 		run.Ended = e.lastAlive
 	}

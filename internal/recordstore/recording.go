@@ -63,6 +63,7 @@ func begin(config Config) (*Recording, error) {
 		Program: config.programID(),
 		Roots:   config.roots(),
 		Started: time.Now(),
+		Session: sessionID(),
 	}
 	r := &Recording{ended: make(chan struct{}), entry: entry{description: d, dir: dir, running: true}}
 	r.lock = r.entry.newLock()

@@ -36,16 +36,30 @@ type Run struct {
 	Started time.Time
 	Ended   time.Time // zero while Running; up to a minute early if rtsearch was killed
 	Running bool
+	// Session is the id of the Unix session in which rtsearch has run. That is the process id of its terminal's first process,
+	// which is mostly a shell. So an editor can tell which of its terminals shows the run.
+	Session int
 }
 
 // List returns the runs of the module or workspace that a folder is in.
 // The running ones come first, and within each group the latest comes first.
 func List(folder string) ([]Run, error) {
+	nearest := paths.Roots(folder)[0]
+	return listByRoot(func(root string) bool { return root == nearest })
+}
+
+// ListTree is like [List], but also returns the runs of the modules below the folder.
+func ListTree(folder string) ([]Run, error) {
+	nearest, top := paths.Roots(folder)[0], paths.Resolve(folder)
+	return listByRoot(func(root string) bool { return root == nearest || paths.Within(root, top) })
+}
+
+// listByRoot returns the runs that have a root for which wanted is true.
+func listByRoot(wanted func(root string) bool) ([]Run, error) {
 	entries, err := readEntries()
-	root := paths.Roots(folder)[0]
 	var runs []Run
 	for _, e := range keptEntries(entries) {
-		if e.hasRoot(root) {
+		if slices.ContainsFunc(e.Roots, wanted) {
 			runs = append(runs, e.run())
 		}
 	}

@@ -35,3 +35,9 @@ func skipHole(f *os.File, offset int64) int64 {
 	}
 	return offset
 }
+
+// sessionID returns the id of this process's session.
+func sessionID() int {
+	id, _ := unix.Getsid(0) // it fails only for other processes
+	return id
+}

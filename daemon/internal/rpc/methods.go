@@ -130,9 +130,27 @@ func trace(c *Caller, params api.TraceParams) Answer {
 
 // askWhere does its work in the answer, so that the client's later requests do not wait for it.
 func askWhere(c *Caller, params api.WhereParams) Answer {
+	if params.Query != nil {
+		return askMatching(c, params)
+	}
 	program := c.Engine.State().Program
 	return func(ctx context.Context) (any, error) {
 		return where.Ask(ctx, program, c.Engine.WhereOptions(), params.Text)
+	}
+}
+
+// askMatching is like askWhere, for parameters that have a query.
+func askMatching(c *Caller, params api.WhereParams) Answer {
+	if params.Text != "" || params.Query.At != (api.Line{}) {
+		return answerNow(nil, api.Errorf(api.CodeInvalidParams, `where takes either "text", or a "query" with no "at"`))
+	}
+	compiled, err := session.CompileQuery(*params.Query)
+	if err != nil {
+		return answerNow(nil, err)
+	}
+	program := c.Engine.State().Program
+	return func(ctx context.Context) (any, error) {
+		return where.AskMatching(ctx, program, c.Engine.WhereOptions(), compiled)
 	}
 }
 

@@ -24,6 +24,8 @@ type Writer interface {
 	Listening(endpoint api.Endpoint, state *api.State)
 	// Joined reports that a search is in a program that was running already.
 	Joined(state *api.State)
+	// Shown reports that the text of a search, which goes on, has been shown already. The result has an exact answer.
+	Shown(result *api.WhereResult)
 	// Restarted reports a new program that is about to be searched for the last text.
 	Restarted(state *api.State)
 	// Status reports what a daemon and its program are doing.
