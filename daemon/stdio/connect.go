@@ -3,108 +3,64 @@ package stdio
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
-	"path/filepath"
+	"slices"
 
 	"github.com/gorilla/websocket"
 
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/client"
-	"github.com/rtsearch/rtsearch/instrument"
-	"github.com/rtsearch/rtsearch/internal/environ"
-	"github.com/rtsearch/rtsearch/internal/source"
+	"github.com/rtsearch/rtsearch/daemon/internal/adapter"
 )
 
-// editorConfig holds the arguments of "launch" and "attach" that choose a program. docs/dap.md
-// describes them. The daemon reads the other arguments itself.
-type editorConfig struct {
-	Cwd       string
-	Daemon    string // the name of the daemon to join or start
-	ProcessID int
-
-	Program packageList // what to build and run
-	Exec    string      // a probed binary to run in place of building a package
-
-	Args, Scope   []string
-	Env           map[string]string
-	Tags, LDFlags string
-	Test, Race    bool
-	NoRecord      bool
-}
-
-// A packageList holds the arguments that make up PACKAGE. In JSON, it is a list of strings or only one string.
-type packageList []string
-
-func (l *packageList) UnmarshalJSON(data []byte) error {
-	var one string
-	if json.Unmarshal(data, &one) == nil {
-		*l = packageList{one}
-		return nil
-	}
-	return json.Unmarshal(data, (*[]string)(l))
-}
-
-// connect finds or starts the daemon for a "launch" or "attach" request, and starts to relay its
-// messages. It sends the daemon the editor's "initialize", and then the request itself.
-// req is the decoded form of rawRequest, which has the bytes that the editor has sent.
-func (b *bridge) connect(ctx context.Context, req request, rawRequest []byte) error {
-	var config editorConfig
-	if len(req.Arguments) > 0 {
-		if err := json.Unmarshal(req.Arguments, &config); err != nil {
-			return fmt.Errorf("bad configuration: %w", err)
-		}
-	}
-	var err error
-	config.Cwd, err = resolveFolder(config.Cwd)
+// launchOrAttach handles the requests "launch" and "attach".
+func (b *bridge) launchOrAttach(ctx context.Context, r request) error {
+	config, err := parseConfig(r.Command, r.Arguments)
 	if err != nil {
 		return err
 	}
-	var ws *websocket.Conn
-	if req.Command == "launch" || config.ProcessID != 0 {
-		ws, err = b.dialNewDaemon(ctx, config)
-	} else {
-		ws, err = dialRunningDaemon(ctx, config)
-	}
+	t, err := config.resolve(ctx)
 	if err != nil {
 		return err
 	}
-	for _, pending := range [][]byte{b.initialize, rawRequest} {
-		if pending == nil {
-			continue
-		}
-		if err := ws.WriteMessage(websocket.TextMessage, pending); err != nil {
-			ws.Close()
-			return err
-		}
+	b.warnOf(config)
+	return b.connect(ctx, r, config, t)
+}
+
+// warnOf tells the user which fields of a configuration have no effect.
+func (b *bridge) warnOf(config *editorConfig) {
+	for _, warning := range config.warnings() {
+		b.sendEvent("output", adapter.Warning(warning))
 	}
-	b.ws = ws
+}
+
+// connect finds or starts the daemon for a target, and starts to relay its messages. It sends the daemon
+// the editor's "initialize", then r, and then any breakpoints that an earlier daemon had.
+func (b *bridge) connect(ctx context.Context, r request, config *editorConfig, t *target) error {
+	dial := b.dialNewDaemon
+	if t.join {
+		dial = dialRunningDaemon
+	}
+	ws, err := dial(ctx, t)
+	if err != nil {
+		return err
+	}
+	isRestart := b.config != nil
+	b.ws, b.config, b.target = ws, config, t
 	b.relayDone = make(chan struct{})
-	go b.relay()
+	// The daemon's "initialized" must wait until the breakpoints have been sent. If a write fails, so does the relay's read.
+	b.writing.Lock()
+	defer b.writing.Unlock()
+	go b.relay(ws, isRestart)
+	for _, pending := range slices.Concat([]request{newRequest(ownSeq, "initialize", b.initialize), r}, b.breakpoints) {
+		_ = ws.WriteJSON(pending)
+	}
 	return nil
 }
 
-// resolveFolder returns the folder in which to build and run the program, given the configuration's "cwd".
-// The result is absolute and has no symbolic links, because that is the path that a process finds for its
-// folder after it has changed to dir.
-//
-// If dir is empty or is the current folder, the result is "". The go command and the program
-// then inherit this process's folder and its PWD, which may name the folder through a symbolic link.
-func resolveFolder(dir string) (string, error) {
-	if dir == "" || source.Same(dir, ".") {
-		return "", nil
-	}
-	dir, err := environ.WorkingFolder(dir)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(dir)
-}
-
-// dialRunningDaemon connects to a daemon of the module that the configuration's folder is in.
+// dialRunningDaemon connects to a daemon of the module that the target's folder is in.
 // The daemon must be shared, which means that no search has started it for its own use.
-func dialRunningDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
-	endpoint, err := client.LookupShared(cmp.Or(config.Cwd, "."), config.Daemon)
+func dialRunningDaemon(ctx context.Context, t *target) (*websocket.Conn, error) {
+	endpoint, err := client.LookupShared(cmp.Or(t.Dir, "."), t.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -112,44 +68,22 @@ func dialRunningDaemon(ctx context.Context, config editorConfig) (*websocket.Con
 }
 
 // dialNewDaemon starts a daemon in this process, and connects to it.
-func (b *bridge) dialNewDaemon(ctx context.Context, config editorConfig) (*websocket.Conn, error) {
-	// The variables are added to this process's environment, for which nil stands.
-	env, err := environ.WithMap(nil, config.Env)
+func (b *bridge) dialNewDaemon(ctx context.Context, t *target) (_ *websocket.Conn, err error) {
+	config := t.Config
+	config.Streams.NoInput = true
+	config.Streams.Stdout, err = b.openOutput("stdout", t.stdoutTo)
 	if err != nil {
 		return nil, err
 	}
-	stdout, err := b.newOutputPipe("stdout")
+	if t.stderrTo != "" && t.stderrTo == t.stdoutTo {
+		config.Streams.Stderr = config.Streams.Stdout
+	} else {
+		config.Streams.Stderr, err = b.openOutput("stderr", t.stderrTo)
+	}
 	if err != nil {
 		return nil, err
 	}
-	stderr, err := b.newOutputPipe("stderr")
-	if err != nil {
-		return nil, err
-	}
-	program := daemon.Program{
-		PID:      config.ProcessID,
-		Exec:     environ.PathIn(config.Cwd, config.Exec),
-		Packages: config.Program,
-		Args:     config.Args,
-		Dir:      config.Cwd,
-		Env:      env,
-		Streams:  daemon.Streams{NoInput: true, Stdout: stdout, Stderr: stderr},
-		Options: instrument.Options{
-			Dir:     config.Cwd,
-			Env:     env,
-			Scope:   config.Scope,
-			Test:    config.Test,
-			Tags:    config.Tags,
-			LDFlags: config.LDFlags,
-			Race:    config.Race,
-		},
-	}
-	b.ownDaemon, err = daemon.Listen(daemon.Config{
-		Program:            program,
-		Name:               config.Daemon,
-		AllowInProcessOnly: true,
-		NoRecord:           config.NoRecord,
-	})
+	b.ownDaemon, err = daemon.Listen(config)
 	if err != nil {
 		return nil, err
 	}

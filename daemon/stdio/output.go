@@ -2,6 +2,7 @@ package stdio
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"time"
 
@@ -12,6 +13,19 @@ import (
 // pipes open for ever.
 const flushTimeout = time.Second
 
+// openOutput returns the file for one of the program's streams. It is a pipe to the editor if path is empty.
+func (b *bridge) openOutput(stream, path string) (*os.File, error) {
+	if path == "" {
+		return b.newOutputPipe(stream)
+	}
+	f, err := os.Create(path)
+	if err != nil {
+		return nil, fmt.Errorf(`bad configuration: in "%sTo": %w`, stream, err)
+	}
+	b.outputFiles = append(b.outputFiles, f)
+	return f, nil
+}
+
 // newOutputPipe returns a file for the program to write to. What it writes reaches the editor as
 // "output" events of the given category.
 func (b *bridge) newOutputPipe(category string) (*os.File, error) {
@@ -19,7 +33,7 @@ func (b *bridge) newOutputPipe(category string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.outputPipes = append(b.outputPipes, w)
+	b.outputFiles = append(b.outputFiles, w)
 	b.forwarding.Go(func() {
 		defer r.Close()
 		b.forwardOutput(category, bufio.NewReader(r))
@@ -39,14 +53,13 @@ func (b *bridge) forwardOutput(category string, reader *bufio.Reader) {
 			}
 			text = append(text, r)
 		}
-		body := dap.OutputEventBody{Category: category, Output: string(text)}
-		b.send(map[string]any{"type": "event", "event": "output", "body": body})
+		b.sendEvent("output", dap.OutputEventBody{Category: category, Output: string(text)})
 	}
 }
 
 // flushOutput waits until the last output of a program that has ended has been sent.
 func (b *bridge) flushOutput() {
-	for _, w := range b.outputPipes {
+	for _, w := range b.outputFiles {
 		_ = w.Close()
 	}
 	flushed := make(chan struct{})

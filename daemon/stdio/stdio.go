@@ -2,8 +2,9 @@
 // starts the daemon that the editor's configuration asks for, and relays messages to and from that
 // daemon's websocket.
 //
-// stdio.go relays the messages, connect.go chooses the daemon, and output.go turns the output of a
-// launched program into events.
+// stdio.go relays the messages, connect.go finds or starts the daemon, and restart.go replaces it. output.go
+// turns the output of a launched program into events. config.go reads the editor's configuration, and target.go
+// works out its program, with the help of buildflags.go and env.go.
 //
 // This package is part of rtsearch's implementation, and is not for import by other modules.
 package stdio
@@ -16,7 +17,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/go-dap"
@@ -25,6 +28,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/daemon/internal/adapter"
+	"github.com/rtsearch/rtsearch/daemon/internal/jsonfield"
 )
 
 // closeTimeout is how long a daemon may take to confirm that the editor has left.
@@ -33,12 +37,19 @@ const closeTimeout = 5 * time.Second
 // A bridge joins an editor's streams to a daemon's websocket. Until the editor sends "launch" or
 // "attach" there is no daemon, and the bridge answers by itself.
 type bridge struct {
-	initialize []byte          // the editor's "initialize" request, kept for the daemon
-	ownDaemon  *daemon.Daemon  // nil unless the bridge has started the daemon
-	ws         *websocket.Conn // nil until there is a daemon
-	relayDone  chan struct{}   // closed when the daemon has no more messages; nil until they are relayed
+	initialize json.RawMessage // the arguments of the editor's "initialize", kept for the daemon
+	// breakpoints has all of the editor's requests that set any. Repeated in order, they give the same ids again.
+	breakpoints []request
 
-	outputPipes []*os.File     // the ends of pipes that the program writes to
+	config    *editorConfig   // nil until there is a daemon
+	target    *target         // what config stood for when the daemon was chosen
+	ownDaemon *daemon.Daemon  // nil unless the bridge has started the daemon
+	ws        *websocket.Conn // nil until there is a daemon
+	relayDone chan struct{}   // closed when the daemon has no more messages; nil until they are relayed
+	writing   sync.Mutex      // held during a write to ws
+	replacing atomic.Bool     // the daemon is being replaced, so its end is not the end of the session
+
+	outputFiles []*os.File     // the files and the ends of pipes that the program writes to
 	forwarding  sync.WaitGroup // counts the goroutines that read those pipes
 
 	mu                 sync.Mutex // guards the fields below
@@ -50,7 +61,15 @@ type bridge struct {
 // A request is a DAP request whose arguments have not been decoded.
 type request struct {
 	dap.Request
-	Arguments json.RawMessage
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+}
+
+// ownSeq is the sequence number of the bridge's own requests, whose responses the editor does not get.
+const ownSeq = -1
+
+func newRequest(seq int, command string, arguments json.RawMessage) request {
+	header := dap.Request{ProtocolMessage: dap.ProtocolMessage{Seq: seq, Type: "request"}, Command: command}
+	return request{Request: header, Arguments: arguments}
 }
 
 // Serve serves one editor, until the editor leaves or ctx is done. The editor's configuration can
@@ -98,36 +117,52 @@ func readMessages(ctx context.Context, in io.Reader, messages chan<- []byte) err
 // handle answers or forwards one message from the editor, and reports whether it was "disconnect".
 func (b *bridge) handle(ctx context.Context, message []byte) (disconnected bool) {
 	var r request
-	_ = json.Unmarshal(message, &r) // A malformed request is refused below, or by the daemon.
-	if b.ws != nil {
-		b.forward(r, message)
-	} else {
-		b.handleWithoutDaemon(ctx, r, message)
+	err := jsonfield.Decode(message, &r)
+	switch {
+	case err != nil:
+		err = fmt.Errorf("the message is not a request of DAP: %w", err)
+	case b.ws == nil:
+		err = b.handleWithoutDaemon(ctx, r)
+	case r.Command == "restart":
+		err = b.restart(ctx, r)
+	case r.Command == "launch" || r.Command == "attach":
+		err = errors.New("this debug session has a program already; restart it, or start another session")
+	default:
+		b.forward(r)
+	}
+	if err != nil {
+		b.respond(r, nil, err)
 	}
 	return r.Command == "disconnect"
 }
 
-// handleWithoutDaemon handles a request that comes before there is a daemon.
-func (b *bridge) handleWithoutDaemon(ctx context.Context, r request, message []byte) {
+// handleWithoutDaemon handles a request that comes before there is a daemon. The caller responds if there is an error.
+func (b *bridge) handleWithoutDaemon(ctx context.Context, r request) error {
 	switch r.Command {
 	case "initialize":
-		b.initialize = message
-		b.respond(r, adapter.Capabilities(), nil)
+		capabilities, err := adapter.Initialize(r.Arguments)
+		if err != nil {
+			return err
+		}
+		b.initialize = r.Arguments
+		b.respond(r, capabilities, nil)
 	case "disconnect":
 		b.respond(r, nil, nil)
 	case "launch", "attach":
-		if err := b.connect(ctx, r, message); err != nil {
-			b.respond(r, nil, err)
-		}
+		return b.launchOrAttach(ctx, r)
 	default:
-		b.respond(r, nil, errors.New("launch or attach first"))
+		return errors.New("launch or attach first")
 	}
+	return nil
 }
 
 // forward sends a request to the daemon. It makes sure that the editor gets a response, even if the
 // daemon has gone.
-func (b *bridge) forward(r request, message []byte) {
-	err := b.ws.WriteMessage(websocket.TextMessage, message)
+func (b *bridge) forward(r request) {
+	if strings.HasPrefix(r.Command, "set") && strings.HasSuffix(r.Command, "Breakpoints") {
+		b.breakpoints = append(b.breakpoints, newRequest(ownSeq, r.Command, r.Arguments))
+	}
+	err := b.write(b.ws, r)
 	if r.Command != "disconnect" {
 		if err != nil {
 			b.respond(r, nil, client.ErrClosed)
@@ -143,18 +178,30 @@ func (b *bridge) forward(r request, message []byte) {
 	}
 }
 
-// relay passes the daemon's messages on to the editor, until the connection ends. It makes sure that
-// the editor gets the event "terminated".
-func (b *bridge) relay() {
+// write sends a request to a daemon. Any goroutine may call it.
+func (b *bridge) write(ws *websocket.Conn, r request) error {
+	b.writing.Lock()
+	defer b.writing.Unlock()
+	return ws.WriteJSON(r)
+}
+
+// relay passes a daemon's messages on to the editor, until the connection ends. It makes sure that
+// the editor gets the event "terminated". With isRestart, the daemon has replaced another, and the editor must not notice.
+func (b *bridge) relay(ws *websocket.Conn, isRestart bool) {
 	defer close(b.relayDone)
 	terminated := false
 	for {
 		var message map[string]any
-		if err := b.ws.ReadJSON(&message); err != nil {
+		if err := ws.ReadJSON(&message); err != nil {
 			break
 		}
 		switch {
-		case message["command"] == "initialize": // The bridge has answered that request already.
+		case message["request_seq"] == float64(ownSeq), message["type"] == "event" && b.replacing.Load():
+			continue
+		case isRestart && message["command"] == "launch":
+			message["command"] = "restart"
+		case isRestart && message["event"] == "initialized":
+			_ = b.write(ws, newRequest(ownSeq, "configurationDone", nil)) // If the write fails, so does the next read.
 			continue
 		case message["event"] == "exited":
 			b.flushOutput()
@@ -163,8 +210,8 @@ func (b *bridge) relay() {
 		}
 		b.send(message)
 	}
-	if !terminated {
-		b.send(map[string]any{"type": "event", "event": "terminated"})
+	if !terminated && !b.replacing.Load() {
+		b.sendEvent("terminated", struct{}{})
 	}
 }
 
@@ -188,6 +235,10 @@ func (b *bridge) close() {
 // respond answers a request on the daemon's behalf.
 func (b *bridge) respond(r request, body any, err error) {
 	b.send(adapter.Response(r.Seq, r.Command, body, err))
+}
+
+func (b *bridge) sendEvent(name string, body any) {
+	b.send(map[string]any{"type": "event", "event": name, "body": body})
 }
 
 // send numbers a message, and writes it to the editor. Any goroutine may call it.

@@ -1,9 +1,12 @@
 // Tests "rtsearch dap" with the DAP client that VS Code's authors provide for testing debug adapters.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { DebugClient } from "@vscode/debugadapter-testsupport";
 import { runRtsearch, cwd, startDaemon, rtsearch, source } from "./setup.js";
 
@@ -29,8 +32,8 @@ class Editor extends DebugClient {
   }
 
   /** Starts a debug session, up to but not including "configurationDone". */
-  async startSession(request, configuration) {
-    await this.initializeRequest();
+  async startSession(request, configuration, client) {
+    await this.initializeRequest(client);
     await Promise.all([once(this, "initialized"), this.send(request, { cwd, env: { NAME: "plum" }, ...configuration })]);
   }
 
@@ -199,7 +202,103 @@ test("a request that fails gets an error response", { timeout }, async (t) => {
   await editor.initializeRequest();
   await assert.rejects(editor.threadsRequest(), /launch or attach first/);
   await assert.rejects(editor.attachRequest({ cwd }), /no program is running/);
-  await assert.rejects(editor.launchRequest({ cwd, args: 1 }), /bad configuration/);
+  await assert.rejects(editor.launchRequest({ cwd, args: 1 }), /bad configuration: "args" has a number/);
+  await assert.rejects(editor.initializeRequest({ linesStartAt1: "no" }), /"linesStartAt1" has a string/);
+  await assert.rejects(editor.initializeRequest({ pathFormat: "url" }), /"pathFormat" is "url"/);
   await assert.rejects(editor.launchRequest({ cwd, program: "./missing" }), /missing/);
+  await editor.disconnectRequest();
+});
+
+test("the console's commands work as Helix and LSP4IJ send them", { timeout }, async (t) => {
+  for (const [clientID, context] of [["hx", undefined], ["lsp4ij.debug", "watch"]]) {
+    const editor = new Editor(t);
+    await editor.startSession("launch", { args: ["exit"], stopOnEntry: true }, { clientID });
+    await editor.runUntilStop("entry", "configurationDone");
+    await assert.rejects(editor.evaluateRequest({ expression: "/plum", context: "hover" }));
+    assert.equal((await editor.runUntilStop("match", "evaluate", { expression: "/plum no. 3", context })).text, '"plum no. 3"');
+
+    const { body } = await editor.evaluateRequest({ expression: "where plum no. 1", context });
+    assert.ok(body.result.startsWith(`${source}:11: `), body.result);
+    assert.ok(editor.remarks.includes(`\n${source}:19: main.main\n`), editor.remarks);
+    assert.equal((await editor.send("where", { text: "plum no. 1" })).body.answers[0].line, 11);
+    assert.match((await editor.evaluateRequest({ expression: "where qqqq zzzz", context })).body.result, /nothing like/);
+    await assert.rejects(editor.evaluateRequest({ expression: "where", context }), /where TEXT/);
+    await assert.rejects(editor.stackTraceRequest({ threadId: "1" }), /"threadId" has a string where a whole number/);
+
+    // "<" goes by the last "where", and not by the match, which is on another line and has another text.
+    await editor.evaluateRequest({ expression: 'where "plum no. 2"', context });
+    assert.equal((await editor.runUntilStop("match", "evaluate", { expression: "<", context })).line, 11);
+    await editor.disconnectRequest();
+  }
+});
+
+test("requests are answered while going back waits for the record", { timeout }, async (t) => {
+  startDaemon(t, "--", "wait");
+  runRtsearch("restart", "--paused");
+  runRtsearch("find", "--max=2", "plum no. 2"); // A search for a single match would read the record itself.
+  // The opening of a named pipe blocks, and so stands for a record that takes long to read.
+  const { record } = runRtsearch("status").program;
+  rmSync(record);
+  execFileSync("mkfifo", [record]);
+  const editor = new Editor(t);
+  await editor.startSession("attach", {});
+  const back = [editor.evaluateRequest({ expression: "<" }), editor.send("rtsearch/back")];
+  const refused = Promise.all(back.map((request) => assert.rejects(request, /record/)));
+  assert.equal(await editor.valueOfExpression("n"), "2");
+  const writer = openSync(record, "r+");
+  await refused;
+  closeSync(writer);
+  rmSync(record);
+});
+
+test("lines and columns can start at 0, and paths can be URIs", { timeout }, async (t) => {
+  const editor = new Editor(t);
+  const client = { linesStartAt1: false, columnsStartAt1: false, pathFormat: "uri" };
+  await editor.startSession("launch", { args: ["exit"] }, client);
+  const path = pathToFileURL(source).href;
+  const { body } = await editor.setBreakpointsRequest({ source: { path }, breakpoints: [{ line: 16 }] });
+  assert.deepEqual([body.breakpoints[0].verified, body.breakpoints[0].line], [true, 16]);
+  await editor.runUntilStop("breakpoint", "configurationDone");
+  assert.equal(runRtsearch("stack").stack[0].line, 17);
+  await editor.setBreakpointsRequest({ source: { path }, breakpoints: [] });
+  const stop = await editor.runUntilStop("match", "evaluate", { expression: "/plum no. 1" });
+  assert.deepEqual([stop.source.path, stop.line, stop.column, stop.endLine, stop.endColumn], [path, 9, 20, 10, 24]);
+});
+
+test("with noDebug nothing pauses the program, and Delve's fields apply", { timeout }, async (t) => {
+  const editor = new Editor(t);
+  const delve = { mode: "debug", buildFlags: "-mod=mod", stdoutTo: "out.txt", showRegisters: true };
+  await editor.startSession("launch", { ...delve, args: ["panic"], noDebug: true, stopOnEntry: true, query: { text: "plum" } });
+  const { body } = await editor.setBreakpointsRequest({ source: { path: source }, breakpoints: [{ line: 17 }] });
+  assert.deepEqual([body.breakpoints[0].verified, body.breakpoints[0].message], [false, 'the program runs with "noDebug"']);
+  await editor.setExceptionBreakpointsRequest({ filters: ["panic"] });
+  const [[exit]] = await Promise.all([once(editor, "exited"), editor.configurationDoneRequest()]);
+  assert.deepEqual(exit.body, { exitCode: 2, failure: "panic: {no} plum" });
+  assert.equal(readFileSync(join(cwd, "out.txt"), "utf8"), "plum no. 1\nplum no. 2\nplum no. 3\n");
+  assert.match(editor.output, /ignoring "showRegisters"/);
+  assert.match(editor.remarks, /does not pause for "query"/);
+});
+
+test("a restart takes the new configuration, and keeps the breakpoints and the search", { timeout }, async (t) => {
+  const editor = new Editor(t);
+  let terminated = false;
+  editor.on("terminated", () => (terminated = true));
+  const configuration = { request: "launch", cwd, args: ["exit"], env: { NAME: "plum" } };
+  await editor.startSession("launch", configuration);
+  await editor.replaceBreakpoints({ line: 17 });
+  const [{ id }] = await editor.replaceBreakpoints({ line: 21 });
+  await editor.runUntilStop("breakpoint", "configurationDone");
+  const restart = (reason, args) => editor.runUntilStop(reason, "restart", { threadId: undefined, ...args });
+  await restart("entry", { arguments: { ...configuration, stopOnEntry: true } });
+  await editor.runUntilStop("match", "evaluate", { expression: "/ no. 2" });
+
+  await assert.rejects(editor.restartRequest({ arguments: { ...configuration, mode: "core" } }), /"mode" is "core"/);
+  await restart("match", { arguments: { ...configuration, env: { NAME: "pear" } } });
+  assert.equal(await editor.valueOfExpression("name"), '"pear"');
+  assert.deepEqual((await editor.runUntilStop("breakpoint", "continue")).hitBreakpointIds, [id]);
+
+  // Helix sends the configuration as the arguments themselves.
+  const stop = await restart("match", { ...configuration, env: { NAME: "fig" }, query: { text: "fig no. 3" } });
+  assert.deepEqual([stop.text, terminated], ['"fig no. 3"', false]);
   await editor.disconnectRequest();
 });

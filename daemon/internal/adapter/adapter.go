@@ -6,11 +6,14 @@
 // # Files
 //
 //   - adapter.go reads requests and finds their handlers, and send.go writes responses and events.
+//   - client.go has the client's conventions for lines, columns and paths.
 //   - launch.go begins and ends a client's debug session, and control.go resumes and pauses the program.
 //   - breakpoints.go, stack.go and variables.go have the other handlers. They use delve.go to pass
 //     requests on to Delve, and handles.go to give frames and values their ids.
 //   - source_frame.go adds the line of a template or of a data file to a stack.
 //   - events.go turns the engine's states into events, and back.go into remarks in the debug console.
+//     failure.go finds what a program that has failed said of it.
+//   - console.go has the commands of the debug console, and where.go writes answers there.
 package adapter
 
 import (
@@ -20,11 +23,11 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-
-	"github.com/google/go-dap"
+	"sync/atomic"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
+	"github.com/rtsearch/rtsearch/daemon/internal/jsonfield"
 	"github.com/rtsearch/rtsearch/daemon/internal/rpc"
 	"github.com/rtsearch/rtsearch/daemon/internal/socket"
 )
@@ -35,14 +38,20 @@ type adapter struct {
 	sender *sender
 	caller rpc.Caller      // performs the requests for methods of the API
 	ctx    context.Context // done when the client has left, or the engine has ended
-	// responding counts the goroutines that wait to send a [deferredBody].
+	// responding counts the goroutines that wait to send a response.
 	responding sync.WaitGroup
+	// serving is held while a handler runs.
+	serving sync.Mutex
 
-	client         dap.InitializeRequestArguments
-	launchArgs     launchArguments
+	noDebug   atomic.Bool // nothing pauses the program for this client, except a search that it asks for
+	lastWhere atomic.Pointer[whereAsked]
+
+	client         client
+	launchArgs     LaunchArguments
 	launched       bool   // the client sent "launch", and not "attach"
 	awaitedStart   bool   // there was no program when the client came, so a new one is held for it
 	controlCount   uint64 // the engine's ControlCount after this client last changed it, or zero
+	disconnected   bool   // the client has sent "disconnect"
 	suspendOnLeave bool   // leave the program as it is when the client disconnects
 	unsubscribe    func() // stops the events that come from the engine's states
 
@@ -66,12 +75,16 @@ type request struct {
 }
 
 // A handler performs a request, and returns the body of the response. The body may be nil, a
-// [deferredBody] or a [bodyThen].
+// [deferredBody], a [deferredHandler] or a [bodyThen].
 type handler func(*adapter, request) (body any, _ error)
 
 // A deferredBody is a body that is not known yet. The function is called on another goroutine, so
 // further requests are handled while it waits.
 type deferredBody func() (body any, _ error)
+
+// A deferredHandler is like a [deferredBody], for a request that still has to act once it has waited.
+// The handler that it returns takes its turn among the client's other requests.
+type deferredHandler func() handler
 
 // A bodyThen is a body, with a function to call once the response has been sent.
 type bodyThen struct {
@@ -81,11 +94,11 @@ type bodyThen struct {
 
 // handlers holds the handler for each command.
 var handlers = map[string]handler{
-	"initialize":              withArguments((*adapter).initialize),
+	"initialize":              (*adapter).initialize,
 	"launch":                  (*adapter).launchOrAttach,
 	"attach":                  (*adapter).launchOrAttach,
-	"configurationDone":       withArguments((*adapter).configurationDone),
-	"restart":                 withArguments((*adapter).restart),
+	"configurationDone":       (*adapter).configurationDone,
+	"restart":                 (*adapter).restart,
 	"disconnect":              withArguments((*adapter).disconnect),
 	"continue":                (*adapter).resume,
 	"pause":                   (*adapter).pause,
@@ -99,11 +112,13 @@ var handlers = map[string]handler{
 	"stackTrace":              withArguments((*adapter).stackTrace),
 	"scopes":                  withArguments((*adapter).scopes),
 	"variables":               withArguments((*adapter).variables),
-	"evaluate":                withArguments((*adapter).evaluate),
+	"evaluate":                withArguments((*adapter).evaluateInput),
 	"exceptionInfo":           (*adapter).exceptionInfo,
+
+	apiPrefix + api.MethodBack: (*adapter).back,
 }
 
-// apiPrefix starts the command of a request for a method of the API, such as "rtsearch/find".
+// apiPrefix starts the command of a request for a method of the API, such as "rtsearch/find". "where" needs none.
 const apiPrefix = "rtsearch/"
 
 // Serve serves one client, until the client leaves or the engine ends.
@@ -114,18 +129,22 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 		sender:      &sender{conn: conn},
 		caller:      rpc.Caller{Engine: e, Async: true},
 		ctx:         ctx,
-		client:      dap.InitializeRequestArguments{LinesStartAt1: true, ColumnsStartAt1: true},
+		client:      defaultClient,
 		unsubscribe: func() {},
 		breakpoints: make(map[string]breakpointList),
 	}
 	removeOnLaunch := e.OnLaunch(a.restoreBreakpoints)
 	for data := range conn.Messages(e.Done()) {
 		var r request
-		if err := json.Unmarshal(data, &r); err != nil || r.Type != "request" {
+		if err := jsonfield.Decode(data, &r); err != nil {
+			a.respond(r, nil, fmt.Errorf("the message is not a request of DAP: %w", err))
+			continue
+		}
+		if r.Type != "request" {
 			a.respond(r, nil, errors.New("the message is not a request of DAP"))
 			continue
 		}
-		a.serveRequest(r)
+		a.serveRequest(r, (*adapter).dispatch)
 		if r.Command == "disconnect" {
 			break
 		}
@@ -140,11 +159,13 @@ func Serve(e *engine.Engine, conn *socket.Conn) {
 }
 
 // serveRequest performs a request, and responds to it before any events that it causes.
-func (a *adapter) serveRequest(r request) {
+func (a *adapter) serveRequest(r request, handle handler) {
+	a.serving.Lock()
+	defer a.serving.Unlock()
 	a.sender.holdEvents()
 	defer a.sender.releaseEvents()
 	before := a.engine.ControlCount()
-	body, err := a.dispatch(r)
+	body, err := handle(a, r)
 	if after := a.engine.ControlCount(); after != before {
 		a.controlCount = after
 	}
@@ -153,18 +174,17 @@ func (a *adapter) serveRequest(r request) {
 
 // dispatch is the [handler] for any command.
 func (a *adapter) dispatch(r request) (body any, _ error) {
-	if method, ok := strings.CutPrefix(r.Command, apiPrefix); ok {
+	if handle := handlers[r.Command]; handle != nil {
+		return handle(a, r)
+	}
+	if method, ok := strings.CutPrefix(r.Command, apiPrefix); ok || method == api.MethodWhere {
 		answer := a.caller.Call(method, r.Arguments)
 		if method == api.MethodWhere || method == api.MethodBehind { // These methods take their time even with Async.
 			return deferredBody(func() (any, error) { return answer(a.ctx) }), nil
 		}
 		return answer(a.ctx)
 	}
-	handle := handlers[r.Command]
-	if handle == nil {
-		return nil, fmt.Errorf("rtsearch does not support the request %q", r.Command)
-	}
-	return handle(a, r)
+	return nil, fmt.Errorf("rtsearch does not support the request %q", r.Command)
 }
 
 // respond sends the response for what a [handler] has returned.
@@ -175,6 +195,8 @@ func (a *adapter) respond(r request, body any, err error) {
 			result, err := body()
 			a.respond(r, result, err)
 		})
+	case deferredHandler:
+		a.responding.Go(func() { a.serveRequest(r, body()) })
 	case bodyThen:
 		a.respond(r, body.body, err)
 		body.then()
@@ -196,10 +218,7 @@ func withArguments[A any](handle func(*adapter, A) (any, error)) handler {
 
 // decodeArguments decodes the request's arguments, if it has any.
 func (r request) decodeArguments(arguments any) error {
-	if len(r.Arguments) == 0 {
-		return nil
-	}
-	if err := json.Unmarshal(r.Arguments, arguments); err != nil {
+	if err := jsonfield.Decode(r.Arguments, arguments); err != nil {
 		return fmt.Errorf("bad arguments: %w", err)
 	}
 	return nil

@@ -1,37 +1,58 @@
 // This file tells the debug console what DAP has no event for: how many repeats a search has passed
-// over, and which line is behind the text of a match. It also serves the console's command to go there.
+// over, and which line is behind the text of a match. It also serves the request to go there.
 
 package adapter
 
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strconv"
 
 	"github.com/google/go-dap"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/jsonfield"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// backCommand matches "<" and "< N", neither of which is a Go expression.
-var backCommand = regexp.MustCompile(`^<\s*(\d{0,3})$`)
+// back handles the API's method. Unlike on JSON-RPC, later requests do not wait while it reads the record.
+func (a *adapter) back(r request) (any, error) {
+	var params api.BackParams
+	if err := jsonfield.DecodeStrict(r.Arguments, &params); err != nil {
+		return nil, api.Errorf(api.CodeInvalidParams, "bad parameters: %v", err)
+	}
+	goBack := func(pause *api.Pause) (any, error) {
+		params.Pause = pause
+		reply, err := a.engine.Back(params)
+		return reply.State, err
+	}
+	if params.Pause != nil {
+		return goBack(params.Pause)
+	}
+	return a.afterChoosingPause(params.Answer, goBack), nil
+}
 
-// backFromConsole pauses at an answer for the latest match. The number is empty for the default answer.
-func (a *adapter) backFromConsole(number string) (any, error) {
-	result, err := a.engine.LatestMatch().Behind(a.ctx)
-	if err != nil {
-		return nil, err
+// afterChoosingPause reads the record for the answers of the latest match, and calls goBack with the pause of
+// the answer that has a number. It gives up if the user has done something else with the program meanwhile.
+func (a *adapter) afterChoosingPause(number int, goBack func(*api.Pause) (any, error)) deferredHandler {
+	latest := a.engine.LatestMatch()
+	controlCount := a.engine.ControlCount()
+	return func() handler {
+		result, err := latest.Behind(a.ctx)
+		return func(a *adapter, _ request) (any, error) {
+			if err != nil {
+				return nil, err
+			}
+			if a.disconnected || a.ctx.Err() != nil || a.engine.ControlCount() != controlCount {
+				return nil, api.Errorf(api.CodeState, "the program was resumed or paused while the record was read; ask again")
+			}
+			chosen, err := result.Choose(number)
+			if err != nil {
+				return nil, err
+			}
+			return goBack(chosen.Pause)
+		}
 	}
-	n, _ := strconv.Atoi(number) // No digits make zero.
-	chosen, err := result.Choose(n)
-	if err != nil {
-		return nil, err
-	}
-	_, err = a.engine.Back(api.BackParams{Pause: chosen.Pause})
-	return dap.EvaluateResponseBody{Result: "this " + chosen.Pause.Plan}, err
 }
 
 // sendRemarks sends the remarks on the change from one state to the next.
@@ -94,7 +115,7 @@ func (a *adapter) sendPlace(heading string, answer *api.Answer) {
 	a.sender.sendEvent("output", dap.OutputEventBody{
 		Category: "console",
 		Output:   fmt.Sprintf("%s %s:%d.\n", heading, render.Escape(name), answer.Line),
-		Source:   &dap.Source{Name: name, Path: answer.File},
-		Line:     answer.Line,
+		Source:   a.client.source(answer.File),
+		Line:     a.client.line(answer.Line),
 	})
 }

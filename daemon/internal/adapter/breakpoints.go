@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -14,10 +13,20 @@ import (
 // A breakpointList holds the arguments of "setBreakpoints", which replace all breakpoints in one source
 // file. With no Source, it holds the arguments of "setFunctionBreakpoints".
 type breakpointList struct {
-	Source      *dap.Source      `json:"source,omitempty"`
-	Breakpoints []map[string]any `json:"breakpoints"`
+	Source      *dap.Source        `json:"source,omitempty"`
+	Breakpoints []wantedBreakpoint `json:"breakpoints"`
 
-	firstID int // the id that the client has for the first breakpoint; the others follow in order
+	file    string // the path of Source
+	firstID int    // the id that the client has for the first breakpoint; the others follow in order
+}
+
+// A wantedBreakpoint is a breakpoint on a line, or on the function with a name.
+type wantedBreakpoint struct {
+	Line         int    `json:"line,omitempty"`
+	Name         string `json:"name,omitempty"`
+	Condition    string `json:"condition,omitempty"`
+	HitCondition string `json:"hitCondition,omitempty"`
+	LogMessage   string `json:"logMessage,omitempty"`
 }
 
 // A breakpointKey identifies a breakpoint that Delve has set. Each process has ids of its own.
@@ -37,21 +46,29 @@ func keyOf(child *api.Process, delveID int) breakpointKey {
 // setBreakpoints stores a list for later processes, and gives it to the present ones.
 // A breakpoint is verified if the binary of any process has its place.
 func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
-	for _, breakpoint := range list.Breakpoints {
-		condition, _ := breakpoint["condition"].(string)
-		if err := session.CheckCost(condition, nil); err != nil {
+	for i := range list.Breakpoints {
+		wanted := &list.Breakpoints[i]
+		if err := session.CheckCost(wanted.Condition, nil); err != nil {
 			return nil, err
 		}
+		wanted.Line = a.client.lineFromOne(wanted.Line)
+		if wanted.LogMessage != "" { // Delve prints a logpoint only when it resumes the program itself.
+			a.sender.sendWarning("there are no logpoints, so a breakpoint with a message pauses the program")
+			wanted.LogMessage = ""
+		}
 	}
-	var path string
 	if list.Source != nil {
-		path = list.Source.Path
+		var err error
+		list.file, err = a.client.file(list.Source)
+		if err != nil {
+			return nil, err
+		}
 	}
 	var body dap.SetBreakpointsResponseBody
 	err := a.engine.WithSessions(func(sessions []*session.Session) (err error) {
 		list.firstID = a.lastBreakpointID + 1
 		a.lastBreakpointID += len(list.Breakpoints)
-		a.breakpoints[path] = list
+		a.breakpoints[list.file] = list
 		if len(sessions) == 0 {
 			body, err = a.applyBreakpoints(nil, list)
 			return err
@@ -73,18 +90,18 @@ func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 // applyBreakpoints has Delve set a list of breakpoints, and returns the result with the client's ids
 // and paths. If s is nil, there is no program yet, and the result says that none is verified.
 func (a *adapter) applyBreakpoints(s *session.Session, list breakpointList) (dap.SetBreakpointsResponseBody, error) {
-	for _, breakpoint := range list.Breakpoints {
-		delete(breakpoint, "logMessage") // Delve prints a logpoint only when it resumes the program itself.
-	}
 	var body dap.SetBreakpointsResponseBody
 	var err error
 	switch {
+	case a.noDebug.Load():
+		refused := dap.Breakpoint{Message: `the program runs with "noDebug"`}
+		body.Breakpoints = slices.Repeat([]dap.Breakpoint{refused}, len(list.Breakpoints))
 	case s == nil:
 		body.Breakpoints = make([]dap.Breakpoint, len(list.Breakpoints))
 	case list.Source == nil:
 		err = a.askDelve(s, "setFunctionBreakpoints", list, &body)
 	default:
-		compiled := &dap.Source{Path: s.CompiledName(list.Source.Path)}
+		compiled := &dap.Source{Path: s.CompiledName(list.file)}
 		err = a.askDelve(s, "setBreakpoints", breakpointList{Source: compiled, Breakpoints: list.Breakpoints}, &body)
 	}
 	for i := range body.Breakpoints {
@@ -94,7 +111,12 @@ func (a *adapter) applyBreakpoints(s *session.Session, list breakpointList) (dap
 			a.breakpointIDs.Store(keyOf(s.Child(), breakpoint.Id), clientID)
 		}
 		breakpoint.Id = clientID
-		breakpoint.Source = cmp.Or(list.Source, breakpoint.Source)
+		breakpoint.Line = a.client.line(breakpoint.Line)
+		if list.Source != nil {
+			breakpoint.Source = list.Source
+		} else if breakpoint.Source != nil {
+			breakpoint.Source = a.client.source(breakpoint.Source.Path)
+		}
 	}
 	return body, err
 }
@@ -122,7 +144,7 @@ func (a *adapter) restoreBreakpoints(s *session.Session) {
 func (a *adapter) clearBreakpoints(sessions []*session.Session) {
 	for _, s := range sessions {
 		for _, list := range a.breakpoints {
-			_, _ = a.applyBreakpoints(s, breakpointList{Source: list.Source}) // The client is not there to hear of an error.
+			_, _ = a.applyBreakpoints(s, breakpointList{Source: list.Source, file: list.file}) // The client is not there to hear of an error.
 		}
 	}
 	clear(a.breakpoints)
@@ -132,7 +154,7 @@ func (a *adapter) clearBreakpoints(sessions []*session.Session) {
 const panicFilter = "panic"
 
 func (a *adapter) setExceptionBreakpoints(arguments dap.SetExceptionBreakpointsArguments) (any, error) {
-	return nil, a.caller.Attend(slices.Contains(arguments.Filters, panicFilter))
+	return nil, a.caller.Attend(!a.noDebug.Load() && slices.Contains(arguments.Filters, panicFilter))
 }
 
 func (a *adapter) exceptionInfo(request) (any, error) {

@@ -27,14 +27,3 @@ func stepHandler(direction api.Direction) handler {
 		return nil, err
 	})
 }
-
-// searchFromConsole serves "/TEXT" and "/" in the debug console, for editors that have no extension.
-func (a *adapter) searchFromConsole(text string) (any, error) {
-	var err error
-	if text == "" {
-		_, err = a.engine.Next(a.engine.State().Filter.ForPerson(a.launchArgs.Filter))
-	} else {
-		_, err = a.engine.Find(api.Query{Text: text}, "")
-	}
-	return dap.EvaluateResponseBody{Result: "searching"}, err
-}

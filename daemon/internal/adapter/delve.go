@@ -34,10 +34,8 @@ func (a *adapter) askDelve(s *session.Session, command string, arguments, body a
 	if a.delve == nil || a.delve.session != s || a.delve.stopNumber != stopNumber {
 		a.delve.close()
 		a.delve = startDelveServer(s, stopNumber)
-		client := a.client
-		client.PathFormat = "path"
-		client.ColumnsStartAt1 = true // Delve accepts nothing else.
-		if err := a.delve.ask("initialize", client, new(any)); err != nil {
+		// Delve accepts only the default conventions for positions.
+		if err := a.delve.ask("initialize", defaultClient, new(any)); err != nil {
 			return err
 		}
 	}

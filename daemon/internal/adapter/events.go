@@ -39,7 +39,7 @@ func (a *adapter) sendStateEvents(previous, state api.State) {
 			a.sender.sendWarning(state.Error)
 		}
 		if state.Exit != nil && !state.Exit.Detached {
-			a.sender.sendEvent("exited", dap.ExitedEventBody{ExitCode: state.Exit.Code})
+			a.sender.sendEvent("exited", exitedBody(state))
 		}
 		a.sender.sendEvent("terminated", struct{}{})
 	case searchFailed:

@@ -5,72 +5,58 @@
 package adapter
 
 import (
-	"errors"
-
-	"github.com/google/go-dap"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
+	"github.com/rtsearch/rtsearch/daemon/internal/jsonfield"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
-// launchArguments are the arguments of "launch" and "attach" that a daemon uses. The requests
+// LaunchArguments are the arguments of "launch" and "attach" that a daemon uses. The requests
 // "configurationDone" and "restart" take the query and the filter too.
-type launchArguments struct {
+type LaunchArguments struct {
 	Query       *api.Query `json:"query"`
 	Filter      api.Filter `json:"filter"`
 	StopOnEntry bool       `json:"stopOnEntry"`
+	NoDebug     bool       `json:"noDebug"`
+	// Request is "attach" in a "launch" from an editor that starts an adapter for no other request, as LSP4IJ does.
+	Request string `json:"request"`
 }
 
-// Capabilities returns the body of the response to "initialize".
-func Capabilities() dap.Capabilities {
-	return dap.Capabilities{
-		SupportsConfigurationDoneRequest:  true,
-		SupportsConditionalBreakpoints:    true,
-		SupportsHitConditionalBreakpoints: true,
-		SupportsFunctionBreakpoints:       true,
-		SupportsDelayedStackTraceLoading:  true,
-		SupportsEvaluateForHovers:         true,
-		SupportsClipboardContext:          true,
-		SupportsExceptionInfoRequest:      true,
-		SupportsRestartRequest:            true,
-		SupportTerminateDebuggee:          true,
-		SupportSuspendDebuggee:            true,
-		ExceptionBreakpointFilters: []dap.ExceptionBreakpointsFilter{
-			{Filter: panicFilter, Label: "Panics and fatal errors", Default: true},
-		},
+// Decode reads and checks a configuration.
+func (args *LaunchArguments) Decode(configuration json.RawMessage) error {
+	if err := jsonfield.Decode(configuration, args); err != nil {
+		return fmt.Errorf("bad configuration: %w", err)
 	}
-}
-
-// initialize notes what the client can do. The arguments are a map because some default to true, so
-// an absent argument differs from a false one.
-func (a *adapter) initialize(client map[string]any) (any, error) {
-	if client["linesStartAt1"] == false || client["pathFormat"] == "uri" {
-		return nil, errors.New("rtsearch needs lines that start at 1, and paths that are not URIs")
+	if args.Query != nil {
+		var raw struct{ Query json.RawMessage }
+		_ = json.Unmarshal(configuration, &raw)
+		if err := jsonfield.DecodeStrict(raw.Query, new(api.Query)); err != nil {
+			return fmt.Errorf(`bad configuration: in "query": %w`, err)
+		}
+		if _, err := session.CompileQuery(*args.Query); err != nil {
+			return err
+		}
 	}
-	a.client.ColumnsStartAt1 = client["columnsStartAt1"] != false
-	a.client.SupportsVariableType = client["supportsVariableType"] == true
-	a.client.SupportsVariablePaging = client["supportsVariablePaging"] == true
-	return Capabilities(), nil
+	return args.Filter.Check()
 }
 
 // launchOrAttach joins the daemon's program. If there is no program, it starts one, and holds it
 // before its first instruction until the client has set its breakpoints.
 func (a *adapter) launchOrAttach(r request) (any, error) {
-	if err := r.decodeArguments(&a.launchArgs); err != nil {
+	var args LaunchArguments
+	if err := args.Decode(r.Arguments); err != nil {
 		return nil, err
 	}
-	if q := a.launchArgs.Query; q != nil {
-		if _, err := session.CompileQuery(*q); err != nil {
-			return nil, err
-		}
-	}
-	filterErr := a.launchArgs.Filter.Check()
-	attendErr := a.caller.Attend(true)
-	if err := errors.Join(filterErr, attendErr); err != nil {
+	a.launched = r.Command == "launch" && args.Request != "attach"
+	a.setLaunchArguments(args)
+	if err := a.caller.Attend(!args.NoDebug); err != nil {
 		return nil, err
 	}
-	a.launched = r.Command == "launch"
 	reply, err := a.engine.Start(api.StartParams{Paused: true})
 	if err != nil {
 		return nil, err
@@ -82,6 +68,16 @@ func (a *adapter) launchOrAttach(r request) (any, error) {
 		}
 		return bodyThen{then: func() { a.sender.sendEvent("initialized", struct{}{}) }}, nil
 	}), nil
+}
+
+// setLaunchArguments notes a configuration, less what its "noDebug" overrides.
+func (a *adapter) setLaunchArguments(args LaunchArguments) {
+	if args.NoDebug && (args.Query != nil || args.StopOnEntry) {
+		a.sendLine(`With "noDebug", the program does not pause for "query" or "stopOnEntry".`)
+		args.Query, args.StopOnEntry = nil, false
+	}
+	a.launchArgs = args
+	a.noDebug.Store(args.NoDebug)
 }
 
 // awaitProgram waits for the outcome of a start, and sends the client the program's warnings.
@@ -101,7 +97,11 @@ func (a *adapter) awaitProgram(reply engine.Reply) (err error) {
 
 // configurationDone begins the search or the run that the client has asked for. From then on, the
 // client gets events for the engine's states.
-func (a *adapter) configurationDone(arguments launchArguments) (any, error) {
+func (a *adapter) configurationDone(r request) (any, error) {
+	var arguments LaunchArguments
+	if err := arguments.Decode(r.Arguments); err != nil {
+		return nil, err
+	}
 	if arguments.Query != nil { // The user may have thought of another text during the build.
 		a.launchArgs.Query = arguments.Query
 		a.launchArgs.Filter = arguments.Filter
@@ -124,8 +124,38 @@ func (a *adapter) configurationDone(arguments launchArguments) (any, error) {
 }
 
 // restart replaces the program. It responds when the new program has started.
-func (a *adapter) restart(arguments launchArguments) (any, error) {
-	params := api.StartParams{Paused: a.launchArgs.StopOnEntry, Query: arguments.Query, Filter: arguments.Filter}
+// The field "arguments" has the latest configuration, if the client sends one.
+func (a *adapter) restart(r request) (any, error) {
+	var outer struct {
+		Arguments json.RawMessage `json:"arguments"`
+	}
+	var given LaunchArguments // only its query and its filter are used
+	if err := cmp.Or(r.decodeArguments(&outer), given.Decode(r.Arguments)); err != nil {
+		return nil, err
+	}
+	args := a.launchArgs
+	if outer.Arguments != nil {
+		args = LaunchArguments{}
+		if err := args.Decode(outer.Arguments); err != nil {
+			return nil, err
+		}
+	}
+	// A configuration whose query has not been edited leaves the search that the user has begun since.
+	keepsSearch := reflect.DeepEqual(args.Query, a.launchArgs.Query) && args.Filter == a.launchArgs.Filter
+	if args.NoDebug != a.launchArgs.NoDebug {
+		_, clearErr := a.engine.Clear()
+		if err := cmp.Or(clearErr, a.caller.Attend(!args.NoDebug)); err != nil {
+			return nil, err
+		}
+		keepsSearch = false
+	}
+	a.setLaunchArguments(args)
+	params := api.StartParams{Paused: a.launchArgs.StopOnEntry}
+	if given.Query != nil {
+		params.Query, params.Filter = given.Query, given.Filter
+	} else if !keepsSearch {
+		params.Query, params.Filter = a.launchArgs.Query, a.launchArgs.Filter
+	}
 	reply, err := a.engine.Restart(params)
 	if err != nil {
 		return nil, err
@@ -135,12 +165,13 @@ func (a *adapter) restart(arguments launchArguments) (any, error) {
 
 // disconnectArguments is like [dap.DisconnectArguments], but tells an absent TerminateDebuggee from false.
 type disconnectArguments struct {
-	TerminateDebuggee *bool
-	SuspendDebuggee   bool
+	TerminateDebuggee *bool `json:"terminateDebuggee"`
+	SuspendDebuggee   bool  `json:"suspendDebuggee"`
 }
 
 // disconnect ends the debug session. By default it also stops the engine if the client sent "launch".
 func (a *adapter) disconnect(arguments disconnectArguments) (any, error) {
+	a.disconnected = true
 	terminate := a.launched
 	if arguments.TerminateDebuggee != nil {
 		terminate = *arguments.TerminateDebuggee

@@ -41,7 +41,12 @@ func (s *sender) sendEvent(name string, body any) {
 
 // sendWarning sends a message that an editor shows to the user prominently.
 func (s *sender) sendWarning(message string) {
-	s.sendEvent("output", dap.OutputEventBody{Category: "important", Output: "rtsearch: " + message + "\n"})
+	s.sendEvent("output", Warning(message))
+}
+
+// Warning returns the body of the event "output" for a message that an editor shows prominently.
+func Warning(message string) dap.OutputEventBody {
+	return dap.OutputEventBody{Category: "important", Output: "rtsearch: " + message + "\n"}
 }
 
 // holdEvents makes events wait until releaseEvents is called.

@@ -48,14 +48,14 @@ func callerOfSource(stop *session.Stop, s *api.Source) int {
 // sourceFrame returns the frame for a source. The id says whose variables it shows.
 func (a *adapter) sourceFrame(s *api.Source, id int) dap.StackFrame {
 	name := filepath.Base(s.File)
-	column := a.firstColumn() + utf16Offset(&api.Match{File: s.File}, s.Line, s.Column)
+	column := a.client.firstColumn() + utf16Offset(&api.Match{File: s.File}, s.Line, s.Column)
 	frame := dap.StackFrame{
 		Id:        id,
 		Name:      s.Kind + " " + name,
-		Source:    &dap.Source{Name: name, Path: s.File},
-		Line:      s.Line,
+		Source:    a.client.source(s.File),
+		Line:      a.client.line(s.Line),
 		Column:    column,
-		EndLine:   s.Line,
+		EndLine:   a.client.line(s.Line),
 		EndColumn: column + len(utf16.Encode([]rune(s.Excerpt[s.Start:s.End]))),
 	}
 	if s.Kind == api.ReadSource { // The program is not running that file, so an editor should open the call that reads it.

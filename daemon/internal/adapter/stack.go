@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // threads lists the goroutines of the process that has the stop. A client needs a thread in any state, so one
@@ -50,7 +50,7 @@ func arrangeThreads(threads []dap.Thread, stopped api.Stack) []dap.Thread {
 	case i >= 0:
 		return slices.Concat(threads[i:i+1], threads[:i], threads[i+1:])
 	case len(stopped.Frames) > 0: // The goroutine is beyond the limit of Delve's list, or has ended.
-		name := fmt.Sprintf("[Go %d] %s", stopped.Goroutine, stopped.Frames[0].Function)
+		name := fmt.Sprintf("[Go %d] %s", stopped.Goroutine, frameName(stopped.Frames[0].Function))
 		return slices.Insert(threads, 0, dap.Thread{Id: int(stopped.Goroutine), Name: name})
 	}
 	return threads
@@ -98,13 +98,13 @@ func (a *adapter) frameID(stop *session.Stop, i int) int {
 // stackFrame converts frame i of a stop to DAP's form. The innermost frame of a match gets the range of
 // the matching expression.
 func (a *adapter) stackFrame(stop *session.Stop, i, id int) dap.StackFrame {
-	firstColumn := a.firstColumn()
+	firstColumn := a.client.firstColumn()
 	call := stop.Frames[i]
 	frame := dap.StackFrame{
 		Id:     id,
-		Name:   call.Function,
-		Source: &dap.Source{Name: filepath.Base(call.File), Path: call.File},
-		Line:   call.Line,
+		Name:   frameName(call.Function),
+		Source: a.client.source(call.File),
+		Line:   a.client.line(call.Line),
 		Column: firstColumn,
 	}
 	if i < stop.Focus { // These hints make an editor skip the frame, and open the user's code.
@@ -113,18 +113,20 @@ func (a *adapter) stackFrame(stop *session.Stop, i, id int) dap.StackFrame {
 	}
 	if m := stop.Match; i == 0 && m != nil {
 		frame.Column = firstColumn + utf16Offset(m, m.Line, m.Column)
-		frame.EndLine = m.EndLine
+		frame.EndLine = a.client.line(m.EndLine)
 		frame.EndColumn = firstColumn + utf16Offset(m, m.EndLine, m.EndColumn)
 	}
 	return frame
 }
 
-// firstColumn returns the number that the client gives to the first column of a line.
-func (a *adapter) firstColumn() int {
-	if a.client.ColumnsStartAt1 {
-		return 1
+// frameName shortens the name of a function, so that an editor has room for the file beside it.
+// It drops the start of the import path, and the contents of type arguments.
+func frameName(function string) string {
+	first, last := strings.Index(function, "["), strings.LastIndex(function, "]")
+	if 0 <= first && first < last {
+		function = function[:first] + "[...]" + function[last+1:]
 	}
-	return 0
+	return render.ShortName(function)
 }
 
 // utf16Offset converts a column in a match's file, which counts bytes from 1, to what DAP counts: the

@@ -50,3 +50,15 @@ func TestColumnsCountUTF16CodeUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestFrameNamesAreShort(t *testing.T) {
+	for function, want := range map[string]string{
+		"main.main": "main.main",
+		"example.com/shop/cart.(*Cart).Add.func1":                     "cart.(*Cart).Add.func1",
+		"example.com/set.(*Set[go.shape.*example.com/shop.Item]).Add": "set.(*Set[...]).Add",
+	} {
+		if got := frameName(function); got != want {
+			t.Errorf("%s is shown as %s, want %s", function, got, want)
+		}
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"strings"
 
 	"github.com/google/go-dap"
 
@@ -134,15 +133,8 @@ func (a *adapter) newVariable(v value.Value, text string) dap.Variable {
 // delveCommand matches the input that Delve's own debug console takes for a command.
 var delveCommand = regexp.MustCompile(`^\s*(call|dlv)\s+\S`)
 
-// evaluate evaluates an expression, within the session's limits on its cost. In the debug
-// console, input that starts with a slash is a search instead, and "<" goes to the line behind the text.
+// evaluate evaluates an expression, within the session's limits on its cost.
 func (a *adapter) evaluate(arguments dap.EvaluateArguments) (any, error) {
-	if text, ok := strings.CutPrefix(arguments.Expression, "/"); ok && arguments.Context == "repl" {
-		return a.searchFromConsole(text)
-	}
-	if found := backCommand.FindStringSubmatch(arguments.Expression); found != nil && arguments.Context == "repl" {
-		return a.backFromConsole(found[1])
-	}
 	if delveCommand.MatchString(arguments.Expression) {
 		return nil, errors.New("an expression cannot call the program's functions, or Delve's commands")
 	}
@@ -175,7 +167,7 @@ func textFor(v value.Value, context string) string {
 	switch context {
 	case "clipboard", "variables": // An editor uses the second for copying too.
 		return value.Lines(v.Read(value.Detailed))
-	case "hover", "repl": // There is room for a long text, and the client can unfold the parts.
+	case "hover", "repl", "": // There is room for a long text, and the client can unfold the parts.
 		limits := value.Brief
 		limits.Text = value.Detailed.Text
 		return value.Line(v.Read(limits))
