@@ -24,6 +24,10 @@ export interface Query {
   fixed?: boolean;
   /** The only line on which a match counts. The text may then be empty. */
   at?: Line;
+  /** That line matches only when it yields an error or panics. */
+  failing?: boolean;
+  /** That line is in a template, and matches when it runs. */
+  template?: boolean;
 }
 
 /** Which matches pause the program: all, all but repeats within a call, only those on a new line, or only origins. */
@@ -89,16 +93,101 @@ export interface Stop {
   birth?: Answer;
 }
 
+/** A line of Go, of a template or of a data file. */
+export interface Place extends Line {
+  /** The line as it was in the run. Of a data file, only the part around the text. */
+  excerpt?: string;
+  /** The file has changed since the run. */
+  edited?: boolean;
+}
+
 /** A line that is behind a text. */
-export interface Answer extends Line {
+export interface Answer extends Place {
   kind: string;
+  /** Why the line is an answer, as a phrase. */
+  reason?: string;
+  /** Where an input comes from, such as "environment variable HOME". */
+  source?: string;
+  /** The text differs by more than the way it is shown, or is only in the source. */
+  near?: boolean;
   uncertain?: boolean;
+  /** When the text was made or shown. It is absent if the text is only in the source. */
+  time?: string;
+  stack: Frame[];
+  test?: string;
+  /** The line is in a dependency. `startedBy` may then have the user's line that started the goroutine. */
+  outside?: boolean;
+  startedBy?: Frame;
+  pieces: Piece[];
+  /** The service that the line is in, if the text has gone from one service to another by `hops`. */
+  service?: string;
+  hops?: Hop[];
   pause?: Pause;
+}
+
+/** A part of a text that has one source. It has no place if that source is unknown, or has no line. */
+export interface Piece extends Partial<Place> {
+  text: string;
+  source?: string;
+  service?: string;
+}
+
+/** The passage of some words from one service to another. */
+export interface Hop {
+  from: HopEnd;
+  to: HopEnd;
+  /** A phrase such as "an HTTP response". */
+  via: string;
+  uncertain?: boolean;
+}
+
+export interface HopEnd extends Partial<Line> {
+  service: string;
+  time: string;
+}
+
+/** What a record says of a text. */
+export interface WhereResult {
+  /** The best answer comes first. */
+  answers: Answer[];
+  /** Where the text left the program. `to` is a path, or a phrase such as "standard output". */
+  output?: { to: string; time?: string; stack: Frame[] };
+  /** The stretches of the text and of the nearest text, if the first answer is near. */
+  difference?: { asked: string; shown: string }[];
+  /** A sentence for each way in which the record may lack something. */
+  gaps?: string[];
+}
+
+/** A run that has a record, as `rtsearch records` lists it. docs/json.md describes the fields. */
+export interface Run {
+  name: string;
+  record: string;
+  running: boolean;
+  /** The process id of the terminal in which the run was started. */
+  session?: number;
+  dir: string;
+  packageDir: string;
+  packages?: string[];
+  args?: string[];
+  /** The command of `rtsearch exec`. */
+  command?: string[];
+  givenName?: string;
+  test?: boolean;
+  scope?: string[];
+  tags?: string;
+  ldflags?: string;
+  race?: boolean;
+  exec?: string;
 }
 
 /** A search that pauses at an answer. Without a trigger, it restarts the program. */
 export interface Pause extends Line {
+  text: string;
+  failing?: boolean;
+  template?: boolean;
   trigger?: string;
+  /** The run that the line is in, if that is not the run that was asked. */
+  run?: Pick<Run, "name" | "dir" | "record" | "running">;
   /** What the search does, such as "restarts the program, and pauses at a.go:7". */
   plan: string;
 }
@@ -119,6 +208,8 @@ export interface State {
   program?: {
     pid: number;
     sites: number;
+    /** The path of the run's record, if it keeps one. */
+    record?: string;
     /** Counts from 1 if the tests of several packages run in turn. Each package has a process of its own. */
     position?: number;
   };
@@ -145,7 +236,8 @@ export interface Progress {
 export interface Methods {
   find: Query & { filter: Filter };
   next: { filter: Filter };
-  back: undefined;
+  /** The default is the line behind the text of the latest match. */
+  back: { pause: Pause } | undefined;
   clear: undefined;
   /** `source` is the file's current text, from which the daemon works out the line's number in the build. */
   mute: Line & { source?: string };
@@ -163,6 +255,11 @@ export function sameQuery(a: Query, b: Query): boolean {
     !a.regexp === !b.regexp &&
     !a.fixed === !b.fixed
   );
+}
+
+/** Reports whether a result has an answer that is not near. */
+export function isExact({ answers: [best] }: WhereResult): boolean {
+  return !!best && !best.near;
 }
 
 export function sameLine(a: Line, b: Line): boolean {

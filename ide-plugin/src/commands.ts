@@ -12,6 +12,7 @@ import { showNotification, UserError } from "./notifications";
 import { type ProgramChoice, type ProgramChooser, startsMain } from "./program-chooser";
 import type { QueryHistory } from "./query-history";
 import { RtsearchCli } from "./rtsearch-cli";
+import type { Selections } from "./selection";
 import type { Session } from "./session";
 import type { SessionRegistry } from "./session-registry";
 
@@ -27,15 +28,24 @@ export class Commands {
     private readonly history: QueryHistory,
     private readonly chooser: ProgramChooser,
     private readonly debugProvider: DebugProvider,
+    private readonly selections: Selections,
+    /** Is called when a new search has begun in a program that was running before. */
+    private readonly onLateSearch: (session: Session, query: Query) => void,
   ) {}
 
-  /** Asks for a query, and searches the given or the current session. If that is not live, it starts a program. */
-  async find(given?: Session): Promise<void> {
-    const search = { query: await this.askForQuery(), filter: "every" } as const;
+  /**
+   * Asks for a query, and searches the given or the current session. If that is not live, it starts a program.
+   * `inTerminal` says that the terminal has the focus.
+   */
+  async find(given?: Session, inTerminal = false): Promise<void> {
+    const search = { query: await this.askForQuery(inTerminal), filter: "every" } as const;
     const session = given ?? this.sessions.current;
-    await (session?.live
-      ? session.find(search)
-      : this.startSession(search, () => testsToRepeat(session) ?? this.defaultProgram()));
+    if (session?.live) {
+      await session.find(search);
+      this.onLateSearch(session, search.query);
+    } else {
+      await this.startSession(search, () => testsToRepeat(session) ?? this.defaultProgram());
+    }
   }
 
   /** Asks for a query and for a program, and searches that program in a new session. */
@@ -111,9 +121,9 @@ export class Commands {
   }
 
   /** Opens the find box, and adds the query that the user enters to the history. */
-  private async askForQuery(): Promise<Query> {
+  private async askForQuery(inTerminal = false): Promise<Query> {
     requireTrust();
-    const findBox = new FindBox(RtsearchCli.find(), this.history.queries, selectedText());
+    const findBox = new FindBox(RtsearchCli.find(), this.history.queries, this.selections.take(inTerminal));
     this.findBox = findBox;
     void vscode.commands.executeCommand("setContext", "rtsearch.asking", true);
     try {
@@ -136,7 +146,10 @@ export class Commands {
     }
     this.choosing = true;
     const choice = await Promise.resolve(choose()).finally(() => (this.choosing = false));
-    await this.debugProvider.start(choice, search);
+    const session = await this.debugProvider.start(choice, search);
+    if (choice.config.request === "attach") {
+      this.onLateSearch(session, search.query);
+    }
   }
 
   /**
@@ -178,13 +191,6 @@ function testsToRepeat(ended?: Session): ProgramChoice | undefined {
   const wasTests = previous?.configuration.request === "launch" && !startsMain(previous.configuration);
   return wasTests && ended?.fileOpenAtEnd === vscode.window.activeTextEditor?.document.fileName
     ? programOf(previous)
-    : undefined;
-}
-
-function selectedText(): string | undefined {
-  const editor = vscode.window.activeTextEditor;
-  return editor?.selection.isSingleLine && !editor.selection.isEmpty
-    ? editor.document.getText(editor.selection)
     : undefined;
 }
 

@@ -47,8 +47,8 @@ export class DebugProvider implements vscode.DebugConfigurationProvider, vscode.
     );
   }
 
-  /** Starts a debug session that begins with a search. */
-  async start({ config, folder }: ProgramChoice, search: Search): Promise<void> {
+  /** Starts a debug session, which begins with a search if one is given. If that fails, the session is not live. */
+  async start({ config, folder }: ProgramChoice, search?: Search): Promise<Session> {
     const session = this.sessions.add(config.name, search);
     const key = randomUUID();
     this.pendingSessions.set(key, session);
@@ -61,6 +61,7 @@ export class DebugProvider implements vscode.DebugConfigurationProvider, vscode.
         session.close();
       }
     }
+    return session;
   }
 
   /** Adds inherited fields, and a package if the configuration names none. Returning undefined cancels the launch. */

@@ -9,6 +9,7 @@ export class ExitError extends Error {
   constructor(
     message: string,
     readonly stdout: string,
+    readonly code: number,
   ) {
     super(message);
   }
@@ -26,22 +27,29 @@ export function requireTrust(): void {
   }
 }
 
-/** Runs a command without a shell, and returns its standard output. */
-export function exec(command: string, args: string[], cwd?: string): Promise<string> {
+/** Runs a command without a shell, and returns its standard output. `signal` ends it early. */
+export function exec(
+  command: string,
+  args: string[],
+  cwd?: string,
+  { input, signal }: { input?: string; signal?: AbortSignal } = {},
+): Promise<string> {
   return new Promise((resolve, reject) => {
     requireTrust();
     // Without PWD, the go command would name files by the targets of symbolic links.
     const env = { ...process.env, PWD: cwd ?? process.env.PWD };
-    const options = { cwd, env, maxBuffer: Infinity, timeout: 60_000, windowsHide: true };
+    const options = { cwd, env, signal, maxBuffer: Infinity, timeout: 60_000, windowsHide: true };
     execFile(command, args, options, (error, stdout, stderr) => {
       if (!error) {
         resolve(stdout);
       } else if (typeof error.code === "number") {
-        reject(new ExitError(stderr.trim().replace(/^rtsearch: /, ""), stdout));
+        reject(new ExitError(stderr.trim().replace(/^rtsearch: /, ""), stdout, error.code));
       } else {
         reject(error.killed ? new Error(`${command} did not finish within a minute`) : (error as Error));
       }
-    }).stdin?.end();
+    })
+      .stdin?.on("error", () => undefined) // A command that refuses its input says why, and need not read all of it.
+      .end(input);
   });
 }
 

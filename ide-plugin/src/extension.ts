@@ -1,14 +1,18 @@
 // The entry point of the extension, which runs an rtsearch daemon for each debug session and shows its state. Queries
 // are left to rtsearch, even the check of their syntax. The files divide the work like this:
 //
-// Taking input: commands, find-box, query-history.
+// Taking input: commands, find-box, query-history, selection.
 // Choosing a program: program-chooser, go-packages, launch-json.
 // Starting it: debug-provider, command-line, go-config-syntax, daemon-task, rtsearch-cli, exec.
 // Talking to its daemon: session, session-registry, debug-adapter, daemon-socket, api.
 // Showing results: highlight, matches-view, status-bar, behind-status, session-notifications, notifications,
 // source-location, format.
+// Looking back from a text: where-commands, terminal-links, terminal-spans, programs, answer-view, answer-rows,
+// shown-already.
 
 import * as vscode from "vscode";
+import type { AnswerRow } from "./answer-rows";
+import { AnswerView } from "./answer-view";
 import { registerBehindStatus } from "./behind-status";
 import { Commands } from "./commands";
 import { DebugProvider } from "./debug-provider";
@@ -17,22 +21,33 @@ import { MatchesView, type Row } from "./matches-view";
 import { reportError } from "./notifications";
 import { ProgramChooser } from "./program-chooser";
 import { QueryHistory } from "./query-history";
+import { Selections } from "./selection";
 import type { Session } from "./session";
 import { registerSessionNotifications } from "./session-notifications";
 import { SessionRegistry } from "./session-registry";
+import { showIfShownAlready } from "./shown-already";
 import { registerStatusBar } from "./status-bar";
+import { TerminalLinks } from "./terminal-links";
+import { WhereCommands } from "./where-commands";
 
 export function activate(context: vscode.ExtensionContext): void {
   const sessions = new SessionRegistry();
   const chooser = new ProgramChooser(context.workspaceState);
   const debugProvider = new DebugProvider(sessions, chooser);
-  const commands = new Commands(sessions, new QueryHistory(context.workspaceState), chooser, debugProvider);
+  const history = new QueryHistory(context.workspaceState);
+  const selections = new Selections();
+  const answerView = new AnswerView();
+  const commands = new Commands(sessions, history, chooser, debugProvider, selections, (session, query) => {
+    showIfShownAlready(session, query, sessions, answerView).catch(reportError);
+  });
+  const whereCommands = new WhereCommands(sessions, debugProvider, selections, answerView);
   const view = new MatchesView(sessions);
 
   // The argument that VS Code passes depends on the menu that ran the command. So only the commands that are run from
   // a single place use their argument.
   const handlers: Record<string, (argument: never) => unknown> = {
     find: () => commands.find(),
+    findFromTerminal: () => commands.find(undefined, true),
     findIn: () => commands.findInAnotherProgram(),
     findNext: () => commands.next("distinct"),
     findNextEvaluation: () => commands.next("every"),
@@ -47,9 +62,16 @@ export function activate(context: vscode.ExtensionContext): void {
     reveal: (row: Row) => view.goToRow(row),
     muteRow: (row: Row) => commands.mute(row),
     unmuteRow: (row: Row) => commands.unmute(row),
+    where: () => whereCommands.whereTyped(),
+    whereClipboard: () => whereCommands.whereClipboard(),
+    whereSelection: () => whereCommands.whereSelection(),
+    pauseAtAnswer: () => whereCommands.pause(),
+    pauseAtAnswerRow: (row: AnswerRow) => whereCommands.pause(row.pauseAt),
+    openAnswerRow: ({ place }: AnswerRow) => place && answerView.open(place, true),
     "box.matchCase": () => commands.toggleOption("matchCase"),
     "box.wholeWord": () => commands.toggleOption("wholeWord"),
     "box.regexp": () => commands.toggleOption("regexp"),
+    "box.fixed": () => commands.toggleOption("fixed"),
     "box.older": () => commands.browseHistory(1),
     "box.newer": () => commands.browseHistory(-1),
   };
@@ -64,6 +86,11 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     debugProvider.register(),
     view,
+    answerView,
+    selections,
+    vscode.window.registerTerminalLinkProvider(
+      new TerminalLinks(sessions, (line, terminal) => whereCommands.where(line, terminal).catch(reportError)),
+    ),
     registerHighlights(sessions),
     registerStatusBar(sessions),
     registerBehindStatus(sessions),

@@ -7,7 +7,7 @@ import { messageOf } from "./notifications";
 import type { QueryProblem, RtsearchCli } from "./rtsearch-cli";
 
 /** The options of a query, each of which has a toggle button in the box. */
-export type QueryOption = "matchCase" | "wholeWord" | "regexp";
+export type QueryOption = "matchCase" | "wholeWord" | "regexp" | "fixed";
 
 type Toggle = vscode.QuickInputButton & { toggle: { checked: boolean } };
 
@@ -27,6 +27,7 @@ export class FindBox {
     matchCase: createToggle("case-sensitive", "Match Case", "C"),
     wholeWord: createToggle("whole-word", "Match Whole Word", "W"),
     regexp: createToggle("regex", "Use Regular Expression", "R"),
+    fixed: createToggle("file-binary", "Match Bytes Only, Not the Text as Shown", "B"),
   };
   /** The queries that Up and Down step through: first the one being typed, then the history. */
   private readonly entries: Query[];
@@ -106,12 +107,13 @@ export class FindBox {
   }
 
   private get query(): Query {
-    const { matchCase, wholeWord, regexp } = this.toggles;
+    const { matchCase, wholeWord, regexp, fixed } = this.toggles;
     return {
       text: this.box.value,
       ignoreCase: !matchCase.toggle.checked,
       wholeWord: wholeWord.toggle.checked,
       regexp: regexp.toggle.checked,
+      fixed: fixed.toggle.checked,
     };
   }
 
@@ -119,6 +121,7 @@ export class FindBox {
     this.toggles.matchCase.toggle.checked = !query.ignoreCase;
     this.toggles.wholeWord.toggle.checked = !!query.wholeWord;
     this.toggles.regexp.toggle.checked = !!query.regexp;
+    this.toggles.fixed.toggle.checked = !!query.fixed;
     this.box.buttons = Object.values(this.toggles);
     this.box.value = query.text;
   }

@@ -20,6 +20,16 @@ export function quote(text: string, limit = 40): string {
   return `"${escapeGoString(characters.slice(0, limit).join(""))}"${characters.length > limit ? "…" : ""}`;
 }
 
+/** Returns up to `limit` characters of a text as they are, except that control and invisible characters are escaped. */
+export function showAsText(text: string, limit = Infinity): string {
+  const characters = Array.from(text);
+  const shown = characters
+    .slice(0, limit)
+    .join("")
+    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escapeGoString);
+  return characters.length > limit ? `${shown}…` : shown;
+}
+
 /** Names what a query looks for: its text as `quote` does, or its line if it has no text. */
 export function describeQuery({ text, at }: Query, limit?: number): string {
   return !text && at ? `${path.basename(at.file)}:${at.line}` : quote(text, limit);
@@ -57,6 +67,11 @@ export function escapeLinks(text: string): string {
 /** Inserts a zero-width space so that the status bar or a quick pick does not turn $(a) into an icon. */
 export function escapeIcons(text: string): string {
   return text.replaceAll("$(", "$\u200b(");
+}
+
+/** Returns the name of a function without the folders of its import path. */
+export function shortFunctionName(name: string): string {
+  return name.replace(/^[^[(]*\//, "");
 }
 
 /** Returns a number with its noun, such as "1 byte" or "1,024 bytes". */

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import which from "which";
-import { type Endpoint, minRevision, type Query } from "./api";
+import { type Answer, type Endpoint, minRevision, type Query, type Run, type WhereResult } from "./api";
 import { exec, ExitError, nonEmptyLines, requireTrust } from "./exec";
 import { commandAction, UserError } from "./notifications";
 
@@ -43,7 +43,7 @@ export class RtsearchCli {
 
   /** Returns what rtsearch finds wrong with a query, or undefined if the query is valid. */
   async validateQuery(query: Query): Promise<QueryProblem | undefined> {
-    const flags = [query.ignoreCase && "-i", query.wholeWord && "-w", query.regexp && "-E"];
+    const flags = [query.ignoreCase && "-i", query.wholeWord && "-w", query.regexp && "-E", query.fixed && "-F"];
     try {
       await exec(this.path, [
         "find",
@@ -66,6 +66,35 @@ export class RtsearchCli {
   async listEndpoints(folder: string): Promise<Endpoint[]> {
     return nonEmptyLines(await exec(this.path, ["endpoints"], folder)).map((line) => JSON.parse(line) as Endpoint);
   }
+
+  /** Returns the runs that have a record, of a folder's module and of the modules below it. */
+  async listRuns(folder: string): Promise<Run[]> {
+    return nonEmptyLines(await exec(this.path, ["records"], folder)).map((line) => JSON.parse(line) as Run);
+  }
+
+  /** Asks the record of a program for a text. Given a name, `where` never runs a program. */
+  async askWhere(name: string, folder: string | undefined, text: string, signal?: AbortSignal): Promise<WhereResult> {
+    const args = ["where", "--json", `--name=${name}`, "-"];
+    const output = await exec(this.path, args, folder, { input: text, signal }).catch((error: unknown) => {
+      if (error instanceof ExitError && error.code === 1) {
+        return error.stdout; // The text was not found.
+      }
+      throw error;
+    });
+    return readWhereEvents(output);
+  }
+}
+
+/** Puts the events of `rtsearch where --json` together, as the API's method "where" gives them. */
+function readWhereEvents(output: string): WhereResult {
+  const events = nonEmptyLines(output).map((line) => JSON.parse(line) as { event: string });
+  const all = (name: string): unknown[] => events.filter(({ event }) => event === name);
+  return {
+    answers: all("answer") as Answer[],
+    output: all("output")[0] as WhereResult["output"],
+    difference: (all("difference") as { edits: WhereResult["difference"] }[])[0]?.edits,
+    gaps: (all("gap") as { message: string }[]).map(({ message }) => message),
+  };
 }
 
 /** Returns the API revision that an executable reports, or undefined if it does not answer as rtsearch does. */

@@ -15,6 +15,9 @@ export type MatchStop = api.Stop & { match: api.Match };
 /** How many matches a session keeps, dropping the oldest. Another client of the daemon can produce any number. */
 const maxListedMatches = 1000;
 
+/** How many milliseconds an answer may take. The daemon reads the whole record for it, and perhaps those of other services. */
+const whereTimeoutMs = 60_000;
+
 /**
  * An event that may need a notification: the program failed to build or start, the program ended, it paused at a
  * match, or the connection to the daemon was lost.
@@ -49,8 +52,8 @@ export class Session {
   live = true;
   /** The file that was open when the debug session ended. */
   fileOpenAtEnd?: string;
+  endpoint?: api.Endpoint;
 
-  private endpoint?: api.Endpoint;
   /** The JSON-RPC socket on which the daemon sends its state. */
   private stateSocket?: WebSocket;
   /** The daemon's task, if this session started the daemon. */
@@ -162,6 +165,11 @@ export class Session {
     return result?.next ? result.answers[result.next - 1] : undefined;
   }
 
+  /** Asks the record of the run for a text, or for the latest output that a query matches. */
+  async askWhere(params: { text: string } | { query: api.Query }): Promise<api.WhereResult | undefined> {
+    return (await this.request("rtsearch/where", params, whereTimeoutMs)) as api.WhereResult | undefined;
+  }
+
   /** Adds a match to the list unless it is there already, and returns the list's entry. */
   private recordMatch(stop: MatchStop): MatchStop {
     const last = this.matches.at(-1);
@@ -224,11 +232,11 @@ export class Session {
   }
 
   /** Sends a DAP request once the session is ready, and returns the body. It does nothing if the session has ended. */
-  private async request(command: string, params: unknown): Promise<unknown> {
+  private async request(command: string, params: unknown, timeoutMs = responseTimeoutMs): Promise<unknown> {
     await this.ready;
     const { debugSession, endpoint } = this;
     if (this.live && debugSession && endpoint) {
-      const timeout = delay(responseTimeoutMs).then(() => Promise.reject(noAnswerError(endpoint)));
+      const timeout = delay(timeoutMs).then(() => Promise.reject(noAnswerError(endpoint)));
       return Promise.race([debugSession.customRequest(command, params), timeout]);
     }
     return undefined;

@@ -1,0 +1,225 @@
+// Words a finding for the Answer view. All labels are plain strings, which a tree shows with no Markdown, icon or link.
+// This file does not import vscode, so its tests need no editor.
+
+import * as path from "node:path";
+import {
+  type Answer,
+  type Frame,
+  type Hop,
+  type HopEnd,
+  isExact,
+  type Piece,
+  type Place,
+  type WhereResult,
+} from "./api";
+import { formatCount, quote, shortFunctionName, showAsText } from "./format";
+import type { Finding } from "./programs";
+
+/** A row of the Answer view. */
+export interface AnswerRow {
+  label: string;
+  description?: string;
+  tooltip?: string;
+  icon?: string;
+  /** The line that a click opens. */
+  place?: Place;
+  /** The answer at which the row offers to pause: with a button if the row has a place, and otherwise with a click. */
+  pauseAt?: Answer;
+  children?: AnswerRow[];
+  expanded?: boolean;
+}
+
+/** Reports whether a file is the user's own, as opposed to a library's. */
+type IsOwnFile = (file: string) => boolean;
+
+/** How many characters of a piece are shown, so that its place still fits beside it at the default width. */
+const pieceLength = 22;
+/** How many characters of a text are shown in a sentence or a tooltip. */
+const textLength = 200;
+
+const clock = (time: string): string => new Date(time).toTimeString().slice(0, 8);
+
+function nameOf({ file, line, service }: Partial<Place> & { service?: string }): string | undefined {
+  return file && showAsText(`${service ? `${service}: ` : ""}${path.basename(file)}:${line ?? 1}`);
+}
+
+/** Returns a place if it can be opened. A file that is only in a container has no absolute path. */
+function linkTo({ file, line = 1, excerpt }: Partial<Place>): Place | undefined {
+  return file && path.isAbsolute(file) ? { file, line, excerpt } : undefined;
+}
+
+/** Returns a tooltip: some lines, and then the place with its source text. */
+function tooltipOf({ file, line = 1, excerpt, edited }: Partial<Place>, ...lines: (string | undefined)[]): string {
+  return [...lines, excerpt?.trim(), file && `${file}:${line}`, edited && "The file has changed since the run."]
+    .filter((text) => typeof text === "string" && text !== "")
+    .map((text) => showAsText(String(text), 2 * textLength))
+    .join("\n");
+}
+
+const joinWords = (...words: (string | false | undefined)[]): string => words.filter(Boolean).join(" · ");
+
+/** Returns the sentences above the rows: the text, and all that should make the user doubt the answer. */
+export function summarize(finding: Finding): string {
+  const { answers, output, gaps = [] } = finding.result;
+  const [best] = answers;
+  const exact = isExact(finding.result);
+  const sentences = [
+    exact ? quote(best?.pieces.map(({ text }) => text).join("") || finding.text, textLength) : describeMiss(finding),
+    exact && !output && "This text was made or read, but was not seen to be written out.",
+    exact && best?.uncertain && "The answer is uncertain, so see the other candidates too.",
+    best?.edited && `${showAsText(path.basename(best.file))} has changed since the run, so the line may have moved.`,
+    best?.outside && "The line is in a dependency, since none of your code was on the stack.",
+    ...(exact ? [] : gaps.map((gap) => showAsText(gap))),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+function describeMiss({ text, program, others, result }: Finding): string {
+  const { answers, difference = [], gaps = [] } = result;
+  const names = showAsText([program.name, ...others].join(", "));
+  const records = others.length > 0 ? `The records of ${names} do` : `The record of ${names} does`;
+  const subject = gaps.length > 0 || others.length > 0 ? `${records} not have` : `${names} has not shown`;
+  const miss = `${subject} ${quote(text, textLength)}`;
+  if (!answers[0]) {
+    return `${miss}, or anything like it.`;
+  } else if (difference.every(({ asked, shown }) => asked === shown)) {
+    return `${miss}, but the text is in the source or in a file.`;
+  }
+  const nearest = quote(difference.map(({ shown }) => shown).join(""), textLength);
+  return `${miss}. The nearest text is ${nearest}${answers[0].time ? "" : ", which is only in the source or in a file"}.`;
+}
+
+/** Says that the text of a search was shown before the search began. */
+export function describeEarlier({ program, result }: Finding, searching: boolean): string {
+  const time = result.output?.time ?? result.answers[0]?.time;
+  const shown = `${showAsText(program.name)} has shown this text already${time ? `, at ${clock(time)}` : ""}.`;
+  return searching ? `${shown} The search goes on, for the next time.` : shown;
+}
+
+/** Returns the top rows of the view. */
+export function rowsOf({ result, program }: Finding, isOwn: IsOwnFile): AnswerRow[] {
+  const [best, ...others] = result.answers;
+  if (!best) {
+    return [];
+  }
+  const { pieces, hops = [], stack, time, startedBy } = best;
+  const section = (label: string, children: AnswerRow[], more?: Partial<AnswerRow>): AnswerRow[] =>
+    children.length > 0 ? [{ label, children, expanded: true, ...more }] : [];
+  const moment = joinWords(time && clock(time), best.test && showAsText(best.test));
+  return [
+    {
+      ...answerRow(best, best.uncertain),
+      icon: best.near || best.uncertain ? "question" : "target",
+      pauseAt: undefined,
+    },
+    ...pauseRows(best, program.name, best.pause?.run?.running ?? program.run?.running ?? true),
+    ...section("Pieces", pieces.filter(({ text }) => text.trim() !== "").map(pieceRow)),
+    ...section("Between services", hops.map(hopRow)),
+    ...section("Stack", stackRows(stack, isOwn), { description: moment }),
+    ...section("Started or registered at", startedBy ? [frameRow(startedBy)] : []),
+    ...outputRows(result, isOwn),
+    ...section(
+      "Other candidates",
+      others.map((other) => answerRow(other)),
+      { expanded: false },
+    ),
+  ];
+}
+
+function answerRow(answer: Answer, uncertain = false): AnswerRow {
+  const { reason = "", source = "" } = answer;
+  const why = reason.includes(source) ? reason : `${reason} (${source})`;
+  return {
+    label: nameOf(answer) ?? "",
+    description: joinWords(answer.near && "near", uncertain && "uncertain", answer.edited && "edited", showAsText(why)),
+    tooltip: tooltipOf(answer, why),
+    place: linkTo(answer),
+    pauseAt: answer.pause && answer,
+  };
+}
+
+function pauseRows(answer: Answer, asked: string, running: boolean): AnswerRow[] {
+  const { pause } = answer;
+  if (!pause) {
+    return [];
+  }
+  const name = showAsText(pause.run?.name ?? asked);
+  const next: Partial<Record<string, string>> = {
+    "": `restarts ${name}`,
+    request: "at a request",
+    keyboard: "as you type",
+  };
+  const plan = running ? pause.plan : `starts ${name} again, and pauses at ${nameOf(pause) ?? ""}`;
+  const description = running ? next[pause.trigger ?? ""] : `starts ${name}`;
+  const tooltip = showAsText(`This ${plan}.`);
+  return [{ label: "Pause here next time", description, tooltip, icon: "debug-breakpoint", pauseAt: answer }];
+}
+
+function pieceRow(piece: Piece): AnswerRow {
+  const source = piece.source && showAsText(piece.source);
+  return {
+    label: showAsText(piece.text.trim().replace(/\s+/g, " "), pieceLength),
+    description: joinWords(nameOf(piece), source, piece.edited && "edited") || "source unknown",
+    tooltip: tooltipOf(piece, piece.text.trim(), piece.source),
+    place: linkTo(piece),
+  };
+}
+
+function hopRow({ from, to, via, uncertain }: Hop): AnswerRow {
+  const endRow = (verb: string, end: HopEnd): AnswerRow => ({
+    label: `${verb} by ${showAsText(end.service)}`,
+    description: joinWords(nameOf({ ...end, service: undefined }), clock(end.time)),
+    tooltip: tooltipOf(end),
+    place: linkTo(end),
+  });
+  return {
+    label: showAsText(`${from.service} → ${to.service}`),
+    description: joinWords(uncertain && "uncertain", showAsText(via)),
+    children: [endRow("Sent", from), endRow("Received", to)],
+  };
+}
+
+function frameRow(frame: Frame): AnswerRow {
+  return {
+    label: showAsText(shortFunctionName(frame.function)),
+    description: nameOf(frame),
+    tooltip: tooltipOf(frame, frame.function),
+    place: linkTo(frame),
+  };
+}
+
+/** Returns a row for each frame, except that one row holds each run of frames in libraries, after the first frame. */
+function stackRows(stack: Frame[], isOwn: IsOwnFile): AnswerRow[] {
+  const rows: AnswerRow[] = [];
+  for (const frame of stack) {
+    const folded = rows.at(-1)?.children;
+    if (rows.length === 0 || isOwn(frame.file)) {
+      rows.push(frameRow(frame));
+    } else if (folded) {
+      folded.push(frameRow(frame));
+    } else {
+      rows.push({ label: "", children: [frameRow(frame)] });
+    }
+  }
+  return rows.map((row) => (row.children ? { ...row, label: formatCount(row.children.length, "outside frame") } : row));
+}
+
+function outputRows({ output }: WhereResult, isOwn: IsOwnFile): AnswerRow[] {
+  if (!output) {
+    return [];
+  }
+  const to = path.isAbsolute(output.to) ? path.basename(output.to) : output.to;
+  const tooltip = showAsText(`Written to ${output.to}`);
+  return [{ label: `Written to ${showAsText(to)}`, tooltip, children: stackRows(output.stack, isOwn) }];
+}
+
+/**
+ * Returns the index of the line of a file that a place refers to. The file may have been edited since the run, so the
+ * nearest line that has the place's excerpt counts, if there is one.
+ */
+export function followLine(lines: string[], { line, excerpt = "" }: Place): number {
+  const wanted = excerpt.replace(/^…|…$/g, "").trim();
+  const distance = (index: number): number => Math.abs(index - (line - 1));
+  const having = wanted ? lines.flatMap((text, index) => (text.includes(wanted) ? [index] : [])) : [];
+  return having.sort((a, b) => distance(a) - distance(b))[0] ?? Math.max(0, Math.min(line, lines.length) - 1);
+}
