@@ -6,7 +6,7 @@
 // values of its flags. The short commands that act on a running daemon share the files remote*.go.
 //
 // The command where needs no daemon. It reads a record, and package answers writes what that says.
-// A search that has found nothing asks the record too (advice.go).
+// A search that has found nothing asks the record too, and package advice words what follows from that.
 //
 // The commands that pause a program are clients of the daemon's API, even if the daemon runs
 // in this process (connection.go). A search either reports matches until it has enough

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/diagnose/mutate"
-	"github.com/rtsearch/rtsearch/internal/lazy"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A filterFlag is the value of --stop.
@@ -41,24 +41,20 @@ func (f lineFlag) Set(value string) (err error) {
 	return err
 }
 
-// fileAndLine captures FILE and LINE in FILE:LINE, and in FILE:LINE:COLUMN: as a match shows it.
-var fileAndLine = lazy.Regexp(`^(.+?):(\d{1,9})(:\d+)?:?$`)
-
 // parseLine reads FILE:LINE. For an empty text, it returns the zero Line. It makes FILE absolute,
 // unless the current folder has no such file. The daemon then takes FILE for the end of a path.
 func parseLine(text string) (api.Line, error) {
 	if text == "" {
 		return api.Line{}, nil
 	}
-	parts := fileAndLine().FindStringSubmatch(text)
-	if parts == nil {
+	name, number, ok := source.CutLine(text)
+	if !ok {
 		return api.Line{}, fmt.Errorf("%q is not of the form FILE:LINE", text)
 	}
-	number, _ := strconv.Atoi(parts[2]) // nine digits always fit
-	if _, err := os.Stat(parts[1]); err != nil && filepath.IsLocal(parts[1]) {
-		return api.Line{File: filepath.Clean(parts[1]), Line: number}, nil
+	if _, err := os.Stat(name); err != nil && filepath.IsLocal(name) {
+		return api.Line{File: filepath.Clean(name), Line: number}, nil
 	}
-	file, err := filepath.Abs(parts[1])
+	file, err := filepath.Abs(name)
 	return api.Line{File: file, Line: number}, err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/cli/advice"
 	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/cli/takeover"
 	"github.com/rtsearch/rtsearch/internal/render"
@@ -268,28 +269,16 @@ func (s *search) conclude(w report.Writer) error {
 
 // advice says what was searched in vain, and what the record knows of it.
 func (s *search) advice(state *api.State) string {
-	failure := failedSearch{
-		query:     s.query,
-		filter:    state.Filter,
-		packages:  state.Program.Packages,
-		sites:     state.Program.Sites,
-		unprobed:  state.Program.Unprobed,
-		muted:     len(state.Muted) > 0,
-		began:     s.began,
-		continued: s.continued,
-		run:       runOf(state.Program),
-		exit:      state.Exit,
-		scoped:    s.scoped,
-
-		unsearched: state.Program.Unsearched,
-	}
-	failure.interrupted = s.interrupted.Load()
+	failure := advice.MissIn(state)
+	failure.Query, failure.Began, failure.Run = s.query, s.began, runOf(state.Program)
+	failure.Continued, failure.Scoped = s.continued, s.scoped
+	failure.Interrupted = s.interrupted.Load()
 	if s.hosted != nil {
-		failure.joinable = joinablePrograms()
+		failure.Joinable = advice.JoinablePrograms()
 	}
 	if s.timedOut {
-		failure.timeout = s.timeout
+		failure.Timeout = s.timeout
 	}
-	failure.consultRecord()
-	return failure.advice()
+	failure.Consult(askRecord)
+	return failure.String()
 }

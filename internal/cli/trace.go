@@ -15,6 +15,7 @@ import (
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	tracereport "github.com/rtsearch/rtsearch/diagnose/trace/report"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/cli/advice"
 	"github.com/rtsearch/rtsearch/internal/cli/report"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
@@ -104,9 +105,9 @@ func (f *traceFlags) traceOwnProgram(ctx context.Context, series *instrument.Ser
 		return err
 	}
 	failure := f.newFailure(timedOut)
-	failure.run, failure.exit = recording.Run(), exit
-	failure.interrupted, failure.joinable = interrupted, joinablePrograms()
-	failure.packages, failure.sites, failure.unprobed = series.Count()
+	failure.Run, failure.Exit = recording.Run(), exit
+	failure.Interrupted, failure.Joinable = interrupted, advice.JoinablePrograms()
+	failure.Packages, failure.Sites, failure.Unprobed = series.Count()
 	result := f.writeRoute(out, route, failure)
 	report.To(out).Exit(exit)
 	return result
@@ -161,22 +162,22 @@ func (f *traceFlags) traceSeries(
 }
 
 // newFailure returns what the flags know of a trace that has found nothing.
-func (f *traceFlags) newFailure(timedOut bool) *failedSearch {
-	failure := &failedSearch{query: &f.query, filter: f.filter, traced: true, scoped: len(f.config.Options.Scope) > 0}
+func (f *traceFlags) newFailure(timedOut bool) *advice.Miss {
+	failure := &advice.Miss{Query: &f.query, Filter: f.filter, Traced: true, Scoped: len(f.config.Options.Scope) > 0}
 	if timedOut {
-		failure.timeout = f.timeout
+		failure.Timeout = f.timeout
 	}
 	return failure
 }
 
 // writeRoute writes a route. If it has no step, writeRoute also says what was traced in vain, and what the record knows of it.
-func (f *traceFlags) writeRoute(out render.Output, route *trace.Route, failure *failedSearch) error {
+func (f *traceFlags) writeRoute(out render.Output, route *trace.Route, failure *advice.Miss) error {
 	err := f.shown.write(out, route)
 	if len(route.Steps) > 0 {
 		return err
 	}
-	failure.consultRecord()
-	report.To(out).NotFound(failure.sites, failure.advice())
+	failure.Consult(askRecord)
+	report.To(out).NotFound(failure.Sites, failure.String())
 	if err != nil {
 		return err
 	}

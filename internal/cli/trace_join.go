@@ -68,8 +68,8 @@ func (t *joinedTrace) trace(ctx context.Context, q *query.Compiled) error {
 	var result error
 	if t.takeover == nil {
 		failure := t.newFailure(timedOut)
-		failure.began, failure.run, failure.exit = began, runOf(state.Program), state.Exit
-		failure.packages, failure.sites, failure.unprobed = state.Program.Packages, state.Program.Sites, state.Program.Unprobed
+		failure.Began, failure.Run, failure.Exit = began, runOf(state.Program), state.Exit
+		failure.Packages, failure.Sites, failure.Unprobed = state.Program.Packages, state.Program.Sites, state.Program.Unprobed
 		result = t.writeRoute(t.out, route, failure)
 	} else {
 		route.Incomplete = true
