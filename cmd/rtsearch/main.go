@@ -8,11 +8,13 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/cli"
 	"github.com/rtsearch/rtsearch/internal/ctty"
+	"github.com/rtsearch/rtsearch/internal/reaper"
 )
 
 func main() {
-	// This executable also serves as the leader of a program's terminal session, and as
-	// the go command's -toolexec. In those roles, the Intercept functions do not return.
+	// This executable also serves as the init of a container, as the leader of a program's terminal
+	// session, and as the go command's -toolexec. In those roles, the Intercept functions do not return.
+	reaper.Intercept()
 	ctty.Intercept()
 	instrument.Intercept()
 

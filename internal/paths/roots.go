@@ -2,11 +2,13 @@ package paths
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 )
 
 // Roots returns the folders of the module and the workspace that contain dir, nearest
 // first. If dir is in neither, its only root is dir itself, so the result is never empty.
+// But a machine with no Go, such as a container, has no projects to tell apart. All such folders then share one root.
 func Roots(dir string) []string {
 	dir = Resolve(dir)
 	var roots []string
@@ -21,10 +23,13 @@ func Roots(dir string) []string {
 			break
 		}
 	}
-	if roots == nil {
-		return []string{dir}
+	if roots != nil {
+		return roots
 	}
-	return roots
+	if _, err := exec.LookPath("go"); err != nil {
+		return []string{filepath.VolumeName(dir) + string(filepath.Separator)}
+	}
+	return []string{dir}
 }
 
 // Resolve makes a path absolute, and resolves its symbolic links if it can, so that

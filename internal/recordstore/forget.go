@@ -30,7 +30,7 @@ func Forget(folder string) (removed int, _ error) {
 		errs = append(errs, eraseErr, removeErr)
 	}
 	for _, store := range allStores() {
-		if err := checkPrivate(store); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := paths.CheckPrivate(store); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			errs = append(errs, fmt.Errorf("%w, so any records there are left", err))
 		}
 	}

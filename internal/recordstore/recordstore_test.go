@@ -19,6 +19,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 func must(t *testing.T, err error) {
@@ -127,8 +128,8 @@ func TestStoreThatIsNotPrivateIsRefused(t *testing.T) {
 			module := isolate(t)
 			t.Setenv(runtimeVariable, "relative")
 			finished(t, program(module, "shop"))
-			spoil(t, tempStore())
-			want := tempStore() + " " + problem
+			spoil(t, paths.PrivateTempDirs()[0])
+			want := paths.PrivateTempDirs()[0] + " " + problem
 			if r, err := Begin(program(module, "shop")); r != nil || !strings.HasSuffix(fmt.Sprint(err), want) {
 				t.Errorf("Begin = %v, %v", r, err)
 			}
@@ -158,7 +159,7 @@ func TestBothStoresAreSearched(t *testing.T) {
 	replaced := finished(t, program(module, "worker"))
 	t.Setenv(runtimeVariable, runtimeDir)
 	inRuntime := finished(t, program(module, "worker"))
-	if filepath.Dir(inTemp.entry.dir) != tempStore() || filepath.Dir(inRuntime.entry.dir) != storeIn(runtimeDir) {
+	if filepath.Dir(inTemp.entry.dir) != paths.PrivateTempDirs()[0] || filepath.Dir(inRuntime.entry.dir) != storeIn(runtimeDir) {
 		t.Errorf("the runs are in %s and %s", inTemp.entry.dir, inRuntime.entry.dir)
 	}
 	expectList(t, module, inRuntime, inTemp)

@@ -16,7 +16,7 @@ var logLimit = cache.Limit{Size: 1 << 30, Idle: 30 * 24 * time.Hour}
 // CreateLog creates a file for a program's output, which only the user can read.
 // If no daemon is running, it first removes the logs that exceed logLimit.
 func CreateLog() (*os.File, error) {
-	dir, err := privateCacheDir("log")
+	dir, err := createFolder("log")
 	if err != nil {
 		return nil, err
 	}

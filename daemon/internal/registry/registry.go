@@ -6,8 +6,8 @@
 // lock is free is stale. It is removed without being read, because another process may
 // be listening on its port by now.
 //
-// registry.go adds and lists daemons, statefile.go stores the state files, and log.go creates
-// the logs of detached programs.
+// registry.go adds and lists daemons, statefile.go stores the state files, log.go creates
+// the logs of detached programs, and folder.go finds the folders for both.
 package registry
 
 import (
@@ -68,6 +68,9 @@ func ListTree(folder string) ([]api.Endpoint, error) {
 	top := paths.Resolve(folder)
 	return listByRoot(func(root string) bool { return root == nearest || paths.Within(root, top) })
 }
+
+// ListAll returns all of the user's daemons, sorted by name.
+func ListAll() ([]api.Endpoint, error) { return listByRoot(func(string) bool { return true }) }
 
 // listByRoot returns the daemons that have a root for which wanted is true, sorted by name.
 func listByRoot(wanted func(root string) bool) ([]api.Endpoint, error) {

@@ -56,20 +56,38 @@ func removeFiles(base string, daemonLock *flock.Flock) {
 	_ = os.Remove(base + ".lock")
 }
 
+// stateFolder is the name of the folders that hold state files.
+const stateFolder = "run"
+
 // withRegistryLocked removes stale state files, and then calls use with the registry's folder
 // and the state of each running daemon. No daemon can be added until use returns.
 func withRegistryLocked(use func(dir string, running []stateFile) error) error {
-	dir, err := privateCacheDir("run")
+	dir, err := createFolder(stateFolder)
 	if err != nil {
 		return err
 	}
+	// A container's first process may have had no HOME, while a command that enters the container has one.
+	var elsewhere []stateFile
+	for _, other := range fallbackFolders(stateFolder) {
+		if other != dir {
+			_ = withFolderLocked(other, func(running []stateFile) error { // Mostly there is no such folder.
+				elsewhere = append(elsewhere, running...)
+				return nil
+			})
+		}
+	}
+	return withFolderLocked(dir, func(running []stateFile) error { return use(dir, append(running, elsewhere...)) })
+}
+
+// withFolderLocked is like withRegistryLocked, for the state files in one folder.
+func withFolderLocked(dir string, use func(running []stateFile) error) error {
 	registryLock := flock.New(filepath.Join(dir, "lock"))
 	if err := registryLock.Lock(); err != nil {
 		return err
 	}
 	defer registryLock.Close()
 	running, readErr := readRunning(dir)
-	useErr := use(dir, running)
+	useErr := use(running)
 	return cmp.Or(readErr, useErr)
 }
 
@@ -101,18 +119,4 @@ func readRunning(dir string) ([]stateFile, error) {
 		running = append(running, state)
 	}
 	return running, listErr
-}
-
-// privateCacheDir returns the folder rtsearch/NAME in the user's cache folder. It creates the
-// folder if necessary, and makes sure that only the user can read it.
-func privateCacheDir(name string) (string, error) {
-	userCache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(userCache, "rtsearch", name)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	return dir, os.Chmod(dir, 0o700)
 }

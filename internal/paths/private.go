@@ -1,0 +1,78 @@
+package paths
+
+// This file makes the folders that hold the user's secrets in places that other users share.
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// privateMode is the permissions of a folder that only the user can open.
+const privateMode fs.FileMode = 0o700
+
+// sharedMemory is a folder that Docker, Podman and Kubernetes let a container write to,
+// even if the container has no /tmp or its root is read-only.
+const sharedMemory = "/dev/shm"
+
+// TempPrefix starts the name of each folder that [PrivateTempDirs] returns. The user's id follows.
+const TempPrefix = "rtsearch-"
+
+// PrivateTempDirs returns the folders in which the user's temporary data may be, the preferred one first. They need not exist.
+func PrivateTempDirs() []string {
+	name := fmt.Sprint(TempPrefix, os.Geteuid())
+	temp, _ := filepath.Abs(os.TempDir()) // with no current folder, the private folder cannot be made either
+	dirs := []string{filepath.Join(temp, name)}
+	if os.Getenv("TMPDIR") == "" && IsDir(sharedMemory) {
+		dirs = append(dirs, filepath.Join(sharedMemory, name))
+	}
+	return dirs
+}
+
+// CreatePrivateTempDir returns the first of [PrivateTempDirs] that is private or can be created.
+// If there is none, it returns the error of the preferred one.
+func CreatePrivateTempDir() (_ string, firstErr error) {
+	for _, dir := range PrivateTempDirs() {
+		err := CreatePrivate(dir)
+		if err == nil {
+			return dir, nil
+		}
+		if firstErr == nil {
+			firstErr = err
+		}
+	}
+	return "", firstErr
+}
+
+// CreatePrivate creates a folder that only the user can open, or checks the folder that is there.
+func CreatePrivate(dir string) error {
+	err := os.Mkdir(dir, privateMode)
+	if errors.Is(err, fs.ErrExist) {
+		return CheckPrivate(dir)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Chmod(dir, privateMode) // the umask may have taken away the user's own rights
+}
+
+// CheckPrivate returns an error unless dir is a folder that only the user can open.
+// In a shared temporary folder, someone else may have made it in order to read or plant files.
+func CheckPrivate(dir string) error {
+	info, err := os.Lstat(dir)
+	switch {
+	case err != nil:
+		return err
+	case info.Mode()&fs.ModeSymlink != 0:
+		return fmt.Errorf("%s is a symbolic link", dir)
+	case !info.IsDir():
+		return fmt.Errorf("%s is not a folder", dir)
+	case !OwnedByUser(info):
+		return fmt.Errorf("%s belongs to another user", dir)
+	case info.Mode().Perm()&^privateMode != 0:
+		return fmt.Errorf("%s is open to other users", dir)
+	}
+	return nil
+}
