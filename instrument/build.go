@@ -58,7 +58,7 @@ func build(ctx context.Context, patterns []string, options Options, host *plugin
 func (b *builder) makeBinary(
 	target *gocmd.Package, arguments []string, all []*gocmd.Package, compile func(output string) error,
 ) (*Binary, error) {
-	identity := fmt.Sprint(target.Dir, arguments, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Kind)
+	identity := fmt.Sprint(target.Dir, arguments, b.runner.Flags, b.Scope, b.Test, b.Optimize, b.Kind, b.Standalone)
 	store, err := openStore(identity, b.executableName(target, arguments[0]))
 	if err != nil {
 		return nil, err

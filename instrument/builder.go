@@ -15,6 +15,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
+	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
@@ -86,6 +87,9 @@ func (b *builder) useFolder(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	b.tool.Hooks = hook.Build{GoVersion: b.settings.GOVERSION, GOOS: b.settings.GOOS, Sets: b.Kind.hooks()}
+	if b.Standalone {
+		b.tool.Standalone = &site.Toolchain{GOVERSION: b.settings.GOVERSION, GOROOT: b.settings.GOROOT}
+	}
 	if !b.Foreign && (b.settings.GOOS != runtime.GOOS || b.settings.GOARCH != runtime.GOARCH) {
 		return fmt.Errorf("GOOS and GOARCH select %s/%s, but the program has to run here, on %s/%s",
 			b.settings.GOOS, b.settings.GOARCH, runtime.GOOS, runtime.GOARCH)

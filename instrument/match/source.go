@@ -58,7 +58,7 @@ func NewSourceFinder(table *site.Table, q *query.Compiled) *SourceFinder {
 	f.embedded = sync.OnceValue(func() (files []textFile) {
 		var disk source.Reader
 		for _, path := range f.embeddedPaths() {
-			if text := disk.Read(path); text != "" {
+			if text := cmp.Or(table.AbsentText(path), disk.Read(path)); text != "" {
 				files = append(files, textFile{path, text})
 			}
 		}

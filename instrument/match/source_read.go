@@ -28,7 +28,7 @@ func (f *SourceFinder) inRead(p *agent.Provenance, m *Match) iter.Seq[*Source] {
 	return func(yield func(*Source) bool) {
 		var parts []filePart
 		for _, path := range f.pathsOf(p.File) {
-			if part, ok := readAgain(path, p, m); ok {
+			if part, ok := f.readAgain(path, p, m); ok {
 				parts = append(parts, part)
 			}
 		}
@@ -49,10 +49,13 @@ func (f *SourceFinder) inRead(p *agent.Provenance, m *Match) iter.Seq[*Source] {
 
 // readAgain reads what the program has read from a file, and finds the value of a match there.
 // It reports false if the file has changed, or if the value has come from elsewhere.
-func readAgain(path string, p *agent.Provenance, m *Match) (_ filePart, ok bool) {
+func (f *SourceFinder) readAgain(path string, p *agent.Provenance, m *Match) (_ filePart, ok bool) {
+	if text := f.table.AbsentText(path); text != "" {
+		return readPart(path, strings.NewReader(text), uint64(len(text)), p, m)
+	}
 	// Only a regular file can be read again without an effect. The files of /proc fail the test of the size.
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || p.Offset > uint64(info.Size()) || p.Length > uint64(info.Size())-p.Offset {
+	if err != nil || !info.Mode().IsRegular() {
 		return filePart{}, false
 	}
 	file, err := os.Open(path)
@@ -60,7 +63,14 @@ func readAgain(path string, p *agent.Provenance, m *Match) (_ filePart, ok bool)
 		return filePart{}, false
 	}
 	defer file.Close()
+	return readPart(path, file, uint64(info.Size()), p, m)
+}
 
+// readPart is like [SourceFinder.readAgain], given the contents of the file and their size.
+func readPart(path string, file io.ReaderAt, size uint64, p *agent.Provenance, m *Match) (_ filePart, ok bool) {
+	if p.Offset > size || p.Length > size-p.Offset {
+		return filePart{}, false
+	}
 	// The value may start in an earlier read and end in a later one, and the excerpt has a margin too.
 	value := m.Exact()
 	around := len(value) + margin
@@ -84,6 +94,9 @@ func readAgain(path string, p *agent.Provenance, m *Match) (_ filePart, ok bool)
 
 // sourceInPart returns the source for part.text[start:end], or nil if the lines before it cannot be counted.
 func (f *SourceFinder) sourceInPart(part filePart, start, end int) *Source {
+	if text := f.table.AbsentText(part.path); text != "" {
+		return textFile{part.path, text}.sourceAt(ReadSource, int(part.offset)+start, int(part.offset)+end)
+	}
 	start = skipSpace(part.text, start, end)
 	if err := f.lines.advance(part.path, part.offset+int64(start)); err != nil {
 		return nil

@@ -3,7 +3,6 @@ package match
 import (
 	"cmp"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -140,7 +139,7 @@ func (f *SourceFinder) placeTemplate(p *agent.Provenance) placer {
 	var disk source.Reader
 	var homes []templateHome
 	addFile := func(path string, isNamed bool) {
-		file := textFile{path, disk.Read(path)}
+		file := textFile{path, cmp.Or(f.table.AbsentText(path), disk.Read(path))}
 		if fit, shift := fitTemplate(p, file.text); fit != source.NoFit {
 			homes = append(homes, templateHome{fit, isNamed, file.placer(shift)})
 		}
@@ -202,16 +201,16 @@ func (f *SourceFinder) inConstant(s *site.Site, start, end int) *Source {
 		return nil
 	}
 	inLiterals := func(path string, first, last int) *Source {
-		src, err := os.ReadFile(path)
-		if err != nil || !f.table.InScope(path) || f.table.Edited(path) {
-			return nil
-		}
-		number, ok := source.ScanLiterals(src).Line(first, last, s.Value, start)
+		number, ok := f.table.Literals(path).Line(first, last, s.Value, start)
 		if !ok {
 			return nil
 		}
+		lineStart, lineEnd := source.LineAround(s.Value, start)
+		line := s.Value[lineStart:lineEnd] // If the file is absent, the constant's own line takes the place of the file's.
+		if lines := source.ReadLines(path); number <= len(lines) {
+			line = lines[number-1]
+		}
 		// The part is not marked if the literal spells it with escapes, or if the line has it twice.
-		line := source.Lines(string(src))[number-1]
 		part, _, _ := strings.Cut(s.Value[start:end], "\n")
 		if strings.Count(line, part) != 1 {
 			part = ""

@@ -69,6 +69,11 @@ func Join(packages []string) string {
 	return magic + strconv.Itoa(FormatVersion) + ":" + strings.Join(packages, ",") + ";"
 }
 
+// Append adds the result of [Encode] to the stored form of a table that has at least one package.
+func Append(table, encoded string) string {
+	return strings.TrimSuffix(table, ";") + "," + encoded + ";"
+}
+
 // ReadBinary returns the table of a probed binary. It finds the table by its first
 // bytes, and so works for any format of executable. Its errors name the binary.
 func ReadBinary(path string) (*Table, error) {

@@ -5,6 +5,7 @@
 // The rewriter makes one [Package] for each package in scope; site.go, call.go, branch.go and mutant.go have
 // its parts. format.go stores the packages in a binary and reads them back, and table.go joins them into a
 // [Table]. relocation.go translates between the positions that a stack shows and the positions in the files.
+// supplement.go stands in for the files on a machine that lacks them.
 //
 // This package is a part of rtsearch, and is not for import by other modules.
 package site
@@ -157,6 +158,8 @@ type Package struct {
 	Lacks HookSet
 	// Tested is set in one Library entry of a test binary. It is the import path of the package whose tests those are.
 	Tested string
-	// Library says that the package is out of scope, and is stored only for the sake of Unhooked, Lacks and Tested.
+	// Supplement is set in one Library entry of a binary from 'rtsearch build'.
+	Supplement *Supplement
+	// Library says that the package is out of scope, and is stored only for the sake of Unhooked, Lacks, Tested and Supplement.
 	Library bool
 }

@@ -20,6 +20,8 @@ type Table struct {
 	lacking  HookSet // the groups in which a hook could not be added
 	tested   string  // see [Table.Tested]
 
+	supplement Supplement // zero if the binary has none
+
 	byFirstID map[ID]*Package
 	sums      map[string][sha256.Size]byte // of each file in scope, by its path
 	embedded  map[string][sha256.Size]byte // likewise for the embedded files, which are not in scope
@@ -29,6 +31,7 @@ type Table struct {
 	// These indexes are made when they are first needed.
 	calls       func() map[Position][]*Call
 	relocations func() relocationIndex
+	absent      func() absentSource
 }
 
 // NewTable joins packages into a table. The table keeps the packages, and may change them.
@@ -46,6 +49,9 @@ func NewTable(packages []*Package) (*Table, error) {
 		t.warnings = append(t.warnings, p.Unhooked...)
 		t.lacking |= p.Lacks
 		t.tested = cmp.Or(t.tested, p.Tested)
+		if p.Supplement != nil {
+			t.supplement = *p.Supplement
+		}
 		if p.Library {
 			continue
 		}
@@ -70,6 +76,8 @@ func NewTable(packages []*Package) (*Table, error) {
 // Add adds the packages of a plugin's table, except for the packages that the plugin shares with its host.
 func (t *Table) Add(plugin *Table) error {
 	defer t.resetIndexes()
+	t.supplement.Outlines = append(t.supplement.Outlines, plugin.supplement.Outlines...)
+	t.supplement.Texts = append(t.supplement.Texts, plugin.supplement.Texts...)
 	for _, p := range plugin.packages {
 		if shared := t.byFirstID[FirstID(p.Path)]; shared != nil && shared.Path == p.Path {
 			continue
@@ -105,6 +113,7 @@ func (t *Table) addPackage(p *Package) error {
 func (t *Table) resetIndexes() {
 	t.calls = sync.OnceValue(t.indexCalls)
 	t.relocations = sync.OnceValue(t.indexRelocations)
+	t.absent = sync.OnceValue(t.findAbsentSource)
 }
 
 // Tested returns the import path of the package whose tests the program runs, or "" if it is no test binary.
@@ -185,10 +194,10 @@ func (t *Table) InScope(file string) bool {
 }
 
 // Edited reports whether a file that the table lists has been changed or removed since it was compiled.
-// The file may be Go source, or an embedded file that has a checksum.
+// The file may be Go source, or an embedded file that has a checksum. A file that is absent has not been edited.
 func (t *Table) Edited(path string) bool {
 	sum := cmp.Or(t.sums[path], t.embedded[path])
-	if sum == [sha256.Size]byte{} {
+	if sum == [sha256.Size]byte{} || t.IsAbsent(path) {
 		return false
 	}
 	src, err := os.ReadFile(path)

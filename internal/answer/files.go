@@ -127,9 +127,15 @@ func (ix *index) indexReads(outputs map[string]bool) {
 // folders, which the site table has. A file that is embedded as a string is never read, and comes from the disk.
 func (ix *index) indexEmbedded(disk *sourcetext.Reader) {
 	var embedded []site.File
+	absent := make(map[string]*string) // the texts that the site tables have of the files that this machine lacks, by path
 	for _, program := range ix.Programs() {
 		for _, p := range program.Table.Packages() {
 			embedded = append(embedded, p.Embedded...)
+			for _, f := range p.Embedded {
+				if program.Table.IsAbsent(f.Path) {
+					absent[f.Path] = new(program.Table.AbsentText(f.Path))
+				}
+			}
 		}
 	}
 	done := make(map[string]bool) // by path, or by name for the files of dependencies
@@ -143,6 +149,9 @@ func (ix *index) indexEmbedded(disk *sourcetext.Reader) {
 			}
 		}
 		f.inDependency = f.path == ""
+		if absent[f.path] != nil {
+			f.now = &read.raw
+		}
 		if key := f.path + f.name; !done[key] {
 			done[key], done[f.path] = true, true
 			ix.files = append(ix.files, &passage{raw: read.raw, file: f})
@@ -153,9 +162,13 @@ func (ix *index) indexEmbedded(disk *sourcetext.Reader) {
 			continue
 		}
 		done[f.Path] = true
-		if text := disk.Read(f.Path); text != "" {
+		text := disk.Read(f.Path)
+		if stored := absent[f.Path]; stored != nil {
+			text = *stored
+		}
+		if text != "" {
 			edited := sha256.Sum256([]byte(text)) != f.Sum
-			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: f.Path, edited: edited}})
+			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: f.Path, edited: edited, now: &text}})
 		}
 	}
 }

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -21,12 +22,7 @@ func (ix *index) sourceFile(table *site.Table, path string) *sourceFile {
 	if f == nil {
 		src, _ := os.ReadFile(path)
 		f = &sourceFile{lines: sourcetext.Lines(string(src)), edited: table.Edited(path)}
-		f.literals = sync.OnceValue(func() sourcetext.Literals {
-			if f.edited || !table.InScope(path) {
-				return nil
-			}
-			return sourcetext.ScanLiterals(src)
-		})
+		f.literals = sync.OnceValue(func() sourcetext.Literals { return table.Literals(path) })
 		ix.sourceFiles[path] = f
 	}
 	return f
@@ -35,7 +31,10 @@ func (ix *index) sourceFile(table *site.Table, path string) *sourceFile {
 func (ix *index) placeInGo(table *site.Table, path string, line int) Place {
 	f := ix.sourceFile(table, path)
 	place := Place{File: path, Line: line, Edited: f.edited}
-	if !f.edited && 0 < line && line <= len(f.lines) {
+	switch {
+	case table.IsAbsent(path):
+		place.Excerpt, _, _ = strings.Cut(table.LongestExpr(site.Position{File: path, Line: line}), "\n")
+	case !f.edited && 0 < line && line <= len(f.lines):
 		place.Excerpt = f.lines[line-1]
 	}
 	return place

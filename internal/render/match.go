@@ -63,7 +63,7 @@ func (t *Text) MatchSource(m *match.Match) {
 		end = len(lines[m.Line-1])
 	}
 	if m.Edited || m.Line > len(lines) || end > len(lines[m.Line-1]) || start > end {
-		if m.Edited {
+		if m.Edited || lines == nil {
 			t.flagEditedFile(m.File)
 		}
 		t.Printf("  %5d | %s\n", m.Line, Code(m.Expr))

@@ -16,10 +16,10 @@ const (
 // Excerpt writes a line of a file among its neighbours. If edited
 // is set, it first says that the file is not the one that was built.
 func (t *Text) Excerpt(file string, line int, edited bool) {
-	if edited {
+	lines := source.ReadLines(file)
+	if edited || lines == nil && file != "" {
 		t.flagEditedFile(file)
 	}
-	lines := source.ReadLines(file)
 	for n := max(1, line-contextLines); n <= min(len(lines), line+contextLines); n++ {
 		mark := " "
 		text := Code(Shorten(lines[n-1]))

@@ -8,12 +8,13 @@ import (
 )
 
 // Literals lists the string literals of a Go file, in their order.
-type Literals []literal
+type Literals []Literal
 
-type literal struct {
-	line  int
-	value string
-	isRaw bool
+// A Literal is a string literal, with the physical line on which it starts.
+type Literal struct {
+	Line  int
+	Value string
+	IsRaw bool
 }
 
 // MaxDeclaration is how many lines below its name the literals of a named constant are looked for.
@@ -31,7 +32,7 @@ func ScanLiterals(src []byte) (literals Literals) {
 		}
 		if value, err := strconv.Unquote(text); tok == token.STRING && err == nil {
 			const followLineDirectives = false
-			literals = append(literals, literal{file.PositionFor(pos, followLineDirectives).Line, value, text[0] == '`'})
+			literals = append(literals, Literal{file.PositionFor(pos, followLineDirectives).Line, value, text[0] == '`'})
 		}
 	}
 }
@@ -41,27 +42,27 @@ func ScanLiterals(src []byte) (literals Literals) {
 func (literals Literals) Line(first, last int, value string, offset int) (line int, ok bool) {
 	covered := 0 // how much of the value the earlier literals account for
 	for _, l := range literals {
-		if l.line < first || l.line > last || l.value == "" {
+		if l.Line < first || l.Line > last || l.Value == "" {
 			continue
 		}
 		// Another literal on the same line may be any part of the value, so a short one must follow on without a gap.
 		const minApart = 8
-		at := strings.Index(value[covered:], l.value)
-		if at < 0 || at > 0 && len(l.value) < minApart {
+		at := strings.Index(value[covered:], l.Value)
+		if at < 0 || at > 0 && len(l.Value) < minApart {
 			continue
 		}
 		start := covered + at
 		if offset < start {
 			break
 		}
-		if offset >= start+len(l.value) {
-			covered = start + len(l.value)
+		if offset >= start+len(l.Value) {
+			covered = start + len(l.Value)
 			continue
 		}
-		if l.isRaw {
-			return l.line + strings.Count(l.value[:offset-start], "\n"), true
+		if l.IsRaw {
+			return l.Line + strings.Count(l.Value[:offset-start], "\n"), true
 		}
-		return l.line, true
+		return l.Line, true
 	}
 	return 0, false
 }

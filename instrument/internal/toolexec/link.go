@@ -27,6 +27,12 @@ func (s step) link() error {
 	if err != nil {
 		return err
 	}
+	if s.Standalone != nil {
+		table, err = addSupplement(table, *s.Standalone)
+		if err != nil {
+			return err
+		}
+	}
 	// The table is too long for a command line, so its flag goes into a response file.
 	responseFile := filepath.Join(filepath.Dir(fullConfig), "rtsearch.args")
 	tableSymbol, keysSymbol := s.tableSymbols()
@@ -75,6 +81,17 @@ func gatherSites(imports *importConfig, tested string) (table, keys string, _ er
 		allKeys = append(allKeys, splitKeys(packageKeys)...)
 	}
 	return site.Join(packages), joinKeys(allKeys), nil
+}
+
+// addSupplement returns an encoded site table with its supplement in it.
+func addSupplement(encoded string, toolchain site.Toolchain) (string, error) {
+	table, err := site.Read([]byte(encoded))
+	if err != nil {
+		return "", err
+	}
+	toolchain.GOMODCACHE = os.Getenv("GOMODCACHE") // the go command sets it for each tool
+	supplement, err := site.Encode(&site.Package{Library: true, Supplement: site.NewSupplement(table, toolchain)})
+	return site.Append(encoded, supplement), err
 }
 
 // tableSymbols returns the names of the variables that hold the site table and the keys in the linked file.

@@ -47,6 +47,8 @@ type Config struct {
 	Hooks hook.Build
 	// Debug says that a debugger is about to load the binary.
 	Debug bool
+	// Standalone is set if the binary may run away from its source. Its site table then gets a [site.Supplement].
+	Standalone *site.Toolchain
 	// Branches asks for probes on conditions, beside the probes on texts.
 	Branches bool
 
