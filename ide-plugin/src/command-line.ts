@@ -5,13 +5,16 @@ import * as fs from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { type Environment, parseBuildFlags, parseEnvFile, splitArguments } from "./go-config-syntax";
+import { selectedTest } from "./go-tests";
 
 /** A debug configuration as the user typed it. Its fields may have any type, so the read functions below check them. */
 export type RawConfig = Partial<Record<string, unknown>>;
 
 export interface CommandLine {
-  /** The program's name, which its terminal shows. */
+  /** The program's name, which its terminal and the status bar show. */
   name: string;
+  /** The packages and the arguments, for people. It is empty for a process that is attached to. */
+  summary: string;
   subcommand: "run" | "attach";
   /** The arguments that follow the subcommand. */
   args: string[];
@@ -29,6 +32,7 @@ export function buildCommandLine(config: RawConfig, root: string): CommandLine {
     const pid = readString(config, "processId") ?? "";
     return {
       name: daemonName ?? `process ${pid}`,
+      summary: "",
       subcommand: "attach",
       args: [...nameFlags, "--", pid],
       cwd: cwd ?? root,
@@ -43,13 +47,22 @@ export function buildCommandLine(config: RawConfig, root: string): CommandLine {
   const targets = new Set([target.argument, ...others.map((given) => resolvePackage(given, config, root).argument)]);
   const flags = binary ? [] : buildFlags(config, env);
   const recordFlags = readBoolean(config, "noRecord") ? ["--no-record"] : [];
+  const programArgs = readArguments(config, "args");
+  const baseName = path.basename(target.argument.replace(/[/\\]\.\.\.$/, ""), ".go");
+  const packages = binary ? [binary] : [...targets].map((argument) => abbreviate(argument, root));
   return {
-    name: daemonName ?? path.basename(target.argument.replace(/[/\\]\.\.\.$/, ""), ".go"),
+    name: daemonName ?? (isTest(config) ? (selectedTest(programArgs) ?? `${baseName} tests`) : baseName),
+    summary: [...packages, ...programArgs].join(" "),
     subcommand: "run",
-    args: ["--lazy", ...nameFlags, ...recordFlags, ...flags, ...targets, "--", ...readArguments(config, "args")],
+    args: ["--lazy", ...nameFlags, ...recordFlags, ...flags, ...targets, "--", ...programArgs],
     cwd: cwd ?? target.folder ?? root,
     env,
   };
+}
+
+/** Returns a PACKAGE argument as one would type it in the folder `root`. */
+function abbreviate(argument: string, root: string): string {
+  return argument === root || argument.startsWith(root + path.sep) ? `.${argument.slice(root.length)}` : argument;
 }
 
 /** Returns the field "cwd" as an absolute path, if it is set. */

@@ -56,6 +56,20 @@ export class Commands {
     );
   }
 
+  /** Asks for a query, and searches one test from its start. If the test has a session already, it runs again there. */
+  async findInTest(test: ProgramChoice): Promise<void> {
+    const search = { query: await this.askForQuery(), filter: "every" } as const;
+    const session = this.sessions.allLive.find(({ debugSession }) =>
+      ["name", "program"].every((key) => debugSession?.configuration[key] === test.config[key]),
+    );
+    if (session) {
+      await vscode.workspace.saveAll(); // VS Code does this itself when it starts a session.
+      await session.find(search, true);
+    } else {
+      await this.startSession(search, () => test);
+    }
+  }
+
   /** Goes to the next match. If the session has ended, it starts the program again with the last query. */
   async next(filter: Filter, session = this.sessions.current): Promise<void> {
     requireTrust();

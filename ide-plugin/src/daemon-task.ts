@@ -25,6 +25,8 @@ export function isJoinable(endpoint: Endpoint): boolean {
 
 /** A daemon that this window started. */
 export interface DaemonTask {
+  /** The name of the task, and of its terminal. */
+  name: string;
   endpoint: Endpoint;
   /** Gives the daemon three seconds to end by itself, and then kills it. */
   killAfterGracePeriod(): Promise<void>;
@@ -46,8 +48,11 @@ export async function startDaemonTask(
     // The command line goes into a file, which "rtsearch @FILE" reads. If it were in the task's own arguments and
     // environment, VS Code would substitute ${...} a second time.
     const args = [commandLine.subcommand, "--json", "--output", eventsFile, ...commandLine.args];
-    await fs.writeFile(commandFile, JSON.stringify({ args, cwd: commandLine.cwd, env: commandLine.env }));
-    const { started, ended } = runTask(
+    // The heading is needed because a terminal's tab has room for only a few letters.
+    const { cwd, env, summary } = commandLine;
+    const heading = `rtsearch runs ${commandLine.name}${summary && `: ${summary}`}`;
+    await fs.writeFile(commandFile, JSON.stringify({ args, cwd, env, heading }));
+    const { name, started, ended } = runTask(
       commandLine.name,
       new vscode.ProcessExecution(cli.path, [`@${commandFile}`]),
       folder,
@@ -62,7 +67,7 @@ export async function startDaemonTask(
     }
     ownDaemonPids.add(endpoint.daemon);
     ended.addEventListener("abort", () => ownDaemonPids.delete(endpoint.daemon));
-    return { endpoint, killAfterGracePeriod: () => killAfterGracePeriod(endpoint.daemon, ended) };
+    return { name, endpoint, killAfterGracePeriod: () => killAfterGracePeriod(endpoint.daemon, ended) };
   } finally {
     await removeTempFolder();
   }
@@ -89,10 +94,10 @@ function runTask(
   program: string,
   execution: vscode.ProcessExecution,
   folder?: vscode.WorkspaceFolder,
-): { started: Promise<vscode.TaskExecution>; ended: AbortSignal } {
+): { name: string; started: Promise<vscode.TaskExecution>; ended: AbortSignal } {
   let name = program;
   for (let n = 2; runningTaskNames.has(name); n++) {
-    name = `${program} ${n}`;
+    name = `${program}-${n}`;
   }
   runningTaskNames.add(name);
   const task = new vscode.Task(
@@ -124,7 +129,7 @@ function runTask(
   });
   const started = Promise.resolve(vscode.tasks.executeTask(task));
   started.catch(end);
-  return { started, ended: endController.signal };
+  return { name, started, ended: endController.signal };
 }
 
 async function killAfterGracePeriod(pid: number, ended: AbortSignal): Promise<void> {

@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import type WebSocket from "ws";
 import type { Endpoint } from "./api";
 import { dial } from "./daemon-socket";
-import { escapeLinks } from "./format";
+import { escapeLinks, fitFunctionName } from "./format";
 import { readStartFailure, type StartFailure } from "./session-failure";
 
 /** An observer is told when the debug session starts, fails and ends. */
@@ -17,6 +17,8 @@ export interface AdapterObserver {
   configured(): void;
   /** The program could not be built or started. */
   failed(failure: StartFailure): void;
+  /** The program has ended. If it has failed, `failure` may be the line of its output that says why. */
+  exited(failure?: string): void;
   /** VS Code has sent "disconnect". */
   disconnecting(): void;
   /** The adapter has been disposed of. */
@@ -70,6 +72,8 @@ export class DebugAdapter implements vscode.DebugAdapter {
       if (event === "output") {
         // VS Code shows important output as a notification, where a link could run a command.
         body.output = escapeLinks(body.output);
+      } else if (event === "exited") {
+        this.observer.exited((body as { failure?: string }).failure);
       }
     } else if (response.command === "initialize" && response.success) {
       // With delayed loading, VS Code fetches the callers 420 ms after the top frame. If the program stops again at
@@ -79,6 +83,10 @@ export class DebugAdapter implements vscode.DebugAdapter {
       // Given an end position, VS Code selects the expression, and keys typed for the program would overwrite it.
       for (const frame of (response as DAP.StackTraceResponse).body.stackFrames) {
         frame.endLine = frame.endColumn = undefined;
+        // VS Code gives the name all the room that it takes. The frame of a template or a data file has a space in it.
+        if (!frame.name.includes(" ")) {
+          frame.name = fitFunctionName(frame.name, frame.source?.name ?? "");
+        }
       }
     } else if (response.command === "configurationDone" && response.success) {
       this.observer.configured();

@@ -2,7 +2,7 @@
 // are left to rtsearch, even the check of their syntax. The files divide the work like this:
 //
 // Taking input: commands, find-box, query-history, selection.
-// Choosing a program: program-chooser, go-packages, launch-json.
+// Choosing a program: program-chooser, go-packages, go-tests, test-lens, launch-json.
 // Starting it: debug-provider, command-line, go-config-syntax, daemon-task, rtsearch-cli, exec.
 // Talking to its daemon: session, session-registry, debug-adapter, daemon-socket, api.
 // Showing results: highlight, matches-view, status-bar, behind-status, session-notifications, notifications,
@@ -19,7 +19,7 @@ import { DebugProvider } from "./debug-provider";
 import { registerHighlights } from "./highlight";
 import { MatchesView, type Row } from "./matches-view";
 import { reportError } from "./notifications";
-import { ProgramChooser } from "./program-chooser";
+import { type ProgramChoice, ProgramChooser } from "./program-chooser";
 import { QueryHistory } from "./query-history";
 import { Selections } from "./selection";
 import type { Session } from "./session";
@@ -28,6 +28,7 @@ import { SessionRegistry } from "./session-registry";
 import { showIfShownAlready } from "./shown-already";
 import { registerStatusBar } from "./status-bar";
 import { TerminalLinks } from "./terminal-links";
+import { registerTestLenses, testAtCursor } from "./test-lens";
 import { WhereCommands } from "./where-commands";
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -49,6 +50,8 @@ export function activate(context: vscode.ExtensionContext): void {
     find: () => commands.find(),
     findFromTerminal: () => commands.find(undefined, true),
     findIn: () => commands.findInAnotherProgram(),
+    findInTest: () => commands.findInTest(testAtCursor()),
+    findInNamedTest: (test: ProgramChoice) => commands.findInTest(test),
     findNext: () => commands.next("distinct"),
     findNextEvaluation: () => commands.next("every"),
     back: () => commands.back(),
@@ -91,6 +94,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerTerminalLinkProvider(
       new TerminalLinks(sessions, (line, terminal) => whereCommands.where(line, terminal).catch(reportError)),
     ),
+    registerTestLenses(),
     registerHighlights(sessions),
     registerStatusBar(sessions),
     registerBehindStatus(sessions),

@@ -30,9 +30,9 @@ export function showAsText(text: string, limit = Infinity): string {
   return characters.length > limit ? `${shown}…` : shown;
 }
 
-/** Names what a query looks for: its text as `quote` does, or its line if it has no text. */
-export function describeQuery({ text, at }: Query, limit?: number): string {
-  return !text && at ? `${path.basename(at.file)}:${at.line}` : quote(text, limit);
+/** Names what a query looks for: its text as it was typed, or its line if it has no text. */
+export function describeQuery({ text, at }: Query, limit = 40): string {
+  return !text && at ? `${path.basename(at.file)}:${at.line}` : `"${showAsText(text, limit)}"`;
 }
 
 /**
@@ -72,6 +72,25 @@ export function escapeIcons(text: string): string {
 /** Returns the name of a function without the folders of its import path. */
 export function shortFunctionName(name: string): string {
   return name.replace(/^[^[(]*\//, "");
+}
+
+/** About how many characters of a function and its file a row has room for, in a side bar of the default width. */
+const frameWidth = 28;
+/** The name of a function is cut only if it is longer than this, even where that leaves less room for the file. */
+const longestWholeName = 20;
+
+/**
+ * Returns the fullest name of a function that leaves room for the name of its file. It drops the package first, and
+ * then the receiver: pkg.(*T).M becomes T.M, and then M.
+ */
+export function fitFunctionName(name: string, fileName: string): string {
+  const qualified = shortFunctionName(name.replace(/\[.*\]/, ""));
+  const local = qualified.replace(/^[^.]*\./, "").replace(/^\(\*?(.*?)\)/, "$1");
+  const bare = local.replace(/^[^.]+\.(?!(func|gowrap|deferwrap)?\d)/, "");
+  const room = frameWidth - fileName.length;
+  const limit = Math.max(room, longestWholeName);
+  const cut = bare.length > limit ? `${bare.slice(0, limit - 8)}…${bare.slice(-7)}` : bare;
+  return [qualified, local].find((candidate) => candidate.length <= room) ?? cut;
 }
 
 /** Returns a number with its noun, such as "1 byte" or "1,024 bytes". */

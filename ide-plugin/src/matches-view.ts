@@ -3,7 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Frame, Line } from "./api";
-import { excerpt, formatCount, quote } from "./format";
+import { describeQuery, excerpt, fitFunctionName, formatCount } from "./format";
 import type { MatchStop } from "./session";
 import type { SessionRegistry } from "./session-registry";
 import { openLocation } from "./source-location";
@@ -37,7 +37,7 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
   private refresh(): void {
     const session = this.sessions.current;
     const { query, matches = [], matchCount = 0 } = session ?? {};
-    this.view.description = query && quote(query.text);
+    this.view.description = query && describeQuery(query);
     this.view.message =
       matchCount > matches.length
         ? `The last ${matches.length} of ${formatCount(matchCount, "match", "matches")}`
@@ -76,8 +76,7 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
       ? { title: "Go There", command: "rtsearch.reveal", arguments: [row] }
       : undefined;
     if (!("match" in row)) {
-      // The label omits the folders of the import path.
-      const label = row.function.replace(/^[^[(]*\//, "");
+      const label = fitFunctionName(row.function, path.basename(file));
       return { label, description: location, tooltip: `${row.function}\n${file}:${line}`, command };
     }
     const { match } = row;

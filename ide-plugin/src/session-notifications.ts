@@ -34,7 +34,7 @@ export function registerSessionNotifications(sessions: SessionRegistry): vscode.
       case "lost":
         showNotification(
           "Error",
-          `The rtsearch daemon of ${session.state.name} has died. Its terminal may say why. Search again to start a new one.`,
+          `The rtsearch daemon of ${session.title} has died. Its terminal may say why. Search again to start a new one.`,
           {
             "Search Again": commandAction("rtsearch.findNextInSession", session),
           },
@@ -73,39 +73,52 @@ function notifyFailure(session: Session, failure: StartFailure, output: vscode.O
   if (failure.kind === "compile") {
     showNotification(
       "Error",
-      `${session.state.name} does not compile. Fix this, and search again: ${file ? vscode.workspace.asRelativePath(file) + firstLine.slice(reportedPath.length) : firstLine}`,
+      `${session.title} does not compile. Fix this, and search again: ${file ? vscode.workspace.asRelativePath(file) + firstLine.slice(reportedPath.length) : firstLine}`,
       actions,
     );
   } else {
     const programActions = { "Choose Another Program": commandAction("rtsearch.findIn"), ...openLaunchJSONAction };
     showNotification(
       "Error",
-      `${session.state.name} cannot be started. ${toSentence(firstLine)}`,
+      `${session.title} cannot be started. ${toSentence(firstLine)}`,
       file ? actions : { ...actions, ...programActions },
     );
   }
 }
 
-/** Reports the outcome of a search whose program has ended by itself. */
-function notifyExit(session: Session, { exit, searching }: Extract<SessionEvent, { kind: "ended" }>): void {
-  const { state, matchCount, panicked } = session;
-  const { query, name } = state;
-  if (!query || exit.stopped || exit.detached) {
+/** The exit code of a program that Ctrl-C has ended. */
+const interruptedCode = 130;
+
+/** Shows the terminal of a task, or else the terminal that was used last. */
+function showTerminal(name: string): void {
+  (vscode.window.terminals.find((terminal) => terminal.name === name) ?? vscode.window.activeTerminal)?.show();
+}
+
+/** Reports the failure of a program that has ended by itself, or else the outcome of its search. */
+function notifyExit(session: Session, { exit, searching, failure }: Extract<SessionEvent, { kind: "ended" }>): void {
+  const { state, matchCount, panicked, title: name } = session;
+  const { query } = state;
+  const searchAgain = { "Search Again": commandAction("rtsearch.findNextInSession", session) };
+  if (exit.stopped || exit.detached) {
+    return;
+  } else if (exit.code > 0 && exit.code !== interruptedCode && matchCount === 0) {
+    const how = panicked ? "crashed" : `failed with exit code ${exit.code}`;
+    const outcome = query ? ` It had no match of ${describeQuery(query)}.` : "";
+    showNotification(
+      "Error",
+      `${name} ${how}${failure ? `: ${failure.replace(/[^.?!…]$/, "$&.")}` : ". Its output may say why."}${outcome}`,
+      { "Show Terminal": () => showTerminal(name), ...(query ? searchAgain : {}) },
+    );
+    return;
+  } else if (!query) {
     return;
   }
   const ending = `${name} ended${exit.code === 0 ? "" : ` with exit code ${exit.code}`}`;
-  const searchAgain = { "Search Again": commandAction("rtsearch.findNextInSession", session) };
   if (matchCount > 0 && searching) {
     const repeats = exit.repeats ? ` It passed over ${formatCount(exit.repeats, "repeat")} after the last one.` : "";
     showNotification(
       "Information",
       `${ending}, after ${formatCount(matchCount, "match", "matches")} of ${describeQuery(query)}.${repeats}`,
-      searchAgain,
-    );
-  } else if (matchCount === 0 && panicked) {
-    showNotification(
-      "Warning",
-      `${name} crashed before ${describeQuery(query)} was found. Its terminal has the traceback.`,
       searchAgain,
     );
   } else if (matchCount === 0 && !searching) {
@@ -118,7 +131,6 @@ function notifyExit(session: Session, { exit, searching }: Extract<SessionEvent,
     showNotification("Warning", `${ending} before it paused at ${describeQuery({ text: "", at: query.at })}.`);
   } else if (matchCount === 0) {
     const tips = [
-      ...(exit.code === 0 ? [] : ["See its terminal for why it failed."]),
       "Try a shorter piece of the text, and leave out what differs between runs.",
       ...(query.ignoreCase ? [] : ["Or turn off Match Case."]),
       ...(query.wholeWord ? ["Or turn off Match Whole Word."] : []),

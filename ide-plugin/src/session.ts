@@ -24,7 +24,7 @@ const whereTimeoutMs = 60_000;
  */
 export type SessionEvent =
   | { kind: "failed"; failure: StartFailure }
-  | { kind: "ended"; exit: NonNullable<api.State["exit"]>; searching: boolean }
+  | { kind: "ended"; exit: NonNullable<api.State["exit"]>; searching: boolean; failure?: string }
   | { kind: "match"; match: api.Match }
   | { kind: "lost" };
 
@@ -66,6 +66,11 @@ export class Session {
   /** Resolves when the daemon has accepted "configurationDone", or when the session closes. */
   private readonly ready: Promise<void>;
   private resolveReady!: () => void;
+  /** Resolves when DAP has reported the program's end, to any line that says why it failed, or when the session closes. */
+  private readonly exited: Promise<string | undefined>;
+  private resolveExited!: (failure?: string) => void;
+  /** The name of the daemon's terminal, if this session started the daemon. */
+  private terminalName?: string;
 
   constructor(
     name: string,
@@ -77,12 +82,19 @@ export class Session {
     this.state = { name, status: "idle", searching: false };
     this.query = initialSearch?.query;
     this.ready = new Promise((resolve) => (this.resolveReady = resolve));
+    this.exited = new Promise((resolve) => (this.resolveExited = resolve));
+  }
+
+  /** What the user is told that the program is called. Unlike the daemon's name, it tells tests from a main package. */
+  get title(): string {
+    return this.terminalName ?? this.state.name;
   }
 
   /** Connects to a daemon. If `task` is given, the daemon ends when this session or the extension host does. */
   async connect(endpoint: api.Endpoint, task?: DaemonTask): Promise<DebugAdapter> {
     this.endpoint = endpoint;
     this.task = task;
+    this.terminalName = task?.name;
     this.stateSocket = await watchState(endpoint, !!task, {
       state: (state) => this.update(state),
       progress: ({ compiled }) => {
@@ -105,6 +117,7 @@ export class Session {
         this.needsRestart ||= failure.kind !== "cancelled";
         this.onChange(this, this.live ? { kind: "failed", failure } : undefined);
       },
+      exited: (failure) => this.resolveExited(failure),
       disconnecting: () => (this.live = false),
       disposed: () => this.close(),
     });
@@ -143,10 +156,12 @@ export class Session {
       void this.updateBehind(state.stop);
     }
     const ended = state.status === "ended" && previous.status !== "ended" && previous.status !== "idle";
-    this.onChange(
-      this,
-      ended && state.exit ? { kind: "ended", exit: state.exit, searching: previous.searching } : undefined,
-    );
+    this.onChange(this);
+    const { exit } = state;
+    if (ended && exit) {
+      const { searching } = previous;
+      void this.exited.then((failure) => this.onChange(this, { kind: "ended", exit, searching, failure }));
+    }
   }
 
   /** Sets `behind` for a stop, unless the program has moved on by the time that the daemon answers. */
@@ -191,13 +206,13 @@ export class Session {
     return this.state.muted?.some((other) => api.sameLine(line, other)) ?? false;
   }
 
-  /** Searches for a new query. */
-  async find(search: api.Search): Promise<void> {
+  /** Searches for a new query. With `afresh`, the program is first built and started again. */
+  async find(search: api.Search, afresh = false): Promise<void> {
     if (!this.configurationSent) {
       this.initialSearch = search;
       this.query = search.query;
       this.onChange(this);
-    } else if (this.needsRestart) {
+    } else if (afresh || this.needsRestart) {
       // This does not time out during a long build, because the adapter answers "restart" at once.
       await this.request("restart", search);
     } else {
@@ -253,6 +268,7 @@ export class Session {
     this.highlighted = undefined;
     this.live = false;
     this.resolveReady();
+    this.resolveExited();
     adapter?.dispose();
     this.stateSocket?.close();
     void task?.killAfterGracePeriod();

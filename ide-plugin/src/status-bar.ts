@@ -23,10 +23,10 @@ function statusOf({ state, query, compiledPackages: compiled, matchCount }: Sess
   const passedOver = repeats ? ` (passed over ${formatCount(repeats, "repeat")})` : "";
   const resumeAction = state.query ? "next" : "find";
   if (state.status === "idle" || state.status === "building" || state.stop?.reason === "entry") {
-    const progress = compiled > 0 ? `: ${formatCount(compiled, "package")}` : "";
+    const progress = compiled > 0 ? ` (${formatCount(compiled, "package")})` : "";
     return state.status === "paused"
       ? { icon: "debug-pause", text: "Paused at the start", action: resumeAction }
-      : { icon: "loading~spin", text: `Building ${state.name}${progress}`, action: "find" };
+      : { icon: "loading~spin", text: `Building${progress}`, action: "find" };
   } else if (state.searching) {
     return { icon: "search", text: `Searching for ${text}${passedOver}`, action: "find" };
   } else if (state.stop?.match && state.query && matchCount > 0) {
@@ -50,11 +50,12 @@ export function registerStatusBar(sessions: SessionRegistry): vscode.Disposable 
         25 - i,
       ));
       const { icon, text, action } = statusOf(session);
-      const { name, program } = session.state;
+      const { title, state } = session;
+      const { program } = state;
       const sites = program ? `, with probes on ${formatCount(program.sites, "expression")}` : "";
       item.name = "Find in Runtime";
-      item.text = `$(${icon}) ${escapeIcons(shown.length > 1 ? `${name}: ${text}` : text)}`;
-      item.tooltip = escapeIcons(`${name}${sites}. ${clickActions[action].hint}`);
+      item.text = `$(${icon}) ${escapeIcons(`${title}: ${text}`)}`;
+      item.tooltip = escapeIcons(`${title}${sites}. ${clickActions[action].hint}`);
       item.command = { title: "", command: clickActions[action].command, arguments: [session] };
       item.show();
     });

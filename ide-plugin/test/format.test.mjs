@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { excerpt, quote, toSentence } from "../src/format.ts";
+import { describeQuery, excerpt, fitFunctionName, quote, toSentence } from "../src/format.ts";
 
 /** Returns the match that the daemon would report for the first "needle" in a value. */
 function needleMatch(value, overrides) {
@@ -39,4 +39,20 @@ test("what is not printable is escaped as in Go", () => {
 test("a file name at the start of a sentence is not capitalized", () => {
   assert.equal(toSentence("there is none"), "There is none.");
   assert.equal(toSentence("main.go: is it there?"), "main.go: is it there?");
+});
+
+test("a query is shown as it was typed", () => {
+  assert.equal(describeQuery({ text: String.raw`"\d+"` }), String.raw`""\d+""`);
+  assert.equal(describeQuery({ text: "a\x1b" }), String.raw`"a\u001b"`);
+});
+
+test("a function's name leaves room for its file", () => {
+  for (const [name, file, expected] of [
+    ["example.com/shop/cart.(*Cart).Add", "cart.go", "cart.(*Cart).Add"],
+    ["example.com/shop/cart.(*Cart[go.shape.*a/b.C]).Add", "shopping_cart.go", "Cart.Add"],
+    ["yqlib.(*dataTreeNavigator).Match.func1", "navigator.go", "Match.func1"],
+    ["yqlib.traverseOperator.func1", "operator.go", "traverseOper…r.func1"],
+  ]) {
+    assert.equal(fitFunctionName(name, file), expected);
+  }
 });

@@ -41,7 +41,7 @@ for (const [theme, name] of Object.entries({ dark: "Dark Modern", light: "Light 
     await window.locate(".quick-input-message", "pauses where").waitFor();
     await screenshot("box");
     await window.press("Enter");
-    await window.waitForStatus(/Building shop: /);
+    await window.waitForStatus(/shop: Building \(/);
     await screenshot("building");
     await window.waitForTerminal("the shop is open");
     await screenshot("searching");

@@ -30,7 +30,7 @@ test("from a cold start to stop", async (t, server) => {
   await window.clickToolbar("Step Over");
   await window.waitForPause("main.main", "main.go", 21);
   await window.waitForHighlight("", "");
-  await window.waitForStatus(/^\s*Paused\s*$/);
+  await window.waitForStatus(/^\s*greeter: Paused\s*$/);
 
   await window.openFile("main.go", 12);
   await window.press("F9");

@@ -2,6 +2,7 @@ package cli
 
 // An editor starts rtsearch as "rtsearch @FILE", because its terminals would substitute variables
 // of their own in a command line. The file holds the arguments, a folder and environment variables.
+// It may also hold a heading, with which the terminal says what it runs.
 
 import (
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // argumentFile returns the FILE of "rtsearch @FILE", and whether the arguments have that form.
@@ -31,7 +33,7 @@ func runArgumentFile(file string) error {
 	return replaceProcess(cmd)
 }
 
-// readArgumentFile returns the run of this executable that the file describes.
+// readArgumentFile returns the run of this executable that the file describes, and prints its heading.
 func readArgumentFile(file string) (*exec.Cmd, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
@@ -41,6 +43,8 @@ func readArgumentFile(file string) (*exec.Cmd, error) {
 		Args []string
 		Cwd  string
 		Env  map[string]string
+
+		Heading string
 	}
 	if err := json.Unmarshal(data, &line); err != nil {
 		return nil, fmt.Errorf("%s holds no command line: %w", file, err)
@@ -65,6 +69,9 @@ func readArgumentFile(file string) (*exec.Cmd, error) {
 			return nil, err
 		}
 		cmd.Env = environ.With(cmd.Env, "PWD="+cmd.Dir) // PWD keeps the symbolic links in the names of files.
+	}
+	if line.Heading != "" {
+		fmt.Fprintln(os.Stderr, render.Escape(line.Heading))
 	}
 	return cmd, nil
 }

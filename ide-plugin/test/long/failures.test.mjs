@@ -87,7 +87,7 @@ test("during a build, the text can change, and Stop works", async (t, server) =>
   const waitForCompiler = async () => {
     const writer = createWriteStream(pipe);
     await once(writer, "open");
-    await window.waitForStatus("Building greeter");
+    await window.waitForStatus("greeter: Building");
     return writer;
   };
 
