@@ -7,6 +7,7 @@
 //
 // [Build] makes one executable, and [BuildSeries] makes all that a search is to run. [BuildSuite] makes the test
 // binaries that are run many times to diagnose them, and [Sites] only compiles.
+// [InterceptBuilds] leaves the building to the user's own commands, and adds the probes on the way.
 //
 // Each takes a [Kind], and goes through the same steps: list the
 // packages (target.go, version.go), choose the scope (scope.go), mark the packages with compiler
@@ -20,8 +21,10 @@
 package instrument
 
 import (
+	"fmt"
 	"os"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/intercept"
 	"github.com/rtsearch/rtsearch/instrument/internal/toolexec"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -32,9 +35,24 @@ const toolArgument = "-rtsearch.toolexec"
 // Intercept does the work of a build tool and exits, if that is what this
 // process was started for. Otherwise it does nothing.
 func Intercept() {
-	if len(os.Args) > 1 && os.Args[1] == toolArgument {
-		os.Exit(toolexec.Main(os.Args[2:]))
+	var err error
+	switch role := intercept.Role(os.Args[0]); {
+	case len(os.Args) > 1 && os.Args[1] == toolArgument:
+		os.Exit(toolexec.MainIntercepted(os.Args[2:]))
+	case len(os.Args) > 1 && os.Args[1] == execArgument:
+		err = runProgram(os.Args[2:])
+	case role == intercept.WrapperName:
+		err = runWrapper(os.Args)
+	case role == intercept.FallbackName:
+		err = runFallback(os.Args)
+	default:
+		return
 	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "rtsearch:", err)
+		os.Exit(2)
+	}
+	os.Exit(0)
 }
 
 // Options say how to build.

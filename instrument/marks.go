@@ -42,7 +42,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 			}
 		}
 		if inScope[p.Path()] && !b.Optimize && (p.Name == "main" || !portable) {
-			marks += " -N -l"
+			marks += " -N -l=1" // the compiler counts each bare -l, and a second one turns inlining back on
 		}
 		if inScope[p.Path()] {
 			marks += " " + toolexec.Mark + key

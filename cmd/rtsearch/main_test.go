@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/rtsearch/rtsearch/instrument"
 )
 
 // The exit codes that the manual promises.
@@ -35,7 +37,10 @@ var programs = map[string]func(){"rtsearch": main}
 // sharedDir is a temporary folder that lasts for all tests. It holds the builds that they share.
 var sharedDir string
 
-func TestMain(m *testing.M) { testscript.Main(withSharedDir{m}, programs) }
+func TestMain(m *testing.M) {
+	instrument.Intercept() // below rtsearch exec, this executable also runs under the name go
+	testscript.Main(withSharedDir{m}, programs)
+}
 
 // withSharedDir runs the tests while sharedDir exists. testscript.Main calls
 // Run only in the process of the tests, and not in any of the programs.

@@ -31,7 +31,7 @@ func Quote(field string) (string, error) {
 	return "", fmt.Errorf("the go command cannot be given a path with both kinds of quote: %s", field)
 }
 
-// Values returns each value that GOFLAGS gives a flag.
+// Values returns each value that GOFLAGS and the command line give a flag.
 func (s Settings) Values(flag string) (values []string) {
 	for _, field := range Split(s.GOFLAGS) {
 		name, value, explicit := strings.Cut(strings.TrimLeft(field, "-"), "=")
@@ -43,16 +43,21 @@ func (s Settings) Values(flag string) (values []string) {
 		}
 		values = append(values, value)
 	}
+	for _, given := range s.CommandLine {
+		if given.Name == flag {
+			values = append(values, given.Value)
+		}
+	}
 	return values
 }
 
-// Value returns the last value that GOFLAGS gives a flag, or "".
+// Value returns the last value that GOFLAGS or the command line gives a flag, or "".
 func (s Settings) Value(flag string) string {
 	values := append([]string{""}, s.Values(flag)...)
 	return values[len(values)-1]
 }
 
-// CompilerFlags returns a function that gives the compiler flags of a package according to GOFLAGS.
+// CompilerFlags returns a function that gives the compiler flags of a package according to the settings.
 // They are the flags of the last -gcflags whose pattern, which may be relative to dir, matches the package.
 func (s Settings) CompilerFlags(dir string) func(*Package) string {
 	flagsOf := func(*Package) string { return "" }

@@ -1,7 +1,7 @@
 // Package gocmd runs the go command, and reads its flags and patterns as it does.
 //
 // This file runs the command and decodes what it prints. flags.go reads
-// GOFLAGS and package patterns, and overlay.go reads the file that -overlay names.
+// GOFLAGS and package patterns, commandline.go reads arguments, and overlay.go reads the file that -overlay names.
 package gocmd
 
 import (
@@ -70,13 +70,16 @@ func errorLines(output string) string {
 
 // Settings are the values of go env that bear on a build.
 type Settings struct {
-	GOVERSION, GOFLAGS, GOMOD, GOWORK, GOOS, GOARCH, GOROOT string
+	GOVERSION, GOFLAGS, GOMOD, GOWORK, GOOS, GOARCH, GOROOT, GOBIN string
+
+	// CommandLine holds flags that count as if they followed those of GOFLAGS. [Runner.Settings] leaves it empty.
+	CommandLine []Flag
 }
 
 // Settings returns the settings in r's folder, which may select a toolchain.
 func (r Runner) Settings(ctx context.Context) (s Settings, _ error) {
 	plain := Runner{Dir: r.Dir, Env: r.Env}
-	out, err := plain.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT")
+	out, err := plain.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT", "GOBIN")
 	if err != nil {
 		return s, err
 	}
@@ -96,11 +99,11 @@ func (s Settings) Roots() (dirs []string) {
 
 // A Package holds the fields of a package that go list reports. See "go help list".
 type Package struct {
-	ImportPath, Name, Dir, Root, Export string
-	Standard, DepOnly                   bool
-	Imports, TestGoFiles, XTestGoFiles  []string
-	Module                              *Module
-	Error                               *struct{ Pos, Err string }
+	ImportPath, Name, Dir, Root, Export, Target string
+	Standard, DepOnly                           bool
+	Imports, TestGoFiles, XTestGoFiles          []string
+	Module                                      *Module
+	Error                                       *struct{ Pos, Err string }
 
 	// These are filled in only if List is given [AssetFields].
 	EmbedFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles []string
@@ -126,7 +129,7 @@ func (p *Package) Path() string {
 
 // List runs go list with the given flags and patterns, and returns the packages that it reports.
 func (r Runner) List(ctx context.Context, args ...string) (packages []*Package, _ error) {
-	fields := "-json=ImportPath,Name,Dir,Root,Export,Standard,DepOnly,Imports,TestGoFiles,XTestGoFiles,Module,Error"
+	fields := "-json=ImportPath,Name,Dir,Root,Export,Target,Standard,DepOnly,Imports,TestGoFiles,XTestGoFiles,Module,Error"
 	out, err := r.Run(ctx, "list", append([]string{fields}, args...)...)
 	if err != nil {
 		return nil, err

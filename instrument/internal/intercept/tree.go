@@ -1,0 +1,125 @@
+package intercept
+
+import (
+	"bytes"
+	"debug/buildinfo"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+)
+
+// These bound the work, because the current folder may be the user's home.
+const (
+	maxEntries    = 100_000 // the files and folders that a walk visits
+	maxSourceRead = 5_000   // the files that are searched for a word
+	maxSourceSize = 1 << 20
+)
+
+// skippedFolder matches the folders that hold nothing which a user builds or ships.
+// The last kind holds an executable of go run, if GOCACHE is within the tree.
+var skippedFolder = regexp.MustCompile(`^(\.git|node_modules|[0-9a-f]{64}-d)$`)
+
+// files yields the regular files below the roots, each once. The files nearest to a root come first.
+func files(roots []string) iter.Seq2[string, fs.DirEntry] {
+	return func(yield func(string, fs.DirEntry) bool) {
+		visited := make(map[string]bool)
+		queue := slices.Clone(roots)
+		for count := 0; len(queue) > 0 && count < maxEntries; queue = queue[1:] {
+			dir := queue[0]
+			if visited[dir] {
+				continue
+			}
+			visited[dir] = true
+			entries, _ := os.ReadDir(dir)
+			count += len(entries)
+			for _, entry := range entries {
+				path := filepath.Join(dir, entry.Name())
+				switch {
+				case entry.IsDir() && !skippedFolder.MatchString(entry.Name()):
+					queue = append(queue, path)
+				case entry.Type().IsRegular() && !yield(path, entry):
+					return
+				}
+			}
+		}
+	}
+}
+
+// sourceExtensions are the extensions of Makefiles, scripts, the files of task runners, and Go source.
+var sourceExtensions = []string{"", ".mk", ".make", ".inc", ".common", ".sh", ".bash", ".env", ".yml", ".yaml", ".toml", ".go"}
+
+// mentions reports whether a build file or a source file below the roots has the name of a variable.
+func mentions(roots []string, variable string) bool {
+	word := regexp.MustCompile(`\b` + variable + `\b`)
+	read := 0
+	for path, entry := range files(roots) {
+		if !slices.Contains(sourceExtensions, filepath.Ext(path)) {
+			continue
+		}
+		if info, err := entry.Info(); err != nil || info.Size() > maxSourceSize {
+			continue
+		}
+		text, _ := os.ReadFile(path)
+		if bytes.Contains(text, []byte(variable)) && word.Match(text) { // the first test is by far the faster
+			return true
+		}
+		read++
+		if read == maxSourceRead {
+			break
+		}
+	}
+	return false
+}
+
+// A Binary is an executable that the go command has made.
+type Binary struct {
+	Path string
+	File fs.FileInfo
+	Info *buildinfo.BuildInfo
+}
+
+// ReadBinary describes the file at path. It reports false if that is not an executable which the go command has made.
+func ReadBinary(path string) (Binary, bool) {
+	file, err := os.Stat(path)
+	if err != nil || !file.Mode().IsRegular() {
+		return Binary{}, false
+	}
+	info, err := buildinfo.ReadFile(path)
+	return Binary{Path: path, File: file, Info: info}, err == nil
+}
+
+// moduleDirective matches the line of a go.mod that names the module, and captures the name.
+var moduleDirective = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
+
+// Survey returns the Go binaries below the roots, and the paths of the modules there.
+func Survey(roots []string) (binaries []Binary, modules []string) {
+	for path, entry := range files(roots) {
+		if entry.Name() == "go.mod" {
+			text, _ := os.ReadFile(path)
+			if groups := moduleDirective.FindSubmatch(text); groups != nil {
+				modules = append(modules, string(groups[1]))
+			}
+		}
+		if !mayBeBinary(entry) {
+			continue
+		}
+		if binary, ok := ReadBinary(path); ok {
+			binaries = append(binaries, binary)
+		}
+	}
+	return binaries, modules
+}
+
+// mayBeBinary reports whether a file is worth opening. Even the smallest Go program holds the runtime.
+func mayBeBinary(entry fs.DirEntry) bool {
+	const smallest = 256 << 10
+	info, err := entry.Info()
+	if err != nil || info.Size() < smallest {
+		return false
+	}
+	return runtime.GOOS == "windows" || info.Mode()&0o111 != 0 || filepath.Ext(entry.Name()) == ".so"
+}
