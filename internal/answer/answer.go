@@ -11,6 +11,9 @@
 //  4. Turn each part's claim into a line (stretch.go, source.go, templates.go, frames.go,
 //     errors.go), and rank the lines by how many of the words they have chosen (tally.go, rank.go).
 //
+// A part that has come in a message or a row (arrival.go) may have been sent by another service (services.go, departure*.go,
+// databases.go). Steps 3 and 4 are then repeated in that service, with the message as the hit (follow.go).
+//
 // For a paused program, the stop takes the place of step 2 (stop.go, birth.go). pause.go and trigger.go say how to pause at a line.
 // result.go has the result, describe.go fills it in, and secrets.go keeps the program's secrets out of it.
 package answer
@@ -43,21 +46,30 @@ func CheckText(text string) error {
 
 // Where answers from the record at a path, to which a program may still be adding. Its errors are for the user to read.
 func Where(path, text string) (*Result, error) {
-	if err := CheckText(text); err != nil {
+	ix, hits, err := findInRecord(path, text)
+	if err != nil {
 		return nil, err
+	}
+	result := ix.answer(hits)
+	result.Gaps = gaps(ix.Record)
+	return result, nil
+}
+
+// findInRecord indexes the record at a path, and returns the hits of a text in it, the best first.
+func findInRecord(path, text string) (*index, []hit, error) {
+	if err := CheckText(text); err != nil {
+		return nil, nil, err
 	}
 	r, err := recordfile.Read(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	ix := newIndex(r)
 	hits := ix.findExact(text)
 	if len(hits) == 0 {
 		hits = ix.findNear(text)
 	}
-	result := ix.answer(hits)
-	result.Gaps = gaps(r)
-	return result, nil
+	return ix, hits, nil
 }
 
 // maxAnswers is the greatest number of answers in a result.

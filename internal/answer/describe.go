@@ -14,10 +14,7 @@ import (
 
 // describe returns the fields that all answers of a scene share.
 func (s *scene) describe(stretches []stretch) Answer {
-	a := Answer{Near: s.hit.near}
-	if s.moment != nil {
-		a.Time = time.Unix(0, s.moment.Time)
-	}
+	a := Answer{Near: s.hit.near, Time: s.time(), Hops: s.hops()}
 	a.Value, a.Start, a.End = s.value()
 	for _, st := range stretches {
 		piece := Piece{Text: s.masked().display(st.from, st.to), Place: st.source.Place, Kind: st.source.kind, Source: st.source.name}
@@ -26,6 +23,7 @@ func (s *scene) describe(stretches []stretch) Answer {
 		if st.source.isGuess || isSign && st.owner != nil && st.owner.role == holderRole {
 			piece = Piece{Text: piece.Text}
 		}
+		piece.Service = s.serviceName(st.source.scene)
 		last := len(a.Pieces) - 1
 		switch separator := s.masked().separator(st.from); {
 		case last < 0:
@@ -43,8 +41,16 @@ func (s *scene) describe(stretches []stretch) Answer {
 	return a
 }
 
+// time returns the time of the scene's moment, or zero if it has none.
+func (s *scene) time() time.Time {
+	if s.moment == nil {
+		return time.Time{}
+	}
+	return time.Unix(0, s.moment.Time)
+}
+
 func (p Piece) hasSourceOf(other Piece) bool {
-	return p.File == other.File && p.Line == other.Line && p.Source == other.Source
+	return p.File == other.File && p.Line == other.Line && p.Source == other.Source && p.Service == other.Service
 }
 
 // output returns the write that has sent the scene's target out of the program, or nil.

@@ -43,6 +43,15 @@ func (h *hit) sequence() uint64 {
 	return entries[len(entries)-1].Sequence
 }
 
+// process returns the number of the process that has made the latest entry of h, or zero.
+func (h *hit) process() uint32 {
+	entries := h.entries()
+	if len(entries) == 0 {
+		return 0
+	}
+	return entries[len(entries)-1].Process
+}
+
 // findExact returns the best few hits that have the text as it was asked for, the best first.
 // It prefers what has left the program to what was only in its memory.
 func (ix *index) findExact(text string) []hit {

@@ -85,6 +85,8 @@ type index struct {
 	stop   *entry // the entry that stands for a [Stop], if the question is about one
 	// stopIsConstant says that this stop is on a constant. Its text is then not that of an error or an input with the same words.
 	stopIsConstant bool
+	// service is set if the record is that of one service, whose texts are to be followed into others.
+	service *service
 
 	streams   []*passage
 	values    []*passage

@@ -36,6 +36,9 @@ func (s *scene) finishPause(p *pause) *Pause {
 	if finished.Trigger == "" {
 		finished.Trigger = s.triggerOf(p.evidence)
 	}
+	if s.service != nil {
+		finished.Run = s.service.otherRun()
+	}
 	return &finished
 }
 

@@ -26,11 +26,12 @@ func (ix *index) explain(h *hit) []candidate {
 	} else {
 		s.divide(s.collectClaims())
 	}
-	stretches := s.stretches()
+	stretches := s.follow(s.stretches())
 	tallies := s.tally(stretches)
 	if len(tallies) == 0 {
 		return nil
 	}
+	stretches = flatten(stretches)
 	common := s.describe(stretches)
 	// A value that was never written out may hold a whole file or template, of which little was meant to be shown.
 	if k := tallies[0].kind; (k == Data || k == Template) && !h.passage.isStream() && !s.fillsPassage() {
@@ -48,11 +49,13 @@ func (ix *index) explain(h *hit) []candidate {
 	for i, t := range tallies {
 		c := candidate{Answer: common, scene: s, isBest: i == 0}
 		c.Place, c.Kind, c.Reason, c.Source = t.Place, t.kind, t.reason, t.name
-		c.Stack, c.Outside, c.Pause = t.stack, t.outside, s.finishPause(t.pause)
+		lineScene := cmp.Or(t.scene, s)
+		c.Stack, c.Outside, c.Pause = t.stack, t.outside, lineScene.finishPause(t.pause)
+		c.Service, c.Time = s.serviceName(t.scene), lineScene.time()
 		if t.outside {
-			c.StartedBy = s.startedBy(t.entry)
+			c.StartedBy = lineScene.startedBy(t.entry)
 		}
-		s.nameTest(&c.Answer, t.entry)
+		lineScene.nameTest(&c.Answer, t.entry)
 		if t.entry != nil {
 			c.Goroutine = t.entry.Goroutine
 		}

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"maps"
+	"sync"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/shown"
@@ -33,6 +34,10 @@ type scene struct {
 	holders []*claim
 
 	maskedText *maskedText // see [scene.masked]
+
+	decodedArrivals func() []arrival // see [scene.listDecodedArrivals]
+	crossings       []*crossing      // of its stretches
+	depth           int              // how many hops lie between this scene and the text that was asked for
 }
 
 // contextLen is how many folded bytes a scene has on each side of its target.
@@ -55,6 +60,7 @@ func (ix *index) newScene(h *hit) *scene {
 	s.weights = s.weigh()
 	s.owners = make([]*claim, s.to-s.from)
 	s.errors = make([]*claim, s.to-s.from)
+	s.decodedArrivals = sync.OnceValue(s.listDecodedArrivals)
 
 	const maxStacks = 64
 	entries := h.entries()

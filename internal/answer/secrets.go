@@ -12,7 +12,8 @@ import (
 
 // A record holds the program's secrets, and an answer may be pasted into a bug report. So a result has little
 // context (describe.go), and the values of environment variables and of headers are hidden in it, unless the
-// user has pasted them. The paths of places, and lines of Go and of templates, are shown as they are.
+// user has pasted them. That holds for the values of each service that the text has led into.
+// The paths of places, and lines of Go and of templates, are shown as they are.
 
 // hiddenMark stands in the place of a secret.
 const hiddenMark = "•••"
@@ -140,6 +141,11 @@ func (s *scene) masked() *maskedText {
 		return s.maskedText
 	}
 	m := s.mask(s.text)
+	for _, c := range s.allCrossings() {
+		for i, hidden := range c.scene.mask(s.text).hidden {
+			m.hidden[i] = m.hidden[i] || hidden
+		}
+	}
 	m.literal = s.hit.text.View < s.text.View && s.text.View.Differs(s.text.Raw)
 	if s.mayLackSecrets() {
 		for _, w := range splitWords(s.text, s.from, s.to) {

@@ -32,6 +32,8 @@ type source struct {
 	pause   *pause
 	// statement is the same for the constants of one statement, whose words count together. It may be nil.
 	statement *entry
+	// scene is set if the line is in a service that has sent the words. The entries are then that service's.
+	scene *scene
 }
 
 // A share says what a line has done towards some words of the text.

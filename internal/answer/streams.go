@@ -132,25 +132,33 @@ func isTerminal(e *entry) bool { return isStandard(e) || e.Name == terminalPath 
 
 const terminalPath = "/dev/tty"
 
+// gzipMagic starts a gzip member.
+const gzipMagic = "\x1f\x8b\x08"
+
 // decompress returns the contents of the last few gzip members that start with a write to a stream.
 func decompress(p *passage) (contents []*passage) {
-	const magic, maxMembers, maxSize = "\x1f\x8b\x08", 4, 4 << 20
-	for i, offset := range slices.Backward(p.offsets) {
-		if !strings.HasPrefix(p.raw[offset:], magic) {
-			continue
-		}
-		compressed := strings.NewReader(p.raw[offset:])
-		r, err := gzip.NewReader(compressed)
-		if err != nil {
-			continue
-		}
-		r.Multistream(false)
-		text, _ := io.ReadAll(io.LimitReader(r, maxSize)) // the start of a member that is cut short is still of use
-		last := p.entries[max(i, p.entryAt(len(p.raw)-compressed.Len()-1))]
-		contents = append(contents, streamAt(last, string(text)))
-		if len(contents) == maxMembers {
-			break
+	const maxMembers = 4
+	for i := len(p.offsets) - 1; i >= 0 && len(contents) < maxMembers; i-- {
+		if member := decompressAt(p, i); member != nil {
+			contents = append(contents, member)
 		}
 	}
 	return contents
+}
+
+// decompressAt returns the contents of the gzip member that starts with the entry i of a stream, or nil if none does.
+func decompressAt(p *passage, i int) *passage {
+	const maxSize = 4 << 20
+	if !strings.HasPrefix(p.raw[p.offsets[i]:], gzipMagic) {
+		return nil
+	}
+	compressed := strings.NewReader(p.raw[p.offsets[i]:])
+	r, err := gzip.NewReader(compressed)
+	if err != nil {
+		return nil
+	}
+	r.Multistream(false)
+	text, _ := io.ReadAll(io.LimitReader(r, maxSize)) // the start of a member that is cut short is still of use
+	last := p.entries[max(i, p.entryAt(len(p.raw)-compressed.Len()-1))]
+	return streamAt(last, string(text))
 }

@@ -13,7 +13,8 @@ type stretch struct {
 	owner    *claim // may be nil
 	inError  *claim // may be nil
 	source   source
-	birth    *entry // see [scene.birthBehind]
+	birth    *entry    // see [scene.birthBehind]
+	crossing *crossing // set if another service has sent the words; the source is then where they have come in
 }
 
 // stretches divides the target by its owners, and finds the source of each part.

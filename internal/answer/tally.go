@@ -70,6 +70,16 @@ func (s *scene) tally(stretches []stretch) []*tally {
 
 	for _, st := range stretches {
 		src, score := st.source, st.weight*st.source.share.factor()
+		if c := st.crossing; c != nil {
+			for _, t := range c.tallies {
+				table.add(t.source, t.score)
+			}
+			if src.File == "" {
+				src = s.substituteLine(st, src)
+			}
+			offer(src, c.tallies[0].score/2)
+			continue
+		}
 		if birth := st.birth; birth != nil {
 			offer(src, min(score, st.weight)/2)
 			share := errorShare
@@ -137,7 +147,7 @@ func (s *scene) offerUses(table *scoreTable) {
 			table.offer(s.nodeSource(e, 0), best.score/2)
 		}
 	}
-	if best.entry == nil {
+	if best.entry == nil || best.scene != nil { // the scene of a sender has offered its own lines
 		return
 	}
 	sites := s.Program(best.entry).Table

@@ -9,26 +9,31 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/internal/answer"
 	"github.com/rtsearch/rtsearch/internal/cli/answers"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // whereFlags holds the flags and the arguments of where.
 type whereFlags struct {
 	programFlags
-	texts   []string // the values of -e
-	max     int
-	timeout time.Duration
-	output  outputFlags
-	html    htmlFlag
+	texts    []string // the values of -e
+	max      int
+	timeout  time.Duration
+	output   outputFlags
+	html     htmlFlag
+	services []string // as in [api.WhereParams], once parse has made the folders absolute
 
 	text       string
 	readsStdin bool // TEXT is "-"
@@ -47,6 +52,9 @@ it is read from standard input.
 With no PACKAGE, where answers from the record of this module's running program, which it
 does not pause, or else of its last run. With a PACKAGE, build flags or ARGS, or if there
 is no record, it first runs the program, until that ends or you press Ctrl-C.
+
+Words that have come through HTTP, gRPC or a database are followed into the service that
+made them, if that has run under rtsearch too, in any folder.
 
 The exit code is 0 if TEXT was shown, 1 if there is at most a near answer, and 2 on trouble.`,
 		Example: `  rtsearch where "14:03:11 job 4711 failed: no such table"
@@ -68,6 +76,8 @@ The exit code is 0 if TEXT was shown, 1 if there is at most a near answer, and 2
 	f.output.add(flags)
 	f.html.add(flags, "answer")
 	addNameFlag(flags, &f.config.Name)
+	flags.StringSliceVar(&f.services, "services", nil,
+		"ask these programs too, and follow the text into no others: a `LIST` of names and folders, or none")
 	flags.DurationVar(&f.timeout, "timeout", 0, "if the program has to be run, end it after `DURATION`, such as 30s")
 	f.addBuildOrExec(flags)
 	return cmd
@@ -89,6 +99,15 @@ func (f *whereFlags) parse(cmd *cobra.Command, args []string) error {
 		return errors.New("--max must be at least 1")
 	case f.timeout < 0:
 		return errors.New("--timeout cannot be negative")
+	case slices.Contains(f.services, "") || cmd.Flags().Changed("services") && len(f.services) == 0:
+		return errors.New("--services takes names of programs, folders such as ../api, or none")
+	case slices.Contains(f.services, api.NoServices) && len(f.services) > 1:
+		return errors.New("--services takes either none, or programs")
+	}
+	for i, service := range f.services {
+		if !filepath.IsLocal(service) || service == "." || strings.ContainsAny(service, `/\`) {
+			f.services[i] = paths.Resolve(service)
+		}
 	}
 	f.text = args[0]
 	f.readsStdin = f.text == "-" && len(f.texts) == 0
@@ -106,17 +125,21 @@ func (f *whereFlags) run(ctx context.Context) (err error) {
 	if err := errors.Join(answer.CheckText(f.text), f.output.check(), f.html.check(&f.output)); err != nil {
 		return err
 	}
+	chosen, err := chosenRuns(f.services)
+	if err != nil {
+		return err
+	}
 	if f.mustRun {
 		return f.runAndAnswer(ctx)
 	}
-	runs, err := listRuns(ctx, f.config.Name)
+	runs, err := listRuns(ctx, f.config.Name, chosen)
 	switch {
 	case err != nil:
 		return err
 	case len(runs) == 0:
 		return f.runAndAnswer(ctx)
 	}
-	report, warnings, err := askRuns(runs, f.text, askRecord)
+	report, warnings, err := askRuns(runs, f.text, f.ask)
 	if err != nil {
 		return err
 	}
@@ -124,6 +147,11 @@ func (f *whereFlags) run(ctx context.Context) (err error) {
 		render.Warn(out, warnings)
 		return f.writeReport(out, report)
 	})
+}
+
+// ask returns what the record at a path says of a text, together with the records that the text leads into.
+func (f *whereFlags) ask(path, text string) (*api.WhereResult, error) {
+	return daemon.Where(path, api.WhereParams{Text: text, Services: f.services})
 }
 
 // readPaste reads a text to its end, and drops the line break after its last line.

@@ -3,6 +3,7 @@ package cli
 // This file chooses the record that answers a question, and asks it.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,22 +14,34 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/internal/answer"
 	"github.com/rtsearch/rtsearch/internal/cli/answers"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
 )
 
-// askRecord returns what the record at a path says of a text.
+// askRecord returns what the record at a path says of a text, without following the text into other services.
 func askRecord(path, text string) (*api.WhereResult, error) {
-	result, err := answer.Where(path, text)
-	if err != nil {
-		return nil, err
-	}
-	return daemon.Answers(result), nil
+	return daemon.Where(path, api.WhereParams{Text: text, Services: []string{api.NoServices}})
 }
 
 // newReport returns the report of a result from the record of a run.
 func newReport(run recordstore.Run, text string, result *api.WhereResult) *answers.Report {
-	_, err := client.LookupShared(".", run.Name)
-	return &answers.Report{WhereResult: result, Text: text, Run: run, Joinable: run.Running && err == nil}
+	report := &answers.Report{WhereResult: result, Text: text, Run: run, Joinable: isJoinable(run), Senders: make(map[string]answers.Sender)}
+	all, _ := recordstore.ListAll() // an answer in a run that cannot be listed gets no command
+	for _, other := range all {
+		hasPause := func(a api.Answer) bool {
+			return a.Pause != nil && a.Pause.Run != nil && a.Pause.Run.Record == other.Path
+		}
+		if slices.ContainsFunc(result.Answers, hasPause) {
+			report.Senders[other.Path] = answers.Sender{Run: other, Joinable: isJoinable(other)}
+		}
+	}
+	return report
+}
+
+// isJoinable reports whether 'rtsearch find' can search the program of a run, in the folder of that run.
+func isJoinable(run recordstore.Run) bool {
+	_, err := client.LookupShared(cmp.Or(run.Dir, "."), run.Name)
+	return run.Running && err == nil
 }
 
 // runOf returns the run of a daemon's program. It is zero if the program has no record.
@@ -40,12 +53,30 @@ func runOf(program *api.Program) recordstore.Run {
 	return recordstore.Run{}
 }
 
-// listRuns returns this module's runs that have a record, in the order of [recordstore.List]. Unless name is
-// empty, it keeps only those of that program. If there is none, and no error, the program may be run.
-func listRuns(ctx context.Context, name string) ([]recordstore.Run, error) {
-	all, err := recordstore.List(".")
+// chosenRuns returns the runs that the flag --services names.
+func chosenRuns(services []string) ([]recordstore.Run, error) {
+	if len(services) == 0 || slices.Contains(services, api.NoServices) {
+		return nil, nil
+	}
+	all, _ := recordstore.ListAll() // Select reports a run that cannot be listed as missing
+	return recordstore.Select(all, services)
+}
+
+// listRuns returns this module's runs that have a record, in the order of [recordstore.List], and then some chosen
+// runs. Unless name is empty, it keeps only those of that program. If there is none, and no error, the program may be run.
+func listRuns(ctx context.Context, name string, chosen []recordstore.Run) ([]recordstore.Run, error) {
+	list := recordstore.List
+	if !paths.InModule(".") { // the folder may hold the repositories of several services
+		list = recordstore.ListTree
+	}
+	all, err := list(".")
 	if err != nil && len(all) == 0 {
 		return nil, fmt.Errorf("cannot list the records: %w", err)
+	}
+	for _, run := range chosen {
+		if !slices.ContainsFunc(all, func(other recordstore.Run) bool { return other.Path == run.Path }) {
+			all = append(all, run)
+		}
 	}
 	runs := slices.DeleteFunc(slices.Clone(all), func(r recordstore.Run) bool { return name != "" && r.Name != name })
 	if len(runs) > 0 {
@@ -116,7 +147,8 @@ func gradeOf(result *api.WhereResult) grade {
 }
 
 // askRuns asks the records of some runs in turn, and returns the report of the first one with the best grade.
-// It stops at a record that no other could beat. Only the failure of the first record is an error.
+// After a record that no other could beat, it asks only those that the text may have gone on to. Such a record
+// wins if it leads to the same line by more hops. Only the failure of the first record is an error.
 func askRuns(runs []recordstore.Run, text string, ask func(path, text string) (*api.WhereResult, error)) (
 	report *answers.Report, warnings []string, _ error,
 ) {
@@ -126,9 +158,9 @@ func askRuns(runs []recordstore.Run, text string, ask func(path, text string) (*
 		lacking, others []recordstore.Run
 	)
 	for i, run := range runs {
-		if best != nil && gradeOf(best) == gradeWrittenOut {
-			others = append(others, runs[i:]...)
-			break
+		if best != nil && gradeOf(best) == gradeWrittenOut && !mayHaveReceived(run, text, best.Output) {
+			others = append(others, run)
+			continue
 		}
 		result, err := ask(run.Path, text)
 		switch {
@@ -142,7 +174,7 @@ func askRuns(runs []recordstore.Run, text string, ask func(path, text string) (*
 		default:
 			lacking = append(lacking, run)
 		}
-		if best == nil || gradeOf(result) > gradeOf(best) {
+		if best == nil || gradeOf(result) > gradeOf(best) || extendsRoute(result, best) {
 			best, bestRun = result, run
 		}
 	}
@@ -151,6 +183,17 @@ func askRuns(runs []recordstore.Run, text string, ask func(path, text string) (*
 	report.Lacking = programNames(lacking, bestRun)
 	report.Unasked = programNames(others, bestRun)
 	return report, warnings, nil
+}
+
+// mayHaveReceived is a quick test of whether a run has got a text after another has written it out.
+func mayHaveReceived(run recordstore.Run, text string, output *api.Output) bool {
+	return (run.Running || run.Ended.After(output.Time)) && answer.MayHaveReceived(run.Path, text, output.Time)
+}
+
+// extendsRoute reports whether a result is as good as another, and leads to the same line from further on the text's way.
+func extendsRoute(result, other *api.WhereResult) bool {
+	return result.Found() && gradeOf(result) == gradeOf(other) &&
+		result.Answers[0].Place == other.Answers[0].Place && len(result.Answers[0].Hops) > len(other.Answers[0].Hops)
 }
 
 // programNames returns the names of the programs of some runs, each once, and without the program of one run.

@@ -48,7 +48,7 @@ func (f *whereFlags) runAndAnswer(ctx context.Context) error {
 		} else {
 			defer report.To(out).Exit(exit) // a script expects this event last
 		}
-		result, err := askRecord(recording.Run().Path, f.text)
+		result, err := f.ask(recording.Run().Path, f.text)
 		if err != nil {
 			return err
 		}
@@ -127,7 +127,7 @@ func (f *whereFlags) watchRecord(ctx context.Context, path string, out render.Ou
 		case <-time.After(pause):
 		}
 		began := time.Now()
-		result, err := askRecord(path, f.text)
+		result, err := f.ask(path, f.text)
 		switch {
 		case ctx.Err() != nil || err != nil: // the question at the program's end reports any error
 			return

@@ -5,6 +5,7 @@
 //   - sqltext.go normalizes a command, so that commands that differ only in their values compare equal.
 //   - columns.go finds the tokens that name columns.
 //   - recognize.go guesses whether a text is SQL, and whether it reads or writes rows.
+//   - write.go finds the table and the values of a command that stores rows.
 //   - fault.go lists the mistakes that a programmer could make in a command, for mutation testing.
 package sqltext
 

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -135,7 +136,7 @@ func askWhere(c *Caller, params api.WhereParams) Answer {
 	}
 	program := c.Engine.State().Program
 	return func(ctx context.Context) (any, error) {
-		return where.Ask(ctx, program, c.Engine.WhereOptions(), params.Text)
+		return where.Ask(ctx, program, c.Engine.WhereOptions(), params.Text, params.Services...)
 	}
 }
 
@@ -150,7 +151,7 @@ func askMatching(c *Caller, params api.WhereParams) Answer {
 	}
 	program := c.Engine.State().Program
 	return func(ctx context.Context) (any, error) {
-		return where.AskMatching(ctx, program, c.Engine.WhereOptions(), compiled)
+		return where.AskMatching(ctx, program, c.Engine.WhereOptions(), compiled, params.Services...)
 	}
 }
 
@@ -161,6 +162,11 @@ func askBehind(c *Caller, _ noParams) Answer {
 }
 
 func back(e *engine.Engine, params api.BackParams) (engine.Reply, error) {
+	if pause, program := params.Pause, e.State().Program; pause != nil {
+		if err := pause.CheckRecord(cmp.Or(program, new(api.Program)).Record); err != nil {
+			return engine.Reply{}, err
+		}
+	}
 	reply, err := e.Back(params)
 	return dropOutcomeIf(params.Async, reply), err
 }

@@ -66,6 +66,9 @@ func convertPause(p *answer.Pause) *api.Pause {
 	converted := &api.Pause{File: p.File, Line: p.Line, Text: p.Text, Failing: p.Failing, Trigger: api.Trigger(p.Trigger)}
 	if run := p.Run; run != nil {
 		converted.Run = &api.Run{Name: run.Name, Dir: run.Dir, Record: run.Record, Running: run.Ended.IsZero()}
+		if run.Test { // nobody can call a test again
+			converted.Trigger = ""
+		}
 	}
 	return converted
 }

@@ -21,6 +21,9 @@ func describePlan(a *api.Answer) string {
 	case p.File != a.File || p.Line != a.Line:
 		place += ", the nearest line that runs with those words"
 	}
+	if p.Run != nil {
+		return fmt.Sprintf("needs a search in %s, another program, to pause %s", p.Run.Name, place)
+	}
 	switch p.Trigger {
 	case "":
 		return "restarts the program, and pauses " + place

@@ -9,7 +9,7 @@ import (
 )
 
 // AskMatching is like [Ask], for the latest output that a query matches. If there is none, the result has no answers.
-func AskMatching(ctx context.Context, program *api.Program, options Options, q *query.Compiled) (*api.WhereResult, error) {
+func AskMatching(ctx context.Context, program *api.Program, options Options, q *query.Compiled, services ...string) (*api.WhereResult, error) {
 	var text string
 	miss, err := ask(ctx, program, options, func(path string) (_ *answer.Result, err error) {
 		text, err = answer.LastShown(path, q)
@@ -18,7 +18,7 @@ func AskMatching(ctx context.Context, program *api.Program, options Options, q *
 	if err != nil || text == "" {
 		return miss, err
 	}
-	result, err := Ask(ctx, program, options, text)
+	result, err := Ask(ctx, program, options, text, services...)
 	if err == nil && !result.Found() { // The program has written so much meanwhile that the record has dropped the text.
 		return miss, nil
 	}

@@ -1,5 +1,6 @@
 // Package where performs the API's methods "where" and "behind" (stop.go). It only reads the record, so it needs neither
 // the program nor the debugger. convert.go turns the result into the types of package api, and plan.go words its pauses.
+// services.go chooses the other records that a text may lead into.
 package where
 
 import (
@@ -26,7 +27,7 @@ type Options struct {
 
 // adjust takes from an answer a trigger that no person can repeat.
 func (o Options) adjust(a *api.Answer) {
-	if a.Pause == nil || a.Pause.Trigger == api.Pending {
+	if a.Pause == nil || a.Pause.Trigger == api.Pending || a.Pause.Run != nil {
 		return
 	}
 	if o.Test || a.Pause.Trigger == api.ByKeyboard && !o.Keyboard {
@@ -36,12 +37,12 @@ func (o Options) adjust(a *api.Answer) {
 }
 
 // Ask answers from the record of a program, which is nil if none has been started.
-// It gives up if ctx is done while earlier questions are being answered.
-func Ask(ctx context.Context, program *api.Program, options Options, text string) (*api.WhereResult, error) {
+// The services are as in [api.WhereParams]. It gives up if ctx is done while earlier questions are being answered.
+func Ask(ctx context.Context, program *api.Program, options Options, text string, services ...string) (*api.WhereResult, error) {
 	if err := answer.CheckText(text); err != nil {
 		return nil, api.Errorf(api.CodeInvalidParams, "%v", err)
 	}
-	return ask(ctx, program, options, func(path string) (*answer.Result, error) { return answer.Where(path, text) })
+	return ask(ctx, program, options, func(path string) (*answer.Result, error) { return AskRecord(path, text, services) })
 }
 
 // ask puts a question to the record of a program, when no other question is being answered.

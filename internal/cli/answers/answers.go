@@ -2,6 +2,7 @@
 //
 // A [Report] is written as text (text.go), as JSON events (json.go) or as a page (page.go). They share
 // the numbering of the pieces' sources (sources.go), and the command that pauses at an answer (command.go).
+// services.go has what they add for a text that has come from other services.
 package answers
 
 import (
@@ -24,6 +25,8 @@ type Report struct {
 	Joinable bool
 	// AtPrompt says that the reader is at the prompt of that program, where "back" pauses at an answer.
 	AtPrompt bool
+	// Senders has the other runs that the pauses of the answers are in, by the paths of their records.
+	Senders map[string]Sender
 
 	// Limit, unless it is 0, is how many answers to write. By default, JSON has all of them, and text a few.
 	Limit int
@@ -183,10 +186,14 @@ func qualifiers(a *api.Answer) (words []string) {
 	return words
 }
 
-// reason says why a line is an answer, and names the source of an input if the answer's own reason does not.
+// reason says why a line is an answer, and in which service. It names the source of an input if the answer's own reason does not.
 func reason(a *api.Answer) string {
-	if strings.Contains(a.Reason, a.Source) {
-		return a.Reason
+	text := a.Reason
+	if !strings.Contains(text, a.Source) {
+		text += " (" + a.Source + ")"
 	}
-	return fmt.Sprintf("%s (%s)", a.Reason, a.Source)
+	if a.Service != "" {
+		text = "in " + a.Service + ", " + text
+	}
+	return text
 }

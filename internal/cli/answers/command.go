@@ -23,6 +23,10 @@ func (r *Report) findCommand(a *api.Answer) string {
 	if a.Pause == nil {
 		return ""
 	}
+	r = r.forPause(a.Pause)
+	if r == nil {
+		return ""
+	}
 	mayHaveMoved := r.isEdited(a.Pause.File)
 	if mayHaveMoved && a.Pause.Text == "" {
 		return ""
@@ -38,27 +42,27 @@ func (r *Report) findCommand(a *api.Answer) string {
 		}
 		return shell.Join(slices.Concat(words, TextArgs(a.Pause.Text), more)...)
 	}
-	if r.Joinable && a.Pause.Trigger == "" {
-		return find(here, "--name", r.Run.Name, "--restart")
+	dir, args := r.Run.Dir, []string{"--name", r.Run.Name}
+	switch {
+	case !r.Joinable:
+		args = programArgs(r.Run.Config, a)
+	case a.Pause.Trigger == "":
+		args = append(args, "--restart")
 	}
-	if r.Joinable {
-		return find(here, "--name", r.Run.Name)
+	if source.Same(here, dir) || r.Joinable && r.Run.BelongsTo(here) {
+		return find(here, args...)
 	}
-	command := find(r.Run.Dir, programArgs(r.Run.Config, a)...)
-	if !source.Same(here, r.Run.Dir) {
-		command = shell.Join("cd", folderArg(here, r.Run.Dir)) + " && " + command
-	}
-	return command
+	return shell.Join("cd", folderArg(here, dir)) + " && " + find(dir, args...)
 }
 
-// introduceCommand returns the words that stand before the command of an answer, which must have a pause.
+// introduceCommand returns the words that stand before the command of an answer, which must have a command.
 func (r *Report) introduceCommand(a *api.Answer) string {
 	words := "To pause there next time"
 	if a.Pause.File != a.File || a.Pause.Line != a.Line {
 		words = "To pause next time at the nearest line that runs with those words"
 	}
 	switch {
-	case !r.Joinable:
+	case !r.forPause(a.Pause).Joinable:
 	case a.Pause.Trigger == api.ByRequest:
 		words += ", run this and repeat the request"
 	case a.Pause.Trigger == api.ByKeyboard:

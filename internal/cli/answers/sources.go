@@ -21,7 +21,7 @@ const labels = "123456789abcdefghijklmnopqrstuvwxyz*"
 func numberSources(pieces []api.Piece) (sources []pieceSource, indexes []int) {
 	for _, piece := range pieces {
 		i := slices.IndexFunc(sources, func(s pieceSource) bool {
-			return s.File == piece.File && s.Line == piece.Line && s.Source == piece.Source
+			return s.File == piece.File && s.Line == piece.Line && s.Source == piece.Source && s.Service == piece.Service
 		})
 		if i < 0 && (piece.File != "" || piece.Source != "") {
 			i = len(sources)

@@ -53,6 +53,7 @@ func (p printer) write() {
 		}
 		p.writePieces(best)
 		p.writeMoment(best)
+		p.writeHops(best)
 		p.writeRemarks(best, shown[1:])
 	}
 	if !r.Found() {
@@ -189,6 +190,7 @@ func (p printer) writePieces(a *api.Answer) {
 			names[i] = p.Link(s.File, s.Line)
 		}
 	}
+	prefixServices(names, listed)
 	for i, name := range padAll(names) {
 		head := fmt.Sprintf("  %s  %s  ", p.Paint(sourceStyle(i), listed[i].Label), name)
 		p.Printf("%s\n", strings.TrimRight(head+p.describeSource(a, listed[i], p.Width-ansi.StringWidth(head)), " "))
@@ -266,7 +268,7 @@ func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 	p.writeOutput()
 	p.writeOthers(others)
 	switch {
-	case p.report.AtPrompt && best.Pause != nil:
+	case p.report.AtPrompt && best.Pause != nil && best.Pause.Run == nil:
 		p.Printf("'back' %s.\n", render.Escape(best.Pause.Plan))
 	case command != "":
 		p.Printf("%s:\n  %s\n", p.report.introduceCommand(best), command)
@@ -298,7 +300,11 @@ func (p printer) writeOthers(others []api.Answer) {
 	for i, place := range padAll(places) {
 		other := others[i]
 		if p.report.AtPrompt {
-			place = fmt.Sprintf("back %d  %s", i+2, place)
+			command := fmt.Sprintf("back %d", i+2)
+			if other.Pause != nil && other.Pause.Run != nil { // the prompt cannot pause another program
+				command = strings.Repeat(" ", len(command))
+			}
+			place = command + "  " + place
 		}
 		other.Uncertain, other.Near = false, other.Near && p.report.Found()
 		p.Printf("  %s  %s\n", place, p.explain(&other))

@@ -1,0 +1,168 @@
+package answer
+
+// This file finds the SQL with which a service has stored the words of a row. The writer may have ended long
+// before the row was read, so the time says little. The evidence is the value, the table and the database.
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/sqltext"
+)
+
+// A write is an entry of SQL that stores values.
+type write struct {
+	sqltext.Write
+	entry *entry
+}
+
+// listWrites returns those of v's queries that store values.
+func (v *service) listWrites() (writes []write) {
+	parsed := make(map[string]sqltext.Write)
+	for _, e := range v.queries {
+		w, ok := parsed[e.Text]
+		if !ok {
+			w, _ = sqltext.ParseWrite(e.Text, dialectOf(e))
+			parsed[e.Text] = w
+		}
+		if w.Table != "" {
+			writes = append(writes, write{w, e})
+		}
+	}
+	return writes
+}
+
+func dialectOf(query *entry) sqltext.Dialect {
+	driver, _, _ := strings.Cut(query.Name, "\x00")
+	return sqltext.DialectOf(driver)
+}
+
+// storedBy returns the departure of an arrival in a row that v has read, or nil. The sender may be v itself.
+func (v *service) storedBy(a *arrival) *departure {
+	queries := v.queriesBefore(a.entry)
+	var all []*departure
+	for _, writer := range v.system.servicesBetween(0, a.entry.Time) {
+		if d := v.latestWrite(writer, a, queries); d != nil {
+			all = append(all, d)
+		}
+	}
+	best := bestDeparture(all)
+	// Nothing says which row was read, if several programs have stored the same short value.
+	if best != nil && len(a.passage.raw) < distinctLen {
+		best.uncertain = best.uncertain || slices.ContainsFunc(all, func(d *departure) bool { return d.sender.name != best.sender.name })
+	}
+	return best
+}
+
+// queriesBefore returns the last few queries of the goroutine that has read a row. It may send others while it reads the rows of one.
+func (v *service) queriesBefore(row *entry) (queries []*entry) {
+	const maxQueries = 8
+	for _, e := range slices.Backward(before(v.queries, row)) {
+		isRepeat := slices.ContainsFunc(queries, func(other *entry) bool { return other.Text == e.Text })
+		if e.SameGoroutine(row) && !isRepeat && len(queries) < maxQueries {
+			queries = append(queries, e)
+		}
+	}
+	return queries
+}
+
+// latestWrite returns the last time that a writer has stored the words of a row, which v has read after some queries. It may return nil.
+func (v *service) latestWrite(writer *service, a *arrival, queries []*entry) *departure {
+	if len(writer.writes()) == 0 {
+		return nil
+	}
+	database := v.compareDatabases(writer)
+	if database == different || database == unknown && writer != v && writer.isTest() { // a test mostly has a database of its own
+		return nil
+	}
+	isConnected := database == same || v.isRelatedTo(writer)
+	column, words := a.passage.raw, a.words()
+	isDistinct := len(column) >= distinctLen
+	var inferred *departure
+	for _, w := range slices.Backward(writer.writes()) {
+		if w.entry.Time > a.entry.Time {
+			continue
+		}
+		isStored := w.stores(column, words)
+		if !isStored && (inferred != nil || !w.lacksArguments() || !writer.hadJustBefore(w.entry, column)) {
+			continue
+		}
+		// A view or a trigger may lie between the two tables.
+		isSameTable := slices.ContainsFunc(queries, func(q *entry) bool { return sqltext.Mentions(q.Text, dialectOf(q), w.Table) })
+		if countTrue(isConnected, isSameTable, isDistinct) < 2 {
+			continue
+		}
+		d := &departure{sender: writer, entries: []*entry{w.entry}, via: "the table " + w.Table, uncertain: !isConnected}
+		d.doubt = countTrue(!isConnected, !isSameTable, !isStored)
+		if isStored {
+			return d
+		}
+		inferred = d
+	}
+	return inferred
+}
+
+func countTrue(conditions ...bool) int {
+	return len(slices.DeleteFunc(conditions, func(holds bool) bool { return !holds }))
+}
+
+// arguments returns the arguments of w as the hook has formatted them. A string is in quotes, and a long one is cut short.
+func (w write) arguments() []string { return strings.Split(w.entry.Name, "\x00")[1:] }
+
+// stores reports whether w has the value of a column. The database may have reworded a long value around its words, as it does with JSON.
+func (w write) stores(column, words string) bool {
+	has := func(value string) bool { return len(words) >= distinctLen && strings.Contains(value, words) }
+	if strings.Contains(w.Values, "'"+strings.ReplaceAll(column, "'", "''")+"'") || has(w.Values) {
+		return true
+	}
+	for i, argument := range w.arguments() {
+		quoted, isCut := strings.CutSuffix(argument, "…")
+		value, err := strconv.Unquote(quoted)
+		if err == nil && slices.Contains(w.Arguments, i) && (value == column || isCut && strings.HasPrefix(column, value) || has(value)) {
+			return true
+		}
+	}
+	return false
+}
+
+// lacksArguments reports whether the record has only the type of some value of w, as of
+// a pointer or a struct, or only the first values, or none, as for the rows of a COPY.
+func (w write) lacksArguments() bool {
+	return strings.Contains(w.entry.Name, "{}\x00") || strings.Contains(w.entry.Name, "…\x00") || strings.HasPrefix(strings.ToLower(w.Values), "copy")
+}
+
+// hadJustBefore reports whether the goroutine of a query has handled a text a moment before, other than in a row.
+func (v *service) hadJustBefore(query *entry, text string) bool {
+	const maxDelay, maxEntries = time.Second, 1024
+	entries := before(v.entries, query)
+	for _, e := range slices.Backward(entries[max(0, len(entries)-maxEntries) : len(entries)-1]) {
+		switch {
+		case time.Duration(query.Time-e.Time) > maxDelay:
+			return false
+		case e.SameGoroutine(query) && e.Kind != record.Row && e.Kind != record.Call && slices.Contains(v.textsOf(e), text):
+			return true
+		case e.SameGoroutine(query) && e.Kind == record.Received && strings.Contains(e.Text, strconv.Quote(text)): // a string in JSON
+			return true
+		}
+	}
+	return false
+}
+
+// textsOf returns the text of an entry, or the values of the constants that it stands for.
+func (v *service) textsOf(e *entry) (texts []string) {
+	if e.Kind != record.Constants {
+		return []string{e.Text}
+	}
+	for n := range e.Detail {
+		c := v.record.Program(e).Table.Site(site.ID(e.ID + n))
+		if c == nil { // the count is not trusted
+			break
+		}
+		texts = append(texts, c.Value)
+	}
+	return texts
+}

@@ -1,0 +1,216 @@
+package answer
+
+// This file has the services that a question may lead into. A service is one process of one record.
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/agent/rt"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
+)
+
+// Across is like [Where] for the record of the run that is asked. It also follows the words that have come through the
+// network or a database into the service that has sent them, which is another process of that run, or one of the other runs.
+// It reads the record of another run only if that run can have sent some of the words, and passes over one that is damaged.
+func Across(text string, asked Run, others []Run) (*Result, error) {
+	ix, hits, err := findInRecord(asked.Record, text)
+	if err != nil {
+		return nil, err
+	}
+	asked.Related = true
+	sys := &system{lookupsLeft: maxLookups}
+	sys.add(asked, func() (*recordfile.Record, error) { return ix.Record, nil })
+	for _, run := range others {
+		sys.add(run, func() (*recordfile.Record, error) { return recordfile.Read(run.Record) })
+	}
+	result := sys.answer(ix, hits)
+	result.Gaps = gaps(ix.Record)
+	return result, nil
+}
+
+// A system is the runs that one question may lead into.
+type system struct {
+	runs        []*systemRun // the first is the run that was asked
+	lookupsLeft int          // see [maxLookups]
+}
+
+// maxLookups is for how many parts of a text the sender is looked for. Each may take a pass over all records.
+const maxLookups = 64
+
+// A systemRun is a run whose record is read when its services are first needed.
+type systemRun struct {
+	Run
+	services func() []*service
+}
+
+func (sys *system) add(run Run, read func() (*recordfile.Record, error)) {
+	added := &systemRun{Run: run}
+	added.services = sync.OnceValue(func() []*service {
+		r, err := read()
+		if err != nil {
+			return nil
+		}
+		return sys.splitRecord(added, r)
+	})
+	sys.runs = append(sys.runs, added)
+}
+
+// servicesBetween returns the services of the runs that went on at some time between two others.
+func (sys *system) servicesBetween(since, until int64) []*service {
+	const endMargin = 2 * time.Minute // the end of a run is noted early if rtsearch is killed
+	runs := slices.DeleteFunc(slices.Clone(sys.runs), func(run *systemRun) bool {
+		return run.Started.After(time.Unix(0, until)) || !run.Ended.IsZero() && run.Ended.Add(endMargin).Before(time.Unix(0, since))
+	})
+	services := make([][]*service, len(runs))
+	var readers sync.WaitGroup
+	for i, run := range runs {
+		readers.Go(func() { services[i] = run.services() })
+	}
+	readers.Wait()
+	return slices.Concat(services...)
+}
+
+// answer is like [index.answer] for the index of the asked record, and follows the hits into other services.
+//
+// In a record of several processes, the constants of one can claim the text of another by content alone. That gives a line,
+// but no hop. So the process of each hit is also asked on its own, and its answer is used if that does have a hop.
+func (sys *system) answer(ix *index, hits []hit) *Result {
+	services := sys.runs[0].services()
+	if len(services) == 1 {
+		ix.service = services[0]
+		services[0].index = func() *index { return ix }
+		return ix.answer(hits)
+	}
+	byContent := ix.answer(hits)
+	latestFirst := slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.process() == 0 || !ix.newScene(&h).sharesInput() })
+	slices.SortStableFunc(latestFirst, func(a, b hit) int { return cmp.Compare(b.sequence(), a.sequence()) })
+	for _, h := range slices.CompactFunc(latestFirst, func(a, b hit) bool { return a.process() == b.process() }) {
+		own := services[slices.IndexFunc(services, func(v *service) bool { return v.process == h.process() })]
+		result := own.index().answer(slices.DeleteFunc(slices.Clone(hits), func(other hit) bool { return other.process() != own.process }))
+		if len(result.Answers) == 0 || len(result.Answers[0].Hops) == 0 {
+			continue
+		}
+		// A lesser hit may be the same words further on their way. Otherwise it was shown for another reason.
+		if own.process == hits[0].process() || len(byContent.Answers) > 0 && result.Answers[0].Place == byContent.Answers[0].Place {
+			return result
+		}
+	}
+	return byContent
+}
+
+// A service is a process of a run. Its lists of entries have the oldest first.
+type service struct {
+	system  *system
+	run     *systemRun
+	record  *recordfile.Record // with the other processes too
+	process uint32
+	name    string
+
+	entries  []*entry
+	requests []*entry        // the HTTP requests that it has sent
+	queries  []*entry        // the SQL that it has sent
+	ports    map[uint64]bool // at which it has been called
+
+	// These are worked out when they are first needed.
+	index     func() *index
+	outgoing  func() []*passage // see [service.listOutgoing]
+	writes    func() []write    // see [service.listWrites]
+	databases func() []string   // see [service.listDatabases]
+}
+
+// splitRecord returns the services of a run. The entries of its record must not be moved afterwards.
+func (sys *system) splitRecord(run *systemRun, r *recordfile.Record) (services []*service) {
+	byProcess := make(map[uint32]*service)
+	for i := range r.Entries {
+		e := &r.Entries[i]
+		v := byProcess[e.Process]
+		if v == nil {
+			v = sys.newService(run, r, e)
+			byProcess[e.Process] = v
+			services = append(services, v)
+		}
+		v.entries = append(v.entries, e)
+		switch {
+		case e.Kind == record.Accepted:
+			v.ports[e.Detail] = true
+		case isSentRequest(e):
+			v.requests = append(v.requests, e)
+		case e.Kind == record.Call && rt.Backend(e.ID) == rt.Database:
+			v.queries = append(v.queries, e)
+		}
+	}
+	// The name of a run tells its processes apart only if they all have one source.
+	if !slices.ContainsFunc(services, func(v *service) bool { return v.name != services[0].name }) {
+		for _, v := range services {
+			v.name = cmp.Or(run.Name, v.name)
+		}
+	}
+	return services
+}
+
+// newService returns a service with no entries yet, given the first entry of its process.
+func (sys *system) newService(run *systemRun, r *recordfile.Record, first *entry) *service {
+	v := &service{system: sys, run: run, record: r, process: first.Process, name: programName(r, first), ports: make(map[uint64]bool)}
+	v.index = sync.OnceValue(func() *index {
+		ix := newIndex(r.OfProcess(v.process))
+		ix.service = v
+		return ix
+	})
+	v.outgoing = sync.OnceValue(v.listOutgoing)
+	v.writes = sync.OnceValue(v.listWrites)
+	v.databases = sync.OnceValue(v.listDatabases)
+	return v
+}
+
+// programName names a process after the folder of its main package. A reloader may give every binary the same name.
+func programName(r *recordfile.Record, first *entry) string {
+	table := r.Program(first).Table
+	if tested := table.Tested(); tested != "" {
+		return path.Base(tested) + " (tests)"
+	}
+	for _, p := range table.Packages() {
+		if p.Path == "main" && p.Dir != "" {
+			return filepath.Base(p.Dir)
+		}
+	}
+	binary, _, _ := strings.Cut(first.Text, "\x00")
+	return filepath.Base(binary)
+}
+
+func (v *service) isTest() bool { return v.record.Program(v.entries[0]).Table.Tested() != "" }
+
+// otherRun returns the value of [Pause.Run] for a line of v.
+func (v *service) otherRun() *Run {
+	if v.run == v.system.runs[0] {
+		return nil
+	}
+	return &v.run.Run
+}
+
+// isRelatedTo reports whether two services are known to belong together.
+func (v *service) isRelatedTo(other *service) bool {
+	return v.run == other.run || v.run.Related && other.run.Related
+}
+
+// MayHaveReceived is a quick test of whether the longest word of a text has come
+// into a run through the network since a time. It reports false if the record cannot be read.
+func MayHaveReceived(recordPath, text string, since time.Time) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	r, err := recordfile.Read(recordPath)
+	if err != nil || len(words) == 0 {
+		return false
+	}
+	longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
+	return slices.ContainsFunc(r.Entries, func(e entry) bool {
+		isInput := isRemoteInput(&e) || statusMessages(&e) != nil
+		return isInput && e.Time >= since.Add(-clockError).UnixNano() && (strings.Contains(e.Text, longest) || strings.HasPrefix(e.Text, gzipMagic))
+	})
+}
