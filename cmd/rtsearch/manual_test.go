@@ -23,6 +23,7 @@ var chapters = map[string]func(reader){
 	"readme":   followReadme,
 	"find":     followFind,
 	"where":    followWhere,
+	"services": followServices,
 	"daemon":   followDaemon,
 	"attach":   followAttach,
 	"trace":    followTrace,

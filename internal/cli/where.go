@@ -22,6 +22,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/cli/answers"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
 	"github.com/rtsearch/rtsearch/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -151,7 +152,13 @@ func (f *whereFlags) run(ctx context.Context) (err error) {
 
 // ask returns what the record at a path says of a text, together with the records that the text leads into.
 func (f *whereFlags) ask(path, text string) (*api.WhereResult, error) {
-	return daemon.Where(path, api.WhereParams{Text: text, Services: f.services})
+	services := f.services
+	// The text of a program that --services names may lead back into this module.
+	own, _ := recordstore.List(".")
+	if len(services) > 0 && len(own) > 0 && !slices.ContainsFunc(own, func(run recordstore.Run) bool { return run.Path == path }) {
+		services = append(slices.Clone(services), paths.Roots(".")[0])
+	}
+	return daemon.Where(path, api.WhereParams{Text: text, Services: services})
 }
 
 // readPaste reads a text to its end, and drops the line break after its last line.
