@@ -50,7 +50,7 @@ export async function startDaemonTask(
     const args = [commandLine.subcommand, "--json", "--output", eventsFile, ...commandLine.args];
     // The heading is needed because a terminal's tab has room for only a few letters.
     const { cwd, env, summary } = commandLine;
-    const heading = `rtsearch runs ${commandLine.name}${summary && `: ${summary}`}`;
+    const heading = `rtsearch runs ${commandLine.name}${["", "."].includes(summary) ? "" : `: ${summary}`}`;
     await fs.writeFile(commandFile, JSON.stringify({ args, cwd, env, heading }));
     const { name, started, ended } = runTask(
       commandLine.name,

@@ -85,7 +85,7 @@ export class DebugAdapter implements vscode.DebugAdapter {
         frame.endLine = frame.endColumn = undefined;
         // VS Code gives the name all the room that it takes. The frame of a template or a data file has a space in it.
         if (!frame.name.includes(" ")) {
-          frame.name = fitFunctionName(frame.name, frame.source?.name ?? "");
+          frame.name = fitFunctionName(frame.name, `${frame.source?.name ?? ""}:${frame.line}`);
         }
       }
     } else if (response.command === "configurationDone" && response.success) {

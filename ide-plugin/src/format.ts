@@ -74,20 +74,20 @@ export function shortFunctionName(name: string): string {
   return name.replace(/^[^[(]*\//, "");
 }
 
-/** About how many characters of a function and its file a row has room for, in a side bar of the default width. */
-const frameWidth = 28;
+/** About how many characters of a function and its FILE:LINE a row has room for, in a side bar of the default width. */
+const frameWidth = 29;
 /** The name of a function is cut only if it is longer than this, even where that leaves less room for the file. */
 const longestWholeName = 20;
 
 /**
- * Returns the fullest name of a function that leaves room for the name of its file. It drops the package first, and
+ * Returns the fullest name of a function that leaves room for its location, FILE:LINE. It drops the package first, and
  * then the receiver: pkg.(*T).M becomes T.M, and then M.
  */
-export function fitFunctionName(name: string, fileName: string): string {
+export function fitFunctionName(name: string, location: string): string {
   const qualified = shortFunctionName(name.replace(/\[.*\]/, ""));
   const local = qualified.replace(/^[^.]*\./, "").replace(/^\(\*?(.*?)\)/, "$1");
   const bare = local.replace(/^[^.]+\.(?!(func|gowrap|deferwrap)?\d)/, "");
-  const room = frameWidth - fileName.length;
+  const room = frameWidth - location.length;
   const limit = Math.max(room, longestWholeName);
   const cut = bare.length > limit ? `${bare.slice(0, limit - 8)}…${bare.slice(-7)}` : bare;
   return [qualified, local].find((candidate) => candidate.length <= room) ?? cut;

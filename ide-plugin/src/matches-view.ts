@@ -76,7 +76,7 @@ export class MatchesView implements vscode.TreeDataProvider<Row>, vscode.Disposa
       ? { title: "Go There", command: "rtsearch.reveal", arguments: [row] }
       : undefined;
     if (!("match" in row)) {
-      const label = fitFunctionName(row.function, path.basename(file));
+      const label = fitFunctionName(row.function, location);
       return { label, description: location, tooltip: `${row.function}\n${file}:${line}`, command };
     }
     const { match } = row;

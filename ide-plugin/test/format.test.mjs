@@ -48,10 +48,10 @@ test("a query is shown as it was typed", () => {
 
 test("a function's name leaves room for its file", () => {
   for (const [name, file, expected] of [
-    ["example.com/shop/cart.(*Cart).Add", "cart.go", "cart.(*Cart).Add"],
-    ["example.com/shop/cart.(*Cart[go.shape.*a/b.C]).Add", "shopping_cart.go", "Cart.Add"],
-    ["yqlib.(*dataTreeNavigator).Match.func1", "navigator.go", "Match.func1"],
-    ["yqlib.traverseOperator.func1", "operator.go", "traverseOper…r.func1"],
+    ["example.com/shop/cart.(*Cart).Add", "cart.go:7", "cart.(*Cart).Add"],
+    ["example.com/shop/cart.(*Cart[go.shape.*a/b.C]).Add", "shopping_cart.go:7", "Cart.Add"],
+    ["yqlib.(*dataTreeNavigator).Match.func1", "navigator.go:7", "Match.func1"],
+    ["yqlib.traverseOperator.func1", "operator.go:7", "traverseOper…r.func1"],
   ]) {
     assert.equal(fitFunctionName(name, file), expected);
   }

@@ -70,7 +70,8 @@ test("one test is searched for a pattern, with no launch.json", async (t, server
   await window.waitForTerminal("rtsearch runs TestTitle: ./lib -test.run=^TestTitle$");
 
   // Neither the function nor the file of a frame is cut off, in a side bar of the default width.
-  const frames = window.locate(".debug-call-stack .stack-frame:has(.file-name)");
+  const frames = window.locate(".debug-call-stack .stack-frame", /lib(_test)?\.go/);
+  assert.equal(await frames.count(), 3);
   const clipped = await frames.evaluateAll((rows) =>
     rows
       .filter((row) => [row, row.querySelector(".file-name")].some((part) => part.scrollWidth > part.clientWidth))
