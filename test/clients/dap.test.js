@@ -214,8 +214,9 @@ test("the console's commands work as Helix and LSP4IJ send them", { timeout }, a
     const editor = new Editor(t);
     await editor.startSession("launch", { args: ["exit"], stopOnEntry: true }, { clientID });
     await editor.runUntilStop("entry", "configurationDone");
+    const frameId = editor.frames[0].id; // Neither editor evaluates without a frame.
     await assert.rejects(editor.evaluateRequest({ expression: "/plum", context: "hover" }));
-    assert.equal((await editor.runUntilStop("match", "evaluate", { expression: "/plum no. 3", context })).text, '"plum no. 3"');
+    assert.equal((await editor.runUntilStop("match", "evaluate", { expression: "/plum no. 3", context, frameId })).text, '"plum no. 3"');
 
     const { body } = await editor.evaluateRequest({ expression: "where plum no. 1", context });
     assert.ok(body.result.startsWith(`${source}:11: `), body.result);
@@ -301,4 +302,17 @@ test("a restart takes the new configuration, and keeps the breakpoints and the s
   const stop = await restart("match", { ...configuration, env: { NAME: "fig" }, query: { text: "fig no. 3" } });
   assert.deepEqual([stop.text, terminated], ['"fig no. 3"', false]);
   await editor.disconnectRequest();
+});
+
+test("a launch whose configuration says to attach joins the program, and leaves it running", { timeout }, async (t) => {
+  const { program } = startDaemon(t, "--", "wait");
+  const editor = new Editor(t);
+  await editor.startSession("launch", { request: "attach", noDebug: false });
+  await editor.configurationDoneRequest();
+  await editor.runUntilStop("pause", "pause", { threadId: 1 });
+  await assert.rejects(editor.restartRequest({ arguments: { request: "attach", daemon: "other" } }), /cannot change/);
+  await editor.disconnectRequest();
+  await editor.exited;
+  const state = runRtsearch("status");
+  assert.deepEqual([state.status, state.program.pid], ["running", program]);
 });

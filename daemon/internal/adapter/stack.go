@@ -61,6 +61,11 @@ func (a *adapter) stackTrace(arguments dap.StackTraceArguments) (any, error) {
 	body := dap.StackTraceResponseBody{StackFrames: []dap.StackFrame{}}
 	err := a.engine.Inspect(func(s *session.Session) error {
 		if a.engine.State().Stop.Reason == api.AtEntry {
+			// No goroutine has a stack yet, but Helix and LSP4IJ need a frame in which to take the console's commands.
+			body.TotalFrames = 1
+			if arguments.StartFrame == 0 {
+				body.StackFrames = []dap.StackFrame{{Id: firstPastFrameID, Name: "before the first instruction", PresentationHint: "label"}}
+			}
 			return nil
 		}
 		stop, err := s.Stack(int64(arguments.ThreadId))

@@ -65,6 +65,7 @@ func summarize(result *api.WhereResult) string {
 
 // sendAnswers writes what supports the best answer, and the other answers.
 func (a *adapter) sendAnswers(result *api.WhereResult) {
+	a.sendLine("") // nvim-dap adds the first output to the line that the user has typed.
 	if !result.Found() {
 		a.sendMiss(result)
 	}
