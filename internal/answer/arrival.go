@@ -43,18 +43,21 @@ func (a *arrival) words() string {
 // arrivalOf returns the arrival of the words of a stretch, or of most of them.
 // It reports false if the service has chosen the words itself, or if no input has them.
 func (s *scene) arrivalOf(st stretch) (best arrival, ok bool) {
-	candidates := s.decodedArrivals
+	var claimed []arrival
 	if c := st.owner; c != nil && c.role == sourceRole {
 		if c.entry == nil || !isRemoteInput(c.entry) {
 			return arrival{}, false
 		}
-		candidates = func() []arrival { return []arrival{{overlap: c.overlap, entry: c.entry}} }
+		claimed = []arrival{{overlap: c.overlap, entry: c.entry}}
 	}
-	for _, a := range candidates() {
+	bestReach := 0
+	for _, a := range slices.Concat(claimed, s.decodedArrivals()) {
+		reach := a.len() // of two inputs with the same words, the one that also has the words around them is the source
 		a.at += max(0, st.from-a.from)
 		a.from, a.to = max(a.from, st.from), min(a.to, st.to)
-		if a.len() > best.len() && s.text.ClassAt(s.firstWord(a.from, a.to)) != shown.Punctuation {
-			best = a
+		isBetter := a.len() > best.len() || a.len() == best.len() && reach > bestReach
+		if a.len() > 0 && isBetter && s.text.ClassAt(s.firstWord(a.from, a.to)) != shown.Punctuation {
+			best, bestReach = a, reach
 		}
 	}
 	return best, best.len() > 0

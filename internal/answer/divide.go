@@ -2,6 +2,7 @@ package answer
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -52,11 +53,15 @@ func (s *scene) weakenStoredCopies(claims []*claim) {
 	isInput := func(c *claim) bool {
 		return c.role == sourceRole && c.constant == nil && c.entry != nil && isInputKind(c.entry.Kind)
 	}
-	worded := make([]bool, s.to-s.from)
+	wordedSince := slices.Repeat([]uint64{math.MaxUint64}, s.to-s.from) // as a sequence number
 	for _, c := range claims {
 		if c.role != holderRole && !isInput(c) && c.edges() == delimiter && c.text.IsPhrase(c.at, c.end()) {
+			var since uint64
+			if c.format != nil { // the claim spans the arguments too, and a format that prints an input has not worded it
+				since = c.entry.Sequence
+			}
 			for i := max(c.from, s.from); i < min(c.to, s.to); i++ {
-				worded[i-s.from] = true
+				wordedSince[i-s.from] = min(wordedSince[i-s.from], since)
 			}
 		}
 	}
@@ -66,7 +71,7 @@ func (s *scene) weakenStoredCopies(claims []*claim) {
 		}
 		covered := 0.0
 		for i := max(c.from, s.from); i < min(c.to, s.to); i++ {
-			if worded[i-s.from] {
+			if wordedSince[i-s.from] < c.entry.Sequence {
 				covered += s.weight(i, i+1)
 			}
 		}

@@ -125,18 +125,16 @@ func (s *scene) allCrossings() (all []*crossing) {
 	return all
 }
 
-// hops returns the value of [Answer.Hops]. Many rows or messages that have gone the same way make one hop.
+// hops returns the value of [Answer.Hops]. Of the rows or messages that have gone the same way, the one with the most words stands for all.
 func (s *scene) hops() (hops []Hop) {
-	seen := make(map[Hop]bool)
 	for _, c := range s.allCrossings() {
-		way := c.hop
-		way.From.Time, way.To.Time = time.Time{}, time.Time{}
-		if !seen[way] {
-			seen[way] = true
+		isSameWay := func(h Hop) bool {
+			return h.From.Service == c.hop.From.Service && h.To.Service == c.hop.To.Service && h.Via == c.hop.Via
+		}
+		if !slices.ContainsFunc(hops, isSameWay) {
 			hops = append(hops, c.hop)
 		}
 	}
-	// Each hop ends at a service before the next starts there. So unlike the starts, the ends are in order despite a queue.
 	slices.SortStableFunc(hops, func(a, b Hop) int { return a.To.Time.Compare(b.To.Time) })
 	return hops
 }

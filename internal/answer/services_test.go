@@ -106,6 +106,7 @@ var crossings = []struct{ about, shownBy, text, place, route string }{
 	{"JSON", "front", "Stock: Only 3 <kettles> are left", "stock/main.go:Only %d", byResponse},
 	{"in an error", "front", "no price: we have never sold that", "stock/main.go:never sold", byResponse},
 	{"mostly the receiver's words", "front", "All that the warehouse has to say is: fine", "front/main.go:All that", byResponse},
+	{"words that two responses share", "front", "final: summer sale", "stock/main.go:final", byResponse},
 	{"a header", "front", "prices rise on Monday", "stock/main.go:prices rise", byResponse},
 	{"gzip", "front", "the lift is out of order", "stock/main.go:the lift", byResponse},
 	{"a row", "front", "door 5 was left open overnight", "importer/main.go:left open", byTable},

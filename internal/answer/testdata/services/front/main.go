@@ -26,6 +26,8 @@ func main() {
 	fmt.Printf("Stock: %s\n", count.Label)
 	fmt.Println(fmt.Errorf("no price: %s", get("/missing")))
 	fmt.Printf("All that the warehouse has to say is: %s\n", get("/short"))
+	get("/draft")
+	fmt.Printf("%s\n", get("/final"))
 	fmt.Println(check(http.Get(base + "/header")).Header.Get("Remark"))
 
 	check(http.Post(base+"/notes/posted", "text/plain", strings.NewReader("a lorry is waiting at the gate")))

@@ -26,6 +26,8 @@ func main() {
 	http.HandleFunc("GET /missing", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "we have never sold that", http.StatusNotFound)
 	})
+	http.HandleFunc("GET /draft", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "draft: summer sale") })
+	http.HandleFunc("GET /final", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "final: summer sale") })
 	http.HandleFunc("GET /short", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "fine") })
 	http.HandleFunc("GET /header", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Remark", "prices rise on Monday") })
 	http.HandleFunc("GET /packed", func(w http.ResponseWriter, _ *http.Request) {
