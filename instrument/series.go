@@ -145,12 +145,7 @@ func buildTestSeries(ctx context.Context, patterns []string, options Options) (*
 		return nil, err
 	}
 	defer b.close()
-	wanted := strings.Join(patterns, " ")
-	patterns, err = b.resolvePatterns(ctx, patterns)
-	if err != nil {
-		return nil, err
-	}
-	packages, err := b.listWithDependencies(ctx, patterns...)
+	_, packages, err := b.resolveAndList(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +159,7 @@ func buildTestSeries(ctx context.Context, patterns []string, options Options) (*
 		}
 	}
 	if len(tested) == 0 {
-		return nil, fmt.Errorf("there is no package with tests in %s", wanted)
+		return nil, fmt.Errorf("there is no package with tests in %s", strings.Join(patterns, " "))
 	}
 	slices.SortFunc(tested, func(p, q *gocmd.Package) int { return cmp.Compare(p.ImportPath, q.ImportPath) })
 	runner, inScope, err := b.probingRunner(packages)

@@ -21,11 +21,7 @@ func Sites(ctx context.Context, patterns []string, options Options) (*site.Table
 		return nil, err
 	}
 	defer b.close()
-	patterns, err = b.resolvePatterns(ctx, patterns)
-	if err != nil {
-		return nil, err
-	}
-	packages, err := b.listWithDependencies(ctx, patterns...)
+	patterns, packages, err := b.resolveAndList(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +40,16 @@ func Sites(ctx context.Context, patterns []string, options Options) (*site.Table
 		return nil, err
 	}
 	return tableFromArchives(packages, inScope)
+}
+
+// resolveAndList returns the result of [builder.resolvePatterns], and the packages that it matches, with their dependencies.
+func (b *builder) resolveAndList(ctx context.Context, patterns []string) (resolved []string, _ []*gocmd.Package, err error) {
+	resolved, err = b.resolvePatterns(ctx, patterns)
+	if err != nil {
+		return nil, nil, err
+	}
+	packages, err := b.listWithDependencies(ctx, resolved...)
+	return resolved, packages, err
 }
 
 // resolvePatterns returns the patterns to give the go command. No pattern stands for the whole module. A single
