@@ -14,9 +14,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/internal/intercept"
@@ -39,8 +41,10 @@ func runFallback(command []string) error {
 			// date, and no plain build takes this one's executable from the cache.
 			os.Exit(toolexec.PrintLinkerVersion(plain, rand.Text()))
 		}
-		if i := slices.Index(tool, "-o"); i >= 0 && i+1 < len(tool) && linkWithProbes(folder, tool[i+1]) {
-			return nil
+		if i := slices.Index(tool, "-o"); i >= 0 && i+1 < len(tool) {
+			if linked, err := linkWithProbes(folder, tool[i+1]); linked || err != nil {
+				return err
+			}
 		}
 	}
 	path, err := exec.LookPath(plain[0])
@@ -60,8 +64,7 @@ func parentCommand(folder *intercept.Folder) (goCommand, error) {
 	if err != nil {
 		return goCommand{}, err
 	}
-	env = intercept.Remove(env)
-	env = environ.With(env, "PATH="+filepath.Dir(path)+string(filepath.ListSeparator)+environ.Get(env, "PATH"))
+	env = withCommandFirst(intercept.Remove(env), path)
 	line := gocmd.ParseCommandLine(slices.DeleteFunc(args[1:], intercept.IsFallbackFlag))
 	// The go command finds a cached result of a test by the binary's contents, which a new id changes.
 	return goCommand{CommandLine: line, folder: folder, dir: dir, env: env, linkID: rand.Text()}, nil
@@ -98,23 +101,30 @@ func planForParent(folder *intercept.Folder) bool {
 }
 
 // linkWithProbes writes a probed binary to output, if the go command has a plan. It reports whether it has done so.
-func linkWithProbes(folder *intercept.Folder, output string) bool {
+// A failure leaves the link to the plain linker, so the only error is that of a signal.
+func linkWithProbes(folder *intercept.Folder, output string) (linked bool, _ error) {
 	encoded, err := os.ReadFile(planFile(folder))
 	if err != nil {
-		return false
+		return false, nil
 	}
 	var p plan
 	c, err := parentCommand(folder)
 	if err == nil {
 		err = json.Unmarshal(encoded, &p)
 	}
+	// The second build has a process group of its own, which a signal to the first one's does not reach.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	if err == nil {
-		err = c.rebuild(context.Background(), p, output)
+		err = c.rebuild(ctx, p, output)
+	}
+	if ctx.Err() != nil {
+		return false, context.Cause(ctx)
 	}
 	if err != nil {
 		c.reportPlain(err)
 	}
-	return err == nil
+	return err == nil, nil
 }
 
 // notRepeated are the flags that say what the go command does besides building, or what the first build has done.

@@ -26,12 +26,12 @@ type Interception struct {
 	folder  *intercept.Folder // nil if there is nothing to intercept
 	notify  func(Notice)
 	start   time.Time
+	modules func() []string // returns the paths of the modules in the user's tree
 	stop    context.CancelFunc
 	reader  sync.WaitGroup
 
 	mu         sync.Mutex
 	offset     int64           // how far the folder's log has been read
-	lastEvent  time.Time       // when the log last grew
 	told       map[string]bool // the notices that have been given, and the plain binaries that they name
 	trees      []string        // the folders in which the builds may leave binaries
 	outputs    []string        // the files that the builds have been told to write
@@ -53,9 +53,9 @@ type Notice struct {
 // How an interception times its notices.
 const (
 	logPeriod      = 100 * time.Millisecond
+	watchPeriod    = time.Second
 	firstProgress  = 5 * time.Second  // a shorter build tells nothing of its progress
 	progressPeriod = 15 * time.Second // the line cannot be erased, because the user's command shares the terminal
-	quietPeriod    = 3 * time.Second  // after this long with no build, the command is taken to have built all it will
 )
 
 // InterceptBuilds prepares to give probes to the builds below some command. Of the options, it uses Dir, Env, Scope
@@ -70,10 +70,10 @@ func InterceptBuilds(ctx context.Context, options Options, notify func(Notice)) 
 	if _, err := environ.LookPath(env, "go"); err != nil && !inModule(dir) {
 		return new(Interception), nil // with neither Go nor source, as in a container, there may be no temporary folder either
 	}
-	now := time.Now()
 	i := &Interception{
-		notify: notify, start: now, lastEvent: now, told: make(map[string]bool),
-		trees: paths.Roots(dir), unmatched: slices.Clone(options.Scope),
+		notify: notify, start: time.Now(), told: make(map[string]bool),
+		modules: sync.OnceValue(func() []string { return intercept.Modules(paths.Roots(dir)) }),
+		trees:   paths.Roots(dir), unmatched: slices.Clone(options.Scope),
 	}
 	i.scratch, err = scratch.New("builds")
 	if err != nil {
@@ -119,7 +119,8 @@ func (i *Interception) Close() {
 	defer i.mu.Unlock()
 	i.readLog()
 	probed, plain := i.survey()
-	i.explainPlain(plain)
+	// A command that has run go without make has no use for the old binaries in the tree, unless it has started them.
+	i.explainPlain(slices.DeleteFunc(plain, func(b intercept.Binary) bool { return !i.isNew(b) && i.built && !i.usesMake }))
 	backdate(probed)
 	if i.built {
 		for _, pattern := range i.unmatched {
@@ -129,23 +130,23 @@ func (i *Interception) Close() {
 	i.scratch.Remove()
 }
 
-// follow reads the log until the context ends. A server may never end, so when the
-// builds first come to rest, follow also tells of the binaries that they have passed over.
+// follow reads the log until the context ends. A server may never end, so
+// follow does not leave it to [Interception.Close] to name a program that has no probes.
 func (i *Interception) follow(ctx context.Context) {
-	surveyed := false
-	for tick := time.Tick(logPeriod); ; {
+	watcher := intercept.Watcher{Folder: i.folder}
+	logTick, watchTick := time.Tick(logPeriod), time.Tick(watchPeriod)
+	for {
+		var started []string
 		select {
 		case <-ctx.Done():
 			return
-		case <-tick:
+		case <-logTick:
+		case <-watchTick:
+			started = watcher.Started()
 		}
 		i.mu.Lock()
 		i.readLog()
-		if !surveyed && time.Since(i.lastEvent) > quietPeriod {
-			surveyed = true
-			_, plain := i.survey()
-			i.explainPlain(plain)
-		}
+		i.explainRunning(started)
 		i.mu.Unlock()
 	}
 }
@@ -155,12 +156,12 @@ func (i *Interception) readLog() {
 	var events []intercept.Event
 	events, i.offset = i.folder.ReadLog(i.offset)
 	for _, event := range events {
-		i.lastEvent = time.Now()
 		switch event.Kind {
 		case intercept.Began:
 			i.built = true
 			i.trees = addNew(i.trees, paths.Roots(event.Text)...)
-			i.compiled, i.buildStart, i.nextNotice = 0, i.lastEvent, i.lastEvent.Add(firstProgress)
+			i.compiled, i.buildStart = 0, time.Now()
+			i.nextNotice = i.buildStart.Add(firstProgress)
 		case intercept.Compiled:
 			i.countCompiled(event.Text)
 		case intercept.Output:

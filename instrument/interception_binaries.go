@@ -37,7 +37,7 @@ func (i *Interception) Left() []string {
 // survey returns the binaries that interceptions have left, and the plain
 // binaries in the tree that could have had probes. The caller holds i.mu.
 func (i *Interception) survey() (probed, plain []intercept.Binary) {
-	binaries, modules := intercept.Survey(i.trees)
+	binaries := intercept.Binaries(i.trees)
 	for _, path := range i.outputs {
 		if binary, ok := intercept.ReadBinary(path); ok {
 			binaries = append(binaries, binary)
@@ -50,7 +50,7 @@ func (i *Interception) survey() (probed, plain []intercept.Binary) {
 		case seen[resolved]:
 		case intercept.IsStamped(binary.Info):
 			probed = append(probed, binary)
-		case isPlainProgram(binary, modules):
+		case i.isPlainProgram(binary):
 			plain = append(plain, binary)
 		}
 		seen[resolved] = true
@@ -58,13 +58,29 @@ func (i *Interception) survey() (probed, plain []intercept.Binary) {
 	return probed, plain
 }
 
-// isPlainProgram reports whether a binary has no probes, runs on this machine, and comes from one of the modules.
-func isPlainProgram(binary intercept.Binary, modules []string) bool {
+// isPlainProgram reports whether a binary has no probes, runs on this machine, and comes from one of the user's modules.
+func (i *Interception) isPlainProgram(binary intercept.Binary) bool {
 	info := binary.Info
-	return (info.Path == filesPackage || info.Main.Sum == "" && slices.Contains(modules, info.Main.Path)) &&
+	return (info.Path == filesPackage || info.Main.Sum == "" && slices.Contains(i.modules(), info.Main.Path)) &&
 		buildSetting(info, "GOOS") == runtime.GOOS && buildSetting(info, "GOARCH") == runtime.GOARCH &&
 		slices.Contains([]string{"exe", "pie"}, buildSetting(info, "-buildmode")) &&
 		!strings.Contains(buildSetting(info, "-gcflags"), strings.TrimSuffix(toolexec.Mark, "="))
+}
+
+// explainRunning tells why those of some running executables have no probes that are the user's. The caller holds i.mu.
+func (i *Interception) explainRunning(executables []string) {
+	var plain []intercept.Binary
+	for _, path := range executables {
+		if binary, ok := intercept.ReadBinary(path); ok && !intercept.IsStamped(binary.Info) && i.isPlainProgram(binary) {
+			plain = append(plain, binary)
+		}
+	}
+	i.explainPlain(plain)
+}
+
+// isNew reports whether a binary has been written during the interception.
+func (i *Interception) isNew(binary intercept.Binary) bool {
+	return binary.File.ModTime().After(i.start)
 }
 
 // explainPlain tells why the plain binaries of the user's have no probes. The caller holds i.mu.
@@ -75,13 +91,13 @@ func (i *Interception) explainPlain(plain []intercept.Binary) {
 		if relative, err := filepath.Rel(i.folder.Dir, name); err == nil && filepath.IsLocal(relative) {
 			name = relative
 		}
-		switch isNew := binary.File.ModTime().After(i.start); {
+		switch isNew := i.isNew(binary); {
 		case i.told[binary.Path]:
 		case isNew && !i.leftPlain:
 			const format = "%s has no probes: it is a copy, or its go command had neither the PATH nor the settings that rtsearch gave"
 			i.tell(Notice{Text: fmt.Sprintf(format, name), Warning: true})
 			i.told[binary.Path] = true
-		case !isNew && (i.usesMake || !i.built):
+		case !isNew:
 			old = append(old, name)
 			i.told[binary.Path] = true
 		}

@@ -30,6 +30,14 @@ type goCommand struct {
 	linkID string   // see [toolexec.Interception]
 }
 
+// withCommandFirst returns an environment whose PATH leads to the go command at path.
+func withCommandFirst(env []string, path string) []string {
+	if first, _ := environ.LookPath(env, "go"); first == path {
+		return env
+	}
+	return environ.With(env, "PATH="+filepath.Dir(path)+string(filepath.ListSeparator)+environ.Get(env, "PATH"))
+}
+
 // A plan says what to add to a go command. The zero plan leaves the command as it is.
 type plan struct {
 	Flags []string // the flags that give the build its probes; nil if it is to be plain
@@ -111,6 +119,9 @@ func (c goCommand) fillPlan(ctx context.Context, p *plan) error {
 	if p.Runs && b.Test && b.settings.Value("count") == "" {
 		p.Flags = append(p.Flags, "-count=1") // a cached result would stand in for the run
 	}
+	if p.Runs && b.Test && b.settings.Value("timeout") == "" {
+		p.Flags = append(p.Flags, "-timeout=0") // a pause would use up the default limit
+	}
 	c.folder.Report(intercept.Began, c.dir)
 	for _, target := range targets {
 		if output := c.output(b, target); output != "" {
@@ -144,6 +155,7 @@ func (c goCommand) load(ctx context.Context, b *builder) (packages []*gocmd.Pack
 		}
 	}
 	b.runner.Flags = append(b.runner.Flags, "-buildvcs=false") // that spares the listing several runs of git
+	b.runner.Downloads = os.Stderr                             // the listing makes the downloads of which the user's command would have told
 	return b.listWithDependencies(ctx, patterns...)
 }
 

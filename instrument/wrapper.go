@@ -21,7 +21,7 @@ import (
 // execArgument is the first argument of this executable when go run or go test runs it as its -exec.
 const execArgument = "-rtsearch.exec"
 
-// runWrapper replaces this process by the real go command. It returns only if that fails.
+// runWrapper replaces this process by the real go command, or else runs that command to its end.
 //
 // The go command gets an environment with no interception in it. So it answers as it would without
 // rtsearch, and if it is the shim of a version manager, it cannot find its way back to the wrapper.
@@ -33,22 +33,38 @@ func runWrapper(command []string) error {
 	env := intercept.Remove(nil)
 	path, err := environ.LookPath(env, "go")
 	if err != nil {
-		return errors.New("the go command is not on the PATH")
+		path = folder.GoCommand // the caller has found the wrapper on another PATH than it has passed on
 	}
 	line := gocmd.ParseCommandLine(slices.DeleteFunc(slices.Clone(command[1:]), intercept.IsFallbackFlag))
 	args := line.Args
 	switch {
 	case line.Builds():
-		args, env = wrapBuild(folder, line, env)
+		args, env = wrapBuild(folder, path, line, env)
 	case line.Subcommand == "generate" || line.Subcommand == "tool":
 		// These put GOROOT/bin first on the PATH of what they run, and have no -exec to undo that.
 		env = folder.ApplyFallback(env)
+	case line.Subcommand == "env" && (slices.Contains(args, "-w") || slices.Contains(args, "-u")):
+		return changeSettings(folder, path, args, env)
 	}
 	return intercept.Replace(path, append([]string{"go"}, args...), env)
 }
 
-// wrapBuild returns the arguments and the environment with which the go command gives probes to its build.
-func wrapBuild(folder *intercept.Folder, line gocmd.CommandLine, env []string) (args, _ []string) {
+// changeSettings runs a go command that changes the user's settings, and brings the interception's copy up to date.
+func changeSettings(folder *intercept.Folder, path string, args, env []string) error {
+	cmd := exec.Command(path, args...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = env, os.Stdout, os.Stderr
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		os.Exit(exit.ExitCode())
+	}
+	if err != nil {
+		return err
+	}
+	return folder.CopySettings()
+}
+
+// wrapBuild returns the arguments and the environment with which the go command at path gives probes to its build.
+func wrapBuild(folder *intercept.Folder, path string, line gocmd.CommandLine, env []string) (args, _ []string) {
 	dir, err := os.Getwd()
 	if line.Dir != "" {
 		dir, err = environ.WorkingFolder(line.Dir)
@@ -56,7 +72,7 @@ func wrapBuild(folder *intercept.Folder, line gocmd.CommandLine, env []string) (
 	if err != nil {
 		return line.Args, env // the go command fails in the same way
 	}
-	c := goCommand{CommandLine: line, folder: folder, dir: dir, env: env, linkID: filepath.Base(folder.Path)}
+	c := goCommand{CommandLine: line, folder: folder, dir: dir, env: withCommandFirst(env, path), linkID: filepath.Base(folder.Path)}
 	p := c.plan(context.Background())
 	flags := p.Flags
 	if p.Runs {

@@ -10,12 +10,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/instrument/internal/intercept"
 	"github.com/rtsearch/rtsearch/internal/environ"
 )
 
@@ -28,12 +30,15 @@ type Runner struct {
 	Env []string
 	// ExtraEnv holds further variables for a build. [Runner.Settings] leaves them out, as it does the flags.
 	ExtraEnv []string
+	// Downloads, if it is set, gets the lines in which the go command tells of a download.
+	Downloads io.Writer
 }
 
 // Run runs a subcommand, and returns its output. The text of an error is what
 // the go command said.
 func (r Runner) Run(ctx context.Context, subcommand string, args ...string) ([]byte, error) {
-	path, err := environ.LookPath(r.Env, "go")
+	env := intercept.Remove(r.Env) // this process may itself be running below rtsearch exec
+	path, err := environ.LookPath(env, "go")
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("the go command is not on the PATH; install Go")
 	}
@@ -44,9 +49,9 @@ func (r Runner) Run(ctx context.Context, subcommand string, args ...string) ([]b
 	cmd.Args[0] = "go"
 	cmd.Dir = r.Dir
 	// PWD makes the go command keep the symbolic links of Dir in the paths that it reports.
-	cmd.Env = append(environ.With(r.Env, "PWD="+r.Dir), r.ExtraEnv...)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
+	cmd.Env = append(environ.With(env, "PWD="+r.Dir), r.ExtraEnv...)
+	stderr := &messages{downloads: r.Downloads}
+	cmd.Stderr = stderr
 	cancelWithChildren(cmd)
 	stdout, err := cmd.Output()
 	switch {
@@ -54,16 +59,36 @@ func (r Runner) Run(ctx context.Context, subcommand string, args ...string) ([]b
 		return stdout, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case stderr.Len() == 0:
+	case len(stderr.text) == 0:
 		return nil, fmt.Errorf("go %s: %w", subcommand, err)
 	}
-	return nil, errors.New(errorLines(stderr.String()))
+	return nil, errors.New(errorLines(string(stderr.text)))
+}
+
+// downloadPrefix starts a line in which the go command tells of a download.
+const downloadPrefix = "go: downloading "
+
+// messages collects what the go command writes to its standard error.
+type messages struct {
+	text      []byte
+	downloads io.Writer // see [Runner.Downloads]
+}
+
+func (m *messages) Write(p []byte) (int, error) {
+	lineStart := bytes.LastIndexByte(m.text, '\n') + 1
+	m.text = append(m.text, p...)
+	for line := range bytes.Lines(m.text[lineStart:]) {
+		if m.downloads != nil && bytes.HasPrefix(line, []byte(downloadPrefix)) && bytes.HasSuffix(line, []byte("\n")) {
+			_, _ = m.downloads.Write(line) // the command goes on even if nobody reads of its progress
+		}
+	}
+	return len(p), nil
 }
 
 // errorLines returns the output of a failed go command without its headings and its notes on downloads.
 func errorLines(output string) string {
 	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(output), "\n"), func(line string) bool {
-		return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "go: downloading ")
+		return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, downloadPrefix)
 	})
 	return strings.TrimPrefix(strings.Join(lines, "\n"), "go: ")
 }

@@ -21,7 +21,7 @@ import (
 func (f *Folder) Apply(env []string) []string {
 	env = f.ApplyFallback(env)
 	path := environ.Get(env, "PATH")
-	if _, err := environ.LookPath(env, "go"); err != nil {
+	if _, err := environ.LookPath(env, "go"); err != nil || f.GoCommand == "" {
 		return env
 	}
 	return environ.With(env, "PATH="+f.wrapperDir()+string(filepath.ListSeparator)+path)

@@ -8,6 +8,7 @@
 // This file makes and finds that folder, and environ.go puts it into an environment. The processes of a build
 // must not write to the streams of the go command, so they report to a log in the folder (log.go). stamp.go
 // marks the binaries that they link, and tree.go finds such binaries among the user's files.
+// process_linux.go has what only Linux tells of other processes.
 package intercept
 
 import (
@@ -37,6 +38,8 @@ type Config struct {
 	Scope    []string
 	Optimize bool
 
+	// [Create] sets the rest.
+	GoCommand string // the path of the go command on the user's PATH, if there is one
 	UserGOENV string // the value that the user has given to GOENV, if any
 	SetsGOENV bool   // GOENV may be pointed at the folder's copy of the user's settings
 }
@@ -50,6 +53,7 @@ type Folder struct {
 // Create fills the empty folder at path. env is the user's environment, with no interception in it.
 func Create(path string, config Config, env []string) (*Folder, error) {
 	f := &Folder{Path: path, Config: config}
+	f.GoCommand, _ = environ.LookPath(env, "go")
 	f.UserGOENV = environ.Get(env, "GOENV")
 	// A project may have a variable of that name for a purpose of its own, as in "GOENV ?= CGO_ENABLED=0".
 	f.SetsGOENV = !mentions(paths.Roots(f.Dir), "GOENV")
@@ -63,8 +67,7 @@ func Create(path string, config Config, env []string) (*Folder, error) {
 	if err := f.CopySettings(); err != nil {
 		return nil, err
 	}
-	goCommand, err := environ.LookPath(env, "go")
-	if err != nil {
+	if f.GoCommand == "" {
 		return f, nil // a script that looks for the go command must not find a wrapper with nothing behind it
 	}
 	if err := os.MkdirAll(f.wrapperDir(), 0o700); err != nil {
@@ -73,7 +76,7 @@ func Create(path string, config Config, env []string) (*Folder, error) {
 	if err := linkSelf(filepath.Join(f.wrapperDir(), executable(WrapperName))); err != nil {
 		return nil, err
 	}
-	f.mirrorToolchain(goCommand)
+	f.mirrorToolchain()
 	return f, nil
 }
 
@@ -95,8 +98,7 @@ func Find(command string) (*Folder, error) {
 	if Role(command) == FallbackName {
 		return Open(filepath.Dir(command))
 	}
-	self, _ := os.Executable()
-	dirs := append([]string{filepath.Dir(command), filepath.Dir(self)}, filepath.SplitList(os.Getenv("PATH"))...)
+	dirs := append([]string{filepath.Dir(startedAs()), filepath.Dir(command)}, filepath.SplitList(os.Getenv("PATH"))...)
 	for _, dir := range dirs {
 		if f := folderOfWrapper(dir); f != nil {
 			return f, nil
@@ -147,8 +149,8 @@ func linkSelf(path string) error {
 
 // mirrorToolchain surrounds the wrapper with links to what surrounds the go command,
 // for the scripts that derive GOROOT or the path of gofmt from "which go".
-func (f *Folder) mirrorToolchain(goCommand string) {
-	root := filepath.Dir(filepath.Dir(paths.Resolve(goCommand)))
+func (f *Folder) mirrorToolchain() {
+	root := filepath.Dir(filepath.Dir(paths.Resolve(f.GoCommand)))
 	if !paths.IsDir(filepath.Join(root, "pkg", "tool")) {
 		return // the command is the shim of a version manager
 	}
@@ -159,4 +161,10 @@ func (f *Folder) mirrorToolchain(goCommand string) {
 			_ = os.Symlink(filepath.Join(root, dir, entry.Name()), filepath.Join(f.Path, "go", dir, entry.Name()))
 		}
 	}
+}
+
+// A Watcher finds the programs that run below an interception.
+type Watcher struct {
+	Folder  *Folder
+	running map[int]string // the executable of each process of the machine, by the id of the process
 }

@@ -95,15 +95,23 @@ func ReadBinary(path string) (Binary, bool) {
 // moduleDirective matches the line of a go.mod that names the module, and captures the name.
 var moduleDirective = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 
-// Survey returns the Go binaries below the roots, and the paths of the modules there.
-func Survey(roots []string) (binaries []Binary, modules []string) {
+// Modules returns the paths of the modules below the roots.
+func Modules(roots []string) (modules []string) {
 	for path, entry := range files(roots) {
-		if entry.Name() == "go.mod" {
-			text, _ := os.ReadFile(path)
-			if groups := moduleDirective.FindSubmatch(text); groups != nil {
-				modules = append(modules, string(groups[1]))
-			}
+		if entry.Name() != "go.mod" {
+			continue
 		}
+		text, _ := os.ReadFile(path)
+		if groups := moduleDirective.FindSubmatch(text); groups != nil {
+			modules = append(modules, string(groups[1]))
+		}
+	}
+	return modules
+}
+
+// Binaries returns the Go binaries below the roots.
+func Binaries(roots []string) (binaries []Binary) {
+	for path, entry := range files(roots) {
 		if !mayBeBinary(entry) {
 			continue
 		}
@@ -111,7 +119,7 @@ func Survey(roots []string) (binaries []Binary, modules []string) {
 			binaries = append(binaries, binary)
 		}
 	}
-	return binaries, modules
+	return binaries
 }
 
 // mayBeBinary reports whether a file is worth opening. Even the smallest Go program holds the runtime.
