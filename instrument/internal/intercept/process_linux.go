@@ -51,7 +51,10 @@ func (w *Watcher) Started() (executables []string) {
 		if path == "" || path == w.running[process.PID] {
 			continue
 		}
-		env, _ := process.Environ()
+		env, err := process.Environ()
+		if err == nil && len(env) == 0 {
+			delete(running, process.PID) // in the middle of an exec, a process has its new executable but no environment
+		}
 		if slices.ContainsFunc(env, func(entry string) bool { return strings.Contains(entry, w.Folder.Path) }) {
 			executables = append(executables, path)
 		}

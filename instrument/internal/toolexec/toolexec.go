@@ -13,6 +13,7 @@
 // the agent recognises the package's calls in a stack (keys.go).
 //
 // The package also serves as the -exec program of go test, in order to keep the test binaries (keep.go).
+// intercepted.go has what a step does besides if the user's own command has started the build.
 package toolexec
 
 import (
