@@ -19,14 +19,20 @@ test("a miss says why", () => {
     summarize(finding({ answers: [], gaps: ["The disk was full."] }, ["stock"])),
     'The records of shop, stock do not have "7 left", or anything like it. The disk was full.',
   );
-  assert.match(summarize(finding({ answers: [near], difference: [{ asked: "7", shown: "3" }] })), /nearest text is "3"\.$/);
+  assert.match(
+    summarize(finding({ answers: [near], difference: [{ asked: "7", shown: "3" }] })),
+    /nearest text is "3"\.$/,
+  );
   assert.match(summarize(finding({ answers: [near], difference: [] })), /but the text is in the source or in a file/);
 });
 
 test("each doubt about an answer is named", () => {
   assert.equal(summarize(finding({ answers: [answer], output })), '"7 left"');
   const doubtful = { ...answer, uncertain: true, edited: true, outside: true };
-  assert.match(summarize(finding({ answers: [doubtful] })), /not seen to be written.*uncertain.*has changed.*dependency/);
+  assert.match(
+    summarize(finding({ answers: [doubtful] })),
+    /not seen to be written.*uncertain.*has changed.*dependency/,
+  );
   assert.equal(words(rows(doubtful))[0], "main.go:7 | uncertain · edited · holds the words");
 });
 

@@ -1,9 +1,9 @@
 // Takes a screenshot of each state of the extension, in a light and a dark theme, and saves it in .cache/screenshots.
-// docs/vscode.png is a copy of dark-match.png.
+// docs/vscode.png is a copy of dark-match.png, and docs/vscode-answer.png of dark-pieces.png.
 
-import { cpSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
+import * as answer from "./harness/answer.mjs";
 import { extensionFolder, Server } from "./harness/server.mjs";
 import { keys, Window, writeFiles } from "./harness/window.mjs";
 
@@ -16,13 +16,11 @@ for (const [theme, name] of Object.entries({ dark: "Dark Modern", light: "Light 
     },
   });
   try {
-    const folder = join(server.tempFolder, "shop");
-    cpSync(join(extensionFolder, "../examples/shop"), folder, { recursive: true });
-    const configurations = [
-      { name: "shop", type: "rtsearch", request: "launch", program: ".", args: ["-addr", "127.0.0.1:0"] },
-    ];
-    writeFiles(folder, { ".vscode/launch.json": { configurations } });
-    const window = await Window.open(server, folder, { viewport: { width: 1280, height: 820 } });
+    const folder = answer.copyShop(server);
+    const window = await Window.open(server, folder, {
+      viewport: { width: 1280, height: 820 },
+      ...answer.withClipboard,
+    });
     const screenshot = (state) =>
       window.page.screenshot({
         path: join(extensionFolder, `.cache/screenshots/${theme}-${state}.png`),
@@ -64,7 +62,7 @@ for (const [theme, name] of Object.entries({ dark: "Dark Modern", light: "Light 
     await window.clickToolbar("Continue");
     await window.waitForStatus("Running");
     await screenshot("running");
-    await window.stopSession();
+    await showAnswers(window, screenshot);
 
     writeFiles(folder, { "main.go": "package main\n\nfunc main() { println(missing, absent) }\n" });
     await window.press(keys.next);
@@ -78,5 +76,47 @@ for (const [theme, name] of Object.entries({ dark: "Dark Modern", light: "Light 
     await window.close();
   } finally {
     await server.stop();
+  }
+}
+
+/** Goes through the states of the Answer view, with a shop that is running, and stops the shop. */
+async function showAnswers(window, screenshot) {
+  await answer.hoverLink(window, "the shop is open");
+  await screenshot("link");
+  await answer.clickLink(window, "the shop is open");
+  await window.waitForCursor("main.go", 50);
+  await answer.waitForSummary(window, "the shop is open");
+  await screenshot("log-line");
+
+  const tab = await answer.copyPriceLine(window);
+  await window.press(answer.answerKeys.where);
+  await window.waitForCursor("en.json", 6);
+  await answer.answerRows(window, "€49.00").waitFor();
+  await answer.answerRows(window, "Other candidates").click();
+  await answer.answerRows(window, "computes").first().waitFor();
+  await screenshot("pieces");
+  await window.press(answer.answerKeys.pause);
+  await window.waitForStatus("Searching");
+  const reloaded = tab.reload();
+  await window.waitForPause("Count", "locale.go", 43);
+  await screenshot("paused-at-answer");
+  await window.clickToolbar("Continue");
+  await reloaded;
+  await window.dismissNotifications();
+
+  await answer.selectInTerminal(window, "shop is open");
+  await window.press(keys.find);
+  await window.toggle("Match Case").waitFor();
+  await screenshot("box-from-terminal");
+  await window.press("Enter");
+  await answer.waitForSummary(window, "shown this text already");
+  await screenshot("shown-already");
+
+  await window.stopSession();
+  for (const [state, text] of Object.entries({ near: "Only 7 left in stock", miss: "quince jelly" })) {
+    await window.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await window.runCommand("rtsearch: Show the Code Behind the Copied Text");
+    await answer.waitForSummary(window, text);
+    await screenshot(state);
   }
 }

@@ -21,5 +21,9 @@ test("URLs, positions and files are left to VS Code", () => {
   assert.deepEqual(spansOf('{"caller":"main.go:12","msg":"up"}'), ['{"caller":', '","msg":"up"}']);
   assert.deepEqual(spansOf("at C:\\src\\a.go(7,2) in main"), ["at", "in main"]);
   assert.deepEqual(spansOf('File "a.py", line 3, in f'), ["File", ", in f"]);
-  assert.deepEqual(spansOf("read config.yaml. Wrote /srv/données but not other.yaml"), ["read", "Wrote", "but not other.yaml"]);
+  assert.deepEqual(spansOf("read config.yaml. Wrote /srv/données but not other.yaml"), [
+    "read",
+    "Wrote",
+    "but not other.yaml",
+  ]);
 });

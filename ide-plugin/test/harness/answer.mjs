@@ -22,7 +22,9 @@ export function copyShop(server) {
 
 /** Opens the kettle's page of the running shop in another tab, copies its line with the price, and returns the tab. */
 export async function copyPriceLine(window) {
-  const [address] = /http:\/\/[\d.]+:\d+/.exec((await window.locate(".xterm-rows:visible").innerText()).replaceAll("\n", ""));
+  const [address] = /http:\/\/[\d.]+:\d+/.exec(
+    (await window.locate(".xterm-rows:visible").innerText()).replaceAll("\n", ""),
+  );
   const tab = await window.context.newPage();
   await tab.goto(`${address}/products/kettle`);
   await tab.getByText("left in stock").click({ clickCount: 3 });
@@ -100,7 +102,10 @@ export function clickWord(window, word) {
   return pointUntil(window, word, window.input, async () => {
     await window.page.keyboard.down("Control");
     const underlined = window.locate('.xterm-rows:visible [style*="underline"]', word);
-    await underlined.waitFor({ timeout: 3000 }).then(() => controlClick(window), () => {});
+    await underlined.waitFor({ timeout: 3000 }).then(
+      () => controlClick(window),
+      () => {},
+    );
     await window.page.keyboard.up("Control");
   });
 }

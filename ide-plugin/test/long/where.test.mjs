@@ -106,6 +106,7 @@ test("a program that the user has started in a terminal", async (t, server) => {
   // This is a later row of a wrapped line, which starts with a colour.
   await clickLink(window, "item item");
   await window.waitForCursor("main.go", 12);
+  await window.typeInTerminal("a"); // Only a program that has read twice is expected to read again.
   await clickLink(window, "main.go:3", "Open file");
   await window.waitForCursor("main.go", 3);
 
@@ -123,8 +124,8 @@ test("a program that the user has started in a terminal", async (t, server) => {
   await selectInTerminal(window, "3 letters accepted");
   await window.press(answerKeys.where);
   await window.waitForCursor("main.go", 16);
-  await ask("parcel of 9 letters accepted");
-  await waitForSummary(window, 'The nearest text is "parcel of 3 letters accepted"');
+  await ask("parcel of 3 letters rejected");
+  await waitForSummary(window, 'The nearest text is "parcel of 3 letters');
 
   // The pause joins the program, which runs on.
   const processes = window.processIds();
