@@ -29,10 +29,16 @@ type Config struct {
 	Private bool
 	// NoRecord keeps the program's runs from being recorded. A program that is attached to never has a record.
 	NoRecord bool
+	// Remark, if set, is called from any goroutine with a line about the builds of a Command, such as their progress.
+	Remark func(string)
 }
 
-// A Program says where a process comes from. PID takes precedence over Exec, and Exec over Packages.
+// A Program says where a process comes from. Command takes precedence over PID, PID over Exec, and Exec over Packages.
 type Program struct {
+	// Command is a command line to run, as 'rtsearch exec' does. It takes no Args, and of the Options only Dir, Env and Scope.
+	// This executable must call Intercept of package internal/subreaper.
+	Command []string
+
 	PID  int    // a running process to attach to
 	Exec string // a probed binary to run
 	// Packages names what to build and run, as for [instrument.BuildSeries].
@@ -63,11 +69,18 @@ type Streams struct {
 	ReplayInput bool
 }
 
+// CheckCommand returns an error if the Command cannot be started. The error wraps [fs.ErrNotExist] if there is no such command.
+func (p Program) CheckCommand() error {
+	_, err := process.LookCommand(p.Command[0], p.Dir, p.Env)
+	return err
+}
+
 // engineProgram converts p to the engine's own type.
 func (p Program) engineProgram() engine.Program {
 	return engine.Program{
 		PID:      p.PID,
 		Exec:     p.Exec,
+		Command:  p.Command,
 		Packages: p.Packages,
 		Options:  p.Options,
 		Args:     p.Args,
@@ -81,7 +94,9 @@ func (p Program) engineProgram() engine.Program {
 // Packages names first, or that the binary was built from. If there is no such folder, it returns Options.Dir.
 func (p Program) packageFolder() string {
 	executable := p.Exec
-	if p.PID != 0 {
+	if len(p.Command) > 0 { // The command may itself be a probed binary.
+		executable, _ = process.LookCommand(p.Command[0], p.Dir, p.Env)
+	} else if p.PID != 0 {
 		executable, _ = process.Executable(p.PID) // The engine reports any error when it starts the program.
 	}
 	dir := strings.TrimSuffix(cmp.Or(p.Packages...), "/...")
@@ -106,6 +121,8 @@ func (c Config) name() string {
 	switch {
 	case c.Name != "":
 		return c.Name
+	case len(c.Command) > 0:
+		path = c.Command[0]
 	case c.PID != 0:
 		path, _ = process.Executable(c.PID)
 		// On Linux, the path is a link in /proc, whose target is marked if the binary has been replaced.

@@ -73,6 +73,7 @@ func Listen(config Config) (*Daemon, error) {
 		Name:            d.Endpoint.Name,
 		Log:             config.Log,
 		Linger:          config.Linger,
+		Remark:          config.Remark,
 		BeforeLastState: unregister, // A client that has seen the daemon end must not find it in the registry.
 		BeginRecording: func(series *instrument.Series) (*recordstore.Recording, error) {
 			return config.beginRecording(d.Endpoint.Name, series)

@@ -20,23 +20,28 @@ func (c Config) BeginRecording(series *instrument.Series) (*recordstore.Recordin
 	return c.beginRecording(c.name(), series)
 }
 
-// beginRecording is like [Config.BeginRecording], given the name that the program has got.
+// beginRecording is like [Config.BeginRecording], given the name that the program has got. A Command has no series.
 func (c Config) beginRecording(name string, series *instrument.Series) (*recordstore.Recording, error) {
 	dir, _ := filepath.Abs(c.Options.Dir) // with no current folder, the run belongs only to the module of its source
 	config := recordstore.Config{
-		Name:       name,
-		GivenName:  c.Name,
-		Dir:        dir,
-		PackageDir: cmp.Or(series.PackageDir, dir),
-		Packages:   c.Packages,
-		Args:       c.Args,
-		Test:       c.Options.Test,
-		Scope:      c.Options.Scope,
-		Tags:       c.Options.Tags,
-		LDFlags:    c.Options.LDFlags,
-		Race:       c.Options.Race,
+		Name:      name,
+		GivenName: c.Name,
+		Dir:       dir,
+		Command:   c.Command,
+		Packages:  c.Packages,
+		Args:      c.Args,
+		Test:      c.Options.Test,
+		Scope:     c.Options.Scope,
+		Tags:      c.Options.Tags,
+		LDFlags:   c.Options.LDFlags,
+		Race:      c.Options.Race,
 	}
-	if c.Exec != "" {
+	if series == nil {
+		config.PackageDir = c.packageFolder()
+	} else {
+		config.PackageDir = cmp.Or(series.PackageDir, dir)
+	}
+	if series != nil && c.Exec != "" {
 		config.Exec = series.Binaries[0].Path
 	}
 	if c.NoRecord {

@@ -9,13 +9,15 @@ import (
 	"github.com/rtsearch/rtsearch/internal/cli"
 	"github.com/rtsearch/rtsearch/internal/ctty"
 	"github.com/rtsearch/rtsearch/internal/reaper"
+	"github.com/rtsearch/rtsearch/internal/subreaper"
 )
 
 func main() {
-	// This executable also serves as the init of a container, as the leader of a program's terminal
-	// session, and as the go command's -toolexec. In those roles, the Intercept functions do not return.
+	// This executable also serves as the init of a container, as the leader of a program's terminal session, as the
+	// parent of exec's command, and as the go command's -toolexec. In those roles, the Intercept functions do not return.
 	reaper.Intercept()
 	ctty.Intercept()
+	subreaper.Intercept()
 	instrument.Intercept()
 
 	os.Exit(cli.Run(os.Args[1:]))

@@ -6,6 +6,10 @@ type Process struct {
 	Command []string `json:"command"` // the name and the arguments that it was started with
 }
 
+// NoProbedProcess is the sentence for a [Program.Command] that has started no probed process.
+const NoProbedProcess = "no probed process has run: the command must start a Go program that it has built with the go " +
+	"command of its PATH, or one from 'rtsearch build', and must pass its environment on"
+
 // An UnsearchedChild is an executable that the program has run in a child process, where it was not searched.
 type UnsearchedChild struct {
 	Path   string `json:"path"`

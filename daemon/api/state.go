@@ -23,6 +23,9 @@ type State struct {
 	Error   string   `json:"error,omitempty"`   // why the last start or search failed, or how the program was lost
 	Program *Program `json:"program,omitempty"` // the program that was started last
 
+	// Notice says why the program runs although no client has resumed it: a reloader has ended the paused process.
+	Notice string `json:"notice,omitempty"`
+
 	Query     *Query `json:"query,omitempty"`
 	Filter    Filter `json:"filter,omitempty"`
 	Searching bool   `json:"searching"` // the program is running, and pauses at the next match
@@ -58,6 +61,12 @@ type Program struct {
 	// from 1. PID and Tested then change with it, and the other fields cover all packages.
 	Position int `json:"position,omitempty"`
 
+	// Command is set if the program is a command under 'rtsearch exec', whose first process need not have probes.
+	// The counts and the warnings then grow with each binary that it runs.
+	Command []string `json:"command,omitempty"`
+	Probed  int      `json:"probed,omitempty"` // how many probed processes that command has started so far
+	Latest  *Process `json:"latest,omitempty"` // the last of those processes, which may have ended
+
 	Unsearched []UnsearchedChild `json:"unsearched,omitempty"` // grows as the program runs
 }
 
@@ -75,6 +84,15 @@ type Exit struct {
 	Stopped  bool `json:"stopped,omitempty"`  // the daemon ended the program
 	Detached bool `json:"detached,omitempty"` // the daemon left the program running
 	Repeats  int  `json:"repeats,omitempty"`  // as in [Stop]
+
+	// Builds is set if the program was a [Program.Command], and there is something to say of its builds.
+	Builds *Builds `json:"builds,omitempty"`
+}
+
+// Builds says what has come of the builds of a [Program.Command].
+type Builds struct {
+	Left     []string `json:"left,omitempty"`     // the probed binaries that are left on the disk
+	Warnings []string `json:"warnings,omitempty"` // what was not probed, and why, as far as only the end has shown it
 }
 
 // A Reason says why a program is paused.

@@ -87,7 +87,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetVersionTemplate("{{.Version}}\n")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newFindCommand(), newWhereCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newAttachCommand())
+	root.AddCommand(newFindCommand(), newWhereCommand(), newTraceCommand(), newMergeCommand(), newRunCommand(), newExecCommand(), newAttachCommand())
 	root.AddCommand(remoteCommands()...)
 	root.AddCommand(newForgetCommand())
 	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())

@@ -39,6 +39,7 @@ func startDaemon(ctx context.Context, config daemon.Config, keyboard console.Opt
 	if err != nil {
 		return nil, err
 	}
+	config.Remark = func(text string) { c.relay.Interject(func() { remark(text) }) }
 	c.hosted, err = daemon.Listen(config)
 	if err != nil {
 		c.relay.Close()

@@ -95,6 +95,7 @@ func serveDetached(ctx context.Context, config daemon.Config, log string) error 
 	config.Env = environ.Without(config.Env, detachedVariable)
 	config.Options.Env = config.Env
 	config.Log = log
+	config.Remark = remark
 	config.Streams = daemon.Streams{Stdout: os.Stderr, NoInput: true}
 	d, err := daemon.Listen(config)
 	if err != nil {

@@ -28,12 +28,16 @@ func addQueryFlags(flags *pflag.FlagSet, q *api.Query) {
 
 // addBuildFlags adds the flags that say how a program is built.
 func addBuildFlags(flags *pflag.FlagSet, options *instrument.Options) {
-	flags.StringArrayVar(&options.Scope, "scope", nil,
-		"also probe the packages that match `PATTERN`; repeatable; 'all' is every one")
+	addScopeFlag(flags, options)
 	flags.BoolVar(&options.Test, "test", false, "use the tests of PACKAGE, which may be ./..., instead of its main")
 	flags.StringVar(&options.Tags, "tags", "", "build `TAGS`, as for go build")
 	flags.StringVar(&options.LDFlags, "ldflags", "", "linker `FLAGS`, as for go build")
 	flags.BoolVar(&options.Race, "race", false, "enable the race detector, as for go build")
+}
+
+func addScopeFlag(flags *pflag.FlagSet, options *instrument.Options) {
+	flags.StringArrayVar(&options.Scope, "scope", nil,
+		"also probe the packages that match `PATTERN`; repeatable; 'all' is every one")
 }
 
 // addPermitFlags adds the flags that allow a program in the sandbox more than the defaults.
@@ -90,6 +94,10 @@ type programFlags struct{ config daemon.Config }
 
 func (f *programFlags) add(flags *pflag.FlagSet) {
 	f.addBuildOrExec(flags)
+	f.addRecordAndName(flags)
+}
+
+func (f *programFlags) addRecordAndName(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.config.NoRecord, "no-record", false, "keep no record of the run for 'rtsearch where'")
 	addNameFlag(flags, &f.config.Name)
 }

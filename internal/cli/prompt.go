@@ -30,6 +30,8 @@ type prompt struct {
 	watcher takeover.PromptWatcher
 	ctrlC   atomic.Pointer[context.CancelFunc] // ends the wait for the running program
 
+	isCommand bool // the program is a command, which gets Ctrl-C and all signals as in a plain run
+
 	stop  *api.Stop // the stop that was shown last
 	frame int       // the index of the frame that locals and print look at
 	done  bool      // the user has quit, or the program is over
@@ -47,15 +49,23 @@ const promptFrames = 8
 // runWithPrompt starts a program, and gives the user a prompt whenever the program pauses.
 // The exit code tells how the search went, or is the program's own if s has no query.
 func runWithPrompt(ctx context.Context, terminal *console.Console, config daemon.Config, s *search) (err error) {
-	p := &prompt{search: s, console: terminal, stop: new(api.Stop)}
+	p := &prompt{search: s, console: terminal, stop: new(api.Stop), isCommand: config.Command != nil}
 	p.out = &report.Text{Text: render.NewText(os.Stdout, os.Stdout), MaxFrames: promptFrames}
 	keyboard := console.Options{Pause: p.pressCtrlC, OwnKeyboard: console.IsTerminal(os.Stdin)}
+	if p.isCommand {
+		keyboard = console.Options{Prompt: true, Suspend: true}
+	}
 	config.Streams.ReplayInput = true
 	s.connection, err = startDaemon(ctx, config, keyboard)
 	if err != nil {
 		return err
 	}
 	defer s.disconnect()
+	if p.isCommand {
+		var release context.CancelFunc
+		ctx, release = s.forwardSignals(ctx)
+		defer release()
+	}
 	p.observe(p.watcher.Observe)
 	if err := p.run(ctx); err != nil {
 		return err
@@ -96,7 +106,7 @@ func (p *prompt) run(ctx context.Context) error {
 		}
 		err = p.perform(ctx, func(ctx context.Context) error {
 			if movedOn {
-				p.out.Hint("Another client has moved the program on.")
+				p.out.Hint(describeMove(p.State()))
 				return nil
 			}
 			return p.execute(ctx, line)
@@ -111,11 +121,25 @@ func (p *prompt) run(ctx context.Context) error {
 	return nil
 }
 
+// describeMove says why the program has left the stop that the prompt was at, given the state since.
+func describeMove(state *api.State) string {
+	switch {
+	case state.Notice != "":
+		return "No longer paused: " + state.Notice + "."
+	case state.Exit != nil && !state.Exit.Stopped:
+		return "The program has ended during the pause."
+	}
+	return "Another client has moved the program on."
+}
+
 // begin builds and starts the program, and lets it run.
 func (p *prompt) begin(ctx context.Context) error {
 	state, err := p.startProgram(ctx, api.MethodStart, holdAtEntry, &p.output)
 	if err != nil {
 		return err
+	}
+	if p.isCommand {
+		p.showLaterWarnings(state, p.out.Text)
 	}
 	return p.letRun(ctx, state, p.query, p.filter)
 }
@@ -124,19 +148,31 @@ func (p *prompt) begin(ctx context.Context) error {
 func (p *prompt) letRun(ctx context.Context, state *api.State, q *api.Query, filter api.Filter) (err error) {
 	render.Warn(p.out, state.Program.Warnings)
 	p.noteEachPackage(state, p.out.Text)
+	p.out.Hint(describeStart(state, q))
 	if q == nil {
-		p.out.Hint(fmt.Sprintf("Running %s. Search it with 'rtsearch find TEXT' in another terminal, or pause it here with Ctrl-C.", state.Name))
 		_, err = p.Do(ctx, api.MethodContinue, nil)
 	} else {
-		p.out.Hint(describeSearch(q, state.Program.Sites) + ". Ctrl-C pauses the program.")
 		_, err = p.Do(ctx, api.MethodFind, api.FindParams{Query: *q, NextParams: api.NextParams{Filter: filter, Async: true}})
 	}
 	return err
 }
 
-// describeSearch says what a query looks for, in a program with so many sites.
-func describeSearch(q *api.Query, sites int) string {
-	where := render.Count(sites, "site")
+// describeStart says what a program that has just been started is run for. q may be nil.
+func describeStart(state *api.State, q *api.Query) string {
+	name := render.Escape(state.Name)
+	switch isCommand := state.Program.Command != nil; {
+	case q == nil && isCommand:
+		return "Running " + name + ". In another terminal, ask 'rtsearch where TEXT', or pause it with 'rtsearch find TEXT'."
+	case q == nil:
+		return "Running " + name + ". Search it with 'rtsearch find TEXT' in another terminal, or pause it here with Ctrl-C."
+	case isCommand:
+		return describeSearch(q, "what "+name+" starts") + "."
+	}
+	return describeSearch(q, render.Count(state.Program.Sites, "site")) + ". Ctrl-C pauses the program."
+}
+
+// describeSearch says what a query looks for, given some words for the whole program.
+func describeSearch(q *api.Query, where string) string {
 	if q.At.Line != 0 {
 		where = fmt.Sprintf("%s:%d", filepath.Base(q.At.File), q.At.Line)
 	}
@@ -195,6 +231,9 @@ func (p *prompt) execute(ctx context.Context, line string) error {
 func (p *prompt) perform(ctx context.Context, action func(context.Context) error) error {
 	untilCtrlC, release := withInterrupt(ctx)
 	defer release()
+	if p.isCommand {
+		untilCtrlC = ctx
+	}
 	if err := p.watcher.Act(func() error { return action(ctx) }); err != nil || p.done {
 		return err
 	}
@@ -249,7 +288,7 @@ func (p *prompt) follow(ctx, untilCtrlC context.Context) (*api.State, error) {
 		return state.Settled()
 	})
 	p.timedOut = errors.Is(err, context.DeadlineExceeded)
-	if errors.Is(err, context.Canceled) {
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		_, _ = p.Do(ctx, api.MethodPause, nil) // the program may have just ended
 		return p.Await(ctx, (*api.State).Settled)
 	}

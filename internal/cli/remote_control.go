@@ -57,6 +57,8 @@ func (c *connection) step(ctx context.Context, params api.StepParams, timeout ti
 	case state.Stop != nil:
 		w.Step(state)
 		return nil
+	case state.Notice != "":
+		return &exitError{exitNotFound, state.Notice}
 	case state.Exit != nil:
 		w.Exit(state.Exit)
 		if !state.Exit.Stopped && !state.Exit.Detached {

@@ -14,7 +14,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// runFlags holds the flags and the arguments of run or of attach.
+// runFlags holds the flags and the arguments of run, exec or attach.
 type runFlags struct {
 	programFlags
 	detach bool
@@ -68,7 +68,7 @@ rtsearch ends, the process runs on.`,
 	return cmd
 }
 
-// addShared adds the flags that both run and attach have.
+// addShared adds the flags that run, exec and attach all have.
 func (f *runFlags) addShared(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&f.detach, "detach", false, "run in the background")
@@ -91,20 +91,32 @@ func (f *runFlags) run(ctx context.Context) error {
 		}
 	}
 	f.config.Streams.ReplayInput = true // Other commands may restart the program.
-	c, err := startDaemon(ctx, f.output.withoutPrompt(f.config), console.Options{})
+	c, err := startDaemon(ctx, f.output.withoutPrompt(f.config), console.Options{Suspend: f.config.Command != nil})
 	if err != nil {
 		return err
 	}
 	defer c.disconnect()
+	// A lazy daemon outlives its command, so signals have to end the daemon itself.
+	forwardsAll := f.config.Command != nil && !f.config.Linger
+	var release context.CancelFunc
+	if forwardsAll {
+		ctx, release = c.forwardSignals(ctx)
+		defer release()
+	}
 	state, err := f.startUnlessLazy(ctx, c)
 	if err != nil {
 		return err
 	}
-	ctx, release := c.forwardInterrupts(ctx, state.Program)
-	defer release()
+	if !forwardsAll {
+		ctx, release = c.forwardInterrupts(ctx, state.Program)
+		defer release()
+	}
 	return f.output.writeSecret(func(out render.Output) error {
 		w := report.To(out)
 		announce(w, c.hosted.Endpoint, state)
+		if f.config.Command != nil {
+			c.showLaterWarnings(state, out)
+		}
 		_, _ = c.shareTerminal(ctx, func(*api.State) bool { return false }) // until ctx or the daemon ends
 		last := c.endDaemon()
 		return reportExit(w, last)

@@ -115,8 +115,8 @@ func readEntry(dir string) (_ *entry, ok bool) {
 	if info, err := os.Stat(e.descriptionPath()); err == nil {
 		e.lastAlive = info.ModTime()
 	}
-	if info, err := os.Stat(e.recordPath()); err == nil {
-		e.size = diskUsage(info)
+	for _, path := range e.files() {
+		e.size += fileUsage(path)
 	}
 	return e, true
 }

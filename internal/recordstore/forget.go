@@ -22,12 +22,14 @@ func Forget(folder string) (removed int, _ error) {
 		if !e.hasRoot(root) {
 			continue
 		}
-		eraseErr := erase(e.recordPath())
+		for _, path := range e.files() {
+			errs = append(errs, erase(path))
+		}
 		removeErr := os.RemoveAll(e.dir)
 		if removeErr == nil {
 			removed++
 		}
-		errs = append(errs, eraseErr, removeErr)
+		errs = append(errs, removeErr)
 	}
 	for _, store := range allStores() {
 		if err := paths.CheckPrivate(store); err != nil && !errors.Is(err, fs.ErrNotExist) {

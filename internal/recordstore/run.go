@@ -20,6 +20,7 @@ type Config struct {
 	Packages []string `json:"packages,omitempty"` // PACKAGE as it was given in Dir; it may be empty
 	Exec     string   `json:"exec,omitempty"`     // the absolute path of the binary, if none was built
 	Args     []string `json:"args,omitempty"`
+	Command  []string `json:"command,omitempty"` // the command line of 'rtsearch exec', which has none of the three above
 
 	// These fields have the values of the build flags.
 	Test    bool     `json:"test,omitempty"`
@@ -69,6 +70,9 @@ func listByRoot(wanted func(root string) bool) ([]Run, error) {
 // programID returns what all runs of one program have in common. It leaves out the name
 // of the daemon, which gets a number whenever another run of the program has that name.
 func (c Config) programID() string {
+	if len(c.Command) > 0 {
+		return shorthash.Of(paths.Resolve(c.PackageDir), filepath.Base(c.Command[0]), c.GivenName)
+	}
 	return shorthash.Of(paths.Resolve(c.PackageDir), c.mainFile(), c.Exec, c.Test, c.GivenName)
 }
 

@@ -194,12 +194,13 @@ func (a *adapter) releaseProgram() {
 		a.clearBreakpoints(sessions)
 		return nil
 	})
-	var delveIDs []int
+	var breakpoints []engine.Breakpoint
 	for key := range a.breakpointIDs.Range {
-		delveIDs = append(delveIDs, key.(breakpointKey).delveID)
+		key := key.(breakpointKey)
+		breakpoints = append(breakpoints, engine.Breakpoint{PID: key.child, ID: key.delveID})
 	}
 	a.breakpointIDs.Clear()
-	if !a.suspendOnLeave && (a.controlCount > 0 || len(delveIDs) > 0) {
-		a.engine.ContinueAfterClient(a.controlCount, delveIDs)
+	if !a.suspendOnLeave && (a.controlCount > 0 || len(breakpoints) > 0) {
+		a.engine.ContinueAfterClient(a.controlCount, breakpoints)
 	}
 }

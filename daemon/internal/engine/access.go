@@ -14,6 +14,9 @@ func (e *Engine) Inspect(f func(*session.Session) error) error {
 		if err := e.requirePaused(); err != nil {
 			return err
 		}
+		if e.session.Current() == nil {
+			return session.ErrNoProcess
+		}
 		return f(e.session.Current())
 	})
 }
@@ -35,6 +38,11 @@ func (e *Engine) OnLaunch(f func(*session.Session)) (remove func()) {
 	// These operations fail only if the engine has ended, and then no program is launched.
 	_ = e.do(func() error {
 		e.onLaunch[&f] = true
+		if e.command != nil && e.session != nil {
+			if err := e.session.FollowRunning(); err != nil { // The client can still ask the record.
+				e.warn(e.command, err.Error())
+			}
+		}
 		return nil
 	})
 	return func() {

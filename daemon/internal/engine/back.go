@@ -29,6 +29,9 @@ func (e *Engine) noteMatch(stop *session.Stop) {
 		return
 	}
 	paused := e.session.Current()
+	if e.command != nil {
+		e.answers.Load().UseRecord(e.command.parts.of(paused.Pid()))
+	}
 	stop.Birth = e.answers.Load().At(&stop.Stop, paused.WholeStack(stop), paused.Table(), paused.NumberInRecord()).Birth
 }
 
@@ -55,7 +58,7 @@ func (e *Engine) Back(params api.BackParams) (Reply, error) {
 		if restart {
 			change, err = e.restartWith(q)
 		} else {
-			change, err = e.setQuery(q, api.Every)
+			change, err = e.setQueryOfPause(q)
 		}
 		switch {
 		case err != nil:
@@ -69,6 +72,17 @@ func (e *Engine) Back(params api.BackParams) (Reply, error) {
 		e.endSearch(change)
 		return nil, nil
 	})
+}
+
+// setQueryOfPause is like setQuery, for a query whose line is that of the latest build.
+func (e *Engine) setQueryOfPause(q api.Query) (change func(*api.State), err error) {
+	if e.isCommand() { // A command's query names the line as it is on the disk.
+		q.At, err = e.snapshot.lineOnDisk(q.At)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return e.setQuery(q, api.Every)
 }
 
 // restartWith is like setQuery, and also requests a new program. The query's line may have moved since the old program
@@ -87,6 +101,7 @@ func (e *Engine) restartWith(q api.Query) (change func(*api.State), err error) {
 	if err != nil {
 		return nil, err
 	}
+	e.anchorQuery(q.At)
 	// The old program carries on if the build fails, and must not then search for the old query.
 	if e.session != nil && e.session.SetQuery(compiled) != nil {
 		if err := e.session.SetQuery(nil); err != nil {

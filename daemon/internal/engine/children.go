@@ -35,10 +35,8 @@ func (e *Engine) prepareSession(s *session.Session) {
 // publishUnsearched tells the clients which of the program's children were not searched.
 func (e *Engine) publishUnsearched() {
 	published := e.State().Program
-	if e.session == nil || published == nil || published.PID != e.session.First().Pid() {
+	if e.session == nil || published == nil || published.PID != e.session.Pid() {
 		return // The program is new, and the list is published with it.
 	}
-	program := *published // Earlier states share the original.
-	program.Unsearched = e.unsearched()
-	e.publish(func(s *api.State) { s.Program = &program })
+	e.changeProgram(func(p *api.Program) { p.Unsearched = e.unsearched() })
 }

@@ -114,6 +114,9 @@ func (e *Engine) Pause() (Reply, error) {
 		case e.session == nil:
 			return nil, errNoProgram
 		case e.run != nil:
+			if err := e.session.CheckPausable(); err != nil {
+				return nil, err
+			}
 			e.controlCount.Add(1)
 			e.handleStop(e.session.Pause())
 		}
@@ -139,13 +142,27 @@ func (e *Engine) Step(params api.StepParams) (Reply, error) {
 // is running for. By noting the count, a client can tell later whether another has taken control since.
 func (e *Engine) ControlCount() uint64 { return e.controlCount.Load() }
 
+// A Breakpoint identifies a breakpoint that the debugger has set. Each process has ids of its own.
+type Breakpoint struct {
+	PID int // the id of the process, or zero for the first process
+	ID  int
+}
+
+// breakpointOf returns the breakpoint at which a stop is. Its ID is zero if there is none.
+func breakpointOf(stop *api.Stop) Breakpoint {
+	if stop.Process == nil {
+		return Breakpoint{ID: stop.Breakpoint}
+	}
+	return Breakpoint{PID: stop.Process.PID, ID: stop.Breakpoint}
+}
+
 // ContinueAfterClient is for a client that leaves. It lets the program run without searching if that
 // client was the last to control it, or if it is paused at one of the client's breakpoints.
 // controlCount is the [Engine.ControlCount] just after the client last controlled the program.
-func (e *Engine) ContinueAfterClient(controlCount uint64, breakpoints []int) {
+func (e *Engine) ContinueAfterClient(controlCount uint64, breakpoints []Breakpoint) {
 	_ = e.do(func() error { // The client is not there to hear of an error.
 		stop := e.State().Stop
-		atOwnBreakpoint := stop != nil && slices.Contains(breakpoints, stop.Breakpoint)
+		atOwnBreakpoint := stop != nil && slices.Contains(breakpoints, breakpointOf(stop))
 		if controlCount == e.ControlCount() || atOwnBreakpoint {
 			return e.continueWithoutSearch()
 		}

@@ -15,6 +15,8 @@
 //     follows it into another program. children.go sets up the following of its child processes,
 //     and input.go gives it its standard input.
 //   - place.go completes and checks the lines that clients name.
+//   - command.go runs a program that is a command, such as make. command_record.go divides its
+//     record, and command_lines.go follows lines through its builds.
 //   - series.go goes on from one package's tests to the next package's tests.
 //   - publisher.go tells clients of each state, and outcome.go lets them wait for an operation's result.
 //   - snapshot.go keeps the compiled source for mute.go, and errors.go has the errors that clients act on.
@@ -39,11 +41,12 @@ import (
 // A Config says what an engine runs.
 type Config struct {
 	Program
-	Name, Log string // the values of the same fields in each [api.State]
-	Linger    bool   // keep the engine alive when the program ends, or fails to start
+	Name, Log string       // the values of the same fields in each [api.State]
+	Linger    bool         // keep the engine alive when the program ends, or fails to start
+	Remark    func(string) // see daemon.Config
 	// BeforeLastState is called once, just before the engine publishes its last state. It must be set.
 	BeforeLastState func()
-	// BeginRecording is called just before each start, and must be set. Its error is only a warning.
+	// BeginRecording is called just before each start, and must be set. Its error is only a warning. A command has no series.
 	BeginRecording func(*instrument.Series) (*recordstore.Recording, error)
 }
 
@@ -51,6 +54,7 @@ type Config struct {
 type Program struct {
 	PID      int
 	Exec     string
+	Command  []string
 	Packages []string
 	Options  instrument.Options
 	Args     []string
@@ -87,6 +91,12 @@ type Engine struct {
 	onLaunch  map[*func(*session.Session)]bool
 	quit      bool // the owner is to return
 
+	// These fields serve a program that is a command.
+	command    *commandRun // takes the place of series
+	versions   versions    // the source of its builds
+	queryText  string      // the text of the file in which the query names a line
+	lastFilter api.Filter  // the filter of the last run that was no step, or "" if that was no search
+
 	// These fields hold what is left of the binaries of the series that have ended.
 	lastExit          *api.Exit
 	earlierRepeats    int
@@ -101,6 +111,8 @@ func New(config Config) *Engine {
 		queue:     newOperationQueue(),
 		publisher: newPublisher(api.State{Name: config.Name, Status: api.Idle, Daemon: os.Getpid(), Log: config.Log}),
 		done:      make(chan struct{}),
+		snapshot:  make(snapshot),
+		versions:  make(versions),
 		input:     newInput(os.Stdin, config.Program),
 		onLaunch:  make(map[*func(*session.Session)]bool),
 	}
@@ -123,6 +135,8 @@ func (e *Engine) loop() {
 		untilNextOperation := e.queue.drain()
 		e.restoreQuery()
 		switch {
+		case e.starting != nil && e.isCommand():
+			e.startCommand()
 		case e.starting != nil: // This precedes quit, because clients wait for the outcome of a cancelled start too.
 			e.start()
 		case e.quit:
@@ -154,8 +168,12 @@ func (e *Engine) idle(ctx context.Context) {
 
 // checkKilled publishes the end of the program if something else has killed it while it was stopped.
 func (e *Engine) checkKilled() {
-	if e.starting == nil && e.session != nil && e.session.CheckKilled() {
+	switch {
+	case e.starting != nil || e.session == nil:
+	case e.session.CheckKilled():
 		e.endProgram(nil)
+	case e.command != nil:
+		e.checkPausedProcesses()
 	}
 }
 
@@ -179,12 +197,23 @@ func (e *Engine) Subscribe(listener Listener) (unsubscribe func()) {
 	return e.publisher.subscribe(listener)
 }
 
+// changeProgram publishes a change of the program's description. Any goroutine may call it.
+func (e *Engine) changeProgram(change func(*api.Program)) {
+	e.publisher.publish(func(s *api.State) {
+		s.Program = new(*s.Program) // Earlier states share the original.
+		change(s.Program)
+	})
+}
+
 // publish applies a change to the state, and tells the clients. It keeps the state's Searching and Trace in
 // step with e.run.
 func (e *Engine) publish(change func(*api.State)) api.State {
 	return e.publisher.publish(func(s *api.State) {
 		change(s)
 		s.Searching = e.run.is(searching)
+		if s.Status != api.Running {
+			s.Notice = ""
+		}
 		s.Trace = nil
 		if e.run.is(tracing) {
 			s.Trace = &e.run.trace.params

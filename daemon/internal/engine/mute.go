@@ -33,6 +33,9 @@ func (e *Engine) lineToMute(params api.MuteParams) (api.Line, error) {
 		if stop == nil || stop.Match == nil {
 			return api.Line{}, api.Errorf(api.CodeState, "the program is not at a match; name the line to mute")
 		}
+		if e.isCommand() {
+			return e.lineInSnapshot(e.session.Current().Table(), session.LineOf(stop.Match))
+		}
 		return session.LineOf(stop.Match), nil
 	}
 	line, err := e.completeLine(params.Line)

@@ -22,6 +22,9 @@ func (e *Engine) checkBeforeRestart(q api.Query) (_ *query.Compiled, err error) 
 		return nil, err
 	}
 	compiled, err := session.CompileQuery(q)
+	if err == nil && e.isCommand() { // Nothing is known of the builds that the new command will run.
+		return nil, session.CheckPlaceInBinaries(nil, compiled)
+	}
 	if err != nil || e.session == nil {
 		return compiled, err
 	}
@@ -62,7 +65,7 @@ func (e *Engine) filesInScope() []string {
 	for _, line := range e.State().Muted {
 		paths = append(paths, line.File)
 	}
-	if e.session == nil {
+	if e.session == nil || e.isCommand() {
 		return paths
 	}
 	for _, p := range slices.Concat(e.series.Packages(), e.session.Current().Table().Packages()) {

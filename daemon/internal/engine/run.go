@@ -36,6 +36,14 @@ func (r *run) is(mode runMode) bool { return r != nil && r.mode == mode }
 // needsProbes reports whether r, which may be nil, is a search or a trace.
 func (r *run) needsProbes() bool { return r.is(searching) || r.is(tracing) }
 
+// searchFilter returns the filter of r, or "" if r is nil or no search.
+func (r *run) searchFilter() api.Filter {
+	if r.is(searching) {
+		return r.filter
+	}
+	return ""
+}
+
 // finish gives the run's result to the clients that wait for it. It does nothing if r is nil.
 func (r *run) finish(state api.State, err error) {
 	if r != nil {
@@ -57,6 +65,9 @@ func (e *Engine) takeRun() *run {
 func (e *Engine) setRun(next *run, change func(*api.State)) {
 	previous := e.run
 	e.run = next
+	if !next.is(stepping) {
+		e.lastFilter = next.searchFilter()
+	}
 	e.controlCount.Add(1)
 	state := e.publish(func(s *api.State) {
 		s.Status = api.Running
@@ -66,6 +77,7 @@ func (e *Engine) setRun(next *run, change func(*api.State)) {
 		s.Stop = nil
 		s.Exit = nil
 		s.Error = ""
+		s.Notice = ""
 		s.Repeats = 0
 		if change != nil {
 			change(s)
@@ -99,6 +111,8 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 		e.handleExit()
 	case err != nil && e.session.Ended():
 		e.endProgram(err)
+	case errors.Is(err, session.ErrProcessEnded):
+		e.runOnWithout(e.session.Current())
 	case errors.Is(err, session.ErrReplaced):
 		e.followExec()
 	case err != nil:
@@ -180,23 +194,24 @@ func (e *Engine) endProgram(failure error) {
 
 // closeSession kills or releases the program, and says how it ended. It returns nil if no binary has been launched.
 func (e *Engine) closeSession() *api.Exit {
-	if e.series == nil {
+	if e.series == nil && e.command == nil {
 		return nil
 	}
 	if e.session != nil {
 		e.closeGroup()
 	}
 	exit := e.lastExit
+	if e.command != nil {
+		e.closeCommand(exit)
+	} else {
+		e.closeSeries(exit)
+	}
 	if exit == nil {
 		e.recording.Discard()
 	} else {
 		e.recording.End()
 		exit.Repeats = e.takeRepeats()
-		if !exit.Stopped {
-			exit.Code = e.series.ExitCode(exit.Code)
-		}
 	}
-	e.series.Close()
-	e.series, e.recording, e.lastExit, e.earlierUnsearched = nil, nil, nil, nil
+	e.recording, e.lastExit, e.earlierUnsearched = nil, nil, nil
 	return exit
 }

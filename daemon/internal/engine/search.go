@@ -36,7 +36,10 @@ func (e *Engine) Next(filter api.Filter) (Reply, error) {
 
 // SetQuery sets the query of a paused program for a later [Engine.Next], and leaves the program paused.
 func (e *Engine) SetQuery(q api.Query, filter api.Filter) error {
-	return e.Inspect(func(*session.Session) error {
+	return e.do(func() error {
+		if err := e.requirePaused(); err != nil {
+			return err
+		}
 		change, err := e.setQuery(q, filter)
 		if err != nil {
 			return err
@@ -112,8 +115,10 @@ func (e *Engine) setQuery(q api.Query, filter api.Filter) (change func(*api.Stat
 	if err := filter.Check(); err != nil {
 		return nil, err
 	}
+	undoAnchor := e.anchorQuery(q.At)
 	if e.session != nil {
 		if err := e.session.SetQuery(compiled); err != nil {
+			undoAnchor()
 			return nil, err
 		}
 	}

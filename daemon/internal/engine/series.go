@@ -14,7 +14,7 @@ import (
 func (e *Engine) handleExit() {
 	reported := e.session.ReportedLines()
 	exit := e.closeGroup()
-	if !e.series.Advance(exit.Code) {
+	if e.command != nil || !e.series.Advance(exit.Code) {
 		e.endProgram(nil)
 		return
 	}
@@ -47,6 +47,15 @@ func (e *Engine) closeGroup() api.Exit {
 	e.session = nil
 	e.lastExit = &exit
 	return exit
+}
+
+// closeSeries frees the binaries, whose processes have been closed. It gives exit the code of the whole series, unless exit is nil.
+func (e *Engine) closeSeries(exit *api.Exit) {
+	if exit != nil && !exit.Stopped {
+		exit.Code = e.series.ExitCode(exit.Code)
+	}
+	e.series.Close()
+	e.series = nil
 }
 
 // takeRepeats returns how many repeats have been passed over since the last stop, and starts the count again.

@@ -53,9 +53,17 @@ func (e *Engine) start() {
 		e.closeSession()
 		err = e.launchFirst(series)
 	}
+	if err == nil {
+		e.publishNewProgram()
+	}
+	e.finishStart(request, built, err)
+}
+
+// finishStart deals with the failure of a start, if err is not nil, and gives the clients its outcome.
+// built says that the start has come far enough to end the old program.
+func (e *Engine) finishStart(request *start, built bool, err error) {
 	switch {
 	case err == nil:
-		e.publishNewProgram()
 	case e.quit:
 		e.endProgram(nil)
 	case built || e.session == nil:
@@ -127,25 +135,27 @@ func (e *Engine) returnToOldProgram(before api.State, failure error) {
 	failed.finish(state, failure)
 }
 
-// awaitSeries has another goroutine obtain the binaries, and performs operations until that is done. Any
-// old program stays stopped meanwhile, because only the owner could follow it. If ctx is done, the
-// error is its cause.
-func (e *Engine) awaitSeries(ctx context.Context) (*instrument.Series, error) {
-	var series *instrument.Series
-	var err error
+// await has another goroutine call work, and performs operations until that is
+// done. Any old program stays stopped meanwhile, because only the owner could follow it.
+func (e *Engine) await(work func()) {
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
-		series, err = e.obtainSeries(ctx)
+		work()
 	}()
-	for waiting := true; waiting; {
+	for {
 		untilNextOperation := e.queue.drain()
 		select {
 		case <-untilNextOperation.Done():
 		case <-finished:
-			waiting = false
+			return
 		}
 	}
+}
+
+// awaitSeries obtains the binaries through [Engine.await]. If ctx is done, the error is its cause.
+func (e *Engine) awaitSeries(ctx context.Context) (series *instrument.Series, err error) {
+	e.await(func() { series, err = e.obtainSeries(ctx) })
 	if ctx.Err() == nil {
 		return series, err
 	}

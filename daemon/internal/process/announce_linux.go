@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 
 	"github.com/rtsearch/rtsearch/agent"
+	"github.com/rtsearch/rtsearch/internal/subreaper"
 )
 
 // FollowsChildren says whether probed processes announce themselves on this system.
@@ -99,17 +99,4 @@ func (t *Tree) isDescendant(pid int) bool {
 }
 
 // Descendants returns the ids of the processes that descend from the first process now, parents before their children.
-func (t *Tree) Descendants() []int {
-	all, _ := procfs.AllProcs() // Without /proc, nothing could have been attached to.
-	children := make(map[int][]int)
-	for _, p := range all {
-		if stat, err := p.Stat(); err == nil {
-			children[stat.PPID] = append(children[stat.PPID], p.PID)
-		}
-	}
-	found := children[int(t.root.Load())]
-	for i := 0; i < len(found); i++ {
-		found = append(found, children[found[i]]...)
-	}
-	return found
-}
+func (t *Tree) Descendants() []int { return subreaper.Descendants(int(t.root.Load())) }

@@ -5,6 +5,7 @@ package process
 import (
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -52,6 +53,12 @@ func replaceEnviron(env []string) {
 func attach(pid int, _ *debugInfoCache) (*debugger.Debugger, backend, error) {
 	d, err := debugger.New(&debugger.Config{Backend: "default", AttachPid: pid}, nil)
 	return d, new(delveBackend), err
+}
+
+// checkAttach returns an error, because no descendant announces itself here.
+func checkAttach(int) error {
+	return errors.New("the processes of a command cannot be paused on " + runtime.GOOS + "/" + runtime.GOARCH +
+		"; 'rtsearch run' starts one program that can")
 }
 
 func (*delveBackend) Poll() error                           { return nil }

@@ -5,13 +5,12 @@ package process
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"syscall"
 
-	"github.com/go-delve/delve/pkg/proc"
 	"github.com/go-delve/delve/service/debugger"
 
 	"github.com/rtsearch/rtsearch/daemon/internal/ptrace"
@@ -30,43 +29,17 @@ func launch(config *debugger.Config, command, env []string, stdin *os.File) (*de
 	cmd.Dir = config.WorkingDir
 	cmd.Env = env
 
-	var terminal *os.File
-	streams := []*os.File{nil, os.Stdout, os.Stderr} // indexed by file descriptor
-	if config.TTY != "" {
-		terminal, err = os.OpenFile(config.TTY, os.O_RDWR|syscall.O_NOCTTY, 0)
-		if err != nil {
-			return nil, nil, err
-		}
-		defer terminal.Close()
-		streams = []*os.File{terminal, terminal, terminal}
+	terminal, closeFiles, err := connectStreams(cmd, config, stdin)
+	if err != nil {
+		return nil, nil, err
 	}
-	if config.Foreground {
-		streams[0] = stdin
-	}
-	for i, redirect := range []proc.OutputRedirect{{Path: config.Stdin}, config.Stdout, config.Stderr} {
-		file := redirect.File
-		if redirect.Path != "" {
-			file, err = os.OpenFile(redirect.Path, os.O_RDWR|syscall.O_NOCTTY, 0)
-			if err != nil {
-				return nil, nil, err
-			}
-		}
-		if file != nil {
-			defer file.Close()
-			streams[i] = file
-		}
-	}
-	cmd.Stdout, cmd.Stderr = streams[1], streams[2]
-	if streams[0] != nil { // A nil *os.File is not a nil io.Reader.
-		cmd.Stdin = streams[0]
-	}
-
+	defer closeFiles()
 	switch {
 	case terminal != nil:
 		cmd.SysProcAttr = new(syscall.SysProcAttr)
-	case config.Foreground && isTerminal(streams[0]):
+	case takesForeground(cmd, config):
 		cmd.SysProcAttr = &syscall.SysProcAttr{Foreground: true}
-		signal.Ignore(syscall.SIGTTOU, syscall.SIGTTIN) // They would stop this process, which is then in the background.
+		allowBackground()
 	default:
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	}
@@ -85,6 +58,18 @@ func attach(pid int, cache *debugInfoCache) (*debugger.Debugger, backend, error)
 	}
 	tracee.Share(cache)
 	return newDebugger(tracee)
+}
+
+// checkAttach returns an error if this process may not trace a descendant. It stops that descendant for a moment.
+func checkAttach(pid int) error {
+	tracee, err := ptrace.Attach(pid)
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOSYS) {
+		return errPtraceForbidden
+	}
+	if err != nil {
+		return fmt.Errorf("the program cannot be paused: %w", err)
+	}
+	return tracee.Detach(pid, false)
 }
 
 // A debugInfoCache lets the processes of a [Tree] share the debug information of their binaries.

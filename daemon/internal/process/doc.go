@@ -7,6 +7,7 @@
 //
 //   - process.go has the Process type, and run.go resumes the program.
 //   - launch.go and attach.go create a Process, and exit.go ends it.
+//   - command.go starts a first process that stays outside the debugger, such as make.
 //   - tree.go and the announce files find the probed processes that a program starts.
 //   - The backend files choose what stops and resumes threads for Delve: package ptrace where
 //     that works, and Delve's own code elsewhere.

@@ -36,15 +36,12 @@ var errPtraceForbidden = errors.New("ptrace is forbidden here, so the program ca
 // An empty dir stands for the current folder, and a nil env for the environment of this process.
 // Where the program would share the standard input of this process, it gets stdin.
 func Launch(command []string, dir string, env []string, stdin *os.File, streams Streams) (*Process, error) {
-	if env != nil && dir != "" {
-		env = environ.With(env, "PWD="+dir) // Package exec does this only for a nil environment.
-	}
 	config := &debugger.Config{Backend: "default", WorkingDir: dir}
 	reclaimTerminal, err := configureStreams(config, streams)
 	if err != nil {
 		return nil, err
 	}
-	d, backend, err := launch(config, command, env, stdin)
+	d, backend, err := launch(config, command, withFolder(env, dir), stdin)
 	if err != nil {
 		reclaimTerminal()
 		if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.ENOSYS) {
@@ -60,6 +57,14 @@ func Launch(command []string, dir string, env []string, stdin *os.File, streams 
 	p.watcher = startWatcher(p.pid, false)
 	p.reclaimTerminal = sync.OnceFunc(reclaimTerminal)
 	return p, nil
+}
+
+// withFolder returns env with the variable that names the folder dir. Package exec sets that only in a nil environment.
+func withFolder(env []string, dir string) []string {
+	if env == nil || dir == "" {
+		return env
+	}
+	return environ.With(env, "PWD="+dir)
 }
 
 // configureStreams translates streams into Delve's configuration. It returns a function that takes

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -13,10 +14,28 @@ import (
 // InterruptPending reports whether Ctrl-C or Ctrl-\ has sent a signal to the stopped program.
 // The signal takes effect only when the program is resumed.
 func (p *Process) InterruptPending() bool {
-	const interrupts = 1<<(syscall.SIGINT-1) | 1<<(syscall.SIGQUIT-1)
-	pending, _ := strconv.ParseUint(statusField(p.pid, "ShdPnd"), 16, 64)
-	return pending&interrupts != 0
+	return signalSet(p.pid, "ShdPnd")&interruptSignals != 0
 }
+
+// EndPending reports whether the stopped program has been sent a signal that asks it to end, and that it does not ignore.
+func (p *Process) EndPending() bool {
+	return signalSet(p.pid, "ShdPnd")&^signalSet(p.pid, "SigIgn")&endSignals != 0
+}
+
+// These are sets of signals, as signalSet returns them.
+const (
+	interruptSignals = 1<<(syscall.SIGINT-1) | 1<<(syscall.SIGQUIT-1)
+	endSignals       = interruptSignals | 1<<(syscall.SIGTERM-1) | 1<<(syscall.SIGHUP-1)
+)
+
+// signalSet returns a field of /proc/PID/status that has a bit for each signal.
+func signalSet(pid int, name string) uint64 {
+	set, _ := strconv.ParseUint(statusField(pid, name), 16, 64)
+	return set
+}
+
+// Exists reports whether there is a process with the given id.
+func Exists(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
 // tracerPid returns the id of the thread that is debugging a process, or zero if none is known.
 func tracerPid(pid int) int {

@@ -66,6 +66,9 @@ func moveToForeground(pid int, reclaim func()) func() {
 	}
 }
 
+// allowBackground ignores the signals that would stop this process while a program has the foreground of its terminal.
+func allowBackground() { signal.Ignore(unix.SIGTTOU, unix.SIGTTIN) }
+
 // inForeground reports whether fd is a terminal that has this process in its foreground.
 func inForeground(fd int) bool {
 	group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
@@ -125,8 +128,6 @@ func redirectUnlessTerminal(output *proc.OutputRedirect, f *os.File) (err error)
 	}
 	return err
 }
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // redirectTo returns a redirection to a duplicate of f, because Delve closes the file that it is given.
 func redirectTo(f *os.File) (proc.OutputRedirect, error) {

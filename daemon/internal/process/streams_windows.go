@@ -17,6 +17,9 @@ func configureTerminal(config *debugger.Config, _ Streams) (reclaim func(), _ er
 // moveToForeground does nothing, because a console has no foreground process group.
 func moveToForeground(_ int, reclaim func()) func() { return reclaim }
 
+// allowBackground does nothing, for the same reason.
+func allowBackground() {}
+
 // redirectTo returns a redirection to a duplicate of f, because Delve closes the file that it is given.
 func redirectTo(f *os.File) (proc.OutputRedirect, error) {
 	var duplicate windows.Handle

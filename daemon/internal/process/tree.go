@@ -62,6 +62,10 @@ func (t *Tree) SetRoot(p *Process) {
 	t.listen(strconv.Itoa(p.pid))
 }
 
+// SetCommand is like [Tree.SetRoot], for a first process that is not under the debugger. That process counts as a
+// descendant. One with another environment cannot find the Tree, since it looks only for an ancestor that is being traced.
+func (t *Tree) SetCommand(c *Command) { t.root.Store(int64(c.process.Root())) }
+
 // Announcements returns the channel on which announcements arrive. The receiver must close each one.
 func (t *Tree) Announcements() <-chan Announcement { return t.announcements }
 

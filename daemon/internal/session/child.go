@@ -17,11 +17,24 @@ func (g *Group) followRunningChildren() {
 	}
 }
 
+// admit is called for a descendant that waits at its start. It returns the process's new session, or nil if it gets none.
+func (g *Group) admit(pid int) *Session {
+	if g.command != nil && !g.admitToCommand(pid) {
+		return nil
+	}
+	return g.follow(pid, true)
+}
+
+// hasProcess reports whether a process has a session.
+func (g *Group) hasProcess(pid int) bool {
+	return slices.ContainsFunc(g.sessions, func(s *Session) bool { return s.Pid() == pid })
+}
+
 // follow adds a descendant to the Group, and returns its session. announced says that the process
 // waits at its start. If the process cannot be searched, follow notes why, and returns nil.
 func (g *Group) follow(pid int, announced bool) *Session {
 	// A process can be found among the descendants while its announcement is on its way.
-	if slices.ContainsFunc(g.sessions, func(s *Session) bool { return s.Pid() == pid }) {
+	if g.hasProcess(pid) {
 		return nil
 	}
 	child, err := g.attach(pid, announced)
@@ -54,11 +67,19 @@ func (g *Group) attach(pid int, announced bool) (*Session, error) {
 
 // configureChild gives a child's new session the settings of the Group.
 func (g *Group) configureChild(child *Session) {
-	child.child = &api.Process{PID: child.Pid(), Command: process.CommandLine(child.Pid())}
+	child.child = describeProcess(child.Pid())
+	child.launched = g.command != nil
 	g.connect(child)
 	_ = child.SetAttended(g.attended) // A process that cannot be written to is gone, which the next resume reports.
-	refusal := child.SetQuery(g.query)
+	refusal := child.SetQuery(g.queryFor(child, g.query))
 	g.finishSetQuery(child, refusal)
+	if g.command != nil && isInapplicable(refusal) && child.Table().InScope(g.query.File) { // No client has been refused the line.
+		g.noteUnsearched(executablePath(child.Pid()), refusal.Error())
+	}
+}
+
+func describeProcess(pid int) *api.Process {
+	return &api.Process{PID: pid, Command: process.CommandLine(pid)}
 }
 
 // handleChildError deals with the error that has ended a child's run. If the child has called exec on a binary
@@ -69,6 +90,9 @@ func (g *Group) handleChildError(child *Session, err error) *Session {
 		next, err = child.FollowExec()
 		if next != nil {
 			g.replace(child, next)
+			if g.command != nil { // A process that is under the debugger does not announce itself.
+				g.command.Starting(describeProcess(next.Pid()), next.binary)
+			}
 			g.configureChild(next)
 			return next
 		}

@@ -19,7 +19,7 @@
 //   - sources.go relates the files on disk to the files that were compiled.
 //   - exec.go follows a process into a new program.
 //   - group.go has the Group type, group_run.go runs its processes, and group_query.go gives them one query.
-//     group_series.go carries a search from one Group to the next.
+//     group_series.go carries a search from one Group to the next, and group_command.go has the Group of a command.
 //   - child.go adds children to a Group, with the binaries of binaries.go. unsearched.go names the rest.
 //   - convert.go converts to and from the types of package api.
 package session

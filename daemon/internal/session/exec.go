@@ -29,7 +29,7 @@ func (s *Session) detectExec() bool {
 }
 
 // FollowExec returns a session for the new program after [ErrReplaced]. That session takes the place of
-// s, and has the same muted lines. FollowExec returns nil and no error if the new program has no
+// s. FollowExec returns nil and no error if the new program has no
 // probes, or if the debugger cannot follow an exec on this system.
 func (s *Session) FollowExec() (*Session, error) {
 	path, err := process.Executable(s.process.Pid())
@@ -47,10 +47,5 @@ func (s *Session) FollowExec() (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	next, err := New(s.process, binary)
-	if err != nil {
-		return nil, err
-	}
-	next.mutedLines = s.mutedLines
-	return next, nil
+	return New(s.process, binary)
 }

@@ -13,14 +13,15 @@ import (
 
 // A Group holds a [Session] for a program's first process, and one for each of its probed descendants, which
 // are called children here. They share a query and muted lines, and they run and pause together. The program
-// ends when its first process does.
+// ends when its first process does. If that is a command with no session (group_command.go), all sessions are children.
 //
 // A method that has the name of a method of Session does the same for the whole program.
 // A Group is not safe for concurrent use.
 type Group struct {
 	config   GroupConfig
+	command  *command   // nil unless the first process is a command
 	sessions []*Session // in the order in which they were added, so the first process comes first
-	current  *Session   // the session that has made the last stop, or the first session if the program runs freely
+	current  *Session   // the session that has made the last stop, or the result of First if the program runs freely
 	pending  []result   // what sessions have returned, and the Group has not passed on yet
 
 	// sharedSessions is a copy of sessions, for [Group.Abandon].
@@ -30,7 +31,7 @@ type Group struct {
 	query        *query.Compiled // nil if there is no query
 	mutedLines   map[api.Line]bool
 	reported     map[Place]bool
-	endedRepeats int // the repeats since the last stop in children that have left the Group
+	endedRepeats int // the repeats since the last stop in sessions that have left the Group
 
 	binaries   binaryCache
 	commands   map[string]bool // the paths of the executables that processes have started
@@ -59,7 +60,8 @@ func NewGroup(config GroupConfig) (*Group, error) {
 		config.Tree.Close()
 		return nil, err
 	}
-	g := &Group{config: config, current: first, mutedLines: make(map[api.Line]bool), commands: make(map[string]bool)}
+	g := newGroup(config)
+	g.current = first
 	g.setSessions([]*Session{first})
 	g.binaries.addRunning(first.Pid(), config.Binary)
 	g.connect(first)
@@ -69,9 +71,18 @@ func NewGroup(config GroupConfig) (*Group, error) {
 	return g, nil
 }
 
+// newGroup returns a Group with no session.
+func newGroup(config GroupConfig) *Group {
+	g := &Group{config: config, mutedLines: make(map[api.Line]bool), commands: make(map[string]bool)}
+	g.setSessions(nil)
+	return g
+}
+
 // connect makes a session use what the Group's sessions share, except for the query.
 func (g *Group) connect(s *Session) {
-	s.mutedLines = g.mutedLines
+	for line := range g.mutedLines {
+		g.muteIn(s, line, true)
+	}
 	s.onCommand = g.noteCommand
 	g.config.Prepare(s)
 }
@@ -84,6 +95,7 @@ func (g *Group) setSessions(sessions []*Session) {
 
 // replace puts next in the place of a session whose process has called exec.
 func (g *Group) replace(old, next *Session) {
+	g.endedRepeats += old.TakeRepeats()
 	sessions := slices.Clone(g.sessions)
 	sessions[slices.Index(sessions, old)] = next
 	g.setSessions(sessions)
@@ -92,13 +104,32 @@ func (g *Group) replace(old, next *Session) {
 	}
 }
 
-// First returns the session of the program's first process.
-func (g *Group) First() *Session { return g.sessions[0] }
+// First returns the session of the program's first process, or nil if that is a command.
+func (g *Group) First() *Session {
+	if g.command != nil {
+		return nil
+	}
+	return g.sessions[0]
+}
 
-// children returns all sessions but the first.
-func (g *Group) children() []*Session { return g.sessions[1:] }
+// Pid returns the id of the program's first process.
+func (g *Group) Pid() int {
+	if g.command != nil {
+		return g.command.Process.Pid()
+	}
+	return g.First().Pid()
+}
+
+// children returns all sessions but the result of [Group.First].
+func (g *Group) children() []*Session {
+	if g.command != nil {
+		return g.sessions
+	}
+	return g.sessions[1:]
+}
 
 // Current returns the session of the process in which the program has paused.
+// It is nil for a command that has been held since its start.
 func (g *Group) Current() *Session { return g.current }
 
 // Sessions returns the sessions of the processes that have not ended, starting with the first process.
@@ -108,6 +139,9 @@ func (g *Group) Sessions() []*Session {
 
 // Close kills or releases the first process. It releases each child that survives that.
 func (g *Group) Close() api.Exit {
+	if g.command != nil {
+		return g.closeCommand()
+	}
 	exit := g.First().Close()
 	g.config.Tree.StopListening()
 	endedByItself := !exit.Stopped && !exit.Detached
@@ -125,6 +159,9 @@ func (g *Group) Close() api.Exit {
 // Abandon is like [Session.Abandon], and may be called while another goroutine is stuck in the Group.
 func (g *Group) Abandon() api.Exit {
 	sessions := *g.sharedSessions.Load()
+	if g.command != nil {
+		return g.abandonCommand(sessions)
+	}
 	exit := sessions[0].Abandon()
 	g.config.Tree.StopListening()
 	for _, child := range sessions[1:] {
@@ -141,14 +178,22 @@ func (g *Group) CheckKilled() bool {
 			g.remove(child)
 		}
 	}
+	if g.command != nil {
+		return g.command.Process.Ended()
+	}
 	return g.First().CheckKilled()
 }
 
 // InterruptPending reports whether Ctrl-C has sent a signal to the first process while it was stopped.
-func (g *Group) InterruptPending() bool { return g.First().InterruptPending() }
+func (g *Group) InterruptPending() bool { return g.command == nil && g.First().InterruptPending() }
 
 // Ended reports whether the first process has ended, or the debugger has lost it.
-func (g *Group) Ended() bool { return g.First().Ended() }
+func (g *Group) Ended() bool {
+	if g.command != nil {
+		return g.command.Process.Ended()
+	}
+	return g.First().Ended()
+}
 
 // SetAttended says whether a person is watching.
 func (g *Group) SetAttended(on bool) error {
@@ -186,8 +231,10 @@ func (g *Group) FollowExec() (followed bool, _ error) {
 	return next != nil, err
 }
 
-// Searchable reports whether any process still runs a binary with probes.
-func (g *Group) Searchable() bool { return !g.First().calledExec || len(g.children()) > 0 }
+// Searchable reports whether any process still runs a binary with probes, or a command may yet start one.
+func (g *Group) Searchable() bool {
+	return g.command != nil || !g.First().calledExec || len(g.children()) > 0
+}
 
 // Repeats returns how many repeats the search has passed over since the last stop.
 func (g *Group) Repeats() int {

@@ -21,10 +21,15 @@ func (g *Group) SetQuery(q *query.Compiled) error {
 		g.query = nil
 		return g.forEach(func(s *Session) error { return s.SetQuery(nil) })
 	}
+	if g.command != nil {
+		if err := g.prepareCommandFor(q); err != nil {
+			return err
+		}
+	}
 	// A session that refuses a query keeps its old one. So nothing changes unless some session accepts.
 	refusals := make(map[*Session]error)
 	for _, s := range g.sessions {
-		err := s.SetQuery(q)
+		err := s.SetQuery(g.queryFor(s, q))
 		if err != nil && s == g.First() && !isInapplicable(err) {
 			return err
 		}
@@ -33,7 +38,7 @@ func (g *Group) SetQuery(q *query.Compiled) error {
 		}
 	}
 	if len(refusals) == len(g.sessions) && !g.mayApplyLater(q) && !g.appliesInSeries(q) {
-		return refusals[g.First()]
+		return refusals[g.sessionWithFile(q.File)]
 	}
 	if g.query == nil || g.query.Query != q.Query {
 		g.reported = make(map[Place]bool)
@@ -43,6 +48,14 @@ func (g *Group) SetQuery(q *query.Compiled) error {
 		g.finishSetQuery(s, refusals[s])
 	}
 	return nil
+}
+
+// sessionWithFile returns the session whose refusal of a file's line says most. There must be a session.
+func (g *Group) sessionWithFile(path string) *Session {
+	if g.command == nil {
+		return g.First()
+	}
+	return g.sessions[max(0, slices.IndexFunc(g.sessions, func(s *Session) bool { return s.hasFile(path) }))]
 }
 
 // finishSetQuery is called after a session has been given the Group's query, with the error of that.
@@ -67,6 +80,12 @@ func isInapplicable(err error) bool {
 
 // mayApplyLater reports whether a query names a line that may be in a binary which the program has yet to start.
 func (g *Group) mayApplyLater(q *query.Compiled) bool {
+	hasFile := func(s *Session) bool { return s.hasFile(q.File) }
+	if g.command != nil {
+		// A file that has been edited is about to be built again.
+		isUpToDate := func(s *Session) bool { return hasFile(s) && !s.sources.edited(q.File) }
+		return q.File == "" || !slices.ContainsFunc(g.sessions, isUpToDate)
+	}
 	if !process.FollowsChildren || !strings.HasSuffix(q.File, ".go") || strings.HasSuffix(q.File, "_test.go") {
 		return false
 	}
@@ -74,7 +93,6 @@ func (g *Group) mayApplyLater(q *query.Compiled) bool {
 		return false
 	}
 	startsProcesses := func(s *Session) bool { return s.agent.StartsProcesses() }
-	hasFile := func(s *Session) bool { return s.hasFile(q.File) }
 	return slices.ContainsFunc(g.sessions, startsProcesses) && !slices.ContainsFunc(g.sessions, hasFile)
 }
 
@@ -88,7 +106,23 @@ func (s *Session) hasFile(path string) bool {
 
 // Mute sets whether searches skip the matches on a line, in all present and later processes.
 func (g *Group) Mute(line api.Line, muted bool) {
+	if muted {
+		g.mutedLines[line] = true
+	} else {
+		delete(g.mutedLines, line)
+	}
 	for _, s := range g.sessions {
+		g.muteIn(s, line, muted)
+	}
+}
+
+// muteIn is like [Group.Mute], for one process.
+func (g *Group) muteIn(s *Session, line api.Line, muted bool) {
+	found := true
+	if g.command != nil {
+		line, found = g.command.LocateMute(s.Table(), line)
+	}
+	if found {
 		s.Mute(line, muted)
 	}
 }
@@ -97,6 +131,9 @@ func (g *Group) Mute(line api.Line, muted bool) {
 func (g *Group) SiteLine(line api.Line) (api.Line, error) {
 	var firstErr error
 	for _, s := range slices.Concat([]*Session{g.current}, g.sessions) {
+		if s == nil {
+			continue
+		}
 		spelled, err := s.SiteLine(line)
 		if err == nil {
 			return spelled, nil
@@ -105,6 +142,9 @@ func (g *Group) SiteLine(line api.Line) (api.Line, error) {
 	}
 	if spelled, found := g.siteLineInSeries(line); found {
 		return spelled, nil
+	}
+	if g.command != nil {
+		return g.siteLineInBuilds(line)
 	}
 	return line, firstErr
 }

@@ -3,12 +3,15 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/process"
 )
 
 // A result is what a session has returned from a call that resumes its process. It has a stop or an error.
@@ -71,6 +74,9 @@ func (g *Group) Continue(ctx context.Context) (*Stop, error) {
 
 // BeginStep prepares a step in the process in which the program has paused.
 func (g *Group) BeginStep(goroutine int64, direction api.Direction) error {
+	if g.current == nil {
+		return ErrNoProcess
+	}
 	if g.current.Ended() {
 		return fmt.Errorf("process %d has ended", g.current.Pid())
 	}
@@ -79,6 +85,7 @@ func (g *Group) BeginStep(goroutine int64, direction api.Direction) error {
 
 // Step takes the step that [Group.BeginStep] has prepared. The other processes run meanwhile, since the
 // step may have to wait for one of them. If the step's process is a child and ends, the program pauses.
+// Below a command, the error is then [ErrProcessEnded].
 func (g *Group) Step(ctx context.Context) (*Stop, error) {
 	stepper := g.current
 	if !stepper.Ended() {
@@ -93,16 +100,23 @@ func (g *Group) Step(ctx context.Context) (*Stop, error) {
 	if i := slices.IndexFunc(g.pending, func(r result) bool { return r.session == stepper }); i > 0 {
 		g.pending[0], g.pending[i] = g.pending[i], g.pending[0]
 	}
-	if len(g.pending) == 0 && !slices.Contains(g.sessions, stepper) {
-		return g.Pause()
+	switch {
+	case len(g.pending) > 0 || slices.Contains(g.sessions, stepper):
+		return g.takeResult()
+	case g.command != nil && g.current.Ended():
+		return nil, ErrProcessEnded
 	}
-	return g.takeResult()
+	return g.Pause()
 }
 
-// Pause cancels any step, and describes where its process stands. With no step, it describes the first process.
+// Pause cancels any step, and describes where its process stands. With no step, it describes the
+// first process, or the latest probed process of a command.
 func (g *Group) Pause() (*Stop, error) {
-	if g.current.Ended() {
-		g.current = g.First()
+	if err := g.CheckPausable(); err != nil {
+		return nil, err
+	}
+	if g.current == nil || g.current.Ended() {
+		g.current = cmp.Or(g.First(), g.sessions[len(g.sessions)-1])
 	}
 	return g.current.Pause()
 }
@@ -144,17 +158,31 @@ func (g *Group) run(ctx context.Context, resume resumeFunc) {
 	for _, s := range g.sessions {
 		start(s)
 	}
-	for running > 0 {
-		announcements := tree.Announcements()
-		if ctx.Err() != nil {
-			announcements = nil // A child that starts during a pause waits, like the other processes.
+	// A command runs on even while it has no probed process.
+	for running > 0 || g.command != nil && ctx.Err() == nil {
+		var events runEvents // A child that starts during a pause waits, like the other processes.
+		if ctx.Err() == nil {
+			events = g.runEvents(ctx)
 		}
 		select {
 		case <-finished:
 			running--
-		case announcement := <-announcements:
+		case <-events.stopped:
+		case <-events.commandEnded:
 			tree.Lock()
-			child := g.follow(announcement.Pid, true)
+			g.pending = append(g.pending, result{err: g.command.Process.Wait()})
+			tree.Unlock()
+			stopAll()
+		case <-events.graceEnded:
+			tree.Lock()
+			children := g.followSurvivors()
+			tree.Unlock()
+			for _, child := range children {
+				start(child)
+			}
+		case announcement := <-events.announcements:
+			tree.Lock()
+			child := g.admit(announcement.Pid)
 			tree.Unlock()
 			announcement.Close()
 			if child != nil {
@@ -162,6 +190,22 @@ func (g *Group) run(ctx context.Context, resume resumeFunc) {
 			}
 		}
 	}
+}
+
+// runEvents has the channels that [Group.run] waits on, besides its sessions. A nil channel never has an event.
+type runEvents struct {
+	announcements <-chan process.Announcement
+	stopped       <-chan struct{}
+	commandEnded  <-chan struct{}
+	graceEnded    <-chan time.Time // see [Group.ReleaseEnding]
+}
+
+func (g *Group) runEvents(ctx context.Context) runEvents {
+	events := runEvents{announcements: g.config.Tree.Announcements(), stopped: ctx.Done()}
+	if g.command != nil {
+		events.commandEnded, events.graceEnded = g.command.Process.Done(), g.command.graceEnded
+	}
+	return events
 }
 
 // runSession calls resume, and then stopAll. But a child that ends or calls

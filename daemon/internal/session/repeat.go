@@ -162,7 +162,7 @@ func (s *Session) armRepeats() error {
 		fingerprints = append(fingerprints, call.fingerprints...)
 	}
 	if len(fingerprints) > 0 {
-		// The agent's count ends with the program's memory, so the last chance to read it is at the exit.
+		// The agent's count ends with the program's memory, so the last chance to read it is at an exit or an exec.
 		for _, address := range s.exitAddresses() {
 			wanted[address] = s.setRepeatBreakpoint(address) == nil
 		}
@@ -198,11 +198,12 @@ func (s *Session) setRepeatBreakpoint(address uint64) error {
 	return err
 }
 
-// exitAddresses returns the entries of the function in which the runtime ends the process.
+// exitAddresses returns the entries of the functions in which the process ends, or replaces its program.
 func (s *Session) exitAddresses() (addresses []uint64) {
 	target, unlock := s.process.Lock()
 	defer unlock()
-	for _, fn := range target.BinInfo().LookupFunc()["runtime.exit"] {
+	functions := target.BinInfo().LookupFunc()
+	for _, fn := range slices.Concat(functions["runtime.exit"], functions["syscall.Exec"]) {
 		addresses = append(addresses, fn.Entry)
 	}
 	return addresses

@@ -31,6 +31,7 @@ type Session struct {
 	// A [Group] sets these fields.
 	child     *api.Process // nil for the first process of a program
 	onCommand func(pid int, command agent.Command)
+	launched  bool // the process descends from a command, and so is killed if this process dies
 
 	lastSearchID uint64
 	search       *search // nil if there is no query
@@ -114,7 +115,7 @@ func (s *Session) SetAttended(on bool) error {
 	// Some of the breakpoints for crashes lie in the runtime's signal handler. If this process were
 	// killed, that handler could not get past them to remove them. So an attached program, which has
 	// to outlive this process, does not get them.
-	disabled := !on || s.process.Attached()
+	disabled := !on || s.process.Attached() && !s.launched
 	for _, breakpoint := range s.process.Debugger.Breakpoints(false) {
 		if crashKinds[breakpoint.Name] == nil || breakpoint.Disabled == disabled {
 			continue

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/subreaper"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
@@ -21,6 +22,7 @@ var binaries = make(map[string]*instrument.Binary)
 // Main is the TestMain of a package that uses [Build] or starts daemons. It gives the tests a
 // folder of their own for state files, binaries and records. Go's build cache stays where it is.
 func Main(m *testing.M) {
+	subreaper.Intercept()
 	instrument.Intercept()
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {

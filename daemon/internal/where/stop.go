@@ -16,17 +16,23 @@ import (
 type Run struct {
 	program *api.Program
 	options Options
-	births  *answer.Births // nil if the run has no record
+	record  string         // the file that the process of the next match has joined
+	births  *answer.Births // reads that file; nil if the run has no record
 	latest  atomic.Pointer[Match]
 }
 
 // NewRun returns the Run for a program that has just been started.
 func NewRun(program *api.Program, options Options) *Run {
 	r := &Run{program: program, options: options}
-	if program.Record != "" {
-		r.births = answer.NewBirths(program.Record)
-	}
+	r.UseRecord(program.Record)
 	return r
+}
+
+// UseRecord names the part of the record that the process of the next [Run.At] has joined. Only the caller of At may call it.
+func (r *Run) UseRecord(path string) {
+	if path != r.record {
+		r.record, r.births = path, answer.NewBirths(path)
+	}
 }
 
 // Latest returns the last result of [Run.At], or nil if there is none or r is nil. Any goroutine may call it.
@@ -42,8 +48,9 @@ type Match struct {
 	// Birth is the value of [api.Stop.Birth].
 	Birth *api.Answer
 
-	run  *Run
-	stop answer.Stop
+	run    *Run
+	record string
+	stop   answer.Stop
 
 	mu     sync.Mutex
 	behind *api.WhereResult // the result of Behind, once it is known
@@ -52,7 +59,7 @@ type Match struct {
 // At must be called while the program stands at a match, by one goroutine at a time. It is quick.
 // The stack has the frames of libraries too, and the table and the number in the record belong to the paused process.
 func (r *Run) At(stop *api.Stop, stack []match.Frame, table *site.Table, process uint32) *Match {
-	m := &Match{run: r}
+	m := &Match{run: r, record: r.record}
 	defer r.latest.Store(m)
 	m.stop = answer.Stop{Match: (*match.Match)(stop.Match), Process: process, Goroutine: uint64(stop.Goroutine), Stack: stack}
 	if r.births == nil || process == 0 || !m.stop.Match.HasText() {
@@ -80,7 +87,7 @@ func (m *Match) Behind(ctx context.Context) (*api.WhereResult, error) {
 	if m.behind != nil {
 		return m.behind, nil
 	}
-	result, err := ask(ctx, m.run.program, m.run.options, func(path string) (*answer.Result, error) {
+	result, err := ask(ctx, m.run.program, m.run.options, func(string) (*answer.Result, error) {
 		// Clients ask at each stop, and a person can stop faster than a large record is read.
 		// To answer for each stop that they have left would hold up the question about the present one.
 		if m.run.Latest() != m {
@@ -89,7 +96,7 @@ func (m *Match) Behind(ctx context.Context) (*api.WhereResult, error) {
 		if m.stop.Process == 0 {
 			return nil, api.Errorf(api.CodeState, "the match is in a process that keeps no record, as when its parent has cleared the environment")
 		}
-		return answer.Behind(path, &m.stop)
+		return answer.Behind(m.record, &m.stop)
 	})
 	if err != nil {
 		return nil, err

@@ -34,6 +34,8 @@ type Options struct {
 	// Pause is set if there is a prompt. The relay calls it on reading a Ctrl-C that has not
 	// become a signal. It must not call the relay or wait for it.
 	Pause func()
+	// Prompt says that a prompt follows each pause although Pause is nil, so that Ctrl-C is the program's.
+	Prompt bool
 	// OwnKeyboard says that no other command of a pipeline reads the keyboard,
 	// so the terminal can be in raw mode whenever the program runs.
 	OwnKeyboard bool

@@ -251,7 +251,7 @@ func (r *Relay) finishOutput() {
 func (r *Relay) restoreUser() {
 	r.leaveScreen()
 	r.collectAnswers()
-	if r.options.Pause != nil { // a prompt follows
+	if r.options.Pause != nil || r.options.Prompt { // a prompt follows
 		r.user.writeString(r.tracker.EndLine())
 	}
 	r.user.setTermios(r.user.initial)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/internal/shell"
 )
 
 // Listening implements [Writer].
@@ -47,9 +48,19 @@ func (t *Text) Interrupted(_, message string) { t.Notef("%s", render.Escape(mess
 func (t *Text) Status(state *api.State) {
 	t.Printf("%s: %s\n", t.Paint(render.Bold, render.Escape(state.Name)), t.activity(state))
 	row := func(name, value string) { t.Printf("  %-8s %s\n", name, value) }
-	if p := state.Program; p != nil && state.Status != api.Ended {
-		row("process",
-			fmt.Sprintf("%d, with %s in %s", p.PID, render.Count(p.Sites, "site"), render.Count(p.Packages, "package")))
+	switch p := state.Program; {
+	case p == nil || state.Status == api.Ended:
+	case p.Command == nil:
+		row("process", fmt.Sprintf("%d, with %s", p.PID, countSites(p)))
+	default:
+		row("command", fmt.Sprintf("%s, as process %d", render.Escape(shell.Join(p.Command...)), p.PID))
+		row("probed", describeProbed(p))
+		for _, warning := range p.Warnings {
+			row("warning", render.Escape(warning))
+		}
+	}
+	if state.Notice != "" {
+		row("note", render.Escape(state.Notice))
 	}
 	if q := state.Query; q != nil {
 		row("query", describeQuery(q))
@@ -66,6 +77,22 @@ func (t *Text) Status(state *api.State) {
 	if state.Error != "" {
 		row("error", render.EscapeLines(state.Error))
 	}
+}
+
+func countSites(p *api.Program) string {
+	return render.Count(p.Sites, "site") + " in " + render.Count(p.Packages, "package")
+}
+
+// describeProbed says which probed processes a command has started.
+func describeProbed(p *api.Program) string {
+	if p.Latest == nil {
+		return "no process has been seen to start yet"
+	}
+	starts := "1 start"
+	if p.Probed > 1 {
+		starts = fmt.Sprintf("%d starts, the latest", p.Probed)
+	}
+	return starts + inProcess(p.Latest) + "; " + countSites(p)
 }
 
 // activity says in a few words what the program is doing.

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"os"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/match"
 	"github.com/rtsearch/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A Text is a [Writer] for people. It also has the methods that only the prompt needs.
@@ -133,6 +135,21 @@ func (t *Text) Exit(exit *api.Exit) {
 		t.Notef("the program runs on by itself")
 	} else if !exit.Stopped {
 		t.Notef("the program ended with exit code %d", exit.Code)
+	}
+	if exit.Builds != nil {
+		t.builds(exit.Builds)
+	}
+}
+
+// builds reports what has come of the builds of a command.
+func (t *Text) builds(builds *api.Builds) {
+	render.Warn(t, builds.Warnings)
+	if len(builds.Left) > 0 {
+		t.Notef("these binaries have probes; build them again before you ship them:")
+	}
+	here, _ := os.Getwd() // without it, the paths stay absolute
+	for _, path := range builds.Left {
+		t.Notef("  %s", render.Escape(source.Name(here, path)))
 	}
 }
 

@@ -1,0 +1,148 @@
+// This file lets the muted lines and the query's line follow their text through the builds of a command.
+//
+// Processes of several builds can run at once. The muted lines are those of the engine's snapshot, which has the latest
+// build of each file, and the query's line is that of the file on the disk when it was named. Each process gets its own numbers.
+
+package engine
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/source"
+)
+
+// versions holds the texts that builds have compiled, by path, the oldest first.
+type versions map[string][]compiledFile
+
+// maxVersions is how many texts of one file are kept.
+const maxVersions = 16
+
+// find returns the version of a file that has a checksum. Its text is empty if that is not known.
+func (v versions) find(path string, sum checksum) compiledFile {
+	for _, version := range v[path] {
+		if version.sum == sum {
+			return version
+		}
+	}
+	return compiledFile{sum: sum}
+}
+
+// add is like find, but first tries to read an unknown text from the disk.
+func (v versions) add(file site.File) compiledFile {
+	version := v.find(file.Path, file.Sum)
+	if version.text != "" {
+		return version
+	}
+	version.text = readUnedited(file)
+	if kept := v[file.Path]; version.text != "" {
+		v[file.Path] = append(slices.Clone(kept[max(0, len(kept)+1-maxVersions):]), version)
+	}
+	return version
+}
+
+// inBuild returns the version of a file that a build has compiled. It reports false if the build has no such Go file.
+func (v versions) inBuild(table *site.Table, path string) (compiledFile, bool) {
+	for _, p := range table.Packages() {
+		for _, file := range p.Files {
+			if filepath.Base(file.Path) == filepath.Base(path) && (file.Path == path || source.Same(file.Path, path)) {
+				return v.find(file.Path, file.Sum), true
+			}
+		}
+	}
+	return compiledFile{}, false
+}
+
+// followEdits brings the snapshot and the muted lines up to a build that the command runs.
+func (e *Engine) followEdits(table *site.Table) {
+	muted := e.State().Muted
+	changed := make(snapshot)
+	anyEdited := false
+	for _, p := range table.Packages() {
+		for _, file := range p.Files {
+			old, known := e.snapshot[file.Path]
+			if known && old.sum == file.Sum {
+				continue
+			}
+			version := e.versions.add(file)
+			// The build is an old one, or the user has saved again and another build is on its way. The mutes wait for that.
+			hasMute := slices.ContainsFunc(muted, func(line api.Line) bool { return line.File == file.Path })
+			if known && hasMute && table.Edited(file.Path) {
+				continue
+			}
+			changed[file.Path] = version
+			anyEdited = anyEdited || known
+		}
+	}
+	if !anyEdited {
+		maps.Copy(e.snapshot, changed)
+		return
+	}
+	old := maps.Clone(e.snapshot)
+	maps.Copy(e.snapshot, changed)
+	muted, warnings := followMutes(muted, old, e.snapshot)
+	e.session.NoteEdit(muted)
+	e.publish(func(s *api.State) { s.Muted = muted })
+	e.warn(e.command, warnings...)
+}
+
+// followVersion converts a line from one version of its file to another.
+func followVersion(line api.Line, from, to compiledFile) (_ api.Line, found bool) {
+	if from.sum == to.sum {
+		return line, true
+	}
+	line.Line, found = source.FollowLine(from.text, to.text, line.Line)
+	return line, found
+}
+
+// locateMute converts a muted line to the same line in a build.
+func (e *Engine) locateMute(table *site.Table, line api.Line) (_ api.Line, found bool) {
+	built, isGo := e.versions.inBuild(table, line.File)
+	if !isGo {
+		return line, true
+	}
+	return followVersion(line, e.snapshot[line.File], built)
+}
+
+// lineInSnapshot is the reverse of locateMute.
+func (e *Engine) lineInSnapshot(table *site.Table, line api.Line) (api.Line, error) {
+	built, isGo := e.versions.inBuild(table, line.File)
+	if !isGo {
+		return line, nil
+	}
+	followed, found := followVersion(line, built, e.snapshot[line.File])
+	if !found {
+		return line, api.Errorf(api.CodeInvalidParams, "%s:%d has been edited since this process was built", line.File, line.Line)
+	}
+	return followed, nil
+}
+
+// anchorQuery notes the text that the line of a command's new query refers to. undo restores the text of the old query.
+func (e *Engine) anchorQuery(at api.Line) (undo func()) {
+	old := e.queryText
+	if e.isCommand() {
+		text, _ := os.ReadFile(at.File) // With no text, the line keeps its number in each build.
+		e.queryText = string(text)
+	}
+	return func() { e.queryText = old }
+}
+
+// locateQuery converts the line of the query to the same line in a build. That is the line which the user is most
+// likely to edit next. If it has changed, it keeps its distance from the nearest line above it that has not.
+func (e *Engine) locateQuery(table *site.Table, line api.Line) api.Line {
+	const maxDistance = 20
+	built, _ := e.versions.inBuild(table, line.File)
+	if built.text == "" || built.text == e.queryText {
+		return line
+	}
+	for distance := range min(maxDistance, line.Line) {
+		if number, found := source.FollowLine(e.queryText, built.text, line.Line-distance); found {
+			return api.Line{File: line.File, Line: number + distance}
+		}
+	}
+	return line
+}

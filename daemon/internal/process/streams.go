@@ -1,0 +1,62 @@
+package process
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/go-delve/delve/pkg/proc"
+	"github.com/go-delve/delve/service/debugger"
+	"golang.org/x/term"
+)
+
+// connectStreams gives cmd the streams of config. The terminal config.TTY, which it returns if there is one, takes the place
+// of each stream for which config names nothing else. closeFiles closes all that it has opened, and the files in config.
+func connectStreams(cmd *exec.Cmd, config *debugger.Config, stdin *os.File) (terminal *os.File, closeFiles func(), err error) {
+	opened := []*os.File{config.Stdout.File, config.Stderr.File}
+	closeFiles = func() {
+		for _, file := range opened {
+			_ = file.Close() // The file may be nil.
+		}
+	}
+	open := func(path string) *os.File {
+		file, openErr := os.OpenFile(path, os.O_RDWR|syscall.O_NOCTTY, 0)
+		opened = append(opened, file)
+		err = errors.Join(err, openErr)
+		return file
+	}
+
+	streams := []*os.File{nil, os.Stdout, os.Stderr} // indexed by file descriptor
+	if config.TTY != "" {
+		terminal = open(config.TTY)
+		streams = []*os.File{terminal, terminal, terminal}
+	}
+	if config.Foreground {
+		streams[0] = stdin
+	}
+	for i, redirect := range []proc.OutputRedirect{{Path: config.Stdin}, config.Stdout, config.Stderr} {
+		if redirect.Path != "" {
+			streams[i] = open(redirect.Path)
+		} else if redirect.File != nil {
+			streams[i] = redirect.File
+		}
+	}
+	if err != nil {
+		closeFiles()
+		return nil, nil, err
+	}
+	cmd.Stdout, cmd.Stderr = streams[1], streams[2]
+	if streams[0] != nil { // A nil *os.File is not a nil io.Reader.
+		cmd.Stdin = streams[0]
+	}
+	return terminal, closeFiles, nil
+}
+
+// takesForeground reports whether a command that [connectStreams] has connected reads the terminal of this process.
+func takesForeground(cmd *exec.Cmd, config *debugger.Config) bool {
+	stdin, ok := cmd.Stdin.(*os.File)
+	return ok && config.TTY == "" && config.Foreground && isTerminal(stdin)
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
