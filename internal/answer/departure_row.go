@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent/record"
+	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 )
 
@@ -20,10 +22,22 @@ type write struct {
 	entry *entry
 }
 
-// listWrites returns those of v's queries that store values.
-func (v *service) listWrites() (writes []write) {
+func isQuery(e *entry) bool { return e.Kind == record.Call && rt.Backend(e.ID) == rt.Database }
+
+// readWrites returns the writes in the record at a path, without reading the program's output.
+func readWrites(path string) []write {
+	entries, _ := (&recordfile.Tail{Path: path}).Next(isQuery) // a damaged record has none
+	queries := make([]*entry, len(entries))
+	for i := range entries {
+		queries[i] = &entries[i]
+	}
+	return listWrites(queries)
+}
+
+// listWrites returns the queries that store values.
+func listWrites(queries []*entry) (writes []write) {
 	parsed := make(map[string]sqltext.Write)
-	for _, e := range v.queries {
+	for _, e := range queries {
 		w, ok := parsed[e.Text]
 		if !ok {
 			w, _ = sqltext.ParseWrite(e.Text, dialectOf(e))
@@ -43,10 +57,16 @@ func dialectOf(query *entry) sqltext.Dialect {
 
 // storedBy returns the departure of an arrival in a row that v has read, or nil. The sender may be v itself.
 func (v *service) storedBy(a *arrival) *departure {
-	queries := v.queriesBefore(a.entry)
+	names := v.namesBefore(a.entry)
+	column, words := a.passage.raw, a.words()
+	mayHaveStored := func(run *systemRun) bool {
+		return run.wentOnBetween(0, a.entry.Time) && slices.ContainsFunc(run.writes(), func(w write) bool {
+			return w.stores(column, words) || w.lacksArguments() && slices.Contains(names, w.Table)
+		})
+	}
 	var all []*departure
-	for _, writer := range v.system.servicesBetween(0, a.entry.Time) {
-		if d := v.latestWrite(writer, a, queries); d != nil {
+	for _, writer := range v.system.servicesOf(mayHaveStored) {
+		if d := v.latestWrite(writer, a, names); d != nil {
 			all = append(all, d)
 		}
 	}
@@ -58,20 +78,22 @@ func (v *service) storedBy(a *arrival) *departure {
 	return best
 }
 
-// queriesBefore returns the last few queries of the goroutine that has read a row. It may send others while it reads the rows of one.
-func (v *service) queriesBefore(row *entry) (queries []*entry) {
+// namesBefore returns the names in the last few queries of the goroutine that has read
+// a row. The row's table is among them, even if the goroutine sends other queries between two rows.
+func (v *service) namesBefore(row *entry) (names []string) {
 	const maxQueries = 8
+	seen := make(map[string]bool)
 	for _, e := range slices.Backward(before(v.queries, row)) {
-		isRepeat := slices.ContainsFunc(queries, func(other *entry) bool { return other.Text == e.Text })
-		if e.SameGoroutine(row) && !isRepeat && len(queries) < maxQueries {
-			queries = append(queries, e)
+		if e.SameGoroutine(row) && !seen[e.Text] && len(seen) < maxQueries {
+			seen[e.Text] = true
+			names = append(names, sqltext.Names(e.Text, dialectOf(e))...)
 		}
 	}
-	return queries
+	return names
 }
 
-// latestWrite returns the last time that a writer has stored the words of a row, which v has read after some queries. It may return nil.
-func (v *service) latestWrite(writer *service, a *arrival, queries []*entry) *departure {
+// latestWrite returns the last time that a writer has stored the words of a row, or nil. The names are those of v's queries.
+func (v *service) latestWrite(writer *service, a *arrival, names []string) *departure {
 	if len(writer.writes()) == 0 {
 		return nil
 	}
@@ -91,8 +113,7 @@ func (v *service) latestWrite(writer *service, a *arrival, queries []*entry) *de
 		if !isStored && (inferred != nil || !w.lacksArguments() || !writer.hadJustBefore(w.entry, column)) {
 			continue
 		}
-		// A view or a trigger may lie between the two tables.
-		isSameTable := slices.ContainsFunc(queries, func(q *entry) bool { return sqltext.Mentions(q.Text, dialectOf(q), w.Table) })
+		isSameTable := slices.Contains(names, w.Table) // a view or a trigger may also lie between two tables
 		if countTrue(isConnected, isSameTable, isDistinct) < 2 {
 			continue
 		}

@@ -6,14 +6,16 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/rtsearch/rtsearch/agent/record"
-	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
 
@@ -49,6 +51,7 @@ const maxLookups = 64
 type systemRun struct {
 	Run
 	services func() []*service
+	writes   func() []write // of all services; unlike those, they take little time to read and little memory
 }
 
 func (sys *system) add(run Run, read func() (*recordfile.Record, error)) {
@@ -60,21 +63,30 @@ func (sys *system) add(run Run, read func() (*recordfile.Record, error)) {
 		}
 		return sys.splitRecord(added, r)
 	})
+	added.writes = sync.OnceValue(func() []write { return readWrites(run.Record) })
 	sys.runs = append(sys.runs, added)
 }
 
-// servicesBetween returns the services of the runs that went on at some time between two others.
-func (sys *system) servicesBetween(since, until int64) []*service {
+// wentOnBetween reports whether a run went on at some time between two others.
+func (run *systemRun) wentOnBetween(since, until int64) bool {
 	const endMargin = 2 * time.Minute // the end of a run is noted early if rtsearch is killed
-	runs := slices.DeleteFunc(slices.Clone(sys.runs), func(run *systemRun) bool {
-		return run.Started.After(time.Unix(0, until)) || !run.Ended.IsZero() && run.Ended.Add(endMargin).Before(time.Unix(0, since))
-	})
-	services := make([][]*service, len(runs))
-	var readers sync.WaitGroup
-	for i, run := range runs {
-		readers.Go(func() { services[i] = run.services() })
+	return run.Started.Before(time.Unix(0, until)) && (run.Ended.IsZero() || run.Ended.Add(endMargin).After(time.Unix(0, since)))
+}
+
+// servicesOf returns the services of the runs that wanted is true of. It calls wanted concurrently.
+func (sys *system) servicesOf(wanted func(*systemRun) bool) []*service {
+	services := make([][]*service, len(sys.runs))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, run := range sys.runs {
+		readers.Go(func() error {
+			if wanted(run) {
+				services[i] = run.services()
+			}
+			return nil
+		})
 	}
-	readers.Wait()
+	_ = readers.Wait() // no reader fails
 	return slices.Concat(services...)
 }
 
@@ -122,7 +134,7 @@ type service struct {
 	// These are worked out when they are first needed.
 	index     func() *index
 	outgoing  func() []*passage // see [service.listOutgoing]
-	writes    func() []write    // see [service.listWrites]
+	writes    func() []write    // of its queries
 	databases func() []string   // see [service.listDatabases]
 }
 
@@ -143,7 +155,7 @@ func (sys *system) splitRecord(run *systemRun, r *recordfile.Record) (services [
 			v.ports[e.Detail] = true
 		case isSentRequest(e):
 			v.requests = append(v.requests, e)
-		case e.Kind == record.Call && rt.Backend(e.ID) == rt.Database:
+		case isQuery(e):
 			v.queries = append(v.queries, e)
 		}
 	}
@@ -165,7 +177,7 @@ func (sys *system) newService(run *systemRun, r *recordfile.Record, first *entry
 		return ix
 	})
 	v.outgoing = sync.OnceValue(v.listOutgoing)
-	v.writes = sync.OnceValue(v.listWrites)
+	v.writes = sync.OnceValue(func() []write { return listWrites(v.queries) })
 	v.databases = sync.OnceValue(v.listDatabases)
 	return v
 }

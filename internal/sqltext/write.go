@@ -1,7 +1,6 @@
 package sqltext
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -60,7 +59,12 @@ func tableAt(tokens []token, i int) string {
 	return tokens[i].name()
 }
 
-// Mentions reports whether a command has a name, which is given as in [Write.Table].
-func Mentions(sql string, d Dialect, name string) bool {
-	return slices.ContainsFunc(significantTokens(sql, d), func(t token) bool { return t.isName() && t.name() == name })
+// Names returns the names and the keywords of a command, each as in [Write.Table].
+func Names(sql string, d Dialect) (names []string) {
+	for _, t := range significantTokens(sql, d) {
+		if t.isName() {
+			names = append(names, t.name())
+		}
+	}
+	return names
 }

@@ -26,8 +26,8 @@ func TestParseWrite(t *testing.T) {
 		if ok != (test.table != "") || w.Table != test.table || !slices.Equal(w.Arguments, test.arguments) {
 			t.Errorf("%s: got %+v, %t", test.sql, w, ok)
 		}
-		if ok && !Mentions(test.sql, test.dialect, w.Table) || Mentions(test.sql, test.dialect, "note") {
-			t.Errorf("%s: Mentions does not go by whole names", test.sql)
+		if names := Names(test.sql, test.dialect); ok && !slices.Contains(names, w.Table) {
+			t.Errorf("%s: the names are %q", test.sql, names)
 		}
 	}
 }
