@@ -12,7 +12,7 @@ import {
   type Place,
   type WhereResult,
 } from "./api";
-import { formatCount, quote, shortFunctionName, showAsText } from "./format";
+import { fitFunctionName, formatCount, showAsText } from "./format";
 import type { Finding } from "./programs";
 
 /** A row of the Answer view. */
@@ -33,9 +33,12 @@ export interface AnswerRow {
 type IsOwnFile = (file: string) => boolean;
 
 /** How many characters of a piece are shown, so that its place still fits beside it at the default width. */
-const pieceLength = 22;
+const pieceLength = 20;
 /** How many characters of a text are shown in a sentence or a tooltip. */
 const textLength = 200;
+
+/** Quotes a text on one line. */
+const quote = (text: string, limit = textLength): string => `"${showAsText(text.trim().replace(/\s+/g, " "), limit)}"`;
 
 const clock = (time: string): string => new Date(time).toTimeString().slice(0, 8);
 
@@ -58,13 +61,14 @@ function tooltipOf({ file, line = 1, excerpt, edited }: Partial<Place>, ...lines
 
 const joinWords = (...words: (string | false | undefined)[]): string => words.filter(Boolean).join(" · ");
 
-/** Returns the sentences above the rows: the text, and all that should make the user doubt the answer. */
+/** Returns the sentences above the rows: whose text it is, and all that should make the user doubt the answer. */
 export function summarize(finding: Finding): string {
   const { answers, output, gaps = [] } = finding.result;
   const [best] = answers;
   const exact = isExact(finding.result);
   const sentences = [
-    exact ? quote(best?.pieces.map(({ text }) => text).join("") || finding.text, textLength) : describeMiss(finding),
+    exact ? describeText(finding) : describeMiss(finding),
+    finding.search === "waiting" && "The search goes on, for the next time.",
     exact && !output && "This text was made or read, but was not seen to be written out.",
     exact && best?.uncertain && "The answer is uncertain, so see the other candidates too.",
     best?.edited && `${showAsText(path.basename(best.file))} has changed since the run, so the line may have moved.`,
@@ -74,26 +78,31 @@ export function summarize(finding: Finding): string {
   return sentences.filter(Boolean).join(" ");
 }
 
+function describeProgram({ name, run }: Finding["program"]): string {
+  return showAsText(run && !run.running ? `The last run of ${name}` : name);
+}
+
+function describeText({ text, program, result: { answers, output }, search }: Finding): string {
+  const shown = quote(answers[0]?.pieces.map((piece) => piece.text).join("") || text);
+  const time = output?.time ?? answers[0]?.time;
+  const when = search ? ` already${time ? `, at ${clock(time)}` : ""}` : "";
+  return `${describeProgram(program)} has ${output ? "shown" : "had"} ${shown}${when}.`;
+}
+
 function describeMiss({ text, program, others, result }: Finding): string {
   const { answers, difference = [], gaps = [] } = result;
   const names = showAsText([program.name, ...others].join(", "));
   const records = others.length > 0 ? `The records of ${names} do` : `The record of ${names} does`;
-  const subject = gaps.length > 0 || others.length > 0 ? `${records} not have` : `${names} has not shown`;
-  const miss = `${subject} ${quote(text, textLength)}`;
+  const subject =
+    gaps.length > 0 || others.length > 0 ? `${records} not have` : `${describeProgram(program)} has not shown`;
+  const miss = `${subject} ${quote(text)}`;
   if (!answers[0]) {
     return `${miss}, or anything like it.`;
   } else if (difference.every(({ asked, shown }) => asked === shown)) {
     return `${miss}, but the text is in the source or in a file.`;
   }
-  const nearest = quote(difference.map(({ shown }) => shown).join(""), textLength);
+  const nearest = quote(difference.map(({ shown }) => shown).join(""));
   return `${miss}. The nearest text is ${nearest}${answers[0].time ? "" : ", which is only in the source or in a file"}.`;
-}
-
-/** Says that the text of a search was shown before the search began. */
-export function describeEarlier({ program, result }: Finding, searching: boolean): string {
-  const time = result.output?.time ?? result.answers[0]?.time;
-  const shown = `${showAsText(program.name)} has shown this text already${time ? `, at ${clock(time)}` : ""}.`;
-  return searching ? `${shown} The search goes on, for the next time.` : shown;
 }
 
 /** Returns the top rows of the view. */
@@ -144,13 +153,8 @@ function pauseRows(answer: Answer, asked: string, running: boolean): AnswerRow[]
     return [];
   }
   const name = showAsText(pause.run?.name ?? asked);
-  const next: Partial<Record<string, string>> = {
-    "": `restarts ${name}`,
-    request: "at a request",
-    keyboard: "as you type",
-  };
   const plan = running ? pause.plan : `starts ${name} again, and pauses at ${nameOf(pause) ?? ""}`;
-  const description = running ? next[pause.trigger ?? ""] : `starts ${name}`;
+  const description = !running ? `starts ${name}` : pause.trigger ? "with no restart" : `restarts ${name}`;
   const tooltip = showAsText(`This ${plan}.`);
   return [{ label: "Pause here next time", description, tooltip, icon: "debug-breakpoint", pauseAt: answer }];
 }
@@ -158,7 +162,7 @@ function pauseRows(answer: Answer, asked: string, running: boolean): AnswerRow[]
 function pieceRow(piece: Piece): AnswerRow {
   const source = piece.source && showAsText(piece.source);
   return {
-    label: showAsText(piece.text.trim().replace(/\s+/g, " "), pieceLength),
+    label: quote(piece.text, pieceLength),
     description: joinWords(nameOf(piece), source, piece.edited && "edited") || "source unknown",
     tooltip: tooltipOf(piece, piece.text.trim(), piece.source),
     place: linkTo(piece),
@@ -181,7 +185,7 @@ function hopRow({ from, to, via, uncertain }: Hop): AnswerRow {
 
 function frameRow(frame: Frame): AnswerRow {
   return {
-    label: showAsText(shortFunctionName(frame.function)),
+    label: showAsText(fitFunctionName(frame.function, path.basename(frame.file))),
     description: nameOf(frame),
     tooltip: tooltipOf(frame, frame.function),
     place: linkTo(frame),
@@ -191,7 +195,9 @@ function frameRow(frame: Frame): AnswerRow {
 /** Returns a row for each frame, except that one row holds each run of frames in libraries, after the first frame. */
 function stackRows(stack: Frame[], isOwn: IsOwnFile): AnswerRow[] {
   const rows: AnswerRow[] = [];
-  for (const frame of stack) {
+  // Each goroutine begins in the runtime, which tells the user nothing.
+  const end = stack.findLastIndex((frame, index) => index === 0 || !frame.function.startsWith("runtime.")) + 1;
+  for (const frame of stack.slice(0, end)) {
     const folded = rows.at(-1)?.children;
     if (rows.length === 0 || isOwn(frame.file)) {
       rows.push(frameRow(frame));

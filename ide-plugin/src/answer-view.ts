@@ -4,8 +4,7 @@
 import * as vscode from "vscode";
 import { type AnswerRow, followLine, rowsOf, summarize } from "./answer-rows";
 import type { Place } from "./api";
-import { showAsText } from "./format";
-import { type Finding, isRunning } from "./programs";
+import type { Finding } from "./programs";
 
 const viewId = "rtsearch.answer";
 
@@ -21,7 +20,10 @@ export class AnswerView implements vscode.TreeDataProvider<AnswerRow>, vscode.Di
   private nextRowId = 0;
 
   private readonly lineStyle = vscode.window.createTextEditorDecorationType({
-    backgroundColor: new vscode.ThemeColor("editor.findMatchHighlightBackground"),
+    backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
+    borderColor: new vscode.ThemeColor("rtsearch.matchBorder"),
+    borderStyle: "solid",
+    borderWidth: "1px 0",
     isWholeLine: true,
   });
   private readonly listeners = [
@@ -38,22 +40,19 @@ export class AnswerView implements vscode.TreeDataProvider<AnswerRow>, vscode.Di
   ];
 
   /** Shows a finding, and leaves the focus where it is. */
-  async show(finding: Finding, preface?: string): Promise<void> {
-    const { program, result } = finding;
+  async show(finding: Finding): Promise<void> {
     this.finding = finding;
     this.rows = rowsOf(finding, (file) => !!vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file)));
-    this.view.title = `Answer from ${showAsText(program.name)}${isRunning(program) ? "" : ", which has ended"}`;
-    this.setPreface(preface);
+    this.updateSummary();
     this.clearLine();
     this.changes.fire(undefined);
-    await vscode.commands.executeCommand("setContext", "rtsearch.canPauseAtAnswer", !!result.answers[0]?.pause);
+    await vscode.commands.executeCommand("setContext", "rtsearch.canPauseAtAnswer", !!finding.result.answers[0]?.pause);
     await vscode.commands.executeCommand("setContext", "rtsearch.answered", true);
     await vscode.commands.executeCommand(`${viewId}.focus`, { preserveFocus: true });
   }
 
-  /** Puts a sentence before the summary of the finding, or removes that sentence. */
-  setPreface(preface?: string): void {
-    this.view.message = [preface, this.finding && summarize(this.finding)].filter(Boolean).join(" ");
+  updateSummary(): void {
+    this.view.message = this.finding && summarize(this.finding);
   }
 
   /** Opens a place, and marks its line until the user moves the cursor. */

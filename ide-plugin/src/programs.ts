@@ -26,6 +26,8 @@ export interface Finding {
   result: WhereResult;
   /** The names of the other programs that were asked, and have no better answer. */
   others: string[];
+  /** Is set if the text is that of a search, which is still waiting for its next time or is over. */
+  search?: "waiting" | "over";
 }
 
 export function isRunning({ run }: Program): boolean {

@@ -3,10 +3,9 @@
 
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { describeEarlier } from "./answer-rows";
 import type { AnswerView } from "./answer-view";
 import { isExact, type Query, sameQuery } from "./api";
-import { programOfSession } from "./programs";
+import { type Finding, programOfSession } from "./programs";
 import type { Session } from "./session";
 import type { SessionRegistry } from "./session-registry";
 
@@ -28,16 +27,21 @@ export async function showIfShownAlready(
   if (!result || !isExact(result) || !isWaiting()) {
     return;
   }
-  const finding = { text: query.text, program: programOfSession(session), result, others: [] };
+  const finding: Finding = {
+    text: query.text,
+    program: programOfSession(session),
+    result,
+    others: [],
+    search: "waiting",
+  };
   void vscode.commands.executeCommand("setContext", "rtsearch.shownAlready", true);
   const listener = sessions.onDidChange(() => {
     if (!isWaiting()) {
       listener.dispose();
       void vscode.commands.executeCommand("setContext", "rtsearch.shownAlready", false);
-      if (view.finding === finding) {
-        view.setPreface(describeEarlier(finding, false));
-      }
+      finding.search = "over";
+      view.updateSummary();
     }
   });
-  await view.show(finding, describeEarlier(finding, true));
+  await view.show(finding);
 }

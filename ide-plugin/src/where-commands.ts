@@ -16,6 +16,9 @@ import { type Selections, terminalSelection } from "./selection";
 import type { Session } from "./session";
 import type { SessionRegistry } from "./session-registry";
 
+/** What the user has to repeat so that a line runs again, by the trigger of its pause. */
+const repeatables: Partial<Record<string, string>> = { request: "the request", keyboard: "what you typed" };
+
 /** Each public method implements a command. */
 export class WhereCommands {
   /** Counts the questions, so that a slow answer cannot replace the answer to a later question. */
@@ -102,8 +105,12 @@ export class WhereCommands {
       } else {
         const session = program.session ?? (await this.join(cli, program));
         await session.call("back", { pause });
-        if (session.live && pause.trigger && pause.trigger !== "pending") {
-          showNotification("Information", `This ${pause.plan}.`);
+        const toRepeat = repeatables[pause.trigger ?? ""];
+        if (session.live && toRepeat) {
+          showNotification(
+            "Information",
+            `Repeat ${toRepeat}, to pause at ${path.basename(pause.file)}:${pause.line}.`,
+          );
         }
       }
     } finally {

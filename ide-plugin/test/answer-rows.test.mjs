@@ -27,7 +27,7 @@ test("a miss says why", () => {
 });
 
 test("each doubt about an answer is named", () => {
-  assert.equal(summarize(finding({ answers: [answer], output })), '"7 left"');
+  assert.equal(summarize(finding({ answers: [answer], output })), 'shop has shown "7 left".');
   const doubtful = { ...answer, uncertain: true, edited: true, outside: true };
   assert.match(
     summarize(finding({ answers: [doubtful] })),
@@ -46,10 +46,10 @@ test("a piece names its service, and is a link only if its file is on this machi
   ];
   const shown = section({ pieces }, "Pieces");
   assert.deepEqual(words(shown), [
-    String.raw`tea\u001b\u202e pot | stock: a.go:3`,
-    "Ann | environment variable USER",
-    "motd | motd:1",
-    "? | source unknown",
+    String.raw`"tea\u001b\u202e pot" | stock: a.go:3`,
+    '"Ann" | environment variable USER',
+    '"motd" | motd:1',
+    '"?" | source unknown',
   ]);
   assert.deepEqual(
     shown.map(({ place }) => place?.file),

@@ -99,6 +99,7 @@ async function showAnswers(window, screenshot) {
   await window.waitForStatus("Searching");
   const reloaded = tab.reload();
   await window.waitForPause("Count", "locale.go", 43);
+  await window.locate(".debug-variables .monaco-list-row", "stock.low").first().waitFor();
   await screenshot("paused-at-answer");
   await window.clickToolbar("Continue");
   await reloaded;
@@ -109,7 +110,8 @@ async function showAnswers(window, screenshot) {
   await window.toggle("Match Case").waitFor();
   await screenshot("box-from-terminal");
   await window.press("Enter");
-  await answer.waitForSummary(window, "shown this text already");
+  await answer.waitForSummary(window, "already");
+  await answer.answerRows(window, "main.go:50").first().waitFor();
   await screenshot("shown-already");
 
   await window.stopSession();
@@ -117,6 +119,10 @@ async function showAnswers(window, screenshot) {
     await window.page.evaluate((text) => navigator.clipboard.writeText(text), text);
     await window.runCommand("rtsearch: Show the Code Behind the Copied Text");
     await answer.waitForSummary(window, text);
+    await answer
+      .answerRows(window, "en.json:6")
+      .first()
+      .waitFor({ state: state === "near" ? "visible" : "hidden" });
     await screenshot(state);
   }
 }

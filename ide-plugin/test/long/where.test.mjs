@@ -39,13 +39,13 @@ test("from the shop's log and its page to the code, and a pause there", async (t
   await waitForAnswer(
     window,
     "en.json:6, holds the words of the text, in a file that the program reads",
-    "Pause here next time, at a request",
+    "Pause here next time, with no restart",
     "Pieces",
-    "€49.00, locale.go:48",
-    "·, page.html:14",
-    "Only, en.json:6",
-    "3, locale.go:43",
-    "left in stock, en.json:6",
+    '"€49.00", locale.go:48',
+    '"·", page.html:14',
+    '"Only", en.json:6',
+    '"3", locale.go:43',
+    '"left in stock", en.json:6',
     "Stack, TIME",
     "main.loadLocales, locale.go:21",
   );
@@ -57,7 +57,7 @@ test("from the shop's log and its page to the code, and a pause there", async (t
 
   const processes = window.processIds();
   await answerRows(window, "Pause here next time").click();
-  await window.waitForNotification("repeat the request");
+  await window.waitForNotification("Repeat the request, to pause at locale.go:43");
   await window.waitForStatus(/Searching for .*left in stock/);
   const reloaded = tab.reload();
   await window.waitForPause("Count", "locale.go", 43);
@@ -72,7 +72,7 @@ test("from the shop's log and its page to the code, and a pause there", async (t
   assert.match(await window.page.evaluate(() => navigator.clipboard.readText()), /Only 3 left in stock/);
   await window.input.fill("SHOP is open");
   await window.press("Enter");
-  await waitForSummary(window, /shop has shown this text already, at [\d:]+\. The search goes on/);
+  await waitForSummary(window, /shop has shown "shop is open" already, at [\d:]+\. The search goes on/);
   await waitForAnswer(window, "main.go:50, holds the format of the text");
   await window.locate(".welcome-view-content", "has been shown already").waitFor();
   await window.waitForStatus(/Searching for .*SHOP is open/);
@@ -117,7 +117,7 @@ test("a program that the user has started in a terminal", async (t, server) => {
   await window.press("Enter");
   await window.waitForCursor("main.go", 14);
   await waitForSummary(window, '"$(zap) **loud** [a](command:b)"');
-  await answerRows(window, "$(zap) **loud** [a](").waitFor();
+  await answerRows(window, "$(zap) **loud** [a]").waitFor();
   assert.equal(await window.locate(".auxiliarybar :is(.codicon-zap, .message a, strong)").count(), 0);
 
   await window.typeInTerminal("abc");
@@ -156,6 +156,7 @@ test("a program that the user has started in a terminal", async (t, server) => {
 
   // A pause runs the user's command line again.
   await ask("looks like a compiler's message");
+  await waitForSummary(window, "The last run of notices has shown");
   await waitForAnswer(window, "main.go:13, edited · holds the words of the text");
   await window.press(answerKeys.pause);
   await window.waitForPause("main.main", "main.go", 14);
