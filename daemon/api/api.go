@@ -59,6 +59,8 @@ const (
 	MethodAttend   = "attend"   // [AttendParams]
 	MethodOwn      = "own"
 	MethodStop     = "stop"
+
+	MethodResumeOnLeave = "resumeOnLeave"
 )
 
 // The notifications that the daemon sends, with the types of their parameters.

@@ -16,6 +16,9 @@ type Caller struct {
 	attending bool // the engine counts this client as having a person watching
 	owning    bool // the engine is to end when this client leaves
 
+	resumesOnLeave bool   // the program is to run on when this client leaves, if it was the last to control it
+	controlCount   uint64 // the engine's ControlCount after this client last changed it, or zero
+
 	traceFile string // the file of the trace that this client has begun last, or ""
 }
 
@@ -34,7 +37,12 @@ func (c *Caller) Call(name string, params json.RawMessage) Answer {
 	if perform == nil {
 		return answerNow(nil, api.Errorf(api.CodeUnknownMethod, "there is no method %q", name))
 	}
-	return perform(c, params)
+	before := c.Engine.ControlCount()
+	answer := perform(c, params)
+	if after := c.Engine.ControlCount(); after != before {
+		c.controlCount = after
+	}
+	return answer
 }
 
 // Attend says whether a person is watching the client.
@@ -53,6 +61,9 @@ func (c *Caller) Attend(on bool) error {
 func (c *Caller) Close() {
 	if c.owning {
 		c.Engine.Stop()
+	}
+	if c.resumesOnLeave && c.controlCount > 0 {
+		c.Engine.ContinueAfterClient(c.controlCount, nil)
 	}
 	if c.traceFile != "" {
 		_, _ = c.Engine.EndTrace(api.EndTraceParams{File: c.traceFile}) // Nobody would read the file any more.

@@ -28,6 +28,8 @@ var methods = map[string]method{
 	api.MethodWhere:  withParams(askWhere),
 	api.MethodBehind: withParams(askBehind),
 
+	api.MethodResumeOnLeave: withParams(resumeOnLeave),
+
 	api.MethodStart:    controlMethod((*engine.Engine).Start),
 	api.MethodRestart:  controlMethod((*engine.Engine).Restart),
 	api.MethodFind:     controlMethod(find),
@@ -118,6 +120,11 @@ func attend(c *Caller, params api.AttendParams) Answer {
 
 func own(c *Caller, _ noParams) Answer {
 	c.owning = true
+	return answerNow(c.Engine.State(), nil)
+}
+
+func resumeOnLeave(c *Caller, _ noParams) Answer {
+	c.resumesOnLeave = true
 	return answerNow(c.Engine.State(), nil)
 }
 
