@@ -145,10 +145,19 @@ func TestTemplateIsAFrameInTheEditor(t *testing.T) {
 
 func TestPauseInATemplatePassesOverItsRead(t *testing.T) {
 	c := dial(t, listenToSources(t))
-	for template, want := range map[bool]string{false: "read early.txt:3", true: "template early.txt:3"} {
-		pause := &api.Pause{File: "disk/early.txt", Line: 3, Text: "fig", Template: template}
-		if got := describeSources(c.do(api.MethodBack, api.BackParams{Pause: pause}).Stop.Match); !slices.Equal(got, []string{want}) {
-			t.Errorf("%+v stops at %q, want %q", pause, got, want)
+	for _, test := range []struct {
+		pause api.Pause
+		want  string
+	}{
+		{api.Pause{File: "disk/early.txt", Line: 3}, "template early.txt:3"}, // only its contents show what it is
+		{api.Pause{File: "disk/twice.txt", Line: 1}, "template twice.txt:1"}, // package template reads it
+		{api.Pause{File: "disk/settings.yaml", Line: 1}, "read settings.yaml:1"},
+		{api.Pause{File: "disk/settings.yaml", Line: 1, Template: true}, "template settings.yaml:1"},
+		{api.Pause{File: "main.go", Line: 37}, "read page.html:2"},
+	} {
+		test.pause.Text = "fig"
+		if got := describeSources(c.do(api.MethodBack, api.BackParams{Pause: &test.pause}).Stop.Match); !slices.Equal(got, []string{test.want}) {
+			t.Errorf("%+v stops at %q, want %q", test.pause, got, test.want)
 		}
 	}
 }

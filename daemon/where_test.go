@@ -132,10 +132,11 @@ func TestAnswersConvertsEveryField(t *testing.T) {
 	var want api.WhereResult
 	fill(reflect.ValueOf(&result).Elem())
 	fill(reflect.ValueOf(&want).Elem())
-	want.Answers[0].Pause.Plan = "lets the program run on, and pauses at ab:1 when it yields an error"
+	want.Answers[0].Pause.Plan = "needs a search in ab, another program, to pause at ab:1 when it yields an error"
 	want.Answers[0].Pause.Template = false    // it follows from the kind of the answer
 	want.Answers[0].Pause.Run.Running = false // the run has an end
 	want.Next = 0                             // the pause is in another run
+	want.Answers[0].Pause.Trigger = ""        // the run is of tests
 	if got := daemon.Answers(&result); !reflect.DeepEqual(got, &want) {
 		t.Errorf("got  %+v\nwant %+v", *got, want)
 	}

@@ -3,10 +3,12 @@ package engine
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A run is a stretch of the program's execution, as clients see it. It lasts until the program pauses
@@ -127,10 +129,15 @@ func (e *Engine) handleStop(stop *session.Stop, err error) {
 }
 
 // isReadOfTemplate reports whether a match, which may be nil, only reads the template that the query waits to see run.
-// The session cannot tell, because a file is not known to be a template until it is parsed.
+// A file is not known to be a template until it is parsed. So unless the query says so, or a
+// package of templates is the reader, the name and the contents of the file have to tell.
 func (e *Engine) isReadOfTemplate(m *api.Match) bool {
 	q := e.State().Query
-	return e.run.is(searching) && q != nil && q.Template && m != nil && m.Source != nil && m.Source.Kind == api.ReadSource
+	if !e.run.is(searching) || q == nil || m == nil || m.Source == nil || m.Source.Kind != api.ReadSource {
+		return false
+	}
+	isParsing := strings.HasPrefix(m.Via, "text/template.") || strings.HasPrefix(m.Via, "html/template.")
+	return q.Template || source.Same(q.At.File, m.Source.File) && (isParsing || source.IsTemplate(m.Source.File))
 }
 
 // publishStop numbers a stop, publishes it, and finishes the present run.

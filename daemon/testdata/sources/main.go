@@ -51,6 +51,10 @@ func templates() {
 	var buffer strings.Builder
 	text.Must(text.ParseFiles("twice.txt")).Execute(&buffer, 42) // want read twice.txt:1; template twice.txt:1; template twice.txt:2
 
+	// Nothing shows that this file is a template until it is parsed.
+	settings, _ := os.ReadFile("settings.yaml")
+	text.Must(text.New("").Parse(string(settings))).Execute(os.Stdout, 42) // want template settings.yaml:1
+
 	// No file has this source.
 	text.Must(text.New("").Parse(strings.ToLower("FIG {{.}}\n"))).Execute(os.Stdout, 42)
 }
