@@ -56,7 +56,7 @@ test("one test is searched for a pattern, with no launch.json", async (t, server
     await window.press("Enter");
   };
   await window.openFile("lib/lib_test.go");
-  const lenses = window.locate(".codelens-decoration a", "find in runtime");
+  const lenses = window.locate(".codelens-decoration a:visible", "find in runtime");
   await window.waitForValue(() => lenses.count(), 2);
   await screenshots(window, "test-lens");
   await lenses.last().click();
@@ -84,10 +84,10 @@ test("one test is searched for a pattern, with no launch.json", async (t, server
   await window.openFile("lib/lib_test.go", 10);
   await window.runCommand("rtsearch: Find in Runtime of This Test");
   await submit("second");
-  await window.waitForPause("TestTitle", "lib_test.go", 10);
+  await window.waitForStatus('TestTitle: Paused at match 1: "second"');
+  await window.waitForHighlight('"second"', '"second"');
   assert.equal(await window.statusItem.count(), 1);
-  await window.openFile("lib/lib_test.go", 6);
-  await window.runCommand("rtsearch: Find in Runtime of This Test");
+  await lenses.first().click();
   await submit("first");
   await window.waitForStatus('TestTitleOfAnother: Paused at match 1: "first"');
   await window.waitForStatus('TestTitle: Paused at match 1: "second"');
@@ -110,5 +110,4 @@ func main() {
   assert.doesNotMatch(await (await window.waitForNotification(failure)).innerText(), /shorter piece/);
   await window.waitForSessionEnd();
   await screenshots(window, "failure");
-  await window.dismissNotifications();
 });
