@@ -172,3 +172,18 @@ func TestDAPErrorHasTheAPIsCodeAsItsID(t *testing.T) {
 		}
 	}
 }
+
+func TestDAPSaysThatARestartKeepsTheDaemonsProgram(t *testing.T) {
+	e := dialEditor(t, listen(t, prebuilt(t, "busy", "0")))
+	if err := e.attach(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	configuration := map[string]any{"args": []string{"1"}, "stopOnEntry": true}
+	if response := e.mustRequest(t, "restart", map[string]any{"arguments": configuration}); !response.Success {
+		t.Fatal(response.Message)
+	}
+	e.mustRequest(t, "threads", nil) // Its response follows the events of the request before.
+	if output := string(e.lastEvent("output")); !strings.Contains(output, `does not apply the change to \"args\";`) {
+		t.Errorf("the last output is %s", output)
+	}
+}

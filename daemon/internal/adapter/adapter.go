@@ -7,7 +7,7 @@
 //
 //   - adapter.go reads requests and finds their handlers, and send.go writes responses and events.
 //   - client.go has the client's conventions for lines, columns and paths.
-//   - launch.go begins and ends a client's debug session, and control.go resumes and pauses the program.
+//   - launch.go begins and ends a client's debug session, restart.go replaces its program, and control.go resumes and pauses the program.
 //   - breakpoints.go, stack.go and variables.go have the other handlers. They use delve.go to pass
 //     requests on to Delve, and handles.go to give frames and values their ids.
 //   - source_frame.go adds the line of a template or of a data file to a stack.
@@ -47,6 +47,7 @@ type adapter struct {
 	lastWhere atomic.Pointer[whereAsked]
 
 	client         client
+	configuration  json.RawMessage // the arguments of "launch" or "attach"
 	launchArgs     LaunchArguments
 	launched       bool   // the client sent "launch", and not "attach"
 	awaitedStart   bool   // there was no program when the client came, so a new one is held for it

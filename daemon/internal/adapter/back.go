@@ -57,6 +57,9 @@ func (a *adapter) afterChoosingPause(number int, goBack func(*api.Pause) (any, e
 
 // sendRemarks sends the remarks on the change from one state to the next.
 func (a *adapter) sendRemarks(previous, state api.State) {
+	if state.Notice != "" && state.Notice != previous.Notice {
+		a.sendLine("rtsearch: " + render.Escape(state.Notice))
+	}
 	switch stop := state.Stop; {
 	case state.Exit != nil && previous.Exit == nil:
 		a.sendRepeats(state.Exit.Repeats, "")

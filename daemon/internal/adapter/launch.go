@@ -5,10 +5,8 @@
 package adapter
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"reflect"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
@@ -53,6 +51,7 @@ func (a *adapter) launchOrAttach(r request) (any, error) {
 		return nil, err
 	}
 	a.launched = r.Command == "launch" && args.Request != "attach"
+	a.configuration = r.Arguments
 	a.setLaunchArguments(args)
 	if err := a.caller.Attend(!args.NoDebug); err != nil {
 		return nil, err
@@ -121,46 +120,6 @@ func (a *adapter) configurationDone(r request) (any, error) {
 		return nil, err
 	}
 	return bodyThen{then: a.subscribe}, nil
-}
-
-// restart replaces the program. It responds when the new program has started.
-// The field "arguments" has the latest configuration, if the client sends one.
-func (a *adapter) restart(r request) (any, error) {
-	var outer struct {
-		Arguments json.RawMessage `json:"arguments"`
-	}
-	var given LaunchArguments // only its query and its filter are used
-	if err := cmp.Or(r.decodeArguments(&outer), given.Decode(r.Arguments)); err != nil {
-		return nil, err
-	}
-	args := a.launchArgs
-	if outer.Arguments != nil {
-		args = LaunchArguments{}
-		if err := args.Decode(outer.Arguments); err != nil {
-			return nil, err
-		}
-	}
-	// A configuration whose query has not been edited leaves the search that the user has begun since.
-	keepsSearch := reflect.DeepEqual(args.Query, a.launchArgs.Query) && args.Filter == a.launchArgs.Filter
-	if args.NoDebug != a.launchArgs.NoDebug {
-		_, clearErr := a.engine.Clear()
-		if err := cmp.Or(clearErr, a.caller.Attend(!args.NoDebug)); err != nil {
-			return nil, err
-		}
-		keepsSearch = false
-	}
-	a.setLaunchArguments(args)
-	params := api.StartParams{Paused: a.launchArgs.StopOnEntry}
-	if given.Query != nil {
-		params.Query, params.Filter = given.Query, given.Filter
-	} else if !keepsSearch {
-		params.Query, params.Filter = a.launchArgs.Query, a.launchArgs.Filter
-	}
-	reply, err := a.engine.Restart(params)
-	if err != nil {
-		return nil, err
-	}
-	return deferredBody(func() (any, error) { return nil, a.awaitProgram(reply) }), nil
 }
 
 // disconnectArguments is like [dap.DisconnectArguments], but tells an absent TerminateDebuggee from false.
