@@ -26,6 +26,8 @@ type Pause struct {
 	Trigger Trigger `json:"trigger,omitempty"`
 	// Plan says what [MethodBack] does for the pause, as a phrase for people, such as "restarts the program, and pauses at a.go:7".
 	Plan string `json:"plan,omitempty"`
+	// Checksum is set under 'rtsearch exec'. It says which build of File is meant, so that [MethodBack] can follow the line into the next.
+	Checksum string `json:"checksum,omitempty"`
 	// Run is set if the line is in another run than the one that was asked. Only the daemon of that run takes the pause.
 	Run *Run `json:"run,omitempty"`
 }

@@ -14,6 +14,8 @@
 // A part that has come in a message or a row (arrival.go) may have been sent by another service (services.go, departure*.go,
 // databases.go). Steps 3 and 4 are then repeated in that service, with the message as the hit (follow.go).
 //
+// The record of a command has a part for each rebuild, and the steps are taken in the latest that has the text (parts.go).
+//
 // For a paused program, the stop takes the place of step 2 (stop.go, birth.go). pause.go and trigger.go say how to pause at a line.
 // result.go has the result, describe.go fills it in, and secrets.go keeps the program's secrets out of it.
 package answer
@@ -64,11 +66,7 @@ func findInRecord(path, text string) (*index, []hit, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	ix := newIndex(r)
-	hits := ix.findExact(text)
-	if len(hits) == 0 {
-		hits = ix.findNear(text)
-	}
+	ix, hits := findInParts(newIndex(r), r.Parts[min(1, len(r.Parts)):], text)
 	return ix, hits, nil
 }
 
@@ -100,6 +98,13 @@ func (ix *index) answer(hits []hit) *Result {
 func gaps(r *recordfile.Record) (sentences []string) {
 	if r.Processes == 0 {
 		sentences = append(sentences, "No process has joined the record.")
+	}
+	if r.Processes == 0 && len(r.Parts) == 1 {
+		sentences = append(sentences, "The command has started no Go program that it has built, and none from 'rtsearch build'.")
+	}
+	if kept := len(r.Parts); kept > 0 && kept < r.Parts[0].Number {
+		const format = "The command has been through %d builds or groups of binaries, and the record has only %d of the latest."
+		sentences = append(sentences, fmt.Sprintf(format, r.Parts[0].Number, kept))
 	}
 	if r.DiskWasFull {
 		sentences = append(sentences, "The record's disk was full, so anything may be missing from it.")

@@ -16,14 +16,21 @@ type sourceFile struct {
 	literals func() sourcetext.Literals
 }
 
+// A sourceKey names a file of one build. A file may have been edited since one build, and be current in another.
+type sourceKey struct {
+	table *site.Table
+	path  string
+}
+
 // sourceFile reads a Go file, unless it has done so before. A file that cannot be read is empty.
 func (ix *index) sourceFile(table *site.Table, path string) *sourceFile {
-	f := ix.sourceFiles[path]
+	key := sourceKey{table, path}
+	f := ix.sourceFiles[key]
 	if f == nil {
 		src, _ := os.ReadFile(path)
 		f = &sourceFile{lines: sourcetext.Lines(string(src)), edited: table.Edited(path)}
 		f.literals = sync.OnceValue(func() sourcetext.Literals { return table.Literals(path) })
-		ix.sourceFiles[path] = f
+		ix.sourceFiles[key] = f
 	}
 	return f
 }

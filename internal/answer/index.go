@@ -95,13 +95,13 @@ type index struct {
 
 	valuesByKey      map[valueKey]*passage
 	constantsByValue map[string]*passage
-	sourceFiles      map[string]*sourceFile    // by path; see [index.sourceFile]
+	sourceFiles      map[sourceKey]*sourceFile // see [index.sourceFile]
 	templates        map[templateKey]*template // see [index.templateOf]
 	secrets          func() []string
 }
 
 func newIndex(r *recordfile.Record) *index {
-	ix := &index{Record: r, sourceFiles: make(map[string]*sourceFile), templates: make(map[templateKey]*template)}
+	ix := &index{Record: r, sourceFiles: make(map[sourceKey]*sourceFile), templates: make(map[templateKey]*template)}
 	ix.secrets = sync.OnceValue(ix.listSecrets)
 	dropBasicSites(r)
 	fillActions(r)

@@ -33,6 +33,7 @@ func (s *scene) finishPause(p *pause) *Pause {
 		return nil
 	}
 	finished := p.Pause
+	finished.Checksum = s.checksumOf(p.File)
 	if finished.Trigger == "" {
 		finished.Trigger = s.triggerOf(p.evidence)
 	}

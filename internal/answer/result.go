@@ -141,6 +141,8 @@ type Pause struct {
 	Failing bool // the flag --failing: stop only if the line yields an error, or panics
 	// Trigger is empty if the line will not run again unless the program is restarted.
 	Trigger Trigger
+	// Checksum is set in the record of a command, whose builds differ. It is the SHA-256 of File as it was built, in hexadecimal.
+	Checksum string
 	// Run is set if the line is in another run than the one that was asked.
 	Run *Run
 }

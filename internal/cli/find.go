@@ -25,6 +25,7 @@ type findFlags struct {
 	texts     []string // the values of -e
 	onlyCheck bool     // --check
 	restart   bool
+	command   bool // ARGS are a command
 }
 
 func newFindCommand() *cobra.Command {
@@ -64,6 +65,7 @@ takes the search over.`,
 		"stop only on the line `FILE:LINE`; with '' for TEXT, each time that it is reached")
 	flags.BoolVar(&f.query.Failing, "failing", false, "with --at: stop only when the line yields an error, or panics")
 	flags.BoolVar(&f.restart, "restart", false, "restart the running program, and search it from its start")
+	flags.BoolVar(&f.command, "command", false, "ARGS are a command, such as 'make test', to run as exec does and search from its start")
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
@@ -92,7 +94,21 @@ func (f *findFlags) parse(cmd *cobra.Command, args []string) error {
 	}
 	f.query.SetText(args[0])
 	packageErr := f.takePackage(cmd.Flags(), args[1:])
-	return errors.Join(packageErr, f.check(cmd.Flags()))
+	return errors.Join(packageErr, f.takeCommand(cmd.Flags()), f.check(cmd.Flags()))
+}
+
+// takeCommand makes ARGS the command to run, if --command asks for that.
+func (f *findFlags) takeCommand(flags *pflag.FlagSet) error {
+	switch unwanted := firstGiven(flags, "exec", "test", "tags", "ldflags", "race", "restart"); {
+	case !f.command:
+		return nil
+	case len(f.config.Args) == 0 || len(f.config.Packages) > 0:
+		return errors.New("--command takes no PACKAGE, and needs the command after --")
+	case unwanted != "":
+		return fmt.Errorf("the command makes its own builds and starts its own programs, so --%s cannot apply", unwanted)
+	}
+	f.config.Command, f.config.Args = f.config.Args, nil
+	return nil
 }
 
 func (f *findFlags) run(cmd *cobra.Command) error {
@@ -117,7 +133,7 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 
 // runningProgram returns the daemon that the command is to join, or nil if it is to start a program of its own.
 func (f *findFlags) runningProgram(flags *pflag.FlagSet) (*api.Endpoint, error) {
-	if len(f.config.Packages) > 0 || f.config.Exec != "" {
+	if len(f.config.Packages) > 0 || f.config.Exec != "" || f.command {
 		return nil, nil
 	}
 	endpoint, err := client.LookupShared(".", f.config.Name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -185,6 +186,11 @@ func (s *search) reportMatches(ctx context.Context, state *api.State, w report.W
 	// for that.
 	if w.Err() != nil && s.hosted == nil && (s.all || s.max > 1) {
 		_, _ = s.Do(context.WithoutCancel(ctx), api.MethodContinue, nil) // nobody is left to tell of an error
+	}
+	if state.Program.Command != nil { // its builds have gone on meanwhile
+		isOld := func(warning string) bool { return slices.Contains(state.Program.Warnings, warning) }
+		s.relay.Pause()
+		render.Warn(w, slices.DeleteFunc(slices.Clone(s.State().Program.Warnings), isOld))
 	}
 	return s.conclude(w)
 }

@@ -26,17 +26,27 @@ func PartOf(path string, number int) Part {
 	return Part{Path: path + "." + strconv.Itoa(number), Number: number}
 }
 
-// Parts returns the parts of the record at a path, the latest first. Most records have none, and are only that file.
+// Parts returns the parts of a record, the latest first, given its path or that of a part. Most records are one file, and have none.
 func Parts(path string) (parts []Part) {
+	path, _ = cutNumber(path)
 	files, _ := os.ReadDir(filepath.Dir(path)) // To open the record reports the error.
 	for _, file := range files {
-		suffix, isPart := strings.CutPrefix(file.Name(), filepath.Base(path)+".")
-		if number, err := strconv.Atoi(suffix); isPart && err == nil {
+		if name, number := cutNumber(file.Name()); number > 0 && name == filepath.Base(path) {
 			parts = append(parts, PartOf(path, number))
 		}
 	}
 	slices.SortFunc(parts, func(a, b Part) int { return cmp.Compare(b.Number, a.Number) })
 	return parts
+}
+
+// cutNumber splits the path of a part into that of its record and its number. For any other path, the number is zero.
+func cutNumber(path string) (_ string, number int) {
+	suffix := filepath.Ext(path)
+	number, err := strconv.Atoi(strings.TrimPrefix(suffix, "."))
+	if err != nil {
+		return path, 0
+	}
+	return strings.TrimSuffix(path, suffix), number
 }
 
 // IsCrowded reports whether the record at a path may lack the room for another executable's table and stacks.

@@ -1,6 +1,6 @@
 // Package recordfile creates the file in which programs keep a record (create.go), and reads
 // it back: its entries (read.go), and the programs and stacks that they refer to (program.go).
-// tail.go reads only the entries that are new.
+// tail.go reads only the entries that are new, and parts.go finds the files of a record that has several.
 //
 // A program can write anything to the file, and may still be running. So no number in it is trusted.
 package recordfile
@@ -25,6 +25,8 @@ type Record struct {
 	Entries []Entry
 	// Processes is how many processes have joined.
 	Processes int
+	// Parts is set if the file is one part of a record. It lists all that are kept, the latest first.
+	Parts []Part
 
 	// These fields say what the record may lack.
 	LacksOutput    bool // something that was written out was overwritten, or was too long
@@ -77,6 +79,7 @@ func Read(path string) (*Record, error) {
 	}
 	r := &Record{
 		Processes:      int(state.Processes),
+		Parts:          Parts(path),
 		LacksOutput:    state.SkippedOutput != 0,
 		LacksValues:    state.SkippedValues != 0,
 		LacksProcesses: state.Unrecorded != 0,

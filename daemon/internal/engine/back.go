@@ -52,13 +52,19 @@ func (e *Engine) Back(params api.BackParams) (Reply, error) {
 		}
 	}
 	return e.control(func() (*Outcome, error) {
+		if e.isCommand() {
+			q, err = e.followPause(q, pause.Checksum)
+			if err != nil {
+				return nil, err
+			}
+		}
 		sameQuery := e.hasQuery(q)
 		restart := e.session == nil || pause.Trigger == "" && e.config.PID == 0
 		var change func(*api.State)
 		if restart {
 			change, err = e.restartWith(q)
 		} else {
-			change, err = e.setQueryOfPause(q)
+			change, err = e.setQuery(q, api.Every)
 		}
 		switch {
 		case err != nil:
@@ -74,24 +80,13 @@ func (e *Engine) Back(params api.BackParams) (Reply, error) {
 	})
 }
 
-// setQueryOfPause is like setQuery, for a query whose line is that of the latest build.
-func (e *Engine) setQueryOfPause(q api.Query) (change func(*api.State), err error) {
-	if e.isCommand() { // A command's query names the line as it is on the disk.
-		q.At, err = e.snapshot.lineOnDisk(q.At)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return e.setQuery(q, api.Every)
-}
-
 // restartWith is like setQuery, and also requests a new program. The query's line may have moved since the old program
 // was built. So restartWith follows it, and unlike [Engine.Restart] does not mind if the old program refuses the query.
 func (e *Engine) restartWith(q api.Query) (change func(*api.State), err error) {
 	if err := e.input.checkRepeatable(); err != nil {
 		return nil, err
 	}
-	if e.config.Exec == "" {
+	if e.config.Exec == "" && !e.isCommand() {
 		q.At, err = e.snapshot.lineOnDisk(q.At)
 		if err != nil {
 			return nil, err

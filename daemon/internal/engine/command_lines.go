@@ -6,6 +6,8 @@
 package engine
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"maps"
 	"os"
 	"path/filepath"
@@ -145,4 +147,27 @@ func (e *Engine) locateQuery(table *site.Table, line api.Line) api.Line {
 		}
 	}
 	return line
+}
+
+// followPause converts the query of a pause from the build that the checksum names, or else from the latest, to the
+// file as it is on the disk. If the line has been edited since, the query is for its text on any line.
+func (e *Engine) followPause(q api.Query, hexSum string) (api.Query, error) {
+	built := e.snapshot[q.At.File]
+	if sum, err := hex.DecodeString(hexSum); err == nil && len(sum) == sha256.Size {
+		built = e.versions.find(q.At.File, checksum(sum))
+	}
+	text, err := os.ReadFile(q.At.File)
+	if err != nil || built.sum == (checksum{}) {
+		return q, nil //nolint:nilerr // The file is no Go source, or the query's own check reports that it is gone.
+	}
+	at, found := followVersion(q.At, built, compiledFile{sum: sha256.Sum256(text), text: string(text)})
+	switch {
+	case found:
+		q.At = at
+	case q.Text != "":
+		q = api.Query{Text: q.Text}
+	default:
+		return q, api.Errorf(api.CodeInvalidParams, "%s:%d has been edited since that build; cause the text again, and ask for it", q.At.File, q.At.Line)
+	}
+	return q, nil
 }

@@ -24,6 +24,7 @@ type DebugInfoCache struct {
 // A cacheEntry holds the debug information of a binary that is loaded at one address.
 type cacheEntry struct {
 	file       os.FileInfo
+	path       string // where the file was when it was loaded
 	entryPoint uint64
 	info       *proc.BinaryInfo
 }
@@ -31,6 +32,12 @@ type cacheEntry struct {
 // maxCacheEntries limits the memory that a program costs if it keeps building and starting new binaries.
 // The garbage collector frees an entry that has been dropped, and closes its file, once no Tracee uses it.
 const maxCacheEntries = 8
+
+// isReplaced reports whether the binary has been rebuilt or removed, so that it is not likely to be started again.
+func (e cacheEntry) isReplaced() bool {
+	now, err := os.Stat(e.path)
+	return err != nil || !os.SameFile(now, e.file)
+}
 
 // An infoSource says where a Tracee has its debug information from, and who else has it.
 type infoSource int
@@ -70,8 +77,9 @@ func (t *Tracee) newCacheEntry() (_ cacheEntry, ok bool) {
 		return cacheEntry{}, false
 	}
 	file, fileErr := os.Stat(t.executable())
+	path, _ := os.Readlink(t.executable()) // With no path, the entry only stays for less long.
 	entryPoint, entryErr := t.EntryPoint()
-	return cacheEntry{file: file, entryPoint: entryPoint, info: t.binaryInfo}, fileErr == nil && entryErr == nil
+	return cacheEntry{file: file, path: path, entryPoint: entryPoint, info: t.binaryInfo}, fileErr == nil && entryErr == nil
 }
 
 // findInCache returns the debug information that fits the process, or nil if the cache has none.
@@ -100,6 +108,7 @@ func (t *Tracee) addToCache() {
 	if !ok || loadsPlugins {
 		return
 	}
+	t.cache.entries = slices.DeleteFunc(t.cache.entries, cacheEntry.isReplaced)
 	if len(t.cache.entries) == maxCacheEntries {
 		t.cache.entries = slices.Delete(t.cache.entries, 0, 1)
 	}

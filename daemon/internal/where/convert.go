@@ -63,7 +63,7 @@ func convertPause(p *answer.Pause) *api.Pause {
 	if p == nil {
 		return nil
 	}
-	converted := &api.Pause{File: p.File, Line: p.Line, Text: p.Text, Failing: p.Failing, Trigger: api.Trigger(p.Trigger)}
+	converted := &api.Pause{File: p.File, Line: p.Line, Text: p.Text, Failing: p.Failing, Trigger: api.Trigger(p.Trigger), Checksum: p.Checksum}
 	if run := p.Run; run != nil {
 		converted.Run = &api.Run{Name: run.Name, Dir: run.Dir, Record: run.Record, Running: run.Ended.IsZero()}
 		if run.Test { // nobody can call a test again

@@ -30,7 +30,7 @@ func (o Options) adjust(a *api.Answer) {
 	if a.Pause == nil || a.Pause.Trigger == api.Pending || a.Pause.Run != nil {
 		return
 	}
-	if o.Test || a.Pause.Trigger == api.ByKeyboard && !o.Keyboard {
+	if o.Test || a.Test != "" || a.Pause.Trigger == api.ByKeyboard && !o.Keyboard {
 		a.Pause.Trigger = ""
 		a.Pause.Plan = describePlan(a)
 	}
