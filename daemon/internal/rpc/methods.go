@@ -1,13 +1,13 @@
 package rpc
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
+	"github.com/rtsearch/rtsearch/daemon/internal/jsonfield"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/daemon/internal/where"
 )
@@ -68,9 +68,7 @@ func decodeParams(raw json.RawMessage, params any) error {
 	if raw[0] == '[' {
 		return api.Errorf(api.CodeInvalidParams, "parameters go by name, in an object")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields() // A misspelt option would otherwise be ignored in silence.
-	if err := decoder.Decode(params); err != nil {
+	if err := jsonfield.DecodeStrict(raw, params); err != nil { // A misspelt option must not be ignored in silence.
 		return api.Errorf(api.CodeInvalidParams, "bad parameters: %v", err)
 	}
 	return nil

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { extensionFolder, withServer } from "../harness/server.mjs";
-import { copyProject, Window } from "../harness/window.mjs";
+import { copyProject, keys, Window } from "../harness/window.mjs";
 
 const test = withServer({ settings: { "window.autoDetectColorScheme": true, "remote.autoForwardPorts": false } });
 
@@ -104,9 +104,23 @@ func main() {
 	log.Fatal("listen tcp :8080: bind: address already in use")
 }
 `;
-  const window = await Window.openForTest(t, server, copyProject(server, "greeter", { "main.go": main }), { viewport });
+  const configurations = [{ name: "Held", type: "rtsearch", request: "launch", program: ".", stopOnEntry: true }];
+  const folder = copyProject(server, "greeter", { "main.go": main, ".vscode/launch.json": { configurations } });
+  const window = await Window.openForTest(t, server, folder, { viewport });
   const failure = /greeter failed with exit code 1: .*address already in use/;
+
+  // The failure is shown with no search too. The frame at the entry has no file, and must open none.
+  await window.press("F5");
+  await window.locate(".debug-call-stack .stack-frame", "before the first instruction").waitFor();
+  await window.clickToolbar("Continue");
+  await window.waitForNotification(failure);
+  await window.waitForSessionEnd();
+  assert.equal(await window.locate(".tab").count(), 0);
+  await window.dismissNotifications();
+
   await window.find("hello");
+  await window.waitForStatus("Paused at the start");
+  await window.press(keys.next);
   assert.doesNotMatch(await (await window.waitForNotification(failure)).innerText(), /shorter piece/);
   await window.waitForSessionEnd();
   await screenshots(window, "failure");
