@@ -91,7 +91,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(remoteCommands()...)
 	root.AddCommand(newForgetCommand())
 	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())
-	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newEndpointsCommand(), newRecordsCommand(), newVersionCommand())
+	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newMCPCommand(), newEndpointsCommand(), newRecordsCommand(), newVersionCommand())
 	return root
 }
 

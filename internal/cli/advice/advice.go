@@ -82,7 +82,9 @@ func (m *Miss) Findings() []string {
 		return append([]string{m.summary()}, describeUnsearched(m.Unsearched)...)
 	}
 	lines := []string{m.summary() + "."}
-	lines = append(lines, m.startupFailure()...)
+	if !m.ForAgent { // An agent gets the exit code and the output with the advice.
+		lines = append(lines, m.startupFailure()...)
+	}
 	if m.Result != nil {
 		lines = append(lines, m.recordFindings()...)
 	}
