@@ -79,7 +79,7 @@ func (v *service) sentBy(a *arrival) *departure {
 		since = cause.Time - int64(maxTransit)
 	}
 	var all []*departure
-	for _, sender := range v.system.servicesOf(func(run *systemRun) bool { return run.wentOnBetween(since, a.entry.Time) }) {
+	for _, sender := range v.system.servicesOf(func(f *runFile) bool { return f.run.wentOnBetween(since, a.entry.Time) }) {
 		if sender == v {
 			continue
 		}

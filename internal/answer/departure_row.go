@@ -59,8 +59,8 @@ func dialectOf(query *entry) sqltext.Dialect {
 func (v *service) storedBy(a *arrival) *departure {
 	names := v.namesBefore(a.entry)
 	column, words := a.passage.raw, a.words()
-	mayHaveStored := func(run *systemRun) bool {
-		return run.wentOnBetween(0, a.entry.Time) && slices.ContainsFunc(run.writes(), func(w write) bool {
+	mayHaveStored := func(f *runFile) bool {
+		return f.run.wentOnBetween(0, a.entry.Time) && slices.ContainsFunc(f.writes(), func(w write) bool {
 			return w.stores(column, words) || w.lacksArguments() && slices.Contains(names, w.Table)
 		})
 	}

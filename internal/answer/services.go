@@ -17,6 +17,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/internal/recordfile"
+	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
 // Across is like [Where] for the record of the run that is asked. It also follows the words that have come through the
@@ -29,9 +30,20 @@ func Across(text string, asked Run, others []Run) (*Result, error) {
 	}
 	asked.Related = true
 	sys := &system{lookupsLeft: maxLookups}
-	sys.add(asked, func() (*recordfile.Record, error) { return ix.Record, nil })
+	sys.addFile(&asked, ix.Path, func(string) (*recordfile.Record, error) { return ix.Record, nil })
+	for _, part := range ix.Parts {
+		if !sourcetext.Same(part.Path, ix.Path) {
+			sys.addFile(&asked, part.Path, recordfile.Read)
+		}
+	}
 	for _, run := range others {
-		sys.add(run, func() (*recordfile.Record, error) { return recordfile.Read(run.Record) })
+		parts := recordfile.Parts(run.Record)
+		if len(parts) == 0 {
+			parts = []recordfile.Part{{Path: run.Record}}
+		}
+		for _, part := range parts {
+			sys.addFile(&run, part.Path, recordfile.Read)
+		}
 	}
 	result := sys.answer(ix, hits)
 	result.Gaps = gaps(ix.Record)
@@ -40,48 +52,49 @@ func Across(text string, asked Run, others []Run) (*Result, error) {
 
 // A system is the runs that one question may lead into.
 type system struct {
-	runs        []*systemRun // the first is the run that was asked
-	lookupsLeft int          // see [maxLookups]
+	files       []*runFile // the first has the text that was asked for
+	lookupsLeft int        // see [maxLookups]
 }
 
 // maxLookups is for how many parts of a text the sender is looked for. Each may take a pass over all records.
 const maxLookups = 64
 
-// A systemRun is a run whose record is read when its services are first needed.
-type systemRun struct {
-	Run
+// A runFile is the record of a run, or one part of it. It is read when its services are first needed.
+type runFile struct {
+	run      *Run
 	services func() []*service
 	writes   func() []write // of all services; unlike those, they take little time to read and little memory
 }
 
-func (sys *system) add(run Run, read func() (*recordfile.Record, error)) {
-	added := &systemRun{Run: run}
-	added.services = sync.OnceValue(func() []*service {
-		r, err := read()
-		if err != nil {
-			return nil
-		}
-		return sys.splitRecord(added, r)
+func (sys *system) addFile(run *Run, path string, read func(path string) (*recordfile.Record, error)) {
+	sys.files = append(sys.files, &runFile{
+		run: run,
+		services: sync.OnceValue(func() []*service {
+			r, err := read(path)
+			if err != nil {
+				return nil
+			}
+			return sys.splitRecord(run, r)
+		}),
+		writes: sync.OnceValue(func() []write { return readWrites(path) }),
 	})
-	added.writes = sync.OnceValue(func() []write { return readWrites(run.Record) })
-	sys.runs = append(sys.runs, added)
 }
 
 // wentOnBetween reports whether a run went on at some time between two others.
-func (run *systemRun) wentOnBetween(since, until int64) bool {
+func (run *Run) wentOnBetween(since, until int64) bool {
 	const endMargin = 2 * time.Minute // the end of a run is noted early if rtsearch is killed
 	return run.Started.Before(time.Unix(0, until)) && (run.Ended.IsZero() || run.Ended.Add(endMargin).After(time.Unix(0, since)))
 }
 
-// servicesOf returns the services of the runs that wanted is true of. It calls wanted concurrently.
-func (sys *system) servicesOf(wanted func(*systemRun) bool) []*service {
-	services := make([][]*service, len(sys.runs))
+// servicesOf returns the services of the files that wanted is true of. It calls wanted concurrently.
+func (sys *system) servicesOf(wanted func(*runFile) bool) []*service {
+	services := make([][]*service, len(sys.files))
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, run := range sys.runs {
+	for i, file := range sys.files {
 		readers.Go(func() error {
-			if wanted(run) {
-				services[i] = run.services()
+			if wanted(file) {
+				services[i] = file.services()
 			}
 			return nil
 		})
@@ -95,7 +108,7 @@ func (sys *system) servicesOf(wanted func(*systemRun) bool) []*service {
 // In a record of several processes, the constants of one can claim the text of another by content alone. That gives a line,
 // but no hop. So the process of each hit is also asked on its own, and its answer is used if that does have a hop.
 func (sys *system) answer(ix *index, hits []hit) *Result {
-	services := sys.runs[0].services()
+	services := sys.files[0].services()
 	if len(services) == 1 {
 		ix.service = services[0]
 		services[0].index = func() *index { return ix }
@@ -121,7 +134,7 @@ func (sys *system) answer(ix *index, hits []hit) *Result {
 // A service is a process of a run. Its lists of entries have the oldest first.
 type service struct {
 	system  *system
-	run     *systemRun
+	run     *Run
 	record  *recordfile.Record // with the other processes too
 	process uint32
 	name    string
@@ -139,7 +152,7 @@ type service struct {
 }
 
 // splitRecord returns the services of a run. The entries of its record must not be moved afterwards.
-func (sys *system) splitRecord(run *systemRun, r *recordfile.Record) (services []*service) {
+func (sys *system) splitRecord(run *Run, r *recordfile.Record) (services []*service) {
 	byProcess := make(map[uint32]*service)
 	for i := range r.Entries {
 		e := &r.Entries[i]
@@ -159,8 +172,8 @@ func (sys *system) splitRecord(run *systemRun, r *recordfile.Record) (services [
 			v.queries = append(v.queries, e)
 		}
 	}
-	// The name of a run tells its processes apart only if they all have one source.
-	if !slices.ContainsFunc(services, func(v *service) bool { return v.name != services[0].name }) {
+	// The name of a run fits its processes only if they all have one source. Those of a command may be in other parts too.
+	if len(r.Parts) == 0 && !slices.ContainsFunc(services, func(v *service) bool { return v.name != services[0].name }) {
 		for _, v := range services {
 			v.name = cmp.Or(run.Name, v.name)
 		}
@@ -169,7 +182,7 @@ func (sys *system) splitRecord(run *systemRun, r *recordfile.Record) (services [
 }
 
 // newService returns a service with no entries yet, given the first entry of its process.
-func (sys *system) newService(run *systemRun, r *recordfile.Record, first *entry) *service {
+func (sys *system) newService(run *Run, r *recordfile.Record, first *entry) *service {
 	v := &service{system: sys, run: run, record: r, process: first.Process, name: programName(r, first), ports: make(map[uint64]bool)}
 	v.index = sync.OnceValue(func() *index {
 		ix := newIndex(r.OfProcess(v.process))
@@ -201,10 +214,10 @@ func (v *service) isTest() bool { return v.record.Program(v.entries[0]).Table.Te
 
 // otherRun returns the value of [Pause.Run] for a line of v.
 func (v *service) otherRun() *Run {
-	if v.run == v.system.runs[0] {
+	if v.run == v.system.files[0].run {
 		return nil
 	}
-	return &v.run.Run
+	return v.run
 }
 
 // isRelatedTo reports whether two services are known to belong together.

@@ -150,6 +150,20 @@ func TestServices(t *testing.T) {
 			}
 		}
 	})
+	t.Run("the parts of a command's record", func(t *testing.T) {
+		// linkParts returns a run whose parts are the records of some others, the earliest first.
+		linkParts := func(parts ...answer.Run) answer.Run {
+			command := answer.Run{Name: "air", Record: filepath.Join(t.TempDir(), "record"), Started: importer.Started}
+			for i, part := range parts {
+				must(t, os.Link(part.Record, recordfile.PartOf(command.Record, i+1).Path))
+			}
+			must(t, os.Link(parts[len(parts)-1].Record, command.Record))
+			return command
+		}
+		const text, place = "door 5 was left open overnight", "importer/main.go:left open"
+		s.checkCrossing(t, "of the asked run", across(t, text, linkParts(importer, stock, front)), place, byTable)
+		s.checkCrossing(t, "of another run", across(t, text, front, linkParts(importer, stock)), place, byTable)
+	})
 	t.Run("pieces", func(t *testing.T) {
 		var got []string
 		for _, piece := range across(t, "no price: we have never sold that", front, stock).Pieces {

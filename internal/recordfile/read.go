@@ -25,6 +25,8 @@ type Record struct {
 	Entries []Entry
 	// Processes is how many processes have joined.
 	Processes int
+	// Path is the file that was read.
+	Path string
 	// Parts is set if the file is one part of a record. It lists all that are kept, the latest first.
 	Parts []Part
 
@@ -79,6 +81,7 @@ func Read(path string) (*Record, error) {
 	}
 	r := &Record{
 		Processes:      int(state.Processes),
+		Path:           path,
 		Parts:          Parts(path),
 		LacksOutput:    state.SkippedOutput != 0,
 		LacksValues:    state.SkippedValues != 0,
