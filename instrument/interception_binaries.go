@@ -67,7 +67,7 @@ func (i *Interception) isPlainProgram(binary intercept.Binary) bool {
 		!strings.Contains(buildSetting(info, "-gcflags"), strings.TrimSuffix(toolexec.Mark, "="))
 }
 
-// explainRunning tells why those of some running executables have no probes that are the user's. The caller holds i.mu.
+// explainRunning names the plain programs of the user's among some running executables. The caller holds i.mu.
 func (i *Interception) explainRunning(executables []string) {
 	var plain []intercept.Binary
 	for _, path := range executables {

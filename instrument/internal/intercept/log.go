@@ -17,6 +17,7 @@ type Event struct {
 // An EventKind says what the text of an [Event] is.
 type EventKind int
 
+// These are the kinds of event.
 const (
 	Began    EventKind = iota // a build with probes has begun; the text is its folder
 	Compiled                  // the import path of a package whose compilation has begun

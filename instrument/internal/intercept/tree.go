@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // These bound the work, because the current folder may be the user's home.
@@ -57,7 +58,8 @@ func mentions(roots []string, variable string) bool {
 	word := regexp.MustCompile(`\b` + variable + `\b`)
 	read := 0
 	for path, entry := range files(roots) {
-		if !slices.Contains(sourceExtensions, filepath.Ext(path)) {
+		// A vendored library that runs the go command may well name that command's variables.
+		if !slices.Contains(sourceExtensions, filepath.Ext(path)) || strings.Contains(filepath.ToSlash(path), "/vendor/") {
 			continue
 		}
 		if info, err := entry.Info(); err != nil || info.Size() > maxSourceSize {
