@@ -38,8 +38,10 @@ func (s *Session) newFailureWatch(at api.Line) (*failureWatch, error) {
 	w := &failureWatch{line: at, agent: s.agent}
 	isOnLine := func(e *site.Site) bool { return e.Line == at.Line && sameFile(e.File, at.File) }
 	isWanted := isOnLine
-	if mention := sentinelMention(at); mention != nil {
-		isWanted = func(e *site.Site) bool { return !isOnLine(e) && mention.MatchString(e.Expr) && !onlyMentions(e) }
+	if mention := sentinelMention(s.binary.Table, at); mention != nil {
+		isWanted = func(e *site.Site) bool {
+			return !isOnLine(e) && mention.MatchString(e.Expr) && !s.binary.Table.OnlyMentions(e)
+		}
 	}
 	for _, p := range s.binary.Table.Packages() {
 		for i := range p.Errors {

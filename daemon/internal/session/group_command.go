@@ -112,12 +112,22 @@ func (g *Group) followProbedDescendants() (added []*Session) {
 // prepareCommandFor checks a query as far as that needs no binary, and gives each probed process a session for it.
 func (g *Group) prepareCommandFor(q *query.Compiled) error {
 	if g.query == nil || g.query.Query != q.Query {
-		if err := CheckPlaceInBinaries(nil, q); err != nil {
+		if err := CheckPlaceInBinaries(nil, q); err != nil && !g.lacksSourceOf(q.File) {
 			return err
 		}
 		g.command.passedOver = true // A process whose environment was cleared has not announced itself.
 	}
 	return g.FollowRunning()
+}
+
+// lacksSourceOf reports whether a binary that the command has run lately may have come from a file that is not on this machine.
+func (g *Group) lacksSourceOf(path string) bool {
+	for _, cached := range g.binaries {
+		if mayBeAbsent(cached.binary.Table, path) {
+			return true
+		}
+	}
+	return false
 }
 
 // CheckPausable returns an error if there is no process in which the program could pause.
@@ -153,6 +163,9 @@ func (g *Group) NoteEdit(muted []api.Line) {
 
 // siteLineInBuilds is like [Session.SiteLine], for a line in a binary that a command has run lately.
 func (g *Group) siteLineInBuilds(line api.Line) (api.Line, error) {
+	if !isGo(line.File) && g.lacksSourceOf(line.File) { // It is an embedded file.
+		return line, nil
+	}
 	if !isGo(line.File) {
 		return sourceFileLine(line)
 	}
@@ -163,6 +176,9 @@ func (g *Group) siteLineInBuilds(line api.Line) (api.Line, error) {
 	}
 	if len(g.binaries) == 0 {
 		return line, api.Errorf(api.CodeState, "the command has started no probed process yet, so it has no lines")
+	}
+	if g.lacksSourceOf(line.File) {
+		return line, noSiteError(line)
 	}
 	return line, cmp.Or(requireFile(line.File), noSiteError(line))
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A lineWatch serves a query that breakpoints can answer, with no probe of a text.
@@ -48,7 +49,7 @@ func (s *Session) restrictToLine(search *search) (err error) {
 	if at.Line == 0 {
 		return nil
 	}
-	if err := requireFile(at.File); err != nil {
+	if err := requireFile(at.File); err != nil && !mayBeAbsent(s.binary.Table, at.File) {
 		return err
 	}
 	switch {
@@ -66,6 +67,9 @@ func (s *Session) restrictToLine(search *search) (err error) {
 // set the breakpoint.
 func (s *Session) newLineBreakpoint(at api.Line) (*lineBreakpoint, error) {
 	src, err := os.ReadFile(at.File)
+	if err != nil && mayBeAbsent(s.binary.Table, at.File) {
+		return s.newLineBreakpointWithoutSource(at)
+	}
 	if err != nil {
 		return nil, api.Errorf(api.CodeInvalidParams, "%v", err)
 	}
@@ -81,10 +85,26 @@ func (s *Session) newLineBreakpoint(at api.Line) (*lineBreakpoint, error) {
 			return &lineBreakpoint{physical: api.Line{File: at.File, Line: line}, compiled: compiled}, nil
 		}
 	}
-	if !isGo(at.File) {
-		return nil, api.Errorf(api.CodeInvalidParams, "%s:%d is no line of code; give a text that it writes or holds", at.File, at.Line)
+	return nil, noCodeError(at)
+}
+
+// newLineBreakpointWithoutSource is like newLineBreakpoint, for a file that is not on this machine.
+func (s *Session) newLineBreakpointWithoutSource(at api.Line) (*lineBreakpoint, error) {
+	for line := at.Line; line <= at.Line+maxLinesToCode; line++ {
+		position := s.binary.Table.Compiled(site.Position{File: at.File, Line: line})[0]
+		compiled := api.Line{File: s.CompiledName(position.File), Line: position.Line}
+		if s.hasCode(compiled) {
+			return &lineBreakpoint{physical: api.Line{File: at.File, Line: line}, compiled: compiled}, nil
+		}
 	}
-	return nil, api.Errorf(api.CodeInvalidParams, "the program has no code at %s:%d", at.File, at.Line)
+	return nil, noCodeError(at)
+}
+
+func noCodeError(at api.Line) error {
+	if !isGo(at.File) {
+		return api.Errorf(api.CodeInvalidParams, "%s:%d is no line of code; give a text that it writes or holds", at.File, at.Line)
+	}
+	return api.Errorf(api.CodeInvalidParams, "the program has no code at %s:%d", at.File, at.Line)
 }
 
 // skipSwitchJump returns the line that the program goes to next, if the given line holds a bare

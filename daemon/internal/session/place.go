@@ -7,10 +7,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
@@ -37,7 +41,8 @@ func (g *Group) CheckPlace(q *query.Compiled) error {
 // It accepts a line if only their debug information, or a child's binary, could tell.
 func CheckPlaceInBinaries(binaries []*instrument.Binary, q *query.Compiled) error {
 	at := api.Line{File: q.File, Line: q.Line}
-	if at.Line == 0 {
+	lacksSource := func(b *instrument.Binary) bool { return mayBeAbsent(b.Table, at.File) }
+	if at.Line == 0 || slices.ContainsFunc(binaries, lacksSource) {
 		return nil
 	}
 	if err := requireFile(at.File); err != nil {
@@ -59,6 +64,14 @@ func CheckPlaceInBinaries(binaries []*instrument.Binary, q *query.Compiled) erro
 		}
 	}
 	return refusal
+}
+
+// mayBeAbsent reports whether a binary may have come from a file that has stayed on the machine of its build.
+// That is a file in scope, an embedded file or a library's file, of a binary from 'rtsearch build'.
+func mayBeAbsent(table *site.Table, path string) bool {
+	toolchain := table.Toolchain()
+	inLibrary := toolchain.GOROOT != "" && (paths.Within(path, toolchain.GOROOT) || strings.Contains(path, "@v"))
+	return table.IsAbsent(path) || inLibrary && isGo(path) && requireFile(path) != nil
 }
 
 // requireFile returns an error if a file does not exist.

@@ -80,6 +80,12 @@ func (s *Session) SiteLine(line api.Line) (api.Line, error) {
 	if spelled, found := siteLine(s.binary.Table, line); found {
 		return spelled, nil
 	}
+	if s.binary.Table.IsAbsent(line.File) && isGo(line.File) {
+		return line, noSiteError(line)
+	}
+	if s.binary.Table.IsAbsent(line.File) { // It is an embedded file.
+		return line, nil
+	}
 	if !isGo(line.File) {
 		return sourceFileLine(line)
 	}

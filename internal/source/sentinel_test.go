@@ -1,12 +1,10 @@
-package session
+package source
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 func TestOnlyMentions(t *testing.T) {
@@ -27,10 +25,14 @@ func f() any {
 		if err := os.WriteFile(path, []byte(src), 0o600); err != nil {
 			t.Fatal(err)
 		}
+		syntax, err := Parse(path)
+		if err != nil {
+			t.Fatal(err)
+		}
 		for i, line := range strings.Split(src, "\n") {
-			at := &site.Site{File: path, Line: i + 1, Column: strings.Index(line, "ErrFull") + 1}
-			if want := strings.Contains(line, name); at.Column > 0 && onlyMentions(at) != want {
-				t.Errorf("%s: onlyMentions(%q) = %v", name, line, !want)
+			column := strings.Index(line, "ErrFull") + 1
+			if want := strings.Contains(line, name); column > 0 && syntax.OnlyMentions(i+1, column) != want {
+				t.Errorf("%s: OnlyMentions(%q) = %v", name, line, !want)
 			}
 		}
 	}
