@@ -32,6 +32,8 @@ type Endpoint struct {
 	Daemon int    `json:"daemon"` // the daemon's process id
 	// Private says that one search has started the daemon for itself, so no other search joins it.
 	Private bool `json:"private,omitempty"`
+	// Via is set if the program is on another machine. It is the command that leads there, for people to read.
+	Via string `json:"via,omitempty"`
 }
 
 // The methods, with the types of their parameters. Each answers with a [State], unless another

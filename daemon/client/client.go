@@ -54,7 +54,7 @@ type Client struct {
 
 // Dial connects to a daemon, and waits until the daemon has sent its state.
 func (d Dialer) Dial(ctx context.Context, endpoint api.Endpoint) (*Client, error) {
-	ws, err := d.open(ctx, endpoint.URL, endpoint)
+	ws, err := d.DialAPI(ctx, endpoint)
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +70,11 @@ func (d Dialer) Dial(ctx context.Context, endpoint api.Endpoint) (*Client, error
 		return nil, err
 	}
 	return c, nil
+}
+
+// DialAPI opens the daemon's websocket for JSON-RPC, for a caller that only passes messages on.
+func (d Dialer) DialAPI(ctx context.Context, endpoint api.Endpoint) (*websocket.Conn, error) {
+	return d.open(ctx, endpoint.URL, endpoint)
 }
 
 // DialDAP opens the daemon's websocket for the Debug Adapter Protocol. Each websocket message holds

@@ -29,6 +29,7 @@ type editorConfig struct {
 
 	LaunchFields
 	BuildFields
+	ViaFields
 
 	attach bool     // the program is running already
 	fields fieldSet // the configuration as the editor has sent it
@@ -89,7 +90,7 @@ func parseConfig(command string, arguments json.RawMessage) (*editorConfig, erro
 func (c *editorConfig) applyMode() error {
 	namesTestFile := slices.ContainsFunc(c.Program, func(p string) bool { return strings.HasSuffix(p, "_test.go") })
 	switch {
-	case c.attach && (c.Mode == "" || c.Mode == "local"):
+	case c.attach && (c.Mode == "" || c.Mode == "local" || c.Mode == "remote" && len(c.Via) > 0):
 	case c.attach:
 		return fmt.Errorf(`"mode" is %q, but rtsearch attaches only in the mode "local": `+
 			`to "processId", or else to a program that 'rtsearch run' has started`, c.Mode)
@@ -154,6 +155,8 @@ func (c *editorConfig) whyIgnored(name string) string {
 		return "the program is running already"
 	case c.Exec != "" && (forBuild || name == "program" && len(c.Program) > 0):
 		return "the binary has been built already"
+	case name == "substitutePath" && len(c.Via) == 0:
+		return `paths are mapped only with "via"`
 	case jsonfield.Has[editorConfig](name), jsonfield.Has[adapter.LaunchArguments](name):
 	case name == "output":
 		return "the binary is kept in rtsearch's cache; 'rtsearch build -o BINARY' saves one"

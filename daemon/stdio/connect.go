@@ -37,7 +37,10 @@ func (b *bridge) warnOf(config *editorConfig) {
 // the editor's "initialize", then r, and then any breakpoints that an earlier daemon had.
 func (b *bridge) connect(ctx context.Context, r request, config *editorConfig, t *target) error {
 	dial := b.dialNewDaemon
-	if t.join {
+	switch {
+	case t.via != nil:
+		dial = b.dialProxy
+	case t.join:
 		dial = dialRunningDaemon
 	}
 	ws, err := dial(ctx, t)

@@ -29,6 +29,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/daemon/internal/adapter"
 	"github.com/rtsearch/rtsearch/daemon/internal/jsonfield"
+	"github.com/rtsearch/rtsearch/daemon/relay"
 )
 
 // closeTimeout is how long a daemon may take to confirm that the editor has left.
@@ -44,6 +45,7 @@ type bridge struct {
 	config    *editorConfig   // nil until there is a daemon
 	target    *target         // what config stood for when the daemon was chosen
 	ownDaemon *daemon.Daemon  // nil unless the bridge has started the daemon
+	proxy     *relay.Proxy    // nil unless the daemon is on another machine
 	ws        *websocket.Conn // nil until there is a daemon
 	relayDone chan struct{}   // closed when the daemon has no more messages; nil until they are relayed
 	writing   sync.Mutex      // held during a write to ws
@@ -219,6 +221,9 @@ func (b *bridge) relay(ws *websocket.Conn, isRestart bool) {
 func (b *bridge) close() {
 	if b.ownDaemon != nil {
 		b.ownDaemon.Close()
+	}
+	if b.proxy != nil {
+		defer b.proxy.Close()
 	}
 	if b.ws == nil {
 		return

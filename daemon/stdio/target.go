@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/relay"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/source"
@@ -17,6 +18,8 @@ import (
 type target struct {
 	daemon.Config      // with no streams
 	join          bool // the daemon is running already, and only Dir and Name say which it is
+
+	via *relay.Config // nil unless that daemon is on another machine
 
 	stdoutTo, stderrTo string // the files that get the output in place of the editor, if any
 }
@@ -39,8 +42,9 @@ func (c *editorConfig) resolve(ctx context.Context) (*target, error) {
 		base = t.Dir
 	}
 	t.Options.Dir = base
-	if c.attach {
-		return t, nil
+	t.via, err = c.relayConfig(t)
+	if c.attach || err != nil {
+		return t, err
 	}
 
 	t.Env, err = c.environment(base)

@@ -69,6 +69,7 @@ takes the search over.`,
 	flags.BoolVar(&f.onlyCheck, "check", false, "only say what is wrong with TEXT, if anything")
 	f.searchFlags.add(flags)
 	f.programFlags.add(flags)
+	addVia(cmd)
 	return cmd
 }
 

@@ -17,9 +17,10 @@ import (
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
-// remoteCommands returns the commands that act on a daemon, in the order of the help.
+// remoteCommands returns the commands that act on a daemon, in the order of the help,
+// and then those that lead to the daemon of another machine.
 func remoteCommands() []*cobra.Command {
-	return []*cobra.Command{
+	commands := []*cobra.Command{
 		newNextCommand(),
 		newBackCommand(),
 		newStackCommand(),
@@ -34,6 +35,10 @@ func remoteCommands() []*cobra.Command {
 		newStatusCommand(),
 		newRemoteCommand("stop", "End the program, or leave one that was attached to", stopDaemon),
 	}
+	for _, cmd := range commands {
+		addVia(cmd)
+	}
+	return append(commands, newConnectCommand(), newRelayCommand())
 }
 
 // A remoteAction does the work of a command, once the command is connected to the daemon.

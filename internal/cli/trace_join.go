@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"errors"
 	"slices"
 	"time"
@@ -28,6 +29,9 @@ type joinedTrace struct {
 
 // traceOnDaemon traces the program of a daemon, and leaves it running.
 func (f *traceFlags) traceOnDaemon(ctx context.Context, endpoint api.Endpoint, q *query.Compiled) error {
+	if endpoint.Via != "" { // a trace is a file that this process shares with the program
+		return fmt.Errorf("%s is on another machine, and can be traced only there", endpoint.Name)
+	}
 	c, err := joinDaemon(ctx, endpoint)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ package cli
 // answers from the records that exist, and where_run.go runs the program for a new one.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,7 @@ type whereFlags struct {
 	timeout  time.Duration
 	output   outputFlags
 	html     htmlFlag
+	via      viaFlags
 	services []string // as in [api.WhereParams], once parse has made the folders absolute
 
 	text       string
@@ -79,6 +81,7 @@ The exit code is 0 if TEXT was shown, 1 if there is at most a near answer, and 2
 	addNameFlag(flags, &f.config.Name)
 	flags.StringSliceVar(&f.services, "services", nil,
 		"ask these programs too, and follow the text into no others: a `LIST` of names and folders, or none")
+	f.via.add(flags)
 	flags.DurationVar(&f.timeout, "timeout", 0, "if the program has to be run, end it after `DURATION`, such as 30s")
 	f.addBuildOrExec(flags)
 	return cmd
@@ -113,6 +116,12 @@ func (f *whereFlags) parse(cmd *cobra.Command, args []string) error {
 	f.text = args[0]
 	f.readsStdin = f.text == "-" && len(f.texts) == 0
 	f.mustRun = len(args) > 1 || len(f.config.Args) > 0 || givenAmong(cmd.Flags(), new(programFlags).addBuildOrExec) != ""
+	if err := f.via.parse(cmd.Flags()); err != nil {
+		return err
+	}
+	if f.mustRun && f.via.command != nil {
+		return errViaStartsNothing
+	}
 	return f.takePackage(cmd.Flags(), args[1:])
 }
 
@@ -126,6 +135,9 @@ func (f *whereFlags) run(ctx context.Context) (err error) {
 	if err := errors.Join(answer.CheckText(f.text), f.output.check(), f.html.check(&f.output)); err != nil {
 		return err
 	}
+	if f.via.command != nil {
+		return f.answerVia(ctx)
+	}
 	chosen, err := chosenRuns(f.services)
 	if err != nil {
 		return err
@@ -133,21 +145,37 @@ func (f *whereFlags) run(ctx context.Context) (err error) {
 	if f.mustRun {
 		return f.runAndAnswer(ctx)
 	}
-	runs, err := listRuns(ctx, f.config.Name, chosen)
+	report, warnings, err := f.askAll(ctx, chosen)
 	switch {
 	case err != nil:
 		return err
-	case len(runs) == 0:
+	case report == nil:
 		return f.runAndAnswer(ctx)
-	}
-	report, warnings, err := askRuns(runs, f.text, f.ask)
-	if err != nil {
-		return err
 	}
 	return f.output.write(func(out render.Output) error {
 		render.Warn(out, warnings)
 		return f.writeReport(out, report)
 	})
+}
+
+// askAll returns the better of the reports from the connected programs and from the records here, or nil if there are neither.
+func (f *whereFlags) askAll(ctx context.Context, chosen []recordstore.Run) (_ *answers.Report, warnings []string, _ error) {
+	connected, connectedErr := f.askConnected(ctx)
+	runs, err := listRuns(ctx, f.config.Name, chosen)
+	switch {
+	case connected != nil && (len(runs) == 0 || gradeOf(connected.WhereResult) == gradeWrittenOut):
+		return connected, nil, nil
+	case len(runs) == 0:
+		return nil, nil, cmp.Or(connectedErr, err)
+	}
+	report, warnings, err := askRuns(runs, f.text, f.ask)
+	if connected != nil && (err != nil || gradeOf(connected.WhereResult) >= gradeOf(report.WhereResult)) {
+		return connected, warnings, nil
+	}
+	if connectedErr != nil {
+		warnings = append(warnings, connectedErr.Error())
+	}
+	return report, warnings, err
 }
 
 // ask returns what the record at a path says of a text, together with the records that the text leads into.

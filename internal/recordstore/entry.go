@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // The names of a run's folder and of its files.
@@ -68,7 +70,7 @@ func readEntries() ([]*entry, error) {
 	var entries []*entry
 	var errs []error
 	for _, store := range allStores() {
-		if checkPrivate(store) != nil {
+		if paths.CheckPrivate(store) != nil {
 			continue
 		}
 		files, err := os.ReadDir(store)

@@ -52,5 +52,3 @@ func createStore() (string, error) {
 	}
 	return paths.CreatePrivateTempDir()
 }
-
-func checkPrivate(dir string) error { return paths.CheckPrivate(dir) }

@@ -1,4 +1,4 @@
-// Package shell quotes command lines, so that users can paste them into a shell.
+// Package shell quotes command lines, so that users can paste them into a shell, and splits them (split.go).
 package shell
 
 import (

@@ -25,6 +25,9 @@ type Report struct {
 	Joinable bool
 	// AtPrompt says that the reader is at the prompt of that program, where "back" pauses at an answer.
 	AtPrompt bool
+	// Remote says that the run is on another machine. Via then has the flags that lead there, unless a connection does.
+	Remote bool
+	Via    []string
 	// Senders has the other runs that the pauses of the answers are in, by the paths of their records.
 	Senders map[string]Sender
 

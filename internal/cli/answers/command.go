@@ -24,7 +24,7 @@ func (r *Report) findCommand(a *api.Answer) string {
 		return ""
 	}
 	r = r.forPause(a.Pause)
-	if r == nil {
+	if r == nil || r.Remote && !r.Joinable { // a program on another machine cannot be started from here
 		return ""
 	}
 	mayHaveMoved := r.isEdited(a.Pause.File)
@@ -33,7 +33,7 @@ func (r *Report) findCommand(a *api.Answer) string {
 	}
 	here, _ := os.Getwd() // without it, the command names its folder
 	find := func(dir string, more ...string) string {
-		words := []string{"rtsearch", "find"}
+		words := append([]string{"rtsearch", "find"}, r.Via...)
 		if !mayHaveMoved {
 			words = append(words, "--at", source.Name(dir, a.Pause.File)+":"+strconv.Itoa(a.Pause.Line))
 		}
