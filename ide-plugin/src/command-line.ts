@@ -15,7 +15,7 @@ export interface CommandLine {
   name: string;
   /** The packages and the arguments, for people. It is empty for a process that is attached to. */
   summary: string;
-  subcommand: "run" | "attach";
+  subcommand: "run" | "attach" | "connect";
   /** The arguments that follow the subcommand. */
   args: string[];
   cwd: string;
@@ -28,7 +28,17 @@ export function buildCommandLine(config: RawConfig, root: string): CommandLine {
   const cwd = workingFolder(config, root);
   const daemonName = readString(config, "daemon");
   const nameFlags = daemonName ? [`--name=${daemonName}`] : [];
-  if (config.request === "attach") {
+  const via = readVia(config, root);
+  if (via) {
+    return {
+      name: daemonName ?? readString(config, "name") ?? "connection",
+      summary: `via ${via.command.join(" ")}`,
+      subcommand: "connect",
+      args: [...nameFlags, ...via.mapFlags, "--", ...via.command],
+      cwd: cwd ?? root,
+      env: {},
+    };
+  } else if (config.request === "attach") {
     const pid = readString(config, "processId") ?? "";
     return {
       name: daemonName ?? `process ${pid}`,
@@ -63,6 +73,35 @@ export function buildCommandLine(config: RawConfig, root: string): CommandLine {
 /** Returns a PACKAGE argument as one would type it in the folder `root`. */
 function abbreviate(argument: string, root: string): string {
   return argument === root || argument.startsWith(root + path.sep) ? `.${argument.slice(root.length)}` : argument;
+}
+
+/** How to reach a program in a container or on another machine. */
+export interface Via {
+  command: string[];
+  mapFlags: string[];
+}
+
+/** Reads the fields "via" and "substitutePath". Returns undefined if the program is on this machine. */
+export function readVia(config: RawConfig, root: string): Via | undefined {
+  const command = readArguments(config, "via");
+  if (command.length === 0) {
+    return undefined;
+  } else if (config.request !== "attach" || config.processId) {
+    throw new Error('"via" starts no program, so it needs "request": "attach", and no "processId"');
+  }
+  const mapFlags = [config.substitutePath ?? []].flat().map((rule: unknown) => {
+    const { from, to } = (rule ?? {}) as RawConfig;
+    if (typeof from !== "string" || typeof to !== "string") {
+      throw new Error('"substitutePath" must be a list such as [{"from": "web", "to": "/app/web"}]');
+    }
+    return `--map=${to}=${resolvePath(from, root)}`;
+  });
+  return { command, mapFlags };
+}
+
+/** Returns the flags with which a command of rtsearch reaches the other machine. */
+export function viaFlags({ command, mapFlags }: Via): string[] {
+  return [`--via=${command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ")}`, ...mapFlags];
 }
 
 /** Returns the field "cwd" as an absolute path, if it is set. */

@@ -98,7 +98,7 @@ export class DebugProvider implements vscode.DebugConfigurationProvider, vscode.
     try {
       const cli = await RtsearchCli.find();
       withConfigName(config, () => this.chooser.recordSearch(config));
-      if (config.request === "attach" && !config.processId) {
+      if (config.request === "attach" && !config.processId && !config.via) {
         return new vscode.DebugAdapterInlineImplementation(
           await session.connect(await this.findDaemon(cli, config, folder)),
         );
@@ -153,7 +153,7 @@ export function programOf({ configuration: old, workspaceFolder: folder }: vscod
 }
 
 /** Returns the folder at which the relative paths of a configuration start. */
-function rootOf(folder: Folder): string {
+export function rootOf(folder: Folder): string {
   return (folder ?? vscode.workspace.workspaceFolders?.[0])?.uri.fsPath ?? homedir();
 }
 

@@ -177,12 +177,13 @@ function launchJSONCandidates(
 
 /** The programs in launch.json: first this extension's configurations, then the Go extension's. */
 const launchJSONGroups: CandidateGroup[] = [
-  // A configuration that joins a daemon is left out: if the daemon runs, it is offered already.
+  // A configuration that joins a local daemon is left out: if the daemon runs, it is offered already.
   {
     title: "launch.json",
     items: () =>
       launchJSONCandidates(
-        (config) => config.type === debugType && (config.request === "launch" || !!config.processId) && config,
+        (config) =>
+          config.type === debugType && (config.request === "launch" || !!config.processId || !!config.via) && config,
       ),
   },
   {

@@ -2,15 +2,14 @@
 
 import * as vscode from "vscode";
 import { isExact, type Run, type WhereResult } from "./api";
-import type { RtsearchCli } from "./rtsearch-cli";
+import { readVia } from "./command-line";
+import { rootOf } from "./debug-provider";
+import type { ProgramAddress, RtsearchCli } from "./rtsearch-cli";
 import type { Session } from "./session";
 import type { SessionRegistry } from "./session-registry";
 
 /** A program that is running, or that has left a record. */
-export interface Program {
-  name: string;
-  /** A folder in which rtsearch knows the program by its name. */
-  folder?: string;
+export interface Program extends ProgramAddress {
   /** The process ids of the terminals that may show the program's output. */
   terminals: (number | undefined)[];
   /** It is absent if the program keeps no record on this machine. */
@@ -70,7 +69,20 @@ export async function listPrograms(
     (await cli.listEndpoints(folder)).map(({ name }) => ({ name, folder, terminals: [] }));
   const [runs, ...daemons] = await Promise.all([listRuns(cli, folders), ...folders.map(daemonsIn)]);
   const programs = programsOf(runs, sessions);
-  return [...programs, ...daemons.flat().filter((daemon) => !programs.some(({ name }) => name === daemon.name))];
+  const running = daemons.flat().filter((daemon) => !programs.some(({ name }) => name === daemon.name));
+  return [...programs, ...running, ...lastRemoteProgram(sessions)];
+}
+
+/**
+ * Returns the program of the last debug session, if that has ended and was on another machine. No other "via" of
+ * launch.json is tried, since a click must not run a command that the user has not chosen.
+ */
+function lastRemoteProgram({ current: last }: SessionRegistry): Program[] {
+  if (!last?.debugSession || !last.state.program || last.live) {
+    return [];
+  }
+  const via = readVia(last.debugSession.configuration, rootOf(last.debugSession.workspaceFolder));
+  return via ? [{ name: last.state.name, folder: last.cwd, terminals: [], via }] : [];
 }
 
 /** Grades a result as `rtsearch where` does when it chooses among the records of one module. Greater is better. */
@@ -94,8 +106,7 @@ export async function askPrograms(
   const errors: unknown[] = [];
   for (const program of programs) {
     try {
-      const { session, name, folder } = program;
-      const result = (await session?.askWhere({ text })) ?? (await cli.askWhere(name, folder, text, signal));
+      const result = (await program.session?.askWhere({ text })) ?? (await cli.askWhere(program, text, signal));
       findings.push({ text, program, result });
       if (isExact(result) && result.output) {
         break;

@@ -5,6 +5,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import which from "which";
 import { type Answer, type Endpoint, minRevision, type Query, type Run, type WhereResult } from "./api";
+import { type Via, viaFlags } from "./command-line";
 import { exec, ExitError, nonEmptyLines, requireTrust } from "./exec";
 import { commandAction, UserError } from "./notifications";
 
@@ -22,6 +23,15 @@ function installationError(problem: string): UserError {
 export interface QueryProblem {
   code?: string;
   message: string;
+}
+
+/** How a command of rtsearch names a program. */
+export interface ProgramAddress {
+  name: string;
+  /** A folder in which rtsearch knows the program by its name. */
+  folder?: string;
+  /** It is set if the program's record is on another machine, and no connection leads there. */
+  via?: Via;
 }
 
 /** An rtsearch executable that is new enough for this extension. */
@@ -73,8 +83,8 @@ export class RtsearchCli {
   }
 
   /** Asks the record of a program for a text. Given a name, `where` never runs a program. */
-  async askWhere(name: string, folder: string | undefined, text: string, signal?: AbortSignal): Promise<WhereResult> {
-    const args = ["where", "--json", `--name=${name}`, "-"];
+  async askWhere({ name, folder, via }: ProgramAddress, text: string, signal?: AbortSignal): Promise<WhereResult> {
+    const args = ["where", "--json", `--name=${name}`, ...(via ? viaFlags(via) : []), "-"];
     const output = await exec(this.path, args, folder, { input: text, signal }).catch((error: unknown) => {
       if (error instanceof ExitError && error.code === 1) {
         return error.stdout; // The text was not found.

@@ -136,8 +136,11 @@ export class WhereCommands {
   }
 
   /** Starts a debug session in a program that is running under a daemon of another terminal. */
-  private async join(cli: RtsearchCli, { name, folder = "" }: Program): Promise<Session> {
-    if (!(await cli.listEndpoints(folder)).some((endpoint) => endpoint.name === name && isJoinable(endpoint))) {
+  private async join(cli: RtsearchCli, { name, folder = "", via }: Program): Promise<Session> {
+    const last = this.sessions.current?.debugSession;
+    if (via && last) {
+      return this.debugProvider.start(programOf(last));
+    } else if (!(await cli.listEndpoints(folder)).some((endpoint) => endpoint.name === name && isJoinable(endpoint))) {
       throw new UserError(`${name} belongs to a command that cannot be joined. End that command, and try again.`);
     }
     const config = { type: debugType, request: "attach", name, daemon: name, cwd: folder };

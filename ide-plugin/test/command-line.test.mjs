@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildCommandLine } from "../src/command-line.ts";
+import { buildCommandLine, viaFlags } from "../src/command-line.ts";
 
 const root = join(import.meta.dirname, "testdata/several");
 const commandLineFor = (config) => buildCommandLine({ request: "launch", program: "example.com/app", ...config }, root);
@@ -86,4 +86,13 @@ test("the error for an invalid field names that field", () => {
   ]) {
     assert.throws(() => commandLineFor(config), problem);
   }
+});
+
+test("via leads to another machine", () => {
+  const config = { request: "attach", via: "ssh -o 'A b' host", substitutePath: [{ from: "lib", to: "/app" }] };
+  const { subcommand, args } = buildCommandLine(config, root);
+  assert.deepEqual([subcommand, ...args], ["connect", `--map=/app=${root}/lib`, "--", "ssh", "-o", "A b", "host"]);
+  assert.deepEqual(viaFlags({ command: ["a b", "it's"], mapFlags: [] }), [String.raw`--via='a b' 'it'\''s'`]);
+  assert.throws(() => commandLineFor({ via: "ssh host" }), /"via" starts no program/);
+  assert.throws(() => buildCommandLine({ ...config, substitutePath: ["/app"] }, root), /"substitutePath" must be/);
 });
