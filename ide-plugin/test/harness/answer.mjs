@@ -57,25 +57,30 @@ function boxOf(window, text) {
 }
 
 /**
- * Moves the mouse to a text in the terminal, and waits a moment for an effect. It comes back until there is one,
- * because VS Code asks for links only when the mouse reaches a line, and the terminal may be resized meanwhile.
+ * Moves the mouse to a text in the terminal, and waits for `isLinked`. It comes back, with ever more patience, because
+ * VS Code asks for links only when the mouse reaches a line, and the terminal may be resized meanwhile.
  */
-async function pointUntil(window, text, effect, act = () => {}) {
+async function pointUntil(window, text, isLinked) {
   const { mouse } = window.page;
-  await window.waitUntil(`${effect} on ${text}`, async () => {
+  let patienceMs = 2000;
+  await window.waitUntil(`a link on ${text}`, async () => {
     const box = await boxOf(window, text);
     if (!box) {
       return false;
     }
+    const point = [box.x + box.width / 2, box.y + box.height / 2];
     await mouse.move(0, 0);
     await window.locate(".monaco-hover:visible").waitFor({ state: "hidden" });
-    await mouse.move(box.x + box.width / 2, box.y + box.height * 1.5);
-    await mouse.move(box.x + box.width / 2, box.y + box.height / 2);
-    await act();
-    return effect.waitFor({ timeout: 3000 }).then(
-      () => true,
-      () => false,
-    );
+    await mouse.move(point[0], point[1] + box.height);
+    await mouse.move(...point);
+    patienceMs = Math.min(patienceMs * 1.5, 15_000);
+    const deadline = Date.now() + patienceMs;
+    let linked = false;
+    await window.waitUntil("", async () => {
+      linked = await isLinked(point);
+      return linked || Date.now() > deadline;
+    });
+    return linked;
   });
 }
 
@@ -88,7 +93,7 @@ async function controlClick({ page: { keyboard, mouse } }) {
 
 /** Rests the mouse on a text in the terminal until a link there shows a tooltip. */
 export function hoverLink(window, text, tooltip = "Show the code behind this line") {
-  return pointUntil(window, text, window.locate(".monaco-hover:visible", tooltip));
+  return pointUntil(window, text, () => window.locate(".monaco-hover:visible", tooltip).isVisible());
 }
 
 /** Holds Ctrl, and clicks the link on a text in the terminal. By default, that must be the extension's link. */
@@ -97,17 +102,14 @@ export async function clickLink(window, text, tooltip) {
   await controlClick(window);
 }
 
-/** Follows VS Code's own link on a plain word, which has no tooltip, and opens Go to File. */
-export function clickWord(window, word) {
-  return pointUntil(window, word, window.input, async () => {
-    await window.page.keyboard.down("Control");
-    const underlined = window.locate('.xterm-rows:visible [style*="underline"]', word);
-    await underlined.waitFor({ timeout: 3000 }).then(
-      () => controlClick(window),
-      () => {},
-    );
-    await window.page.keyboard.up("Control");
+/** Follows VS Code's own link on a plain word, which has no tooltip, and shows only if the mouse moves with Ctrl held. */
+export async function clickWord(window, word) {
+  await window.page.keyboard.down("Control");
+  await pointUntil(window, word, async (point) => {
+    await window.page.mouse.move(...point);
+    return window.locate(".xterm-cursor-pointer").isVisible();
   });
+  await controlClick(window);
 }
 
 /** Drags the mouse over a text in the terminal, and leaves it on the selection. */

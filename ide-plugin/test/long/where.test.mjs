@@ -144,19 +144,19 @@ test("a program that the user has started in a terminal", async (t, server) => {
   // After the program, its lines are links still, also into an edited file. The shell's lines are VS Code's again.
   await window.typeInTerminal("quit");
   await window.waitForTerminal("shell is back");
-  await clickWord(window, "back");
-  assert.equal(await window.input.inputValue(), "back");
-  await window.press("Escape");
   const source = readFileSync(join(window.folder, "main.go"), "utf8");
   writeFiles(window.folder, { "main.go": `// One more line.\n${source}` });
   await window.locate(".view-line", "One more line").waitFor();
   await clickLink(window, "4 letters");
   await waitForSummary(window, "main.go has changed since the run");
   await window.waitForCursor("main.go", 17);
+  await waitForSummary(window, "The last run of notices");
+  await clickWord(window, "back");
+  await window.waitForValue(() => window.input.inputValue(), "back");
+  await window.press("Escape");
 
   // A pause runs the user's command line again.
   await ask("looks like a compiler's message");
-  await waitForSummary(window, "The last run of notices has shown");
   await waitForAnswer(window, "main.go:13, edited · holds the words of the text");
   await window.press(answerKeys.pause);
   await window.waitForPause("main.main", "main.go", 14);
