@@ -56,18 +56,22 @@ export class Commands {
     );
   }
 
-  /** Asks for a query, and searches one test from its start. If the test has a session already, it runs again there. */
+  /**
+   * Asks for a query, and searches one test from its start. This replaces any earlier search of one test, because
+   * VS Code would keep its focus on the test that has paused first.
+   */
   async findInTest(test: ProgramChoice): Promise<void> {
     const search = { query: await this.askForQuery(), filter: "every" } as const;
-    const session = this.sessions.allLive.find(({ debugSession }) =>
-      ["name", "program"].every((key) => debugSession?.configuration[key] === test.config[key]),
-    );
-    if (session) {
+    const session = this.sessions.allLive.find(({ debugSession }) => debugSession?.configuration.__oneTest);
+    const earlier = session?.debugSession;
+    if (session && ["name", "program"].every((key) => earlier?.configuration[key] === test.config[key])) {
       await vscode.workspace.saveAll(); // VS Code does this itself when it starts a session.
       await session.find(search, true);
-    } else {
-      await this.startSession(search, () => test);
+      return;
+    } else if (earlier) {
+      await vscode.debug.stopDebugging(earlier);
     }
+    await this.startSession(search, () => test);
   }
 
   /** Goes to the next match. If the session has ended, it starts the program again with the last query. */

@@ -49,6 +49,7 @@ function programOfTest(file: vscode.Uri, name: string): ProgramChoice {
       name,
       program: path.dirname(file.fsPath),
       test: true,
+      __oneTest: true,
       args: argumentsFor(name),
       tags: settings.get<unknown>("testTags"),
       env: settings.get<unknown>("testEnvVars"),

@@ -80,7 +80,7 @@ test("one test is searched for a pattern, with no launch.json", async (t, server
   assert.deepEqual(clipped, []);
   await screenshots(window, "one-test");
 
-  // The same test starts afresh in its session. Another test gets a session of its own.
+  // The same test starts afresh in its session. Another test takes its place.
   await window.openFile("lib/lib_test.go", 10);
   await window.runCommand("rtsearch: Find in Runtime of This Test");
   await submit("second");
@@ -90,8 +90,8 @@ test("one test is searched for a pattern, with no launch.json", async (t, server
   await lenses.first().click();
   await submit("first");
   await window.waitForStatus('TestTitleOfAnother: Paused at match 1: "first"');
-  await window.waitForStatus('TestTitle: Paused at match 1: "second"');
-  await screenshots(window, "two-tests");
+  await window.waitForHighlight('"first"', '"first"');
+  assert.equal(await window.statusItem.count(), 1);
 });
 
 test("a program that fails to start shows its failure", async (t, server) => {
@@ -110,7 +110,8 @@ func main() {
   const failure = /greeter failed with exit code 1: .*address already in use/;
 
   // The failure is shown with no search too. The frame at the entry has no file, and must open none.
-  await window.press("F5");
+  await window.runCommand("Debug: Select and Start Debugging");
+  await window.pick("Held");
   await window.locate(".debug-call-stack .stack-frame", "before the first instruction").waitFor();
   await window.clickToolbar("Continue");
   await window.waitForNotification(failure);
