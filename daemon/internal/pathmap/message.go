@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
@@ -65,6 +66,7 @@ func (m *Mapper) ToLocal(message any) {
 	walk(message, "", func(object Object, field string) {
 		m.mapOutput(object)
 		m.mapError(object)
+		m.mapColumns(object)
 		for key, value := range object {
 			// Go's decoder would take a field such as "FILE" for "file".
 			if !slices.ContainsFunc(pathFields, func(name string) bool { return strings.EqualFold(key, name) }) {
@@ -90,10 +92,8 @@ func (m *Mapper) ToLocal(message any) {
 
 // mapPlace rewrites an object of the API that has a file and a line.
 func (m *Mapper) mapPlace(place Object, remote string) {
-	number, _ := place["line"].(json.Number)
-	line, _ := number.Int64()
 	excerpt, _ := place["excerpt"].(string)
-	q := quote{int(line), excerpt}
+	q := quote{intField(place, "line"), excerpt}
 	file, ok := m.toLocal(remote, q)
 	if !ok {
 		place["file"] = RemotePrefix + remote
@@ -123,6 +123,33 @@ func (m *Mapper) mapSource(source Object, remote string) {
 	} else {
 		delete(source, "path")
 	}
+}
+
+// mapColumns corrects the columns of a stack frame of DAP. They have to count
+// UTF-16 code units, but a daemon that lacks the text of the line can only count bytes.
+func (m *Mapper) mapColumns(frame Object) {
+	source, _ := frame["source"].(Object)
+	remote, _ := source["path"].(string)
+	if m.hasSource || frame["endColumn"] == nil || path.Ext(remote) != ".go" {
+		return
+	}
+	file, ok := m.toLocal(clean(remote), quote{})
+	if !ok || !slices.Contains(m.sums[clean(remote)], m.read(file).sum) {
+		return
+	}
+	for column, line := range map[string]string{"column": "line", "endColumn": "endLine"} {
+		text, offset := m.read(file).line(intField(frame, line)), intField(frame, column)-1
+		if 0 <= offset && offset <= len(text) {
+			frame[column] = 1 + len(utf16.Encode([]rune(text[:offset])))
+		}
+	}
+}
+
+// intField returns the value of a field that holds an integer, or zero.
+func intField(object Object, name string) int {
+	number, _ := object[name].(json.Number)
+	value, _ := number.Int64()
+	return int(value)
 }
 
 // mapOutput rewrites the text of an "output" event of DAP that names its source.

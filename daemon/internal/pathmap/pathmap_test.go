@@ -24,7 +24,7 @@ var files = map[string]string{
 	"repo/shop/go.mod":                "module shop\n",
 	"repo/shop/main.go":               "package shop\n",
 	"repo/shop/cmd/serve/main.go":     "package main\n\tvar s = greet()\n",
-	"repo/shop/store/store.go":        "package store\n",
+	"repo/shop/store/store.go":        "package store\nvar é, s = 1, f()\n",
 	"repo/shop/web/page.html":         "<p>Hello</p>\n",
 	"repo/shop/config.yaml":           "name: shop\n",
 	"repo/shop/vendor/x.org/v/v.go":   "package v\n",
@@ -156,6 +156,22 @@ func TestCheckoutGivesExcerptsAndEdits(t *testing.T) {
 	b.Packages[0].Sums["/src/cmd/serve/main.go"] = "00"
 	f.Learn(b)
 	f.check(f.ToLocal, answer, `{"kind":"made",`+file+`,"line":2,"excerpt":"greet()","edited":true,"pause":{`+file+`}}`)
+}
+
+func TestAnotherProgramIsNotTakenForAnEditedOne(t *testing.T) {
+	f := newFixture(t, "repo/shop")
+	f.Learn(&Build{Packages: []Package{
+		{Main: true, Dir: "/src", Sums: map[string]string{"/src/main.go": "00"}},
+		{Dir: "/src/mail", Sums: map[string]string{"/src/mail/mail.go": "00"}},
+	}})
+	f.check(f.ToLocal, `{"file":"/src/main.go"}`, `{"file":"remote:/src/main.go"}`)
+}
+
+func TestColumnsOfAFrameCountUTF16(t *testing.T) {
+	f := newFixture(t, "repo/shop")
+	f.Learn(build("/src", "/lib"))
+	const frame = `{"source":{"path":"%s/store/store.go"},"line":2,"column":%d,"endLine":2,"endColumn":%d}`
+	f.check(f.ToLocal, fmt.Sprintf(frame, "/src", 16, 19), fmt.Sprintf(frame, "~/repo/shop", 15, 18))
 }
 
 func TestCopiesOfDataFiles(t *testing.T) {

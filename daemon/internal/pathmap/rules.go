@@ -75,13 +75,24 @@ func (m *Mapper) Learn(b *Build) {
 	for _, p := range edited {
 		// If all of its files have been edited, a package may still be in the folder that the others have led to.
 		if p.Main && !m.hasFiles(p) {
-			m.deriveRule(p, own, sameName)
+			m.guessRule(p, b, own)
 		}
 	}
 	for _, p := range b.Packages {
 		if p.Main {
 			m.addRunDirs(clean(p.Dir))
 		}
+	}
+}
+
+// guessRule is like deriveRule, for a main package that has no file as it was built. Any program may
+// have a main.go. So if the build has other packages, the rule has to lead to the files of one of those too.
+func (m *Mapper) guessRule(main Package, b *Build, modules []string) {
+	others := slices.DeleteFunc(slices.Clone(b.Packages), func(p Package) bool { return p.Main || len(p.Sums) == 0 })
+	before := slices.Clone(m.derived)
+	m.deriveRule(main, modules, sameName)
+	if len(others) > 0 && !slices.ContainsFunc(others, m.hasFiles) {
+		m.derived = before
 	}
 }
 
