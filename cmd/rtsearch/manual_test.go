@@ -26,6 +26,7 @@ var chapters = map[string]func(reader){
 	"services": followServices,
 	"daemon":   followDaemon,
 	"attach":   followAttach,
+	"exec":     followExec,
 	"trace":    followTrace,
 	"plugins":  followPlugins,
 	"localize": followLocalize,
@@ -181,6 +182,19 @@ func followWhere(r reader) {
 	r.dir = copyOf(r.T, "testdata/greeter")
 	r.runLine("echo Ann | rtsearch where Ann", 0, ``)
 	r.runShown(`rtsearch where --html answer.html "hello, Ann!"`, 0, `main.go:10: `)
+}
+
+func followExec(r reader) {
+	r.dir = copyOf(r.T, "testdata/greeter")
+	for name, text := range map[string]string{
+		"Makefile":     "run:\n\tgo build -o greeter .\n\techo Ann | ./greeter\n",
+		"main_test.go": "package main\n\nimport \"testing\"\n\nfunc TestLogin(t *testing.T) { t.Log(\"bad token\") }\n",
+	} {
+		must(r.T, os.WriteFile(filepath.Join(r.dir, name), []byte(text), 0o600))
+	}
+	r.runShown("rtsearch exec -- make run", 0, `hello, Ann![\s\S]*have probes.*\n.* greeter\n`)
+	r.runLine("rtsearch where 'hello, Ann!'", 0, `main.go:10: [\s\S]* --command -- make run\n`)
+	r.runShown(`rtsearch find --command "bad token" -- go test ./...`, 0, `main_test.go:5:\d+: match in \S+TestLogin`)
 }
 
 func followDaemon(r reader) {

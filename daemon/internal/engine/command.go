@@ -56,8 +56,8 @@ func (e *Engine) startCommand() {
 		e.closeSession()
 		err = e.launchCommand(next)
 	}
-	if err == nil {
-		e.publishNewCommand()
+	if err == nil && e.run == nil { // The command runs all the same, but each probed process waits at its start.
+		e.publishStop(api.Stop{Reason: api.AtEntry})
 	}
 	e.finishStart(request, prepared, err)
 }
@@ -96,7 +96,8 @@ func (c *commandRun) close() (left []string) {
 	return c.builds.Left()
 }
 
-// launchCommand takes over a run, begins its record, and sets e.session. The caller must close the session, even after a failure.
+// launchCommand takes over a run, begins its record, sets e.session, and tells the clients.
+// The caller must close the session, even after a failure.
 func (e *Engine) launchCommand(c *commandRun) error {
 	e.command = c
 	e.recording, e.recordErr = e.config.BeginRecording(nil)
@@ -124,11 +125,11 @@ func (e *Engine) launchCommand(c *commandRun) error {
 			LocateQuery: e.locateQuery,
 		})
 	e.session.NoteEdit(e.State().Muted)
+	e.publishNewCommand()
 	return e.configureSession()
 }
 
-// publishNewCommand is [Engine.publishNewProgram] for a command. If no run has been
-// asked for, the command runs all the same, but each probed process waits at its start.
+// publishNewCommand is [Engine.publishNewProgram] for a command.
 func (e *Engine) publishNewCommand() {
 	program := &api.Program{PID: e.session.Pid(), Command: e.config.Command, Record: e.recording.Run().Path}
 	if e.recordErr != nil {
@@ -142,9 +143,6 @@ func (e *Engine) publishNewCommand() {
 		}
 	})
 	e.warn(e.command, e.command.setLive(true)...)
-	if e.run == nil {
-		e.publishStop(api.Stop{Reason: api.AtEntry})
-	}
 }
 
 // setLive sets c.live. If that is true, it takes the warnings that have been held.

@@ -19,7 +19,7 @@ func (g *Group) followRunningChildren() {
 
 // admit is called for a descendant that waits at its start. It returns the process's new session, or nil if it gets none.
 func (g *Group) admit(pid int) *Session {
-	if g.command != nil && !g.admitToCommand(pid) {
+	if g.command != nil && (g.hasProcess(pid) || !g.admitToCommand(pid)) {
 		return nil
 	}
 	return g.follow(pid, true)

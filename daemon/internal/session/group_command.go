@@ -39,6 +39,7 @@ type CommandConfig struct {
 type command struct {
 	CommandConfig
 	canDebug   bool             // the system is known to let this process debug the descendants
+	resumed    bool             // the Group has run; until then, each probed process waits at its start
 	passedOver bool             // a probed descendant may be running with no session
 	graceEnded <-chan time.Time // nil unless a process has been released in order to end
 }
@@ -102,8 +103,13 @@ func (g *Group) followProbedDescendants() (added []*Session) {
 			continue
 		}
 		g.command.Found(cached.binary)
-		if child := g.follow(pid, false); child != nil {
-			added = append(added, child)
+		child := g.follow(pid, false)
+		if child == nil {
+			continue
+		}
+		added = append(added, child)
+		if child.NumberInRecord() == 0 { // The process has been caught before it could announce itself, or cannot.
+			g.command.Starting(child.Child(), cached.binary)
 		}
 	}
 	return added
@@ -115,7 +121,7 @@ func (g *Group) prepareCommandFor(q *query.Compiled) error {
 		if err := CheckPlaceInBinaries(nil, q); err != nil && !g.lacksSourceOf(q.File) {
 			return err
 		}
-		g.command.passedOver = true // A process whose environment was cleared has not announced itself.
+		g.command.passedOver = g.command.resumed // A process whose environment was cleared has not announced itself.
 	}
 	return g.FollowRunning()
 }

@@ -140,6 +140,9 @@ func (g *Group) run(ctx context.Context, resume resumeFunc) {
 	if len(g.pending) > 0 {
 		return
 	}
+	if g.command != nil {
+		g.command.resumed = true
+	}
 	ctx, stopAll := context.WithCancel(ctx)
 	defer stopAll()
 	// The Tree's lock lets only one goroutine at a time use the Group and its sessions.

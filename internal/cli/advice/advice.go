@@ -32,6 +32,7 @@ type Miss struct {
 	Unprobed int // how many sites have no probe
 
 	Unsearched []api.UnsearchedChild
+	NoProcess  bool // the program is a command that has started no probed process
 
 	Muted     bool // some lines are muted
 	Continued bool // the user has let the program run with the search off
@@ -58,6 +59,7 @@ func MissIn(state *api.State) *Miss {
 		Sites:      state.Program.Sites,
 		Unprobed:   state.Program.Unprobed,
 		Unsearched: state.Program.Unsearched,
+		NoProcess:  state.Program.Command != nil && state.Program.Probed == 0,
 		Muted:      len(state.Muted) > 0,
 		Exit:       state.Exit,
 	}
@@ -78,6 +80,9 @@ func (m *Miss) String() string { return strings.Join(append(m.Findings(), m.Tips
 
 // Findings returns the sentences that say what was searched, and what the run has shown. They may quote the program.
 func (m *Miss) Findings() []string {
+	if m.NoProcess {
+		return append([]string{m.summary() + ".", "The command has started no probed process, so nothing was searched."}, describeUnsearched(m.Unsearched)...)
+	}
 	if m.Query.At.Line != 0 {
 		return append([]string{m.summary()}, describeUnsearched(m.Unsearched)...)
 	}
@@ -133,6 +138,8 @@ func (m *Miss) summary() (summary string) {
 		summary = fmt.Sprintf("%s:%d was not reached", at.File, at.Line)
 	case at.Line != 0:
 		summary = fmt.Sprintf("%s was not found on %s:%d", render.Quote(text), at.File, at.Line)
+	case m.NoProcess:
+		summary = render.Quote(text) + " was not found"
 	default:
 		summary = fmt.Sprintf("%s was not found at %s in %s",
 			render.Quote(text), render.Count(m.Sites, "site"), render.Count(m.Packages, "package"))
@@ -219,7 +226,7 @@ func (m *Miss) gaps() (sentences []string) {
 
 // Tips returns a sentence for each change to the search that could make it succeed, given what is known of the run.
 func (m *Miss) Tips() (tips []string) {
-	if m.Query.At.Line != 0 {
+	if m.Query.At.Line != 0 || m.NoProcess {
 		return nil
 	}
 	unknown := m.Result == nil

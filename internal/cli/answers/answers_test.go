@@ -253,6 +253,7 @@ func TestTheFindCommandRepeatsTheRun(t *testing.T) {
 		"rtsearch find --at main.go:5 'Only 411' --tags 'a b' --race . -- -v ''": func(r *Report) {
 			r.Run.Tags, r.Run.Race, r.Run.Args = "a b", true, []string{"-v", ""}
 		},
+		"rtsearch find --at main.go:5 'Only 411' --command -- make run": func(r *Report) { r.Run.Command = []string{"make", "run"} },
 		"rtsearch find --at main.go:5 'Only 411' --exec ./bin/app": func(r *Report) {
 			r.Run.Exec = filepath.Join(r.Run.Dir, "bin", "app")
 		},

@@ -108,6 +108,8 @@ func programArgs(run recordstore.Config, a *api.Answer) (args []string) {
 		args = append(args, "--test")
 	}
 	switch {
+	case len(run.Command) > 0:
+		args = slices.Concat(args, []string{"--command", "--"}, run.Command)
 	case run.Exec != "":
 		args = append(args, "--exec", folderArg(run.Dir, run.Exec))
 	case run.Test && instrument.NamesSeveral(run.Packages): // the other packages' tests would only take time
