@@ -15,8 +15,21 @@ func signalAll(reaper, command int, signal unix.Signal) {
 		descendants = []int{-command}
 	}
 	for _, pid := range descendants {
-		_ = unix.Kill(pid, signal) // The process may have ended meanwhile.
+		_ = unix.Kill(pid, signalFor(pid, signal)) // The process may have ended meanwhile.
 	}
+}
+
+// signalFor replaces SIGTERM for the go command, which removes its temporary binaries only after SIGINT.
+func signalFor(pid int, signal unix.Signal) unix.Signal {
+	if signal != unix.SIGTERM {
+		return signal
+	}
+	if p, err := procfs.NewProc(pid); err == nil {
+		if name, _ := p.Comm(); name == "go" {
+			return unix.SIGINT
+		}
+	}
+	return signal
 }
 
 // Descendants returns the ids of the processes that descend from a process now, parents before their children.

@@ -31,7 +31,7 @@ const (
 )
 
 const (
-	// gracePeriod is how long processes may take to clean up after SIGTERM, as the go command removes its temporary files.
+	// gracePeriod is how long processes may take to clean up after SIGTERM.
 	gracePeriod = time.Second
 	// killTimeout limits the attempts to kill, because a process may belong to another user or be stuck in the kernel.
 	killTimeout = time.Second
