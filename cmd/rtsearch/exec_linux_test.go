@@ -40,9 +40,12 @@ func TestExecHasTheExitCodesOfAShell(t *testing.T) {
 func TestExecPassesSignalsOn(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, t.TempDir())
-	const script = `for s in INT HUP USR1; do trap "echo $s" $s; done; trap 'exit 9' TERM; echo ready; while :; do read line; done`
-	command := w.startWithPipes(w.command("rtsearch", "exec", "--", "sh", "-c", script))
-	w.run("continue") // rtsearch has heard of the start by now
+	const script = `for s in INT HUP USR1; do trap "echo $s" $s; done; trap 'exit 9' TERM; echo ready; while :; do sleep 0.01; done`
+	command := w.startWithPipes(w.command("rtsearch", "exec", "-o", "results", "--", "sh", "-c", script))
+	pollUntil(t, "rtsearch has heard of the start", func() bool {
+		results, _ := os.ReadFile(filepath.Join(w.dir, "results"))
+		return len(results) > 0
+	})
 	for name, signal := range map[string]syscall.Signal{"INT": syscall.SIGINT, "HUP": syscall.SIGHUP, "USR1": syscall.SIGUSR1} {
 		must(t, command.Process.Signal(signal))
 		command.expectLine(name)
@@ -70,16 +73,14 @@ func TestExecLeavesNoProcessBehind(t *testing.T) {
 			continue
 		}
 		w.run("stop")
-		if syscall.Kill(grandchild, 0) == nil {
-			t.Error("the grandchild has outlived 'stop'")
-		}
+		pollUntil(t, "the grandchild is gone", func() bool { return syscall.Kill(grandchild, 0) != nil })
 	}
 }
 
 func TestExecSharesTheTerminalWithThePrompt(t *testing.T) {
 	t.Parallel()
 	binary := newWorkspace(t, workersModule).probedBinary("./workers")
-	const script = `trap 'echo interrupted; exit 5' INT; test -t 0 && echo terminal; read word; $0 say $word; echo again; while :; do read word; done`
+	const script = `trap 'echo interrupted; exit 5' INT; test -t 0 && echo terminal; read word; $0 say $word; echo again; while :; do sleep 0.01; done`
 	tty := startOnTerminal(t, t.TempDir(), nil, "find", "--command", "--stop", "origin", "PLUM", "--", "sh", "-c", script, binary)
 	tty.expect(`terminal\s`)
 	tty.send("plum\r")

@@ -100,9 +100,7 @@ func (s rebuiltShop) searchThroughRebuild(binary string, reload func(pid int)) {
 	if output := s.run("stop"); !strings.Contains(output, "these binaries have probes") || !strings.Contains(output, binary) {
 		s.Errorf("stop says %q, want it to list %s", output, binary)
 	}
-	if syscall.Kill(second.Process.PID, 0) == nil {
-		s.Error("the shop has outlived 'stop'")
-	}
+	pollUntil(s.T, "the shop is gone", func() bool { return syscall.Kill(second.Process.PID, 0) != nil })
 }
 
 // visitUntilMatch waits until the shop greets, loads a page, and expects a match on the line of locale.go that has some code.

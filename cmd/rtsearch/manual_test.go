@@ -192,6 +192,7 @@ func followExec(r reader) {
 	} {
 		must(r.T, os.WriteFile(filepath.Join(r.dir, name), []byte(text), 0o600))
 	}
+	r.env = append(r.env, "GOTMPDIR="+r.TempDir()) // on a loaded machine, go test may be killed before it has tidied up
 	r.runShown("rtsearch exec -- make run", 0, `hello, Ann![\s\S]*have probes.*\n.* greeter\n`)
 	r.runLine("rtsearch where 'hello, Ann!'", 0, `main.go:10: [\s\S]* --command -- make run\n`)
 	r.runShown(`rtsearch find --command "bad token" -- go test ./...`, 0, `main_test.go:5:\d+: match in \S+TestLogin`)

@@ -10,10 +10,17 @@ import (
 // waiting for a thread of the program that is stuck in the kernel.
 const stopTimeout = 3 * time.Second
 
+// commandStopTimeout is the same for a command, whose processes get time to end, and whose binaries are then looked for.
+const commandStopTimeout = 10 * time.Second
+
 // Stop ends the engine, and returns its last state. It kills a launched program, and releases an
 // attached one. It may be called more than once.
 func (e *Engine) Stop() api.State {
-	timer := time.AfterFunc(stopTimeout, func() { e.doneOnce.Do(e.abandonOwner) })
+	timeout := stopTimeout
+	if e.isCommand() {
+		timeout = commandStopTimeout
+	}
+	timer := time.AfterFunc(timeout, func() { e.doneOnce.Do(e.abandonOwner) })
 	defer timer.Stop()
 	_ = e.do(func() error { // This fails only if the engine is ending already.
 		e.quit = true
