@@ -109,19 +109,19 @@ test("a whole search in a server", options, async (t) => {
   assert.match(await agent.call("send", { url: "/?fruit=plum" }), /\| 200 OK\n.*\n\|\n\| Hurry, the last 4 of plum\n/);
   assert.match(await agent.fail("send", { url: "http://localhost:1/" }), new RegExp(`only the program.* port ${port}`));
   const answer = await agent.call("where", { text: "Hurry, the last 4 of plum" });
-  assert.match(answer, /1\. stall\/main.go:16: .*\n.*\n +15 \| +if stock < 5 {\n> 16 \|/);
+  assert.match(answer, /1\. stall\/main.go:17: .*\n.*\n +16 \| +if stock < 5 {\n> 17 \|/);
   assert.match(await agent.call("where", { text: "Hurry, the last 9 of plum" }), /not shown this text.*nearest:\n.*last 4 of/);
 
   // The agent's own request blocks, but the search does not.
   assert.match(await agent.call("find", { text: "Plenty of" }), /will pause at the next match/);
-  assert.match(await agent.call("wait", { seconds: 0 }), /no match[^]*has not shown it so far, but it is in the source, at stall\/main.go:18/);
+  assert.match(await agent.call("wait", { seconds: 0 }), /no match[^]*has not shown it so far, but it is in the source, at stall\/main.go:19/);
   const page = fetch(`http://127.0.0.1:${port}/?fruit=quince`);
   const stop = await agent.until(/is paused/, "wait");
-  assert.match(stop, /stall\/main.go:18:9: match in main.label[^]*fruit = "quince"/);
+  assert.match(stop, /stall\/main.go:19:9: match in main.label[^]*fruit = "quince"/);
   assert.match(stop, /\| .* asked for quince with •••\n/);
   assert.match(await agent.call("inspect", { exprs: ["token", "len(fruit) * 2"], frame: 1 }), /token = "•••"\n.* = 12\n/);
   assert.match(await agent.fail("send", { url: "/" }), /Call continue first/);
-  assert.match(await agent.until(/is paused/, "continue", { to: "out" }), /stall\/main.go:25: in main.page/);
+  assert.match(await agent.until(/is paused/, "continue", { to: "out" }), /stall\/main.go:30: in main.page/);
   await agent.call("continue");
   assert.match(await (await page).text(), /Plenty of quince/);
   assert.match(await agent.call("inspect", { output: "stall is" }), /Output:\n\| .*the stall is open\n<\/data/);
@@ -132,11 +132,20 @@ test("a whole search in a server", options, async (t) => {
   assert.match(await agent.call("send", { url: "/?fruit=fig" }), /is paused[^]*stock = 3/);
   assert.match(await agent.call("continue"), /\| Hurry, the last 3 of fig/);
 
+  // A text leads from a second program into the first, which then pauses for a request to the second.
+  await agent.until(/listens on port/, "start", { name: "front", env: { SUPPLIER: `http://127.0.0.1:${port}` } });
+  await agent.call("send", { url: "/?fruit=greengage" });
+  assert.match(await agent.call("where", { text: "Plenty of greengage" }), /1\. stall\/main.go:19: in stall[^]*stall → front/);
+  assert.match(await agent.call("find", { answer: 1 }), /stall will pause/);
+  assert.match(await agent.call("send", { url: "/?fruit=medlar" }), /stall is paused[^]*fruit = "medlar"/);
+  assert.match(await agent.call("continue"), /front is running[^]*\| Plenty of medlar/);
+  await agent.call("stop", { name: "front" });
+
   // A search on a line follows that line through an edit.
-  await agent.call("find", { at: "stall/main.go:18" });
+  await agent.call("find", { at: "stall/main.go:19" });
   edit("\tif stock < 5", "\tstock++\n\tif stock < 5");
   await agent.until(/listens on port/, "start", { restart: true });
-  assert.match(await agent.call("send", { url: "/?fruit=plum" }), /stall\/main.go:19:[^]*stock = 5/);
+  assert.match(await agent.call("send", { url: "/?fruit=plum" }), /stall\/main.go:20:[^]*stock = 5/);
 
   assert.equal(agent.processes().filter((line) => line.startsWith("sleep")).length, 1, "the old worker must have gone");
   await agent.client.close();
@@ -180,9 +189,11 @@ test("a program that ends at once", options, async (t) => {
 test("a command's own build is searched", options, async (t) => {
   const agent = await Agent.connect(t);
   const run = { command: ["sh", "-c", "go build -o bin . && echo fig | ./bin ask"], dir: "stall", find: "the last 3" };
-  assert.match(await agent.until(/is paused/, "start", run), /stall\/main.go:16:\d+: match/);
-  assert.match(await agent.call("stop"), /binaries have probes.*\n.*stall\/bin\n/);
-  assert.match(await agent.call("inspect", { source: "stall/main.go:16" }), /> 16 \| .*Hurry/);
+  assert.match(await agent.until(/is paused/, "start", run), /stall\/main.go:17:\d+: match/);
+  assert.match(await agent.until(/has ended/, "continue"), /binaries have probes.*\n.*stall\/bin\n/);
+  assert.match(await agent.call("stop"), /has been stopped/);
+  assert.match(await agent.call("where", { text: "the last 3 of fig" }), /1\. stall\/main.go:17: /);
+  assert.match(await agent.call("inspect", { source: "stall/main.go:17" }), /> 17 \| .*Hurry/);
   assert.match(await agent.fail("inspect", { source: "stall/go.mod:1" }), /only the Go files/);
 });
 

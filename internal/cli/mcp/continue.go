@@ -34,6 +34,11 @@ func (c *call) resume(ctx context.Context, args continueArgs) error {
 	switch to := cmp.Or(args.To, toRun); to {
 	case toRun:
 		err = p.runFreely(ctx)
+		// The pause may have held up a request to another service.
+		if asked := c.findProgram(func(q *program) bool { return q.exchange != nil }); asked != nil && p.exchange == nil {
+			p = asked
+			c.use(p)
+		}
 		w.until = p.idleAfter()
 	case toMatch:
 		if p.search == nil {

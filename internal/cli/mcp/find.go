@@ -235,6 +235,11 @@ func (c *call) findAnswer(ctx context.Context, number int) error {
 	} else {
 		c.say("%s will pause at answer %d.", p.name, number)
 	}
+	// If the line is in another service, the text is still to be caused in the program that has shown it.
+	if asked := c.ownerOf(c.latest.run); asked != nil && asked.isAlive() && !restarts {
+		p = asked
+		c.use(p)
+	}
 	c.suggestCause(p)
 	return nil
 }

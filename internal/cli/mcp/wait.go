@@ -60,11 +60,15 @@ func (c *call) awaitAndReport(ctx context.Context, p *program, w waiting) error 
 	began, lastProgress := time.Now(), time.Now()
 	for {
 		state := p.State()
-		switch {
+		switch other := c.findProgram((*program).hasNewMatch); {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case p.closed:
 			c.say("%s has been stopped or replaced by another call.", p.name)
+			return nil
+		case other != nil && !state.Settled() && !p.isBuilding(): // The program may be waiting for that one.
+			c.use(other)
+			c.report(ctx, other, true)
 			return nil
 		case p.hasNews(), time.Since(began) >= limit, w.until != nil && w.until():
 			c.report(ctx, p, wasReady)
@@ -103,6 +107,12 @@ func (c *call) notifyProgress(ctx context.Context, p *program, elapsed time.Dura
 	}
 	params := &sdk.ProgressNotificationParams{ProgressToken: token, Progress: elapsed.Round(time.Second).Seconds(), Message: message}
 	c.unlocked(func() { _ = c.request.Session.NotifyProgress(ctx, params) }) // If the client has gone, the call is cancelled.
+}
+
+// hasNewMatch reports whether the agent's search has paused the program, and the agent has not been told.
+func (p *program) hasNewMatch() bool {
+	stop := p.State().Stop
+	return p.search != nil && stop != nil && stop.Number != p.shownStop && !p.isGone()
 }
 
 // hasNews reports whether the program has come to a point at which the agent has to act.

@@ -4,6 +4,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"net/http"
@@ -22,8 +23,22 @@ func page(w http.ResponseWriter, r *http.Request) {
 	token := os.Getenv("STALL_TOKEN")
 	fruit := r.FormValue("fruit")
 	log.Printf("asked for %s with %s", fruit, token)
+	if supplier := os.Getenv("SUPPLIER"); supplier != "" {
+		fmt.Fprint(w, order(supplier+r.URL.String()))
+		return
+	}
 	text := label(fruit, len(fruit))
 	fmt.Fprintf(w, "<html><style>p { color: red }</style><p>%s</p></html>", text)
+}
+
+func order(url string) string {
+	reply, err := http.Get(url)
+	if err != nil {
+		return err.Error()
+	}
+	defer reply.Body.Close()
+	body, _ := io.ReadAll(reply.Body)
+	return string(body)
 }
 
 func main() {
