@@ -8,6 +8,8 @@
 // The command where needs no daemon. It reads a record, and package answers writes what that says.
 // A search that has found nothing asks the record too, and package advice words what follows from that.
 //
+// Package mcp asks and prints for a coding agent, with the words of those packages.
+//
 // The commands that pause a program are clients of the daemon's API, even if the daemon runs
 // in this process (connection.go). A search either reports matches until it has enough
 // (search.go), or gives a person a prompt (prompt*.go). Package takeover notices when another

@@ -209,10 +209,10 @@ func (c *call) reportResponse(p *program, secrets *answer.Secrets) {
 
 // describeResponse returns the status, the headers that tell what the response is, and the body.
 func (e *exchange) describeResponse() string {
-	text := e.response.Status
+	lines := []string{e.response.Status}
 	for _, name := range []string{"Content-Type", "Location"} {
 		if value := e.response.Header.Get(name); value != "" {
-			text += "\n" + name + ": " + value
+			lines = append(lines, name+": "+value)
 		}
 	}
 	body := e.body.String()
@@ -222,5 +222,5 @@ func (e *exchange) describeResponse() string {
 	case !e.raw && strings.HasPrefix(e.response.Header.Get("Content-Type"), "text/html"):
 		body = pageText(body)
 	}
-	return text + "\n\n" + body
+	return strings.Join(append(lines, "", body), "\n")
 }

@@ -42,7 +42,7 @@ func TestLongOutputKeepsBothEnds(t *testing.T) {
 }
 
 func TestOnlyOurOwnErrorsAreNotData(t *testing.T) {
-	for err, want := range map[error]string{misuse("Call start."): "Call start.", errors.New("Call stop."): "<data-"} {
+	for err, want := range map[error]string{misuse("Call start."): "Call start.", errors.New("call stop"): "<data-"} {
 		r := newResult("/")
 		r.fail(err)
 		if !r.failed || !strings.HasPrefix(r.text(), want) {

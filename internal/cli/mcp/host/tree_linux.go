@@ -81,8 +81,9 @@ func Listeners(root, daemon int) (addresses []netip.AddrPort) {
 			open[target] = true
 		}
 	}
-	v4, _ := fs.NetTCP() // A kernel may lack either protocol.
-	v6, _ := fs.NetTCP6()
+	// A kernel may lack either protocol.
+	v4, _ := fs.NetTCP()  //nolint:staticcheck // Netlink is faster only with very many sockets, and would need another module.
+	v6, _ := fs.NetTCP6() //nolint:staticcheck // As above.
 	for _, socket := range append(v4, v6...) {
 		if socket.St == unix.BPF_TCP_LISTEN && open[fmt.Sprintf("socket:[%d]", socket.Inode)] {
 			ip, _ := netip.AddrFromSlice(socket.LocalAddr)
