@@ -64,11 +64,11 @@ func (c *editorConfig) resolve(ctx context.Context) (*target, error) {
 	if c.Test {
 		t.Packages = testedPackages(c.Program)
 	}
-	return t, c.BuildFields.applyTo(ctx, &t.Options)
+	return t, c.setBuildOptions(ctx, &t.Options)
 }
 
-// applyTo sets the options of a build. A field of its own overrides the same flag in "buildFlags".
-func (c *BuildFields) applyTo(ctx context.Context, options *instrument.Options) error {
+// setBuildOptions applies the fields to the options of a build. A field of its own overrides the same flag in "buildFlags".
+func (c *BuildFields) setBuildOptions(ctx context.Context, options *instrument.Options) error {
 	if err := c.BuildFlags.applyTo(ctx, options); err != nil {
 		return fmt.Errorf(`bad configuration: in "buildFlags": %w`, err)
 	}
