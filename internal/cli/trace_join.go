@@ -92,9 +92,6 @@ func (t *joinedTrace) trace(ctx context.Context, q *query.Compiled) error {
 // BeginTrace implements [trace.Running]. It says that it has joined only once the program counts, so a script can wait for that.
 func (t *joinedTrace) BeginTrace(ctx context.Context, file string) error {
 	state, err := t.Do(ctx, api.MethodTrace, api.TraceParams{Query: t.query, File: file})
-	if answer, ok := errors.AsType[*api.Error](err); ok && answer.Code == api.CodeUnknownMethod {
-		return errors.New("an older rtsearch has started this program, and cannot trace it; start it again, or name a PACKAGE")
-	}
 	if err == nil {
 		report.To(t.out).Joined(state)
 	}

@@ -65,7 +65,7 @@ func chosenRuns(services []string) ([]recordstore.Run, error) {
 // listRuns returns this module's runs that have a record, in the order of [recordstore.List], and then some chosen
 // runs. Unless name is empty, it keeps only those of that program. If there is none, and no error, the program may be run.
 func listRuns(ctx context.Context, name string, chosen []recordstore.Run) ([]recordstore.Run, error) {
-	list := recordstore.List
+	list := recordstore.ListWithCommands
 	if !paths.InModule(".") { // the folder may hold the repositories of several services
 		list = recordstore.ListTree
 	}
