@@ -34,6 +34,8 @@ type IsOwnFile = (file: string) => boolean;
 
 /** How many characters of a piece are shown, so that its place still fits beside it at the default width. */
 const pieceLength = 20;
+/** More pieces than this, as a structured log has, would push the stack out of sight. So they come after it. */
+const manyPieces = 10;
 /** How many characters of a text are shown in a sentence or a tooltip. */
 const textLength = 200;
 
@@ -115,6 +117,9 @@ export function rowsOf({ result, program }: Finding, isOwn: IsOwnFile): AnswerRo
   const section = (label: string, children: AnswerRow[], more?: Partial<AnswerRow>): AnswerRow[] =>
     children.length > 0 ? [{ label, children, expanded: true, ...more }] : [];
   const moment = joinWords(time && clock(time), best.test && showAsText(best.test));
+  const pieceRows = pieces.filter(isWorthARow).map(pieceRow);
+  const pieceSections = [...section("Pieces", pieceRows), ...section("Between services", hops.map(hopRow))];
+  const stackSection = section("Stack", stackRows(stack, isOwn), { description: moment });
   return [
     {
       ...answerRow(best, best.uncertain),
@@ -122,9 +127,7 @@ export function rowsOf({ result, program }: Finding, isOwn: IsOwnFile): AnswerRo
       pauseAt: undefined,
     },
     ...pauseRows(best, program.name, best.pause?.run?.running ?? program.run?.running ?? true),
-    ...section("Pieces", pieces.filter(({ text }) => text.trim() !== "").map(pieceRow)),
-    ...section("Between services", hops.map(hopRow)),
-    ...section("Stack", stackRows(stack, isOwn), { description: moment }),
+    ...(pieceRows.length > manyPieces ? [...stackSection, ...pieceSections] : [...pieceSections, ...stackSection]),
     ...section("Started or registered at", startedBy ? [frameRow(startedBy)] : []),
     ...outputRows(result, isOwn),
     ...section(
@@ -157,6 +160,11 @@ function pauseRows(answer: Answer, asked: string, running: boolean): AnswerRow[]
   const description = !running ? `starts ${name}` : pause.trigger ? "with no restart" : `restarts ${name}`;
   const tooltip = showAsText(`This ${plan}.`);
   return [{ label: "Pause here next time", description, tooltip, icon: "debug-breakpoint", pauseAt: answer }];
+}
+
+/** Reports whether a piece is more than white space, or than the punctuation that a library puts between values. */
+function isWorthARow({ text, file, source }: Piece): boolean {
+  return (file || source ? /\S/ : /[\p{L}\p{N}]/u).test(text);
 }
 
 function pieceRow(piece: Piece): AnswerRow {

@@ -42,19 +42,27 @@ test("a piece names its service, and is a link only if its file is on this machi
     { text: " " },
     { text: "Ann", source: "environment variable USER" },
     { text: "motd", file: "remote:/etc/motd", line: 1 },
-    { text: "?" },
+    { text: "=" },
+    { text: "13" },
   ];
   const shown = section({ pieces }, "Pieces");
   assert.deepEqual(words(shown), [
     String.raw`"tea\u001b\u202e pot" | stock: a.go:3`,
     '"Ann" | environment variable USER',
     '"motd" | motd:1',
-    '"?" | source unknown',
+    '"13" | source unknown',
   ]);
   assert.deepEqual(
     shown.map(({ place }) => place?.file),
     ["/stock/a.go", undefined, undefined, undefined],
   );
+});
+
+test("the stack comes before a long list of pieces", () => {
+  const stack = [{ function: "f", file: "/app/a.go", line: 1 }];
+  const labels = (count) => rows({ stack, pieces: Array(count).fill({ text: "a" }) }).map(({ label }) => label);
+  assert.deepEqual(labels(3), ["main.go:7", "Pieces", "Stack"]);
+  assert.deepEqual(labels(30), ["main.go:7", "Stack", "Pieces"]);
 });
 
 test("a hop links to both of its ends, and a pause names the other service", () => {
