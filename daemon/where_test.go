@@ -44,6 +44,8 @@ func TestWhereAnswersWhilePausedAndAfterTheExit(t *testing.T) {
 	}
 	c.wantError(api.MethodWhere, api.WhereParams{Text: " \n"}, api.CodeInvalidParams, "the text is empty")
 	c.wantError(api.MethodWhere, api.WhereParams{Text: strings.Repeat("x", answer.MaxText+1)}, api.CodeInvalidParams, "limit")
+	c.wantError(api.MethodWhere, api.WhereParams{Text: "a", Query: &api.Query{Text: "a"}}, api.CodeInvalidParams, "either")
+	c.wantError(api.MethodWhere, api.WhereParams{Query: &api.Query{Text: "(", Regexp: true}}, api.CodeInvalidParams, "bad pattern")
 	var miss struct{ Answers json.RawMessage }
 	err := c.Call(t.Context(), api.MethodWhere, api.WhereParams{Text: "quince jelly"}, &miss)
 	if err != nil || string(miss.Answers) != "[]" {

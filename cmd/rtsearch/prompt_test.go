@@ -68,6 +68,20 @@ func TestPromptWalksThroughMatches(t *testing.T) {
 	tty.expectExit(0)
 }
 
+func TestPromptSaysThatATextHasBeenShownAlready(t *testing.T) {
+	t.Parallel()
+	tty := startGreeter(t, nil, "Ann")
+	tty.send("Bob\r")
+	tty.expect(`hello, Bob!\r\nname\? `)
+	tty.enter("Ann")
+	tty.send("find -i HELLO, BOB\r")
+	tty.expect(`has been shown already, at [^\n]* from main.go:10; waiting for the next time`)
+	tty.expect(`hello, Ann!\r\nname\? `)
+	tty.enter("Bob", `main.go:10:10: match`)
+	tty.send(ctrlD)
+	tty.expectExit(0)
+}
+
 func TestStepFromALibraryGoesToTheNextLine(t *testing.T) {
 	t.Parallel()
 	tty := startOnTerminal(t, "testdata/cases/printf", nil, "find", "total: 42")

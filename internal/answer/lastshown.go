@@ -15,6 +15,20 @@ func LastShown(path string, q *query.Compiled) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	text := lastShownIn(r, q)
+	for _, part := range r.Parts[min(1, len(r.Parts)):] {
+		if text != "" {
+			break
+		}
+		if earlier, err := recordfile.Read(part.Path); err == nil { // an old part may have been removed meanwhile
+			text = lastShownIn(earlier, q)
+		}
+	}
+	return text, nil
+}
+
+// lastShownIn is like [LastShown], for one part of a record.
+func lastShownIn(r *recordfile.Record, q *query.Compiled) string {
 	fillActions(r)
 	ix := &index{Record: r}
 	ix.indexStreams()
@@ -35,9 +49,9 @@ func LastShown(path string, q *query.Compiled) (string, error) {
 	// A text that was matched through its tags or escapes is asked for as the user has seen it.
 	folded := shown.Fold(latest, shown.Markup)
 	if seen := folded.Display(0, len(folded.Folded)); q.AsShown && q.Match(seen) {
-		return seen, nil
+		return seen
 	}
-	return latest, nil
+	return latest
 }
 
 // lastMatch returns what a query matches in a stream, and the entry that has written its end. The entry is nil if
