@@ -40,13 +40,13 @@ func TestExecHasTheExitCodesOfAShell(t *testing.T) {
 func TestExecPassesSignalsOn(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, t.TempDir())
-	const script = `for s in INT HUP USR1; do trap "echo $s" $s; done; trap 'exit 9' TERM; echo ready; while :; do sleep 0.01; done`
+	const script = `for s in INT USR1 USR2; do trap "echo $s" $s; done; trap 'exit 9' TERM; echo ready; while :; do sleep 0.01; done`
 	command := w.startWithPipes(w.command("rtsearch", "exec", "-o", "results", "--", "sh", "-c", script))
 	pollUntil(t, "rtsearch has heard of the start", func() bool {
 		results, _ := os.ReadFile(filepath.Join(w.dir, "results"))
 		return len(results) > 0
 	})
-	for name, signal := range map[string]syscall.Signal{"INT": syscall.SIGINT, "HUP": syscall.SIGHUP, "USR1": syscall.SIGUSR1} {
+	for name, signal := range map[string]syscall.Signal{"INT": syscall.SIGINT, "USR1": syscall.SIGUSR1, "USR2": syscall.SIGUSR2} {
 		must(t, command.Process.Signal(signal))
 		command.expectLine(name)
 	}

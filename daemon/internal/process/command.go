@@ -27,23 +27,29 @@ type Command struct {
 
 // LookCommand returns the absolute path of the executable that a shell would run for a name, in a folder and an
 // environment as for [Launch]. If there is none, the error wraps [fs.ErrNotExist].
-func LookCommand(name, dir string, env []string) (path string, err error) {
-	if filepath.Base(name) == name {
-		path, err = environ.LookPath(env, name)
-	} else {
-		path, _ = filepath.Abs(environ.PathIn(dir, name))
-		path, err = exec.LookPath(path)
-	}
+func LookCommand(name, dir string, env []string) (string, error) {
+	var candidates []string
 	switch {
-	case err == nil:
-		return path, nil
-	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
-		return "", notFoundError(name)
+	case name == "":
+	case filepath.Base(name) != name:
+		candidates = []string{name}
+	default:
+		for _, folder := range filepath.SplitList(environ.Get(env, "PATH")) { // Unlike package exec, a shell allows relative folders.
+			candidates = append(candidates, filepath.Join(folder, name))
+		}
 	}
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		err = errno // The outer errors only name the file.
+	var failure error = notFoundError(name)
+	for _, candidate := range candidates {
+		absolute, _ := filepath.Abs(environ.PathIn(dir, candidate))
+		path, err := exec.LookPath(absolute)
+		if err == nil {
+			return path, nil
+		}
+		if _, statErr := os.Stat(absolute); statErr == nil {
+			failure = fmt.Errorf("cannot run %s: %w", name, errors.Unwrap(err)) // The outer error only names the file.
+		}
 	}
-	return "", fmt.Errorf("cannot run %s: %w", name, err)
+	return "", failure
 }
 
 // A notFoundError is the name of a command that does not exist.
