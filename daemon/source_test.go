@@ -77,7 +77,7 @@ func TestSearchAtTheLineOfASource(t *testing.T) {
 	}{
 		{"disk/page.html", 3, []string{"template page.html:3"}},
 		{"disk/page.html", 4, []string{"template page.html:5"}}, // the text starts on line 4
-		{"disk/en.json", 4, []string{"read en.json:4", "read en.json:4"}},
+		{"disk/en.json", 4, slices.Repeat([]string{"read en.json:4"}, 4)},
 		{"main.go", 22, []string{"template main.go:22"}},
 	} {
 		t.Run(fmt.Sprint(path.Base(c.file), c.line), func(t *testing.T) {

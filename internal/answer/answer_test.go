@@ -55,6 +55,8 @@ var firstAnswers = []struct {
 	{"through a database", "door 5 was left open overnight", "database.go:left open", answer.Made, false},
 	{"a row", "Olafson", "database.go:QueryRow", answer.Input, false},
 	{"an argument of SQL", "80123", "database.go:UPDATE", answer.Call, false},
+	{"a file that was opened in another folder", "The water peaks at noon", "data/high.txt:peaks", answer.Data, false},
+	{"a folder that was entered by its descriptor", "The mudflats show by dusk", "data/low.txt:mudflats", answer.Data, false},
 	{"the environment", "foreman", "texts.go:DEPOT_USER", answer.Input, false},
 
 	{"a sentinel", "Oops: no shelf has room", "errors.go:// no gap", answer.Error, false},

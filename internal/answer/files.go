@@ -65,10 +65,13 @@ func isUnchangedSince(path string, time int64) bool {
 	return err == nil && info.ModTime().UnixNano() <= time
 }
 
-// absolute returns the absolute form of a path that a process has used at the moment of an entry.
+// absolute returns the absolute form of the path of a file that a process has used at the moment of an entry.
 func (ix *index) absolute(e *entry, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
+	}
+	if len(ix.byKind[record.Directory]) > len(ix.byKind[record.Process]) { // a process may have changed its directory since it opened the file
+		e = ix.openingOf(e, path)
 	}
 	for _, dir := range slices.Backward(before(ix.byKind[record.Directory], e)) {
 		if dir.Process == e.Process {
@@ -76,6 +79,18 @@ func (ix *index) absolute(e *entry, path string) string {
 		}
 	}
 	return path
+}
+
+// openingOf returns the latest call with which the process of an entry has opened a path, or else the entry.
+func (ix *index) openingOf(e *entry, path string) *entry {
+	const maxCalls = 1024
+	calls := before(ix.byKind[record.Call], e)
+	for _, call := range slices.Backward(calls[max(0, len(calls)-maxCalls):]) {
+		if call.Text == path && call.Process == e.Process {
+			return call
+		}
+	}
+	return e
 }
 
 // indexReads joins the reads of each file where they follow on from each other.

@@ -76,6 +76,17 @@ func reads() {
 		_, err = r.ReadString('\n') // want read list.txt:2; read list.txt:2; read list.txt:4
 	}
 
+	// These files are opened by relative paths, and are read in another folder.
+	f, _ = os.Open("en.json")
+	page, _ := os.Open("early.txt")
+	root, _ := os.OpenRoot(".")
+	os.Chdir("..")
+	io.ReadAll(f) // want read en.json:3
+	f, _ = root.Open("en.json")
+	io.ReadAll(f) // want read en.json:3
+	source, _ := io.ReadAll(page)
+	text.Must(text.New("").Parse(string(source))).Execute(os.Stdout, 42) // want template early.txt:3
+
 	// This file has changed by the time of the match.
 	f, _ = os.CreateTemp("", "")
 	defer os.Remove(f.Name())

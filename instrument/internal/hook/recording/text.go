@@ -87,6 +87,7 @@ var files = spec.Table{
 		{Package: "syscall", Func: "Getenv()", At: spec.BeforeEach("for i :="), Do: whileRecording(spec.Call(record.AddVariable, "s"))},
 		{Package: "syscall", Func: "Environ()", At: spec.BeforeEach("a = append(a,"), Do: whileRecording(spec.Call(record.AddVariable, "env"))},
 		{Package: "os", Func: "Chdir()", At: spec.BeforeEach("return nil"), Do: whileRecording("rtsearch_recordDirectory()")},
+		{Package: "os", Func: "(f *File) Chdir()", At: spec.BeforeEach("return nil"), Do: whileRecording("rtsearch_recordDirectory()")},
 
 		{Package: "os", Struct: "file", Field: "rtsearch_offset int64"},
 		{

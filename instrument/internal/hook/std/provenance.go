@@ -36,10 +36,17 @@ var provenance = spec.Table{
 
 		{Package: "os", Func: "Chdir()", Do: always("defer rtsearch_noteDirectory()")},
 		{Package: "os", Func: "(f *File) Chdir()", Do: always("defer rtsearch_noteDirectory()")},
+		// A relative name counts from the working directory at the time of the opening.
+		{Package: "os", Struct: "file", Field: "rtsearch_dir string"},
+		{Package: "os", Struct: "root", Field: "rtsearch_dir string"},
+		{Package: "os", Func: "OpenFile()", At: spec.Results, Do: spec.Action{Code: "rtsearch_opened"}},
+		{Package: "os", Func: "OpenRoot()", At: spec.Results, Do: spec.Action{Code: "rtsearch_openedRoot"}},
+		{Package: "os", Func: "(r *Root) OpenFile()", At: spec.Results, Do: spec.Action{Code: "r.rtsearch_opened"}},
+		{Package: "os", Func: "(r *Root) OpenRoot()", At: spec.Results, Do: spec.Action{Code: "r.rtsearch_openedRoot"}},
 		{Package: "os", Struct: "file", Field: "rtsearch_noted bool"},
 		{
 			Package: "os", Func: "(f *File) Read(b) (n)", At: spec.FinalReturn,
-			Do: always(spec.Call(agent.NoteFileRead, "f.name", "&f.rtsearch_noted", "b", "n")),
+			Do: spec.Action{If: "!f.rtsearch_noted", Code: spec.Call(agent.NoteFileRead, "f.rtsearch_path()", "&f.rtsearch_noted", "b", "n")},
 		},
 		{Package: "embed", Func: "(f FS) ReadFile()", At: spec.BeforeCall("[]byte"), Do: noteEmbedded("ofile")},
 		{Package: "embed", Func: "(f *openFile) Read()", Do: noteEmbedded("f").And("f.offset == 0")},

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/base64"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 )
@@ -12,4 +13,13 @@ func showBerth() {
 	fmt.Println(strings.Fields(string(must(os.ReadFile("data/berths.txt"))))[1])
 	_, err := base64.StdEncoding.DecodeString("@")
 	fmt.Println(err)
+}
+
+// showTides shows two files whose paths count from other folders than the one in which they are read.
+func showTides() {
+	home, high := must(os.Open(".")), must(os.Open("data/high.txt"))
+	check(os.Chdir("pages"))
+	fmt.Print(string(must(io.ReadAll(high))))
+	check(home.Chdir())
+	fmt.Print(string(must(os.ReadFile("data/low.txt"))))
 }

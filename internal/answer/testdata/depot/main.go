@@ -16,6 +16,7 @@ func main() {
 	showTexts()
 	showErrors()
 	showPages()
+	showTides()
 	showData()
 	showRows()
 	serve()
