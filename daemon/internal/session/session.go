@@ -48,6 +48,7 @@ type Stop struct {
 
 	agentFrames int  // how many innermost frames were left out because they belong to a call of the agent
 	inLibrary   bool // the frames of a library, in which a hook has matched, were left out too
+	afterResult bool // the outermost frame of the agent is a probe that can follow the assignment of a call's result
 
 	// searchID is the search that has found the match, for as long as the goroutine stands at it. See repeat.go.
 	searchID uint64

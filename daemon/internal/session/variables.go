@@ -119,43 +119,52 @@ func (s *Session) evalUnchecked(scope api.Scope, expr string) (value.Value, erro
 // evalScopes returns Delve's scopes for the frames that resolveScope names. They stay usable
 // without Delve's lock, because only the session's own goroutine uses the debugger.
 func (s *Session) evalScopes(scope api.Scope) (frames []*proc.EvalScope, _ error) {
-	goroutine, depths, err := s.resolveScope(scope)
+	stop, depths, err := s.resolveScope(scope)
 	if err != nil {
 		return nil, err
 	}
 	target, unlock := s.process.Lock()
 	defer unlock()
 	for _, depth := range depths {
-		frame, err := proc.ConvertEvalScope(target, goroutine, depth, 0)
+		frame, err := proc.ConvertEvalScope(target, stop.Goroutine, depth, 0)
 		if err != nil {
 			return nil, err
+		}
+		if depth == stop.agentFrames && stop.followsAssignment() {
+			frame.Line++ // Delve shows a variable only from the line after its declaration.
 		}
 		frames = append(frames, frame)
 	}
 	return frames, nil
 }
 
+// followsAssignment reports whether a stop is at a match in the result of a call that has been assigned already,
+// as in "res, err := client.Do(req)". The same probe also searches parameters and arguments, which are no calls.
+func (stop *Stop) followsAssignment() bool {
+	return stop.afterResult && stop.Match != nil && strings.HasSuffix(stop.Match.Expr, ")")
+}
+
 // loopBodySuffix matches the end of the name of a function that the compiler has made from the body
 // of a range over a function, such as main.show-range1.
 var loopBodySuffix = regexp.MustCompile(`(-range\d+)+$`)
 
-// resolveScope returns the goroutine of a scope, and Delve's indexes of the frames whose variables
+// resolveScope returns the stack of a scope's goroutine, and Delve's indexes of the frames whose variables
 // are visible in it, innermost first.
 //
 // That is usually one frame. But the body of a range over a function has a frame of its own, and also
 // sees the variables of the loops and the function around it. Delve finds those frames by itself only
 // if the body is at the very top of the stack, and at a match the agent is there.
-func (s *Session) resolveScope(scope api.Scope) (goroutine int64, depths []int, _ error) {
+func (s *Session) resolveScope(scope api.Scope) (_ *Stop, depths []int, _ error) {
 	stop, err := s.LiveStack(scope.Goroutine)
 	if err != nil {
-		return 0, nil, err
+		return nil, nil, err
 	}
 	first := stop.Focus
 	if scope.Frame != nil {
 		first = *scope.Frame
 	}
 	if first < 0 || first >= len(stop.Frames) {
-		return 0, nil, fmt.Errorf("there is no frame %d; the frames are 0 to %d", first, len(stop.Frames)-1)
+		return nil, nil, fmt.Errorf("there is no frame %d; the frames are 0 to %d", first, len(stop.Frames)-1)
 	}
 	enclosing := loopBodySuffix.ReplaceAllString(stop.Frames[first].Function, "")
 	for i := first; i < len(stop.Frames); i++ {
@@ -167,5 +176,5 @@ func (s *Session) resolveScope(scope api.Scope) (goroutine int64, depths []int, 
 			break
 		}
 	}
-	return stop.Goroutine, depths, nil
+	return stop, depths, nil
 }
