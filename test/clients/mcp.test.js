@@ -5,8 +5,10 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -107,19 +109,25 @@ test("a whole search in a server", options, async (t) => {
 
   const port = portIn(await agent.until(/listens on port/, "start", { args: ["worker"] }));
   assert.match(await agent.call("send", { url: "/?fruit=plum" }), /\| 200 OK\n.*\n\|\n\| Hurry, the last 4 of plum\n/);
-  assert.match(await agent.fail("send", { url: "http://localhost:1/" }), new RegExp(`only the program.* port ${port}`));
+  const other = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
+  t.after(() => other.close());
+  await once(other, "listening");
+  const refusal = await agent.fail("send", { url: `http://127.0.0.1:${other.address().port}/` });
+  assert.match(refusal, new RegExp(`only the program.* port ${port}`));
   const answer = await agent.call("where", { text: "Hurry, the last 4 of plum" });
   assert.match(answer, /1\. stall\/main.go:17: .*\n.*\n +16 \| +if stock < 5 {\n> 17 \|/);
   assert.match(await agent.call("where", { text: "Hurry, the last 9 of plum" }), /not shown this text.*nearest:\n.*last 4 of/);
 
   // The agent's own request blocks, but the search does not.
-  assert.match(await agent.call("find", { text: "Plenty of" }), /will pause at the next match/);
+  assert.match(await agent.call("find", { text: "Plenty of" }), /set to pause at the next match/);
   assert.match(await agent.call("wait", { seconds: 0 }), /no match[^]*has not shown it so far, but it is in the source, at stall\/main.go:19/);
   const page = fetch(`http://127.0.0.1:${port}/?fruit=quince`);
   const stop = await agent.until(/is paused/, "wait");
   assert.match(stop, /stall\/main.go:19:9: match in main.label[^]*fruit = "quince"/);
   assert.match(stop, /\| .* asked for quince with •••\n/);
   assert.match(await agent.call("inspect", { exprs: ["token", "len(fruit) * 2"], frame: 1 }), /token = "•••"\n.* = 12\n/);
+  assert.match(await agent.call("inspect", { frame: 1 }), /w = \*http.response {\.\.\.\+\d+ more}\n.*RawQuery: "fruit=quince"/);
+  assert.match(await agent.call("inspect", { exprs: ["r.URL"], frame: 1 }), /^\s+RawQuery: "fruit=quince",$/m);
   assert.match(await agent.fail("send", { url: "/" }), /Call continue first/);
   assert.match(await agent.until(/is paused/, "continue", { to: "out" }), /stall\/main.go:30: in main.page/);
   await agent.call("continue");
@@ -128,17 +136,27 @@ test("a whole search in a server", options, async (t) => {
 
   // An answer pauses the request of send, whose response comes later.
   await agent.call("where", { text: "Hurry, the last 4 of plum" });
-  assert.match(await agent.call("find", { answer: 1 }), /will pause at answer 1/);
+  assert.match(await agent.call("find", { answer: 1 }), /set to pause at answer 1/);
   assert.match(await agent.call("send", { url: "/?fruit=fig" }), /is paused[^]*stock = 3/);
   assert.match(await agent.call("continue"), /\| Hurry, the last 3 of fig/);
+
+  // A new search ends a pause too, and so brings the response.
+  await agent.call("find", { text: "Hurry" });
+  assert.match(await agent.call("send", { url: "/?fruit=date" }), /is paused/);
+  assert.match(await agent.call("find", { text: "Plenty of" }), /Response to GET \/\?fruit=date:[^]*last 4 of date/);
+  await agent.call("continue");
 
   // A text leads from a second program into the first, which then pauses for a request to the second.
   await agent.until(/listens on port/, "start", { name: "front", env: { SUPPLIER: `http://127.0.0.1:${port}` } });
   await agent.call("send", { url: "/?fruit=greengage" });
   assert.match(await agent.call("where", { text: "Plenty of greengage" }), /1\. stall\/main.go:19: in stall[^]*stall → front/);
-  assert.match(await agent.call("find", { answer: 1 }), /stall will pause/);
+  assert.match(await agent.call("find", { answer: 1 }), /stall has been set to pause/);
   assert.match(await agent.call("send", { url: "/?fruit=medlar" }), /stall is paused[^]*fruit = "medlar"/);
   assert.match(await agent.call("continue"), /front is running[^]*\| Plenty of medlar/);
+
+  // A match in the result of a call has the variable that the same line declares.
+  await agent.call("find", { text: "200 OK", at: "stall/main.go:35" });
+  assert.match(await agent.call("send", { url: "/?fruit=fig" }), /field = reply.Status[^]*reply = \*http.Response {Status: "200 OK"/);
   await agent.call("stop", { name: "front" });
 
   // A search on a line follows that line through an edit.
@@ -147,7 +165,7 @@ test("a whole search in a server", options, async (t) => {
   await agent.until(/listens on port/, "start", { restart: true });
   assert.match(await agent.call("send", { url: "/?fruit=plum" }), /stall\/main.go:20:[^]*stock = 5/);
 
-  assert.equal(agent.processes().filter((line) => line.startsWith("sleep")).length, 1, "the old worker must have gone");
+  assert.equal(agent.processes().filter((line) => line.includes("sleep 600")).length, 1, "the old worker must have gone");
   await agent.client.close();
   await agent.expectNoProcess();
 });
@@ -172,7 +190,8 @@ test("a program that ends at once", options, async (t) => {
   assert.match(await agent.call("where", { text: "Hurry, the last 3 of fig" }), /which restarts the program/);
   assert.match(await agent.until(/is paused/, "find", { answer: 1 }), /fruit = "fig"/);
 
-  await agent.until(/Screen:\n\| Which fruit/, "start", { args: ["ask"], terminal: true });
+  const atTerminal = { args: ["ask"], terminal: true, env: { GOFLAGS: "-buildvcs=false" } };
+  assert.match(await agent.until(/Screen:\n\| Which fruit/, "start", atTerminal), /GOFLAGS:\n\| -buildvcs=false\n/);
   assert.match(await agent.until(/Plenty/, "send", { keys: ["quince", "enter"] }), /\| quince\n\| Plenty of quince/);
 
   edit("stock < 5", "stock < limit");
@@ -194,6 +213,8 @@ test("a command's own build is searched", options, async (t) => {
   assert.match(await agent.call("stop"), /has been stopped/);
   assert.match(await agent.call("where", { text: "the last 3 of fig" }), /1\. stall\/main.go:17: /);
   assert.match(await agent.call("inspect", { source: "stall/main.go:17" }), /> 17 \| .*Hurry/);
+  assert.match(await agent.call("inspect", { source: "stall/main.go:16-17" }), /main.go:16\n +16 \|.*\n +17 \|.*\n<\/data/);
+  assert.match(await agent.fail("inspect", { source: "stall/main.go:17-16" }), /ends before it starts/);
   assert.match(await agent.fail("inspect", { source: "stall/go.mod:1" }), /only the Go files/);
 });
 

@@ -27,9 +27,10 @@ func describeUnsearched(children []api.UnsearchedChild) (sentences []string) {
 	}
 	for _, reason := range reasons {
 		all := names[reason]
-		list := strings.Join(all[:min(len(all), maxChildNames)], ", ")
-		if len(all) > maxChildNames {
-			list += fmt.Sprintf(" and %d more", len(all)-maxChildNames)
+		listed := render.Listed(len(all), maxChildNames)
+		list := strings.Join(all[:listed], ", ")
+		if listed < len(all) {
+			list += fmt.Sprintf(" and %d more", len(all)-listed)
 		}
 		sentences = append(sentences, render.Escape(fmt.Sprintf("The program ran %s, which could not be searched: %s.", list, reason)))
 	}

@@ -103,7 +103,8 @@ func (p printer) listPieces(a *api.Answer) {
 	}
 	const maxSources, maxPieces = 8, 4
 	p.Printf("Pieces:\n")
-	for n, s := range sources[:min(len(sources), maxSources)] {
+	listed := render.Listed(len(sources), maxSources)
+	for n, s := range sources[:listed] {
 		var texts []string
 		for i, piece := range a.Pieces {
 			if indexes[i] == n && len(texts) < maxPieces {
@@ -113,7 +114,7 @@ func (p printer) listPieces(a *api.Answer) {
 		from := strings.TrimSpace(render.Escape(s.Service) + " " + p.describeSourceBriefly(a, s))
 		p.Printf("  %s from %s\n", strings.Join(texts, " "), from)
 	}
-	if more := len(sources) - maxSources; more > 0 {
+	if more := len(sources) - listed; more > 0 {
 		p.Printf("  … and %d more\n", more)
 	}
 }
@@ -136,7 +137,7 @@ func (p printer) listFrames(heading string, stack []api.Frame, a *api.Answer) {
 	var rows []string
 	for _, frame := range stack {
 		isAnswer := frame.File == a.File && frame.Line == a.Line
-		if len(rows) == maxFrames || !isAnswer && source.IsLibrary(frame.File) {
+		if !isAnswer && source.IsLibrary(frame.File) {
 			continue
 		}
 		text := render.Escape(render.ShortName(frame.Function)) + "  " + p.Line(frame.File, frame.Line)
@@ -144,6 +145,9 @@ func (p printer) listFrames(heading string, stack []api.Frame, a *api.Answer) {
 			text += render.LineOfCode(frame.File, frame.Line)
 		}
 		rows = append(rows, text)
+	}
+	if listed := render.Listed(len(rows), maxFrames); listed < len(rows) {
+		rows = append(rows[:listed], fmt.Sprintf("… and %d more", len(rows)-listed))
 	}
 	if len(rows) > 0 {
 		p.Printf("%s:\n  %s\n", heading, strings.Join(rows, "\n  "))

@@ -34,11 +34,7 @@ func (c *call) resume(ctx context.Context, args continueArgs) error {
 	switch to := cmp.Or(args.To, toRun); to {
 	case toRun:
 		err = p.runFreely(ctx)
-		// The pause may have held up a request to another service.
-		if asked := c.findProgram(func(q *program) bool { return q.exchange != nil }); asked != nil && p.exchange == nil {
-			p = asked
-			c.use(p)
-		}
+		p = c.followRequest(p)
 		w.until = p.idleAfter()
 	case toMatch:
 		if p.search == nil {
@@ -57,6 +53,15 @@ func (c *call) resume(ctx context.Context, args continueArgs) error {
 	return c.awaitAndReport(ctx, p, w)
 }
 
+// followRequest returns the program to wait for when p is resumed. The pause may have held up a request to another program.
+func (c *call) followRequest(p *program) *program {
+	if asked := c.findProgram((*program).hasExchange); asked != nil && !p.hasExchange() {
+		c.use(asked)
+		return asked
+	}
+	return p
+}
+
 // runFreely lets the program run with no search.
 func (p *program) runFreely(ctx context.Context) error {
 	if err := p.clearSearch(ctx); err != nil {
@@ -69,5 +74,5 @@ func (p *program) runFreely(ctx context.Context) error {
 // idleAfter returns a condition that holds when the program, which is resumed now, has nothing more to finish.
 func (p *program) idleAfter() func() bool {
 	isQuiet := p.quietAfter()
-	return func() bool { return p.ready && p.exchange == nil && isQuiet() }
+	return func() bool { return p.ready && !p.hasExchange() && isQuiet() }
 }

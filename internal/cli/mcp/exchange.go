@@ -13,9 +13,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/cookiejar"
-	"net/netip"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -24,10 +23,12 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/internal/answer"
 	"github.com/rtsearch/rtsearch/internal/cli/mcp/host"
+	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // An exchange is a request and its response.
 type exchange struct {
+	name string // the method and the path, which tell the agent's requests apart
 	raw  bool
 	stop context.CancelFunc
 
@@ -64,7 +65,7 @@ func (p *program) newExchange(args sendArgs) (*exchange, error) {
 		},
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	e := &exchange{raw: args.Raw, stop: stop}
+	e := &exchange{name: request.Method + " " + clip(target.RequestURI(), minLine), raw: args.Raw, stop: stop}
 	go func() {
 		err := e.perform(client, request.WithContext(ctx))
 		e.mu.Lock()
@@ -72,54 +73,6 @@ func (p *program) newExchange(args sendArgs) (*exchange, error) {
 		e.err, e.ended = err, time.Now()
 	}()
 	return e, nil
-}
-
-// resolveURL returns the whole URL that the agent means, and the address to connect to, which is one of the listeners.
-func resolveURL(text string, listeners []netip.AddrPort) (_ *url.URL, address string, _ error) {
-	switch {
-	case host.KnowsListeners && len(listeners) == 0:
-		return nil, "", misuse("The program does not listen on a TCP port. If it is still starting, call wait.")
-	case strings.HasPrefix(text, "/") && len(listeners) == 1:
-		text = fmt.Sprintf("http://localhost:%d%s", listeners[0].Port(), text)
-	case !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "http://") && !strings.HasPrefix(text, "https://"):
-		text = "http://" + text
-	}
-	target, err := url.Parse(text)
-	if err != nil {
-		return nil, "", misusef("url is not valid: %v.", err)
-	}
-	ip, _ := netip.ParseAddr(target.Hostname()) // It is the zero Addr for a name.
-	isLocal := target.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified()
-	port := cmp.Or(target.Port(), map[string]string{"http": "80", "https": "443"}[target.Scheme])
-	if isLocal && !host.KnowsListeners {
-		return target, net.JoinHostPort(target.Hostname(), port), nil
-	}
-	for _, listener := range listeners {
-		if strconv.Itoa(int(listener.Port())) != port || !isLocal && ip != listener.Addr() {
-			continue
-		}
-		if listener.Addr().IsUnspecified() {
-			return target, net.JoinHostPort("localhost", port), nil
-		}
-		return target, listener.String(), nil
-	}
-	return nil, "", misusef("send reaches only the program. Give url as http://localhost:PORT/PATH, with %s.", cmp.Or(listPorts(listeners), "its port"))
-}
-
-// listPorts returns a phrase such as "ports 80, 443", or "" for no address.
-func listPorts(addresses []netip.AddrPort) string {
-	const maxListed = 10
-	var ports []string
-	for _, address := range addresses[:min(len(addresses), maxListed)] {
-		ports = append(ports, strconv.Itoa(int(address.Port())))
-	}
-	switch len(ports) {
-	case 0:
-		return ""
-	case 1:
-		return "port " + ports[0]
-	}
-	return "ports " + strings.Join(ports, ", ")
 }
 
 // newRequest returns the request for the parameters of send. A body with no type is taken for JSON if it is that, or else for a form.
@@ -172,39 +125,62 @@ func (e *exchange) isSettled() bool {
 	return !e.ended.IsZero() && time.Since(e.ended) >= settleTime
 }
 
-// cancel gives up on an exchange, which may be nil.
-func (e *exchange) cancel() {
-	if e != nil {
+// maxExchanges limits the requests to one program whose responses have yet to be shown.
+const maxExchanges = 4
+
+// addExchange keeps an exchange until its response has been shown.
+func (c *call) addExchange(p *program, e *exchange) {
+	if len(p.exchanges) == maxExchanges {
+		c.say("Your request %s had no response, and has been cancelled.", p.exchanges[0].name)
+		p.exchanges[0].stop()
+		p.exchanges = p.exchanges[1:]
+	}
+	p.exchanges = append(p.exchanges, e)
+}
+
+// cancelExchanges gives up on all requests to the program.
+func (p *program) cancelExchanges() {
+	for _, e := range p.exchanges {
 		e.stop()
+	}
+	p.exchanges = nil
+}
+
+// hasExchange reports whether the response to a request has yet to be shown.
+func (p *program) hasExchange() bool { return len(p.exchanges) > 0 }
+
+// reportResponses writes the responses that have come from any program, since a pause in one can hold up another.
+func (c *call) reportResponses() {
+	isPaused := c.findProgram(func(p *program) bool { return p.State().Status == api.Paused }) != nil
+	for _, p := range c.programs {
+		secrets := c.secretsOf(p)
+		p.exchanges = slices.DeleteFunc(p.exchanges, func(e *exchange) bool { return c.reportResponse(e, secrets, isPaused) })
 	}
 }
 
-// reportResponse writes the response to the program's request, or as much as has come of a stream.
-func (c *call) reportResponse(p *program, secrets *answer.Secrets) {
-	e := p.exchange
-	if e == nil {
-		return
-	}
+// reportResponse writes a response, or as much as has come of a stream. It reports whether the exchange is over.
+// isPaused says that the rest of the response may be waiting for a paused program.
+func (c *call) reportResponse(e *exchange, secrets *answer.Secrets, isPaused bool) (isOver bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	switch isOpen := e.ended.IsZero(); {
-	case isOpen && p.State().Status == api.Paused:
-		c.say("The response to your request comes after continue.")
-		return
+	case isOpen && isPaused:
+		c.say("The response to %s comes after the pause.", e.name)
+		return false
 	case isOpen && e.response == nil:
-		c.say("Your request has no response yet; wait will show it.")
-		return
+		c.say("%s has no response yet; wait will show it.", e.name)
+		return false
 	case isOpen:
-		c.say("The response had not ended, and was cut off.")
+		c.say("The response to %s had not ended, and was cut off.", e.name)
 	}
 	e.stop()
-	p.exchange = nil
 	if e.response != nil {
-		c.quote("Response", secrets.Hide(e.describeResponse()), maxOutput)
+		c.quote("Response to "+render.Escape(e.name), secrets.Hide(e.describeResponse()), maxOutput)
 	}
 	if e.err != nil {
-		c.quote("The request has failed", secrets.Hide(e.err.Error()), maxOutput/3)
+		c.quote(render.Escape(e.name)+" has failed", secrets.Hide(e.err.Error()), maxOutput/3)
 	}
+	return true
 }
 
 // describeResponse returns the status, the headers that tell what the response is, and the body.

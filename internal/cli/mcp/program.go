@@ -29,6 +29,7 @@ type program struct {
 
 	started  chan struct{} // closed when the daemon has answered the request to start
 	startErr error         // that answer; it may be read once started is closed
+	goFlags  string        // the GOFLAGS of the build, until they have been shown; as for startErr
 	closed   bool          // the server has stopped or left the program
 
 	// A new run is ready once it seems to wait for input. Until then, a wait for it also ends at that moment.
@@ -36,9 +37,9 @@ type program struct {
 	runningSince   time.Time // zero until the run has been seen to run
 	listeningSince time.Time // zero until it has been seen to listen
 
-	search   *search   // nil unless the agent's search is on
-	exchange *exchange // nil unless the response to a request has yet to be shown
-	cookies  http.CookieJar
+	search    *search     // nil unless the agent's search is on
+	exchanges []*exchange // the requests whose responses have yet to be shown, the latest last
+	cookies   http.CookieJar
 
 	shownOutput    int64 // the offset up to which the output has been shown
 	shownScreen    string
@@ -68,7 +69,7 @@ const closeTimeout = 5 * time.Second
 // program resumes it when the connection ends, if the server was the last to control it.
 func (p *program) close() {
 	p.closed = true
-	p.exchange.cancel()
+	p.cancelExchanges()
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	if p.host != nil {
@@ -111,8 +112,7 @@ func (p *program) beginRun() {
 	p.ready, p.shownLeftovers = false, false
 	p.runningSince, p.listeningSince = time.Time{}, time.Time{}
 	p.compiled.Store(0)
-	p.exchange.cancel()
-	p.exchange = nil
+	p.cancelExchanges()
 }
 
 func (p *program) hasTerminal() bool { return p.host != nil && p.host.Spec.Terminal }
@@ -125,15 +125,15 @@ func (p *program) record() string {
 	return ""
 }
 
-// run returns the latest run. It is zero if that has no record.
+// run returns the latest run. Its path is empty if it has no record.
 func (p *program) run() recordstore.Run {
-	runs, _ := recordstore.ListTree(p.dir) // A run that cannot be listed counts as one with no record.
+	runs, _ := recordstore.ListTree(p.dir) // A run that cannot be listed counts as one on another machine.
 	for _, run := range runs {
 		if run.Path == p.record() {
 			return run
 		}
 	}
-	return recordstore.Run{}
+	return recordstore.Run{Config: recordstore.Config{Name: p.endpoint.Name, Dir: p.dir}, Path: p.record(), Running: p.isAlive()}
 }
 
 // listeners returns the addresses on which the program's processes listen.

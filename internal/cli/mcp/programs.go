@@ -3,7 +3,6 @@ package mcp
 // This file chooses the program that a call is about, and joins the user's programs.
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -119,7 +118,7 @@ func (c *call) join(ctx context.Context, d usersDaemon) (*program, error) {
 	}
 	close(p.started)
 	p.ready = true
-	p.dir = cmp.Or(p.run().Dir, p.dir)
+	p.dir = p.run().Dir
 	c.use(p)
 	c.say("Joined %s, which the user has started.", p.name)
 	return p, nil

@@ -16,7 +16,7 @@ const (
 	maxData      = 12_000 // all of a result's data
 	maxOutput    = 3_000  // a program's output, a response, or the output of a build
 	maxScreen    = 5_000
-	maxVariables = 1_500 // the variables that come with a stop, unasked
+	maxVariables = 2_000 // the variables that come with a stop, unasked
 	maxInspected = 6_000 // all that inspect shows of one kind
 	minLine      = 240   // a line of output is never cut shorter than this
 )
@@ -121,7 +121,7 @@ func visibleLines(text string) (lines []string) {
 func abridge(lines []string, limit int) []string {
 	width := max(minLine, limit/len(lines))
 	var head, tail []string
-	for size := 0; len(lines) > 0 && size < limit; {
+	for size := 0; len(lines) > 0 && size < limit || len(lines) == 1; { // A count would save little on one line.
 		if size < limit/3 {
 			head = append(head, clip(lines[0], width))
 			size += len(head[len(head)-1]) + 1

@@ -4,9 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/internal/cli/mcp/host"
 )
 
 type sendArgs struct {
@@ -36,62 +36,23 @@ func (c *call) send(ctx context.Context, args sendArgs) error {
 	case args.URL == "":
 		return c.typeKeys(ctx, p, args.Keys)
 	}
+	if !p.ready && host.KnowsListeners && len(p.listeners()) == 0 {
+		// The program is starting up, as after find has resumed it there.
+		if _, err := c.await(ctx, p, waiting{limit: new(defaultWait)}); err != nil {
+			return err
+		}
+		if p.State().Status != api.Running {
+			c.say("The request has not been sent.")
+			c.report(ctx, p, false)
+			return nil
+		}
+	}
 	c.remember(append(slices.Collect(maps.Values(args.Headers)), args.URL, args.Body)...)
 	exchange, err := p.newExchange(args)
 	if err != nil {
 		return err
 	}
-	p.exchange.cancel()
-	p.exchange, p.ready = exchange, true
-	return c.awaitAndReport(ctx, p, waiting{})
-}
-
-// maxKeys limits the keys of one call, so that it takes seconds at most.
-const maxKeys = 100
-
-// keyInterval parts two keys. A program may take keys that come at once for a paste, or for an escape sequence.
-const keyInterval = 100 * time.Millisecond
-
-// typeKeys types at the program's terminal. The keys that follow a match wait in the terminal until the program goes on.
-func (c *call) typeKeys(ctx context.Context, p *program, keys []string) error {
-	switch {
-	case p.host == nil:
-		return misusef("Only the user can type into %s.", p.name)
-	case !p.hasTerminal():
-		return misusef("%s has no terminal. Call start with terminal true, or with input.", p.name)
-	case len(keys) > maxKeys:
-		return misusef("Give at most %d keys. One text may have many characters.", maxKeys)
-	}
-	c.remember(keys...)
+	c.addExchange(p, exchange)
 	p.ready = true
-	for i, key := range keys {
-		if i > 0 {
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case <-time.After(keyInterval):
-			}
-		}
-		if err := p.host.Output.Type(encodeKey(key)); err != nil {
-			return err
-		}
-	}
-	return c.awaitAndReport(ctx, p, waiting{until: p.quietAfter()})
-}
-
-// encodeKey returns what a terminal sends for the name of a key. Any other text stands for itself.
-func encodeKey(key string) string {
-	const control = "ctrl+"
-	if len(key) == len(control)+1 && key[:len(control)] == control {
-		return string(key[len(control)] & 0x1f)
-	}
-	named := map[string]string{
-		"enter": "\r", "tab": "\t", "shift+tab": "\x1b[Z", "esc": "\x1b", "space": " ", "backspace": "\x7f", "delete": "\x1b[3~",
-		"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D",
-		"home": "\x1b[H", "end": "\x1b[F", "pgup": "\x1b[5~", "pgdown": "\x1b[6~",
-	}
-	if sequence, ok := named[key]; ok {
-		return sequence
-	}
-	return key
+	return c.awaitAndReport(ctx, p, waiting{})
 }

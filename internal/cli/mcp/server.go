@@ -2,7 +2,7 @@
 //
 // tools.go lists the tools, and each tool has a file of its name. The server is a client of daemons. Package host starts
 // one for each of the agent's programs, and a daemon that the user has started is joined (program.go, programs.go).
-// Most tools end by waiting for their program (wait.go), and by telling what it has done (status.go).
+// Most tools end by waiting for their program (wait.go), and by telling what it has done (status.go, paused.go).
 // They write to a result (result.go), which keeps the program's text apart from the server's own words.
 package mcp
 

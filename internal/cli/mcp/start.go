@@ -213,6 +213,9 @@ func (c *call) launch(ctx context.Context, spec host.Spec, search *search) (*pro
 	go func() {
 		defer close(p.started)
 		_, p.startErr = p.Do(c.ended, api.MethodStart, params)
+		if p.startErr == nil {
+			p.goFlags = spec.GoFlags(c.ended)
+		}
 	}()
 	return p, nil
 }

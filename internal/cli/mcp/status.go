@@ -5,15 +5,12 @@ package mcp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/internal/answer"
 	"github.com/rtsearch/rtsearch/internal/cli/advice"
-	"github.com/rtsearch/rtsearch/internal/cli/report"
-	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 // report writes the state of a program, and what is new of its output. expected
@@ -27,6 +24,9 @@ func (c *call) report(ctx context.Context, p *program, expected bool) {
 	state := p.State()
 	secrets := c.secretsOf(p)
 	c.reportProblems(p, state)
+	// The flags may come from a file of the go command's, and can explain a missing version or a missing feature.
+	c.quote("Built with GOFLAGS", secrets.Hide(p.goFlags), maxOutput/3)
+	p.goFlags = ""
 	switch {
 	case !p.isAlive():
 		c.reportEnd(p, state)
@@ -35,13 +35,16 @@ func (c *call) report(ctx context.Context, p *program, expected bool) {
 	default:
 		c.reportRunning(p, state)
 	}
-	c.reportResponse(p, secrets)
+	c.reportResponses()
 	c.reportOutput(p, secrets)
 
 	switch {
 	case p.search == nil || state.Program == nil || state.Stop != nil:
 	case p.hasMatched():
 		c.say("There has been no further match.")
+		if state.Searching {
+			c.suggestCause(p)
+		}
 	case expected && state.Searching || !p.isAlive():
 		c.explainMiss(ctx, p, state)
 	case state.Searching:
@@ -115,88 +118,9 @@ func (c *call) reportRunning(p *program, state *api.State) {
 	if started := state.Program; started != nil && started.Command != nil && started.Probed == 0 {
 		c.say("It has started no Go program with probes so far.")
 	}
-	if !p.ready {
+	if !p.ready && !state.Searching { // For a search, suggestCause says what to do.
 		c.suggest("Call wait for more.")
 	}
-}
-
-// reportStop writes where the program is paused, with the variables there.
-func (c *call) reportStop(ctx context.Context, p *program, stop *api.Stop, secrets *answer.Secrets) {
-	if stop.Number == p.shownStop {
-		c.say("%s is still paused.", p.name)
-		c.suggest("Call inspect or continue.")
-		return
-	}
-	p.shownStop = stop.Number
-	c.say("%s is paused (%s).", p.name, stop.Reason)
-	var behind api.WhereResult
-	var best *api.Answer
-	// A match with no text, or with no record, has no line behind it.
-	if stop.Match != nil && p.Call(ctx, api.MethodBehind, nil, &behind) == nil && len(behind.Answers) > 0 {
-		best = &behind.Answers[0]
-	}
-	(&report.Text{Text: c.data}).BriefStop(hideInStop(stop, secrets), best)
-	var variables []api.Variable
-	if p.Call(ctx, api.MethodLocals, api.Scope{}, &variables) == nil { // inspect tells why a frame has none
-		c.writeVariables(variables, secrets, maxVariables)
-	}
-	c.suggest("Call inspect for more, and continue when you are done.")
-	if behind.Next > 0 && (p.search == nil || p.search.query.At.File == "") {
-		c.latest = newQuestion(&behind, p.run())
-		next := behind.Answers[behind.Next-1]
-		c.data.Printf("Answer %d is %s.\n", behind.Next, c.data.Line(next.File, next.Line))
-		c.suggestPause(behind.Next)
-	}
-}
-
-// hideInStop returns a copy of a stop with no secret in it.
-func hideInStop(original *api.Stop, secrets *answer.Secrets) *api.Stop {
-	stop := *original
-	stop.Message = secrets.Hide(stop.Message)
-	if stop.Match == nil {
-		return &stop
-	}
-	m := new(*stop.Match)
-	stop.Match = m
-	if value := secrets.Hide(m.Exact()); value != m.Exact() {
-		m.Value, m.Bytes = value, nil
-		m.Start, m.End, m.Offset, m.Length = 0, len(value), 0, len(value)
-	}
-	if s := m.Source; s != nil && s.Kind == api.ReadSource && secrets.Hide(s.Excerpt) != s.Excerpt {
-		m.Source = &api.Source{Kind: s.Kind, File: s.File, Line: s.Line, Column: s.Column, Excerpt: secrets.Hide(s.Excerpt)}
-	}
-	return &stop
-}
-
-// writeVariables writes some variables in about limit bytes. The short values leave their room to the long ones.
-func (c *call) writeVariables(variables []api.Variable, secrets *answer.Secrets, limit int) {
-	const minWidth = 60
-	lines := make([]string, len(variables))
-	for i, v := range variables {
-		lines[i] = render.Escape(fmt.Sprintf("  %s = %s", v.Name, secrets.Hide(v.Value)))
-	}
-	width := limit
-	for width > minWidth && clippedSize(lines, width) > limit {
-		width = width * 9 / 10
-	}
-	if len(lines) > 0 {
-		c.data.Printf("Variables:\n")
-	}
-	for i, line := range lines {
-		if clippedSize(lines[:i], width) > limit {
-			c.data.Printf("  … and %d more\n", len(lines)-i)
-			return
-		}
-		c.data.Printf("%s\n", clip(line, width))
-	}
-}
-
-// clippedSize returns the size of some lines, if each is cut off at a width.
-func clippedSize(lines []string, width int) (size int) {
-	for _, line := range lines {
-		size += min(len(line), width)
-	}
-	return size
 }
 
 // reportOutput writes the output that is new, or the screen if that has changed.

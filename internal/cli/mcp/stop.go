@@ -3,8 +3,8 @@ package mcp
 import "context"
 
 func (c *call) stop(ctx context.Context, args programArg) error {
-	c.pending = nil
 	if args.Name == "" && len(c.programs) == 0 {
+		c.pending = nil
 		c.say("No program of yours is running.")
 		return nil
 	}
@@ -12,6 +12,7 @@ func (c *call) stop(ctx context.Context, args programArg) error {
 	if err != nil {
 		return err
 	}
+	c.pending = nil
 	c.drop(p)
 	if p.host == nil {
 		c.say("Left %s, which is the user's and goes on.", p.name)

@@ -24,13 +24,14 @@ func (s *server) addTools(protocol *sdk.Server) {
 
 	addTool(s, protocol, (*call).start, "start", runs,
 		"Build a Go program or its tests, run it, and show its output. Returns when it ends, pauses or is ready for send. "+
+			"It builds as go build does, with the user's GOFLAGS; for go run, or a Makefile's flags, give command. "+
 			"A first build can take minutes: then call wait. Starting the same package again replaces the old run, and builds any edits.")
 	addTool(s, protocol, (*call).where, "where", reads,
 		"Name the line of code, template or data behind a text that was already shown, with the source around it and the stack. "+
 			"Answers from the record of a running program or of its last run, and pauses nothing. Try this before find.")
 	addTool(s, protocol, (*call).find, "find", runs,
 		"Set a search: the program will pause when it next handles a text, or reaches a line or an answer of where. "+
-			"Returns at once, and resumes a paused program. Then cause the text, and wait. With no running program, it applies to the next start.")
+			"Does not wait for the match, and resumes a paused program. Then cause the text, and wait. With no running program, it applies to the next start.")
 	addTool(s, protocol, (*call).wait, "wait", reads,
 		"Wait until the program is built, pauses or ends. Shows its new output, and the match with its variables, or why there was none.")
 	addTool(s, protocol, (*call).send, "send", runs,

@@ -44,11 +44,29 @@ func (c *call) wait(ctx context.Context, args waitArgs) error {
 type waiting struct {
 	limit *time.Duration // nil for the default
 	until func() bool    // may be nil
+
+	searchIsNew bool // the call has set the search, so the agent has had no chance to cause a match
 }
 
 // awaitAndReport waits for a program, and tells what it has done. A call that is
 // cancelled tells nothing, so that the output is left for the next call.
 func (c *call) awaitAndReport(ctx context.Context, p *program, w waiting) error {
+	expected := p.ready && !w.searchIsNew
+	paused, err := c.await(ctx, p, w)
+	if err != nil {
+		return err
+	}
+	if paused != nil {
+		p = paused
+		c.use(p)
+	}
+	c.report(ctx, p, expected)
+	return nil
+}
+
+// await waits until a program has news. If a search pauses another program
+// first, await returns that one, because the first may be waiting for it.
+func (c *call) await(ctx context.Context, p *program, w waiting) (paused *program, _ error) {
 	limit := defaultWait
 	switch {
 	case w.limit != nil:
@@ -56,23 +74,18 @@ func (c *call) awaitAndReport(ctx context.Context, p *program, w waiting) error 
 	case !p.ready:
 		limit = startWait
 	}
-	wasReady := p.ready
 	began, lastProgress := time.Now(), time.Now()
 	for {
 		state := p.State()
 		switch other := c.findProgram((*program).hasNewMatch); {
 		case ctx.Err() != nil:
-			return ctx.Err()
+			return nil, ctx.Err()
 		case p.closed:
-			c.say("%s has been stopped or replaced by another call.", p.name)
-			return nil
-		case other != nil && !state.Settled() && !p.isBuilding(): // The program may be waiting for that one.
-			c.use(other)
-			c.report(ctx, other, true)
-			return nil
+			return nil, misusef("%s has been stopped or replaced by another call.", p.name)
+		case other != nil && !state.Settled() && !p.isBuilding():
+			return other, nil
 		case p.hasNews(), time.Since(began) >= limit, w.until != nil && w.until():
-			c.report(ctx, p, wasReady)
-			return nil
+			return nil, nil
 		case time.Since(lastProgress) >= progressInterval:
 			lastProgress = time.Now()
 			c.notifyProgress(ctx, p, time.Since(began))
@@ -122,8 +135,8 @@ func (p *program) hasNews() bool {
 		return false
 	case p.isGone() || p.State().Settled():
 		return true
-	case p.exchange != nil:
-		return p.exchange.isSettled()
+	case p.hasExchange():
+		return p.exchanges[len(p.exchanges)-1].isSettled()
 	case p.ready:
 		return false
 	}
@@ -137,7 +150,7 @@ func (p *program) seemsReady() bool {
 		return false
 	}
 	// A command's silence may be a build.
-	if started := p.State().Program; p.runningSince.IsZero() || started.Command != nil && started.Probed == 0 {
+	if started := p.State().Program; p.runningSince.IsZero() || started == nil || started.Command != nil && started.Probed == 0 {
 		p.runningSince = time.Now()
 	}
 	if p.listeningSince.IsZero() && len(p.listeners()) > 0 {

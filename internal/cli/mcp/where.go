@@ -123,8 +123,7 @@ func (c *call) ask(ctx context.Context, args whereArgs) (_ *answers.Report, warn
 	// The daemon of a program in a container has a record that is not on this machine. Any other says why it has none.
 	if p, err := c.choose(ctx, args.Name); err == nil && p.isAlive() {
 		result, err := p.Where(ctx, args.Text)
-		run := recordstore.Run{Config: recordstore.Config{Name: p.endpoint.Name, Dir: p.dir}, Path: p.record(), Running: true}
-		return &answers.Report{WhereResult: result, Text: args.Text, Run: run}, nil, err
+		return &answers.Report{WhereResult: result, Text: args.Text, Run: p.run()}, nil, err
 	}
 	return nil, nil, noRecord(args.Name, folders[0], all)
 }

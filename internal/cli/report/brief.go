@@ -54,17 +54,18 @@ func (t *Text) BriefFrame(frame api.Frame) {
 // BriefStack writes the innermost frames of a stack that are not in libraries, with their numbers.
 func (t *Text) BriefStack(stack *api.Stack, limit int) {
 	t.Printf("Stack%s:\n", inProcess(stack.Process))
-	written := 0
+	var numbers []int
 	for i, frame := range stack.Frames {
-		if i != stack.Focus && source.IsLibrary(frame.File) {
-			continue
-		}
-		written++
-		if written <= limit {
-			t.Printf("  %d %s  %s\n", i, render.Escape(render.ShortName(frame.Function)), t.Line(frame.File, frame.Line))
+		if i == stack.Focus || !source.IsLibrary(frame.File) {
+			numbers = append(numbers, i)
 		}
 	}
-	if written > limit {
-		t.Printf("  … and %d more\n", written-limit)
+	listed := render.Listed(len(numbers), limit)
+	for _, i := range numbers[:listed] {
+		frame := stack.Frames[i]
+		t.Printf("  %d %s  %s\n", i, render.Escape(render.ShortName(frame.Function)), t.Line(frame.File, frame.Line))
+	}
+	if listed < len(numbers) {
+		t.Printf("  … and %d more\n", len(numbers)-listed)
 	}
 }

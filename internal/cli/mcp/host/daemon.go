@@ -5,10 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/instrument"
@@ -92,17 +89,6 @@ func (r *request) listen() (*daemon.Daemon, error) {
 			Streams:  streams,
 		},
 	})
-}
-
-// buildVariables returns those of some variables that are meant for the go command. Another
-// one, such as a HOME for the program's files, would make the build begin with empty caches.
-func buildVariables(variables map[string]string) map[string]string {
-	variables = maps.Clone(variables)
-	maps.DeleteFunc(variables, func(name, _ string) bool {
-		isTool := slices.Contains([]string{"CC", "CXX", "PKG_CONFIG", "PKG_CONFIG_PATH"}, name)
-		return !isTool && !strings.HasPrefix(name, "GO") && !strings.HasPrefix(name, "CGO_")
-	})
-	return variables
 }
 
 // openStreams returns the program's streams. Standard error of this process leads to the server's [Output].

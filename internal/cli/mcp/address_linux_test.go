@@ -17,7 +17,7 @@ func TestRequestsReachOnlyTheProgram(t *testing.T) {
 		{"//shop.example/cart", one, "127.0.0.1:8080"},
 		{"localhost:8080/cart?next=http://shop.example", one, "127.0.0.1:8080"},
 		{"http://[::1]:8080", two, "127.0.0.1:8080"},
-		{"https://localhost/", two, "localhost:443"},
+		{"https://localhost/", two, "[::]:443"},
 		{"/cart", two, ""},
 		{"/cart", nil, ""},
 		{"http://localhost:8081/", one, ""},
