@@ -8,14 +8,14 @@ import (
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/cli"
 	"github.com/rtsearch/rtsearch/internal/ctty"
-	"github.com/rtsearch/rtsearch/internal/reaper"
+	"github.com/rtsearch/rtsearch/internal/pid1"
 	"github.com/rtsearch/rtsearch/internal/subreaper"
 )
 
 func main() {
 	// This executable also serves as the init of a container, as the leader of a program's terminal session, as the
 	// parent of exec's command, and as the go command's -toolexec. In those roles, the Intercept functions do not return.
-	reaper.Intercept()
+	pid1.Intercept()
 	ctty.Intercept()
 	subreaper.Intercept()
 	instrument.Intercept()

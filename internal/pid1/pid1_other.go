@@ -1,6 +1,6 @@
 //go:build !linux
 
-package reaper
+package pid1
 
 // Intercept does nothing, since only on Linux can this process be the first.
 func Intercept() {}

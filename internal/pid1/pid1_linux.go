@@ -1,4 +1,4 @@
-package reaper
+package pid1
 
 import (
 	"os"
