@@ -3,9 +3,9 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -57,23 +57,37 @@ func TestExecPassesSignalsOn(t *testing.T) {
 	}
 }
 
-func TestExecLeavesNoProcessBehind(t *testing.T) {
+// orphansScript starts three processes that lose their parents. The first ignores SIGTERM. The other two are daemons,
+// and the last of them runs the probed binary $0. The script prints their ids and that of its own parent.
+const orphansScript = `echo ready; exec 2>/dev/null; mkfifo input
+stubborn=$(sh -c 'trap "" TERM; echo $$; exec sleep 1000 >/dev/null' &)
+plain=$(setsid sh -c 'echo $$; exec sleep 1000 >/dev/null' &)
+probed=$( (setsid sh -c 'echo $$; exec "$0" work <>input' "$0" &) | head -n 2)
+echo $stubborn $plain $probed $PPID; exec sleep 1000`
+
+func TestExecLeavesOnlyADaemonWithNoProbes(t *testing.T) {
 	t.Parallel()
-	// The grandchild has lost its parent, has left the process group, and ignores SIGTERM.
-	const script = `echo ready; (setsid sh -c 'trap "" TERM; echo $$; exec sleep 1000' &); exec sleep 1000`
-	for _, signal := range []syscall.Signal{byStopCommand, syscall.SIGTERM, syscall.SIGKILL} {
-		w := newWorkspace(t, t.TempDir())
-		command := w.startWithPipes(w.command("rtsearch", "exec", "--", "sh", "-c", script))
-		line, err := command.output.ReadString('\n')
-		must(t, err)
-		grandchild, err := strconv.Atoi(strings.TrimSpace(line))
-		must(t, err)
-		if signal != byStopCommand {
-			w.kill(signal, command.Process.Pid, grandchild)
-			continue
-		}
-		w.run("stop")
-		pollUntil(t, "the grandchild is gone", func() bool { return syscall.Kill(grandchild, 0) != nil })
+	binary := newWorkspace(t, workersModule).probedBinary("./workers")
+	for name, signal := range map[string]syscall.Signal{"stop": byStopCommand, "TERM": syscall.SIGTERM, "KILL": syscall.SIGKILL} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorkspace(t, t.TempDir())
+			command := w.startWithPipes(w.command("rtsearch", "exec", "--", "sh", "-c", orphansScript, binary))
+			var stubborn, plain, probed, reaper int
+			_, err := fmt.Fscanln(command.output, &stubborn, &plain, &probed, &reaper)
+			must(t, err)
+			if signal == byStopCommand {
+				w.run("stop")
+				pollUntil(t, "the orphans are gone", func() bool {
+					return syscall.Kill(stubborn, 0) != nil && syscall.Kill(probed, 0) != nil && syscall.Kill(reaper, 0) != nil
+				})
+			} else {
+				w.kill(signal, command.Process.Pid, stubborn, probed, reaper)
+			}
+			if err := syscall.Kill(plain, syscall.SIGKILL); err != nil {
+				t.Errorf("the daemon with no probes has been ended too: %v", err)
+			}
+		})
 	}
 }
 

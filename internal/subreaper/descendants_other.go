@@ -7,5 +7,8 @@ import "golang.org/x/sys/unix"
 // adoptOrphans does nothing, because only Linux has subreapers.
 func adoptOrphans() {}
 
-// signalAll sends a signal to the process group of a command.
-func signalAll(_, command int, signal unix.Signal) { _ = unix.Kill(-command, signal) }
+// dependants returns the processes that are to end with a command, which here is its process group.
+func dependants(_, command int) []int { return processGroup(command) }
+
+// terminationSignal returns the signal that asks a process to end.
+func terminationSignal(int) unix.Signal { return unix.SIGTERM }

@@ -126,13 +126,15 @@ func (p *Process) ExitCode() int {
 	return p.code
 }
 
-// Terminate asks the command and its descendants to end, with SIGTERM.
+// Terminate asks the command and its descendants to end. Like [Process.Close], it spares a daemon that has no probes.
 func (p *Process) Terminate() {
-	signalAll(p.Root(), p.pid, unix.SIGTERM)
-	signalAll(p.Root(), p.pid, unix.SIGCONT) // A process that is suspended would not act on the signal.
+	for _, pid := range dependants(p.Root(), p.pid) { // Each may have ended meanwhile.
+		_ = unix.Kill(pid, terminationSignal(pid))
+		_ = unix.Kill(pid, unix.SIGCONT) // A process that is suspended would not act on the signal.
+	}
 }
 
-// Close gives the command and its descendants a moment to end, kills the rest, and waits until they are gone.
+// Close gives the command and its descendants some time to end, kills the rest, and waits until they are gone.
 func (p *Process) Close() { p.end(orderKill) }
 
 // Release ends the reaper, and lets the descendants of a command that has ended run on.

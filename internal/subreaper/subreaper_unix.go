@@ -31,12 +31,12 @@ const (
 )
 
 const (
-	// gracePeriod is how long processes may take to clean up after SIGTERM.
-	gracePeriod = time.Second
+	// gracePeriod is how long processes may take to clean up after SIGTERM. Clients give a daemon five seconds to end.
+	gracePeriod = 3 * time.Second
 	// killTimeout limits the attempts to kill, because a process may belong to another user or be stuck in the kernel.
 	killTimeout = time.Second
-	// killInterval is how often the reaper looks for processes that were started while it killed the others.
-	killInterval = 20 * time.Millisecond
+	// pollInterval is how often the reaper looks for the processes that are left.
+	pollInterval = 20 * time.Millisecond
 )
 
 // Intercept acts as the reaper and then exits, if [Start] has started this process as one.
@@ -83,12 +83,11 @@ func serve(conn *os.File, terminalFD int, path string, args []string) {
 		leaveTerminal(terminalFD)
 		return
 	case orderKill:
-		select {
-		case <-childless:
-		case <-time.After(gracePeriod):
-		}
+		awaitDependants(pid, gracePeriod, childless, func(int) {})
 	}
-	killAll(pid, childless)
+	awaitDependants(pid, killTimeout, childless, func(pid int) {
+		_ = unix.Kill(pid, unix.SIGKILL) // The process may have ended meanwhile.
+	})
 }
 
 // startCommand starts the command as a shell would, and returns its id.
@@ -137,19 +136,33 @@ func reap(command int, conn *os.File) {
 	}
 }
 
-// killAll kills the descendants of this process until childless is closed.
-func killAll(command int, childless <-chan struct{}) {
-	timeout := time.After(killTimeout)
-	for {
-		signalAll(os.Getpid(), command, unix.SIGKILL)
+// awaitDependants waits until the processes that are to end with the command are gone, or
+// the time is up. Each time that it finds one, it calls act. childless is closed when no descendant is left.
+func awaitDependants(command int, limit time.Duration, childless <-chan struct{}, act func(pid int)) {
+	timeout := time.After(limit)
+	// It takes two empty lists in a row, because a list misses a process whose parent starts it and exits meanwhile.
+	for empty := 0; empty < 2; {
+		empty++
+		for _, pid := range dependants(os.Getpid(), command) {
+			empty = 0
+			act(pid)
+		}
 		select {
 		case <-childless:
 			return
 		case <-timeout:
 			return
-		case <-time.After(killInterval):
+		case <-time.After(pollInterval):
 		}
 	}
+}
+
+// processGroup returns the id by which kill reaches the process group of a command, unless that group is gone.
+func processGroup(command int) []int {
+	if unix.Kill(-command, 0) != nil {
+		return nil
+	}
+	return []int{-command}
 }
 
 // leaveTerminal moves the reaper to the foreground of a terminal whose session it leads.

@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"diagnose/internal"},
 	{"internal/render"},
 	{"internal/answer", "internal/recordstore"},
-	{"internal/recordfile"},
+	{"internal/recordfile", "internal/subreaper"},
 	{"instrument"},
 	{"internal", "agent"},
 	{"internal/shown"},

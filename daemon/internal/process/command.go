@@ -117,8 +117,8 @@ func (c *Command) Close(release func(ending bool)) api.Exit {
 		exit = api.Exit{Code: c.process.ExitCode()}
 	}
 	// These signals usually reach only the process itself, which has had no chance to end what it has started.
-	wasKilled := slices.Contains([]syscall.Signal{syscall.SIGHUP, syscall.SIGKILL, syscall.SIGTERM}, syscall.Signal(exit.Code-signalExitBase))
-	if !wasKilled {
+	killers := []syscall.Signal{syscall.SIGHUP, syscall.SIGKILL, syscall.SIGTERM}
+	if !slices.Contains(killers, syscall.Signal(exit.Code-signalExitBase)) {
 		release(false)
 		c.process.Release()
 		return exit
