@@ -9,6 +9,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/internal/engine"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/environ"
 )
 
 // A Config describes a daemon.
@@ -122,7 +123,7 @@ func (c Config) name() string {
 	case c.Name != "":
 		return c.Name
 	case len(c.Command) > 0:
-		path = c.Command[0]
+		return c.commandName()
 	case c.PID != 0:
 		path, _ = process.Executable(c.PID)
 		// On Linux, the path is a link in /proc, whose target is marked if the binary has been replaced.
@@ -138,4 +139,24 @@ func (c Config) name() string {
 	}
 	name := strings.TrimSuffix(filepath.Base(path), ".go")
 	return strings.TrimSuffix(name, ".exe")
+}
+
+// commandName returns the default name of a Command. A probed binary and a script of the project have names of their own.
+// The name of a tool such as sh or make would not tell two programs apart, so its folder, or what go is to build, gives the name.
+func (c Config) commandName() string {
+	command := c.Command[0]
+	own := strings.TrimSuffix(filepath.Base(command), ".exe")
+	executable, _ := process.LookCommand(command, c.Dir, c.Env) // The engine reports any error when it starts the command.
+	_, err := instrument.Open(executable)
+	isProbed := err == nil
+	isRelativePath := filepath.Base(command) != command && !filepath.IsAbs(command)
+	if isProbed || isRelativePath {
+		return own
+	}
+	built := Config{Program: Program{Options: c.Options}}
+	if own == "go" {
+		packages, dir := instrument.NamedPackages(c.Command[1:])
+		built.Packages, built.Options.Dir = packages, cmp.Or(environ.PathIn(c.Options.Dir, dir), c.Options.Dir)
+	}
+	return cmp.Or(strings.Trim(built.name(), string(filepath.Separator)), own) // The root folder has no name.
 }

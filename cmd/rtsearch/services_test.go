@@ -84,7 +84,7 @@ func TestWhereInAModuleBelowTheFolderOfACommand(t *testing.T) {
 	greeter := copyOf(t, "testdata/greeter")
 	r := reader{T: t, dir: filepath.Dir(greeter), env: append(isolatedEnv(t, greeter), "GREETER="+greeter)}
 	r.runLine(`echo Ann | rtsearch exec -- sh -c 'cd "$GREETER" && go run .'`, 0, `hello, Ann!`)
-	r.runLine(`cd "$GREETER" && rtsearch where "hello, Ann!"`, 0, `from the record of the last run of sh, .*\nmain.go:10: `)
+	r.runLine(`cd "$GREETER" && rtsearch where "hello, Ann!"`, 0, `from the record of the last run of \S+, .*\nmain.go:10: `)
 	r.runLine(`mkdir other && cd other && go mod init other && rtsearch where "hello, Ann!"`, exitTrouble, `there is no record of a run`)
 }
 

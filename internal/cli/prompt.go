@@ -160,7 +160,11 @@ func (p *prompt) letRun(ctx context.Context, state *api.State, q *api.Query, fil
 // describeStart says what a program that has just been started is run for. q may be nil.
 func describeStart(state *api.State, q *api.Query) string {
 	name := render.Escape(state.Name)
-	switch isCommand := state.Program.Command != nil; {
+	isCommand := state.Program.Command != nil
+	if isCommand {
+		name = render.Escape(filepath.Base(state.Program.Command[0]))
+	}
+	switch {
 	case q == nil && isCommand:
 		return "Running " + name + ". In another terminal, ask 'rtsearch where TEXT', or pause it with 'rtsearch find TEXT'."
 	case q == nil:
