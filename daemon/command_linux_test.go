@@ -3,6 +3,8 @@
 package daemon_test
 
 import (
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -22,6 +24,38 @@ func shellCommand(t *testing.T, script string, programs ...string) daemon.Config
 	config.Packages, config.Command = nil, command
 	config.Options.Dir = t.TempDir() // The end of a command looks through this folder for binaries.
 	return config
+}
+
+func TestCommandIsNamedAfterItsProgram(t *testing.T) {
+	probed := testprog.Build(t, "testdata", "workers").Path
+	for command, want := range map[string]string{
+		"make run":                       "testdata",
+		"/bin/sh -c true":                "testdata",
+		"go test ./...":                  "testdata",
+		"go run -tags dev ./workers say": "workers",
+		"go -C again run .":              "again",
+		"./serve.sh":                     "serve.sh",
+		probed:                           filepath.Base(probed),
+	} {
+		t.Run(want, func(t *testing.T) {
+			config := fromSource("")
+			config.Packages, config.Command = nil, strings.Fields(command)
+			if got := listen(t, config).Endpoint.Name; !regexp.MustCompile(`^` + want + `(-\d+)?$`).MatchString(got) {
+				t.Errorf("%q is named %q, want %q", command, got, want)
+			}
+		})
+	}
+}
+
+func TestProcessWithNoRecordIsCountedOnce(t *testing.T) {
+	config := shellCommand(t, `sleep 1000 | $1 work`, "workers")
+	config.NoRecord = true
+	c := dial(t, listen(t, config))
+	c.do(api.MethodStart, api.StartParams{})
+	c.await(func(s *api.State) bool { return s.Program != nil && s.Program.Probed > 0 })
+	if program := c.do(api.MethodPause, nil).Program; program.Probed != 1 {
+		t.Errorf("one process counts as %d", program.Probed)
+	}
 }
 
 func TestSearchCoversEachProcessOfACommand(t *testing.T) {

@@ -55,6 +55,18 @@ func TestSearchSurvivesTheRebuildsOfMake(t *testing.T) {
 	}
 }
 
+func TestStatusShowsWhereTheLineOfAQueryHasMoved(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, copyOf(t, "testdata/greeter"))
+	w.detach("exec", "--lazy", "--", "sh", "-c", "{ echo; cat main.go; } >edited && mv edited main.go && echo Ann | go run .")
+	line := w.lineWith("main.go", "hello")
+	w.call(w.dial(), api.MethodFind, api.FindParams{Query: api.Query{Text: "hello", At: api.Line{File: filepath.Join(w.dir, "main.go"), Line: line}}})
+	want := fmt.Sprintf(`paused \(match\) at main.go:%d [\s\S]*only at +main.go:%[1]d\n`, line+1)
+	if status := w.run("status"); !regexp.MustCompile(want).MatchString(status) {
+		t.Errorf("the status is\n%s\nwant %s", status, want)
+	}
+}
+
 // A rebuiltShop is the shop under a detached exec.
 type rebuiltShop struct {
 	workspace

@@ -29,8 +29,10 @@ type State struct {
 	Query     *Query `json:"query,omitempty"`
 	Filter    Filter `json:"filter,omitempty"`
 	Searching bool   `json:"searching"` // the program is running, and pauses at the next match
-	Matches   int    `json:"matches"`   // how many matches have been reported, over all queries
-	Muted     []Line `json:"muted,omitempty"`
+	// MovedTo is the number that the line of the Query has in the latest build of a [Program.Command], if edits have moved it.
+	MovedTo int    `json:"movedTo,omitempty"`
+	Matches int    `json:"matches"` // how many matches have been reported, over all queries
+	Muted   []Line `json:"muted,omitempty"`
 	// Repeats is how many repeats the filter [Distinct] has passed over since the last stop, in a program that runs on.
 	// It may lag behind. The next [Stop] or [Exit] has the whole count.
 	Repeats int `json:"repeats,omitempty"`

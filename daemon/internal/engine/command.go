@@ -187,6 +187,7 @@ func (e *Engine) noteStarting(p *api.Process, binary *instrument.Binary) {
 func (e *Engine) noteBuild(table *site.Table, starting *api.Process) {
 	c := e.command
 	e.followEdits(table)
+	e.publishQueryLine(table)
 	e.warn(c, table.Warnings()...)
 	for _, p := range table.Packages() {
 		var count siteCount

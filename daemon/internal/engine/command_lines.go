@@ -123,14 +123,34 @@ func (e *Engine) lineInSnapshot(table *site.Table, line api.Line) (api.Line, err
 	return followed, nil
 }
 
-// anchorQuery notes the text that the line of a command's new query refers to. undo restores the text of the old query.
+// A queryAnchor ties the line of a command's query to the text in which the user has named it.
+type queryAnchor struct {
+	text   string // the file as it was then
+	latest int    // the line's number in the latest build since then, or zero if there has been none
+}
+
+// anchorQuery notes the text that the line of a command's new query refers to. undo restores the anchor of the old query.
 func (e *Engine) anchorQuery(at api.Line) (undo func()) {
-	old := e.queryText
+	old := e.anchor
 	if e.isCommand() {
 		text, _ := os.ReadFile(at.File) // With no text, the line keeps its number in each build.
-		e.queryText = string(text)
+		e.anchor = queryAnchor{text: string(text)}
 	}
-	return func() { e.queryText = old }
+	return func() { e.anchor = old }
+}
+
+// publishQueryLine tells the clients where a build has the line of the query, unless its file has been edited since.
+func (e *Engine) publishQueryLine(table *site.Table) {
+	q := e.State().Query
+	if q == nil || q.At.Line == 0 {
+		return
+	}
+	built, isGo := e.versions.inBuild(table, q.At.File)
+	onDisk, _ := os.ReadFile(q.At.File) // A file that is gone counts as edited.
+	if isGo && built.sum == sha256.Sum256(onDisk) {
+		e.anchor.latest = e.locateQuery(table, q.At).Line
+		e.publish(func(*api.State) {})
+	}
 }
 
 // locateQuery converts the line of the query to the same line in a build. That is the line which the user is most
@@ -138,11 +158,11 @@ func (e *Engine) anchorQuery(at api.Line) (undo func()) {
 func (e *Engine) locateQuery(table *site.Table, line api.Line) api.Line {
 	const maxDistance = 20
 	built, _ := e.versions.inBuild(table, line.File)
-	if built.text == "" || built.text == e.queryText {
+	if built.text == "" || built.text == e.anchor.text {
 		return line
 	}
 	for distance := range min(maxDistance, line.Line) {
-		if number, found := source.FollowLine(e.queryText, built.text, line.Line-distance); found {
+		if number, found := source.FollowLine(e.anchor.text, built.text, line.Line-distance); found {
 			return api.Line{File: line.File, Line: number + distance}
 		}
 	}

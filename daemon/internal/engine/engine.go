@@ -94,7 +94,7 @@ type Engine struct {
 	// These fields serve a program that is a command.
 	command    *commandRun // takes the place of series
 	versions   versions    // the source of its builds
-	queryText  string      // the text of the file in which the query names a line
+	anchor     queryAnchor // what the line of the query refers to
 	lastFilter api.Filter  // the filter of the last run that was no step, or "" if that was no search
 
 	// These fields hold what is left of the binaries of the series that have ended.
@@ -206,13 +206,17 @@ func (e *Engine) changeProgram(change func(*api.Program)) {
 }
 
 // publish applies a change to the state, and tells the clients. It keeps the state's Searching and Trace in
-// step with e.run.
+// step with e.run, and its MovedTo with e.anchor.
 func (e *Engine) publish(change func(*api.State)) api.State {
 	return e.publisher.publish(func(s *api.State) {
 		change(s)
 		s.Searching = e.run.is(searching)
 		if s.Status != api.Running {
 			s.Notice = ""
+		}
+		s.MovedTo = 0
+		if s.Query != nil && s.Query.At.Line != e.anchor.latest {
+			s.MovedTo = e.anchor.latest
 		}
 		s.Trace = nil
 		if e.run.is(tracing) {

@@ -91,7 +91,7 @@ func (g *Group) handleChildError(child *Session, err error) *Session {
 		if next != nil {
 			g.replace(child, next)
 			if g.command != nil { // A process that is under the debugger does not announce itself.
-				g.command.Starting(describeProcess(next.Pid()), next.binary)
+				g.command.noteStart(next.Pid(), next.binary)
 			}
 			g.configureChild(next)
 			return next

@@ -8,6 +8,7 @@ package session
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -41,6 +42,7 @@ type command struct {
 	canDebug   bool             // the system is known to let this process debug the descendants
 	resumed    bool             // the Group has run; until then, each probed process waits at its start
 	passedOver bool             // a probed descendant may be running with no session
+	started    map[int]bool     // the processes that Starting has been called for; some may have ended
 	graceEnded <-chan time.Time // nil unless a process has been released in order to end
 }
 
@@ -54,8 +56,15 @@ var ErrProcessEnded = errors.New("the process has ended")
 func NewCommandGroup(config GroupConfig, commandConfig CommandConfig) *Group {
 	config.Tree.SetCommand(commandConfig.Process)
 	g := newGroup(config)
-	g.command = &command{CommandConfig: commandConfig}
+	g.command = &command{CommandConfig: commandConfig, started: make(map[int]bool)}
 	return g
+}
+
+// noteStart is called for a process that has begun to run a probed binary.
+func (c *command) noteStart(pid int, binary *instrument.Binary) {
+	maps.DeleteFunc(c.started, func(pid int, _ bool) bool { return !process.Exists(pid) })
+	c.started[pid] = true
+	c.Starting(describeProcess(pid), binary)
 }
 
 // admitToCommand notes a descendant that has announced itself, and reports whether it is to get a session.
@@ -65,7 +74,7 @@ func (g *Group) admitToCommand(pid int) bool {
 		g.noteUnsearched(executablePath(pid), reasonOf(err))
 		return false
 	}
-	g.command.Starting(describeProcess(pid), cached.binary)
+	g.command.noteStart(pid, cached.binary)
 	wanted := g.query != nil || g.command.Watched()
 	g.command.passedOver = g.command.passedOver || !wanted
 	return wanted
@@ -108,8 +117,8 @@ func (g *Group) followProbedDescendants() (added []*Session) {
 			continue
 		}
 		added = append(added, child)
-		if child.NumberInRecord() == 0 { // The process has been caught before it could announce itself, or cannot.
-			g.command.Starting(child.Child(), cached.binary)
+		if !g.command.started[pid] { // The process has been caught before it could announce itself, or cannot.
+			g.command.noteStart(pid, cached.binary)
 		}
 	}
 	return added

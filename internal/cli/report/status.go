@@ -3,6 +3,7 @@ package report
 // This file writes, as text, what a daemon and its program are doing.
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -65,7 +66,7 @@ func (t *Text) Status(state *api.State) {
 	if q := state.Query; q != nil {
 		row("query", describeQuery(q))
 		if q.At.Line != 0 {
-			row("only at", t.Line(q.At.File, q.At.Line))
+			row("only at", t.Line(q.At.File, cmp.Or(state.MovedTo, q.At.Line)))
 		}
 	}
 	for _, line := range state.Muted {
