@@ -3,9 +3,11 @@
 package daemon_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/daemon"
@@ -55,6 +57,20 @@ func TestProcessWithNoRecordIsCountedOnce(t *testing.T) {
 	c.await(func(s *api.State) bool { return s.Program != nil && s.Program.Probed > 0 })
 	if program := c.do(api.MethodPause, nil).Program; program.Probed != 1 {
 		t.Errorf("one process counts as %d", program.Probed)
+	}
+}
+
+func TestCommandNamesAProbedProcessThatItLeavesRunning(t *testing.T) {
+	// The worker prints a line when it has started, and then waits for its input.
+	config := shellCommand(t, `mkfifo input; ($1 work <>input &) | head -n 1`, "workers")
+	config.Dir = config.Options.Dir
+	state := dial(t, listen(t, config)).do(api.MethodFind, find("absent"))
+	pid := state.Program.Latest.PID
+	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+		t.Errorf("the worker has not been left running: %v", err)
+	}
+	if builds := state.Exit.Builds; builds == nil || !strings.Contains(strings.Join(builds.Warnings, "\n"), fmt.Sprint("attach ", pid)) {
+		t.Errorf("the exit has the builds %+v, want a warning that names process %d", builds, pid)
 	}
 }
 

@@ -27,6 +27,8 @@ type commandRun struct {
 	counts map[packageKey]siteCount // of the latest build of each package
 	probed int                      // how many probed processes have announced themselves
 
+	outliving []*api.Process // the probed processes that run on after the command's end
+
 	mu   sync.Mutex // guards the fields below, since builds report from other goroutines
 	live bool       // the run's Program has been published, and its end has not
 	held []string   // the warnings that have come at other times
@@ -121,6 +123,7 @@ func (e *Engine) launchCommand(c *commandRun) error {
 			Watched:     func() bool { return len(e.onLaunch) > 0 },
 			Starting:    e.noteStarting,
 			Found:       func(binary *instrument.Binary) { e.noteBuild(binary.Table, nil) },
+			Outlives:    func(p *api.Process) { c.outliving = append(c.outliving, p) },
 			LocateMute:  e.locateMute,
 			LocateQuery: e.locateQuery,
 		})
@@ -247,9 +250,12 @@ func (e *Engine) closeCommand(exit *api.Exit) {
 		return
 	}
 	warnings := c.held
+	for _, p := range c.outliving {
+		warnings = append(warnings, fmt.Sprintf("the command has left process %d running; to pause it, use 'rtsearch attach %[1]d'", p.PID))
+	}
 	// Only Linux has announcements, but the processes of any system join the record.
 	record := e.recording.Run().Path
-	if c.probed == 0 && (recordfile.IsUnused(record) || record == "" && process.FollowsChildren) {
+	if c.probed+len(c.outliving) == 0 && (recordfile.IsUnused(record) || record == "" && process.FollowsChildren) {
 		warnings = append(warnings, api.NoProbedProcess)
 	}
 	if len(left)+len(warnings) > 0 {

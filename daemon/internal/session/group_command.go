@@ -31,6 +31,8 @@ type CommandConfig struct {
 	Starting func(*api.Process, *instrument.Binary)
 	// Found is called for the binary of each process that is found running, and which may not have announced itself.
 	Found func(*instrument.Binary)
+	// Outlives is called at the end of a command that has succeeded, for each probed process that it leaves running.
+	Outlives func(*api.Process)
 	// LocateMute and LocateQuery return the position of a muted line, or of the query's line, in the build that has a table.
 	LocateMute  func(*site.Table, api.Line) (_ api.Line, found bool)
 	LocateQuery func(*site.Table, api.Line) api.Line
@@ -223,6 +225,11 @@ func (g *Group) followSurvivors() []*Session {
 // closeCommand is [Group.Close] for a command.
 func (g *Group) closeCommand() api.Exit {
 	defer g.config.Tree.Close()
+	if g.command.Process.Ended() && g.command.Process.Wait() == 0 { // After a failure or Ctrl-C, the others may be ending too.
+		for _, pid := range g.outliving() {
+			g.command.Outlives(describeProcess(pid))
+		}
+	}
 	return g.command.Process.Close(func(ending bool) {
 		if ending && g.current != nil && !g.current.Ended() {
 			kill(g.current.Pid()) // The user has stopped the program at this line, so the next one must not run.
@@ -232,6 +239,23 @@ func (g *Group) closeCommand() api.Exit {
 			child.Close()
 		}
 	})
+}
+
+// outliving returns the probed processes that are left of a command. A script may end
+// just after it has put one in the background, so a process with no probes gets a moment to call exec.
+func (g *Group) outliving() []int {
+	const patience, interval = 200 * time.Millisecond, 20 * time.Millisecond
+	isPlain := func(pid int) bool {
+		_, err := g.binaries.openRunning(pid)
+		return err != nil
+	}
+	for deadline := time.Now().Add(patience); ; time.Sleep(interval) {
+		left := g.config.Tree.Descendants()
+		probed := slices.DeleteFunc(slices.Clone(left), isPlain)
+		if len(left) == 0 || len(probed) > 0 || time.Now().After(deadline) {
+			return probed
+		}
+	}
 }
 
 // abandonCommand is [Group.Abandon] for a command.
