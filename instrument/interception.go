@@ -7,7 +7,6 @@ package instrument
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,7 +66,7 @@ func InterceptBuilds(ctx context.Context, options Options, notify func(Notice)) 
 		return nil, err
 	}
 	env := intercept.Remove(options.Env)
-	if _, err := environ.LookPath(env, "go"); err != nil && !inModule(dir) {
+	if _, err := environ.LookPath(env, "go"); err != nil && !paths.InModule(dir) {
 		return new(Interception), nil // with neither Go nor source, as in a container, there may be no temporary folder either
 	}
 	i := &Interception{
@@ -88,14 +87,6 @@ func InterceptBuilds(ctx context.Context, options Options, notify func(Notice)) 
 	ctx, i.stop = context.WithCancel(ctx)
 	i.reader.Go(func() { i.follow(ctx) })
 	return i, nil
-}
-
-// inModule reports whether dir is within a module or a workspace.
-func inModule(dir string) bool {
-	return slices.ContainsFunc([]string{"go.mod", "go.work"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(paths.Roots(dir)[0], name))
-		return err == nil
-	})
 }
 
 // Environ returns the environment for the command, given the one that it would have without rtsearch.

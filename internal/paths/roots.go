@@ -8,7 +8,6 @@ import (
 
 // Roots returns the folders of the module and the workspace that contain dir, nearest
 // first. If dir is in neither, its only root is dir itself, so the result is never empty.
-// But a machine with no Go, such as a container, has no projects to tell apart. All such folders then share one root.
 func Roots(dir string) []string {
 	dir = Resolve(dir)
 	var roots []string
@@ -23,13 +22,22 @@ func Roots(dir string) []string {
 			break
 		}
 	}
-	if roots != nil {
-		return roots
+	if roots == nil {
+		return []string{dir}
 	}
-	if _, err := exec.LookPath("go"); err != nil {
-		return []string{filepath.VolumeName(dir) + string(filepath.Separator)}
+	return roots
+}
+
+// LookupRoots is like [Roots], but returns the keys under which the daemons and the records of a folder are found.
+// A machine with no Go, such as a container, has no projects to tell apart, so all of its folders outside a
+// module share the root of the file system. Hence the result does not say which files belong to a project.
+func LookupRoots(dir string) []string {
+	if !InModule(dir) {
+		if _, err := exec.LookPath("go"); err != nil {
+			return []string{filepath.VolumeName(Resolve(dir)) + string(filepath.Separator)}
+		}
 	}
-	return []string{dir}
+	return Roots(dir)
 }
 
 // Resolve makes a path absolute, and resolves its symbolic links if it can, so that

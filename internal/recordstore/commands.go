@@ -11,7 +11,7 @@ import (
 // ListWithCommands is like [List]. It adds the runs of commands that were given in a folder above
 // the module and have started a program of the module, as a script does that starts several services.
 func ListWithCommands(folder string) ([]Run, error) {
-	root := paths.Roots(folder)[0]
+	root := paths.LookupRoots(folder)[0]
 	entries, err := readEntries()
 	var runs []Run
 	for _, e := range keptEntries(entries) {

@@ -17,7 +17,7 @@ import (
 func Forget(folder string) (removed int, _ error) {
 	entries, err := readEntries()
 	errs := []error{err}
-	root := paths.Roots(folder)[0]
+	root := paths.LookupRoots(folder)[0]
 	for _, e := range entries {
 		if !e.hasRoot(root) {
 			continue

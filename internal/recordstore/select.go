@@ -15,7 +15,9 @@ import (
 func ListAll() ([]Run, error) { return listByRoot(func(string) bool { return true }) }
 
 // BelongsTo reports whether [List] has the run for a folder.
-func (r Run) BelongsTo(folder string) bool { return slices.Contains(r.roots(), paths.Roots(folder)[0]) }
+func (r Run) BelongsTo(folder string) bool {
+	return slices.Contains(r.roots(), paths.LookupRoots(folder)[0])
+}
 
 // SharesRoot reports whether two runs belong to one module or workspace.
 func (r Run) SharesRoot(other Run) bool {

@@ -27,7 +27,7 @@ import (
 func Add(endpoint *api.Endpoint, numberIfTaken bool, folders ...string) (unregister func(), _ error) {
 	self := stateFile{Version: stateFileVersion, Endpoint: *endpoint}
 	for _, folder := range folders {
-		self.Roots = append(self.Roots, paths.Roots(folder)...)
+		self.Roots = append(self.Roots, paths.LookupRoots(folder)...)
 	}
 	conflicts := func(other stateFile) bool {
 		return other.Name == self.Name && slices.ContainsFunc(self.Roots, other.hasRoot)
@@ -58,13 +58,13 @@ func (e *NameError) Error() string {
 
 // List returns the daemons that are registered under the nearest root of folder, sorted by name.
 func List(folder string) ([]api.Endpoint, error) {
-	nearest := paths.Roots(folder)[0]
+	nearest := paths.LookupRoots(folder)[0]
 	return listByRoot(func(root string) bool { return root == nearest })
 }
 
 // ListTree is like [List], but also returns the daemons that have a root below folder.
 func ListTree(folder string) ([]api.Endpoint, error) {
-	nearest := paths.Roots(folder)[0]
+	nearest := paths.LookupRoots(folder)[0]
 	top := paths.Resolve(folder)
 	return listByRoot(func(root string) bool { return root == nearest || paths.Within(root, top) })
 }
