@@ -6,12 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A Supplement holds what rtsearch would otherwise read from a program's source. Only a binary from 'rtsearch build' has one.
-// It has texts that are in the binary anyway, and no code or comments.
+// It has no code and no comments. Its only texts are the embedded files, and parts of the constants that the table has anyway.
 type Supplement struct {
 	Toolchain Toolchain
 	Outlines  []Outline      // of the Go files in scope
@@ -24,7 +25,7 @@ type Toolchain struct{ GOVERSION, GOROOT, GOMODCACHE string }
 // An Outline stands in for a Go file.
 type Outline struct {
 	Path      string
-	Literals  source.Literals
+	Literals  source.Literals // only those that spell a constant of the table
 	Variables []source.Variable
 	Mentions  [][2]int // the line and the column of each error site for which [Table.OnlyMentions] is true
 }
@@ -36,9 +37,10 @@ type EmbeddedText struct{ Path, Text string }
 func NewSupplement(t *Table, toolchain Toolchain) *Supplement {
 	s := &Supplement{Toolchain: toolchain}
 	var disk source.Reader
+	constants := t.constantsByFile()
 	for _, p := range t.packages {
 		for _, path := range p.goFiles() {
-			s.Outlines = append(s.Outlines, p.readOutline(path))
+			s.Outlines = append(s.Outlines, p.readOutline(path, constants[path]))
 		}
 		for _, f := range p.Embedded {
 			if text := disk.Read(f.Path); text != "" {
@@ -66,10 +68,51 @@ func (p *Package) goFiles() (paths []string) {
 	return slices.Compact(paths)
 }
 
-// readOutline returns the outline of one of the package's files. It is empty if the file cannot be read.
-func (p *Package) readOutline(path string) Outline {
+// A constantSpan is the value of a constant, and the lines of a file in which its literals may be.
+type constantSpan struct {
+	value       string
+	first, last int
+}
+
+// constantsByFile returns the spans of the table's constants, at their sites and at their declarations.
+func (t *Table) constantsByFile() map[string][]constantSpan {
+	spans := make(map[string][]constantSpan)
+	for _, p := range t.packages {
+		for _, s := range slices.Concat(p.Sites, p.Tags) {
+			if s.Value == "" {
+				continue
+			}
+			spans[s.File] = append(spans[s.File], constantSpan{s.Value, s.Line, s.EndLine})
+			if d := s.Declared; d.File != "" {
+				spans[d.File] = append(spans[d.File], constantSpan{s.Value, d.Line, d.Line + source.MaxDeclaration})
+			}
+		}
+	}
+	return spans
+}
+
+// literalsOf returns the literals that may spell some constant. Any other literal, such
+// as a key that no code uses, is in no plain binary, and must not be in a probed one.
+func literalsOf(constants []constantSpan, all source.Literals) (literals source.Literals) {
+	used := make([]bool, len(all))
+	for _, c := range constants {
+		first, _ := slices.BinarySearchFunc(all, c.first, func(l source.Literal, line int) int { return l.Line - line })
+		for i := first; i < len(all) && all[i].Line <= c.last; i++ {
+			used[i] = used[i] || strings.Contains(c.value, all[i].Value)
+		}
+	}
+	for i, literal := range all {
+		if used[i] {
+			literals = append(literals, literal)
+		}
+	}
+	return literals
+}
+
+// readOutline returns the outline of one of the package's files, given its constants. It is empty if the file cannot be read.
+func (p *Package) readOutline(path string, constants []constantSpan) Outline {
 	src, _ := os.ReadFile(path)
-	outline := Outline{Path: path, Literals: source.ScanLiterals(src)}
+	outline := Outline{Path: path, Literals: literalsOf(constants, source.ScanLiterals(src))}
 	syntax, err := source.Parse(path)
 	if err != nil {
 		return outline
