@@ -58,13 +58,22 @@ func (i *Interception) survey() (probed, plain []intercept.Binary) {
 	return probed, plain
 }
 
-// isPlainProgram reports whether a binary has no probes, runs on this machine, and comes from one of the user's modules.
+// isPlainProgram reports whether a binary has no probes, runs on this machine, and is the user's own. The caller holds i.mu.
 func (i *Interception) isPlainProgram(binary intercept.Binary) bool {
 	info := binary.Info
-	return (info.Path == filesPackage || info.Main.Sum == "" && slices.Contains(i.modules(), info.Main.Path)) &&
+	return i.isOwnProgram(binary) &&
 		buildSetting(info, "GOOS") == runtime.GOOS && buildSetting(info, "GOARCH") == runtime.GOARCH &&
 		slices.Contains([]string{"exe", "pie"}, buildSetting(info, "-buildmode")) &&
 		!strings.Contains(buildSetting(info, "-gcflags"), strings.TrimSuffix(toolexec.Mark, "="))
+}
+
+// isOwnProgram reports whether a binary has been built from the user's source. The caller holds i.mu.
+func (i *Interception) isOwnProgram(binary intercept.Binary) bool {
+	if info := binary.Info; info.Path != filesPackage {
+		return info.Main.Sum == "" && slices.Contains(i.modules(), info.Main.Path)
+	}
+	// A build of Go files names no main module, and many of the tools on a machine have been built that way.
+	return i.isNew(binary) || slices.ContainsFunc(i.trees, func(tree string) bool { return paths.Within(binary.Path, tree) })
 }
 
 // explainRunning names the plain programs of the user's among some running executables. The caller holds i.mu.

@@ -17,6 +17,7 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"golang.org/x/tools/txtar"
 
@@ -171,8 +172,13 @@ func TestAPlainServerIsNamedWhileItRuns(t *testing.T) {
 	input, err := server.StdinPipe()
 	check(t, err)
 	check(t, server.Start())
-	if n := <-notices; !n.Warning || !strings.Contains(n.Text, "without probes: bin/app;") {
-		t.Errorf("got %+v", n)
+	select {
+	case n := <-notices:
+		if !n.Warning || !strings.Contains(n.Text, "without probes: bin/app;") {
+			t.Errorf("got %+v", n)
+		}
+	case <-time.After(3 * time.Minute):
+		t.Error("the server has not been named")
 	}
 	check(t, input.Close())
 	check(t, server.Wait())

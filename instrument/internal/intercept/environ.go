@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/renameio" //nolint:staticcheck // its successor does not build on Windows
 
 	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // Apply returns env with the wrapper and the fallback in it, in the place of those of any other interception.
@@ -47,8 +47,8 @@ func Remove(env []string) []string {
 	if len(others) < len(dirs) {
 		env = environ.With(env, "PATH="+strings.Join(others, string(filepath.ListSeparator)))
 	}
-	if flags := environ.Get(env, "GOFLAGS"); fallbackField.MatchString(flags) {
-		env = restore(env, "GOFLAGS", fallbackField.ReplaceAllString(flags, ""))
+	if flags := environ.Get(env, "GOFLAGS"); fallbackField().MatchString(flags) {
+		env = restore(env, "GOFLAGS", fallbackField().ReplaceAllString(flags, ""))
 	}
 	settings := environ.Get(env, "GOENV")
 	if f, err := Open(filepath.Dir(settings)); err == nil && settings == f.settingsCopy() {
@@ -66,7 +66,7 @@ func restore(env []string, name, value string) []string {
 }
 
 // fallbackField matches each result of [Folder.fallbackFlag].
-var fallbackField = regexp.MustCompile(` ?(-toolexec=\S*` + FallbackName + `(\.exe)?|"-toolexec='[^']*` + FallbackName + `(\.exe)?'")`)
+var fallbackField = lazy.Regexp(` ?(-toolexec=\S*` + FallbackName + `(\.exe)?|"-toolexec='[^']*` + FallbackName + `(\.exe)?'")`)
 
 // fallbackFlag returns what to append to GOFLAGS. It has quotes only if it must, since scripts paste GOFLAGS into commands.
 func (f *Folder) fallbackFlag() string {
@@ -88,13 +88,13 @@ func IsFallbackFlag(arg string) bool {
 func (f *Folder) settingsCopy() string { return filepath.Join(f.Path, "env") }
 
 // flagsSetting matches the line that sets GOFLAGS in a file of the go command's settings.
-var flagsSetting = regexp.MustCompile(`(?m)^GOFLAGS=(.*)$`)
+var flagsSetting = lazy.Regexp(`(?m)^GOFLAGS=(.*)$`)
 
 // CopySettings writes the copy of the file in which "go env -w" keeps the user's settings.
 func (f *Folder) CopySettings() error {
 	settings, _ := os.ReadFile(f.userSettings()) // most users have no such file
 	var flags []byte
-	for _, groups := range flagsSetting.FindAllSubmatch(settings, -1) {
+	for _, groups := range flagsSetting().FindAllSubmatch(settings, -1) {
 		flags = groups[1]
 	}
 	return renameio.WriteFile(f.settingsCopy(), fmt.Appendf(nil, "%s\nGOFLAGS=%s%s\n", settings, flags, f.fallbackFlag()))

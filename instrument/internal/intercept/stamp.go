@@ -2,18 +2,19 @@ package intercept
 
 import (
 	"debug/buildinfo"
-	"regexp"
 	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // stamp is the build setting by which the binaries of an interception are known, however they are copied or renamed.
 var stamp = debug.BuildSetting{Key: "rtsearch", Value: "exec"}
 
 // compilerFlagsLine matches the line of a binary's build information that holds the last -gcflags.
-var compilerFlagsLine = regexp.MustCompile(`(?m)^build\t-gcflags=.*\n`)
+var compilerFlagsLine = lazy.Regexp(`(?m)^build\t-gcflags=.*\n`)
 
 // Stamp returns a binary's build information with the stamp. The go command has recorded the last -gcflags
 // there, which is one of rtsearch's. Stamp puts userFlags in its place, since a program may print its settings.
@@ -25,7 +26,7 @@ func Stamp(info, userFlags string) string {
 	if userFlags != "" {
 		lines += "build\t-gcflags=" + userFlags + "\n"
 	}
-	return compilerFlagsLine.ReplaceAllLiteralString(info, lines)
+	return compilerFlagsLine().ReplaceAllLiteralString(info, lines)
 }
 
 // IsStamped reports whether a build below an interception has linked the binary.

@@ -2,15 +2,15 @@ package intercept
 
 import (
 	"bytes"
-	"debug/buildinfo"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // These bound the work, because the current folder may be the user's home.
@@ -22,7 +22,7 @@ const (
 
 // skippedFolder matches the folders that hold nothing which a user builds or ships.
 // The last kind holds an executable of go run, if GOCACHE is within the tree.
-var skippedFolder = regexp.MustCompile(`^(\.git|node_modules|[0-9a-f]{64}-d)$`)
+var skippedFolder = lazy.Regexp(`^(\.git|node_modules|[0-9a-f]{64}-d)$`)
 
 // files yields the regular files below the roots, each once. The files nearest to a root come first.
 func files(roots []string) iter.Seq2[string, fs.DirEntry] {
@@ -40,7 +40,7 @@ func files(roots []string) iter.Seq2[string, fs.DirEntry] {
 			for _, entry := range entries {
 				path := filepath.Join(dir, entry.Name())
 				switch {
-				case entry.IsDir() && !skippedFolder.MatchString(entry.Name()):
+				case entry.IsDir() && !skippedFolder().MatchString(entry.Name()):
 					queue = append(queue, path)
 				case entry.Type().IsRegular() && !yield(path, entry):
 					return
@@ -77,25 +77,8 @@ func mentions(roots []string, variable string) bool {
 	return false
 }
 
-// A Binary is an executable that the go command has made.
-type Binary struct {
-	Path string
-	File fs.FileInfo
-	Info *buildinfo.BuildInfo
-}
-
-// ReadBinary describes the file at path. It reports false if that is not an executable which the go command has made.
-func ReadBinary(path string) (Binary, bool) {
-	file, err := os.Stat(path)
-	if err != nil || !file.Mode().IsRegular() {
-		return Binary{}, false
-	}
-	info, err := buildinfo.ReadFile(path)
-	return Binary{Path: path, File: file, Info: info}, err == nil
-}
-
 // moduleDirective matches the line of a go.mod that names the module, and captures the name.
-var moduleDirective = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
+var moduleDirective = lazy.Regexp(`(?m)^module\s+"?([^\s"]+)`)
 
 // Modules returns the paths of the modules below the roots.
 func Modules(roots []string) (modules []string) {
@@ -104,32 +87,9 @@ func Modules(roots []string) (modules []string) {
 			continue
 		}
 		text, _ := os.ReadFile(path)
-		if groups := moduleDirective.FindSubmatch(text); groups != nil {
+		if groups := moduleDirective().FindSubmatch(text); groups != nil {
 			modules = append(modules, string(groups[1]))
 		}
 	}
 	return modules
-}
-
-// Binaries returns the Go binaries below the roots.
-func Binaries(roots []string) (binaries []Binary) {
-	for path, entry := range files(roots) {
-		if !mayBeBinary(entry) {
-			continue
-		}
-		if binary, ok := ReadBinary(path); ok {
-			binaries = append(binaries, binary)
-		}
-	}
-	return binaries
-}
-
-// mayBeBinary reports whether a file is worth opening. Even the smallest Go program holds the runtime.
-func mayBeBinary(entry fs.DirEntry) bool {
-	const smallest = 256 << 10
-	info, err := entry.Info()
-	if err != nil || info.Size() < smallest {
-		return false
-	}
-	return runtime.GOOS == "windows" || info.Mode()&0o111 != 0 || filepath.Ext(entry.Name()) == ".so"
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/internal/intercept"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
 // An Interception describes a build that the user's own command has started.
@@ -100,7 +100,7 @@ func (i Interception) reportWarnings(binary string) {
 }
 
 // buildInfoLine matches the line of an import configuration that holds the binary's build information.
-var buildInfoLine = regexp.MustCompile(`(?m)^modinfo .*$`)
+var buildInfoLine = lazy.Regexp(`(?m)^modinfo .*$`)
 
 // stampBuildInfo changes the build information in the linker's import configuration, which is a temporary file.
 // If that file cannot be read or written, the link fails too, and reports it.
@@ -109,7 +109,7 @@ func (i Interception) stampBuildInfo(path string) {
 	if err != nil {
 		return
 	}
-	stamped := buildInfoLine.ReplaceAllStringFunc(string(config), func(line string) string {
+	stamped := buildInfoLine().ReplaceAllStringFunc(string(config), func(line string) string {
 		info, err := strconv.Unquote(strings.TrimPrefix(line, "modinfo "))
 		if err != nil {
 			return line
