@@ -146,7 +146,7 @@ func (c *command) said() string { return cmp.Or(c.stderr.lastLines(), c.banner.l
 func (c *command) failure() error {
 	said := c.said()
 	switch {
-	case strings.Contains(said, `"`+Subcommand+`"`):
+	case strings.Contains(said, `there is no command "`+Subcommand+`"`):
 		return fmt.Errorf("the rtsearch there is too old for this; use the same release on both sides (%s)", said)
 	case c.state.ExitCode() == 126 || c.state.ExitCode() == 127: // the codes of a shell and of Docker for a command that cannot run
 		return fmt.Errorf("%s cannot start rtsearch there (%s); if it is not on the PATH, end the command with its path", c.name, said)

@@ -29,9 +29,10 @@ func greet(revision int, more string) string {
 
 func TestFailuresNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
-		`echo 'No such container: shop' >&2; exit 1`:  "sh has ended (exit status 1): No such container: shop",
-		`echo 'executable file not found'; exit 126`:  "cannot start rtsearch there (executable file not found); if it is not on the PATH",
-		`echo "rtsearch: unknown command \"$2\"" >&2`: "the rtsearch there is too old",
+		`echo 'No such container: shop' >&2; exit 1`:      "sh has ended (exit status 1): No such container: shop",
+		`echo 'executable file not found'; exit 126`:      "cannot start rtsearch there (executable file not found); if it is not on the PATH",
+		`echo "rtsearch: there is no command \"$2\"" >&2`: "the rtsearch there is too old",
+		`echo 'pods "relay" not found' >&2; exit 1`:       `sh has ended (exit status 1): pods "relay" not found`,
 		`exec yes`:                                         "has written over 1 MiB",
 		greet(api.Revision-1, "") + "exec cat":             `"v9", is older than this one`,
 		greet(api.Revision+1, "") + "exec cat":             `"v9", is newer than this one`,
