@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/where"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/answer"
@@ -35,6 +36,7 @@ func (c Config) beginRecording(name string, series *instrument.Series) (*records
 		Tags:      c.Options.Tags,
 		LDFlags:   c.Options.LDFlags,
 		Race:      c.Options.Race,
+		NoPtrace:  process.PtraceForbidden(),
 	}
 	if series == nil {
 		config.PackageDir = c.packageFolder()

@@ -138,6 +138,7 @@ func TestAnswersConvertsEveryField(t *testing.T) {
 	want.Answers[0].Pause.Template = false    // it follows from the kind of the answer
 	want.Answers[0].Pause.Run.Running = false // the run has an end
 	want.Next = 0                             // the pause is in another run
+	want.NoPtrace = false                     // it follows from the run
 	want.Answers[0].Pause.Trigger = ""        // the run is of tests
 	if got := daemon.Answers(&result); !reflect.DeepEqual(got, &want) {
 		t.Errorf("got  %+v\nwant %+v", *got, want)

@@ -159,8 +159,12 @@ func TestContainerWithoutPtrace(t *testing.T) {
 	const hostile = `Bo'; echo "$(id)" >injected; '`
 	k.inside.send(hostile)
 	k.inside.expect("tomorrow")
-	if output := k.run("where", "--via", ssh, hostile+", who is number 2"); !strings.Contains(output, "\nticket/ticket.go:") {
+	output := k.run("where", "--via", ssh, hostile+", who is number 2")
+	if !strings.Contains(output, "\nticket/ticket.go:") {
 		t.Errorf("through a shell, where says:\n%s", output)
+	}
+	if strings.Contains(output, "rtsearch find") || !strings.Contains(output, "ptrace is forbidden") {
+		t.Errorf("where does not say that it cannot pause:\n%s", output)
 	}
 	k.expectFailure("ptrace", "rtsearch", "pause", k.via())
 	k.expectFailure("need -i", "rtsearch", "where", "--via", shell.Join("sh", "-c", `"$@" </dev/null`, "sh")+" "+shell.Join(k.inside.enter()...), "Ann")
@@ -174,13 +178,14 @@ func TestContainerWithoutPtrace(t *testing.T) {
 	if answer.File != edited.File || answer.Line != edited.Line || !answer.Edited || !strings.Contains(answer.Excerpt, "who is number") {
 		t.Errorf("after an edit, the answer is %+v", answer.Place)
 	}
+	if answer.Pause != nil {
+		t.Errorf("the daemon offers the pause %+v", answer.Pause)
+	}
 	const loopback = "0100007F:"
 	if listeners := k.inside.listeners(); len(listeners) != 1 || !strings.HasPrefix(listeners[0], loopback) {
 		t.Errorf("the container listens at %q", listeners)
 	}
-	if n := k.inside.countRelays(); n != 1 {
-		t.Errorf("%d relays run, want that of connect", n)
-	}
+	pollUntil(t, "only the relay of connect runs", func() bool { return k.inside.countRelays() == 1 })
 	k.kill(syscall.SIGKILL, connect.Process.Pid)
 	pollUntil(t, "the relay has ended", func() bool { return k.inside.countRelays() == 0 })
 	k.expectNoDaemon()
@@ -241,6 +246,12 @@ func (k kiosk) checkPauses() {
 		match := firstEvent[api.Match](k.T, await("match"), "match")
 		must(k.T, cmd.Wait())
 		k.call(c, api.MethodContinue, nil)
+		// The next search must not meet the rest of the kiosk's reply to this input.
+		if input == "" {
+			k.inside.expect("refused")
+		} else {
+			k.inside.expect("tomorrow")
+		}
 		return match
 	}
 	at := func(line api.Line) string { return fmt.Sprintf("--at=%s:%d", line.File, line.Line) }

@@ -17,7 +17,7 @@ func init() { chapters["containers"] = followContainers }
 func followContainers(r reader) {
 	r = r.inOwnModule()
 	bin, elsewhere := r.TempDir(), newCache(r.T, r.dir)
-	docker := fmt.Sprintf("#!/bin/sh\nshift 3\nXDG_CACHE_HOME=%s XDG_RUNTIME_DIR=%[1]s exec \"$@\"\n", elsewhere)
+	docker := fmt.Sprintf("#!/bin/sh\nshift 3\nXDG_CACHE_HOME=%s XDG_RUNTIME_DIR=%[1]s TMPDIR=%[1]s exec \"$@\"\n", elsewhere)
 	must(r.T, os.WriteFile(filepath.Join(bin, "docker"), []byte(docker), 0o700))
 	r.env = environ.With(r.env, "PATH="+bin+":"+environ.Get(r.env, "PATH"))
 	started := r.runLine("docker exec -i shop rtsearch run --detach --json", 0, `"listening"`)

@@ -33,6 +33,8 @@ type WhereResult struct {
 	// Next is the number, from 1, of the answer at which [MethodBack] pauses by default. It is zero if there is no
 	// such answer, as when the program stands on the best line already, or that line is in another program.
 	Next int `json:"next,omitempty"`
+	// NoPtrace says that ptrace is forbidden where the program runs. No answer has a Pause then.
+	NoPtrace bool `json:"noPtrace,omitempty"`
 }
 
 // Choose returns the answer with a number, or the answer Next if the number is zero.
@@ -42,6 +44,8 @@ func (r *WhereResult) Choose(number int) (*Answer, error) {
 	switch {
 	case len(r.Answers) == 0:
 		return nil, Errorf(CodeState, "no line is known to be behind the text")
+	case r.NoPtrace:
+		return nil, Errorf(CodeFailed, "the program cannot be paused, because ptrace is forbidden where it runs")
 	case number == 0 && r.Answers[0].Pause != nil && r.Answers[0].Pause.Run == nil:
 		return nil, Errorf(CodeState, "the latest match was already on the line behind its text, or on the nearest line that runs with it")
 	case number < 0 || number > len(r.Answers):

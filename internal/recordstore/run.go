@@ -28,6 +28,8 @@ type Config struct {
 	Tags    string   `json:"tags,omitempty"`
 	LDFlags string   `json:"ldflags,omitempty"`
 	Race    bool     `json:"race,omitempty"`
+
+	NoPtrace bool `json:"noPtrace,omitempty"` // the system has forbidden ptrace to the rtsearch that has started the run
 }
 
 // A Run is one run of a program that has a record.
@@ -45,13 +47,13 @@ type Run struct {
 // List returns the runs of the module or workspace that a folder is in.
 // The running ones come first, and within each group the latest comes first.
 func List(folder string) ([]Run, error) {
-	nearest := paths.Roots(folder)[0]
+	nearest := paths.LookupRoots(folder)[0]
 	return listByRoot(func(root string) bool { return root == nearest })
 }
 
 // ListTree is like [List], but also returns the runs of the modules below the folder.
 func ListTree(folder string) ([]Run, error) {
-	nearest, top := paths.Roots(folder)[0], paths.Resolve(folder)
+	nearest, top := paths.LookupRoots(folder)[0], paths.Resolve(folder)
 	return listByRoot(func(root string) bool { return root == nearest || paths.Within(root, top) })
 }
 
@@ -88,5 +90,5 @@ func (c Config) mainFile() string {
 // roots returns the modules and workspaces to which a run belongs. As for a daemon,
 // they are the ones that the program was started in, and the ones that it was built from.
 func (c Config) roots() []string {
-	return slices.Concat(paths.Roots(c.Dir), paths.Roots(c.PackageDir))
+	return slices.Concat(paths.LookupRoots(c.Dir), paths.LookupRoots(c.PackageDir))
 }

@@ -13,5 +13,5 @@
 //     that works, and Delve's own code elsewhere.
 //   - The streams files connect the program to a terminal or to files.
 //   - The watcher files and journal.go prepare for the death of this process.
-//   - The executable and status files ask the operating system about a process.
+//   - The executable, permission and status files ask the operating system about a process.
 package process

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/internal/answer"
 )
 
@@ -61,6 +62,9 @@ func ask(ctx context.Context, program *api.Program, options Options, question fu
 	converted := Convert(result)
 	for i := range converted.Answers {
 		options.adjust(&converted.Answers[i])
+	}
+	if process.PtraceForbidden() {
+		DropPauses(converted)
 	}
 	return converted, nil
 }

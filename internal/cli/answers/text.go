@@ -261,7 +261,7 @@ func (p printer) writeMoment(a *api.Answer) {
 // writeRemarks writes what follows the best answer, after a blank line.
 func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 	command := p.report.findCommand(best)
-	if p.report.Output == nil && len(others) == 0 && command == "" {
+	if p.report.Output == nil && len(others) == 0 && command == "" && !p.report.NoPtrace {
 		return
 	}
 	p.Printf("\n")
@@ -272,6 +272,8 @@ func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 		p.Printf("'back' %s.\n", render.Escape(best.Pause.Plan))
 	case command != "":
 		p.Printf("%s:\n  %s\n", p.report.introduceCommand(best), command)
+	case p.report.NoPtrace:
+		p.Println(render.Faint, "The program cannot be paused there, because ptrace is forbidden where it runs.")
 	}
 }
 

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package process
+
+// PtraceForbidden reports false, since only an attempt to debug can tell here.
+func PtraceForbidden() bool { return false }
