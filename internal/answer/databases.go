@@ -20,20 +20,20 @@ import (
 type comparison int
 
 const (
-	unknown comparison = iota
-	same
-	different
+	unknownDatabase comparison = iota
+	sameDatabase
+	differentDatabases
 )
 
 func (v *service) compareDatabases(other *service) comparison {
 	ours, theirs := v.databases(), other.databases()
 	switch {
 	case v == other || slices.ContainsFunc(ours, func(name string) bool { return slices.Contains(theirs, name) }):
-		return same
+		return sameDatabase
 	case len(ours) > 0 && len(theirs) > 0:
-		return different
+		return differentDatabases
 	}
-	return unknown
+	return unknownDatabase
 }
 
 // serverDatabase matches the name of a database in a URL, in the settings of PostgreSQL, and in those of MySQL.

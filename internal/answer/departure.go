@@ -17,6 +17,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
 )
 
 // A departure is the moment at which a service has sent or stored the words of an arrival.
@@ -68,6 +69,9 @@ const (
 	sentRequest = "request"
 )
 
+// datagram is the name that the hooks give to a write that belongs to no connection.
+const datagram = "<a datagram>"
+
 // sentBy returns the departure of an arrival that has come to v through the network, or nil.
 func (v *service) sentBy(a *arrival) *departure {
 	cause := v.causeOf(a.entry)
@@ -75,11 +79,17 @@ func (v *service) sentBy(a *arrival) *departure {
 	switch {
 	case a.entry.Name == record.Connection && len(a.words()) >= distinctLen:
 		since = 0 // the words may have waited in a cache or a queue
+	case isResponse(a.entry, cause):
+		since = cause.Time - int64(clockError)
 	case cause != nil:
 		since = cause.Time - int64(maxTransit)
 	}
+	mayHaveSent := func(f *runFile) bool {
+		isRead := f == v.system.files[0]
+		return isRead || f.sentBetween(since, a.entry.Time+int64(clockError))
+	}
 	var all []*departure
-	for _, sender := range v.system.servicesOf(func(f *runFile) bool { return f.run.wentOnBetween(since, a.entry.Time) }) {
+	for _, sender := range v.system.servicesOf(mayHaveSent) {
 		if sender == v {
 			continue
 		}
@@ -88,6 +98,12 @@ func (v *service) sentBy(a *arrival) *departure {
 		}
 	}
 	return bestDeparture(all)
+}
+
+// isResponse reports whether an input is a part of the response to its cause, which may be nil.
+func isResponse(input, cause *entry) bool {
+	isHTTP := input.Name != record.Connection && input.Name != grpcMessage && statusMessages(input) == nil
+	return isHTTP && cause != nil && isSentRequest(cause)
 }
 
 // causeOf returns the latest HTTP request that the goroutine of an input has sent or got, or nil.
@@ -108,8 +124,8 @@ func (v *service) exchangeWith(sender *service, input, cause *entry, since int64
 	case input.Name == grpcMessage:
 		return exchange{via: "a gRPC message", since: since, streams: []string{grpcMessage}, isConnected: true}, true
 	case input.Name == record.Connection:
-		return exchange{via: "a connection", since: since, streams: []string{record.Connection, "<a datagram>"}}, true
-	case cause != nil && isSentRequest(cause):
+		return exchange{via: "a connection", since: since, streams: []string{record.Connection, datagram}}, true
+	case isResponse(input, cause):
 		return responseTo(cause, sender), true
 	}
 	if request := v.requestFrom(sender, cmp.Or(cause, input), since); request != nil {
@@ -245,7 +261,7 @@ func (v *service) listOutgoing() (streams []*passage) {
 			streams = append(streams, streamAt(e, requestLine(e)))
 		case e.Kind == record.SentHeader:
 			streams = append(streams, streamAt(e, e.Text))
-		case e.Kind == record.Written && strings.HasPrefix(e.Name, "<"):
+		case isNetworkWrite(e):
 			if writes[k] == nil {
 				order = append(order, k)
 			}
@@ -256,6 +272,20 @@ func (v *service) listOutgoing() (streams []*passage) {
 		streams = append(streams, joinStream(writes[k]))
 	}
 	return streams
+}
+
+// isNetworkWrite reports whether an entry is a write to a stream that has no path.
+func isNetworkWrite(e *entry) bool { return e.Kind == record.Written && strings.HasPrefix(e.Name, "<") }
+
+// readSendTimes returns the sorted times of the entries that [service.listOutgoing] would list in the record at a path.
+func readSendTimes(path string) (times []int64) {
+	_ = recordfile.Scan(path, func(e entry) { // a damaged record has sent nothing
+		if isSentRequest(&e) || e.Kind == record.SentHeader || isNetworkWrite(&e) {
+			times = append(times, e.Time)
+		}
+	})
+	slices.Sort(times)
+	return times
 }
 
 // outgoingName returns the name by which an exchange lists the stream of an entry.

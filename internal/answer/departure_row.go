@@ -98,10 +98,10 @@ func (v *service) latestWrite(writer *service, a *arrival, names []string) *depa
 		return nil
 	}
 	database := v.compareDatabases(writer)
-	if database == different || database == unknown && writer != v && writer.isTest() { // a test mostly has a database of its own
+	if database == differentDatabases || database == unknownDatabase && writer != v && writer.isTest() { // a test mostly has a database of its own
 		return nil
 	}
-	isConnected := database == same || v.isRelatedTo(writer)
+	isConnected := database == sameDatabase || v.isRelatedTo(writer)
 	column, words := a.passage.raw, a.words()
 	isDistinct := len(column) >= distinctLen
 	var inferred *departure
@@ -158,7 +158,8 @@ func (w write) lacksArguments() bool {
 
 // hadJustBefore reports whether the goroutine of a query has handled a text a moment before, other than in a row.
 func (v *service) hadJustBefore(query *entry, text string) bool {
-	const maxDelay, maxEntries = time.Second, 1024
+	// The goroutine may wait for a connection, a lock or a busy machine between the two.
+	const maxDelay, maxEntries = 30 * time.Second, 1024
 	entries := before(v.entries, query)
 	for _, e := range slices.Backward(entries[max(0, len(entries)-maxEntries) : len(entries)-1]) {
 		switch {

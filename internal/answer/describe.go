@@ -53,6 +53,12 @@ func (p Piece) hasSourceOf(other Piece) bool {
 	return p.File == other.File && p.Line == other.Line && p.Source == other.Source && p.Service == other.Service
 }
 
+// The values of [Output.To] for the entries that belong to no stream.
+const (
+	copyOutput   = "a connection or a file, as a copy of another file"
+	headerOutput = "an HTTP header"
+)
+
 // output returns the write that has sent the scene's target out of the program, or nil.
 func (s *scene) output() *Output {
 	e := s.moment
@@ -70,9 +76,9 @@ func (s *scene) output() *Output {
 	out.Stack, _ = s.callerStack(e)
 	switch e.Kind {
 	case record.Copied:
-		out.To = "a connection or a file, as a copy of another file"
+		out.To = copyOutput
 	case record.SentHeader:
-		out.To = "an HTTP header"
+		out.To = headerOutput
 	}
 	return out
 }

@@ -72,20 +72,20 @@ func (s *scene) cross(a *arrival) *crossing {
 		return nil
 	}
 
-	up := s.sceneOfDeparture(a, d)
-	if up.to-up.from != a.len() { // the two scenes fold the words differently
+	senderScene := s.sceneOfDeparture(a, d)
+	if senderScene.to-senderScene.from != a.len() { // the two scenes fold the words differently
 		return nil
 	}
-	up.divide(up.collectClaims())
-	c := &crossing{scene: up, stretches: up.follow(up.stretches())}
-	c.tallies = up.tally(c.stretches)
+	senderScene.divide(senderScene.collectClaims())
+	c := &crossing{scene: senderScene, stretches: senderScene.follow(senderScene.stretches())}
+	c.tallies = senderScene.tally(c.stretches)
 	// The way through a service's own database is of interest only as a part of a way from elsewhere.
-	if len(c.tallies) == 0 || d.sender == receiver && len(up.crossings) == 0 {
+	if len(c.tallies) == 0 || d.sender == receiver && len(senderScene.crossings) == 0 {
 		return nil
 	}
-	c.hop = Hop{From: up.hopEnd(d.moment()), To: s.hopEnd(a.entry), Via: d.via, Uncertain: d.uncertain}
+	c.hop = Hop{From: senderScene.hopEnd(d.moment()), To: s.hopEnd(a.entry), Via: d.via, Uncertain: d.uncertain}
 	for _, t := range c.tallies {
-		t.scene = cmp.Or(t.scene, up)
+		t.scene = cmp.Or(t.scene, senderScene)
 		t.isThin = t.isThin || d.uncertain
 	}
 	return c
@@ -99,13 +99,13 @@ func (s *scene) sceneOfDeparture(a *arrival, d *departure) *scene {
 	if s.hit.edits != nil {
 		h.edits = []edit{} // the user has not pasted these very words, so they may be secret
 	}
-	up := d.sender.index().newScene(h)
-	up.depth = s.depth + 1
+	senderScene := d.sender.index().newScene(h)
+	senderScene.depth = s.depth + 1
 	const maxStacks = 64
 	for _, e := range d.entries[max(0, len(d.entries)-maxStacks):] {
-		up.addCallers(e)
+		senderScene.addCallers(e)
 	}
-	return up
+	return senderScene
 }
 
 // hopEnd describes the entry at which the service of ix has sent or received a message.
@@ -154,11 +154,11 @@ func flatten(stretches []stretch) (flat []stretch) {
 			flat = append(flat, st)
 			continue
 		}
-		up := st.crossing.scene
+		senderScene := st.crossing.scene
 		for _, sent := range flatten(st.crossing.stretches) {
-			sent.from += st.from - up.from
-			sent.to += st.from - up.from
-			sent.source.scene = cmp.Or(sent.source.scene, up)
+			sent.from += st.from - senderScene.from
+			sent.to += st.from - senderScene.from
+			sent.source.scene = cmp.Or(sent.source.scene, senderScene)
 			flat = append(flat, sent)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
@@ -63,7 +62,10 @@ const maxLookups = 64
 type runFile struct {
 	run      *Run
 	services func() []*service
-	writes   func() []write // of all services; unlike those, they take little time to read and little memory
+
+	// These cover all of its services. Unlike those, they take little time to read and little memory.
+	writes    func() []write
+	sendTimes func() []int64 // see [readSendTimes]
 }
 
 func (sys *system) addFile(run *Run, path string, read func(path string) (*recordfile.Record, error)) {
@@ -76,7 +78,8 @@ func (sys *system) addFile(run *Run, path string, read func(path string) (*recor
 			}
 			return sys.splitRecord(run, r)
 		}),
-		writes: sync.OnceValue(func() []write { return readWrites(path) }),
+		writes:    sync.OnceValue(func() []write { return readWrites(path) }),
+		sendTimes: sync.OnceValue(func() []int64 { return readSendTimes(path) }),
 	})
 }
 
@@ -84,6 +87,16 @@ func (sys *system) addFile(run *Run, path string, read func(path string) (*recor
 func (run *Run) wentOnBetween(since, until int64) bool {
 	const endMargin = 2 * time.Minute // the end of a run is noted early if rtsearch is killed
 	return run.Started.Before(time.Unix(0, until)) && (run.Ended.IsZero() || run.Ended.Add(endMargin).After(time.Unix(0, since)))
+}
+
+// sentBetween reports whether some service of a file has sent anything through the network between two times.
+func (f *runFile) sentBetween(since, until int64) bool {
+	if !f.run.wentOnBetween(since, until) {
+		return false
+	}
+	times := f.sendTimes()
+	i, _ := slices.BinarySearch(times, since)
+	return i < len(times) && times[i] <= until
 }
 
 // servicesOf returns the services of the files that wanted is true of. It calls wanted concurrently.
@@ -223,19 +236,4 @@ func (v *service) otherRun() *Run {
 // isRelatedTo reports whether two services are known to belong together.
 func (v *service) isRelatedTo(other *service) bool {
 	return v.run == other.run || v.run.Related && other.run.Related
-}
-
-// MayHaveReceived is a quick test of whether the longest word of a text has come
-// into a run through the network since a time. It reports false if the record cannot be read.
-func MayHaveReceived(recordPath, text string, since time.Time) bool {
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
-	r, err := recordfile.Read(recordPath)
-	if err != nil || len(words) == 0 {
-		return false
-	}
-	longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
-	return slices.ContainsFunc(r.Entries, func(e entry) bool {
-		isInput := isRemoteInput(&e) || statusMessages(&e) != nil
-		return isInput && e.Time >= since.Add(-clockError).UnixNano() && (strings.Contains(e.Text, longest) || strings.HasPrefix(e.Text, gzipMagic))
-	})
 }

@@ -218,6 +218,22 @@ func TestServices(t *testing.T) {
 			}
 		}
 	})
+	t.Run("only what was written to the network goes on", func(t *testing.T) {
+		const text = "we have never sold that"
+		for _, c := range []struct {
+			to      string
+			written time.Time
+			want    bool
+		}{
+			{"an HTTP response", front.Started, true},
+			{"standard output", front.Started, false},
+			{"an HTTP response", time.Now().Add(time.Second), false},
+		} {
+			if got := answer.MayHaveReceived(front.Record, text, c.to, c.written); got != c.want {
+				t.Errorf("%+v: got %t", c, got)
+			}
+		}
+	})
 	t.Run("a damaged record", func(t *testing.T) {
 		damaged := newRun(t, "damaged")
 		damaged.Started = importer.Started

@@ -187,7 +187,7 @@ func askRuns(runs []recordstore.Run, text string, ask func(path, text string) (*
 
 // mayHaveReceived is a quick test of whether a run has got a text after another has written it out.
 func mayHaveReceived(run recordstore.Run, text string, output *api.Output) bool {
-	return (run.Running || run.Ended.After(output.Time)) && answer.MayHaveReceived(run.Path, text, output.Time)
+	return (run.Running || run.Ended.After(output.Time)) && answer.MayHaveReceived(run.Path, text, output.To, output.Time)
 }
 
 // extendsRoute reports whether a result is as good as another, and leads to the same line from further on the text's way.

@@ -1,6 +1,7 @@
 // Package recordfile creates the file in which programs keep a record (create.go), and reads
 // it back: its entries (read.go), and the programs and stacks that they refer to (program.go).
-// tail.go reads only the entries that are new, and parts.go finds the files of a record that has several.
+// tail.go reads only the entries that are new, scan.go looks through them without keeping any, and
+// parts.go finds the files of a record that has several.
 //
 // A program can write anything to the file, and may still be running. So no number in it is trusted.
 package recordfile
