@@ -39,7 +39,8 @@ type editorConfig struct {
 type LaunchFields struct {
 	Program stringList `json:"program"` // what to build and run
 	Exec    string     `json:"exec"`    // a probed binary to run in place of building a package
-	DlvCwd  string     `json:"dlvCwd"`  // takes the place of Cwd for all but the running of the program
+	Test    bool       `json:"test"`
+	DlvCwd  string     `json:"dlvCwd"` // takes the place of Cwd for all but the running of the program
 
 	Args     []string   `json:"args"`
 	Env      variables  `json:"env"`
@@ -56,7 +57,6 @@ type BuildFields struct {
 	Scope      []string   `json:"scope"`
 	Tags       stringList `json:"tags"`
 	LDFlags    string     `json:"ldflags"`
-	Test       bool       `json:"test"`
 	Race       bool       `json:"race"`
 	BuildFlags buildFlags `json:"buildFlags"`
 }

@@ -86,6 +86,9 @@ func TestModes(t *testing.T) {
 	if got := mustResolve(t, `{"mode":"exec","program":"shop"}`); got.Exec != "shop" || got.Packages != nil {
 		t.Errorf("the mode exec gives %+v", got)
 	}
+	if got := mustResolve(t, `{"exec":"shop.test","test":true}`); !got.Options.Test {
+		t.Errorf("a binary of tests gives %+v", got)
+	}
 }
 
 func TestBuildFlags(t *testing.T) {

@@ -26,6 +26,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/rtsearch/rtsearch/daemon"
+	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
 	"github.com/rtsearch/rtsearch/daemon/internal/adapter"
 	"github.com/rtsearch/rtsearch/daemon/internal/jsonfield"
@@ -167,7 +168,7 @@ func (b *bridge) forward(r request) {
 	err := b.write(b.ws, r)
 	if r.Command != "disconnect" {
 		if err != nil {
-			b.respond(r, nil, client.ErrClosed)
+			b.respond(r, nil, err)
 		}
 		return
 	}
@@ -182,9 +183,16 @@ func (b *bridge) forward(r request) {
 
 // write sends a request to a daemon. Any goroutine may call it.
 func (b *bridge) write(ws *websocket.Conn, r request) error {
+	message, _ := json.Marshal(r)      // Its arguments have been decoded from JSON.
+	if len(message) > api.MaxMessage { // The daemon would hang up, and so end the debug session.
+		return fmt.Errorf("the request has %d bytes, and the limit is %d", len(message), api.MaxMessage)
+	}
 	b.writing.Lock()
 	defer b.writing.Unlock()
-	return ws.WriteJSON(r)
+	if ws.WriteMessage(websocket.TextMessage, message) != nil {
+		return client.ErrClosed
+	}
+	return nil
 }
 
 // relay passes a daemon's messages on to the editor, until the connection ends. It makes sure that

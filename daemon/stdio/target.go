@@ -52,6 +52,7 @@ func (c *editorConfig) resolve(ctx context.Context) (*target, error) {
 		return nil, err
 	}
 	t.Options.Env = t.Env
+	t.Options.Test = c.Test
 	t.Args = append([]string{}, c.Args...)
 	t.NoRecord = c.NoRecord
 	t.stdoutTo = environ.PathIn(base, c.StdoutTo)
@@ -73,7 +74,6 @@ func (c *BuildFields) setBuildOptions(ctx context.Context, options *instrument.O
 		return fmt.Errorf(`bad configuration: in "buildFlags": %w`, err)
 	}
 	options.Scope = c.Scope
-	options.Test = c.Test
 	options.Tags = cmp.Or(strings.Join(c.Tags, ","), options.Tags)
 	options.LDFlags = cmp.Or(c.LDFlags, options.LDFlags)
 	options.Race = c.Race || options.Race

@@ -224,6 +224,7 @@ test("the console's commands work as Helix and LSP4IJ send them", { timeout }, a
     assert.equal((await editor.send("where", { text: "plum no. 1" })).body.answers[0].line, 11);
     assert.match((await editor.evaluateRequest({ expression: "where qqqq zzzz", context })).body.result, /nothing like/);
     await assert.rejects(editor.evaluateRequest({ expression: "where", context }), /where TEXT/);
+    await assert.rejects(editor.send("where", { text: "plum ".repeat(300_000) }), /the limit is 1048576/);
     await assert.rejects(editor.stackTraceRequest({ threadId: "1" }), /"threadId" has a string where a whole number/);
 
     // "<" goes by the last "where", and not by the match, which is on another line and has another text.

@@ -46,9 +46,6 @@ func (a *adapter) sendStateEvents(previous, state api.State) {
 		a.sender.sendWarning(state.Error)
 	case state.Stop == previous.Stop: // DAP has no event for any other change.
 	case state.Stop == nil:
-		if state.Notice != "" {
-			a.sender.sendEvent("output", dap.OutputEventBody{Category: "console", Output: "No longer paused: " + state.Notice + ".\n"})
-		}
 		a.sender.sendEvent("continued", dap.ContinuedEventBody{ThreadId: threadID(previous.Stop), AllThreadsContinued: true})
 	default:
 		a.sender.sendEvent("stopped", a.stoppedBody(state.Stop))
