@@ -10,6 +10,7 @@ import {
   isExact,
   type Piece,
   type Place,
+  sameLine,
   type WhereResult,
 } from "./api";
 import { fitFunctionName, formatCount, showAsText } from "./format";
@@ -157,7 +158,13 @@ function pauseRows(answer: Answer, asked: string, running: boolean): AnswerRow[]
   }
   const name = showAsText(pause.run?.name ?? asked);
   const plan = running ? pause.plan : `starts ${name} again, and pauses at ${nameOf(pause) ?? ""}`;
-  const description = !running ? `starts ${name}` : pause.trigger ? "with no restart" : `restarts ${name}`;
+  // A line of a data file never runs, so its pause is on a line that uses its words.
+  const elsewhere = !sameLine(pause, answer) && `at ${nameOf(pause) ?? ""}`;
+  // The row may be cut off, so a start comes first.
+  const description =
+    running && pause.trigger
+      ? joinWords(elsewhere, "with no restart")
+      : joinWords(`${running ? "restarts" : "starts"} ${name}`, elsewhere);
   const tooltip = showAsText(`This ${plan}.`);
   return [{ label: "Pause here next time", description, tooltip, icon: "debug-breakpoint", pauseAt: answer }];
 }

@@ -31,6 +31,23 @@ export interface AdapterObserver {
  */
 const requestsThatBuild = ["launch", "attach", "restart"];
 
+/** The daemon hangs up on a larger message, which would end the debug session and its program. */
+const maxMessageBytes = 1 << 20;
+
+const programEnded = "the program has ended";
+
+/** Returns a name that leaves room for a frame's file, line and column. VS Code gives a name all the room that it takes. */
+function fitFrameName({ name, source, line, column }: DAP.StackFrame): string {
+  if (!source?.name) {
+    return name;
+  }
+  // The frame of a template or a data file is named like "template page.html".
+  const repeatedFile = ` ${source.name}`;
+  return name.endsWith(repeatedFile)
+    ? name.slice(0, -repeatedFile.length)
+    : fitFunctionName(name, `${source.name}:${line}:${column}`);
+}
+
 /** Relays DAP messages between VS Code and a daemon. */
 export class DebugAdapter implements vscode.DebugAdapter {
   private readonly toEditor = new vscode.EventEmitter<DAP.ProtocolMessage>();
@@ -45,7 +62,7 @@ export class DebugAdapter implements vscode.DebugAdapter {
     this.socket = await dial(endpoint, "/dap", (message) => this.receive(message as DAP.ProtocolMessage));
     this.socket.on("close", () => {
       this.socket = undefined;
-      this.unanswered.forEach((request) => this.answerLocally(request, false));
+      this.unanswered.forEach((request) => this.answerLocally(request, programEnded));
       this.terminate();
     });
   }
@@ -57,10 +74,17 @@ export class DebugAdapter implements vscode.DebugAdapter {
     } else if (request.command === "disconnect") {
       this.observer.disconnecting();
     }
-    this.unanswered.set(request.seq, request);
-    this.socket?.send(JSON.stringify(request));
-    if (!this.socket || requestsThatBuild.includes(request.command)) {
-      this.answerLocally(request, !!this.socket);
+    const message = JSON.stringify(request);
+    if (!this.socket) {
+      this.answerLocally(request, programEnded);
+    } else if (Buffer.byteLength(message) > maxMessageBytes) {
+      this.answerLocally(request, "the text is too long for rtsearch; use a few lines of it");
+    } else {
+      this.unanswered.set(request.seq, request);
+      this.socket.send(message);
+      if (requestsThatBuild.includes(request.command)) {
+        this.answerLocally(request);
+      }
     }
   }
 
@@ -83,10 +107,7 @@ export class DebugAdapter implements vscode.DebugAdapter {
       // Given an end position, VS Code selects the expression, and keys typed for the program would overwrite it.
       for (const frame of (response as DAP.StackTraceResponse).body.stackFrames) {
         frame.endLine = frame.endColumn = undefined;
-        // VS Code gives the name all the room that it takes. The frame of a template or a data file has a space in it.
-        if (!frame.name.includes(" ")) {
-          frame.name = fitFunctionName(frame.name, `${frame.source?.name ?? ""}:${frame.line}`);
-        }
+        frame.name = fitFrameName(frame);
       }
     } else if (response.command === "configurationDone" && response.success) {
       this.observer.configured();
@@ -106,17 +127,16 @@ export class DebugAdapter implements vscode.DebugAdapter {
     this.toEditor.fire(message);
   }
 
-  /** Answers a request on the daemon's behalf. A failure says that the program has ended; "disconnect" never fails. */
-  private answerLocally({ seq, command }: DAP.Request, success: boolean): void {
+  /** Answers a request on the daemon's behalf. It fails if there is a message, except that "disconnect" never fails. */
+  private answerLocally({ seq, command }: DAP.Request, message?: string): void {
     this.unanswered.delete(seq);
     const response: DAP.Response = {
       seq: 0,
       type: "response",
       request_seq: seq,
       command,
-      success: success || command === "disconnect",
+      success: !message || command === "disconnect",
     };
-    const message = "the program has ended";
     const failure = { message, body: { error: { id: 1, format: message, showUser: false } } };
     this.toEditor.fire(response.success ? response : { ...response, ...failure });
   }

@@ -75,7 +75,7 @@ test("a hop links to both of its ends, and a pause names the other service", () 
     ["/stock/a.go", "/shop/a.go"],
   );
   const pause = { file: "/stock/a.go", line: 2, trigger: "request", run: { name: "stock", running: false } };
-  assert.equal(words(rows({ pause }))[1], "Pause here next time | starts stock");
+  assert.equal(words(rows({ pause }))[1], "Pause here next time | starts stock · at a.go:2");
 });
 
 test("the frames of libraries are folded, except for the first frame", () => {

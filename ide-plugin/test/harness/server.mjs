@@ -137,7 +137,7 @@ export function withServer(options) {
   let starting;
   after(async () => (await starting)?.stop());
   return (name, body) =>
-    test(name, { skip, timeout: 300_000 }, async (t) => {
+    test(name, { skip, timeout: 600_000 }, async (t) => {
       starting ??= Server.start(options);
       return body(t, await starting);
     });

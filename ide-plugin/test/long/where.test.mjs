@@ -39,7 +39,7 @@ test("from the shop's log and its page to the code, and a pause there", async (t
   await waitForAnswer(
     window,
     "en.json:6, holds the words of the text, in a file that the program reads",
-    "Pause here next time, with no restart",
+    "Pause here next time, at locale.go:43 · with no restart",
     "Pieces",
     '"€49.00", locale.go:48',
     '"·", page.html:14',
@@ -61,15 +61,25 @@ test("from the shop's log and its page to the code, and a pause there", async (t
   await window.waitForStatus(/Searching for .*left in stock/);
   const reloaded = tab.reload();
   await window.waitForPause("Count", "locale.go", 43);
+  const files = window.locate(".debug-call-stack .stack-frame .file-name", /locale\.go|page\.html/);
+  const isClipped = (names) => names.map((name) => name.scrollWidth > name.clientWidth);
+  await window.waitForValue(() => files.evaluateAll(isClipped), [false, false, false]);
   await window.clickToolbar("Continue");
   await reloaded;
   assert.deepEqual(window.processIds(), processes);
+
+  // A clipboard that is too large for the daemon is refused, and the program runs on.
+  await window.page.evaluate(() => navigator.clipboard.writeText("kettle ".repeat(200_000)));
+  await window.runCommand("rtsearch: Show the Code Behind the Copied Text");
+  await window.waitForNotification("The text is too long");
+  await window.dismissNotifications();
+  await window.page.evaluate(() => navigator.clipboard.writeText("my own copy"));
 
   // The line from start-up never comes again. The box ignores case, and the selection does not touch the clipboard.
   await selectInTerminal(window, "shop is open");
   await window.press(keys.find);
   await window.waitForValue(() => window.input.inputValue(), "shop is open");
-  assert.match(await window.page.evaluate(() => navigator.clipboard.readText()), /Only 3 left in stock/);
+  assert.equal(await window.page.evaluate(() => navigator.clipboard.readText()), "my own copy");
   await window.input.fill("SHOP is open");
   await window.press("Enter");
   await waitForSummary(window, /shop has shown "shop is open" already, at [\d:]+\. The search goes on/);
