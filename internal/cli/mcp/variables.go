@@ -114,7 +114,8 @@ func (c *call) writeVariables(variables []variable, secrets *answer.Secrets, lim
 	})
 	size := 0
 	for i, v := range variables {
-		if left := len(variables) - i; size > limit && left > 1 {
+		// A value may run over its width a little. That must not cost the others their place.
+		if left := len(variables) - i; share == minWidth && size > limit && left > 1 {
 			c.data.Printf("  … and %d more\n", left)
 			return
 		}

@@ -62,6 +62,19 @@ func TestNearVariablesComeFirstAndGetMoreRoom(t *testing.T) {
 	}
 }
 
+func TestLongVariableHidesNoOther(t *testing.T) {
+	long := structValue("main.info", api.Field{Name: "A", Value: pairs("a", 200)}, api.Field{Name: "B", Value: pairs("b", 200)})
+	c := &call{result: newResult("/")}
+	c.writeVariables([]variable{
+		{api.Variable{Name: "info", Value: daemon.FormatValue(long), Structure: long}, true},
+		{Variable: api.Variable{Name: "i", Value: "1"}},
+		{Variable: api.Variable{Name: "j", Value: "2"}},
+	}, answer.NewSecrets("", nil), maxVariables)
+	if text := c.buffer.String(); !strings.HasSuffix(text, "\n  i = 1\n  j = 2\n") {
+		t.Errorf("the variables are:\n%s", text)
+	}
+}
+
 func TestIsStandard(t *testing.T) {
 	stack := []api.Frame{{Function: "shop/cart.(*Cart).Add", File: t.TempDir() + "/cart.go"}, {Function: "net/http.(*conn).serve", File: "net/http/server.go"}}
 	for name, want := range map[string]bool{
