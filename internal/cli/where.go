@@ -184,7 +184,7 @@ func (f *whereFlags) ask(path, text string) (*api.WhereResult, error) {
 	// The text of a program that --services names may lead back into this module.
 	own, _ := recordstore.List(".")
 	if len(services) > 0 && len(own) > 0 && !slices.ContainsFunc(own, func(run recordstore.Run) bool { return run.Path == path }) {
-		services = append(slices.Clone(services), paths.Roots(".")[0])
+		services = append(slices.Clone(services), paths.LookupRoots(".")[0])
 	}
 	return daemon.Where(path, api.WhereParams{Text: text, Services: services})
 }
