@@ -7,13 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"log"
-	"net"
-	"net/http"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -32,15 +27,13 @@ type Proxy struct {
 
 	link   *Link
 	name   string // of the daemon, as the inner end knows it
-	server *http.Server
+	server *socket.Server
 
 	ended context.Context // done when the daemon or the owner has gone
 	end   context.CancelCauseFunc
 
-	mu         sync.Mutex     // guards the fields below, and additions to clients
-	unregister func()         // nil unless the proxy is in the registry
-	closing    bool           // Close has been called, so new clients are refused
-	clients    sync.WaitGroup // counts the clients that are being served
+	mu         sync.Mutex // guards unregister
+	unregister func()     // nil unless the proxy is in the registry
 }
 
 // Listen dials another machine, and serves the daemon there that has a name, or else the only one.
@@ -67,26 +60,21 @@ func (p *Proxy) listen(ctx context.Context, name string) (err error) {
 	if err := p.watchDaemon(ctx); err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	listener, err := socket.Listen()
 	if err != nil {
 		return err
 	}
 	p.Endpoint = api.Endpoint{
 		Name:   p.name,
-		URL:    fmt.Sprintf("ws://%s%s", listener.Addr(), api.Path),
+		URL:    socket.URL(socket.Port(listener)),
 		Token:  rand.Text(),
 		Daemon: os.Getpid(),
 		Via:    shell.Join(p.link.config.Command...),
 	}
-	mux := http.NewServeMux()
-	mux.Handle(api.Path, p.handler(serviceAPI))
-	mux.Handle(api.DAPPath, p.handler(serviceDAP))
-	p.server = &http.Server{
-		Handler:           socket.Guard(p.Endpoint.Token, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), mux),
-		ReadHeaderTimeout: closeTimeout,
-		ErrorLog:          log.New(io.Discard, "", 0),
-	}
-	go p.server.Serve(listener) //nolint:errcheck // It runs until Close.
+	p.server = socket.NewServer(p.Endpoint.Token, socket.Port(listener),
+		func(conn *socket.Conn) { p.serve(serviceAPI, conn) },
+		func(conn *socket.Conn) { p.serve(serviceDAP, conn) })
+	p.server.Start(listener)
 	return nil
 }
 
@@ -127,34 +115,6 @@ func (p *Proxy) leaveRegistry() {
 		p.unregister()
 		p.unregister = nil
 	}
-}
-
-// handler returns a handler that joins a client's websocket to a new channel.
-func (p *Proxy) handler(service service) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		admitted := p.admitClient()
-		if !admitted {
-			http.Error(w, "the connection has ended", http.StatusServiceUnavailable)
-			return
-		}
-		defer p.clients.Done()
-		conn, err := socket.Accept(w, r)
-		if err != nil {
-			return
-		}
-		defer conn.Close()
-		p.serve(service, conn)
-	}
-}
-
-// admitClient adds one to p.clients and returns true, unless the proxy is closing.
-func (p *Proxy) admitClient() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !p.closing {
-		p.clients.Add(1)
-	}
-	return !p.closing
 }
 
 // serve relays the messages of one client, until it or the daemon leaves.
@@ -256,14 +216,10 @@ func (p *Proxy) Close() error {
 	default:
 	}
 	p.leaveRegistry()
-	p.mu.Lock()
-	p.closing = true
-	p.mu.Unlock()
 	p.end(nil)
 	stuck := time.AfterFunc(2*closeTimeout, p.link.Close) // A write to a command that does not read would never end.
 	defer stuck.Stop()
-	p.clients.Wait()
+	p.server.Close()
 	p.link.Close()
-	_ = p.server.Close()
 	return failure
 }

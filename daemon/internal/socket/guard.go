@@ -1,7 +1,7 @@
 // Package socket is the server side of the daemon's websockets.
 //
-// guard.go admits only clients that know the daemon's token. conn.go carries messages,
-// and keeps a slow client from holding up the daemon or other clients.
+// server.go listens for a daemon or a proxy, and guard.go admits only clients that know its token.
+// conn.go carries messages, and keeps a slow client from holding up the daemon or other clients.
 package socket
 
 import (
