@@ -194,6 +194,18 @@ func TestOnlyTheLastRunOfAProgramIsKept(t *testing.T) {
 	}
 }
 
+func TestCommandReplacesOnlyTheRecordOfTheSameCommandLine(t *testing.T) {
+	config := program(isolate(t), "shop")
+	config.Command = []string{"make", "run"}
+	first := finished(t, config)
+	config.Command = []string{"make", "test"}
+	second := finished(t, config)
+	start(t, config)
+	if !exists(first) || exists(second) {
+		t.Errorf("the record of make run exists: %v; the earlier one of make test: %v", exists(first), exists(second))
+	}
+}
+
 func TestTwoRunsOfOneProgramAtOnce(t *testing.T) {
 	module := isolate(t)
 	long := start(t, program(module, "shop"))

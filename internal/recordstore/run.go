@@ -3,6 +3,7 @@ package recordstore
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/instrument"
@@ -72,8 +73,8 @@ func listByRoot(wanted func(root string) bool) ([]Run, error) {
 // programID returns what all runs of one program have in common. It leaves out the name
 // of the daemon, which gets a number whenever another run of the program has that name.
 func (c Config) programID() string {
-	if len(c.Command) > 0 {
-		return shorthash.Of(paths.Resolve(c.PackageDir), filepath.Base(c.Command[0]), c.GivenName)
+	if len(c.Command) > 0 { // The arguments of make, sh or go say which program it is.
+		return shorthash.Of(paths.Resolve(c.PackageDir), strings.Join(c.Command, "\x00"), c.GivenName)
 	}
 	return shorthash.Of(paths.Resolve(c.PackageDir), c.mainFile(), c.Exec, c.Test, c.GivenName)
 }
