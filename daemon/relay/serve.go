@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,9 +30,14 @@ type Server struct {
 	// paths of the records that the answer may refer to, the one that has answered last.
 	Where func(question json.RawMessage) (answer any, records []string, _ error)
 
-	out     frameWriter
-	builds  buildSender
-	sockets map[int]*websocket.Conn // by channel; only the goroutine that reads frames uses it
+	out    frameWriter
+	builds buildSender
+
+	// Only the goroutine that reads frames uses the fields below.
+	sockets map[int]*websocket.Conn // by channel
+	// programs holds the daemons by the names that the outer end has been told. They are not looked up again:
+	// if both ends share a registry, a name may by then stand for the outer end's own proxy.
+	programs map[string]api.Endpoint
 }
 
 // Serve serves one outer end, until that has gone or ctx is done.
@@ -76,7 +82,7 @@ func (s *Server) handle(ctx context.Context, f frame) {
 	ws := s.sockets[f.Channel]
 	switch {
 	case f.Open == servicePrograms:
-		names, err := programNames()
+		names, err := s.listPrograms()
 		s.answer(f.Channel, names, err)
 	case f.Open == serviceWhere:
 		go s.answerWhere(f)
@@ -116,16 +122,14 @@ func (s *Server) answerWhere(question frame) {
 	s.answer(question.Channel, answer, err)
 }
 
-// programNames returns the names of the user's daemons. It is an error if there is none.
-func programNames() (names []string, _ error) {
+// listPrograms notes the user's daemons, and returns their names. It is an error if there is none.
+func (s *Server) listPrograms() ([]string, error) {
 	endpoints, _ := registry.ListAll() // If the registry cannot be read, no daemon can have registered in it.
-	for _, endpoint := range endpoints {
-		names = append(names, endpoint.Name)
-	}
-	if len(names) == 0 {
+	if len(endpoints) == 0 {
 		return nil, fmt.Errorf("no program is running under rtsearch there%s", Advice())
 	}
-	return names, nil
+	s.programs = nameUniquely(endpoints)
+	return slices.Sorted(maps.Keys(s.programs)), nil
 }
 
 // Advice returns the end of a sentence that says that this machine has no program or no record.
@@ -150,16 +154,15 @@ func Advice() string {
 
 // open connects a channel to one of a daemon's websockets.
 func (s *Server) open(ctx context.Context, f frame) error {
-	endpoints, _ := registry.ListAll()
-	i := slices.IndexFunc(endpoints, func(e api.Endpoint) bool { return e.Name == f.Name })
-	if i < 0 {
+	endpoint, listed := s.programs[f.Name]
+	if !listed {
 		return client.ErrClosed
 	}
 	dial := client.Dialer{}.DialAPI
 	if f.Open == serviceDAP {
 		dial = client.Dialer{}.DialDAP
 	}
-	ws, err := dial(ctx, endpoints[i])
+	ws, err := dial(ctx, endpoint)
 	if err != nil {
 		return err
 	}
