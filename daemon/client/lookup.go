@@ -52,7 +52,7 @@ func lookup(folder, name string, skip func(api.Endpoint) bool) (api.Endpoint, er
 	}
 	switch {
 	case len(names) == 0:
-		return api.Endpoint{}, fmt.Errorf("%w; start one with 'rtsearch run'", ErrNoDaemon)
+		return api.Endpoint{}, fmt.Errorf("%w; start one with 'rtsearch run' or 'rtsearch exec -- COMMAND'", ErrNoDaemon)
 	case name != "":
 		return api.Endpoint{}, fmt.Errorf("%w as %q; the names are: %s", ErrNoDaemon, name, strings.Join(names, " "))
 	}

@@ -60,9 +60,9 @@ exec lists the probed binaries that are left on the disk, so that none is shippe
 func checkCommand(config daemon.Config) error {
 	switch err := config.CheckCommand(); {
 	case errors.Is(err, fs.ErrNotExist):
-		return &exitError{exitCommandMissing, err.Error()}
+		return &exitError{exitCommandMissing, err.Error() + adviseCommand(config.Command)}
 	case err != nil:
-		return &exitError{exitNotExecutable, err.Error()}
+		return &exitError{exitNotExecutable, err.Error() + adviseCommand(config.Command)}
 	}
 	return nil
 }

@@ -103,8 +103,10 @@ func (f *findFlags) takeCommand(flags *pflag.FlagSet) error {
 	switch unwanted := firstGiven(flags, "exec", "test", "tags", "ldflags", "race", "restart"); {
 	case !f.command:
 		return nil
-	case len(f.config.Args) == 0 || len(f.config.Packages) > 0:
-		return errors.New("--command takes no PACKAGE, and needs the command after --")
+	case len(f.config.Args) == 0:
+		return errors.New("the command goes after --, as in: rtsearch find --command TEXT -- make run")
+	case len(f.config.Packages) > 0:
+		return errors.New("--command takes no PACKAGE; quote a text that has spaces")
 	case unwanted != "":
 		return fmt.Errorf("the command makes its own builds and starts its own programs, so --%s cannot apply", unwanted)
 	}

@@ -53,6 +53,21 @@ func promptCommands() []promptCommand {
 	}
 }
 
+// helpUnderExec holds the help of the commands that act otherwise on the COMMAND of exec.
+var helpUnderExec = map[string]string{
+	"continue": "run on without searching; Ctrl-C then goes to the command",
+	"restart":  "end the command, run it again, and search it from the start",
+	"quit":     "end the command and what it has started; Ctrl-D does the same",
+}
+
+// helpFor returns what the command does to a program, which may be nil.
+func (c promptCommand) helpFor(program *api.Program) string {
+	if program != nil && program.Command != nil {
+		return cmp.Or(helpUnderExec[c.name], c.help)
+	}
+	return c.help
+}
+
 // otherNames maps what users also type for a command, because the shell has it, to the command's name.
 var otherNames = map[string]string{"eval": "print", "exit": "quit"}
 
@@ -213,7 +228,7 @@ func changeMuted(method string) promptAction {
 func (p *prompt) showHelp(context.Context, string) error {
 	var rows [][]string
 	for _, c := range promptCommands() {
-		rows = append(rows, []string{"  " + c.alias, strings.TrimSpace(c.name + " " + c.argument), c.help})
+		rows = append(rows, []string{"  " + c.alias, strings.TrimSpace(c.name + " " + c.argument), c.helpFor(p.State().Program)})
 	}
 	p.out.Table(rows)
 	return nil

@@ -24,6 +24,16 @@ func TestHintOffersANextMatchOnlyInASearch(t *testing.T) {
 	}
 }
 
+func TestHelpOffersCtrlCOnlyWhereItPauses(t *testing.T) {
+	c, _ := lookupCommand("continue", "")
+	if help := c.helpFor(new(api.Program)); !strings.Contains(help, "Ctrl-C pauses") {
+		t.Errorf("under run, the help is %q", help)
+	}
+	if help := c.helpFor(&api.Program{Command: []string{"air"}}); strings.Contains(help, "pauses") {
+		t.Errorf("under exec, the help is %q", help)
+	}
+}
+
 func TestParseQuery(t *testing.T) {
 	for line, want := range map[string]api.Query{
 		`out of stock`: {Text: "out of stock"},

@@ -22,9 +22,14 @@ func usageError(cmd *cobra.Command, format string, args ...any) error {
 
 // flagError rewords an error of the flag parser. An unknown flag is often meant for the program, or as the text.
 func flagError(cmd *cobra.Command, err error) error {
-	_, unknown := errors.AsType[*pflag.NotExistError](err)
+	missing, unknown := errors.AsType[*pflag.NotExistError](err)
 	_, malformed := errors.AsType[*pflag.InvalidSyntaxError](err)
 	problem := render.Escape(err.Error()) // it may quote a paste of several lines
+	if unknown {
+		if advice := adviseFlag(cmd.Name(), missing.GetSpecifiedName()); advice != "" {
+			return usageError(cmd, "%s%s", problem, advice)
+		}
+	}
 	if unknown && cmd.Annotations[takesProgramArgs] != "" {
 		problem += "; the program's own flags go after --"
 	}
