@@ -171,6 +171,7 @@ func (e *Engine) locateQuery(table *site.Table, line api.Line) api.Line {
 
 // followPause converts the query of a pause from the build that the checksum names, or else from the latest, to the
 // file as it is on the disk. If the line has been edited since, the query is for its text on any line.
+// A query with no text, as for an error, goes to the line that has taken the old line's place.
 func (e *Engine) followPause(q api.Query, hexSum string) (api.Query, error) {
 	built := e.snapshot[q.At.File]
 	if sum, err := hex.DecodeString(hexSum); err == nil && len(sum) == sha256.Size {
@@ -187,7 +188,12 @@ func (e *Engine) followPause(q api.Query, hexSum string) (api.Query, error) {
 	case q.Text != "":
 		q = api.Query{Text: q.Text}
 	default:
-		return q, api.Errorf(api.CodeInvalidParams, "%s:%d has been edited since that build; cause the text again, and ask for it", q.At.File, q.At.Line)
+		number, replaced := source.FollowEditedLine(built.text, string(text), q.At.Line)
+		if !replaced {
+			const format = "%s:%d has been rewritten or removed since that build; cause the text again, and ask for it"
+			return q, api.Errorf(api.CodeInvalidParams, format, filepath.Base(q.At.File), q.At.Line)
+		}
+		q.At.Line = number
 	}
 	return q, nil
 }

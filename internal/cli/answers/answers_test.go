@@ -118,6 +118,25 @@ func TestTextOfANearAnswer(t *testing.T) {
 	}
 }
 
+func TestTextSaysWhereALineOfAnEditedFileIsNow(t *testing.T) {
+	r := sample(t)
+	r.Answers = r.Answers[1:]
+	r.Answers[0].Edited = true
+	for _, test := range []struct {
+		line          int
+		excerpt, want string
+	}{
+		{2, "strconv.Itoa(411)", "and now has those words at main.go:4\n"},
+		{4, "strconv.Itoa(411)", "but still has those words on that line\n"},
+		{4, "strconv.Itoa(7)", "so the line may have moved\n"},
+	} {
+		r.Answers[0].Line, r.Answers[0].Excerpt = test.line, test.excerpt
+		if got := textOf(t, r, 80); !strings.Contains(got, "main.go has changed since the run, "+test.want) {
+			t.Errorf("no %q in:\n%s", test.want, got)
+		}
+	}
+}
+
 func TestTheFirstLineNamesFewPrograms(t *testing.T) {
 	for _, test := range []struct{ lacking, unasked, want string }{
 		{"a b c", "", "; there is no exact answer for a, b, c"},

@@ -28,6 +28,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/internal/render"
+	"github.com/rtsearch/rtsearch/internal/source"
 )
 
 // A printer writes one report as text.
@@ -117,13 +118,25 @@ func (p printer) writeAnswer(a *api.Answer) {
 		p.Printf("%s%s\n", margin, p.excerpt(a, a.Place, p.Width-len(margin)))
 	}
 	if a.Edited {
-		p.Printf("  %s\n", p.Paint(render.Yellow, p.Path(a.File)+" has changed since the run, so the line may have moved"))
+		p.Printf("  %s\n", p.Paint(render.Yellow, p.Path(a.File)+" has changed since the run")+p.describeMove(a.Place))
 	}
 	if a.Outside {
 		p.Printf("  %s\n", p.Paint(render.Yellow, "this line is in a dependency; no code in scope was on the stack"))
 	}
 	if by := a.StartedBy; by != nil {
 		p.Printf("  started or registered at %s\n", p.describeFrame(*by))
+	}
+}
+
+// describeMove returns the end of the sentence that says that the file of a place has changed.
+func (p printer) describeMove(place api.Place) string {
+	switch line, found := source.OnlyLineWith(source.ReadLines(place.File), place.Excerpt); {
+	case !found:
+		return p.Paint(render.Yellow, ", so the line may have moved")
+	case line == place.Line:
+		return p.Paint(render.Yellow, ", but still has those words on that line")
+	default:
+		return p.Paint(render.Yellow, ", and now has those words at ") + p.Link(place.File, line)
 	}
 }
 
