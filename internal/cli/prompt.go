@@ -191,10 +191,14 @@ func describeSearch(q *api.Query, where string) string {
 
 // commandHint names the commands that a newcomer needs first.
 func commandHint(state *api.State) string {
-	if state.Query == nil {
-		return "find TEXT: search.  continue: run on.  help: all commands.  quit: leave."
+	last := "help: all commands.  quit: leave."
+	if state.Program != nil && state.Program.Command != nil { // The user's reloader is meant to outlast a search.
+		last = "help: all commands.  quit: end the command."
 	}
-	return "Enter: next match.  help: all commands.  quit: leave."
+	if state.Query == nil {
+		return "find TEXT: search.  continue: run on.  " + last
+	}
+	return "Enter: next match.  " + last
 }
 
 // readLine reads a command. It returns [context.Canceled] if another client moves the program away from its

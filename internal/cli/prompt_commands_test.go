@@ -22,6 +22,9 @@ func TestHintOffersANextMatchOnlyInASearch(t *testing.T) {
 	if hint := commandHint(&api.State{Query: &api.Query{Text: "plum"}}); !strings.Contains(hint, "next match") {
 		t.Errorf("in a search, the hint is %q", hint)
 	}
+	if hint := commandHint(&api.State{Program: &api.Program{Command: []string{"air"}}}); !strings.Contains(hint, "end the command") {
+		t.Errorf("under exec, the hint is %q", hint)
+	}
 }
 
 func TestHelpOffersCtrlCOnlyWhereItPauses(t *testing.T) {

@@ -232,7 +232,7 @@ func (e *Engine) checkPausedProcesses() {
 func (e *Engine) runOnWithout(ended *session.Session) {
 	step := e.takeRun()
 	e.run = newRun(continuing)
-	notice := fmt.Sprintf("process %d has ended, or has been told to; the command runs on", ended.Pid())
+	notice := fmt.Sprintf("process %d has ended or is ending; the command runs on", ended.Pid())
 	if e.lastFilter != "" && e.query != nil {
 		e.run.mode, e.run.filter = searching, e.lastFilter
 		notice += ", and so does the search"
@@ -256,9 +256,22 @@ func (e *Engine) closeCommand(exit *api.Exit) {
 	// Only Linux has announcements, but the processes of any system join the record.
 	record := e.recording.Run().Path
 	if c.probed+len(c.outliving) == 0 && (recordfile.IsUnused(record) || record == "" && process.FollowsChildren) {
-		warnings = append(warnings, api.NoProbedProcess)
+		warnings = append(warnings, explainNoProcess(exit, left))
 	}
 	if len(left)+len(warnings) > 0 {
 		exit.Builds = &api.Builds{Left: left, Warnings: warnings}
 	}
+}
+
+// explainNoProcess returns the warning for a command that has started no probed process, and has left some probed binaries.
+// Only if nothing else explains that does the warning suggest that the command's builds have got past rtsearch.
+func explainNoProcess(exit *api.Exit, left []string) string {
+	const firstSignalCode = 129
+	switch {
+	case !exit.Stopped && 0 < exit.Code && exit.Code < firstSignalCode:
+		return "no probed process has run before the command failed"
+	case len(left) > 0:
+		return "no probed process has run; to search a binary that has probes, start it with 'rtsearch exec' too"
+	}
+	return api.NoProbedProcess
 }
