@@ -52,10 +52,23 @@ func lookup(folder, name string, skip func(api.Endpoint) bool) (api.Endpoint, er
 	}
 	switch {
 	case len(names) == 0:
-		return api.Endpoint{}, fmt.Errorf("%w; start one with 'rtsearch run' or 'rtsearch exec -- COMMAND'", ErrNoDaemon)
+		return api.Endpoint{}, fmt.Errorf("%w; %s", ErrNoDaemon, adviseNoDaemon(folder, skip))
 	case name != "":
 		return api.Endpoint{}, fmt.Errorf("%w as %q; the names are: %s", ErrNoDaemon, name, strings.Join(names, " "))
 	}
 	return api.Endpoint{}, fmt.Errorf(
 		"%d programs are running in this module; pick one with --name: %s", len(names), strings.Join(names, " "))
+}
+
+// adviseNoDaemon says what to do in a folder that has no daemon. The folder may hold the modules of several services.
+func adviseNoDaemon(folder string, skip func(api.Endpoint) bool) string {
+	below, _ := ListTree(folder) // A registry that cannot be read has no daemon.
+	var names []string
+	for _, endpoint := range slices.DeleteFunc(below, skip) {
+		names = append(names, endpoint.Name)
+	}
+	if len(names) == 0 {
+		return "start one with 'rtsearch run' or 'rtsearch exec -- COMMAND'"
+	}
+	return "change to the module of one that is running below this folder: " + strings.Join(names, " ")
 }
