@@ -118,7 +118,11 @@ func (i *Interception) Close() {
 			i.tell(Notice{Text: fmt.Sprintf("--scope %s has matched no package of any build", pattern), Warning: true})
 		}
 	}
-	i.scratch.Remove()
+	if i.folder.InUse() {
+		i.scratch.Release(i.folder.Retire()...)
+	} else {
+		i.scratch.Remove()
+	}
 }
 
 // follow reads the log until the context ends. A server may never end, so

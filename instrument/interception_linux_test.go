@@ -7,6 +7,7 @@ import (
 	"debug/dwarf"
 	"debug/elf"
 	"flag"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -112,6 +113,41 @@ func (p *project) expect(got, want outcome) {
 	}
 	if got.left != want.left {
 		p.t.Errorf("the binaries left are %q, want %q", got.left, want.left)
+	}
+}
+
+func TestAProcessThatOutlivesAnInterceptionKeepsTheUsersSettings(t *testing.T) {
+	for _, variable := range []string{"GOFLAGS=", "GOFLAGS=-mod=mod"} {
+		t.Run(variable, func(t *testing.T) {
+			p := newProject(t)
+			p.env = environ.With(p.env, variable, "GOENV="+filepath.Join(t.TempDir(), "env"))
+			p.run(p.env, "go env -w GOPRIVATE=example.com/secret")
+			i, err := instrument.InterceptBuilds(t.Context(), instrument.Options{Dir: p.dir, Env: p.env}, func(instrument.Notice) {})
+			check(t, err)
+			survivor := exec.CommandContext(t.Context(), "sh", "-ec", "echo; read line; go env GOPRIVATE; go build unicode/utf8")
+			survivor.Dir, survivor.Env = p.dir, i.Environ(p.env)
+			folder, found := strings.CutSuffix(filepath.SplitList(environ.Get(survivor.Env, "PATH"))[0], "/go/bin")
+			if !found || !strings.HasPrefix(filepath.Base(folder), "rts-builds-") {
+				t.Fatalf("the PATH starts in %s, which is not the wrapper's folder", folder)
+			}
+			defer os.RemoveAll(folder)
+			input, err := survivor.StdinPipe()
+			check(t, err)
+			output, err := survivor.StdoutPipe()
+			check(t, err)
+			survivor.Stderr = survivor.Stdout
+			check(t, survivor.Start())
+			_, err = output.Read(make([]byte, 1))
+			check(t, err)
+
+			i.Close()
+			_, err = io.WriteString(input, "\n")
+			check(t, err)
+			got, _ := io.ReadAll(output)
+			if err := survivor.Wait(); err != nil || string(got) != "example.com/secret\n" {
+				t.Errorf("the process prints %q, and ends with %v", got, err)
+			}
+		})
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -68,15 +69,21 @@ func NewIn(parent, prefix string) (*Folder, error) {
 
 // Remove removes the folder and all that it holds.
 func (f *Folder) Remove() {
+	f.Release()
+	RemoveAll(f.Path)
+}
+
+// Release removes all but the named entries of the folder. The folder then stays for good, as an ordinary one.
+func (f *Folder) Release(keep ...string) {
 	// The lock file is removed last, so that a later Sweep finishes the job if this process is killed meanwhile.
 	entries, _ := os.ReadDir(f.Path)
 	for _, entry := range entries {
-		if entry.Name() != lockName {
+		if entry.Name() != lockName && !slices.Contains(keep, entry.Name()) {
 			RemoveAll(filepath.Join(f.Path, entry.Name()))
 		}
 	}
 	_ = f.lock.Close() // Windows cannot remove an open file
-	RemoveAll(f.Path)
+	_ = os.Remove(f.lock.Path())
 }
 
 // Sweep removes the folders that [NewIn] has made in parent with a prefix, if their process has ended.

@@ -8,7 +8,7 @@
 // This file makes and finds that folder, and environ.go puts it into an environment. The processes of a build
 // must not write to the streams of the go command, so they report to a log in the folder (log.go). stamp.go
 // marks the binaries that they link, and binary.go finds such binaries. tree.go searches the user's files,
-// and process_linux.go has what only Linux tells of other processes.
+// retire.go provides for the processes that outlive it all, and process_linux.go has what only Linux tells of other processes.
 package intercept
 
 import (

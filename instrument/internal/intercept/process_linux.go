@@ -62,3 +62,9 @@ func (w *Watcher) Started() (executables []string) {
 	w.running = running
 	return executables
 }
+
+// InUse reports whether some process has the folder in its environment.
+func (f *Folder) InUse() bool {
+	watcher := Watcher{Folder: f}
+	return len(watcher.Started()) > 0
+}

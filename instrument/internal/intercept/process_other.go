@@ -20,3 +20,10 @@ func startedAs() string {
 
 // Started returns nothing, because only on Linux can rtsearch read the environment of another process.
 func (w *Watcher) Started() []string { return nil }
+
+// InUse reports whether some process has the folder in its environment. It cannot
+// tell here, and so assumes that if the user has settings that such a process could lose.
+func (f *Folder) InUse() bool {
+	_, err := os.Stat(f.userSettings())
+	return err == nil
+}
