@@ -6,7 +6,7 @@ import { extensionFolder } from "./server.mjs";
 import { writeFiles } from "./window.mjs";
 
 /** The keys for Show the Code Behind the Selection or the Copied Text, and for Pause Here Next Time. */
-export const answerKeys = { where: "Control+Shift+Alt+W", pause: "Control+Shift+Alt+P" };
+export const answerKeys = { where: "Control+Shift+Alt+W", pause: "Control+Shift+Alt+H" };
 
 /** The options of a window whose page may use the clipboard. */
 export const withClipboard = { permissions: ["clipboard-read", "clipboard-write"] };

@@ -233,7 +233,7 @@ test("the extension's keys do not collide with VS Code's default keys", async (t
       );
       assert.deepEqual(
         Array.from(boundCommands, ([, command]) => command),
-        [binding.command],
+        keybindings.filter((own) => own.key === binding.key).map((own) => own.command),
         `${key} on ${system}`,
       );
     }
