@@ -89,9 +89,9 @@ func describeProbed(p *api.Program) string {
 	if p.Latest == nil {
 		return "no process has been seen to start yet"
 	}
-	starts := "1 start"
+	starts := "started once,"
 	if p.Probed > 1 {
-		starts = fmt.Sprintf("%d starts, the latest", p.Probed)
+		starts = fmt.Sprintf("started %d times, last", p.Probed)
 	}
 	return starts + inProcess(p.Latest) + "; " + countSites(p)
 }
