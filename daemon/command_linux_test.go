@@ -158,6 +158,26 @@ func TestLeavingEditorKeepsAnotherEditorsPause(t *testing.T) {
 	<-d.Done()
 }
 
+func TestEditorsKeepTheirOwnBreakpoints(t *testing.T) {
+	d := listen(t, prebuilt(t, "again", "plum"))
+	c := dial(t, d)
+	c.do(api.MethodStart, api.StartParams{Paused: true})
+	source := map[string]any{"path": absolute(t, "testdata/again/main.go")}
+	for _, line := range []int{15, 16} {
+		e := dialEditor(t, d)
+		if err := e.attach(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		e.mustRequest(t, "setBreakpoints", map[string]any{"source": source, "breakpoints": []any{map[string]any{"line": line}}})
+	}
+	for _, line := range []int{15, 16} {
+		c.do(api.MethodContinue, nil)
+		c.await(func(s *api.State) bool {
+			return s.Stop != nil && s.Stop.Reason == api.AtBreakpoint && s.Stop.Frames[0].Line == line
+		})
+	}
+}
+
 func TestRepeatsAreCountedAcrossAnExec(t *testing.T) {
 	c := dial(t, listen(t, prebuilt(t, "again", "plum")))
 	params := find("plum")

@@ -9,7 +9,8 @@
 //   - client.go has the client's conventions for lines, columns and paths.
 //   - launch.go begins and ends a client's debug session, restart.go replaces its program, and control.go resumes and pauses the program.
 //   - breakpoints.go, stack.go and variables.go have the other handlers. They use delve.go to pass
-//     requests on to Delve, and handles.go to give frames and values their ids.
+//     requests on to Delve, ownership.go to keep the clients' breakpoints apart, and
+//     handles.go to give frames and values their ids.
 //   - source_frame.go adds the line of a template or of a data file to a stack.
 //   - events.go turns the engine's states into events, and back.go into remarks in the debug console.
 //     failure.go finds what a program that has failed said of it.

@@ -92,6 +92,10 @@ func (a *adapter) setBreakpoints(list breakpointList) (any, error) {
 func (a *adapter) applyBreakpoints(s *session.Session, list breakpointList) (dap.SetBreakpointsResponseBody, error) {
 	var body dap.SetBreakpointsResponseBody
 	var err error
+	if s != nil {
+		hide := a.showOwnBreakpoints(s)
+		defer hide()
+	}
 	switch {
 	case a.noDebug.Load():
 		refused := dap.Breakpoint{Message: `the program runs with "noDebug"`}
