@@ -204,8 +204,8 @@ func TestStoppedProgramStaysStoppedUntilItIsContinued(t *testing.T) {
 	program.sendLine("plum")
 	find := w.command("rtsearch", "find", "--timeout", "1s", "plum")
 	output, _ := find.CombinedOutput()
-	if find.ProcessState.ExitCode() != exitNotFound {
-		t.Fatalf("after SIGSTOP, find ends with %v, and says:\n%s", find.ProcessState, output)
+	if find.ProcessState.ExitCode() != exitNotFound || c.State().Status == api.Ended {
+		t.Fatalf("after SIGSTOP, find ends with %v, the exit is %+v, and find says:\n%s", find.ProcessState, c.State().Exit, output)
 	}
 
 	w.beginSearch(c, "plum")
