@@ -122,6 +122,8 @@ export async function selectInTerminal(window, text) {
   await mouse.down();
   await mouse.move(box.right - 1, y, { steps: 3 });
   await mouse.up();
+  // VS Code tells its menus and keys of a selection in a timer with no delay. A later timer runs after that one.
+  await window.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
   await mouse.move(box.x + box.width / 2, y);
 }
 
