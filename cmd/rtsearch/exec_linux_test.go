@@ -58,7 +58,7 @@ func TestExecPassesSignalsOn(t *testing.T) {
 }
 
 // orphansScript starts three processes that lose their parents. The first ignores SIGTERM. The other two are daemons,
-// and the last of them runs the probed binary $0. The script prints their ids and that of its own parent.
+// and the last of them runs the probed binary $0. The script prints their ids, and then the id of its own parent.
 const orphansScript = `echo ready; exec 2>/dev/null; mkfifo input
 stubborn=$(sh -c 'trap "" TERM; echo $$; exec sleep 1000 >/dev/null' &)
 plain=$(setsid sh -c 'echo $$; exec sleep 1000 >/dev/null' &)

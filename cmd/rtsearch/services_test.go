@@ -18,7 +18,7 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/client"
 )
 
-// in returns a reader in a folder below that of r.
+// in returns a reader that works in a subfolder of r's folder.
 func (r reader) in(folder string) reader {
 	r.dir = filepath.Join(r.dir, folder)
 	return r

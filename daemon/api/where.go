@@ -12,7 +12,8 @@ type WhereParams struct {
 	// absolute folder that holds programs. The default is all of the user's runs, and [NoServices] stands for none.
 	Services []string `json:"services,omitempty"`
 	// Query may take the place of Text. The question is then about the latest output that a search for the query would have
-	// matched. If there is none, the result has no answers, not even near ones. The query must have no [Query.At].
+	// matched. If no output matches, the result has no answers, not even near answers.
+	// The query must have no [Query.At].
 	Query *Query `json:"query,omitempty"`
 }
 

@@ -1,7 +1,8 @@
 // This file lets the muted lines and the query's line follow their text through the builds of a command.
 //
-// Processes of several builds can run at once. The muted lines are those of the engine's snapshot, which has the latest
-// build of each file, and the query's line is that of the file on the disk when it was named. Each process gets its own numbers.
+// Processes of several builds can run at once. A muted line is numbered as in the engine's snapshot, which has the latest
+// build of each file. The query's line is numbered as in the file that was on the disk when the user named the line.
+// Each process is given the line numbers of its own build.
 
 package engine
 

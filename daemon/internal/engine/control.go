@@ -148,7 +148,7 @@ type Breakpoint struct {
 	ID  int
 }
 
-// breakpointOf returns the breakpoint at which a stop is. Its ID is zero if there is none.
+// breakpointOf returns the breakpoint that has caused a stop. The result's ID is zero if the stop is at no breakpoint.
 func breakpointOf(stop *api.Stop) Breakpoint {
 	if stop.Process == nil {
 		return Breakpoint{ID: stop.Breakpoint}

@@ -16,7 +16,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
-// A toolchain pairs the folders of the go command that has built a program with those of the local one.
+// A toolchain pairs the folders of the go command that has built a program with the folders of the local go command.
 type toolchain struct {
 	remote  site.Toolchain
 	trimmed bool // the program's paths lack the remote folders

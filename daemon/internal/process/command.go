@@ -26,7 +26,7 @@ type Command struct {
 }
 
 // LookCommand returns the absolute path of the executable that a shell would run for a name, in a folder and an
-// environment as for [Launch]. If there is none, the error wraps [fs.ErrNotExist].
+// environment as for [Launch]. If there is no such executable, the error wraps [fs.ErrNotExist].
 func LookCommand(name, dir string, env []string) (string, error) {
 	var candidates []string
 	switch {
@@ -60,7 +60,7 @@ func (e notFoundError) Error() string {
 }
 func (notFoundError) Unwrap() error { return fs.ErrNotExist }
 
-// StartCommand starts the executable at path, which runs at once. Its other parameters are those of [Launch].
+// StartCommand starts the executable at path, which runs at once. The other parameters mean the same as for [Launch].
 func StartCommand(path string, command []string, dir string, env []string, stdin *os.File, streams Streams) (*Command, error) {
 	config := new(debugger.Config)
 	reclaimTerminal, err := configureStreams(config, streams)

@@ -8,7 +8,7 @@ import (
 	"github.com/rtsearch/rtsearch/internal/answer"
 )
 
-// AskMatching is like [Ask], for the latest output that a query matches. If there is none, the result has no answers.
+// AskMatching is like [Ask], for the latest output that a query matches. If no output matches, the result has no answers.
 func AskMatching(ctx context.Context, program *api.Program, options Options, q *query.Compiled, services ...string) (*api.WhereResult, error) {
 	var text string
 	miss, err := ask(ctx, program, options, func(path string) (_ *answer.Result, err error) {
