@@ -22,13 +22,7 @@ test("an untrusted folder runs nothing", async (t, server) => {
   }
   assert.ok(!existsSync(marker));
 
-  await window.locate(".notification-toast .monaco-button", "Manage Workspace Trust").click();
-  await window
-    .locate(".workspace-trust-editor .monaco-button", /^Trust/)
-    .first()
-    .click();
-  await window.locate(".workspace-trust-editor", "You trust this folder").waitFor();
-  await window.press("Escape");
+  await window.trustFolder();
   await window.find("terminal:");
   await window.waitForStatus("Paused at match 1");
   assert.ok(existsSync(marker));

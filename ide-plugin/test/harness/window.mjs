@@ -249,6 +249,16 @@ export class Window {
     return toast;
   }
 
+  /** Trusts the open folder, through the button of the notification that asks for that. */
+  async trustFolder() {
+    await this.locate(".notification-toast .monaco-button", "Manage Workspace Trust").click();
+    await this.locate(".workspace-trust-editor .monaco-button", /^Trust/)
+      .first()
+      .click();
+    await this.locate(".workspace-trust-editor", "You trust this folder").waitFor();
+    await this.press("Escape");
+  }
+
   async dismissNotifications() {
     await this.runCommand("Notifications: Clear All Notifications");
     await this.locate(".notification-toast").first().waitFor({ state: "hidden" });

@@ -31,13 +31,7 @@ test("a program elsewhere is searched and asked, once the folder is trusted", as
   await window.press(keys.find);
   await window.waitForNotification("Trust the folder, and search again");
   assert.ok(!existsSync(marker));
-  await window.locate(".notification-toast .monaco-button", "Manage Workspace Trust").click();
-  await window
-    .locate(".workspace-trust-editor .monaco-button", /^Trust/)
-    .first()
-    .click();
-  await window.locate(".workspace-trust-editor", "You trust this folder").waitFor();
-  await window.press("Escape");
+  await window.trustFolder();
 
   await window.find("hello, Ann");
   await window.waitForStatus("Searching");
