@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument"
 )
 
 func newVersionCommand() *cobra.Command {
@@ -35,12 +36,16 @@ type versions struct {
 	Version  string `json:"version"`
 	Revision int    `json:"revision"`
 	Go       string `json:"go"`
+	NewestGo string `json:"newestGo"`
 	Delve    string `json:"delve"`
 }
 
 // readVersions returns the versions that the go command has recorded in this executable.
 func readVersions() versions {
-	v := versions{Event: "version", Version: "unknown", Revision: api.Revision, Go: runtime.Version(), Delve: "unknown"}
+	v := versions{
+		Event: "version", Version: "unknown", Revision: api.Revision,
+		Go: runtime.Version(), NewestGo: instrument.NewestGo(), Delve: "unknown",
+	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		v.Version = info.Main.Version
 		for _, module := range info.Deps {
