@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"runtime"
@@ -11,6 +12,9 @@ import (
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
 )
+
+// release is the tag of a released executable, which .goreleaser.yaml has the linker set. It is empty in any other build.
+var release string
 
 func newVersionCommand() *cobra.Command {
 	var asJSON bool
@@ -47,7 +51,7 @@ func readVersions() versions {
 		Go: runtime.Version(), NewestGo: instrument.NewestGo(), Delve: "unknown",
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
-		v.Version = info.Main.Version
+		v.Version = cmp.Or(release, info.Main.Version)
 		for _, module := range info.Deps {
 			if module.Path == "github.com/go-delve/delve" {
 				v.Delve = module.Version

@@ -23,7 +23,7 @@ const (
 // layers lists the folders from the top to the bottom. A package belongs to the longest folder that holds it.
 // It may import packages of the same folder and of lower layers, but not of the other folders in its layer.
 var layers = [][]string{
-	{"cmd", "test", "examples"},
+	{"cmd", "test", "examples", "scripts"},
 	{"internal/cli"},
 	{"daemon", "diagnose/explain", "diagnose/localize", "diagnose/monkey", "diagnose/mutate", "diagnose/trace", "diagnose/where"},
 	{"diagnose/internal"},
