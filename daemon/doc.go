@@ -10,6 +10,7 @@
 //	session       searches, steps and inspects one program
 //	remote        writes the query into the agent's memory, and reads matches from there
 //	process       launches, resumes and ends the program, through Delve
+//	debugger      is Delve's debugger, where Delve compiles
 //	ptrace        stops and resumes threads for Delve, on Linux
 //
 // Package registry, beside them, keeps the state files by which clients find a daemon. Package where

@@ -7,10 +7,9 @@ import (
 	"errors"
 	"net"
 
-	"github.com/go-delve/delve/service"
-	delvedap "github.com/go-delve/delve/service/dap"
 	"github.com/google/go-dap"
 
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 )
 
@@ -45,9 +44,7 @@ func (a *adapter) askDelve(s *session.Session, command string, arguments, body a
 // startDelveServer starts a server, which runs until it is closed.
 func startDelveServer(s *session.Session, stopNumber uint64) *delveServer {
 	clientEnd, serverEnd := net.Pipe()
-	// Without AcceptMulti, the server would signal that the debugger is to stop when its connection ends.
-	config := &delvedap.Config{Config: &service.Config{AcceptMulti: true}, StopTriggered: make(chan struct{})}
-	go delvedap.NewSession(serverEnd, config, s.Debugger()).ServeDAPCodec()
+	go debugger.ServeDAP(serverEnd, s.Debugger())
 	return &delveServer{session: s, stopNumber: stopNumber, conn: clientEnd, reader: bufio.NewReader(clientEnd)}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
 	"github.com/rtsearch/rtsearch/daemon/internal/where"
@@ -167,6 +168,9 @@ func (e *Engine) awaitSeries(ctx context.Context) (series *instrument.Series, er
 
 // obtainSeries opens or builds the configured binaries. Any goroutine may call it.
 func (e *Engine) obtainSeries(ctx context.Context) (*instrument.Series, error) {
+	if err := debugger.Check(); err != nil {
+		return nil, err
+	}
 	switch {
 	case e.config.PID != 0:
 		return openBinaryOfProcess(e.config.PID)

@@ -6,7 +6,8 @@ import (
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
-	"github.com/go-delve/delve/service/debugger"
+
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 )
 
 // Attach puts a running process under the debugger, and stops it.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-delve/delve/service/debugger"
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 )
 
 // A delveBackend stands for Delve's own backend for the system. That offers nothing beyond Delve's

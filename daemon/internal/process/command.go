@@ -11,9 +11,8 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/go-delve/delve/service/debugger"
-
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/subreaper"
 )

@@ -6,8 +6,7 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/go-delve/delve/service/debugger"
-
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 	"github.com/rtsearch/rtsearch/internal/environ"
 )
 

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/go-delve/delve/pkg/proc"
-	"github.com/go-delve/delve/service/debugger"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 )
 
 // A Process is a program under Delve. The program is stopped except during [Process.Run].

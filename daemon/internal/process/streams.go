@@ -7,8 +7,9 @@ import (
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
-	"github.com/go-delve/delve/service/debugger"
 	"golang.org/x/term"
+
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 )
 
 // connectStreams gives cmd the streams of config. The terminal config.TTY, which it returns if there is one, takes the place

@@ -4,8 +4,9 @@ import (
 	"os"
 
 	"github.com/go-delve/delve/pkg/proc"
-	"github.com/go-delve/delve/service/debugger"
 	"golang.org/x/sys/windows"
+
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 )
 
 // configureTerminal lets the program share the console, so there is nothing to take back.

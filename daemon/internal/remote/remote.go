@@ -21,10 +21,10 @@ import (
 
 	"github.com/go-delve/delve/pkg/proc"
 	delve "github.com/go-delve/delve/service/api"
-	"github.com/go-delve/delve/service/debugger"
 
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/agent/query"
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 

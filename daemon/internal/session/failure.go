@@ -9,9 +9,9 @@ import (
 
 	"github.com/go-delve/delve/pkg/proc"
 	delve "github.com/go-delve/delve/service/api"
-	"github.com/go-delve/delve/service/debugger"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 	"github.com/rtsearch/rtsearch/daemon/internal/remote"
 	"github.com/rtsearch/rtsearch/daemon/internal/value"
 	"github.com/rtsearch/rtsearch/instrument/match"

@@ -3,10 +3,9 @@ package session
 import (
 	"fmt"
 
-	"github.com/go-delve/delve/service/debugger"
-
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 	"github.com/rtsearch/rtsearch/daemon/internal/process"
 	"github.com/rtsearch/rtsearch/daemon/internal/remote"
 	"github.com/rtsearch/rtsearch/instrument"
