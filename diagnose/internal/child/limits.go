@@ -55,7 +55,7 @@ func (p *Process) Watch(ctx context.Context, limits Limits) error {
 			if signal == os.Kill {
 				p.Kill()
 			} else {
-				p.signal(signal)
+				p.tree.signal(signal)
 			}
 		case <-deadline:
 			if limits.Deadline.Expired() {
@@ -76,26 +76,14 @@ func (p *Process) Watch(ctx context.Context, limits Limits) error {
 
 // Memory returns the bytes of resident memory of the program's tree, plus [Process.OutputSize].
 // Output counts because a program that prints without end can fill the disk, which may itself be in memory.
-func (p *Process) Memory() uint64 {
-	total := uint64(p.OutputSize())
-	for _, member := range treeOf(p.cmd.Process.Pid) {
-		total += member.resident
-	}
-	return total
-}
+func (p *Process) Memory() uint64 { return p.tree.memory() + uint64(p.OutputSize()) }
 
 // PeakMemory returns the most memory that [Process.Watch] has measured. It is zero if
 // there was no limit on memory.
 func (p *Process) PeakMemory() uint64 { return p.peakMemory }
 
 // CPUTime returns the processor time that the program's tree has used.
-func (p *Process) CPUTime() time.Duration {
-	var total time.Duration
-	for _, member := range treeOf(p.cmd.Process.Pid) {
-		total += member.cpu
-	}
-	return total
-}
+func (p *Process) CPUTime() time.Duration { return p.tree.cpuTime() }
 
 // OutputSize returns the size of the file that is the program's standard output, or zero if that is not a file.
 func (p *Process) OutputSize() int64 {

@@ -1,8 +1,8 @@
-//go:build !linux
+//go:build unix && !linux
 
 package child
 
 import "syscall"
 
-// endWithParent returns empty attributes, because only Linux can end a program when its parent ends.
+// endWithParent returns empty attributes, because no Unix but Linux can end a program when its parent ends.
 func endWithParent() *syscall.SysProcAttr { return new(syscall.SysProcAttr) }

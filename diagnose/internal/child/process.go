@@ -2,19 +2,19 @@
 //
 // [Start] starts a program and returns a [Process]. [Process.Watch] waits until the program
 // ends or exceeds one of its [Limits], and [Process.Kill] ends it with all that it has started.
-// On Linux, the program also ends if rtsearch is killed.
+// On Linux and Windows, the program also ends if rtsearch is killed.
 //
-// The tree of a program is the program itself, the members of the process group that it leads,
-// and the descendants of all those. tree.go finds it in the system's table of processes.
-// output.go has the files that take a program's output.
+// On Unix, the tree of a program is the program itself, the members of the process group that it leads,
+// and the descendants of all those (tree_unix.go). table.go finds it in the system's table of processes.
+// On Windows, the tree is a job object (tree_windows.go). output.go has the files that take a program's output.
 package child
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/rtsearch/rtsearch/internal/ctty"
@@ -44,14 +44,14 @@ type Options struct {
 // A Process is a program that has been started. The caller must close it.
 type Process struct {
 	cmd             *exec.Cmd
-	keepOrphans     bool
+	tree            tree
 	releaseTerminal func()        // nil if the program was given no terminal
 	done            chan struct{} // closed when the program has ended
 	killed          atomic.Bool   // Kill has been called while the program ran
 	peakMemory      uint64
 }
 
-// An Exit says how a program ended.
+// An Exit says how a program ended. Windows has no signals, but a program that is killed there ends as if by SIGKILL.
 type Exit struct {
 	Code     int  // the exit code, or 128 plus the number of the signal, as in a shell
 	Signaled bool // a signal ended the program
@@ -66,26 +66,28 @@ func (e Exit) String() string {
 	if e.Signaled {
 		return fmt.Sprint("signal ", e.Code-signalBase)
 	}
+	if e.Code > math.MaxUint16 { // on Windows, this is the code of an exception, which is known by its hexadecimal form
+		return fmt.Sprintf("exit code %#x", e.Code)
+	}
 	return fmt.Sprint("exit code ", e.Code)
 }
 
 // Start starts a command. It replaces cmd.Env and cmd.SysProcAttr, and the caller must not call cmd.Wait.
 func Start(cmd *exec.Cmd, options Options) (*Process, error) {
-	p := &Process{cmd: cmd, keepOrphans: options.KeepOrphans, done: make(chan struct{})}
+	p := &Process{cmd: cmd, done: make(chan struct{})}
 	cmd.Env = options.Recording.Environ(cmd.Environ())
-	cmd.SysProcAttr = endWithParent()
-	if !p.keepOrphans {
-		leadGroup(cmd.SysProcAttr)
-	}
-	var err error
+	start := (*exec.Cmd).Start
 	switch {
 	case options.Terminal != nil:
-		p.releaseTerminal, err = ctty.Start(cmd, options.Terminal)
+		start = func(cmd *exec.Cmd) (err error) {
+			p.releaseTerminal, err = ctty.Start(cmd, options.Terminal)
+			return err
+		}
 	case options.Start != nil:
-		err = options.Start(cmd)
-	default:
-		err = cmd.Start()
+		start = options.Start
 	}
+	var err error
+	p.tree, err = startTree(cmd, start, options.KeepOrphans)
 	if err != nil {
 		return nil, err
 	}
@@ -96,25 +98,14 @@ func Start(cmd *exec.Cmd, options Options) (*Process, error) {
 // reap waits for the program to end, and then kills what is left of its process group.
 func (p *Process) reap() {
 	_ = p.cmd.Wait() // cmd.ProcessState says how the program ended
-	if !p.keepOrphans {
-		killGroup(p.cmd.Process)
-	}
+	p.tree.end()
 	close(p.done)
 }
 
 // Wait waits for the program to end. It may be called any number of times, from any goroutine.
 func (p *Process) Wait() Exit {
 	<-p.done
-	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
-	if status.Signaled() {
-		return Exit{Code: signalBase + int(status.Signal()), Signaled: true, Killed: p.killed.Load()}
-	}
-	return Exit{Code: status.ExitStatus()}
-}
-
-// signal sends a signal to the program alone. It does nothing if the program has ended.
-func (p *Process) signal(signal os.Signal) {
-	_ = p.cmd.Process.Signal(signal)
+	return exitOf(p.cmd.ProcessState, p.killed.Load())
 }
 
 // Kill ends the program's whole tree, and waits for the program.
@@ -125,24 +116,23 @@ func (p *Process) Kill() {
 		return
 	default:
 	}
-	tree := p.openTree()
 	p.killed.Store(true)
-	p.signal(os.Kill)
-	killAll(tree)
+	killTree := p.tree.prepareKill()
+	killTree()
 	<-p.done
 }
 
 // Interrupt sends a signal to the program, gives it a grace period to end by itself, and then does what Kill does.
 func (p *Process) Interrupt(signal os.Signal, grace time.Duration) {
 	// When the program ends, its children get another parent, and can then not be found.
-	tree := p.openTree()
-	p.signal(signal)
+	killTree := p.tree.prepareKill()
+	p.tree.signal(signal)
 	select {
 	case <-p.done:
 	case <-time.After(grace):
 	}
 	p.Kill()
-	killAll(tree)
+	killTree()
 }
 
 // Close kills the program if it is still running, and takes its terminal back.
@@ -150,24 +140,5 @@ func (p *Process) Close() {
 	p.Kill()
 	if p.releaseTerminal != nil {
 		p.releaseTerminal()
-	}
-}
-
-// openTree returns handles of the processes in the program's tree. The caller passes them to killAll.
-func (p *Process) openTree() []*os.Process {
-	var handles []*os.Process
-	for _, member := range treeOf(p.cmd.Process.Pid) {
-		if handle, err := os.FindProcess(member.id); err == nil {
-			handles = append(handles, handle)
-		}
-	}
-	return handles
-}
-
-// killAll kills processes, and releases their handles.
-func killAll(handles []*os.Process) {
-	for _, handle := range handles {
-		_ = handle.Kill() // the process may have ended
-		_ = handle.Release()
 	}
 }

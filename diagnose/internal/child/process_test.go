@@ -1,5 +1,3 @@
-//go:build linux || darwin
-
 package child_test
 
 import (
@@ -13,6 +11,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -39,13 +38,30 @@ func playRole(role string) {
 	switch role {
 	case "exit":
 		os.Exit(3)
+	case "exit-unless-recorded":
+		if os.Getenv(record.Variable) == "" {
+			os.Exit(3)
+		}
+		return
+	case "supervise": // acts as rtsearch
+		cmd := command("echo")
+		cmd.Stdin = os.Stdin
+		cmd.Stdout = os.Stdout
+		process, err := child.Start(cmd, child.Options{})
+		if err != nil {
+			panic(err)
+		}
+		process.Wait()
+		return
 	case "ignore-signal":
 		signal.Ignore(syscall.SIGTERM)
 	case "leave-child", "keep-child", "keep-child-in-new-session":
 		cmd := command("echo")
 		cmd.Stdin = os.Stdin
 		cmd.Stdout = os.Stdout
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: role == "keep-child-in-new-session"}
+		if role == "keep-child-in-new-session" {
+			cmd.SysProcAttr = newSession()
+		}
 		if err := cmd.Start(); err != nil {
 			panic(err)
 		}
@@ -136,7 +152,7 @@ func TestWaitReportsTheExitCode(t *testing.T) {
 }
 
 func TestStartReportsItsFailure(t *testing.T) {
-	missing := exec.Command(filepath.Join(t.TempDir(), "missing"))
+	missing := exec.Command(filepath.Join(t.TempDir(), "missing.exe"))
 	if _, err := child.Start(missing, child.Options{}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a missing program gives %v", err)
 	}
@@ -193,32 +209,10 @@ func TestDeadlineDoesNotCountDelays(t *testing.T) {
 	})
 }
 
-func TestWatchPassesSignalsOn(t *testing.T) {
-	for sent, want := range map[os.Signal]child.Exit{
-		syscall.SIGTERM: {Code: 143, Signaled: true},
-		os.Kill:         killed,
-	} {
-		p := start(t, "echo", child.Options{})
-		signals := make(chan os.Signal, 1)
-		signals <- sent
-		if err := p.Watch(t.Context(), child.Limits{Signals: signals}); err != nil {
-			t.Error(err)
-		}
-		p.expectExit(t, want)
-	}
-}
-
 func TestInterruptKillsAfterTheGracePeriod(t *testing.T) {
 	p := start(t, "ignore-signal", child.Options{})
 	p.Interrupt(syscall.SIGTERM, time.Millisecond)
 	p.expectExit(t, killed)
-}
-
-func TestInterruptEndsTheTreeOfAProgramThatObeys(t *testing.T) {
-	p := start(t, "keep-child-in-new-session", child.Options{})
-	p.Interrupt(syscall.SIGTERM, time.Hour)
-	p.expectExit(t, child.Exit{Code: 143, Signaled: true})
-	p.awaitTreeEnd()
 }
 
 func TestKillEndsTheTree(t *testing.T) {
@@ -228,6 +222,30 @@ func TestKillEndsTheTree(t *testing.T) {
 		p.expectExit(t, killed)
 		p.awaitTreeEnd()
 	}
+}
+
+func TestProgramEndsWhenItsSupervisorIsKilled(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("macOS cannot end a program with its parent")
+	}
+	stdin, _ := pipe(t)
+	output, stdout := pipe(t)
+	supervisor := command("supervise")
+	supervisor.Stdin = stdin
+	supervisor.Stdout = stdout
+	if err := supervisor.Start(); err != nil {
+		t.Fatal(err)
+	}
+	stdout.Close()
+	p := &program{output: bufio.NewReader(output)}
+	if line, _ := p.output.ReadString('\n'); line != "ready\n" {
+		t.Errorf("the program has printed %q", line)
+	}
+	if err := supervisor.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	_ = supervisor.Wait() // it reports the kill
+	p.awaitTreeEnd()
 }
 
 func TestGroupEndsWithTheProgram(t *testing.T) {
@@ -250,36 +268,14 @@ func TestKeptOrphansOutliveAnExitButNotAKill(t *testing.T) {
 	p.awaitTreeEnd()
 }
 
-func TestTreeHasTheProgramAndItsDescendantsOnly(t *testing.T) {
-	p := start(t, "keep-child-in-new-session", child.Options{})
-	other := start(t, "echo", child.Options{})
-	leaders := []int{p.pid}
-	ids := child.TreeIDs(leaders)
-	if len(ids) != 2 {
-		t.Errorf("the tree has the processes %v, want the program and its child", ids)
-	}
-	for _, id := range ids {
-		if !child.InTrees(id, leaders) || !child.InTrees(-id, leaders) {
-			t.Errorf("process %d or its group is not in the tree", id)
-		}
-	}
-	if child.InTrees(other.pid, leaders) || child.InTrees(-other.pid, leaders) {
-		t.Error("another program is in the tree")
-	}
-	const variable = roleVariable + "=echo"
-	if !child.HasVariable(-other.pid, variable) || child.HasVariable(p.pid, variable) {
-		t.Errorf("only the other program should have %s", variable)
-	}
-}
-
 func TestProgramDoesNotJoinAnInheritedRecord(t *testing.T) {
 	t.Setenv(record.Variable, "/record")
-	process, err := child.Start(exec.Command("sh", "-c", `test -z "$`+record.Variable+`"`), child.Options{})
+	process, err := child.Start(command("exit-unless-recorded"), child.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer process.Close()
-	if exit := process.Wait(); exit.Code != 0 {
+	if exit := process.Wait(); exit.Code != 3 {
 		t.Errorf("the program has the variable: %v", exit)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/rtsearch/rtsearch/diagnose/internal/child"
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
 
@@ -44,18 +43,6 @@ func (b *Box) killGroups() {
 	b.run.groups = nil
 }
 
-// leadersWith returns the ids of the processes and groups whose trees make up the current run, in the sense of
-// package child. The list includes pid, which the caller knows to be of the run. The caller holds b.mu.
-func (b *Box) leadersWith(pid int) []int {
-	leaders := append(slices.Clone(b.run.leaders), pid)
-	for _, g := range b.run.groups {
-		if g.hasMembers() {
-			leaders = append(leaders, g.id)
-		}
-	}
-	return leaders
-}
-
 // checkSignal decides whether the process sender may send a signal. As for kill(2), the target is a process's
 // id, a group's negated id, 0 for the sender's own group, or -1 for all processes. The caller holds b.mu.
 func (b *Box) checkSignal(sender, target int) decision {
@@ -70,14 +57,4 @@ func (b *Box) checkSignal(sender, target int) decision {
 	}
 	b.recordRefusal(permit.Refusal{Kind: permit.Signal, Target: fmt.Sprint("process ", target)})
 	return syscall.EPERM
-}
-
-// belongsToRun reports whether the target of a signal is a process or a group of the sender's run.
-func (b *Box) belongsToRun(sender, target int) bool {
-	processOrLeader := max(target, -target)
-	if b.run.callers[processOrLeader] || child.InTrees(target, b.leadersWith(sender)) {
-		return true
-	}
-	// The hooks do not see a group being made, but an orphan still has the environment of the box.
-	return !b.confiner.supervises() && child.HasVariable(target, "TMPDIR="+b.TempDir())
 }

@@ -1,3 +1,5 @@
+//go:build unix
+
 package child
 
 // This file finds the tree of a program: the program, its process group, and their descendants.

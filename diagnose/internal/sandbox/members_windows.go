@@ -1,0 +1,3 @@
+package sandbox
+
+func (b *Box) belongsToRun(sender, target int) bool { return false }
