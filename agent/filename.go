@@ -12,7 +12,10 @@ var directory *string
 // SetDirectory notes the working directory.
 //
 //go:noinline
-func SetDirectory(dir string) { directory = &dir }
+func SetDirectory(dir string) {
+	rt.Barrier() // no other thread may see the address of dir before it sees both words of dir
+	directory = &dir
+}
 
 // OnDisk returns the file that a path names at present.
 //

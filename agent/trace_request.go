@@ -88,7 +88,7 @@ func joinRequested(search uint64) *requestedTrace {
 		next.file.announce(System.Name, p.Table, next.program+1)
 	}
 	next.plugin = newest
-	rt.AtomicAdd(&joining, 0) // this barrier keeps other threads from seeing next before its fields
+	rt.Barrier() // no other thread may see next before it sees the fields of next
 	requested = next
 	if last != nil && last.mapped != next.mapped {
 		System.Release(last.mapped)

@@ -35,6 +35,6 @@ func updateBitmap(f *File, test uint64) {
 	for credited := uint64(MaxTests); credited != f.Credited(test); {
 		credited = f.Credited(test)
 		Bitmaps[test] = uintptr(unsafe.Pointer(&f.Heap[f.Tests[credited].Reached.At]))
-		rt.AtomicLoad(&f.Used) // a memory barrier
+		rt.Barrier()
 	}
 }

@@ -49,7 +49,9 @@ func (f *File) addProgram(table string, host, codeSize uint64) (_ uint16, ok boo
 		p := &f.Programs[i]
 		if p.Hash == 0 && rt.CompareAndSwap(&p.Hash, 0, hash) {
 			p.Host = host
-			p.Table = rt.StoreString(f.Tables[:], &f.TablesUsed, table)
+			stored := rt.StoreString(f.Tables[:], &f.TablesUsed, table)
+			rt.Barrier() // no reader may see the span before it sees the table
+			p.Table = stored
 		}
 		if p.Hash == hash {
 			return uint16(i), true

@@ -2,8 +2,18 @@ package rt
 
 import "unsafe"
 
-// AtomicLoad is like atomic.LoadUint64. It is also a full memory barrier.
+// AtomicLoad is like atomic.LoadUint64.
 func AtomicLoad(word *uint64) uint64 { return AtomicAdd(word, 0) }
+
+// Barrier makes other threads see all earlier loads and stores of the caller before any later one.
+//
+// One atomic operation is not enough on the first arm64 processors, where it is a load-acquire followed by a
+// store-release: a later access may pass both that store and the earlier accesses. It cannot pass a second operation.
+func Barrier() {
+	var word uint64
+	AtomicAdd(&word, 0)
+	AtomicAdd(&word, 0)
+}
 
 // Hide returns p, in a way that the compiler's escape analysis does not follow.
 //

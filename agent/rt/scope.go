@@ -19,8 +19,7 @@ var pluginScopes *Scope
 // AddScope adds the packages of a plugin to the scope. It is a memory barrier. Calls of it must not overlap.
 func AddScope(s *Scope) {
 	s.previous = pluginScopes
-	var barrier uint64
-	AtomicLoad(&barrier) // no other thread may see s before it sees the fields of s
+	Barrier() // no other thread may see s before it sees the fields of s
 	pluginScopes = s
 }
 

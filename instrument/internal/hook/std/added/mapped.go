@@ -52,10 +52,12 @@ func rtsearch_mapPath[T any](path, magic string) *rtsearch_rt.MappedFile[T] {
 		return nil
 	}
 	file = (*rtsearch_rt.MappedFile[T])(memory)
-	rtsearch_mappings = &rtsearch_mapping{
+	mapping := &rtsearch_mapping{
 		start: uintptr(memory), end: uintptr(memory) + size,
 		faults: &file.Faults, previous: rtsearch_mappings,
 	}
+	publicationBarrier() // the signal handler of another thread may be reading the list
+	rtsearch_mappings = mapping
 	return file
 }
 
