@@ -14,3 +14,20 @@ func (h Hook) Variable(variable string) {
 		h.scanGuarded(NoStream, variable[:value], variable[value:])
 	}
 }
+
+// A Lookup is the reading of an environment variable whose name and value are apart. A hook passes the value through it.
+type Lookup struct {
+	hook Hook
+	name string
+}
+
+// Lookup describes the reading of a variable.
+func (h Hook) Lookup(name string) Lookup { return Lookup{h, name} }
+
+// Done is like [Hook.Variable], and returns its argument.
+func (l Lookup) Done(value string) string {
+	if state.Search != 0 && !rt.HasPrefix(l.name, ownPrefix) {
+		l.hook.scanGuarded(NoStream, l.name+"=", value)
+	}
+	return value
+}

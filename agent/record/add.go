@@ -98,6 +98,9 @@ func (e *entry) fillIn(maxLen int) {
 	time := nanotime()
 	Tick(time)
 	e.Time = time + wallOffset
+	if HasCoarseClock {
+		e.Time = rt.Now()
+	}
 	e.Sequence = rt.AtomicAdd(&file.Sequence.N, 1)
 	e.Process, e.Program = process, program
 	e.Goroutine = rt.GoroutineID()

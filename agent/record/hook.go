@@ -38,10 +38,25 @@ func AddColumn(i int, column any) {
 
 // AddVariable records an environment variable, given as "NAME=value".
 func AddVariable(variable string) {
-	name, value := rt.Cut(variable, '=')
-	if place := rt.MixString(here(), name); value != "" && Due(place) {
+	addVariable(rt.Cut(variable, '='))
+}
+
+// addVariable passes over a variable with no name, in which Windows keeps the working directory of a drive.
+func addVariable(name, value string) {
+	if place := rt.MixString(here(), name); name != "" && value != "" && Due(place) {
 		addValue(place, Header{Kind: Environment}, name, value)
 	}
+}
+
+// A VariableName is the name of an environment variable that is being read. A hook passes the value through it.
+type VariableName string
+
+// Done records the value, and returns it. Like [BodyBuffer.Done], it tests [On].
+func (name VariableName) Done(value string) string {
+	if On() {
+		addVariable(string(name), value)
+	}
+	return value
 }
 
 // AddRequest records a request that an HTTP server has got, before the request has a handler.
@@ -114,8 +129,13 @@ func AddWritten(stream any, name, text string) {
 
 // AddMessage is like [AddWritten] for a text that is not joined to the texts before and after it.
 func AddMessage(name, text string) {
-	addOutput(Header{Kind: Written, Stream: uint64(nanotime())}, name, text) // no other stream has this number
+	const noAddress = 1 << 63 // no other stream has a number with this bit
+	stream := noAddress | uint64(process)<<40 | rt.AtomicAdd(&messages, 1)
+	addOutput(Header{Kind: Written, Stream: stream}, name, text)
 }
+
+// messages counts the calls of [AddMessage].
+var messages uint64
 
 // The names of the streams that are no files.
 const (
@@ -132,6 +152,9 @@ const (
 	Stdout = "/dev/stdout"
 	Stderr = "/dev/stderr"
 )
+
+// Console is the name under which a program opens its console on Windows.
+const Console = "CONOUT$"
 
 // AddPrinted records what the runtime prints, for the builtin println or in a crash.
 // It may run on a system stack, where a guard's defer statement is not allowed.

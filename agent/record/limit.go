@@ -15,6 +15,9 @@ var now int64
 // wallOffset turns the runtime's monotonic time into the time since 1970.
 var wallOffset int64
 
+// HasCoarseClock says that the monotonic time cannot order the entries of two programs. The runtime sets it before [Join].
+var HasCoarseClock bool
+
 // clockStart is added to the clock, so that the time zero of an unused place lies far in the past.
 const clockStart = 1 << 40
 

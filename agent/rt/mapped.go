@@ -4,8 +4,8 @@ import "unsafe"
 
 // A MappedFile is the layout of a file that a program and rtsearch have both mapped into memory.
 //
-// The file is sparse, so the first access to a page raises SIGBUS if the disk is full. The program's
-// signal handler then counts the fault, maps a private page in that place, and lets the program go on.
+// The file is sparse, so the first access to a page faults if the disk is full. The program's handler of signals,
+// or on Windows of exceptions, then counts the fault, puts private memory in that place, and lets the program go on.
 type MappedFile[T any] struct {
 	Contents T
 	// Faults is not zero if the file lacks something that a process has written to it.

@@ -2,11 +2,11 @@ package recordfile
 
 import (
 	"errors"
-	"os"
 	"unsafe"
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/agent/rt"
+	"github.com/rtsearch/rtsearch/internal/sparse"
 )
 
 // A layout is all of a record's file.
@@ -17,7 +17,7 @@ const Size = int64(unsafe.Sizeof(layout{}))
 
 // Create makes an empty record that only the user can read. The file must not exist.
 func Create(path string) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	f, err := sparse.Create(path)
 	if err != nil {
 		return err
 	}

@@ -2,12 +2,11 @@
 // What the program writes to such a file survives, however the program ends.
 //
 // The files are large and sparse. When their disk is full, even a read of a page that has no
-// room on the disk yet raises SIGBUS. A program survives that as [rt.MappedFile] describes.
+// room on the disk yet faults. A program survives that as [rt.MappedFile] describes.
 // rtsearch survives it by touching new pages only under [File.Guard].
 package mapped
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,10 +14,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/edsrzf/mmap-go"
-
 	"github.com/rtsearch/rtsearch/agent/rt"
 	"github.com/rtsearch/rtsearch/internal/scratch"
+	"github.com/rtsearch/rtsearch/internal/sparse"
 )
 
 // A File is a mapped file that holds one T, and that only the user can open. T must hold no pointer.
@@ -27,7 +25,7 @@ type File[T any] struct {
 	Path     string
 
 	faults *uint64 // counts the accesses, by any process, that found no room on the disk
-	memory mmap.MMap
+	memory []byte
 	file   *os.File
 	folder *scratch.Folder
 }
@@ -36,7 +34,7 @@ type File[T any] struct {
 type DiskFullError struct{ Dir string }
 
 func (e *DiskFullError) Error() string {
-	const advice = "make room there, or set TMPDIR to another folder"
+	const advice = "make room there, or set " + tempVariable + " to another folder"
 	return fmt.Sprintf("the disk of the temporary folder %s is full; %s", e.Dir, advice)
 }
 
@@ -65,7 +63,7 @@ func (f *File[T]) create() (err error) {
 		return err
 	}
 	f.Path = filepath.Join(f.folder.Path, "memory")
-	f.file, err = os.OpenFile(f.Path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	f.file, err = sparse.Create(f.Path)
 	if err != nil {
 		return err
 	}
@@ -97,7 +95,7 @@ func (f *File[T]) initialize(write func(*T)) (err error) {
 // Close unmaps and removes the file.
 func (f *File[T]) Close() {
 	if f.memory != nil {
-		_ = f.memory.Unmap()
+		_ = unmap(f.memory)
 	}
 	if f.file != nil {
 		_ = f.file.Close() // nothing in the file is kept
@@ -146,14 +144,11 @@ func (f *File[T]) Err() error {
 // CheckDiskSpace returns a [DiskFullError] if the file's disk is full. The program's output goes to the same
 // disk, so a run that has failed may then have lost its message, or may have failed for that reason alone.
 func (f *File[T]) CheckDiskSpace() error {
-	// Writing beyond the end of the file takes a new page of the disk, and truncating gives that page back.
-	size := int64(len(f.memory))
-	_, err := f.file.WriteAt([]byte{0}, size+int64(os.Getpagesize()))
+	err := tryNewPage(f.file, int64(len(f.memory)))
 	if isDiskFull(err) {
 		return &DiskFullError{os.TempDir()}
 	}
-	truncateErr := f.file.Truncate(size)
-	return errors.Join(err, truncateErr)
+	return err
 }
 
 // CheckDiskSpace is like [File.CheckDiskSpace], for a caller that has no mapped file.

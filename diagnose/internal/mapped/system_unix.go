@@ -1,4 +1,4 @@
-//go:build linux || darwin
+//go:build unix
 
 package mapped
 
@@ -10,8 +10,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// tempVariable is the environment variable that chooses the temporary folder.
+const tempVariable = "TMPDIR"
+
 // mapFile maps a file for reading and writing, so that other processes see the writes.
-func mapFile(f *os.File, size int) (mmap.MMap, error) {
+func mapFile(f *os.File, size int) ([]byte, error) {
 	memory, err := mmap.MapRegion(f, size, mmap.RDWR, 0, 0)
 	if err != nil {
 		return nil, err
@@ -19,6 +22,14 @@ func mapFile(f *os.File, size int) (mmap.MMap, error) {
 	// Reading ahead would fill the page cache with zeros around each page that is touched.
 	_ = unix.Madvise(memory, unix.MADV_RANDOM)
 	return memory, nil
+}
+
+func unmap(memory []byte) error { return (*mmap.MMap)(&memory).Unmap() }
+
+// tryNewPage takes a page of the disk that holds a mapped file of the given size, and gives it back.
+func tryNewPage(f *os.File, size int64) error {
+	_, err := f.WriteAt([]byte{0}, size+int64(os.Getpagesize()))
+	return errors.Join(err, f.Truncate(size))
 }
 
 func isDiskFull(err error) bool { return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) }

@@ -8,7 +8,7 @@ import (
 // accepting records that a server has been called. An answer tells from that whether a line
 // runs again with the next request, or only after a restart.
 var accepting = spec.Table{
-	Systems: spec.Unix,
+	Systems: spec.Mapping,
 	Files:   []spec.File{{Package: "net", Folder: added, Name: "record_accept.go"}},
 	Hooks: []spec.Hook{
 		{Package: "net", Func: "(fd *netFD) accept()", At: spec.BeforeEach("return netfd, nil"), Do: addAccepted("fd")},

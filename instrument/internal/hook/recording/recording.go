@@ -1,7 +1,7 @@
 // Package recording has the hooks that add to the record of a run. Every build gets them, and each costs
 // one comparison unless the process has joined a record. Package external records queries, requests and opened files.
 //
-// This file has the hooks on the runtime and on errors, and text.go has those on texts.
+// This file has the hooks on the runtime and on errors, text.go has those on texts, and process.go those on the environment.
 package recording
 
 import (
@@ -15,7 +15,9 @@ import (
 var added embed.FS
 
 // Tables lists the hooks and the files of this package.
-var Tables = []spec.Table{join, inRuntime, errorTexts, formatting, templates, files, network, requests, accepting}
+var Tables = []spec.Table{
+	join, inRuntime, errorTexts, formatting, templates, unixProcess, windowsProcess, files, network, requests, accepting,
+}
 
 // whileRecording returns an action that runs code only if the process has joined a record.
 func whileRecording(code string) spec.Action {
@@ -24,7 +26,7 @@ func whileRecording(code string) spec.Action {
 
 // join starts the recording, on the systems where a program can share a file with rtsearch.
 var join = spec.Table{
-	Systems: spec.Unix,
+	Systems: spec.Mapping,
 	Files:   []spec.File{{Package: "runtime", Folder: added, Name: "record_join.go"}},
 }
 

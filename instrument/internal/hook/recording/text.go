@@ -76,16 +76,14 @@ func addNode(kind record.Kind, text string) string {
 	return spec.Call(record.AddTemplateOutput, kind, "parse.Rtsearch_source(node)", "int(node.Position())", "s.wr", text)
 }
 
-// files records the environment, and what is read from files and written to them.
+// files records what is read from files and written to them.
 var files = spec.Table{
-	Systems: spec.Unix,
+	Systems: spec.Mapping,
 	Files: []spec.File{
 		{Package: "os", Folder: added, Name: "record_os.go"},
 		{Package: "net", Folder: added, Name: "record_net.go"},
 	},
 	Hooks: []spec.Hook{
-		{Package: "syscall", Func: "Getenv()", At: spec.BeforeEach("for i :="), Do: whileRecording(spec.Call(record.AddVariable, "s"))},
-		{Package: "syscall", Func: "Environ()", At: spec.BeforeEach("a = append(a,"), Do: whileRecording(spec.Call(record.AddVariable, "env"))},
 		{Package: "os", Func: "Chdir()", At: spec.BeforeEach("return nil"), Do: whileRecording("rtsearch_recordDirectory()")},
 		{Package: "os", Func: "(f *File) Chdir()", At: spec.BeforeEach("return nil"), Do: whileRecording("rtsearch_recordDirectory()")},
 

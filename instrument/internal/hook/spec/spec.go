@@ -22,9 +22,12 @@ type Table struct {
 
 // Values for [Table.Systems].
 var (
-	Linux  = []string{"linux"}
-	Darwin = []string{"darwin"}
-	Unix   = []string{"linux", "darwin"}
+	Linux   = []string{"linux"}
+	Darwin  = []string{"darwin"}
+	Unix    = []string{"linux", "darwin"}
+	Windows = []string{"windows"}
+	// Mapping lists the systems on which a program can map a file that rtsearch has made.
+	Mapping = []string{"linux", "darwin", "windows"}
 )
 
 // A Hook is code that is inserted into one function of a library, or a field that is added to one struct.

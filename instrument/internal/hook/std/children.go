@@ -23,7 +23,7 @@ var (
 		Hooks:   []spec.Hook{{Package: "syscall", Func: "forkExec(path, _, attr)", Do: noteCommand}},
 	}
 	windowsCommands = spec.Table{
-		Systems: []string{"windows"},
+		Systems: spec.Windows,
 		Hooks:   []spec.Hook{{Package: "syscall", Func: "StartProcess(path, _, attr)", Do: noteCommand}},
 	}
 )

@@ -1,11 +1,12 @@
 // Package std has the hooks on the standard library that every build gets.
 //
 //   - text.go lists the functions that handle text which no expression of a program holds.
-//     connection.go adds reads from connections, and process.go adds println and the environment.
+//     connection.go adds reads from connections, and process.go adds println, the console and the environment.
 //   - actions.go has the actions that show such text to the search, and library.go exports them for third-party libraries.
 //   - provenance.go finds the template or the file behind a match, and test.go the test.
 //   - children.go has what a debugger needs to follow child processes.
-//   - This file lists what the agent needs of the runtime.
+//   - mapped.go lets a program map the files that it shares with rtsearch.
+//   - This file lists what else the agent needs of the runtime.
 //
 // No hook here changes what a program that runs alone computes.
 package std
@@ -22,27 +23,14 @@ var added embed.FS
 
 // Tables lists the hooks and the files of this package.
 var Tables = []spec.Table{
-	text, connections, printing, environment, provenance,
-	bridge, testNames, mappedFiles, plugins, orphans, preemption,
+	text, connections, printing, console, unixEnvironment, windowsEnvironment, provenance,
+	bridge, testNames, unixMappedFiles, windowsMappedFiles, plugins, orphans, preemption,
 	announcement, unixCommands, windowsCommands,
 }
 
 // bridge gives the agent what only the runtime has, such as a goroutine's id and stack.
 var bridge = spec.Table{
 	Files: []spec.File{{Package: "runtime", Folder: added, Name: "bridge.go"}},
-}
-
-// mappedFiles lets a program share a file with rtsearch, such as a trace, and survive if the file's disk is full.
-var mappedFiles = spec.Table{
-	Systems: spec.Unix,
-	Hooks: []spec.Hook{{
-		Package: "runtime", Func: "sighandler(sig, info, context)",
-		Do: spec.Action{If: "sig == _SIGBUS && rtsearch_absorbFault(info, context)", Code: "return"},
-	}},
-	Files: []spec.File{
-		{Package: "runtime", Folder: added, Name: "mapped.go"},
-		{Package: "runtime", Folder: added, Name: "join.go"},
-	},
 }
 
 // plugins lets a program load probed plugins, and extends the search to them.

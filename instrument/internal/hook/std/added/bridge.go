@@ -55,7 +55,13 @@ func rtsearch_panicOnFault(on bool) (was bool) {
 	return was
 }
 
+// rtsearch_preciseNow stands in for the runtime's clock on Windows. A hook sets it.
+var rtsearch_preciseNow func() int64
+
 func rtsearch_now() int64 {
+	if GOOS == "windows" {
+		return rtsearch_preciseNow()
+	}
 	sec, nsec, _ := time_now()
 	return sec*1e9 + int64(nsec)
 }

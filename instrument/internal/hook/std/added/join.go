@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to the runtime on Linux and macOS. It lets the agent map a trace file, and connects
+// This file is added to the runtime. It lets the agent map a trace file, and connects
 // it to the one that rtsearch trace has started the program with.
 //
 // The runtime is initialised before all other packages and apart from them,
@@ -14,11 +14,12 @@ import (
 )
 
 func init() {
-	if len(argslice) == 0 {
+	args := rtsearch_arguments()
+	if len(args) == 0 {
 		return
 	}
 	rtsearch_agent.System = rtsearch_agent.TraceSystem{
-		Name: argslice[0], Nap: rtsearch_sleepBriefly, Map: rtsearch_mapTrace, Release: rtsearch_release[rtsearch_agent.TraceFile],
+		Name: args[0], Nap: rtsearch_sleepBriefly, Map: rtsearch_mapTrace, Release: rtsearch_release[rtsearch_agent.TraceFile],
 	}
 	if file := rtsearch_map[rtsearch_agent.TraceFile](rtsearch_agent.TraceVariable, rtsearch_agent.TraceFileMagic); file != nil {
 		rtsearch_agent.JoinTrace(file)

@@ -22,6 +22,9 @@ type rtsearch_mapping struct {
 // rtsearch_mappings is the head of the list of all mapped files.
 var rtsearch_mappings *rtsearch_mapping
 
+// rtsearch_arguments returns the program's arguments. A library may have none.
+func rtsearch_arguments() []string { return argslice }
+
 // rtsearch_map maps the file that an environment variable names. It returns nil if the variable is not set,
 // if the program runs with raised privileges, or if the file cannot be mapped or does not start with magic.
 func rtsearch_map[T any](variable, magic string) *rtsearch_rt.MappedFile[T] {
