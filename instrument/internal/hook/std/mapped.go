@@ -11,10 +11,7 @@ var (
 			Package: "runtime", Func: "sighandler(sig, info, context)",
 			Do: spec.Action{If: "sig == _SIGBUS && rtsearch_absorbFault(info, context)", Code: "return"},
 		}},
-		Files: []spec.File{
-			{Package: "runtime", Folder: added, Name: "mapped_unix.go"},
-			{Package: "runtime", Folder: added, Name: "join.go"},
-		},
+		Files: []spec.File{{Package: "runtime", Folder: added, Name: "mapped_unix.go"}},
 	}
 
 	windowsMappedFiles = spec.Table{
@@ -33,10 +30,15 @@ var (
 		Files: []spec.File{
 			{Package: "runtime", Folder: added, Name: "system_windows.go"},
 			{Package: "runtime", Folder: added, Name: "mapped_windows.go"},
-			{Package: "runtime", Folder: added, Name: "join.go"},
 		},
 	}
 )
+
+// tracing lets a program join a trace.
+var tracing = spec.Table{
+	Systems: spec.Mapping,
+	Files:   []spec.File{{Package: "runtime", Folder: added, Name: "join.go"}},
+}
 
 const (
 	variadicStdcall = "func(f stdFunction, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) uintptr { return stdcall(f, a0, a1, a2, a3, a4, a5, a6, a7) }"

@@ -24,7 +24,7 @@ var added embed.FS
 // Tables lists the hooks and the files of this package.
 var Tables = []spec.Table{
 	text, connections, printing, console, unixEnvironment, windowsEnvironment, provenance,
-	bridge, testNames, unixMappedFiles, windowsMappedFiles, plugins, orphans, preemption,
+	bridge, testNames, unixMappedFiles, windowsMappedFiles, tracing, plugins, orphans, preemption,
 	announcement, unixCommands, windowsCommands,
 }
 
