@@ -96,9 +96,10 @@ func readReport(report *os.File, path string) (*os.Process, error) {
 	return os.FindProcess(pid)
 }
 
-// Intercept acts as the session leader and then exits, if [Start] has started this process as a leader.
+// Intercept acts as the session leader and then exits, if [Start] or [StartJob] has started this process as a leader.
 // Otherwise it returns at once. Call it first in main.
 func Intercept() {
+	interceptJobs()
 	if len(os.Args) < 5 || os.Args[1] != leaderArgument {
 		return
 	}

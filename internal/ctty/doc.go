@@ -7,4 +7,7 @@
 // Before the leader exits, it moves itself to the foreground, so that the program's children get no SIGHUP.
 //
 // This works only on Linux (ctty_linux.go). On other systems, Start returns an error (ctty_other.go).
+//
+// StartJob works on every Unix, for a command that starts the program itself, as a debugger does.
+// The leader is then that command's parent (job_unix.go and leader_unix.go).
 package ctty

@@ -17,9 +17,6 @@ type (
 	Config = debugger.Config
 )
 
-// Check returns an error if this build of rtsearch has no debugger.
-func Check() error { return nil }
-
 // New launches a command, or attaches to the process that config names.
 func New(config *Config, command []string) (*Debugger, error) { return debugger.New(config, command) }
 

@@ -1,13 +1,11 @@
-//go:build !(linux && (amd64 || arm64))
+//go:build !(linux && (amd64 || arm64)) && !darwin
 
 package process
 
 import (
 	"errors"
 	"os"
-	"runtime"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
@@ -55,12 +53,6 @@ func attach(pid int, _ *debugInfoCache) (*debugger.Debugger, backend, error) {
 	return d, new(delveBackend), err
 }
 
-// checkAttach returns an error, because no descendant announces itself here.
-func checkAttach(int) error {
-	return errors.New("the processes of a command cannot be paused on " + runtime.GOOS + "/" + runtime.GOARCH +
-		"; 'rtsearch run' starts one program that can")
-}
-
 func (*delveBackend) Poll() error                           { return nil }
 func (*delveBackend) CatchBreakpointCalls(bool)             {}
 func (*delveBackend) SetReadDeadline(time.Time)             {}
@@ -73,15 +65,3 @@ func (b *delveBackend) Abandon() {
 		_ = b.launched.Kill()
 	}
 }
-
-// A debugInfoCache is only a lock here, where a [Tree] has a single process under the debugger.
-type debugInfoCache struct{ sync.Mutex }
-
-func (*debugInfoCache) Close()         {}
-func (*Process) share(*debugInfoCache) {}
-
-// isExec reports false, because Delve has no error for an exec. See [Process.DetectExec].
-func isExec(error) bool { return false }
-
-// startJournal does nothing, because Delve does not announce its changes to a program.
-func (*Process) startJournal() error { return nil }

@@ -1,4 +1,4 @@
-//go:build linux && (amd64 || arm64)
+//go:build linux && (amd64 || arm64) && !debugserver
 
 package process
 
@@ -14,6 +14,9 @@ import (
 	"github.com/rtsearch/rtsearch/agent"
 	"github.com/rtsearch/rtsearch/daemon/internal/ptrace"
 )
+
+// keepsJournal says whether an attached program can undo the changes of a debugger that has died.
+const keepsJournal = true
 
 // A journal writes the [agent.PatchJournal] in the memory of an attached program. If this process is
 // killed, the program uses those notes to undo the debugger's changes. A patch is a breakpoint

@@ -1,3 +1,5 @@
+//go:build !debugserver
+
 package process
 
 import (

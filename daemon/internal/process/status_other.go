@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux || debugserver
 
 // Only Linux offers what status_linux.go reads, so these functions report nothing.
 

@@ -4,10 +4,8 @@ package process
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 
 	"github.com/go-delve/delve/pkg/proc"
 	"github.com/go-delve/delve/service/debugger"
@@ -103,17 +101,8 @@ func usePseudoTerminal(config *debugger.Config, streams Streams) error {
 	if err := redirectUnlessTerminal(&config.Stderr, cmp.Or(streams.Stderr, os.Stderr)); err != nil {
 		return err
 	}
-	var unset proc.OutputRedirect
-	if runtime.GOOS == "linux" || config.Stdout == unset && config.Stderr == unset {
-		config.TTY = streams.Terminal // Only this field makes it the controlling terminal.
-		config.Foreground = !isTerminal(os.Stdin)
-		return nil
-	}
-	// Delve's own backends accept TTY only in place of all three streams.
-	config.Stdin = cmp.Or(config.Stdin, streams.Terminal)
-	terminal := proc.OutputRedirect{Path: streams.Terminal}
-	config.Stdout = cmp.Or(config.Stdout, terminal)
-	config.Stderr = cmp.Or(config.Stderr, terminal)
+	config.TTY = streams.Terminal
+	config.Foreground = !isTerminal(os.Stdin)
 	return nil
 }
 
@@ -131,9 +120,6 @@ func redirectUnlessTerminal(output *proc.OutputRedirect, f *os.File) (err error)
 
 // redirectTo returns a redirection to a duplicate of f, because Delve closes the file that it is given.
 func redirectTo(f *os.File) (proc.OutputRedirect, error) {
-	if runtime.GOOS == "darwin" { // Delve uses debugserver there, which takes only paths.
-		return proc.OutputRedirect{Path: fmt.Sprint("/dev/fd/", f.Fd())}, nil
-	}
 	fd, err := unix.FcntlInt(f.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		return proc.OutputRedirect{}, err

@@ -5,7 +5,6 @@ package process
 import (
 	"io"
 	"os/exec"
-	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -25,7 +24,7 @@ func startWatcher(pid int, attached bool) *watcher {
 	switch {
 	case !attached:
 		onDeath = `kill -s KILL -- "-$0" "$0"`
-	case runtime.GOOS == "linux":
+	case keepsJournal:
 		// This tells the agent that its debugger is gone. SIGURG harms no program, even after exec.
 		onDeath = `kill -s URG "$0"`
 	default:

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/instrument"
+	"github.com/rtsearch/rtsearch/internal/ctty"
+	"github.com/rtsearch/rtsearch/internal/debugserver"
 	"github.com/rtsearch/rtsearch/internal/subreaper"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
@@ -22,6 +24,8 @@ var binaries = make(map[string]*instrument.Binary)
 // Main is the TestMain of a package that uses [Build] or starts daemons. It gives the tests a
 // folder of their own for state files, binaries and records. Go's build cache stays where it is.
 func Main(m *testing.M) {
+	ctty.Intercept()
+	debugserver.Intercept()
 	subreaper.Intercept()
 	instrument.Intercept()
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()

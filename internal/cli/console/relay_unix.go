@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"runtime"
 	"sync"
 	"syscall"
 
@@ -46,9 +45,7 @@ type Relay struct {
 // NewRelay returns a relay for a program that would otherwise get these streams.
 // It returns nil if they do not lead to a terminal that this process may use.
 func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
-	// Outside Linux a relay has two drawbacks: children that outlive the program lose their terminal, and
-	// typed lines that the program does not read never reach the shell. Only a prompt is worth that.
-	if runtime.GOOS != "linux" && !options.OwnKeyboard {
+	if !isTransparent && !options.OwnKeyboard { // Only a prompt is worth the drawbacks.
 		return nil, nil
 	}
 	r := &Relay{options: options, user: openTTY(streams), signals: make(chan os.Signal, 8)}
@@ -67,7 +64,7 @@ func NewRelay(options Options, streams ...*os.File) (_ *Relay, err error) {
 	if err == nil {
 		err = unix.IoctlSetTermios(int(r.slave.Fd()), setTermios, &r.user.initial)
 	}
-	if err == nil && options.PipeOutput && runtime.GOOS == "linux" {
+	if err == nil && options.PipeOutput {
 		err = r.openPipe()
 	}
 	if err != nil {
@@ -224,7 +221,7 @@ func (r *Relay) closeForChildren() {
 
 	master := []unix.PollFd{{Fd: int32(r.masterFD), Events: unix.POLLIN}}
 	_, _ = unix.Poll(master, 0)
-	if master[0].Revents == unix.POLLHUP || runtime.GOOS != "linux" {
+	if master[0].Revents == unix.POLLHUP || !isTransparent {
 		return
 	}
 	_ = unix.SetNonblock(r.masterFD, false)

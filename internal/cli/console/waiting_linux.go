@@ -1,3 +1,5 @@
+//go:build !debugserver
+
 package console
 
 import (
@@ -9,6 +11,9 @@ import (
 	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 )
+
+// isTransparent says whether a program with a relay can behave in all ways as it would without.
+const isTransparent = true
 
 // awaitsInput reports whether a process seems to wait for input from the program's terminal.
 func (r *Relay) awaitsInput() bool {

@@ -1,0 +1,6 @@
+//go:build !unix
+
+package ctty
+
+// interceptJobs does nothing, because this system has no sessions.
+func interceptJobs() {}
