@@ -77,7 +77,7 @@ func isBirthEvidence(e *entry) bool {
 	case record.Call:
 		return rt.Backend(e.ID) == rt.Web
 	case record.FileRead:
-		return e.Name == record.Stdin || e.Name == terminalPath
+		return isUserInput(e.Name)
 	}
 	return false
 }

@@ -3,13 +3,16 @@ package answer
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
 	"github.com/rtsearch/rtsearch/internal/lazy"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
 
@@ -42,6 +45,10 @@ func (s *scene) appendFileClaim(o overlap, claims []*claim) []*claim {
 // isSystemFile reports whether a file is one that libraries read for their own purposes, such as /etc/mime.types.
 func isSystemFile(path string) bool {
 	dir := filepath.Dir(path)
+	if runtime.GOOS == "windows" {
+		root := os.Getenv("SystemRoot")
+		return root != "" && paths.Within(dir, filepath.Join(root, "System32"))
+	}
 	return dir == "/etc" || slices.ContainsFunc([]string{"/etc/ssl", "/usr/share/", "/proc/", "/sys/"},
 		func(prefix string) bool { return strings.HasPrefix(dir, prefix) })
 }

@@ -83,8 +83,13 @@ func appendSQLiteFile(names []string, dir, text string) []string {
 	const magic = "SQLite format 3\x00"
 	path, _, _ := strings.Cut(text, "?")
 	path = strings.TrimPrefix(path[strings.LastIndexByte(path, '=')+1:], "file:")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
+	if rest := strings.TrimLeft(path, "/"); filepath.VolumeName(rest) != "" { // as in file:///C:/shop.db
+		path = rest
+	}
+	path = paths.Abs(dir, path)
+	// Any text of the program comes here. Windows would log on to the host of one such as //example.com/logo.png.
+	if volume := filepath.VolumeName(path); len(volume) > len("C:") && !paths.Within(dir, volume) {
+		return names
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return names

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/recordfile"
 	sourcetext "github.com/rtsearch/rtsearch/internal/source"
 )
@@ -30,10 +31,10 @@ type dataFile struct {
 
 // indexFiles makes a passage of each data file. A file that the kernel has copied to a writer is a stream too.
 func (ix *index) indexFiles() {
-	outputs := make(map[string]bool)
+	outputs := make(map[string]bool) // by the key of the path
 	for _, stream := range ix.streams {
 		if e := stream.entries[0]; e.Kind == record.Written {
-			outputs[ix.absolute(e, e.Name)] = true
+			outputs[paths.Key(ix.absolute(e, e.Name))] = true
 		}
 	}
 	ix.indexReads(outputs)
@@ -43,10 +44,11 @@ func (ix *index) indexFiles() {
 	seen := make(map[string]bool)
 	for _, e := range slices.Backward(ix.byKind[record.Copied]) {
 		path := ix.absolute(e, e.Text)
-		if seen[path] || outputs[path] || !isUnchangedSince(path, e.Time) {
+		key := paths.Key(path)
+		if seen[key] || outputs[key] || !isUnchangedSince(path, e.Time) {
 			continue
 		}
-		seen[path] = true
+		seen[key] = true
 		if text := disk.Read(path); text != "" {
 			ix.files = append(ix.files, &passage{raw: text, file: &dataFile{path: path, read: e}})
 			ix.streams = append(ix.streams, streamAt(e, text))
@@ -67,6 +69,9 @@ func isUnchangedSince(path string, time int64) bool {
 
 // absolute returns the absolute form of the path of a file that a process has used at the moment of an entry.
 func (ix *index) absolute(e *entry, path string) string {
+	if isUserInput(path) { // such a name is no path on Windows
+		return path
+	}
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -75,7 +80,7 @@ func (ix *index) absolute(e *entry, path string) string {
 	}
 	for _, dir := range slices.Backward(before(ix.byKind[record.Directory], e)) {
 		if dir.Process == e.Process {
-			return filepath.Join(dir.Text, path)
+			return paths.Abs(dir.Text, path)
 		}
 	}
 	return path
@@ -113,27 +118,29 @@ func (ix *index) indexReads(outputs map[string]bool) {
 		ends[position{path, e.Detail + uint64(len(e.Text))}] = part
 	}
 
-	known := make(map[string][]*passage) // by path
+	known := make(map[string][]*passage) // by the key of the path
 	for _, part := range parts {
 		first := (*part)[0]
 		path := ix.absolute(first, first.Name)
-		text := joinStream(*part).raw
-		f := &dataFile{path: path, offset: int(first.Detail), read: first, isOutput: outputs[path]}
+		key, text := paths.Key(path), joinStream(*part).raw
+		f := &dataFile{path: path, offset: int(first.Detail), read: first, isOutput: outputs[key]}
 		isRepeat := func(p *passage) bool {
 			at := f.offset - p.file.offset
 			return 0 <= at && at <= len(p.raw) && strings.HasPrefix(p.raw[at:], text)
 		}
-		if earlier := known[path]; len(earlier) > 0 && (isRepeat(earlier[0]) || isRepeat(earlier[len(earlier)-1])) {
+		if earlier := known[key]; len(earlier) > 0 && (isRepeat(earlier[0]) || isRepeat(earlier[len(earlier)-1])) {
 			continue
 		}
-		switch path {
-		case record.Stdin:
+		switch {
+		case path == record.Stdin:
 			f.path, f.name = "", "standard input"
-		case terminalPath:
+		case namesTerminal(path):
 			f.path, f.name = "", "the terminal"
+		case strings.HasPrefix(paths.Key(path), `\\.\PIPE\`): // to look at a pipe of Windows would connect to it
+			f.path, f.name = "", "a pipe"
 		}
 		p := &passage{raw: text, file: f}
-		known[path] = append(known[path], p)
+		known[key] = append(known[key], p)
 		ix.files = append(ix.files, p)
 	}
 }

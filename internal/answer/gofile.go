@@ -2,7 +2,6 @@ package answer
 
 import (
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
@@ -40,9 +39,15 @@ func (ix *index) placeInGo(table *site.Table, path string, line int) Place {
 	place := Place{File: path, Line: line, Edited: f.edited}
 	switch {
 	case table.IsAbsent(path):
-		place.Excerpt, _, _ = strings.Cut(table.LongestExpr(site.Position{File: path, Line: line}), "\n")
+		place.Excerpt = firstLine(table.LongestExpr(site.Position{File: path, Line: line}))
 	case !f.edited && 0 < line && line <= len(f.lines):
 		place.Excerpt = f.lines[line-1]
 	}
 	return place
+}
+
+// firstLine returns the first line of some source, without its line end.
+func firstLine(src string) string {
+	_, end := sourcetext.LineAround(src, 0)
+	return src[:end]
 }

@@ -220,7 +220,7 @@ func programName(r *recordfile.Record, first *entry) string {
 		}
 	}
 	binary, _, _ := strings.Cut(first.Text, "\x00")
-	return filepath.Base(binary)
+	return strings.TrimSuffix(filepath.Base(binary), ".exe")
 }
 
 func (v *service) isTest() bool { return v.record.Program(v.entries[0]).Table.Tested() != "" }

@@ -126,7 +126,7 @@ func (s *scene) atSite(e *entry, where *site.Site) source {
 // quote takes the excerpt from the site table if the file has changed, and the source is at that site.
 func (src *source) quote(where *site.Site) {
 	if src.Edited && src.File == where.File && src.Line == where.Line {
-		src.Excerpt, _, _ = strings.Cut(where.Expr, "\n")
+		src.Excerpt = firstLine(where.Expr)
 	}
 }
 
@@ -178,12 +178,12 @@ func (s *scene) callerSource(e *entry) source {
 
 // describeStream returns a phrase for the name of a stream.
 func describeStream(name string) string {
-	switch name {
-	case record.Stdout:
+	switch {
+	case name == record.Stdout:
 		return "standard output"
-	case record.Stderr:
+	case name == record.Stderr:
 		return "standard error"
-	case terminalPath:
+	case namesTerminal(name):
 		return "the terminal"
 	}
 	return strings.Trim(name, "<>")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -128,9 +129,16 @@ func (ix *index) derivedStreams() (derived []*passage) {
 }
 
 // isTerminal reports whether an entry is a write to what may be a terminal.
-func isTerminal(e *entry) bool { return isStandard(e) || e.Name == terminalPath }
+func isTerminal(e *entry) bool { return isStandard(e) || namesTerminal(e.Name) }
 
-const terminalPath = "/dev/tty"
+// namesTerminal reports whether a program reaches its terminal, or its console on Windows, by the name of a file.
+func namesTerminal(name string) bool {
+	isConsole := func(console string) bool { return strings.EqualFold(strings.TrimPrefix(name, `\\.\`), console) }
+	return name == "/dev/tty" || runtime.GOOS == "windows" && (isConsole(record.Console) || isConsole("CONIN$") || isConsole("CON"))
+}
+
+// isUserInput reports whether a read from the file with a name may be of what the user types.
+func isUserInput(name string) bool { return name == record.Stdin || namesTerminal(name) }
 
 // gzipMagic starts a gzip member.
 const gzipMagic = "\x1f\x8b\x08"

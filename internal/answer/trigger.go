@@ -57,7 +57,7 @@ func (ix *index) wasTakingKeys(e *entry) bool {
 	}
 	readers := make(map[match.Frame]bool)
 	for _, read := range before(ix.byKind[record.FileRead], e) {
-		if read.Process != e.Process || read.Name != record.Stdin && read.Name != terminalPath {
+		if read.Process != e.Process || !isUserInput(read.Name) {
 			continue
 		}
 		// The rest of a terminal's report follows its first byte at once, and so does the rest of a file.

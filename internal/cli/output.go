@@ -9,6 +9,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/internal/cli/console"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/render"
 )
 
@@ -56,7 +57,7 @@ func (o *outputFlags) writeWithMode(mode os.FileMode, report func(render.Output)
 	}
 	// A file that existed has kept its permissions.
 	if info, err := file.Stat(); mode == secretMode && err == nil && info.Mode().IsRegular() {
-		if err := file.Chmod(mode); err != nil {
+		if err := paths.RestrictFile(file); err != nil {
 			file.Close()
 			return err
 		}

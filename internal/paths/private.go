@@ -1,6 +1,7 @@
 package paths
 
 // This file makes the folders that hold the user's secrets in places that other users share.
+// owner_unix.go and owner_windows.go have the rights of each system.
 
 import (
 	"errors"
@@ -10,23 +11,16 @@ import (
 	"path/filepath"
 )
 
-// privateMode is the permissions of a folder that only the user can open.
-const privateMode fs.FileMode = 0o700
-
-// sharedMemory is a folder that Docker, Podman and Kubernetes let a container write to,
-// even if the container has no /tmp or its root is read-only.
-const sharedMemory = "/dev/shm"
-
 // TempPrefix starts the name of each folder that [PrivateTempDirs] returns. The user's id follows.
 const TempPrefix = "rtsearch-"
 
 // PrivateTempDirs returns the folders in which the user's temporary data may be, the preferred one first. They need not exist.
 func PrivateTempDirs() []string {
-	name := fmt.Sprint(TempPrefix, os.Geteuid())
+	name := TempPrefix + userID()
 	temp, _ := filepath.Abs(os.TempDir()) // with no current folder, the private folder cannot be made either
 	dirs := []string{filepath.Join(temp, name)}
-	if os.Getenv("TMPDIR") == "" && IsDir(sharedMemory) {
-		dirs = append(dirs, filepath.Join(sharedMemory, name))
+	if spare := spareTempDir(); spare != "" {
+		dirs = append(dirs, filepath.Join(spare, name))
 	}
 	return dirs
 }
@@ -48,14 +42,11 @@ func CreatePrivateTempDir() (_ string, firstErr error) {
 
 // CreatePrivate creates a folder that only the user can open, or checks the folder that is there.
 func CreatePrivate(dir string) error {
-	err := os.Mkdir(dir, privateMode)
+	err := mkdirPrivate(dir)
 	if errors.Is(err, fs.ErrExist) {
 		return CheckPrivate(dir)
 	}
-	if err != nil {
-		return err
-	}
-	return os.Chmod(dir, privateMode) // the umask may have taken away the user's own rights
+	return err
 }
 
 // CheckPrivate returns an error unless dir is a folder that only the user can open.
@@ -69,9 +60,9 @@ func CheckPrivate(dir string) error {
 		return fmt.Errorf("%s is a symbolic link", dir)
 	case !info.IsDir():
 		return fmt.Errorf("%s is not a folder", dir)
-	case !OwnedByUser(info):
+	case !OwnedByUser(dir, info):
 		return fmt.Errorf("%s belongs to another user", dir)
-	case info.Mode().Perm()&^privateMode != 0:
+	case isOpenToOthers(dir, info):
 		return fmt.Errorf("%s is open to other users", dir)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -72,7 +73,7 @@ func (r *Record) readPrograms(f *os.File, frames []Entry) error {
 		if e := &frames[i]; r.Program(e) != nil {
 			p := r.Program(e)
 			p.frames[uint32(e.ID)] = append(p.frames[uint32(e.ID)], e)
-			p.files[e.Text] = true
+			p.files[filepath.FromSlash(e.Text)] = true
 		}
 	}
 	return nil

@@ -1,5 +1,3 @@
-//go:build unix
-
 package recordfile
 
 import (
@@ -32,14 +30,15 @@ func create(t *testing.T) (path string) {
 	return path
 }
 
-// join makes the test's own process write to a new record. The mapping stays, since a process cannot leave a record.
+// join makes the test's own process write to a new record. It must write nothing after the test, until it has joined another.
 func join(t *testing.T) (path string) {
 	path = create(t)
 	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	must(t, err)
-	defer f.Close()
+	t.Cleanup(func() { f.Close() })
 	memory, err := mmap.Map(f, mmap.RDWR, 0)
 	must(t, err)
+	t.Cleanup(func() { must(t, memory.Unmap()) }) // Windows cannot remove a mapped file
 	record.Join(&(*layout)(unsafe.Pointer(&memory[0])).Contents, 0, 0, []string{"test"})
 	return path
 }

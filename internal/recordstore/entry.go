@@ -14,6 +14,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/rtsearch/rtsearch/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/recordfile"
+	"github.com/rtsearch/rtsearch/internal/sparse"
 )
 
 // The names of a run's folder and of its files.
@@ -63,7 +65,24 @@ func (e *entry) run() Run {
 }
 
 // newLock returns the lock of the entry. Unlike the default, it never creates a file.
-func (e *entry) newLock() *flock.Flock { return flock.New(e.dir, flock.SetFlag(os.O_RDONLY)) }
+func (e *entry) newLock() *flock.Flock {
+	return flock.New(lockPath(e.dir), flock.SetFlag(os.O_RDONLY))
+}
+
+// remove removes the entry's folder. Windows may refuse to remove a record that a process has mapped.
+// The description then stays too, so that [Forget] still finds the record, and a later [Sweep] tries again.
+func (e *entry) remove() error {
+	var files []string
+	for _, part := range recordfile.Parts(e.recordPath()) {
+		files = append(files, part.Path)
+	}
+	for _, path := range append(files, e.recordPath()) {
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(e.dir)
+}
 
 // readEntries returns the entries of all stores, in the order of [List]. It passes over any store that is not private.
 func readEntries() ([]*entry, error) {
@@ -118,7 +137,7 @@ func readEntry(dir string) (_ *entry, ok bool) {
 		e.lastAlive = info.ModTime()
 	}
 	for _, path := range e.files() {
-		e.size += fileUsage(path)
+		e.size += sparse.Usage(path)
 	}
 	return e, true
 }

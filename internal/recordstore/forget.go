@@ -22,14 +22,11 @@ func Forget(folder string) (removed int, _ error) {
 		if !e.hasRoot(root) {
 			continue
 		}
-		for _, path := range e.files() {
-			errs = append(errs, erase(path))
-		}
-		removeErr := os.RemoveAll(e.dir)
-		if removeErr == nil {
+		err := e.forget()
+		if err == nil {
 			removed++
 		}
-		errs = append(errs, removeErr)
+		errs = append(errs, err)
 	}
 	for _, store := range allStores() {
 		if err := paths.CheckPrivate(store); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -39,10 +36,30 @@ func Forget(folder string) (removed int, _ error) {
 	return removed, errors.Join(errs...)
 }
 
+// forget erases the entry's record and removes its folder. Of a run that goes on, Windows keeps the lock and the
+// erased record. With no description they belong to no module, and the end of the run or their expiry removes them.
+func (e *entry) forget() error {
+	var errs []error
+	for _, path := range e.files() {
+		errs = append(errs, erase(path))
+	}
+	removeErr := e.remove()
+	if removeErr != nil && errors.Join(errs...) == nil {
+		return os.RemoveAll(e.descriptionPath())
+	}
+	return errors.Join(append(errs, removeErr)...)
+}
+
+// isForgotten reports whether the entry of a run that has begun has lost its description.
+func (e *entry) isForgotten() bool {
+	_, err := os.Stat(e.descriptionPath())
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // erase overwrites a record with zeros, its magic first, which tells its processes to add nothing more.
 //
 // Removing the file would not be enough, because its contents stay for as long as any process has it mapped.
-// That may be a child that has outlived its run. And truncating the file would kill such a process with SIGBUS.
+// That may be a child that has outlived its run. And truncating the file would make such a process fault.
 func erase(path string) error {
 	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -52,7 +69,7 @@ func erase(path string) error {
 		return err
 	}
 	defer f.Close()
-	chunk := make([]byte, 64<<10)
+	chunk := make([]byte, 1<<20)
 	for offset := int64(0); ; offset += int64(len(chunk)) {
 		offset = skipHole(f, offset)
 		n, readErr := f.ReadAt(chunk, offset)

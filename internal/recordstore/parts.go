@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/rtsearch/rtsearch/internal/recordfile"
+	"github.com/rtsearch/rtsearch/internal/sparse"
 )
 
 // The limits on the parts before the latest. They never cost the part just before it, or one that is in use.
@@ -26,7 +27,7 @@ func (r *Recording) NameFirstPart() (string, error) {
 func (r *Recording) BeginPart(inUse func(path string) bool) (string, error) {
 	path := r.entry.recordPath()
 	earlier := recordfile.Parts(path)
-	if len(earlier) == 0 {
+	if len(earlier) == 0 || r.entry.isForgotten() {
 		return "", errors.New("the record has been removed")
 	}
 	trimParts(earlier, inUse)
@@ -57,7 +58,7 @@ func createLatestPart(part, path string) error {
 func trimParts(parts []recordfile.Part, inUse func(path string) bool) {
 	var size int64
 	for i, part := range parts {
-		size += fileUsage(part.Path)
+		size += sparse.Usage(part.Path)
 		if i > 0 && (i >= maxEarlierParts || size > maxEarlierSize) && !inUse(part.Path) {
 			_ = os.Remove(part.Path) // The next part tries again.
 		}
@@ -73,13 +74,4 @@ func (e *entry) files() []string {
 		}
 	}
 	return paths
-}
-
-// fileUsage returns the room that a file takes, or zero if it is gone.
-func fileUsage(path string) int64 {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0
-	}
-	return diskUsage(info)
 }

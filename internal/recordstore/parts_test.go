@@ -1,5 +1,3 @@
-//go:build unix
-
 package recordstore
 
 import (
@@ -8,12 +6,13 @@ import (
 	"testing"
 
 	"github.com/rtsearch/rtsearch/internal/recordfile"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 func TestLongRunKeepsItsLatestPartsAndThoseInUse(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv(runtimeVariable, dir)
-	t.Setenv("TMPDIR", dir)
+	testenv.SetTempDir(t, dir)
 	r, err := Begin(Config{Dir: dir, PackageDir: dir, Command: []string{"air"}})
 	if err != nil {
 		t.Fatal(err)

@@ -33,11 +33,7 @@ type Recording struct {
 // runs that have ended. The caller must call [Recording.End] or [Recording.Discard].
 //
 // A program can run with no record, so the error is worded as a warning for the user.
-// On a system whose programs keep no record, both results are nil.
 func Begin(config Config) (*Recording, error) {
-	if !supported {
-		return nil, nil
-	}
 	r, err := begin(config)
 	if err != nil {
 		return nil, fmt.Errorf("this run keeps no record for 'rtsearch where': %w", err)
@@ -78,6 +74,9 @@ func begin(config Config) (*Recording, error) {
 func (r *Recording) createFiles() error {
 	e := &r.entry
 	if err := os.Chmod(e.dir, folderMode); err != nil {
+		return err
+	}
+	if err := createLock(e.dir); err != nil {
 		return err
 	}
 	if err := r.lock.Lock(); err != nil {
@@ -170,4 +169,7 @@ func (r *Recording) release() {
 	r.entry.lastAlive = time.Now()
 	cache.Touch(r.entry.descriptionPath())
 	_ = r.lock.Close()
+	if r.entry.isForgotten() {
+		_ = r.entry.remove() // Windows has kept the files that were in use
+	}
 }

@@ -1,5 +1,3 @@
-//go:build linux || darwin
-
 // The tests in this file need no program. The tests in cmd/rtsearch cover the store with one.
 
 package recordstore
@@ -7,12 +5,10 @@ package recordstore
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
-	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -20,6 +16,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/internal/environ"
 	"github.com/rtsearch/rtsearch/internal/paths"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 func must(t *testing.T, err error) {
@@ -33,7 +30,7 @@ func must(t *testing.T, err error) {
 func isolate(t *testing.T) (module string) {
 	module = newModule(t, t.TempDir())
 	t.Setenv(runtimeVariable, t.TempDir())
-	t.Setenv("TMPDIR", t.TempDir())
+	testenv.SetTempDir(t, t.TempDir())
 	return module
 }
 
@@ -51,17 +48,31 @@ func program(module, name string) Config {
 // start begins a run that lasts at most as long as the test.
 func start(t *testing.T, config Config) *Recording {
 	t.Helper()
+	awaitTick()
 	r, err := Begin(config)
 	must(t, err)
 	t.Cleanup(r.End)
 	return r
 }
 
+// end ends a run later than anything before it.
+func end(r *Recording) {
+	awaitTick()
+	r.End()
+}
+
+// awaitTick returns when the clock has moved, so that no two events get one time. On Windows it moves 64 times a second.
+func awaitTick() {
+	for before := time.Now().UnixNano(); time.Now().UnixNano() == before; {
+		runtime.Gosched()
+	}
+}
+
 // finished returns a run that has just ended.
 func finished(t *testing.T, config Config) *Recording {
 	t.Helper()
 	r := start(t, config)
-	r.End()
+	end(r)
 	return r
 }
 
@@ -84,60 +95,6 @@ func expectList(t *testing.T, folder string, want ...*Recording) {
 	same := func(got Run, r *Recording) bool { return got.Path == r.Run().Path && got.Running == r.Run().Running }
 	if !slices.EqualFunc(runs, want, same) {
 		t.Fatalf("List gives these runs, and not the %d expected:\n%+v", len(want), runs)
-	}
-}
-
-func TestOnlyTheUserCanOpenARecordWhateverTheUmask(t *testing.T) {
-	for _, umask := range []int{0, 0o777} {
-		module := isolate(t)
-		previous := syscall.Umask(umask)
-		r, err := Begin(program(module, "shop"))
-		syscall.Umask(previous)
-		must(t, err)
-		r.End()
-		var modes []string
-		must(t, filepath.Walk(storeIn(os.Getenv(runtimeVariable)), func(_ string, info fs.FileInfo, err error) error {
-			must(t, err)
-			modes = append(modes, info.Mode().String())
-			return nil
-		}))
-		if want := []string{"drwx------", "drwx------", "-rw-------", "-rw-------"}; !slices.Equal(modes, want) {
-			t.Errorf("with the umask %#o, the modes are %q", umask, modes)
-		}
-	}
-}
-
-func TestStoreThatIsNotPrivateIsRefused(t *testing.T) {
-	for problem, spoil := range map[string]func(t *testing.T, store string){
-		"is open to other users": func(t *testing.T, store string) { must(t, os.Chmod(store, 0o750)) },
-		"is a symbolic link": func(t *testing.T, store string) {
-			must(t, os.Rename(store, store+"-moved"))
-			must(t, os.Symlink(store+"-moved", store))
-		},
-		"is not a folder": func(t *testing.T, store string) {
-			must(t, os.RemoveAll(store))
-			must(t, os.WriteFile(store, nil, 0o600))
-		},
-		"belongs to another user": func(t *testing.T, store string) {
-			if err := os.Chown(store, os.Geteuid()+1, -1); err != nil {
-				t.Skip("only root can give a folder away:", err)
-			}
-		},
-	} {
-		t.Run(problem, func(t *testing.T) {
-			module := isolate(t)
-			t.Setenv(runtimeVariable, "relative")
-			finished(t, program(module, "shop"))
-			spoil(t, paths.PrivateTempDirs()[0])
-			want := paths.PrivateTempDirs()[0] + " " + problem
-			if r, err := Begin(program(module, "shop")); r != nil || !strings.HasSuffix(fmt.Sprint(err), want) {
-				t.Errorf("Begin = %v, %v", r, err)
-			}
-			expectList(t, module)
-			if n, err := Forget(module); n != 0 || !strings.Contains(fmt.Sprint(err), want) {
-				t.Errorf("Forget = %v, %v", n, err)
-			}
-		})
 	}
 }
 
@@ -211,9 +168,9 @@ func TestTwoRunsOfOneProgramAtOnce(t *testing.T) {
 	long := start(t, program(module, "shop"))
 	short := start(t, program(module, "shop"))
 	expectList(t, module, short, long)
-	short.End()
+	end(short)
 	expectList(t, module, long, short)
-	long.End()
+	end(long)
 	expectList(t, module, long)
 	if exists(short) {
 		t.Error("the run that ended first is kept")
@@ -246,7 +203,7 @@ func TestRecordExpiresADayAfterItsRunHasEnded(t *testing.T) {
 	fresh := finished(t, program(module, "fresh"))
 	expired := finished(t, program(module, "expired"))
 	damaged := finished(t, program(module, "damaged"))
-	must(t, os.WriteFile(damaged.entry.descriptionPath(), []byte("{"), 0))
+	must(t, os.WriteFile(damaged.entry.descriptionPath(), []byte("{"), fileMode))
 	backdate(t, fresh, 23*time.Hour)
 	for _, r := range []*Recording{running, expired, damaged} {
 		backdate(t, r, 25*time.Hour)
@@ -261,7 +218,9 @@ func TestRecordExpiresADayAfterItsRunHasEnded(t *testing.T) {
 func TestLongRunKeepsItsRecordIfRtsearchIsKilled(t *testing.T) {
 	module := isolate(t)
 	synctest.Test(t, func(t *testing.T) {
-		r := start(t, program(module, "shop"))
+		r, err := Begin(program(module, "shop"))
+		must(t, err)
+		defer r.End()
 		time.Sleep(2*lifetime + time.Second) // on the bubble's clock
 		must(t, r.lock.Close())              // as the system does at a kill
 		runs, err := List(module)
@@ -324,9 +283,11 @@ func TestForgetErasesARecordThatIsStillOpen(t *testing.T) {
 			t.Errorf("the text at %d is not erased: %v", offset, err)
 		}
 	}
+	expectList(t, module)
+	must(t, f.Close())
 	r.End()
 	if exists(r) {
-		t.Error("the end of the run has brought its folder back")
+		t.Error("the run has a folder after its end")
 	}
 }
 

@@ -41,7 +41,7 @@ type Run struct {
 	Ended   time.Time // zero while Running; up to a minute early if rtsearch was killed
 	Running bool
 	// Session is the id of the Unix session in which rtsearch has run. That is the process id of its terminal's first process,
-	// which is mostly a shell. So an editor can tell which of its terminals shows the run.
+	// which is mostly a shell. On Windows it is the console's first process. So an editor can tell which of its terminals shows the run.
 	Session int
 }
 

@@ -39,7 +39,7 @@ func allStores() []string {
 // After su, the variable may still name the folder of another user.
 func isOwnRuntimeDir(dir string) bool {
 	info, err := os.Stat(dir)
-	return err == nil && filepath.IsAbs(dir) && paths.OwnedByUser(info)
+	return err == nil && filepath.IsAbs(dir) && paths.OwnedByUser(dir, info)
 }
 
 // createStore returns the folder for a new record, and creates it if necessary.

@@ -3,7 +3,6 @@ package recordstore
 // This file says which records are kept.
 
 import (
-	"os"
 	"slices"
 	"time"
 )
@@ -24,7 +23,7 @@ func Sweep() {
 	kept := keptEntries(entries)
 	for _, e := range entries {
 		if !slices.Contains(kept, e) {
-			_ = os.RemoveAll(e.dir)
+			_ = e.remove()
 		}
 	}
 }
@@ -35,8 +34,11 @@ func Supersede(config Config) {
 	entries, _ := readEntries()
 	program := config.programID()
 	for _, e := range entries {
-		if !e.running && e.Program == program {
-			_ = os.RemoveAll(e.dir) // what remains will expire
+		if e.running || e.Program != program {
+			continue
+		}
+		if err := e.remove(); err != nil {
+			_ = e.forget() // what remains will expire
 		}
 	}
 }

@@ -1,23 +1,19 @@
-//go:build linux || darwin
+//go:build unix
 
 package recordstore
 
 import (
-	"io/fs"
 	"os"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// supported says whether the programs of this system can keep a record.
-const supported = true
+// lockPath returns the file whose lock stands for that of a run's folder. It is the folder itself.
+func lockPath(dir string) string { return dir }
 
-// diskUsage returns the room in bytes that a file takes. For a sparse file, that is less than its size.
-func diskUsage(info fs.FileInfo) int64 {
-	const blockSize = 512
-	return info.Sys().(*syscall.Stat_t).Blocks * blockSize
-}
+// createLock has nothing to create.
+func createLock(string) error { return nil }
 
 // freeSpace returns the room in bytes that the user has left on the disk of a folder, or zero if that is unknown.
 func freeSpace(dir string) int64 {

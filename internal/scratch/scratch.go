@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -55,7 +56,7 @@ func NewIn(parent, prefix string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	path, err := os.MkdirTemp(parent, prefix)
+	path, err := paths.MkdirTemp(parent, prefix)
 	if err != nil {
 		return nil, err
 	}
@@ -68,22 +69,32 @@ func NewIn(parent, prefix string) (*Folder, error) {
 }
 
 // Remove removes the folder and all that it holds.
+// On Windows, a file stays while another process uses it. A later [Sweep] then removes the rest.
 func (f *Folder) Remove() {
-	f.Release()
-	RemoveAll(f.Path)
+	f.removeEntries(nil)
+	entries, _ := os.ReadDir(f.Path)
+	_ = f.lock.Close() // Windows cannot remove an open file
+	if len(entries) <= 1 || runtime.GOOS != "windows" {
+		RemoveAll(f.Path)
+	}
 }
 
 // Release removes all but the named entries of the folder. The folder then stays for good, as an ordinary one.
 func (f *Folder) Release(keep ...string) {
-	// The lock file is removed last, so that a later Sweep finishes the job if this process is killed meanwhile.
+	f.removeEntries(keep)
+	_ = f.lock.Close() // Windows cannot remove an open file
+	_ = os.Remove(f.lock.Path())
+}
+
+// removeEntries removes all but the named entries and the lock file.
+// That is removed last, so that a later Sweep finishes the job if this process is killed meanwhile.
+func (f *Folder) removeEntries(keep []string) {
 	entries, _ := os.ReadDir(f.Path)
 	for _, entry := range entries {
 		if entry.Name() != lockName && !slices.Contains(keep, entry.Name()) {
 			RemoveAll(filepath.Join(f.Path, entry.Name()))
 		}
 	}
-	_ = f.lock.Close() // Windows cannot remove an open file
-	_ = os.Remove(f.lock.Path())
 }
 
 // Sweep removes the folders that [NewIn] has made in parent with a prefix, if their process has ended.
@@ -106,7 +117,7 @@ func Sweep(parent, prefix string) {
 // or not the lock is still held. [Sweep] removes only such folders.
 func HasLock(path string) bool {
 	folder, err := os.Lstat(path)
-	if err != nil || !paths.OwnedByUser(folder) {
+	if err != nil || !paths.OwnedByUser(path, folder) {
 		return false
 	}
 	lock, err := os.Lstat(filepath.Join(path, lockName))

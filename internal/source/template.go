@@ -41,7 +41,10 @@ func droppedComment(source, output string) int {
 			continue
 		}
 		body, _, closed := strings.Cut(source[len(c.open):], c.close)
-		if !closed || c.close == "\n" { // the line end stays
+		if c.close == "\n" { // the line end stays
+			return len(c.open) + len(strings.TrimSuffix(body, "\r"))
+		}
+		if !closed {
 			return len(c.open) + len(body)
 		}
 		return len(c.open) + len(body) + len(c.close)

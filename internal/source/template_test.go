@@ -15,6 +15,7 @@ func TestTemplateOffsetFollowsTheEscaper(t *testing.T) {
 		"<!-- <p>fig</p> -->\n<p>fig</p>",
 		"1 < 2 < 3\n<a href=\"http://a/*\">fig</a>",
 		"<script>// fig\n/* fig\n */ x = 1 /* fig */; y = '<script'</script>\nfig",
+		"<script>// fig\r\n/* fig\r\n */ x = 1\r\n</script>\r\nfig",
 		"<style>/* fig */\np { /* a\nb */ }</style><!---->fig",
 	} {
 		var output strings.Builder

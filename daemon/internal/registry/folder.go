@@ -30,7 +30,7 @@ func createPrivate(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return os.Chmod(dir, 0o700)
+	return paths.RestrictDir(dir)
 }
 
 // fallbackFolders returns the folders that createFolder may have returned to a process with no cache folder.
