@@ -1,5 +1,7 @@
 // The parts of the daemon's API that the extension uses. docs/api.md describes them.
 
+import { sameFile } from "./same-file";
+
 /** The lowest revision of the API that has everything in this file. */
 export const minRevision = 6;
 
@@ -263,7 +265,7 @@ export function isExact({ answers: [best] }: WhereResult): boolean {
 }
 
 export function sameLine(a: Line, b: Line): boolean {
-  return a.file === b.file && a.line === b.line;
+  return a.line === b.line && sameFile(a.file, b.file);
 }
 
 /** The causes of a failed build. In DAP, the cause is the id of the error. */

@@ -6,6 +6,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import { type Environment, parseBuildFlags, parseEnvFile, splitArguments } from "./go-config-syntax";
 import { selectedTest } from "./go-tests";
+import { sameFile } from "./same-file";
 
 /** A debug configuration as the user typed it. Its fields may have any type, so the read functions below check them. */
 export type RawConfig = Partial<Record<string, unknown>>;
@@ -72,7 +73,9 @@ export function buildCommandLine(config: RawConfig, root: string): CommandLine {
 
 /** Returns a PACKAGE argument as one would type it in the folder `root`. */
 function abbreviate(argument: string, root: string): string {
-  return argument === root || argument.startsWith(root + path.sep) ? `.${argument.slice(root.length)}` : argument;
+  const rest = argument.slice(root.length);
+  const isInside = sameFile(argument.slice(0, root.length), root) && (rest === "" || rest.startsWith(path.sep));
+  return isInside ? `.${rest}` : argument;
 }
 
 /** How to reach a program in a container or on another machine. */
@@ -183,9 +186,11 @@ function readEnvironment(config: RawConfig, root: string): Environment {
     if (!tryStat(file)?.isFile()) {
       throw new Error(`"envFile" is ${file}, which is not a file`);
     }
+    // On Windows, process.env finds "Path" under the name "PATH", which a copy of it would not.
+    const inherited = (name: string): string | undefined => env[name] ?? process.env[name];
     Object.assign(
       env,
-      withFieldName("envFile", () => parseEnvFile(fs.readFileSync(file, "utf8"), { ...process.env, ...env })),
+      withFieldName("envFile", () => parseEnvFile(fs.readFileSync(file, "utf8"), inherited)),
     );
   }
   return { ...env, ...readVariables(config, "env") };

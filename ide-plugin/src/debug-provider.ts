@@ -96,16 +96,15 @@ export class DebugProvider implements vscode.DebugConfigurationProvider, vscode.
     const session = this.pendingSessions.get(config.__session) ?? this.sessions.add(config.name);
     session.debugSession = debug;
     try {
-      const cli = await RtsearchCli.find();
       withConfigName(config, () => this.chooser.recordSearch(config));
       if (config.request === "attach" && !config.processId && !config.via) {
         return new vscode.DebugAdapterInlineImplementation(
-          await session.connect(await this.findDaemon(cli, config, folder)),
+          await session.connect(await this.findDaemon(await RtsearchCli.find(), config, folder)),
         );
       }
       const commandLine = withConfigName(config, () => buildCommandLine(config, rootOf(folder)));
       session.cwd = commandLine.cwd;
-      const task = await startDaemonTask(cli, commandLine, folder);
+      const task = await startDaemonTask(await RtsearchCli.find(commandLine), commandLine, folder);
       return new vscode.DebugAdapterInlineImplementation(await session.connect(task.endpoint, task));
     } catch (error) {
       session.close();

@@ -27,17 +27,17 @@ export function requireTrust(): void {
   }
 }
 
-/** Runs a command without a shell, and returns its standard output. `signal` ends it early. */
+/** Runs a command without a shell, and returns its standard output. `env` adds variables, and `signal` ends it early. */
 export function exec(
   command: string,
   args: string[],
   cwd?: string,
-  { input, signal }: { input?: string; signal?: AbortSignal } = {},
+  { input, signal, env: added }: { input?: string; signal?: AbortSignal; env?: Record<string, string> } = {},
 ): Promise<string> {
   return new Promise((resolve, reject) => {
     requireTrust();
     // Without PWD, the go command would name files by the targets of symbolic links.
-    const env = { ...process.env, PWD: cwd ?? process.env.PWD };
+    const env = { ...process.env, ...added, PWD: cwd ?? process.env.PWD };
     const options = { cwd, env, signal, maxBuffer: Infinity, timeout: 60_000, windowsHide: true };
     execFile(command, args, options, (error, stdout, stderr) => {
       if (!error) {

@@ -4,9 +4,10 @@
 // Taking input: commands, find-box, query-history, selection.
 // Choosing a program: program-chooser, go-packages, go-tests, test-lens, launch-json.
 // Starting it: debug-provider, command-line, go-config-syntax, daemon-task, rtsearch-cli, exec.
+// Finding rtsearch: executable-choice, bundled-executable.
 // Talking to its daemon: session, session-registry, debug-adapter, daemon-socket, api.
 // Showing results: highlight, matches-view, status-bar, behind-status, session-notifications, notifications,
-// source-location, format.
+// source-location, same-file, format.
 // Looking back from a text: where-commands, terminal-links, terminal-spans, programs, answer-view, answer-rows,
 // shown-already.
 
@@ -14,6 +15,7 @@ import * as vscode from "vscode";
 import type { AnswerRow } from "./answer-rows";
 import { AnswerView } from "./answer-view";
 import { registerBehindStatus } from "./behind-status";
+import { installBundledExecutable } from "./bundled-executable";
 import { Commands } from "./commands";
 import { DebugProvider } from "./debug-provider";
 import { registerHighlights } from "./highlight";
@@ -32,6 +34,7 @@ import { registerTestLenses, testAtCursor } from "./test-lens";
 import { WhereCommands } from "./where-commands";
 
 export function activate(context: vscode.ExtensionContext): void {
+  installBundledExecutable(context);
   const sessions = new SessionRegistry();
   const chooser = new ProgramChooser(context.workspaceState);
   const debugProvider = new DebugProvider(sessions, chooser);

@@ -31,9 +31,9 @@ export type Environment = Record<string, string>;
 
 /**
  * Parses lines of NAME=value. A # within a line is part of the value. ${NAME} expands to an earlier variable of the
- * file, or else to a variable of `inherited`.
+ * file, or else to what `inherited` returns.
  */
-export function parseEnvFile(text: string, inherited: Partial<Environment>): Environment {
+export function parseEnvFile(text: string, inherited: (name: string) => string | undefined): Environment {
   const env: Environment = {};
   // NUL bytes usually mean that the file was saved as UTF-16.
   if (text.includes("\0")) {
@@ -45,7 +45,7 @@ export function parseEnvFile(text: string, inherited: Partial<Environment>): Env
       const [, quote, value = rawValue.trim()] = /^(['"])(.*)\1$/s.exec(rawValue.trim()) ?? [];
       env[name] = (quote === '"' ? value.replaceAll("\\n", "\n") : value).replace(
         /\\\$|\$\{([A-Za-z]\w*)\}/g,
-        (_, reference?: string) => (reference === undefined ? "$" : (env[reference] ?? inherited[reference] ?? "")),
+        (_, reference?: string) => (reference === undefined ? "$" : (env[reference] ?? inherited(reference) ?? "")),
       );
     }
   }

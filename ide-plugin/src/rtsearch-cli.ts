@@ -1,23 +1,10 @@
-// Finds the rtsearch executable, and runs its short subcommands. daemon-task.ts starts daemons.
+// Runs the short subcommands of rtsearch. daemon-task.ts starts daemons.
 
-import { homedir } from "node:os";
-import * as path from "node:path";
 import * as vscode from "vscode";
-import which from "which";
-import { type Answer, type Endpoint, minRevision, type Query, type Run, type WhereResult } from "./api";
+import type { Answer, Endpoint, Query, Run, WhereResult } from "./api";
 import { type Via, viaFlags } from "./command-line";
 import { exec, ExitError, nonEmptyLines, requireTrust } from "./exec";
-import { commandAction, UserError } from "./notifications";
-
-const installCommand = "go install github.com/rtsearch/rtsearch/cmd/rtsearch@latest";
-
-/** Returns an error that states a problem with the executable, and says how to install rtsearch. */
-function installationError(problem: string): UserError {
-  return new UserError(`${problem} Run "${installCommand}", or give the right place in the setting rtsearch.path.`, {
-    "Copy the Command": () => vscode.env.clipboard.writeText(installCommand),
-    "Open the Setting": commandAction("workbench.action.openSettings", "rtsearch.path"),
-  });
-}
+import { chooseExecutable, type Project } from "./executable-choice";
 
 /** What is wrong with a query. The code is from rtsearch's "error" event, and is absent if there was no such event. */
 export interface QueryProblem {
@@ -36,19 +23,22 @@ export interface ProgramAddress {
 
 /** An rtsearch executable that is new enough for this extension. */
 export class RtsearchCli {
+  /** The latest launch of this window. The executable that has written its record must also read it. */
+  private static lastLaunch: Project[] = [];
+
   private constructor(readonly path: string) {}
 
-  /** Finds the executable, and checks its revision. The result is not cached, so a new installation is seen at once. */
-  static async find(): Promise<RtsearchCli> {
+  /**
+   * Chooses the executable for the workspace's folders, and for a launch if one is given. The result is not cached, so
+   * a new installation is seen at once.
+   */
+  static async find(launch?: Project): Promise<RtsearchCli> {
     requireTrust();
-    const file = await locateExecutable();
-    const revision = await readRevision(file);
-    if (revision === undefined) {
-      throw installationError(`${file} does not answer as rtsearch does.`);
-    } else if (revision < minRevision) {
-      throw installationError(`${file} is too old for this extension.`);
+    if (launch) {
+      RtsearchCli.lastLaunch = [launch];
     }
-    return new RtsearchCli(file);
+    const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => ({ cwd: uri.fsPath }));
+    return new RtsearchCli(await chooseExecutable([...folders, ...RtsearchCli.lastLaunch]));
   }
 
   /** Returns what rtsearch finds wrong with a query, or undefined if the query is valid. */
@@ -105,43 +95,4 @@ function readWhereEvents(output: string): WhereResult {
     difference: (all("difference") as { edits: WhereResult["difference"] }[])[0]?.edits,
     gaps: (all("gap") as { message: string }[]).map(({ message }) => message),
   };
-}
-
-/** Returns the API revision that an executable reports, or undefined if it does not answer as rtsearch does. */
-async function readRevision(file: string): Promise<number | undefined> {
-  try {
-    const output = await exec(file, ["version", "--json"]);
-    const version = JSON.parse(output) as { event?: string; revision?: number } | null;
-    return version?.event === "version" ? version.revision : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Returns the executable that the setting rtsearch.path names, or else looks on the PATH and in Go's bin folder. */
-async function locateExecutable(): Promise<string> {
-  const setting = vscode.workspace.getConfiguration("rtsearch").get<string>("path")?.trim();
-  if (setting) {
-    const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
-    const expanded = setting.replace(/^~(?=[/\\])/, homedir).replace("${workspaceFolder}", () => root);
-    const file = await which(path.basename(expanded) === expanded ? expanded : path.resolve(root, expanded), {
-      nothrow: true,
-    });
-    if (!file) {
-      throw installationError(`There is no program at ${expanded}.`);
-    }
-    return file;
-  }
-  const file = (await which("rtsearch", { nothrow: true })) ?? (await findInGoBin());
-  if (!file) {
-    throw installationError("Find in Runtime needs the rtsearch command, which is not installed.");
-  }
-  return file;
-}
-
-/** Looks for rtsearch where "go install" puts commands. Many people do not have that folder on their PATH. */
-async function findInGoBin(): Promise<string | null> {
-  const [gobin = "", gopath = ""] = (await exec("go", ["env", "GOBIN", "GOPATH"]).catch(() => "")).split("\n");
-  const folder = gobin || path.join(gopath.split(path.delimiter)[0] ?? "", "bin");
-  return path.isAbsolute(folder) ? which("rtsearch", { path: folder, nothrow: true }) : null;
 }

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Line, Match } from "./api";
+import { sameFile } from "./same-file";
 
 /** Returns the range of a match's expression, or undefined if the document does not have the expression there. */
 export function expressionRange(match: Match, document: vscode.TextDocument): vscode.Range | undefined {
@@ -18,7 +19,7 @@ export function expressionRange(match: Match, document: vscode.TextDocument): vs
 }
 
 export function isDocumentOf(document: vscode.TextDocument, file: string): boolean {
-  return document.uri.toString() === vscode.Uri.file(file).toString();
+  return document.uri.scheme === "file" && sameFile(document.fileName, file);
 }
 
 /** Opens a file, and puts the cursor at a match or at a line and column. */

@@ -12,7 +12,7 @@ test("an untrusted folder runs nothing", async (t, server) => {
   // A wrapper script takes the place of rtsearch, and creates this file when it is run.
   const marker = join(server.tempFolder, "ran");
   renameSync(server.rtsearch, `${server.rtsearch}.real`);
-  writeFileSync(server.rtsearch, `#!/bin/sh\ntouch '${marker}'\nexec "$0.real" "$@"\n`, { mode: 0o755 });
+  writeFileSync(server.rtsearch, `#!/bin/sh\ntouch '${marker}'\nexec '${server.rtsearch}.real' "$@"\n`);
   const window = await Window.openForTest(t, server, copyProject(server, "greeter"));
   await window.openFile("main.go");
   for (const key of [keys.next, keys.find]) {

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -11,6 +11,8 @@ import { chromium } from "playwright-core";
 import which from "which";
 
 export const extensionFolder = join(import.meta.dirname, "../..");
+/** The package to test. The tests of a release name their own. */
+const vsix = process.env.RTSEARCH_VSIX ?? join(extensionFolder, "rtsearch.vsix");
 
 // scripts/test installs code-server in this folder, together with the Node that it needs.
 const searchPath = join(extensionFolder, ".cache/code-server/bin") + delimiter + process.env.PATH;
@@ -38,7 +40,7 @@ const settings = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
-/** A code-server and a browser, with a freshly built rtsearch and a temporary folder of their own. */
+/** A code-server and a browser, with a temporary folder of their own. The only rtsearch is that in the extension. */
 export class Server {
   /** If `trust` is true, workspace trust is enabled, so each folder is untrusted until the user trusts it. */
   static async start({ trust = false, settings: extraSettings = {} } = {}) {
@@ -46,9 +48,6 @@ export class Server {
     const tempFolder = realpathSync(mkdtempSync(join(tmpdir(), "rtsearch-test-")));
     server.tempFolder = tempFolder;
     const go = (...args) => execFileSync("go", args, { cwd: join(extensionFolder, ".."), encoding: "utf8" }).trim();
-    // The binary is not on the PATH but in GOBIN, so the tests cover how the extension finds it there.
-    server.rtsearch = join(tempFolder, "gobin/rtsearch");
-    go("build", "-o", server.rtsearch, "./cmd/rtsearch");
     server.env = {
       ...process.env,
       PATH: searchPath
@@ -60,28 +59,23 @@ export class Server {
       GOENV: go("env", "GOENV"),
       XDG_CACHE_HOME: join(tempFolder, "cache"),
       XDG_CONFIG_HOME: join(tempFolder, "config"),
-      XDG_DATA_HOME: join(tempFolder, "data"),
+      XDG_DATA_HOME: join(tempFolder, "user data"), // The extension's executable runs from here, and macOS has a space too.
       XDG_RUNTIME_DIR: tempFolder, // rtsearch looks for records here and in TMPDIR.
       TMPDIR: tempFolder,
       EXTENSIONS_GALLERY: "{}",
     };
-    mkdirSync(join(tempFolder, "user/User"), { recursive: true });
-    writeFileSync(join(tempFolder, "user/User/settings.json"), JSON.stringify({ ...settings, ...extraSettings }));
+    server.userFolder = join(server.env.XDG_DATA_HOME, "code-server");
+    mkdirSync(join(server.userFolder, "User"), { recursive: true });
+    writeFileSync(join(server.userFolder, "User/settings.json"), JSON.stringify({ ...settings, ...extraSettings }));
 
-    const folderFlags = [
-      "--user-data-dir",
-      join(tempFolder, "user"),
-      "--extensions-dir",
-      join(tempFolder, "extensions"),
-    ];
-    execFileSync(
-      programs["code-server"],
-      [...folderFlags, "--install-extension", join(extensionFolder, "rtsearch.vsix")],
-      {
-        env: server.env,
-        stdio: "pipe",
-      },
-    );
+    const extensions = join(tempFolder, "extensions");
+    const folderFlags = ["--extensions-dir", extensions];
+    execFileSync(programs["code-server"], [...folderFlags, "--install-extension", vsix], {
+      env: server.env,
+      stdio: "pipe",
+    });
+    const installed = readdirSync(extensions).find((name) => name.startsWith("rtsearch."));
+    server.rtsearch = join(extensions, installed, "bin/rtsearch");
 
     const flags = [
       "--disable-telemetry",

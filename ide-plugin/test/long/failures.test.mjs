@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { chmodSync, createWriteStream, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { chmodSync, createWriteStream, readFileSync, writeFileSync } from "node:fs";
 import { once } from "node:events";
 import { join } from "node:path";
 import { withServer } from "../harness/server.mjs";
@@ -11,29 +11,6 @@ import { keys, copyProject, Window, writeFiles } from "../harness/window.mjs";
 const test = withServer();
 
 const clickButton = (message, label) => message.locator(".monaco-button", { hasText: label }).click();
-
-test("an rtsearch that is missing, too old, or some other program", async (t, server) => {
-  const window = await Window.openForTest(t, server, copyProject(server, "greeter"));
-  renameSync(server.rtsearch, `${server.rtsearch}.real`);
-  t.after(() => renameSync(`${server.rtsearch}.real`, server.rtsearch));
-  for (const [script, problem] of [
-    [undefined, "needs the rtsearch command, which is not installed"],
-    [`echo '{"event":"version","revision":3}'`, "rtsearch is too old for this extension"],
-    ["echo hello", "rtsearch does not answer as rtsearch does"],
-  ]) {
-    if (script) {
-      writeFileSync(server.rtsearch, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-    }
-    await window.press(keys.find);
-    assert.match(await (await window.waitForNotification(problem)).innerText(), /go install .*@latest.*rtsearch\.path/);
-    await window.dismissNotifications();
-  }
-
-  const files = { ".vscode/settings.json": { "rtsearch.path": `${server.rtsearch}.real` } };
-  const configured = await Window.openForTest(t, server, copyProject(server, "greeter", files));
-  await configured.find("terminal:");
-  await configured.waitForPause("main.main", "main.go", 18);
-});
 
 test("a compile error, and a program that ends with no match", async (t, server) => {
   const folder = copyProject(server, "greeter", { "extra.go": "package main\n\nvar a = missing\nvar b = absent\n" });
