@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -33,12 +32,6 @@ func timeRun(cmd *exec.Cmd) time.Duration {
 	start := time.Now()
 	run(cmd)
 	return time.Since(start)
-}
-
-// peakMegabytes returns the peak resident memory of a command that has ended, or of the
-// largest of its children if that is more. It assumes Linux, which reports kilobytes.
-func peakMegabytes(cmd *exec.Cmd) int64 {
-	return cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
 }
 
 // buildOnce returns the path of the binary with the given name. On the first call for a name,
