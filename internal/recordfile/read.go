@@ -8,9 +8,11 @@ package recordfile
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"unsafe"
@@ -178,6 +180,15 @@ func readLog(f *os.File, log record.Log) ([]Entry, error) {
 	}
 	end := before[log].N
 	data := make([]byte, min(end, capacity+record.MaxEntrySize))
+	// Except on amd64, a copy may load an entry's text before its commit word, while the program is storing
+	// both. So an entry counts only if it was complete in an earlier copy.
+	earlier := data
+	if runtime.GOARCH != "amd64" {
+		earlier = make([]byte, len(data))
+		if err := readBytes(f, earlier, logsOffset+int64(start)); err != nil {
+			return nil, err
+		}
+	}
 	if err := errors.Join(readBytes(f, data, logsOffset+int64(start)), readValue(f, &after, headsOffset)); err != nil {
 		return nil, ErrDamaged
 	}
@@ -193,8 +204,9 @@ func readLog(f *os.File, log record.Log) ([]Entry, error) {
 	}
 	var entries []Entry
 	for position &^= 7; position < end; {
-		e, ok := entryAt(data[position%capacity:], position)
-		if !ok {
+		offset := position % capacity
+		e, ok := entryAt(data[offset:], position)
+		if !ok || binary.NativeEndian.Uint64(earlier[offset:]) != e.Commit {
 			position += 8 // this is the middle of an entry, or an entry that its writer has not finished
 			continue
 		}
