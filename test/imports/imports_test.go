@@ -48,10 +48,16 @@ type listedPackage struct {
 	Deps       []string // direct and indirect imports
 }
 
+// listed holds the results of listPackages, by operating system.
+var listed = make(map[string][]listedPackage)
+
 // listPackages returns the module's packages as they are built for the given operating system.
 func listPackages(t *testing.T, goos string) []listedPackage {
 	t.Helper()
-	list := exec.Command("go", "list", "-json=ImportPath,Name,Dir,GoFiles,Imports,Deps", module+"...")
+	if packages := listed[goos]; packages != nil {
+		return packages
+	}
+	list := exec.Command("go", "list", "-json=ImportPath,Name,Dir,GoFiles,Imports,Deps", "../../...")
 	list.Env = append(os.Environ(), "GOOS="+goos)
 	list.Stderr = t.Output()
 	output, err := list.Output()
@@ -70,6 +76,7 @@ func listPackages(t *testing.T, goos string) []listedPackage {
 	if len(packages) == 0 {
 		t.Fatal("go list has found no package")
 	}
+	listed[goos] = packages
 	return packages
 }
 

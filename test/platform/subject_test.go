@@ -5,6 +5,7 @@ package platform
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -76,14 +77,17 @@ func (s subject) program(t *testing.T, args ...string) []string {
 	return slices.Concat([]string{".", "--"}, args)
 }
 
+// hasDebugger says whether rtsearch is built with Delve, which needs a build tag for Windows on arm64.
+const hasDebugger = runtime.GOOS != "windows" || runtime.GOARCH != "arm64"
+
 // canPause reports whether a debugger can stop the subjects. An emulator of one process has no ptrace.
-func canPause() bool { return *emulator == "" }
+func canPause() bool { return hasDebugger && *emulator == "" }
 
 func skipUnlessPausing(t *testing.T) {
 	t.Helper()
 	testenv.SkipIfShort(t)
 	if !canPause() {
-		t.Skip("a program cannot be paused under", *emulator)
+		t.Skip("a program cannot be paused here")
 	}
 }
 

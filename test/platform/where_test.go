@@ -66,6 +66,9 @@ func TestDeathBySignalHasTheExitCodeOfAShell(t *testing.T) {
 }
 
 func TestWhereAsksARunningProgram(t *testing.T) {
+	if !hasDebugger {
+		t.Skip("run needs a debugger")
+	}
 	dir := greeter.dir(t)
 	c := startConversation(t, command(t, dir, append([]string{"run"}, greeter.program(t)...)...))
 	must(t, c.greet("Ann"))
