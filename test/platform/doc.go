@@ -5,4 +5,6 @@
 //
 // scripts/test-long runs the same tests on an amd64 Linux, under Wine and for arm64 under QEMU.
 // The searched programs are those of other packages' tests, and subject_test.go lists them.
+//
+// The package has only tests, and is not for import.
 package platform
