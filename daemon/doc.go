@@ -12,6 +12,7 @@
 //	process       launches, resumes and ends the program, through Delve
 //	debugger      is Delve's debugger, where Delve compiles
 //	ptrace        stops and resumes threads for Delve, on Linux
+//	debuggee      does the same on Windows
 //
 // Package registry, beside them, keeps the state files by which clients find a daemon. Package where
 // answers from the record, without the engine.

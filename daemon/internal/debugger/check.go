@@ -1,4 +1,4 @@
-//go:build (!windows || amd64 || (arm64 && exp.winarm64)) && !darwin && !debugserver
+//go:build (!windows || amd64 || exp.winarm64) && !darwin && !debugserver
 
 package debugger
 

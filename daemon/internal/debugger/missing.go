@@ -1,11 +1,10 @@
-//go:build windows && !amd64 && !(arm64 && exp.winarm64)
+//go:build windows && !amd64 && !exp.winarm64
 
 package debugger
 
 import (
 	"errors"
 	"net"
-	"runtime"
 
 	"github.com/go-delve/delve/pkg/proc"
 	"github.com/go-delve/delve/service/api"
@@ -25,12 +24,10 @@ type methods interface {
 	FindBreakpoint(id int) *api.Breakpoint
 	FindLocation(goroutine int64, frame, deferredCall int, location string, nonExecutable bool, substitutePath [][2]string) ([]api.Location, string, error)
 	LockTargetGroup() (_ *proc.TargetGroup, unlock func())
-	ProcessPid() int
 }
 
 // A Config has the fields of Delve's that rtsearch sets.
 type Config struct {
-	AttachPid                       int
 	Backend, WorkingDir, TTY, Stdin string
 	Foreground                      bool
 	Stdout, Stderr                  proc.OutputRedirect
@@ -38,15 +35,12 @@ type Config struct {
 
 // Check returns an error, because this build of rtsearch has no debugger.
 func Check() error {
-	message := "this rtsearch has no debugger for windows/" + runtime.GOARCH + ", so it cannot pause a program; 'where' and 'trace' need none"
-	if runtime.GOARCH == "arm64" {
-		message += "; to pause, use a release of rtsearch, or install it with 'go install -tags=exp.winarm64'"
-	}
-	return errors.New(message)
+	return errors.New("this rtsearch has no debugger for windows/arm64, so it cannot pause a program; " +
+		"use a release, or install it with 'go install -tags=exp.winarm64'; where and trace need no debugger")
 }
 
-// New returns the error of [Check].
-func New(*Config, []string) (*Debugger, error) { return nil, Check() }
+// OfGroup returns the error of [Check].
+func OfGroup(*proc.TargetGroup) (*Debugger, error) { return nil, Check() }
 
 // ServeDAP closes the connection.
 func ServeDAP(conn net.Conn, _ *Debugger) { _ = conn.Close() }

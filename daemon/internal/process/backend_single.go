@@ -4,17 +4,10 @@
 
 package process
 
-import (
-	"errors"
-	"runtime"
-	"sync"
-)
+import "sync"
 
 // checkAttach returns an error, because no descendant announces itself here.
-func checkAttach(int) error {
-	return errors.New("the processes of a command cannot be paused on " + runtime.GOOS + "/" + runtime.GOARCH +
-		"; 'rtsearch run' starts one program that can")
-}
+func checkAttach(int) error { return ErrNotFollowed }
 
 // A debugInfoCache is only a lock here, where a [Tree] has a single process under the debugger.
 type debugInfoCache struct{ sync.Mutex }
@@ -24,9 +17,3 @@ func (*Process) share(*debugInfoCache) {}
 
 // isExec reports false, because Delve has no error for an exec. See [Process.DetectExec].
 func isExec(error) bool { return false }
-
-// startJournal does nothing, because Delve does not announce its changes to a program.
-func (*Process) startJournal() error { return nil }
-
-// keepsJournal says whether an attached program can undo the changes of a debugger that has died.
-const keepsJournal = false

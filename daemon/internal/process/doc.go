@@ -10,8 +10,9 @@
 //   - command.go starts a first process that stays outside the debugger, such as make.
 //   - tree.go and the announce files find the probed processes that a program starts.
 //   - The backend files choose what stops and resumes threads for Delve: package ptrace where
-//     that works, debugserver on macOS and with the build tag debugserver, and Delve's own code elsewhere.
+//     that works, package debuggee on Windows, debugserver on macOS and with the build tag debugserver,
+//     and Delve's own code elsewhere.
 //   - The streams files connect the program to a terminal or to files.
-//   - The watcher files and journal.go prepare for the death of this process.
+//   - The watcher and journal files prepare for the death of this process.
 //   - The executable, permission and status files ask the operating system about a process.
 package process

@@ -1,22 +1,17 @@
-//go:build linux && (amd64 || arm64) && !debugserver
+//go:build (linux && (amd64 || arm64) && !debugserver) || windows
 
 package process
 
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"unsafe"
 
 	"github.com/go-delve/delve/pkg/proc"
 
 	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/daemon/internal/ptrace"
 )
-
-// keepsJournal says whether an attached program can undo the changes of a debugger that has died.
-const keepsJournal = true
 
 // A journal writes the [agent.PatchJournal] in the memory of an attached program. If this process is
 // killed, the program uses those notes to undo the debugger's changes. A patch is a breakpoint
@@ -30,11 +25,8 @@ type journal struct {
 
 // The offsets of the fields of [agent.PatchJournal].
 const (
-	watcherOffset  = unsafe.Offsetof(agent.Journal.Watcher)
-	stepMaskOffset = unsafe.Offsetof(agent.Journal.StepMask)
-	maskOffset     = unsafe.Offsetof(agent.Journal.Mask)
-	lenOffset      = unsafe.Offsetof(agent.Journal.Len)
-	patchesOffset  = unsafe.Offsetof(agent.Journal.Patches)
+	lenOffset     = unsafe.Offsetof(agent.Journal.Len)
+	patchesOffset = unsafe.Offsetof(agent.Journal.Patches)
 )
 
 // startJournal makes the backend note each later change to the program in the program's own memory.
@@ -42,21 +34,25 @@ const (
 func (p *Process) startJournal() error {
 	target, unlock := p.Lock()
 	defer unlock()
-	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
-	variable, err := scope.EvalExpression(fmt.Sprintf("&%q.Journal", agent.ImportPath), proc.LoadConfig{})
+	address, err := variableAddress(target, agent.ImportPath, "Journal")
+	j := &journal{memory: target.Memory(), address: address, recorded: make(map[uint64]bool)}
+	if err == nil {
+		err = p.connectJournal(target, j)
+	}
 	if err != nil {
 		return fmt.Errorf("process %d could not outlive its debugger: %w", p.pid, err)
 	}
-	j := &journal{memory: target.Memory(), address: variable.Children[0].Addr, recorded: make(map[uint64]bool)}
-	var watcherPid int
-	if p.watcher != nil {
-		watcherPid = p.watcher.shell.Process.Pid
+	return j.undoOldPatches(target.BinInfo())
+}
+
+// variableAddress returns the address of a package-level variable of the program, or of a field of such a variable.
+func variableAddress(target *proc.Target, importPath, name string) (uint64, error) {
+	scope := proc.FrameToScope(target, target.Memory(), nil, 0, proc.Stackframe{})
+	pointer, err := scope.EvalExpression(fmt.Sprintf("&%q.%s", importPath, name), proc.LoadConfig{})
+	if err != nil {
+		return 0, err
 	}
-	p.backend.(*ptrace.Tracee).SetJournal(j)
-	undoErr := j.undoOldPatches(target.BinInfo())
-	watcherErr := j.write(watcherOffset, uint64(watcherPid))
-	maskErr := j.write(stepMaskOffset, ptrace.StepMask)
-	return errors.Join(undoErr, watcherErr, maskErr)
+	return pointer.Children[0].Addr, nil
 }
 
 // undoOldPatches reads the patches that earlier debuggers have recorded, and restores the original
@@ -89,7 +85,7 @@ func (j *journal) undoOldPatches(info *proc.BinaryInfo) error {
 	return nil
 }
 
-// RecordPatch implements [ptrace.Journal].
+// RecordPatch notes the code that a breakpoint instruction is about to replace.
 func (j *journal) RecordPatch(address uint64, original []byte) error {
 	if j.recorded[address] {
 		return nil
@@ -106,9 +102,6 @@ func (j *journal) RecordPatch(address uint64, original []byte) error {
 	j.recorded[address] = true
 	return j.write(lenOffset, j.numPatches)
 }
-
-// RecordMask implements [ptrace.Journal].
-func (j *journal) RecordMask(original uint64) error { return j.write(maskOffset, original) }
 
 // read decodes the data at an offset in the program's journal into value, which is a pointer or a slice.
 func (j *journal) read(offset uintptr, value any) error {

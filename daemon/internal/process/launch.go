@@ -19,7 +19,7 @@ type Streams struct {
 	// Stdout and Stderr, if set, receive the program's output. The caller still has to close them.
 	Stdout, Stderr *os.File
 	// Foreground puts the program in the foreground of the terminal of standard output, even if
-	// standard input is not that terminal.
+	// standard input is not that terminal. On Windows, a program that is launched gets Ctrl-C only if this is set.
 	Foreground bool
 	// NoInput gives the program an empty standard input.
 	NoInput bool
@@ -84,7 +84,7 @@ func configureStreams(config *debugger.Config, streams Streams) (reclaimTerminal
 	if streams.NoInput {
 		config.Stdin = os.DevNull
 	}
-	if streams.NoInput && streams.Terminal == "" {
+	if streams.NoInput && streams.Terminal == "" && !sharesConsole {
 		return func() {}, nil
 	}
 	return configureTerminal(config, streams)

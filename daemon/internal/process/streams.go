@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 
 	"github.com/go-delve/delve/pkg/proc"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 )
+
+// sharesConsole says that a program has the console of this process whatever its streams are, and is never in the background.
+const sharesConsole = runtime.GOOS == "windows"
 
 // connectStreams gives cmd the streams of config. The terminal config.TTY, which it returns if there is one, takes the place
 // of each stream for which config names nothing else. closeFiles closes all that it has opened, and the files in config.
@@ -33,7 +37,7 @@ func connectStreams(cmd *exec.Cmd, config *debugger.Config, stdin *os.File) (ter
 		terminal = open(config.TTY)
 		streams = []*os.File{terminal, terminal, terminal}
 	}
-	if config.Foreground {
+	if config.Foreground || sharesConsole {
 		streams[0] = stdin
 	}
 	for i, redirect := range []proc.OutputRedirect{{Path: config.Stdin}, config.Stdout, config.Stderr} {

@@ -5,14 +5,35 @@ import (
 
 	"github.com/go-delve/delve/pkg/proc"
 	"golang.org/x/sys/windows"
+	"golang.org/x/term"
 
 	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
 )
 
-// configureTerminal lets the program share the console, so there is nothing to take back.
-func configureTerminal(config *debugger.Config, _ Streams) (reclaim func(), _ error) {
-	config.Foreground = true
-	return func() {}, nil
+// configureTerminal lets the program share the console. It returns a function that
+// restores the console's modes, such as echo, because a killed program cannot do that.
+func configureTerminal(config *debugger.Config, streams Streams) (reclaim func(), _ error) {
+	config.Foreground = streams.Foreground
+	restoreInput, restoreOutput := saveMode("CONIN$"), saveMode("CONOUT$")
+	return func() {
+		restoreInput()
+		restoreOutput()
+	}, nil
+}
+
+// saveMode saves the mode of one side of the console, if this process has a console.
+func saveMode(name string) (restore func()) {
+	console, err := os.OpenFile(name, os.O_RDWR, 0)
+	if err != nil {
+		return func() {}
+	}
+	modes, err := term.GetState(int(console.Fd()))
+	return func() {
+		if err == nil {
+			_ = term.Restore(int(console.Fd()), modes)
+		}
+		console.Close()
+	}
 }
 
 // moveToForeground does nothing, because a console has no foreground process group.

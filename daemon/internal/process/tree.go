@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -29,6 +30,10 @@ type Tree struct {
 	listening     context.Context // done when the Tree takes no more announcements
 	stopListening context.CancelFunc
 }
+
+// ErrNotFollowed says what follows for a [Command] on a system where [FollowsChildren] is false.
+var ErrNotFollowed = errors.New("the processes of a command cannot be paused on " + runtime.GOOS + "/" + runtime.GOARCH +
+	"; 'rtsearch run' starts one program that can")
 
 // An Announcement comes from a probed process that has run none of its initialisers.
 // The process waits until the Announcement is closed, or this process ends.

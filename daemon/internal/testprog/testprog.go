@@ -42,6 +42,8 @@ func Main(m *testing.M) {
 		"XDG_CACHE_HOME":  userCache,
 		"XDG_RUNTIME_DIR": userCache,
 		"TMPDIR":          userCache,
+		"LocalAppData":    userCache, // Windows has these in the place of those three.
+		"TMP":             userCache,
 	} {
 		if err := os.Setenv(name, value); err != nil {
 			log.Panic(err)

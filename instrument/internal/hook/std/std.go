@@ -5,6 +5,7 @@
 //   - actions.go has the actions that show such text to the search, and library.go exports them for third-party libraries.
 //   - provenance.go finds the template or the file behind a match, and test.go the test.
 //   - children.go has what a debugger needs to follow child processes.
+//   - debugger.go has what else a debugger needs on Windows.
 //   - mapped.go lets a program map the files that it shares with rtsearch.
 //   - This file lists what else the agent needs of the runtime.
 //
@@ -25,6 +26,7 @@ var added embed.FS
 var Tables = []spec.Table{
 	text, connections, printing, console, unixEnvironment, windowsEnvironment, provenance,
 	bridge, testNames, unixMappedFiles, windowsMappedFiles, tracing, plugins, orphans, preemption,
+	windowsOrphans, sharedKeyboard,
 	announcement, unixCommands, windowsCommands,
 }
 
