@@ -76,6 +76,15 @@ func (p Program) CheckCommand() error {
 	return err
 }
 
+// CheckPausable returns an error if this system is known to be unable to pause the Command, before that has built anything.
+// Any other program is checked when it is started, and before its build too.
+func (p Program) CheckPausable() error {
+	if len(p.Command) > 0 && !process.FollowsChildren {
+		return process.ErrNotFollowed
+	}
+	return nil
+}
+
 // engineProgram converts p to the engine's own type.
 func (p Program) engineProgram() engine.Program {
 	return engine.Program{

@@ -1,8 +1,16 @@
 package relay
 
-import "syscall"
+import (
+	"syscall"
 
-// commandAttributes gives a command no window, unless it is interactive.
+	"golang.org/x/sys/windows"
+)
+
+// commandAttributes gives a command a console of its own with no window, unless it is interactive.
+// So it can neither ask at the user's console, nor be ended by Ctrl-C there.
 func commandAttributes(interactive bool) *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{HideWindow: !interactive}
+	if interactive {
+		return nil
+	}
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }

@@ -48,7 +48,7 @@ func Run(args []string) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	err := execute(ctx, args)
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || isBrokenPipe(err) {
 		return 0
 	}
 	if message := err.Error(); message != "" {

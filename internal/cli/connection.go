@@ -127,8 +127,7 @@ func (c *connection) startProgram(ctx context.Context, method string, params any
 }
 
 // forwardInterrupts returns a context that Ctrl-C cancels, unless the Ctrl-C is for the program.
-// A program that this process has launched is in a process group of its own, so it has to be sent
-// the signal. It gets the first Ctrl-C, or every Ctrl-C if it has a terminal of its own.
+// A program that this process has launched gets the first Ctrl-C, or every Ctrl-C if it has a terminal of its own.
 func (c *connection) forwardInterrupts(ctx context.Context, program *api.Program) (context.Context, context.CancelFunc) {
 	launched := c.hosted != nil && program != nil && !program.Attached
 	if c.relay == nil && !launched {
@@ -138,11 +137,7 @@ func (c *connection) forwardInterrupts(ctx context.Context, program *api.Program
 		if c.relay != nil {
 			return c.relay.Interrupt()
 		}
-		if !first {
-			return false
-		}
-		process, err := os.FindProcess(c.State().Program.PID) // the tests of each package have a process of their own
-		return err == nil && process.Signal(os.Interrupt) == nil
+		return first && passInterrupt(c.State().Program.PID) // the tests of each package have a process of their own
 	}
 
 	ctx, cancel := context.WithCancel(ctx)

@@ -124,6 +124,9 @@ func (f *findFlags) run(cmd *cobra.Command) error {
 	if err := f.output.check(); err != nil {
 		return err
 	}
+	if err := f.config.CheckPausable(); err != nil {
+		return err
+	}
 	noteTimeOfDay(&f.query)
 	switch endpoint, err := f.runningProgram(cmd.Flags()); {
 	case err != nil:

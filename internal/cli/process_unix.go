@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -23,6 +24,13 @@ func inForeground() bool {
 	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
 	return err == nil && group == unix.Getpgrp()
 }
+
+// passInterrupt gives a launched program the Ctrl-C that this process has had, and reports whether it could.
+// The program is in a process group of its own, so it has to be sent the signal.
+func passInterrupt(pid int) bool { return unix.Kill(pid, unix.SIGINT) == nil }
+
+// isBrokenPipe reports whether a write has failed because the reader has left.
+func isBrokenPipe(err error) bool { return errors.Is(err, unix.EPIPE) }
 
 // replaceProcess runs cmd in the place of this process, so cmd keeps the process id and gets its signals.
 // It returns only if cmd cannot be started.

@@ -38,5 +38,5 @@ func wantsStyles(f *os.File) bool { return supportsEscapes(f) && os.Getenv("NO_C
 
 // supportsEscapes reports whether f is a terminal that knows escape sequences.
 func supportsEscapes(f *os.File) bool {
-	return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
+	return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" && EnableEscapes(f)
 }

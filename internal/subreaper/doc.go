@@ -8,5 +8,5 @@
 //     that both waits for a child and traces it cannot tell the two kinds of event apart.
 //   - It leads the session of the command's terminal, for the reason that package ctty gives.
 //
-// process_unix.go is the caller's side, and subreaper_unix.go is the reaper's. On Windows there is no reaper.
+// process_unix.go is the caller's side, and subreaper_unix.go is the reaper's. On Windows, a job object takes the reaper's place.
 package subreaper

@@ -3,12 +3,18 @@ package subreaper
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rtsearch/rtsearch/internal/job"
 )
 
-// A Process is a command that is a child of this process. Its descendants are out of reach.
+// A Process is a command that is a child of this process. A job holds it and its descendants.
 // The methods are described in process_unix.go.
 type Process struct {
 	cmd  *exec.Cmd
+	job  *job.Job
 	done chan struct{}
 }
 
@@ -17,10 +23,15 @@ func Intercept() {}
 
 // Start starts a command, which shares the console of this process.
 func Start(cmd *exec.Cmd, _ *os.File, _ bool) (*Process, error) {
-	if err := cmd.Start(); err != nil {
+	// For a batch file, cmd.exe looks at the first word again. It would take the slash of "./build" for an option.
+	if extension := strings.ToLower(filepath.Ext(cmd.Path)); extension == ".bat" || extension == ".cmd" {
+		cmd.Args = slices.Concat([]string{cmd.Path}, cmd.Args[1:])
+	}
+	j, err := job.Start(cmd, (*exec.Cmd).Start)
+	if err != nil {
 		return nil, err
 	}
-	p := &Process{cmd: cmd, done: make(chan struct{})}
+	p := &Process{cmd: cmd, job: j, done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
 		_ = cmd.Wait() // ExitCode reports a failure.
@@ -31,9 +42,15 @@ func Start(cmd *exec.Cmd, _ *os.File, _ bool) (*Process, error) {
 func (p *Process) Pid() int              { return p.cmd.Process.Pid }
 func (p *Process) Root() int             { return p.Pid() }
 func (p *Process) Done() <-chan struct{} { return p.done }
-func (p *Process) Terminate()            { _ = p.cmd.Process.Kill() }
-func (p *Process) Close()                { <-p.done }
-func (p *Process) Release()              {}
+func (p *Process) Release()              { p.job.Release() }
+
+// Terminate kills the processes at once, because Windows has no way to ask them to end.
+func (p *Process) Terminate() { p.job.Kill() }
+
+func (p *Process) Close() {
+	p.job.Close()
+	<-p.done
+}
 
 func (p *Process) ExitCode() int {
 	<-p.done

@@ -72,8 +72,8 @@ func TestAnAttachedProgramRunsOn(t *testing.T) {
 		pauseAttached(t, c, func(int) { runJSON(t, dir, 0, "stop") })
 	})
 	t.Run("after its daemon is killed", func(t *testing.T) {
-		if runtime.GOOS != "linux" {
-			t.Skip("only on Linux does a program remove its breakpoints itself")
+		if runtime.GOOS == "darwin" {
+			t.Skip("only on Linux and Windows does a program remove its breakpoints itself")
 		}
 		pauseAttached(t, c, func(daemon int) {
 			process, err := os.FindProcess(daemon)

@@ -25,9 +25,12 @@ type input struct {
 // newInput returns the input for a program that may read file, which is the standard input of this process.
 func newInput(file *os.File, program Program) *input {
 	in := &input{file: file}
+	if program.Streams.NoInput || program.PID != 0 {
+		return in // On Windows, even Stat could wait for another goroutine's read of a pipe.
+	}
 	info, err := file.Stat()
 	switch {
-	case err != nil || program.Streams.NoInput || program.PID != 0:
+	case err != nil:
 	case info.Mode().IsRegular():
 		in.isFile = true
 		in.offset, _ = file.Seek(0, io.SeekCurrent)

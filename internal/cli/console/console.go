@@ -4,8 +4,8 @@
 // while the program runs. So the user's terminal can be restored at each pause and at the end, and
 // the program finds its own terminal as it left it. On Windows there is no relay.
 //
-// A [Console] reads the lines of the prompt (console.go). The relay's methods are in relay_unix.go,
-// its copying loop is in copy_unix.go, and its handling of signals is in signals_unix.go. tty_unix.go
+// A [Console] reads the lines of the prompt (console.go) from a keyboard (the keyboard files). The relay's methods are in
+// relay_unix.go, its copying loop is in copy_unix.go, and its handling of signals is in signals_unix.go. tty_unix.go
 // wraps the user's terminal, and waiting_linux.go finds out whether the program waits for input.
 // answers_unix.go gives the program the terminal's answers to its queries before a pause.
 // "Termios" are a terminal's settings in the kernel, such as echo; see termios(3).
@@ -18,6 +18,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/rtsearch/rtsearch/internal/render"
 )
 
 const prompt = "(rtsearch) "
@@ -42,7 +44,7 @@ type Options struct {
 	// Suspend lets Ctrl-Z stop the program and this process. A debugged program cannot be stopped.
 	Suspend bool
 	// PipeOutput makes [Relay.Output] a pipe, for a program that must not find a terminal on its
-	// standard streams. It works only on Linux.
+	// standard streams.
 	PipeOutput bool
 }
 
@@ -67,7 +69,7 @@ func Open() (_ *Console, ok bool) {
 			return nil, false
 		}
 	}
-	c.keys.from = c.keyboard
+	c.keys.from.file = c.keyboard
 	c.editor = term.NewTerminal(struct {
 		io.Reader
 		io.Writer
@@ -87,6 +89,7 @@ func (c *Console) ReadLine(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer restore()
+	render.EnableEscapes(os.Stdout) // the line editor needs them, and a program that shares the console may have turned them off
 	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
 		_ = c.editor.SetSize(width, height) // if the terminal fails, the editor's ReadLine reports that
 	}
@@ -120,13 +123,13 @@ func (c *Console) makeRaw() (restore func(), _ error) {
 // A keyReader feeds the line editor one byte at a time, so that keys that are typed ahead are left
 // for the program. It makes Ctrl-C clear the line, because the editor itself would quit at that key.
 type keyReader struct {
-	from      *os.File
+	from      keyboard
 	ctx       context.Context
 	cancelled bool // Read has cleared and ended the line, because ctx is done
 }
 
 func (k *keyReader) Read(p []byte) (int, error) {
-	k.cancelled = !awaitKey(k.ctx, k.from)
+	k.cancelled = !k.from.await(k.ctx)
 	if k.cancelled {
 		return copy(p, []byte{ctrlE, ctrlU, '\r'}), nil
 	}

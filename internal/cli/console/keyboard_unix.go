@@ -13,8 +13,13 @@ import (
 // keyboardPath names the controlling terminal, whatever standard input is.
 const keyboardPath = "/dev/tty"
 
-// awaitKey waits until there is a key to read, and reports false if ctx is done first.
-func awaitKey(ctx context.Context, keyboard *os.File) bool {
+// A keyboard is the input of a terminal.
+type keyboard struct{ file *os.File }
+
+func (k *keyboard) Read(p []byte) (int, error) { return k.file.Read(p) }
+
+// await waits until there is a key to read, and reports false if ctx is done first.
+func (k *keyboard) await(ctx context.Context) bool {
 	wakeReader, wakeWriter, err := os.Pipe()
 	if err != nil {
 		return true // the caller's read then blocks, and ctx cannot end it
@@ -22,7 +27,7 @@ func awaitKey(ctx context.Context, keyboard *os.File) bool {
 	defer wakeReader.Close()
 	defer wakeWriter.Close()
 	defer context.AfterFunc(ctx, func() { _ = wakeWriter.Close() })()
-	keys, done := int(keyboard.Fd()), int(wakeReader.Fd())
+	keys, done := int(k.file.Fd()), int(wakeReader.Fd())
 	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
 		var set unix.FdSet
 		set.Set(keys)

@@ -1,16 +1,6 @@
 package console
 
-import (
-	"context"
-	"os"
-)
-
-const keyboardPath = "CONIN$"
-
-// awaitKey cannot wait on Windows, so there the prompt notices ctx only after a key.
-func awaitKey(ctx context.Context, _ *os.File) bool { return ctx.Err() == nil }
-
-func inBackground() bool { return false }
+import "os"
 
 // A Relay is never made on Windows, where the program shares the console.
 type Relay struct{}
