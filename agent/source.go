@@ -55,6 +55,8 @@ func Sources(importPath string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the agent has no package %s", importPath)
 	}
+	// The files have CRLF if git has converted them, which must not change the keys of Go's cache.
+	linked := strings.NewReplacer(`"`+SourcePath, `"`+ImportPath, "\r\n", "\n")
 	files := make(map[string][]byte)
 	for _, entry := range entries {
 		name := entry.Name()
@@ -66,7 +68,7 @@ func Sources(importPath string) (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		files[name] = []byte(strings.ReplaceAll(string(src), `"`+SourcePath, `"`+ImportPath))
+		files[name] = []byte(linked.Replace(string(src)))
 	}
 	if importPath == ImportPath {
 		files["tuple_generated.go"] = tupleSource()

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"bytes"
+	"embed"
 	"go/version"
 	"path"
 	"regexp"
@@ -94,10 +96,16 @@ var (
 // addedSource returns the text of an added file, with the package clause of the package that it is added to.
 // The name of that package must be the last element of its import path, apart from a major version.
 func addedSource(f spec.File) []byte {
-	src, err := f.Folder.ReadFile("added/" + f.Name)
+	src, err := readEmbedded(f.Folder, "added/"+f.Name)
 	if err != nil {
 		panic(err) // a table names a file that is not embedded
 	}
 	name := path.Base(majorVersion.ReplaceAllString(f.Package, ""))
 	return packageClause.ReplaceAll(src, []byte("package "+name))
+}
+
+// readEmbedded returns an embedded source file with LF at the ends of its lines, even if git has converted them to CRLF.
+func readEmbedded(folder embed.FS, name string) ([]byte, error) {
+	src, err := folder.ReadFile(name)
+	return bytes.ReplaceAll(src, []byte("\r\n"), []byte("\n")), err
 }

@@ -71,7 +71,7 @@ var sharedKey = sync.OnceValues(func() (string, error) {
 		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
-		src, err := applier.ReadFile(path)
+		src, err := readEmbedded(applier, path)
 		hashFile(h, path, src)
 		return err
 	})
