@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -38,8 +39,10 @@ const magic = "rtsearch.sites/"
 // ErrNoTable reports a binary that rtsearch did not build.
 var ErrNoTable = errors.New("it holds no site table, so rtsearch did not build it")
 
-// Encode returns the stored form of one package.
+// Encode returns the stored form of one package. No other goroutine may use the package meanwhile.
 func Encode(p *Package) (string, error) {
+	p.convertPaths(filepath.ToSlash)
+	defer p.convertPaths(filepath.FromSlash)
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	if err := gob.NewEncoder(w).Encode(p); err != nil {
@@ -61,6 +64,7 @@ func Decode(encoded string) (*Package, error) {
 	if err := gob.NewDecoder(r).Decode(p); err != nil {
 		return nil, err
 	}
+	p.convertPaths(filepath.FromSlash)
 	return p, nil
 }
 

@@ -5,7 +5,7 @@
 // The rewriter makes one [Package] for each package in scope; site.go, call.go, branch.go and mutant.go have
 // its parts. format.go stores the packages in a binary and reads them back, and table.go joins them into a
 // [Table]. relocation.go translates between the positions that a stack shows and the positions in the files.
-// supplement.go stands in for the files on a machine that lacks them.
+// supplement.go stands in for the files on a machine that lacks them, and paths.go spells their paths as that machine does.
 //
 // This package is a part of rtsearch, and is not for import by other modules.
 package site
@@ -160,6 +160,8 @@ type Package struct {
 	Tested string
 	// Supplement is set in one Library entry of a binary from 'rtsearch build'.
 	Supplement *Supplement
-	// Library says that the package is out of scope, and is stored only for the sake of Unhooked, Lacks, Tested and Supplement.
+	// Advice is set in one Library entry if the toolchain is newer than rtsearch knows. It says what the user can do about that.
+	Advice string
+	// Library says that the package is out of scope, and is stored only for the sake of the fields from Unhooked on.
 	Library bool
 }

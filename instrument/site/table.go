@@ -20,6 +20,9 @@ type Table struct {
 	lacking  HookSet // the groups in which a hook could not be added
 	tested   string  // see [Table.Tested]
 
+	advice      string // see [Package.Advice]
+	needsAdvice bool   // the build has left out something that another toolchain might allow
+
 	supplement Supplement // zero if the binary has none
 
 	byFirstID map[ID]*Package
@@ -49,6 +52,8 @@ func NewTable(packages []*Package) (*Table, error) {
 		t.warnings = append(t.warnings, p.Unhooked...)
 		t.lacking |= p.Lacks
 		t.tested = cmp.Or(t.tested, p.Tested)
+		t.advice = cmp.Or(t.advice, p.Advice)
+		t.needsAdvice = t.needsAdvice || p.Failure != "" || len(p.Unhooked) > 0 && IsStandard(p.Path)
 		if p.Supplement != nil {
 			t.supplement = *p.Supplement
 		}
@@ -215,6 +220,9 @@ func (t *Table) Warnings() []string {
 		if p.Failure != "" {
 			warnings = append(warnings, "package "+p.Path+" has no probes: "+p.Failure)
 		}
+	}
+	if t.needsAdvice && t.advice != "" {
+		warnings = append(warnings, t.advice)
 	}
 	return warnings
 }
