@@ -6,12 +6,12 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/goenv"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 )
 
@@ -102,13 +102,5 @@ func (f *buildFlags) applyTo(ctx context.Context, options *instrument.Options) e
 
 // presentGoFlags returns the value of GOFLAGS, which may come from "go env -w". The build reports a go command that fails.
 func presentGoFlags(ctx context.Context, options *instrument.Options) string {
-	path, err := environ.LookPath(options.Env, "go")
-	if err != nil {
-		return ""
-	}
-	cmd := exec.CommandContext(ctx, path, "env", "GOFLAGS")
-	cmd.Dir = options.Dir
-	cmd.Env = options.Env
-	out, _ := cmd.Output()
-	return strings.TrimSpace(string(out))
+	return goenv.Read(ctx, options.Dir, options.Env, "GOFLAGS")["GOFLAGS"]
 }

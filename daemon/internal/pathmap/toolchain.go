@@ -3,8 +3,7 @@ package pathmap
 // This file maps the files of the standard library and of dependencies.
 
 import (
-	"encoding/json"
-	"os/exec"
+	"context"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/goenv"
 	"github.com/rtsearch/rtsearch/internal/lazy"
 	"github.com/rtsearch/rtsearch/internal/paths"
 )
@@ -32,10 +32,9 @@ var installedToolchain = sync.OnceValue(func() site.Toolchain { return readToolc
 
 // readToolchain asks the go command in a folder for its settings. They are zero if there is no go command.
 func readToolchain(dir string) (settings site.Toolchain) {
-	cmd := exec.Command("go", "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE")
-	cmd.Dir = dir
-	output, _ := cmd.Output()
-	if json.Unmarshal(output, &settings) != nil || settings.GOROOT == "" {
+	read := goenv.Read(context.Background(), dir, nil, "GOVERSION", "GOROOT", "GOMODCACHE")
+	settings = site.Toolchain{GOVERSION: read["GOVERSION"], GOROOT: read["GOROOT"], GOMODCACHE: read["GOMODCACHE"]}
+	if settings.GOROOT == "" {
 		return site.Toolchain{}
 	}
 	settings.GOROOT = paths.Resolve(settings.GOROOT)

@@ -5,11 +5,11 @@ package host
 import (
 	"context"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/goenv"
 )
 
 // buildVariables returns those of some variables that are meant for the go command. Another
@@ -30,8 +30,5 @@ func (s *Spec) GoFlags(ctx context.Context) string {
 	if err != nil || len(s.Command) > 0 {
 		return ""
 	}
-	cmd := exec.CommandContext(ctx, "go", "env", "GOFLAGS")
-	cmd.Dir, cmd.Env = s.Dir, env
-	flags, _ := cmd.Output() // The build has reported any fault of the go command.
-	return strings.TrimSpace(string(flags))
+	return goenv.Read(ctx, s.Dir, env, "GOFLAGS")["GOFLAGS"] // The build has reported any fault of the go command.
 }
