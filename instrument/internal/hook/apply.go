@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"maps"
@@ -15,15 +14,17 @@ import (
 
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
 	"github.com/rtsearch/rtsearch/instrument/internal/splice"
+	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // Apply inserts a package's hooks into its sources, which are given by path and may already have probes.
 // It replaces the sources that change, and returns their paths and the hooks that do not fit.
-func (b Build) Apply(pkg string, sources map[string][]byte) (changed []string, misfits []Misfit) {
+// It leaves out the hooks of each function that has a rejected line, at which the compiler has reported an error before.
+func (b Build) Apply(pkg string, sources map[string][]byte, rejected ...site.Position) (changed []string, misfits []Misfit) {
 	p := b.plan(libraries, pkg)
 	var files []*file
 	for _, path := range slices.Sorted(maps.Keys(sources)) {
-		files = append(files, &file{path: path, src: sources[path]})
+		files = append(files, &file{path: path, src: sources[path], rejected: rejected})
 	}
 	for _, h := range p.hooks {
 		name, reason := addHook(files, h.Hook)
@@ -72,6 +73,9 @@ type file struct {
 	src    []byte
 	syntax *ast.File // nil until it is needed
 
+	hiddenBodies []int           // see [parseKnown]
+	rejected     []site.Position // see [Build.Apply]
+
 	edits    splice.List
 	inserted string // the text of all edits
 
@@ -84,10 +88,17 @@ func (f *file) declarationsIf(text string) []ast.Decl {
 		return nil
 	}
 	if f.syntax == nil {
-		// A syntax error is left for the compiler to report.
-		f.syntax, _ = parser.ParseFile(token.NewFileSet(), f.path, f.src, parser.SkipObjectResolution)
+		f.syntax, f.hiddenBodies = parseKnown(token.NewFileSet(), f.path, f.src)
 	}
 	return f.syntax.Decls
+}
+
+// isRejected reports whether the compiler has reported an error within a declaration.
+func (f *file) isRejected(decl *ast.FuncDecl) bool {
+	lineOf := func(pos token.Pos) int { return 1 + bytes.Count(f.src[:f.offset(pos)], []byte("\n")) }
+	return slices.ContainsFunc(f.rejected, func(at site.Position) bool {
+		return at.File == f.path && lineOf(decl.Pos()) <= at.Line && at.Line <= lineOf(decl.End())
+	})
 }
 
 // findFunc returns the declaration of the function that has the same name and type of receiver as head, or nil.
@@ -130,6 +141,12 @@ func funcName(decl *ast.FuncDecl) string {
 
 // addToFunc inserts a hook into the function decl. head is the parsed form of h.Func.
 func (f *file) addToFunc(h spec.Hook, head, decl *ast.FuncDecl) Reason {
+	if h.At.Kind != spec.KindStart && slices.Contains(f.hiddenBodies, f.offset(decl.Body.Lbrace)) {
+		return UnknownSyntax
+	}
+	if f.isRejected(decl) {
+		return Rejected
+	}
 	code, ok := expand(h, head, decl)
 	if !ok {
 		return ParametersChanged

@@ -2,13 +2,14 @@ package hook
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
 // A Misfit is a warning that a hook could not be added, because its library is not as the hook expects.
-// The build goes on without the hook.
+// The build goes on without the hook, unless [Misfit.IsFatal].
 type Misfit struct {
 	Package string
 	Name    string       // of the function, as a traceback has it, or of the struct; empty for DoesNotCompile
@@ -29,6 +30,8 @@ const (
 	ParametersChanged                   // the function lacks a receiver, parameter or result that the hook uses
 	PlaceGone                           // the function has no statement of the kind that the hook's place describes
 	DoesNotCompile                      // the package does not compile with its hooks, and so has none of them
+	UnknownSyntax                       // the function has syntax that the parser in rtsearch does not know
+	Rejected                            // the function does not compile with its hooks, though the rest of the package may
 )
 
 func (r Reason) String() string {
@@ -39,10 +42,21 @@ func (r Reason) String() string {
 		return "its parameters have changed"
 	case PlaceGone:
 		return "its place in the function is gone"
-	case DoesNotCompile:
+	case DoesNotCompile, Rejected:
 		return "it does not compile"
+	case UnknownSyntax:
+		return "its syntax is unknown"
 	}
 	return fmt.Sprintf("Reason(%d)", int(r))
+}
+
+// optionalInRuntime lists the functions of the runtime without whose hooks a search merely sees less, or is slower.
+var optionalInRuntime = []string{"gopanic", "gwrite", "printunlock", "newproc", "retake", "preemptM", "plugin_lastmoduleinit"}
+
+// IsFatal reports whether a program could crash, or give wrong results, if it were built without the hook.
+// Most hooks in the runtime set up or reset something on which the agent relies.
+func (m Misfit) IsFatal() bool {
+	return m.Package == "runtime" && (m.Set != 0 || !slices.Contains(optionalInRuntime, m.Name))
 }
 
 // addMisfit adds m to the misfits of one package. Hooks on the same function

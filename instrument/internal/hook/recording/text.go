@@ -134,6 +134,8 @@ var network = spec.Table{
 	}, connectionHooks...),
 }
 
+var addRequest = whileRecording(spec.Call(record.AddRequest, "req.Method", "req.RequestURI", "req.Header"))
+
 // requests records the requests and responses of package net/http, and follows a request to its handler.
 var requests = spec.Table{
 	Hooks: []spec.Hook{
@@ -146,10 +148,8 @@ var requests = spec.Table{
 			Package: "net/http", Func: "(mux *ServeMux) findHandler()", At: spec.BeforeEach("return n.handler,"),
 			Do: whileRecording(spec.Call(record.Handling, "n.pattern.rtsearch_registration")),
 		},
-		{
-			Package: "net/http", Func: "(sh serverHandler) ServeHTTP(_, req)",
-			Do: whileRecording(spec.Call(record.AddRequest, "req.Method", "req.RequestURI", "req.Header")),
-		},
+		{Package: "net/http", Func: "(sh serverHandler) ServeHTTP(_, req)", Until: "go1.27", Do: addRequest},
+		{Package: "net/http", Func: "(s *Server) serveHTTP(_, req)", Since: "go1.28", Do: addRequest},
 		{Package: "net/http", Func: "send(req)", Do: addHeaders("req.Header")},
 		{
 			Package: "net/http", Func: "(t *Transport) roundTrip()", At: spec.BeforeEach("resp.Request ="),
