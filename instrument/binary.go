@@ -2,16 +2,16 @@ package instrument
 
 import (
 	"debug/buildinfo"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/gocmd"
 	"github.com/rtsearch/rtsearch/instrument/site"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // A Binary is a probed executable.
@@ -24,24 +24,31 @@ type Binary struct {
 	WorkDir string   // the folder to run in, which is PackageDir
 	Flags   []string // what comes before the user's arguments
 
-	folders map[string]string // the real folder of each package, by the name that -trimpath gives it
-	store   *store            // holds the executable, if Build has made it
+	folders   map[string]string // the real folder of each package, by the name that -trimpath gives it
+	store     *store            // holds the executable, if Build has made it
+	toolchain toolchain         // the one that has built the executable
 }
 
-// Open returns a binary that [Binary.Save] wrote.
+// Open returns a binary that [Binary.Save] wrote. As there, the path may lack its ".exe" on Windows.
 func Open(path string) (*Binary, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
+	if runtime.GOOS == "windows" && filepath.Ext(path) == "" && isFile(path+".exe") {
+		path += ".exe"
+	}
 	table, err := site.ReadBinary(path)
 	if err != nil {
 		return nil, err
 	}
-	if info, err := buildinfo.ReadFile(path); err == nil && buildSetting(info, "-buildmode") == pluginMode {
-		return nil, fmt.Errorf("%s is a plugin; search the program that loads it", path)
-	}
 	b := &Binary{Path: path, Table: table}
+	if info, err := buildinfo.ReadFile(path); err == nil {
+		if buildSetting(info, "-buildmode") == pluginMode {
+			return nil, fmt.Errorf("%s is a plugin; search the program that loads it", path)
+		}
+		b.toolchain = newToolchain(gocmd.Settings{GOVERSION: info.GoVersion})
+	}
 	for _, p := range table.Packages() {
 		if p.Path == "main" {
 			b.PackageDir = p.Dir
@@ -50,35 +57,19 @@ func Open(path string) (*Binary, error) {
 	return b, nil
 }
 
-// Save copies the executable to path. Like go build, it refuses to replace a file that is
-// neither empty nor a Go binary.
+// Save copies the executable to path. Like go build, it refuses to replace a file that is neither empty nor a
+// Go binary. On Windows, a path with no extension gets ".exe", without which the executable could not be started.
 func (b *Binary) Save(path string) error {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 0) {
-		if _, err := buildinfo.ReadFile(path); err != nil {
-			return fmt.Errorf("%s exists, and is not a Go binary", path)
-		}
+	if runtime.GOOS == "windows" && filepath.Ext(b.Path) == ".exe" && filepath.Ext(path) == "" && !paths.IsDir(path) {
+		path += ".exe"
 	}
-	from, err := os.Open(b.Path)
-	if err != nil {
-		return err
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 0) && !isGoBinary(path) {
+		return fmt.Errorf("%s exists, and is not a Go binary", path)
 	}
-	defer from.Close()
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// The file at path may be running, and then cannot be written to. So a new file is renamed
-	// over it. Package renameio cannot do that here, because its files are not executable.
-	to, err := os.OpenFile(fmt.Sprintf("%s.%d", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(to.Name())
-	_, copyErr := io.Copy(to, from)
-	closeErr := to.Close()
-	if err := errors.Join(copyErr, closeErr); err != nil {
-		return err
-	}
-	return os.Rename(to.Name(), path)
+	return copyExecutable(b.Path, path)
 }
 
 // Close removes the executable that [Build] made.

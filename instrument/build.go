@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -34,6 +33,9 @@ func build(ctx context.Context, patterns []string, options Options, host *plugin
 	b.host = host
 	target, arguments, packages, err := b.loadTarget(ctx, patterns)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := b.toolchain.checkDebugger(); err != nil && b.tool.Debug { // the user need not wait for the build to hear that
 		return nil, err
 	}
 	runner, inScope, err := b.probingRunner(packages)
@@ -63,7 +65,7 @@ func (b *builder) makeBinary(
 	if err != nil {
 		return nil, err
 	}
-	binary := &Binary{Path: store.private, PackageDir: target.Dir, folders: trimmedFolders(all), store: store}
+	binary := &Binary{Path: store.private, PackageDir: target.Dir, folders: trimmedFolders(all), store: store, toolchain: b.toolchain}
 	if b.Test {
 		binary.WorkDir = target.Dir
 	}
@@ -160,7 +162,7 @@ func (b *builder) executableName(target *gocmd.Package, argument string) string 
 	if b.mode == pluginMode {
 		name += ".so"
 	}
-	if runtime.GOOS == "windows" {
+	if b.settings.GOOS == "windows" {
 		name += ".exe"
 	}
 	return name

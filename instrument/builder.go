@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"go/version"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,21 +18,16 @@ import (
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// The Go releases that the embedded Delve can debug.
-const (
-	oldestGo = "go1.25"
-	newestGo = "go1.27"
-)
-
 // A builder runs the go command for one build.
 type builder struct {
 	Options
-	settings gocmd.Settings  // what go env says in the runner's folder
-	runner   gocmd.Runner    // runs the go command with the user's flags, but without probes
-	tool     toolexec.Config // what the compiler's and the linker's wrapper has to know
-	scratch  *scratch.Folder // holds the temporary files of the build
-	mode     string          // the build mode, such as "exe" or "plugin"
-	host     *pluginHost     // set if the build is of a substitute for a plugin
+	settings  gocmd.Settings  // what go env says in the runner's folder
+	toolchain toolchain       // the one that those settings select
+	runner    gocmd.Runner    // runs the go command with the user's flags, but without probes
+	tool      toolexec.Config // what the compiler's and the linker's wrapper has to know
+	scratch   *scratch.Folder // holds the temporary files of the build
+	mode      string          // the build mode, such as "exe" or "plugin"
+	host      *pluginHost     // set if the build is of a substitute for a plugin
 
 	// plantMutants is set for a suite of the kind Mutants. The packages that the patterns name then get mutants.
 	plantMutants bool
@@ -83,9 +77,12 @@ func (b *builder) useFolder(ctx context.Context, dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := checkToolchain(b.settings.GOVERSION, runtime.Version()); err != nil {
+	b.runner.ExtraEnv = append(b.runner.ExtraEnv, b.settings.QuietEnv()...)
+	b.toolchain = newToolchain(b.settings)
+	if err := b.toolchain.checkAge(); err != nil {
 		return err
 	}
+	b.tool.Advice = b.toolchain.advice()
 	b.tool.Hooks = hook.Build{GoVersion: b.settings.GOVERSION, GOOS: b.settings.GOOS, Sets: b.Kind.hooks()}
 	if b.Standalone {
 		b.tool.Standalone = &site.Toolchain{GOVERSION: b.settings.GOVERSION, GOROOT: b.settings.GOROOT}
@@ -111,22 +108,6 @@ func (b *builder) useFolder(ctx context.Context, dir string) (err error) {
 	return b.chooseMode()
 }
 
-// checkToolchain returns an error if an rtsearch that was built with the Go
-// version builtWith cannot probe and debug the programs of the user's Go version.
-func checkToolchain(users, builtWith string) error {
-	switch lang := hook.Release(users); {
-	case version.Compare(lang, oldestGo) < 0:
-		return fmt.Errorf("%s is too old: rtsearch needs %s or later; upgrade Go, or set GOTOOLCHAIN=%s.0",
-			users, oldestGo, oldestGo)
-	case version.Compare(lang, newestGo) > 0:
-		return fmt.Errorf("%s is too new: this rtsearch can debug up to %s; install a newer rtsearch", users, newestGo)
-	case version.Compare(lang, hook.Release(builtWith)) > 0:
-		return fmt.Errorf("rtsearch was built with %s and cannot read %s code; reinstall it: "+
-			"GOTOOLCHAIN=%s go install github.com/rtsearch/rtsearch/cmd/rtsearch@latest", builtWith, users, users)
-	}
-	return nil
-}
-
 // probingRunner chooses the scope among the packages of a build,
 // and returns a runner that adds probes to that scope.
 func (b *builder) probingRunner(packages []*gocmd.Package) (gocmd.Runner, scope, error) {
@@ -138,28 +119,19 @@ func (b *builder) probingRunner(packages []*gocmd.Package) (gocmd.Runner, scope,
 	if err != nil {
 		return b.runner, nil, err
 	}
-	r, err := b.toolexecRunner(marks)
+	r, err := b.toolexecRunner(marks, packages)
 	return r, inScope, err
 }
 
 // toolexecRunner returns a runner that passes the given marks to the go command,
 // and has it run each tool through this executable, which acts on the marks.
-func (b *builder) toolexecRunner(marks []string) (gocmd.Runner, error) {
+// packages lists the packages of the build, unless all are of the standard library.
+func (b *builder) toolexecRunner(marks []string, packages []*gocmd.Package) (gocmd.Runner, error) {
 	r := b.runner
-	self, err := toolCommand()
+	self, err := b.toolCommand(packages)
 	r.Flags = slices.Concat(r.Flags, marks, []string{"-toolexec=" + self})
 	r.ExtraEnv = slices.Concat(r.ExtraEnv, []string{b.tool.Environ()})
 	return r, err
-}
-
-// toolCommand returns the command line that leads to [Intercept].
-func toolCommand() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	quoted, err := gocmd.Quote(self)
-	return quoted + " " + toolArgument, err
 }
 
 // withProgress calls run, which runs the go command, and meanwhile reports each

@@ -153,7 +153,12 @@ func (c goCommand) rebuild(ctx context.Context, p plan, output string) error {
 	if pkg == filesPackage {
 		packages = c.Packages
 	}
-	runner := gocmd.Runner{Dir: c.dir, Env: c.env, ExtraEnv: p.Env}
-	_, err := runner.Run(ctx, subcommand, slices.Concat(args, p.Flags, packages)...)
+	runner := gocmd.Runner{Dir: c.dir, Env: c.env}
+	settings, err := runner.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	runner.ExtraEnv = slices.Concat(p.Env, settings.QuietEnv())
+	_, err = runner.Run(ctx, subcommand, slices.Concat(args, p.Flags, packages)...)
 	return err
 }

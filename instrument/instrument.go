@@ -14,6 +14,8 @@
 // flags (marks.go), and run the go command (builder.go). The marks tell package toolexec,
 // which the go command runs for each package, what to rewrite.
 //
+// toolchain.go decides what to do about a release of Go that is too old, or newer than rtsearch knows.
+//
 // The errors that callers act on are in errors.go. The error of a build whose
 // context has ended matches [context.Cause] of that context, for [errors.Is].
 //
@@ -35,10 +37,11 @@ const toolArgument = "-rtsearch.toolexec"
 // Intercept does the work of a build tool and exits, if that is what this
 // process was started for. Otherwise it does nothing.
 func Intercept() {
-	var err error
+	command, err := toolexec.ExpandResponse(os.Args)
 	switch role := intercept.Role(os.Args[0]); {
-	case len(os.Args) > 1 && os.Args[1] == toolArgument:
-		os.Exit(toolexec.MainIntercepted(os.Args[2:]))
+	case err != nil:
+	case len(command) > 1 && command[1] == toolArgument:
+		os.Exit(toolexec.MainIntercepted(command[2:]))
 	case len(os.Args) > 1 && os.Args[1] == execArgument:
 		err = runProgram(os.Args[2:])
 	case role == intercept.WrapperName:

@@ -9,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +27,7 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 	}
 	portable := b.isPortable(packages, inScope)
 	userFlags := b.settings.CompilerFlags(b.runner.Dir)
-	flags := make(map[string]string) // by import path
+	flags, plainFlags := make(map[string]string), make(map[string]string) // by import path
 	mutated := make(scope)
 	for _, p := range namedPackages(packages) {
 		mutated[p.Path()] = b.plantMutants
@@ -57,17 +56,12 @@ func (b *builder) marks(packages []*gocmd.Package, inScope scope) ([]string, err
 			marks += " " + toolexec.EditMark + shorthash.Of(b.Mutant.File, b.Mutant.Edits)
 		}
 		if marks == "" {
-			flags[p.Path()] = ""
+			flags[p.Path()], plainFlags[p.Path()] = "", userFlags(p)
 		} else if _, seen := flags[p.Path()]; !seen {
 			flags[p.Path()] = strings.TrimSpace(userFlags(p) + marks)
 		}
 	}
-	var args []string
-	for pattern, flags := range compactPatterns(flags) {
-		args = append(args, "-gcflags="+pattern+"="+flags)
-	}
-	slices.Sort(args)
-	return args, nil
+	return gcflagsArguments(flags, plainFlags), nil
 }
 
 // hookMark returns the compiler flag that asks for a package's hooks. It holds a hash of those hooks.
@@ -115,33 +109,4 @@ func (b *builder) probeKey(packages []*gocmd.Package, inScope scope) (string, er
 		fmt.Fprintln(hash, b.runner.Dir, slices.Sorted(maps.Keys(roots)))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:12]), nil
-}
-
-// compactPatterns takes the flags of each import path, and restates them as the
-// flags of a few disjoint patterns, so that a large scope fits on a command line.
-func compactPatterns(flags map[string]string) map[string]string {
-	common := make(map[string]string) // for each prefix, the flags that all packages below it share, or ""
-	for name, own := range flags {
-		for prefix := name; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
-			if others, seen := common[prefix]; seen && others != own {
-				common[prefix] = ""
-			} else {
-				common[prefix] = own
-			}
-		}
-	}
-	patterns := make(map[string]string)
-	for name, own := range flags {
-		if own == "" {
-			continue
-		}
-		pattern := name
-		if !slices.Contains(strings.Split(name, "/"), "vendor") { // no wildcard matches a vendored package
-			for prefix := name; common[prefix] == own; prefix = path.Dir(prefix) {
-				pattern = prefix + "/..."
-			}
-		}
-		patterns[pattern] = own
-	}
-	return patterns
 }

@@ -79,11 +79,11 @@ func (b *builder) describeMutation(
 	if len(untested) == 0 {
 		return m, nil
 	}
-	compiled, err := runner.List(ctx, append([]string{"-export", "--"}, untested...)...)
+	compiled, err := b.listArchives(ctx, runner, untested)
 	if err != nil {
 		return nil, compileFailure(ctx, "", err)
 	}
-	table, err := tableFromArchives(compiled, nil)
+	table, err := b.tableFromArchives(compiled, nil)
 	if err != nil {
 		return nil, err
 	}

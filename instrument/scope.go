@@ -2,6 +2,8 @@ package instrument
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,7 +31,7 @@ func (b *builder) chooseScope(packages []*gocmd.Package) (scope, error) {
 		}
 	}
 	for _, pattern := range b.Scope {
-		matches := gocmd.Pattern(pattern, b.Dir)
+		matches := scopeMatcher(pattern, b.Dir, packages)
 		problem := "matches no package of this program"
 		for _, p := range packages {
 			switch {
@@ -49,6 +51,31 @@ func (b *builder) chooseScope(packages []*gocmd.Package) (scope, error) {
 		maps.Copy(inScope, b.host.packages)
 	}
 	return inScope, nil
+}
+
+// scopeMatcher is like [gocmd.Pattern]. But if the pattern names a folder and matches none of the packages, that folder
+// may be spelled in another way than the go command has it: through a symbolic link, as /tmp is on macOS, or in another case.
+func scopeMatcher(pattern, dir string, packages []*gocmd.Package) func(*gocmd.Package) bool {
+	matches := gocmd.Pattern(pattern, dir)
+	if !gocmd.IsFolder(pattern) || slices.ContainsFunc(packages, matches) {
+		return matches
+	}
+	folder, within := splitFolderPattern(pattern)
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(dir, folder)
+	}
+	wanted, err := os.Stat(folder)
+	if err != nil {
+		return matches
+	}
+	for _, p := range packages {
+		for above := p.Dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+			if info, err := os.Stat(above); err == nil && os.SameFile(info, wanted) {
+				return gocmd.Pattern(within, above)
+			}
+		}
+	}
+	return matches
 }
 
 // runtimePackages returns the runtime and the packages that it is built on. They cannot

@@ -187,11 +187,11 @@ func (b *builder) linkTests(ctx context.Context, runner gocmd.Runner, tested, al
 	binaries := make([]*Binary, len(tested))
 	failures := make([]error, len(tested))
 	err := b.withProgress(ctx, func() error {
-		arguments := []string{"-e", "-export", "-test", "--"}
+		var importPaths []string
 		for _, p := range tested {
-			arguments = append(arguments, p.ImportPath)
+			importPaths = append(importPaths, p.ImportPath)
 		}
-		_, _ = runner.List(ctx, arguments...) // the build of each binary meets its own errors again
+		_, _ = b.listArchives(ctx, runner, importPaths, "-e", "-test") // the build of each binary meets its own errors again
 		var links errgroup.Group
 		links.SetLimit(runtime.GOMAXPROCS(0))
 		for i, p := range tested {

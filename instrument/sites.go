@@ -33,13 +33,13 @@ func Sites(ctx context.Context, patterns []string, options Options) (*site.Table
 		return nil, err
 	}
 	err = b.withProgress(ctx, func() (err error) {
-		packages, err = runner.List(ctx, append([]string{"-export", "-deps", fmt.Sprint("-test=", b.Test), "--"}, patterns...)...)
+		packages, err = b.listArchives(ctx, runner, patterns, "-deps", fmt.Sprint("-test=", b.Test))
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return tableFromArchives(packages, inScope)
+	return b.tableFromArchives(packages, inScope)
 }
 
 // resolveAndList returns the result of [builder.resolvePatterns], and the packages that it matches, with their dependencies.
@@ -53,7 +53,7 @@ func (b *builder) resolveAndList(ctx context.Context, patterns []string) (resolv
 }
 
 // resolvePatterns returns the patterns to give the go command. No pattern stands for the whole module. A single
-// pattern may name a folder of another module: the build then moves there, and the result is import paths.
+// pattern may name a folder of another module: the build then moves there, and the result is relative to that folder.
 func (b *builder) resolvePatterns(ctx context.Context, patterns []string) ([]string, error) {
 	if len(patterns) == 0 {
 		return []string{cmp.Or(b.wholeModulePattern(), ".")}, nil
@@ -61,20 +61,17 @@ func (b *builder) resolvePatterns(ctx context.Context, patterns []string) ([]str
 	if len(patterns) > 1 || hasVersion(patterns[0]) {
 		return b.resolveVersion(ctx, patterns)
 	}
-	matched, err := b.listMatching(ctx, patterns[0])
+	_, err := b.listMatching(ctx, patterns[0])
 	if err != nil || b.runner.Dir == b.Dir {
 		return patterns, err
 	}
-	patterns = nil
-	for _, p := range matched {
-		patterns = append(patterns, p.ImportPath)
-	}
-	return patterns, nil
+	_, within := splitFolderPattern(patterns[0])
+	return []string{within}, nil
 }
 
 // tableFromArchives returns a table of the sites that toolexec has stored in the
 // archives of compiled packages. It is an error if a package in scope has no stored sites.
-func tableFromArchives(packages []*gocmd.Package, inScope scope) (*site.Table, error) {
+func (b *builder) tableFromArchives(packages []*gocmd.Package, inScope scope) (*site.Table, error) {
 	// Of a package and its variants for tests, the one with the most sites counts.
 	byPath := make(map[string]*site.Package)
 	for _, p := range packages {
@@ -98,5 +95,5 @@ func tableFromArchives(packages []*gocmd.Package, inScope scope) (*site.Table, e
 		}
 	}
 	sorted := slices.SortedFunc(maps.Values(byPath), func(a, b *site.Package) int { return cmp.Compare(a.Path, b.Path) })
-	return site.NewTable(sorted)
+	return site.NewTable(append(sorted, &site.Package{Library: true, Advice: b.tool.Advice}))
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,7 @@ const privatePrefix = "run-"
 
 // A store keeps the last binary of a build, because the go command caches
 // packages but not executables, and links again unless its output is up to date.
-// Each build works on a hard link of its own, so builds cannot disturb each
+// Each build works on a hard link or a copy of its own, so builds cannot disturb each
 // other. The store is only a shortcut, and its failures cost only a link.
 type store struct {
 	folder  *scratch.Folder
@@ -47,8 +48,17 @@ func openStore(identity, name string) (*store, error) {
 		}
 	}
 	s.private = filepath.Join(s.folder.Path, name)
-	_ = os.Link(s.shared, s.private) // there may be no last executable
+	_ = duplicate(s.shared, s.private) // there may be no last executable
 	return s, nil
+}
+
+// duplicate gives an executable a second path. On Windows it makes a copy,
+// because no link to a file can be removed or replaced there while the file runs.
+func duplicate(executable, path string) error {
+	if runtime.GOOS == "windows" {
+		return copyExecutable(executable, path)
+	}
+	return os.Link(executable, path)
 }
 
 // storeRoot returns the store's folder in the user's cache, which it creates if need be.
@@ -67,7 +77,7 @@ func (s *store) publish() {
 	if s.shared == "" {
 		return
 	}
-	if err := os.Link(s.private, next); err != nil {
+	if err := duplicate(s.private, next); err != nil {
 		return
 	}
 	_ = os.Rename(next, s.shared)

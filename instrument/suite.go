@@ -131,11 +131,11 @@ func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) 
 		return "", err
 	}
 	userFlags := b.settings.CompilerFlags(b.runner.Dir)(&gocmd.Package{ImportPath: "runtime", Standard: true, DepOnly: true})
-	runner, err := b.toolexecRunner([]string{"-gcflags=runtime=" + strings.TrimSpace(userFlags+mark)})
+	runner, err := b.toolexecRunner([]string{"-gcflags=runtime=" + strings.TrimSpace(userFlags+mark)}, nil)
 	if err != nil {
 		return "", err
 	}
-	listed, err := runner.List(ctx, "-export", "runtime")
+	listed, err := b.listArchives(ctx, runner, []string{"runtime"})
 	if err != nil {
 		return "", compileFailure(ctx, "", err)
 	}
@@ -144,11 +144,11 @@ func (b *builder) compileRuntime(ctx context.Context) (archive string, _ error) 
 
 // compileTests runs go test with an -exec that keeps each test binary instead of running it.
 func (b *builder) compileTests(ctx context.Context, runner gocmd.Runner, patterns []string) error {
-	self, err := toolCommand()
+	self, err := b.toolCommand(nil)
 	if err != nil {
 		return err
 	}
-	flags := []string{"-vet=off", "-count=1", "-json=false", "-exec=" + self + " " + toolexec.KeepArgument}
+	flags := []string{"-vet=off", "-count=1", "-exec=" + self + " " + toolexec.KeepArgument}
 	return b.withProgress(ctx, func() error {
 		_, err := runner.Run(ctx, "test", append(flags, patterns...)...)
 		return err
@@ -173,7 +173,7 @@ func (b *builder) collectSuite(tested []*gocmd.Package, folders map[string]strin
 			return nil, fmt.Errorf("go test made no binary for %s", p.ImportPath)
 		}
 		t := &TestBinary{ImportPath: p.ImportPath, Pattern: b.patternFor(p), Args: slices.DeleteFunc(kept[i].Args, isIncidental)}
-		t.Binary = Binary{Path: kept[i].Path, PackageDir: p.Dir, folders: folders}
+		t.Binary = Binary{Path: kept[i].Path, PackageDir: p.Dir, folders: folders, toolchain: b.toolchain}
 		t.Table, err = site.ReadBinary(t.Path)
 		if err != nil {
 			return nil, err

@@ -99,7 +99,7 @@ func (b *builder) listMatching(ctx context.Context, pattern string) ([]*gocmd.Pa
 	if err == nil && slices.ContainsFunc(matched, func(p *gocmd.Package) bool { return p.Name != "" }) || !gocmd.IsFolder(pattern) {
 		return matched, err
 	}
-	dir, recursive := strings.CutSuffix(pattern, "/...")
+	dir, within := splitFolderPattern(pattern)
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(b.runner.Dir, dir)
 	}
@@ -110,10 +110,16 @@ func (b *builder) listMatching(ctx context.Context, pattern string) ([]*gocmd.Pa
 	if err := b.useFolder(ctx, dir); err != nil {
 		return nil, err
 	}
+	return b.listMatching(ctx, within)
+}
+
+// splitFolderPattern returns the folder that a pattern starts with, and the pattern that means the same in that folder.
+func splitFolderPattern(pattern string) (dir, within string) {
+	dir, recursive := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 	if recursive {
-		return b.listMatching(ctx, "./...")
+		return filepath.Clean(dir), "./..."
 	}
-	return b.listMatching(ctx, ".")
+	return filepath.Clean(dir), "."
 }
 
 // wholeModulePattern returns a pattern for the current module, or else for the workspace.
@@ -121,7 +127,7 @@ func (b *builder) listMatching(ctx context.Context, pattern string) ([]*gocmd.Pa
 func (b *builder) wholeModulePattern() string {
 	switch {
 	case b.settings.GOMOD != "" && b.settings.GOMOD != os.DevNull:
-		return filepath.Dir(b.settings.GOMOD) + "/..."
+		return filepath.Join(filepath.Dir(b.settings.GOMOD), "...")
 	case b.settings.GOWORK != "" && b.settings.GOWORK != "off":
 		return "work"
 	}

@@ -74,7 +74,7 @@ func (b *builder) useTemporaryModule(ctx context.Context, pattern string) error 
 		return err
 	}
 	b.Env = environ.With(b.Env, "GOWORK=off")
-	runner := gocmd.Runner{Dir: dir, Env: b.Env}
+	runner := gocmd.Runner{Dir: dir, Env: b.Env, ExtraEnv: b.settings.QuietEnv()}
 	if _, err := runner.Run(ctx, "mod", "init", "rtsearch.invalid/run"); err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ var errNotStandalone = errors.New("its go.mod has a replace or an exclude direct
 
 // adoptModule makes the temporary module treat the module of the named package as go run treats it.
 func (b *builder) adoptModule(ctx context.Context, module *gocmd.Module) error {
-	editor := gocmd.Runner{Dir: b.runner.Dir, Env: b.Env}
+	editor := gocmd.Runner{Dir: b.runner.Dir, Env: b.Env, ExtraEnv: b.settings.QuietEnv()}
 	parsed, err := editor.Run(ctx, "mod", "edit", "-json", module.GoMod) // with -json, it only reads the file
 	if err != nil {
 		return err

@@ -77,6 +77,9 @@ func (e *Engine) finishStart(request *start, built bool, err error) {
 
 // checkBuilt returns an error if the old program is to stay although the build has succeeded. q may be nil.
 func (e *Engine) checkBuilt(series *instrument.Series, q *query.Compiled) error {
+	if err := series.CheckDebugger(); err != nil {
+		return err
+	}
 	if q != nil && e.session != nil {
 		if err := session.CheckPlaceInBinaries(series.Binaries, q); err != nil {
 			return err

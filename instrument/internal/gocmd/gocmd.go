@@ -2,6 +2,7 @@
 //
 // This file runs the command and decodes what it prints. flags.go reads
 // GOFLAGS and package patterns, commandline.go reads arguments, and overlay.go reads the file that -overlay names.
+// quiet.go takes out of GOFLAGS what would disturb the command, and response.go has the files that hold long arguments.
 package gocmd
 
 import (
@@ -19,6 +20,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/instrument/internal/intercept"
 	"github.com/rtsearch/rtsearch/internal/environ"
+	"github.com/rtsearch/rtsearch/internal/goenv"
 )
 
 // A Runner runs the go command in one folder, with the same build flags.
@@ -52,13 +54,17 @@ func (r Runner) Run(ctx context.Context, subcommand string, args ...string) ([]b
 	cmd.Env = append(environ.With(env, "PWD="+r.Dir), r.ExtraEnv...)
 	stderr := &messages{downloads: r.Downloads}
 	cmd.Stderr = stderr
-	cancelWithChildren(cmd)
-	stdout, err := cmd.Output()
+	var stdout bytes.Buffer
+	cmd.Stdout = &stdout
+	err = runWithChildren(ctx, cmd)
 	switch {
 	case err == nil:
-		return stdout, nil
+		return stdout.Bytes(), nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case cmd.Process == nil && TooLong(cmd.Args):
+		return nil, fmt.Errorf("go %s: its %d arguments are too long for this system; name fewer packages, or name them by a pattern",
+			subcommand, len(cmd.Args)-1)
 	case len(stderr.text) == 0:
 		return nil, fmt.Errorf("go %s: %w", subcommand, err)
 	}
@@ -104,7 +110,8 @@ type Settings struct {
 // Settings returns the settings in r's folder, which may select a toolchain.
 func (r Runner) Settings(ctx context.Context) (s Settings, _ error) {
 	plain := Runner{Dir: r.Dir, Env: r.Env}
-	out, err := plain.Run(ctx, "env", "-json", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT", "GOBIN")
+	names := []string{"GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT", "GOBIN"}
+	out, err := plain.Run(ctx, "env", goenv.Args(names...)...)
 	if err != nil {
 		return s, err
 	}
@@ -127,15 +134,16 @@ type Package struct {
 	ImportPath, Name, Dir, Root, Export, Target string
 	Standard, DepOnly                           bool
 	Imports, TestGoFiles, XTestGoFiles          []string
+	GoFiles, CgoFiles, SFiles                   []string
 	Module                                      *Module
 	Error                                       *struct{ Pos, Err string }
 
 	// These are filled in only if List is given [AssetFields].
-	EmbedFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles []string
+	EmbedFiles, CFiles, CXXFiles, HFiles, SysoFiles []string
 }
 
 // AssetFields is a flag for [Runner.List] that asks for the files of each package that are not plain Go.
-const AssetFields = "-json=EmbedFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles"
+const AssetFields = "-json=EmbedFiles,CFiles,CXXFiles,HFiles,SysoFiles"
 
 // A Module is the module of a [Package].
 type Module struct {
@@ -154,7 +162,8 @@ func (p *Package) Path() string {
 
 // List runs go list with the given flags and patterns, and returns the packages that it reports.
 func (r Runner) List(ctx context.Context, args ...string) (packages []*Package, _ error) {
-	fields := "-json=ImportPath,Name,Dir,Root,Export,Target,Standard,DepOnly,Imports,TestGoFiles,XTestGoFiles,Module,Error"
+	fields := "-json=ImportPath,Name,Dir,Root,Export,Target,Standard,DepOnly,Imports,TestGoFiles,XTestGoFiles," +
+		"GoFiles,CgoFiles,SFiles,Module,Error"
 	out, err := r.Run(ctx, "list", append([]string{fields}, args...)...)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"bytes"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"os"
@@ -36,7 +35,7 @@ func load(config Config) (*unit.Package, error) {
 		if err != nil {
 			return nil, err
 		}
-		tree, err := parser.ParseFile(pkg.Fset, path, src, parser.ParseComments|parser.SkipObjectResolution)
+		tree, err := syntax.ParseFile(pkg.Fset, path, src)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +63,7 @@ func load(config Config) (*unit.Package, error) {
 
 // checker returns the settings with which the package is type-checked.
 func (c Config) checker() types.Config {
-	return types.Config{GoVersion: c.GoVersion, Importer: c.Importer, Sizes: c.Sizes}
+	return types.Config{GoVersion: syntax.KnownVersion(c.GoVersion), Importer: c.Importer, Sizes: c.Sizes}
 }
 
 // unusedPrefix returns a prefix for added names that occurs in none of the files.

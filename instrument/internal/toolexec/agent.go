@@ -6,6 +6,7 @@ package toolexec
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -150,7 +151,7 @@ func (s step) compileAgent(importPath string, imports []byte) ([]byte, error) {
 	var output bytes.Buffer
 	compile := step{tool: s.compiler(), args: args}
 	if err := compile.run(&output, &output); err != nil {
-		return nil, fmt.Errorf("cannot compile the agent with this toolchain: %w: %s", err, &output)
+		return nil, s.Unfit(errors.New("the agent does not compile: " + firstMessage(&output, err)))
 	}
 	return os.ReadFile(archive)
 }

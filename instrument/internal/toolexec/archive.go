@@ -59,6 +59,18 @@ func formatMember(name, data string) string {
 // package that is out of scope, unless that package has a warning about a hook that could not be added.
 func StoredSites(archive string) (string, error) { return readMember(archive, sitesMember) }
 
+// IsArchive reports whether a file is the archive of a compiled package.
+func IsArchive(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start := make([]byte, len(archiveMagic))
+	_, err = io.ReadFull(f, start)
+	return err == nil && string(start) == archiveMagic
+}
+
 // readMember returns the data of the named member of an archive, or "" if the archive has no such member.
 func readMember(archive, name string) (string, error) {
 	f, err := os.Open(archive)
@@ -92,6 +104,9 @@ func readMember(archive, name string) (string, error) {
 // hasInitTask reports whether the package in an archive has, or imports a package that has, code to run
 // before main. The compiler gives such a package a symbol whose name ends in "..inittask".
 func hasInitTask(archive string) bool {
+	if exists(initNote(archive)) {
+		return true
+	}
 	data, err := os.ReadFile(archive)
 	return err == nil && bytes.Contains(data, []byte("..inittask"))
 }

@@ -63,7 +63,7 @@ func TestGatherSitesJoinsThePackagesInScope(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	encoded, keys, err := gatherSites(parseImportConfig(t, config.String()), "")
+	encoded, keys, err := gatherSites(parseImportConfig(t, config.String()), site.Package{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,6 @@ package toolexec
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"go/types"
 	"go/version"
@@ -15,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/rtsearch/rtsearch/agent"
-	"github.com/rtsearch/rtsearch/instrument/internal/hook"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite"
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
@@ -28,9 +26,20 @@ func (s step) compile() error {
 	}
 	marks, args := cutMarks(s.args)
 	s.args = slices.Concat(s.startingHeapFlags(), args)
-	if !marks.probes && !marks.hooks {
-		return s.run(os.Stdout, os.Stderr)
+	var err error
+	if marks.probes || marks.hooks {
+		err = s.compileMarked(marks)
+	} else {
+		err = s.run(os.Stdout, os.Stderr)
 	}
+	if err != nil {
+		return err
+	}
+	return s.noteInitTask()
+}
+
+// compileMarked compiles a package that gets probes, hooks or both.
+func (s step) compileMarked(marks markSet) error {
 	c, err := newCompilation(s, marks)
 	if err != nil {
 		return err
@@ -38,6 +47,11 @@ func (s step) compile() error {
 	if marks.edit {
 		if err := c.applyEdits(); err != nil {
 			return err
+		}
+	}
+	if c.isRuntime() {
+		if err := checkLayouts(c.ownImports.importer()); err != nil {
+			return c.Unfit(err)
 		}
 	}
 	table, err := c.compileWithFallbacks()
@@ -52,10 +66,10 @@ func (s step) compile() error {
 
 // startingHeapFlags returns flags that spare the compiler most of its garbage collections, and so a tenth of
 // its time. The compiler starts with a large heap by itself only where it has several cores. There are no such
-// flags if the compiler is too old to know them, or if the user has tuned the garbage collector.
+// flags if the compiler may not know them, or if the user has tuned the garbage collector.
 func (s step) startingHeapFlags() []string {
-	tooOld := version.Compare(hook.Release(s.Hooks.GoVersion), "go1.26") < 0
-	if tooOld || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+	tooOld := version.Compare(s.release(), "go1.26") < 0
+	if tooOld || s.Advice != "" || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
 	return []string{"-d=gcstart=256"}
@@ -72,6 +86,8 @@ type compilation struct {
 
 	ownImports *importConfig // the packages that the package's own source imports
 	allImports *importConfig // ownImports, and the packages that probes and hooks call
+
+	rejected []site.Position // the lines at which the package has failed to compile with its hooks alone
 }
 
 // newCompilation prepares to compile a package. It makes the agent importable, and writes the added files.
@@ -97,15 +113,22 @@ func newCompilation(s step, marks markSet) (*compilation, error) {
 	c.args = slices.Concat(flags, []string{"-importcfg", fullConfig}) // the later flag overrules the earlier
 
 	for name, src := range c.addedSources() {
-		path := filepath.Join(c.workDir, "_rtsearch_"+name)
-		if err := os.WriteFile(path, src, 0o666); err != nil {
+		if err := c.addFile(name, src); err != nil {
 			return nil, err
 		}
-		c.addedFiles = append(c.addedFiles, path)
 	}
 	slices.Sort(c.addedFiles)
 	return c, nil
 }
+
+// addFile writes a further source file for the package.
+func (c *compilation) addFile(name string, src []byte) error {
+	path := filepath.Join(c.workDir, "_rtsearch_"+name)
+	c.addedFiles = append(c.addedFiles, path)
+	return os.WriteFile(path, src, 0o666)
+}
+
+func (c *compilation) isRuntime() bool { return c.flag("-p") == "runtime" }
 
 // cutSourceFiles separates the compiler's flags from the source files that follow them.
 // It makes the paths of the files absolute.
@@ -125,7 +148,7 @@ func cutSourceFiles(args []string) (flags, files []string, err error) {
 }
 
 // addedSources returns the source files to add to the package, by name.
-// The package gets them even if its probes and hooks do not compile.
+// The package gets them even if its probes and hooks do not compile, as long as they compile themselves.
 func (c *compilation) addedSources() map[string][]byte {
 	switch pkg := c.flag("-p"); {
 	case c.marks.plugin:
@@ -136,32 +159,6 @@ func (c *compilation) addedSources() map[string][]byte {
 	default:
 		return c.Hooks.AddedFiles(pkg)
 	}
-}
-
-// compileWithFallbacks compiles the package, and returns its part of the site table. A failure of rtsearch's
-// own changes must not fail the build. So if the package does not compile with them, it is compiled
-// without its probes, and then without its hooks too. The table says what has been left out, and why.
-func (c *compilation) compileWithFallbacks() (*site.Package, error) {
-	table := &site.Package{Path: c.flag("-p"), Library: !c.marks.probes}
-	if c.marks.probes {
-		probed, err := c.compileWithProbes()
-		if err == nil {
-			return probed, nil
-		}
-		table.Failure = err.Error()
-	}
-	if c.marks.hooks {
-		err := c.compileChanged(table, make(map[string][]byte))
-		if err == nil {
-			return table, nil
-		}
-		misfit := c.Hooks.CompileFailure(table.Path, err)
-		table.Unhooked = []string{misfit.String()}
-		table.Lacks = misfit.Set
-	}
-	// If this fails too, the error is in the user's own source, and the compiler reports it as usual.
-	err := c.stepFor(c.files).run(os.Stdout, os.Stderr)
-	return table, err
 }
 
 // stepFor returns a step that compiles the given files and the added files, with some further flags.
@@ -188,6 +185,11 @@ func (c *compilation) compileWithProbes() (*site.Package, error) {
 	}
 	if !c.probesStatements() {
 		exportSourceSum(result)
+		if len(result.Sources) == 0 {
+			if err := c.markAsProbed(); err != nil {
+				return nil, err
+			}
+		}
 		result.Table.Embedded, err = c.embeddedFiles()
 		if err != nil {
 			return nil, err
@@ -272,14 +274,23 @@ func (c *compilation) compileChanged(table *site.Package, changed map[string][]b
 			}
 		}
 	}
+	return c.compileQuietly(files, flags...)
+}
+
+// compileQuietly compiles the given files and the added files. If that fails, it prints nothing.
+func (c *compilation) compileQuietly(files []string, flags ...string) error {
 	var output bytes.Buffer
 	if err := c.stepFor(files, flags...).run(&output, &output); err != nil {
-		message, _, _ := strings.Cut(output.String(), "\n")
-		// The message ends a sentence about the probes or the hooks.
-		return errors.New("they do not compile: " + cmp.Or(message, err.Error()))
+		return &compilerError{first: firstMessage(&output, err), output: output.String()}
 	}
 	_, err := output.WriteTo(os.Stdout)
 	return err
+}
+
+// firstMessage returns the first line of the output of a tool that has failed with err.
+func firstMessage(output *bytes.Buffer, err error) string {
+	message, _, _ := strings.Cut(output.String(), "\n")
+	return cmp.Or(message, err.Error())
 }
 
 // addHooks adds the package's hooks to its sources, on top of the changes that are already in changed.
@@ -296,11 +307,14 @@ func (c *compilation) addHooks(table *site.Package, changed map[string][]byte) e
 		}
 		all[file] = src
 	}
-	files, misfits := c.Hooks.Apply(c.flag("-p"), all)
+	files, misfits := c.Hooks.Apply(c.flag("-p"), all, c.rejected...)
 	for _, file := range files {
 		changed[file] = all[file]
 	}
 	for _, m := range misfits {
+		if m.IsFatal() {
+			return fatalMisfit{m}
+		}
 		table.Unhooked = append(table.Unhooked, m.String())
 		table.Lacks |= m.Set
 	}

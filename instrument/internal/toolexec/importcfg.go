@@ -3,10 +3,8 @@ package toolexec
 import (
 	"cmp"
 	"fmt"
-	"go/importer"
 	"go/token"
 	"go/types"
-	"io"
 	"os"
 	"strings"
 )
@@ -48,15 +46,18 @@ func readImportConfig(path string) (*importConfig, error) {
 // importer returns an importer that reads the types of packages from the
 // archives in c, so that the rewriter sees the same imports as the compiler.
 func (c *importConfig) importer() types.Importer {
-	byRealPath := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+	fset := token.NewFileSet()
+	loaded := map[string]*types.Package{"unsafe": types.Unsafe}
+	return importerFunc(func(path string) (*types.Package, error) {
+		path = cmp.Or(c.importMap[path], path)
+		if pkg := loaded[path]; pkg != nil && pkg.Complete() {
+			return pkg, nil
+		}
 		archive, ok := c.archives[path]
 		if !ok {
 			return nil, fmt.Errorf("package %s was not compiled", path)
 		}
-		return os.Open(archive)
-	})
-	return importerFunc(func(path string) (*types.Package, error) {
-		return byRealPath.Import(cmp.Or(c.importMap[path], path))
+		return readTypes(archive, path, fset, loaded)
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // KeepArgument is a first argument for [Main]. It makes Main keep the test binary
@@ -33,7 +35,7 @@ func (c Config) keepTestBinary(path string, args []string) error {
 		return err
 	}
 	binary := TestBinary{Path: filepath.Join(folder, filepath.Base(path)), Dir: packageDir, Args: args}
-	if err := os.Rename(path, binary.Path); err != nil {
+	if err := robustio.Rename(path, binary.Path); err != nil { // on Windows, a virus scanner may have it open
 		return err
 	}
 	encoded, _ := json.Marshal(binary) // strings cannot fail

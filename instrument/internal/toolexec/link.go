@@ -23,7 +23,7 @@ func (s step) link() error {
 	if err != nil {
 		return err
 	}
-	table, keys, err := gatherSites(imports, s.testedPackage())
+	table, keys, err := gatherSites(imports, site.Package{Library: true, Tested: s.testedPackage(), Advice: s.Advice})
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,11 @@ func (s step) link() error {
 		return err
 	}
 	s.args = s.linkerArgs(fullConfig, responseFile)
-	return s.run(os.Stdout, os.Stderr)
+	err = s.run(os.Stdout, os.Stderr)
+	if err != nil && s.Advice != "" { // the linker may lack a flag, or a function that the agent calls
+		fmt.Fprintln(os.Stderr, s.Advice)
+	}
+	return err
 }
 
 // testedPackage returns the import path of the package whose tests the step links, or "" for any other link.
@@ -54,11 +58,11 @@ func (s step) testedPackage() string {
 
 // gatherSites joins what is stored in the archives of a binary's packages. It
 // returns the binary's encoded site table, and the keys of all its packages.
-// The table also names the tested package, if there is one.
-func gatherSites(imports *importConfig, tested string) (table, keys string, _ error) {
+// The table also gets the entry whole, which describes the binary as a whole, if that has anything to say.
+func gatherSites(imports *importConfig, whole site.Package) (table, keys string, _ error) {
 	var packages, allKeys []string
-	if tested != "" {
-		encoded, err := site.Encode(&site.Package{Library: true, Tested: tested})
+	if whole.Tested != "" || whole.Advice != "" {
+		encoded, err := site.Encode(&whole)
 		if err != nil {
 			return "", "", err
 		}

@@ -44,8 +44,11 @@ func exportSourceSum(result *rewrite.Result) {
 	for _, f := range result.Table.Files {
 		sum.Write(f.Sum[:])
 	}
-	// The constant's name differs from package to package, so that it cannot collide under a dot import.
-	declaration := fmt.Sprintf("\nconst Rtsearch_%x = \"%.8x\"\n", site.FirstID(result.Table.Path), sum.Sum(nil))
+	declaration := fmt.Sprintf("\nconst %s = \"%.8x\"\n", sumName(result.Table.Path), sum.Sum(nil))
 	firstFile := slices.Min(slices.Collect(maps.Keys(result.Sources)))
 	result.Sources[firstFile] = append(result.Sources[firstFile], declaration...)
 }
+
+// sumName returns the name of the constant that [exportSourceSum] adds to a package.
+// It differs from package to package, so that it cannot collide under a dot import.
+func sumName(path string) string { return fmt.Sprintf("Rtsearch_%x", site.FirstID(path)) }

@@ -16,9 +16,12 @@ type step struct {
 	args []string
 }
 
-// run runs the tool with the step's arguments, through the user's own -toolexec if there is one.
+// run runs the tool with the step's arguments.
 func (s step) run(stdout, stderr io.Writer) error {
-	command := slices.Concat(s.UserToolexec, []string{s.tool}, s.args)
+	command, err := s.command()
+	if err != nil {
+		return err
+	}
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Stdin = os.Stdin
 	cmd.Stdout = stdout

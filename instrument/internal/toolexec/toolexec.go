@@ -6,11 +6,14 @@
 // [Config] in its environment, and from the marks among the compiler's flags (marks.go). compile.go and
 // link.go have the two kinds of step that change anything. Both need the compiled agent (agent.go), and
 // both read flags that have a format of their own (importcfg.go, trimpath.go). edit.go and plugin.go have
-// what only the compilation of a single mutant or of a plugin needs.
+// what only the compilation of a single mutant or of a plugin needs. response.go handles long command lines.
+//
+// The toolchain may be newer than rtsearch. A step then leaves out the probes and hooks that do not fit, with a warning.
+// It fails with [Config.Unfit] only if the program would not be sound, as when the runtime is laid out anew (layout.go).
 //
 // The go command does not run a tool whose result it has cached. So everything that a later step needs to
 // know of a package is stored in the package's archive (archive.go): its sites, and the keys by which
-// the agent recognises the package's calls in a stack (keys.go).
+// the agent recognises the package's calls in a stack (keys.go). Its types are there too (exportdata.go).
 //
 // The package also serves as the -exec program of go test, in order to keep the test binaries (keep.go).
 // intercepted.go has what a step does besides if the user's own command has started the build.
@@ -46,6 +49,8 @@ type Config struct {
 
 	// Hooks decides which hooks a package gets, and which of the agent's packages the build has.
 	Hooks hook.Build
+	// Advice is set if the toolchain is newer than rtsearch knows. It says so, and what the user can do if something fails.
+	Advice string
 	// Debug says that a debugger is about to load the binary.
 	Debug bool
 	// Standalone is set if the binary may run away from its source. Its site table then gets a [site.Supplement].
@@ -67,6 +72,14 @@ type Config struct {
 
 // probesStatements reports whether the build's probes are on statements, and not on texts.
 func (c Config) probesStatements() bool { return c.RuntimeArchive != "" }
+
+// Unfit returns the error of a build that fails because the toolchain is not as rtsearch expects.
+func (c Config) Unfit(cause error) error {
+	if c.Advice == "" {
+		return fmt.Errorf("rtsearch does not fit this installation of %s: %w", c.Hooks.GoVersion, cause)
+	}
+	return fmt.Errorf("%w; %s", cause, c.Advice)
+}
 
 // Environ returns the entry for the go command's environment that carries c to [Main].
 func (c Config) Environ() string {
@@ -92,11 +105,13 @@ func Main(command []string) int {
 	return 2
 }
 
+var errNotInBuild = errors.New("only the go command of a build by rtsearch can run this")
+
 func run(command []string) error {
 	var config Config
 	err := json.Unmarshal([]byte(os.Getenv(configVariable)), &config)
 	if err != nil || len(command) == 0 {
-		return errors.New("rtsearch: only the go command of a build by rtsearch can run this")
+		return fmt.Errorf("rtsearch: %w", errNotInBuild)
 	}
 	if command[0] == KeepArgument && len(command) > 1 {
 		return config.keepTestBinary(command[1], command[2:])

@@ -20,7 +20,7 @@ func (s step) trimpath() trimpath { return trimpath(s.flag("-trimpath")) }
 func (t trimpath) apply(file string) string {
 	for rule := range strings.SplitSeq(string(t), ";") {
 		from, to, _ := strings.Cut(rule, "=>")
-		rest, ok := strings.CutPrefix(file, from)
+		rest, ok := strings.CutPrefix(filepath.FromSlash(file), from) // a line directive may have either separator
 		if !ok || from == "" || rest != "" && rest[0] != filepath.Separator {
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"go/ast"
-	"go/parser"
 	"go/scanner"
 	"go/token"
 	"go/types"
@@ -12,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/rtsearch/rtsearch/instrument/internal/operator"
+	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/syntax"
 	"github.com/rtsearch/rtsearch/instrument/internal/rewrite/internal/unit"
 )
 
@@ -41,7 +41,7 @@ func check(pkg *unit.Package, sources map[string][]byte, checker types.Config) [
 		if !changed {
 			src = f.Src
 		}
-		tree, err := parser.ParseFile(fset, f.Path, src, parser.ParseComments|parser.SkipObjectResolution)
+		tree, err := syntax.ParseFile(fset, f.Path, src)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			// The list is sorted by the positions that the line directives give.
 			first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
