@@ -134,8 +134,14 @@ func (c *compilation) isRuntime() bool { return c.flag("-p") == "runtime" }
 // It makes the paths of the files absolute.
 func cutSourceFiles(args []string) (flags, files []string, err error) {
 	numFlags := len(args)
-	for numFlags > 0 && strings.HasSuffix(args[numFlags-1], ".go") {
+	for numFlags > 0 && !strings.HasPrefix(args[numFlags-1], "-") {
 		numFlags--
+	}
+	// The next argument may be the value of the last flag. A file of an overlay need not end in ".go".
+	if 0 < numFlags && numFlags < len(args) && !strings.HasSuffix(args[numFlags], ".go") {
+		if last := args[numFlags-1]; last != "-pack" && !strings.Contains(last, "=") {
+			numFlags++
+		}
 	}
 	for _, arg := range args[numFlags:] {
 		file, err := filepath.Abs(arg)
