@@ -67,7 +67,8 @@ var preemption = spec.Table{
 	Systems: spec.Linux,
 	Hooks: []spec.Hook{
 		{Package: "runtime", Struct: "m", Field: "rtsearch_preemption rtsearch_preemption"},
-		{Package: "runtime", Func: "preemptM(mp)", Do: spec.Action{If: "rtsearch_delayPreemption(mp)", Code: "return"}},
+		// From Go 1.28 the function has to release its goroutine, and so cannot return early.
+		{Package: "runtime", Func: "preemptM(mp)", Until: "go1.27", Do: spec.Action{If: "rtsearch_delayPreemption(mp)", Code: "return"}},
 	},
 	Files: []spec.File{{Package: "runtime", Folder: added, Name: "preempt.go"}},
 }
