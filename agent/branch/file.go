@@ -10,6 +10,10 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // FileVariable is the environment variable that holds the path of a [File].
 const FileVariable = "RTSEARCH_LOGBOOK"
 
+// QuitEventPrefix, followed by the id of a process, names an event object on Windows.
+// When rtsearch sets the event, the process prints its stacks and exits, as it would at SIGQUIT.
+const QuitEventPrefix = `Local\rtsearch-quit-`
+
 // FileMagic starts a [File]. Its last byte is the version of the layout.
 const FileMagic = "rtsearch.logbk/1"
 

@@ -1,6 +1,6 @@
 package fault
 
-// EventsVariable is the environment variable that holds the path of the pipe for events.
+// EventsVariable is the environment variable that names the pipe for events. On Unix, that is its path.
 const EventsVariable = "RTSEARCH_EVENTS"
 
 // An Event is the first field of a record in the pipe. The

@@ -7,6 +7,10 @@
 // connection. The answer is one byte, which some questions follow with a text. That byte is zero to let the
 // call go on, or [Pretend], or else the errno with which the call has to fail. No answer counts as EACCES.
 //
+// On Windows, a named pipe takes the place of the socket, and a question and its answer are one message each.
+// The answer starts with two bytes, low byte first, which hold an error code of Windows. The hooks there also ask
+// [MayOpen] before a read, and the text of an answer about a file is a path that the call has to use instead.
+//
 // It is a part of the agent, and is linked only into a build that runs in the sandbox.
 // It is part of rtsearch's implementation, and not for import by other modules.
 package sandbox
@@ -25,6 +29,14 @@ const (
 
 // Pretend is the answer that makes a call report success without doing anything.
 const Pretend = 255
+
+// These constants are for Windows.
+const (
+	// NoFollow is a flag of [MayOpen] that stands for O_NOFOLLOW, which Windows lacks.
+	NoFollow = 1 << 30
+	// MaxMessage is the most bytes of a question or an answer. It has room for the longest path.
+	MaxMessage = 128 << 10
+)
 
 // A Question names what a program is about to do, or what it needs to know.
 type Question string

@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rtsearch/rtsearch/diagnose/internal/sandbox"
 )
@@ -79,14 +81,25 @@ func substituteArg(args []string, value string) []string {
 }
 
 // errUndeliverable reports a text that the operating system could not pass as an argument.
-var errUndeliverable = errors.New("an argument cannot hold a zero byte, or more than 100 KB")
+var errUndeliverable = errors.New("an argument cannot hold a zero byte, or more than 100 KB; on Windows, it has to be UTF-8, and at most 15 KB")
+
+// fitsArgument reports whether the operating system can pass a text as an argument.
+func fitsArgument(text string) bool {
+	if strings.Contains(text, "\x00") {
+		return false
+	}
+	if runtime.GOOS == "windows" { // a command line has 32,767 characters of UTF-16, and quoting can double a text
+		return utf8.ValidString(text) && len(text) <= 15<<10
+	}
+	return len(text) <= 100<<10
+}
 
 // deliver sends text, instead of in.Text, through the input's channel to a program that will run in the box's
 // copy of dir. It returns the arguments for the program and, for [Stdin] and [File], the file that holds the text.
 func (in *Input) deliver(text string, box *sandbox.Box, dir string, args []string) (_ []string, file string, _ error) {
 	switch in.Channel {
 	case Argument:
-		if strings.Contains(text, "\x00") || len(text) > 100<<10 {
+		if !fitsArgument(text) {
 			return nil, "", errUndeliverable
 		}
 		return substituteArg(args, text), "", nil

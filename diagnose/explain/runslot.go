@@ -88,5 +88,5 @@ func (slot *runSlot) reset() error {
 	}
 	slot.branchFile.Contents.Len = 0
 	slot.branchFile.Contents.Latest = 0
-	return slot.output.Truncate(0)
+	return child.ClearOutput(slot.output)
 }

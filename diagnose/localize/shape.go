@@ -106,7 +106,7 @@ func normalizeRequest(request string) sqltext.Command {
 // It leaves a path below packageDir alone, even if the package is itself in a temporary folder.
 func normalizePath(path, packageDir string) sqltext.Command {
 	belowTemp, isTemporary := cutTempDir(path)
-	if !isTemporary || strings.HasPrefix(path, packageDir+"/") {
+	if _, inPackage := cutDir(path, packageDir); !isTemporary || inPackage {
 		return maskSpans(path, nil)
 	}
 	tempDirLength := len(path) - len(belowTemp)
@@ -129,9 +129,14 @@ func normalizePath(path, packageDir string) sqltext.Command {
 // folder. Package testing prefers GOTMPDIR to the usual temporary folder, so both count.
 func cutTempDir(path string) (below string, found bool) {
 	if dir := os.Getenv("GOTMPDIR"); dir != "" {
-		if below, found := strings.CutPrefix(path, filepath.Clean(dir)+"/"); found {
+		if below, found := cutDir(path, dir); found {
 			return below, true
 		}
 	}
-	return strings.CutPrefix(path, filepath.Clean(os.TempDir())+"/")
+	return cutDir(path, os.TempDir())
+}
+
+// cutDir returns the part of a path below a folder, with slashes as separators, and reports whether the path is there.
+func cutDir(path, dir string) (below string, found bool) {
+	return strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(filepath.Clean(dir))+"/")
 }

@@ -1,6 +1,8 @@
 package localize
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/agent/rt"
@@ -8,8 +10,10 @@ import (
 )
 
 func TestShapeLeavesOutWhatVariesBetweenRuns(t *testing.T) {
-	t.Setenv("TMPDIR", "/scratch/")
-	const packageDir = "/scratch/work1/001"
+	scratch := filepath.VolumeName(os.TempDir()) + "/scratch"
+	t.Setenv("TMPDIR", scratch+"/")
+	t.Setenv("TMP", scratch+"/")
+	packageDir := scratch + "/work1/001"
 	for _, test := range []struct {
 		backend    rt.Backend
 		text, want string
@@ -19,8 +23,8 @@ func TestShapeLeavesOutWhatVariesBetweenRuns(t *testing.T) {
 		{rt.Web, "GET http://example.com/7#top?a", "GET http://example.com/*"},
 		{rt.Web, " ", " "},
 		{rt.FileSystem, "testdata/1.txt", "testdata/1.txt"},
-		{rt.FileSystem, "/scratch/TestA_b123/002/c", "/scratch/*/c"},
-		{rt.FileSystem, "/scratch/upload-2849301127.png", "/scratch/upload-*.png"},
+		{rt.FileSystem, filepath.FromSlash(scratch + "/TestA_b123/002/c"), filepath.FromSlash(scratch + "/*/c")},
+		{rt.FileSystem, scratch + "/upload-2849301127.png", scratch + "/upload-*.png"},
 		{rt.FileSystem, packageDir + "/20240101.sql", packageDir + "/20240101.sql"},
 	} {
 		got := shapeOf(&suite.ExternalCall{Backend: test.backend, Text: test.text}, packageDir)

@@ -2,7 +2,7 @@ package monkey
 
 import (
 	"fmt"
-	"path"
+	"path/filepath"
 
 	agentfault "github.com/rtsearch/rtsearch/agent/fault"
 )
@@ -37,7 +37,7 @@ func (f *Fault) position() string {
 	if f.File == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", path.Base(f.File), f.Line)
+	return fmt.Sprintf("%s:%d", filepath.Base(f.File), f.Line)
 }
 
 // encodeForHooks returns the text that tells the hooks the number of a request, and which fault to inject

@@ -23,9 +23,9 @@ import (
 type instance struct {
 	campaign *campaign
 	box      *sandbox.Box
-	dir      string     // holds the pipe and the output file
-	pipe     *os.File   // the named pipe to which the hooks write events
-	events   chan event // the events that have been read from the pipe
+	dir      string      // holds the pipe and the output file
+	pipe     *child.Pipe // the pipe to which the hooks write events
+	events   chan event  // the events that have been read from the pipe
 
 	// These are nil before launch, and stay nil if a debugger starts the process.
 	process *child.Process
@@ -60,10 +60,10 @@ func (c *campaign) newInstance() (*instance, error) {
 		box.Release()
 		return nil, err
 	}
-	pipe, err := child.CreateNamedPipe(filepath.Join(dir, "events"))
+	pipe, err := child.NewPipe(dir)
 	if err != nil {
 		box.Release()
-		return nil, fmt.Errorf("cannot make a named pipe: %w", err)
+		return nil, fmt.Errorf("cannot make a pipe for events: %w", err)
 	}
 	in := &instance{
 		campaign:       c,
@@ -83,7 +83,7 @@ func (c *campaign) newInstance() (*instance, error) {
 // environ returns the environment variables that the process needs besides the user's.
 func (in *instance) environ() []string {
 	return []string{
-		agentfault.EventsVariable + "=" + in.pipe.Name(),
+		agentfault.EventsVariable + "=" + in.pipe.Name,
 		agentfault.RequestVariable + "=",                // the process must not inherit a fault
 		"GOTRACEBACK=single",                            // a crash prints only the goroutine that has crashed
 		"GORACE=halt_on_error=1 " + os.Getenv("GORACE"), // a data race ends the process
@@ -134,8 +134,8 @@ func (in *instance) close() {
 	for e := range in.events {
 		in.handleEvent(e)
 	}
+	in.pipe.Close()
 	// These errors do not matter, since closing the sandbox removes whatever is left.
-	_ = in.pipe.Close()
 	_ = in.output.Close()
 	_ = os.RemoveAll(in.dir)
 	in.box.Release()

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -169,7 +169,7 @@ func (c *campaign) relocate(fault *Fault) {
 	for _, pkg := range c.binary.Table.Packages() {
 		for _, call := range pkg.Calls {
 			distance := max(call.FrameLine-stored.Line, stored.Line-call.FrameLine)
-			if call.Expr == stored.Expr && path.Base(call.FrameFile) == path.Base(stored.File) && distance < nearest {
+			if call.Expr == stored.Expr && filepath.Base(call.FrameFile) == filepath.Base(stored.File) && distance < nearest {
 				fault.File = call.FrameFile
 				fault.Line = call.FrameLine
 				nearest = distance

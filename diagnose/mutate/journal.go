@@ -93,10 +93,10 @@ func (j *journal) open(dir string) error {
 	compacted := j.load(data)
 	if len(data) > 2*len(compacted) {
 		// What another campaign appends meanwhile is lost, which costs only time.
-		if err := renameio.WriteFile(path, compacted); err != nil {
-			return err
+		// On Windows, the file cannot be replaced while that campaign has it open, and so stays long.
+		if err := renameio.WriteFile(path, compacted); err == nil {
+			data = compacted
 		}
-		data = compacted
 	}
 
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -54,9 +55,10 @@ type Server struct {
 	Socket string // a path, or an abstract name that starts with @; if set, Host is empty
 }
 
-// ParseServer parses HOST, HOST:PORT, or the name of a Unix socket. The name must contain a slash or start with @.
+// ParseServer parses HOST, HOST:PORT, or the name of a Unix socket. The name must contain a separator of paths, or start with @.
+// On Windows, it can also be the path of a named pipe.
 func ParseServer(text string) (Server, error) {
-	isPath := strings.Contains(text, "/") && !strings.Contains(text, "://") && !isAddressRange(text)
+	isPath := strings.Contains(filepath.ToSlash(text), "/") && !strings.Contains(text, "://") && !isAddressRange(text)
 	if isPath || strings.HasPrefix(text, "@") {
 		return Server{Socket: text}, nil
 	}

@@ -14,6 +14,19 @@ func CreateOutput(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 }
 
+// CreateTempOutput is like [CreateOutput] for a single run. The file is in dir, or if that is empty
+// in the temporary folder. It is gone once it is closed, even if rtsearch is killed.
+func CreateTempOutput(dir string) (*os.File, error) {
+	file, err := os.CreateTemp(dir, "rtsearch-output-")
+	if err != nil {
+		return nil, err
+	}
+	return removeWhenClosed(file)
+}
+
+// ClearOutput empties a file from [CreateOutput]. It goes by the path, since on Windows a file that is open for appending cannot be cut.
+func ClearOutput(output *os.File) error { return os.Truncate(output.Name(), 0) }
+
 // Tail returns the last size bytes of a program's output, or as many of them as can be read.
 func Tail(output *os.File, size int64) string {
 	end, _ := output.Seek(0, io.SeekEnd)

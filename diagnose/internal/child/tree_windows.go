@@ -3,9 +3,13 @@ package child
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/windows"
+
+	"github.com/rtsearch/rtsearch/agent/branch"
 	"github.com/rtsearch/rtsearch/internal/job"
 )
 
@@ -37,9 +41,18 @@ func (t tree) end() {
 	}
 }
 
-// signal does nothing, because Windows cannot send a signal to one process. A program that keeps
-// its orphans gets Ctrl-C and the closing of the window from the console, as rtsearch does.
-func (t tree) signal(os.Signal) {}
+// signal passes on only SIGQUIT, to a program that has the event for it. Windows cannot send a signal to one process.
+// A program that keeps its orphans gets Ctrl-C and the closing of the window from the console, as rtsearch does.
+func (t tree) signal(signal os.Signal) {
+	if signal != syscall.SIGQUIT {
+		return
+	}
+	name := windows.StringToUTF16Ptr(branch.QuitEventPrefix + strconv.Itoa(t.leader))
+	if event, err := windows.OpenEvent(windows.EVENT_MODIFY_STATE, false, name); err == nil {
+		_ = windows.SetEvent(event) // if this fails, the caller kills the program after its grace period
+		_ = windows.CloseHandle(event)
+	}
+}
 
 func (t tree) prepareKill() (kill func()) { return t.job.Kill }
 

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -55,10 +56,13 @@ func parseUnixPath(raw []byte, dir string) string {
 		return "@" + strings.TrimRight(string(raw[1:]), "\x00")
 	}
 	path, _, _ := strings.Cut(string(raw), "\x00")
-	if !strings.HasPrefix(path, "/") {
-		return dir + "/" + path
+	switch {
+	case filepath.IsAbs(path):
+		return path
+	case path != "" && os.IsPathSeparator(path[0]): // on Windows, it lacks only its drive
+		return filepath.VolumeName(dir) + path
 	}
-	return path
+	return dir + "/" + path
 }
 
 // isAbstract reports whether the name of a Unix socket is an abstract name, and not a path.
@@ -95,6 +99,9 @@ var interfaceAddresses = sync.OnceValue(func() (ips []netip.Addr) {
 // nameServers returns the canonical addresses of the DNS servers that this machine is set up to use.
 // C code and child processes have no hooks, and so need those servers to look up an allowed host.
 var nameServers = sync.OnceValue(func() (ips []netip.Addr) {
+	if runtime.GOOS == "windows" { // a service of the system makes the queries
+		return nil
+	}
 	config, _ := os.ReadFile("/etc/resolv.conf") // without the file, there are no name servers
 	for line := range strings.Lines(string(config)) {
 		if fields := strings.Fields(line); len(fields) >= 2 && fields[0] == "nameserver" {
@@ -109,7 +116,7 @@ var nameServers = sync.OnceValue(func() (ips []netip.Addr) {
 // A serverList holds the servers that the user has allowed.
 type serverList struct {
 	addresses   []netip.AddrPort        // canonical addresses; port zero stands for every port
-	unixSockets []string                // abstract names, and paths with their symbolic links resolved
+	unixSockets []string                // abstract names, named pipes, and paths with their symbolic links resolved
 	hosts       map[string][]netip.Addr // the addresses of each allowed host, by its [normalizeHost] name
 }
 
@@ -125,6 +132,8 @@ func resolveServers(ctx context.Context, allowed []string) (*serverList, error) 
 		switch {
 		case isAbstract(server.Socket):
 			list.unixSockets = append(list.unixSockets, server.Socket)
+		case strings.HasPrefix(filepath.FromSlash(server.Socket), `\\.\`): // realPath would connect to this named pipe
+			list.unixSockets = append(list.unixSockets, filepath.FromSlash(server.Socket))
 		case server.Socket != "":
 			list.unixSockets = append(list.unixSockets, realPath(server.Socket))
 		default:

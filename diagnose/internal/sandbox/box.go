@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/rtsearch/rtsearch/internal/permit"
@@ -24,7 +25,7 @@ type Box struct {
 	// so that they can be sent to the overlay. It is nil until such a run needs it.
 	pretendConfiner *confiner
 
-	hookSocket    string          // the path of the Unix socket at which the hooks ask
+	hookSocket    string          // the path of the Unix socket or the named pipe at which the hooks ask
 	hookSocketDir *scratch.Folder // holds that socket if the box's own path is too long; otherwise nil
 	hookListener  io.Closer
 
@@ -98,20 +99,18 @@ func newBox(s *Sandbox, dir string) (*Box, error) {
 func (b *Box) createTrees() (err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.files = newFileTree("/", filepath.Join(b.dir, filesDir), b.sandbox)
-	b.files.copiesInspectedFiles = true
+	b.createWorkingTree(volumeRoot(b.dir))
 
-	// A placeholder is safe only if the box sees each write to it. So without a supervisor,
-	// the caches start empty, and more of the working folders is copied in advance.
+	// A symbolic link is a safe placeholder only if the box sees each write to it. Otherwise the caches start empty.
 	var userCache, goCache string
-	if b.confiner.supervises() {
+	if b.confiner.supervises() || virtualLinks {
 		userCache, _ = os.UserCacheDir() // if the user has no cache folder, the box's starts empty
+	}
+	if b.confiner.supervises() {
 		goCache = os.Getenv("GOCACHE")
 		if goCache == "" && userCache != "" {
 			goCache = filepath.Join(userCache, "go-build")
 		}
-	} else {
-		b.files.advanceLimit = unsupervisedAdvanceLimit
 	}
 	b.cache, err = newPlaceholderTree(userCache, filepath.Join(b.dir, cacheDir), b.sandbox)
 	if err != nil {
@@ -119,6 +118,15 @@ func (b *Box) createTrees() (err error) {
 	}
 	b.goCache, err = newPlaceholderTree(goCache, filepath.Join(b.dir, goCacheDir), b.sandbox)
 	return err
+}
+
+// createWorkingTree sets b.files to an empty copy of the volume with the given top folder. The caller holds b.mu.
+func (b *Box) createWorkingTree(volume string) {
+	b.files = newFileTree(volume, filepath.Join(b.dir, filesDir), b.sandbox)
+	b.files.copiesInspectedFiles = true
+	if !b.confiner.supervises() {
+		b.files.advanceLimit = unsupervisedAdvanceLimit
+	}
 }
 
 // close stops all that serves the box. The sandbox removes the box's folder.
@@ -149,8 +157,8 @@ func (b *Box) Reset() error {
 	}
 	b.run = runState{callers: make(map[int]bool), network: newNetworkState()}
 	if !b.confiner.supervises() { // C code and children may have written anywhere
-		b.files.markChanged(b.files.copyDir)
-		b.cache.markChanged(b.cache.copyDir)
+		b.files.markAllChanged()
+		b.cache.markAllChanged()
 	}
 	clear(b.goCache.changed)
 	for _, t := range b.trees() {
@@ -169,7 +177,7 @@ func (b *Box) Reset() error {
 // makeEmptyDir makes dir an empty folder that only the user can use, whatever is at that path.
 func makeEmptyDir(dir string) error {
 	info, err := os.Lstat(dir)
-	if err == nil && info.Mode() == os.ModeDir|0o700 {
+	if err == nil && info.Mode() == privateDirMode {
 		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
 			return nil
 		}
@@ -222,6 +230,9 @@ func (b *Box) SharedDir() string { return filepath.Join(b.dir, sharedDir) }
 // ShareFile lets the program write to a temporary file of the caller's, until the box is released.
 // It returns the path that the program has to use, which is a hard link in [Box.SharedDir].
 func (b *Box) ShareFile(path string) (string, error) {
+	if runtime.GOOS == "windows" { // the hooks do not see the runtime open the file, and a link to an open file could not be removed
+		return path, nil
+	}
 	link := filepath.Join(b.SharedDir(), fmt.Sprint("shared", len(b.sharedLinks)))
 	if err := os.Link(path, link); err != nil {
 		return "", fmt.Errorf("cannot share a file with the program: %w", err)
@@ -234,7 +245,7 @@ func (b *Box) ShareFile(path string) (string, error) {
 // It is empty at the start of each run.
 func (b *Box) InputDir() string { return filepath.Join(b.dir, inputDir) }
 
-// TempDir returns the program's TMPDIR, which is empty at the start of each run.
+// TempDir returns the program's temporary folder, which is empty at the start of each run.
 func (b *Box) TempDir() string { return filepath.Join(b.dir, tempDir) }
 
 // telemetryDir returns a folder in which Go's telemetry is turned off. Without it, a go command that the

@@ -13,7 +13,8 @@
 //   - On Linux, a seccomp filter stops the system calls of the program, its C code and its children, and a
 //     supervisor passes them to the box (seccomp_linux.go, syscalls_linux.go, stoppedcall_linux.go).
 //     Such a box is called supervised.
-//   - Otherwise, hooks in the program's standard library ask the box over a Unix socket (hooks.go).
+//   - Otherwise, hooks in the program's standard library ask the box (hooks.go), over a Unix
+//     socket or a named pipe of Windows.
 //
 // Where the kernel has Landlock, Landlock also enforces the limits on writes and signals, in case the box
 // misses a call (confiner_linux.go).
@@ -22,7 +23,8 @@
 //
 // The program works in a scratch copy of its module, and has temporary and cache folders of its own. The copy
 // is made lazily (tree.go, node.go). Until a file is needed, its place holds a placeholder, which is a symbolic
-// link to the original (placeholder.go). userpaths.go translates between the user's paths and the copy's.
+// link to the original (placeholder.go). On Windows, only the hooks see such a link (resolve_windows.go).
+// userpaths.go translates between the user's paths and the copy's.
 //
 // A caller can have refused writes seem to succeed, to learn whether a refusal has caused a failure. These
 // pretended writes go to an overlay (overlay.go). Where the program has to see the overlay, or must not see a

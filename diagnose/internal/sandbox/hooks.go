@@ -1,62 +1,26 @@
 package sandbox
 
-// This file serves the Unix socket at which the hooks in a program's standard library ask what the program
+// This file answers the hooks in a program's standard library, which ask what the program
 // may do. The protocol is described where [protocol.Question] is declared.
 
 import (
-	"io"
-	"net"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
 
 	protocol "github.com/rtsearch/rtsearch/agent/sandbox"
-	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
-// listenForHooks creates the box's socket, and serves it until the box is closed.
-func (b *Box) listenForHooks() error {
-	const maxSocketPath = 100 // bytes; a little less than any system allows
-	b.hookSocket = filepath.Join(b.SharedDir(), "ask")
-	if len(b.hookSocket) > maxSocketPath {
-		dir, err := scratch.NewIn("/tmp", "rts")
-		if err != nil {
-			return err
-		}
-		b.hookSocketDir = dir
-		b.hookSocket = filepath.Join(realPath(dir.Path), "ask")
-	}
-	listener, err := net.Listen("unix", b.hookSocket)
-	if err != nil {
-		return err
-	}
-	b.hookListener = listener
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				_ = listener.Close() // so that the hooks refuse their calls, and do not wait for ever
-				return
-			}
-			go b.serveHook(conn)
-		}
-	}()
-	return nil
-}
-
-// serveHook replies to the one question that a connection carries. A hook that gets no reply refuses its call.
-func (b *Box) serveHook(conn net.Conn) {
-	defer conn.Close()
-	const maxRequest = 64 << 10
-	request, err := io.ReadAll(io.LimitReader(conn, maxRequest))
+// answerHook returns the encoded answer to an encoded question. It returns nil if the question is malformed.
+func (b *Box) answerHook(request []byte) []byte {
 	fields := strings.SplitN(string(request), "\x00", 3) // the question, the process's id, and the arguments
-	if err != nil || len(fields) != 3 {
-		return
+	if len(fields) != 3 {
+		return nil
 	}
+	question := protocol.Question(fields[0])
 	pid, _ := strconv.Atoi(fields[1])
-	result, text := b.replyToHook(protocol.Question(fields[0]), pid, fields[2])
-	_, _ = conn.Write(append([]byte{byte(result)}, text...))
+	result, text := b.replyToHook(question, pid, fields[2])
+	return append(encodeDecision(question, result), text...)
 }
 
 // replyToHook decides on a question from the process pid. The replies to some questions also have a text.
@@ -67,12 +31,10 @@ func (b *Box) replyToHook(question protocol.Question, pid int, arguments string)
 	case protocol.MayOpen:
 		flagsText, path, _ := strings.Cut(arguments, "\x00")
 		flags, _ := strconv.Atoi(flagsText)
-		_, result := b.checkWrite(pid, writeCall{question: question, path: path, openFlags: flags})
-		return result, ""
+		return b.replyAboutFile(pid, writeCall{question: question, path: path, openFlags: flags})
 	case protocol.MayCreate, protocol.MayRemove, protocol.MayReplace,
 		protocol.MayChange, protocol.MayChangeLink, protocol.MayLink:
-		_, result := b.checkWrite(pid, writeCall{question: question, path: arguments})
-		return result, ""
+		return b.replyAboutFile(pid, writeCall{question: question, path: arguments})
 	case protocol.MayConnect, protocol.MayBind, protocol.HasBound:
 		network, rest, _ := strings.Cut(arguments, "\x00")
 		dir, sockaddr, _ := strings.Cut(rest, "\x00")

@@ -1,5 +1,3 @@
-//go:build linux || darwin
-
 package sandbox
 
 import (
@@ -15,7 +13,7 @@ func TestHooksFitOtherSystems(t *testing.T) {
 	if !*long {
 		t.Skip("the test needs -long")
 	}
-	for _, goos := range []string{"darwin", "linux"} {
+	for _, goos := range []string{"darwin", "linux", "windows"} {
 		t.Run(goos+"-arm64", func(t *testing.T) {
 			t.Setenv("GOOS", goos)
 			t.Setenv("GOARCH", "arm64")

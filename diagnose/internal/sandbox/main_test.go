@@ -1,5 +1,3 @@
-//go:build linux || darwin
-
 package sandbox
 
 // Most tests here run testdata/subject in a box. That program performs each of its arguments as an action,
@@ -13,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -68,7 +67,7 @@ func newFixture(t *testing.T) *fixture {
 		t.Fatal(err)
 	}
 	dir := realPath(t.TempDir())
-	f := &fixture{T: t, dir: dir, module: dir + "/module", outside: dir + "/outside"}
+	f := &fixture{T: t, dir: dir, module: filepath.Join(dir, "module"), outside: filepath.Join(dir, "outside")}
 	for _, name := range []string{
 		"module/go.mod", "module/notes", "module/.git/HEAD", "module/cmd/data/a", "outside/file", "outside/dir/inner",
 	} {
@@ -79,7 +78,9 @@ func newFixture(t *testing.T) *fixture {
 
 // withKernelAndWithHooks runs a test twice: with all that the kernel offers, and with the hooks alone.
 func withKernelAndWithHooks(t *testing.T, test func(*fixture)) {
-	t.Run("kernel", func(t *testing.T) { test(newFixture(t)) })
+	if runtime.GOOS == "linux" { // elsewhere there are only the hooks
+		t.Run("kernel", func(t *testing.T) { test(newFixture(t)) })
+	}
 	t.Run("hooks", func(t *testing.T) {
 		f := newFixture(t)
 		f.config.hooksOnly = true

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/netip"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,7 +27,7 @@ type networkState struct {
 	recordedServers map[string]bool
 
 	ownPorts       map[endpoint]bool // the canonical endpoints at which the run is known to listen
-	ownUnixSockets map[string]bool   // the paths and abstract names that the run has bound
+	ownUnixSockets map[string]bool   // the paths, abstract names and named pipes that the run has bound
 	ownSockets     map[string]bool   // the run's sockets that the box has seen, named as in /proc/PID/fd
 }
 
@@ -96,7 +97,10 @@ func (b *Box) checkSocket(pid int, question protocol.Question, network string, a
 	case question == protocol.MayBind && a.unixPath != "":
 		return b.checkUnixBind(pid, a.unixPath)
 	case question == protocol.HasBound && a.ip.Port() != 0:
-		b.run.network.ownPorts[endpoint{network, a.ip}.canonical()] = true
+		// On macOS and Windows, a socket can be bound to all addresses of a port while a foreign server has one of them.
+		if runtime.GOOS == "linux" || !a.ip.Addr().IsUnspecified() {
+			b.run.network.ownPorts[endpoint{network, a.ip}.canonical()] = true
+		}
 	}
 	return proceed
 }

@@ -1,5 +1,3 @@
-//go:build linux || darwin
-
 package sandbox
 
 import (
@@ -7,68 +5,97 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/internal/permit"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
-// startForeignServers starts a TCP, a UDP and a Unix server in the test's own process,
-// and returns their addresses.
-func (f *fixture) startForeignServers() (tcp, udp, unix string) {
-	dir, err := os.MkdirTemp("", "") // the path from TempDir could be too long for a socket
+// startForeignServer starts a TCP server in the test's own process, and returns its address.
+func (f *fixture) startForeignServer() string {
+	server, err := net.Listen("tcp", "127.0.0.1:0")
 	f.must(err)
-	f.Cleanup(func() { _ = os.RemoveAll(dir) })
-	unix = realPath(dir) + "/s"
-
-	tcpServer, err := net.Listen("tcp", "127.0.0.1:0")
-	f.must(err)
-	f.Cleanup(func() { tcpServer.Close() })
-	udpServer, err := net.ListenPacket("udp", "127.0.0.1:0")
-	f.must(err)
-	f.Cleanup(func() { udpServer.Close() })
-	unixServer, err := net.Listen("unix", unix)
-	f.must(err)
-	f.Cleanup(func() { unixServer.Close() })
-	return tcpServer.Addr().String(), udpServer.LocalAddr().String(), unix
+	f.Cleanup(func() { server.Close() })
+	return server.Addr().String()
 }
 
 func TestForeignServersNeedAFlag(t *testing.T) {
 	withKernelAndWithHooks(t, func(f *fixture) {
-		tcp, udp, unix := f.startForeignServers()
+		tcp, other := f.startForeignServer(), f.startForeignServer()
 		b := f.newBox()
 		f.expectRefusal(b, "dial|tcp|"+tcp, "--allow="+tcp)
 		f.expectRefusal(b, "dial|tcp|"+strings.Replace(tcp, "127.0.0.1", "localhost", 1), "--allow="+tcp)
-		f.expectRefusal(b, "dial|udp|"+udp, "--allow="+udp)
-		f.expectRefusal(b, "send|"+udp, "--allow="+udp)
-		f.expectRefusal(b, "dial|unix|"+unix, "--allow="+unix)
 		f.expectRefusal(b, "lookup|db.test", "--allow=db.test")
 
-		f.config.Permit.Connect = []string{tcp, unix}
+		f.config.Permit.Connect = []string{tcp}
 		b = f.newBox()
-		f.expect(b, succeeds("dial|tcp|"+tcp), succeeds("dial|unix|"+unix))
-		f.expectRefusal(b, "send|"+udp, "--allow="+udp)
+		f.expect(b, succeeds("dial|tcp|"+tcp))
+		f.expectRefusal(b, "dial|tcp|"+other, "--allow="+other)
 
 		f.config.Permit.Connect = []string{"localhost"}
-		f.expect(f.newBox(), succeeds("dial|tcp|"+tcp), succeeds("send|"+udp))
+		f.expect(f.newBox(), succeeds("dial|tcp|"+tcp), succeeds("dial|tcp|"+other))
 	})
 }
 
-func TestOwnServersNeedNoFlag(t *testing.T) {
+func TestDatagramsNeedAFlag(t *testing.T) {
+	testenv.SkipOnWine(t, "it lacks an option that package net sets for UDP")
 	withKernelAndWithHooks(t, func(f *fixture) {
-		f.expect(f.newBox(),
-			succeeds("dial-own|tcp|127.0.0.1:0"),
-			succeeds("dial-own|unix|socket"),
-			succeeds("dial-own|unix|$TMPDIR/s"),
-			succeeds("dial-child"))
+		server, err := net.ListenPacket("udp", "127.0.0.1:0")
+		f.must(err)
+		defer server.Close()
+		udp := server.LocalAddr().String()
+		b := f.newBox()
+		for _, verb := range []string{"dial|udp|", "send|", "send-message|"} {
+			f.expectRefusal(b, verb+udp, "--allow="+udp)
+		}
+		f.config.Permit.Connect = []string{"localhost"}
+		f.expect(f.newBox(), succeeds("send|"+udp))
+	})
+}
+
+func TestOwnServerNeedsNoFlag(t *testing.T) {
+	withKernelAndWithHooks(t, func(f *fixture) { f.expect(f.newBox(), succeeds("dial-own|tcp|127.0.0.1:0")) })
+}
+
+func TestServerOfAChildNeedsNoFlag(t *testing.T) {
+	testenv.SkipOnWine(t, "its table of sockets does not say whose they are")
+	withKernelAndWithHooks(t, func(f *fixture) { f.expect(f.newBox(), succeeds("dial-child")) })
+}
+
+func TestOnlyForeignUnixSocketsNeedAFlag(t *testing.T) {
+	testenv.SkipOnWine(t, "it has no Unix sockets")
+	withKernelAndWithHooks(t, func(f *fixture) {
+		dir, err := os.MkdirTemp("", "") // the path from TempDir could be too long for a socket
+		f.must(err)
+		f.Cleanup(func() { _ = os.RemoveAll(dir) })
+		unix := filepath.Join(realPath(dir), "s")
+		server, err := net.Listen("unix", unix)
+		f.must(err)
+		f.Cleanup(func() { server.Close() })
+
+		b := f.newBox()
+		f.expect(b, succeeds("dial-own|unix|socket"), succeeds("dial-own|unix|$TMPDIR/s"))
+		f.expectRefusal(b, "dial|unix|"+unix, "--allow="+unix)
+
+		b.RecordServers()
+		f.expect(b, succeeds("dial|unix|"+unix))
+		servers := b.RecordedServers()
+		f.must(b.Reset())
+		b.AllowServers(servers)
+		f.expect(b, succeeds("dial|unix|"+unix))
+
+		f.config.Permit.Connect = []string{unix}
+		f.expect(f.newBox(), succeeds("dial|unix|"+unix))
 	})
 }
 
 func TestChildrenWithoutHooksCannotConnect(t *testing.T) {
 	f := newFixture(t)
-	tcp, _, _ := f.startForeignServers()
+	tcp := f.startForeignServer()
 	b := f.newSupervisedBox()
 	f.createFile("dial.sh", fmt.Sprintf(`unset RTSEARCH_SANDBOX; "$SUBJECT" 'dial|tcp|%s' | grep -x ok`, tcp))
 	f.expectRefusal(b, "sh|sh "+f.dir+"/dial.sh", "--allow="+tcp)
@@ -76,15 +103,15 @@ func TestChildrenWithoutHooksCannotConnect(t *testing.T) {
 
 func TestRunConnectsOnlyToRecordedServers(t *testing.T) {
 	withKernelAndWithHooks(t, func(f *fixture) {
-		tcp, _, unix := f.startForeignServers()
-		other, _, _ := f.startForeignServers()
-		steps := []step{succeeds("dial|tcp|" + tcp), succeeds("dial|unix|" + unix), succeeds("dial-own|tcp|127.0.0.1:0")}
+		tcp := f.startForeignServer()
+		other := f.startForeignServer()
+		steps := []step{succeeds("dial|tcp|" + tcp), succeeds("dial-own|tcp|127.0.0.1:0")}
 
 		b := f.newBox()
 		b.RecordServers()
 		f.expect(b, steps...)
 		servers := b.RecordedServers()
-		if want := []string{unix, tcp}; !slices.Equal(servers, want) {
+		if want := []string{tcp}; !slices.Equal(servers, want) {
 			f.Errorf("the recorded servers are %q, want %q", servers, want)
 		}
 

@@ -9,10 +9,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
+
+// virtualLinks says that the links in a scratch copy are not on the disk. The box tells the hooks where they lead.
+// On Windows, an ordinary user cannot make a symbolic link. A junction would do for a folder, but children could
+// write through it unseen, and so could a tool that cleans up the temporary folder after rtsearch is killed.
+const virtualLinks = runtime.GOOS == "windows"
 
 // A node says what the scratch copy holds at one path when no run has changed it. A node that has only its
 // original is a placeholder. [fileTree.expand] turns a placeholder into a file, a symbolic link or a folder.
@@ -31,6 +38,19 @@ func (n *node) isPlaceholder() bool { return n.originalInfo == nil && n.entries 
 // isLink reports whether the copy holds a symbolic link for the node: a placeholder, or a link of the user's.
 func (n *node) isLink() bool { return n.isPlaceholder() || n.linkTarget != "" }
 
+// entry returns the node of a folder's entry, or nil. On Windows, the case of the name does not matter.
+func (n *node) entry(name string) *node {
+	if entry := n.entries[name]; entry != nil || runtime.GOOS != "windows" {
+		return entry
+	}
+	for other, entry := range n.entries {
+		if strings.EqualFold(other, name) {
+			return entry
+		}
+	}
+	return nil
+}
+
 // writeTo makes a path hold what the node describes, and nothing else. It writes only what differs.
 func (n *node) writeTo(path string) error {
 	switch {
@@ -40,6 +60,9 @@ func (n *node) writeTo(path string) error {
 		return nil
 	case n.isLink():
 		scratch.RemoveAll(path)
+		if virtualLinks {
+			return nil
+		}
 		return os.Symlink(cmp.Or(n.linkTarget, n.original), path)
 	}
 	return n.writeFile(path)
@@ -47,6 +70,10 @@ func (n *node) writeTo(path string) error {
 
 // isIntactAt reports whether a path holds the node's link, or the node's file as it was last written.
 func (n *node) isIntactAt(path string) bool {
+	if n.isLink() && virtualLinks {
+		_, err := os.Lstat(path)
+		return errors.Is(err, fs.ErrNotExist)
+	}
 	if n.isLink() {
 		target, _ := os.Readlink(path)
 		return target == cmp.Or(n.linkTarget, n.original)
@@ -63,7 +90,7 @@ func isUnchanged(current, earlier fs.FileInfo) bool {
 
 // writeDir is writeTo for a folder. The copy of a folder can always be written to, so that it can be restored.
 func (n *node) writeDir(path string) error {
-	mode := fs.ModeDir | 0o700
+	mode := privateDirMode
 	if n.originalInfo != nil {
 		mode |= n.originalInfo.Mode().Perm()
 	}
@@ -85,11 +112,14 @@ func (n *node) writeDir(path string) error {
 		return err
 	}
 	for _, entry := range present {
-		if n.entries[entry.Name()] == nil {
+		if wanted := n.entries[entry.Name()]; wanted == nil || wanted.isLink() && virtualLinks {
 			scratch.RemoveAll(filepath.Join(path, entry.Name()))
 		}
 	}
 	for name, entry := range n.entries {
+		if entry.isLink() && virtualLinks {
+			continue
+		}
 		if err := entry.writeTo(filepath.Join(path, name)); err != nil {
 			return err
 		}

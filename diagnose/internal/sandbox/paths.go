@@ -13,7 +13,7 @@ func realPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := evalLinks(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
@@ -38,5 +38,11 @@ func rebase(path, from, to string) (string, bool) {
 
 // splitPath returns the elements of a path.
 func splitPath(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
 }
+
+// elementsBelow returns the elements of a path that come after the folder dir, which the path must be within.
+func elementsBelow(path, dir string) []string { return splitPath(path[len(dir):]) }
+
+// volumeRoot returns the top folder of the volume that holds an absolute path. On Unix, that is "/".
+func volumeRoot(path string) string { return filepath.VolumeName(path) + string(filepath.Separator) }

@@ -117,7 +117,7 @@ func (t *fileTree) replaceWithEmptyFile(path string, permissions fs.FileMode) er
 // recordCopyError keeps the run's first error in copying a node, for [Box.CopyError]. It ignores a nil error.
 func (t *fileTree) recordCopyError(n *node, err error) {
 	if err != nil && t.copyErr == nil {
-		const format = "cannot make a scratch copy of %s: %w; make room in %s, or set TMPDIR to another folder"
+		const format = "cannot make a scratch copy of %s: %w; make room in %s, or set " + tempVariable + " to another folder"
 		t.copyErr = fmt.Errorf(format, n.original, err, os.TempDir())
 	}
 }
@@ -160,9 +160,14 @@ func (t *fileTree) copyForListing(dir string) (hasPlaceholders bool) {
 func (t *fileTree) replacePlaceholder(n *node, path string) error {
 	began := time.Now()
 	staged := t.stagingPath()
-	err := n.writeTo(staged)
-	if err == nil {
-		err = moveOverLink(staged, path)
+	var err error
+	if virtualLinks { // each read of the program waits for the box's lock, so none sees an unfinished copy
+		err = n.writeTo(path)
+	} else {
+		err = n.writeTo(staged)
+		if err == nil {
+			err = moveOverLink(staged, path)
+		}
 	}
 	if err != nil {
 		*n = node{original: n.original}

@@ -1,5 +1,3 @@
-//go:build linux || darwin
-
 package sandbox
 
 import (

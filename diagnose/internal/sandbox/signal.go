@@ -4,34 +4,10 @@ package sandbox
 
 import (
 	"fmt"
-	"slices"
 	"syscall"
 
 	"github.com/rtsearch/rtsearch/internal/permit"
 )
-
-// recordLeader records a process that was started for the current run.
-// Its descendants belong to the run too. The caller holds b.mu.
-func (b *Box) recordLeader(pid int) {
-	if !slices.Contains(b.run.leaders, pid) {
-		b.run.leaders = append(b.run.leaders, pid)
-	}
-}
-
-// recordGroup records a process group that the current run is about to make. The caller holds b.mu.
-func (b *Box) recordGroup(group processGroup) {
-	// Each group takes a file descriptor, so the groups that have ended are dropped.
-	// An empty group whose leader exists is kept, because it may not have begun yet.
-	var kept []processGroup
-	for _, g := range b.run.groups {
-		if g.hasMembers() || canSignal(g.id) {
-			kept = append(kept, g)
-		} else {
-			g.close()
-		}
-	}
-	b.run.groups = append(kept, group)
-}
 
 // killGroups kills the process groups that the current run has made. The box has to do that,
 // because whoever has started the program knows only the program's own group. The caller holds b.mu.

@@ -5,6 +5,7 @@ package sandbox
 import (
 	"cmp"
 	"os/exec"
+	"runtime"
 	"strings"
 	"time"
 
@@ -92,6 +93,9 @@ func (b *Box) workingDirAndEnv(userDir string) (dir string, env []string, err er
 		"XDG_CACHE_HOME=" + b.cache.copyDir,
 		"GOCACHE=" + b.goCache.copyDir,
 		"TEST_TELEMETRY_DIR=" + b.telemetryDir(),
+	}
+	if runtime.GOOS == "windows" {
+		env = append(env, "TMP="+b.TempDir(), "TEMP="+b.TempDir(), "LOCALAPPDATA="+b.cache.copyDir)
 	}
 	if !b.run.network.allowsLookupsAndProxies { // a proxy would connect to any host for the program
 		for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"} {

@@ -3,10 +3,17 @@
 package sandbox
 
 import (
+	"io/fs"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
+
+// tempVariable is the environment variable that chooses the temporary folder.
+const tempVariable = "TMPDIR"
+
+// privateDirMode is the mode of a folder that has been made with the permissions 0o700.
+const privateDirMode = fs.ModeDir | 0o700
 
 // noFollowFlag is the flag that makes open(2) fail if the last element of its path is a symbolic link.
 const noFollowFlag = unix.O_NOFOLLOW

@@ -29,6 +29,8 @@ import (
 //	home/ann/shop/.git -> /home/ann/shop/.git    large, so copied only when that is needed
 //	home/ann/shop/cmd/main.go                    copied
 //
+// On Windows, the tree is of one volume, and its placeholders are [virtualLinks].
+//
 // The lock of the tree's box guards the tree.
 type fileTree struct {
 	sandbox     *Sandbox
@@ -107,8 +109,8 @@ func (t *fileTree) copyOf(original string) string {
 // nodeOf returns the node for a path of the user's, or nil if the tree has no such node.
 func (t *fileTree) nodeOf(original string) *node {
 	n := t.top
-	for _, name := range splitPath(strings.TrimPrefix(original, t.originalDir)) {
-		n = n.entries[name]
+	for _, name := range elementsBelow(original, t.originalDir) {
+		n = n.entry(name)
 		if n == nil {
 			return nil
 		}
@@ -166,7 +168,7 @@ func (t *fileTree) expandDownTo(dir string) (expanded []*node, _ error) {
 		return nil, err
 	}
 	n := t.top
-	remaining := splitPath(strings.TrimPrefix(dir, t.originalDir))
+	remaining := elementsBelow(dir, t.originalDir)
 	for {
 		if n.isPlaceholder() {
 			t.expand(n)
@@ -180,10 +182,10 @@ func (t *fileTree) expandDownTo(dir string) (expanded []*node, _ error) {
 		}
 		name := remaining[0]
 		remaining = remaining[1:]
-		if n.entries[name] == nil { // the folder cannot be listed, or the entry is newer than the listing
+		if n.entry(name) == nil { // the folder cannot be listed, or the entry is newer than the listing
 			n.entries[name] = &node{original: filepath.Join(n.original, name)}
 		}
-		n = n.entries[name]
+		n = n.entry(name)
 	}
 }
 
@@ -219,7 +221,7 @@ func (t *fileTree) expandIfFits(n *node, budget *copyLimit) bool {
 	if n.isPlaceholder() {
 		return false
 	}
-	isFile := n.originalInfo.Mode().IsRegular()
+	isFile := n.entries == nil && !n.isLink()
 	var size int64
 	if isFile {
 		size = max(n.originalInfo.Size(), 4096) // an empty file takes room and time too
@@ -261,10 +263,17 @@ func (t *fileTree) expand(n *node) {
 	if err != nil {
 		return
 	}
+	kind := info.Mode().Type()
+	if kind == fs.ModeIrregular { // on Windows, this is a junction, or else a file that a service such as OneDrive manages
+		kind = 0
+		if paths.IsDir(n.original) {
+			kind = fs.ModeSymlink
+		}
+	}
 	switch {
-	case info.Mode().IsRegular():
+	case kind.IsRegular():
 		n.originalInfo = info
-	case info.Mode().Type() == fs.ModeSymlink:
+	case kind == fs.ModeSymlink:
 		if target, err := os.Readlink(n.original); err == nil {
 			n.originalInfo = info
 			n.linkTarget = t.targetInCopy(target)
@@ -297,6 +306,13 @@ func (t *fileTree) targetInCopy(target string) string {
 // markChanged records that a path in the copy, or anything below it, may be about to change.
 func (t *fileTree) markChanged(path string) { t.changed[path] = true }
 
+// markAllChanged records that anything in the copy may have changed. It drops the other
+// marks, whose names the program may have spelled in another case than the tree does.
+func (t *fileTree) markAllChanged() {
+	clear(t.changed)
+	t.markChanged(t.copyDir)
+}
+
 // undoChanges restores each path that has been marked as changed.
 func (t *fileTree) undoChanges() error {
 	for _, changed := range slices.Sorted(maps.Keys(t.changed)) {
@@ -319,7 +335,7 @@ func (t *fileTree) undoChanges() error {
 func (t *fileTree) restorePoint(changed string) (*node, string) {
 	n := t.top
 	path := t.copyDir
-	for _, name := range splitPath(strings.TrimPrefix(changed, t.copyDir)) {
+	for _, name := range elementsBelow(changed, t.copyDir) {
 		info, err := os.Lstat(path)
 		if n == nil || n.entries == nil || err != nil || !info.IsDir() {
 			break

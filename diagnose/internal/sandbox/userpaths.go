@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/rtsearch/rtsearch/internal/paths"
@@ -21,6 +22,9 @@ func (b *Box) copyWorkingDir(dir string) (string, error) {
 	resolved := realPath(dir)
 	if b.Contains(resolved) {
 		return resolved, nil
+	}
+	if !paths.Within(resolved, b.files.originalDir) {
+		b.createWorkingTree(volumeRoot(resolved))
 	}
 	if !b.files.workingDirs[resolved] {
 		root := b.sandbox.root
@@ -133,5 +137,13 @@ func (b *Box) Contains(path string) bool { return paths.Within(path, b.dir) }
 
 // RestorePaths replaces each path of the scratch copy in a text, such as a program's output, with the user's path.
 func (b *Box) RestorePaths(text string) string {
-	return strings.ReplaceAll(text, filepath.Join(b.dir, filesDir)+"/", "/")
+	b.mu.Lock()
+	copied, original := b.files.copyDir+string(filepath.Separator), b.files.originalDir
+	b.mu.Unlock()
+	if runtime.GOOS == "windows" { // a path may also be printed with slashes, or quoted
+		quote := strings.NewReplacer(`\`, `\\`).Replace
+		text = strings.ReplaceAll(text, filepath.ToSlash(copied), filepath.ToSlash(original))
+		text = strings.ReplaceAll(text, quote(copied), quote(original))
+	}
+	return strings.ReplaceAll(text, copied, original)
 }

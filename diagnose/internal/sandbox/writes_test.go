@@ -1,32 +1,36 @@
-//go:build linux || darwin
-
 package sandbox
 
 import (
 	"os"
+	"runtime"
 	"testing"
 )
 
 func TestWritesOutsideAreRefused(t *testing.T) {
 	withKernelAndWithHooks(t, func(f *fixture) {
-		f.must(os.Symlink(f.outside, f.module+"/cmd/out"))
-		f.must(os.Symlink("../../outside/missing", f.module+"/cmd/dangling"))
-		f.expectNoChangeToFiles()
-		b := f.newBox()
-		for _, action := range []string{
+		actions := []string{
 			// Each kind of change.
 			"write|$OUT/file", "write|$OUT/new", "patch|$OUT/file", "truncate|$OUT/file",
 			"remove|$OUT/file", "remove-all|$OUT/file", "mkdir|$OUT/new/deep",
 			"rename|$OUT/file|mine", "rename|data/a|$OUT/file",
 			"link|$OUT/file|mine", "link|data/a|$OUT/new", "symlink|x|$OUT/new",
-			"chmod|$OUT/file", "chown|$OUT/file", "touch|$OUT/file",
+			"chmod|$OUT/file", "touch|$OUT/file",
 			// Each way to name the file.
 			"fchmod|$OUT/file",
 			"root-write|$OUT|file", "root-remove|$OUT|file", "root-chmod|$OUT|file", "root-rename|$OUT|file",
-			"write|out/file", "write|dangling", "write|../../outside/file", "write|out/dir/../file",
+			"root-mkdir|$OUT|new", "root-link|$OUT|file",
+			"write|../../outside/file",
 			// A child with an empty environment.
 			"self|remove|$OUT/file",
-		} {
+		}
+		if runtime.GOOS != "windows" {
+			f.must(os.Symlink(f.outside, f.module+"/cmd/out"))
+			f.must(os.Symlink("../../outside/missing", f.module+"/cmd/dangling"))
+			actions = append(actions, "chown|$OUT/file", "write|out/file", "write|dangling", "write|out/dir/../file")
+		}
+		f.expectNoChangeToFiles()
+		b := f.newBox()
+		for _, action := range actions {
 			f.expectRefusal(b, action, "--allow-write="+f.outside)
 		}
 		// An absolute path names the real module, and not its copy.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -108,12 +107,11 @@ func (r *Runner) Run(ctx context.Context, options RunOptions) (_ *ProcessResult,
 			return nil, err
 		}
 	}
-	output, err := os.CreateTemp(outputDir, "rtsearch-output-")
+	output, err := child.CreateTempOutput(outputDir)
 	if err != nil {
 		return nil, err
 	}
 	defer output.Close()
-	_ = os.Remove(output.Name()) // the open file stays usable
 
 	cmd := Command(r.binary, options.Args...)
 	cmd.Stdout = output

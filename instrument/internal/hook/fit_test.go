@@ -33,24 +33,20 @@ var long = flag.Bool("long", false, "also check other systems, and download and 
 // otherToolchains has one toolchain of each further release of Go that rtsearch supports.
 var otherToolchains = []string{"go1.25.14", "go1.27.3"}
 
-// buildSets returns the groups of hooks of each kind of build that a system supports.
+// buildSets has the groups of hooks of each kind of build.
 // Each kind is checked by itself, since a hook might call a file that only another kind adds.
-func buildSets(goos string) []site.HookSet {
-	sets := []site.HookSet{0, site.CoverHooks}
-	if goos == "windows" { // the other kinds need the sandbox
-		return sets
-	}
-	return append(sets,
-		site.CoverHooks|site.MutantHooks|site.IsolationHooks,
-		site.BranchHooks|site.IsolationHooks,
-		site.CoverHooks|site.MonkeyHooks|site.IsolationHooks,
-	)
+var buildSets = []site.HookSet{
+	0,
+	site.CoverHooks,
+	site.CoverHooks | site.MutantHooks | site.IsolationHooks,
+	site.BranchHooks | site.IsolationHooks,
+	site.CoverHooks | site.MonkeyHooks | site.IsolationHooks,
 }
 
 func TestHooksFitTheStandardLibrary(t *testing.T) {
 	sets := []site.HookSet{allSets}
 	if !testing.Short() {
-		sets = buildSets("linux")
+		sets = buildSets
 	}
 	checkStandard(t, loadStandard(t, "GOOS=linux"), sets...)
 }
@@ -66,7 +62,7 @@ func TestHooksFitEachReleaseAndSystem(t *testing.T) {
 				if toolchain != runtime.Version() {
 					env = append(env, "GOTOOLCHAIN="+toolchain)
 				}
-				checkStandard(t, loadStandard(t, env...), buildSets(goos)...)
+				checkStandard(t, loadStandard(t, env...), buildSets...)
 			})
 		}
 	}

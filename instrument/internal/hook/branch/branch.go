@@ -1,5 +1,4 @@
-// Package branch has what the runtime needs in a build with probes on conditions:
-// one added file, which starts the recording of their outcomes.
+// Package branch has the files that are added to a build with probes on conditions, which is for rtsearch explain.
 package branch
 
 import (
@@ -13,8 +12,18 @@ import (
 var added embed.FS
 
 // Tables lists the files of this package.
-var Tables = []spec.Table{{
+var Tables = []spec.Table{start, quit}
+
+// start starts the recording of the outcomes.
+var start = spec.Table{
 	Set:     site.BranchHooks,
-	Systems: spec.Unix,
+	Systems: spec.Mapping,
 	Files:   []spec.File{{Package: "runtime", Folder: added, Name: "branch_join.go"}},
-}}
+}
+
+// quit lets rtsearch see where a program hangs on Windows.
+var quit = spec.Table{
+	Set:     site.BranchHooks,
+	Systems: spec.Windows,
+	Files:   []spec.File{{Package: "syscall", Folder: added, Name: "branch_quit_windows.go"}},
+}

@@ -30,7 +30,7 @@ func inScheduler(code string) spec.Action {
 // start starts the recording, on the systems where a program can share a file with rtsearch.
 var start = spec.Table{
 	Set:     site.CoverHooks,
-	Systems: spec.Unix,
+	Systems: spec.Mapping,
 	Files:   []spec.File{{Package: "runtime", Folder: added, Name: "cover_join.go"}},
 }
 

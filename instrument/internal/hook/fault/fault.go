@@ -16,7 +16,7 @@ import (
 var added embed.FS
 
 // Tables lists the hooks and the files of this package.
-var Tables = []spec.Table{files, listeners, requests, routes, keys, databases, network, fileSystem, clock}
+var Tables = []spec.Table{files, unixPipe, windowsPipe, listeners, requests, routes, keys, databases, network, fileSystem, clock}
 
 // files lists the added files, most of which serve several tables.
 var files = spec.Table{
@@ -30,6 +30,20 @@ var files = spec.Table{
 		DatabaseFile("database/sql"),
 	},
 }
+
+// These tables open the pipe to which the program writes its events.
+var (
+	unixPipe = spec.Table{
+		Set:     site.MonkeyHooks,
+		Systems: spec.Unix,
+		Files:   []spec.File{{Package: "runtime", Folder: added, Name: "fault_pipe_unix.go"}},
+	}
+	windowsPipe = spec.Table{
+		Set:     site.MonkeyHooks,
+		Systems: spec.Windows,
+		Files:   []spec.File{{Package: "runtime", Folder: added, Name: "fault_pipe_windows.go"}},
+	}
+)
 
 // listeners moves each listener to a free port of the loopback interface, so that other machines cannot reach
 // the program and several instances can run at once. The table is in the group IsolationHooks

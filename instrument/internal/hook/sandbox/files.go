@@ -36,7 +36,7 @@ var unixFiles = spec.Table{
 		checkFiles(atCalls, "Fchmodat(dir, path, _, flags)", askByFlags("dir", "path", "flags")),
 		checkFiles(atCalls, "Fchownat(dir, path, _, _, flags)", askByFlags("dir", "path", "flags")),
 	},
-	Files: []spec.File{{Package: "syscall", Folder: added, Name: "sandbox_syscall.go"}},
+	Files: []spec.File{{Package: "syscall", Folder: added, Name: "sandbox_syscall_unix.go"}},
 }
 
 // linuxFiles mostly checks the calls that take a folder, because on Linux calls such as Mkdir lead to them.

@@ -1,8 +1,9 @@
 // Package sandbox has the hooks of a build that runs in the sandbox. They ask rtsearch before the program
 // changes a file, uses a socket, looks up a name or sends a signal. The agent's package sandbox defines the questions.
 //
-// Most hooks are on the wrappers of system calls, through which packages os and net have to go.
-// files.go has the hooks on files, and this file has the others. The code that asks is in the added files.
+// On Unix, most hooks are on the wrappers of system calls, through which packages os and net have to go.
+// files.go has the hooks on files, and this file has the others. Windows needs only the few hooks in
+// windowscalls.go. The code that asks is in the added files.
 package sandbox
 
 import (
@@ -18,7 +19,7 @@ import (
 var added embed.FS
 
 // Tables lists the hooks and the files of this package.
-var Tables = []spec.Table{unixFiles, linuxFiles, darwinFiles, sockets, processes, lookups, landlock}
+var Tables = []spec.Table{environment, unixFiles, linuxFiles, darwinFiles, sockets, signals, lookups, landlock, windowsCalls}
 
 // refuseIf returns an action that evaluates an expression of type error. Unless that
 // is nil, the hooked function returns the results, in which the variable refusal holds the error.
@@ -46,13 +47,21 @@ func checkSocket(q sandbox.Question, address, size, results string) spec.Action 
 	return refuseIf(fmt.Sprintf("rtsearch_checkSocket(%q, s, %s, %s)", q, address, size), results)
 }
 
-var processes = spec.Table{
+var signals = spec.Table{
 	Set:     site.IsolationHooks,
 	Systems: spec.Unix,
 	Hooks: []spec.Hook{
 		{Package: "syscall", Func: "Kill(pid, sig)", Do: refuseIf("Rtsearch_checkSignal(pid, sig)", "refusal")},
 		// Package os may send a signal through a pidfd, without a call of Kill.
 		{Package: "os", Func: "(p *Process) signal(sig)", Do: refuseIf("rtsearch_checkSignal(p, sig)", "refusal")},
+	},
+	Files: []spec.File{{Package: "os", Folder: added, Name: "sandbox_os_unix.go"}},
+}
+
+// environment finds the sandbox in the environment, and passes it on.
+var environment = spec.Table{
+	Set: site.IsolationHooks,
+	Hooks: []spec.Hook{
 		{
 			// A test that starts its own binary often gives it a new environment, in which the hooks would do nothing.
 			Package: "os", Func: "StartProcess(name, _, attr)",
@@ -62,14 +71,16 @@ var processes = spec.Table{
 			},
 		},
 	},
-	Files: []spec.File{{Package: "os", Folder: added, Name: "sandbox_os.go"}},
+	Files: []spec.File{
+		{Package: "syscall", Folder: added, Name: "sandbox_syscall.go"},
+		{Package: "os", Folder: added, Name: "sandbox_os.go"},
+	},
 }
 
 // lookups checks the names that the program resolves. A DNS query leaves
 // the machine too, and a refusal at this point can name the host.
 var lookups = spec.Table{
-	Set:     site.IsolationHooks,
-	Systems: spec.Unix,
+	Set: site.IsolationHooks,
 	Hooks: []spec.Hook{
 		{Package: "net", Func: "(r *Resolver) lookupIPAddr(_, _, host)", Do: answerLookup("rtsearch_lookupIP(host)")},
 		{Package: "net", Func: "(r *Resolver) LookupHost(_, host)", Do: answerLookup("rtsearch_lookup(host)")},

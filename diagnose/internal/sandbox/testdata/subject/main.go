@@ -15,7 +15,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -62,6 +61,7 @@ func perform(verb, a, b string) (string, error) {
 		f, err := os.OpenFile(a, os.O_WRONLY, 0)
 		if err == nil {
 			_, err = f.WriteString("new")
+			f.Close()
 		}
 		return "", err
 	case "remove":
@@ -90,7 +90,7 @@ func perform(verb, a, b string) (string, error) {
 			return "", err
 		}
 		return "", f.Chmod(0o400)
-	case "root-write", "root-remove", "root-chmod", "root-rename":
+	case "root-write", "root-remove", "root-chmod", "root-rename", "root-mkdir", "root-link":
 		return "", inRoot(verb, a, b)
 	case "sh":
 		return "", run(exec.Command("sh", "-c", a))
@@ -106,6 +106,13 @@ func perform(verb, a, b string) (string, error) {
 		if err == nil {
 			to, _ := net.ResolveUDPAddr("udp", a)
 			_, err = conn.WriteTo([]byte("x"), to)
+		}
+		return "", err
+	case "send-message": // does the same with sendmsg
+		conn, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		if err == nil {
+			to, _ := net.ResolveUDPAddr("udp", a)
+			_, _, err = conn.WriteMsgUDP([]byte("x"), nil, to)
 		}
 		return "", err
 	case "dial-own": // starts a server, and connects to it
@@ -131,15 +138,13 @@ func perform(verb, a, b string) (string, error) {
 		return "", err
 	case "kill":
 		pid, _ := strconv.Atoi(a)
-		process, _ := os.FindProcess(pid)
-		return "", process.Signal(syscall.SIGTERM)
-	case "kill-group":
-		id, _ := strconv.Atoi(a)
-		return "", syscall.Kill(-id, syscall.SIGTERM)
-	case "orphan":
-		return "", orphan(a, b)
+		process, err := os.FindProcess(pid)
+		if err != nil {
+			return "", err
+		}
+		return "", process.Kill()
 	}
-	return "", errors.New("no such verb")
+	return "", performForSystem(verb, a, b)
 }
 
 // inRoot changes a file through an os.Root, whose system calls name it by the descriptor of its folder.
@@ -152,6 +157,10 @@ func inRoot(verb, dir, name string) error {
 		return root.WriteFile(name, []byte("new"), 0o666)
 	case verb == "root-remove":
 		return root.Remove(name)
+	case verb == "root-mkdir":
+		return root.Mkdir(name, 0o777)
+	case verb == "root-link":
+		return root.Link(name, "linked")
 	case verb == "root-chmod":
 		return root.Chmod(name, 0o400)
 	}
@@ -175,7 +184,8 @@ func dial(network, address string) error {
 
 // dialChild connects to a server in a child whose hooks are turned off, and then kills the child.
 func dialChild() error {
-	cmd := exec.Command("sh", "-c", `unset RTSEARCH_SANDBOX; exec "$0" serve serve`, os.Args[0])
+	cmd := exec.Command(os.Args[0], "serve", "serve")
+	cmd.Env = append(os.Environ(), "RTSEARCH_SANDBOX=")
 	output, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
 		return err
@@ -184,17 +194,4 @@ func dialChild() error {
 	dialErr := dial("tcp", strings.TrimSpace(address))
 	killErr := cmd.Process.Kill()
 	return errors.Join(dialErr, killErr)
-}
-
-// orphan leaves a process behind whose leader has exited. The kind says whether that process is in a new "group"
-// or a new "session". If then is "kill", orphan also kills the group. The process inherits the descriptor 3, and
-// ends by itself only when it reads EOF there.
-func orphan(kind, then string) error {
-	cmd := exec.Command("sh", "-c", "cat <&3 &")
-	cmd.ExtraFiles = []*os.File{os.NewFile(3, "socket")}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: kind == "group", Setsid: kind == "session"}
-	if err := cmd.Run(); err != nil || then != "kill" {
-		return err
-	}
-	return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 }

@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to the runtime on Linux and macOS, in a build with probes on conditions.
+// This file is added to the runtime, in a build with probes on conditions.
 // If the environment names a branch file, the program records the outcomes of its conditions there.
 
 package runtime

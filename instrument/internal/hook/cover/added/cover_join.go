@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to the runtime on Linux and macOS, in a build that records tests.
+// This file is added to the runtime, in a build that records tests.
 // If the environment names a coverage file, the program records its tests there.
 
 package runtime

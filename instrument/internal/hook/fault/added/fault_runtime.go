@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This file is added to the runtime, in a build for rtsearch monkey. It opens the pipe for events, and
+// This file is added to the runtime, in a build for rtsearch monkey. It writes the events, and
 // implements the functions that agent/fault/runtime_linked.go declares, and agent/fault/runtime.go documents.
 
 package runtime
@@ -12,15 +12,13 @@ import (
 )
 
 var (
-	rtsearch_events     int32  = -1 // the descriptor of the pipe
+	rtsearch_events     int32  = -1 // the descriptor or the handle of the pipe
 	rtsearch_eventsLock uint32 = 1  // a semaphore that keeps records from being interleaved
 )
 
 func init() {
-	// With O_RDWR the pipe always has a reader, so a write raises no SIGPIPE when rtsearch has exited.
-	const readWrite = 2
-	if path := gogetenv(rtsearch_fault.EventsVariable); path != "" {
-		rtsearch_events = open(unsafe.StringData(path+"\x00"), readWrite, 0)
+	if name := gogetenv(rtsearch_fault.EventsVariable); name != "" {
+		rtsearch_events = rtsearch_openPipe(name)
 		rtsearch_fault.Init(gogetenv(rtsearch_fault.RequestVariable))
 	}
 }
@@ -32,7 +30,7 @@ func rtsearch_emit(record []byte) {
 	for len(record) > 0 && rtsearch_events >= 0 {
 		if n := write(uintptr(rtsearch_events), unsafe.Pointer(&record[0]), int32(len(record))); n > 0 {
 			record = record[n:]
-		} else if n != -_EINTR {
+		} else if !rtsearch_isInterrupted(n) {
 			break
 		}
 	}
