@@ -2,7 +2,7 @@
 //
 // Delve can start debugserver itself. But then debugserver prints a banner among the program's output, the program
 // gets no controlling terminal, and its streams and environment have to be those of this process. Delve also reports
-// a death by a signal as an ordinary exit, and does not notice a death while the program is stopped.
+// a death by a signal as an ordinary exit, and notices neither an exec nor a death while the program is stopped.
 // So this package starts debugserver, and stands between the two:
 //
 //	Delve ──TCP──▶ relay ──TCP──▶ debugserver ──▶ program

@@ -14,10 +14,11 @@ import (
 	"syscall"
 )
 
-// A relay passes the packets of the GDB remote protocol between Delve and debugserver. It changes only the packet
-// that reports the program's end, which is "Wxx" for an exit code and "Xxx" for a signal. Delve takes both for an exit code.
+// A relay passes the packets of the GDB remote protocol between Delve and debugserver. It changes only the packets that
+// Delve would misread: the program's end, which is "Wxx" for an exit code and "Xxx" for a signal, and a stop after exec.
 type relay struct {
 	request atomic.Int32        // the first letter of the request that awaits its reply, or zero
+	resumes atomic.Int64        // how often Delve has resumed the program
 	code    atomic.Pointer[int] // the exit code; nil until the program has ended
 }
 
@@ -66,6 +67,9 @@ func (r *relay) run(delve, server net.Conn) {
 			}
 			return
 		}
+		if request != binaryRead {
+			packet = markExec(packet)
+		}
 		if packet[0] == '$' {
 			r.request.Store(0)
 		}
@@ -84,6 +88,9 @@ func (r *relay) passRequests(delve, server net.Conn) {
 		}
 		if packet[0] == '$' {
 			r.request.Store(int32(packet[1]))
+		}
+		if bytes.HasPrefix(packet, []byte("$vCont;")) {
+			r.resumes.Add(1)
 		}
 		_, _ = server.Write(packet) // run notices if debugserver has ended.
 	}
@@ -124,4 +131,17 @@ func parseExit(packet []byte) (code int, ok bool) {
 		number += signalExitBase
 	}
 	return int(number), err == nil
+}
+
+// softwareException is debugserver's number for the Mach exception EXC_SOFTWARE, in the place of a signal's.
+const softwareException = 0x95
+
+// markExec turns a stop after exec into an exception, at which Delve's command ends with an error.
+// Delve would otherwise resume the new program, and nobody would notice. Other packets stay as they are.
+func markExec(packet []byte) []byte {
+	if !bytes.HasPrefix(packet, []byte("$T")) || !bytes.Contains(packet, []byte(";reason:exec;")) {
+		return packet
+	}
+	details := packet[len("$T05") : len(packet)-len("#00")]
+	return frame(fmt.Appendf(nil, "T%02x%s", softwareException, details))
 }

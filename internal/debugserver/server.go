@@ -111,6 +111,9 @@ func (s *Server) SetForeground(pid int) error { return s.job.SetForeground(pid) 
 // It reports false if the program is not known to have ended. It also knows of an end while the program was stopped.
 func (s *Server) ExitCode() (code int, ended bool) { return s.relay.exitCode() }
 
+// Resumes returns a number that changes whenever the program is resumed.
+func (s *Server) Resumes() int64 { return s.relay.resumes.Load() }
+
 // Close ends debugserver. If the program is still alive, debugserver first removes the breakpoints and lets it run on.
 // Close may be called more than once, and while Delve is using the connection.
 func (s *Server) Close() {

@@ -23,6 +23,7 @@ type debugserverBackend struct {
 	server   *debugserver.Server
 	pid      int
 	launched bool
+	member   *groupMember // nil before the first call of interruptPending
 }
 
 // launch starts a program under Delve, with the folder and the streams of config, and stops it before
@@ -114,6 +115,7 @@ func (b *debugserverBackend) Abandon() {
 
 // Close ends debugserver.
 func (b *debugserverBackend) Close() error {
+	b.member.end()
 	b.server.Close()
 	return nil
 }

@@ -1,13 +1,16 @@
 //go:build !linux || debugserver
 
-// Only Linux offers what status_linux.go reads, so these functions report nothing.
+// Only Linux offers what status_linux.go reads, so these functions report little.
 
 package process
 
-// InterruptPending reports false, because the pending signals of a program cannot be read here.
-func (*Process) InterruptPending() bool { return false }
+// InterruptPending reports whether Ctrl-C has sent a signal to the stopped program, if the backend can tell.
+func (p *Process) InterruptPending() bool {
+	backend, ok := p.backend.(interface{ interruptPending() bool })
+	return ok && !p.ended && backend.interruptPending()
+}
 
-// EndPending reports false, for the same reason.
+// EndPending reports false, because the pending signals of a program cannot be read here.
 func (*Process) EndPending() bool { return false }
 
 // Exists reports false, since no descendant is followed here.

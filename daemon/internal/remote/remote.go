@@ -20,6 +20,7 @@ import (
 	"unsafe"
 
 	"github.com/go-delve/delve/pkg/proc"
+	"github.com/go-delve/delve/pkg/proc/gdbserial"
 	delve "github.com/go-delve/delve/service/api"
 
 	"github.com/rtsearch/rtsearch/agent"
@@ -128,7 +129,9 @@ var ErrReplaced = errors.New("the program has replaced itself with exec, and the
 // debugger's lock.
 func (a *Agent) DetectExec(target *proc.Target) bool {
 	id, err := read[uint64](target.Memory(), a.stateAddr+uint64(unsafe.Offsetof(layout.Debugger)))
-	unmapped := errors.Is(err, syscall.EFAULT) || errors.Is(err, syscall.EIO)
+	// debugserver refuses a read with a code of its own. macOS loads the new program at another address, so that is usual.
+	_, refused := errors.AsType[*gdbserial.GdbProtocolError](err)
+	unmapped := refused || errors.Is(err, syscall.EFAULT) || errors.Is(err, syscall.EIO)
 	if unmapped || err == nil && id != a.debuggerID {
 		a.calledExec = true
 		a.breakpoint = nil
