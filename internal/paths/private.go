@@ -17,7 +17,7 @@ const TempPrefix = "rtsearch-"
 // PrivateTempDirs returns the folders in which the user's temporary data may be, the preferred one first. They need not exist.
 func PrivateTempDirs() []string {
 	name := TempPrefix + userID()
-	temp, _ := filepath.Abs(os.TempDir()) // with no current folder, the private folder cannot be made either
+	temp, _ := filepath.Abs(usersTempDir()) // with no current folder, the private folder cannot be made either
 	dirs := []string{filepath.Join(temp, name)}
 	if spare := spareTempDir(); spare != "" {
 		dirs = append(dirs, filepath.Join(spare, name))

@@ -4,6 +4,7 @@ package recordstore
 
 import (
 	"os"
+	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -26,6 +27,9 @@ func freeSpace(dir string) int64 {
 
 // skipHole returns the first offset from the given one on at which a sparse file may have data.
 func skipHole(f *os.File, offset int64) int64 {
+	if runtime.GOOS == "darwin" { // APFS can report a hole where a process has written to a mapped page
+		return offset
+	}
 	if next, err := f.Seek(offset, unix.SEEK_DATA); err == nil {
 		return next
 	}
