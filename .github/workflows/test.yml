@@ -31,6 +31,8 @@ jobs:
       - run: go vet ./...
       - run: go test -short ./...
       - run: go test -count=1 -timeout=45m ./test/platform -long
+      - if: runner.os == 'macOS'
+        run: go test -count=1 -timeout=30m ./test/macos -long
 
   # The whole suite, with the extension in code-server. scripts/test installs what else it needs.
   suite:

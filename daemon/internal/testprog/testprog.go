@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -49,10 +50,25 @@ func Main(m *testing.M) {
 			log.Panic(err)
 		}
 	}
+	if runtime.GOOS == "darwin" { // The cache folder lies in HOME there, whatever XDG_CACHE_HOME says.
+		moveHome(userCache)
+	}
 	m.Run()
 	for _, binary := range binaries {
 		binary.Close()
 	}
+}
+
+// moveHome sets HOME, but lets the go command keep the user's modules and settings.
+func moveHome(dir string) {
+	for _, name := range []string{"GOMODCACHE", "GOENV"} {
+		value, err := exec.Command("go", "env", name).Output()
+		if err != nil {
+			log.Panic(err)
+		}
+		_ = os.Setenv(name, strings.TrimSpace(string(value))) // Only an invalid name or value could fail.
+	}
+	_ = os.Setenv("HOME", dir)
 }
 
 // Build returns the probed binary of the package in the folder name of a module. All tests share the

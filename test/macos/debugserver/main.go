@@ -16,6 +16,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log"
 	"net"
 	"os"
 	"runtime"
@@ -41,8 +42,12 @@ func init() { runtime.LockOSThread() }
 
 func main() {
 	pflag.Parse()
+	serverPath, err := findServer()
+	if err != nil {
+		log.Fatal(err)
+	}
 	say(os.Stdout, "debugserver-@(#)PROGRAM:LLDB  PROJECT:stand-in\n for %s.\n", runtime.GOARCH)
-	if err := run(pflag.Args()); err != nil {
+	if err := run(serverPath, pflag.Args()); err != nil {
 		say(os.Stderr, "error: %v\n", err)
 	}
 }
@@ -55,7 +60,7 @@ func say(to *os.File, format string, args ...any) {
 }
 
 // run stops the program, and serves the debugger whose address is the first operand.
-func run(operands []string) (err error) {
+func run(serverPath string, operands []string) (err error) {
 	switch {
 	case !*reverse || len(operands) == 0 || len(operands) == 1 && *attach == 0:
 		return errors.New("usage: debugserver -R host:port [--attach=PID | -- PROGRAM ARGS...]")
@@ -69,7 +74,7 @@ func run(operands []string) (err error) {
 			return fmt.Errorf("failed to launch process: %w", err)
 		}
 	}
-	server, err := attachServer(pid)
+	server, err := attachServer(serverPath, pid)
 	if err != nil {
 		return fmt.Errorf("failed to attach process %d: %w", pid, err)
 	}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -27,15 +28,35 @@ type server struct {
 	breakpoints map[string]bool // the arguments of the requests that have set them
 }
 
-// attachServer starts lldb-server, and waits until it has stopped a process.
-func attachServer(pid int) (*server, error) {
+// oldestLLDB is the first release that knows the register fs_base. Without that, Delve
+// has each thread run an instruction, which spoils a system call that the thread is in.
+const oldestLLDB = 17
+
+// findServer returns the path of the newest lldb-server that Debian's packages have installed.
+// It does not search the PATH, which is the program's and may be anything.
+func findServer() (path string, _ error) {
+	const prefix = "/usr/bin/lldb-server-"
+	installed, _ := filepath.Glob(prefix + "*")
+	newest := oldestLLDB
+	for _, candidate := range installed {
+		if release, _ := strconv.Atoi(strings.TrimPrefix(candidate, prefix)); release >= newest {
+			path, newest = candidate, release
+		}
+	}
+	if path == "" {
+		return "", fmt.Errorf("the stand-in for debugserver needs lldb-server %d or later; install the package lldb-19", oldestLLDB)
+	}
+	return path, nil
+}
+
+// attachServer starts the lldb-server at path, and waits until it has stopped a process.
+func attachServer(path string, pid int) (*server, error) {
 	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
 	conn, serversEnd := os.NewFile(uintptr(fds[0]), "lldb-server"), os.NewFile(uintptr(fds[1]), "stand-in")
-	// The environment is the program's, whose PATH may be anything.
-	cmd := exec.Command("/usr/bin/lldb-server", "gdbserver", "--fd=3", "--attach", strconv.Itoa(pid))
+	cmd := exec.Command(path, "gdbserver", "--fd=3", "--attach", strconv.Itoa(pid))
 	cmd.ExtraFiles = []*os.File{serversEnd}
 	cmd.Env = []string{}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: unix.SIGKILL}

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 	"unsafe"
 )
+
+// lldb-server can follow an exec only on the first thread.
+func init() { runtime.LockOSThread() }
 
 func main() {
 	switch mode, args := os.Args[1], os.Args[2:]; mode {
@@ -25,7 +29,10 @@ func main() {
 		time.Sleep(time.Hour)
 	case "nil":
 		dereferenceNil()
+	case "exec":
+		panic(syscall.Exec(os.Args[0], []string{os.Args[0], "print"}, os.Environ()))
 	case "line":
+		announce()
 		fmt.Printf("read %q\n", readLine(os.Stdin))
 	case "surroundings":
 		dir, _ := os.Getwd()
@@ -38,10 +45,10 @@ func main() {
 	case "interrupt":
 		interrupts := make(chan os.Signal, 1)
 		signal.Notify(interrupts, os.Interrupt)
-		fmt.Println("waiting")
+		announce()
 		fmt.Println("got", <-interrupts)
 	case "serve":
-		fmt.Println("waiting")
+		announce()
 		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 			fmt.Println(strings.ToUpper(lines.Text()))
 		}
@@ -49,6 +56,8 @@ func main() {
 	label := "kettle " + strconv.Itoa(7)
 	os.Exit(len(label) - 8)
 }
+
+func announce() { fmt.Println("process", os.Getpid(), "waits") }
 
 func number(text string) int {
 	n, _ := strconv.Atoi(text)
@@ -76,8 +85,9 @@ func useTerminal() {
 		return
 	}
 	var group int32
-	syscall.Syscall(syscall.SYS_IOCTL, terminal.Fd(), syscall.TIOCGPGRP, uintptr(unsafe.Pointer(&group)))
-	_, err = os.Stdin.WriteString("")
-	fmt.Fprintf(terminal, "terminal: foreground %v, writing to input gives %v\n", int(group) == syscall.Getpgrp(), err)
+	// Only the controlling terminal tells which process group is in its foreground.
+	_, _, errno := syscall.Syscall(syscall.SYS_IOCTL, os.Stdout.Fd(), syscall.TIOCGPGRP, uintptr(unsafe.Pointer(&group)))
+	_, err = os.Stdin.WriteString("\n")
+	fmt.Printf("terminal: own %v, foreground %v, writing to input gives %v\n", errno == 0, int(group) == syscall.Getpgrp(), err)
 	fmt.Fprintf(terminal, "read %q\n", readLine(terminal))
 }
