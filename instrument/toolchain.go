@@ -141,3 +141,13 @@ func (s *Series) CheckDebugger() error {
 	}
 	return err
 }
+
+// ExplainLaunch returns the result of a launch under the debugger. If that is an error,
+// and the debugger does not know the series's release of Go, it adds the likely cause.
+func (s *Series) ExplainLaunch(err error) error {
+	warning, _ := s.Binaries[0].toolchain.checkDebugger()
+	if err == nil || warning == "" {
+		return err
+	}
+	return fmt.Errorf("%w; %s", err, warning)
+}

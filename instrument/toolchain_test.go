@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,6 +55,17 @@ func TestTheDebuggerIsRefusedOnlyWhereItCannotWork(t *testing.T) {
 		}
 		if err != nil && !strings.Contains(err.Error(), "GOTOOLCHAIN=go1.27.3") {
 			t.Errorf("%+v: %q names no toolchain", test, err)
+		}
+	}
+}
+
+func TestAFailedLaunchWithAnUnknownGoNamesAToolchain(t *testing.T) {
+	failure := errors.New("could not read debug info")
+	for version, want := range map[string]bool{"go1.26.0": false, "go1.99.0": true} {
+		series := SeriesOf(&Binary{toolchain: toolchain{version: version, builtWith: "go1.26.8", goos: "linux"}})
+		err := series.ExplainLaunch(failure)
+		if !errors.Is(err, failure) || strings.Contains(err.Error(), "GOTOOLCHAIN=go1.26.8") != want || series.ExplainLaunch(nil) != nil {
+			t.Errorf("%s: got %v", version, err)
 		}
 	}
 }

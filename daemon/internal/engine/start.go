@@ -52,7 +52,7 @@ func (e *Engine) start() {
 	built := err == nil
 	if built {
 		e.closeSession()
-		err = e.launchFirst(series)
+		err = series.ExplainLaunch(e.launchFirst(series))
 	}
 	if err == nil {
 		e.publishNewProgram()

@@ -81,7 +81,7 @@ type compilerError struct {
 func (e *compilerError) Error() string { return "they do not compile: " + e.first }
 
 // messageStart matches the position at the start of a compiler's message, and captures the file and the line.
-var messageStart = lazy.Regexp(`(?m)^(\S.*?\.go):(\d+):`)
+var messageStart = lazy.Regexp(`(?m)^(\S.*?):(\d+):`)
 
 // lines returns the positions of the messages.
 func (e *compilerError) lines() (lines []site.Position) {
