@@ -84,8 +84,8 @@ func TestAHookThatDoesNotFitANewerGoIsLeftOut(t *testing.T) {
 		t.Skip("this release of Go declares NumError elsewhere")
 	}
 	for altered, reason := range map[string]string{
-		"func (*NumError) Error() string { var e NumError":                                   "its parameters have changed",
-		"func (e *NumError) Error() (text string) { if e == nil { type e int; return text }": "it does not compile",
+		"func (*NumError) Error() string { var e NumError":                             "its parameters have changed",
+		"func (e *NumError) Error() (s string) { if e == nil { type e int; return s }": "it does not compile",
 	} {
 		warnings, err := buildWithFutureGo(t, parsingProgram, file, "func (e *NumError) Error() string {", altered)
 		if err != nil {

@@ -31,7 +31,7 @@ import (
 var long = flag.Bool("long", false, "also check other systems, and download and check other releases of Go and third-party libraries")
 
 // otherToolchains has one toolchain of each further release of Go that rtsearch supports.
-var otherToolchains = []string{"go1.25.14", "go1.27.3"}
+var otherToolchains = []string{"go1.25.14", "go1.27.3", "go1.28rc1"}
 
 // buildSets has the groups of hooks of each kind of build.
 // Each kind is checked by itself, since a hook might call a file that only another kind adds.
@@ -252,7 +252,7 @@ func (c *checker) load(path string) (files []*ast.File, addedLines map[line]stri
 	for _, name := range slices.Sorted(maps.Keys(hooked)) {
 		if slices.Contains(changed, name) {
 			c.noteChangedLines(addedLines, name, original[name], hooked[name])
-			files = append(files, c.parse(name, hooked[name]))
+			files = append(files, c.parseHooked(name, original[name], hooked[name]))
 			continue
 		}
 		if c.tree.parsed[name] == nil {
@@ -304,10 +304,20 @@ func (c *checker) parse(name string, src []byte) *ast.File {
 	return file
 }
 
+// parseHooked parses a file with its hooks. If the original has syntax that is newer
+// than the parser, the functions with that syntax go unchecked.
+func (c *checker) parseHooked(name string, original, hooked []byte) *ast.File {
+	if _, err := parser.ParseFile(token.NewFileSet(), name, original, parser.SkipObjectResolution); err == nil {
+		return c.parse(name, hooked)
+	}
+	file, _ := parseKnown(c.tree.fset, name, hooked)
+	return file
+}
+
 // parseDeclarations parses a file that has no hooks, and drops the bodies of its functions to save time.
 // It ignores syntax errors, since the file may be from a newer release of Go than the parser.
 func (c *checker) parseDeclarations(name string, src []byte) *ast.File {
-	file, _ := parser.ParseFile(c.tree.fset, name, src, parser.SkipObjectResolution|parser.AllErrors)
+	file, _ := parseKnown(c.tree.fset, name, src)
 	for _, decl := range file.Decls {
 		if function, ok := decl.(*ast.FuncDecl); ok {
 			function.Body = nil

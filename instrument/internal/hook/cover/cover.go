@@ -131,10 +131,8 @@ var requests = spec.Table{
 	Set: site.CoverHooks,
 	Hooks: []spec.Hook{
 		{Package: "net/http", Func: "(pc *persistConn) roundTrip()", Do: whileRecording("rtsearch_sendRequest(pc.conn, 0)")},
-		{
-			Package: "net/http", Func: "(sh serverHandler) ServeHTTP(_, req)",
-			Do: whileRecording(spec.Call(cover.ServeRequest, "req.RemoteAddr", 0)),
-		},
+		{Package: "net/http", Func: "(sh serverHandler) ServeHTTP(_, req)", Until: "go1.27", Do: serveHTTP},
+		{Package: "net/http", Func: "(s *Server) serveHTTP(_, req)", Since: "go1.28", Do: serveHTTP},
 		{Package: "net/http", Func: "(cc *http2ClientConn) addStreamLocked()", Until: "go1.26", Do: sendHTTP2},
 		{Package: "net/http", Func: "(sc *http2serverConn) runHandler(rw)", Until: "go1.26", Do: serveHTTP2},
 		{Package: "net/http/internal/http2", Func: "(cc *ClientConn) addStreamLocked()", Since: "go1.27", Do: sendHTTP2},
@@ -147,6 +145,7 @@ var requests = spec.Table{
 }
 
 var (
+	serveHTTP  = whileRecording(spec.Call(cover.ServeRequest, "req.RemoteAddr", 0))
 	sendHTTP2  = whileRecording("rtsearch_sendRequest(cc.tconn, cc.nextStreamID)")
 	serveHTTP2 = whileRecording(spec.Call(cover.ServeRequest, "sc.remoteAddrStr", "rw.rws.stream.id"))
 )

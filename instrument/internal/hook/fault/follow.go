@@ -9,6 +9,11 @@ import (
 	"github.com/rtsearch/rtsearch/instrument/site"
 )
 
+var followRequest = spec.Action{
+	If:   "req.Header[" + strconv.Quote(fault.RequestHeader) + "] != nil",
+	Code: "defer " + spec.Call(fault.EndRequest) + "; if !rtsearch_beginRequest(req) { return }",
+}
+
 // requests follows servers, their requests, the goroutines that a request starts, and panics and exits.
 // The field that is added to g holds the number of the request that the goroutine works for, or zero.
 var requests = spec.Table{
@@ -22,13 +27,8 @@ var requests = spec.Table{
 			Package: "net/http", Func: "(s *Server) Serve(l)",
 			Do: spec.Action{Code: "defer " + spec.Call(fault.Emit, fault.Closed, "l.Addr().String()")},
 		},
-		{
-			Package: "net/http", Func: "(sh serverHandler) ServeHTTP(_, req)",
-			Do: spec.Action{
-				If:   "req.Header[" + strconv.Quote(fault.RequestHeader) + "] != nil",
-				Code: "defer " + spec.Call(fault.EndRequest) + "; if !rtsearch_beginRequest(req) { return }",
-			},
-		},
+		{Package: "net/http", Func: "(sh serverHandler) ServeHTTP(_, req)", Until: "go1.27", Do: followRequest},
+		{Package: "net/http", Func: "(s *Server) serveHTTP(_, req)", Since: "go1.28", Do: followRequest},
 		{
 			Package: "net/http", Func: "(w *response) write()",
 			Do: spec.Action{If: spec.Call(fault.Active, fault.Cancel), Code: "return 0, rtsearch_brokenPipe()"},
