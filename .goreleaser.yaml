@@ -8,8 +8,9 @@ env:
   - CGO_ENABLED=0
 
 before:
+  # With the flag of the builds below, the packages are compiled once.
   hooks:
-    - go run ./scripts/manual .cache/release {{ .Version }} {{ .CommitDate }}
+    - go run -trimpath ./scripts/manual .cache/release {{ .Version }} {{ .CommitDate }}
     - go run ./scripts/notices -o .cache/release/NOTICES.txt linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
     - npm --prefix ide-plugin ci --no-audit --no-fund
 
