@@ -17,7 +17,7 @@ jobs:
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 75
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with:
@@ -33,6 +33,9 @@ jobs:
       - run: go test -count=1 -timeout=45m ./test/platform -long
       - if: runner.os == 'macOS'
         run: go test -count=1 -timeout=30m ./test/macos -long
+      - name: Run the tests of processes and the sandbox, some of which Wine prevents
+        if: runner.os == 'Windows'
+        run: go test -count=1 -timeout=30m ./diagnose/internal/child ./diagnose/internal/sandbox ./diagnose/internal/suite
 
   # The whole suite, with the extension in code-server. scripts/test installs what else it needs.
   suite:
