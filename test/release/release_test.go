@@ -54,7 +54,7 @@ func tagWorkingTree(t *testing.T) string {
 	here := shell{T: t, dir: filepath.Join("..", ".."), env: os.Environ()}
 	clone := shell{T: t, dir: t.TempDir(), env: append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)}
 	clone.run("git", "init", "--quiet")
-	here.env = slices.Concat(clone.env, []string{"GIT_DIR="+filepath.Join(clone.dir, ".git"), "GIT_WORK_TREE=."})
+	here.env = slices.Concat(clone.env, []string{"GIT_DIR=" + filepath.Join(clone.dir, ".git"), "GIT_WORK_TREE=."})
 	here.run("git", "add", "--all")
 	clone.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=Release")
 	clone.run("git", "reset", "--quiet", "--hard")
