@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -101,9 +100,6 @@ func (s *Series) Count() (packages, probed, unprobed int) {
 	}
 	return packages, probed, unprobed
 }
-
-// InterruptCode is the exit code of a program that Ctrl-C has ended.
-const InterruptCode = 128 + int(syscall.SIGINT)
 
 // A Cursor says how far the run of a [Series] has come.
 type Cursor struct {
