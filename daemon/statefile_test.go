@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/client"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 func TestStateFileIsPrivateAndLastsAsLongAsItsDaemon(t *testing.T) {
@@ -18,10 +20,12 @@ func TestStateFileIsPrivateAndLastsAsLongAsItsDaemon(t *testing.T) {
 	if len(files) != 1 {
 		t.Fatalf("the state files are %q", files)
 	}
-	for _, path := range []string{folder, files[0]} {
-		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
-			t.Errorf("others may read %s: %v, %v", path, info.Mode(), err)
-		}
+	if err := paths.CheckPrivate(folder); err != nil {
+		t.Error(err)
+	}
+	// On Windows a file has no such mode, and inherits the rights of its folder.
+	if info, err := os.Stat(files[0]); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		t.Errorf("others may read %s: %v, %v", files[0], info.Mode(), err)
 	}
 	data, _ := os.ReadFile(files[0])
 	var stored struct {

@@ -8,14 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"golang.org/x/sys/windows"
 )
-
-// answerer answers each line of its input. It has a child process, and names both processes at its start.
-const answerer subject = "test/platform/testdata/console"
-
-const prompt = `\(rtsearch\)`
 
 // answererBinary returns a probed binary of the answerer, which all tests share.
 func answererBinary(t *testing.T) string {
@@ -25,13 +18,6 @@ func answererBinary(t *testing.T) string {
 		return answerer.build(t, sharedDir)
 	}
 	return binary
-}
-
-// processesOn reads the first line of the answerer from a console.
-func processesOn(c *pseudoConsole) (program, child *os.Process) {
-	c.Helper()
-	ids := c.expect(`processes:(\d+),(\d+)\.`)
-	return processesIn(c.T, bufio.NewReader(strings.NewReader(ids[0]+"\n")))
 }
 
 // processesIn reads the first line of the answerer, and skips any lines before it.
@@ -47,14 +33,6 @@ func processesIn(t *testing.T, output *bufio.Reader) (program, child *os.Process
 	}
 }
 
-func isRunning(process *os.Process) (running bool) {
-	_ = process.WithHandle(func(handle uintptr) {
-		result, _ := windows.WaitForSingleObject(windows.Handle(handle), 0)
-		running = result != windows.WAIT_OBJECT_0
-	})
-	return running
-}
-
 // ask sends the answerer a line, and waits for its answer.
 func (c conversation) ask(t *testing.T, line string) {
 	t.Helper()
@@ -62,58 +40,6 @@ func (c conversation) ask(t *testing.T, line string) {
 	must(t, err)
 	if answer, err := c.output.ReadString('\n'); answer != "got:"+strings.ToUpper(line)+"\n" {
 		t.Fatalf("the answer to %q is %q, %v", line, answer, err)
-	}
-}
-
-func TestThePromptSharesTheConsole(t *testing.T) {
-	dir := answerer.dir(t)
-	c := startOnConsole(t, dir, "find", "PLUM-42", "--exec", answererBinary(t))
-	program, child := processesOn(c)
-	c.send("fig\r")
-	c.expect(`got:FIG`)
-
-	// The program is waiting for a line. Ctrl-C must neither interrupt it, nor end its input.
-	c.send(ctrlC)
-	c.expect(prompt)
-	c.send("print 6*77" + backspace + "\r")
-	c.expect(`42.*` + prompt)
-	c.send(arrowUp + "0\r")
-	c.expect(`420.*` + prompt)
-	if !isRunning(child) {
-		t.Error("Ctrl-C has ended the child of the program")
-	}
-
-	// The prompt notices another client with no key. The program's wait for a line then must not take a command.
-	runJSON(t, dir, 0, "continue")
-	c.expect(`Anotherclient`)
-	c.send("pear\r")
-	c.expect(`got:PEAR`)
-	runJSON(t, dir, 0, "pause")
-	c.expect(prompt)
-	c.send("find PLUM-42\r")
-	c.send("plum-42\r")
-	c.expect(`main\.go:\d+.*` + prompt)
-
-	c.send("quit\r")
-	if code := awaitEnd(t, c.process); code != 0 {
-		t.Errorf("rtsearch ended with %d", code)
-	}
-	if isRunning(program) || isRunning(child) {
-		t.Error("the program or its child has outlived rtsearch")
-	}
-}
-
-func TestWithNoPromptCtrlCIsTheProgramsOwn(t *testing.T) {
-	dir := answerer.dir(t)
-	for _, args := range [][]string{{"run", "-o", filepath.Join(t.TempDir(), "results"), "--exec", answererBinary(t)}, {"exec", "--", answererBinary(t)}} {
-		t.Run(args[0], func(t *testing.T) {
-			c := startOnConsole(t, dir, args...)
-			processesOn(c)
-			c.send(ctrlC)
-			if code := awaitEnd(t, c.process); code != 5 {
-				t.Errorf("rtsearch ended with %d, want the code of the program's handler", code)
-			}
-		})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -27,6 +28,11 @@ func main() {
 	if err := child.Start(); err != nil {
 		panic(err)
 	}
+	var childless atomic.Bool
+	go func() {
+		_ = child.Wait()
+		childless.Store(true)
+	}()
 	fmt.Printf("processes:%d,%d.\n", os.Getpid(), child.Process.Pid)
 
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
@@ -37,6 +43,9 @@ func main() {
 			}
 		case "collect":
 			collectBesideALoop()
+		}
+		if childless.Load() {
+			panic("the child has ended")
 		}
 		fmt.Println("got:" + strings.ToUpper(lines.Text()))
 	}
