@@ -181,7 +181,7 @@ func (m *Miss) recordFindings() []string {
 	if best.Uncertain {
 		place += " (uncertain)"
 	}
-	more := "For more, run: " + shell.Join(append([]string{"rtsearch", "where"}, answers.TextArgs(m.Query.Exact())...)...)
+	more := "For more, run: " + shell.Command(append([]string{"rtsearch", "where"}, answers.TextArgs(m.Query.Exact())...)...)
 	if m.ForAgent {
 		more = "The tool where says more."
 	}

@@ -8,9 +8,11 @@ import (
 
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
+	"github.com/rtsearch/rtsearch/internal/shell"
 )
 
 func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
+	t.Setenv(shell.GitBashVariable, "MINGW64") // for the same quotes on each system
 	now := time.Now()
 	plum := &api.Query{Text: "plum"}
 	place := api.Place{File: "/app/main.go", Line: 7}

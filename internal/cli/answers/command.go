@@ -35,12 +35,12 @@ func (r *Report) findCommand(a *api.Answer) string {
 	find := func(dir string, more ...string) string {
 		words := append([]string{"rtsearch", "find"}, r.Via...)
 		if !mayHaveMoved {
-			words = append(words, "--at", source.Name(dir, a.Pause.File)+":"+strconv.Itoa(a.Pause.Line))
+			words = append(words, "--at", filepath.ToSlash(source.Name(dir, a.Pause.File))+":"+strconv.Itoa(a.Pause.Line))
 		}
 		if !mayHaveMoved && a.Pause.Failing {
 			words = append(words, "--failing")
 		}
-		return shell.Join(slices.Concat(words, TextArgs(a.Pause.Text), more)...)
+		return shell.Command(slices.Concat(words, TextArgs(a.Pause.Text), more)...)
 	}
 	dir, args := r.Run.Dir, []string{"--name", r.Run.Name}
 	switch {
@@ -52,7 +52,7 @@ func (r *Report) findCommand(a *api.Answer) string {
 	if source.Same(here, dir) || r.Joinable && r.Run.BelongsTo(here) {
 		return find(here, args...)
 	}
-	return shell.Join("cd", folderArg(here, dir)) + " && " + find(dir, args...)
+	return shell.InFolder(folderArg(here, dir), find(dir, args...))
 }
 
 // introduceCommand returns the words that stand before the command of an answer, which must have a command.

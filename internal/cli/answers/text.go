@@ -284,7 +284,7 @@ func (p printer) writeRemarks(best *api.Answer, others []api.Answer) {
 	case p.report.AtPrompt && best.Pause != nil && best.Pause.Run == nil:
 		p.Printf("'back' %s.\n", render.Escape(best.Pause.Plan))
 	case command != "":
-		p.Printf("%s:\n  %s\n", p.report.introduceCommand(best), command)
+		p.Printf("%s:\n  %s\n", p.report.introduceCommand(best), strings.ReplaceAll(command, "\n", "\n  "))
 	case p.report.NoPtrace:
 		p.Println(render.Faint, "The program cannot be paused there, because ptrace is forbidden where it runs.")
 	}
