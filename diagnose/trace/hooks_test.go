@@ -5,6 +5,7 @@ import (
 	"debug/buildinfo"
 	"encoding/json"
 	"fmt"
+	"go/build"
 	"go/version"
 	"os"
 	"path/filepath"
@@ -16,6 +17,8 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/diagnose/trace"
 	"github.com/rtsearch/rtsearch/instrument/match"
+	"github.com/rtsearch/rtsearch/internal/source"
+	"github.com/rtsearch/rtsearch/internal/testenv"
 )
 
 // TestHooks traces testdata/hooks, which passes the text "fig 42" to each hooked library function, and compares
@@ -56,8 +59,8 @@ func TestHooks(t *testing.T) {
 // These texts are searched by themselves, because what they match depends on there being no other match.
 func TestHooksOnTextsThatNoProbeSees(t *testing.T) {
 	for text, fits := range map[string]func(*trace.Step) bool{
-		"plum 7": func(s *trace.Step) bool { return s.ReadEarlier && s.Outside },
-		"pear/3": func(s *trace.Step) bool { return s.Via == "os.dirFS.Open" && !s.Outside },
+		"plum 7":                   func(s *trace.Step) bool { return s.ReadEarlier && s.Outside },
+		filepath.Join("pear", "3"): func(s *trace.Step) bool { return s.Via == "os.dirFS.Open" && !s.Outside },
 	} {
 		route, _ := runTrace(t, query.Query{Text: text}, trace.Config{Binary: probedBinary(t, "hooks")})
 		if len(route.Steps) != 1 || !fits(route.Steps[0]) || route.Steps[0].Count != 1 {
@@ -149,19 +152,24 @@ func wantLabel(s *trace.Step) string {
 func checkWantComments(t *testing.T, labelsByLine map[string][]string) {
 	files, _ := filepath.Glob("testdata/hooks/*.go")
 	for _, file := range files {
-		source, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
+		if isBuilt, _ := build.Default.MatchFile(filepath.Split(file)); isBuilt {
+			t.Run(filepath.Base(file), func(t *testing.T) { checkFile(t, file, labelsByLine) })
 		}
-		for i, text := range strings.Split(string(source), "\n") {
-			var want []string
-			if _, labels, ok := strings.Cut(text, "// want "); ok {
-				want = slices.Sorted(strings.SplitSeq(labels, "; "))
-			}
-			line := fmt.Sprint(filepath.Base(file), ":", i+1)
-			if got := slices.Sorted(slices.Values(labelsByLine[line])); !slices.Equal(got, want) {
-				t.Errorf("%s: got %q, want %q", line, got, want)
-			}
+	}
+}
+
+func checkFile(t *testing.T, file string, labelsByLine map[string][]string) {
+	if filepath.Base(file) == "datagrams.go" {
+		testenv.SkipOnWine(t, "it lacks SIO_UDP_NETRESET, without which package net opens no UDP socket")
+	}
+	for i, text := range source.ReadLines(file) {
+		var want []string
+		if _, labels, ok := strings.Cut(text, "// want "); ok {
+			want = slices.Sorted(strings.SplitSeq(labels, "; "))
+		}
+		line := fmt.Sprint(filepath.Base(file), ":", i+1)
+		if got := slices.Sorted(slices.Values(labelsByLine[line])); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+	"strings"
 	"time"
 
 	"github.com/rtsearch/rtsearch/agent"
@@ -67,7 +68,7 @@ func (r *reader) warnOfGap(format string, args ...any) {
 // A plugin's table is also added to the table of its host. The result is nil if the table cannot be used.
 func (r *reader) prepare(index int, p *agent.Program) *program {
 	defer r.file.Guard(new(error))() // [reader.route] reports a full disk
-	name := filepath.Base(r.file.Text(p.Name))
+	name := strings.TrimSuffix(filepath.Base(r.file.Text(p.Name)), ".exe")
 	table, err := site.Read(r.file.Bytes(p.Table))
 	if host := r.hostOf(index); err == nil && host != nil {
 		err = host.table.Add(table)

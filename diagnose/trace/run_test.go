@@ -1,11 +1,10 @@
-//go:build unix
-
 package trace_test
 
 import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"syscall"
 	"testing"
@@ -43,6 +42,9 @@ func TestRouteSurvivesEachEnding(t *testing.T) {
 		"enough steps": {limited, trace.Exit{Code: 137, Stopped: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if test.config.Signals != nil && runtime.GOOS == "windows" {
+				t.Skip("on Windows the console interrupts a program, and rtsearch passes nothing on")
+			}
 			route, exit := runTrace(t, plum, test.config)
 			if exit != test.want {
 				t.Errorf("the exit is %+v, want %+v", exit, test.want)

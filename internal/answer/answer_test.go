@@ -61,7 +61,7 @@ var firstAnswers = []struct {
 
 	{"a sentinel", "Oops: no shelf has room", "errors.go:// no gap", answer.Error, false},
 	{"a type of error", "70 kilos are over the limit of 50", "errors.go:{kilos, 50}", answer.Error, false},
-	{"a wrapper with no text", "open /no/such/label: no such file or directory", "errors.go:os.ReadFile", answer.Error, false},
+	{"a wrapper with no text", missingLabel(), "errors.go:os.ReadFile", answer.Error, false},
 	{"a library's sentinel", "unexpected EOF", `errors.go:NewReader("a")`, answer.Error, false},
 	{"a helper that makes errors", "barcode X1 is smudged beyond repair", "errors.go:smudged", answer.Made, false},
 	{"a wrapped error", `count: strconv.Atoi: parsing "a dozen": invalid syntax`, "errors.go:strconv.Atoi", answer.Error, false},
@@ -90,8 +90,15 @@ var firstAnswers = []struct {
 	{"only in a file that was read", "Nobody ever sees this line", "data/en.json:unused", answer.Data, true},
 }
 
+// missingLabel returns this system's words for the file that the depot cannot open.
+func missingLabel() string {
+	_, err := os.Stat("/no/such/label")
+	return "open /no/such/label: " + errors.Unwrap(err).Error()
+}
+
 func TestDepot(t *testing.T) {
-	builds := map[string]instrument.Options{"optimised": {Optimize: true}, "for a debugger": {}}
+	const withCRLF = "for a debugger, with CRLF"
+	builds := map[string]instrument.Options{"optimised": {Optimize: true}, withCRLF: {}}
 	if *long { // each of these compiles the standard library anew
 		builds["with the race detector"] = instrument.Options{Optimize: true, Race: true}
 		builds["with fmt and os in scope"] = instrument.Options{
@@ -102,7 +109,11 @@ func TestDepot(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			started := time.Now()
-			r := recordRun(t, "depot", options, depotEnv, "unusual cargo")
+			r := copyProgram(t, "depot")
+			if name == withCRLF {
+				r.useCRLF(t)
+			}
+			r.buildAndRun(t, options, depotEnv, "unusual cargo")
 			for _, c := range firstAnswers {
 				t.Run(c.about, func(t *testing.T) {
 					a := r.first(t, c.text)

@@ -3,6 +3,7 @@ package answer
 // This file hides the secrets of a run in other texts than answers, such as its output and its variables.
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -39,16 +40,26 @@ func NewSecrets(path string, known []string) *Secrets {
 var (
 	harmlessVariable = lazy.Regexp(`^(_|HOME|(OLD)?PWD|PATH|SHELL|USER(NAME)?|LOGNAME|HOST(NAME)?|PORT|TMPDIR|TZ|LANG(UAGE)?|LC_\w+|` +
 		`XDG_\w+|TERM(_PROGRAM)?|COLORTERM|EDITOR|VISUAL|PAGER|GO(ROOT|PATH|CACHE|MODCACHE|OS|ARCH|FLAGS|TOOLCHAIN))$`)
+	harmlessOnWindows = lazy.Regexp(`^(OS|TE?MP|WINDIR|COMSPEC|PATHEXT|PUBLIC|(ALLUSERS|USER)PROFILE|(LOCAL)?APPDATA|HOME(DRIVE|PATH)|` +
+		`SYSTEM(ROOT|DRIVE)|(COMMON)?PROGRAM(FILES|DATA|W6432).*|(COMPUTER|SESSION)NAME|USERDOMAIN\w*|PROCESSOR_\w+|PSMODULEPATH)$`)
 	harmlessHeader = lazy.Regexp(`(?i)^(Host|Origin|Date|Expires|Last-Modified|Server|User-Agent|Connection|Vary|Allow|Pragma|Cache-Control|` +
 		`Accept[\w-]*|Content-(Type|Length|Encoding|Language)|Transfer-Encoding|X-Content-Type-Options|X-Frame-Options|Sec-Fetch-\w+)$`)
 )
+
+func isHarmlessVariable(name string) bool {
+	if runtime.GOOS == "windows" {
+		name = strings.ToUpper(name) // Windows ignores the case, and has "Path"
+		return harmlessVariable().MatchString(name) || harmlessOnWindows().MatchString(name)
+	}
+	return harmlessVariable().MatchString(name)
+}
 
 // holdsSecret reports whether an entry has a value that is to be hidden from a reader who knows some texts.
 func holdsSecret(e *entry, known []string) bool {
 	value := e.Text
 	switch e.Kind {
 	case record.Environment:
-		if harmlessVariable().MatchString(e.Name) {
+		if isHarmlessVariable(e.Name) {
 			return false
 		}
 	case record.ReceivedHeader, record.SentHeader:

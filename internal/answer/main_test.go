@@ -3,6 +3,7 @@ package answer_test
 import (
 	"context"
 	"flag"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,13 +36,34 @@ func must(t *testing.T, err error) {
 // A run is a recorded run of a copy of a program in testdata.
 type run struct{ dir, record string }
 
-// recordRun builds a program and runs it to its end, with further variables in its environment.
-func recordRun(t *testing.T, name string, options instrument.Options, env []string, args ...string) run {
+// copyProgram copies a program, for a run that is yet to be made.
+func copyProgram(t *testing.T, name string) run {
 	testenv.SkipIfShort(t)
 	temp, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	r := run{dir: filepath.Join(temp, name), record: filepath.Join(temp, "record")}
 	must(t, os.CopyFS(r.dir, os.DirFS(filepath.Join("testdata", name))))
+	return r
+}
+
+// useCRLF ends the lines of all files as Git does on Windows.
+func (r run) useCRLF(t *testing.T) {
+	must(t, filepath.WalkDir(r.dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return os.WriteFile(path, []byte(strings.Join(source.ReadLines(path), "\r\n")+"\r\n"), 0o666)
+	}))
+}
+
+// recordRun builds a copy of a program and runs it to its end, with further variables in its environment.
+func recordRun(t *testing.T, name string, options instrument.Options, env []string, args ...string) run {
+	r := copyProgram(t, name)
+	r.buildAndRun(t, options, env, args...)
+	return r
+}
+
+func (r run) buildAndRun(t *testing.T, options instrument.Options, env []string, args ...string) {
 	options.Dir = r.dir
 	binary, err := instrument.Build(t.Context(), ".", options)
 	must(t, err)
@@ -58,7 +80,6 @@ func recordRun(t *testing.T, name string, options instrument.Options, env []stri
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
-	return r
 }
 
 func (r run) where(t *testing.T, text string) *answer.Result {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"sync"
 	"time"
 
@@ -30,7 +29,7 @@ func (f *whereFlags) runAndAnswer(ctx context.Context) error {
 	}
 	defer series.Close()
 	return f.output.write(func(out render.Output) error {
-		recording, err := f.beginRecording(series)
+		recording, err := f.config.BeginRecording(series) // unlike other commands, where cannot do without it
 		if err != nil {
 			return err
 		}
@@ -64,15 +63,6 @@ func (f *whereFlags) writeEnding(out *render.Text, exit *api.Exit) {
 	if exitedWithError(exit) && exit.Code != instrument.InterruptCode {
 		report.To(out).Exit(exit)
 	}
-}
-
-// beginRecording begins the one record of all binaries. Unlike other commands, where cannot do without it.
-func (f *whereFlags) beginRecording(series *instrument.Series) (*recordstore.Recording, error) {
-	recording, err := f.config.BeginRecording(series)
-	if recording == nil && err == nil {
-		err = fmt.Errorf("a program keeps no record on %s; use 'rtsearch find'", runtime.GOOS)
-	}
-	return recording, err
 }
 
 // runPrograms gives the terminal to each binary in turn, until the last one ends or --timeout has passed.

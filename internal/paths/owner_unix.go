@@ -9,6 +9,9 @@ import (
 	"syscall"
 )
 
+// TempVariable is the environment variable that chooses the temporary folder.
+const TempVariable = "TMPDIR"
+
 // privateMode is the permissions of a folder that only the user can open.
 const privateMode fs.FileMode = 0o700
 
@@ -35,7 +38,7 @@ func userID() string { return fmt.Sprint(os.Geteuid()) }
 
 // spareTempDir returns a folder that can stand in for the temporary folder, or "".
 func spareTempDir() string {
-	if os.Getenv("TMPDIR") == "" && IsDir(sharedMemory) {
+	if os.Getenv(TempVariable) == "" && IsDir(sharedMemory) {
 		return sharedMemory
 	}
 	return ""

@@ -17,6 +17,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// TempVariable is the environment variable that chooses the temporary folder.
+const TempVariable = "TMP"
+
 // user returns the user of this process. Without one, no folder can be private.
 var user = sync.OnceValues(func() (*windows.SID, error) {
 	u, err := windows.GetCurrentProcessToken().GetTokenUser()

@@ -12,6 +12,7 @@ import (
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/daemon/internal/session"
+	"github.com/rtsearch/rtsearch/internal/paths"
 )
 
 // A trace is what a run in the mode tracing is for.
@@ -95,7 +96,7 @@ func (e *Engine) resumeTrace(ctx context.Context) {
 		return
 	}
 	// The agent stops at a match only if it cannot count it.
-	const format = "the program cannot open %s, the file of the trace; set TMPDIR to a folder that the program can reach"
+	const format = "the program cannot open %s, the file of the trace; set " + paths.TempVariable + " to a folder that the program can reach"
 	e.continueAfterFailure(fmt.Errorf(format, t.params.File))
 }
 

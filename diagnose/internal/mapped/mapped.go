@@ -15,6 +15,7 @@ import (
 	"unsafe"
 
 	"github.com/rtsearch/rtsearch/agent/rt"
+	"github.com/rtsearch/rtsearch/internal/paths"
 	"github.com/rtsearch/rtsearch/internal/scratch"
 	"github.com/rtsearch/rtsearch/internal/sparse"
 )
@@ -34,7 +35,7 @@ type File[T any] struct {
 type DiskFullError struct{ Dir string }
 
 func (e *DiskFullError) Error() string {
-	const advice = "make room there, or set " + tempVariable + " to another folder"
+	const advice = "make room there, or set " + paths.TempVariable + " to another folder"
 	return fmt.Sprintf("the disk of the temporary folder %s is full; %s", e.Dir, advice)
 }
 

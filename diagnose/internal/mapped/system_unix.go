@@ -10,9 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// tempVariable is the environment variable that chooses the temporary folder.
-const tempVariable = "TMPDIR"
-
 // mapFile maps a file for reading and writing, so that other processes see the writes.
 func mapFile(f *os.File, size int) ([]byte, error) {
 	memory, err := mmap.MapRegion(f, size, mmap.RDWR, 0, 0)

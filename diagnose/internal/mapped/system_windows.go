@@ -8,9 +8,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// tempVariable is the environment variable that chooses the temporary folder.
-const tempVariable = "TMP"
-
 // mapFile maps a file for reading and writing, so that other processes see the writes.
 // Package mmap would write all of it to the disk when it is unmapped.
 func mapFile(f *os.File, size int) ([]byte, error) {

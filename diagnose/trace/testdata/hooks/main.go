@@ -39,6 +39,7 @@ func main() {
 	datagrams()
 	ignoredHeader()
 	process()
+	console()
 	rows()
 }
 

@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 )
 
@@ -58,13 +57,5 @@ func network() {
 	accepted.Read(half)
 	accepted.Read(half) // want +net.(*conn).Read
 
-	// The kernel sends these.
-	file, _ := os.CreateTemp("", "")
-	defer os.Remove(file.Name())
-	file.WriteAt([]byte(fig), 16<<10-4)
-	file.WriteAt([]byte("42"), 16<<10)
-	io.Copy(conn, file) // want io.Copy
-	file.Seek(16<<10-4, io.SeekStart)
-	io.CopyN(conn, file, 5)
-	io.CopyN(conn, file, 1) // want io.CopyN
+	sendFile(conn)
 }

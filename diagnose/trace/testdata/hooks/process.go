@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"syscall"
 )
 
 func process() {
@@ -20,14 +19,6 @@ func process() {
 	os.DirFS("/pear").Open("3") // the test searches for this path by itself
 }
 
-func datagrams() {
-	server, _ := net.ListenPacket("udp", "127.0.0.1:0")
-	defer server.Close()
-	message, buffer := []byte{'f', 'i', 'g', ' ', '4', '2'}, make([]byte, 16)
-	server.WriteTo(message, server.LocalAddr()) // want message; net.(*UDPConn).WriteTo
-	server.ReadFrom(buffer)                     // want +net.(*UDPConn).ReadFrom
-}
-
 // ignoredHeader sends a request with the text "plum 7", which no handler looks at, and no hook on a write sees.
 func ignoredHeader() {
 	server := httptest.NewServer(http.NotFoundHandler())
@@ -36,8 +27,8 @@ func ignoredHeader() {
 	defer conn.Close()
 	raw, _ := conn.(*net.TCPConn).SyscallConn()
 	raw.Control(func(fd uintptr) {
-		syscall.Write(int(fd), []byte("GET / HTTP/1.0\r\nFruit: plum "))
-		syscall.Write(int(fd), []byte("7\r\n\r\n"))
+		sendRaw(fd, []byte("GET / HTTP/1.0\r\nFruit: plum "))
+		sendRaw(fd, []byte("7\r\n\r\n"))
 	})
 	conn.Read(make([]byte, 1))
 }

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 	"unsafe"
 )
@@ -21,7 +20,7 @@ func main() {
 	case "exit":
 		os.Exit(3)
 	case "kill":
-		syscall.Kill(os.Getpid(), syscall.SIGKILL)
+		killSelf()
 	case "wait":
 		time.Sleep(time.Hour)
 	case "crowd":
@@ -40,8 +39,7 @@ func main() {
 	case "header":
 		textproto.MIMEHeader{}.Set("x-fruit", text)
 	case "unreadable":
-		page := os.Getpagesize()
-		mapped, _ := syscall.Mmap(-1, 0, 2*page, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+		mapped := mapUnreadable(2 * os.Getpagesize())
 		for _, address := range []uintptr{1 << 12, ^uintptr(0) - 64} {
 			for range 2 { // the second time, the agent knows the region
 				keep(unsafe.String(*(**byte)(unsafe.Pointer(&address)), 24))
