@@ -182,7 +182,7 @@ func makeEmptyDir(dir string) error {
 			return nil
 		}
 	}
-	scratch.RemoveAll(dir)
+	discard(dir)
 	return os.Mkdir(dir, 0o700)
 }
 

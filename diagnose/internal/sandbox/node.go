@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/rtsearch/rtsearch/internal/scratch"
 )
 
@@ -59,7 +61,7 @@ func (n *node) writeTo(path string) error {
 	case n.isIntactAt(path):
 		return nil
 	case n.isLink():
-		scratch.RemoveAll(path)
+		discard(path)
 		if virtualLinks {
 			return nil
 		}
@@ -97,7 +99,7 @@ func (n *node) writeDir(path string) error {
 	info, err := os.Lstat(path)
 	exists := err == nil
 	if !exists || !info.IsDir() {
-		scratch.RemoveAll(path)
+		discard(path)
 		if err := os.Mkdir(path, 0o700); err != nil {
 			return err
 		}
@@ -113,7 +115,7 @@ func (n *node) writeDir(path string) error {
 	}
 	for _, entry := range present {
 		if wanted := n.entries[entry.Name()]; wanted == nil || wanted.isLink() && virtualLinks {
-			scratch.RemoveAll(filepath.Join(path, entry.Name()))
+			discard(filepath.Join(path, entry.Name()))
 		}
 	}
 	for name, entry := range n.entries {
@@ -135,7 +137,7 @@ func (n *node) writeFile(path string) error {
 		return n.writeTo(path)
 	}
 	defer original.Close()
-	scratch.RemoveAll(path)
+	discard(path)
 	if err := createFile(path, original, n.originalInfo.Mode().Perm()); err != nil {
 		return err
 	}
@@ -160,4 +162,13 @@ func createFile(path string, contents io.Reader, permissions fs.FileMode) error 
 	chmodErr := file.Chmod(permissions)
 	closeErr := file.Close()
 	return errors.Join(copyErr, chmodErr, closeErr)
+}
+
+// discard removes whatever a run has left at a path. On Windows it keeps trying for a moment,
+// because a virus scanner may have a file open, and a program's file stays in use a little after its end.
+func discard(path string) {
+	scratch.RemoveAll(path)
+	if runtime.GOOS == "windows" {
+		_ = robustio.RemoveAll(path) // a caller that needs the path fails when it writes there
+	}
 }
