@@ -56,7 +56,7 @@ type Program struct {
 // streams of this process.
 type Streams struct {
 	// Terminal is the path of a pseudo-terminal. It takes the place of each stream that would be a
-	// terminal, and of /dev/tty. On Linux, this executable must call Intercept of package internal/ctty.
+	// terminal, and of /dev/tty. On Unix, this executable must call Intercept of package internal/ctty.
 	Terminal string
 	// Stdout and Stderr, if set, receive the program's output. The caller still has to close them.
 	Stdout, Stderr *os.File

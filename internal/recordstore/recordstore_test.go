@@ -182,6 +182,7 @@ func TestRunBelongsToItsModulesAndTheirWorkspace(t *testing.T) {
 	workspace := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(workspace, "go.work"), nil, 0o666))
 	web, tools := newModule(t, filepath.Join(workspace, "web")), newModule(t, filepath.Join(workspace, "tools"))
+	must(t, os.Mkdir(filepath.Join(web, "shop"), 0o777)) // Only a folder that exists can have its links resolved, such as /var on macOS.
 	shop := finished(t, program(web, "shop"))
 	lint := finished(t, Config{Dir: web, PackageDir: tools, Args: []string{"a b"}, Test: true})
 	expectList(t, filepath.Join(web, "shop"), lint, shop)

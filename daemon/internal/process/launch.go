@@ -14,7 +14,7 @@ import (
 // streams of this process, and runs in the foreground of their terminal.
 type Streams struct {
 	// Terminal is the path of a pseudo-terminal. It takes the place of each stream that would be a
-	// terminal, and of /dev/tty. Except on Linux, standard input has to be one of those streams.
+	// terminal, and of /dev/tty.
 	Terminal string
 	// Stdout and Stderr, if set, receive the program's output. The caller still has to close them.
 	Stdout, Stderr *os.File
