@@ -95,6 +95,10 @@ func (s *server) serve(debugger net.Conn) {
 			if !ok {
 				return
 			}
+			// If the first thread that lldb-server resumes gets a fatal signal, it fails to resume the others. The exit follows.
+			if s.running && strings.HasPrefix(reply, "$E") {
+				continue
+			}
 			s.running = s.running && !strings.HasPrefix(reply, "$T")
 			_, _ = io.WriteString(debugger, reply)
 		}
