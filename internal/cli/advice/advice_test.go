@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
+	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
 	"github.com/rtsearch/rtsearch/internal/shell"
 )
@@ -64,7 +65,7 @@ func TestAdviceSaysOnlyWhatIsTrue(t *testing.T) {
 		"early failure": {Miss{Query: plum, Result: absent, Exit: failure, Run: lasting(time.Second)}, "start-up: it ended with exit code 3 after 1s", "Try"},
 		"many children": {Miss{Query: plum, Unsearched: commands}, "and 195 more, which could not be searched: no probes.", "\a"},
 		"failing tests": {Miss{Query: plum, Result: absent, Exit: failure, Run: tests}, "did not show", "start-up"},
-		"Ctrl-C":        {Miss{Query: plum, Exit: &api.Exit{Code: 130}, Run: lasting(time.Second)}, "a shorter piece", "start-up"},
+		"Ctrl-C":        {Miss{Query: plum, Exit: &api.Exit{Code: instrument.InterruptCode}, Run: lasting(time.Second)}, "a shorter piece", "start-up"},
 		"caught Ctrl-C": {Miss{Query: plum, Exit: failure, Run: lasting(time.Second), Interrupted: true}, "a shorter piece", "start-up"},
 		"second copy":   {Miss{Query: plum, Exit: failure, Run: lasting(time.Second), Joinable: []string{"shop"}}, "shop is running already", "--name"},
 		"third copy":    {Miss{Query: plum, Exit: failure, Run: lasting(time.Second), Joinable: []string{"a", "b"}}, "give --name", "--exact"},
