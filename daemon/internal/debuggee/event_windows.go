@@ -50,21 +50,26 @@ type (
 
 func detailsOf[T any](e *event) *T { return (*T)(unsafe.Pointer(&e.details)) }
 
-// abandonInterval is how often a wait for an event checks whether [Debuggee.Abandon] has been called.
-const abandonInterval = 100 * time.Millisecond
+// pollInterval is how often a wait for an event looks up to see whether it is still wanted. Nothing can interrupt such a wait.
+const pollInterval = 10 * time.Millisecond
 
 // errNoEvent says that a wait for an event has timed out.
 var errNoEvent = errors.New("the program has reported no event")
 
-// awaitEvent is like [Debuggee.nextEvent], but waits until there is an event or the Debuggee is abandoned.
+// pollEvent is like [Debuggee.nextEvent] with a short timeout, but fails if the Debuggee is abandoned.
+func (d *Debuggee) pollEvent() error {
+	select {
+	case <-d.abandoned:
+		return proc.ErrProcessDetached
+	default:
+		return d.nextEvent(pollInterval)
+	}
+}
+
+// awaitEvent calls pollEvent until there is an event.
 func (d *Debuggee) awaitEvent() error {
 	for {
-		select {
-		case <-d.abandoned:
-			return proc.ErrProcessDetached
-		default:
-		}
-		if err := d.nextEvent(abandonInterval); !errors.Is(err, errNoEvent) {
+		if err := d.pollEvent(); !errors.Is(err, errNoEvent) {
 			return err
 		}
 	}

@@ -1,17 +1,15 @@
 package debuggee
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/go-delve/delve/pkg/proc"
 )
 
-// RequestManualStop makes [Debuggee.ContinueOnce] return, by causing a break-in.
-// Delve has already recorded the request in the context, so a break-in that comes too late is passed over.
-func (d *Debuggee) RequestManualStop(*proc.ContinueOnceContext) error {
-	return check(debugBreakProcess.Call(uintptr(d.memory.process)))
-}
+// RequestManualStop has nothing to do. Delve has recorded the request in the context, where [Debuggee.ContinueOnce] looks for it.
+func (*Debuggee) RequestManualStop(*proc.ContinueOnceContext) error { return nil }
 
 // ContinueOnce runs the program until a thread reaches a breakpoint, or a stop is requested.
 // It returns one of the threads, preferring a thread at a breakpoint.
@@ -53,19 +51,29 @@ func (d *Debuggee) leaveBreakpoints() error {
 }
 
 // runUntilTrap handles events until a thread is trapped, or a stop is requested.
+//
+// Any exception will do for a requested stop. A break-in starts a thread in the program, so it is asked for only if no exception has come.
 func (d *Debuggee) runUntilTrap(ctx *proc.ContinueOnceContext) error {
-	// A step may have passed over the break-in of an early request.
-	for requested := ctx.GetManualStopRequested(); !requested; {
-		if err := d.awaitEvent(); err != nil {
+	for breakingIn := false; ; {
+		requested := ctx.GetManualStopRequested()
+		if requested && d.held != nil && d.held.kind == exceptionEvent {
+			d.loadRegisters()
+			return nil
+		}
+		if requested && !breakingIn {
+			breakingIn = check(debugBreakProcess.Call(uintptr(d.memory.process))) == nil // It fails if the program is ending.
+		}
+		err := d.pollEvent()
+		if errors.Is(err, errNoEvent) {
+			continue
+		}
+		if err != nil {
 			return err
 		}
 		if th := d.threads[int(d.held.tid)]; th != nil && th.trapped {
 			return d.collectTraps(th)
 		}
-		requested = d.held.isBreakIn && ctx.GetManualStopRequested()
 	}
-	d.loadRegisters()
-	return nil
 }
 
 // collectTraps completes a stop at which one thread is known to be trapped. Other threads may have
