@@ -153,7 +153,10 @@ func TestServices(t *testing.T) {
 	t.Run("the parts of a command's record", func(t *testing.T) {
 		// linkParts returns a run whose parts are the records of some others, the earliest first.
 		linkParts := func(parts ...answer.Run) answer.Run {
-			command := answer.Run{Name: "air", Record: filepath.Join(t.TempDir(), "record"), Started: importer.Started}
+			// The folder must outlast the stock, since Windows cannot remove a link to a record that is mapped.
+			dir, err := os.MkdirTemp(importer.Dir, "")
+			must(t, err)
+			command := answer.Run{Name: "air", Record: filepath.Join(dir, "record"), Started: importer.Started}
 			for i, part := range parts {
 				must(t, os.Link(part.Record, recordfile.PartOf(command.Record, i+1).Path))
 			}
