@@ -112,6 +112,10 @@ func (r Runner) Settings(ctx context.Context) (s Settings, _ error) {
 	plain := Runner{Dir: r.Dir, Env: r.Env}
 	names := []string{"GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOROOT", "GOBIN"}
 	out, err := plain.Run(ctx, "env", goenv.Args(names...)...)
+	if err != nil && strings.HasPrefix(err.Error(), "flag provided but not defined") {
+		// Before Go 1.23, go env lacks -changed. The caller still needs the version, to say that it is too old.
+		out, err = plain.Run(ctx, "env", append([]string{"-json"}, names...)...)
+	}
 	if err != nil {
 		return s, err
 	}
