@@ -146,6 +146,8 @@ func (n *node) writeFile(path string) error {
 		return err
 	}
 	n.copyInfo, err = os.Lstat(path)
+	// Windows reads the identity of a file only at its first comparison. By then, a run may have put another file at the path.
+	_ = os.SameFile(n.copyInfo, n.copyInfo)
 	return err
 }
 

@@ -113,6 +113,22 @@ func TestCallerEditsOnlyTheCopy(t *testing.T) {
 	}
 }
 
+func TestFileThatHasReplacedItsLookalikeIsNoticed(t *testing.T) {
+	f := &fixture{T: t, dir: t.TempDir()}
+	f.createFile("a", "old")
+	f.createFile("b", "new")
+	info, err := os.Lstat(filepath.Join(f.dir, "a"))
+	f.must(err)
+	f.must(os.Chtimes(filepath.Join(f.dir, "b"), info.ModTime(), info.ModTime()))
+	n := &node{original: filepath.Join(f.dir, "a"), originalInfo: info}
+	path := filepath.Join(f.dir, "copy")
+	f.must(n.writeTo(path))
+
+	f.must(os.Rename(filepath.Join(f.dir, "b"), path))
+	f.must(n.writeTo(path))
+	f.expectFile("copy", "old")
+}
+
 // This test uses no socket of package net, which cannot make one for UDP under Wine.
 func TestRawDatagramNeedsAFlag(t *testing.T) {
 	f := newFixture(t)
