@@ -120,7 +120,8 @@ func evalLinks(path string) (string, error) {
 			return filepath.EvalSymlinks(path)
 		}
 		if int(size) < len(final) {
-			return filepath.Clean(plainPath(windows.UTF16ToString(final))), nil
+			// The top folder of a share may come without the separator that [volumeRoot] has. Clean removes any other.
+			return filepath.Clean(plainPath(windows.UTF16ToString(final) + `\`)), nil
 		}
 		final = make([]uint16, size+1)
 	}
