@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -288,6 +289,9 @@ func TestTheFindCommandRepeatsTheRun(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			r := sample(t)
 			change(r)
+			if len(r.Run.Command) > 0 && runtime.GOOS != "linux" {
+				want = "" // only there can the processes of a command be paused
+			}
 			if got := r.findCommand(&r.Answers[0]); got != want {
 				t.Errorf("got %s", got)
 			}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rtsearch/rtsearch/daemon"
 	"github.com/rtsearch/rtsearch/daemon/api"
 	"github.com/rtsearch/rtsearch/instrument"
 	"github.com/rtsearch/rtsearch/internal/recordstore"
@@ -25,6 +26,9 @@ func (r *Report) findCommand(a *api.Answer) string {
 	}
 	r = r.forPause(a.Pause)
 	if r == nil || r.Remote && !r.Joinable { // a program on another machine cannot be started from here
+		return ""
+	}
+	if !r.Remote && (daemon.Program{Command: r.Run.Command}).CheckPausable() != nil {
 		return ""
 	}
 	mayHaveMoved := r.isEdited(a.Pause.File)
