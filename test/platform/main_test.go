@@ -75,7 +75,7 @@ var commandPath = sync.OnceValues(func() (string, error) {
 	if *given != "" {
 		return *given, nil
 	}
-	path := filepath.Join(sharedDir, executableName("rtsearch"))
+	path := filepath.Join(sharedDir, "bin", executableName("rtsearch"))
 	if output, err := exec.Command("go", "build", "-o", path, "../../cmd/rtsearch").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("cannot build rtsearch: %w\n%s", err, output)
 	}
