@@ -164,7 +164,9 @@ func (r release) testGoInstall(t *testing.T) {
 // testVSIX runs the extension's own test of a first search and answer, which installs it into code-server.
 func (r release) testVSIX(t *testing.T) {
 	user := newUser(t)
-	user.env = append(user.env, "CI=true", "RTSEARCH_VSIX="+r.file("rtsearch_%s_linux_"+runtime.GOARCH+".vsix"))
+	// VS Code takes its PATH from a login shell, and /etc/profile may reset that.
+	user.run("sh", "-c", `echo "PATH='$PATH'" >.profile`)
+	user.env = append(user.env, "SHELL=/bin/bash", "CI=true", "RTSEARCH_VSIX="+r.file("rtsearch_%s_linux_"+runtime.GOARCH+".vsix"))
 	user.dir = filepath.Join("..", "..", "ide-plugin") // scripts/test has installed code-server there.
 	user.expect(`(?m)^ok \d+ - a search and an answer, with nothing installed`,
 		"node", "--test", "--test-reporter=tap", "--test-name-pattern=nothing installed", "test/long/executable.test.mjs")
