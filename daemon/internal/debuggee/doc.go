@@ -25,6 +25,7 @@
 //
 //   - debuggee_windows.go has the Debuggee type and the debugger's thread.
 //   - start_windows.go launches a program or attaches to one, and end_windows.go kills or releases it.
+//   - privilege_windows.go gets the right to attach to the programs of other users.
 //   - run_windows.go resumes and stops all threads, and step_windows.go runs one thread alone.
 //   - event_windows.go reads and applies events, and breakpoint_windows.go writes patches and recognises their events.
 //   - thread_windows.go, memory_windows.go and the registers files give access to a stopped program.

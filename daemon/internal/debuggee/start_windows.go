@@ -42,13 +42,11 @@ func Launch(cmd *exec.Cmd, interruptible bool) (*Debuggee, error) {
 
 // Attach stops a running process, which runs the given executable. The process outlives this one.
 func Attach(pid int, executable string) (*Debuggee, error) {
+	EnablePrivilege()
 	d := newDebuggee(executable)
 	return d, d.start(func() error {
 		if err := check(debugActiveProcess.Call(uintptr(pid))); err != nil {
-			if isDebugged(pid) {
-				return errors.New("another debugger is debugging it already")
-			}
-			return err
+			return explainRefusal(pid, err)
 		}
 		d.pid = pid
 		return check(debugSetProcessKillOnExit.Call(0))
@@ -72,6 +70,17 @@ func (d *Debuggee) start(connect func() error) error {
 	if err != nil {
 		d.Abandon()
 		_ = d.Close()
+	}
+	return err
+}
+
+// explainRefusal returns the cause of err, with which the system has refused to attach to a process.
+func explainRefusal(pid int, err error) error {
+	switch {
+	case isDebugged(pid):
+		return errors.New("another debugger is debugging it already")
+	case errors.Is(err, windows.ERROR_ACCESS_DENIED):
+		return errors.New("access is denied; if it runs as administrator or as another user, run rtsearch as administrator")
 	}
 	return err
 }

@@ -5,11 +5,17 @@ import (
 	"io/fs"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/rtsearch/rtsearch/daemon/internal/debuggee"
 )
 
 // Executable returns the path of the binary that a process runs.
 func Executable(pid int) (string, error) {
 	h, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if errors.Is(err, windows.ERROR_ACCESS_DENIED) { // Not earlier, or else a program that is launched would inherit the privilege.
+		debuggee.EnablePrivilege()
+		h, err = windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	}
 	if errors.Is(err, windows.ERROR_INVALID_PARAMETER) {
 		return "", fs.ErrNotExist
 	}
