@@ -147,8 +147,8 @@ func (d *Debuggee) claimException(e *event) bool {
 		return d.claimBreakpoint(e, details.address)
 	case dbgControlC, dbgControlBreak:
 		return d.hidesKeys
-	case windows.STATUS_INVALID_HANDLE: // Under a debugger, CloseHandle raises this before it returns its error.
-		return true
+	case windows.STATUS_INVALID_HANDLE, windows.STATUS_HANDLE_NOT_CLOSABLE:
+		return true // Under a debugger, CloseHandle raises these before it returns its error.
 	case windows.STATUS_SINGLE_STEP, setThreadName:
 		return true
 	}

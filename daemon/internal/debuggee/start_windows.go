@@ -23,6 +23,8 @@ func Launch(cmd *exec.Cmd, interruptible bool) (*Debuggee, error) {
 	if !interruptible {
 		cmd.SysProcAttr.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP
 	}
+	// Windows would give a debugger's child a heap that checks each call, which slows C code down and changes what it does.
+	cmd.Env = append([]string{"_NO_DEBUG_HEAP=1"}, cmd.Environ()...)
 	d := newDebuggee(cmd.Path)
 	d.launched, d.hidesKeys = true, !interruptible
 	err := d.start(func() error {
