@@ -2,8 +2,10 @@ package debuggee
 
 import (
 	"errors"
+	"unsafe"
 
 	"github.com/go-delve/delve/pkg/proc"
+	"golang.org/x/sys/windows"
 )
 
 // A Journal is told of each change to the program before the change is made. It keeps
@@ -84,12 +86,12 @@ func (d *Debuggee) claimBreakpoint(e *event, address uint64) bool {
 	// Windows reports one event at a time, so a patch may have been removed while the event was waiting.
 	patch, wasPatched := d.patches[address]
 	if !wasPatched {
-		function := d.functionAt(address)
-		if function == "" {
+		if !d.inExecutable(address) {
 			e.isBreakIn = true
 			return true
 		}
-		if !d.catchBreakpointCalls || function != "runtime.breakpoint" {
+		// A patch that a killed debugger has left goes to the program too, which removes it.
+		if !d.catchBreakpointCalls || d.functionAt(address) != "runtime.breakpoint" {
 			return false
 		}
 	}
@@ -101,6 +103,13 @@ func (d *Debuggee) claimBreakpoint(e *event, address uint64) bool {
 	err := th.storeRegisters()
 	th.trapped = err == nil && (patch != nil || !wasPatched)
 	return true
+}
+
+// inExecutable reports whether an address is in the executable, rather than in a DLL. It needs no debug information.
+func (d *Debuggee) inExecutable(address uint64) bool {
+	var region windows.MemoryBasicInformation
+	err := windows.VirtualQueryEx(d.memory.process, uintptr(address), &region, unsafe.Sizeof(region))
+	return err == nil && uint64(region.AllocationBase) == d.imageBase
 }
 
 // functionAt returns the name of the executable's function at an address, or "" if there is none.
