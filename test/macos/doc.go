@@ -6,4 +6,6 @@
 //	go test ./test/macos -long
 //
 // lldb-server loses track of threads that reach breakpoints together, so the subject has only one goroutine.
+//
+// The package has only tests, and is not for import.
 package macos
