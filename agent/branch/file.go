@@ -10,7 +10,7 @@ import "github.com/rtsearch/rtsearch/agent/rt"
 // FileVariable is the environment variable that holds the path of a [File].
 const FileVariable = "RTSEARCH_LOGBOOK"
 
-// QuitEventPrefix, followed by the id of a process, names an event object on Windows.
+// QuitEventPrefix starts the name of an event object on Windows, which ends with the id of a process.
 // When rtsearch sets the event, the process prints its stacks and exits, as it would at SIGQUIT.
 const QuitEventPrefix = `Local\rtsearch-quit-`
 
