@@ -38,8 +38,8 @@ func (f *whereFlags) runAndAnswer(ctx context.Context) error {
 		}
 		render.Warn(out, series.Warnings())
 		exit, err := f.runPrograms(ctx, series, recording, out)
-		recording.End()
 		if err != nil {
+			recording.End()
 			return err
 		}
 		if text, ok := out.(*render.Text); ok {
@@ -48,6 +48,7 @@ func (f *whereFlags) runAndAnswer(ctx context.Context) error {
 			defer report.To(out).Exit(exit) // a script expects this event last
 		}
 		result, err := f.ask(recording.Run().Path, f.text)
+		recording.End() // from here on, another run of the program may remove the record
 		if err != nil {
 			return err
 		}
