@@ -11,7 +11,17 @@ var windowsOrphans = spec.Table{
 			Do: spec.Action{If: "rtsearch_absorbDebugger(unsafe.Pointer(pointers))", Code: "return " + continueExecution},
 		},
 		{Package: "runtime", Func: "retake()", Do: spec.Action{If: "rtsearch_debugger.attached != 0", Code: "rtsearch_checkDebugger()"}},
-		{Package: "runtime", Func: "preemptM(mp)", Do: spec.Action{If: "rtsearch_debugger.attached != 0", Code: "mp.preemptGen.Add(1); return"}},
+		{
+			Package: "runtime", Func: "preemptM(mp)", Until: "go1.27",
+			Do: spec.Action{If: "rtsearch_debugger.attached != 0", Code: "mp.preemptGen.Add(1); return"},
+		},
+		{
+			Package: "runtime", Func: "preemptM(gp)", Since: "go1.28", // The function now has to release the goroutine.
+			Do: spec.Action{
+				If:   "rtsearch_debugger.attached != 0",
+				Code: "mp := gp.m; casfrom_Gscanstatus(gp, _Gscanrunning, _Grunning); mp.preemptGen.Add(1); return",
+			},
+		},
 	},
 	Files: []spec.File{{Package: "runtime", Folder: added, Name: "orphan_windows.go"}},
 }
