@@ -79,7 +79,7 @@ func (p Program) CheckCommand() error {
 // CheckPausable returns an error if this system is known to be unable to pause the Command, before that has built anything.
 // Any other program is checked when it is started, and before its build too.
 func (p Program) CheckPausable() error {
-	if len(p.Command) > 0 && !process.FollowsChildren {
+	if len(p.Command) > 0 && !process.FollowsCommands {
 		return process.ErrNotFollowed
 	}
 	return nil

@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -112,16 +114,24 @@ func pauseAttached(t *testing.T, c conversation, endDaemon func(pid int)) {
 	must(t, c.greet("Cleo"))
 }
 
-func TestAChildProcessIsSearched(t *testing.T) {
+func TestChildProcessesAreSearched(t *testing.T) {
 	skipUnlessPausing(t)
-	if runtime.GOOS != "linux" {
-		t.Skip("find follows child processes only on Linux")
+	if runtime.GOOS == "darwin" {
+		t.Skip("find follows no child processes on macOS")
 	}
 	dir := parent.dir(t)
-	r := runJSON(t, dir, 0, append([]string{"find", "--all", "QUINCE-42"}, parent.program(t, "run", "self", "say", "quince-42")...)...)
-	m := r.first(t, "match")
-	expectPlace(t, m.place, dir, "main.go:24")
-	if m.Process == nil || r.first(t, "exit").Code != 0 {
-		t.Errorf("want a match in a child process, and then a good end; got\n%s", r.stdout)
+	words := []string{"quince-1", "quince-2", "quince-3"}
+	r := runJSON(t, dir, 0, append([]string{"find", "--all", "--stop=origin", "QUINCE-"}, parent.program(t, words...)...)...)
+	var found []string
+	for _, e := range r.events {
+		// The event has the command line of the child, whose last argument is its word.
+		if word := strings.ToLower(e.Value); e.Event == "match" && strings.Contains(string(e.Process), `"-say","`+word+`"`) {
+			expectPlace(t, e.place, dir, "main.go:14")
+			found = append(found, word)
+		}
+	}
+	slices.Sort(found)
+	if !slices.Equal(found, words) || r.first(t, "exit").Code != 0 {
+		t.Errorf("want one match in each child process, and then a good end; got\n%s", r.stdout)
 	}
 }

@@ -24,7 +24,7 @@ const (
 	exiter   subject = "cmd/rtsearch/testdata/cases/exit_code" // prints "larch-42", and exits with 7
 	stepper  subject = "daemon/testdata/step"                  // passes its argument through some calls
 	ticker   subject = "daemon/testdata/busy"                  // makes numbered texts on eight goroutines
-	parent   subject = "daemon/testdata/workers"               // starts child processes, on Unix
+	parent   subject = "test/platform/testdata/workers"        // starts a child process for each argument
 	depot    subject = "internal/answer/testdata/depot"        // shows texts in many ways
 	launcher subject = "cmd/rtsearch/testdata/process/exec"    // replaces itself with a command, on Unix
 )

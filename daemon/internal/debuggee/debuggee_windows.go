@@ -24,6 +24,9 @@ type Debuggee struct {
 	// hidesKeys says that the program is not to hear of Ctrl-C and Ctrl-Break.
 	hidesKeys bool
 
+	// shared is the lock that [Debuggee.Share] has set, or nil.
+	shared sync.Locker
+
 	operations  chan func()           // carries work to the debugger's thread
 	abandoned   chan struct{}         // closed by Abandon
 	abandonOnce sync.Once             // guards the closing of abandoned

@@ -8,7 +8,7 @@
 //   - It stops a program by holding a debug event, which the system gives up if this process dies.
 //     It suspends threads only while another thread takes a single step.
 //   - It tells a [Journal] of each change that would outlast this process.
-//   - It does not debug the children of the program.
+//   - It does not debug the children of the program. One that has probes gets a Debuggee of its own.
 //
 // # Words
 //

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/go-delve/delve/pkg/proc"
 )
@@ -11,9 +12,17 @@ import (
 // RequestManualStop has nothing to do. Delve has recorded the request in the context, where [Debuggee.ContinueOnce] looks for it.
 func (*Debuggee) RequestManualStop(*proc.ContinueOnceContext) error { return nil }
 
+// Share gives the Debuggee a lock, which the caller of [Debuggee.ContinueOnce] must hold from now on.
+// That method releases the lock while the program runs, so that several programs can run at once.
+func (d *Debuggee) Share(lock sync.Locker) { d.shared = lock }
+
 // ContinueOnce runs the program until a thread reaches a breakpoint, or a stop is requested.
 // It returns one of the threads, preferring a thread at a breakpoint.
 func (d *Debuggee) ContinueOnce(ctx *proc.ContinueOnceContext) (proc.Thread, proc.StopReason, error) {
+	if d.shared != nil {
+		d.shared.Unlock()
+		defer d.shared.Lock()
+	}
 	err := d.do(func() error {
 		err := d.leaveBreakpoints()
 		if ctx.ResumeChan != nil {

@@ -110,7 +110,10 @@ func (e *Engine) launchCommand(c *commandRun) error {
 	}
 	defer release()
 	tree := process.NewTree()
-	env := tree.Environ(e.recording.Environ(c.env))
+	env := e.recording.Environ(c.env)
+	if process.FollowsCommands {
+		env = tree.Environ(env)
+	}
 	started, err := process.StartCommand(c.path, e.config.Command, e.config.Dir, env, stdin, e.config.Streams)
 	if err != nil {
 		tree.Close()
@@ -253,9 +256,9 @@ func (e *Engine) closeCommand(exit *api.Exit) {
 	for _, p := range c.outliving {
 		warnings = append(warnings, fmt.Sprintf("the command has left process %d running; to pause it, use 'rtsearch attach %[1]d'", p.PID))
 	}
-	// Only Linux has announcements, but the processes of any system join the record.
+	// Only on Linux do the processes of a command announce themselves, but the processes of any system join the record.
 	record := e.recording.Run().Path
-	if c.probed+len(c.outliving) == 0 && (recordfile.IsUnused(record) || record == "" && process.FollowsChildren) {
+	if c.probed+len(c.outliving) == 0 && (recordfile.IsUnused(record) || record == "" && process.FollowsCommands) {
 		warnings = append(warnings, explainNoProcess(exit, left))
 	}
 	if len(left)+len(warnings) > 0 {

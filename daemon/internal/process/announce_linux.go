@@ -16,8 +16,12 @@ import (
 	"github.com/rtsearch/rtsearch/internal/subreaper"
 )
 
-// FollowsChildren says whether probed processes announce themselves on this system.
-const FollowsChildren = true
+const (
+	// FollowsChildren says whether probed processes announce themselves on this system.
+	FollowsChildren = true
+	// FollowsCommands says whether the probed processes of a [Command] do so too.
+	FollowsCommands = true
+)
 
 // acceptRetryDelay is how long a Tree waits after it has failed to accept a connection, as for lack of descriptors.
 const acceptRetryDelay = 50 * time.Millisecond

@@ -1,9 +1,13 @@
-//go:build !(linux && (amd64 || arm64)) || debugserver
+//go:build (!(linux && (amd64 || arm64)) || debugserver) && !windows
 
 package process
 
-// FollowsChildren says whether probed processes announce themselves on this system.
-const FollowsChildren = false
+const (
+	// FollowsChildren says whether probed processes announce themselves on this system.
+	FollowsChildren = false
+	// FollowsCommands says whether the probed processes of a [Command] do so too.
+	FollowsCommands = false
+)
 
 func (*Tree) listen(string) {}
 

@@ -45,8 +45,8 @@ func shareKeyboard(d *debugger.Debugger) {
 	}
 }
 
-// attach puts a running process under Delve, and stops it.
-func attach(pid int, _ *debugInfoCache) (*debugger.Debugger, backend, error) {
+// attach puts a running process under Delve, and stops it. The cache may be nil.
+func attach(pid int, cache *debugInfoCache) (*debugger.Debugger, backend, error) {
 	path, err := Executable(pid)
 	if err != nil {
 		return nil, nil, err
@@ -54,6 +54,9 @@ func attach(pid int, _ *debugInfoCache) (*debugger.Debugger, backend, error) {
 	program, err := debuggee.Attach(pid, path)
 	if err != nil {
 		return nil, nil, err
+	}
+	if cache != nil {
+		program.Share(cache)
 	}
 	return newDebugger(program)
 }

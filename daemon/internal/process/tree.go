@@ -24,14 +24,14 @@ type Tree struct {
 	sync.Locker
 	cache debugInfoCache
 
-	key           string       // the end of the name of the socket that the environment leads to
+	key           string       // the end of the name of the socket or pipe that the environment leads to
 	root          atomic.Int64 // the id of the first process, or zero before SetRoot
 	announcements chan Announcement
 	listening     context.Context // done when the Tree takes no more announcements
 	stopListening context.CancelFunc
 }
 
-// ErrNotFollowed says what follows for a [Command] on a system where [FollowsChildren] is false.
+// ErrNotFollowed says what follows for a [Command] on a system where [FollowsCommands] is false.
 var ErrNotFollowed = errors.New("the processes of a command cannot be paused on " + runtime.GOOS + "/" + runtime.GOARCH +
 	"; 'rtsearch run' starts one program that can")
 

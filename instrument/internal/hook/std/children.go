@@ -16,6 +16,12 @@ var announcement = spec.Table{
 	Files: []spec.File{{Package: "runtime", Folder: added, Name: "announce.go"}},
 }
 
+// windowsAnnouncement does the same on Windows.
+var windowsAnnouncement = spec.Table{
+	Systems: spec.Windows,
+	Files:   []spec.File{{Package: "runtime", Folder: added, Name: "announce_windows.go"}},
+}
+
 // unixCommands and windowsCommands tell the debugger which executables a program starts.
 var (
 	unixCommands = spec.Table{

@@ -27,7 +27,7 @@ var Tables = []spec.Table{
 	text, connections, printing, console, unixEnvironment, windowsEnvironment, provenance,
 	bridge, testNames, unixMappedFiles, windowsMappedFiles, tracing, plugins, orphans, preemption,
 	windowsOrphans, sharedKeyboard,
-	announcement, unixCommands, windowsCommands,
+	announcement, windowsAnnouncement, unixCommands, windowsCommands,
 }
 
 // bridge gives the agent what only the runtime has, such as a goroutine's id and stack.
