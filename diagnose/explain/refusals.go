@@ -38,14 +38,14 @@ func (r *runResult) wasRefused() bool { return r.ending != nil && r.ending.Kind 
 // refusal is shown not to be the cause. Otherwise the result gets an ending of kindRefused.
 //
 // A refused write is not the cause if the run fails in the same way when the write seems to succeed.
-// A refused connection or signal cannot be faked like that, so some run must have survived the same refusal.
+// Any other refusal cannot be faked like that, so some run must have survived the same refusal.
 func (p *program) run(ctx context.Context, request runRequest) (*runResult, error) {
 	result, err := p.runProcess(ctx, request)
 	if err != nil || len(result.refusals) == 0 {
 		return result, err
 	}
 	if p.failureSignature(result) == "" {
-		for _, refusal := range permit.OfKind(result.refusals, permit.Connect, permit.Signal) {
+		for _, refusal := range permit.OfKind(result.refusals, permit.Connect, permit.Signal, permit.Start) {
 			p.harmlessRefusals.Store(refusal.Flag, true)
 		}
 		return result, nil

@@ -26,7 +26,7 @@ func (f *findings) recordBlockages(r *Request, t *transaction, refusals []permit
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, refusal := range permit.OfKind(refusals, permit.Write, permit.Connect) {
+	for _, refusal := range permit.OfKind(refusals, permit.Write, permit.Connect, permit.Start) {
 		// A server that the monkey's own input has named is not one that the program needs.
 		if refusal.Kind == permit.Connect && r.mentions(refusal.Target) {
 			continue

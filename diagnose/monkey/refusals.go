@@ -105,7 +105,7 @@ func (in *instance) recordRefusals(r *Request, t *transaction) {
 
 // blameRefusals returns the refusals that may have caused a crash of a service, or nil if the crash counts.
 //
-// A refused connection or signal cannot be made to seem to succeed, so it is blamed unless there is evidence that
+// Only a refused write can be made to seem to succeed, so any other refusal is blamed unless there is evidence that
 // it is harmless. For a refusal in the last request, the evidence is that the route has survived it before.
 // In a replay, the caller also passes the stored crash's refusals as harmless, and they are not blamed if the
 // last request meets them. A refusal in an earlier request may have left broken data behind, and is always blamed.
@@ -116,7 +116,7 @@ func (c *campaign) blameRefusals(ctx context.Context, crash *Crash, harmless []p
 		return evidence.survived.has(routeRefusal{history.lastRoute.id(), r.String()})
 	})
 	suspects = append(suspects, history.earlier...)
-	if blamed := permit.OfKind(suspects, permit.Connect, permit.Signal); len(blamed) > 0 {
+	if blamed := permit.OfKind(suspects, permit.Connect, permit.Signal, permit.Start); len(blamed) > 0 {
 		return blamed
 	}
 	if blamed := evidence.blameStartup(crash); len(blamed) > 0 {
@@ -125,13 +125,13 @@ func (c *campaign) blameRefusals(ctx context.Context, crash *Crash, harmless []p
 	return c.blameWrites(crash, func(c *campaign) (*Crash, error) { return c.sendToNewInstance(ctx, crash.Requests) })
 }
 
-// blameStartup returns the connections that were refused at start-up, if the crash may come from the lack of one.
+// blameStartup returns the connections and children that were refused at start-up, if the crash may come from the lack of one.
 //
 // A service that logs such an error and serves anyway will crash with no fault. Once that has happened,
 // the crashes of the same handler or bucket prove nothing, even if they come with a fault.
 func (e *refusalEvidence) blameStartup(crash *Crash) []permit.Refusal {
-	connections := permit.OfKind(crash.refusalHistory.atStartup, permit.Connect)
-	if len(connections) == 0 {
+	refused := permit.OfKind(crash.refusalHistory.atStartup, permit.Connect, permit.Start)
+	if len(refused) == 0 {
 		return nil
 	}
 	handler := handlerKey(crash.Requests[len(crash.Requests)-1], crash.refusalHistory.lastRoute)
@@ -140,7 +140,7 @@ func (e *refusalEvidence) blameStartup(crash *Crash) []permit.Refusal {
 		e.brokenBuckets.add(crash.ID)
 	}
 	if e.brokenHandlers.has(handler) || e.brokenBuckets.has(crash.ID) {
-		return connections
+		return refused
 	}
 	return nil
 }

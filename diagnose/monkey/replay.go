@@ -140,7 +140,7 @@ func (c *campaign) replayRequests(ctx context.Context, stored *Crash) (outcome, 
 		// A replay has not explored, so it cannot know which handlers need a server that was refused at start-up.
 		// It blames any such server that the stored crash does not list.
 		newAtStartup := permit.Without(crash.refusalHistory.atStartup, stored.Refusals)
-		result.blamed = permit.OfKind(newAtStartup, permit.Connect)
+		result.blamed = permit.OfKind(newAtStartup, permit.Connect, permit.Start)
 	}
 	if len(result.blamed) == 0 {
 		result.blamed = c.blameRefusals(ctx, crash, stored.Refusals)

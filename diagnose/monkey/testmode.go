@@ -164,10 +164,10 @@ func (t *test) tryFault(ctx context.Context, fault *Fault) error {
 }
 
 // blameRefusals returns the refusals that may have caused a crash in the test, or nil if the crash counts.
-// A refused connection or signal is blamed unless the baseline has met it too.
+// Any refusal but that of a write is blamed unless the baseline has met it too.
 func (t *test) blameRefusals(ctx context.Context, found *Crash) []permit.Refusal {
 	suspects := permit.Without(found.refusalHistory.lastRequest, t.harmlessRefusals)
-	if blamed := permit.OfKind(suspects, permit.Connect, permit.Signal); len(blamed) > 0 {
+	if blamed := permit.OfKind(suspects, permit.Connect, permit.Signal, permit.Start); len(blamed) > 0 {
 		return blamed
 	}
 	return t.pkg.campaign.blameWrites(found, func(c *campaign) (*Crash, error) {

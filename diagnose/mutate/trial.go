@@ -37,7 +37,7 @@ func (c *campaign) tryMutant(ctx context.Context, m *Mutant) (journalEntry, erro
 		if result.refused {
 			// The cause may be a refusal that the tests also meet with no mutant, and that is not listed yet.
 			// It cannot be a connection, since a run with no mutant may connect anywhere.
-			entry.addRefusals(permit.OfKind(result.lastRun.Refusals, permit.Write, permit.Signal))
+			entry.addRefusals(permit.OfKind(result.lastRun.Refusals, permit.Write, permit.Signal, permit.Start))
 			entry.Status = LeftOut
 			entry.Output = result.lastRun.Output
 		}

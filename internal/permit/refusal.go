@@ -20,6 +20,7 @@ const (
 	Write   Kind = "write"
 	Connect Kind = "connect"
 	Signal  Kind = "signal"
+	Start   Kind = "start" // of a process, in a folder that the program may not write to
 )
 
 // A Refusal is an action that the sandbox did not let a program perform.
@@ -31,8 +32,11 @@ type Refusal struct {
 
 // String describes the action, as in "write to /etc/motd".
 func (r Refusal) String() string {
-	if r.Kind == Signal {
+	switch r.Kind {
+	case Signal:
 		return "signal " + r.Target
+	case Start:
+		return "start a process in " + r.Target
 	}
 	return string(r.Kind) + " to " + r.Target
 }
@@ -40,7 +44,7 @@ func (r Refusal) String() string {
 // Remedy returns a clause that says which flag allows the action. The refusal must have a flag.
 // It warns of a flag that would let the program change or remove all of the user's files.
 func (r Refusal) Remedy() string {
-	remedy := shell.Join(r.Flag) + " allows that"
+	remedy := shell.Command(r.Flag) + " allows that"
 	if r.exposesHome() {
 		remedy += ", but exposes all of your home folder; a folder inside it is safer"
 	}

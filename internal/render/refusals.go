@@ -15,7 +15,7 @@ func (t *Text) Refusals(list []permit.Refusal) {
 		}
 		t.Printf("  %s%s\n", Escape(r.String()), flag)
 	}
-	if len(permit.OfKind(list, permit.Write)) > 0 {
+	if len(permit.OfKind(list, permit.Write, permit.Start)) > 0 {
 		t.Printf("  %s\n", t.Paint(Faint, "The program can change or remove anything in a folder that you allow."))
 	}
 	t.Printf("\n")

@@ -33,7 +33,7 @@ func (b *Box) replyToHook(question protocol.Question, pid int, arguments string)
 		flags, _ := strconv.Atoi(flagsText)
 		return b.replyAboutFile(pid, writeCall{question: question, path: path, openFlags: flags})
 	case protocol.MayCreate, protocol.MayRemove, protocol.MayReplace,
-		protocol.MayChange, protocol.MayChangeLink, protocol.MayLink:
+		protocol.MayChange, protocol.MayChangeLink, protocol.MayLink, mayStartIn:
 		return b.replyAboutFile(pid, writeCall{question: question, path: arguments})
 	case protocol.MayConnect, protocol.MayBind, protocol.HasBound:
 		network, rest, _ := strings.Cut(arguments, "\x00")

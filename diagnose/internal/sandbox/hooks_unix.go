@@ -58,6 +58,9 @@ func encodeDecision(_ protocol.Question, result decision) []byte { return []byte
 
 // replyAboutFile decides on a hook's question about a file. The reply has no text. The caller holds b.mu.
 func (b *Box) replyAboutFile(pid int, w writeCall) (_ decision, text string) {
+	if w.question == mayStartIn {
+		return b.checkStart(pid, w.path), ""
+	}
 	_, result := b.checkWrite(pid, w)
 	return result, ""
 }

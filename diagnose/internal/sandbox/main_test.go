@@ -66,6 +66,11 @@ func newFixture(t *testing.T) *fixture {
 	if err := buildSubject(); err != nil {
 		t.Fatal(err)
 	}
+	return newFiles(t)
+}
+
+// newFiles is like newFixture, for a test that does not run the subject.
+func newFiles(t *testing.T) *fixture {
 	dir := realPath(t.TempDir())
 	f := &fixture{T: t, dir: dir, module: filepath.Join(dir, "module"), outside: filepath.Join(dir, "outside")}
 	for _, name := range []string{

@@ -44,6 +44,9 @@ func (b *Box) replyAboutFile(pid int, w writeCall) (_ decision, text string) {
 	if result := b.checkFileServer(fileServerOf(path)); result != proceed {
 		return result, ""
 	}
+	if w.question == mayStartIn {
+		return b.checkStart(pid, path), ""
+	}
 
 	var stream string
 	w.path, stream = cutStream(filepath.Clean(path))

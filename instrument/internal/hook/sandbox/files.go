@@ -82,6 +82,9 @@ var darwinFiles = spec.Table{
 		checkFiles("syscall", "Chflags(path)", ask(sandbox.MayChange, workingDir, "path")),
 		checkFiles("syscall", "Exchangedata(path1, path2)",
 			ask(sandbox.MayChange, workingDir, "path1"), ask(sandbox.MayChange, workingDir, "path2")),
+		// Nothing confines another program, so it counts as a write to its working folder.
+		{Package: "syscall", Func: "forkExec(_, _, attr)", Do: refuseIf("rtsearch_checkStart(attr)", "0, refusal")},
+		{Package: "syscall", Func: "Exec()", Do: refuseIf("rtsearch_checkStart(nil)", "refusal")},
 	},
 	Files: []spec.File{{Package: "syscall", Folder: added, Name: "sandbox_syscall_darwin.go"}},
 }

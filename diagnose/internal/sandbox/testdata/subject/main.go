@@ -99,6 +99,15 @@ func perform(verb, a, b string) (string, error) {
 		cmd.Env = []string{}
 		output, err := cmd.Output()
 		return strings.TrimSpace(string(output)), err
+	case "start-in": // has a child whose hooks are turned off write the file b, with a as its working folder
+		cmd := exec.Command(os.Args[0], "write|"+b)
+		cmd.Dir, cmd.Env = a, append(os.Environ(), "RTSEARCH_SANDBOX=")
+		return "", run(cmd)
+	case "start-in-current": // does the same with a child that inherits the folder
+		if err := os.Chdir(a); err != nil {
+			return "", err
+		}
+		return perform("start-in", "", b)
 	case "dial":
 		return "", dial(a, b)
 	case "send": // sends a datagram from a socket that is not connected

@@ -77,8 +77,9 @@ func rtsearch_startChecks() {
 	guard(modkernel32, "FindFirstFileW", paths(invalid, path{0, read}))
 	guard(modkernel32, "FindFirstFileExW", paths(invalid, path{0, read}))
 	guard(modkernel32, "SetCurrentDirectoryW", paths(failed, path{0, read}))
-	guard(modkernel32, "CreateProcessW", paths(failed, path{0, read}, path{7, read}))
-	guard(modadvapi32, "CreateProcessAsUserW", paths(failed, path{1, read}, path{8, read}))
+
+	guard(modkernel32, "CreateProcessW", rtsearch_startGuard(0, 7))
+	guard(modadvapi32, "CreateProcessAsUserW", rtsearch_startGuard(1, 8))
 
 	guard(modkernel32, "CreateNamedPipeW", paths(invalid, path{0, create}))
 	guard(ntdll, "NtCreateNamedPipeFile", rtsearch_checkNtCreatePipe)

@@ -109,6 +109,30 @@ func rtsearch_pathOf(file Handle) (string, error) {
 	}
 }
 
+// rtsearch_startGuard returns the check for a function that starts a process,
+// given the indexes of its arguments for the executable and for the working folder.
+func rtsearch_startGuard(executable, dir int) func(*runtime.Rtsearch_windowsCall) {
+	const read, mayStartIn = rtsearch_sandbox.MayOpen, "start-in"
+	redirect := rtsearch_pathGuard(0, rtsearch_pathArgument{executable, read}, rtsearch_pathArgument{dir, read})
+	return func(c *runtime.Rtsearch_windowsCall) {
+		redirect(c)
+		if c.Skip {
+			return
+		}
+		name := utf16PtrToString((*uint16)(c.Pointer(dir)))
+		if name == "" { // the child inherits the working folder
+			name = "."
+		}
+		path, err := rtsearch_absolute(name)
+		if err == nil {
+			_, err = Rtsearch_ask(mayStartIn, path)
+		}
+		if err != nil {
+			rtsearch_skip(c, 0, err)
+		}
+	}
+}
+
 func rtsearch_checkCopyFile(c *runtime.Rtsearch_windowsCall) {
 	rtsearch_checkPathArgument(c, 0, 0, rtsearch_sandbox.MayOpen, O_RDONLY)
 	if !c.Skip {

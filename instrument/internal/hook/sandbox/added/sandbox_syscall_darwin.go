@@ -19,3 +19,17 @@ func rtsearch_pathOf(fd int) (string, error) {
 
 // rtsearch_installFilter does nothing, since macOS has no seccomp.
 func rtsearch_installFilter() error { return nil }
+
+// rtsearch_checkStart asks about the working folder of a new program, and returns the error of a refusal, or nil.
+func rtsearch_checkStart(attr *ProcAttr) error {
+	const mayStartIn = "start-in"
+	dir := "."
+	if attr != nil && attr.Dir != "" {
+		dir = attr.Dir
+	}
+	_, err := Rtsearch_checkFile(mayStartIn, -1, dir)
+	if err == ENOENT && dir == "." { // a program can start in a folder that has been removed
+		return nil
+	}
+	return err
+}
