@@ -49,7 +49,11 @@ func (o *oracle) pauseCommand(smallest string) string {
 		}
 	}
 	command.ProgramArgs(args...)
-	return pipe + command.String() + redirection
+	if input.Channel == Stdin {
+		// PowerShell has no way to pass exact bytes that cmd also has, so this command is for a POSIX shell everywhere.
+		return pipe + "rtsearch " + shell.Join(command.Args()...) + redirection
+	}
+	return command.String()
 }
 
 // pauseSubcommand returns the subcommand of rtsearch that pauses at the failure, with the arguments that say where.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rtsearch/rtsearch/agent/query"
 	"github.com/rtsearch/rtsearch/internal/cmdline"
+	"github.com/rtsearch/rtsearch/internal/shell"
 	"github.com/rtsearch/rtsearch/internal/sqltext"
 	"github.com/rtsearch/rtsearch/internal/testenv"
 )
@@ -38,6 +39,7 @@ func TestQueryTellsACallFromAnotherOnItsLine(t *testing.T) {
 
 func TestShellPassesTheArgumentsOfACommandUnchanged(t *testing.T) {
 	testenv.SkipIfShort(t)
+	t.Setenv(shell.GitBashVariable, "MINGW64") // for the same quotes on each system
 	args := []string{"", "it's", `"$(id)" \ ` + "`id`", "a;b", "*", "~", "#", "=x", "{a,b}", "^T$/^a$", "é !"}
 	const printArguments = `rtsearch() { printf '%s\n' "$@"; }; `
 	got, err := exec.Command("sh", "-c", printArguments+new(cmdline.Line).Add(args...).String()).Output()

@@ -86,7 +86,7 @@ type Suspect struct {
 	Examples []Example `json:"examples,omitempty"` // only for an external call
 	Marks    []Mark    `json:"columns,omitempty"`  // only for SQL whose call sends other SQL too
 
-	// Find is a command line for a POSIX shell that pauses at the suspect in a failing test.
+	// Find is a command line for the user's shell that pauses at the suspect in a failing test.
 	// Args holds the same command's words after "rtsearch". Both are empty if no failing test reaches the suspect.
 	Find string   `json:"find,omitempty"`
 	Args []string `json:"args,omitempty"`

@@ -105,7 +105,7 @@ func (in *instance) recordRefusals(r *Request, t *transaction) {
 
 // blameRefusals returns the refusals that may have caused a crash of a service, or nil if the crash counts.
 //
-// Only a refused write can be made to seem to succeed, so any other refusal is blamed unless there is evidence that
+// Only a write can be made to seem to succeed, so any other refusal is blamed unless there is evidence that
 // it is harmless. For a refusal in the last request, the evidence is that the route has survived it before.
 // In a replay, the caller also passes the stored crash's refusals as harmless, and they are not blamed if the
 // last request meets them. A refusal in an earlier request may have left broken data behind, and is always blamed.

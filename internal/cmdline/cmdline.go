@@ -75,5 +75,5 @@ func (l *Line) ProgramArgs(args ...string) *Line {
 // Args returns the words that follow "rtsearch", without quotes.
 func (l *Line) Args() []string { return l.args }
 
-// String returns the whole command, quoted for a POSIX shell.
-func (l *Line) String() string { return "rtsearch " + shell.Join(l.args...) }
+// String returns the whole command, quoted for the user's shell.
+func (l *Line) String() string { return "rtsearch " + shell.Command(l.args...) }

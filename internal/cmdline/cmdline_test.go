@@ -2,13 +2,16 @@ package cmdline_test
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/rtsearch/rtsearch/internal/cmdline"
+	"github.com/rtsearch/rtsearch/internal/shell"
 )
 
 func TestString(t *testing.T) {
+	t.Setenv(shell.GitBashVariable, "MINGW64") // for the same quotes on each system
 	dir := t.TempDir()
 	for want, line := range map[string]*cmdline.Line{
 		"rtsearch find --race":                 cmdline.New("find").Switch("--test", false).Switch("--race", true),
@@ -22,6 +25,17 @@ func TestString(t *testing.T) {
 		if got := line.String(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
+	}
+}
+
+func TestStringSuitsTheUsersShell(t *testing.T) {
+	t.Setenv(shell.GitBashVariable, "")
+	want := `rtsearch find 'a b' -- -test.run '^TestA$'`
+	if runtime.GOOS == "windows" {
+		want = `rtsearch find "a b" -- "-test.run" "^TestA$"`
+	}
+	if got := cmdline.New("find").Text("a b").ProgramArgs("-test.run", "^TestA$").String(); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 

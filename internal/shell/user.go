@@ -39,6 +39,7 @@ var plainOnWindows = lazy.Regexp(`^(-[\w=-]*|(--|[\w./\\:+])[\w./\\:+=@-]*)$`)
 
 // joinForWindows returns a command line that PowerShell 7 splits into the given words.
 // So do Windows PowerShell and cmd, unless a word needs an escape, has two percent signs or ends in a backslash.
+// Before version 7.3, PowerShell drops an empty word.
 func joinForWindows(words []string) string {
 	var quoted []string
 	for _, word := range words {
@@ -52,8 +53,11 @@ func joinForWindows(words []string) string {
 
 func doubleQuote(word string) string {
 	var escaped strings.Builder
-	for _, r := range word {
+	for i, r := range word {
 		switch {
+		case r == '$' && (i+1 == len(word) || strings.IndexByte("/|)", word[i+1]) >= 0):
+			// This starts no variable. Without an escape, cmd too can pass a pattern such as ^TestA$/^b$.
+			escaped.WriteRune(r)
 		case strings.ContainsRune("`$\"“”„", r): // PowerShell takes typographic quotes for plain ones
 			escaped.WriteString("`" + string(r))
 		case !strconv.IsGraphic(r):

@@ -13,6 +13,8 @@ func TestWordsStayTextOnWindows(t *testing.T) {
 		"":               `""`,
 		"it's 3 & more":  `"it's 3 & more"`,
 		"$(id) \"`":      "\"`$(id) `\"``\"",
+		"^(a$|b$)$/^c$":  `"^(a$|b$)$/^c$"`,
+		"$a$$":           "\"`$a`$$\"",
 		"”;id":           "\"`”;id\"",
 		"\x1b[2J\n":      "\"`u{1b}[2J`u{a}\"",
 	} {
