@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -27,18 +28,23 @@ func lineURL(host, file string, line int) string {
 }
 
 // linkHost returns the host for the URL of a file. With it, a terminal that shows a remote
-// shell does not open a local file of the same name. VS Code would take it for a network share.
+// shell does not open a local file of the same name. VS Code and Windows would take it for a network share.
 func linkHost() string {
-	if os.Getenv("TERM_PROGRAM") == "vscode" {
+	if inVSCode() || runtime.GOOS == "windows" {
 		return ""
 	}
 	host, _ := os.Hostname() // a URL with no host is valid too
 	return host
 }
 
+func inVSCode() bool { return os.Getenv("TERM_PROGRAM") == "vscode" }
+
 // supportsLinks reports whether f is a terminal that shows a hyperlink, or else passes over its escape sequence.
-// The Linux console and the serial terminals would print a part of the sequence.
+// The Linux console and the serial terminals would print a part of the sequence. The plain console of Windows shows no links.
 func supportsLinks(f *os.File) bool {
+	if runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" && !inVSCode() {
+		return false
+	}
 	name := os.Getenv("TERM")
 	return supportsEscapes(f) && name != "linux" && !strings.HasPrefix(name, "vt")
 }
