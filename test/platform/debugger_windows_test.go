@@ -74,6 +74,18 @@ func TestAProgramThatIsKilledDuringAPauseIsNoticed(t *testing.T) {
 	}
 }
 
+func TestABinaryIsBuiltAgainWhileItIsAttachedTo(t *testing.T) {
+	dir, folder := answerer.dir(t), t.TempDir()
+	c := startConversation(t, commandOf(t, dir, answerer.build(t, folder)))
+	program, _ := processesIn(t, c.output)
+	detach(t, dir, "attach", strconv.Itoa(program.Pid))
+	answerer.build(t, folder)
+	runJSON(t, dir, 0, "stop")
+	c.ask(t, "fig")
+	must(t, program.Kill()) // Windows cannot remove the folder of a binary that runs
+	awaitEnd(t, program)
+}
+
 // lineWith returns the number of the line of the answerer that has a text.
 func lineWith(t *testing.T, text string) string {
 	t.Helper()

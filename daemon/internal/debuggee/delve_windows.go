@@ -26,6 +26,8 @@ func (d *Debuggee) Debugger() (*debugger.Debugger, error) {
 		return nil, err
 	}
 	d.usesCgo = target.IsCgo()
+	// Delve has read all that it needs, but keeps the executable open. A new build could then not move that file aside.
+	_ = d.binaryInfo.Close()
 	return debugger.OfGroup(group)
 }
 
@@ -35,7 +37,7 @@ func (d *Debuggee) Close() error {
 	if d.binaryInfo == nil {
 		return nil
 	}
-	_ = d.binaryInfo.Close() // This fails only the second time.
+	_ = d.binaryInfo.Close() // This fails unless Debugger has failed to read the executable.
 	return nil
 }
 
