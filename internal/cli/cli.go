@@ -92,6 +92,9 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newForgetCommand())
 	root.AddCommand(newLocalizeCommand(), newMutateCommand(), newMonkeyCommand(), newExplainCommand())
 	root.AddCommand(newBuildCommand(), newSitesCommand(), newDAPCommand(), newMCPCommand(), newEndpointsCommand(), newRecordsCommand(), newVersionCommand())
+	for _, cmd := range root.Commands() {
+		_ = cmd.RegisterFlagCompletionFunc("stop", completeFilter) // this fails for a command that has no such flag
+	}
 	return root
 }
 

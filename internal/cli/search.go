@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/rtsearch/rtsearch/daemon/api"
@@ -33,6 +34,10 @@ func (f *searchFlags) add(flags *pflag.FlagSet) {
 	flags.DurationVar(&f.timeout, "timeout", 0, "give up after `DURATION` with no match, such as 30s")
 	f.output.add(flags)
 }
+
+// completeFilter gives a shell the values of --stop.
+var completeFilter = cobra.FixedCompletions(
+	[]cobra.Completion{string(api.Every), string(api.Distinct), string(api.New), string(api.Origin)}, cobra.ShellCompDirectiveNoFileComp)
 
 func (f *searchFlags) check(flags *pflag.FlagSet) error {
 	limited := flags.Changed("max")
