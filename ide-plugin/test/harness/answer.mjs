@@ -102,7 +102,11 @@ export async function clickLink(window, text, tooltip) {
   await controlClick(window);
 }
 
-/** Follows VS Code's own link on a plain word, which has no tooltip, and shows only if the mouse moves with Ctrl held. */
+/**
+ * Follows VS Code's own link on a plain word, which has no tooltip, and shows only if the mouse moves with Ctrl held.
+ * The word must be the first of its row. If an extension answers late for the row that the mouse has left, xterm.js takes
+ * the links of the new row to overlap, and keeps only the first.
+ */
 export async function clickWord(window, word) {
   await window.page.keyboard.down("Control");
   await pointUntil(window, word, async (point) => {

@@ -161,8 +161,8 @@ test("a program that the user has started in a terminal", async (t, server) => {
   await waitForSummary(window, "main.go has changed since the run");
   await window.waitForCursor("main.go", 17);
   await waitForSummary(window, "The last run of notices");
-  await clickWord(window, "back");
-  await window.waitForValue(() => window.input.inputValue(), "back");
+  await clickWord(window, "shell");
+  await window.waitForValue(() => window.input.inputValue(), "shell");
   await window.press("Escape");
 
   // A pause runs the user's command line again.
