@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -29,13 +28,10 @@ type debugserverBackend struct {
 // launch starts a program under Delve, with the folder and the streams of config, and stops it before
 // its first instruction. It closes the files in config. See [connectStreams] for the meaning of config.TTY.
 func launch(config *debugger.Config, command, env []string, stdin *os.File) (*debugger.Debugger, backend, error) {
-	path, err := filepath.Abs(command[0])
+	cmd, err := newCommand(command, config.WorkingDir, env)
 	if err != nil {
 		return nil, nil, err
 	}
-	cmd := exec.Command(path, command[1:]...)
-	cmd.Dir = config.WorkingDir
-	cmd.Env = env
 	terminal, closeFiles, err := connectStreams(cmd, config, stdin)
 	if err != nil {
 		return nil, nil, err

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"syscall"
 
 	"github.com/go-delve/delve/service/debugger"
@@ -21,14 +19,10 @@ import (
 // it lets config.TTY be the controlling terminal even if some streams go elsewhere: the terminal
 // takes the place of each stream for which config names nothing else.
 func launch(config *debugger.Config, command, env []string, stdin *os.File) (*debugger.Debugger, backend, error) {
-	path, err := filepath.Abs(command[0])
+	cmd, err := newCommand(command, config.WorkingDir, env)
 	if err != nil {
 		return nil, nil, err
 	}
-	cmd := exec.Command(path, command[1:]...)
-	cmd.Dir = config.WorkingDir
-	cmd.Env = env
-
 	terminal, closeFiles, err := connectStreams(cmd, config, stdin)
 	if err != nil {
 		return nil, nil, err

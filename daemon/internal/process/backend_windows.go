@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 
 	"github.com/rtsearch/rtsearch/daemon/internal/debuggee"
 	"github.com/rtsearch/rtsearch/daemon/internal/debugger"
@@ -14,11 +12,10 @@ import (
 // launch starts a program under Delve, with the folder and the streams of config, and stops it before
 // its first instruction. It closes the files in config. The program gets Ctrl-C only with config.Foreground.
 func launch(config *debugger.Config, command, env []string, stdin *os.File) (*debugger.Debugger, backend, error) {
-	path, err := filepath.Abs(command[0])
+	cmd, err := newCommand(command, config.WorkingDir, env)
 	if err != nil {
 		return nil, nil, err
 	}
-	cmd := &exec.Cmd{Path: path, Args: append([]string{path}, command[1:]...), Dir: config.WorkingDir, Env: env}
 	_, closeFiles, err := connectStreams(cmd, config, stdin)
 	if err != nil {
 		return nil, nil, err

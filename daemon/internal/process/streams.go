@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 
@@ -15,6 +16,12 @@ import (
 
 // sharesConsole says that a program has the console of this process whatever its streams are, and is never in the background.
 const sharesConsole = runtime.GOOS == "windows"
+
+// newCommand returns the command that runs a program in dir. A relative path of the program starts at this process's folder.
+func newCommand(command []string, dir string, env []string) (*exec.Cmd, error) {
+	path, err := filepath.Abs(command[0])
+	return &exec.Cmd{Path: path, Args: append([]string{path}, command[1:]...), Dir: dir, Env: env}, err
+}
 
 // connectStreams gives cmd the streams of config. The terminal config.TTY, which it returns if there is one, takes the place
 // of each stream for which config names nothing else. closeFiles closes all that it has opened, and the files in config.
