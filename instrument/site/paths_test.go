@@ -23,7 +23,7 @@ func findPaths(v reflect.Value, found map[*string]string) {
 			if !field.IsExported() {
 				continue
 			}
-			if text, ok := value.Addr().Interface().(*string); ok && pathField.MatchString(v.Type().Name()+"."+field.Name) {
+			if text, ok := reflect.TypeAssert[*string](value.Addr()); ok && pathField.MatchString(v.Type().Name()+"."+field.Name) {
 				found[text] = v.Type().Name() + "." + field.Name
 			}
 			findPaths(value, found)
