@@ -3,6 +3,7 @@ package recording
 import (
 	"github.com/rtsearch/rtsearch/agent/record"
 	"github.com/rtsearch/rtsearch/instrument/internal/hook/spec"
+	"github.com/rtsearch/rtsearch/instrument/internal/hook/std"
 )
 
 // The functions in this file take and return Go source.
@@ -68,6 +69,10 @@ var templates = spec.Table{
 		{
 			Package: "text/template", Func: "(s *state) printValue(node)", At: spec.BeforeCall("fmt.Fprint"),
 			Do: whileRecording("text, _ := iface.(string); " + addNode(record.TemplateAction, "text")),
+		},
+		{
+			Package: "text/template", Func: "(s *state) printValue(node, v)", At: std.PrintsString, Since: "go1.28",
+			Do: whileRecording(addNode(record.TemplateAction, "v.String()")),
 		},
 	},
 }

@@ -20,6 +20,8 @@ var provenance = spec.Table{
 
 		{Package: "text/template", Func: "(t *Template) execute()", At: spec.BeforeCall("state.walk"), Do: enterTemplate("state")},
 		{Package: "text/template", Func: "(s *state) walkTemplate()", At: spec.BeforeCall("newState.walk"), Do: enterTemplate("&newState")},
+		// Without the hook in package fmt, an action that runs again for another kind of writer would pass for its first run.
+		{Package: "text/template", Func: "(s *state) printValue()", At: PrintsString, Since: "go1.28", Do: EndCall()},
 		// The escaper rewrites a template's text when the template first runs. The text matches when it is written.
 		{Package: "html/template", Func: "(e *escaper) escapeText()", Do: noteRepeat},
 		{Package: "text/template/parse", Struct: "Tree", Field: "rtsearch_file rtsearch_fileName"},
@@ -87,3 +89,6 @@ func showFileRead(file, buffer string) spec.Action {
 func showFileReadAt(file, buffer, offset string) spec.Action {
 	return always(spec.Call(agent.Hook.ReadFileAt, agent.Reads, file, buffer, offset) + ".Done")
 }
+
+// PrintsString is the place where the action of a template writes a plain string, which from Go 1.28 bypasses package fmt.
+var PrintsString = spec.BeforeEach("if _, err := sw.WriteString(")
