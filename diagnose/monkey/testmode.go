@@ -164,7 +164,7 @@ func (t *test) tryFault(ctx context.Context, fault *Fault) error {
 }
 
 // blameRefusals returns the refusals that may have caused a crash in the test, or nil if the crash counts.
-// Any refusal but that of a write is blamed unless the baseline has met it too.
+// Except for a refused write, a refusal is blamed unless the baseline has met the same refusal.
 func (t *test) blameRefusals(ctx context.Context, found *Crash) []permit.Refusal {
 	suspects := permit.Without(found.refusalHistory.lastRequest, t.harmlessRefusals)
 	if blamed := permit.OfKind(suspects, permit.Connect, permit.Signal, permit.Start); len(blamed) > 0 {

@@ -89,7 +89,7 @@ func (d *Debuggee) nextEvent(timeout time.Duration) error {
 	}
 	d.held = e
 
-	// The system closes the handles of the process and its threads by itself, but not those of files.
+	// The system closes the handles of the process and its threads by itself, but not the handles of files.
 	switch e.kind {
 	case createProcessEvent:
 		details := detailsOf[createProcessDetails](e)

@@ -19,7 +19,7 @@ import (
 )
 
 // listenerAt says whose server the process pid would reach at an endpoint of this machine. The hooks report
-// most of the program's own listeners, so it is mostly asked about those of children. The caller holds b.mu.
+// most of the program's own listeners, so it is mostly asked about a child's listeners. The caller holds b.mu.
 func (b *Box) listenerAt(pid int, to endpoint) listenerKind {
 	args := []string{"-nP", "-t", fmt.Sprintf("-i%s:%d", to.network, to.Port())}
 	if to.network == "tcp" {

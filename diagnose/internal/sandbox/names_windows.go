@@ -64,7 +64,7 @@ func (b *Box) replyAboutFile(pid int, w writeCall) (_ decision, text string) {
 }
 
 // plainPath rewrites an absolute path that has a prefix, or that is meant for the kernel, in its usual form.
-// A file's path then starts with a drive or with \\server, and that of a pipe or a device with [devicePrefix].
+// A file's path then starts with a drive or with \\server, and a pipe's or a device's path starts with [devicePrefix].
 func plainPath(path string) string {
 	if name, ok := cutPrefixFold(path, `\Device\NamedPipe\`); ok {
 		return pipePrefix + name
